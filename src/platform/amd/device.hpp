@@ -1,0 +1,96 @@
+// Device primitives on AMD GPUs. docs/architecture.md gives the contract of each.
+#pragma once
+
+#include <cassert>
+#include <cstdint>
+#include <rocshmem/detail/platform/passes.hpp>
+
+#define RSM_INLINE __device__ inline __attribute__((always_inline))
+#define RSM_OUT_OF_LINE __device__ inline __attribute__((noinline))
+#define RSM_UNROLL _Pragma("unroll")
+#define RSM_NO_UNROLL _Pragma("nounroll")
+
+namespace rocshmem_detail::platform {
+using Bytes16 = uint32_t __attribute__((vector_size(16)));
+}
+
+#include <rocshmem/detail/common/builtin_memory.hpp>
+
+namespace rocshmem_detail::platform {
+
+constexpr unsigned kTriesPerStallCheck = 1U << 13;
+
+RSM_INLINE unsigned wave_size() { return __builtin_amdgcn_wavefrontsize(); }
+
+// Lanes run in lockstep, so this only has to stop the compiler from moving accesses across it.
+RSM_INLINE void wave_sync(unsigned /*lanes*/) {
+  __builtin_amdgcn_fence(__ATOMIC_RELEASE, "wavefront");
+  __builtin_amdgcn_wave_barrier();
+  __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "wavefront");
+}
+
+RSM_INLINE bool wave_any(bool value, unsigned /*lanes*/) { return __any(value); }
+
+RSM_INLINE uint32_t wave_first(uint32_t value, unsigned /*lanes*/) {
+  return static_cast<uint32_t>(__builtin_amdgcn_readfirstlane(static_cast<int>(value)));
+}
+
+RSM_INLINE void release() { __builtin_amdgcn_fence(__ATOMIC_RELEASE, ""); }
+
+RSM_INLINE void acquire() { __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, ""); }
+
+// Pairs with release() in another wave, which waits only for that wave's own stores.
+RSM_INLINE void complete_stores() {
+#if defined(__GFX12__)
+  asm volatile("s_wait_storecnt_dscnt 0" ::: "memory");
+#elif defined(__GFX9__) || defined(__gfx900__) || defined(__gfx906__) || defined(__gfx908__) || \
+    defined(__gfx90a__) || defined(__gfx940__)
+  asm volatile("s_waitcnt vmcnt(0) lgkmcnt(0)" ::: "memory");
+#elif defined(__HIP_DEVICE_COMPILE__)
+  asm volatile("s_waitcnt lgkmcnt(0)\n\ts_waitcnt_vscnt null, 0" ::: "memory");
+#endif
+}
+
+template <class Word> RSM_INLINE Word fetch_and(Word *to, Word value) {
+  return __atomic_fetch_and(to, value, __ATOMIC_RELAXED);
+}
+
+template <class Word> RSM_INLINE Word fetch_or(Word *to, Word value) {
+  return __atomic_fetch_or(to, value, __ATOMIC_RELAXED);
+}
+
+template <class Word> RSM_INLINE Word fetch_xor(Word *to, Word value) {
+  return __atomic_fetch_xor(to, value, __ATOMIC_RELAXED);
+}
+
+RSM_INLINE void pause(unsigned tries) {
+  if (tries > 256)
+    __builtin_amdgcn_s_sleep(2);
+}
+
+[[noreturn]] RSM_INLINE void stop() {
+  for (;;)
+    __builtin_amdgcn_endpgm();
+}
+
+[[noreturn]] RSM_OUT_OF_LINE void stop_with(const char *call, const char *problem) {
+  __assert_fail(problem, "rocshmem", 0, call);
+  __builtin_trap();
+}
+
+RSM_INLINE float half_to_float(uint16_t bits) { return __builtin_bit_cast(_Float16, bits); }
+
+RSM_INLINE uint16_t float_to_half(float value) {
+  return __builtin_bit_cast(uint16_t, static_cast<_Float16>(value));
+}
+
+RSM_INLINE float bfloat16_to_float(uint16_t bits) { return __uint_as_float(uint32_t{bits} << 16); }
+
+RSM_INLINE uint16_t float_to_bfloat16(float value) {
+  const uint32_t bits = __float_as_uint(value);
+  return (bits & 0x7fffffffU) > 0x7f800000U
+             ? 0x7fff
+             : static_cast<uint16_t>((bits + 0x7fffU + ((bits >> 16) & 1U)) >> 16);
+}
+
+} // namespace rocshmem_detail::platform

@@ -1,0 +1,33 @@
+// Which compiler pass this is, and the types that HIP has only in some releases.
+#pragma once
+
+#include <hip/hip_runtime.h>
+
+#if !defined(__HIP__)
+#define RSM_PASS_PLAIN 1
+#elif defined(__HIP_DEVICE_COMPILE__)
+#define RSM_PASS_DEVICE 1
+#else
+#define RSM_PASS_HOST 1
+#endif
+
+#define RSM_DEVICE_HAS_LONG_DOUBLE 0
+#define RSM_NO_LONG_DOUBLE_IN_KERNELS() rocshmem_detail::platform::long_double_in_kernel()
+
+#include <hip/hip_fp16.h>
+#if __has_include(<hip/hip_bf16.h>) && defined(__HIP__)
+#include <hip/hip_bf16.h>
+#elif __has_include(<hip/hip_bf16.h>)
+struct __hip_bfloat16;
+#else
+struct __hip_bfloat16 {
+  unsigned short data;
+};
+#endif
+
+#ifdef __HIP__
+namespace rocshmem_detail::platform {
+__device__ int long_double_in_kernel()
+    __attribute__((error("this GPU has no long double; reduce it in a host call")));
+}
+#endif

@@ -1,0 +1,47 @@
+// System-scope memory operations from the compiler's builtins, whose default scope is the system.
+#pragma once
+
+#include <cstdint>
+
+namespace rocshmem_detail::platform {
+
+template <class Word> RSM_INLINE Word load_relaxed(const Word *from) {
+  return __atomic_load_n(from, __ATOMIC_RELAXED);
+}
+
+template <class Word> RSM_INLINE void store_relaxed(Word *to, Word value) {
+  __atomic_store_n(to, value, __ATOMIC_RELAXED);
+}
+
+// Two neighbouring words, 16-byte aligned. Each is atomic; the pair need not be.
+RSM_INLINE void load_pair(const uint64_t *from, uint64_t &first, uint64_t &second) {
+  first = load_relaxed(from);
+  second = load_relaxed(from + 1);
+}
+
+RSM_INLINE void store_pair(uint64_t *to, uint64_t first, uint64_t second) {
+  store_relaxed(to, first);
+  store_relaxed(to + 1, second);
+}
+
+template <class Word> RSM_INLINE Word fetch_add(Word *to, Word value) {
+  return __atomic_fetch_add(to, value, __ATOMIC_RELAXED);
+}
+
+template <class Word> RSM_INLINE Word exchange(Word *to, Word value) {
+  return __atomic_exchange_n(to, value, __ATOMIC_RELAXED);
+}
+
+template <class Word> RSM_INLINE Word compare_exchange(Word *to, Word expected, Word value) {
+  __atomic_compare_exchange_n(to, &expected, value, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED);
+  return expected;
+}
+
+// The hardware takes a 16-byte load at any address.
+RSM_INLINE Bytes16 load_misaligned(const char *from) {
+  Bytes16 value;
+  __builtin_memcpy(&value, from, sizeof value);
+  return value;
+}
+
+} // namespace rocshmem_detail::platform

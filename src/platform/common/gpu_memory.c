@@ -1,0 +1,48 @@
+/* Shared memory on a GPU, through HIP's inter-process handles. */
+#include "platform/common/gpu_memory.h"
+
+#include <assert.h>
+#include <string.h>
+
+#include "platform/common/host_memory.h"
+
+static_assert(sizeof(hipIpcMemHandle_t) <= RSM_MEMORY_HANDLE_BYTES, "an IPC handle must fit");
+
+hipError_t rsm_shared_create(struct rsm_shared_memory *memory, enum rsm_memory_kind kind,
+                             size_t bytes, hipStream_t stream) {
+  if (kind == RSM_MEMORY_HOST)
+    return rsm_host_memory_create(memory, bytes);
+
+  void *base = NULL;
+  hipError_t error = rsm_gpu_allocate(&base, bytes, kind);
+  if (error != hipSuccess)
+    return error;
+  hipIpcMemHandle_t handle;
+  if ((error = hipMemsetAsync(base, 0, bytes, stream)) != hipSuccess ||
+      (error = hipStreamSynchronize(stream)) != hipSuccess ||
+      (error = hipIpcGetMemHandle(&handle, base)) != hipSuccess) {
+    (void)hipFree(base);
+    return error;
+  }
+  *memory = (struct rsm_shared_memory){.base = base, .bytes = bytes, .file = -1};
+  memcpy(memory->handle, &handle, sizeof handle);
+  return hipSuccess;
+}
+
+hipError_t rsm_shared_attach(struct rsm_shared_memory *memory) {
+  if (memory->file >= 0)
+    return rsm_host_memory_attach(memory);
+  hipIpcMemHandle_t handle;
+  memcpy(&handle, memory->handle, sizeof handle);
+  memory->attached = true;
+  return hipIpcOpenMemHandle(&memory->base, handle, hipIpcMemLazyEnablePeerAccess);
+}
+
+void rsm_shared_release(struct rsm_shared_memory *memory) {
+  if (memory->file >= 0)
+    rsm_host_memory_release(memory);
+  else if (memory->attached)
+    (void)hipIpcCloseMemHandle(memory->base);
+  else
+    (void)hipFree(memory->base);
+}

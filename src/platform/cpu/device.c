@@ -1,0 +1,193 @@
+/* The executor as a HIP device: its properties and its errors. */
+#include <pthread.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "platform/cpu/executor.h"
+
+enum { CLOCK_KILOHERTZ = 1000000 };
+
+int warpSize = 64;
+static _Thread_local hipError_t last_error;
+
+void rocshmem_cpu_fail(const char *where, const char *problem) {
+  fprintf(stderr, "rocshmem: error: %s: %s\n", where, problem);
+  fflush(NULL);
+  _exit(EXIT_FAILURE);
+}
+
+static void read_wave_size(void) {
+  const char *text = getenv("ROCSHMEM_CPU_WAVE_SIZE");
+  char word[4];
+  char extra;
+  int words = text ? sscanf(text, "%3s %c", word, &extra) : 0;
+  if (words < 1)
+    return;
+  char *end;
+  long size = strtol(word, &end, 10);
+  if (words > 1 || *end || (size != 32 && size != 64)) {
+    char problem[160];
+    snprintf(problem, sizeof problem, "ROCSHMEM_CPU_WAVE_SIZE is \"%.64s\"; set it to 32 or 64.",
+             text);
+    rocshmem_cpu_fail("the CPU executor", problem);
+  }
+  warpSize = (int)size;
+}
+
+void rsm_cpu_configure(void) {
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  pthread_once(&once, read_wave_size);
+}
+
+bool rsm_cpu_start_thread(void *(*run)(void *), void *data, const char *name) {
+  sigset_t blocked;
+  sigset_t before;
+  sigfillset(&blocked);
+  /* A kernel's own faults must still reach a debugger or a sanitizer. */
+  const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT, SIGPROF};
+  for (size_t i = 0; i < sizeof faults / sizeof *faults; ++i)
+    sigdelset(&blocked, faults[i]);
+  pthread_sigmask(SIG_SETMASK, &blocked, &before);
+  pthread_t thread;
+  bool started = pthread_create(&thread, NULL, run, data) == 0;
+  pthread_sigmask(SIG_SETMASK, &before, NULL);
+  if (started) {
+    pthread_setname_np(thread, name);
+    pthread_detach(thread);
+  }
+  return started;
+}
+
+hipError_t rsm_cpu_result(hipError_t error) {
+  if (error != hipSuccess && error != hipErrorNotReady)
+    last_error = error;
+  return error;
+}
+
+hipError_t hipPeekAtLastError(void) { return last_error; }
+
+hipError_t hipGetLastError(void) {
+  hipError_t error = last_error;
+  last_error = hipSuccess;
+  return error;
+}
+
+const char *hipGetErrorName(hipError_t error) {
+#define NAME_CASE(name, code, text) \
+  case name: return #name;
+  switch (error) { RSM_CPU_ERRORS(NAME_CASE) }
+  return "hipErrorUnknown";
+}
+
+const char *hipGetErrorString(hipError_t error) {
+#define TEXT_CASE(name, code, text) \
+  case name: return text;
+  switch (error) { RSM_CPU_ERRORS(TEXT_CASE) }
+  return "unknown error";
+}
+
+static hipError_t answer(int *result, int value) {
+  if (!result)
+    return rsm_cpu_result(hipErrorInvalidValue);
+  *result = value;
+  return hipSuccess;
+}
+
+hipError_t hipInit(unsigned flags) {
+  rsm_cpu_configure();
+  return rsm_cpu_result(flags ? hipErrorInvalidValue : hipSuccess);
+}
+
+hipError_t hipGetDeviceCount(int *count) { return answer(count, 1); }
+
+hipError_t hipGetDevice(int *device) { return answer(device, 0); }
+
+/* Programs pass their local rank, expecting a GPU for each. Every such number names the one CPU. */
+hipError_t hipSetDevice(int device) {
+  return device < 0 ? rsm_cpu_result(hipErrorInvalidDevice) : hipInit(0);
+}
+
+hipError_t hipDeviceReset(void) { return hipDeviceSynchronize(); }
+
+hipError_t hipMemGetInfo(size_t *free_bytes, size_t *total_bytes) {
+  if (!free_bytes || !total_bytes)
+    return rsm_cpu_result(hipErrorInvalidValue);
+  *free_bytes = (size_t)sysconf(_SC_AVPHYS_PAGES) * (size_t)getpagesize();
+  *total_bytes = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)getpagesize();
+  return hipSuccess;
+}
+
+hipError_t hipGetDeviceProperties(hipDeviceProp_t *properties, int device) {
+  if (!properties || device < 0)
+    return rsm_cpu_result(properties ? hipErrorInvalidDevice : hipErrorInvalidValue);
+  rsm_cpu_configure();
+  *properties = (hipDeviceProp_t){
+      .name = "CPU executor",
+      .gcnArchName = "cpu",
+      .sharedMemPerBlock = RSM_CPU_SHARED_BYTES,
+      .warpSize = warpSize,
+      .maxThreadsPerBlock = RSM_CPU_MAX_THREADS,
+      .maxThreadsDim = {RSM_CPU_MAX_THREADS, RSM_CPU_MAX_THREADS, RSM_CPU_MAX_THREADS},
+      .maxGridSize = {INT32_MAX, UINT16_MAX, UINT16_MAX},
+      .multiProcessorCount = RSM_CPU_MULTIPROCESSORS,
+      .maxThreadsPerMultiProcessor = RSM_CPU_BLOCKS_PER_MULTIPROCESSOR * RSM_CPU_MAX_THREADS,
+      .clockRate = CLOCK_KILOHERTZ,
+      .concurrentKernels = 1,
+      .canMapHostMemory = 1,
+      .managedMemory = 1,
+      .integrated = 1,
+  };
+  size_t free_bytes;
+  return hipMemGetInfo(&free_bytes, &properties->totalGlobalMem);
+}
+
+hipError_t hipDeviceGetAttribute(int *value, hipDeviceAttribute_t attribute, int device) {
+  hipDeviceProp_t properties;
+  hipError_t error = hipGetDeviceProperties(&properties, device);
+  if (error != hipSuccess)
+    return error;
+  switch (attribute) {
+  case hipDeviceAttributeWarpSize: return answer(value, properties.warpSize);
+  case hipDeviceAttributeMultiprocessorCount: return answer(value, properties.multiProcessorCount);
+  case hipDeviceAttributeMaxThreadsPerBlock: return answer(value, properties.maxThreadsPerBlock);
+  case hipDeviceAttributeMaxThreadsPerMultiProcessor:
+    return answer(value, properties.maxThreadsPerMultiProcessor);
+  case hipDeviceAttributeMaxSharedMemoryPerBlock:
+    return answer(value, (int)properties.sharedMemPerBlock);
+  case hipDeviceAttributeClockRate:
+  case hipDeviceAttributeWallClockRate: return answer(value, properties.clockRate);
+  case hipDeviceAttributeCooperativeLaunch: return answer(value, properties.cooperativeLaunch);
+  }
+  return rsm_cpu_result(hipErrorInvalidValue);
+}
+
+hipError_t hipDeviceGetPCIBusId(char *id, int length, int device) {
+  if (!id || length < 1 || device < 0)
+    return rsm_cpu_result(hipErrorInvalidValue);
+  snprintf(id, (size_t)length, "0000:00:00.0");
+  return hipSuccess;
+}
+
+hipError_t hipDeviceGetStreamPriorityRange(int *least, int *greatest) {
+  if (least)
+    *least = 0;
+  if (greatest)
+    *greatest = 0;
+  return hipSuccess;
+}
+
+hipError_t hipFuncGetAttributes(hipFuncAttributes *attributes, const void *kernel) {
+  if (!attributes || !kernel)
+    return rsm_cpu_result(hipErrorInvalidValue);
+  *attributes = (hipFuncAttributes){RSM_CPU_MAX_THREADS, RSM_CPU_SHARED_BYTES};
+  return hipSuccess;
+}
+
+hipError_t hipOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, const void *kernel,
+                                                        int threads, size_t shared_bytes) {
+  bool fits = threads <= RSM_CPU_MAX_THREADS && shared_bytes <= RSM_CPU_SHARED_BYTES;
+  return answer(kernel && threads > 0 ? blocks : NULL,
+                fits ? RSM_CPU_BLOCKS_PER_MULTIPROCESSOR : 0);
+}

@@ -1,0 +1,84 @@
+// Device primitives on the CPU executor. docs/architecture.md gives the contract of each.
+#pragma once
+
+#include <unistd.h>
+
+#include <cstdint>
+#include <cstdio>
+#include <rocshmem/detail/platform/passes.hpp>
+
+#define RSM_INLINE inline
+#define RSM_OUT_OF_LINE inline __attribute__((noinline))
+#define RSM_UNROLL
+#define RSM_NO_UNROLL
+
+namespace rocshmem_detail::platform {
+// Carries any type's bytes, so it must be exempt from type-based alias analysis.
+struct alignas(16) __attribute__((may_alias)) Bytes16 {
+  uint64_t low, high;
+};
+} // namespace rocshmem_detail::platform
+
+#include <rocshmem/detail/common/builtin_memory.hpp>
+
+namespace rocshmem_detail::platform {
+
+constexpr unsigned kTriesPerStallCheck = 16;
+
+inline unsigned wave_size() { return static_cast<unsigned>(warpSize); }
+
+inline void wave_sync(unsigned /*lanes*/) { rocshmem_cpu_vote(0, 0, cpu::kWholeWave, 0); }
+
+inline bool wave_any(bool value, unsigned /*lanes*/) {
+  return rocshmem_cpu_vote(value, 0, cpu::kWholeWave, 0).ballot != 0;
+}
+
+inline uint32_t wave_first(uint32_t value, unsigned /*lanes*/) {
+  return static_cast<uint32_t>(rocshmem_cpu_vote(value, 0, cpu::kWholeWave, 0).value);
+}
+
+inline void release() { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
+
+// Every call that a program can poll with ends in an acquire, so this is where other lanes get a
+// turn.
+inline void acquire() {
+  __atomic_thread_fence(__ATOMIC_ACQUIRE);
+  rocshmem_cpu_yield();
+}
+
+// A workgroup is one thread, so any lane's release covers the others' stores.
+inline void complete_stores() {}
+
+template <class Word> Word fetch_and(Word *to, Word value) {
+  return cpu::update(to, [=](Word old) { return old & value; });
+}
+
+template <class Word> Word fetch_or(Word *to, Word value) {
+  return cpu::update(to, [=](Word old) { return old | value; });
+}
+
+template <class Word> Word fetch_xor(Word *to, Word value) {
+  return cpu::update(to, [=](Word old) { return old ^ value; });
+}
+
+inline void pause(unsigned tries) { rocshmem_cpu_pause(tries); }
+
+// The watchdog is about to end the process. The kernel must not seem to have finished meanwhile.
+[[noreturn]] inline void stop() {
+  for (;;)
+    ::pause();
+}
+
+[[noreturn]] inline void stop_with(const char *call, const char *problem) {
+  rocshmem_cpu_fail(call, problem);
+}
+
+inline float half_to_float(uint16_t bits) { return rsm_half_to_float(bits); }
+
+inline uint16_t float_to_half(float value) { return rsm_float_to_half(value); }
+
+inline float bfloat16_to_float(uint16_t bits) { return rsm_bfloat16_to_float(bits); }
+
+inline uint16_t float_to_bfloat16(float value) { return rsm_float_to_bfloat16(value); }
+
+} // namespace rocshmem_detail::platform

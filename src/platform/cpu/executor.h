@@ -1,0 +1,35 @@
+/* What the parts of the CPU executor share. */
+#pragma once
+
+#include <rocshmem/detail/platform/executor_abi.h>
+#include <stdbool.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+enum {
+  RSM_CPU_MAX_THREADS = 1024,
+  RSM_CPU_MULTIPROCESSORS = 32,
+  RSM_CPU_BLOCKS_PER_MULTIPROCESSOR = 8,
+  RSM_CPU_RESIDENT_BLOCKS = RSM_CPU_MULTIPROCESSORS * RSM_CPU_BLOCKS_PER_MULTIPROCESSOR,
+};
+
+/* Keeps a failure for hipGetLastError, and returns it. */
+hipError_t rsm_cpu_result(hipError_t error);
+
+/* Reads ROCSHMEM_CPU_WAVE_SIZE into warpSize, once. */
+void rsm_cpu_configure(void);
+
+/* Starts a detached thread that leaves the process's signals to the program's own threads. */
+bool rsm_cpu_start_thread(void *(*run)(void *), void *data, const char *name);
+
+/* Runs one workgroup on this thread, at the blockIdx, blockDim and gridDim already set. */
+void rsm_cpu_run_workgroup(const struct rsm_cpu_closure *kernel);
+
+/* This thread's workgroup is waiting, perhaps for one that has not started. */
+void rsm_cpu_admit_workgroup(void);
+
+#ifdef __cplusplus
+}
+#endif

@@ -1,0 +1,175 @@
+/* Stream capture and replay. Each captured stream is a branch, and branches replay side by side. */
+#include <stdlib.h>
+
+#include "platform/cpu/queue.h"
+
+struct node {
+  struct rsm_cpu_work *work;
+  size_t branch;
+  size_t after;
+};
+
+struct ihipGraph {
+  unsigned references;
+  uint64_t id;
+  struct node *nodes;
+  size_t node_count;
+  size_t branch_count;
+  struct rsm_cpu_task *last_replay;
+};
+
+uint64_t rsm_cpu_capture_id(hipStream_t stream) { return stream->capture->id; }
+
+size_t rsm_cpu_capture(hipStream_t stream, struct rsm_cpu_work *work, size_t after) {
+  hipGraph_t graph = stream->capture;
+  graph->nodes = rsm_cpu_resize(graph->nodes, (graph->node_count + 1) * sizeof *graph->nodes);
+  graph->nodes[graph->node_count] = (struct node){work, stream->branch, after};
+  if (work)
+    ++work->references;
+  return ++graph->node_count;
+}
+
+static void join_capture(hipStream_t stream, hipGraph_t graph) {
+  stream->capture = graph;
+  stream->branch = graph->branch_count++;
+}
+
+hipError_t rsm_cpu_capture_wait(hipStream_t stream, uint64_t capture_id, size_t node) {
+  hipStream_t member = rsm_cpu_all_streams();
+  while (member && !(member->capture && member->capture->id == capture_id))
+    member = member->next;
+  if (!member || stream == rsm_cpu_all_streams() ||
+      (stream->capture && stream->capture != member->capture))
+    return hipErrorStreamCaptureIsolation;
+  if (!stream->capture)
+    join_capture(stream, member->capture);
+  rsm_cpu_capture(stream, NULL, node);
+  return hipSuccess;
+}
+
+hipError_t hipStreamBeginCapture(hipStream_t stream, hipStreamCaptureMode mode) {
+  (void)mode;
+  static uint64_t captures;
+  if (!stream)
+    return rsm_cpu_result(hipErrorStreamCaptureUnsupported);
+  pthread_mutex_lock(&rsm_cpu_lock);
+  stream = rsm_cpu_resolve_stream(stream);
+  bool was_free = !stream->capture;
+  if (was_free) {
+    hipGraph_t graph = rsm_cpu_resize(NULL, sizeof *graph);
+    *graph = (struct ihipGraph){.references = 1, .id = ++captures};
+    join_capture(stream, graph);
+  }
+  pthread_mutex_unlock(&rsm_cpu_lock);
+  return rsm_cpu_result(was_free ? hipSuccess : hipErrorIllegalState);
+}
+
+hipError_t hipStreamEndCapture(hipStream_t stream, hipGraph_t *graph) {
+  pthread_mutex_lock(&rsm_cpu_lock);
+  stream = rsm_cpu_resolve_stream(stream);
+  bool valid = graph && stream->capture && stream->branch == 0;
+  if (valid) {
+    *graph = stream->capture;
+    for (hipStream_t member = rsm_cpu_all_streams(); member; member = member->next)
+      if (member->capture == *graph)
+        member->capture = NULL;
+  }
+  pthread_mutex_unlock(&rsm_cpu_lock);
+  return rsm_cpu_result(valid ? hipSuccess : hipErrorIllegalState);
+}
+
+hipError_t hipStreamIsCapturing(hipStream_t stream, hipStreamCaptureStatus *status) {
+  if (!status)
+    return rsm_cpu_result(hipErrorInvalidValue);
+  pthread_mutex_lock(&rsm_cpu_lock);
+  *status = rsm_cpu_resolve_stream(stream)->capture ? hipStreamCaptureStatusActive
+                                                    : hipStreamCaptureStatusNone;
+  pthread_mutex_unlock(&rsm_cpu_lock);
+  return hipSuccess;
+}
+
+hipError_t hipThreadExchangeStreamCaptureMode(hipStreamCaptureMode *mode) {
+  static _Thread_local hipStreamCaptureMode current;
+  if (!mode)
+    return rsm_cpu_result(hipErrorInvalidValue);
+  hipStreamCaptureMode before = current;
+  current = *mode;
+  *mode = before;
+  return hipSuccess;
+}
+
+/* A graph cannot be edited, so its executable is the graph itself. */
+hipError_t hipGraphInstantiateWithFlags(hipGraphExec_t *executable, hipGraph_t graph,
+                                        unsigned long long flags) {
+  (void)flags;
+  if (!executable || !graph)
+    return rsm_cpu_result(hipErrorInvalidValue);
+  pthread_mutex_lock(&rsm_cpu_lock);
+  ++graph->references;
+  pthread_mutex_unlock(&rsm_cpu_lock);
+  *executable = graph;
+  return hipSuccess;
+}
+
+hipError_t hipGraphInstantiate(hipGraphExec_t *executable, hipGraph_t graph,
+                               hipGraphNode_t *bad_node, char *log, size_t log_bytes) {
+  (void)bad_node;
+  if (log && log_bytes)
+    *log = '\0';
+  return hipGraphInstantiateWithFlags(executable, graph, 0);
+}
+
+/* Tasks stay valid throughout, because none can finish while the lock is held. */
+static void replay(hipGraph_t graph, hipStream_t stream) {
+  hipStream_t *branches = rsm_cpu_resize(NULL, graph->branch_count * sizeof(hipStream_t));
+  struct rsm_cpu_task **tasks =
+      rsm_cpu_resize(NULL, (graph->node_count + 1) * sizeof(struct rsm_cpu_task *));
+  branches[0] = stream;
+  for (size_t i = 1; i < graph->branch_count; ++i)
+    branches[i] = rsm_cpu_new_stream(false);
+
+  tasks[0] = NULL;
+  rsm_cpu_enqueue(stream, NULL, graph->last_replay);
+  for (size_t i = 0; i < graph->node_count; ++i) {
+    const struct node *node = &graph->nodes[i];
+    tasks[i + 1] = rsm_cpu_enqueue(branches[node->branch], node->work, tasks[node->after]);
+  }
+  for (size_t i = 1; i < graph->branch_count; ++i) {
+    rsm_cpu_enqueue(stream, NULL, branches[i]->last);
+    branches[i]->in_use = false;
+  }
+  rsm_cpu_release_task(graph->last_replay);
+  graph->last_replay = stream->last;
+  ++graph->last_replay->references;
+  free((void *)tasks);
+  free((void *)branches);
+}
+
+hipError_t hipGraphLaunch(hipGraphExec_t executable, hipStream_t stream) {
+  if (!executable)
+    return rsm_cpu_result(hipErrorInvalidValue);
+  pthread_mutex_lock(&rsm_cpu_lock);
+  stream = rsm_cpu_resolve_stream(stream);
+  bool capturing = stream->capture;
+  if (!capturing)
+    replay(executable, stream);
+  pthread_mutex_unlock(&rsm_cpu_lock);
+  return rsm_cpu_result(capturing ? hipErrorStreamCaptureUnsupported : hipSuccess);
+}
+
+hipError_t hipGraphDestroy(hipGraph_t graph) {
+  if (!graph)
+    return rsm_cpu_result(hipErrorInvalidValue);
+  pthread_mutex_lock(&rsm_cpu_lock);
+  if (--graph->references == 0) {
+    for (size_t i = 0; i < graph->node_count; ++i)
+      rsm_cpu_release_work(graph->nodes[i].work);
+    rsm_cpu_release_task(graph->last_replay);
+    free(graph->nodes);
+    free(graph);
+  }
+  pthread_mutex_unlock(&rsm_cpu_lock);
+  return hipSuccess;
+}
+
+hipError_t hipGraphExecDestroy(hipGraphExec_t executable) { return hipGraphDestroy(executable); }

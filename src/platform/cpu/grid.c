@@ -1,0 +1,148 @@
+/* Hands a grid's workgroups to threads: its stream's own, and helpers from a pool. */
+#include "platform/cpu/queue.h"
+
+/* A grid too large to be resident starts with this many threads, and gains more when its workgroups
+ * wait. */
+enum { EAGER_THREADS = 16 };
+
+__thread uint3 threadIdx, blockIdx, blockDim, gridDim;
+
+struct launch {
+  struct rsm_cpu_work work;
+  struct rsm_cpu_closure kernel;
+  uint3 grid, block;
+};
+
+struct grid {
+  const struct launch *launch;
+  uint64_t blocks, started;
+  unsigned threads, threads_allowed;
+  pthread_cond_t drained;
+  struct grid *next;
+};
+
+static struct {
+  pthread_mutex_t lock;
+  pthread_cond_t has_work;
+  struct grid *grids;
+  unsigned helpers, sleepers;
+} pool = {.lock = PTHREAD_MUTEX_INITIALIZER, .has_work = PTHREAD_COND_INITIALIZER};
+
+static _Thread_local struct grid *running;
+
+static bool wants_thread(const struct grid *grid) {
+  return grid->started < grid->blocks && grid->threads < grid->threads_allowed;
+}
+
+static struct grid *grid_in_need(void) {
+  struct grid *grid = pool.grids;
+  while (grid && !wants_thread(grid))
+    grid = grid->next;
+  return grid;
+}
+
+static void *help(void *unused);
+
+/* Each thread that takes a workgroup calls one more, so a grid of short workgroups wakes few. */
+static void call_helper(void) {
+  if (!grid_in_need())
+    return;
+  if (pool.sleepers > 0)
+    pthread_cond_signal(&pool.has_work);
+  else if (pool.helpers < RSM_CPU_RESIDENT_BLOCKS &&
+           rsm_cpu_start_thread(help, NULL, "hip-workgroup"))
+    ++pool.helpers;
+}
+
+static void run_blocks(struct grid *grid) {
+  running = grid;
+  gridDim = grid->launch->grid;
+  blockDim = grid->launch->block;
+  ++grid->threads;
+  for (bool first = true; grid->started < grid->blocks; first = false) {
+    uint64_t index = grid->started++;
+    if (first)
+      call_helper();
+    pthread_mutex_unlock(&pool.lock);
+    blockIdx = (uint3){(unsigned)(index % gridDim.x), (unsigned)(index / gridDim.x % gridDim.y),
+                       (unsigned)(index / gridDim.x / gridDim.y)};
+    rsm_cpu_run_workgroup(&grid->launch->kernel);
+    pthread_mutex_lock(&pool.lock);
+  }
+  if (--grid->threads == 0)
+    pthread_cond_signal(&grid->drained);
+}
+
+static void *help(void *unused) {
+  pthread_mutex_lock(&pool.lock);
+  for (;;) {
+    struct grid *grid = grid_in_need();
+    if (grid) {
+      run_blocks(grid);
+      continue;
+    }
+    ++pool.sleepers;
+    pthread_cond_wait(&pool.has_work, &pool.lock);
+    --pool.sleepers;
+  }
+  return unused;
+}
+
+void rsm_cpu_admit_workgroup(void) {
+  if (running->blocks <= RSM_CPU_RESIDENT_BLOCKS)
+    return;
+  pthread_mutex_lock(&pool.lock);
+  if (running->threads == running->threads_allowed && running->threads < RSM_CPU_RESIDENT_BLOCKS) {
+    ++running->threads_allowed;
+    call_helper();
+  }
+  pthread_mutex_unlock(&pool.lock);
+}
+
+static void run_grid(struct rsm_cpu_work *work) {
+  const struct launch *launch = (struct launch *)work;
+  struct grid grid = {.launch = launch,
+                      .blocks = (uint64_t)launch->grid.x * launch->grid.y * launch->grid.z,
+                      .drained = PTHREAD_COND_INITIALIZER};
+  grid.threads_allowed =
+      grid.blocks <= RSM_CPU_RESIDENT_BLOCKS ? RSM_CPU_RESIDENT_BLOCKS : EAGER_THREADS;
+
+  pthread_mutex_lock(&pool.lock);
+  struct grid **link = &pool.grids;
+  while (*link)
+    link = &(*link)->next;
+  *link = &grid;
+  run_blocks(&grid);
+  while (grid.threads > 0)
+    pthread_cond_wait(&grid.drained, &pool.lock);
+  for (link = &pool.grids; *link != &grid;)
+    link = &(*link)->next;
+  *link = grid.next;
+  running = NULL;
+  pthread_mutex_unlock(&pool.lock);
+}
+
+static void destroy_launch(struct rsm_cpu_work *work) {
+  const struct launch *launch = (struct launch *)work;
+  launch->kernel.destroy(launch->kernel.data);
+}
+
+static bool within(dim3 size, unsigned x_limit, unsigned yz_limit) {
+  return size.x - 1 < x_limit && size.y - 1 < yz_limit && size.z - 1 < yz_limit;
+}
+
+hipError_t rocshmem_cpu_launch(struct rsm_cpu_closure kernel, dim3 grid, dim3 block,
+                               size_t shared_bytes, hipStream_t stream) {
+  rsm_cpu_configure();
+  if (!within(grid, INT32_MAX, UINT16_MAX) ||
+      !within(block, RSM_CPU_MAX_THREADS, RSM_CPU_MAX_THREADS) ||
+      block.x * block.y * block.z > RSM_CPU_MAX_THREADS || shared_bytes > RSM_CPU_SHARED_BYTES) {
+    kernel.destroy(kernel.data);
+    return rsm_cpu_result(hipErrorInvalidConfiguration);
+  }
+  struct launch launch = {{.run = run_grid, .destroy = destroy_launch},
+                          kernel,
+                          {grid.x, grid.y, grid.z},
+                          {block.x, block.y, block.z}};
+  return rsm_cpu_submit(stream, &launch.work, sizeof launch);
+}

@@ -1,0 +1,6 @@
+#pragma once
+
+#include <rocshmem/detail/platform/short_float.hpp>
+
+RSM_CPU_SHORT_FLOAT(__half, half)
+using half = __half;

@@ -1,0 +1,152 @@
+/* Each stream is a queue with a thread. Streams are recycled, never freed, so destroying a busy one
+ * is safe. */
+#include "platform/cpu/queue.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+pthread_mutex_t rsm_cpu_lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_cond_t task_done = PTHREAD_COND_INITIALIZER;
+static struct ihipStream_t null_stream = {.in_use = true, .has_work = PTHREAD_COND_INITIALIZER};
+static _Thread_local hipStream_t thread_stream;
+
+void *rsm_cpu_resize(void *memory, size_t bytes) {
+  void *resized = realloc(memory, bytes);
+  if (!resized)
+    rocshmem_cpu_fail("the CPU executor", "out of memory.");
+  return resized;
+}
+
+void rsm_cpu_release_work(struct rsm_cpu_work *work) {
+  if (!work || --work->references > 0)
+    return;
+  if (work->destroy) {
+    /* This runs the destructors of a kernel's arguments, which may call HIP. */
+    pthread_mutex_unlock(&rsm_cpu_lock);
+    work->destroy(work);
+    pthread_mutex_lock(&rsm_cpu_lock);
+  }
+  free(work);
+}
+
+void rsm_cpu_release_task(struct rsm_cpu_task *task) {
+  if (task && --task->references == 0)
+    free(task);
+}
+
+void rsm_cpu_await(struct rsm_cpu_task *task) {
+  if (!task)
+    return;
+  ++task->references;
+  while (!task->done)
+    pthread_cond_wait(&task_done, &rsm_cpu_lock);
+  rsm_cpu_release_task(task);
+}
+
+static void *serve(void *data) {
+  hipStream_t stream = data;
+  pthread_mutex_lock(&rsm_cpu_lock);
+  for (;;) {
+    while (!stream->first)
+      pthread_cond_wait(&stream->has_work, &rsm_cpu_lock);
+    struct rsm_cpu_task *task = stream->first;
+    struct rsm_cpu_work *work = task->work;
+    rsm_cpu_await(task->after);
+    rsm_cpu_release_task(task->after);
+    if (work) {
+      pthread_mutex_unlock(&rsm_cpu_lock);
+      work->run(work);
+      pthread_mutex_lock(&rsm_cpu_lock);
+    }
+    stream->first = task->next;
+    if (!stream->first)
+      stream->last = NULL;
+    clock_gettime(CLOCK_MONOTONIC, &task->done_at);
+    task->done = true;
+    rsm_cpu_release_task(task);
+    rsm_cpu_release_work(work);
+    pthread_cond_broadcast(&task_done);
+  }
+  return NULL;
+}
+
+hipStream_t rsm_cpu_all_streams(void) { return &null_stream; }
+
+hipStream_t rsm_cpu_new_stream(bool blocking) {
+  hipStream_t stream = null_stream.next;
+  while (stream && (stream->in_use || stream->first))
+    stream = stream->next;
+  if (!stream) {
+    stream = rsm_cpu_resize(NULL, sizeof *stream);
+    *stream = (struct ihipStream_t){.has_work = PTHREAD_COND_INITIALIZER, .next = null_stream.next};
+    null_stream.next = stream;
+  }
+  stream->in_use = true;
+  stream->blocking = blocking;
+  return stream;
+}
+
+hipStream_t rsm_cpu_resolve_stream(hipStream_t stream) {
+  if (stream != hipStreamPerThread)
+    return stream ? stream : &null_stream;
+  if (!thread_stream)
+    thread_stream = rsm_cpu_new_stream(true);
+  return thread_stream;
+}
+
+static struct rsm_cpu_task *append(hipStream_t stream, struct rsm_cpu_work *work,
+                                   struct rsm_cpu_task *after) {
+  struct rsm_cpu_task *task = rsm_cpu_resize(NULL, sizeof *task);
+  *task = (struct rsm_cpu_task){.references = 1, .work = work, .after = after};
+  if (work)
+    ++work->references;
+  if (after)
+    ++after->references;
+  *(stream->last ? &stream->last->next : &stream->first) = task;
+  stream->last = task;
+  if (!stream->has_thread && !rsm_cpu_start_thread(serve, stream, "hip-stream"))
+    rocshmem_cpu_fail("the CPU executor",
+                      "cannot start a stream's thread. Raise `ulimit -u`, or `ulimit -s` if the "
+                      "program's __shared__ arrays add up to megabytes.");
+  stream->has_thread = true;
+  pthread_cond_signal(&stream->has_work);
+  return task;
+}
+
+static bool must_wait_for(hipStream_t stream, hipStream_t other) {
+  return other->last && ((stream == &null_stream && other->blocking) ||
+                         (stream->blocking && other == &null_stream));
+}
+
+struct rsm_cpu_task *rsm_cpu_enqueue(hipStream_t stream, struct rsm_cpu_work *work,
+                                     struct rsm_cpu_task *after) {
+  for (hipStream_t other = &null_stream; other; other = other->next)
+    if (must_wait_for(stream, other))
+      append(stream, NULL, other->last);
+  return append(stream, work, after);
+}
+
+bool rsm_cpu_stream_is_idle(hipStream_t stream) {
+  pthread_mutex_lock(&rsm_cpu_lock);
+  stream = rsm_cpu_resolve_stream(stream);
+  bool idle = !stream->first && !stream->capture;
+  for (hipStream_t other = &null_stream; other && idle; other = other->next)
+    idle = !must_wait_for(stream, other);
+  pthread_mutex_unlock(&rsm_cpu_lock);
+  return idle;
+}
+
+hipError_t rsm_cpu_submit(hipStream_t stream, const struct rsm_cpu_work *work, size_t bytes) {
+  struct rsm_cpu_work *copy = memcpy(rsm_cpu_resize(NULL, bytes), work, bytes);
+  copy->references = 1;
+  pthread_mutex_lock(&rsm_cpu_lock);
+  stream = rsm_cpu_resolve_stream(stream);
+  bool valid = stream->in_use;
+  if (stream->capture)
+    rsm_cpu_capture(stream, copy, 0);
+  else if (valid)
+    rsm_cpu_enqueue(stream, copy, NULL);
+  rsm_cpu_release_work(copy);
+  pthread_mutex_unlock(&rsm_cpu_lock);
+  return rsm_cpu_result(valid ? hipSuccess : hipErrorInvalidHandle);
+}

@@ -1,0 +1,67 @@
+/* The work queues behind streams, events and graphs. */
+#pragma once
+
+#include <pthread.h>
+#include <time.h>
+
+#include "platform/cpu/executor.h"
+
+/* Guards every task, queue, event and graph. Functions here that say "locked" expect it held. */
+extern pthread_mutex_t rsm_cpu_lock;
+
+/* One operation. A graph shares it with each replay, so it is counted. Larger kinds start with one.
+ */
+struct rsm_cpu_work {
+  unsigned references;
+  void (*run)(struct rsm_cpu_work *work);
+  void (*destroy)(struct rsm_cpu_work *work);
+};
+
+/* One place in a queue. An event is a reference to one. */
+struct rsm_cpu_task {
+  unsigned references;
+  bool done;
+  struct timespec done_at;
+  struct rsm_cpu_work *work;
+  struct rsm_cpu_task *after;
+  struct rsm_cpu_task *next;
+};
+
+struct ihipStream_t {
+  bool in_use;
+  bool blocking; /* takes turns with the null stream */
+  bool has_thread;
+  pthread_cond_t has_work;
+  struct rsm_cpu_task *first, *last;
+  struct ihipGraph *capture;
+  size_t branch;
+  struct ihipStream_t *next;
+};
+
+/* Locked. */
+void rsm_cpu_release_work(struct rsm_cpu_work *work);
+void rsm_cpu_release_task(struct rsm_cpu_task *task);
+hipStream_t rsm_cpu_new_stream(bool blocking);
+hipStream_t rsm_cpu_resolve_stream(hipStream_t stream);
+hipStream_t rsm_cpu_all_streams(void);
+
+/* Locked. Queues `work` (or nothing) to run once `after` (or nothing) is done. The queue owns the
+ * result. */
+struct rsm_cpu_task *rsm_cpu_enqueue(hipStream_t stream, struct rsm_cpu_work *work,
+                                     struct rsm_cpu_task *after);
+void rsm_cpu_await(struct rsm_cpu_task *task);
+
+/* Locked. Adds a node to the graph that `stream` is capturing; `after` and the result count nodes
+ * from 1. */
+size_t rsm_cpu_capture(hipStream_t stream, struct rsm_cpu_work *work, size_t after);
+hipError_t rsm_cpu_capture_wait(hipStream_t stream, uint64_t capture_id, size_t node);
+uint64_t rsm_cpu_capture_id(hipStream_t stream);
+
+/* Queues or captures a copy of `work`, which is `bytes` long. */
+hipError_t rsm_cpu_submit(hipStream_t stream, const struct rsm_cpu_work *work, size_t bytes);
+
+/* Whether work submitted now could start at once. */
+bool rsm_cpu_stream_is_idle(hipStream_t stream);
+
+/* Ends the process if memory is out: HIP has no way to report that from inside a queue. */
+void *rsm_cpu_resize(void *memory, size_t bytes);

@@ -1,0 +1,15 @@
+/* On the CPU every kind of memory is host memory. */
+#include "platform/common/host_memory.h"
+
+hipError_t rsm_shared_create(struct rsm_shared_memory *memory, enum rsm_memory_kind kind,
+                             size_t bytes, hipStream_t stream) {
+  (void)kind;
+  (void)stream;
+  return rsm_host_memory_create(memory, bytes);
+}
+
+hipError_t rsm_shared_attach(struct rsm_shared_memory *memory) {
+  return rsm_host_memory_attach(memory);
+}
+
+void rsm_shared_release(struct rsm_shared_memory *memory) { rsm_host_memory_release(memory); }

@@ -1,0 +1,297 @@
+// Runs a workgroup's lanes as fibers of one thread. A lane that blocks switches straight to the
+// next.
+#include <sched.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <climits>
+#include <cstdio>
+
+#include "platform/cpu/fiber.hpp"
+
+extern "C" {
+__thread void *rocshmem_cpu_workgroup;
+// rocshmem-cc binds a file-scope `extern __shared__` array to this name.
+__attribute__((visibility("default"),
+               aligned(128))) __thread char rocshmem_cpu_shared_bytes[RSM_CPU_SHARED_BYTES];
+}
+
+namespace rocshmem_detail::cpu {
+namespace {
+
+constexpr unsigned kMaxLanes = RSM_CPU_MAX_THREADS;
+constexpr unsigned kBusy = UINT_MAX;
+
+// Sleeping early would slow the peer's next wait enough to make it sleep too.
+constexpr unsigned kTriesBeforeNap = 4000;
+constexpr unsigned kTriesBeforeSleep = 8000;
+constexpr unsigned kBusyRoundsPerYield = 16;
+
+struct Lane {
+  Fiber *fiber;
+  uint3 index;
+  unsigned from_lane;
+  int line;
+  uint64_t mask;
+  uint64_t value;
+  rsm_cpu_tally tally;
+};
+
+struct Wave {
+  uint64_t live;
+  uint64_t voting;
+  uint64_t at_barrier;
+};
+
+template <class Visit> void for_each_bit(uint64_t bits, Visit visit) {
+  for (; bits != 0; bits &= bits - 1)
+    visit(static_cast<unsigned>(__builtin_ctzll(bits)));
+}
+
+class Workgroup {
+public:
+  void run(const rsm_cpu_closure &kernel) {
+    kernel_ = &kernel;
+    width_ = static_cast<unsigned>(warpSize);
+    size_ = live_ = blockDim.x * blockDim.y * blockDim.z;
+    started_ = 0;
+    next_index_ = {0, 0, 0};
+    for (unsigned first = 0; first < size_; first += width_)
+      waves_[first / width_] = {~uint64_t{0} >> (64 - std::min(width_, size_ - first)), 0, 0};
+    leave(host_);
+  }
+
+  int barrier(bool vote) {
+    wave().at_barrier |= bit();
+    ++at_barrier_;
+    votes_ += vote;
+    block();
+    return barrier_result_;
+  }
+
+  rsm_cpu_tally vote(uint64_t value, unsigned from_lane, uint64_t mask, int line) {
+    Lane &lane = lanes_[current_];
+    lane.value = value;
+    lane.from_lane = from_lane;
+    lane.mask = (mask & bit()) != 0 ? mask : 0;
+    lane.line = line;
+    wave().voting |= bit();
+    if (lane.mask != 0)
+      settle_masked(lane.mask);
+    block();
+    return lane.tally;
+  }
+
+  // `tries` is kBusy from a lane that may be working rather than waiting.
+  void yield(unsigned tries) {
+    saw_busy_ |= tries == kBusy;
+    fewest_tries_ = std::min(fewest_tries_, tries);
+    if (++yields_ > ready_count_ && started_ == size_)
+      rest();
+    make_ready(current_);
+    leave(*lanes_[current_].fiber);
+  }
+
+private:
+  Wave &wave() { return waves_[current_ / width_]; }
+  Lane &wave_lane(unsigned place) { return lanes_[current_ - current_ % width_ + place]; }
+  [[nodiscard]] uint64_t bit() const { return uint64_t{1} << current_ % width_; }
+
+  void make_ready(unsigned lane) { ready_[(ready_first_ + ready_count_++) % kMaxLanes] = lane; }
+
+  void start_round() {
+    yields_ = 0;
+    saw_busy_ = false;
+    fewest_tries_ = kBusy;
+  }
+
+  // Every lane that can run has yielded in turn, so what they need must come from another thread.
+  void rest() {
+    if (!saw_busy_ || ++busy_rounds_ % kBusyRoundsPerYield == 0) {
+      rsm_cpu_admit_workgroup();
+      if (saw_busy_ || fewest_tries_ < kTriesBeforeNap)
+        sched_yield();
+      else
+        usleep(fewest_tries_ < kTriesBeforeSleep ? 50 : 1000);
+    }
+    start_round();
+  }
+
+  void finish_vote(uint64_t active) {
+    uint64_t ballot = 0;
+    for_each_bit(active,
+                 [&](unsigned place) { ballot |= uint64_t{wave_lane(place).value != 0} << place; });
+    for_each_bit(active, [&](unsigned place) {
+      Lane &lane = wave_lane(place);
+      const bool present = lane.from_lane < width_ && (active >> lane.from_lane & 1) != 0;
+      lane.tally = {present ? wave_lane(lane.from_lane).value : lane.value, ballot, active};
+      make_ready(current_ - current_ % width_ + place);
+    });
+    wave().voting &= ~active;
+  }
+
+  bool settle_masked(uint64_t mask) {
+    const uint64_t members = mask & wave().live;
+    if ((members & ~wave().voting) != 0)
+      return false;
+    bool agreed = true;
+    for_each_bit(members, [&](unsigned place) {
+      agreed &= (wave_lane(place).mask & wave().live) == members;
+    });
+    if (agreed)
+      finish_vote(members);
+    return agreed;
+  }
+
+  // No lane of the wave can run. Lanes at the earliest line are taken to be inside a branch, and go
+  // first.
+  void settle_divergent() {
+    uint64_t earliest = 0;
+    int line = INT_MAX;
+    for (uint64_t rest = wave().voting; rest != 0; rest &= rest - 1) {
+      const Lane &lane = wave_lane(static_cast<unsigned>(__builtin_ctzll(rest)));
+      if (lane.mask != 0 && settle_masked(lane.mask))
+        return;
+      if (lane.mask == 0 && lane.line <= line) {
+        earliest = (lane.line == line ? earliest : 0) | (rest & -rest);
+        line = lane.line;
+      }
+    }
+    finish_vote(earliest);
+  }
+
+  void open_barrier() {
+    barrier_result_ = votes_;
+    votes_ = 0;
+    at_barrier_ = 0;
+    for (unsigned first = 0; first < size_; first += width_) {
+      Wave &each = waves_[first / width_];
+      for_each_bit(each.at_barrier, [&](unsigned place) { make_ready(first + place); });
+      each.at_barrier = 0;
+    }
+  }
+
+  // The current lane has blocked or ended, which may be all that others were waiting for.
+  void settle() {
+    start_round();
+    const Wave &own = wave();
+    if (own.voting != 0 && (own.voting | own.at_barrier) == own.live)
+      settle_divergent();
+    if (live_ > 0 && at_barrier_ == live_)
+      open_barrier();
+  }
+
+  void block() {
+    settle();
+    leave(*lanes_[current_].fiber);
+  }
+
+  void start_lane(Fiber &fiber) {
+    current_ = started_++;
+    lanes_[current_].fiber = &fiber;
+    lanes_[current_].index = threadIdx = next_index_;
+    if (++next_index_.x < blockDim.x)
+      return;
+    next_index_.x = 0;
+    if (++next_index_.y == blockDim.y)
+      next_index_ = {0, 0, next_index_.z + 1};
+  }
+
+  Fiber &choose_next() {
+    if (started_ < size_) {
+      start_lane(fibers_.take(run_lanes));
+      return *lanes_[current_].fiber;
+    }
+    if (ready_count_ == 0)
+      return live_ == 0 ? host_ : deadlock();
+    current_ = ready_[ready_first_];
+    ready_first_ = (ready_first_ + 1) % kMaxLanes;
+    --ready_count_;
+    threadIdx = lanes_[current_].index;
+    return *lanes_[current_].fiber;
+  }
+
+  void leave(Fiber &from) {
+    Fiber &next = choose_next();
+    if (&next != &from)
+      from.switch_to(next);
+  }
+
+  [[noreturn]] Fiber &deadlock() const {
+    char problem[320];
+    snprintf(problem, sizeof problem,
+             "block (%u, %u, %u) is stuck: %u threads wait in a barrier or _wg call, and %u in a "
+             "wave operation or _wave call that "
+             "needs other lanes. Make every thread of the wave or block reach the same call.",
+             blockIdx.x, blockIdx.y, blockIdx.z, at_barrier_, live_ - at_barrier_);
+    rocshmem_cpu_fail("the CPU executor", problem);
+  }
+
+  // A fiber goes on to the next lane when one ends, so a kernel that never blocks needs one stack.
+  static void run_lanes(context::transfer_t from) {
+    Fiber::arrive(from, nullptr);
+    Workgroup &self = *static_cast<Workgroup *>(rocshmem_cpu_workgroup);
+    for (Fiber &fiber = *self.lanes_[self.current_].fiber;;) {
+      self.kernel_->run(self.kernel_->data);
+      self.wave().live &= ~self.bit();
+      --self.live_;
+      self.settle();
+      if (self.started_ < self.size_) {
+        self.start_lane(fiber);
+      } else {
+        self.fibers_.give_back(fiber);
+        self.leave(fiber);
+      }
+    }
+  }
+
+  const rsm_cpu_closure *kernel_ = nullptr;
+  unsigned width_ = 0, size_ = 0, started_ = 0, live_ = 0, current_ = 0;
+  uint3 next_index_{};
+  unsigned at_barrier_ = 0;
+  int votes_ = 0, barrier_result_ = 0;
+  unsigned yields_ = 0, fewest_tries_ = kBusy, busy_rounds_ = 0;
+  bool saw_busy_ = false;
+  unsigned ready_first_ = 0, ready_count_ = 0;
+  unsigned ready_[kMaxLanes] = {};
+  Wave waves_[kMaxLanes / 32] = {};
+  Lane lanes_[kMaxLanes] = {};
+  Fiber host_;
+  FiberPool fibers_;
+};
+
+Workgroup &this_workgroup() {
+  if (rocshmem_cpu_workgroup == nullptr)
+    rocshmem_cpu_fail(
+        "the CPU executor",
+        "host code called a device function that needs a wave or block. Call it from a kernel.");
+  return *static_cast<Workgroup *>(rocshmem_cpu_workgroup);
+}
+
+} // namespace
+} // namespace rocshmem_detail::cpu
+
+using rocshmem_detail::cpu::this_workgroup;
+
+void rsm_cpu_run_workgroup(const rsm_cpu_closure *kernel) {
+  // The executor's threads last as long as the process.
+  static thread_local auto *const workgroup = new rocshmem_detail::cpu::Workgroup;
+  rocshmem_cpu_workgroup = workgroup;
+  workgroup->run(*kernel);
+  rocshmem_cpu_workgroup = nullptr;
+}
+
+void *rocshmem_cpu_dynamic_shared() { return rocshmem_cpu_shared_bytes; }
+
+int rocshmem_cpu_barrier(int vote) { return this_workgroup().barrier(vote != 0); }
+
+rsm_cpu_tally rocshmem_cpu_vote(uint64_t value, unsigned from_lane, uint64_t mask, int line) {
+  return this_workgroup().vote(value, from_lane, mask, line);
+}
+
+void rocshmem_cpu_pause(unsigned tries) {
+  if (rocshmem_cpu_workgroup != nullptr)
+    this_workgroup().yield(tries);
+}
+
+void rocshmem_cpu_yield() { rocshmem_cpu_pause(rocshmem_detail::cpu::kBusy); }

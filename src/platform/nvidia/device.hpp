@@ -1,0 +1,135 @@
+// Device primitives on NVIDIA GPUs. docs/architecture.md gives the contract of each.
+#pragma once
+
+#include <cstdint>
+#include <rocshmem/detail/platform/passes.hpp>
+#include <type_traits>
+
+#define RSM_INLINE __device__ __forceinline__
+#define RSM_OUT_OF_LINE __device__ inline __noinline__
+#ifdef __CUDA_ARCH__
+#define RSM_UNROLL _Pragma("unroll")
+#define RSM_NO_UNROLL _Pragma("unroll 1")
+#else
+#define RSM_UNROLL
+#define RSM_NO_UNROLL
+#endif
+
+namespace rocshmem_detail::platform {
+
+using Bytes16 = uint4;
+
+constexpr unsigned kTriesPerStallCheck = 1U << 13;
+
+RSM_INLINE unsigned wave_size() { return 32; }
+
+RSM_INLINE unsigned lane_mask(unsigned lanes) { return ~0U >> (32 - lanes); }
+
+RSM_INLINE void wave_sync(unsigned lanes) { __syncwarp(lane_mask(lanes)); }
+
+RSM_INLINE bool wave_any(bool value, unsigned lanes) { return __any_sync(lane_mask(lanes), value); }
+
+RSM_INLINE uint32_t wave_first(uint32_t value, unsigned lanes) {
+  return __shfl_sync(lane_mask(lanes), value, 0);
+}
+
+// One-way fences came with sm_90 and PTX 8.6. An acquire alone does not wait for earlier stores.
+#if __CUDA_ARCH__ >= 900 && __CUDACC_VER_MAJOR__ * 100 + __CUDACC_VER_MINOR__ >= 1208
+RSM_INLINE void release() { asm volatile("fence.release.sys;" ::: "memory"); }
+RSM_INLINE void acquire() { asm volatile("fence.acquire.sys;" ::: "memory"); }
+#else
+RSM_INLINE void release() { asm volatile("fence.acq_rel.sys;" ::: "memory"); }
+RSM_INLINE void acquire() { release(); }
+#endif
+
+// A fence here is cumulative over barriers: one thread's release covers the others' stores.
+RSM_INLINE void complete_stores() {}
+
+// In the PTX memory model a volatile access is a relaxed one at system scope.
+template <class Word> RSM_INLINE Word load_relaxed(const Word *from) {
+  return *const_cast<const volatile Word *>(from);
+}
+
+template <class Word> RSM_INLINE void store_relaxed(Word *to, Word value) {
+  *const_cast<volatile Word *>(to) = value;
+}
+
+// Two neighbouring words, 16-byte aligned. Each is atomic; the pair need not be.
+RSM_INLINE void load_pair(const uint64_t *from, uint64_t &first, uint64_t &second) {
+  asm volatile("ld.relaxed.sys.global.v2.b64 {%0, %1}, [%2];"
+               : "=l"(first), "=l"(second)
+               : "l"(__cvta_generic_to_global(from)));
+}
+
+RSM_INLINE void store_pair(uint64_t *to, uint64_t first, uint64_t second) {
+  asm volatile("st.relaxed.sys.global.v2.b64 [%0], {%1, %2};" ::"l"(__cvta_generic_to_global(to)),
+               "l"(first), "l"(second));
+}
+
+template <class Word>
+using Native = std::conditional_t<sizeof(Word) == 8, unsigned long long, unsigned>;
+
+#define RSM_NATIVE_ATOMIC(NAME, BUILTIN)                                                    \
+  template <class Word> RSM_INLINE Word NAME(Word *to, Word value) {                        \
+    return BUILTIN(reinterpret_cast<Native<Word> *>(to), static_cast<Native<Word>>(value)); \
+  }
+RSM_NATIVE_ATOMIC(fetch_add, atomicAdd_system)
+RSM_NATIVE_ATOMIC(fetch_and, atomicAnd_system)
+RSM_NATIVE_ATOMIC(fetch_or, atomicOr_system)
+RSM_NATIVE_ATOMIC(fetch_xor, atomicXor_system)
+RSM_NATIVE_ATOMIC(exchange, atomicExch_system)
+#undef RSM_NATIVE_ATOMIC
+
+template <class Word> RSM_INLINE Word compare_exchange(Word *to, Word expected, Word value) {
+  return atomicCAS_system(reinterpret_cast<Native<Word> *>(to), static_cast<Native<Word>>(expected),
+                          static_cast<Native<Word>>(value));
+}
+
+// Loads must be aligned, so this reads both 16-byte lines that the value touches, and shifts.
+RSM_INLINE Bytes16 load_misaligned(const char *from) {
+  const unsigned skew = reinterpret_cast<uintptr_t>(from) % 16;
+  const uint4 low = *reinterpret_cast<const uint4 *>(from - skew);
+  const uint4 high = *reinterpret_cast<const uint4 *>(from - skew + 16);
+  uint32_t words[8] = {low.x, low.y, low.z, low.w, high.x, high.y, high.z, high.w};
+  RSM_UNROLL
+  for (int i = 0; i < 6; ++i)
+    words[i] = skew & 8 ? words[i + 2] : words[i];
+  RSM_UNROLL
+  for (int i = 0; i < 5; ++i)
+    words[i] = skew & 4 ? words[i + 1] : words[i];
+  const unsigned bits = skew % 4 * 8;
+  return {__funnelshift_r(words[0], words[1], bits), __funnelshift_r(words[1], words[2], bits),
+          __funnelshift_r(words[2], words[3], bits), __funnelshift_r(words[3], words[4], bits)};
+}
+
+RSM_INLINE void pause(unsigned tries) {
+  if (tries > 256)
+    __nanosleep(100);
+}
+
+// Not a trap: under MPS a trap would also fault every other process on the GPU.
+[[noreturn]] RSM_INLINE void stop() {
+  asm volatile("exit;");
+  __builtin_unreachable();
+}
+
+[[noreturn]] RSM_OUT_OF_LINE void stop_with(const char *call, const char *problem) {
+#ifdef __CUDA_ARCH__
+  __assert_fail(problem, "rocshmem", 0, call);
+#endif
+  (void)call;
+  (void)problem;
+  stop();
+}
+
+RSM_INLINE float half_to_float(uint16_t bits) { return __half2float(__ushort_as_half(bits)); }
+
+RSM_INLINE uint16_t float_to_half(float value) { return __half_as_ushort(__float2half_rn(value)); }
+
+RSM_INLINE float bfloat16_to_float(uint16_t bits) { return __uint_as_float(uint32_t{bits} << 16); }
+
+RSM_INLINE uint16_t float_to_bfloat16(float value) {
+  return __bfloat16_as_ushort(__float2bfloat16_rn(value));
+}
+
+} // namespace rocshmem_detail::platform

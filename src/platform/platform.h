@@ -1,0 +1,37 @@
+/* What the host runtime needs from a machine beyond the HIP API. */
+#pragma once
+
+#include <hip/hip_runtime_api.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+enum rsm_memory_kind {
+  RSM_MEMORY_UNCACHED,
+  RSM_MEMORY_FINEGRAINED,
+  RSM_MEMORY_COARSEGRAINED,
+  RSM_MEMORY_HOST,
+};
+
+enum { RSM_MEMORY_HANDLE_BYTES = 64 };
+
+/* Memory that other processes of this host can map: through `file` if it is open, else through
+ * `handle`. */
+struct rsm_shared_memory {
+  void *base;
+  size_t bytes;
+  int file;
+  bool attached;
+  unsigned char handle[RSM_MEMORY_HANDLE_BYTES];
+};
+
+/* Makes zeroed memory that kernels can reach. */
+hipError_t rsm_shared_create(struct rsm_shared_memory *memory, enum rsm_memory_kind kind,
+                             size_t bytes, hipStream_t stream);
+
+/* Maps a peer's memory, given its `bytes` and its `file` or `handle`. Takes over the file. */
+hipError_t rsm_shared_attach(struct rsm_shared_memory *memory);
+
+void rsm_shared_release(struct rsm_shared_memory *memory);
+
+/* Maps the virtual-memory allocation that another process exported as `file`. */
+hipError_t rsm_import_allocation(hipMemGenericAllocationHandle_t *allocation, int file);
