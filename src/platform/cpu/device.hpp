@@ -14,7 +14,7 @@
 
 namespace rocshmem_detail::platform {
 // Carries any type's bytes, so it must be exempt from type-based alias analysis.
-struct alignas(16) __attribute__((may_alias)) Bytes16 {
+struct __attribute__((aligned(16), may_alias)) Bytes16 {
   uint64_t low, high;
 };
 } // namespace rocshmem_detail::platform

@@ -81,7 +81,7 @@ hipError_t enqueue_packed(const LaunchShape &shape, void (*kernel)(Params...),
 #define RSM_CPU_KERNEL(...)                                                              \
   ::rocshmem_detail::cpu::kernel(                                                        \
       [&](auto rsm_as) -> decltype(rsm_as(__VA_ARGS__)) { return rsm_as(__VA_ARGS__); }, \
-      [=](auto &...rsm_args) { __VA_ARGS__(rsm_args...); })
+      [&](auto &...rsm_args) { __VA_ARGS__(rsm_args...); })
 
 #define hipLaunchKernelGGL(name, grid, block, shared_bytes, stream, ...) \
   RSM_CPU_KERNEL(name)(grid, block, shared_bytes, stream)(__VA_ARGS__)

@@ -3,12 +3,12 @@
 
 #include <hip/hip_runtime_api.h>
 
-#define RSM_CPU_VECTORS(NAME, T)                                                               \
-  struct alignas(2 * sizeof(T)) __attribute__((may_alias)) NAME##2 { T x, y; };                \
-  struct alignas(4 * sizeof(T) < 16 ? 4 * sizeof(T) : 16) __attribute__((may_alias)) NAME##4 { \
-    T x, y, z, w;                                                                              \
-  };                                                                                           \
-  inline NAME##2 make_##NAME##2(T x, T y) { return {x, y}; }                                   \
+#define RSM_CPU_VECTORS(NAME, T)                                                           \
+  struct __attribute__((aligned(2 * sizeof(T)), may_alias)) NAME##2 { T x, y; };           \
+  struct __attribute__((aligned(sizeof(T) < 4 ? 4 * sizeof(T) : 16), may_alias)) NAME##4 { \
+    T x, y, z, w;                                                                          \
+  };                                                                                       \
+  inline NAME##2 make_##NAME##2(T x, T y) { return {x, y}; }                               \
   inline NAME##4 make_##NAME##4(T x, T y, T z, T w) { return {x, y, z, w}; }
 RSM_CPU_VECTORS(char, char)
 RSM_CPU_VECTORS(uchar, unsigned char)

@@ -1,0 +1,52 @@
+# Lays the headers out in the build folder as they are installed, with links to the sources.
+
+set(layers core ipc rma tile coll runtime)
+set(platform_folder "${PROJECT_SOURCE_DIR}/src/platform/${ROCSHMEM_PLATFORM}")
+set(include_folder "${PROJECT_BINARY_DIR}/include")
+file(MAKE_DIRECTORY "${include_folder}/rocshmem/detail")
+
+# Shows the device half of FOLDER as <rocshmem/detail/NAME/...>.
+function(rocshmem_add_detail_headers folder name)
+  file(CREATE_LINK "${folder}" "${include_folder}/rocshmem/detail/${name}" SYMBOLIC)
+  file(GLOB headers CONFIGURE_DEPENDS "${folder}/*.hpp" "${folder}/*_abi.h")
+  list(FILTER headers EXCLUDE REGEX "/cpu/fiber\\.hpp$")
+  install(FILES ${headers} DESTINATION include/rocshmem/detail/${name})
+endfunction()
+
+foreach(layer IN LISTS layers)
+  rocshmem_add_detail_headers("${PROJECT_SOURCE_DIR}/src/${layer}" ${layer})
+endforeach()
+rocshmem_add_detail_headers("${platform_folder}" platform)
+rocshmem_add_detail_headers("${PROJECT_SOURCE_DIR}/src/platform/common" common)
+
+if(EXISTS "${platform_folder}/hip")
+  file(CREATE_LINK "${platform_folder}/hip" "${include_folder}/hip" SYMBOLIC)
+  install(DIRECTORY "${platform_folder}/hip" DESTINATION include)
+endif()
+
+file(GLOB public_headers CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/include/rocshmem/*")
+foreach(header IN LISTS public_headers)
+  cmake_path(GET header FILENAME name)
+  file(CREATE_LINK "${header}" "${include_folder}/rocshmem/${name}" SYMBOLIC)
+endforeach()
+install(DIRECTORY include/rocshmem DESTINATION include)
+
+# Taken once, because a new value recompiles everything.
+if(NOT DEFINED ROCSHMEM_GIT_HASH)
+  execute_process(COMMAND git -C "${PROJECT_SOURCE_DIR}" rev-parse --short HEAD
+                  OUTPUT_VARIABLE hash OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
+  if(hash STREQUAL "")
+    set(hash unknown)
+  endif()
+  set(ROCSHMEM_GIT_HASH "${hash}" CACHE STRING "The commit that rocshmem_config.h names")
+endif()
+
+if(ROCSHMEM_PLATFORM STREQUAL "amd")
+  file(STRINGS "${ROCSHMEM_GPU_INCLUDE}/hip/hip_runtime_api.h" HAVE_DEVICE_MALLOC_UNCACHED
+       REGEX "define hipDeviceMallocUncached")
+endif()
+set(USE_IPC ON)
+set(HAVE_EXTERNAL_MPI ${ROCSHMEM_WITH_MPI})
+list(JOIN architectures " " offload_targets)
+configure_file(cmake/rocshmem_config.h.in include/rocshmem/rocshmem_config.h @ONLY)
+install(FILES "${include_folder}/rocshmem/rocshmem_config.h" DESTINATION include/rocshmem)

@@ -1,0 +1,73 @@
+# librocshmem.so and librocshmem.a from one set of objects, and the modules that they load.
+
+set(patterns "${platform_folder}/*.c" "${platform_folder}/*.cpp")
+foreach(layer IN LISTS layers)
+  list(APPEND patterns "src/${layer}/*.c" "src/${layer}/*.hip")
+endforeach()
+file(GLOB sources CONFIGURE_DEPENDS ${patterns})
+list(APPEND sources src/platform/common/host_memory.c)
+if(NOT ROCSHMEM_PLATFORM STREQUAL "cpu")
+  list(APPEND sources src/platform/common/gpu_memory.c)
+endif()
+if(NOT ROCSHMEM_PLATFORM STREQUAL "amd")
+  list(APPEND sources src/platform/common/import_by_value.c)
+endif()
+
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
+set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
+
+add_library(rocshmem_objects OBJECT ${sources})
+rocshmem_compile_as_hip(rocshmem_objects)
+target_include_directories(rocshmem_objects PRIVATE src "${include_folder}")
+target_link_libraries(rocshmem_objects PRIVATE roc::rocshmem_gpu roc::rocshmem_mpi)
+set_target_properties(rocshmem_objects PROPERTIES C_VISIBILITY_PRESET hidden
+                                                  CXX_VISIBILITY_PRESET hidden)
+set(objects $<TARGET_OBJECTS:rocshmem_objects>)
+
+if(ROCSHMEM_PLATFORM STREQUAL "cpu")
+  target_compile_options(rocshmem_objects PRIVATE -g)
+  # Boost.Context's two assembly routines go into both libraries, so that no user has to link it.
+  find_path(ROCSHMEM_BOOST_INCLUDE boost/context/detail/fcontext.hpp REQUIRED)
+  find_library(ROCSHMEM_BOOST_CONTEXT libboost_context.a REQUIRED)
+  target_include_directories(rocshmem_objects SYSTEM PRIVATE "${ROCSHMEM_BOOST_INCLUDE}")
+  add_custom_command(OUTPUT fcontext.o DEPENDS "${ROCSHMEM_BOOST_CONTEXT}" VERBATIM
+                     COMMAND "${CMAKE_LINKER}" -r -z noexecstack -u make_fcontext -u jump_fcontext
+                             "${ROCSHMEM_BOOST_CONTEXT}" -o fcontext.o)
+  add_custom_target(rocshmem_fcontext DEPENDS fcontext.o)
+  add_dependencies(rocshmem_objects rocshmem_fcontext)
+  list(APPEND objects "${PROJECT_BINARY_DIR}/fcontext.o")
+endif()
+
+add_library(rocshmem SHARED ${objects})
+add_library(rocshmem_static STATIC ${objects})
+foreach(library rocshmem rocshmem_static)
+  add_library(roc::${library} ALIAS ${library})
+  set_target_properties(${library} PROPERTIES OUTPUT_NAME rocshmem LINKER_LANGUAGE CXX)
+  target_include_directories(${library} INTERFACE "$<BUILD_INTERFACE:${include_folder}>"
+                                                  $<INSTALL_INTERFACE:include>)
+  target_compile_features(${library} INTERFACE c_std_11 cxx_std_17)
+  target_link_libraries(${library} PUBLIC roc::rocshmem_gpu INTERFACE roc::rocshmem_mpi)
+endforeach()
+target_link_libraries(rocshmem_static INTERFACE $<$<LINK_LANGUAGE:C>:stdc++>)
+
+# Its threads and exit handlers outlive a dlclose, hence nodelete.
+set(exports "${PROJECT_SOURCE_DIR}/cmake/exports.map")
+target_link_options(rocshmem PRIVATE "LINKER:-z,nodelete" "LINKER:--version-script=${exports}")
+set_target_properties(rocshmem PROPERTIES VERSION ${PROJECT_VERSION} LINK_DEPENDS "${exports}"
+                                          SOVERSION ${PROJECT_VERSION_MAJOR})
+install(TARGETS rocshmem rocshmem_static EXPORT rocshmem-targets DESTINATION lib)
+
+file(GLOB mpi_sources CONFIGURE_DEPENDS src/core/mpi/*.c)
+if(ROCSHMEM_WITH_MPI AND mpi_sources)
+  add_library(rocshmem_mpi MODULE ${mpi_sources})
+  target_include_directories(rocshmem_mpi PRIVATE src "${include_folder}")
+  target_link_libraries(rocshmem_mpi PRIVATE roc::rocshmem_mpi roc::rocshmem_gpu)
+  target_link_options(rocshmem_mpi PRIVATE LINKER:--as-needed)
+  set_target_properties(rocshmem_mpi PROPERTIES C_VISIBILITY_PRESET hidden)
+  add_dependencies(rocshmem rocshmem_mpi)
+  add_dependencies(rocshmem_static rocshmem_mpi)
+  install(TARGETS rocshmem_mpi DESTINATION lib)
+endif()
+
+unset(CMAKE_LIBRARY_OUTPUT_DIRECTORY)
+unset(CMAKE_ARCHIVE_OUTPUT_DIRECTORY)

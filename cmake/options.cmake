@@ -1,0 +1,43 @@
+# What a user may choose, and the compiler flags that follow from it.
+
+if(NOT ROCSHMEM_PLATFORM)
+  execute_process(COMMAND "${PROJECT_SOURCE_DIR}/scripts/platform"
+                  OUTPUT_VARIABLE detected OUTPUT_STRIP_TRAILING_WHITESPACE)
+endif()
+set(ROCSHMEM_PLATFORM "${detected}" CACHE STRING "Where kernels run: cpu, amd or nvidia")
+if(NOT ROCSHMEM_PLATFORM MATCHES "^(cpu|amd|nvidia)$")
+  message(FATAL_ERROR "ROCSHMEM_PLATFORM is \"${ROCSHMEM_PLATFORM}\"; set it to cpu, amd or nvidia.")
+endif()
+
+set(ROCSHMEM_ARCHITECTURES "" CACHE STRING
+    "GPUs to compile for, such as gfx90a;gfx1030 or sm_90 (default: GPU_TARGETS, else local GPUs)")
+
+if(NOT DEFINED ROCSHMEM_WITH_MPI)
+  find_package(MPI QUIET COMPONENTS C)
+endif()
+option(ROCSHMEM_WITH_MPI "Start jobs through MPI (default: if MPI is installed)" ${MPI_FOUND})
+
+set(develop OFF)
+if(PROJECT_IS_TOP_LEVEL)
+  option(BUILD_TESTING "Build the tests, examples and benchmarks" ON)
+  set(develop ${BUILD_TESTING})
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+endif()
+option(ROCSHMEM_WERROR "Treat warnings as errors" ${develop})
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
+
+add_compile_definitions($<$<COMPILE_LANGUAGE:C>:_GNU_SOURCE>)
+add_compile_options(-Wall -Wextra $<$<BOOL:${ROCSHMEM_WERROR}>:-Werror>)
+
+# With no build type, optimise but keep assertions.
+set(ROCSHMEM_BUILD_TYPE "${CMAKE_BUILD_TYPE}")
+if(NOT CMAKE_BUILD_TYPE)
+  set(ROCSHMEM_BUILD_TYPE Default)
+  add_compile_options($<IF:$<STREQUAL:${ROCSHMEM_PLATFORM},cpu>,-O2,-O3>)
+endif()

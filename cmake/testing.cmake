@@ -1,0 +1,84 @@
+# How a test is declared. FULL tests run only under `ctest -C full`.
+
+find_package(GTest REQUIRED)
+find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
+
+# Keeps every socket on loopback, and lets mpirun run as root with more PEs than cores.
+set(ROCSHMEM_TEST_ENVIRONMENT
+    OMPI_MCA_btl=self,vader OMPI_MCA_pml=ob1 OMPI_MCA_oob_tcp_if_include=lo UCX_NET_DEVICES=lo
+    ROCSHMEM_BOOTSTRAP_SOCKET_IFNAME=lo
+    OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
+    OMPI_MCA_rmaps_base_oversubscribe=1 OMPI_MCA_hwloc_base_binding_policy=none
+    PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe)
+
+# rocshmem_add_job_program(NAME sources...)
+#
+# A GoogleTest program in which every PE runs every test; see support/job.hpp.
+function(rocshmem_add_job_program name)
+  rocshmem_add_program(${name} ${ARGN})
+  target_link_libraries(${name} PRIVATE rocshmem_job_main)
+endfunction()
+
+# Reads the arg_* variables of its caller.
+function(_rocshmem_add_test)
+  if(arg_UNPARSED_ARGUMENTS)
+    message(FATAL_ERROR "Test ${arg_NAME}: unknown arguments: ${arg_UNPARSED_ARGUMENTS}")
+  endif()
+  if(arg_FULL)
+    set(only_when CONFIGURATIONS full)
+  endif()
+  if(NOT arg_TIMEOUT)
+    set(arg_TIMEOUT 300)
+  endif()
+  add_test(NAME ${arg_NAME} ${only_when} COMMAND ${ARGN})
+  set_property(TEST ${arg_NAME} PROPERTY TIMEOUT ${arg_TIMEOUT})
+  set_property(TEST ${arg_NAME} PROPERTY ENVIRONMENT ${ROCSHMEM_TEST_ENVIRONMENT} ${arg_ENVIRONMENT})
+  if(arg_HOST_ONLY)
+    set_property(TEST ${arg_NAME} PROPERTY LABELS host_only)
+  elseif(NOT ROCSHMEM_PLATFORM STREQUAL "cpu")
+    # Spinning kernels of two jobs could keep each other off the GPU.
+    set_property(TEST ${arg_NAME} PROPERTY RESOURCE_LOCK gpu)
+  endif()
+endfunction()
+
+# rocshmem_add_job_test(NAME name PROGRAM target [PES n] [WAVE 32|64] [FULL] [HOST_ONLY]
+#                       [ARGS ...] [ENVIRONMENT A=b ...] [TIMEOUT seconds])
+#
+# Runs the program under mpirun, or with no PES by itself. A GPU has one wave width, so off cpu the
+# WAVE 32 entries are dropped.
+function(rocshmem_add_job_test)
+  cmake_parse_arguments(PARSE_ARGV 0 arg "FULL;HOST_ONLY" "NAME;PROGRAM;PES;WAVE;TIMEOUT"
+                        "ARGS;ENVIRONMENT")
+  if(arg_WAVE AND ROCSHMEM_PLATFORM STREQUAL "cpu")
+    list(APPEND arg_ENVIRONMENT ROCSHMEM_CPU_WAVE_SIZE=${arg_WAVE})
+  elseif(arg_WAVE EQUAL 32)
+    return()
+  endif()
+  if(arg_PES)
+    set(launcher "${MPIEXEC_EXECUTABLE}" -np ${arg_PES})
+  endif()
+  _rocshmem_add_test(${launcher} $<TARGET_FILE:${arg_PROGRAM}> ${arg_ARGS})
+  if(arg_PES AND ROCSHMEM_PLATFORM STREQUAL "cpu")
+    set_property(TEST ${arg_NAME} PROPERTY PROCESSORS ${arg_PES})
+  endif()
+endfunction()
+
+# rocshmem_add_script_test(NAME name SCRIPT test_x.py [FULL] [HOST_ONLY] [ARGS ...]
+#                          [ENVIRONMENT A=b ...] [TIMEOUT seconds])
+#
+# Runs a Python unittest file; ARGS may name some of its classes. HOST_ONLY tests need no device.
+function(rocshmem_add_script_test)
+  cmake_parse_arguments(PARSE_ARGV 0 arg "FULL;HOST_ONLY" "NAME;SCRIPT;TIMEOUT" "ARGS;ENVIRONMENT")
+  cmake_path(ABSOLUTE_PATH arg_SCRIPT)
+  cmake_path(GET arg_SCRIPT PARENT_PATH folder)
+  cmake_path(GET arg_SCRIPT STEM module)
+  list(PREPEND arg_ENVIRONMENT
+       "ROCSHMEM_TEST_BUILD=${PROJECT_BINARY_DIR}" "ROCSHMEM_TEST_SOURCE=${PROJECT_SOURCE_DIR}"
+       "ROCSHMEM_TEST_PLATFORM=${ROCSHMEM_PLATFORM}" PYTHONDONTWRITEBYTECODE=1
+       "PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/support:${folder}")
+  list(TRANSFORM arg_ARGS PREPEND ${module}.)
+  if(NOT arg_ARGS)
+    set(arg_ARGS ${module})
+  endif()
+  _rocshmem_add_test("${Python3_EXECUTABLE}" -m unittest --verbose ${arg_ARGS})
+endfunction()

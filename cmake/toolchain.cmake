@@ -1,0 +1,80 @@
+# Finds the platform's compiler and libraries, and sets up rocshmem-cc in the build folder.
+
+# Sets ROCSHMEM_GPU_ROOT to the toolkit that holds the compiler in bin/.
+function(rocshmem_find_kernel_compiler name)
+  find_program(ROCSHMEM_KERNEL_COMPILER ${name} REQUIRED PATHS ${ARGN} PATH_SUFFIXES bin)
+  file(REAL_PATH "${ROCSHMEM_KERNEL_COMPILER}" compiler)
+  cmake_path(SET root NORMALIZE "${compiler}/../..")
+  string(REGEX REPLACE "/$" "" root "${root}")
+  set(ROCSHMEM_GPU_ROOT "${root}" PARENT_SCOPE)
+  set(kernel_compiler "${compiler}" PARENT_SCOPE)
+endfunction()
+
+set(kernel_compiler "${CMAKE_CXX_COMPILER}")
+set(local_gpus "")
+if(ROCSHMEM_PLATFORM STREQUAL "amd")
+  rocshmem_find_kernel_compiler(hipcc ENV ROCM_PATH /opt/rocm)
+  if(EXISTS /dev/kfd)
+    execute_process(COMMAND "${ROCSHMEM_GPU_ROOT}/bin/rocm_agent_enumerator"
+                    OUTPUT_VARIABLE report ERROR_QUIET)
+    string(REGEX MATCHALL "gfx[1-9][0-9a-f]+" local_gpus "${report}")
+  endif()
+  set(usual_gpus gfx90a gfx1030)
+elseif(ROCSHMEM_PLATFORM STREQUAL "nvidia")
+  rocshmem_find_kernel_compiler(nvcc ENV CUDA_HOME /usr/local/cuda)
+  execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader
+                  OUTPUT_VARIABLE report RESULT_VARIABLE failed ERROR_QUIET)
+  if(NOT failed)
+    string(REGEX MATCHALL "[0-9]+\\.[0-9]" local_gpus "${report}")
+    list(TRANSFORM local_gpus REPLACE "([0-9]+)\\.([0-9])" "sm_\\1\\2")
+  endif()
+  set(usual_gpus sm_90)
+endif()
+
+set(architectures cpu)
+if(NOT ROCSHMEM_PLATFORM STREQUAL "cpu")
+  foreach(choice usual_gpus local_gpus GPU_TARGETS ROCSHMEM_ARCHITECTURES)
+    if(${choice})
+      set(architectures ${${choice}})
+    endif()
+  endforeach()
+  list(REMOVE_DUPLICATES architectures)
+endif()
+message(STATUS "rocshmem: ${ROCSHMEM_PLATFORM} (${architectures}), MPI ${ROCSHMEM_WITH_MPI}")
+
+include("${CMAKE_CURRENT_LIST_DIR}/rocshmem-dependencies.cmake")
+
+# The same facts for rocshmem-cc and pkg-config.
+set(user_includes ${ROCSHMEM_GPU_INCLUDE})
+set(user_libraries ${ROCSHMEM_GPU_LIBRARY})
+set(user_definitions "")
+if(ROCSHMEM_PLATFORM STREQUAL "amd")
+  list(APPEND user_definitions __HIP_PLATFORM_AMD__)
+endif()
+if(ROCSHMEM_WITH_MPI)
+  list(APPEND user_includes ${MPI_C_INCLUDE_DIRS})
+  list(APPEND user_libraries ${MPI_C_LIBRARIES})
+  list(APPEND user_definitions OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
+endif()
+# Naming a compiler's own folder breaks its #include_next.
+list(REMOVE_ITEM user_includes ${CMAKE_C_IMPLICIT_INCLUDE_DIRECTORIES})
+
+foreach(name architectures user_includes user_libraries user_definitions)
+  list(TRANSFORM ${name} REPLACE "(.+)" "\"\\1\"" OUTPUT_VARIABLE quoted)
+  list(JOIN quoted ", " ${name}_json)
+endforeach()
+configure_file(cmake/toolchain.json.in share/rocshmem/toolchain.json @ONLY)
+configure_file(tools/rocshmem-cc bin/rocshmem-cc COPYONLY)
+file(CREATE_LINK "${PROJECT_SOURCE_DIR}/tools/rocshmem_cc"
+     "${PROJECT_BINARY_DIR}/share/rocshmem/rocshmem_cc" SYMBOLIC)
+
+install(PROGRAMS tools/rocshmem-cc DESTINATION bin)
+install(DIRECTORY tools/rocshmem_cc DESTINATION share/rocshmem
+        FILES_MATCHING PATTERN "*.py" PATTERN __pycache__ EXCLUDE)
+install(FILES "${PROJECT_BINARY_DIR}/share/rocshmem/toolchain.json" DESTINATION share/rocshmem)
+
+set_property(GLOBAL PROPERTY ROCSHMEM_CC "${PROJECT_BINARY_DIR}/bin/rocshmem-cc")
+include("${CMAKE_CURRENT_LIST_DIR}/rocshmem-kernels.cmake")
+if(NOT PROJECT_IS_TOP_LEVEL)
+  _rocshmem_adopt_targets_later()
+endif()

@@ -1,0 +1,26 @@
+if(NOT ROCSHMEM_WITH_MPI)
+  message(FATAL_ERROR "The tests start their jobs with mpirun. Install Open MPI, or configure with "
+                      "-DBUILD_TESTING=OFF.")
+endif()
+
+include("${PROJECT_SOURCE_DIR}/cmake/testing.cmake")
+
+# Compiling the tests takes longer than running them.
+if(ROCSHMEM_PLATFORM STREQUAL "cpu" AND NOT CMAKE_BUILD_TYPE)
+  add_compile_options(-O1)
+endif()
+
+add_library(rocshmem_job_main STATIC support/main.cpp)
+rocshmem_compile_as_hip(rocshmem_job_main)
+target_include_directories(rocshmem_job_main PUBLIC .)
+target_link_libraries(rocshmem_job_main PUBLIC GTest::gtest PRIVATE roc::rocshmem_gpu roc::rocshmem_mpi)
+target_include_directories(rocshmem_job_main PRIVATE "${include_folder}")
+
+set(ROCSHMEM_TEST_AREAS "" CACHE STRING "The folders of tests/ to build (default: all)")
+file(GLOB lists CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */CMakeLists.txt)
+foreach(list IN LISTS lists)
+  cmake_path(GET list PARENT_PATH area)
+  if(NOT ROCSHMEM_TEST_AREAS OR area IN_LIST ROCSHMEM_TEST_AREAS)
+    add_subdirectory(${area})
+  endif()
+endforeach()

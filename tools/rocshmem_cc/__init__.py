@@ -1,0 +1,1 @@
+"""The compiler wrapper behind rocshmem-cc."""

@@ -1,0 +1,43 @@
+"""Builds for AMD GPUs with hipcc."""
+
+import re
+import subprocess
+from pathlib import Path
+
+from .command import Option, flatten
+from .toolchain import Step, Toolchain
+
+
+class Amd(Toolchain):
+    architecture_prefixes = ("gfx", "native")
+
+    def hipcc(self) -> list[str]:
+        # As a launcher, the compiler on the command line is the project's host compiler.
+        chosen = None if self.command.launcher else self.command.compiler
+        words = [chosen or self.installation.kernel_compiler]
+        words += [f"--offload-arch={name}" for name in self.architectures()]
+        if self.command.relocatable_device_code:
+            words += ["-fgpu-rdc", *self.device_linker_folder(words)]
+        return words + flatten(self.command.options)
+
+    @staticmethod
+    def device_linker_folder(hipcc: list[str]) -> list[str]:
+        """Debian's hipcc does not find the lld and llvm-mc that lie beside its clang."""
+        version = subprocess.run([*hipcc, "--version"], capture_output=True, text=True, check=False)
+        major = re.search(r"clang version (\d+)", version.stdout)
+        folder = Path(f"/usr/lib/llvm-{major[1]}/bin") if major else None
+        return [f"-B{folder}"] if folder and folder.is_dir() and "Debian" in version.stdout else []
+
+    def compile_kernels(self, step: Step) -> None:
+        self.run(
+            [*self.hipcc(), *self.kernel_defaults(), *flatten(self.preprocessor_options())]
+            + [*step.dependencies, step.stage, "-x", "hip", step.source.path, *step.output_words()]
+        )
+
+    def linker(self, inputs: list[Option]) -> list[str]:
+        if self.command.relocatable_device_code:
+            # The object that wraps the device code would otherwise make the stack executable.
+            return [*self.hipcc(), "--hip-link", "-Wl,-z,noexecstack"]
+        if self.command.launcher:
+            return super().linker(inputs)
+        return self.hipcc()

@@ -1,0 +1,149 @@
+"""Rewrites the HIP syntax that no macro can express, in preprocessed C++, keeping line numbers."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from .scan import Code, is_word, on_one_line, only_line_breaks
+
+# The expansion of RSM_CPU_KERNEL(@) in launch.hpp.
+KERNEL = (
+    "::rocshmem_detail::cpu::kernel("
+    "[&](auto rsm_as) -> decltype(rsm_as(@)) { return rsm_as(@); }, "
+    "[&](auto &...rsm_args) { @(rsm_args...); })"
+)
+
+BEFORE_EXPRESSION = {"return", "else", "do", "co_return"}
+BEFORE_CONDITION = {"if", "while", "for", "switch", "constexpr"}
+
+SHAPE_TOKEN = re.compile(r"<<<|>>>(?=\s*\()|[][(){};]")
+ALIGNAS = re.compile(r"(?:\s*alignas\s*(?:\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)))*")
+NAMESPACE_HEAD = re.compile(r"\bnamespace\b|\bextern\s*$")
+EXTERN = re.compile(r"\bextern\b")
+UNSIZED_ARRAY = re.compile(r"(\w+)(\s*\[\s*\](?:\s*\[[^]]*\])*)")
+
+
+class Edit(NamedTuple):
+    start: int
+    end: int
+    text: str
+
+
+def ends_operand(code: Code, token: str, start: int) -> bool:
+    """Whether a bracket or `::` after this token continues the same expression."""
+    if token == ")":
+        opener = code.opener(start)
+        is_cast = code.bare[opener + 1 : start].strip() == "void"
+        return not is_cast and code.token_before(opener)[0] not in BEFORE_CONDITION
+    if token == "]":
+        return not code.bare.startswith("[[", code.opener(start))
+    return token == ">" or (is_word(token) and token not in BEFORE_EXPRESSION)
+
+
+def kernel_start(code: Code, end: int) -> int:
+    """Walks back over the postfix expression that ends at `end`."""
+    while True:
+        token, start = code.token_before(end)
+        if token in (")", "]", ">"):
+            end = code.opener(start)
+            if not ends_operand(code, *code.token_before(end)):
+                return end
+            continue
+        if not is_word(token):
+            raise code.error(end, "expected a kernel before <<<")
+        joint, end = code.token_before(start)
+        if joint == "template":
+            joint, end = code.token_before(end)
+        if joint not in ("::", ".", "->"):
+            return start
+        if not ends_operand(code, *code.token_before(end)):
+            return end
+
+
+def shape_end(code: Code, start: int) -> int:
+    """Finds the last `>>>(` of this launch: an earlier one closes a template in the shape."""
+    depth = 0
+    end = None
+    for token in SHAPE_TOKEN.finditer(code.bare, start):
+        depth += (token[0] in "([{") - (token[0] in ")]}")
+        if depth < 0 or (depth == 0 and token[0] in (";", "<<<")):
+            break
+        if depth == 0 and token[0] == ">>>":
+            end = token.start()
+    if end is None:
+        raise code.error(start, "expected >>> and the kernel's arguments after <<<")
+    return end
+
+
+def launch_edits(code: Code, chevrons: int) -> Iterator[Edit]:
+    if code.token_before(chevrons)[0] == "operator":
+        return
+    start = kernel_start(code, chevrons)
+    name = code.text[start:chevrons]
+    launch = KERNEL.replace("@", on_one_line(name))
+    yield Edit(start, chevrons + 3, f" {launch}{only_line_breaks(name)}(")
+    end = shape_end(code, chevrons + 3)
+    yield Edit(end, end + 3, ")")
+
+
+def statement_start(code: Code, offset: int) -> int:
+    return max(code.bare.rfind(mark, 0, offset) for mark in ";{}") + 1
+
+
+def at_block_scope(code: Code, offset: int) -> bool:
+    brace = code.enclosing_brace(offset)
+    return brace is not None and not NAMESPACE_HEAD.search(
+        code.bare, statement_start(code, brace), brace
+    )
+
+
+def shared_edits(code: Code, start: int, end: int) -> Iterator[Edit]:
+    first, last = statement_start(code, start), code.bare.find(";", end)
+    extern = EXTERN.search(code.bare, first, last)
+    arrays = list(UNSIZED_ARRAY.finditer(code.bare, end, last))
+    # C++ wants alignas ahead of every specifier.
+    alignas = ALIGNAS.match(code.bare, end)
+    after = alignas.end() if alignas else end
+    yield Edit(start, end, "")
+    if not (extern and arrays):
+        yield Edit(after, after, " thread_local ")
+        return
+
+    yield Edit(*extern.span(), "")
+    if at_block_scope(code, start):
+        # g++ drops an asm label inside a template. Static, so that lambdas need not capture it.
+        yield Edit(after, after, " static thread_local ")
+        for array in arrays:
+            yield Edit(*array.span(1), f"(&{array[1]})")
+            base = f"*static_cast<decltype(&{array[1]})>(::rocshmem_cpu_dynamic_shared())"
+            yield declarator_end(code, array.end(), f" = {base}")
+    else:
+        yield Edit(after, after, " extern __thread ")
+        for array in arrays:
+            yield Edit(array.end(), array.end(), ' __asm__("rocshmem_cpu_shared_bytes")')
+
+
+def declarator_end(code: Code, offset: int, text: str) -> Edit:
+    """Adds `text` past any attributes that follow a declarator."""
+    while code.bare[offset] not in ",;":
+        offset += 1
+    return Edit(offset, offset, text)
+
+
+def rewrite(text: str) -> str:
+    if "<<<" not in text and "__shared__" not in text:
+        return text
+    code = Code(text)
+    edits: list[Edit] = []
+    for chevrons in re.finditer("<<<", code.bare):
+        edits += launch_edits(code, chevrons.start())
+    for word in re.finditer(r"__shared__\b", code.bare):
+        if not is_word(code.bare[word.start() - 1 : word.start()]):
+            edits += shared_edits(code, *word.span())
+
+    pieces = []
+    done = 0
+    for edit in sorted(edits):
+        pieces += [text[done : edit.start], edit.text]
+        done = edit.end
+    return "".join(pieces) + text[done:]
