@@ -45,10 +45,10 @@ foreach(library rocshmem rocshmem_static)
   set_target_properties(${library} PROPERTIES OUTPUT_NAME rocshmem LINKER_LANGUAGE CXX)
   target_include_directories(${library} INTERFACE "$<BUILD_INTERFACE:${include_folder}>"
                                                   $<INSTALL_INTERFACE:include>)
-  target_compile_features(${library} INTERFACE c_std_11 cxx_std_17)
+  target_compile_features(${library} INTERFACE cxx_std_17)
   target_link_libraries(${library} PUBLIC roc::rocshmem_gpu INTERFACE roc::rocshmem_mpi)
 endforeach()
-target_link_libraries(rocshmem_static INTERFACE $<$<LINK_LANGUAGE:C>:stdc++>)
+target_link_libraries(rocshmem_static INTERFACE stdc++)
 
 # Its threads and exit handlers outlive a dlclose, hence nodelete.
 set(exports "${PROJECT_SOURCE_DIR}/cmake/exports.map")

@@ -54,8 +54,9 @@ function(_rocshmem_adopt_targets folder)
   endforeach()
 endfunction()
 
-# Once the whole project is read, applies rocshmem_compile_as_hip to each target that links us.
-function(_rocshmem_adopt_targets_later)
-  cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}"
-                 CALL _rocshmem_adopt_targets "${CMAKE_SOURCE_DIR}")
+# Once FOLDER is read, applies rocshmem_compile_as_hip to each target under it that links us.
+function(_rocshmem_adopt_targets_at_end_of folder)
+  # A deferred call's arguments are expanded when it runs, in that folder.
+  cmake_language(DEFER DIRECTORY "${folder}"
+                 CALL _rocshmem_adopt_targets "${CMAKE_CURRENT_SOURCE_DIR}")
 endfunction()

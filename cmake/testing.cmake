@@ -3,13 +3,7 @@
 find_package(GTest REQUIRED)
 find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
 
-# Keeps every socket on loopback, and lets mpirun run as root with more PEs than cores.
-set(ROCSHMEM_TEST_ENVIRONMENT
-    OMPI_MCA_btl=self,vader OMPI_MCA_pml=ob1 OMPI_MCA_oob_tcp_if_include=lo UCX_NET_DEVICES=lo
-    ROCSHMEM_BOOTSTRAP_SOCKET_IFNAME=lo
-    OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
-    OMPI_MCA_rmaps_base_oversubscribe=1 OMPI_MCA_hwloc_base_binding_policy=none
-    PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe)
+file(STRINGS "${PROJECT_SOURCE_DIR}/scripts/local-job.env" ROCSHMEM_TEST_ENVIRONMENT REGEX "^[A-Z]")
 
 # rocshmem_add_job_program(NAME sources...)
 #

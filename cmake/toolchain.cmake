@@ -76,5 +76,5 @@ install(FILES "${PROJECT_BINARY_DIR}/share/rocshmem/toolchain.json" DESTINATION 
 set_property(GLOBAL PROPERTY ROCSHMEM_CC "${PROJECT_BINARY_DIR}/bin/rocshmem-cc")
 include("${CMAKE_CURRENT_LIST_DIR}/rocshmem-kernels.cmake")
 if(NOT PROJECT_IS_TOP_LEVEL)
-  _rocshmem_adopt_targets_later()
+  _rocshmem_adopt_targets_at_end_of("${CMAKE_SOURCE_DIR}")
 endif()
