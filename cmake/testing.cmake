@@ -27,8 +27,11 @@ function(_rocshmem_add_test)
   add_test(NAME ${arg_NAME} ${only_when} COMMAND ${ARGN})
   set_property(TEST ${arg_NAME} PROPERTY TIMEOUT ${arg_TIMEOUT})
   set_property(TEST ${arg_NAME} PROPERTY ENVIRONMENT ${ROCSHMEM_TEST_ENVIRONMENT} ${arg_ENVIRONMENT})
+  if(arg_FULL)
+    set_property(TEST ${arg_NAME} APPEND PROPERTY LABELS full)
+  endif()
   if(arg_HOST_ONLY)
-    set_property(TEST ${arg_NAME} PROPERTY LABELS host_only)
+    set_property(TEST ${arg_NAME} APPEND PROPERTY LABELS host_only)
   elseif(NOT ROCSHMEM_PLATFORM STREQUAL "cpu")
     # Spinning kernels of two jobs could keep each other off the GPU.
     set_property(TEST ${arg_NAME} PROPERTY RESOURCE_LOCK gpu)
@@ -69,7 +72,7 @@ function(rocshmem_add_script_test)
   list(PREPEND arg_ENVIRONMENT
        "ROCSHMEM_TEST_BUILD=${PROJECT_BINARY_DIR}" "ROCSHMEM_TEST_SOURCE=${PROJECT_SOURCE_DIR}"
        "ROCSHMEM_TEST_PLATFORM=${ROCSHMEM_PLATFORM}" PYTHONDONTWRITEBYTECODE=1
-       "PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/support:${folder}")
+       "PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/support:${PROJECT_SOURCE_DIR}/tests:${folder}")
   list(TRANSFORM arg_ARGS PREPEND ${module}.)
   if(NOT arg_ARGS)
     set(arg_ARGS ${module})

@@ -11,7 +11,7 @@ from .toolchain import Step, Toolchain
 class Amd(Toolchain):
     architecture_prefixes = ("gfx", "native")
 
-    def hipcc(self) -> list[str]:
+    def kernel_compiler(self) -> list[str]:
         # As a launcher, the compiler on the command line is the project's host compiler.
         chosen = None if self.command.launcher else self.command.compiler
         words = [chosen or self.installation.kernel_compiler]
@@ -30,14 +30,18 @@ class Amd(Toolchain):
 
     def compile_kernels(self, step: Step) -> None:
         self.run(
-            [*self.hipcc(), *self.kernel_defaults(), *flatten(self.preprocessor_options())]
+            [
+                *self.kernel_compiler(),
+                *self.kernel_defaults(),
+                *flatten(self.preprocessor_options()),
+            ]
             + [*step.dependencies, step.stage, "-x", "hip", step.source.path, *step.output_words()]
         )
 
     def linker(self, inputs: list[Option]) -> list[str]:
         if self.command.relocatable_device_code:
             # The object that wraps the device code would otherwise make the stack executable.
-            return [*self.hipcc(), "--hip-link", "-Wl,-z,noexecstack"]
+            return [*self.kernel_compiler(), "--hip-link", "-Wl,-z,noexecstack"]
         if self.command.launcher:
             return super().linker(inputs)
-        return self.hipcc()
+        return self.kernel_compiler()

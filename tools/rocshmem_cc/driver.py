@@ -72,10 +72,14 @@ def answer_query(toolchain: Toolchain) -> None:
     command, installation = toolchain.command, toolchain.installation
     if command.stage or not (command.options or command.link_inputs):
         raise UsageError("no source files; see rocshmem-cc --help")
-    if command.has("--version"):
+    if command.has("--version") or command.options == [("-v",)]:
         print(f"rocshmem-cc {installation.version} for {installation.platform}", flush=True)
-    options = [item for item in command.link_inputs if not isinstance(item, Source)]
-    toolchain.run(toolchain.linker([]) + flatten(options))
+        toolchain.run([*toolchain.kernel_compiler(), "--version"])
+    else:
+        linker_options = [item for item in command.link_inputs if not isinstance(item, Source)]
+        toolchain.run(
+            [toolchain.host_compiler, *flatten(toolchain.host_options() + linker_options)]
+        )
 
 
 def carry_out(toolchain: Toolchain) -> None:

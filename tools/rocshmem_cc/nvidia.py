@@ -45,7 +45,7 @@ class Nvidia(Toolchain):
     def host_options(self) -> list[Option]:
         return [o for o in super().host_options() if not o[0].startswith(NVCC_OPTIONS)]
 
-    def nvcc(self) -> list[str]:
+    def kernel_compiler(self) -> list[str]:
         words = [self.installation.kernel_compiler, "-ccbin", self.host_compiler]
         if self.command.has("-arch", "-gencode"):
             return words
@@ -57,7 +57,7 @@ class Nvidia(Toolchain):
 
     def compile_kernels(self, step: Step) -> None:
         # In HIP, kernels may call constexpr functions and be handed lambdas.
-        words = [*self.nvcc(), "--expt-relaxed-constexpr", "--extended-lambda"]
+        words = [*self.kernel_compiler(), "--expt-relaxed-constexpr", "--extended-lambda"]
         # Any HIP kernel may be launched with 1,024 threads, which leaves each 64 registers.
         if not self.command.has("-maxrregcount", "--maxrregcount"):
             words.append("-maxrregcount=64")
@@ -85,7 +85,7 @@ class Nvidia(Toolchain):
         libraries = [o for o in inputs if o[0].startswith(("-L", "-l"))]
         targets = [o for o in self.command.options if o[0].startswith(("-arch", "-gencode"))]
         self.run(
-            [*self.nvcc(), "-dlink", "-Xcompiler", "-fPIC", "-o", linked]
+            [*self.kernel_compiler(), "-dlink", "-Xcompiler", "-fPIC", "-o", linked]
             + flatten(targets + files + libraries)
         )
         return [*super().linker(inputs), linked]

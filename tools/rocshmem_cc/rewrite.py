@@ -16,6 +16,7 @@ KERNEL = (
 BEFORE_EXPRESSION = {"return", "else", "do", "co_return"}
 BEFORE_CONDITION = {"if", "while", "for", "switch", "constexpr"}
 
+HIP_SYNTAX = re.compile(r"<<<|__(?<!\w__)(?:shared|noinline)__\b")
 SHAPE_TOKEN = re.compile(r"<<<|>>>(?=\s*\()|[][(){};]")
 ALIGNAS = re.compile(r"(?:\s*alignas\s*(?:\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)))*")
 NAMESPACE_HEAD = re.compile(r"\bnamespace\b|\bextern\s*$")
@@ -131,15 +132,16 @@ def declarator_end(code: Code, offset: int, text: str) -> Edit:
 
 
 def rewrite(text: str) -> str:
-    if "<<<" not in text and "__shared__" not in text:
-        return text
     code = Code(text)
     edits: list[Edit] = []
-    for chevrons in re.finditer("<<<", code.bare):
-        edits += launch_edits(code, chevrons.start())
-    for word in re.finditer(r"__shared__\b", code.bare):
-        if not is_word(code.bare[word.start() - 1 : word.start()]):
-            edits += shared_edits(code, *word.span())
+    for found in HIP_SYNTAX.finditer(code.bare):
+        if found[0] == "<<<":
+            edits += launch_edits(code, found.start())
+        elif found[0] == "__shared__":
+            edits += shared_edits(code, *found.span())
+        elif code.token_before(found.start())[0] not in ("(", ",", "::"):
+            # It cannot be a macro, since the standard library uses it inside attributes.
+            edits.append(Edit(*found.span(), "__attribute__((noinline))"))
 
     pieces = []
     done = 0

@@ -61,6 +61,10 @@ class Toolchain(ABC):
     def compile_kernels(self, step: Step) -> None:
         """Compiles a HIP or C++ source."""
 
+    def kernel_compiler(self) -> list[str]:
+        """The compiler for kernels, with its targets."""
+        return [self.host_compiler]
+
     def linker(self, inputs: list[Option]) -> list[str]:
         """The start of the link command."""
         return [self.host_compiler, *flatten(self.host_options())]
@@ -90,7 +94,11 @@ class Toolchain(ABC):
         folders = [str(self.installation.prefix / "include"), *self.installation.include_folders]
         defined = {option[0].partition("=")[0] for option in given}
         return [
-            *((f"-D{name}",) for name in self.installation.definitions if f"-D{name}" not in defined),
+            *(
+                (f"-D{name}",)
+                for name in self.installation.definitions
+                if f"-D{name}" not in defined
+            ),
             *given,
             *(("-isystem", folder) for folder in folders if os.path.realpath(folder) not in named),
         ]

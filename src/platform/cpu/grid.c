@@ -5,8 +5,6 @@
  * wait. */
 enum { EAGER_THREADS = 16 };
 
-__thread uint3 threadIdx, blockIdx, blockDim, gridDim;
-
 struct launch {
   struct rsm_cpu_work work;
   struct rsm_cpu_closure kernel;

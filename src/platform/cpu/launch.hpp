@@ -35,7 +35,9 @@ hipError_t enqueue(const LaunchShape &shape, Kernel kernel, const Args &...args)
 template <class Call> struct DeducingLaunch {
   LaunchShape shape;
   Call call;
-  template <class... Args> void operator()(Args... args) const { enqueue(shape, call, args...); }
+  template <class... Args> void operator()(Args... args) const {
+    cpu::enqueue(shape, call, args...);
+  }
 };
 
 // For a kernel of known type, so that arguments such as NULL and {1, 2} convert as in a plain call.
@@ -43,11 +45,11 @@ template <class Call, class... Params> struct TypedLaunch {
   LaunchShape shape;
   Call call;
   void (*kernel)(Params...);
-  void operator()(Params... args) const { enqueue(shape, kernel, args...); }
+  void operator()(Params... args) const { cpu::enqueue(shape, kernel, args...); }
   // The rest are default arguments, which only a call by name knows.
   template <class... Args, class = std::enable_if_t<(sizeof...(Args) < sizeof...(Params))>>
   void operator()(Args... args) const {
-    enqueue(shape, call, args...);
+    cpu::enqueue(shape, call, args...);
   }
 };
 
@@ -64,7 +66,7 @@ template <class Name, class Call> auto kernel(Name name, Call call) {
   return [=](dim3 grid, dim3 block, size_t shared_bytes = 0, hipStream_t stream = nullptr) {
     const LaunchShape shape{grid, block, shared_bytes, stream};
     if constexpr (std::is_invocable_v<Name, AsPointer>)
-      return typed_launch(shape, call, name(AsPointer{}));
+      return cpu::typed_launch(shape, call, name(AsPointer{}));
     else
       return DeducingLaunch<Call>{shape, call};
   };
@@ -73,7 +75,7 @@ template <class Name, class Call> auto kernel(Name name, Call call) {
 template <class... Params, size_t... Index>
 hipError_t enqueue_packed(const LaunchShape &shape, void (*kernel)(Params...),
                           [[maybe_unused]] void **args, std::index_sequence<Index...>) {
-  return enqueue(shape, kernel, *static_cast<Params *>(args[Index])...);
+  return cpu::enqueue(shape, kernel, *static_cast<Params *>(args[Index])...);
 }
 
 } // namespace rocshmem_detail::cpu

@@ -1,0 +1,17 @@
+# add_compiler_test(NAME SCRIPT [FULL] [ARGS classes or methods...])
+function(add_compiler_test name script)
+  rocshmem_add_script_test(NAME compiler.${name} SCRIPT ${script} HOST_ONLY TIMEOUT 600 ${ARGN})
+endfunction()
+
+add_compiler_test(options test_wrapper.py ARGS Options)
+add_compiler_test(as_cmake_compiler test_wrapper.py ARGS AsCompiler)
+add_compiler_test(units test_wrapper.py ARGS Units.test_separate_device_code)
+
+if(ROCSHMEM_PLATFORM STREQUAL "cpu")
+  add_compiler_test(rewrite test_rewrite.py)
+  add_compiler_test(debugging test_debugging.py ARGS Tools)
+  add_compiler_test(clang test_debugging.py FULL ARGS Clang)
+else()
+  add_compiler_test(units_rdc test_wrapper.py ARGS Units.test_relocatable_device_code)
+  add_compiler_test(long_double test_wrapper.py ARGS LongDouble)
+endif()

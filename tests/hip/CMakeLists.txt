@@ -1,0 +1,16 @@
+set(sources kernels.hip waves.hip streams.hip)
+if(NOT ROCSHMEM_PLATFORM STREQUAL "nvidia")
+  list(APPEND sources divergence.hip)
+endif()
+if(ROCSHMEM_PLATFORM STREQUAL "cpu")
+  list(APPEND sources executor.hip)
+endif()
+
+rocshmem_add_program(test_hip ${sources})
+target_link_libraries(test_hip PRIVATE GTest::gtest_main)
+
+# Streams that share one of a GPU's hardware queues cannot overlap.
+foreach(wave 32 64)
+  rocshmem_add_job_test(NAME hip.wave${wave} PROGRAM test_hip WAVE ${wave}
+                        ENVIRONMENT CUDA_DEVICE_MAX_CONNECTIONS=32 GPU_MAX_HW_QUEUES=8)
+endforeach()

@@ -1,0 +1,120 @@
+// What only the CPU executor promises: its limits, and the mistakes that it explains.
+#include "harness.hpp"
+
+#include <hip/hip_bf16.h>
+#include <hip/hip_fp16.h>
+
+using namespace harness;
+
+namespace {
+
+__global__ void wait_for_arrivals(int *arrived, int wanted) {
+  atomicAdd(arrived, 1);
+  while (atomicAdd(arrived, 0) < wanted) {
+  }
+}
+
+TEST(Executor, Keeps256WorkgroupsResident) {
+  for (const int blocks : {256, 1000}) {
+    const auto launch = [&](int *out) { wait_for_arrivals<<<blocks, 1>>>(out, 256); };
+    EXPECT_EQ(results_of<int>(1, launch)[0], blocks);
+  }
+}
+
+__global__ void shuffle_in_halves(int *out) {
+  const int half = static_cast<int>(threadIdx.x) / 4;
+  if (half == 1)
+    __threadfence();
+  out[threadIdx.x] = __shfl_sync(0xfU << 4 * half, static_cast<int>(threadIdx.x), 4 * half + 1);
+}
+
+TEST(Executor, MasksPickTheLanes) {
+  EXPECT_EQ(results_of<int>(8, [](int *out) { shuffle_in_halves<<<1, 8>>>(out); }),
+            (Ints{1, 1, 1, 1, 5, 5, 5, 5}));
+}
+
+TEST(Executor, RefusesWhatAGpuWould) {
+  int word = 0;
+  wait_for_arrivals<<<1, 1, (64 << 10) + 1>>>(&word, 0);
+  EXPECT_EQ(hipGetLastError(), hipErrorInvalidConfiguration);
+  wait_for_arrivals<<<0, 1>>>(&word, 0);
+  EXPECT_EQ(hipGetLastError(), hipErrorInvalidConfiguration);
+  EXPECT_EQ(hipFree(&word), hipErrorInvalidValue);
+  EXPECT_STREQ(hipGetErrorName(hipGetLastError()), "hipErrorInvalidValue");
+  EXPECT_EQ(word, 0);
+}
+
+TEST(Executor, ShortFloatsRoundToNearestEven) {
+  // Each pair of neighbouring finite halves, subnormals included.
+  for (uint16_t bits = 0; bits < 0x7bff; ++bits) {
+    const float low = __ushort_as_half(bits);
+    const float middle = (low + __ushort_as_half(bits + 1)) / 2;
+    ASSERT_EQ(__half_as_ushort(low), bits);
+    ASSERT_EQ(__half_as_ushort(middle), bits + bits % 2);
+    ASSERT_EQ(__half_as_ushort(nextafterf(middle, INFINITY)), bits + 1);
+  }
+  EXPECT_EQ(__half_as_ushort(1.0F), 0x3c00);
+  EXPECT_EQ(__half_as_ushort(-65520.0F), 0xfc00);
+  EXPECT_EQ(__bfloat16_as_ushort(257.0F), 0x4380);
+  EXPECT_EQ(__bfloat16_as_ushort(259.0F), 0x4382);
+}
+
+TEST(Executor, MappingsOfOneAllocationShareItsBytes) {
+  hipMemAllocationProp properties{};
+  hipMemGenericAllocationHandle_t made = nullptr;
+  hipMemGenericAllocationHandle_t retained = nullptr;
+  size_t bytes = 0;
+  void *range = nullptr;
+  const hipMemAccessDesc access{{hipMemLocationTypeDevice, 0}, hipMemAccessFlagsProtReadWrite};
+  ASSERT_HIP(
+      hipMemGetAllocationGranularity(&bytes, &properties, hipMemAllocationGranularityMinimum));
+  ASSERT_HIP(hipMemCreate(&made, bytes, &properties, 0));
+  ASSERT_HIP(hipMemAddressReserve(&range, 2 * bytes, 1 << 21, nullptr, 0));
+  EXPECT_EQ(reinterpret_cast<uintptr_t>(range) % (1 << 21), 0U);
+  auto *base = static_cast<volatile char *>(range);
+  ASSERT_HIP(hipMemMap(range, bytes, 0, made, 0));
+  ASSERT_HIP(hipMemRetainAllocationHandle(&retained, range));
+  ASSERT_HIP(hipMemMap(static_cast<char *>(range) + bytes, bytes, 0, retained, 0));
+  ASSERT_HIP(hipMemRelease(made));
+  ASSERT_HIP(hipMemRelease(retained));
+  ASSERT_HIP(hipMemSetAccess(range, 2 * bytes, &access, 1));
+  base[5] = 42;
+  EXPECT_EQ(+base[bytes + 5], 42);
+  ASSERT_HIP(hipMemUnmap(range, 2 * bytes));
+  ASSERT_HIP(hipMemAddressFree(range, 2 * bytes));
+}
+
+__global__ void split_between_barrier_and_wave() {
+  if (threadIdx.x == 0)
+    __syncthreads();
+  else
+    __syncwarp(~0ULL);
+}
+
+__global__ void overrun_stack() {
+  volatile char large[300 << 10];
+  for (volatile char &byte : large)
+    byte = 1;
+  __syncthreads();
+}
+
+void run(void (*kernel)(), int threads) {
+  kernel<<<1, threads>>>();
+  (void)hipDeviceSynchronize();
+}
+
+TEST(ExecutorDeathTest, ExplainsMistakes) {
+  testing::GTEST_FLAG(death_test_style) = "threadsafe";
+  const testing::ExitedWithCode failed(1);
+  EXPECT_EXIT(run(split_between_barrier_and_wave, 4), failed, "1 threads wait in a barrier.* 3 in");
+  EXPECT_EXIT(run(overrun_stack, 1), failed, "overran its 256 KiB stack");
+  EXPECT_EXIT(__syncthreads(), failed, "Call it from a kernel");
+}
+
+TEST(ExecutorDeathTest, RefusesAnotherWaveWidth) {
+  testing::GTEST_FLAG(death_test_style) = "threadsafe";
+  EXPECT_EXIT((setenv("ROCSHMEM_CPU_WAVE_SIZE", "48", 1), hipInit(0)), testing::ExitedWithCode(1),
+              "ROCSHMEM_CPU_WAVE_SIZE is \"48\"; set it to 32 or 64");
+}
+
+} // namespace
