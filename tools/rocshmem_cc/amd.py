@@ -29,13 +29,16 @@ class Amd(Toolchain):
         return [f"-B{folder}"] if folder and folder.is_dir() and "Debian" in version.stdout else []
 
     def compile_kernels(self, step: Step) -> None:
+        # hipcc adds its linker options unless it sees -c.
+        quiet = [] if step.stage == "-c" else ["-Wno-unused-command-line-argument"]
         self.run(
             [
                 *self.kernel_compiler(),
                 *self.kernel_defaults(),
                 *flatten(self.preprocessor_options()),
             ]
-            + [*step.dependencies, step.stage, "-x", "hip", step.source.path, *step.output_words()]
+            + [*quiet, *step.dependencies, step.stage, "-x", "hip", step.source.path]
+            + step.output_words()
         )
 
     def linker(self, inputs: list[Option]) -> list[str]:

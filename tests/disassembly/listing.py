@@ -1,0 +1,56 @@
+"""An AMD GPU assembly listing, as something to ask questions of."""
+
+import re
+
+
+class Function:
+    def __init__(self, text):
+        parts = [line.partition(";") for line in text.splitlines()]
+        parts = [(code.strip(), comment) for code, _, comment in parts if code.strip()]
+        self.lines = [code for code, _ in parts]
+        self.spills = [i for i, (_, comment) in enumerate(parts) if "Folded" in comment]
+        self.mentions = set(re.findall(r"(\w+)@rel32@lo", text))
+        self.labels = {line[:-1]: i for i, line in enumerate(self.lines) if line.endswith(":")}
+
+    def find(self, pattern):
+        return [i for i, line in enumerate(self.lines) if re.match(pattern, line)]
+
+    def successors(self, index):
+        operation, _, operand = self.lines[index].partition(" ")
+        if operation == "s_branch":
+            return [self.labels[operand]]
+        if operation in ("s_endpgm", "s_setpc_b64") or index + 1 == len(self.lines):
+            return []
+        return [index + 1] + ([self.labels[operand]] if operation.startswith("s_cbranch") else [])
+
+    def reachable(self, starts, avoiding=()):
+        """The instructions that can follow one of `starts` with none of `avoiding` between."""
+        seen = set()
+        pending = [following for start in starts for following in self.successors(start)]
+        while pending:
+            index = pending.pop()
+            if index not in seen and index not in avoiding:
+                seen.add(index)
+                pending += self.successors(index)
+        return seen
+
+    def longest_run(self, pattern, ended_by):
+        """The most instructions that match `pattern` with no `ended_by` between them."""
+        runs = re.split(f"(?m)^{ended_by}", "\n".join(self.lines))
+        return max(len(re.findall(f"(?m)^{pattern}", run)) for run in runs)
+
+
+def functions(listing):
+    bodies = re.finditer(r"(?ms)^(\w+):[^\n]*; @\1\n(.*?)^(?:\.Lfunc_end|\s*\.section)", listing)
+    return {body[1]: Function(body[2]) for body in bodies}
+
+
+def with_callees(everything, name):
+    """A function and all that it can call, by name."""
+    found, pending = {}, [name]
+    while pending:
+        name = pending.pop()
+        if name in everything and name not in found:
+            found[name] = everything[name]
+            pending += everything[name].mentions
+    return found
