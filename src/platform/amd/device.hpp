@@ -6,6 +6,7 @@
 #include <rocshmem/detail/platform/passes.hpp>
 
 #define RSM_INLINE __device__ inline __attribute__((always_inline))
+#define RSM_BLOCK_LOCAL __shared__
 #define RSM_OUT_OF_LINE __device__ inline __attribute__((noinline))
 #define RSM_UNROLL _Pragma("unroll")
 #define RSM_NO_UNROLL _Pragma("nounroll")
@@ -20,7 +21,7 @@ namespace rocshmem_detail::platform {
 
 constexpr unsigned kTriesPerStallCheck = 1U << 13;
 
-RSM_INLINE unsigned wave_size() { return __builtin_amdgcn_wavefrontsize(); }
+RSM_INLINE unsigned wave_size() { return static_cast<unsigned>(warpSize); }
 
 // Lanes run in lockstep, so this only has to stop the compiler from moving accesses across it.
 RSM_INLINE void wave_sync(unsigned /*lanes*/) {

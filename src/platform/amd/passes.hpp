@@ -31,3 +31,12 @@ __device__ int long_double_in_kernel()
     __attribute__((error("this GPU has no long double; reduce it in a host call")));
 }
 #endif
+
+// Older clang takes a deduction guide for a host function.
+#define RSM_DEDUCTION_GUIDE __host__ __device__
+#define RSM_KERNEL_HANDLE(kernel) reinterpret_cast<const void *>(kernel)
+
+namespace rocshmem_detail::platform {
+using ComplexFloat = __complex__ float;
+using ComplexDouble = __complex__ double;
+} // namespace rocshmem_detail::platform

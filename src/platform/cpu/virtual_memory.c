@@ -71,11 +71,27 @@ hipError_t hipMemRelease(hipMemGenericAllocationHandle_t handle) {
   return hipSuccess;
 }
 
-hipError_t hipMemRetainAllocationHandle(hipMemGenericAllocationHandle_t *handle, void *address) {
-  pthread_mutex_lock(&rsm_cpu_lock);
+static const struct mapping *find_mapping(const void *address) {
   const struct mapping *mapping = mappings;
   while (mapping && (uintptr_t)address - (uintptr_t)mapping->base >= mapping->bytes)
     mapping = mapping->next;
+  return mapping;
+}
+
+hipError_t hipMemGetAddressRange(hipDeviceptr_t *base, size_t *bytes, hipDeviceptr_t address) {
+  pthread_mutex_lock(&rsm_cpu_lock);
+  const struct mapping *mapping = find_mapping(address);
+  if (mapping && base)
+    *base = mapping->base;
+  if (mapping && bytes)
+    *bytes = mapping->bytes;
+  pthread_mutex_unlock(&rsm_cpu_lock);
+  return checked(mapping);
+}
+
+hipError_t hipMemRetainAllocationHandle(hipMemGenericAllocationHandle_t *handle, void *address) {
+  pthread_mutex_lock(&rsm_cpu_lock);
+  const struct mapping *mapping = find_mapping(address);
   int file = handle && mapping ? duplicate(mapping->file) : -1;
   pthread_mutex_unlock(&rsm_cpu_lock);
   return wrap(handle, file);

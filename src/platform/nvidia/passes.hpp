@@ -22,3 +22,16 @@
 #ifdef __CUDACC__
 extern "C" __device__ int RSM_NO_LONG_DOUBLE_IN_KERNELS();
 #endif
+
+#define RSM_DEDUCTION_GUIDE
+#define RSM_KERNEL_HANDLE(kernel) reinterpret_cast<const void *>(kernel)
+
+// nvcc rejects C's complex types in kernels. These have the same layout.
+namespace rocshmem_detail::platform {
+struct ComplexFloat {
+  float real, imag;
+};
+struct ComplexDouble {
+  double real, imag;
+};
+} // namespace rocshmem_detail::platform

@@ -227,6 +227,8 @@ hipError_t hipMemAddressReserve(void **address, size_t bytes, size_t alignment, 
 hipError_t hipMemAddressFree(void *address, size_t bytes);
 hipError_t hipMemMap(void *address, size_t bytes, size_t offset,
                      hipMemGenericAllocationHandle_t handle, unsigned long long flags);
+/* Knows only what hipMemMap has mapped. */
+hipError_t hipMemGetAddressRange(hipDeviceptr_t *base, size_t *bytes, hipDeviceptr_t address);
 hipError_t hipMemUnmap(void *address, size_t bytes);
 hipError_t hipMemSetAccess(void *address, size_t bytes, const hipMemAccessDesc *access,
                            size_t count);

@@ -5,6 +5,7 @@
 
 #ifdef __CUDACC__
 #include <assert.h>
+#include <cuda_fp16.h> /* before the shuffle macros, whose names it declares */
 #include <stdio.h>
 
 #include <rocshmem/detail/common/index_macros.hpp>

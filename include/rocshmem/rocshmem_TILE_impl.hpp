@@ -1,0 +1,4 @@
+// rocSHMEM keeps the tile templates' bodies here. Ours come with their declarations.
+#pragma once
+
+#include <rocshmem/rocshmem_TILE.hpp>

@@ -1,0 +1,55 @@
+#include "coll/exchange.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "core/watchdog.h"
+
+#define ROW(name, calls, arguments) {calls, arguments},
+static const struct {
+  const char *calls, *arguments;
+} collectives[] = {RSM_HOST_COLLECTIVES(ROW)};
+
+struct call_text {
+  char text[256];
+};
+
+static struct call_text describe(const struct rsm_letter *letter) {
+  struct call_text result;
+  size_t used =
+      (size_t)snprintf(result.text, sizeof result.text, "%s", collectives[letter->call].calls);
+  const char *names = collectives[letter->call].arguments;
+  for (int i = 0; *names; ++i) {
+    int length = (int)strcspn(names, ",");
+    used += (size_t)snprintf(result.text + used, sizeof result.text - used, "%s%.*s %lld",
+                             i ? ", " : " with ", length, names, (long long)letter->arguments[i]);
+    names += length + (names[length] == ',');
+  }
+  return result;
+}
+
+int64_t rsm_exchange(const struct rsm_caller *caller, const struct rsm_team *team,
+                     struct rsm_letter letter, int64_t *owns) {
+  struct rsm_job *job = caller->job;
+  for (int rank = 0; rank < team->shape.size; ++rank)
+    job->transport->post(job, team->slot, rsm_world_pe(team->shape, rank),
+                         rsm_member_slot(team, rank), &letter);
+
+  int64_t lowest = INT64_MAX;
+  for (int rank = 0; rank < team->shape.size; ++rank) {
+    int pe = rsm_world_pe(team->shape, rank);
+    struct rsm_letter theirs;
+    for (struct rsm_waiter waiter = {0}; !job->transport->collect(job, team->slot, pe, &theirs);)
+      rsm_pause(caller, &waiter, rsm_describe(RSM_AWAITS_MEMBER, pe, team->shape.size, 0));
+    if (theirs.call != letter.call ||
+        memcmp(theirs.arguments, letter.arguments, sizeof letter.arguments) != 0)
+      rsm_fail(job, caller->name,
+               "the PEs disagree: this one called %s, but PE %d called %s. All must make the same "
+               "collective calls, in the same order, with equal arguments.",
+               describe(&letter).text, pe, describe(&theirs).text);
+    if (owns)
+      owns[rank] = theirs.own;
+    lowest = theirs.own < lowest ? theirs.own : lowest;
+  }
+  return lowest;
+}

@@ -1,0 +1,178 @@
+#include "coll/host.h"
+
+#include <rocshmem/detail/coll/check_abi.h>
+#include <rocshmem/detail/coll/team_abi.h>
+#include <stdlib.h>
+
+#include "coll/host_fold.h"
+#include "rma/host.h"
+
+static bool reduces(int kind) { return kind == RSM_REDUCE || kind == RSM_REDUCE_SCATTER; }
+
+/* A call's buffers, once they are known to be good. */
+struct buffers {
+  size_t block_bytes, source_bytes;
+  struct rsm_symmetric dest, source;
+  struct rsm_problem problem;
+};
+
+static struct buffers check(struct rsm_job *job, const struct rsm_team *team,
+                            const struct rsm_collective_task *task, size_t element_bytes) {
+  static const int blocks_of[] = {[RSM_FCOLLECT] = RSM_DEST_BLOCKS,
+                                  [RSM_ALLTOALL] = RSM_BOTH_BLOCKS,
+                                  [RSM_REDUCE_SCATTER] = RSM_SOURCE_BLOCKS};
+  struct buffers found = {.problem = rsm_check_team(task->team, team->shape, task->root)};
+  if (task->count < 0)
+    found.problem = rsm_describe(RSM_BAD_COUNT, task->count, 0, 0);
+  if (found.problem.kind != RSM_NO_PROBLEM || task->count == 0)
+    return found;
+
+  int blocks = blocks_of[task->kind];
+  found.block_bytes = rsm_bytes((size_t)task->count, element_bytes);
+  found.source_bytes =
+      found.block_bytes * (blocks & RSM_SOURCE_BLOCKS ? (size_t)team->shape.size : 1);
+  size_t dest_bytes = found.block_bytes * (blocks & RSM_DEST_BLOCKS ? (size_t)team->shape.size : 1);
+  found.dest = rsm_find_symmetric(job, task->dest, dest_bytes);
+  found.source = rsm_find_symmetric(job, task->source, found.source_bytes);
+  if (!found.dest.peers)
+    found.problem =
+        rsm_describe(RSM_NOT_SYMMETRIC, (int64_t)(uintptr_t)task->dest, (int64_t)dest_bytes, 0);
+  else if (!rsm_is_known(job, task->source, found.source_bytes))
+    found.problem = rsm_describe(RSM_NOT_REGISTERED, (int64_t)(uintptr_t)task->source,
+                                 (int64_t)found.source_bytes, 0);
+  else
+    found.problem =
+        rsm_check_overlap(task->dest, task->source, found.block_bytes, team->shape, blocks);
+  if (found.problem.kind == RSM_NO_PROBLEM && reduces(task->kind))
+    found.problem =
+        rsm_check_alignment(task->dest, task->source, RSM_REDUCTION_TYPE(task->reduction));
+  return found;
+}
+
+/* Enters the call. If any member's arguments are bad, all refuse. */
+static int enter(const struct rsm_caller *caller, const struct rsm_team *team,
+                 struct rsm_letter letter, struct rsm_problem problem) {
+  int status = rsm_reject(caller, problem);
+  if (team->shape.size == 0 || rsm_all_fine(caller, team, letter, status == 0) || status != 0)
+    return status;
+  return rsm_reject(caller, rsm_describe(RSM_MEMBER_REFUSED, 0, 0, 0));
+}
+
+int rsm_host_broadcast(const struct rsm_caller *caller, const struct rsm_team *team,
+                       struct rsm_collective_task task, size_t element_bytes) {
+  struct rsm_job *job = caller->job;
+  const struct rsm_letter letter = {
+      RSM_CALL_BROADCAST, {task.count, (int64_t)element_bytes, task.root}, 0};
+  struct buffers found = check(job, team, &task, element_bytes);
+  int status = enter(caller, team, letter, found.problem);
+  if (status != 0 || task.count == 0)
+    return status;
+  for (int rank = 0; team->shape.rank == task.root && rank < team->shape.size; ++rank)
+    if (rank != task.root || task.dest != task.source)
+      job->transport->put(caller, found.dest, rsm_world_pe(team->shape, rank), task.source,
+                          rsm_one_row(found.block_bytes));
+  rsm_exchange(caller, team, letter, NULL);
+  return 0;
+}
+
+static bool sources_are_symmetric(const struct rsm_caller *caller, const struct rsm_team *team,
+                                  struct rsm_letter letter, struct rsm_symmetric source) {
+  letter.own = source.peers ? (int64_t)(source.segment_id << 48 | source.offset) : -1;
+  bool lowest_is_own = rsm_exchange(caller, team, letter, NULL) == letter.own;
+  return rsm_all_fine(caller, team, letter, lowest_is_own && source.peers);
+}
+
+/* Where members cannot read each other's sources, each in turn lends its blocks through the others'
+ * destinations. */
+static void lend_source(const struct rsm_caller *caller, const struct rsm_team *team,
+                        const struct buffers *found, const char *own_source) {
+  size_t step = found->source_bytes > found->block_bytes ? found->block_bytes : 0;
+  for (int rank = 0; rank < team->shape.size; ++rank)
+    caller->job->transport->put(caller, found->dest, rsm_world_pe(team->shape, rank),
+                                own_source + (size_t)rank * step, rsm_one_row(found->block_bytes));
+}
+
+int rsm_host_reduce(const struct rsm_caller *caller, const struct rsm_team *team,
+                    struct rsm_collective_task task) {
+  struct rsm_job *job = caller->job;
+  int type = RSM_REDUCTION_TYPE(task.reduction);
+  bool scatters = task.kind == RSM_REDUCE_SCATTER;
+  const struct rsm_letter letter = {
+      RSM_CALL_REDUCE, {task.count, type, RSM_REDUCTION_OP(task.reduction), scatters}, 0};
+  struct buffers found = check(job, team, &task, rsm_type_bytes(type));
+  int status = enter(caller, team, letter, found.problem);
+  if (status != 0 || task.count == 0)
+    return status;
+
+  char *own_source = NULL;
+  if (!sources_are_symmetric(caller, team, letter, found.source)) {
+    own_source = rsm_allocate(found.source_bytes, 1);
+    rsm_copy(caller, own_source, task.source, found.source_bytes);
+    rsm_exchange(caller, team, letter, NULL);
+  }
+  found.source.offset += scatters ? (size_t)team->shape.rank * found.block_bytes : 0;
+  void *block = rsm_allocate(found.block_bytes, 1);
+  void *results = rsm_allocate((size_t)task.count, rsm_fold_bytes(type));
+  for (int rank = 0; rank < team->shape.size; ++rank) {
+    if (own_source) {
+      if (rank == team->shape.rank)
+        lend_source(caller, team, &found, own_source);
+      rsm_exchange(caller, team, letter, NULL);
+      rsm_copy(caller, block, task.dest, found.block_bytes);
+    } else {
+      job->transport->get(caller, block, found.source, rsm_world_pe(team->shape, rank),
+                          rsm_one_row(found.block_bytes));
+    }
+    /* No destination is written again until every member has read what it needs. */
+    if (own_source || rank == team->shape.size - 1)
+      rsm_exchange(caller, team, letter, NULL);
+    rsm_fold(task.reduction, results, block, (size_t)task.count, rank == 0);
+  }
+  rsm_fold_finish(type, results, (size_t)task.count);
+  rsm_copy(caller, task.dest, results, found.block_bytes);
+  free(results);
+  free(block);
+  free(own_source);
+  return 0;
+}
+
+hipError_t rsm_load_collectives(const struct rsm_job *job, unsigned *most_blocks) {
+  *most_blocks = UINT_MAX;
+  hipError_t error = hipSuccess;
+  for (int kind = 0; kind <= RSM_REDUCE; ++kind)
+    for (int code = 0; code < (kind == RSM_REDUCE ? RSM_REDUCTION_CODES : 1) && error == hipSuccess;
+         ++code)
+      if (rsm_collective_kernel(kind, code))
+        error = rsm_load_kernel(job, rsm_collective_kernel(kind, code), most_blocks);
+  return error;
+}
+
+int rsm_collective_on_stream(const struct rsm_caller *caller, const struct rsm_team *team,
+                             struct rsm_collective_task task, unsigned most_blocks,
+                             hipStream_t stream) {
+  struct buffers found =
+      check(caller->job, team, &task,
+            reduces(task.kind) ? rsm_type_bytes(RSM_REDUCTION_TYPE(task.reduction)) : 1);
+  int status = rsm_reject(caller, found.problem);
+  if (status != 0 || (task.count == 0 && task.kind != RSM_BARRIER && task.kind != RSM_ALLTOALLV))
+    return status;
+  if (!rsm_collective_kernel(task.kind, task.reduction))
+    return RSM_REFUSE(caller->name,
+                      "this GPU has no long double. Use the host call, without _on_stream.");
+
+  /* Mail takes one block. The lengths of an alltoallv are known only to the device. */
+  size_t traffic = task.kind == RSM_BROADCAST || task.kind == RSM_REDUCE
+                       ? found.block_bytes
+                       : found.block_bytes * (size_t)team->shape.size;
+  unsigned blocks = found.block_bytes <= rsm_mail_bytes(team->shape.size)
+                        ? 1
+                        : rsm_blocks_for(traffic, most_blocks);
+  task.call = (struct rsm_kernel_call){caller->job->on_device, caller->name};
+  hipError_t error =
+      rsm_launch_collective(task, task.kind == RSM_ALLTOALLV ? most_blocks : blocks, stream);
+  if (error != hipSuccess && caller->returns)
+    return RSM_REFUSE(caller->name, "the launch failed: %s. Check the stream.",
+                      hipGetErrorString(error));
+  rsm_device_check(caller, error, "the launch");
+  return 0;
+}

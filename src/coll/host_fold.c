@@ -1,0 +1,100 @@
+#include "coll/host_fold.h"
+
+#include <complex.h>
+#include <rocshmem/detail/common/float16_abi.h>
+#include <rocshmem/rocshmem_types.h>
+
+#define EACH(EXPRESSION)                            \
+  for (size_t i = 0; i < count; ++i) {              \
+    Value a = running[i];                           \
+    Value b = WIDEN(next[i]);                       \
+    running[i] = (Value)(first ? b : (EXPRESSION)); \
+  }                                                 \
+  return
+
+/* `1U *` keeps a product of small integers out of int, where it could overflow. */
+#define ARITHMETIC                \
+  case ROCSHMEM_SUM: EACH(a + b); \
+  case ROCSHMEM_PROD: EACH(1U * a * b);
+#define ORDERED                           \
+  case ROCSHMEM_MIN: EACH(b < a ? b : a); \
+  case ROCSHMEM_MAX: EACH(a < b ? b : a);
+#define BITWISE                  \
+  case ROCSHMEM_AND: EACH(a &b); \
+  case ROCSHMEM_OR: EACH(a | b); \
+  case ROCSHMEM_XOR: EACH(a ^ b);
+/* C's own complex product treats infinities otherwise than a kernel's does. */
+#define COMPLEX(MAKE, REAL, IMAG) \
+  case ROCSHMEM_SUM: EACH(a + b); \
+  case ROCSHMEM_PROD:             \
+    EACH(MAKE(REAL(a) * REAL(b) - IMAG(a) * IMAG(b), REAL(a) * IMAG(b) + IMAG(a) * REAL(b)));
+
+#define FOLD(NAME, STORED, VALUE, CASES)                                                           \
+  static void fold_##NAME(int op, void *results, const void *elements, size_t count, bool first) { \
+    typedef VALUE Value;                                                                           \
+    Value *running = results;                                                                      \
+    const STORED *next = elements;                                                                 \
+    switch (op) {                                                                                  \
+      CASES                                                                                        \
+    default: return;                                                                               \
+    }                                                                                              \
+  }
+
+/* Signed integers come here only for min and max. */
+#define WIDEN(element) (element)
+FOLD(i8, int8_t, int8_t, ORDERED)
+FOLD(i16, int16_t, int16_t, ORDERED)
+FOLD(i32, int32_t, int32_t, ORDERED)
+FOLD(i64, int64_t, int64_t, ORDERED)
+FOLD(u8, uint8_t, uint8_t, ARITHMETIC ORDERED BITWISE)
+FOLD(u16, uint16_t, uint16_t, ARITHMETIC ORDERED BITWISE)
+FOLD(u32, uint32_t, uint32_t, ARITHMETIC ORDERED BITWISE)
+FOLD(u64, uint64_t, uint64_t, ARITHMETIC ORDERED BITWISE)
+FOLD(f32, float, float, ARITHMETIC ORDERED)
+FOLD(f64, double, double, ARITHMETIC ORDERED)
+FOLD(long_double, long double, long double, ARITHMETIC ORDERED)
+FOLD(complex_f32, float complex, float complex, COMPLEX(__builtin_complex, crealf, cimagf))
+FOLD(complex_f64, double complex, double complex, COMPLEX(__builtin_complex, creal, cimag))
+#undef WIDEN
+#define WIDEN rsm_half_to_float
+FOLD(f16, uint16_t, float, ARITHMETIC ORDERED)
+#undef WIDEN
+#define WIDEN rsm_bfloat16_to_float
+FOLD(bf16, uint16_t, float, ARITHMETIC ORDERED)
+
+static bool is_short_float(int type) { return type == RSM_F16 || type == RSM_BF16; }
+
+size_t rsm_fold_bytes(int type) {
+  return is_short_float(type) ? sizeof(float) : rsm_type_bytes(type);
+}
+
+void rsm_fold(int reduction, void *results, const void *elements, size_t count, bool first) {
+  static void (*const folds[RSM_TYPE_COUNT])(int, void *, const void *, size_t, bool) = {
+      [RSM_I8] = fold_i8,
+      [RSM_U8] = fold_u8,
+      [RSM_I16] = fold_i16,
+      [RSM_U16] = fold_u16,
+      [RSM_I32] = fold_i32,
+      [RSM_U32] = fold_u32,
+      [RSM_I64] = fold_i64,
+      [RSM_U64] = fold_u64,
+      [RSM_F16] = fold_f16,
+      [RSM_BF16] = fold_bf16,
+      [RSM_F32] = fold_f32,
+      [RSM_F64] = fold_f64,
+      [RSM_LONG_DOUBLE] = fold_long_double,
+      [RSM_COMPLEX_F32] = fold_complex_f32,
+      [RSM_COMPLEX_F64] = fold_complex_f64,
+  };
+  folds[RSM_REDUCTION_TYPE(reduction)](RSM_REDUCTION_OP(reduction), results, elements, count,
+                                       first);
+}
+
+void rsm_fold_finish(int type, void *results, size_t count) {
+  for (size_t i = 0; is_short_float(type) && i < count; ++i) {
+    float value;
+    memcpy(&value, (char *)results + i * sizeof value, sizeof value);
+    uint16_t bits = type == RSM_F16 ? rsm_float_to_half(value) : rsm_float_to_bfloat16(value);
+    memcpy((char *)results + i * sizeof bits, &bits, sizeof bits);
+  }
+}

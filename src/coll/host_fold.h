@@ -1,0 +1,13 @@
+/* The arithmetic of host reductions: that of core/reduction.hpp, with long double on every
+ * platform. */
+#pragma once
+
+#include <rocshmem/detail/core/types_abi.h>
+
+/* The bytes of a running result, which for the 16-bit floats is a float. */
+size_t rsm_fold_bytes(int type);
+
+void rsm_fold(int reduction, void *results, const void *elements, size_t count, bool first);
+
+/* Turns running results into elements, in place. */
+void rsm_fold_finish(int type, void *results, size_t count);

@@ -1,0 +1,42 @@
+/* The kernels behind the stream collectives. Each makes the device call with its whole grid. */
+#pragma once
+
+#include "rma/kernels.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+enum rsm_collective_kind {
+  RSM_BARRIER,
+  RSM_BROADCAST,
+  RSM_FCOLLECT,
+  RSM_ALLTOALL,
+  RSM_ALLTOALLV,
+  RSM_REDUCE,
+  RSM_REDUCE_SCATTER
+};
+
+struct rsm_collective_task {
+  struct rsm_kernel_call call;
+  int kind;
+  int root;
+  int reduction;
+  uint64_t *team;
+  void *dest;
+  const void *source;
+  int64_t count; /* bytes, or a reduction's elements */
+  const size_t *dest_bytes, *dest_displacements, *source_bytes, *source_displacements;
+};
+
+enum { RSM_REDUCTION_CODES = RSM_REDUCTION_CODE(RSM_TYPE_COUNT, 0) };
+
+/* Null for a reduction that this device cannot do. `reduction` matters only to the reducing kinds.
+ */
+const void *rsm_collective_kernel(int kind, int reduction);
+hipError_t rsm_launch_collective(struct rsm_collective_task task, unsigned blocks,
+                                 hipStream_t stream);
+
+#ifdef __cplusplus
+}
+#endif

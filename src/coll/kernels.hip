@@ -1,0 +1,83 @@
+#include "coll/kernels.h"
+
+#include <rocshmem/detail/coll/alltoallv.hpp>
+#include <rocshmem/detail/coll/reduce.hpp>
+#include <utility>
+
+#include "rma/kernel_call.h"
+
+namespace rocshmem_detail {
+namespace {
+
+using Kernel = void (*)(rsm_collective_task);
+
+template <int kKind>
+__global__ void __launch_bounds__(RSM_STREAM_THREADS, 4) move_kernel(rsm_collective_task task) {
+  const Call call = world_call(task.call, false);
+  if constexpr (kKind == RSM_BARRIER)
+    barrier<Grid>(call, task.team);
+  else if constexpr (kKind == RSM_BROADCAST)
+    broadcast<Grid>(call, task.team, task.dest, task.source, task.count, 1, task.root);
+  else if constexpr (kKind == RSM_FCOLLECT)
+    fcollect<Grid>(call, task.team, task.dest, task.source, task.count, 1);
+  else if constexpr (kKind == RSM_ALLTOALL)
+    alltoall<Grid>(call, task.team, task.dest, task.source, task.count, 1);
+  else
+    alltoallv<Grid>(call, task.team, task.dest, task.dest_bytes, task.dest_displacements,
+                    task.source, task.source_bytes, task.source_displacements, 1);
+}
+
+template <int kCode>
+__global__ void __launch_bounds__(RSM_STREAM_THREADS, 4) reduce_kernel(rsm_collective_task task) {
+  reduce<Grid>(world_call(task.call, false), std::integral_constant<int, kCode>(),
+               task.kind == RSM_REDUCE_SCATTER, task.team, task.dest, task.source, task.count);
+}
+
+constexpr bool has_kernel(int code) {
+  const int type = RSM_REDUCTION_TYPE(code);
+  const int op = RSM_REDUCTION_OP(code);
+  if (code != RSM_CANONICAL_REDUCTION(type, op) ||
+      (type == RSM_LONG_DOUBLE && !RSM_DEVICE_HAS_LONG_DOUBLE))
+    return false;
+  if (type >= RSM_COMPLEX_F32)
+    return op == ROCSHMEM_SUM || op == ROCSHMEM_PROD;
+  return op <= (type <= RSM_U64 ? ROCSHMEM_XOR : ROCSHMEM_PROD);
+}
+
+template <int kCode> Kernel reduce_kernel_if_any() {
+  if constexpr (has_kernel(kCode))
+    return reduce_kernel<kCode>;
+  else
+    return nullptr;
+}
+
+template <int... kCodes>
+Kernel find_reduce_kernel(int code, std::integer_sequence<int, kCodes...> /*all*/) {
+  static const Kernel kernels[] = {reduce_kernel_if_any<kCodes>()...};
+  return kernels[code];
+}
+
+Kernel find_kernel(int kind, int reduction) {
+  switch (kind) {
+  case RSM_BARRIER: return move_kernel<RSM_BARRIER>;
+  case RSM_BROADCAST: return move_kernel<RSM_BROADCAST>;
+  case RSM_FCOLLECT: return move_kernel<RSM_FCOLLECT>;
+  case RSM_ALLTOALL: return move_kernel<RSM_ALLTOALL>;
+  case RSM_ALLTOALLV: return move_kernel<RSM_ALLTOALLV>;
+  default:
+    return find_reduce_kernel(reduction, std::make_integer_sequence<int, RSM_REDUCTION_CODES>());
+  }
+}
+
+} // namespace
+} // namespace rocshmem_detail
+
+const void *rsm_collective_kernel(int kind, int reduction) {
+  return reinterpret_cast<const void *>(rocshmem_detail::find_kernel(kind, reduction));
+}
+
+hipError_t rsm_launch_collective(rsm_collective_task task, unsigned blocks, hipStream_t stream) {
+  return rocshmem_detail::launch(rocshmem_detail::find_kernel(task.kind, task.reduction), task,
+                                 blocks, task.kind == RSM_BARRIER ? 32 : RSM_STREAM_THREADS,
+                                 stream);
+}

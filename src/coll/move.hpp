@@ -1,0 +1,180 @@
+// The collectives that move data without arithmetic, over buffers and tiles.
+#pragma once
+
+#include <rocshmem/detail/coll/check.hpp>
+#include <rocshmem/detail/coll/mail.hpp>
+
+namespace rocshmem_detail {
+
+// This member's slice of work that the whole team shares.
+template <class Group> RSM_INLINE Share slice_of(const Team &team) {
+  const Share share = Group::share();
+  return {share.lane, share.lanes, static_cast<unsigned>(team.shape.rank),
+          static_cast<unsigned>(team.shape.size)};
+}
+
+// Calls `visit(member, share)` for every member. Waves take different members where they divide
+// evenly, and each PE starts with a different one, so that all links are busy at once.
+template <class Visit>
+RSM_INLINE void each_member_abreast(const Team &team, Share share, Visit visit) {
+  const auto size = static_cast<unsigned>(team.shape.size);
+  const unsigned common =
+      share.lanes % platform::wave_size() != 0 ? 1 : size | share.lanes / platform::wave_size();
+  const unsigned abreast = common & (0 - common);
+  const unsigned width = share.lanes / abreast;
+  RSM_NO_UNROLL
+  for (unsigned step = share.lane / width; step < size; step += abreast)
+    visit(static_cast<int>((static_cast<unsigned>(team.shape.rank) + 1 + step) % size),
+          Share{share.lane % width, width});
+}
+
+// The root's letters, and then one from each member, which only shows that it has entered.
+struct FromRoot {
+  int root;
+  unsigned letters, count;
+
+  RSM_INLINE Postmark operator()(unsigned item) const {
+    return item < letters ? Postmark{root, item, true}
+                          : Postmark{static_cast<int>(item - letters), 0, item < count};
+  }
+};
+
+template <class Group>
+RSM_INLINE void mail_broadcast(const Call &call, const Team &team, const Tile<0> &tile, int root) {
+  const size_t bytes = tile.shape.run;
+  const unsigned letters = letters_for(bytes);
+  const bool is_root = team.shape.rank == root;
+  Mail<Group> mail(call, team);
+  mail.send(EveryMember(team.shape.size, is_root ? letters : 1), [&](Postmark mark) {
+    return is_root ? Payload(tile.source.origin, bytes, mark.letter).read() : 0;
+  });
+  mail.deliver(FromRoot{root, letters, letters + team.shape.size},
+               [&](Postmark mark, uint64_t bits) {
+                 if (mark.member == root)
+                   Payload(tile.dest.origin, bytes, mark.letter).write(bits);
+               });
+  mail.close();
+}
+
+// Member j gets the source at j * `source_block`, and its own lands in block j.
+template <class Group>
+RSM_INLINE void mail_blocks(const Call &call, const Team &team, const Tile<0> &tile,
+                            ptrdiff_t source_block) {
+  const size_t bytes = tile.shape.run;
+  const EveryMember items(team.shape.size, letters_for(bytes));
+  Mail<Group> mail(call, team);
+  mail.send(items, [&](Postmark mark) {
+    return Payload(tile.source.origin + mark.member * source_block, bytes, mark.letter).read();
+  });
+  mail.deliver(items, [&](Postmark mark, uint64_t bits) {
+    Payload(tile.dest.origin + mark.member * tile.dest.block, bytes, mark.letter).write(bits);
+  });
+  mail.close();
+}
+
+// Checks a call, and then runs `by_mail(tile)` or `in_round(round)`.
+template <class Group, int kLevels, class ByMail, class InRound>
+RSM_INLINE int move_collective(const Call &call, const Team &team, const Buffers &found,
+                               const Tile<kLevels> &tile, ByMail by_mail, InRound in_round) {
+  if (found.problem.kind != RSM_NO_PROBLEM)
+    return refuse<Group>(call, found.problem);
+  if (tile.shape.run == 0)
+    return ROCSHMEM_SUCCESS;
+  if constexpr (kLevels == 0) {
+    if (fits_in_mail(team, tile)) {
+      by_mail(tile);
+      return ROCSHMEM_SUCCESS;
+    }
+  }
+  Round<Group> round(call, team);
+  in_round(round);
+  round.leave();
+  return ROCSHMEM_SUCCESS;
+}
+
+template <class Group, int kLevels>
+RSM_INLINE int broadcast_tile(const Call &call, rocshmem_team_t handle, const Tile<kLevels> &tile,
+                              int root) {
+  const Team team(call, handle);
+  const Buffers found = check_collective(call, team, handle, tile, RSM_NO_BLOCKS, root);
+  return move_collective<Group>(
+      call, team, found, tile,
+      [&](const auto &buffer) { mail_broadcast<Local<Group>>(call, team, buffer, root); },
+      [&](Round<Group> &round) {
+        // Each member forwards a slice, so that the root's links carry the data once rather than
+        // once each.
+        if (round.enter_agreeing(found.source_note()) && found.source)
+          route::relay(found.dest, team.everyone(), found.source, team.pe(root), tile.shape,
+                       slice_of<Group>(team));
+        else if (team.shape.rank == root)
+          route::spread(found.dest, team.everyone(), tile.source.origin, tile.shape,
+                        Group::share());
+      });
+}
+
+template <class Group, int kLevels>
+RSM_INLINE int allgather_tile(const Call &call, rocshmem_team_t handle, const Tile<kLevels> &tile) {
+  const Team team(call, handle);
+  const Buffers found = check_collective(call, team, handle, tile, RSM_DEST_BLOCKS);
+  return move_collective<Group>(
+      call, team, found, tile,
+      [&](const auto &buffer) { mail_blocks<Local<Group>>(call, team, buffer, 0); },
+      [&](Round<Group> &round) {
+        // Member 0 writes block 0, so it goes last if that is where the others keep their sources.
+        const int rank = team.shape.rank;
+        if (!round.enter_agreeing(rank != 0 && tile.source.origin == tile.dest.origin) && rank == 0)
+          round.await_done(1, team.shape.size);
+        route::spread(found.dest + rank * tile.dest.block, team.everyone(), tile.source.origin,
+                      tile.shape, Group::share());
+      });
+}
+
+template <class Group, int kLevels>
+RSM_INLINE int alltoall_tile(const Call &call, rocshmem_team_t handle, const Tile<kLevels> &tile) {
+  const Team team(call, handle);
+  const Buffers found = check_collective(call, team, handle, tile, RSM_BOTH_BLOCKS);
+  return move_collective<Group>(
+      call, team, found, tile,
+      [&](const auto &buffer) {
+        mail_blocks<Local<Group>>(call, team, buffer, buffer.source.block);
+      },
+      [&](Round<Group> &round) {
+        round.enter();
+        const int rank = team.shape.rank;
+        const Symmetric dest = found.dest + rank * tile.dest.block;
+        each_member_abreast(team, Group::share(), [&](int member, Share share) {
+          char *source = tile.source.origin + member * tile.source.block;
+          if (tile.source.origin != tile.dest.origin)
+            route::put(dest, team.pe(member), source, tile.shape, share);
+          else if (member != rank &&
+                   (rank < member) == ((rank + member) % 2 == 0)) // one of each pair, evenly
+            route::swap(dest, team.pe(member), source, tile.shape, share);
+        });
+      });
+}
+
+template <class Group>
+RSM_INLINE int broadcast(const Call &call, rocshmem_team_t handle, void *dest, const void *source,
+                         int64_t count, size_t element_bytes, int root) {
+  return with_buffers<Group>(call, dest, source, count, element_bytes, [&](const Tile<0> &tile) {
+    return broadcast_tile<Group>(call, handle, tile, root);
+  });
+}
+
+template <class Group>
+RSM_INLINE int fcollect(const Call &call, rocshmem_team_t handle, void *dest, const void *source,
+                        int64_t count, size_t element_bytes) {
+  return with_buffers<Group>(call, dest, source, count, element_bytes, [&](const Tile<0> &tile) {
+    return allgather_tile<Group>(call, handle, tile);
+  });
+}
+
+template <class Group>
+RSM_INLINE int alltoall(const Call &call, rocshmem_team_t handle, void *dest, const void *source,
+                        int64_t count, size_t element_bytes) {
+  return with_buffers<Group>(call, dest, source, count, element_bytes, [&](const Tile<0> &tile) {
+    return alltoall_tile<Group>(call, handle, tile);
+  });
+}
+
+} // namespace rocshmem_detail

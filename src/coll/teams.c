@@ -1,0 +1,174 @@
+#include "coll/teams.h"
+
+#include <rocshmem/detail/coll/team_abi.h>
+#include <stdlib.h>
+
+size_t rsm_team_areas_bytes(const struct rsm_job *job) {
+  return (size_t)rsm_meeting_channel(job) * rsm_team_area_bytes(job->n_pes);
+}
+
+static char *area_of(const struct rsm_job *job, int pe, int slot) {
+  return job->memories[pe] + (size_t)slot * rsm_team_area_bytes(job->n_pes);
+}
+
+static void publish(const struct rsm_caller *caller, const struct rsm_team *team) {
+  const struct rsm_job *job = caller->job;
+  int size = team->shape.size;
+  char **areas = (char **)rsm_allocate((size_t)size, sizeof *areas);
+  for (int rank = 0; rank < size; ++rank)
+    areas[rank] = area_of(job, rsm_world_pe(team->shape, rank), rsm_member_slot(team, rank));
+  char *area = areas[team->shape.rank];
+  char *table = area + rsm_member_table_offset(size);
+  rsm_copy(caller, table, (const void *)areas, (size_t)size * sizeof *areas);
+  free((void *)areas);
+  const struct rsm_device_team record = {.shape = team->shape,
+                                         .area = area,
+                                         .member_areas = (char *const *)table,
+                                         .mail_bytes = (uint32_t)rsm_mail_bytes(size)};
+  rsm_copy(caller, &job->on_device->teams[team->slot], &record, sizeof record);
+}
+
+void rsm_teams_open(struct rsm_teams *teams, const struct rsm_caller *caller) {
+  const struct rsm_job *job = caller->job;
+  *teams = (struct rsm_teams){.lock = PTHREAD_MUTEX_INITIALIZER, .count = rsm_meeting_channel(job)};
+  teams->slots = rsm_allocate((size_t)teams->count, sizeof *teams->slots);
+  /* Every PE is mapped, so the shared team has the world's members. */
+  for (int slot = 0; slot < RSM_FIRST_USER_SLOT; ++slot) {
+    teams->slots[slot] = (struct rsm_team){{job->pe, job->n_pes, 0, 1}, slot, NULL};
+    publish(caller, &teams->slots[slot]);
+  }
+}
+
+void rsm_teams_close(struct rsm_teams *teams) {
+  for (int slot = 0; slot < teams->count; ++slot)
+    free(teams->slots[slot].member_slots);
+  free(teams->slots);
+}
+
+const struct rsm_team *rsm_find_team(const struct rsm_teams *teams, const uint64_t *handle) {
+  static const struct rsm_team none;
+  size_t slot = rsm_team_slot(handle);
+  return slot < (size_t)teams->count ? &teams->slots[slot] : &none;
+}
+
+struct rsm_team rsm_passing_team(const struct rsm_job *job, int start, int stride, int size) {
+  struct rsm_team team = {{0, size, start, size == 1 ? 1 : stride}, rsm_meeting_channel(job), NULL};
+  team.shape.rank = rsm_team_rank(team.shape, job->pe);
+  return team;
+}
+
+/* Gives -1 if none is free. The slot is wiped first, because peers may write to it as soon as they
+ * hear of it. */
+static int take_slot(struct rsm_teams *teams, const struct rsm_caller *caller) {
+  struct rsm_job *job = caller->job;
+  int user_slots = teams->count - RSM_FIRST_USER_SLOT;
+  for (int tried = 0; tried < user_slots; ++tried) {
+    int slot = RSM_FIRST_USER_SLOT + teams->next;
+    teams->next = (teams->next + 1) % user_slots;
+    if (teams->slots[slot].shape.size == 0) {
+      rsm_zero(caller, area_of(job, job->pe, slot), rsm_team_area_bytes(job->n_pes));
+      job->transport->clear_channel(job, slot);
+      return slot;
+    }
+  }
+  return -1;
+}
+
+static int create_team(struct rsm_teams *teams, const struct rsm_caller *caller,
+                       struct rsm_team team, rocshmem_team_t *handle) {
+  struct rsm_team_shape shape = team.shape;
+  int64_t *slots = rsm_allocate((size_t)shape.size, sizeof *slots);
+  pthread_mutex_lock(&teams->lock);
+  const struct rsm_letter letter = {
+      RSM_CALL_SPLIT, {shape.start, shape.stride, shape.size}, take_slot(teams, caller)};
+  bool all_have_room = rsm_exchange(caller, &team, letter, slots) >= 0;
+  if (all_have_room) {
+    team.slot = (int)letter.own;
+    team.member_slots = rsm_allocate((size_t)shape.size, sizeof *team.member_slots);
+    for (int rank = 0; rank < shape.size; ++rank)
+      team.member_slots[rank] = (int)slots[rank];
+    teams->slots[team.slot] = team;
+    publish(caller, &team);
+    *handle = RSM_TEAM_HANDLE(team.slot);
+  } else {
+    int full = 0;
+    while (slots[full] >= 0)
+      ++full;
+    rsm_log(RSM_ERROR, caller->name,
+            "PE %d already has %d teams, which is the limit. Destroy one, or raise "
+            "ROCSHMEM_MAX_NUM_TEAMS.",
+            rsm_world_pe(shape, full), teams->count - RSM_FIRST_USER_SLOT);
+  }
+  pthread_mutex_unlock(&teams->lock);
+  free(slots);
+  return all_have_room ? 0 : -1;
+}
+
+static bool is_live(const struct rsm_team *team, const struct rsm_caller *caller,
+                    rocshmem_team_t handle) {
+  return team->shape.size > 0 ||
+         !rsm_reject(caller, rsm_describe(RSM_BAD_TEAM, (int64_t)(uintptr_t)handle, 0, 0));
+}
+
+int rsm_split_strided(struct rsm_teams *teams, const struct rsm_caller *caller,
+                      rocshmem_team_t parent, int start, int stride, int size,
+                      rocshmem_team_t *team) {
+  *team = ROCSHMEM_TEAM_INVALID;
+  if (parent == ROCSHMEM_TEAM_INVALID)
+    return 0;
+  const struct rsm_team *from = rsm_find_team(teams, parent);
+  if (!is_live(from, caller, parent))
+    return -1;
+  if (start < 0 || stride < 1 || size < 1 ||
+      start + (int64_t)(size - 1) * stride >= from->shape.size)
+    return -RSM_REFUSE(caller->name,
+                       "start %d, stride %d and size %d do not fit a parent of %d PEs. Stride and "
+                       "size must be at least 1, and every member a rank of the parent.",
+                       start, stride, size, from->shape.size);
+  struct rsm_team members = rsm_passing_team(caller->job, rsm_world_pe(from->shape, start),
+                                             size == 1 ? 1 : stride * from->shape.stride, size);
+  return members.shape.rank < 0 ? 0 : create_team(teams, caller, members, team);
+}
+
+int rsm_split_2d(struct rsm_teams *teams, const struct rsm_caller *caller, rocshmem_team_t parent,
+                 int width, rocshmem_team_t *row, rocshmem_team_t *column) {
+  *row = *column = ROCSHMEM_TEAM_INVALID;
+  const struct rsm_team *from = rsm_find_team(teams, parent);
+  if (!is_live(from, caller, parent))
+    return ROCSHMEM_ERROR;
+  const struct rsm_letter letter = {RSM_CALL_SPLIT_2D, {width}, 0};
+  rsm_exchange(caller, from, letter, NULL);
+  if (width < 1)
+    return RSM_REFUSE(caller->name, "xrange is %d, but must be at least 1.", width);
+
+  int size = from->shape.size;
+  width = width < size ? width : size;
+  int x = from->shape.rank % width;
+  int row_start = from->shape.rank - x;
+  int status = rsm_split_strided(teams, caller, parent, row_start, 1,
+                                 size - row_start < width ? size - row_start : width, row);
+  status |=
+      rsm_split_strided(teams, caller, parent, x, width, (size - x + width - 1) / width, column);
+  if (rsm_all_fine(caller, from, letter, status == 0))
+    return ROCSHMEM_SUCCESS;
+  rsm_destroy_team(teams, caller, *row);
+  rsm_destroy_team(teams, caller, *column);
+  *row = *column = ROCSHMEM_TEAM_INVALID;
+  return ROCSHMEM_ERROR;
+}
+
+/* Needs no word with the others: a member leaves a collective only when all that was sent to it has
+ * come. */
+void rsm_destroy_team(struct rsm_teams *teams, const struct rsm_caller *caller,
+                      rocshmem_team_t team) {
+  size_t slot = rsm_team_slot(team);
+  if (team == ROCSHMEM_TEAM_INVALID || slot < RSM_FIRST_USER_SLOT ||
+      !is_live(rsm_find_team(teams, team), caller, team))
+    return;
+  const struct rsm_device_team none = {0};
+  rsm_copy(caller, &caller->job->on_device->teams[slot], &none, sizeof none);
+  pthread_mutex_lock(&teams->lock);
+  free(teams->slots[slot].member_slots);
+  teams->slots[slot] = (struct rsm_team){0};
+  pthread_mutex_unlock(&teams->lock);
+}

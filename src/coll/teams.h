@@ -1,0 +1,35 @@
+/* A PE's pool of team slots. Each member takes a free slot of its own, so a split waits only for
+ * the new members. */
+#pragma once
+
+#include <rocshmem/rocshmem_types.h>
+
+#include "coll/exchange.h"
+
+struct rsm_teams {
+  pthread_mutex_t lock; /* also gives the meeting channel to one thread at a time */
+  struct rsm_team *slots;
+  int count;
+  int next; /* slots are taken in turn, so that a destroyed team's handle stays invalid for long */
+};
+
+/* The bytes that the teams' areas take at the start of each PE's memory. */
+size_t rsm_team_areas_bytes(const struct rsm_job *job);
+
+/* Makes the world and the shared team. */
+void rsm_teams_open(struct rsm_teams *teams, const struct rsm_caller *caller);
+void rsm_teams_close(struct rsm_teams *teams);
+
+/* For what is no live team, one of size 0. */
+const struct rsm_team *rsm_find_team(const struct rsm_teams *teams, const uint64_t *handle);
+
+/* These PEs as a team that needs no slot. The caller holds the lock while it exchanges on it. */
+struct rsm_team rsm_passing_team(const struct rsm_job *job, int start, int stride, int size);
+
+int rsm_split_strided(struct rsm_teams *teams, const struct rsm_caller *caller,
+                      rocshmem_team_t parent, int start, int stride, int size,
+                      rocshmem_team_t *team);
+int rsm_split_2d(struct rsm_teams *teams, const struct rsm_caller *caller, rocshmem_team_t parent,
+                 int width, rocshmem_team_t *row, rocshmem_team_t *column);
+void rsm_destroy_team(struct rsm_teams *teams, const struct rsm_caller *caller,
+                      rocshmem_team_t team);

@@ -1,0 +1,40 @@
+/* Hands out offsets in the symmetric heap. The same calls give the same offsets on every PE.
+ * Its books are in host memory, so the heap itself is never touched. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+enum { RSM_HEAP_GRAIN = 128 };
+
+struct rsm_extent {
+  size_t offset, bytes;
+};
+
+/* Sorted by offset. */
+struct rsm_extents {
+  struct rsm_extent *items;
+  size_t count, capacity;
+};
+
+struct rsm_allocator {
+  struct rsm_extents used, free;
+};
+
+/* False if host memory is out. */
+bool rsm_allocator_init(struct rsm_allocator *allocator, size_t bytes);
+void rsm_allocator_destroy(struct rsm_allocator *allocator);
+
+/* Takes the lowest place that fits. `alignment` is a power of two. False, and no change, if there
+ * is none. */
+bool rsm_allocator_take(struct rsm_allocator *allocator, size_t bytes, size_t alignment,
+                        size_t *offset);
+
+/* False, and no change, unless a live block starts at `offset`. */
+bool rsm_allocator_give_back(struct rsm_allocator *allocator, size_t offset);
+
+/* The live block that holds `offset`, or null. */
+const struct rsm_extent *rsm_allocator_find(const struct rsm_allocator *allocator, size_t offset);
+
+void rsm_allocator_space(const struct rsm_allocator *allocator, size_t *free_bytes,
+                         size_t *largest);

@@ -1,0 +1,143 @@
+// One call of the device API: where it finds its state, how it fails, and how it waits.
+#pragma once
+
+#include <rocshmem/detail/core/context.hpp>
+#include <rocshmem/detail/core/group.hpp>
+
+namespace rocshmem_detail {
+
+using namespace rocshmem;
+
+struct Call {
+  rocshmem_ctx_t ctx;
+  const char *name;
+  bool returns; // whether the caller gets a status or a value back
+
+  RSM_INLINE Call(rocshmem_ctx_t context, const char *call_name, bool has_result);
+  [[nodiscard]] RSM_INLINE rsm_device_world *world() const {
+    return static_cast<rsm_device_world *>(ctx.ctx_opaque);
+  }
+  [[nodiscard]] RSM_INLINE rsm_team_shape team() const {
+    return static_cast<const rsm_device_team *>(ctx.team_opaque)->shape;
+  }
+};
+
+RSM_INLINE rsm_device_team *team_state(rocshmem_ctx_t ctx, rocshmem_team_t team) {
+  return &static_cast<rsm_device_world *>(ctx.ctx_opaque)->teams[rsm_team_slot(team)];
+}
+
+RSM_INLINE int64_t as_number(const void *address) {
+  return static_cast<int64_t>(reinterpret_cast<uintptr_t>(address));
+}
+
+RSM_INLINE void post(rsm_report &report, uint32_t ready, const char *name,
+                     const rsm_problem &problem) {
+  report.problem = problem;
+  report.block[0] = blockIdx.x;
+  report.block[1] = blockIdx.y;
+  report.block[2] = blockIdx.z;
+  report.thread[0] = threadIdx.x;
+  report.thread[1] = threadIdx.y;
+  report.thread[2] = threadIdx.z;
+  report.name_address = reinterpret_cast<uintptr_t>(name);
+  if ((reinterpret_cast<uintptr_t>(name) & RSM_NAME_ON_HOST) == 0) {
+    RSM_NO_UNROLL
+    for (int i = 0; i < RSM_CALL_NAME_BYTES && (i == 0 || name[i - 1] != '\0'); ++i)
+      report.name[i] = name[i];
+  }
+  platform::release(); // Pairs with the watchdog's acquiring load of `ready`.
+  platform::store_relaxed(&report.ready, ready);
+}
+
+// Has the watchdog end the job. The thread stays until it has, so that its kernel cannot seem to
+// succeed first.
+[[noreturn]] RSM_OUT_OF_LINE void fail(rsm_device_world *world, const char *name,
+                                       rsm_problem problem) {
+  if (platform::exchange(&world->failures, 1U) == 0)
+    post(world->reports->failure, 1, name, problem);
+  // No loop of its own for the reporter's neighbours: in lockstep they could keep it from running.
+  for (unsigned tries = 0; platform::load_relaxed(&world->reports->ending) == 0; ++tries)
+    platform::pause(tries);
+  platform::stop();
+}
+
+[[noreturn]] RSM_INLINE void fail(const Call &call, rsm_problem problem) {
+  fail(call.world(), call.name, problem);
+}
+
+RSM_OUT_OF_LINE void explain_refusal(rsm_device_world *world, const char *name,
+                                     rsm_problem problem) {
+  if (platform::load_relaxed(&world->refusals) >= RSM_REFUSAL_REPORTS)
+    return;
+  const uint32_t index = platform::fetch_add(&world->refusals, 1U);
+  if (index < RSM_REFUSAL_REPORTS)
+    post(world->reports->refusals[index], 1, name, problem);
+}
+
+// Bad input: a call with a status returns it, and any other ends the job.
+template <class Group> RSM_INLINE int refuse(const Call &call, rsm_problem problem) {
+  if (!call.returns)
+    fail(call, problem);
+  if (Group::share().lane == 0)
+    explain_refusal(call.world(), call.name, problem);
+  return ROCSHMEM_ERROR;
+}
+
+[[noreturn]] RSM_OUT_OF_LINE void fail_without_context(const char *name) {
+  if (ROCSHMEM_CTX_DEFAULT.ctx_opaque != nullptr)
+    fail(static_cast<rsm_device_world *>(ROCSHMEM_CTX_DEFAULT.ctx_opaque), name,
+         rsm_describe(RSM_BAD_CONTEXT, 0, 0, 0));
+  platform::stop_with(
+      name, "this kernel sees no job. Launch it after rocshmem_init and before rocshmem_finalize; "
+            "after loading a library, make any rocSHMEM host call before its first launch.");
+}
+
+RSM_INLINE Call::Call(rocshmem_ctx_t context, const char *call_name, bool has_result)
+    : ctx(context), name(call_name), returns(has_result) {
+  if (ctx.ctx_opaque == nullptr)
+    fail_without_context(name);
+}
+
+struct Stall {
+  uint32_t since_ms = 0; // the host's clock is never 0
+  uint32_t answered = 0;
+};
+
+RSM_OUT_OF_LINE Stall check_stall(rsm_device_world *world, const char *name, Stall stall,
+                                  rsm_problem awaited) {
+  rsm_reports *reports = world->reports;
+  if (platform::load_relaxed(&reports->ending) != 0)
+    platform::stop();
+  const uint32_t now = platform::load_relaxed(&reports->now_ms);
+  const uint32_t roll_call = platform::load_relaxed(&reports->roll_call);
+  if (stall.since_ms == 0)
+    return {now, roll_call};
+  if (now - stall.since_ms > platform::load_relaxed(&reports->limit_ms))
+    platform::store_relaxed(&reports->overdue, 1U);
+  if (roll_call == stall.answered)
+    return stall;
+
+  const uint64_t seen = platform::load_relaxed(&world->stall_answers);
+  if (seen >> 32 < roll_call)
+    platform::compare_exchange(&world->stall_answers, seen, uint64_t{roll_call} << 32);
+  const auto index = static_cast<uint32_t>(platform::fetch_add(&world->stall_answers, uint64_t{1}));
+  if (index < RSM_STALL_REPORTS) {
+    reports->stalls[index].waited_ms = now - stall.since_ms;
+    post(reports->stalls[index], roll_call, name, awaited);
+  }
+  return {stall.since_ms, roll_call};
+}
+
+// The device's one wait loop. It orders nothing: a caller that goes on to read other memory
+// acquires.
+template <class Ready, class Awaited>
+RSM_INLINE void spin_until(const Call &call, Ready ready, Awaited awaited) {
+  Stall stall;
+  for (unsigned tries = 1; !ready(); ++tries) {
+    platform::pause(tries);
+    if (tries % platform::kTriesPerStallCheck == 0)
+      stall = check_stall(call.world(), call.name, stall, awaited());
+  }
+}
+
+} // namespace rocshmem_detail

@@ -1,0 +1,72 @@
+// The variables through which a translation unit's kernels find the job.
+#pragma once
+
+#include <rocshmem/detail/core/unit_abi.h>
+#include <rocshmem/detail/core/world_abi.h>
+#include <rocshmem/rocshmem_types.h>
+
+#define RSM_DEFINE_HANDLES(STORAGE)                                                                \
+  STORAGE rocshmem::rocshmem_team_t ROCSHMEM_TEAM_WORLD __attribute__((unused)) =                  \
+      RSM_TEAM_HANDLE(RSM_WORLD_SLOT);                                                             \
+  STORAGE rocshmem::rocshmem_team_t ROCSHMEM_TEAM_SHARED __attribute__((unused)) =                 \
+      RSM_TEAM_HANDLE(RSM_SHARED_SLOT);                                                            \
+  STORAGE const rocshmem::rocshmem_team_t ROCSHMEM_TEAM_INVALID __attribute__((unused)) = nullptr; \
+  STORAGE rocshmem::rocshmem_ctx_t ROCSHMEM_CTX_INVALID                                            \
+      __attribute__((unused)) = {nullptr, nullptr};
+
+// Host code and kernels cannot share a variable, so each pass sees its own twin of these.
+namespace rocshmem_detail::on_host {
+RSM_DEFINE_HANDLES(inline)
+}
+
+#if RSM_PASS_DEVICE || RSM_PASS_HOST
+namespace rocshmem_detail::on_device {
+RSM_DEFINE_HANDLES(static __constant__)
+}
+#endif
+#undef RSM_DEFINE_HANDLES
+
+namespace rocshmem {
+#if RSM_PASS_DEVICE
+#define RSM_THIS_SIDE rocshmem_detail::on_device
+#else
+#define RSM_THIS_SIDE rocshmem_detail::on_host
+#endif
+using RSM_THIS_SIDE::ROCSHMEM_CTX_INVALID;
+using RSM_THIS_SIDE::ROCSHMEM_TEAM_INVALID;
+using RSM_THIS_SIDE::ROCSHMEM_TEAM_SHARED;
+using RSM_THIS_SIDE::ROCSHMEM_TEAM_WORLD;
+#undef RSM_THIS_SIDE
+} // namespace rocshmem
+
+#if !RSM_PASS_PLAIN
+namespace rocshmem {
+static __constant__ rocshmem_ctx_t ROCSHMEM_CTX_DEFAULT;
+static __constant__ rocshmem_ctx_t *rocshmem_ctx_array;
+} // namespace rocshmem
+
+namespace rocshmem_detail {
+
+// The copies are made from here, because only this unit's own HIP runtime is sure to know its
+// symbols.
+static hipError_t fill_this_unit(const rsm_unit_values *values, hipStream_t stream) {
+  const hipError_t error =
+      hipMemcpyToSymbolAsync(HIP_SYMBOL(rocshmem::ROCSHMEM_CTX_DEFAULT), values->context,
+                             sizeof values->context, 0, hipMemcpyHostToDevice, stream);
+  return error != hipSuccess
+             ? error
+             : hipMemcpyToSymbolAsync(HIP_SYMBOL(rocshmem::rocshmem_ctx_array),
+                                      &values->context_array, sizeof values->context_array, 0,
+                                      hipMemcpyHostToDevice, stream);
+}
+
+static rsm_unit this_unit = {fill_this_unit, nullptr, false};
+
+__attribute__((constructor)) static void enrol_this_unit() { rocshmem_internal_enrol(&this_unit); }
+
+__attribute__((destructor)) static void withdraw_this_unit() {
+  rocshmem_internal_withdraw(&this_unit);
+}
+
+} // namespace rocshmem_detail
+#endif

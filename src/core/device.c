@@ -1,0 +1,75 @@
+#include "core/device.h"
+
+struct rsm_device_scope rsm_device_enter(const struct rsm_job *job) {
+  struct rsm_device_scope scope = {job->device, hipStreamCaptureModeRelaxed};
+  (void)hipGetDevice(&scope.device);
+  if (scope.device != job->device)
+    (void)hipSetDevice(job->device);
+  (void)hipThreadExchangeStreamCaptureMode(&scope.mode);
+  return scope;
+}
+
+void rsm_device_leave(const struct rsm_job *job, struct rsm_device_scope scope) {
+  (void)hipThreadExchangeStreamCaptureMode(&scope.mode);
+  if (scope.device != job->device)
+    (void)hipSetDevice(scope.device);
+}
+
+void rsm_device_check(const struct rsm_caller *caller, hipError_t error, const char *action) {
+  if (error != hipSuccess)
+    rsm_fail(caller->job, caller->name,
+             "%s failed: %s (%s). Check the call's pointers and stream, and whether an earlier "
+             "kernel faulted.",
+             action, hipGetErrorString(error), hipGetErrorName(error));
+}
+
+void rsm_device_finish(const struct rsm_caller *caller, struct rsm_device_scope scope,
+                       hipError_t error, const char *action) {
+  rsm_device_check(caller, error != hipSuccess ? error : hipStreamSynchronize(caller->job->stream),
+                   action);
+  rsm_device_leave(caller->job, scope);
+}
+
+static bool suits_2d_copy(ptrdiff_t pitch, size_t bytes) {
+  return pitch >= (ptrdiff_t)bytes && pitch <= INT32_MAX;
+}
+
+void rsm_copy_rows(const struct rsm_caller *caller, void *dest, const void *source,
+                   struct rsm_rows rows) {
+  hipStream_t stream = caller->job->stream;
+  struct rsm_device_scope scope = rsm_device_enter(caller->job);
+  hipError_t error = hipSuccess;
+  if (suits_2d_copy(rows.dest_pitch, rows.bytes) && suits_2d_copy(rows.source_pitch, rows.bytes))
+    error = hipMemcpy2DAsync(dest, (size_t)rows.dest_pitch, source, (size_t)rows.source_pitch,
+                             rows.bytes, rows.count, hipMemcpyDefault, stream);
+  else
+    for (ptrdiff_t row = 0; row < (ptrdiff_t)rows.count && error == hipSuccess; ++row)
+      error = hipMemcpyAsync((char *)dest + row * rows.dest_pitch,
+                             (const char *)source + row * rows.source_pitch, rows.bytes,
+                             hipMemcpyDefault, stream);
+  rsm_device_finish(caller, scope, error, "a copy");
+}
+
+void rsm_copy(const struct rsm_caller *caller, void *dest, const void *source, size_t bytes) {
+  rsm_copy_rows(caller, dest, source, rsm_one_row(bytes));
+}
+
+void rsm_zero(const struct rsm_caller *caller, void *dest, size_t bytes) {
+  struct rsm_device_scope scope = rsm_device_enter(caller->job);
+  rsm_device_finish(caller, scope, hipMemsetAsync(dest, 0, bytes, caller->job->stream),
+                    "clearing memory");
+}
+
+hipError_t rsm_resident_blocks(const struct rsm_job *job, const void *kernel, int threads,
+                               size_t shared_bytes, int *blocks) {
+  int each = 0;
+  int units = 0;
+  struct rsm_device_scope scope = rsm_device_enter(job);
+  hipError_t error =
+      hipOccupancyMaxActiveBlocksPerMultiprocessor(&each, kernel, threads, shared_bytes);
+  if (error == hipSuccess)
+    error = hipDeviceGetAttribute(&units, hipDeviceAttributeMultiprocessorCount, job->device);
+  rsm_device_leave(job, scope);
+  *blocks = each * units / job->device_sharers;
+  return error;
+}

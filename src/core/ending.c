@@ -1,0 +1,52 @@
+#include "core/ending.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "core/rendezvous.h"
+
+/* Time for waiting kernels to stop: killing a process under them can upset others on a shared GPU.
+ */
+enum { GRACE_US = 50000 };
+
+static atomic_bool ending;
+
+bool rsm_claim_ending(void) { return !atomic_exchange(&ending, true); }
+
+void rsm_yield_to_ending(void) {
+  while (ending)
+    pause();
+}
+
+void rsm_stop_waiting_kernels(struct rsm_job *job) {
+  __atomic_store_n(&job->reports->ending, 1, __ATOMIC_RELAXED);
+  usleep(GRACE_US);
+}
+
+void rsm_end_process(struct rsm_job *job, int status) {
+  if (job && job->reports)
+    rsm_stop_waiting_kernels(job);
+  /* Unlike fflush, this takes no lock, which a thread blocked in a read might hold. */
+  fcloseall();
+  /* A launcher takes a plain exit without MPI_Finalize for a failure. */
+  if (status == 0)
+    rsm_mpi_abort(status);
+  _exit(status);
+}
+
+void rsm_end_job(struct rsm_job *job, int kind, int status) {
+  if (!rsm_claim_ending())
+    rsm_yield_to_ending();
+  if (job && job->links.sockets)
+    rsm_links_announce(&job->links, (struct rsm_notice){kind, job->pe, status});
+  rsm_end_process(job, status);
+}
+
+void rsm_fail(struct rsm_job *job, const char *call, const char *format, ...) {
+  va_list values;
+  va_start(values, format);
+  rsm_log_list(RSM_FATAL, call, format, values);
+  va_end(values);
+  rsm_end_job(job, RSM_NOTICE_FAILED, EXIT_FAILURE);
+}

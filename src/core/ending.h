@@ -1,0 +1,20 @@
+/* Ending a whole job from any thread of any PE. */
+#pragma once
+
+#include "core/job.h"
+
+/* True for the one thread that gets to end the process. */
+bool rsm_claim_ending(void);
+
+/* Never returns if some thread is ending the process, so that the program cannot exit with another
+ * status first. */
+void rsm_yield_to_ending(void);
+
+void rsm_stop_waiting_kernels(struct rsm_job *job);
+
+/* For the thread that has the claim: stops waiting kernels, and exits. */
+__attribute__((noreturn)) void rsm_end_process(struct rsm_job *job, int status);
+
+/* Ends this PE and, if there is a job, all others. `kind` is RSM_NOTICE_FAILED or RSM_NOTICE_EXIT.
+ */
+__attribute__((noreturn)) void rsm_end_job(struct rsm_job *job, int kind, int status);

@@ -1,0 +1,80 @@
+// The sets of threads that make a call together.
+#pragma once
+
+#include <rocshmem/detail/platform/device.hpp>
+
+namespace rocshmem_detail {
+
+// One lane's place among those that share a piece of work, which may be one part of a larger one.
+struct Share {
+  unsigned lane, lanes;
+  unsigned part = 0, parts = 1;
+};
+
+struct Thread {
+  static RSM_INLINE unsigned lane() { return 0; }
+  static RSM_INLINE unsigned size() { return 1; }
+  static RSM_INLINE void sync() {}
+  static RSM_INLINE bool any(bool value) { return value; }
+  static RSM_INLINE uint64_t from_first_lane(uint64_t value) { return value; }
+  static RSM_INLINE Share share() { return {0, 1}; }
+};
+
+struct Workgroup {
+  static RSM_INLINE unsigned lane() {
+    return threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z);
+  }
+  static RSM_INLINE unsigned size() { return blockDim.x * blockDim.y * blockDim.z; }
+  static RSM_INLINE void sync() { __syncthreads(); }
+  static RSM_INLINE bool any(bool value) { return __syncthreads_or(value) != 0; }
+  static RSM_INLINE Share share() { return {lane(), size()}; }
+
+  static RSM_INLINE uint64_t from_first_lane(uint64_t value) {
+    RSM_BLOCK_LOCAL uint64_t first;
+    if (lane() == 0)
+      first = value;
+    sync();
+    value = first;
+    sync();
+    return value;
+  }
+};
+
+struct Wave {
+  static RSM_INLINE unsigned lane() { return Workgroup::lane() & (platform::wave_size() - 1); }
+
+  // A block's last wave may be short.
+  static RSM_INLINE unsigned size() {
+    const unsigned rest = Workgroup::size() - (Workgroup::lane() - lane());
+    return rest < platform::wave_size() ? rest : platform::wave_size();
+  }
+
+  static RSM_INLINE void sync() { platform::wave_sync(size()); }
+  static RSM_INLINE Share share() { return {lane(), size()}; }
+
+  static RSM_INLINE bool any(bool value) {
+    sync();
+    return platform::wave_any(value, size());
+  }
+
+  static RSM_INLINE uint64_t from_first_lane(uint64_t value) {
+    const uint64_t high = platform::wave_first(static_cast<uint32_t>(value >> 32), size());
+    return high << 32 | platform::wave_first(static_cast<uint32_t>(value), size());
+  }
+};
+
+// The one-dimensional grid of a stream call. Its workgroups share the data, but synchronise each
+// alone.
+struct Grid : Workgroup {
+  static RSM_INLINE Share share() {
+    return {blockIdx.x * blockDim.x + threadIdx.x, gridDim.x * blockDim.x};
+  }
+};
+
+// After this, a release by any one lane covers what every lane of the group has stored.
+template <class Group> RSM_INLINE void gather_stores() {
+  platform::complete_stores();
+  Group::sync();
+}
+
+} // namespace rocshmem_detail

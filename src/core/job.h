@@ -1,0 +1,76 @@
+/* One PE's part in a job: what the transports and the operations above them work on. */
+#pragma once
+
+#include <hip/hip_runtime_api.h>
+#include <rocshmem/detail/core/world_abi.h>
+#include <stdatomic.h>
+
+#include "core/links.h"
+#include "core/log.h"
+#include "core/system.h"
+#include "platform/platform.h"
+
+enum { RSM_CARD_BYTES = 128, RSM_HEAP_ALIGNMENT = 2 << 20 };
+
+/* What a PE tells all others at start-up. */
+struct rsm_peer {
+  int32_t status;
+  struct rsm_host_id host;
+  char device[24];
+  int64_t heap_size, heap_allocator, max_teams, max_regions, disable_ipc;
+  uint64_t heap_offset;               /* in its memory, which starts with the teams' areas */
+  unsigned char card[RSM_CARD_BYTES]; /* the transport's */
+};
+
+/* The host's record of a segment. A free one has 0 bytes. */
+struct rsm_host_segment {
+  struct rsm_segment range; /* whose `peers` is a host array */
+  uintptr_t original;       /* where the program itself mapped a symmetric registration */
+  void *mapping;            /* the transport's */
+};
+
+struct rsm_job {
+  int pe, n_pes;
+  struct rsm_config config;
+  struct rsm_links links;
+  struct rsm_peer *peers;
+  const struct rsm_transport *transport;
+  void *transport_state;
+
+  int device;
+  int device_sharers;
+  hipStream_t stream; /* private and non-blocking, so that host calls work while kernels spin */
+  struct rsm_shared_memory memory;
+  char **memories; /* where each PE's is mapped */
+  struct rsm_device_world *on_device;
+
+  struct rsm_segment heap;
+  pthread_mutex_t segments_lock;
+  struct rsm_host_segment *segments; /* the symmetric registrations' places, then the local ones' */
+  char **peer_tables;                /* in device memory: the heap's, then each symmetric place's */
+  struct rsm_segment *device_segments;
+
+  struct rsm_reports *reports;
+  struct rsm_watchdog *watchdog;
+};
+
+/* One host call. */
+struct rsm_caller {
+  struct rsm_job *job;
+  const char *name;
+  bool returns;               /* whether bad input gives a status, or ends the job */
+  struct rsm_team_shape team; /* of its context */
+};
+
+/* Prints the message and ends the job. `job` may be null. */
+__attribute__((noreturn)) RSM_PRINTF(3) void rsm_fail(struct rsm_job *job, const char *call,
+                                                      const char *format, ...);
+
+/* Gives 0 for no problem. Otherwise it prints it, and gives ROCSHMEM_ERROR or ends the job, as the
+ * call allows. */
+int rsm_reject(const struct rsm_caller *caller, struct rsm_problem problem);
+
+struct rsm_problem_text {
+  char text[384];
+};
+struct rsm_problem_text rsm_problem_text(const struct rsm_job *job, struct rsm_problem problem);

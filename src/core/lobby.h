@@ -1,0 +1,40 @@
+/* Accepts connections and reads each one's greeting, so that a silent or babbling stranger holds up
+ * no one. */
+#pragma once
+
+#include "core/socket.h"
+
+/* Changes with the layout of anything that PEs send each other. */
+#define RSM_PROTOCOL UINT64_C(0x31306d6568737372)
+
+struct rsm_hello {
+  uint64_t protocol;
+  struct rsm_secret secret;
+  int32_t rank, size;
+  int32_t patience_ms;
+  int32_t is_retry;
+  struct rsm_ticket hub; /* from rank 0 */
+};
+
+/* When this many have not finished greeting, the one that came first is dropped. */
+enum { RSM_LOBBY_SEATS = 256 };
+
+struct rsm_lobby {
+  int listener;
+  int count;
+  struct rsm_visitor {
+    int socket;
+    size_t received;
+    struct rsm_hello hello;
+  } visitors[RSM_LOBBY_SEATS];
+};
+
+/* Listens on a free port of `address`, and fills that in. Null after a message. */
+struct rsm_lobby *rsm_lobby_open(union rsm_address *address, const char *call);
+void rsm_lobby_close(struct rsm_lobby *lobby);
+
+/* Waits for news, for at most `milliseconds`. It changes nothing, so it needs no lock. */
+void rsm_lobby_wait(const struct rsm_lobby *lobby, int milliseconds);
+
+/* Hands over a socket that has sent a whole greeting, or gives -1 at once. */
+int rsm_lobby_take(struct rsm_lobby *lobby, struct rsm_hello *hello);

@@ -1,0 +1,30 @@
+/* A unique id names a meeting in the process that made it. PEs go there to learn where rank 0
+ * listens. */
+#pragma once
+
+#include "core/lobby.h"
+
+struct rsm_unique_id {
+  uint64_t protocol;
+  struct rsm_ticket ticket;
+};
+
+enum rsm_outcome { RSM_MET, RSM_UNKNOWN_ID, RSM_SAME_RANK, RSM_SIZES_DIFFER, RSM_PES_MISSING };
+
+enum { RSM_NAMED_ABSENTEES = 8 };
+
+struct rsm_verdict {
+  int32_t outcome;
+  int32_t rank, size;             /* of the PE that spoiled the meeting */
+  int32_t other_rank, other_size; /* of the one that came first */
+  int32_t missing, absentees[RSM_NAMED_ABSENTEES];
+  struct rsm_ticket hub;
+};
+
+/* Makes an id. All of a process's ids share one thread and one port, which last while any id is
+ * unused. */
+int rsm_meeting_create(const struct rsm_config *config, struct rsm_unique_id *id, const char *call);
+
+/* Waits for all PEs. Rank 0 brings `hub`; the others leave with it. */
+int rsm_meeting_attend(const struct rsm_config *config, const struct rsm_unique_id *id, int rank,
+                       int size, struct rsm_ticket *hub, const char *call);

@@ -1,0 +1,84 @@
+/* A PE's side of a meeting. */
+#include <errno.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "core/log.h"
+#include "core/meeting.h"
+#include "core/system.h"
+
+/* The maker ends a late meeting itself, and can say who is missing, so a PE waits this much longer.
+ */
+enum { GRACE_MS = 1000 };
+
+static int explain_absence(const struct rsm_verdict *verdict, const struct rsm_config *config,
+                           const char *call) {
+  char list[RSM_NAMED_ABSENTEES * 16] = "";
+  size_t used = 0;
+  for (int i = 0; i < verdict->missing && i < RSM_NAMED_ABSENTEES; ++i)
+    used += (size_t)snprintf(list + used, sizeof list - used, "%sPE %d", i ? ", " : "",
+                             verdict->absentees[i]);
+  return RSM_REFUSE(call,
+                    "timed out with %d of %d PEs missing: %s%s. Start every PE with the same id, "
+                    "or raise ROCSHMEM_BOOTSTRAP_TIMEOUT (now %s).",
+                    verdict->missing, verdict->size, list,
+                    verdict->missing > RSM_NAMED_ABSENTEES ? " and more" : "",
+                    config->bootstrap_timeout_ms.text);
+}
+
+static int explain(const struct rsm_verdict *verdict, const struct rsm_config *config,
+                   const char *call) {
+  switch (verdict->outcome) {
+  case RSM_MET: return 0;
+  case RSM_SAME_RANK:
+    return RSM_REFUSE(
+        call, "duplicate rank: two processes both gave rank %d. Give each of the %d its own.",
+        verdict->rank, verdict->size);
+  case RSM_SIZES_DIFFER:
+    return RSM_REFUSE(
+        call,
+        "the job's sizes differ: rank %d gave nranks %d, and rank %d gave %d. Give all the same.",
+        verdict->other_rank, verdict->other_size, verdict->rank, verdict->size);
+  case RSM_PES_MISSING: return explain_absence(verdict, config, call);
+  default:
+    return RSM_REFUSE(call,
+                      "the unique id is wrong or stale: its maker does not know it. An id starts "
+                      "one job; make a new one, and send all its 128 bytes to every PE.");
+  }
+}
+
+int rsm_meeting_attend(const struct rsm_config *config, const struct rsm_unique_id *id, int rank,
+                       int size, struct rsm_ticket *hub, const char *call) {
+  static _Thread_local struct rsm_secret last_tried;
+  if (id->protocol != RSM_PROTOCOL)
+    return RSM_REFUSE(call, "the unique id is wrong: rocshmem_get_uniqueid of this version did not "
+                            "make it. Send all its 128 bytes to every PE.");
+  const struct rsm_hello hello = {RSM_PROTOCOL,
+                                  id->ticket.secret,
+                                  rank,
+                                  size,
+                                  (int32_t)config->bootstrap_timeout_ms.value,
+                                  rsm_same_secret(&last_tried, &id->ticket.secret),
+                                  *hub};
+  last_tried = id->ticket.secret;
+
+  int64_t deadline = rsm_now_ms() + hello.patience_ms;
+  struct rsm_verdict verdict;
+  int socket = rsm_connect(&id->ticket.address, deadline);
+  bool answered = socket >= 0 && rsm_send(socket, &hello, sizeof hello, deadline) &&
+                  rsm_receive(socket, &verdict, sizeof verdict, deadline + GRACE_MS);
+  int error = errno;
+  if (socket >= 0)
+    close(socket);
+  if (answered) {
+    *hub = verdict.hub;
+    return explain(&verdict, config, call);
+  }
+  struct rsm_address_text maker = rsm_address_text(&id->ticket.address);
+  errno = error;
+  return RSM_REFUSE(call,
+                    "the unique id's maker at %s does not answer (%m). The id is stale if it has "
+                    "started a job already or its maker has ended: "
+                    "make a new one. Otherwise check ROCSHMEM_BOOTSTRAP_SOCKET_IFNAME there.",
+                    maker.text);
+}

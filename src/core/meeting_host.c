@@ -1,0 +1,208 @@
+/* The side of a meeting that runs in the id's maker. */
+#include <errno.h>
+#include <rocshmem/detail/core/world_abi.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "core/log.h"
+#include "core/meeting.h"
+#include "core/system.h"
+
+enum { TICK_MS = 100, LATECOMER_MS = 2000 };
+
+struct meeting {
+  struct rsm_secret secret;
+  int size, first_rank, present;
+  int *seats; /* each rank's socket, or -1; null until someone comes */
+  int64_t deadline;
+  struct rsm_ticket hub;
+  /* PEs that come just after a meeting was spoiled hear why, rather than waiting for those who have
+   * left. */
+  struct rsm_verdict spoiled;
+  int latecomers;
+  int64_t latecomers_until;
+  struct meeting *next;
+};
+
+static struct {
+  pthread_mutex_t lock;
+  struct rsm_lobby *lobby;
+  union rsm_address address;
+  struct meeting *meetings;
+} venue = {.lock = PTHREAD_MUTEX_INITIALIZER};
+
+static void dismiss(int socket, const struct rsm_verdict *verdict) {
+  if (verdict)
+    rsm_send(socket, verdict, sizeof *verdict, rsm_now_ms());
+  close(socket);
+}
+
+static void adjourn(struct meeting *meeting, const struct rsm_verdict *verdict) {
+  for (int rank = 0; meeting->seats && rank < meeting->size; ++rank)
+    if (meeting->seats[rank] >= 0)
+      dismiss(meeting->seats[rank], verdict);
+  free(meeting->seats);
+  meeting->seats = NULL;
+  meeting->present = 0;
+}
+
+static void forget(struct meeting **link, const struct rsm_verdict *verdict) {
+  struct meeting *meeting = *link;
+  *link = meeting->next;
+  adjourn(meeting, verdict);
+  free(meeting);
+}
+
+static void vacate_if_gone(struct meeting *meeting, int rank) {
+  char byte;
+  if (meeting->seats[rank] < 0 ||
+      (recv(meeting->seats[rank], &byte, 1, MSG_PEEK) < 0 && errno == EAGAIN))
+    return;
+  close(meeting->seats[rank]);
+  meeting->seats[rank] = -1;
+  --meeting->present;
+}
+
+static void convene(struct meeting *meeting, const struct rsm_hello *hello) {
+  meeting->size = hello->size;
+  meeting->first_rank = hello->rank;
+  meeting->deadline = INT64_MAX;
+  meeting->seats = rsm_allocate((size_t)hello->size, sizeof *meeting->seats);
+  for (int rank = 0; rank < hello->size; ++rank)
+    meeting->seats[rank] = -1;
+}
+
+static void spoil(struct meeting *meeting, int socket, const struct rsm_hello *hello) {
+  meeting->spoiled = (struct rsm_verdict){
+      .outcome = hello->size == meeting->size ? RSM_SAME_RANK : RSM_SIZES_DIFFER,
+      .rank = hello->rank,
+      .size = hello->size,
+      .other_rank = meeting->first_rank,
+      .other_size = meeting->size};
+  meeting->latecomers =
+      (hello->size > meeting->size ? hello->size : meeting->size) - meeting->present - 1;
+  meeting->latecomers_until = rsm_now_ms() + LATECOMER_MS;
+  dismiss(socket, &meeting->spoiled);
+  adjourn(meeting, &meeting->spoiled);
+}
+
+static void seat(struct meeting **link, int socket, const struct rsm_hello *hello) {
+  struct meeting *meeting = *link;
+  if (!hello->is_retry && meeting->latecomers > 0 && rsm_now_ms() < meeting->latecomers_until) {
+    --meeting->latecomers;
+    dismiss(socket, &meeting->spoiled);
+    return;
+  }
+  if (!meeting->seats)
+    convene(meeting, hello);
+  if (hello->size == meeting->size)
+    vacate_if_gone(meeting, hello->rank);
+  if (hello->size != meeting->size || meeting->seats[hello->rank] >= 0) {
+    spoil(meeting, socket, hello);
+    return;
+  }
+
+  meeting->seats[hello->rank] = socket;
+  if (hello->rank == 0)
+    meeting->hub = hello->hub;
+  int64_t deadline = rsm_now_ms() + hello->patience_ms;
+  meeting->deadline = deadline < meeting->deadline ? deadline : meeting->deadline;
+  if (++meeting->present == meeting->size)
+    for (int rank = 0; rank < meeting->size; ++rank)
+      vacate_if_gone(meeting, rank);
+  if (meeting->present == meeting->size)
+    forget(link, &(struct rsm_verdict){.outcome = RSM_MET, .hub = meeting->hub});
+}
+
+static void greet(int socket, const struct rsm_hello *hello) {
+  struct meeting **link = &venue.meetings;
+  while (*link && !rsm_same_secret(&(*link)->secret, &hello->secret))
+    link = &(*link)->next;
+  if (*link && hello->size <= RSM_MAX_PES && hello->rank >= 0 && hello->rank < hello->size)
+    seat(link, socket, hello);
+  else
+    dismiss(socket, &(struct rsm_verdict){.outcome = RSM_UNKNOWN_ID});
+}
+
+static void give_up_if_late(struct meeting *meeting) {
+  if (!meeting->seats || rsm_now_ms() < meeting->deadline)
+    return;
+  struct rsm_verdict verdict = {.outcome = RSM_PES_MISSING, .size = meeting->size};
+  for (int rank = 0; rank < meeting->size; ++rank) {
+    vacate_if_gone(meeting, rank);
+    if (meeting->seats[rank] < 0 && verdict.missing++ < RSM_NAMED_ABSENTEES)
+      verdict.absentees[verdict.missing - 1] = rank;
+  }
+  adjourn(meeting, &verdict);
+}
+
+static void *serve(void *lobby) {
+  for (bool open = true; open;) {
+    rsm_lobby_wait(lobby, TICK_MS);
+    pthread_mutex_lock(&venue.lock);
+    struct rsm_hello hello;
+    int socket = rsm_lobby_take(lobby, &hello);
+    if (socket >= 0)
+      greet(socket, &hello);
+    for (struct meeting *meeting = venue.meetings; meeting; meeting = meeting->next)
+      give_up_if_late(meeting);
+    open = venue.meetings;
+    if (!open) {
+      rsm_lobby_close(lobby);
+      venue.lobby = NULL;
+    }
+    pthread_mutex_unlock(&venue.lock);
+  }
+  return NULL;
+}
+
+static void lock_venue(void) { pthread_mutex_lock(&venue.lock); }
+
+static void unlock_venue(void) { pthread_mutex_unlock(&venue.lock); }
+
+/* The meetings stay with the parent. A copy of their sockets here would hide the parent's end from
+ * the PEs. */
+static void leave_venue_in_child(void) {
+  while (venue.meetings)
+    forget(&venue.meetings, NULL);
+  if (venue.lobby)
+    rsm_lobby_close(venue.lobby);
+  venue.lobby = NULL;
+  unlock_venue();
+}
+
+static void watch_forks(void) { pthread_atfork(lock_venue, unlock_venue, leave_venue_in_child); }
+
+static int open_venue(union rsm_address address, const char *call) {
+  struct rsm_lobby *lobby = rsm_lobby_open(&address, call);
+  if (!lobby)
+    return 1;
+  pthread_t thread;
+  if (!rsm_start_thread(&thread, serve, lobby, "rocshmem-meet")) {
+    rsm_lobby_close(lobby);
+    return RSM_REFUSE(call, "cannot start the thread that PEs meet through. Raise `ulimit -u`.");
+  }
+  pthread_detach(thread);
+  venue.lobby = lobby;
+  venue.address = address;
+  return 0;
+}
+
+int rsm_meeting_create(const struct rsm_config *config, struct rsm_unique_id *id,
+                       const char *call) {
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  pthread_once(&once, watch_forks);
+  union rsm_address address;
+  if (rsm_choose_address(config, false, &address, call) != 0)
+    return 1;
+  lock_venue();
+  int status = venue.lobby ? 0 : open_venue(address, call);
+  if (status == 0) {
+    struct meeting *meeting = rsm_allocate(1, sizeof *meeting);
+    *meeting = (struct meeting){.secret = rsm_new_secret(), .next = venue.meetings};
+    venue.meetings = meeting;
+    *id = (struct rsm_unique_id){RSM_PROTOCOL, {venue.address, meeting->secret}};
+  }
+  unlock_venue();
+  return status;
+}

@@ -1,0 +1,142 @@
+/* Puts problems into words, whether a kernel or a host call met them. */
+#include <inttypes.h>
+#include <rocshmem/detail/common/float16_abi.h>
+#include <stdio.h>
+
+#include "core/job.h"
+
+struct phrase {
+  char text[64];
+};
+
+static struct phrase place(const struct rsm_job *job, int64_t address) {
+  struct phrase phrase;
+  uintptr_t offset = (uintptr_t)address - job->heap.base;
+  if (offset < job->heap.bytes)
+    snprintf(phrase.text, sizeof phrase.text, "0x%" PRIx64 " (heap offset %" PRIuPTR ")",
+             (uint64_t)address, offset);
+  else
+    snprintf(phrase.text, sizeof phrase.text, "0x%" PRIx64, (uint64_t)address);
+  return phrase;
+}
+
+static double real_value(int type, uint64_t bits) {
+  switch (type) {
+  case RSM_F16: return rsm_half_to_float((uint16_t)bits);
+  case RSM_BF16: return rsm_bfloat16_to_float((uint16_t)bits);
+  case RSM_F32: return rsm_float_from_bits((uint32_t)bits);
+  default:
+    return (union {
+             uint64_t bits;
+             double value;
+           }){bits}
+        .value;
+  }
+}
+
+static struct phrase number(int type, int64_t bits) {
+  struct phrase phrase;
+  uint64_t sign = (uint64_t)1 << (rsm_type_bytes(type) * 8 - 1);
+  if (type >= RSM_F16)
+    snprintf(phrase.text, sizeof phrase.text, "%.*g", type == RSM_F64 ? 17 : 9,
+             real_value(type, (uint64_t)bits));
+  else if (type % 2 == 0)
+    snprintf(phrase.text, sizeof phrase.text, "%" PRId64,
+             (int64_t)(((uint64_t)bits ^ sign) - sign));
+  else
+    snprintf(phrase.text, sizeof phrase.text, "%" PRIu64, (uint64_t)bits);
+  return phrase;
+}
+
+RSM_PRINTF(1) static struct rsm_problem_text say(const char *format, ...) {
+  struct rsm_problem_text result;
+  va_list values;
+  va_start(values, format);
+  vsnprintf(result.text, sizeof result.text, format, values);
+  va_end(values);
+  return result;
+}
+
+static struct rsm_problem_text off_heap(const struct rsm_job *job, struct rsm_problem problem,
+                                        const char *advice) {
+  return say(
+      "the %lld bytes at %s are not all in the symmetric heap, which is %zu bytes at 0x%" PRIxPTR
+      ". Check the length, and use memory from rocshmem_malloc%s.",
+      (long long)problem.b, place(job, problem.a).text, job->heap.bytes, job->heap.base, advice);
+}
+
+static struct rsm_problem_text awaited_value(const struct rsm_job *job,
+                                             struct rsm_problem problem) {
+  static const char *const comparisons[8] = {"==", "!=", ">", ">=", "<", "<="};
+  int type = (int)problem.b / 8;
+  return say("the word at %s to be %s %s; it is %s", place(job, problem.a).text,
+             comparisons[problem.b % 8], number(type, problem.c).text,
+             number(type, problem.d).text);
+}
+
+struct rsm_problem_text rsm_problem_text(const struct rsm_job *job, struct rsm_problem problem) {
+  long long a = problem.a;
+  long long b = problem.b;
+  long long c = problem.c;
+  switch ((enum rsm_problem_kind)problem.kind) {
+  case RSM_NO_PROBLEM: break;
+  case RSM_BAD_CONTEXT:
+    return say("the context is invalid. Check the status of the call that created it.");
+  case RSM_BAD_PE:
+    return say("PE %lld is out of range: the context's team has %lld PEs, numbered 0 to %lld.", a,
+               b, b - 1);
+  case RSM_NOT_SYMMETRIC: return off_heap(job, problem, "");
+  case RSM_NOT_REGISTERED:
+    return off_heap(job, problem, ", or pass a source to rocshmem_buffer_register first");
+  case RSM_NULL_BUFFER: return say("a pointer is null where %lld bytes are needed.", a);
+  case RSM_MISALIGNED:
+    return say("the address %s is not aligned to its type's %lld bytes.", place(job, a).text, b);
+  case RSM_BAD_COMPARISON:
+    return say("the comparison is %lld. Use one of ROCSHMEM_CMP_EQ, NE, GT, GE, LT and LE.", a);
+  case RSM_BAD_SIGNAL_OP:
+    return say("the signal operation is %lld. Use ROCSHMEM_SIGNAL_SET or ROCSHMEM_SIGNAL_ADD.", a);
+  case RSM_BAD_TEAM:
+    return say("the team 0x%llx is invalid: %s.", (unsigned long long)a,
+               a ? "it was destroyed, or no split on this PE made it"
+                 : "a PE that gets ROCSHMEM_TEAM_INVALID is no member, and must not call");
+  case RSM_BAD_ROOT:
+    return say(
+        "the root %lld is out of range: the team has %lld members, and a root is a team rank.", a,
+        b);
+  case RSM_BAD_COUNT: return say("the count %lld is negative.", a);
+  case RSM_OVERLAP:
+    return say("dest %s and source %s overlap. Keep them apart, or pass the same address for both.",
+               place(job, a).text, place(job, b).text);
+  case RSM_COUNTS_DIFFER:
+    return say(
+        "this PE sends %lld bytes to member %lld, which expects %lld. Make the two counts equal.",
+        b, a, c);
+  case RSM_MEMBER_REFUSED:
+    return say("another member's arguments are bad, so nothing was moved. Its message says why.");
+  case RSM_BAD_BOX:
+    return say("dimension %lld has start %lld and boundary %lld, but needs 0 <= start <= boundary.",
+               a, b, c);
+  case RSM_HUGE_TILE:
+    return say(
+        "dimension %lld, with boundary %lld and strides %lld and %lld, reaches past any heap.", a,
+        b, c, (long long)problem.d);
+  case RSM_BAD_TILE_RANK: return say("the tensor has %lld dimensions, but tiles have 1 to 4.", a);
+  case RSM_BAD_TILE_ELEMENT:
+    return say("tile reductions take integers, float, double, half and bfloat16, and no other "
+               "element type.");
+  case RSM_EMPTY_REDUCTION: return say("the box is empty, so there is nothing to reduce.");
+  case RSM_AWAITS_VALUE: return awaited_value(job, problem);
+  case RSM_AWAITS_MEMBER:
+    return say("PE %lld to make the same collective call, on a team of %lld", a, b);
+  case RSM_AWAITS_LOCK: return say("the lock at %s, behind %lld others", place(job, a).text, b);
+  }
+  return say("no problem.");
+}
+
+int rsm_reject(const struct rsm_caller *caller, struct rsm_problem problem) {
+  if (problem.kind == RSM_NO_PROBLEM)
+    return 0;
+  if (!caller->returns)
+    rsm_fail(caller->job, caller->name, "%s", rsm_problem_text(caller->job, problem).text);
+  return RSM_REFUSE(caller->name, "%s", rsm_problem_text(caller->job, problem).text);
+}

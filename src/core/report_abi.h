@@ -1,0 +1,72 @@
+/* What kernels and the host watchdog tell each other, through pinned host memory. */
+#pragma once
+
+#include <rocshmem/detail/core/types_abi.h>
+
+/* problem.c puts each into words, for host calls and kernels alike. The comments name the values.
+ */
+enum rsm_problem_kind {
+  RSM_NO_PROBLEM,
+  RSM_BAD_CONTEXT,
+  RSM_BAD_PE,         /* pe, team size */
+  RSM_NOT_SYMMETRIC,  /* address, bytes */
+  RSM_NOT_REGISTERED, /* address, bytes */
+  RSM_NULL_BUFFER,    /* bytes */
+  RSM_MISALIGNED,     /* address, alignment */
+  RSM_BAD_COMPARISON, /* cmp */
+  RSM_BAD_SIGNAL_OP,  /* op */
+  RSM_BAD_TEAM,       /* handle */
+  RSM_BAD_ROOT,       /* root, team size */
+  RSM_BAD_COUNT,      /* count */
+  RSM_OVERLAP,        /* dest, source */
+  RSM_COUNTS_DIFFER,  /* member, bytes to send, bytes it expects */
+  RSM_MEMBER_REFUSED,
+  RSM_BAD_BOX,       /* dimension, start, boundary */
+  RSM_HUGE_TILE,     /* dimension, boundary, dest stride, source stride */
+  RSM_BAD_TILE_RANK, /* rank */
+  RSM_BAD_TILE_ELEMENT,
+  RSM_EMPTY_REDUCTION,
+  RSM_AWAITS_VALUE,  /* address, type * 8 + cmp, wanted, seen */
+  RSM_AWAITS_MEMBER, /* world PE, team size */
+  RSM_AWAITS_LOCK,   /* address, callers ahead */
+};
+
+struct rsm_problem {
+  int kind;
+  int64_t a, b, c, d;
+};
+
+RSM_SHARED struct rsm_problem rsm_describe(int kind, int64_t a, int64_t b, int64_t c) {
+  struct rsm_problem problem = {kind, a, b, c, 0};
+  return problem;
+}
+
+enum { RSM_CALL_NAME_BYTES = 64, RSM_REFUSAL_REPORTS = 32, RSM_STALL_REPORTS = 32 };
+
+/* Set in a call's name when the text lies in host memory, as it does for the library's own kernels.
+ */
+#define RSM_NAME_ON_HOST ((uintptr_t)1 << 62)
+
+struct rsm_report {
+  uint32_t ready; /* written last: 1, or for a stall the roll call that it answers */
+  uint32_t waited_ms;
+  struct rsm_problem problem;
+  uint32_t block[3], thread[3];
+  uintptr_t name_address;
+  char name[RSM_CALL_NAME_BYTES];
+};
+
+struct rsm_reports {
+  /* Written by the host. Kernels take the time from here, since no device clock has a known rate
+   * everywhere. */
+  uint64_t limit_ms;
+  uint32_t now_ms;
+  uint32_t roll_call;
+  uint32_t ending;
+
+  /* Written by whoever waits or fails. */
+  uint32_t overdue;
+  struct rsm_report failure;
+  struct rsm_report refusals[RSM_REFUSAL_REPORTS];
+  struct rsm_report stalls[RSM_STALL_REPORTS];
+};

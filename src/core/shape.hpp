@@ -1,0 +1,177 @@
+// What a transfer covers: runs of contiguous bytes, repeated over up to four levels. A buffer has
+// no level.
+#pragma once
+
+#include <rocshmem/detail/core/walk.hpp>
+
+namespace rocshmem_detail {
+
+// Levels are ordered by destination stride, and those of count 1 come last with strides of 0.
+template <int kLevels> struct Shape {
+  size_t run;
+  Level levels[kLevels > 0 ? kLevels : 1];
+
+  // Indexed only by constants once unrolled, so that the levels stay in registers.
+  [[nodiscard]] RSM_INLINE Level level(int index) const {
+    return index < kLevels ? levels[index] : Level{1, 0, 0};
+  }
+};
+
+RSM_INLINE size_t magnitude(ptrdiff_t value) {
+  return static_cast<size_t>(value < 0 ? -value : value);
+}
+
+template <int kLevels> RSM_INLINE void sort_levels(Shape<kLevels> &shape) {
+  const auto key = [](const Level &level) {
+    return level.count == 1 ? SIZE_MAX : magnitude(level.dest);
+  };
+  RSM_UNROLL
+  for (int pass = 1; pass < kLevels; ++pass) {
+    RSM_UNROLL
+    for (int i = 0; i < kLevels - pass; ++i) {
+      const Level first = shape.levels[i];
+      const Level second = shape.levels[i + 1];
+      const bool swap = key(first) > key(second);
+      shape.levels[i] = swap ? second : first;
+      shape.levels[i + 1] = swap ? first : second;
+    }
+  }
+}
+
+// Merges every level that merely continues the run or the level inside it.
+template <int kLevels> RSM_INLINE void fold_levels(Shape<kLevels> &shape) {
+  sort_levels(shape);
+  RSM_UNROLL
+  for (int i = kLevels - 1; i >= 0; --i) {
+    Level &outer = shape.levels[i];
+    const Level inner = i > 0 ? shape.levels[i - 1] : Level{shape.run, 1, 1};
+    const auto count = static_cast<ptrdiff_t>(inner.count);
+    if (outer.count == 1 ||
+        (outer.dest == count * inner.dest && outer.source == count * inner.source)) {
+      (i > 0 ? shape.levels[i - 1].count : shape.run) *= outer.count;
+      outer = {1, 0, 0};
+    }
+  }
+  sort_levels(shape);
+}
+
+// Where the `index`th run of the levels from `first` on lies.
+template <int kLevels>
+RSM_INLINE Level locate(const Shape<kLevels> &shape, size_t index, int first = 0) {
+  Level place{0, 0, 0};
+  RSM_UNROLL
+  for (int i = 0; i < kLevels; ++i) {
+    if (i < first || index == 0)
+      continue;
+    const Level level = shape.levels[i];
+    const size_t outer = index / level.count;
+    place.dest += static_cast<ptrdiff_t>(index - outer * level.count) * level.dest;
+    place.source += static_cast<ptrdiff_t>(index - outer * level.count) * level.source;
+    index = outer;
+  }
+  return place;
+}
+
+template <int kLevels> RSM_INLINE size_t count_runs(const Shape<kLevels> &shape, int first = 0) {
+  size_t count = 1;
+  RSM_UNROLL
+  for (int i = 0; i < kLevels; ++i)
+    count *= i < first ? 1 : shape.levels[i].count;
+  return count;
+}
+
+// Applies `action` to every byte of `shape`, in the widest units that its alignment allows.
+template <class Action, int kLevels>
+RSM_INLINE void move_shape(const Action &action, const Shape<kLevels> &shape, Share share) {
+  uintptr_t alignment = action.dest() | action.source() | shape.run | 16;
+  RSM_UNROLL
+  for (int i = 0; i < kLevels; ++i)
+    alignment |= static_cast<uintptr_t>(shape.levels[i].dest | shape.levels[i].source);
+  const bool wide = alignment % 16 == 0;
+  const auto unit = static_cast<unsigned>(
+      wide || Action::kElementBytes == 0 ? alignment & (0 - alignment) : Action::kElementBytes);
+  const Level run{shape.run >> (__ffs(static_cast<int>(unit)) - 1), unit, unit};
+
+  if constexpr (kLevels == 0) {
+    move_plane<LineCursor>(action, Plane{unit, wide, run, shape.level(0)}, share);
+  } else {
+    const bool single = run.count == 1;
+    const Plane plane{unit, wide, single ? shape.level(0) : run,
+                      single ? shape.level(1) : shape.level(0)};
+    const int first_outer = single ? 2 : 1;
+    const size_t planes = count_runs(shape, first_outer);
+
+    // Planes too small for all the lanes are moved side by side.
+    const size_t units = plane.columns.count * plane.rows.count;
+    const unsigned width =
+        planes > 1 && units < share.lanes ? static_cast<unsigned>(units) : share.lanes;
+    const unsigned abreast = share.lanes / width;
+    const unsigned place = share.lane / width;
+    RSM_NO_UNROLL
+    for (size_t index = place; index < planes && place < abreast; index += abreast) {
+      const Level at = locate(shape, index, first_outer);
+      move_plane<PlaneCursor>(action.shifted(at.dest, at.source), plane,
+                              Share{share.lane - place * width, width, share.part, share.parts});
+    }
+  }
+}
+
+struct Copy {
+  static constexpr int kBatch = 8;
+  static constexpr unsigned kElementBytes = 0;
+  static constexpr bool kLoadsSkewed = true;
+
+  char *to;
+  const char *from;
+
+  [[nodiscard]] RSM_INLINE uintptr_t dest() const { return reinterpret_cast<uintptr_t>(to); }
+  [[nodiscard]] RSM_INLINE uintptr_t source() const { return reinterpret_cast<uintptr_t>(from); }
+  [[nodiscard]] RSM_INLINE Copy shifted(ptrdiff_t dest, ptrdiff_t source) const {
+    return {to + dest, from + source};
+  }
+
+  template <class Unit, class Cursor>
+  RSM_INLINE void move(Cursor dest, Cursor source, Batch batch) const {
+    typename Access<Unit>::Held units[kBatchOf<Copy, Unit>] = {};
+    load_batch<Unit>(units, from, source, batch);
+    store_batch(to, dest, batch, units);
+  }
+};
+
+// An aligned buffer is the common case, and the only one that is copied without a call.
+template <int kLevels>
+RSM_INLINE void copy(char *dest, const char *source, const Shape<kLevels> &shape, Share share) {
+  const Copy action{dest, source};
+  if (kLevels == 0 && (action.dest() | action.source() | shape.run) % 16 == 0)
+    sweep<Bytes16, LineCursor>(action, Level{shape.run / 16, 16, 16}, Level{1, 0, 0}, share);
+  else
+    move_shape(action, shape, share);
+}
+
+// One side of a transfer.
+struct Side {
+  char *origin;        // of its first element
+  ptrdiff_t low, high; // the bytes that it spans, from there
+  ptrdiff_t block;     // how far apart a collective's blocks lie
+
+  [[nodiscard]] RSM_INLINE Side blocks(int count) const {
+    const ptrdiff_t reach = (count - 1) * block;
+    return {origin, reach < 0 ? low + reach : low, reach < 0 ? high : high + reach, block};
+  }
+};
+
+template <int kLevels> struct Tile {
+  Side dest, source;
+  Shape<kLevels> shape;
+};
+
+RSM_INLINE Side buffer_side(const void *start, size_t bytes) {
+  return {const_cast<char *>(static_cast<const char *>(start)), 0, static_cast<ptrdiff_t>(bytes),
+          static_cast<ptrdiff_t>(bytes)};
+}
+
+RSM_INLINE Tile<0> buffers(void *dest, const void *source, size_t bytes) {
+  return {buffer_side(dest, bytes), buffer_side(source, bytes), {bytes, {}}};
+}
+
+} // namespace rocshmem_detail

@@ -1,0 +1,60 @@
+#include "core/system.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "core/log.h"
+
+int64_t rsm_now_ms(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return now.tv_sec * 1000 + now.tv_nsec / 1000000;
+}
+
+bool rsm_start_thread(pthread_t *thread, void *(*run)(void *), void *data, const char *name) {
+  sigset_t all;
+  sigset_t before;
+  sigfillset(&all);
+  pthread_sigmask(SIG_SETMASK, &all, &before);
+  bool started = pthread_create(thread, NULL, run, data) == 0;
+  pthread_sigmask(SIG_SETMASK, &before, NULL);
+  if (started)
+    pthread_setname_np(*thread, name);
+  return started;
+}
+
+void *rsm_allocate(size_t count, size_t size) {
+  void *memory = calloc(count ? count : 1, size);
+  if (memory)
+    return memory;
+  rsm_log(RSM_FATAL, "calloc", "no host memory is left for %zu items of %zu bytes.", count, size);
+  _exit(EXIT_FAILURE);
+}
+
+struct rsm_host_id rsm_this_host(const char *name_override) {
+  struct rsm_host_id host = {0};
+  if (*name_override)
+    snprintf(host.name, sizeof host.name, "%s", name_override);
+  else
+    gethostname(host.name, sizeof host.name - 1);
+  FILE *boot = fopen("/proc/sys/kernel/random/boot_id", "re");
+  if (boot) {
+    if (!fgets(host.boot, sizeof host.boot, boot))
+      host.boot[0] = '\0';
+    fclose(boot);
+  }
+  struct stat network;
+  if (stat("/proc/self/ns/net", &network) == 0)
+    host.network = network.st_ino;
+  return host;
+}
+
+bool rsm_same_host(const struct rsm_host_id *one, const struct rsm_host_id *other) {
+  return strcmp(one->name, other->name) == 0 && strcmp(one->boot, other->boot) == 0 &&
+         one->network == other->network;
+}

@@ -1,0 +1,26 @@
+/* Small services of the operating system. */
+#pragma once
+
+#include <pthread.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+int64_t rsm_now_ms(void);
+
+/* Starts a thread that leaves signals to the program's own. */
+bool rsm_start_thread(pthread_t *thread, void *(*run)(void *), void *data, const char *name);
+
+/* Zeroed host memory for bookkeeping. Running out ends the process, and so the job. */
+__attribute__((returns_nonnull, malloc)) void *rsm_allocate(size_t count, size_t size);
+
+/* Equal for processes that can pass files to each other: the host's name, its boot, and the network
+ * namespace. */
+struct rsm_host_id {
+  char name[64];
+  char boot[40];
+  uint64_t network;
+};
+
+struct rsm_host_id rsm_this_host(const char *name_override);
+bool rsm_same_host(const struct rsm_host_id *one, const struct rsm_host_id *other);

@@ -1,0 +1,23 @@
+/* The thread that prints what kernels report, times waits out, and notices when another PE has
+ * ended. */
+#pragma once
+
+#include "core/job.h"
+
+int rsm_watchdog_start(struct rsm_job *job, const char *call);
+
+/* From now on a peer's closed connection may be its finalize, and is an error only if this PE then
+ * waits long. */
+void rsm_watchdog_expect_departures(struct rsm_job *job);
+
+/* Prints what is still pending. Does nothing if there is no watchdog. */
+void rsm_watchdog_stop(struct rsm_job *job);
+
+/* The host's one wait loop: `for (struct rsm_waiter w = {0}; !ready();) rsm_pause(caller, &w,
+ * awaited);` */
+struct rsm_waiter {
+  uint32_t since_ms, answered;
+};
+
+void rsm_pause(const struct rsm_caller *caller, struct rsm_waiter *waiter,
+               struct rsm_problem awaited);

@@ -1,0 +1,82 @@
+/* A world as its kernels see it. A context's two pointers lead to one of each structure here. */
+#pragma once
+
+#include <rocshmem/detail/core/report_abi.h>
+
+/* With more, a team's mail would have no room for the largest element. */
+enum { RSM_MAX_PES = 2048 };
+
+/* A range of memory that calls may name. Registered local memory has no peers. */
+struct rsm_segment {
+  uintptr_t base;
+  size_t bytes;
+  char *const *peers; /* each world PE's copy */
+  uint64_t id;        /* the same on every PE */
+};
+
+RSM_SHARED bool rsm_segment_holds(const struct rsm_segment *segment, uintptr_t address,
+                                  size_t bytes) {
+  return address - segment->base <= segment->bytes &&
+         bytes <= segment->bytes - (address - segment->base);
+}
+
+/* Member i of a team is world PE start + i * stride. A size of 0 marks a free slot. */
+struct rsm_team_shape {
+  int rank, size, start, stride;
+};
+
+RSM_SHARED int rsm_world_pe(struct rsm_team_shape team, int rank) {
+  return team.start + rank * team.stride;
+}
+
+RSM_SHARED int rsm_team_rank(struct rsm_team_shape team, int world_pe) {
+  const int distance = world_pe - team.start;
+  return team.size > 0 && distance >= 0 && distance % team.stride == 0 &&
+                 distance / team.stride < team.size
+             ? distance / team.stride
+             : -1;
+}
+
+RSM_SHARED int rsm_translate_pe(struct rsm_team_shape from, int rank, struct rsm_team_shape to) {
+  return rank >= 0 && rank < from.size ? rsm_team_rank(to, rsm_world_pe(from, rank)) : -1;
+}
+
+struct __attribute__((aligned(64))) rsm_device_team {
+  struct rsm_team_shape shape;
+  uint64_t calls;
+  uint64_t mail_cleared_at;
+  char *area;                /* this PE's flags and mail, laid out in coll/team_abi.h */
+  char *const *member_areas; /* each member's */
+  uint32_t mail_bytes;
+  uint32_t finished_blocks;
+};
+
+enum {
+  RSM_WORLD_SLOT,
+  RSM_SHARED_SLOT,
+  RSM_FIRST_USER_SLOT,
+  RSM_MAX_USER_TEAMS = 4096,
+  RSM_TEAM_SLOTS = RSM_FIRST_USER_SLOT + RSM_MAX_USER_TEAMS
+};
+
+/* A handle is a tagged slot number, so that the world's is a constant. */
+#define RSM_TEAM_TAG ((uintptr_t)0x7ea00000)
+#define RSM_TEAM_HANDLE(slot) ((uint64_t *)(RSM_TEAM_TAG + (uintptr_t)(slot) * 8))
+
+/* RSM_TEAM_SLOTS for what is no handle. */
+RSM_SHARED size_t rsm_team_slot(const uint64_t *handle) {
+  const uintptr_t offset = (uintptr_t)handle - RSM_TEAM_TAG;
+  return offset % 8 == 0 && offset / 8 < RSM_TEAM_SLOTS ? offset / 8 : (size_t)RSM_TEAM_SLOTS;
+}
+
+struct rsm_device_world {
+  struct rsm_segment heap;
+  const struct rsm_segment *registered;
+  size_t registered_count;
+  struct rsm_reports *reports;
+  uint32_t failures, refusals;
+  uint64_t stall_answers; /* the roll call, above the count of its answers */
+  /* Every slot that a handle can name, and a last one that stays free: a look-up needs no bound
+   * from memory. */
+  struct rsm_device_team teams[RSM_TEAM_SLOTS + 1];
+};

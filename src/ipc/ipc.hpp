@@ -1,0 +1,151 @@
+// The IPC transport on the device: a mapped peer's memory is loads, stores and atomics.
+#pragma once
+
+#include <rocshmem/detail/core/reduction.hpp>
+#include <rocshmem/detail/core/shape.hpp>
+
+namespace rocshmem_detail::ipc {
+
+template <class T> RSM_INLINE T atomic(int op, T *word, T value, T expected) {
+  switch (op) {
+  case RSM_ATOMIC_FETCH: return platform::load_relaxed(word);
+  case RSM_ATOMIC_SET: platform::store_relaxed(word, value); return 0;
+  case RSM_ATOMIC_SWAP: return platform::exchange(word, value);
+  case RSM_ATOMIC_COMPARE_SWAP: return platform::compare_exchange(word, expected, value);
+  case RSM_ATOMIC_ADD: return platform::fetch_add(word, value);
+  case RSM_ATOMIC_AND: return platform::fetch_and(word, value);
+  case RSM_ATOMIC_OR: return platform::fetch_or(word, value);
+  default: return platform::fetch_xor(word, value);
+  }
+}
+
+RSM_INLINE uint64_t load(const char *from, size_t bytes) {
+  switch (bytes) {
+  case 1: return platform::load_relaxed(reinterpret_cast<const uint8_t *>(from));
+  case 2: return platform::load_relaxed(reinterpret_cast<const uint16_t *>(from));
+  case 4: return platform::load_relaxed(reinterpret_cast<const uint32_t *>(from));
+  default: return platform::load_relaxed(reinterpret_cast<const uint64_t *>(from));
+  }
+}
+
+RSM_INLINE void store(char *to, size_t bytes, uint64_t bits) {
+  switch (bytes) {
+  case 1:
+    return platform::store_relaxed(reinterpret_cast<uint8_t *>(to), static_cast<uint8_t>(bits));
+  case 2:
+    return platform::store_relaxed(reinterpret_cast<uint16_t *>(to), static_cast<uint16_t>(bits));
+  case 4:
+    return platform::store_relaxed(reinterpret_cast<uint32_t *>(to), static_cast<uint32_t>(bits));
+  default: return platform::store_relaxed(reinterpret_cast<uint64_t *>(to), bits);
+  }
+}
+
+// One symmetric address on each of `count` evenly spaced PEs. Copies are aligned as their offset
+// is.
+struct Copies {
+  char *const *first;
+  size_t offset;
+  int stride, count;
+
+  [[nodiscard]] RSM_INLINE char *at(int index) const { return first[index * stride] + offset; }
+  [[nodiscard]] RSM_INLINE Copies shifted(ptrdiff_t bytes) const {
+    return {first, offset + static_cast<size_t>(bytes), stride, count};
+  }
+
+  template <class Held, int kCount, class Cursor>
+  RSM_INLINE void store(Cursor cursor, Batch batch, const Held (&units)[kCount]) const {
+    RSM_NO_UNROLL
+    for (int i = 0; i < count; ++i)
+      store_batch(at(i), cursor, batch, units);
+  }
+};
+
+// Loads once, and stores to every copy.
+struct Spread {
+  static constexpr int kBatch = 8;
+  static constexpr unsigned kElementBytes = 0;
+  static constexpr bool kLoadsSkewed = true;
+
+  Copies to;
+  const char *from;
+
+  [[nodiscard]] RSM_INLINE uintptr_t dest() const { return to.offset; }
+  [[nodiscard]] RSM_INLINE uintptr_t source() const { return reinterpret_cast<uintptr_t>(from); }
+  [[nodiscard]] RSM_INLINE Spread shifted(ptrdiff_t dest, ptrdiff_t source) const {
+    return {to.shifted(dest), from + source};
+  }
+
+  template <class Unit, class Cursor>
+  RSM_INLINE void move(Cursor dest, Cursor source, Batch batch) const {
+    typename Access<Unit>::Held units[kBatchOf<Spread, Unit>] = {};
+    load_batch<Unit>(units, from, source, batch);
+    to.store(dest, batch, units);
+  }
+};
+
+// Exchanges the contents of two places.
+struct Swap {
+  static constexpr int kBatch = 4;
+  static constexpr unsigned kElementBytes = 0;
+  static constexpr bool kLoadsSkewed = false;
+
+  char *one, *other;
+
+  [[nodiscard]] RSM_INLINE uintptr_t dest() const { return reinterpret_cast<uintptr_t>(one); }
+  [[nodiscard]] RSM_INLINE uintptr_t source() const { return reinterpret_cast<uintptr_t>(other); }
+  [[nodiscard]] RSM_INLINE Swap shifted(ptrdiff_t dest, ptrdiff_t source) const {
+    return {one + dest, other + source};
+  }
+
+  template <class Unit, class Cursor>
+  RSM_INLINE void move(Cursor dest, Cursor source, Batch batch) const {
+    Unit ones[kBatch] = {};
+    Unit others[kBatch] = {};
+    load_batch<Unit>(ones, one, dest, batch);
+    load_batch<Unit>(others, other, source, batch);
+    store_batch(one, dest, batch, others);
+    store_batch(other, source, batch, ones);
+  }
+};
+
+// Reduces the source copies in order, and stores the result to every destination copy.
+template <int kCode> struct Fold {
+  using Element = Word<typename Number<RSM_REDUCTION_TYPE(kCode)>::Stored>;
+  static constexpr unsigned kElementBytes = sizeof(Element);
+  static constexpr bool kLoadsSkewed = false;
+  // Sixteen running results for each lane, and eight loads in flight.
+  static constexpr int kBatch = kElementBytes < 4 ? kElementBytes : 4;
+  static constexpr int kSourcesAtOnce = 8 / kBatch;
+
+  Copies to, from;
+
+  [[nodiscard]] RSM_INLINE uintptr_t dest() const { return to.offset; }
+  [[nodiscard]] RSM_INLINE uintptr_t source() const { return from.offset; }
+  [[nodiscard]] RSM_INLINE Fold shifted(ptrdiff_t dest, ptrdiff_t source) const {
+    return {to.shifted(dest), from.shifted(source)};
+  }
+
+  template <class Unit, class Cursor>
+  RSM_INLINE void move(Cursor dest, Cursor source, Batch batch) const {
+    Accumulator<kCode, Unit> sums[kBatch] = {};
+    RSM_NO_UNROLL
+    for (int first = 0; first < from.count; first += kSourcesAtOnce) {
+      Unit units[kSourcesAtOnce][kBatch] = {};
+      RSM_UNROLL
+      for (int member = 0; member < kSourcesAtOnce; ++member)
+        if (first + member < from.count)
+          load_batch<Unit>(units[member], from.at(first + member), source, batch);
+      RSM_UNROLL
+      for (int i = 0; i < kSourcesAtOnce * kBatch; ++i)
+        if (first + i / kBatch < from.count)
+          sums[i % kBatch].add(units[i / kBatch][i % kBatch], i < kBatch && first == 0);
+    }
+    Unit results[kBatch];
+    RSM_UNROLL
+    for (int i = 0; i < kBatch; ++i)
+      results[i] = sums[i].result();
+    to.store(dest, batch, results);
+  }
+};
+
+} // namespace rocshmem_detail::ipc

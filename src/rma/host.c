@@ -1,0 +1,188 @@
+#include "rma/host.h"
+
+#include <rocshmem/detail/rma/lock_abi.h>
+#include <rocshmem/rocshmem_types.h>
+#include <stdlib.h>
+
+#include "core/watchdog.h"
+
+hipError_t rsm_load_kernel(const struct rsm_job *job, const void *kernel, unsigned *most_blocks) {
+  hipFuncAttributes attributes;
+  int resident = 0;
+  hipError_t error = hipFuncGetAttributes(&attributes, kernel);
+  if (error == hipSuccess)
+    error = rsm_resident_blocks(job, kernel, RSM_STREAM_THREADS, 0, &resident);
+  unsigned quarter = resident < 4 ? 1 : (unsigned)resident / 4;
+  *most_blocks = quarter < *most_blocks ? quarter : *most_blocks;
+  return error;
+}
+
+unsigned rsm_blocks_for(size_t bytes, unsigned most_blocks) {
+  size_t blocks = bytes / RSM_BYTES_PER_BLOCK;
+  return blocks < 1 ? 1 : blocks < most_blocks ? (unsigned)blocks : most_blocks;
+}
+
+hipError_t rsm_rma_open(struct rsm_rma *rma, const struct rsm_job *job) {
+  *rma = (struct rsm_rma){.lock = PTHREAD_MUTEX_INITIALIZER, .most_blocks = UINT_MAX};
+  hipError_t error = hipHostMalloc((void **)&rma->result, sizeof *rma->result,
+                                   hipHostMallocMapped | hipHostMallocCoherent);
+  return error != hipSuccess ? error : rsm_load_kernel(job, rsm_rma_kernel(), &rma->most_blocks);
+}
+
+void rsm_rma_close(struct rsm_rma *rma) {
+  if (rma->result)
+    (void)hipHostFree(rma->result);
+}
+
+static void require(const struct rsm_caller *caller, bool condition, struct rsm_problem problem) {
+  if (!condition)
+    rsm_fail(caller->job, caller->name, "%s", rsm_problem_text(caller->job, problem).text);
+}
+
+int rsm_check_pe(const struct rsm_caller *caller, int rank) {
+  require(caller, rank >= 0 && rank < caller->team.size,
+          rsm_describe(RSM_BAD_PE, rank, caller->team.size, 0));
+  return rsm_world_pe(caller->team, rank);
+}
+
+static struct rsm_symmetric check_sides(const struct rsm_caller *caller, const void *remote,
+                                        ptrdiff_t remote_pitch, const void *local,
+                                        struct rsm_rows rows) {
+  ptrdiff_t reach = ((ptrdiff_t)rows.count - 1) * remote_pitch;
+  size_t below = reach < 0 ? (size_t)-reach : 0;
+  size_t span = rows.bytes + (reach < 0 ? below : (size_t)reach);
+  const char *lowest = (const char *)remote - below;
+  struct rsm_symmetric found = rsm_find_symmetric(caller->job, lowest, span);
+  require(caller, found.peers,
+          rsm_describe(RSM_NOT_SYMMETRIC, (int64_t)(uintptr_t)lowest, (int64_t)span, 0));
+  require(caller, local, rsm_describe(RSM_NULL_BUFFER, (int64_t)(rows.bytes * rows.count), 0, 0));
+  found.offset += below;
+  return found;
+}
+
+void rsm_put(const struct rsm_caller *caller, void *dest, const void *source, struct rsm_rows rows,
+             int rank) {
+  int pe = rsm_check_pe(caller, rank);
+  if (rows.bytes > 0 && rows.count > 0)
+    caller->job->transport->put(caller, check_sides(caller, dest, rows.dest_pitch, source, rows),
+                                pe, source, rows);
+}
+
+void rsm_get(const struct rsm_caller *caller, void *dest, const void *source, struct rsm_rows rows,
+             int rank) {
+  int pe = rsm_check_pe(caller, rank);
+  if (rows.bytes > 0 && rows.count > 0)
+    caller->job->transport->get(
+        caller, dest, check_sides(caller, source, rows.source_pitch, dest, rows), pe, rows);
+}
+
+static bool within_reach(ptrdiff_t stride, size_t count, size_t element_bytes) {
+  return (stride < 0 ? -(double)stride : (double)stride) * ((double)count + 1) *
+                 (double)element_bytes <=
+             0x1p48 &&
+         (double)count <= 0x1p48;
+}
+
+struct rsm_rows rsm_strided_rows(const struct rsm_caller *caller, ptrdiff_t dest_stride,
+                                 ptrdiff_t source_stride, size_t count, size_t element_bytes) {
+  require(caller,
+          within_reach(dest_stride, count, element_bytes) &&
+              within_reach(source_stride, count, element_bytes),
+          (struct rsm_problem){RSM_HUGE_TILE, 0, (int64_t)count, dest_stride, source_stride});
+  return (struct rsm_rows){element_bytes, count, dest_stride * (ptrdiff_t)element_bytes,
+                           source_stride * (ptrdiff_t)element_bytes};
+}
+
+/* A kernel does it, because only the device's atomics exclude those of kernels. */
+uint64_t rsm_atomic(struct rsm_rma *rma, const struct rsm_caller *caller, int op, void *word,
+                    size_t bytes, uint64_t value, uint64_t expected, int rank) {
+  struct rsm_job *job = caller->job;
+  int pe = rsm_check_pe(caller, rank);
+  check_sides(caller, word, 0, rma->result, rsm_one_row(bytes));
+  require(caller, (uintptr_t)word % bytes == 0,
+          rsm_describe(RSM_MISALIGNED, (int64_t)(uintptr_t)word, (int64_t)bytes, 0));
+  const struct rsm_rma_task task = {.call = {job->on_device, caller->name},
+                                    .kind = RSM_RMA_ATOMIC,
+                                    .pe = pe,
+                                    .bytes = bytes,
+                                    .word = word,
+                                    .op = op,
+                                    .value = value,
+                                    .expected = expected,
+                                    .result = rma->result};
+  pthread_mutex_lock(&rma->lock);
+  struct rsm_device_scope scope = rsm_device_enter(job);
+  rsm_device_finish(caller, scope, rsm_launch_rma(task, 1, job->stream), "the atomic's kernel");
+  uint64_t old = *rma->result;
+  pthread_mutex_unlock(&rma->lock);
+  return old;
+}
+
+void rsm_signal(struct rsm_rma *rma, const struct rsm_caller *caller, uint64_t *word,
+                uint64_t value, int op, int rank) {
+  require(caller, op == ROCSHMEM_SIGNAL_SET || op == ROCSHMEM_SIGNAL_ADD,
+          rsm_describe(RSM_BAD_SIGNAL_OP, op, 0, 0));
+  rsm_atomic(rma, caller, op == ROCSHMEM_SIGNAL_SET ? RSM_ATOMIC_SET : RSM_ATOMIC_ADD, word,
+             sizeof *word, value, 0, rank);
+}
+
+/* The words may be in device memory, so each look is at a fresh copy. */
+uint64_t rsm_watch(const struct rsm_caller *caller, const struct rsm_wait *wait, bool blocks) {
+  struct rsm_problem problem = rsm_check_wait(wait);
+  require(caller, problem.kind == RSM_NO_PROBLEM, problem);
+  void *copy = rsm_allocate(wait->count, rsm_type_bytes(wait->type));
+  struct rsm_scan scan = {0};
+  for (struct rsm_waiter waiter = {0};;
+       rsm_pause(caller, &waiter, rsm_describe_wait(wait, &scan))) {
+    if (wait->count > 0)
+      rsm_copy(caller, copy, wait->words, wait->count * rsm_type_bytes(wait->type));
+    if (rsm_scan_words(wait, copy, &scan) || !blocks)
+      break;
+  }
+  free(copy);
+  atomic_thread_fence(
+      memory_order_acquire); /* Pairs with the sender's quiet, where the heap is host memory. */
+  return scan.result;
+}
+
+static uint32_t lock_atomic(struct rsm_rma *rma, const struct rsm_caller *caller, int op,
+                            uint32_t *word, uint32_t value, uint32_t expected) {
+  return (uint32_t)rsm_atomic(rma, caller, op, word, sizeof *word, value, expected, RSM_LOCK_PE);
+}
+
+void rsm_set_lock(struct rsm_rma *rma, const struct rsm_caller *caller, long *word) {
+  struct rsm_lock *lock = (struct rsm_lock *)word;
+  uint32_t ticket = lock_atomic(rma, caller, RSM_ATOMIC_ADD, &lock->next, 1, 0);
+  uint32_t serving;
+  for (struct rsm_waiter waiter = {0};
+       (serving = lock_atomic(rma, caller, RSM_ATOMIC_FETCH, &lock->serving, 0, 0)) != ticket;)
+    rsm_pause(caller, &waiter,
+              rsm_describe(RSM_AWAITS_LOCK, (int64_t)(uintptr_t)word, ticket - serving, 0));
+}
+
+int rsm_test_lock(struct rsm_rma *rma, const struct rsm_caller *caller, long *word) {
+  struct rsm_lock *lock = (struct rsm_lock *)word;
+  uint32_t serving = lock_atomic(rma, caller, RSM_ATOMIC_FETCH, &lock->serving, 0, 0);
+  return lock_atomic(rma, caller, RSM_ATOMIC_COMPARE_SWAP, &lock->next, serving + 1, serving) !=
+         serving;
+}
+
+void rsm_clear_lock(struct rsm_rma *rma, const struct rsm_caller *caller, long *word) {
+  lock_atomic(rma, caller, RSM_ATOMIC_ADD, &((struct rsm_lock *)word)->serving, 1, 0);
+}
+
+void rsm_rma_on_stream(const struct rsm_rma *rma, const struct rsm_caller *caller,
+                       struct rsm_rma_task task, hipStream_t stream) {
+  task.call = (struct rsm_kernel_call){caller->job->on_device, caller->name};
+  task.bytes = rsm_bytes(task.bytes, 1);
+  unsigned blocks = rsm_blocks_for(task.bytes, rma->most_blocks);
+  /* One block cannot signal for the others, so a large put goes first by itself. */
+  if (task.kind == RSM_RMA_PUT_SIGNAL && blocks > 1) {
+    struct rsm_rma_task data = task;
+    data.kind = RSM_RMA_PUT;
+    rsm_device_check(caller, rsm_launch_rma(data, blocks, stream), "the launch");
+    task.bytes = 0;
+    blocks = 1;
+  }
+  rsm_device_check(caller, rsm_launch_rma(task, blocks, stream), "the launch");
+}

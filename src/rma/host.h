@@ -1,0 +1,47 @@
+/* Point-to-point calls from host code. Each is complete when it returns, and bad input ends the
+ * job. */
+#pragma once
+
+#include <rocshmem/detail/rma/wait_abi.h>
+
+#include "core/segments.h"
+#include "rma/kernels.h"
+
+struct rsm_rma {
+  pthread_mutex_t lock; /* one atomic at a time uses `result` */
+  uint64_t *result;     /* pinned */
+  unsigned most_blocks;
+};
+
+hipError_t rsm_rma_open(struct rsm_rma *rma, const struct rsm_job *job);
+void rsm_rma_close(struct rsm_rma *rma);
+
+/* Loads `kernel`, since a first launch can block while another kernel spins, and lowers
+ * `most_blocks` to a quarter of what this PE can have resident, so that calls on different streams
+ * never starve each other. */
+hipError_t rsm_load_kernel(const struct rsm_job *job, const void *kernel, unsigned *most_blocks);
+unsigned rsm_blocks_for(size_t bytes, unsigned most_blocks);
+
+/* The world PE that `rank` of the caller's team is. */
+int rsm_check_pe(const struct rsm_caller *caller, int rank);
+
+void rsm_put(const struct rsm_caller *caller, void *dest, const void *source, struct rsm_rows rows,
+             int rank);
+void rsm_get(const struct rsm_caller *caller, void *dest, const void *source, struct rsm_rows rows,
+             int rank);
+struct rsm_rows rsm_strided_rows(const struct rsm_caller *caller, ptrdiff_t dest_stride,
+                                 ptrdiff_t source_stride, size_t count, size_t element_bytes);
+
+uint64_t rsm_atomic(struct rsm_rma *rma, const struct rsm_caller *caller, int op, void *word,
+                    size_t bytes, uint64_t value, uint64_t expected, int rank);
+void rsm_signal(struct rsm_rma *rma, const struct rsm_caller *caller, uint64_t *word,
+                uint64_t value, int op, int rank);
+uint64_t rsm_watch(const struct rsm_caller *caller, const struct rsm_wait *wait, bool blocks);
+
+void rsm_set_lock(struct rsm_rma *rma, const struct rsm_caller *caller, long *word);
+int rsm_test_lock(struct rsm_rma *rma, const struct rsm_caller *caller, long *word);
+void rsm_clear_lock(struct rsm_rma *rma, const struct rsm_caller *caller, long *word);
+
+/* Enqueues `task`, whose `call` need not be filled. The kernel checks it. */
+void rsm_rma_on_stream(const struct rsm_rma *rma, const struct rsm_caller *caller,
+                       struct rsm_rma_task task, hipStream_t stream);

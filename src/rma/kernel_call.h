@@ -1,0 +1,24 @@
+// What the library's own kernels share.
+#pragma once
+
+#include <rocshmem/detail/core/call.hpp>
+
+#include "rma/kernels.h"
+
+namespace rocshmem_detail {
+
+RSM_INLINE Call world_call(rsm_kernel_call call, bool returns) {
+  const auto *name =
+      reinterpret_cast<const char *>(reinterpret_cast<uintptr_t>(call.name) | RSM_NAME_ON_HOST);
+  return {{call.world, &call.world->teams[RSM_WORLD_SLOT]}, name, returns};
+}
+
+// Not <<<>>>, whose status can only be had by taking the program's own last error.
+template <class Task>
+hipError_t launch(void (*kernel)(Task), Task task, unsigned blocks, unsigned threads,
+                  hipStream_t stream) {
+  void *args[] = {&task};
+  return hipLaunchKernel(RSM_KERNEL_HANDLE(kernel), dim3(blocks), dim3(threads), args, 0, stream);
+}
+
+} // namespace rocshmem_detail

@@ -1,0 +1,40 @@
+/* The library's own point-to-point kernel, behind the stream calls and the host's atomics. */
+#pragma once
+
+#include <hip/hip_runtime_api.h>
+#include <rocshmem/detail/core/world_abi.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Small blocks spread a grid over more compute units, each of which has its own path to memory. */
+enum { RSM_STREAM_THREADS = 256, RSM_BYTES_PER_BLOCK = 32 << 10 };
+
+/* What any of the library's kernels needs to make a device call. */
+struct rsm_kernel_call {
+  struct rsm_device_world *world;
+  const char *name; /* in host memory */
+};
+
+enum rsm_rma_kind { RSM_RMA_PUT, RSM_RMA_GET, RSM_RMA_PUT_SIGNAL, RSM_RMA_WAIT, RSM_RMA_ATOMIC };
+
+struct rsm_rma_task {
+  struct rsm_kernel_call call;
+  int kind;
+  int pe;
+  void *dest;
+  const void *source;
+  size_t bytes;
+  void *word;
+  int op; /* a signal operation, a comparison or an rsm_atomic */
+  uint64_t value, expected;
+  uint64_t *result;
+};
+
+const void *rsm_rma_kernel(void);
+hipError_t rsm_launch_rma(struct rsm_rma_task task, unsigned blocks, hipStream_t stream);
+
+#ifdef __cplusplus
+}
+#endif

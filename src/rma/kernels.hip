@@ -1,0 +1,40 @@
+#include <rocshmem/detail/rma/wait.hpp>
+
+#include "rma/kernel_call.h"
+
+namespace rocshmem_detail {
+namespace {
+
+__global__ void __launch_bounds__(RSM_STREAM_THREADS) rma_kernel(rsm_rma_task task) {
+  const Call call = world_call(task.call, false);
+  switch (task.kind) {
+  case RSM_RMA_GET: return get<Grid>(call, task.dest, task.source, task.bytes, task.pe);
+  case RSM_RMA_WAIT:
+    watch<Thread>(call, true, RSM_FOR_ALL, RSM_U64, task.word, 1, nullptr, nullptr, task.op,
+                  task.value, nullptr);
+    return;
+  case RSM_RMA_ATOMIC:
+    *task.result = atomic<Thread>(world_call(task.call, true), task.op, task.word, task.bytes,
+                                  task.value, task.expected, task.pe);
+    return;
+  default:
+    put<Grid>(call, task.dest, task.source, task.bytes, task.pe);
+    // Either way each block releases its stores, so that a stream's quiet has nothing left to do.
+    if (task.kind == RSM_RMA_PUT_SIGNAL)
+      signal<Workgroup>(call, static_cast<uint64_t *>(task.word), task.value, task.op, task.pe);
+    else if (Workgroup::lane() == 0)
+      route::quiet();
+  }
+}
+
+} // namespace
+} // namespace rocshmem_detail
+
+const void *rsm_rma_kernel() { return reinterpret_cast<const void *>(rocshmem_detail::rma_kernel); }
+
+hipError_t rsm_launch_rma(rsm_rma_task task, unsigned blocks, hipStream_t stream) {
+  const bool moves_data =
+      task.kind != RSM_RMA_WAIT && task.kind != RSM_RMA_ATOMIC && task.bytes > 0;
+  return rocshmem_detail::launch(rocshmem_detail::rma_kernel, task, blocks,
+                                 moves_data ? RSM_STREAM_THREADS : 1, stream);
+}

@@ -1,0 +1,56 @@
+// Waits, tests and locks on the device.
+#pragma once
+
+#include <rocshmem/detail/rma/lock_abi.h>
+#include <rocshmem/detail/rma/wait_abi.h>
+
+#include <rocshmem/detail/rma/rma.hpp>
+
+namespace rocshmem_detail {
+
+template <class Group>
+RSM_INLINE uint64_t watch(const Call &call, bool blocks, int goal, int type, const void *words,
+                          size_t count, size_t *indices, const int *excluded, int cmp,
+                          uint64_t value, const void *values) {
+  const rsm_wait wait{goal, type, words, count, indices, excluded, cmp, value, values};
+  const rsm_problem problem = rsm_check_wait(&wait);
+  if (problem.kind != RSM_NO_PROBLEM)
+    fail(call, problem);
+  rsm_scan scan{};
+  spin_until(
+      call, [&] { return rsm_scan_words(&wait, words, &scan) || !blocks; },
+      [&] { return rsm_describe_wait(&wait, &scan); });
+  platform::acquire(); // Pairs with the sender's quiet, so that its data can be read with plain
+                       // loads.
+  return scan.result;
+}
+
+RSM_INLINE uint32_t lock_atomic(const Call &call, int op, uint32_t *word, uint32_t value,
+                                uint32_t expected = 0) {
+  return static_cast<uint32_t>(atomic<Thread>(Call(call.ctx, call.name, true), op, word,
+                                              sizeof *word, value, expected, RSM_LOCK_PE));
+}
+
+template <class Group> RSM_INLINE void set_lock(const Call &call, long *word) {
+  auto *lock = reinterpret_cast<rsm_lock *>(word);
+  const uint32_t ticket = lock_atomic(call, RSM_ATOMIC_ADD, &lock->next, 1);
+  uint32_t serving = 0;
+  spin_until(
+      call,
+      [&] { return (serving = lock_atomic(call, RSM_ATOMIC_FETCH, &lock->serving, 0)) == ticket; },
+      [&] { return rsm_describe(RSM_AWAITS_LOCK, as_number(word), ticket - serving, 0); });
+}
+
+template <class Group> RSM_INLINE int test_lock(const Call &call, long *word) {
+  auto *lock = reinterpret_cast<rsm_lock *>(word);
+  const uint32_t serving = lock_atomic(call, RSM_ATOMIC_FETCH, &lock->serving, 0);
+  return lock_atomic(call, RSM_ATOMIC_COMPARE_SWAP, &lock->next, serving + 1, serving) == serving
+             ? 0
+             : 1;
+}
+
+template <class Group> RSM_INLINE void clear_lock(const Call &call, long *word) {
+  lock_atomic(call, RSM_ATOMIC_ADD, &reinterpret_cast<rsm_lock *>(word)->serving, 1);
+}
+
+} // namespace rocshmem_detail

@@ -1,0 +1,55 @@
+// Everything that the public device calls forward to, with the queries and contexts that need no
+// file of their own.
+#pragma once
+
+#include <rocshmem/detail/coll/alltoallv.hpp>
+#include <rocshmem/detail/coll/reduce.hpp>
+#include <rocshmem/detail/rma/wait.hpp>
+#include <rocshmem/detail/tile/tile.hpp>
+
+namespace rocshmem_detail {
+
+template <class Group> RSM_INLINE int my_pe(const Call &call) { return call.team().rank; }
+
+template <class Group> RSM_INLINE int n_pes(const Call &call) { return call.team().size; }
+
+template <class Group> RSM_INLINE int team_my_pe(const Call &call, rocshmem_team_t handle) {
+  const Team team(call, handle);
+  return team.exists() ? team.shape.rank : -1;
+}
+
+template <class Group> RSM_INLINE int team_n_pes(const Call &call, rocshmem_team_t handle) {
+  const Team team(call, handle);
+  return team.exists() ? team.shape.size : -1;
+}
+
+template <class Group>
+RSM_INLINE int translate_pe(const Call &call, rocshmem_team_t from, int rank, rocshmem_team_t to) {
+  return rsm_translate_pe(Team(call, from).shape, rank, Team(call, to).shape);
+}
+
+template <class Group> RSM_INLINE void query_thread(const Call & /*call*/, int *provided) {
+  *provided = ROCSHMEM_THREAD_WG_FUNNELED;
+}
+
+// Mapped peers need no queues, so all of a team's contexts are one, and they never run out.
+template <class Group>
+RSM_INLINE int create_context(const Call &call, rocshmem_team_t handle, rocshmem_ctx_t *ctx) {
+  const Team team(call, handle);
+  // Every thread writes, so that `ctx` may also be a thread's own variable.
+  Group::sync();
+  *ctx = team.exists() ? rocshmem_ctx_t{call.ctx.ctx_opaque, team.state}
+                       : rocshmem_ctx_t{nullptr, nullptr};
+  Group::sync();
+  return team.exists() ? 0 : -1;
+}
+
+template <class Group> RSM_INLINE void quiet_peer(const Call &call, int rank) {
+  quiet_peers<Group>(call, &rank, 1);
+}
+
+template <class Group> RSM_INLINE void fence_system(const Call & /*call*/) {
+  __threadfence_system();
+}
+
+} // namespace rocshmem_detail

@@ -1,0 +1,158 @@
+/* Starting and ending the default world. */
+#include <assert.h>
+#include <rocshmem/rocshmem_host.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "core/ending.h"
+#include "core/rendezvous.h"
+#include "core/watchdog.h"
+#include "runtime/current.h"
+
+static_assert(sizeof(struct rsm_unique_id) <= ROCSHMEM_UNIQUE_ID_BYTES, "the id must fit");
+
+struct rsm_world *rsm_current;
+static pid_t owner;
+
+struct rsm_caller rsm_enter(struct rsm_call call) {
+  if (!rsm_current)
+    rsm_fail(NULL, call.name, "called %s. Call rocshmem_init or rocshmem_init_attr first.",
+             owner ? "after rocshmem_finalize" : "before rocshmem_init");
+  struct rsm_job *job = &rsm_current->job;
+  struct rsm_caller caller = {job, call.name, call.returns, rsm_world_team(rsm_current)->shape};
+  rsm_fill_units(&caller);
+  const rocshmem_ctx_t *context = call.ctx;
+  if (context) {
+    size_t slot = ((uintptr_t)context->team_opaque - (uintptr_t)job->on_device->teams) /
+                  sizeof(struct rsm_device_team);
+    if (context->ctx_opaque != job->on_device || slot >= (size_t)rsm_current->teams.count ||
+        rsm_current->teams.slots[slot].shape.size == 0)
+      rsm_fail(job, call.name, "%s",
+               rsm_problem_text(job, rsm_describe(RSM_BAD_CONTEXT, 0, 0, 0)).text);
+    caller.team = rsm_current->teams.slots[slot].shape;
+  }
+  return caller;
+}
+
+/* Runs before the HIP runtime shuts down, and takes the watchdog's pinned memory with it. */
+static void leave_at_exit(int status, void *unused) {
+  (void)unused;
+  if (getpid() != owner)
+    return;
+  rsm_yield_to_ending();
+  if (!rsm_current)
+    return;
+  struct rsm_job *job = &rsm_current->job;
+  rsm_watchdog_stop(job);
+  rsm_links_announce(
+      &job->links,
+      (struct rsm_notice){status == 0 ? RSM_NOTICE_LEFT : RSM_NOTICE_LOST, job->pe, status});
+  if (status != 0)
+    rsm_stop_waiting_kernels(job);
+}
+
+static int start(const struct rsm_rendezvous *rendezvous, const struct rsm_config *config,
+                 const char *call) {
+  if (rendezvous->n_pes < 1 || rendezvous->n_pes > RSM_MAX_PES || rendezvous->pe < 0 ||
+      rendezvous->pe >= rendezvous->n_pes)
+    return RSM_REFUSE(call,
+                      "rank %d of %d is not valid: a job has 1 to %d PEs, and ranks count from 0.",
+                      rendezvous->pe, rendezvous->n_pes, RSM_MAX_PES);
+  rsm_log_set_pe(rendezvous->pe, rendezvous->n_pes);
+  rsm_current = rsm_world_open(rendezvous, config, call);
+  if (!rsm_current) {
+    rsm_log_set_pe(-1, 0);
+    return ROCSHMEM_ERROR;
+  }
+  if (!owner)
+    on_exit(leave_at_exit, NULL);
+  owner = getpid();
+  const struct rsm_job *job = rsm_enter((struct rsm_call){.name = call}).job;
+  rsm_log(RSM_VERSION, call, "version " ROCSHMEM_VERSION " for " ROCSHMEM_PLATFORM ".");
+  rsm_log(RSM_INFO, call, "back end %s, device %d (%s) shared by %d PEs, heap of %zu bytes.",
+          job->transport->name, job->device, job->peers[job->pe].device, job->device_sharers,
+          job->heap.bytes);
+  return ROCSHMEM_SUCCESS;
+}
+
+/* Until the job says who this process is, messages take the launcher's word for it. */
+static int configure(struct rsm_config *config, const char *call) {
+  if (rsm_current)
+    return RSM_REFUSE(call,
+                      "a job is already running in this process. Call rocshmem_finalize first.");
+  const char *rank = getenv("OMPI_COMM_WORLD_RANK");
+  const char *size = getenv("OMPI_COMM_WORLD_SIZE");
+  if (rank && size)
+    rsm_log_set_pe((int)strtol(rank, NULL, 10), (int)strtol(size, NULL, 10));
+  return rsm_config_read(config, call);
+}
+
+void rocshmem_init(void) {
+  if (rsm_current) {
+    rsm_log(RSM_WARNING, __func__,
+            "a job is already running in this process, so this call does nothing.");
+    return;
+  }
+  struct rsm_config config;
+  struct rsm_rendezvous rendezvous;
+  if (configure(&config, __func__) != 0 ||
+      rsm_rendezvous_by_default(&rendezvous, &config, __func__) != 0 ||
+      start(&rendezvous, &config, __func__) != 0)
+    rsm_end_job(NULL, RSM_NOTICE_FAILED, EXIT_FAILURE);
+}
+
+int rocshmem_init_attr(unsigned int flags, rocshmem_init_attr_t *attr) {
+  if (!attr || (flags != ROCSHMEM_INIT_WITH_UNIQUEID && flags != ROCSHMEM_INIT_WITH_MPI_COMM))
+    return RSM_REFUSE(__func__,
+                      "flags is %u and attr is %p. Give ROCSHMEM_INIT_WITH_UNIQUEID or "
+                      "ROCSHMEM_INIT_WITH_MPI_COMM, and an attr.",
+                      flags, (void *)attr);
+  if (flags == ROCSHMEM_INIT_WITH_UNIQUEID && !rsm_current && attr->rank >= 0)
+    rsm_log_set_pe(attr->rank, attr->nranks);
+  struct rsm_config config;
+  if (configure(&config, __func__) != 0)
+    return ROCSHMEM_ERROR;
+  struct rsm_unique_id id;
+  memcpy(&id, &attr->uid, sizeof id);
+  struct rsm_rendezvous rendezvous = rsm_rendezvous_by_id(&id, attr->rank, attr->nranks);
+  if (flags == ROCSHMEM_INIT_WITH_MPI_COMM &&
+      rsm_rendezvous_on_mpi(&rendezvous, attr->mpi_comm, &config, __func__) != 0)
+    return ROCSHMEM_ERROR;
+  return start(&rendezvous, &config, __func__);
+}
+
+int rocshmem_get_uniqueid(rocshmem_uniqueid_t *uid) {
+  if (!uid)
+    return RSM_REFUSE(__func__, "uid is null.");
+  struct rsm_config config;
+  struct rsm_unique_id id;
+  if (rsm_config_read(&config, __func__) != 0 || rsm_meeting_create(&config, &id, __func__) != 0)
+    return ROCSHMEM_ERROR;
+  *uid = (rocshmem_uniqueid_t){0};
+  memcpy(uid, &id, sizeof id);
+  return ROCSHMEM_SUCCESS;
+}
+
+int rocshmem_set_attr_uniqueid_args(int rank, int nranks, rocshmem_uniqueid_t *uid,
+                                    rocshmem_init_attr_t *attr) {
+  if (!uid || !attr)
+    return RSM_REFUSE(__func__, "%s is null.", uid ? "attr" : "uid");
+  *attr = (rocshmem_init_attr_t){rank, nranks, *uid, NULL};
+  return ROCSHMEM_SUCCESS;
+}
+
+void rocshmem_finalize(void) {
+  struct rsm_caller caller = RSM_ENTER(false);
+  struct rsm_device_scope scope = rsm_device_enter(caller.job);
+  rsm_device_check(&caller, hipDeviceSynchronize(), "waiting for this PE's kernels");
+  rsm_yield_to_ending();
+  rsm_clear_units(&caller);
+  rsm_device_leave(caller.job, scope);
+  rsm_world_close(rsm_current, __func__);
+  rsm_current = NULL;
+}
+
+void rocshmem_global_exit(int status) {
+  rsm_end_job(rsm_current ? &rsm_current->job : NULL, RSM_NOTICE_EXIT, status);
+}

@@ -1,0 +1,203 @@
+/* Registering memory that is not the heap's: locally, or as symmetric. */
+#include <rocshmem/rocshmem_host.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "runtime/current.h"
+
+/* The places of one kind of registration. */
+struct places {
+  size_t first, end;
+};
+
+static struct places symmetric_places(const struct rsm_job *job) {
+  return (struct places){0, (size_t)job->config.max_regions.value};
+}
+
+static struct places local_places(const struct rsm_job *job) {
+  return (struct places){symmetric_places(job).end, rsm_segment_places(job)};
+}
+
+/* The place that starts at `base`, or for 0 a free one. `places.end` if there is none. */
+static size_t find_place(const struct rsm_job *job, struct places places, uintptr_t base) {
+  while (places.first < places.end && job->segments[places.first].range.base != base)
+    ++places.first;
+  return places.first;
+}
+
+static bool overlap(uintptr_t one, size_t one_bytes, uintptr_t other, size_t other_bytes) {
+  return one - other < other_bytes || other - one < one_bytes;
+}
+
+/* Gives a free place for a new registration, or `places.end` after a message. */
+static size_t admit(const struct rsm_caller *caller, struct places places, const void *address,
+                    size_t bytes, const char *limit) {
+  const struct rsm_job *job = caller->job;
+  if (!address || bytes == 0 || bytes > UINTPTR_MAX - (uintptr_t)address) {
+    rsm_log(RSM_ERROR, caller->name, "%zu bytes at %p are no buffer.", bytes, address);
+    return places.end;
+  }
+  for (size_t place = places.first; place < places.end; ++place) {
+    const struct rsm_host_segment *segment = &job->segments[place];
+    if (segment->range.bytes > 0 &&
+        (overlap((uintptr_t)address, bytes, segment->original, segment->range.bytes) ||
+         overlap((uintptr_t)address, bytes, segment->range.base, segment->range.bytes))) {
+      rsm_log(RSM_ERROR, caller->name,
+              "the %zu bytes at %p overlap a registered buffer. Unregister that first.", bytes,
+              address);
+      return places.end;
+    }
+  }
+  size_t place = find_place(job, places, 0);
+  if (place == places.end)
+    rsm_log(RSM_ERROR, caller->name,
+            "%zu buffers are registered, which is the limit. Unregister one, or raise %s.",
+            places.end - places.first, limit);
+  return place;
+}
+
+int rocshmem_buffer_register(void *addr, size_t length) {
+  struct rsm_caller caller = RSM_ENTER(true);
+  struct places places = local_places(caller.job);
+  pthread_mutex_lock(&caller.job->segments_lock);
+  size_t place = admit(&caller, places, addr, length, "ROCSHMEM_GDA_NUM_USER_BUFFERS");
+  if (place < places.end)
+    rsm_publish_segment(&caller, place,
+                        (struct rsm_host_segment){.range = {(uintptr_t)addr, length, NULL, 0},
+                                                  .original = (uintptr_t)addr});
+  pthread_mutex_unlock(&caller.job->segments_lock);
+  return place < places.end ? ROCSHMEM_SUCCESS : ROCSHMEM_ERROR;
+}
+
+int rocshmem_buffer_unregister(void *addr) {
+  struct rsm_caller caller = RSM_ENTER(true);
+  struct places places = local_places(caller.job);
+  pthread_mutex_lock(&caller.job->segments_lock);
+  size_t place = addr ? find_place(caller.job, places, (uintptr_t)addr) : places.end;
+  if (place < places.end)
+    rsm_publish_segment(&caller, place, (struct rsm_host_segment){0});
+  pthread_mutex_unlock(&caller.job->segments_lock);
+  return place < places.end ? ROCSHMEM_SUCCESS
+                            : RSM_REFUSE(__func__, "no registered buffer starts at %p.", addr);
+}
+
+void rocshmem_buffer_unregister_all(void) {
+  struct rsm_caller caller = RSM_ENTER(false);
+  struct places places = local_places(caller.job);
+  pthread_mutex_lock(&caller.job->segments_lock);
+  for (size_t place = places.first; place < places.end; ++place)
+    if (caller.job->segments[place].range.bytes > 0)
+      rsm_publish_segment(&caller, place, (struct rsm_host_segment){0});
+  pthread_mutex_unlock(&caller.job->segments_lock);
+}
+
+/* The virtual-memory allocation that holds a buffer, ready to be shared. */
+struct allocation {
+  hipMemGenericAllocationHandle_t handle;
+  int file; /* or -1 */
+  size_t bytes, offset;
+};
+
+static struct allocation export_allocation(void *address, size_t length, const char *call) {
+  struct allocation allocation = {.file = -1};
+  hipDeviceptr_t base = NULL;
+  if (hipMemRetainAllocationHandle(&allocation.handle, address) == hipSuccess) {
+    bool found = hipMemGetAddressRange(&base, &allocation.bytes, address) == hipSuccess;
+    allocation.offset = (uintptr_t)address - (uintptr_t)base;
+    if (found && allocation.offset % 16 == 0 && length <= allocation.bytes - allocation.offset &&
+        hipMemExportToShareableHandle(&allocation.file, allocation.handle,
+                                      hipMemHandleTypePosixFileDescriptor, 0) == hipSuccess)
+      return allocation;
+    (void)hipMemRelease(allocation.handle);
+  }
+  (void)hipGetLastError();
+  rsm_log(RSM_ERROR, call,
+          "the %zu bytes at %p must be 16-byte aligned, and lie in one mapped allocation that "
+          "hipMemCreate made with hipMemHandleTypePosixFileDescriptor.",
+          length, address);
+  return (struct allocation){.file = -1};
+}
+
+static void release(struct rsm_job *job, struct rsm_host_segment segment) {
+  if (segment.mapping)
+    job->transport->unmap_allocations(job, segment.mapping);
+  free((void *)segment.range.peers);
+}
+
+static void *share(const struct rsm_caller *caller, size_t place, void *address, size_t length,
+                   struct allocation allocation) {
+  struct rsm_job *job = caller->job;
+  const struct rsm_team *world = rsm_world_team(rsm_current);
+  const struct rsm_letter letter = {
+      RSM_CALL_REGISTER,
+      {(int64_t)length, (int64_t)allocation.bytes, (int64_t)allocation.offset},
+      0};
+  rsm_exchange(caller, world, letter, NULL);
+  char **peers = (char **)rsm_allocate((size_t)job->n_pes, sizeof *peers);
+  struct rsm_host_segment segment = {
+      .range = {.bytes = length, .peers = peers, .id = ++rsm_current->registrations % 0x7fff + 1},
+      .original = (uintptr_t)address};
+  segment.mapping = job->transport->map_allocations(caller, allocation.handle, allocation.file,
+                                                    allocation.bytes, peers);
+  if (!rsm_all_fine(caller, world, letter, segment.mapping)) {
+    release(job, segment);
+    return NULL;
+  }
+  for (int pe = 0; pe < job->n_pes; ++pe)
+    peers[pe] += allocation.offset;
+  segment.range.base = (uintptr_t)peers[job->pe];
+  pthread_mutex_lock(&job->segments_lock);
+  rsm_publish_segment(caller, place, segment);
+  pthread_mutex_unlock(&job->segments_lock);
+  return peers[job->pe];
+}
+
+void *rocshmem_buffer_register_symmetric(void *addr, size_t length) {
+  struct rsm_caller caller = RSM_ENTER(true);
+  struct places places = symmetric_places(caller.job);
+  struct rsm_device_scope scope = rsm_device_enter(caller.job);
+  size_t place = admit(&caller, places, addr, length, "ROCSHMEM_MAX_SYMM_REGIONS");
+  struct allocation allocation = place < places.end ? export_allocation(addr, length, __func__)
+                                                    : (struct allocation){.file = -1};
+  void *shared = NULL;
+  if (rsm_all_fine(&caller, rsm_world_team(rsm_current),
+                   (struct rsm_letter){RSM_CALL_REGISTER, {(int64_t)length}, 0},
+                   allocation.file >= 0))
+    shared = share(&caller, place, addr, length, allocation);
+  else if (allocation.file >= 0)
+    rsm_reject(&caller, rsm_describe(RSM_MEMBER_REFUSED, 0, 0, 0));
+  if (allocation.file >= 0) {
+    close(allocation.file);
+    (void)hipMemRelease(allocation.handle);
+  }
+  rsm_device_leave(caller.job, scope);
+  return shared;
+}
+
+int rocshmem_buffer_unregister_symmetric(void *addr) {
+  struct rsm_caller caller = RSM_ENTER(true);
+  struct rsm_job *job = caller.job;
+  struct places places = symmetric_places(job);
+  size_t place = addr ? find_place(job, places, (uintptr_t)addr) : places.end;
+  if (!rsm_all_fine(&caller, rsm_world_team(rsm_current),
+                    (struct rsm_letter){.call = RSM_CALL_UNREGISTER}, place < places.end))
+    return place < places.end
+               ? rsm_reject(&caller, rsm_describe(RSM_MEMBER_REFUSED, 0, 0, 0))
+               : RSM_REFUSE(
+                     __func__,
+                     "%p is not an address that rocshmem_buffer_register_symmetric returned.",
+                     addr);
+  rsm_exchange(&caller, rsm_world_team(rsm_current),
+               (struct rsm_letter){RSM_CALL_UNREGISTER, {(int64_t)place}, 0}, NULL);
+  struct rsm_host_segment segment = job->segments[place];
+  pthread_mutex_lock(&job->segments_lock);
+  rsm_publish_segment(&caller, place, (struct rsm_host_segment){0});
+  pthread_mutex_unlock(&job->segments_lock);
+  release(job, segment);
+  return ROCSHMEM_SUCCESS;
+}
+
+void rsm_release_registrations(struct rsm_world *world) {
+  for (size_t place = 0; place < symmetric_places(&world->job).end; ++place)
+    release(&world->job, world->job.segments[place]);
+}

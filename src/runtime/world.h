@@ -1,0 +1,37 @@
+/* A world: a job with its heap, transport and teams. rocshmem_init makes the default one. */
+#pragma once
+
+#include "coll/teams.h"
+#include "core/allocator.h"
+#include "rma/host.h"
+
+struct rsm_world {
+  struct rsm_job job;
+  struct rsm_allocator allocator;
+  struct rsm_rma rma;
+  struct rsm_teams teams;
+  unsigned most_collective_blocks;
+  rocshmem_ctx_t *context_array; /* in device memory */
+  uint64_t registrations;        /* symmetric ones, ever */
+};
+
+/* Collective. Null on every PE, after a message, with nothing left behind. */
+struct rsm_world *rsm_world_open(const struct rsm_rendezvous *rendezvous,
+                                 const struct rsm_config *config, const char *call);
+
+/* Collective. */
+void rsm_world_close(struct rsm_world *world, const char *call);
+
+static inline const struct rsm_team *rsm_world_team(const struct rsm_world *world) {
+  return &world->teams.slots[RSM_WORLD_SLOT];
+}
+
+static inline rocshmem_ctx_t rsm_team_context(const struct rsm_world *world, int slot) {
+  return (rocshmem_ctx_t){world->job.on_device, &world->job.on_device->teams[slot]};
+}
+
+/* Null if this build can use the back end; else why not. */
+const char *rsm_why_no_backend(int backend);
+
+/* registration.c */
+void rsm_release_registrations(struct rsm_world *world);

@@ -1,0 +1,89 @@
+/* Prints the build, the devices, the back ends and the variables. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/rendezvous.h"
+#include "runtime/world.h"
+
+static const char usage[] =
+    "Usage: rocshmem_info [--version | --variables-markdown | --help]\n"
+    "With no option, prints the build, the devices, the back ends and every variable.\n";
+
+static void print_build(const struct rsm_config *config) {
+  const char *why_no_mpi = rsm_mpi_load(config);
+  printf("Build\n  version   " ROCSHMEM_VERSION " (" ROCSHMEM_GIT_HASH
+         ")\n  platform  " ROCSHMEM_PLATFORM "\n  targets   %s\n  type      %s\n",
+         *ROCSHMEM_OFFLOAD_TARGETS ? ROCSHMEM_OFFLOAD_TARGETS : "this CPU", ROCSHMEM_BUILD_TYPE);
+  printf("  MPI       %s%s\n", why_no_mpi ? "unusable: " : "usable", why_no_mpi ? why_no_mpi : "");
+}
+
+static int print_devices(void) {
+  int count = 0;
+  hipError_t error = hipGetDeviceCount(&count);
+  printf("\nDevices\n");
+  if (error != hipSuccess || count == 0) {
+    printf("  none: %s\n", hipGetErrorString(error != hipSuccess ? error : hipErrorNoDevice));
+    return 0;
+  }
+  for (int device = 0; device < count; ++device) {
+    hipDeviceProp_t properties;
+    if (hipGetDeviceProperties(&properties, device) == hipSuccess)
+      printf("  %d  %s: %d compute units, waves of %d, %.1f GiB\n", device, properties.name,
+             properties.multiProcessorCount, properties.warpSize,
+             (double)properties.totalGlobalMem / (1 << 30));
+  }
+  return count;
+}
+
+static void print_backends(int devices) {
+  static const char *const names[] = {
+      [RSM_BACKEND_IPC] = "ipc", [RSM_BACKEND_GDA] = "gda", [RSM_BACKEND_RO] = "ro"};
+  printf("\nBack ends\n");
+  for (int backend = RSM_BACKEND_IPC; backend <= RSM_BACKEND_RO; ++backend) {
+    const char *why_not = rsm_why_no_backend(backend);
+    if (!why_not && devices == 0)
+      why_not = "there is no device";
+    printf("  %-4s %s%s\n", names[backend], why_not ? "unusable: " : "usable",
+           why_not ? why_not : "");
+  }
+}
+
+static void print_variables(bool markdown) {
+  printf(markdown ? "| Variable | Default | Values | Meaning |\n|---|---|---|---|\n"
+                  : "\nVariables\n");
+  for (const struct rsm_variable *variable = rsm_variables; variable->name; ++variable) {
+    char values[160];
+    rsm_variable_values(variable, values, sizeof values);
+    const char *fallback = *variable->default_text ? variable->default_text : "unset";
+    const char *set = getenv(variable->name);
+    if (markdown)
+      printf("| `%s` | %s | %s | %s |\n", variable->name, fallback, values, variable->help);
+    else
+      printf("  %s = %s (default %s; %s)\n      %s\n", variable->name, set ? set : fallback,
+             fallback, values, variable->help);
+  }
+}
+
+int main(int argc, char **argv) {
+  const char *option = argc == 2 ? argv[1] : "";
+  if (argc == 1) {
+    struct rsm_config config;
+    int status = rsm_config_read(&config, "rocshmem_info");
+    print_build(&config);
+    print_backends(print_devices());
+    print_variables(false);
+    return status;
+  }
+  if (strcmp(option, "--version") == 0) {
+    puts(ROCSHMEM_VERSION);
+  } else if (strcmp(option, "--variables-markdown") == 0) {
+    print_variables(true);
+  } else if (strcmp(option, "--help") == 0 || strcmp(option, "-h") == 0) {
+    fputs(usage, stdout);
+  } else {
+    fputs(usage, stderr);
+    return 2;
+  }
+  return 0;
+}
