@@ -1,0 +1,175 @@
+"""Runs the benchmark programs of a build folder and joins their results into one CSV table."""
+
+import argparse
+import csv
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+from plan import CASES, DEFAULT_PES, Point, sizes_for
+
+COLUMNS = ("case", "pes", "threads", "bytes", "ours_us", "baseline", "baseline_us")
+WORKGROUP_THREADS = 256
+LARGEST_SIZE = 1 << 32  # A workgroup collective counts its floats in an int.
+TIMED_OUT = 124
+
+NVSHMEM_SETTINGS = {
+    "NVSHMEM_REMOTE_TRANSPORT": "none",
+    "NVSHMEM_DISABLE_NCCL": "1",
+    "NVSHMEM_BOOTSTRAP_UID_SOCK_IFNAME": "lo",
+}
+
+
+def say(message: str) -> None:
+    print(f"bench: {message}", file=sys.stderr, flush=True)
+
+
+def case_name(text: str) -> str:
+    if text not in CASES:
+        raise argparse.ArgumentTypeError(f"unknown case '{text}'; the cases are {', '.join(CASES)}")
+    return text
+
+
+def count_list(text: str) -> list[int]:
+    if not re.fullmatch(r"[1-9]\d*(,[1-9]\d*)*", text):
+        raise argparse.ArgumentTypeError(f"'{text}' is not a list of counts such as 2,4,8")
+    return [int(item) for item in text.split(",")]
+
+
+def size_list(text: str) -> list[int]:
+    sizes = []
+    for item in text.split(","):
+        match = re.fullmatch(r"(\d+)([kmg]?)", item.lower())
+        size = int(match[1]) << {"": 0, "k": 10, "m": 20, "g": 30}[match[2]] if match else 0
+        if not 0 < size <= LARGEST_SIZE:
+            raise argparse.ArgumentTypeError(f"'{item}' is not a size up to 4g, such as 8 or 64k")
+        sizes.append(size)
+    return sizes
+
+
+def parse_arguments(arguments: list[str]) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        prog="scripts/bench",
+        description="Times the library beside NVSHMEM or a plain copy, and prints CSV.",
+        epilog=f"Cases: {', '.join(CASES)}.",
+    )
+    add = parser.add_argument
+    add("cases", nargs="*", type=case_name, metavar="CASE", help="default: all")
+    add("--pes", type=count_list, default=DEFAULT_PES, metavar="N,...", help="default: 2,8")
+    add("--bytes", type=size_list, metavar="SIZE,...", help="sizes such as 8,4k,1m")
+    add("--no-baseline", action="store_true", help="time this library alone")
+    add("--no-build", action="store_true", help="run the programs as they are")
+    # scripts/bench supplies these.
+    add("--platform", required=True, help=argparse.SUPPRESS)
+    add("--build-folder", required=True, type=Path, help=argparse.SUPPRESS)
+    return parser.parse_intermixed_args(arguments)
+
+
+def build(folder: Path, with_baselines: bool) -> bool:
+    jobs = os.environ.get("CMAKE_BUILD_PARALLEL_LEVEL") or str(len(os.sched_getaffinity(0)))
+    command = ["cmake", "--build", str(folder), "--parallel", jobs, "--target", "bench_rocshmem"]
+    command += ["bench_baselines"] if with_baselines else []
+    return subprocess.run(command, stdout=sys.stderr, check=False).returncode == 0
+
+
+def choose_points(options: argparse.Namespace, have_nvshmem: bool) -> list[Point]:
+    points = []
+    for case in (CASES[name] for name in dict.fromkeys(options.cases or CASES)):
+        for size in sizes_for(case, options.bytes, options.platform):
+            if case.accepts(size):
+                baseline = "" if options.no_baseline else case.baseline(size, have_nvshmem)
+                points.append(Point(case, size, baseline))
+            else:
+                say(f"skipping {case.name} at {size} bytes: not a multiple of {case.unit}")
+    return points
+
+
+class Jobs:
+    """Starts one job for each program and PE count, and remembers whether any failed."""
+
+    def __init__(self, programs: Path) -> None:
+        self.programs = programs
+        self.failed = False
+
+    def run(
+        self, library: str, pes: int, requests: list[str], settings: dict[str, str]
+    ) -> dict[str, str]:
+        if not requests:
+            return {}
+        say(f"{library}, {pes} PEs: {len(requests)} measurements")
+        seconds = 60 + len(requests)
+        command = ["timeout", "--foreground", "--kill-after=10", str(seconds)]
+        command += ["mpirun", "-np", str(pes), str(self.programs / f"bench_{library}"), *requests]
+        job = subprocess.run(
+            command,
+            env=settings | dict(os.environ),
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            text=True,
+            check=False,
+        )
+        times = {}
+        for line in job.stdout.splitlines():
+            if result := re.fullmatch(r"result (\S+) (\S+)", line):
+                times[result[1]] = result[2]
+            else:
+                say(f"{library}: {line}")
+        if job.returncode != 0:
+            self.failed = True
+            cause = f"status {job.returncode}"
+            cause = f"no end after {seconds} s" if job.returncode == TIMED_OUT else cause
+            missing = " ".join(request for request in requests if request not in times)
+            say(f"{library}, {pes} PEs: {cause}; not measured: {missing or 'none'}")
+        return times
+
+
+def measure(jobs: Jobs, points: list[Point], pes: int) -> list[tuple[object, ...]]:
+    requests = [point.request for point in points]
+    requests += [point.copy_request for point in points if point.baseline == "copy"]
+    ours = jobs.run("rocshmem", pes, requests, {})
+
+    # NVSHMEM lets PEs share a GPU only if each is held to its part of it.
+    share = {"CUDA_MPS_ACTIVE_THREAD_PERCENTAGE": str(100 // pes)}
+    requests = [point.request for point in points if point.baseline == "nvshmem"]
+    theirs = jobs.run("nvshmem", pes, requests, NVSHMEM_SETTINGS | share)
+
+    return [
+        (
+            point.case.name,
+            pes,
+            WORKGROUP_THREADS if point.case.in_workgroup else "",
+            point.size,
+            ours[point.request],
+            point.baseline,
+            theirs.get(point.request) or ours.get(point.copy_request, ""),
+        )
+        for point in points
+        if point.request in ours
+    ]
+
+
+def main(arguments: list[str]) -> int:
+    options = parse_arguments(arguments)
+    if not options.no_build and not build(options.build_folder, not options.no_baseline):
+        return 1
+    programs = options.build_folder / "bench"
+    have_nvshmem = (programs / "bench_nvshmem").exists()
+    if options.platform == "nvidia" and not have_nvshmem and not options.no_baseline:
+        say("the Python package nvidia.nvshmem was not found, so the baseline is a plain copy")
+    points = choose_points(options, have_nvshmem)
+    if not points:
+        say("nothing to measure")
+        return 2
+    jobs = Jobs(programs)
+    table = csv.writer(sys.stdout, lineterminator="\n")
+    table.writerow(COLUMNS)
+    for pes in options.pes:
+        table.writerows(measure(jobs, points, pes))
+        sys.stdout.flush()
+    return int(jobs.failed)
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

@@ -1,0 +1,38 @@
+/* What the examples share. Valid C11 and C++17. */
+#pragma once
+
+#include <hip/hip_runtime_api.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#define CHECK_HIP(call) check_hip((call), #call, __FILE__, __LINE__)
+
+static inline void check_hip(hipError_t error, const char *call, const char *file, int line) {
+  if (error != hipSuccess) {
+    fprintf(stderr, "%s:%d: %s: %s\n", file, line, call, hipGetErrorString(error));
+    exit(EXIT_FAILURE);
+  }
+}
+
+/* A PE uses the GPU that is current at init, so choose one before. */
+static inline void choose_gpu(int rank_on_host) {
+  int gpus = 0;
+  CHECK_HIP(hipGetDeviceCount(&gpus));
+  CHECK_HIP(hipSetDevice(rank_on_host % gpus));
+}
+
+/* Open MPI's number for this process among those on its host; 0 without a launcher. */
+static inline int local_rank(void) {
+  const char *rank = getenv("OMPI_COMM_WORLD_LOCAL_RANK");
+  return rank ? atoi(rank) : 0;
+}
+
+/* Prints one PE's verdict, and returns its exit status. */
+static inline int report(int pe, const char *what, int got, int wanted) {
+  if (got != wanted) {
+    fprintf(stderr, "PE %d: WRONG: %s: %d, not %d\n", pe, what, got, wanted);
+    return EXIT_FAILURE;
+  }
+  printf("PE %d: ok: %s: %d\n", pe, what, got);
+  return EXIT_SUCCESS;
+}
