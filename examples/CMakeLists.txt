@@ -1,0 +1,5 @@
+rocshmem_add_program(heat heat/main.hip)
+rocshmem_add_program(unique_id unique_id.c)
+foreach(example ring_put put_signal allreduce stream_collective)
+  rocshmem_add_program(${example} ${example}.hip)
+endforeach()
