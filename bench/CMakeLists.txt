@@ -4,8 +4,9 @@ rocshmem_add_program(bench_rocshmem main.hip)
 set(harness_includes "${CMAKE_CURRENT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/examples")
 target_include_directories(bench_rocshmem PRIVATE adapters/rocshmem ${harness_includes})
 
-# Not part of `all`, and empty where NVSHMEM is absent.
-add_custom_target(bench_baselines)
+# Unlike `all`, this includes the NVSHMEM program where NVSHMEM is found.
+add_custom_target(benchmarks)
+add_dependencies(benchmarks bench_rocshmem)
 if(NOT ROCSHMEM_PLATFORM STREQUAL "nvidia")
   return()
 endif()
@@ -37,4 +38,4 @@ add_custom_command(
   COMMENT "Building the NVSHMEM baseline"
   VERBATIM)
 add_custom_target(bench_nvshmem_program DEPENDS bench_nvshmem)
-add_dependencies(bench_baselines bench_nvshmem_program)
+add_dependencies(benchmarks bench_nvshmem_program)

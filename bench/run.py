@@ -54,6 +54,7 @@ def parse_arguments(arguments: list[str]) -> argparse.Namespace:
         prog="scripts/bench",
         description="Times the library beside NVSHMEM or a plain copy, and prints CSV.",
         epilog=f"Cases: {', '.join(CASES)}.",
+        allow_abbrev=False,
     )
     add = parser.add_argument
     add("cases", nargs="*", type=case_name, metavar="CASE", help="default: all")
@@ -64,14 +65,8 @@ def parse_arguments(arguments: list[str]) -> argparse.Namespace:
     # scripts/bench supplies these.
     add("--platform", required=True, help=argparse.SUPPRESS)
     add("--build-folder", required=True, type=Path, help=argparse.SUPPRESS)
+    add("--check-arguments", action="store_true", help=argparse.SUPPRESS)
     return parser.parse_intermixed_args(arguments)
-
-
-def build(folder: Path, with_baselines: bool) -> bool:
-    jobs = os.environ.get("CMAKE_BUILD_PARALLEL_LEVEL") or str(len(os.sched_getaffinity(0)))
-    command = ["cmake", "--build", str(folder), "--parallel", jobs, "--target", "bench_rocshmem"]
-    command += ["bench_baselines"] if with_baselines else []
-    return subprocess.run(command, stdout=sys.stderr, check=False).returncode == 0
 
 
 def choose_points(options: argparse.Namespace, have_nvshmem: bool) -> list[Point]:
@@ -152,8 +147,8 @@ def measure(jobs: Jobs, points: list[Point], pes: int) -> list[tuple[object, ...
 
 def main(arguments: list[str]) -> int:
     options = parse_arguments(arguments)
-    if not options.no_build and not build(options.build_folder, not options.no_baseline):
-        return 1
+    if options.check_arguments:
+        return 0
     programs = options.build_folder / "bench"
     have_nvshmem = (programs / "bench_nvshmem").exists()
     if options.platform == "nvidia" and not have_nvshmem and not options.no_baseline:

@@ -12,7 +12,7 @@ from plan import CASES  # noqa: E402
 class Bench(ProgramTest):
     def bench(self, *arguments, status=0, **variables):
         driver = [sys.executable, SOURCE / "bench" / "run.py", "--platform", PLATFORM]
-        command = [*driver, "--build-folder", BUILD, "--no-build", *arguments]
+        command = [*driver, "--build-folder", BUILD, *arguments]
         return self.execute(command, status, **variables)
 
     def test_every_case(self):
