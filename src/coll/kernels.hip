@@ -29,8 +29,8 @@ __global__ void __launch_bounds__(RSM_STREAM_THREADS, 4) move_kernel(rsm_collect
 
 template <int kCode>
 __global__ void __launch_bounds__(RSM_STREAM_THREADS, 4) reduce_kernel(rsm_collective_task task) {
-  reduce<Grid>(world_call(task.call, false), std::integral_constant<int, kCode>(),
-               task.kind == RSM_REDUCE_SCATTER, task.team, task.dest, task.source, task.count);
+  reduce<Grid>(world_call(task.call, false), Reduction<kCode>(), task.kind == RSM_REDUCE_SCATTER,
+               task.team, task.dest, task.source, task.count);
 }
 
 constexpr bool has_kernel(int code) {

@@ -59,6 +59,10 @@ RSM_INLINE unsigned letters_for(size_t bytes) {
   return static_cast<unsigned>((bytes + kLetterBytes - 1) / kLetterBytes);
 }
 
+RSM_INLINE unsigned bits_to_number(unsigned count) {
+  return 32 - __clz(static_cast<int>(count - 1));
+}
+
 // One letter to or from a member.
 struct Postmark {
   int member;
@@ -71,8 +75,8 @@ struct EveryMember {
   unsigned letters, shift, count;
 
   RSM_INLINE EveryMember(int members, unsigned each)
-      : letters(each), shift(32 - __clz(static_cast<int>(each - 1))),
-        count(static_cast<unsigned>(members) << shift) {}
+      : letters(each), shift(bits_to_number(each)), count(static_cast<unsigned>(members) << shift) {
+  }
 
   RSM_INLINE Postmark operator()(unsigned item) const {
     const unsigned letter = item & ((1U << shift) - 1);

@@ -137,10 +137,10 @@ RSM_INLINE int reduce_tile(const Call &call, rocshmem_team_t handle, const Tile<
   }
 }
 
-template <class Group, int kCode>
-RSM_INLINE int reduce(const Call &call, std::integral_constant<int, kCode> /*reduction*/,
-                      bool scatters, rocshmem_team_t handle, void *dest, const void *source,
-                      int64_t count) {
+template <class Group, int kGiven>
+RSM_INLINE int reduce(const Call &call, Reduction<kGiven> /*reduction*/, bool scatters,
+                      rocshmem_team_t handle, void *dest, const void *source, int64_t count) {
+  constexpr int kCode = Reduction<kGiven>::kCode;
   return with_buffers<Group>(call, dest, source, count, rsm_type_bytes(RSM_REDUCTION_TYPE(kCode)),
                              [&](const Tile<0> &tile) {
                                return reduce_tile<Group, kCode>(

@@ -1,4 +1,4 @@
-// Values as bits, which is how they cross the untyped layers.
+// Values as bits and reductions as codes, which is how they cross the untyped layers.
 #pragma once
 
 #include <rocshmem/detail/core/types_abi.h>
@@ -11,5 +11,12 @@ template <class To, class From> RSM_SHARED To bit_cast(const From &from) {
                    sizeof to < sizeof from ? sizeof to : sizeof from);
   return to;
 }
+
+// A reduction as a type, for kernels, that turns into its code for the host.
+template <int kGiven> struct Reduction {
+  static constexpr int kCode =
+      RSM_CANONICAL_REDUCTION(RSM_REDUCTION_TYPE(kGiven), RSM_REDUCTION_OP(kGiven));
+  RSM_SHARED operator int() const { return kCode; }
+};
 
 } // namespace rocshmem_detail

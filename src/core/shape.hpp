@@ -96,9 +96,13 @@ RSM_INLINE void move_shape(const Action &action, const Shape<kLevels> &shape, Sh
     move_plane<LineCursor>(action, Plane{unit, wide, run, shape.level(0)}, share);
   } else {
     const bool single = run.count == 1;
-    const Plane plane{unit, wide, single ? shape.level(0) : run,
-                      single ? shape.level(1) : shape.level(0)};
-    const int first_outer = single ? 2 : 1;
+    Plane plane{unit, wide, single ? shape.level(0) : run,
+                single ? shape.level(1) : shape.level(0)};
+    int first_outer = single ? 2 : 1;
+    if (plane.columns.count > INT32_MAX) {
+      plane.rows = {1, 0, 0};
+      --first_outer;
+    }
     const size_t planes = count_runs(shape, first_outer);
 
     // Planes too small for all the lanes are moved side by side.
@@ -117,7 +121,7 @@ RSM_INLINE void move_shape(const Action &action, const Shape<kLevels> &shape, Sh
 }
 
 struct Copy {
-  static constexpr int kBatch = 8;
+  template <int kLoads> static constexpr int kBatch = kLoads;
   static constexpr unsigned kElementBytes = 0;
   static constexpr bool kLoadsSkewed = true;
 
@@ -130,23 +134,13 @@ struct Copy {
     return {to + dest, from + source};
   }
 
-  template <class Unit, class Cursor>
-  RSM_INLINE void move(Cursor dest, Cursor source, Batch batch) const {
-    typename Access<Unit>::Held units[kBatchOf<Copy, Unit>] = {};
-    load_batch<Unit>(units, from, source, batch);
-    store_batch(to, dest, batch, units);
+  template <class Unit, int kLoads, class Cursor>
+  RSM_INLINE void move(Cursor &dest, Cursor &source, int count) const {
+    typename Access<Unit>::Held units[kLoads] = {};
+    source = load_batch<Unit>(units, count, from, source);
+    dest = store_batch(to, dest, units, count);
   }
 };
-
-// An aligned buffer is the common case, and the only one that is copied without a call.
-template <int kLevels>
-RSM_INLINE void copy(char *dest, const char *source, const Shape<kLevels> &shape, Share share) {
-  const Copy action{dest, source};
-  if (kLevels == 0 && (action.dest() | action.source() | shape.run) % 16 == 0)
-    sweep<Bytes16, LineCursor>(action, Level{shape.run / 16, 16, 16}, Level{1, 0, 0}, share);
-  else
-    move_shape(action, shape, share);
-}
 
 // One side of a transfer.
 struct Side {

@@ -65,31 +65,33 @@ RSM_SHARED size_t rsm_bytes(size_t count, size_t size) {
 }
 
 /* The lists: X(TYPENAME, C type, code). */
-#define RSM_BITWISE_ATOMIC_TYPES(X)                                                      \
-  X(uint, unsigned int, RSM_U32)                                                         \
-  X(ulong, unsigned long, RSM_U64) X(ulonglong, unsigned long long, RSM_U64)             \
-      X(int32, int32_t, RSM_I32) X(int64, int64_t, RSM_I64) X(uint32, uint32_t, RSM_U32) \
-          X(uint64, uint64_t, RSM_U64)
+#define RSM_BITWISE_ATOMIC_TYPES(X)                                                               \
+  X(uint, unsigned int, RSM_U32)                                                                  \
+  X(ulong, unsigned long, RSM_U64)                                                                \
+  X(ulonglong, unsigned long long, RSM_U64) X(int32, int32_t, RSM_I32) X(int64, int64_t, RSM_I64) \
+      X(uint32, uint32_t, RSM_U32) X(uint64, uint64_t, RSM_U64)
 
-#define RSM_STANDARD_ATOMIC_TYPES(X)                                              \
-  RSM_BITWISE_ATOMIC_TYPES(X)                                                     \
-  X(int, int, RSM_I32)                                                            \
-  X(long, long, RSM_I64) X(longlong, long long, RSM_I64) X(size, size_t, RSM_U64) \
-      X(ptrdiff, ptrdiff_t, RSM_I64)
+#define RSM_STANDARD_ATOMIC_TYPES(X) \
+  RSM_BITWISE_ATOMIC_TYPES(X)        \
+  X(int, int, RSM_I32)               \
+  X(long, long, RSM_I64)             \
+  X(longlong, long long, RSM_I64) X(size, size_t, RSM_U64) X(ptrdiff, ptrdiff_t, RSM_I64)
 
 #define RSM_EXTENDED_ATOMIC_TYPES(X) \
   RSM_STANDARD_ATOMIC_TYPES(X) X(float, float, RSM_F32) X(double, double, RSM_F64)
 
-#define RSM_INTEGER_TYPES(X)                                                               \
-  RSM_STANDARD_ATOMIC_TYPES(X)                                                             \
-  X(char, char, RSM_CHAR)                                                                  \
-  X(schar, signed char, RSM_I8) X(uchar, unsigned char, RSM_U8) X(short, short, RSM_I16)   \
-      X(ushort, unsigned short, RSM_U16) X(int8, int8_t, RSM_I8) X(uint8, uint8_t, RSM_U8) \
-          X(int16, int16_t, RSM_I16) X(uint16, uint16_t, RSM_U16)
+#define RSM_INTEGER_TYPES(X)                                                                  \
+  RSM_STANDARD_ATOMIC_TYPES(X)                                                                \
+  X(char, char, RSM_CHAR)                                                                     \
+  X(schar, signed char, RSM_I8)                                                               \
+  X(uchar, unsigned char, RSM_U8) X(short, short, RSM_I16) X(ushort, unsigned short, RSM_U16) \
+      X(int8, int8_t, RSM_I8) X(uint8, uint8_t, RSM_U8) X(int16, int16_t, RSM_I16)            \
+          X(uint16, uint16_t, RSM_U16)
 
-#define RSM_RMA_TYPES(X)                                                                \
-  RSM_INTEGER_TYPES(X)                                                                  \
-  X(float, float, RSM_F32) X(double, double, RSM_F64) X(half, rocshmem_half_t, RSM_F16) \
+#define RSM_RMA_TYPES(X)                                       \
+  RSM_INTEGER_TYPES(X)                                         \
+  X(float, float, RSM_F32)                                     \
+  X(double, double, RSM_F64) X(half, rocshmem_half_t, RSM_F16) \
       X(bfloat16, rocshmem_bfloat16_t, RSM_BF16)
 
 #define RSM_ORDERED_TYPES(X) RSM_RMA_TYPES(X) X(longdouble, long double, RSM_LONG_DOUBLE)
@@ -97,7 +99,7 @@ RSM_SHARED size_t rsm_bytes(size_t count, size_t size) {
 #define RSM_ARITHMETIC_TYPES(X)                     \
   RSM_ORDERED_TYPES(X)                              \
   X(complexf, rocshmem_complexf_t, RSM_COMPLEX_F32) \
-      X(complexd, rocshmem_complexd_t, RSM_COMPLEX_F64)
+  X(complexd, rocshmem_complexd_t, RSM_COMPLEX_F64)
 
 enum rsm_atomic {
   RSM_ATOMIC_FETCH,

@@ -1,12 +1,12 @@
 // The one loop that moves memory: it deals a plane's units out to lanes, a batch at a time.
 //
 // An action says what moving means. It has:
-//   kBatch                 the units that a lane has in flight
+//   kBatch<loads>          the units that a lane takes at once, to have that many loads in flight
 //   kElementBytes          the narrowest unit, or 0 if its bytes may be cut anywhere
 //   kLoadsSkewed           whether it takes Skewed units
 //   dest(), source()       addresses with the alignment of every copy that it touches
 //   shifted(dest, source)  the same action, further on
-//   move<Unit>(dest cursor, source cursor, batch)
+//   move<Unit, loads>(dest cursor, source cursor, count), which advances the cursors by a batch
 #pragma once
 
 #include <cstddef>
@@ -29,47 +29,42 @@ struct Plane {
   Level columns, rows;
 };
 
-// Which of a batch's units exist.
-struct Batch {
-  unsigned left, lanes;
-  [[nodiscard]] RSM_INLINE bool has(unsigned index) const { return index * lanes < left; }
-};
-
-// Cursors step from one of a lane's units to its next. This one needs a plane of one row.
+// Cursors step from one of a lane's units to its next. This one walks a dense buffer.
 struct LineCursor {
-  ptrdiff_t offset, step;
+  ptrdiff_t offset;
+  unsigned step;
 
-  RSM_INLINE LineCursor(size_t first, unsigned lanes, size_t /*columns*/, ptrdiff_t column_stride,
+  RSM_INLINE LineCursor(size_t first, unsigned lanes, unsigned /*width*/, ptrdiff_t column_stride,
                         ptrdiff_t /*row_stride*/)
-      : offset(static_cast<ptrdiff_t>(first) * column_stride), step(lanes * column_stride) {}
+      : offset(static_cast<ptrdiff_t>(first) * column_stride),
+        step(lanes * static_cast<unsigned>(column_stride)) {}
 
   RSM_INLINE void next() { offset += step; }
 };
 
-// Divides when it starts, and only carries after that.
+// Divides when it starts, and only carries after that. A width of 0 means a single row.
 struct PlaneCursor {
   ptrdiff_t offset, step, carry;
-  size_t to_edge, width;
-  unsigned column_step;
+  unsigned column, column_step, last_column;
 
-  RSM_INLINE PlaneCursor(size_t first, unsigned lanes, size_t columns, ptrdiff_t column_stride,
-                         ptrdiff_t row_stride)
-      : width(columns) {
-    const size_t row = first / columns;
-    const size_t column = first - row * columns;
-    const unsigned row_step = columns > lanes ? 0 : lanes / static_cast<unsigned>(columns);
-    column_step = lanes - row_step * static_cast<unsigned>(columns);
-    to_edge = columns - column;
-    offset =
-        static_cast<ptrdiff_t>(row) * row_stride + static_cast<ptrdiff_t>(column) * column_stride;
-    step = row_step * row_stride + column_step * column_stride;
-    carry = step + row_stride - static_cast<ptrdiff_t>(columns) * column_stride;
+  RSM_INLINE PlaneCursor(size_t first, unsigned lanes, unsigned width, ptrdiff_t column_stride,
+                         ptrdiff_t row_stride) {
+    const auto row = static_cast<ptrdiff_t>(width == 0 ? 0 : first / width);
+    const unsigned row_step = width == 0 ? 0 : lanes / width;
+    const ptrdiff_t next_row = row_stride - width * column_stride;
+    offset = static_cast<ptrdiff_t>(first) * column_stride + row * next_row;
+    step = lanes * column_stride + row_step * next_row;
+    carry = step + next_row;
+    column = static_cast<unsigned>(first) - static_cast<unsigned>(row) * width;
+    column_step = lanes - row_step * width;
+    last_column = width - 1;
   }
 
   RSM_INLINE void next() {
-    const bool wraps = to_edge <= column_step;
+    column += column_step;
+    const bool wraps = column > last_column;
     offset += wraps ? carry : step;
-    to_edge += (wraps ? width : 0) - column_step;
+    column += wraps ? ~last_column : 0;
   }
 };
 
@@ -91,30 +86,29 @@ template <class T> struct __attribute__((may_alias)) Word {
   T bits;
 };
 
-template <class Unit, int kCount, class Cursor>
-RSM_INLINE void load_batch(typename Access<Unit>::Held (&units)[kCount], const char *base,
-                           Cursor cursor, Batch batch) {
+// These move the first `count` of a batch, and give the cursor for the next batch.
+template <class Unit, int kBatch, class Cursor>
+RSM_INLINE Cursor load_batch(typename Access<Unit>::Held (&units)[kBatch], int count,
+                             const char *base, Cursor cursor) {
   RSM_UNROLL
-  for (int i = 0; i < kCount; ++i, cursor.next())
-    if (batch.has(i))
+  for (int i = 0; i < kBatch; ++i, cursor.next())
+    if (i == 0 || i < count)
       units[i] = Access<Unit>::load(base + cursor.offset);
+  return cursor;
 }
 
-template <class Held, int kCount, class Cursor>
-RSM_INLINE void store_batch(char *base, Cursor cursor, Batch batch, const Held (&units)[kCount]) {
+template <class Held, int kBatch, class Cursor>
+RSM_INLINE Cursor store_batch(char *base, Cursor cursor, const Held (&units)[kBatch], int count) {
   RSM_UNROLL
-  for (int i = 0; i < kCount; ++i, cursor.next())
-    if (batch.has(i))
+  for (int i = 0; i < kBatch; ++i, cursor.next())
+    if (i == 0 || i < count)
       *reinterpret_cast<Held *>(base + cursor.offset) = units[i];
+  return cursor;
 }
 
-// A skewed load takes two registers' worth, so its batches are shorter.
-template <class Action, class Unit>
-constexpr int kBatchOf = std::is_same_v<Unit, Skewed> ? Action::kBatch / 2 : Action::kBatch;
-
-template <class Unit, class Cursor, class Action>
+template <class Unit, int kInFlight, class Cursor, class Action>
 RSM_INLINE void sweep(const Action &action, Level columns, Level rows, Share share) {
-  constexpr unsigned kBatch = kBatchOf<Action, Unit>;
+  constexpr int kBatch = Action::template kBatch<kInFlight>;
   size_t first = 0;
   size_t end = columns.count * rows.count;
   if (share.parts > 1) {
@@ -127,36 +121,37 @@ RSM_INLINE void sweep(const Action &action, Level columns, Level rows, Share sha
   if (first >= end)
     return;
 
-  Cursor dest(first, share.lanes, columns.count, columns.dest, rows.dest);
-  Cursor source(first, share.lanes, columns.count, columns.source, rows.source);
-  const unsigned stride = kBatch * share.lanes;
+  const unsigned width = rows.count == 1 ? 0 : static_cast<unsigned>(columns.count);
+  Cursor dest(first, share.lanes, width, columns.dest, rows.dest);
+  Cursor source(first, share.lanes, width, columns.source, rows.source);
   RSM_NO_UNROLL
-  for (size_t left = end - first;; left -= stride) {
-    action.template move<Unit>(
-        dest, source, Batch{left < stride ? static_cast<unsigned>(left) : stride, share.lanes});
-    if (left <= stride)
+  for (size_t left = end - first <= share.lanes ? 1 : (end - first - 1) / share.lanes + 1;;
+       left -= kBatch) {
+    action.template move<Unit, kInFlight>(dest, source,
+                                          left < kBatch ? static_cast<int>(left) : kBatch);
+    if (left <= kBatch)
       return;
-    RSM_UNROLL
-    for (unsigned i = 0; i < kBatch; ++i) {
-      dest.next();
-      source.next();
-    }
   }
 }
+
+// The loads that a lane has in flight: where the time goes, and out of line, where registers are
+// scarce.
+constexpr int kLoadsInFlight = 8;
+constexpr int kLoadsOutOfLine = 4;
 
 template <class Cursor, class Action>
 RSM_INLINE void sweep_narrow(const Action &action, unsigned unit, Level columns, Level rows,
                              Share share) {
   if constexpr (Action::kElementBytes != 0)
-    sweep<typename Action::Element, Cursor>(action, columns, rows, share);
+    sweep<typename Action::Element, kLoadsOutOfLine, Cursor>(action, columns, rows, share);
   else if (unit == 8)
-    sweep<Word<uint64_t>, Cursor>(action, columns, rows, share);
+    sweep<Word<uint64_t>, kLoadsOutOfLine, Cursor>(action, columns, rows, share);
   else if (unit == 4)
-    sweep<Word<uint32_t>, Cursor>(action, columns, rows, share);
+    sweep<Word<uint32_t>, kLoadsOutOfLine, Cursor>(action, columns, rows, share);
   else if (unit == 2)
-    sweep<Word<uint16_t>, Cursor>(action, columns, rows, share);
+    sweep<Word<uint16_t>, kLoadsOutOfLine, Cursor>(action, columns, rows, share);
   else
-    sweep<Word<uint8_t>, Cursor>(action, columns, rows, share);
+    sweep<Word<uint8_t>, kLoadsOutOfLine, Cursor>(action, columns, rows, share);
 }
 
 // The middle of each row, which can go in 16-byte units although the row's ends cannot.
@@ -182,27 +177,46 @@ template <class Action> RSM_INLINE Middle find_middle(const Action &action, cons
 }
 
 template <class Cursor, class Action>
-RSM_OUT_OF_LINE void move_plane(Action action, Plane plane, Share share) {
+RSM_OUT_OF_LINE void move_narrow(Action action, unsigned unit, Level columns, Level rows,
+                                 Share share) {
+  sweep_narrow<Cursor>(action, unit, columns,
+                       std::is_same_v<Cursor, LineCursor> ? Level{1, 0, 0} : rows, share);
+}
+
+template <class Cursor, class Action>
+RSM_OUT_OF_LINE void move_skewed(Action action, size_t units, Level rows, Share share) {
+  sweep<Skewed, kLoadsOutOfLine, Cursor>(action, Level{units, 16, 16},
+                                         std::is_same_v<Cursor, LineCursor> ? Level{1, 0, 0} : rows,
+                                         share);
+}
+
+// A plane of several rows has fewer than 2^31 columns.
+template <class Cursor, class Action>
+RSM_INLINE void move_plane(const Action &action, const Plane &plane, Share share) {
   Level wide = plane.columns;
-  Middle middle{0, 0, false};
+  ptrdiff_t start = 0;
   if (!plane.wide) {
-    middle = find_middle(action, plane);
-    wide = {middle.bytes / 16, 16, 16};
-    const size_t head = middle.start / plane.unit;
-    const size_t tail = plane.columns.count - head - middle.bytes / plane.unit;
+    const Middle middle = find_middle(action, plane);
+    const int shift = __ffs(static_cast<int>(plane.unit)) - 1;
     RSM_NO_UNROLL
-    for (int edge = 0; edge < 2; ++edge) {
-      const auto skip = static_cast<ptrdiff_t>(edge == 0 ? 0 : middle.start + middle.bytes);
-      const Level columns{edge == 0 ? head : tail, plane.columns.dest, plane.columns.source};
-      sweep_narrow<Cursor>(action.shifted(skip, skip), plane.unit, columns, plane.rows, share);
+    for (int edge = 0; edge < (middle.bytes == 0 ? 1 : 2); ++edge) {
+      const size_t skip = edge == 0 ? 0 : middle.start + middle.bytes;
+      const Level columns{edge == 0 ? middle.start >> shift : plane.columns.count - (skip >> shift),
+                          plane.columns.dest, plane.columns.source};
+      move_narrow<Cursor>(
+          action.shifted(static_cast<ptrdiff_t>(skip), static_cast<ptrdiff_t>(skip)), plane.unit,
+          columns, plane.rows, share);
+    }
+    start = static_cast<ptrdiff_t>(middle.start);
+    wide = {middle.bytes / 16, 16, 16};
+    if constexpr (Action::kLoadsSkewed) {
+      if (middle.skewed)
+        return move_skewed<Cursor>(action.shifted(start, start), wide.count, plane.rows, share);
     }
   }
-  const auto start = static_cast<ptrdiff_t>(middle.start);
-  if constexpr (Action::kLoadsSkewed) {
-    if (middle.skewed)
-      return sweep<Skewed, Cursor>(action.shifted(start, start), wide, plane.rows, share);
-  }
-  sweep<Bytes16, Cursor>(action.shifted(start, start), wide, plane.rows, share);
+  if constexpr (std::is_same_v<Cursor, LineCursor>)
+    wide.dest = wide.source = 16;
+  sweep<Bytes16, kLoadsInFlight, Cursor>(action.shifted(start, start), wide, plane.rows, share);
 }
 
 } // namespace rocshmem_detail

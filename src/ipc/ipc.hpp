@@ -52,17 +52,21 @@ struct Copies {
     return {first, offset + static_cast<size_t>(bytes), stride, count};
   }
 
-  template <class Held, int kCount, class Cursor>
-  RSM_INLINE void store(Cursor cursor, Batch batch, const Held (&units)[kCount]) const {
+  template <class Held, int kBatch, class Cursor>
+  RSM_INLINE Cursor store(Cursor cursor, const Held (&units)[kBatch], int used) const {
+    Cursor next = cursor;
+    int index = 0;
     RSM_NO_UNROLL
-    for (int i = 0; i < count; ++i)
-      store_batch(at(i), cursor, batch, units);
+    do
+      next = store_batch(at(index), cursor, units, used);
+    while (++index < count);
+    return next;
   }
 };
 
 // Loads once, and stores to every copy.
 struct Spread {
-  static constexpr int kBatch = 8;
+  template <int kLoads> static constexpr int kBatch = kLoads;
   static constexpr unsigned kElementBytes = 0;
   static constexpr bool kLoadsSkewed = true;
 
@@ -75,17 +79,17 @@ struct Spread {
     return {to.shifted(dest), from + source};
   }
 
-  template <class Unit, class Cursor>
-  RSM_INLINE void move(Cursor dest, Cursor source, Batch batch) const {
-    typename Access<Unit>::Held units[kBatchOf<Spread, Unit>] = {};
-    load_batch<Unit>(units, from, source, batch);
-    to.store(dest, batch, units);
+  template <class Unit, int kLoads, class Cursor>
+  RSM_INLINE void move(Cursor &dest, Cursor &source, int count) const {
+    typename Access<Unit>::Held units[kLoads] = {};
+    source = load_batch<Unit>(units, count, from, source);
+    dest = to.store(dest, units, count);
   }
 };
 
 // Exchanges the contents of two places.
 struct Swap {
-  static constexpr int kBatch = 4;
+  template <int kLoads> static constexpr int kBatch = kLoads / 2;
   static constexpr unsigned kElementBytes = 0;
   static constexpr bool kLoadsSkewed = false;
 
@@ -97,14 +101,14 @@ struct Swap {
     return {one + dest, other + source};
   }
 
-  template <class Unit, class Cursor>
-  RSM_INLINE void move(Cursor dest, Cursor source, Batch batch) const {
-    Unit ones[kBatch] = {};
-    Unit others[kBatch] = {};
-    load_batch<Unit>(ones, one, dest, batch);
-    load_batch<Unit>(others, other, source, batch);
-    store_batch(one, dest, batch, others);
-    store_batch(other, source, batch, ones);
+  template <class Unit, int kLoads, class Cursor>
+  RSM_INLINE void move(Cursor &dest, Cursor &source, int count) const {
+    Unit ones[kBatch<kLoads>] = {};
+    Unit others[kBatch<kLoads>] = {};
+    load_batch<Unit>(ones, count, one, dest);
+    load_batch<Unit>(others, count, other, source);
+    dest = store_batch(one, dest, others, count);
+    source = store_batch(other, source, ones, count);
   }
 };
 
@@ -113,9 +117,10 @@ template <int kCode> struct Fold {
   using Element = Word<typename Number<RSM_REDUCTION_TYPE(kCode)>::Stored>;
   static constexpr unsigned kElementBytes = sizeof(Element);
   static constexpr bool kLoadsSkewed = false;
-  // Sixteen running results for each lane, and eight loads in flight.
-  static constexpr int kBatch = kElementBytes < 4 ? kElementBytes : 4;
-  static constexpr int kSourcesAtOnce = 8 / kBatch;
+  // At most sixteen running results for each lane. The other loads in flight are from further
+  // sources.
+  template <int kLoads>
+  static constexpr int kBatch = kElementBytes < kLoads / 2 ? kElementBytes : kLoads / 2;
 
   Copies to, from;
 
@@ -125,26 +130,31 @@ template <int kCode> struct Fold {
     return {to.shifted(dest), from.shifted(source)};
   }
 
-  template <class Unit, class Cursor>
-  RSM_INLINE void move(Cursor dest, Cursor source, Batch batch) const {
-    Accumulator<kCode, Unit> sums[kBatch] = {};
+  template <class Unit, int kLoads, class Cursor>
+  RSM_INLINE void move(Cursor &dest, Cursor &source, int count) const {
+    constexpr int kUnits = kBatch<kLoads>;
+    constexpr int kSources = kLoads / kUnits;
+    Accumulator<kCode, Unit> sums[kUnits] = {};
+    const Cursor start = source;
+    int first = 0;
     RSM_NO_UNROLL
-    for (int first = 0; first < from.count; first += kSourcesAtOnce) {
-      Unit units[kSourcesAtOnce][kBatch] = {};
+    do {
+      Unit units[kSources][kUnits] = {};
+      source = load_batch<Unit>(units[0], count, from.at(first), start);
       RSM_UNROLL
-      for (int member = 0; member < kSourcesAtOnce; ++member)
+      for (int member = 1; member < kSources; ++member)
         if (first + member < from.count)
-          load_batch<Unit>(units[member], from.at(first + member), source, batch);
+          load_batch<Unit>(units[member], count, from.at(first + member), start);
       RSM_UNROLL
-      for (int i = 0; i < kSourcesAtOnce * kBatch; ++i)
-        if (first + i / kBatch < from.count)
-          sums[i % kBatch].add(units[i / kBatch][i % kBatch], i < kBatch && first == 0);
-    }
-    Unit results[kBatch];
+      for (int i = 0; i < kLoads; ++i)
+        if (i < kUnits || first + i / kUnits < from.count)
+          sums[i % kUnits].add(units[i / kUnits][i % kUnits], i < kUnits && first == 0);
+    } while ((first += kSources) < from.count);
+    Unit results[kUnits];
     RSM_UNROLL
-    for (int i = 0; i < kBatch; ++i)
+    for (int i = 0; i < kUnits; ++i)
       results[i] = sums[i].result();
-    to.store(dest, batch, results);
+    dest = to.store(dest, results, count);
   }
 };
 

@@ -71,13 +71,13 @@ RSM_INLINE ipc::Copies copies(Symmetric address, Peers peers) {
 template <int kLevels>
 RSM_INLINE void put(Symmetric dest, int pe, const char *source, const Shape<kLevels> &shape,
                     Share share) {
-  copy(mapped(dest, pe), source, shape, share);
+  move_shape(Copy{mapped(dest, pe), source}, shape, share);
 }
 
 template <int kLevels>
 RSM_INLINE void get(char *dest, Symmetric source, int pe, const Shape<kLevels> &shape,
                     Share share) {
-  copy(dest, mapped(source, pe), shape, share);
+  move_shape(Copy{dest, mapped(source, pe)}, shape, share);
 }
 
 RSM_INLINE void store(Symmetric dest, int pe, size_t bytes, uint64_t bits) {

@@ -14,84 +14,85 @@
 #include <rocshmem/detail/runtime/device.hpp>
 #endif
 
-#ifndef RSM_DEVICE_BODY
+#ifndef RSM_AFTER_CALL
 #define RSM_DEVICE_CTX_DEFAULT ROCSHMEM_CTX_DEFAULT
 #define RSM_DEVICE_CTX_GIVEN ctx
+
 // `call` becomes a temporary, because g++ 12 rejects a local variable in such a friend.
 #define RSM_AFTER_CALL(call, ...) , ##__VA_ARGS__
-#define RSM_DEVICE_BODY(RETURNS, RESULT, NAME, CTX, GROUP, OPERATION, ARGS)                   \
-  {                                                                                           \
-    RSM_RETURN_##RETURNS(RESULT, rocshmem_detail::OPERATION<GROUP>(                           \
-                                     Call(RSM_DEVICE_CTX_##CTX, #NAME, RSM_RETURNS_##RETURNS) \
-                                         RSM_AFTER_CALL ARGS));                               \
-  }
-#define RSM_HOST_BODY(RETURNS, RESULT, NAME, CTX, OPERATION, ARGS)                            \
-  {                                                                                           \
-    RSM_RETURN_##RETURNS(                                                                     \
-        RESULT, rocshmem_internal_##OPERATION(                                                \
-                    {RSM_HOST_CTX_##CTX, #NAME, RSM_RETURNS_##RETURNS} RSM_AFTER_CALL ARGS)); \
+#define RSM_ON_DEVICE(RETURNS, RESULT, NAME, CTX, GROUP, OPERATION, ARGS) \
+  RSM_RETURN_##RETURNS(RESULT) rocshmem_detail::OPERATION<GROUP>(Call(    \
+      RSM_DEVICE_CTX_##CTX, #NAME, RSM_RETURNS_##RETURNS) RSM_AFTER_CALL ARGS) RSM_END_##RETURNS;
+#define RSM_ON_HOST(RETURNS, RESULT, NAME, CTX, OPERATION, ARGS) \
+  RSM_RETURN_##RETURNS(RESULT) rocshmem_internal_##OPERATION(    \
+      {RSM_HOST_CTX_##CTX, #NAME, RSM_RETURNS_##RETURNS} RSM_AFTER_CALL ARGS) RSM_END_##RETURNS;
+
+#define RSM_OMIT(...)
+#define RSM_DEFINE_H(RETURNS, RESULT, NAME, PARAMS, CTX, GROUP, OPERATION, ARGS) \
+  inline RESULT NAME PARAMS { RSM_ON_HOST(RETURNS, RESULT, NAME, CTX, OPERATION, ARGS) }
+#define RSM_DECLARE_H(RETURNS, RESULT, NAME, PARAMS, ...) RESULT NAME PARAMS;
+#define RSM_DECLARE_D(RETURNS, RESULT, NAME, PARAMS, ...) __device__ RESULT NAME PARAMS;
+#define RSM_DECLARE_HD(RETURNS, RESULT, NAME, PARAMS, ...) __host__ __device__ RESULT NAME PARAMS;
+#define RSM_FRIEND_D(RETURNS, RESULT, NAME, PARAMS, CTX, GROUP, OPERATION, ARGS) \
+  friend __device__ RESULT NAME PARAMS {                                         \
+    RSM_ON_DEVICE(RETURNS, RESULT, NAME, CTX, GROUP, OPERATION, ARGS)            \
   }
 
-#define RSM_SPACE_H
-#if RSM_PASS_PLAIN
-#define RSM_SPACE_HD
+#if RSM_PASS_SINGLE
+#define RSM_FRIEND_HD(RETURNS, RESULT, NAME, PARAMS, CTX, GROUP, OPERATION, ARGS) \
+  friend RESULT NAME PARAMS {                                                     \
+    if (RSM_IN_KERNEL())                                                          \
+      RSM_ON_DEVICE(RETURNS, RESULT, NAME, CTX, GROUP, OPERATION, ARGS)           \
+    else                                                                          \
+      RSM_ON_HOST(RETURNS, RESULT, NAME, CTX, OPERATION, ARGS)                    \
+  }
 #else
-#define RSM_SPACE_D __device__
-#define RSM_SPACE_HD __host__ __device__
+#define RSM_FRIEND_HD(...) __host__ RSM_FRIEND_D(__VA_ARGS__)
 #endif
 
-// Each picks from a device body and a host body, given in parentheses.
-#define RSM_BODY_H(DEVICE, HOST) RSM_UNPACK HOST
-#if RSM_PASS_DEVICE
-#define RSM_BODY_D(DEVICE, HOST) RSM_UNPACK DEVICE
-#define RSM_BODY_HD RSM_BODY_D
-#elif RSM_PASS_SINGLE
-#define RSM_BODY_D(DEVICE, HOST) RSM_UNPACK DEVICE
-#define RSM_BODY_HD(DEVICE, HOST)            \
-  {                                          \
-    if (RSM_IN_KERNEL())                     \
-      RSM_UNPACK DEVICE else RSM_UNPACK HOST \
-  }
-#else
 // The host pass keeps a stub, for programs that bind a reference to a device call at namespace
 // scope.
-#define RSM_BODY_D(DEVICE, HOST) \
-  {                              \
-    __builtin_unreachable();     \
-  }
-#define RSM_BODY_HD RSM_BODY_H
-#endif
-
-#define RSM_DEFINITION(WHERE, RETURNS, RESULT, NAME, PARAMS, CTX, GROUP, OPERATION, ARGS) \
-  RSM_SPACE_##WHERE inline RESULT NAME PARAMS RSM_BODY_##WHERE(                           \
-      (RSM_DEVICE_BODY(RETURNS, RESULT, NAME, CTX, GROUP, OPERATION, ARGS)),              \
-      (RSM_HOST_BODY(RETURNS, RESULT, NAME, CTX, OPERATION, ARGS)))
-#define RSM_IF_HOST_H(...) __VA_ARGS__
-#define RSM_IF_HOST_HD(...) __VA_ARGS__
-#define RSM_IF_HOST_D(...)
+#define RSM_STUB_D(RETURNS, RESULT, NAME, PARAMS, ...) \
+  __device__ inline RESULT NAME PARAMS { __builtin_unreachable(); }
 #endif
 
 namespace rocshmem {
 
 #if RSM_PASS_DEVICE || RSM_PASS_SINGLE
+#define RSM_FUNCTION_H RSM_OMIT
+#define RSM_FUNCTION_D RSM_FRIEND_D
+#define RSM_FUNCTION_HD RSM_FRIEND_HD
 template <class Call, class Thread, class Wave, class Workgroup> struct RSM_FAMILY_CLASS {
-#define RSM_FUNCTION(...) friend RSM_DEFINITION(__VA_ARGS__)
 #include RSM_FAMILY
-#undef RSM_FUNCTION
 };
 static_assert(sizeof(RSM_FAMILY_CLASS<rocshmem_detail::Call, rocshmem_detail::Thread,
                                       rocshmem_detail::Wave, rocshmem_detail::Workgroup>) > 0);
-#define RSM_FUNCTION(WHERE, RETURNS, RESULT, NAME, PARAMS, ...) \
-  RSM_SPACE_##WHERE inline RESULT NAME PARAMS;
-#elif RSM_PASS_HOST
-#define RSM_FUNCTION RSM_DEFINITION
+#undef RSM_FUNCTION_H
+#undef RSM_FUNCTION_D
+#undef RSM_FUNCTION_HD
+#endif
+
+#if RSM_PASS_DEVICE
+#define RSM_FUNCTION_H RSM_DECLARE_H
 #else
-#define RSM_FUNCTION(WHERE, ...) RSM_IF_HOST_##WHERE(RSM_DEFINITION(WHERE, __VA_ARGS__))
+#define RSM_FUNCTION_H RSM_DEFINE_H
+#endif
+#if RSM_PASS_DEVICE || RSM_PASS_SINGLE
+#define RSM_FUNCTION_D RSM_DECLARE_D
+#define RSM_FUNCTION_HD RSM_DECLARE_HD
+#elif RSM_PASS_HOST
+#define RSM_FUNCTION_D RSM_STUB_D
+#define RSM_FUNCTION_HD __host__ __device__ RSM_DEFINE_H
+#else
+#define RSM_FUNCTION_D RSM_OMIT
+#define RSM_FUNCTION_HD RSM_DEFINE_H
 #endif
 #include RSM_FAMILY
-#undef RSM_FUNCTION
 
 } // namespace rocshmem
 
+#undef RSM_FUNCTION_H
+#undef RSM_FUNCTION_D
+#undef RSM_FUNCTION_HD
 #undef RSM_FAMILY
 #undef RSM_FAMILY_CLASS

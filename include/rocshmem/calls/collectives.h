@@ -95,8 +95,8 @@ RSM_RMA_TYPES(RSM_MOVES)
       Thread, reduce_on_stream, \
       (call, REDUCTION, SCATTERS, team, dest, source, (int64_t)nreduce, stream))
 #define RSM_REDUCE(NAME, T, CODE, OP) \
-  RSM_REDUCE_FORMS(NAME##_reduce, T, (RSM_REDUCTION(CODE, OP)), false) \
-  RSM_REDUCE_FORMS(NAME##_reduce_scatter, T, (RSM_REDUCTION(CODE, OP)), true)
+  RSM_REDUCE_FORMS(NAME##_reduce, T, RSM_REDUCTION(CODE, OP), false) \
+  RSM_REDUCE_FORMS(NAME##_reduce_scatter, T, RSM_REDUCTION(CODE, OP), true)
 #define RSM_EACH_REDUCTION() \
   RSM_ARITHMETIC_TYPES(RSM_ARITHMETIC_OPS) \
   RSM_ORDERED_TYPES(RSM_ORDERED_OPS) \
