@@ -8,21 +8,16 @@ include(cmake/headers.cmake)
 include(cmake/library.cmake)
 include(cmake/programs.cmake)
 
-if(EXISTS "${PROJECT_SOURCE_DIR}/tools/rocshmem_info.c")
-  rocshmem_add_program(rocshmem_info STATIC tools/rocshmem_info.c)
-  set_target_properties(rocshmem_info PROPERTIES RUNTIME_OUTPUT_DIRECTORY bin
-                                                 INSTALL_RPATH "$ORIGIN/../lib")
-  install(TARGETS rocshmem_info DESTINATION bin)
-endif()
+rocshmem_add_program(rocshmem_info STATIC tools/rocshmem_info.c)
+set_target_properties(rocshmem_info PROPERTIES RUNTIME_OUTPUT_DIRECTORY bin
+                      BUILD_RPATH "$ORIGIN/../lib" INSTALL_RPATH "$ORIGIN/../lib")
+install(TARGETS rocshmem_info DESTINATION bin)
 
 include(cmake/package.cmake)
 
 if(PROJECT_IS_TOP_LEVEL AND BUILD_TESTING)
   enable_testing()
-  file(GLOB folders CONFIGURE_DEPENDS examples/CMakeLists.tx[t] bench/CMakeLists.tx[t])
-  foreach(folder IN LISTS folders)
-    cmake_path(GET folder PARENT_PATH folder)
-    add_subdirectory("${folder}")
-  endforeach()
+  add_subdirectory(examples)
+  add_subdirectory(bench)
   add_subdirectory(tests)
 endif()

@@ -49,6 +49,11 @@ foreach(library rocshmem rocshmem_static)
   target_link_libraries(${library} PUBLIC roc::rocshmem_gpu INTERFACE roc::rocshmem_mpi)
 endforeach()
 target_link_libraries(rocshmem_static INTERFACE stdc++)
+# The archive's code finds its modules through the program's run path. rocshmem_info sets its own.
+set(needs_run_path "$<NOT:$<STREQUAL:$<TARGET_PROPERTY:NAME>,rocshmem_info>>")
+target_link_options(rocshmem_static INTERFACE
+                    "$<BUILD_INTERFACE:$<${needs_run_path}:LINKER:-rpath=${PROJECT_BINARY_DIR}/lib>>"
+                    "$<INSTALL_INTERFACE:LINKER:-rpath=$<INSTALL_PREFIX>/lib>")
 
 # Its threads and exit handlers outlive a dlclose, hence nodelete.
 set(exports "${PROJECT_SOURCE_DIR}/cmake/exports.map")
@@ -57,8 +62,8 @@ set_target_properties(rocshmem PROPERTIES VERSION ${PROJECT_VERSION} LINK_DEPEND
                                           SOVERSION ${PROJECT_VERSION_MAJOR})
 install(TARGETS rocshmem rocshmem_static EXPORT rocshmem-targets DESTINATION lib)
 
-file(GLOB mpi_sources CONFIGURE_DEPENDS src/core/mpi/*.c)
-if(ROCSHMEM_WITH_MPI AND mpi_sources)
+if(ROCSHMEM_WITH_MPI)
+  file(GLOB mpi_sources CONFIGURE_DEPENDS src/core/mpi/*.c)
   add_library(rocshmem_mpi MODULE ${mpi_sources})
   target_include_directories(rocshmem_mpi PRIVATE src "${include_folder}")
   target_link_libraries(rocshmem_mpi PRIVATE roc::rocshmem_mpi roc::rocshmem_gpu)

@@ -10,8 +10,6 @@ function(rocshmem_add_program name)
   if(arg_STATIC)
     target_link_libraries(${name} PRIVATE rocshmem_static)
     target_include_directories(${name} PRIVATE "${PROJECT_SOURCE_DIR}/src")
-    # Where the archive's code looks for its modules.
-    set_target_properties(${name} PROPERTIES BUILD_RPATH "${PROJECT_BINARY_DIR}/lib")
   else()
     target_link_libraries(${name} PRIVATE rocshmem)
   endif()

@@ -68,6 +68,8 @@ TEST(Launch, GivesEachThreadItsOwnArguments) {
 __device__ void rotate(int *ring, int *out, int steps) {
   int value = static_cast<int>(blockIdx.x * blockDim.x + threadIdx.x);
   for (int step = 0; step < steps; ++step) {
+    if (threadIdx.x % 2 == 1)
+      __threadfence(); // Falls behind its neighbours.
     ring[threadIdx.x] = value;
     __syncthreads();
     value = ring[(threadIdx.x + 1) % blockDim.x];

@@ -1,8 +1,5 @@
 """Builds for the CPU executor: preprocess, rewrite the kernel syntax, compile."""
 
-import os
-import shutil
-
 from .command import flatten
 from .rewrite import rewrite
 from .toolchain import Step, Toolchain
@@ -15,15 +12,11 @@ QUIET_CLANG = ["-Wno-parentheses-equality", "-Wno-self-assign", "-Wno-unused-val
 
 
 class Cpu(Toolchain):
-    def is_clang(self) -> bool:
-        path = os.path.realpath(shutil.which(self.host_compiler) or self.host_compiler)
-        return any("clang" in os.path.basename(name) for name in (self.host_compiler, path))
-
     def compile_kernels(self, step: Step) -> None:
         # GPU compilers optimise kernels unasked, so build files often do not ask.
         optimise = [] if self.command.has("-O", "-g") else ["-O2"]
         compiler = [self.host_compiler, "-pthread", *optimise, *self.kernel_defaults()]
-        compiler += flatten(self.command.options)
+        compiler += self.fast_macros() + flatten(self.command.options)
         preprocess = [*compiler, *flatten(self.preprocessor_options()), *step.dependencies]
         source = ["-x", "c++", step.source.path]
         if step.stage in ("-E", "-M", "-MM"):

@@ -63,7 +63,7 @@ class Nvidia(Toolchain):
             words.append("-maxrregcount=64")
         if self.command.relocatable_device_code:
             words.append("-rdc=true")
-        defaults: list[Option] = [(word,) for word in self.kernel_defaults()]
+        defaults: list[Option] = [(word,) for word in self.kernel_defaults() + self.fast_macros()]
         options = defaults + self.preprocessor_options() + self.command.options
         # nvcc refuses a second level or standard, where gcc takes the last.
         for prefix in ("-O", "-std="):

@@ -3,6 +3,7 @@
 import json
 import os
 import shlex
+import shutil
 import subprocess
 import sys
 from abc import ABC, abstractmethod
@@ -68,6 +69,14 @@ class Toolchain(ABC):
     def linker(self, inputs: list[Option]) -> list[str]:
         """The start of the link command."""
         return [self.host_compiler, *flatten(self.host_options())]
+
+    def is_clang(self) -> bool:
+        path = os.path.realpath(shutil.which(self.host_compiler) or self.host_compiler)
+        return any("clang" in os.path.basename(name) for name in (self.host_compiler, path))
+
+    def fast_macros(self) -> list[str]:
+        """g++ is slow to note where each token of our thousands of stamped names came from."""
+        return [] if self.is_clang() else ["-ftrack-macro-expansion=0"]
 
     def host_options(self) -> list[Option]:
         """The options that a compiler with no GPU support can take."""

@@ -1,0 +1,161 @@
+"""Building against the installed library, in each way that users do."""
+
+import os
+import shlex
+import shutil
+import unittest
+from concurrent.futures import ThreadPoolExecutor
+
+from compiler.workbench import RING_EXAMPLE, BuildTest, needs, only_on
+from examples.programs import BUILD, PLATFORM, SOURCE
+
+CONSUMER = SOURCE / "tests/package/consumer"
+STRICT = ["-Wall", "-Wextra", "-Werror"]
+
+
+def cached(name):
+    """A value from this build's CMake cache."""
+    lines = (BUILD / "CMakeCache.txt").read_text().splitlines()
+    return next((line.partition("=")[2] for line in lines if line.startswith(f"{name}:")), "")
+
+
+SAME_TOOLS = [
+    f"-D{name}={cached(name)}"
+    for name in ("ROCSHMEM_PLATFORM", "ROCSHMEM_KERNEL_COMPILER")
+    if cached(name)
+]
+
+
+class InstallTest(BuildTest):
+    def install(self, build=BUILD, name="moved here"):
+        self.execute(["cmake", "--install", build, "--prefix", self.folder / "installed"])
+        return (self.folder / "installed").rename(self.folder / name)
+
+    def check_wrapper(self, prefix, pes=2):
+        self.execute([prefix / "bin/rocshmem-cc", RING_EXAMPLE, "-o", "ring"])
+        self.check_ring_example("ring", pes)
+        self.assertIn(str(prefix), self.execute(["ldd", "ring"]).stdout)
+
+    def check_consumer(self, *options, pes=2):
+        self.cmake(CONSUMER, f"-DEXAMPLE={RING_EXAMPLE}", *options)
+        self.check_ring_example("out/ring", pes)
+        self.check_ring_example("out/ring_static", pes)
+        self.assertNotIn("rocshmem", self.needed_libraries("out/ring_static"))
+
+
+class Moved(InstallTest):
+    def test_the_wrapper_and_the_info_tool_work(self):
+        prefix = self.install()
+        self.check_wrapper(prefix)
+        self.assertIn(PLATFORM, self.execute([prefix / "bin/rocshmem_info"]).stdout)
+        self.assertEqual(list(prefix.rglob("__pycache__")), [])
+
+    def test_nothing_leads_back_to_the_build(self):
+        prefix = self.install()
+        for path in filter(lambda path: not path.is_dir(), prefix.rglob("*")):
+            self.assertTrue(path.resolve().is_relative_to(prefix.resolve()), path)
+            content = path.read_bytes()
+            if content.startswith(b"\x7fELF"):
+                content = self.execute(["readelf", "--dynamic", path]).stdout.encode()
+            if path.suffix != ".a":
+                for tree in (BUILD, SOURCE):
+                    self.assertNotIn(f"{tree}/".encode(), content, path)
+
+    @needs("pkg-config")
+    def test_pkg_config_serves_a_plain_c_compiler(self):
+        folder = self.install(name="moved") / "lib/pkgconfig"
+        flags = self.execute(
+            ["pkg-config", "--cflags", "--libs", "rocshmem"], PKG_CONFIG_PATH=str(folder)
+        )
+        self.execute(
+            ["cc", "-std=c11", *STRICT, CONSUMER / "host_only.c", *shlex.split(flags.stdout)]
+        )
+        self.check_output("a.out", "PE 1 of 2", pes=2)
+
+    @only_on("amd")
+    def test_hipcc_links_the_archive_by_hand(self):
+        prefix = self.install(name="moved")
+        hipcc = [cached("ROCSHMEM_KERNEL_COMPILER"), "--offload-arch=gfx90a", "-fgpu-rdc"]
+        hipcc.append("-B/usr/lib/llvm-15/bin")  # Debian's hipcc does not find its own linker.
+        mpi = self.execute(["mpicc", "--showme:compile"]).stdout.split()
+        self.execute(
+            [
+                *hipcc,
+                "-std=c++17",
+                f"-I{prefix}/include",
+                *mpi,
+                "-x",
+                "hip",
+                "-c",
+                RING_EXAMPLE,
+                "-o",
+                "ring.o",
+            ]
+        )
+        libraries = [f"-L{prefix}/lib", "-l:librocshmem.a", "-lamdhip64", "-lhsa-runtime64"]
+        self.execute([*hipcc, "--hip-link", "ring.o", *libraries, "-o", "ring"])
+        self.assertNotRegex(self.needed_libraries("ring"), "rocshmem|mpi")
+        self.check_ring_example("ring", pes=None)
+
+
+class FindPackage(InstallTest):
+    def test_an_outside_project_builds_kernels(self):
+        self.check_consumer(f"-DCMAKE_PREFIX_PATH={self.install()}")
+
+
+class WithoutMpi(InstallTest):
+    def check_header_alone(self, prefix, header):
+        source = self.write(f"{header}.hip", f"#include <rocshmem/{header}>\n")
+        compile_alone = [
+            prefix / "bin/rocshmem-cc",
+            f"-I{prefix}/include",
+            *STRICT,
+            "-fsyntax-only",
+        ]
+        self.execute([*compile_alone, "-MD", "-MF", f"{header}.d", source])
+        self.assertNotIn("/mpi.h", (self.folder / f"{header}.d").read_text())
+        if header.endswith(".h"):
+            self.execute([*compile_alone, "-std=c11", "-x", "c", source])
+
+    def test_headers_stand_alone_and_programs_link_no_mpi(self):
+        self.cmake(SOURCE, *SAME_TOOLS, "-DROCSHMEM_WITH_MPI=OFF", "-DBUILD_TESTING=OFF")
+        prefix = self.install("out")
+        shutil.rmtree(self.folder / "out")
+
+        headers = [path.name for path in (prefix / "include/rocshmem").glob("*.h*")]
+        self.assertIn("rocshmem.hpp", headers)
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            list(pool.map(lambda header: self.check_header_alone(prefix, header), headers))
+
+        self.check_consumer(
+            f"-DCMAKE_PREFIX_PATH={prefix}", "-DCMAKE_DISABLE_FIND_PACKAGE_MPI=ON", pes=None
+        )
+        self.assertNotIn("libmpi", self.execute(["ldd", "out/ring"]).stdout)
+        self.assertEqual(list(prefix.glob("lib/*mpi*")), [])
+
+
+@needs("git")
+class FetchContent(InstallTest):
+    def test_builds_only_the_library_from_a_git_url(self):
+        origin = self.folder / "origin"
+        shutil.copytree(SOURCE, origin, ignore=shutil.ignore_patterns(".*", "build", "shared"))
+        git = ["git", "-C", origin, "-c", "user.name=test", "-c", "user.email=test@localhost"]
+        for arguments in (["init", "-b", "main"], ["add", "."], ["commit", "-m", "Import"]):
+            self.execute([*git, *arguments])
+        self.check_consumer(f"-DURL={origin.as_uri()}", *SAME_TOOLS)
+        built = self.folder / "out/_deps/rocshmem-build"
+        self.assertEqual(
+            [name for name in ("lib", "tests", "examples") if (built / name).exists()], ["lib"]
+        )
+
+
+@needs("dpkg-deb")
+@unittest.skipUnless((BUILD / "CPackConfig.cmake").exists(), "not installed: rocm-cmake")
+class Debian(InstallTest):
+    def test_an_example_builds_from_the_package(self):
+        self.execute(["cpack", "--config", BUILD / "CPackConfig.cmake", "-B", "."])
+        (package,) = self.folder.glob("*.deb")
+        fields = self.execute(["dpkg-deb", "--field", package, "Package", "Depends"]).stdout
+        self.assertRegex(fields, rf"Package: rocshmem-{PLATFORM}\nDepends: .*python3")
+        self.execute(["dpkg-deb", "--extract", package, "root"])
+        self.check_wrapper(self.folder / "root/opt/rocshmem" / PLATFORM)
