@@ -1,0 +1,32 @@
+set(subjects bad_input_test.hip barrier_test.hip data_test.hip long_run_test.hip soak_test.hip
+             stale_flags_test.hip streams_test.hip teams_test.hip)
+set(forms floating_reductions.hip moves.hip reductions.hip signed_reductions.hip tile_allreduce.hip
+          tile_moves.hip tile_reduce.hip tile_reduce_scatter.hip typed_host_calls.hip typed_moves.hip
+          unsigned_reductions.hip)
+list(TRANSFORM forms PREPEND forms/)
+rocshmem_add_job_program(coll_test arithmetic.cpp cases.cpp model.cpp stage.hip ${subjects} ${forms})
+
+# On cpu most of a file's compile time goes on its headers, so files are compiled in two batches.
+if(ROCSHMEM_PLATFORM STREQUAL "cpu")
+  set_target_properties(coll_test PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  set_source_files_properties(stage.hip ${subjects} PROPERTIES UNITY_GROUP subjects)
+  set_source_files_properties(${forms} PROPERTIES UNITY_GROUP forms)
+endif()
+
+function(add_coll_test name filter)
+  rocshmem_add_job_test(NAME coll.${name} PROGRAM coll_test ARGS --gtest_filter=${filter} ${ARGN})
+endfunction()
+
+set(everyday -Huge.*:LongRun.*)
+add_coll_test(3pe ${everyday} PES 3 TIMEOUT 600)
+foreach(pes 1 2 5 8)
+  add_coll_test(${pes}pe ${everyday} PES ${pes} FULL TIMEOUT 1800)
+endforeach()
+foreach(pes 1 2 3 5 8)
+  add_coll_test(${pes}pe.wave32 ${everyday} PES ${pes} WAVE 32 FULL TIMEOUT 1800)
+endforeach()
+
+add_coll_test(long_run LongRun.* PES 2 TIMEOUT 600)
+add_coll_test(huge Huge.* PES 2 FULL ENVIRONMENT ROCSHMEM_HEAP_SIZE=3g TIMEOUT 600)
+
+rocshmem_add_script_test(NAME coll.fatal SCRIPT test_fatal.py)

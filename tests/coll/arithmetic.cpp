@@ -1,0 +1,148 @@
+#include "arithmetic.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <complex>
+#include <cstring>
+#include <limits>
+
+namespace coll {
+namespace {
+
+using Operands = std::vector<const unsigned char *>;
+
+// A codec reads an element as the type that it is computed in, and writes it back.
+template <class T> struct Plain {
+  static T read(const unsigned char *from) {
+    T value;
+    std::memcpy(&value, from, sizeof value);
+    return value;
+  }
+  static void write(unsigned char *to, T value) { std::memcpy(to, &value, sizeof value); }
+};
+
+template <int kFractionBits> struct ShortFloat {
+  static constexpr int kOne = 1 << kFractionBits;
+  static constexpr int kInfinity = 0x8000 - kOne;
+  static constexpr int kBias = kInfinity / kOne / 2;
+
+  // Operands are zero or normal.
+  static float read(const unsigned char *from) {
+    const int bits = Plain<uint16_t>::read(from);
+    const int exponent = (bits & 0x7fff) / kOne;
+    const float magnitude =
+        exponent == 0 ? 0 : std::ldexp(float(kOne + bits % kOne), exponent - kBias - kFractionBits);
+    return bits & 0x8000 ? -magnitude : magnitude;
+  }
+
+  // Rounds to nearest, ties to even. A fraction that rounds up to two carries into the exponent.
+  static void write(unsigned char *to, float value) {
+    const int exponent = std::max(std::ilogb(value), 1 - kBias);
+    const int steps = int(std::nearbyint(std::ldexp(std::fabs(value), kFractionBits - exponent)));
+    const int magnitude = std::min((exponent + kBias - 1) * kOne + steps, kInfinity);
+    Plain<uint16_t>::write(to, uint16_t(magnitude | (std::signbit(value) ? 0x8000 : 0)));
+  }
+};
+
+template <class Visit> void with_real_codec(Number number, size_t bytes, Visit visit) {
+  if (number == Number::kHalf)
+    visit(ShortFloat<10>{});
+  else if (number == Number::kBfloat16)
+    visit(ShortFloat<7>{});
+  else if (bytes == sizeof(float))
+    visit(Plain<float>{});
+  else if (bytes == sizeof(double))
+    visit(Plain<double>{});
+  else
+    visit(Plain<long double>{});
+}
+
+bool is_floating(const Element &element) {
+  return element.number != Number::kNone && element.number != Number::kSigned &&
+         element.number != Number::kUnsigned;
+}
+
+// Replaces a real element, or each part of a complex one, by a function of its first bytes.
+template <class Pick> void rewrite(const Element &element, unsigned char *value, Pick pick) {
+  if (!is_floating(element))
+    return;
+  const size_t bytes = element.number == Number::kComplex ? element.bytes / 2 : element.bytes;
+  for (unsigned char *part = value; part < value + element.bytes; part += bytes) {
+    const long double picked = pick(Plain<uint16_t>::read(part));
+    with_real_codec(element.number, bytes, [&](auto codec) { codec.write(part, picked); });
+  }
+}
+
+template <class T> T combine(Op op, T a, T b) {
+  switch (op) {
+  case Op::kSum: return a + b;
+  case Op::kProd: return a * b;
+  case Op::kMin: return std::min(a, b);
+  default: return std::max(a, b);
+  }
+}
+
+template <class T> std::complex<T> combine(Op op, std::complex<T> a, std::complex<T> b) {
+  return op == Op::kSum ? a + b : a * b;
+}
+
+template <class Codec> void fold(Codec, Op op, const Operands &operands, unsigned char *result) {
+  auto value = Codec::read(operands[0]);
+  for (size_t i = 1; i < operands.size(); ++i)
+    value = combine(op, value, Codec::read(operands[i]));
+  Codec::write(result, value);
+}
+
+// Computes in 64 unsigned bits, of which the element keeps the lowest. Flipping the sign bit orders
+// signed values as unsigned ones.
+void fold_integers(const Element &element, Op op, const Operands &operands, unsigned char *result) {
+  const bool flips = element.number == Number::kSigned && (op == Op::kMin || op == Op::kMax);
+  const uint64_t flip = uint64_t{flips} << (element.bytes * 8 - 1);
+  uint64_t value = 0;
+  for (size_t i = 0; i < operands.size(); ++i) {
+    uint64_t next = 0;
+    std::memcpy(&next, operands[i], element.bytes);
+    value = i == 0           ? next
+            : op == Op::kAnd ? value & next
+            : op == Op::kOr  ? value | next
+            : op == Op::kXor ? value ^ next
+                             : combine(op, value ^ flip, next ^ flip) ^ flip;
+  }
+  std::memcpy(result, &value, element.bytes);
+}
+
+} // namespace
+
+void make_operand(const Element &element, Op op, unsigned char *value) {
+  // A complex product may use fused multiply-adds, so it gets small whole numbers. The others fill
+  // every bit of the fraction, so that another order of operations rounds differently.
+  const bool exact = element.number == Number::kComplex && op == Op::kProd;
+  rewrite(element, value, [=](unsigned random) {
+    const long double magnitude = exact ? 1 + random / 2 % 3 : 0.2L + random / 9973.0L;
+    return random % 2 ? -magnitude : magnitude;
+  });
+}
+
+void make_negative_zero(const Element &element, unsigned char *value) {
+  rewrite(element, value, [](unsigned) { return -0.0L; });
+}
+
+void reduce(const Element &element, Op op, const Operands &operands, unsigned char *result) {
+  if (!is_floating(element))
+    fold_integers(element, op, operands, result);
+  else if (element.number != Number::kComplex)
+    with_real_codec(element.number, element.bytes,
+                    [&](auto codec) { fold(codec, op, operands, result); });
+  else if (element.bytes == sizeof(std::complex<float>))
+    fold(Plain<std::complex<float>>{}, op, operands, result);
+  else
+    fold(Plain<std::complex<double>>{}, op, operands, result);
+}
+
+size_t value_bytes(const Element &element) {
+  const bool is_x87 = element.number == Number::kReal && element.bytes > sizeof(double) &&
+                      std::numeric_limits<long double>::digits == 64;
+  return is_x87 ? 10 : element.bytes;
+}
+
+} // namespace coll

@@ -1,0 +1,10 @@
+#include "coll/form.hpp"
+
+namespace coll {
+namespace {
+
+SIGNED_TYPES(INTEGER_OPS, WORKGROUP_REDUCE)
+SIZED_SIGNED_TYPES(INTEGER_OPS, WORKGROUP_REDUCE)
+
+} // namespace
+} // namespace coll

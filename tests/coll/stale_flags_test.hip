@@ -1,0 +1,96 @@
+// Small collectives leave flagged words in a team's scratch. Each test arranges for a later call to
+// use the same flag, and holds one member back, so that a word left over would be taken for its
+// data.
+#include "stage.hpp"
+
+namespace coll {
+namespace {
+
+constexpr uint64_t kFlagPeriod = uint64_t{1} << 32;
+
+__global__ void exchange_call_count(rocshmem_team_t team, uint64_t *count) {
+  uint64_t &calls = rocshmem_detail::team_state(ROCSHMEM_CTX_DEFAULT, team)->calls;
+  if (*count > calls)
+    calls = *count;
+  *count = calls;
+}
+
+// Raises the team's call count to `count` if it is lower, and returns it. The members meet first,
+// since a jump can make the next call reuse the buffer that one of them is still reading.
+uint64_t raise_call_count(const Team &team, uint64_t count) {
+  rocshmem_team_sync(team.handle);
+  const test::DeviceArray<uint64_t> word(std::vector<uint64_t>{count});
+  exchange_call_count<<<1, 1>>>(team.handle, word.data());
+  return word.read()[0];
+}
+
+uint64_t call_count(const Team &team) { return raise_call_count(team, 0); }
+
+class StaleFlags : public testing::Test {
+protected:
+  // Two calls that fill both of the team's buffers.
+  void fill_scratch(const Form &form, const Team &team) {
+    for (int call = 0; call < 2; ++call)
+      stage.run_with_latecomer(form, team, cross_over(form, team), ++turn % team.size());
+  }
+
+  Stage stage;
+  const Team world;
+  const std::vector<Form> sample{
+      form_named("rocshmem_alltoallmem_wg"), form_named("rocshmem_float_sum_reduce_wave"),
+      form_named("rocshmem_fcollectmem"), form_named("host rocshmem_alltoallmem_on_stream")};
+  int turn = 0;
+};
+
+TEST_F(StaleFlags, OfTheSlotsLastTeam) {
+  // With a single slot free, each new team must get its predecessor's.
+  std::deque<Team> others = all_free_slots();
+  others.pop_back();
+  for (const Form &form : sample) {
+    fill_scratch(form, copy_of(world));
+    fill_scratch(form, copy_of(world));
+    fill_scratch(form, my_half_of(world));
+  }
+  for (int again = 0; again < 2; ++again)
+    fill_scratch(form_named("host rocshmem_float_sum_reduce"), copy_of(world));
+}
+
+TEST_F(StaleFlags, FromOneWrapAgo) {
+  for (const Form &form : sample) {
+    const Team team = copy_of(world);
+    const uint64_t first = call_count(team);
+    fill_scratch(form, team);
+    raise_call_count(team, first + kFlagPeriod);
+    fill_scratch(form, team);
+  }
+}
+
+TEST_F(StaleFlags, ThatShortCallsCarryOverTheWrap) {
+  for (const Form &form : sample) {
+    const Team team = copy_of(world);
+    const uint64_t first = raise_call_count(team, 4);
+    fill_scratch(form, team);
+    raise_call_count(team, kFlagPeriod - 3);
+    for (int call = 0; call < 16 && call_count(team) < first + kFlagPeriod; ++call)
+      stage.run(form, team, 1);
+    fill_scratch(form, team);
+    EXPECT_GT(call_count(team), first + kFlagPeriod);
+  }
+}
+
+// A flag of zero would match scratch that was never written.
+TEST_F(StaleFlags, EveryAlgorithmCrossesTheWrap) {
+  for (const Form &form : forms(Suite::kCore)) {
+    if (form.caller != Caller::kStream || std::strstr(form.name, "_ctx_"))
+      continue;
+    for (const size_t count : small_and_large(form, world)) {
+      const Team team = copy_of(world);
+      raise_call_count(team, kFlagPeriod - 2);
+      for (int call = 0; call < 4; ++call)
+        stage.run_with_latecomer(form, team, count, ++turn % team.size());
+    }
+  }
+}
+
+} // namespace
+} // namespace coll
