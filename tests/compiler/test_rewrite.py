@@ -50,6 +50,8 @@ class Launches(unittest.TestCase):
             'puts("k<<<1, 1>>>() \\" __shared__");',
             'auto s = R"x(" k<<<1, 1>>>()\n)" __shared__ )x";',
             'char c = \'"\'; auto s = "<<<";',
+            """case'"': f("<<<");""",
+            """f(u8'"', "<<<");""",
             "friend ostream &operator<<<T>(ostream &, a<b<c<T>>>);",
             '# 1 "dir<<<__shared__.h"\n',
             "int my__shared__, __shared__count;",

@@ -5,16 +5,17 @@ import re
 from .command import UsageError
 
 DIRECTIVE = re.compile(r"^[ \t]*#.*", re.MULTILINE)
+# Each choice starts with a plain character, which lets the search skip ahead quickly.
 NOT_CODE = re.compile(
     r"""
-      ^[ \t]*\#.*                                   # a line marker or pragma
-    | R"(?P<fence>[^\s()\\]{0,16})\((?s:.*?)\)(?P=fence)"  # a raw string
+      \#.*                                                  # a line marker or pragma
+    | R"(?P<fence>[^\s()\\]{0,16})\((?s:.*?)\)(?P=fence)"   # a raw string
     | "(?:[^"\\\n]|\\.)*"
-    | (?<!\w)\d[\w.]*'[\w.']*                       # a number with digit separators
-    | '(?:[^'\\\n]|\\.)*'
-    | //.* | /\*(?s:.*?)\*/                         # comments, kept under -C
+    | '(?:(?<![0-9A-Fa-f]')|(?<=u8')|(?<=case'))            # not a digit separator
+       (?:[^'\\\n]|\\.)*'
+    | //.* | /\*(?s:.*?)\*/
     """,
-    re.MULTILINE | re.VERBOSE,
+    re.VERBOSE,
 )
 LINE_MARKER = re.compile(r'^# (\d+) "(.*)".*\n', re.MULTILINE)
 OPENERS = {")": "(", "]": "[", "}": "{", ">": "<"}

@@ -305,7 +305,7 @@ template <class T> hipError_t hipGetSymbolAddress(void **address, T &symbol) {
 template <class T>
 hipError_t hipMemcpyToSymbolAsync(T &symbol, const void *source, size_t bytes, size_t offset,
                                   hipMemcpyKind kind, hipStream_t stream = nullptr) {
-  return offset + bytes > sizeof symbol
+  return offset + bytes > sizeof(T)
              ? hipErrorInvalidValue
              : hipMemcpyAsync((char *)&symbol + offset, source, bytes, kind, stream);
 }
@@ -313,7 +313,7 @@ hipError_t hipMemcpyToSymbolAsync(T &symbol, const void *source, size_t bytes, s
 template <class T>
 hipError_t hipMemcpyFromSymbolAsync(void *dest, T &symbol, size_t bytes, size_t offset,
                                     hipMemcpyKind kind, hipStream_t stream = nullptr) {
-  return offset + bytes > sizeof symbol
+  return offset + bytes > sizeof(T)
              ? hipErrorInvalidValue
              : hipMemcpyAsync(dest, (const char *)&symbol + offset, bytes, kind, stream);
 }
