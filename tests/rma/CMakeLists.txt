@@ -1,0 +1,40 @@
+rocshmem_add_job_program(rma_tests atomics.hip barriers.hip bytes.hip contention.hip contexts.hip
+                         memory.hip ordering.hip startup.hip streams.hip tiles.hip transfers.hip
+                         typed.hip waits.hip)
+
+# A GPU compiles slowly and runs fast, and only there can a missing fence show.
+if(ROCSHMEM_PLATFORM STREQUAL "cpu")
+  target_compile_definitions(rma_tests PRIVATE TEST_EVERY_CALL=1 TEST_STRESS_ROUNDS=40)
+else()
+  target_compile_definitions(rma_tests PRIVATE TEST_EVERY_CALL=0 TEST_STRESS_ROUNDS=2000)
+endif()
+
+# What hipModuleLoad takes: a shared library on cpu, and device code alone on a GPU.
+if(ROCSHMEM_PLATFORM STREQUAL "cpu")
+  set(make_module "${CMAKE_CXX_COMPILER}" -shared -fPIC -D__device__= -x c++)
+elseif(ROCSHMEM_PLATFORM STREQUAL "nvidia")
+  list(TRANSFORM architectures REPLACE "sm_(.*)" "-gencode=arch=compute_\\1,code=sm_\\1"
+       OUTPUT_VARIABLE targets)
+  set(make_module "${kernel_compiler}" -ccbin "${CMAKE_CXX_COMPILER}" -fatbin ${targets} -x cu)
+else()
+  list(TRANSFORM architectures PREPEND --offload-arch= OUTPUT_VARIABLE targets)
+  set(make_module "${kernel_compiler}" --genco ${targets} -include hip/hip_runtime.h -x hip)
+endif()
+foreach(variant complete missing narrow)
+  add_custom_command(OUTPUT ${variant}.module DEPENDS module.hip VERBATIM
+                     COMMAND ${make_module} "${CMAKE_CURRENT_SOURCE_DIR}/module.hip"
+                             -DMODULE_${variant} -o ${variant}.module)
+  target_sources(rma_tests PRIVATE ${variant}.module)
+endforeach()
+
+set(by_default 2_64 3_32 3_64)
+foreach(pes 1 2 3 5 8)
+  foreach(wave 32 64)
+    set(when FULL)
+    if(${pes}_${wave} IN_LIST by_default)
+      set(when "")
+    endif()
+    rocshmem_add_job_test(NAME rma_${pes}_pes_wave_${wave} PROGRAM rma_tests PES ${pes} WAVE ${wave}
+                          ${when} ENVIRONMENT ROCSHMEM_HEAP_SIZE=64M)
+  endforeach()
+endforeach()

@@ -1,0 +1,180 @@
+// Whoever sees a flag must see the data that was ordered before it. The same words are rewritten
+// every round, so a missing fence shows as the last round's value.
+#include "forms.hpp"
+
+namespace test {
+namespace {
+
+constexpr unsigned kChannels = 2;
+constexpr unsigned kThreads = 96;
+constexpr unsigned kWordsPerThread = 6;
+constexpr unsigned kWords = kThreads * kWordsPerThread;
+
+// Each block sends to the same block of the next PE.
+struct Channel {
+  int outbox[kWords];
+  int inbox[kWords];
+  uint64_t arrived;  // counts words
+  uint64_t consumed; // counts rounds
+};
+
+enum class Method {
+  kSignalByThread,
+  kSignalByWave,
+  kSignalByBlock,
+  kWavePutThenAtomic,
+  kFenceByThread,
+  kFenceOnePe,
+  kQuietByFirstThread,
+  kQuietOnePe,
+};
+
+__device__ int word_of(int pe, uint64_t round, unsigned index) {
+  return static_cast<int>((round * 64 + pe) * kWords + index);
+}
+
+__device__ void send_with_signal(Method method, rocshmem_ctx_t ctx, Channel *channel,
+                                 unsigned first, unsigned words, int pe) {
+  int *dest = channel->inbox + first;
+  const int *source = channel->outbox + first;
+  uint64_t *flag = &channel->arrived;
+  if (method == Method::kSignalByThread)
+    rocshmem_ctx_int_put_signal(ctx, dest, source, words, flag, words, ROCSHMEM_SIGNAL_ADD, pe);
+  else if (method == Method::kSignalByWave)
+    rocshmem_int_put_signal_nbi_wave(dest, source, words, flag, words, ROCSHMEM_SIGNAL_ADD, pe);
+  else
+    rocshmem_int_put_signal_nbi_wg(dest, source, words, flag, words, ROCSHMEM_SIGNAL_ADD, pe);
+}
+
+// Odd rounds use the context's form of the ordering call, and even rounds the default one's.
+__device__ void order(Method method, rocshmem_ctx_t ctx, bool own_context, int pe) {
+  switch (method) {
+  case Method::kFenceByThread: return own_context ? rocshmem_ctx_fence(ctx) : rocshmem_fence();
+  case Method::kFenceOnePe: return own_context ? rocshmem_ctx_fence(ctx, pe) : rocshmem_fence(pe);
+  case Method::kQuietOnePe:
+    return own_context ? rocshmem_ctx_pe_quiet(ctx, &pe, 1) : rocshmem_pe_quiet(&pe, 1);
+  default: return own_context ? rocshmem_ctx_quiet(ctx) : rocshmem_quiet();
+  }
+}
+
+__device__ void send(Method method, rocshmem_ctx_t own, Channel *channel, uint64_t round, int pe) {
+  const bool own_context = round % 2 != 0;
+  const rocshmem_ctx_t ctx = own_context ? own : ROCSHMEM_CTX_DEFAULT;
+  const unsigned lane = threadIdx.x % warpSize;
+  const unsigned mine = threadIdx.x * kWordsPerThread;
+  const unsigned wave_first = mine - lane * kWordsPerThread;
+  const unsigned wave_words = min(warpSize * kWordsPerThread, kWords - wave_first);
+  switch (method) {
+  case Method::kSignalByThread:
+    return send_with_signal(method, ctx, channel, mine, kWordsPerThread, pe);
+  case Method::kSignalByWave:
+    return send_with_signal(method, ctx, channel, wave_first, wave_words, pe);
+  case Method::kSignalByBlock: return send_with_signal(method, ctx, channel, 0, kWords, pe);
+  case Method::kWavePutThenAtomic:
+    rocshmem_ctx_int_put_nbi_wave(ctx, channel->inbox + wave_first, channel->outbox + wave_first,
+                                  wave_words, pe);
+    if (lane == round % 32)
+      rocshmem_ctx_uint64_atomic_add(ctx, &channel->arrived, wave_words, pe);
+    return;
+  case Method::kFenceByThread:
+  case Method::kFenceOnePe:
+    rocshmem_ctx_int_put_nbi(ctx, channel->inbox + mine, channel->outbox + mine, kWordsPerThread,
+                             pe);
+    order(method, ctx, own_context, pe);
+    return rocshmem_ctx_signal_add(ctx, &channel->arrived, kWordsPerThread, pe);
+  case Method::kQuietByFirstThread:
+  case Method::kQuietOnePe:
+    for (unsigned i = mine; i < mine + kWordsPerThread; ++i)
+      rocshmem_ctx_int_p(ctx, channel->inbox + i, channel->outbox[i], pe);
+    __syncthreads();
+    // The flag is a plain store on the other context, so only the quiet orders it.
+    if (threadIdx.x == 0) {
+      order(method, ctx, own_context, pe);
+      rocshmem_ctx_uint64_p(own_context ? ROCSHMEM_CTX_DEFAULT : own, &channel->arrived,
+                            round * kWords, pe);
+    }
+  }
+}
+
+__device__ void await(uint64_t *flag, uint64_t value, uint64_t round) {
+  if (round % 32 == 1)
+    while (rocshmem_uint64_test(flag, ROCSHMEM_CMP_GE, value) == 0) {
+    }
+  else if (round % 32 == 2)
+    while (rocshmem_signal_fetch(flag) < value) {
+    }
+  else if (round % 3 == 0)
+    rocshmem_signal_wait_until(flag, ROCSHMEM_CMP_GE, value);
+  else
+    rocshmem_uint64_wait_until(flag, ROCSHMEM_CMP_GE, value);
+}
+
+__global__ void pass_messages(Method method, Channel *channels, unsigned *stale) {
+  const rocshmem_ctx_t ctx = create_block_context();
+  Channel *channel = &channels[blockIdx.x];
+  const int me = rocshmem_my_pe();
+  const int next = (me + 1) % rocshmem_n_pes();
+  const int previous = (me + rocshmem_n_pes() - 1) % rocshmem_n_pes();
+  for (uint64_t round = 1; round <= TEST_STRESS_ROUNDS; ++round) {
+    for (unsigned i = threadIdx.x; i < kWords; i += kThreads)
+      channel->outbox[i] = word_of(me, round, i);
+    __syncthreads();
+    send(method, ctx, channel, round, next);
+    __syncthreads();
+    if (threadIdx.x == kThreads - 1)
+      await(&channel->arrived, round * kWords, round);
+    __syncthreads();
+    for (unsigned i = threadIdx.x; i < kWords; i += kThreads)
+      if (channel->inbox[kWords - 1 - i] != word_of(previous, round, kWords - 1 - i))
+        atomicAdd(stale, 1U);
+    quiet_block(ctx);
+    if (threadIdx.x == 0) {
+      rocshmem_signal_set(&channel->consumed, round, previous);
+      rocshmem_signal_wait_until(&channel->consumed, ROCSHMEM_CMP_GE, round);
+    }
+    __syncthreads();
+  }
+  finish_block(ctx);
+}
+
+void check_messages(Method method) {
+  const HeapArray<Channel> channels(kChannels);
+  const DeviceArray<unsigned> stale(1);
+  pass_messages<<<kChannels, kThreads>>>(method, channels.data(), stale.data());
+  finish_everywhere();
+  EXPECT_EQ(stale.read()[0], 0U);
+  for (const Channel &channel : channels.read())
+    EXPECT_EQ(channel.arrived, uint64_t{TEST_STRESS_ROUNDS} * kWords);
+}
+
+TEST(Ordering, AThreadsSignalFollowsItsData) { check_messages(Method::kSignalByThread); }
+TEST(Ordering, AWavesSignalFollowsItsData) { check_messages(Method::kSignalByWave); }
+TEST(Ordering, ABlocksSignalFollowsItsData) { check_messages(Method::kSignalByBlock); }
+TEST(Ordering, AnAtomicFollowsItsWavesPutWithNoFence) {
+  check_messages(Method::kWavePutThenAtomic);
+}
+TEST(Ordering, Fence) { check_messages(Method::kFenceByThread); }
+TEST(Ordering, FenceTowardsOnePe) { check_messages(Method::kFenceOnePe); }
+TEST(Ordering, OneThreadsQuietCoversTheBlock) { check_messages(Method::kQuietByFirstThread); }
+TEST(Ordering, QuietTowardsListedPes) { check_messages(Method::kQuietOnePe); }
+
+__global__ void overwrite_across_fences(int *words, int pe) {
+  for (int value = 1; value <= 20; ++value) {
+    if (value % 3 == 0)
+      rocshmem_int_atomic_set(words + threadIdx.x, value, pe);
+    else
+      rocshmem_int_p(words + threadIdx.x, value, pe);
+    rocshmem_fence();
+  }
+  rocshmem_quiet();
+}
+
+TEST(Ordering, TheLastOfSeveralFencedWritesStays) {
+  const HeapArray<int> words(kThreads);
+  overwrite_across_fences<<<1, kThreads>>>(words.data(), next_pe());
+  finish_everywhere();
+  EXPECT_EQ(words.read(), std::vector<int>(kThreads, 20));
+}
+
+} // namespace
+} // namespace test

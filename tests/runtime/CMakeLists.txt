@@ -1,0 +1,20 @@
+set(interpreter commands.c families.c host_commands.c)
+rocshmem_add_program(c_pe c_pe.c ${interpreter})
+rocshmem_add_program(hip_pe hip_pe.hip ${interpreter})
+
+# These tests start hundreds of processes, which on a GPU take a second or more each.
+if(NOT ROCSHMEM_PLATFORM STREQUAL "cpu")
+  set(full_on_a_gpu FULL)
+endif()
+foreach(subject bad_calls endings heap mpi unique_id variables)
+  rocshmem_add_script_test(NAME runtime_${subject} SCRIPT test_${subject}.py ${full_on_a_gpu}
+                           TIMEOUT 600)
+endforeach()
+
+if(full_on_a_gpu)
+  rocshmem_add_script_test(NAME runtime_kernel_error SCRIPT test_bad_calls.py
+                           ARGS InKernels.test_the_peers_end_too)
+  rocshmem_add_script_test(NAME runtime_stalls SCRIPT test_endings.py ARGS Stalls)
+  rocshmem_add_script_test(NAME runtime_heap_at_scale SCRIPT test_heap.py
+                           ARGS Size.test_offsets_beyond_four_gibibytes Contents)
+endif()

@@ -1,0 +1,44 @@
+#include "commands.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { USAGE_ERROR = 64 };
+
+static const struct command *find(const struct command *table, const char *name) {
+  for (; table && table->name; ++table)
+    if (strcmp(table->name, name) == 0)
+      return table;
+  return NULL;
+}
+
+static void run_line(char *line, const struct command *more_commands) {
+  char *rest = line + strcspn(line, " \n");
+  if (*rest)
+    *rest++ = '\0';
+  struct arguments given;
+  given.first = strtoll(rest, &rest, 10);
+  given.second = strtoll(rest, &rest, 10);
+  rest[strcspn(rest, "\n")] = '\0';
+  given.path = rest + strspn(rest, " ");
+
+  const struct command *command = find(host_commands, line);
+  if (!command)
+    command = find(more_commands, line);
+  if (!command) {
+    fprintf(stderr, "no command is named '%s'\n", line);
+    exit(USAGE_ERROR);
+  }
+  printf("%s %lld\n", command->name, command->run(given));
+  fflush(stdout);
+}
+
+int run_commands(int argc, char **argv, const struct command *more_commands) {
+  char line[FILENAME_MAX];
+  for (int i = 1; i < argc; ++i)
+    run_line(argv[i], more_commands);
+  while (argc == 1 && fgets(line, sizeof line, stdin))
+    run_line(line, more_commands);
+  return 0;
+}

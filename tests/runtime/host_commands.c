@@ -1,0 +1,99 @@
+/* Commands that make one host call each. Where a call takes a PE, that is the first number. */
+#include <rocshmem/rocshmem.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "commands.h"
+
+void *target;
+static char *block;
+static long local[64];
+
+static long long make_id(struct arguments given) {
+  rocshmem_uniqueid_t id;
+  int status = rocshmem_get_uniqueid(&id);
+  FILE *file = fopen(given.path, "wb");
+  if (!file || fwrite(&id, sizeof id, 1, file) != 1 || fclose(file) != 0)
+    abort();
+  return status;
+}
+
+static long long join(struct arguments given) {
+  rocshmem_uniqueid_t id;
+  rocshmem_init_attr_t attributes;
+  FILE *file = fopen(given.path, "rb");
+  if (!file || fread(&id, sizeof id, 1, file) != 1 || fclose(file) != 0)
+    abort();
+  int status =
+      rocshmem_set_attr_uniqueid_args((int)given.first, (int)given.second, &id, &attributes);
+  return status != 0 ? status : rocshmem_init_attr(ROCSHMEM_INIT_WITH_UNIQUEID, &attributes);
+}
+
+static long long count_accepted_nonsense(struct arguments given) {
+  (void)given;
+  rocshmem_uniqueid_t id = {0};
+  rocshmem_init_attr_t attributes = {0};
+  return (rocshmem_get_uniqueid(NULL) != ROCSHMEM_ERROR) +
+         (rocshmem_set_attr_uniqueid_args(0, 1, NULL, &attributes) != ROCSHMEM_ERROR) +
+         (rocshmem_set_attr_uniqueid_args(0, 1, &id, NULL) != ROCSHMEM_ERROR) +
+         (rocshmem_init_attr(ROCSHMEM_INIT_WITH_UNIQUEID, NULL) != ROCSHMEM_ERROR) +
+         (rocshmem_init_attr(7, &attributes) != ROCSHMEM_ERROR);
+}
+
+static long long count_nonzero_bytes(struct arguments given) {
+  size_t bytes = (size_t)given.second;
+  char *copy = malloc(bytes);
+  long long count = 0;
+  rocshmem_getmem(copy, target, bytes, (int)given.first);
+  for (size_t i = 0; i < bytes; ++i)
+    count += copy[i] != 0;
+  free(copy);
+  return count;
+}
+
+#define PE ((int)given.first)
+#define BYTES ((size_t)given.second)
+
+/* A call without a result answers 0. */
+#define SIMPLE_COMMANDS(X)                                                                \
+  X(init, (rocshmem_init(), 0))                                                           \
+  X(finalize, (rocshmem_finalize(), 0))                                                   \
+  X(global_exit, (rocshmem_global_exit((int)given.first), 0))                             \
+  X(exit, (exit((int)given.first), 0))                                                    \
+  X(my_pe, rocshmem_my_pe())                                                              \
+  X(n_pes, rocshmem_n_pes())                                                              \
+  X(barrier_all, (rocshmem_barrier_all(), 0))                                             \
+  X(quiet, (rocshmem_quiet(), 0))                                                         \
+  X(malloc, (target = block = rocshmem_malloc((size_t)given.first)) != NULL)              \
+  X(calloc, (target = block = rocshmem_calloc((size_t)given.first, BYTES)) != NULL)       \
+  X(align, (target = block = rocshmem_align((size_t)given.first, BYTES)) != NULL)         \
+  X(free, (rocshmem_free(target), 0))                                                     \
+  X(seek, (intptr_t)(target = block + given.first))                                       \
+  X(leave_heap, (intptr_t)(target = local))                                               \
+  X(putmem, (rocshmem_putmem(target, local, BYTES, PE), 0))                               \
+  X(getmem, (rocshmem_getmem(local, target, BYTES, PE), 0))                               \
+  X(putmem_on_stream,                                                                     \
+    (rocshmem_putmem_on_stream(target, block, BYTES, PE, NULL), hipDeviceSynchronize()))  \
+  X(signal_add, (rocshmem_signal_add(target, (uint64_t)given.second, PE), 0))             \
+  X(long_p, (rocshmem_long_p(target, given.second, PE), 0))                               \
+  X(long_g, rocshmem_long_g(target, PE))                                                  \
+  X(long_atomic_fetch_add, rocshmem_long_atomic_fetch_add(target, given.second, PE))      \
+  X(long_wait_until, (rocshmem_long_wait_until(target, ROCSHMEM_CMP_EQ, given.first), 0)) \
+  X(synchronize, hipDeviceSynchronize())
+
+#define DEFINE_COMMAND(NAME, ANSWER)                    \
+  static long long run_##NAME(struct arguments given) { \
+    (void)given;                                        \
+    return ANSWER;                                      \
+  }
+SIMPLE_COMMANDS(DEFINE_COMMAND)
+
+#define LIST_COMMAND(NAME, ANSWER) {#NAME, run_##NAME},
+const struct command host_commands[] = {
+    {"make_id", make_id},
+    {"join", join},
+    {"count_accepted_nonsense", count_accepted_nonsense},
+    {"count_nonzero_bytes", count_nonzero_bytes},
+    {"use_every_family", use_every_family},
+    SIMPLE_COMMANDS(LIST_COMMAND){NULL, NULL},
+};

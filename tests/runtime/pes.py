@@ -1,0 +1,179 @@
+"""Starts the programs c_pe and hip_pe, under mpirun or one by one, and reads what they say."""
+
+import os
+import re
+import subprocess
+import tempfile
+import unittest
+from dataclasses import dataclass
+from pathlib import Path
+
+BUILD = Path(os.environ["ROCSHMEM_TEST_BUILD"])
+C_PE = BUILD / "tests/runtime/c_pe"
+HIP_PE = BUILD / "tests/runtime/hip_pe"
+HEAP_BYTES = 8 << 20
+PATIENCE_SECONDS = 90
+
+only_on_cpu = unittest.skipUnless(os.environ["ROCSHMEM_TEST_PLATFORM"] == "cpu", "needs cpu")
+
+
+def environment(variables):
+    """The time-outs make a stuck job end itself: killing a spinning kernel can upset a GPU."""
+    settings = {"HEAP_SIZE": HEAP_BYTES, "TIMEOUT": 40, "BOOTSTRAP_TIMEOUT": 40} | variables
+    return os.environ | {f"ROCSHMEM_{name}": str(value) for name, value in settings.items()}
+
+
+@dataclass
+class Outcome:
+    status: int
+    output: str
+    errors: str
+
+    def answers(self, command):
+        """What every PE answered to the command; in order only within one PE."""
+        return [int(n) for n in re.findall(rf"^{command} (-?\d+)$", self.output, re.MULTILINE)]
+
+
+def run(words, **variables):
+    done = subprocess.run(
+        words,
+        env=environment(variables),
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        text=True,
+        timeout=PATIENCE_SECONDS,
+        check=False,
+    )
+    return Outcome(done.returncode, done.stdout, done.stderr)
+
+
+def run_alone(script, program=C_PE, **variables):
+    """A script is commands with semicolons between."""
+    return run([program, *script.split("; ")], **variables)
+
+
+def mpirun(scripts, program=C_PE, **variables):
+    """Runs one script on each rank."""
+    words = [word for s in scripts for word in (":", "-np", "1", program, *s.split("; "))]
+    return run(["mpirun", *words[1:]], **variables)
+
+
+class Pe:
+    """A process that takes its commands one at a time."""
+
+    def __init__(self, log, program, variables):
+        self.log = log
+        self.unanswered = 0
+        with log.open("w") as errors:
+            self.process = subprocess.Popen(
+                [program],
+                env=environment(variables),
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=errors,
+                text=True,
+            )
+        self.proc = Path(f"/proc/{self.process.pid}")
+
+    def send(self, script):
+        commands = script.split("; ")
+        self.process.stdin.write("\n".join(commands) + "\n")
+        self.process.stdin.flush()
+        self.unanswered += len(commands)
+
+    def answer(self):
+        """Waits for all commands so far, and gives the last one's answer."""
+        lines = [self.process.stdout.readline() for _ in range(self.unanswered)]
+        self.unanswered = 0
+        if not lines[-1]:
+            raise AssertionError(f"ended with {self.process.wait()}: {self.errors()}")
+        return int(lines[-1].split()[1])
+
+    def ask(self, script):
+        self.send(script)
+        return self.answer()
+
+    def errors(self):
+        return self.log.read_text()
+
+    def ending(self):
+        """Waits for the process to end by itself."""
+        status = self.process.wait(PATIENCE_SECONDS)
+        return Outcome(status, self.process.stdout.read(), self.errors())
+
+    def close(self):
+        with self.process:
+            try:
+                self.process.communicate(timeout=PATIENCE_SECONDS)
+            except subprocess.TimeoutExpired:
+                self.process.kill()
+                raise
+
+    def kibibytes(self, field):
+        return int(re.search(rf"{field}:\s+(\d+)", (self.proc / "status").read_text())[1])
+
+
+def ask_all(pes, script):
+    for pe in pes:
+        pe.send(script)
+    return [pe.answer() for pe in pes]
+
+
+def join(pes, id_file, places=None):
+    """Gives each PE's status. A place is a rank and a size; by default they are the right ones."""
+    places = places or [(rank, len(pes)) for rank in range(len(pes))]
+    for pe, (rank, size) in zip(pes, places, strict=True):
+        pe.send(f"join {rank} {size} {id_file}")
+    return [pe.answer() for pe in pes]
+
+
+class JobTest(unittest.TestCase):
+    def setUp(self):
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.folder = Path(folder.name)
+
+    def new_file(self):
+        path = self.folder / f"file{len(list(self.folder.iterdir()))}"
+        path.touch()
+        return path
+
+    def processes(self, count, program=C_PE, **variables):
+        pes = [Pe(self.new_file(), program, variables) for _ in range(count)]
+        for pe in pes:
+            self.addCleanup(pe.close)
+        return pes
+
+    def make_id(self, maker):
+        id_file = self.new_file()
+        self.assertEqual(maker.ask(f"make_id {id_file}"), 0, maker.errors())
+        return id_file
+
+    def start(self, pes, id_file=None):
+        statuses = join(pes, id_file or self.make_id(pes[0]))
+        self.assertEqual(statuses, [0] * len(pes), [pe.errors() for pe in pes])
+        return pes
+
+    def job(self, count, program=C_PE, **variables):
+        """A running job from a unique id, with no launcher."""
+        return self.start(self.processes(count, program, **variables))
+
+    def assert_works_and_finalize(self, pes):
+        self.assertEqual(ask_all(pes, "my_pe"), list(range(len(pes))))
+        failures = ask_all(pes, "use_every_family")
+        self.assertEqual(failures, [0] * len(pes), [pe.errors() for pe in pes])
+        ask_all(pes, "finalize")
+
+    def assert_clean(self, outcome):
+        self.assertEqual((outcome.status, outcome.errors), (0, ""))
+
+    def assert_says(self, errors, *patterns):
+        """One of the library's messages must match every pattern, each as whole words."""
+        wanted = [re.compile(rf"(?<![\w-])(?:{pattern})(?!\d)") for pattern in patterns]
+        messages = re.findall(r"^rocshmem: .*", errors, re.MULTILINE)
+        if not any(all(pattern.search(m) for pattern in wanted) for m in messages):
+            self.fail(f"no message has all of {patterns}:\n{errors}")
+
+    def assert_fatal(self, outcome, *patterns):
+        self.assertEqual(outcome.status, 1, outcome.errors)
+        self.assert_says(outcome.errors, "error", *patterns)

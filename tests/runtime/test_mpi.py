@@ -1,0 +1,69 @@
+"""Jobs that mpirun starts."""
+
+from pes import C_PE, HIP_PE, JobTest, mpirun, run_alone
+
+WORK = "use_every_family; finalize"
+
+
+class Ownership(JobTest):
+    def test_the_library_starts_and_ends_mpi_for_a_program_without_it(self):
+        job = mpirun([f"init; my_pe; {WORK}; init; {WORK}"] * 3, C_PE)
+        self.assert_clean(job)
+        self.assertCountEqual(job.answers("my_pe"), [0, 1, 2])
+        self.assertEqual(job.answers("use_every_family"), [0] * 6)
+
+    def test_a_program_that_started_mpi_keeps_it(self):
+        job = mpirun(["mpi_init; init; finalize; mpi_count_ranks; mpi_finalize"] * 2, HIP_PE)
+        self.assert_clean(job)
+        self.assertEqual(job.answers("mpi_count_ranks"), [2, 2])
+
+    def test_a_program_may_use_the_mpi_that_the_library_started(self):
+        job = mpirun(["init; mpi_count_ranks; finalize"] * 2, HIP_PE)
+        self.assert_clean(job)
+        self.assertEqual(job.answers("mpi_count_ranks"), [2, 2])
+
+    def test_without_a_launcher_the_job_has_one_pe(self):
+        job = run_alone(f"my_pe; n_pes; init; my_pe; n_pes; {WORK}; my_pe")
+        self.assert_clean(job)
+        self.assertEqual(job.answers("my_pe"), [-1, 0, -1])
+        self.assertEqual(job.answers("n_pes"), [-1, 1])
+        self.assertEqual(job.answers("use_every_family"), [0])
+
+
+class Communicators(JobTest):
+    def test_each_part_of_a_split_is_a_job_in_the_parts_order(self):
+        # Only the rank that should become PE 0 of the larger part is asked its number.
+        for init in ("init_on_split", "old_init_on_split"):
+            with self.subTest(init):
+                starts = [f"{init} 0 9", f"{init} 1 0", f"{init} 0 2; my_pe"]
+                job = mpirun(
+                    [f"mpi_init; {s}; n_pes; {WORK}; mpi_finalize" for s in starts], HIP_PE
+                )
+                self.assert_clean(job)
+                self.assertCountEqual(job.answers("n_pes"), [2, 1, 2])
+                self.assertEqual(job.answers("my_pe"), [0])
+                self.assertEqual(job.answers("use_every_family"), [0] * 3)
+
+    def test_init_thread_takes_the_null_communicator_for_the_world(self):
+        job = mpirun(["old_init_thread; n_pes; finalize"] * 2, HIP_PE)
+        self.assert_clean(job)
+        self.assertEqual(job.answers("old_init_thread"), [4, 4])
+        self.assertEqual(job.answers("n_pes"), [2, 2])
+
+
+class Endings(JobTest):
+    def test_global_exit_gives_the_launcher_its_status(self):
+        waiting = "init; barrier_all; my_pe"
+        for status in (7, 0):
+            with self.subTest(status):
+                job = mpirun([waiting, waiting, f"init; global_exit {status}", waiting])
+                self.assertEqual(job.status, status, job.errors)
+                self.assertEqual(job.answers("my_pe"), [])
+                self.assertNotRegex(job.errors, "rocshmem: error|[Ss]ignal")
+
+    def test_a_fatal_message_reaches_the_user(self):
+        job = mpirun(["init; malloc 8; barrier_all", "init; malloc 8; long_p 2 0"])
+        self.assert_fatal(job, "PE 1 of 2", "rocshmem_long_p", "PE 2")
+
+    def test_a_job_that_never_finalizes_ends_well(self):
+        self.assert_clean(mpirun(["init; malloc 8; barrier_all"] * 2))
