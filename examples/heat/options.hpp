@@ -4,7 +4,6 @@
 #include <charconv>
 #include <stdexcept>
 #include <string>
-#include <string_view>
 
 #include "physics.hpp"
 
@@ -33,12 +32,12 @@ struct Options {
   std::string mistake; // Empty if the command line is good.
 };
 
-inline int parse_number(const std::string &name, std::string_view text, int most) {
+inline int parse_number(const std::string &name, const std::string &text, int most) {
   int value = 0;
   const char *end = text.data() + text.size();
   if (std::from_chars(text.data(), end, value).ptr != end || value < 1 || value > most)
     throw std::invalid_argument(name + " takes a whole number from 1 to " + std::to_string(most) +
-                                ", not '" + std::string(text) + "'");
+                                ", not '" + text + "'");
   return value;
 }
 
