@@ -9,6 +9,7 @@ using namespace rocshmem;
 #else
 #include <rocshmem/detail/runtime/stamp_abi.h>
 #include <rocshmem/rocshmem_host.h>
+#include <rocshmem/rocshmem_mpi.h>
 
 #include <rocshmem/calls/atomics.h>
 #include <rocshmem/calls/collectives.h>

@@ -1,31 +1,4 @@
-// The deprecated ways to start on an MPI communicator. MPI_COMM_NULL means MPI_COMM_WORLD.
+// The ways to start on an MPI communicator, which C shares.
 #pragma once
 
-#include <rocshmem/rocshmem_host.h>
-
-#if defined(HAVE_EXTERNAL_MPI) && __has_include(<mpi.h>)
-// Open MPI's C++ bindings would add a library to every program's link line.
-#ifndef OMPI_SKIP_MPICXX
-#define OMPI_SKIP_MPICXX 1
-#endif
-#include <mpi.h>
-
-#include <cstdlib>
-
-namespace rocshmem {
-
-inline int rocshmem_init_thread(int /*requested*/, int *provided, MPI_Comm comm) {
-  rocshmem_init_attr_t attr{};
-  attr.mpi_comm = &comm;
-  if (provided != nullptr)
-    *provided = ROCSHMEM_THREAD_MULTIPLE;
-  return rocshmem_init_attr(ROCSHMEM_INIT_WITH_MPI_COMM, &attr);
-}
-
-inline void rocshmem_init(MPI_Comm comm) {
-  if (rocshmem_init_thread(ROCSHMEM_THREAD_MULTIPLE, nullptr, comm) != ROCSHMEM_SUCCESS)
-    rocshmem_global_exit(EXIT_FAILURE);
-}
-
-} // namespace rocshmem
-#endif
+#include <rocshmem/rocshmem_mpi.h>

@@ -135,6 +135,17 @@ RSM_CONSTANT(size_t, ROCSHMEM_FCOLLECT_SYNC_SIZE, 513);
 RSM_CONSTANT(size_t, ROCSHMEM_REDUCE_MIN_WRKDATA_SIZE, 1024);
 RSM_CONSTANT(size_t, ROCSHMEM_SYNC_VALUE, 0);
 
+/* The top byte of a tile call's `flags` may name the element type. It is ignored: tensors carry
+ * their own. */
+enum ROCSHMEM_TILE_ELEMENT_TYPE { ROCSHMEM_TILE_ELEMENT_TYPE_UNKNOWN };
+RSM_CONSTANT(int, ROCSHMEM_TILE_ELEMENT_TYPE_SHIFT, 56);
+#ifdef __cplusplus
+constexpr uint64_t ROCSHMEM_TILE_ELEMENT_TYPE_MASK = uint64_t{0xff}
+                                                     << ROCSHMEM_TILE_ELEMENT_TYPE_SHIFT;
+#else
+#define ROCSHMEM_TILE_ELEMENT_TYPE_MASK (UINT64_C(0xff) << ROCSHMEM_TILE_ELEMENT_TYPE_SHIFT)
+#endif
+
 #undef RSM_CONSTANT
 #ifdef __cplusplus
 } // namespace rocshmem

@@ -14,10 +14,10 @@ struct Blocks {
   size_t element_bytes;
 
   [[nodiscard]] RSM_INLINE size_t offset(int member) const {
-    return rsm_bytes(displacements[member], element_bytes);
+    return rsm_bounded_bytes(displacements[member], element_bytes);
   }
   [[nodiscard]] RSM_INLINE size_t bytes(int member) const {
-    return rsm_bytes(counts[member], element_bytes);
+    return rsm_bounded_bytes(counts[member], element_bytes);
   }
   [[nodiscard]] RSM_INLINE Side side(int member) const {
     return buffer_side(static_cast<const char *>(start) + offset(member), bytes(member));
@@ -37,7 +37,8 @@ RSM_INLINE rsm_problem check_blocks(const Call &call, const Team &team, const Bl
     // From the buffer's start, which is the address that a sender goes by.
     const Side dest =
         buffer_side(to.start, to.bytes(member) == 0 ? 0 : to.offset(member) + to.bytes(member));
-    const rsm_problem problem = check_sides(call, dest, from.side(member)).problem;
+    Segments found{};
+    const rsm_problem problem = check_sides(call, dest, from.side(member), found);
     if (problem.kind != RSM_NO_PROBLEM)
       return problem;
   }
@@ -49,8 +50,8 @@ RSM_INLINE int alltoallv(const Call &call, rocshmem_team_t handle, void *dest,
                          const size_t *dest_counts, const size_t *dest_displacements,
                          const void *source, const size_t *source_counts,
                          const size_t *source_displacements, size_t element_bytes) {
-  constexpr uint64_t kRefused = UINT64_MAX;
-  const Team team(call, handle);
+  constexpr uint64_t kRefused = Notes::kLargest;
+  const Team team = begin_collective<Group>(call, handle);
   if (!team.exists())
     return refuse<Group>(call, rsm_describe(RSM_BAD_TEAM, as_number(handle), 0, 0));
   const Blocks to{dest, dest_counts, dest_displacements, element_bytes};
@@ -64,7 +65,8 @@ RSM_INLINE int alltoallv(const Call &call, rocshmem_team_t handle, void *dest,
   const bool bad_here = Group::any(problem.kind != RSM_NO_PROBLEM);
   const bool bad_anywhere = round.enter(
       [&](int member) {
-        return bad_here ? Notes{0, kRefused} : Notes{to.offset(member), to.bytes(member)};
+        return bad_here ? Notes{0, kRefused}
+                        : Notes{to.offset(member) & Notes::kLargest, to.bytes(member)};
       },
       [&](Notes notes) { return notes.second == kRefused; });
 

@@ -7,47 +7,83 @@
 
 namespace rocshmem_detail {
 
-struct Buffers {
-  Symmetric dest;
-  Symmetric source; // false for registered local memory
-  rsm_problem problem;
-
-  // Members can read each other's sources only if all give the same.
-  [[nodiscard]] RSM_INLINE uint64_t source_note() const {
-    return source ? source.segment_id << 48 | source.offset : UINT64_MAX;
-  }
+// Where a call's buffers lie. Both are null if it was refused.
+struct Segments {
+  const rsm_segment *dest, *source;
 };
 
-RSM_INLINE Buffers check_sides(const Call &call, Side dest, Side source) {
-  const Buffers found{find_symmetric(call, dest), find_symmetric(call, source), {}};
-  if (!found.dest && span_bytes(dest) != 0)
-    return {{}, {}, describe_side(RSM_NOT_SYMMETRIC, dest)};
-  if (!found.source && span_bytes(source) != 0 &&
-      find_registered(call.world(), lowest_address(source), span_bytes(source)) == nullptr)
-    return {{}, {}, describe_side(RSM_NOT_REGISTERED, source)};
-  return found;
+RSM_INLINE rsm_problem check_sides(const Call &call, Side dest, Side source, Segments &found) {
+  found = {find_segment(call, dest), find_segment(call, source)};
+  if (span_bytes(dest) != 0 && (found.dest == nullptr || found.dest->peers == nullptr))
+    return describe_side(RSM_NOT_SYMMETRIC, dest);
+  return span_bytes(source) != 0 && found.source == nullptr
+             ? describe_side(RSM_NOT_REGISTERED, source)
+             : rsm_problem{};
 }
 
-// `blocks` says which sides hold a block for each member. A call without a root passes 0.
-template <int kLevels>
-RSM_INLINE Buffers check_collective(const Call &call, const Team &team, rocshmem_team_t handle,
-                                    const Tile<kLevels> &tile, int blocks, int root = 0) {
-  const rsm_problem problem = rsm_check_team(handle, team.shape, root);
-  if (problem.kind != RSM_NO_PROBLEM || tile.shape.run == 0)
-    return {{}, {}, problem};
-  const Buffers found =
-      check_sides(call, tile.dest.blocks((blocks & RSM_DEST_BLOCKS) != 0 ? team.shape.size : 1),
-                  tile.source.blocks((blocks & RSM_SOURCE_BLOCKS) != 0 ? team.shape.size : 1));
-  // Two tiles may interleave without sharing a byte, so only buffers are checked for overlap.
-  if (kLevels > 0 || found.problem.kind != RSM_NO_PROBLEM)
-    return found;
-  return {
-      found.dest, found.source,
-      rsm_check_overlap(tile.dest.origin, tile.source.origin, tile.shape.run, team.shape, blocks)};
+// What a collective asks of its arguments.
+struct Rules {
+  int blocks; // an rsm_blocks: the sides that hold a block for each member
+  int root = 0;
+  int type = RSM_U8;
+};
+
+// `block_bytes` is 0 for tiles, which may interleave without sharing a byte, and so are not checked
+// for overlap.
+template <class Group>
+RSM_OUT_OF_LINE Segments check_in_full(Call call, rocshmem_team_t handle, Side dest, Side source,
+                                       size_t block_bytes, Rules rules) {
+  const rsm_team_shape team = team_state(call.ctx, handle)->shape;
+  Segments found{};
+  rsm_problem problem = rsm_check_team(handle, team, rules.root);
+  if (problem.kind == RSM_NO_PROBLEM)
+    problem = check_sides(call, dest, source, found);
+  if (problem.kind == RSM_NO_PROBLEM)
+    problem = rsm_check_overlap(dest.origin, source.origin, block_bytes, team, rules.blocks);
+  if (problem.kind == RSM_NO_PROBLEM)
+    problem = rsm_check_alignment(dest.origin, source.origin, rules.type);
+  if (problem.kind == RSM_NO_PROBLEM)
+    return span_bytes(dest) == 0 ? Segments{&call.world()->heap, &call.world()->heap} : found;
+  refuse<Group>(call, problem);
+  return {};
 }
+
+// Good arguments on the heap pass with one branch, which is a fair part of a small call's time.
+template <class Group, int kLevels>
+RSM_INLINE Segments check_collective(const Call &call, const Team &team, rocshmem_team_t handle,
+                                     const Tile<kLevels> &tile, Rules rules) {
+  const rsm_segment *heap = &call.world()->heap;
+  const Side dest = tile.dest.blocks((rules.blocks & RSM_DEST_BLOCKS) != 0 ? team.shape.size : 1);
+  const Side source =
+      tile.source.blocks((rules.blocks & RSM_SOURCE_BLOCKS) != 0 ? team.shape.size : 1);
+  const uintptr_t to = lowest_address(dest) - heap->base;
+  const uintptr_t from = lowest_address(source) - heap->base;
+  const uintptr_t to_end = to + span_bytes(dest);
+  const uintptr_t from_end = from + span_bytes(source);
+  const auto all = [](auto... conditions) {
+    return (static_cast<unsigned>(conditions) & ...) != 0;
+  };
+  if (all(static_cast<unsigned>(rules.root) < static_cast<unsigned>(team.shape.size),
+          (to | from) >> 63 == 0, to_end <= heap->bytes, from_end <= heap->bytes,
+          (to | from) % rsm_type_alignment(rules.type) == 0,
+          kLevels > 0 || !all(to != from, to < from_end, from < to_end)))
+    return {heap, heap};
+  return check_in_full<Group>(call, handle, dest, source, kLevels == 0 ? tile.shape.run : 0, rules);
+}
+
+struct Buffers {
+  Symmetric dest;
+  Symmetric source;   // false for registered local memory
+  Notes source_notes; // Members can read each other's sources only if all give the same.
+
+  template <int kLevels>
+  RSM_INLINE Buffers(Segments found, const Tile<kLevels> &tile)
+      : dest(*found.dest, tile.dest.origin), source(*found.source, tile.source.origin),
+        source_notes(source ? Notes{source.offset, found.source->id} : Notes{0, Notes::kLargest}) {}
+};
 
 template <int kLevels> RSM_INLINE bool fits_in_mail(const Team &team, const Tile<kLevels> &tile) {
-  return kLevels == 0 && tile.shape.run <= team.state->mail_bytes;
+  return kLevels == 0 && tile.shape.run <= team.mail_bytes;
 }
 
 // Gives `use` the Tile of two buffers of `count` elements.
@@ -56,7 +92,7 @@ RSM_INLINE int with_buffers(const Call &call, void *dest, const void *source, in
                             size_t element_bytes, Use use) {
   if (count < 0)
     return refuse<Group>(call, rsm_describe(RSM_BAD_COUNT, count, 0, 0));
-  return use(buffers(dest, source, rsm_bytes(static_cast<size_t>(count), element_bytes)));
+  return use(buffers(dest, source, rsm_bounded_bytes(static_cast<size_t>(count), element_bytes)));
 }
 
 } // namespace rocshmem_detail

@@ -28,7 +28,7 @@ static struct buffers check(struct rsm_job *job, const struct rsm_team *team,
     return found;
 
   int blocks = blocks_of[task->kind];
-  found.block_bytes = rsm_bytes((size_t)task->count, element_bytes);
+  found.block_bytes = rsm_bounded_bytes((size_t)task->count, element_bytes);
   found.source_bytes =
       found.block_bytes * (blocks & RSM_SOURCE_BLOCKS ? (size_t)team->shape.size : 1);
   size_t dest_bytes = found.block_bytes * (blocks & RSM_DEST_BLOCKS ? (size_t)team->shape.size : 1);

@@ -13,6 +13,7 @@ using Kernel = void (*)(rsm_collective_task);
 
 template <int kKind>
 __global__ void __launch_bounds__(RSM_STREAM_THREADS, 4) move_kernel(rsm_collective_task task) {
+  platform::follow_stream();
   const Call call = world_call(task.call, false);
   if constexpr (kKind == RSM_BARRIER)
     barrier<Grid>(call, task.team);
@@ -29,6 +30,7 @@ __global__ void __launch_bounds__(RSM_STREAM_THREADS, 4) move_kernel(rsm_collect
 
 template <int kCode>
 __global__ void __launch_bounds__(RSM_STREAM_THREADS, 4) reduce_kernel(rsm_collective_task task) {
+  platform::follow_stream();
   reduce<Grid>(world_call(task.call, false), Reduction<kCode>(), task.kind == RSM_REDUCE_SCATTER,
                task.team, task.dest, task.source, task.count);
 }

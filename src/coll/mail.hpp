@@ -19,38 +19,37 @@ RSM_OUT_OF_LINE uint64_t read_odd_bytes(const char *from, unsigned bytes) {
 
 RSM_OUT_OF_LINE void write_odd_bytes(char *to, unsigned bytes, uint64_t bits) {
   RSM_NO_UNROLL
-  for (unsigned i = 0; i < bytes; ++i)
+  for (unsigned i = 0; i < bytes && i < kLetterBytes; ++i)
     to[i] = static_cast<char>(bits >> 8 * i);
 }
 
-// The user's bytes that one letter carries, or some of them at a buffer's end.
-struct Payload {
-  char *address;
+// A buffer, a letter at a time. `kAlignment` is what its type promises; a letter that is not whole
+// words goes by bytes.
+template <size_t kAlignment = 1> struct Payloads {
+  char *start;
   unsigned bytes;
 
-  RSM_INLINE Payload(char *buffer, size_t buffer_bytes, size_t letter)
-      : address(buffer + letter * kLetterBytes),
-        bytes(static_cast<unsigned>(buffer_bytes - letter * kLetterBytes < kLetterBytes
-                                        ? buffer_bytes - letter * kLetterBytes
-                                        : kLetterBytes)) {}
-
   [[nodiscard]] RSM_INLINE bool in_words() const {
-    return (reinterpret_cast<uintptr_t>(address) | bytes) % 4 == 0;
+    return kAlignment >= 4 || (reinterpret_cast<uintptr_t>(start) | bytes) % 4 == 0;
   }
 
-  [[nodiscard]] RSM_INLINE uint64_t read() const {
+  [[nodiscard]] RSM_INLINE uint64_t read(ptrdiff_t block_offset, unsigned letter) const {
+    const unsigned left = bytes - letter * kLetterBytes;
+    const char *from = start + block_offset + letter * kLetterBytes;
     if (!in_words())
-      return read_odd_bytes(address, bytes);
-    const auto *words = reinterpret_cast<const Word<uint32_t> *>(address);
-    return uint64_t{bytes > 4 ? words[1].bits : 0} << 32 | words[0].bits;
+      return read_odd_bytes(from, left);
+    const auto *words = reinterpret_cast<const Word<uint32_t> *>(from);
+    return uint64_t{left > 4 ? words[1].bits : 0} << 32 | words[0].bits;
   }
 
-  RSM_INLINE void write(uint64_t bits) const {
+  RSM_INLINE void write(ptrdiff_t block_offset, unsigned letter, uint64_t bits) const {
+    const unsigned left = bytes - letter * kLetterBytes;
+    char *to = start + block_offset + letter * kLetterBytes;
     if (!in_words())
-      return write_odd_bytes(address, bytes, bits);
-    auto *words = reinterpret_cast<Word<uint32_t> *>(address);
+      return write_odd_bytes(to, left, bits);
+    auto *words = reinterpret_cast<Word<uint32_t> *>(to);
     words[0].bits = static_cast<uint32_t>(bits);
-    if (bytes > 4)
+    if (left > 4)
       words[1].bits = static_cast<uint32_t>(bits >> 32);
   }
 };
@@ -85,86 +84,99 @@ struct EveryMember {
 };
 
 // Wipes old words before the 32-bit flag comes round to them again.
-template <class Group> RSM_OUT_OF_LINE void clear_mail(Call call, Team team) {
-  Round<Group>(call, team).enter();
-  auto *words = reinterpret_cast<uint64_t *>(team.state->area);
+template <class Group> RSM_OUT_OF_LINE void clear_mail(Call call, rsm_device_team *state) {
+  Round<Group>(call, Team(state)).enter();
+  auto *words = reinterpret_cast<uint64_t *>(state->area);
   for (size_t i = Group::lane(); i < RSM_FLAGS_OFFSET / sizeof *words; i += Group::size())
     platform::store_relaxed(&words[i], uint64_t{0});
-  Round<Group>(call, team).enter();
+  gather_stores<Group>();
+  Round<Group>(call, Team(state)).enter();
   if (Group::lane() == 0)
-    team.state->mail_cleared_at = team.state->calls;
+    state->mail_cleared_at = state->calls;
   Group::sync();
 }
 
 // One call's mail: first send(), then any receiving, then close().
 template <class Group> class Mail {
 public:
-  static constexpr int kBatch = 4;
-
-  RSM_INLINE Mail(const Call &call, const Team &team) : call_(call), team_(team) {
-    Group::sync();
-    state_ = *team.state;
-    if (state_.calls - state_.mail_cleared_at >= UINT32_MAX) {
-      clear_mail<Group>(call, team);
-      state_ = *team.state;
+  RSM_INLINE Mail(const Call &call, const Team &team)
+      : call_(call), team_(team), calls_(team.calls) {
+    uint64_t since_cleared = calls_ - team.mail_cleared_at;
+    if (since_cleared >= UINT32_MAX) {
+      clear_mail<Group>(call, team.state);
+      calls_ = team.state->calls;
+      since_cleared = 0;
     }
-    flag_ = (state_.calls + 1 - state_.mail_cleared_at) << 32;
+    flag_ = static_cast<uint32_t>(since_cleared) + 1;
   }
 
   // Sends `read(postmark)` for each of `items`. All is read before this returns, so a call may be
   // in place.
   template <class Items, class Read> RSM_INLINE void send(const Items &items, Read read) {
-    each_batch(items, [&](const Postmark(&marks)[kBatch]) {
-      uint64_t payloads[kBatch] = {};
+    each_batch(items, [&](const auto &marks) {
+      constexpr int kCount = sizeof marks / sizeof *marks;
+      uint64_t payloads[kCount] = {};
       RSM_UNROLL
-      for (int i = 0; i < kBatch; ++i)
+      for (int i = 0; i < kCount; ++i)
         if (marks[i].exists)
           payloads[i] = read(marks[i]);
       RSM_UNROLL
-      for (int i = 0; i < kBatch; ++i)
+      for (int i = 0; i < kCount; ++i)
         if (marks[i].exists)
-          route::store_flags(state_, marks[i].member, offset(team_.shape.rank, marks[i].letter),
-                             flag_ | (payloads[i] & UINT32_MAX), flag_ | payloads[i] >> 32);
+          route::Flags(team_, marks[i].member, offset(team_.shape.rank, marks[i].letter))
+              .store(stamp(payloads[i]), stamp(payloads[i] >> 32));
     });
     Group::sync();
     if (Group::lane() == 0)
-      team_.state->calls = state_.calls + 1;
+      team_.state->calls = calls_ + 1;
   }
 
   // Waits for several letters at once, so that their loads overlap.
   template <int kCount>
   RSM_INLINE void receive(const Postmark (&marks)[kCount], uint64_t (&payloads)[kCount]) const {
-    int missing = 0;
+    uint64_t low[kCount];
+    uint64_t high[kCount];
+    RSM_UNROLL
+    for (int i = 0; i < kCount; ++i)
+      low[i] = high[i] = stamp(0);
+    const auto stale = [&](int i) {
+      return (static_cast<uint32_t>(low[i] >> 32) ^ flag_) |
+             (static_cast<uint32_t>(high[i] >> 32) ^ flag_);
+    };
     const auto arrived = [&] {
-      uint64_t low[kCount];
-      uint64_t high[kCount];
       RSM_UNROLL
-      for (int i = 0; i < kCount; ++i) {
-        low[i] = high[i] = flag_;
+      for (int i = 0; i < kCount; ++i)
         if (marks[i].exists)
           platform::load_pair(reinterpret_cast<const uint64_t *>(
-                                  state_.area + offset(marks[i].member, marks[i].letter)),
+                                  team_.area + offset(marks[i].member, marks[i].letter)),
                               low[i], high[i]);
-      }
-      missing = -1;
+      uint32_t any_stale = 0;
       RSM_UNROLL
-      for (int i = 0; i < kCount; ++i) {
-        payloads[i] = high[i] << 32 | (low[i] & UINT32_MAX);
-        missing = ((low[i] ^ flag_) | (high[i] ^ flag_)) >> 32 != 0 ? marks[i].member : missing;
-      }
-      return missing < 0;
+      for (int i = 0; i < kCount; ++i)
+        any_stale |= stale(i);
+      return any_stale == 0;
     };
-    spin_until(call_, arrived, [&] { return team_.awaiting(missing); });
+    spin_until(call_, arrived, [&] {
+      int missing = 0;
+      RSM_UNROLL
+      for (int i = 0; i < kCount; ++i)
+        missing = stale(i) != 0 ? marks[i].member : missing;
+      return team_.awaiting(missing);
+    });
+    RSM_UNROLL
+    for (int i = 0; i < kCount; ++i)
+      payloads[i] = high[i] << 32 | (low[i] & UINT32_MAX);
   }
 
   // Calls `write(postmark, payload)` for each of `items` as it comes.
   template <class Items, class Write>
   RSM_INLINE void deliver(const Items &items, Write write) const {
-    each_batch(items, [&](const Postmark(&marks)[kBatch]) {
-      uint64_t payloads[kBatch];
+    each_batch(items, [&](const auto &marks) {
+      constexpr int kCount = sizeof marks / sizeof *marks;
+      uint64_t payloads[kCount];
       receive(marks, payloads);
       RSM_UNROLL
-      for (int i = 0; i < kBatch; ++i)
+      for (int i = 0; i < kCount; ++i)
         if (marks[i].exists)
           write(marks[i], payloads[i]);
     });
@@ -173,13 +185,25 @@ public:
   RSM_INLINE void close() const { gather_stores<Group>(); }
 
 private:
-  [[nodiscard]] RSM_INLINE unsigned offset(int sender, unsigned letter) const {
-    return static_cast<unsigned>(state_.calls % 2) * RSM_MAIL_BUFFER_BYTES +
-           2 * (static_cast<unsigned>(sender) * state_.mail_bytes + letter * kLetterBytes);
+  [[nodiscard]] RSM_INLINE uint64_t stamp(uint64_t data) const {
+    return uint64_t{flag_} << 32 | (data & UINT32_MAX);
   }
 
+  [[nodiscard]] RSM_INLINE unsigned offset(int sender, unsigned letter) const {
+    return static_cast<unsigned>(calls_ % 2) * RSM_MAIL_BUFFER_BYTES +
+           2 * (static_cast<unsigned>(sender) * team_.mail_bytes + letter * kLetterBytes);
+  }
+
+  // The smallest calls are bound by their instruction count, and so go without the batch's.
   template <class Items, class Visit>
   RSM_INLINE void each_batch(const Items &items, Visit visit) const {
+    constexpr int kBatch = 4;
+    if (!std::is_same_v<Group, Thread> && items.count <= Group::size()) {
+      const Postmark marks[] = {items(Group::lane())};
+      if (marks[0].exists)
+        visit(marks);
+      return;
+    }
     RSM_NO_UNROLL
     for (unsigned first = Group::lane(); first < items.count; first += kBatch * Group::size()) {
       Postmark marks[kBatch];
@@ -192,8 +216,8 @@ private:
 
   const Call &call_;
   const Team &team_;
-  rsm_device_team state_;
-  uint64_t flag_;
+  uint64_t calls_;
+  uint32_t flag_;
 };
 
 } // namespace rocshmem_detail

@@ -41,53 +41,57 @@ struct FromRoot {
 
 template <class Group>
 RSM_INLINE void mail_broadcast(const Call &call, const Team &team, const Tile<0> &tile, int root) {
-  const size_t bytes = tile.shape.run;
+  const auto bytes = static_cast<unsigned>(tile.shape.run);
+  const Payloads<> dest{tile.dest.origin, bytes};
+  const Payloads<> source{tile.source.origin, bytes};
   const unsigned letters = letters_for(bytes);
   const bool is_root = team.shape.rank == root;
   Mail<Group> mail(call, team);
-  mail.send(EveryMember(team.shape.size, is_root ? letters : 1), [&](Postmark mark) {
-    return is_root ? Payload(tile.source.origin, bytes, mark.letter).read() : 0;
-  });
+  mail.send(EveryMember(team.shape.size, is_root ? letters : 1),
+            [&](Postmark mark) { return is_root ? source.read(0, mark.letter) : 0; });
   mail.deliver(FromRoot{root, letters, letters + team.shape.size},
                [&](Postmark mark, uint64_t bits) {
                  if (mark.member == root)
-                   Payload(tile.dest.origin, bytes, mark.letter).write(bits);
+                   dest.write(0, mark.letter, bits);
                });
   mail.close();
 }
 
-// Member j gets the source at j * `source_block`, and its own lands in block j.
+// Each member gets its own block of the source, or the whole source; what member j sends lands in
+// block j.
 template <class Group>
 RSM_INLINE void mail_blocks(const Call &call, const Team &team, const Tile<0> &tile,
-                            ptrdiff_t source_block) {
-  const size_t bytes = tile.shape.run;
+                            bool source_has_blocks) {
+  const auto bytes = static_cast<unsigned>(tile.shape.run);
+  const Payloads<> dest{tile.dest.origin, bytes};
+  const Payloads<> source{tile.source.origin, bytes};
   const EveryMember items(team.shape.size, letters_for(bytes));
   Mail<Group> mail(call, team);
   mail.send(items, [&](Postmark mark) {
-    return Payload(tile.source.origin + mark.member * source_block, bytes, mark.letter).read();
+    return source.read(source_has_blocks ? mark.member * bytes : 0, mark.letter);
   });
   mail.deliver(items, [&](Postmark mark, uint64_t bits) {
-    Payload(tile.dest.origin + mark.member * tile.dest.block, bytes, mark.letter).write(bits);
+    dest.write(mark.member * bytes, mark.letter, bits);
   });
   mail.close();
 }
 
-// Checks a call, and then runs `by_mail(tile)` or `in_round(round)`.
+// Checks a call, and then runs `by_mail(team, tile)` or `in_round(team, round, buffers)`.
 template <class Group, int kLevels, class ByMail, class InRound>
-RSM_INLINE int move_collective(const Call &call, const Team &team, const Buffers &found,
-                               const Tile<kLevels> &tile, ByMail by_mail, InRound in_round) {
-  if (found.problem.kind != RSM_NO_PROBLEM)
-    return refuse<Group>(call, found.problem);
-  if (tile.shape.run == 0)
-    return ROCSHMEM_SUCCESS;
+RSM_INLINE int move_collective(const Call &call, rocshmem_team_t handle, const Tile<kLevels> &tile,
+                               Rules rules, ByMail by_mail, InRound in_round) {
+  const Team team = begin_collective<Group>(call, handle);
+  const Segments found = check_collective<Group>(call, team, handle, tile, rules);
+  if (found.dest == nullptr || tile.shape.run == 0)
+    return found.dest == nullptr ? ROCSHMEM_ERROR : ROCSHMEM_SUCCESS;
   if constexpr (kLevels == 0) {
     if (fits_in_mail(team, tile)) {
-      by_mail(tile);
+      by_mail(team, tile);
       return ROCSHMEM_SUCCESS;
     }
   }
   Round<Group> round(call, team);
-  in_round(round);
+  in_round(team, round, Buffers(found, tile));
   round.leave();
   return ROCSHMEM_SUCCESS;
 }
@@ -95,34 +99,34 @@ RSM_INLINE int move_collective(const Call &call, const Team &team, const Buffers
 template <class Group, int kLevels>
 RSM_INLINE int broadcast_tile(const Call &call, rocshmem_team_t handle, const Tile<kLevels> &tile,
                               int root) {
-  const Team team(call, handle);
-  const Buffers found = check_collective(call, team, handle, tile, RSM_NO_BLOCKS, root);
   return move_collective<Group>(
-      call, team, found, tile,
-      [&](const auto &buffer) { mail_broadcast<Local<Group>>(call, team, buffer, root); },
-      [&](Round<Group> &round) {
+      call, handle, tile, Rules{RSM_NO_BLOCKS, root},
+      [&](const Team &team, const auto &buffer) {
+        mail_broadcast<Local<Group>>(call, team, buffer, root);
+      },
+      [&](const Team &team, Round<Group> &round, const Buffers &found) {
         // Each member forwards a slice, so that the root's links carry the data once rather than
         // once each.
-        if (round.enter_agreeing(found.source_note()) && found.source)
-          route::relay(found.dest, team.everyone(), found.source, team.pe(root), tile.shape,
-                       slice_of<Group>(team));
-        else if (team.shape.rank == root)
-          route::spread(found.dest, team.everyone(), tile.source.origin, tile.shape,
-                        Group::share());
+        const bool readable = round.enter_agreeing(found.source_notes) && found.source;
+        if (readable || team.shape.rank == root)
+          route::relay(found.dest, team.everyone(), readable ? found.source : Symmetric(),
+                       team.pe(root), tile.source.origin, tile.shape,
+                       readable ? slice_of<Group>(team) : Group::share());
       });
 }
 
 template <class Group, int kLevels>
 RSM_INLINE int allgather_tile(const Call &call, rocshmem_team_t handle, const Tile<kLevels> &tile) {
-  const Team team(call, handle);
-  const Buffers found = check_collective(call, team, handle, tile, RSM_DEST_BLOCKS);
   return move_collective<Group>(
-      call, team, found, tile,
-      [&](const auto &buffer) { mail_blocks<Local<Group>>(call, team, buffer, 0); },
-      [&](Round<Group> &round) {
+      call, handle, tile, Rules{RSM_DEST_BLOCKS},
+      [&](const Team &team, const auto &buffer) {
+        mail_blocks<Local<Group>>(call, team, buffer, false);
+      },
+      [&](const Team &team, Round<Group> &round, const Buffers &found) {
         // Member 0 writes block 0, so it goes last if that is where the others keep their sources.
         const int rank = team.shape.rank;
-        if (!round.enter_agreeing(rank != 0 && tile.source.origin == tile.dest.origin) && rank == 0)
+        if (!round.enter_agreeing({rank != 0 && tile.source.origin == tile.dest.origin, 0}) &&
+            rank == 0)
           round.await_done(1, team.shape.size);
         route::spread(found.dest + rank * tile.dest.block, team.everyone(), tile.source.origin,
                       tile.shape, Group::share());
@@ -131,14 +135,12 @@ RSM_INLINE int allgather_tile(const Call &call, rocshmem_team_t handle, const Ti
 
 template <class Group, int kLevels>
 RSM_INLINE int alltoall_tile(const Call &call, rocshmem_team_t handle, const Tile<kLevels> &tile) {
-  const Team team(call, handle);
-  const Buffers found = check_collective(call, team, handle, tile, RSM_BOTH_BLOCKS);
   return move_collective<Group>(
-      call, team, found, tile,
-      [&](const auto &buffer) {
-        mail_blocks<Local<Group>>(call, team, buffer, buffer.source.block);
+      call, handle, tile, Rules{RSM_BOTH_BLOCKS},
+      [&](const Team &team, const auto &buffer) {
+        mail_blocks<Local<Group>>(call, team, buffer, true);
       },
-      [&](Round<Group> &round) {
+      [&](const Team &team, Round<Group> &round, const Buffers &found) {
         round.enter();
         const int rank = team.shape.rank;
         const Symmetric dest = found.dest + rank * tile.dest.block;

@@ -21,85 +21,97 @@ struct Piece {
   char *dest; // null on a member that keeps no result
   char *source;
   ptrdiff_t source_block;
-  size_t bytes;
+  unsigned bytes;
 };
 
-template <class Group, int kCode>
-RSM_INLINE void mail_reduce(const Call &call, const Team &team, const Piece &piece) {
-  constexpr int kLetters =
-      sizeof(typename Number<RSM_REDUCTION_TYPE(kCode)>::Stored) > kLetterBytes ? 2 : 1;
-  constexpr int kInFlight = 8;
+// Reduces the `kLetters` letters from `letter` on, with `kMembers` members' in flight at once.
+template <int kCode, int kLetters, int kMembers, class Group, class Write>
+RSM_INLINE void fold_letters(const Mail<Group> &mail, int members, unsigned letter, Write write) {
   struct Unit {
     uint64_t letters[kLetters];
   };
+  Accumulator<kCode, Unit> sum{};
+  int first = 0;
+  RSM_NO_UNROLL
+  do {
+    Postmark marks[kMembers * kLetters];
+    uint64_t payloads[kMembers * kLetters];
+    RSM_UNROLL
+    for (int i = 0; i < kMembers * kLetters; ++i)
+      marks[i] = {first + i / kLetters, letter + i % kLetters,
+                  i < kLetters || first + i / kLetters < members};
+    mail.receive(marks, payloads);
+    RSM_UNROLL
+    for (int i = 0; i < kMembers * kLetters; i += kLetters) {
+      Unit unit;
+      RSM_UNROLL
+      for (int part = 0; part < kLetters; ++part)
+        unit.letters[part] = payloads[i + part];
+      if (marks[i].exists)
+        sum.add(unit, i == 0 && first == 0);
+    }
+  } while ((first += kMembers) < members);
+  const Unit result = sum.result();
+  RSM_UNROLL
+  for (int part = 0; part < kLetters; ++part)
+    write(letter + part, result.letters[part]);
+}
 
+template <class Group, int kCode>
+RSM_INLINE void mail_reduce(const Call &call, const Team &team, const Piece &piece) {
+  using Stored = typename Number<RSM_REDUCTION_TYPE(kCode)>::Stored;
+  constexpr int kLetters = sizeof(Stored) > kLetterBytes ? 2 : 1;
+  const Payloads<alignof(Stored)> dest{piece.dest, piece.bytes};
+  const Payloads<alignof(Stored)> source{piece.source, piece.bytes};
+  const auto write = [&](unsigned letter, uint64_t bits) {
+    if (piece.dest != nullptr)
+      dest.write(0, letter, bits);
+  };
   const unsigned letters = letters_for(piece.bytes);
   Mail<Group> mail(call, team);
   mail.send(EveryMember(team.shape.size, letters), [&](Postmark mark) {
-    return Payload(piece.source + mark.member * piece.source_block, piece.bytes, mark.letter)
-        .read();
+    return source.read(mark.member * piece.source_block, mark.letter);
   });
-
   RSM_NO_UNROLL
   for (unsigned letter = Group::lane() * kLetters; letter < letters;
        letter += Group::size() * kLetters) {
-    Accumulator<kCode, Unit> sum{};
-    RSM_NO_UNROLL
-    for (int first = 0; first < team.shape.size; first += kInFlight / kLetters) {
-      Postmark marks[kInFlight];
-      uint64_t payloads[kInFlight];
-      RSM_UNROLL
-      for (int i = 0; i < kInFlight; ++i)
-        marks[i] = {first + i / kLetters, letter + i % kLetters,
-                    first + i / kLetters < team.shape.size};
-      mail.receive(marks, payloads);
-      RSM_UNROLL
-      for (int i = 0; i < kInFlight; i += kLetters) {
-        Unit unit;
-        RSM_UNROLL
-        for (int part = 0; part < kLetters; ++part)
-          unit.letters[part] = payloads[i + part];
-        if (marks[i].exists)
-          sum.add(unit, i == 0 && first == 0);
-      }
-    }
-    const Unit result = sum.result();
-    RSM_UNROLL
-    for (int part = 0; part < kLetters; ++part)
-      if (piece.dest != nullptr)
-        Payload(piece.dest, piece.bytes, letter + part).write(result.letters[part]);
+    if (team.shape.size <= 2)
+      fold_letters<kCode, kLetters, 2>(mail, team.shape.size, letter, write);
+    else
+      fold_letters<kCode, kLetters, kLoadsInFlight / kLetters>(mail, team.shape.size, letter,
+                                                               write);
   }
   mail.close();
 }
 
-// Small reductions take one piece. So, slowly, can any whose sources the members cannot read from
-// each other.
+// The slow way, for sources that the members cannot read from each other.
 template <class Group, int kCode, int kLevels>
-RSM_INLINE void reduce_in_pieces(const Call &call, const Team &team, const Tile<kLevels> &tile,
-                                 Receivers receivers) {
-  const size_t most = team.state->mail_bytes;
-  const size_t runs = count_runs(tile.shape);
+RSM_OUT_OF_LINE void reduce_in_pieces(Call call, rsm_device_team *state, Side dest, Side source,
+                                      Shape<kLevels> shape, Receivers receivers) {
+  const size_t runs = count_runs(shape);
   RSM_NO_UNROLL
   for (size_t run = 0; run < runs; ++run) {
-    const Level at = locate(tile.shape, run);
+    const Level at = locate(shape, run);
     RSM_NO_UNROLL
-    for (size_t done = 0; done < tile.shape.run; done += most)
+    for (size_t done = 0; done < shape.run; done += state->mail_bytes) {
+      const Team team(state);
+      const size_t left = shape.run - done;
       mail_reduce<Group, kCode>(
           call, team,
-          Piece{receivers.include(team.shape.rank) ? tile.dest.origin + at.dest + done : nullptr,
-                tile.source.origin + at.source + done,
-                receivers.mode == kScattered ? tile.source.block : 0,
-                tile.shape.run - done < most ? tile.shape.run - done : most});
+          Piece{receivers.include(team.shape.rank) ? dest.origin + at.dest + done : nullptr,
+                source.origin + at.source + done, receivers.mode == kScattered ? source.block : 0,
+                left < team.mail_bytes ? static_cast<unsigned>(left) : team.mail_bytes});
+    }
   }
 }
 
 // Each member reduces one slice, which no other touches, so that the result may overwrite the
-// source. False if the work is left for reduce_in_pieces.
+// source.
 template <class Group, int kCode, int kLevels>
-RSM_INLINE bool reduce_in_slices(const Call &call, const Team &team, const Buffers &found,
+RSM_INLINE void reduce_in_slices(const Call &call, const Team &team, const Buffers &found,
                                  const Tile<kLevels> &tile, Receivers receivers) {
   Round<Group> round(call, team);
-  const bool readable = round.enter_agreeing(found.source_note()) && found.source;
+  const bool readable = round.enter_agreeing(found.source_notes) && found.source;
   if (readable) {
     const int rank = team.shape.rank;
     const bool scatters = receivers.mode == kScattered;
@@ -112,7 +124,9 @@ RSM_INLINE bool reduce_in_slices(const Call &call, const Team &team, const Buffe
                        found.source + (scatters ? rank * tile.source.block : 0), team.everyone(),
                        tile.shape, scatters ? Group::share() : slice_of<Group>(team));
   }
-  return !round.leave() || readable;
+  if (round.leave() && !readable)
+    reduce_in_pieces<Local<Group>, kCode>(call, team.state, tile.dest, tile.source, tile.shape,
+                                          receivers);
 }
 
 template <class Group, int kCode, int kLevels>
@@ -121,18 +135,21 @@ RSM_INLINE int reduce_tile(const Call &call, rocshmem_team_t handle, const Tile<
   if constexpr (RSM_REDUCTION_TYPE(kCode) == RSM_LONG_DOUBLE && !RSM_DEVICE_HAS_LONG_DOUBLE) {
     return RSM_NO_LONG_DOUBLE_IN_KERNELS();
   } else {
-    const Team team(call, handle);
-    Buffers found = check_collective(
-        call, team, handle, tile, receivers.mode == kScattered ? RSM_SOURCE_BLOCKS : RSM_NO_BLOCKS,
-        receivers.root);
-    if (found.problem.kind == RSM_NO_PROBLEM)
-      found.problem =
-          rsm_check_alignment(tile.dest.origin, tile.source.origin, RSM_REDUCTION_TYPE(kCode));
-    if (found.problem.kind != RSM_NO_PROBLEM)
-      return refuse<Group>(call, found.problem);
-    if (fits_in_mail(team, tile) ||
-        !reduce_in_slices<Group, kCode>(call, team, found, tile, receivers))
-      reduce_in_pieces<Local<Group>, kCode>(call, team, tile, receivers);
+    const bool scatters = receivers.mode == kScattered;
+    const Team team = begin_collective<Group>(call, handle);
+    const Segments found =
+        check_collective<Group>(call, team, handle, tile,
+                                Rules{scatters ? RSM_SOURCE_BLOCKS : RSM_NO_BLOCKS, receivers.root,
+                                      RSM_REDUCTION_TYPE(kCode)});
+    if (found.dest == nullptr || tile.shape.run == 0)
+      return found.dest == nullptr ? ROCSHMEM_ERROR : ROCSHMEM_SUCCESS;
+    if (fits_in_mail(team, tile))
+      mail_reduce<Local<Group>, kCode>(call, team,
+                                       Piece{tile.dest.origin, tile.source.origin,
+                                             scatters ? tile.source.block : 0,
+                                             static_cast<unsigned>(tile.shape.run)});
+    else
+      reduce_in_slices<Group, kCode>(call, team, Buffers(found, tile), tile, receivers);
     return ROCSHMEM_SUCCESS;
   }
 }

@@ -8,13 +8,11 @@
 
 namespace rocshmem_detail {
 
-// A team for the length of one call.
-struct Team {
+// A team as it stands when a collective starts: one read of its record serves the whole call.
+struct Team : rsm_device_team {
   rsm_device_team *state;
-  rsm_team_shape shape;
 
-  RSM_INLINE Team(const Call &call, rocshmem_team_t handle)
-      : state(team_state(call.ctx, handle)), shape(state->shape) {}
+  RSM_INLINE explicit Team(rsm_device_team *live) : rsm_device_team(*live), state(live) {}
 
   [[nodiscard]] RSM_INLINE bool exists() const { return shape.size != 0; }
   [[nodiscard]] RSM_INLINE int pe(int rank) const { return rsm_world_pe(shape, rank); }
@@ -27,55 +25,71 @@ struct Team {
   }
 };
 
+// The barrier comes first, since any lane may have filled a buffer or made the team's last call.
+template <class Group> RSM_INLINE Team begin_collective(const Call &call, rocshmem_team_t handle) {
+  gather_stores<Group>();
+  return Team(team_state(call.ctx, handle));
+}
+
 template <class Group> constexpr bool kIsGrid = std::is_same_v<Group, Grid>;
 
 // The part of a group that can synchronise.
 template <class Group> using Local = std::conditional_t<kIsGrid<Group>, Workgroup, Group>;
 
+// Two numbers of up to 48 bits that a member passes as it enters.
 struct Notes {
+  static constexpr uint64_t kLargest = (uint64_t{1} << 48) - 1;
   uint64_t first, second;
 };
 
 template <class Group> class Round {
 public:
-  RSM_INLINE Round(const Call &call, const Team &team) : call_(call), team_(team) {
-    gather_stores<Group>();
-    state_ = *team.state;
-  }
+  RSM_INLINE Round(const Call &call, const Team &team) : call_(call), team_(team) {}
 
   // Waits until every member has entered, after which their earlier stores can be read.
   RSM_INLINE void enter() {
-    announce_entry();
-    await_all(&rsm_flags::entered);
+    if (speaks())
+      raise(offsetof(rsm_flags, entered));
+    count_entry();
+    await(&rsm_flags::entered, 0, team_.shape.size);
     Group::sync();
   }
 
   // The same, and tells member j `tell(j)`. True if `odd` holds for what any member told this one.
+  // The notes are their own flags: each carries the count of such entries in its top bits.
   template <class Tell, class Odd> RSM_INLINE bool enter(Tell tell, Odd odd) {
+    noted_ = true;
+    const uint64_t tag = uint64_t{team_.noted_entries + 1} << 48;
     if (speaks())
-      each_member([&](int member) {
+      announce(offsetof(rsm_flags, notes), [&](int member, route::Flags flags) {
         const Notes notes = tell(member);
-        route::store_flags(state_, member, own_offset(offsetof(rsm_flags, notes)), notes.first,
-                           notes.second);
+        flags.store(tag | notes.first, tag | notes.second);
       });
-    announce_entry();
-    await_all(&rsm_flags::entered);
+    count_entry();
     bool found = false;
-    each_member([&](int member) { found |= odd(notes_from(member)); });
+    await_each(0, team_.shape.size, [&](int member) {
+      Notes notes{};
+      platform::load_pair(flags_from(member).notes, notes.first, notes.second);
+      notes = {notes.first ^ tag, notes.second ^ tag};
+      const bool arrived = (notes.first | notes.second) <= Notes::kLargest;
+      found |= arrived && odd(notes);
+      return arrived;
+    });
     return Group::any(found);
   }
 
-  // The same, and true if all members gave the same `note`.
-  RSM_INLINE bool enter_agreeing(uint64_t note) {
-    return !enter([&](int) { return Notes{note, 0}; },
-                  [&](Notes theirs) { return theirs.first != note; });
+  // The same, and true if all members gave the same notes.
+  RSM_INLINE bool enter_agreeing(Notes own) {
+    return !enter(
+        [&](int) { return own; },
+        [&](Notes theirs) { return theirs.first != own.first || theirs.second != own.second; });
   }
 
   // They stay as they are until this member leaves, since the sender cannot leave before that.
   [[nodiscard]] RSM_INLINE Notes notes_from(int member) const {
     Notes notes{};
     platform::load_pair(flags_from(member).notes, notes.first, notes.second);
-    return notes;
+    return {notes.first & Notes::kLargest, notes.second & Notes::kLargest};
   }
 
   // Waits until members [first, end) have finished with everyone's buffers.
@@ -92,75 +106,77 @@ public:
         return false;
       advance_count();
     }
-    announce(offsetof(rsm_flags, done));
+    raise(offsetof(rsm_flags, done));
     await_done(0, team_.shape.size);
     return true;
   }
 
 private:
-  [[nodiscard]] RSM_INLINE uint64_t number() const { return state_.calls + 1; }
+  [[nodiscard]] RSM_INLINE uint64_t number() const { return team_.calls + 1; }
   [[nodiscard]] RSM_INLINE bool speaks() const { return !kIsGrid<Group> || blockIdx.x == 0; }
 
   [[nodiscard]] RSM_INLINE const rsm_flags &flags_from(int member) const {
-    return reinterpret_cast<const rsm_flags *>(state_.area + RSM_FLAGS_OFFSET)[member];
-  }
-
-  [[nodiscard]] RSM_INLINE size_t own_offset(size_t field) const {
-    return RSM_FLAGS_OFFSET + static_cast<size_t>(team_.shape.rank) * sizeof(rsm_flags) + field;
-  }
-
-  template <class Visit> RSM_INLINE void each_member(int first, int end, Visit visit) const {
-    RSM_NO_UNROLL
-    for (int member = first + static_cast<int>(Group::lane()); member < end;
-         member += static_cast<int>(Group::size()))
-      visit(member);
-  }
-
-  template <class Visit> RSM_INLINE void each_member(Visit visit) const {
-    each_member(0, team_.shape.size, visit);
+    return reinterpret_cast<const rsm_flags *>(team_.area + RSM_FLAGS_OFFSET)[member];
   }
 
   RSM_INLINE void advance_count() {
-    if (Group::lane() == 0)
-      team_.state->calls = number();
-  }
-
-  RSM_INLINE void announce(size_t field) {
-    if (Group::lane() >= static_cast<unsigned>(team_.shape.size))
+    if (Group::lane() != 0)
       return;
-    route::quiet(); // Pairs with the acquire in await() on each member.
-    each_member(
-        [&](int member) { route::store_flag(state_, member, own_offset(field), number()); });
+    team_.state->calls = number();
+    if (noted_)
+      team_.state->noted_entries = team_.noted_entries + 1;
   }
 
-  RSM_INLINE void announce_entry() {
-    if (speaks())
-      announce(offsetof(rsm_flags, entered));
-    // A grid's other workgroups may not have read the count yet.
+  // A grid's other workgroups may not have read the count yet, so its last one advances it instead.
+  RSM_INLINE void count_entry() {
     if constexpr (!kIsGrid<Group>) {
       Group::sync();
       advance_count();
     }
   }
 
-  RSM_INLINE void await(uint64_t rsm_flags::*flag, int first, int end) {
-    if (first + static_cast<int>(Group::lane()) >= end)
+  // Calls `write(member, flags)` with this PE's `field` on each member.
+  template <class Write> RSM_INLINE void announce(unsigned field, Write write) {
+    const unsigned offset =
+        RSM_FLAGS_OFFSET + static_cast<unsigned>(team_.shape.rank * sizeof(rsm_flags)) + field;
+    int member = static_cast<int>(Group::lane());
+    if (member >= team_.shape.size)
       return;
-    each_member(first, end, [&](int member) {
-      const uint64_t *word = &(flags_from(member).*flag);
-      spin_until(
-          call_, [&] { return platform::load_relaxed(word) >= number(); },
-          [&] { return team_.awaiting(member); });
-    });
+    route::Flags flags(team_, member, offset);
+    route::quiet(); // Pairs with the acquire in await_each() on each member.
+    RSM_NO_UNROLL
+    for (;; flags = route::Flags(team_, member, offset)) {
+      write(member, flags);
+      if ((member += static_cast<int>(Group::size())) >= team_.shape.size)
+        return;
+    }
+  }
+
+  RSM_INLINE void raise(unsigned field) {
+    announce(field, [&](int, route::Flags flags) { flags.store(number()); });
+  }
+
+  template <class Arrived> RSM_INLINE void await_each(int first, int end, Arrived arrived) {
+    int member = first + static_cast<int>(Group::lane());
+    if (member >= end)
+      return;
+    RSM_NO_UNROLL
+    do
+      spin_until(call_, [&] { return arrived(member); }, [&] { return team_.awaiting(member); });
+    while ((member += static_cast<int>(Group::size())) < end);
     platform::acquire(); // Pairs with the quiet in announce().
   }
 
-  RSM_INLINE void await_all(uint64_t rsm_flags::*flag) { await(flag, 0, team_.shape.size); }
+  RSM_INLINE void await(uint64_t rsm_flags::*flag, int first, int end) {
+    await_each(first, end, [&](int member) {
+      return platform::load_relaxed(&(flags_from(member).*flag)) >= number();
+    });
+  }
 
   RSM_INLINE bool finishes_last() {
-    // The last workgroup's acquire pairs with each one's release, so that its `done` speaks for
-    // them all.
-    platform::release();
+    // Pairs with the last workgroup's acquire, whose own quiet then carries every one's stores to
+    // the peers.
+    platform::release_to_device();
     if (platform::fetch_add(&team_.state->finished_blocks, 1U) + 1 < gridDim.x)
       return false;
     platform::acquire();
@@ -170,12 +186,12 @@ private:
 
   const Call &call_;
   const Team &team_;
-  rsm_device_team state_;
+  bool noted_ = false;
 };
 
 // Barrier and sync are one call here, since releasing a PE's stores also completes its puts.
 template <class Group> RSM_INLINE void barrier(const Call &call, rocshmem_team_t handle) {
-  const Team team(call, handle);
+  const Team team = begin_collective<Group>(call, handle);
   if (!team.exists())
     fail(call, rsm_describe(RSM_BAD_TEAM, as_number(handle), 0, 0));
   Round<Local<Group>>(call, team).enter();

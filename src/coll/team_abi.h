@@ -9,7 +9,7 @@ enum { RSM_MAIL_BUFFER_BYTES = 64 << 10, RSM_FLAGS_OFFSET = 2 * RSM_MAIL_BUFFER_
 struct rsm_flags {
   uint64_t entered;  /* the last call that this member has entered */
   uint64_t done;     /* the last in which it has finished with everyone's buffers */
-  uint64_t notes[2]; /* what it said on entering */
+  uint64_t notes[2]; /* what it said on entering, in the calls that say something */
 };
 
 /* The most that one member can mail to another in a call. Half of every word is the flag. */

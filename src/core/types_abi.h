@@ -56,50 +56,50 @@ RSM_SHARED size_t rsm_type_alignment(int type) {
   return rsm_type_bytes(type) / (type >= RSM_COMPLEX_F32 ? 2 : 1);
 }
 
-/* Saturates, so that an absurd count fails the range check instead of wrapping past it. */
+/* For an element of up to 16 bytes. An absurd count must fail the range check, not wrap past it;
+ * and a negative one, the usual kind, keeps its value for the message. */
 RSM_SHARED size_t rsm_bytes(size_t count, size_t size) {
+  const size_t sane = (size_t)1 << 58;
+  return size == 1 || count + sane < 2 * sane ? count * size : sane;
+}
+
+/* Saturates low enough to be multiplied by a team's size. */
+RSM_SHARED size_t rsm_bounded_bytes(size_t count, size_t size) {
   const size_t most = (size_t)1 << 48;
-  return count > most || (size > 0xffff && count > most / size) || count * size > most
-             ? most
-             : count * size;
+  return count > most || count * size > most ? most : count * size;
 }
 
 /* The lists: X(TYPENAME, C type, code). */
-#define RSM_BITWISE_ATOMIC_TYPES(X)                                                               \
-  X(uint, unsigned int, RSM_U32)                                                                  \
-  X(ulong, unsigned long, RSM_U64)                                                                \
-  X(ulonglong, unsigned long long, RSM_U64) X(int32, int32_t, RSM_I32) X(int64, int64_t, RSM_I64) \
-      X(uint32, uint32_t, RSM_U32) X(uint64, uint64_t, RSM_U64)
+/* clang-format off */
+#define RSM_BITWISE_ATOMIC_TYPES(X) \
+  X(uint, unsigned int, RSM_U32) X(ulong, unsigned long, RSM_U64) \
+  X(ulonglong, unsigned long long, RSM_U64) \
+  X(int32, int32_t, RSM_I32) X(uint32, uint32_t, RSM_U32) \
+  X(int64, int64_t, RSM_I64) X(uint64, uint64_t, RSM_U64)
 
-#define RSM_STANDARD_ATOMIC_TYPES(X) \
-  RSM_BITWISE_ATOMIC_TYPES(X)        \
-  X(int, int, RSM_I32)               \
-  X(long, long, RSM_I64)             \
-  X(longlong, long long, RSM_I64) X(size, size_t, RSM_U64) X(ptrdiff, ptrdiff_t, RSM_I64)
+#define RSM_STANDARD_ATOMIC_TYPES(X) RSM_BITWISE_ATOMIC_TYPES(X) \
+  X(int, int, RSM_I32) X(long, long, RSM_I64) X(longlong, long long, RSM_I64) \
+  X(size, size_t, RSM_U64) X(ptrdiff, ptrdiff_t, RSM_I64)
 
-#define RSM_EXTENDED_ATOMIC_TYPES(X) \
-  RSM_STANDARD_ATOMIC_TYPES(X) X(float, float, RSM_F32) X(double, double, RSM_F64)
+#define RSM_EXTENDED_ATOMIC_TYPES(X) RSM_STANDARD_ATOMIC_TYPES(X) \
+  X(float, float, RSM_F32) X(double, double, RSM_F64)
 
-#define RSM_INTEGER_TYPES(X)                                                                  \
-  RSM_STANDARD_ATOMIC_TYPES(X)                                                                \
-  X(char, char, RSM_CHAR)                                                                     \
-  X(schar, signed char, RSM_I8)                                                               \
-  X(uchar, unsigned char, RSM_U8) X(short, short, RSM_I16) X(ushort, unsigned short, RSM_U16) \
-      X(int8, int8_t, RSM_I8) X(uint8, uint8_t, RSM_U8) X(int16, int16_t, RSM_I16)            \
-          X(uint16, uint16_t, RSM_U16)
+#define RSM_INTEGER_TYPES(X) RSM_STANDARD_ATOMIC_TYPES(X) \
+  X(char, char, RSM_CHAR) X(schar, signed char, RSM_I8) X(uchar, unsigned char, RSM_U8) \
+  X(short, short, RSM_I16) X(ushort, unsigned short, RSM_U16) \
+  X(int8, int8_t, RSM_I8) X(uint8, uint8_t, RSM_U8) \
+  X(int16, int16_t, RSM_I16) X(uint16, uint16_t, RSM_U16)
 
-#define RSM_RMA_TYPES(X)                                       \
-  RSM_INTEGER_TYPES(X)                                         \
-  X(float, float, RSM_F32)                                     \
-  X(double, double, RSM_F64) X(half, rocshmem_half_t, RSM_F16) \
-      X(bfloat16, rocshmem_bfloat16_t, RSM_BF16)
+#define RSM_RMA_TYPES(X) RSM_INTEGER_TYPES(X) \
+  X(float, float, RSM_F32) X(double, double, RSM_F64) \
+  X(half, rocshmem_half_t, RSM_F16) X(bfloat16, rocshmem_bfloat16_t, RSM_BF16)
 
-#define RSM_ORDERED_TYPES(X) RSM_RMA_TYPES(X) X(longdouble, long double, RSM_LONG_DOUBLE)
+#define RSM_ORDERED_TYPES(X) RSM_RMA_TYPES(X) \
+  X(longdouble, long double, RSM_LONG_DOUBLE)
 
-#define RSM_ARITHMETIC_TYPES(X)                     \
-  RSM_ORDERED_TYPES(X)                              \
-  X(complexf, rocshmem_complexf_t, RSM_COMPLEX_F32) \
-  X(complexd, rocshmem_complexd_t, RSM_COMPLEX_F64)
+#define RSM_ARITHMETIC_TYPES(X) RSM_ORDERED_TYPES(X) \
+  X(complexf, rocshmem_complexf_t, RSM_COMPLEX_F32) X(complexd, rocshmem_complexd_t, RSM_COMPLEX_F64)
+/* clang-format on */
 
 enum rsm_atomic {
   RSM_ATOMIC_FETCH,

@@ -48,6 +48,7 @@ struct __attribute__((aligned(64))) rsm_device_team {
   char *area;                /* this PE's flags and mail, laid out in coll/team_abi.h */
   char *const *member_areas; /* each member's */
   uint32_t mail_bytes;
+  uint32_t noted_entries;
   uint32_t finished_blocks;
 };
 

@@ -139,12 +139,17 @@ template <int kCode> struct Fold {
     int first = 0;
     RSM_NO_UNROLL
     do {
-      Unit units[kSources][kUnits] = {};
-      source = load_batch<Unit>(units[0], count, from.at(first), start);
+      // With no branch among the loads, the compiler cannot wait for one source before asking the
+      // next.
+      const char *bases[kSources];
       RSM_UNROLL
-      for (int member = 1; member < kSources; ++member)
-        if (first + member < from.count)
-          load_batch<Unit>(units[member], count, from.at(first + member), start);
+      for (int member = 0; member < kSources; ++member)
+        bases[member] = from.at(first + member < from.count ? first + member : first);
+      Unit units[kSources][kUnits] = {};
+      RSM_UNROLL
+      for (int member = 0; member < kSources; ++member)
+        source = load_batch<Unit>(units[member], first + member < from.count ? count : 1,
+                                  bases[member], start);
       RSM_UNROLL
       for (int i = 0; i < kLoads; ++i)
         if (i < kUnits || first + i / kUnits < from.count)

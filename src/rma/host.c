@@ -174,7 +174,6 @@ void rsm_clear_lock(struct rsm_rma *rma, const struct rsm_caller *caller, long *
 void rsm_rma_on_stream(const struct rsm_rma *rma, const struct rsm_caller *caller,
                        struct rsm_rma_task task, hipStream_t stream) {
   task.call = (struct rsm_kernel_call){caller->job->on_device, caller->name};
-  task.bytes = rsm_bytes(task.bytes, 1);
   unsigned blocks = rsm_blocks_for(task.bytes, rma->most_blocks);
   /* One block cannot signal for the others, so a large put goes first by itself. */
   if (task.kind == RSM_RMA_PUT_SIGNAL && blocks > 1) {

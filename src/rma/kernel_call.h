@@ -3,6 +3,8 @@
 
 #include <rocshmem/detail/core/call.hpp>
 
+#include <rocshmem/detail/platform/early_launch.hpp>
+
 #include "rma/kernels.h"
 
 namespace rocshmem_detail {
@@ -14,11 +16,12 @@ RSM_INLINE Call world_call(rsm_kernel_call call, bool returns) {
 }
 
 // Not <<<>>>, whose status can only be had by taking the program's own last error.
+// The kernel must start with platform::follow_stream().
 template <class Task>
 hipError_t launch(void (*kernel)(Task), Task task, unsigned blocks, unsigned threads,
                   hipStream_t stream) {
   void *args[] = {&task};
-  return hipLaunchKernel(RSM_KERNEL_HANDLE(kernel), dim3(blocks), dim3(threads), args, 0, stream);
+  return platform::launch_early(kernel, blocks, threads, args, stream);
 }
 
 } // namespace rocshmem_detail

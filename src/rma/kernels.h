@@ -17,7 +17,14 @@ struct rsm_kernel_call {
   const char *name; /* in host memory */
 };
 
-enum rsm_rma_kind { RSM_RMA_PUT, RSM_RMA_GET, RSM_RMA_PUT_SIGNAL, RSM_RMA_WAIT, RSM_RMA_ATOMIC };
+enum rsm_rma_kind {
+  RSM_RMA_PUT,
+  RSM_RMA_GET,
+  RSM_RMA_PUT_SIGNAL,
+  RSM_RMA_QUIET,
+  RSM_RMA_WAIT,
+  RSM_RMA_ATOMIC
+};
 
 struct rsm_rma_task {
   struct rsm_kernel_call call;

@@ -6,6 +6,7 @@ namespace rocshmem_detail {
 namespace {
 
 __global__ void __launch_bounds__(RSM_STREAM_THREADS) rma_kernel(rsm_rma_task task) {
+  platform::follow_stream();
   const Call call = world_call(task.call, false);
   switch (task.kind) {
   case RSM_RMA_GET: return get<Grid>(call, task.dest, task.source, task.bytes, task.pe);
@@ -17,13 +18,11 @@ __global__ void __launch_bounds__(RSM_STREAM_THREADS) rma_kernel(rsm_rma_task ta
     *task.result = atomic<Thread>(world_call(task.call, true), task.op, task.word, task.bytes,
                                   task.value, task.expected, task.pe);
     return;
+  case RSM_RMA_QUIET: return quiet<Thread>(call);
   default:
     put<Grid>(call, task.dest, task.source, task.bytes, task.pe);
-    // Either way each block releases its stores, so that a stream's quiet has nothing left to do.
     if (task.kind == RSM_RMA_PUT_SIGNAL)
       signal<Workgroup>(call, static_cast<uint64_t *>(task.word), task.value, task.op, task.pe);
-    else if (Workgroup::lane() == 0)
-      route::quiet();
   }
 }
 

@@ -11,11 +11,17 @@ namespace rocshmem_detail {
 struct Symmetric {
   char *const *peers;
   size_t offset;
-  uint64_t segment_id;
+
+  Symmetric() = default;
+  RSM_INLINE Symmetric(const rsm_segment &segment, const void *address)
+      : peers(segment.peers), offset(reinterpret_cast<uintptr_t>(address) - segment.base) {}
 
   RSM_INLINE explicit operator bool() const { return peers != nullptr; }
+
   RSM_INLINE Symmetric operator+(ptrdiff_t bytes) const {
-    return {peers, offset + static_cast<size_t>(bytes), segment_id};
+    Symmetric moved = *this;
+    moved.offset += static_cast<size_t>(bytes);
+    return moved;
   }
 };
 
@@ -45,15 +51,22 @@ RSM_INLINE uintptr_t lowest_address(Side side) {
 
 RSM_INLINE size_t span_bytes(Side side) { return static_cast<size_t>(side.high - side.low); }
 
+// The segment that holds all of `side`, or null.
+RSM_INLINE const rsm_segment *find_segment(const Call &call, Side side) {
+  const rsm_segment *heap = &call.world()->heap;
+  return rsm_segment_holds(heap, lowest_address(side), span_bytes(side))
+             ? heap
+             : find_registered(call.world(), lowest_address(side), span_bytes(side));
+}
+
 // False unless all of `side` is symmetric.
 RSM_INLINE Symmetric find_symmetric(const Call &call, Side side) {
-  rsm_segment segment = call.world()->heap;
-  if (!rsm_segment_holds(&segment, lowest_address(side), span_bytes(side))) {
-    const rsm_segment *registered =
-        find_registered(call.world(), lowest_address(side), span_bytes(side));
-    segment = registered != nullptr ? *registered : rsm_segment{};
-  }
-  return {segment.peers, reinterpret_cast<uintptr_t>(side.origin) - segment.base, segment.id};
+  const rsm_segment heap = call.world()->heap;
+  if (rsm_segment_holds(&heap, lowest_address(side), span_bytes(side)))
+    return {heap, side.origin};
+  const rsm_segment *registered =
+      find_registered(call.world(), lowest_address(side), span_bytes(side));
+  return registered != nullptr ? Symmetric(*registered, side.origin) : Symmetric();
 }
 
 RSM_INLINE rsm_problem describe_side(int kind, Side side) {
@@ -110,11 +123,11 @@ RSM_INLINE void spread(Symmetric dest, Peers peers, const char *source, const Sh
   move_shape(ipc::Spread{copies(dest, peers), source}, shape, share);
 }
 
-// Gets `source` from `pe`, and puts it to each of `peers`.
+// Gets `source` from `pe`, or if it is false takes `local`, and puts that to each of `peers`.
 template <int kLevels>
-RSM_INLINE void relay(Symmetric dest, Peers peers, Symmetric source, int pe,
+RSM_INLINE void relay(Symmetric dest, Peers peers, Symmetric source, int pe, const char *local,
                       const Shape<kLevels> &shape, Share share) {
-  spread(dest, peers, mapped(source, pe), shape, share);
+  spread(dest, peers, source ? mapped(source, pe) : local, shape, share);
 }
 
 // Exchanges `local` with `remote` on `pe`.
@@ -132,16 +145,20 @@ RSM_INLINE void fold(Symmetric dest, Peers receivers, Symmetric source, Peers se
   move_shape(ipc::Fold<kCode>{copies(dest, receivers), copies(source, senders)}, shape, share);
 }
 
-// Stores flags at `offset` in a member's part of the team's area.
-RSM_INLINE void store_flag(const rsm_device_team &team, int member, size_t offset, uint64_t value) {
-  platform::store_relaxed(reinterpret_cast<uint64_t *>(team.member_areas[member] + offset), value);
-}
+// One or two flags at `offset` in a member's part of the team's area.
+class Flags {
+public:
+  RSM_INLINE Flags(const rsm_device_team &team, int member, unsigned offset)
+      : words_(reinterpret_cast<uint64_t *>(team.member_areas[member] + offset)) {}
 
-RSM_INLINE void store_flags(const rsm_device_team &team, int member, size_t offset, uint64_t first,
-                            uint64_t second) {
-  platform::store_pair(reinterpret_cast<uint64_t *>(team.member_areas[member] + offset), first,
-                       second);
-}
+  RSM_INLINE void store(uint64_t value) const { platform::store_relaxed(words_, value); }
+  RSM_INLINE void store(uint64_t first, uint64_t second) const {
+    platform::store_pair(words_, first, second);
+  }
+
+private:
+  uint64_t *words_;
+};
 
 } // namespace route
 } // namespace rocshmem_detail

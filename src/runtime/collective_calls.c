@@ -135,7 +135,10 @@ void rocshmem_alltoallvmem_on_stream(rocshmem_team_t team, void *dest, const siz
   enqueue(__func__, false, task, stream);
 }
 
-static uint64_t volume(dim3 size) { return rsm_bytes((size_t)size.x * size.y, size.z); }
+static uint64_t volume(dim3 size) {
+  uint64_t face = (uint64_t)size.x * size.y;
+  return face > UINT32_MAX ? face : face * size.z;
+}
 
 int rocshmem_internal_resident_blocks(struct rsm_call call, const void *kernel, dim3 block,
                                       size_t shared_bytes, int *blocks) {

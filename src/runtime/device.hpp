@@ -14,18 +14,18 @@ template <class Group> RSM_INLINE int my_pe(const Call &call) { return call.team
 template <class Group> RSM_INLINE int n_pes(const Call &call) { return call.team().size; }
 
 template <class Group> RSM_INLINE int team_my_pe(const Call &call, rocshmem_team_t handle) {
-  const Team team(call, handle);
+  const Team team(team_state(call.ctx, handle));
   return team.exists() ? team.shape.rank : -1;
 }
 
 template <class Group> RSM_INLINE int team_n_pes(const Call &call, rocshmem_team_t handle) {
-  const Team team(call, handle);
+  const Team team(team_state(call.ctx, handle));
   return team.exists() ? team.shape.size : -1;
 }
 
 template <class Group>
 RSM_INLINE int translate_pe(const Call &call, rocshmem_team_t from, int rank, rocshmem_team_t to) {
-  return rsm_translate_pe(Team(call, from).shape, rank, Team(call, to).shape);
+  return rsm_translate_pe(team_state(call.ctx, from)->shape, rank, team_state(call.ctx, to)->shape);
 }
 
 template <class Group> RSM_INLINE void query_thread(const Call & /*call*/, int *provided) {
@@ -35,7 +35,7 @@ template <class Group> RSM_INLINE void query_thread(const Call & /*call*/, int *
 // Mapped peers need no queues, so all of a team's contexts are one, and they never run out.
 template <class Group>
 RSM_INLINE int create_context(const Call &call, rocshmem_team_t handle, rocshmem_ctx_t *ctx) {
-  const Team team(call, handle);
+  const Team team(team_state(call.ctx, handle));
   // Every thread writes, so that `ctx` may also be a thread's own variable.
   Group::sync();
   *ctx = team.exists() ? rocshmem_ctx_t{call.ctx.ctx_opaque, team.state}

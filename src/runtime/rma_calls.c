@@ -169,8 +169,6 @@ void rocshmem_signal_wait_until_on_stream(uint64_t *sig_addr, int cmp, uint64_t 
       stream);
 }
 
-/* An empty put to oneself, which like every stream put ends in a quiet. */
 void rocshmem_quiet_on_stream(hipStream_t stream) {
-  enqueue(__func__, (struct rsm_rma_task){.kind = RSM_RMA_PUT, .pe = RSM_ENTER(false).job->pe},
-          stream);
+  enqueue(__func__, (struct rsm_rma_task){.kind = RSM_RMA_QUIET}, stream);
 }

@@ -38,6 +38,8 @@ RSM_INLINE uint32_t wave_first(uint32_t value, unsigned /*lanes*/) {
 
 RSM_INLINE void release() { __builtin_amdgcn_fence(__ATOMIC_RELEASE, ""); }
 
+RSM_INLINE void release_to_device() { __builtin_amdgcn_fence(__ATOMIC_RELEASE, "agent"); }
+
 RSM_INLINE void acquire() { __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, ""); }
 
 // Pairs with release() in another wave, which waits only for that wave's own stores.

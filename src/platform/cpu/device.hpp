@@ -40,6 +40,8 @@ inline uint32_t wave_first(uint32_t value, unsigned /*lanes*/) {
 
 inline void release() { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
 
+inline void release_to_device() { release(); }
+
 // Every call that a program can poll with ends in an acquire, so this is where other lanes get a
 // turn.
 inline void acquire() {

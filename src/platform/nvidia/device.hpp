@@ -43,6 +43,8 @@ RSM_INLINE void release() { asm volatile("fence.acq_rel.sys;" ::: "memory"); }
 RSM_INLINE void acquire() { release(); }
 #endif
 
+RSM_INLINE void release_to_device() { asm volatile("fence.acq_rel.gpu;" ::: "memory"); }
+
 // A fence here is cumulative over barriers: one thread's release covers the others' stores.
 RSM_INLINE void complete_stores() {}
 

@@ -1,0 +1,3 @@
+#pragma once
+
+#include <rocshmem/detail/common/plain_launch.hpp>

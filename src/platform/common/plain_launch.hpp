@@ -1,0 +1,16 @@
+// For platforms where a kernel cannot start before the one ahead of it in its stream has ended.
+#pragma once
+
+#include <rocshmem/detail/platform/device.hpp>
+
+namespace rocshmem_detail::platform {
+
+RSM_INLINE void follow_stream() {}
+
+template <class Kernel>
+hipError_t launch_early(Kernel kernel, unsigned blocks, unsigned threads, void **args,
+                        hipStream_t stream) {
+  return hipLaunchKernel(RSM_KERNEL_HANDLE(kernel), dim3(blocks), dim3(threads), args, 0, stream);
+}
+
+} // namespace rocshmem_detail::platform

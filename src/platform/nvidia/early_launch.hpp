@@ -1,0 +1,41 @@
+// Lets a stream call's launch overlap the kernel ahead of it, which hides most of a small call's
+// cost.
+#pragma once
+
+#include <cstdlib>
+#include <rocshmem/detail/platform/device.hpp>
+
+namespace rocshmem_detail::platform {
+
+// Waits until the stream's earlier work is complete and visible. Only then may the next call be
+// placed, and only behind a single block, so that waiting blocks cannot crowd out another stream's.
+RSM_INLINE void follow_stream() {
+#if __CUDA_ARCH__ >= 900
+  asm volatile("griddepcontrol.wait;" ::: "memory");
+  if (gridDim.x == 1)
+    asm volatile("griddepcontrol.launch_dependents;");
+#endif
+}
+
+#ifdef __CUDA_ARCH_LIST__
+constexpr int kArchitectures[] = {__CUDA_ARCH_LIST__};
+#else
+constexpr int kArchitectures[] = {0};
+#endif
+
+template <class Kernel>
+hipError_t launch_early(Kernel kernel, unsigned blocks, unsigned threads, void **args,
+                        hipStream_t stream) {
+  cudaLaunchAttribute early{};
+  early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+  early.val.programmaticStreamSerializationAllowed = 1;
+  // Code for an older architecture has no wait in it, even when a newer GPU runs it. The list is
+  // sorted.
+  static const bool off = getenv("NO_PDL");
+  const cudaLaunchConfig_t config{
+      dim3(blocks), dim3(threads), 0,
+      stream,       &early,        kArchitectures[0] >= 900 && blocks == 1 && !off ? 1U : 0U};
+  return cudaLaunchKernelExC(&config, RSM_KERNEL_HANDLE(kernel), args);
+}
+
+} // namespace rocshmem_detail::platform
