@@ -86,7 +86,7 @@ struct EveryMember {
 // Wipes old words before the 32-bit flag comes round to them again.
 template <class Group> RSM_OUT_OF_LINE void clear_mail(Call call, rsm_device_team *state) {
   Round<Group>(call, Team(state)).enter();
-  auto *words = reinterpret_cast<uint64_t *>(state->area);
+  auto *words = reinterpret_cast<uint64_t *>(Team(state).own_area());
   for (size_t i = Group::lane(); i < RSM_FLAGS_OFFSET / sizeof *words; i += Group::size())
     platform::store_relaxed(&words[i], uint64_t{0});
   gather_stores<Group>();
@@ -148,7 +148,7 @@ public:
       for (int i = 0; i < kCount; ++i)
         if (marks[i].exists)
           platform::load_pair(reinterpret_cast<const uint64_t *>(
-                                  team_.area + offset(marks[i].member, marks[i].letter)),
+                                  team_.own_area() + offset(marks[i].member, marks[i].letter)),
                               low[i], high[i]);
       uint32_t any_stale = 0;
       RSM_UNROLL

@@ -15,6 +15,10 @@ struct Team : rsm_device_team {
   RSM_INLINE explicit Team(rsm_device_team *live) : rsm_device_team(*live), state(live) {}
 
   [[nodiscard]] RSM_INLINE bool exists() const { return shape.size != 0; }
+  [[nodiscard]] RSM_INLINE char *own_area() const {
+    return const_cast<char *>(reinterpret_cast<const char *>(member_areas)) -
+           rsm_member_table_offset(shape.size);
+  }
   [[nodiscard]] RSM_INLINE int pe(int rank) const { return rsm_world_pe(shape, rank); }
   [[nodiscard]] RSM_INLINE Peers everyone() const {
     return {shape.start, shape.stride, shape.size};
@@ -116,7 +120,7 @@ private:
   [[nodiscard]] RSM_INLINE bool speaks() const { return !kIsGrid<Group> || blockIdx.x == 0; }
 
   [[nodiscard]] RSM_INLINE const rsm_flags &flags_from(int member) const {
-    return reinterpret_cast<const rsm_flags *>(team_.area + RSM_FLAGS_OFFSET)[member];
+    return reinterpret_cast<const rsm_flags *>(team_.own_area() + RSM_FLAGS_OFFSET)[member];
   }
 
   RSM_INLINE void advance_count() {

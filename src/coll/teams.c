@@ -17,12 +17,11 @@ static void publish(const struct rsm_caller *caller, const struct rsm_team *team
   char **areas = (char **)rsm_allocate((size_t)size, sizeof *areas);
   for (int rank = 0; rank < size; ++rank)
     areas[rank] = area_of(job, rsm_world_pe(team->shape, rank), rsm_member_slot(team, rank));
-  char *area = areas[team->shape.rank];
-  char *table = area + rsm_member_table_offset(size);
+  char *table = areas[team->shape.rank] + rsm_member_table_offset(size);
   rsm_copy(caller, table, (const void *)areas, (size_t)size * sizeof *areas);
   free((void *)areas);
   const struct rsm_device_team record = {.shape = team->shape,
-                                         .area = area,
+
                                          .member_areas = (char *const *)table,
                                          .mail_bytes = (uint32_t)rsm_mail_bytes(size)};
   rsm_copy(caller, &job->on_device->teams[team->slot], &record, sizeof record);

@@ -30,9 +30,8 @@ RSM_INLINE int64_t as_number(const void *address) {
   return static_cast<int64_t>(reinterpret_cast<uintptr_t>(address));
 }
 
-RSM_INLINE void post(rsm_report &report, uint32_t ready, const char *name,
-                     const rsm_problem &problem) {
-  report.problem = problem;
+// Completes a report whose `problem` is filled, and hands it to the watchdog.
+RSM_OUT_OF_LINE void post(rsm_report &report, uint32_t ready, const char *name) {
   report.block[0] = blockIdx.x;
   report.block[1] = blockIdx.y;
   report.block[2] = blockIdx.z;
@@ -53,9 +52,10 @@ RSM_INLINE void post(rsm_report &report, uint32_t ready, const char *name,
 // succeed first.
 [[noreturn]] RSM_OUT_OF_LINE void fail(rsm_device_world *world, const char *name,
                                        rsm_problem problem) {
-  if (platform::exchange(&world->failures, 1U) == 0)
-    post(world->reports->failure, 1, name, problem);
-  // No loop of its own for the reporter's neighbours: in lockstep they could keep it from running.
+  if (platform::exchange(&world->failures, 1U) == 0) {
+    world->reports->failure.problem = problem;
+    post(world->reports->failure, 1, name);
+  }
   for (unsigned tries = 0; platform::load_relaxed(&world->reports->ending) == 0; ++tries)
     platform::pause(tries);
   platform::stop();
@@ -70,8 +70,10 @@ RSM_OUT_OF_LINE void explain_refusal(rsm_device_world *world, const char *name,
   if (platform::load_relaxed(&world->refusals) >= RSM_REFUSAL_REPORTS)
     return;
   const uint32_t index = platform::fetch_add(&world->refusals, 1U);
-  if (index < RSM_REFUSAL_REPORTS)
-    post(world->reports->refusals[index], 1, name, problem);
+  if (index < RSM_REFUSAL_REPORTS) {
+    world->reports->refusals[index].problem = problem;
+    post(world->reports->refusals[index], 1, name);
+  }
 }
 
 // Bad input: a call with a status returns it, and any other ends the job.
@@ -101,31 +103,31 @@ RSM_INLINE Call::Call(rocshmem_ctx_t context, const char *call_name, bool has_re
 struct Stall {
   uint32_t since_ms = 0; // the host's clock is never 0
   uint32_t answered = 0;
+  rsm_report *report = nullptr; // to fill, if the watchdog has called the roll
 };
 
-RSM_OUT_OF_LINE Stall check_stall(rsm_device_world *world, const char *name, Stall stall,
-                                  rsm_problem awaited) {
+// It takes few arguments, because a call in a wait loop costs the whole kernel its registers.
+RSM_OUT_OF_LINE Stall check_stall(rsm_device_world *world, uint32_t since_ms, uint32_t answered) {
   rsm_reports *reports = world->reports;
   if (platform::load_relaxed(&reports->ending) != 0)
     platform::stop();
   const uint32_t now = platform::load_relaxed(&reports->now_ms);
   const uint32_t roll_call = platform::load_relaxed(&reports->roll_call);
-  if (stall.since_ms == 0)
+  if (since_ms == 0)
     return {now, roll_call};
-  if (now - stall.since_ms > platform::load_relaxed(&reports->limit_ms))
+  if (now - since_ms > platform::load_relaxed(&reports->limit_ms))
     platform::store_relaxed(&reports->overdue, 1U);
-  if (roll_call == stall.answered)
-    return stall;
+  if (roll_call == answered)
+    return {since_ms, answered};
 
   const uint64_t seen = platform::load_relaxed(&world->stall_answers);
   if (seen >> 32 < roll_call)
     platform::compare_exchange(&world->stall_answers, seen, uint64_t{roll_call} << 32);
   const auto index = static_cast<uint32_t>(platform::fetch_add(&world->stall_answers, uint64_t{1}));
-  if (index < RSM_STALL_REPORTS) {
-    reports->stalls[index].waited_ms = now - stall.since_ms;
-    post(reports->stalls[index], roll_call, name, awaited);
-  }
-  return {stall.since_ms, roll_call};
+  if (index >= RSM_STALL_REPORTS)
+    return {since_ms, roll_call};
+  reports->stalls[index].waited_ms = now - since_ms;
+  return {since_ms, roll_call, &reports->stalls[index]};
 }
 
 // The device's one wait loop. It orders nothing: a caller that goes on to read other memory
@@ -135,8 +137,13 @@ RSM_INLINE void spin_until(const Call &call, Ready ready, Awaited awaited) {
   Stall stall;
   for (unsigned tries = 1; !ready(); ++tries) {
     platform::pause(tries);
-    if (tries % platform::kTriesPerStallCheck == 0)
-      stall = check_stall(call.world(), call.name, stall, awaited());
+    if (tries % platform::kTriesPerStallCheck != 0)
+      continue;
+    stall = check_stall(call.world(), stall.since_ms, stall.answered);
+    if (stall.report != nullptr) {
+      stall.report->problem = awaited();
+      post(*stall.report, stall.answered, call.name);
+    }
   }
 }
 

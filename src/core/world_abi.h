@@ -44,9 +44,10 @@ RSM_SHARED int rsm_translate_pe(struct rsm_team_shape from, int rank, struct rsm
 struct __attribute__((aligned(64))) rsm_device_team {
   struct rsm_team_shape shape;
   uint64_t calls;
+  /* A barrier reads no further than this, which is one 32-byte sector. The table lies in this PE's
+   * own area. */
+  char *const *member_areas;
   uint64_t mail_cleared_at;
-  char *area;                /* this PE's flags and mail, laid out in coll/team_abi.h */
-  char *const *member_areas; /* each member's */
   uint32_t mail_bytes;
   uint32_t noted_entries;
   uint32_t finished_blocks;

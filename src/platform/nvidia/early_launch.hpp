@@ -2,7 +2,6 @@
 // cost.
 #pragma once
 
-#include <cstdlib>
 #include <rocshmem/detail/platform/device.hpp>
 
 namespace rocshmem_detail::platform {
@@ -31,10 +30,10 @@ hipError_t launch_early(Kernel kernel, unsigned blocks, unsigned threads, void *
   early.val.programmaticStreamSerializationAllowed = 1;
   // Code for an older architecture has no wait in it, even when a newer GPU runs it. The list is
   // sorted.
-  static const bool off = getenv("NO_PDL");
+
   const cudaLaunchConfig_t config{
       dim3(blocks), dim3(threads), 0,
-      stream,       &early,        kArchitectures[0] >= 900 && blocks == 1 && !off ? 1U : 0U};
+      stream,       &early,        kArchitectures[0] >= 900 && blocks == 1 ? 1U : 0U};
   return cudaLaunchKernelExC(&config, RSM_KERNEL_HANDLE(kernel), args);
 }
 
