@@ -1,6 +1,8 @@
 rocshmem_add_job_program(rma_tests atomics.hip barriers.hip bytes.hip contention.hip contexts.hip
                          memory.hip ordering.hip startup.hip streams.hip tiles.hip transfers.hip
                          typed.hip waits.hip)
+# Reading the headers costs more than most of these files. Each has a namespace of its own.
+set_target_properties(rma_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 4)
 
 # A GPU compiles slowly and runs fast, and only there can a missing fence show.
 if(ROCSHMEM_PLATFORM STREQUAL "cpu")

@@ -2,8 +2,7 @@
 #include "forms.hpp"
 #include "types.hpp"
 
-namespace test {
-namespace {
+namespace test::atomics {
 
 enum Operation {
   kFetch,
@@ -205,5 +204,4 @@ TEST(Atomics, AnIncrementWrapsWithinItsWord) {
   script.check(true);
 }
 
-} // namespace
-} // namespace test
+} // namespace test::atomics

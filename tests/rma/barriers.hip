@@ -1,8 +1,7 @@
 // barrier_all and sync_all in each scope, and the group forms of signal_fetch.
 #include "forms.hpp"
 
-namespace test {
-namespace {
+namespace test::barriers {
 
 __device__ void meet(Scope scope, bool complete_puts) {
   __syncthreads();
@@ -128,5 +127,4 @@ TEST(Signals, AWaitReturnsTheValueThatEndedIt) {
   EXPECT_EQ(seen_on_host, wanted);
 }
 
-} // namespace
-} // namespace test
+} // namespace test::barriers

@@ -2,8 +2,7 @@
 // method, and every kind of local memory.
 #include "transfers.hpp"
 
-namespace test {
-namespace {
+namespace test::bytes {
 
 __device__ __attribute__((noinline)) void move_bytes(rocshmem_ctx_t ctx, const Call &call,
                                                      void *dest, const void *source) {
@@ -31,7 +30,11 @@ __device__ void move_through(char *stage, rocshmem_ctx_t ctx, const Call &call) 
   const Scope scope = scope_of(call.form);
   const bool member = takes_part(scope);
   const bool get = is_get(call.verb);
-  const bool leader = takes_part(Scope::kThread);
+  // The group's first thread or its last, since either may be the first to leave the call.
+  const bool is_first =
+      thread_in_block() % (scope == Scope::kWave ? warpSize : block_threads()) == 0;
+  const bool leader = scope == Scope::kThread || call.count % 2 == 0 ? takes_part(Scope::kThread)
+                                                                     : member && is_first;
   stage += get ? call.dest_skew : call.source_skew;
   for (size_t i = 0; leader && !get && i < call.count; ++i)
     stage[i] = call.source[i];
@@ -168,5 +171,4 @@ TEST(Bytes, OnTheHostFromEveryKindOfMemory) {
     check_on_host(transfers, place, move_bytes_on_host);
 }
 
-} // namespace
-} // namespace test
+} // namespace test::bytes

@@ -1,8 +1,7 @@
 // Atomics and locks while all PEs, and kernels and hosts, fight over the same words of PE 0.
 #include "forms.hpp"
 
-namespace test {
-namespace {
+namespace test::contention {
 
 constexpr int kBlocks = 2;
 constexpr int kThreads = 96;
@@ -134,5 +133,4 @@ TEST(Locks, ATestFailsOnlyWhileThatLockIsHeld) {
   }
 }
 
-} // namespace
-} // namespace test
+} // namespace test::contention

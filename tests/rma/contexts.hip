@@ -1,8 +1,7 @@
 // Making, sharing and inspecting contexts.
 #include "forms.hpp"
 
-namespace test {
-namespace {
+namespace test::contexts {
 
 constexpr int kBlocks = 5;
 constexpr int kContextsPerBlock = 40; // more than the default pool
@@ -96,5 +95,4 @@ TEST(Contexts, OnePeAloneMayMakeManyOnTheHost) {
   EXPECT_EQ(count.read()[0], my_pe() == n_pes() - 1 ? kContextsPerBlock : 0);
 }
 
-} // namespace
-} // namespace test
+} // namespace test::contexts

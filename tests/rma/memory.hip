@@ -1,8 +1,7 @@
 // The heap, rocshmem_ptr and registered buffers.
 #include "forms.hpp"
 
-namespace test {
-namespace {
+namespace test::memory {
 
 constexpr size_t kMiB = 1 << 20;
 
@@ -212,5 +211,4 @@ TEST(SymmetricRegistration, RefusesOtherMemoryAndOverlaps) {
   }
 }
 
-} // namespace
-} // namespace test
+} // namespace test::memory

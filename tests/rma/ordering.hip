@@ -2,8 +2,7 @@
 // every round, so a missing fence shows as the last round's value.
 #include "forms.hpp"
 
-namespace test {
-namespace {
+namespace test::ordering {
 
 constexpr unsigned kChannels = 2;
 constexpr unsigned kThreads = 96;
@@ -176,5 +175,4 @@ TEST(Ordering, TheLastOfSeveralFencedWritesStays) {
   EXPECT_EQ(words.read(), std::vector<int>(kThreads, 20));
 }
 
-} // namespace
-} // namespace test
+} // namespace test::ordering

@@ -3,8 +3,7 @@
 
 #include "forms.hpp"
 
-namespace test {
-namespace {
+namespace test::startup {
 
 TEST(Queries, AgreeWithTheMacros) {
   int major = 0, minor = 0, patch = -1, level = -1;
@@ -157,5 +156,4 @@ TEST(Modules, AreRefusedUnchangedIfAGlobalIsMissingOrTheWrongSize) {
   static_cast<void>(hipGetLastError()); // the failed look-up
 }
 
-} // namespace
-} // namespace test
+} // namespace test::startup

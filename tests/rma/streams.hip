@@ -1,8 +1,7 @@
 // The point-to-point calls on streams.
 #include "transfers.hpp"
 
-namespace test {
-namespace {
+namespace test::streams {
 
 void enqueue(const std::vector<Call> &calls, hipStream_t stream) {
   for (const Call &call : calls)
@@ -86,5 +85,4 @@ TEST(Streams, EveryReplayOfAGraphDeliversThatRoundsData) {
   }
 }
 
-} // namespace
-} // namespace test
+} // namespace test::streams

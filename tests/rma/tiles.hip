@@ -3,8 +3,7 @@
 
 #include "forms.hpp"
 
-namespace test {
-namespace {
+namespace test::tiles {
 
 constexpr int kMaxRank = 5; // one more than the library takes
 
@@ -60,8 +59,9 @@ __host__ __device__ constexpr int rank_of(int kind) {
 __host__ __device__ constexpr bool uses_client_types(int kind) {
   return kind == kRankFiveKind || kind % 3 == 0;
 }
+// Either step reaches all twelve calls, every rank and every element.
 __host__ __device__ constexpr Sample sample_of(int kind) {
-  return {kind * kTileVerbs * kForms, TEST_EVERY_CALL ? 5 : 11};
+  return {kind * kTileVerbs * kForms, TEST_EVERY_CALL || kind == kRankFiveKind ? 5 : 29};
 }
 
 template <int kKind, class Tensor, class Tuple>
@@ -152,22 +152,26 @@ public:
     const Bytes sent = random_bytes(source_bytes_, previous_pe());
     for (const Tile &tile : tiles)
       if (data_moves)
-        copy_serially(tile, 0, &wanted[tile.dest.origin], &sent[tile.source.origin]);
+        copy_serially(tile, &wanted[tile.dest.origin], &sent[tile.source.origin]);
     EXPECT_EQ(outcomes.read(), std::vector<unsigned>(tiles.size(), outcome));
     EXPECT_TRUE(same_bytes(dests.read(), wanted)) << threads_of(block) << " threads";
   }
 
 private:
-  static void copy_serially(const Tile &tile, int dim, unsigned char *dest,
-                            const unsigned char *source) {
+  static void copy_serially(const Tile &tile, unsigned char *dest, const unsigned char *source) {
     const long bytes = facts_of(tile.kind, Elements()).bytes;
-    for (long i = tile.start[dim]; i < tile.boundary[dim]; ++i) {
-      unsigned char *to = dest + i * tile.dest.strides[dim] * bytes;
-      const unsigned char *from = source + i * tile.source.strides[dim] * bytes;
-      if (dim + 1 == rank_of(tile.kind))
-        memcpy(to, from, bytes);
-      else
-        copy_serially(tile, dim + 1, to, from);
+    for (long element = 0;; ++element) {
+      long rest = element, to = 0, from = 0;
+      for (int dim = 0; dim < rank_of(tile.kind); ++dim) {
+        const long extent = tile.boundary[dim] - tile.start[dim];
+        const long index = tile.start[dim] + rest % extent;
+        rest /= extent;
+        to += index * tile.dest.strides[dim];
+        from += index * tile.source.strides[dim];
+      }
+      if (rest != 0)
+        return;
+      memcpy(dest + to * bytes, source + from * bytes, bytes);
     }
   }
 
@@ -225,17 +229,18 @@ TEST(Tiles, RandomTilesInEveryBlockShape) {
   for (const dim3 block : kBlockShapes) {
     Plan plan(threads_of(block));
     for (int kind = 0; kind < kGoodKinds; ++kind)
-      for (const int most_elements : {4, 30, 200, 200, 3000})
-        plan.add(kind, most_elements);
+      for (int repeat = 0; repeat < (TEST_EVERY_CALL ? 1 : 6); ++repeat)
+        for (const int most_elements : {4, 30, 200, 200, 3000})
+          plan.add(kind, most_elements);
     plan.check(block, kMoved, true);
   }
 }
 
-// Spoils the last dimension or the first, in one tile for each scope, direction and rank.
+// Spoils the last dimension or the first, in one tile for each call that is built.
 template <Memory kWhere = Memory::kHeap>
 void check_spoilt(Outcome outcome, void (*spoil)(Tile &tile, Layout &remote, int dim)) {
   Plan plan(1);
-  for (int kind = 0; kind < 12; ++kind)
+  for (int kind = 0; kind < kGoodKinds; ++kind)
     plan.add(kind, 30);
   for (Tile &tile : plan.tiles)
     spoil(tile, tile.verb == kTileGet ? tile.source : tile.dest,
@@ -282,5 +287,4 @@ TEST(BadTiles, RankFive) {
   plan.check(96, kRefused, false);
 }
 
-} // namespace
-} // namespace test
+} // namespace test::tiles

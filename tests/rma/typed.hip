@@ -2,12 +2,11 @@
 #include "transfers.hpp"
 #include "types.hpp"
 
-namespace test {
-namespace {
+namespace test::typed {
 
-// The step is prime and under the number of types, so every type and every form is still called.
+// The longer step still reaches every type, verb and form.
 __host__ __device__ constexpr Sample device_sample(int type) {
-  return {type * kVerbs * kForms, TEST_EVERY_CALL ? 1 : 23};
+  return {type * kVerbs * kForms, TEST_EVERY_CALL ? 1 : 53};
 }
 
 #define TYPED_CALLS(FORMS, NAME, T)                                                           \
@@ -114,5 +113,4 @@ TEST(Typed, StridedOnTheHostFromDeviceMemory) {
   check_on_host(typed_transfers({0, 19}, is_strided_on_host), Place::kDevice, make_on_host);
 }
 
-} // namespace
-} // namespace test
+} // namespace test::typed

@@ -4,8 +4,7 @@
 #include "forms.hpp"
 #include "types.hpp"
 
-namespace test {
-namespace {
+namespace test::waits {
 
 constexpr size_t kLength = 5;
 
@@ -29,33 +28,45 @@ struct Variables {
   uint64_t words[kLength];
 };
 
-#define ASK_OF_ARRAY(FAMILY, SUFFIX, OPERAND, ALL_RESULT)                                        \
-  switch (q.quantifier) {                                                                        \
-  case kAll:                                                                                     \
-      return FAMILY##_all##SUFFIX(ivars, q.count, status, q.comparison, OPERAND) ALL_RESULT;     \
-  case kAny: return FAMILY##_any##SUFFIX(ivars, q.count, status, q.comparison, OPERAND);         \
-  default: return FAMILY##_some##SUFFIX(ivars, q.count, indices, status, q.comparison, OPERAND); \
-  }
-#define AND_THEN_TRUE , 1
+// Numbers the fourteen calls of a type.
+__host__ __device__ constexpr int form_of(int quantifier, bool waits, bool is_vector) {
+  return (quantifier == kOne ? 0 : 4 * quantifier - 2) + (waits ? 1 : 0) + (is_vector ? 2 : 0);
+}
+
+// The longer step still reaches every type and form. The waits for late flags need all of uint64.
+__host__ __device__ constexpr Sample sample_of(int type) {
+  return {14 * type, TEST_EVERY_CALL || type == kType_uint64 ? 1 : 13};
+}
+
+// A wait with no result counts as true.
+#define WAIT_AND_TEST(QUANTIFIER, IS_VECTOR, WAIT, TEST)   \
+  FORM_CASE(0, form_of(QUANTIFIER, true, IS_VECTOR), WAIT) \
+  FORM_CASE(0, form_of(QUANTIFIER, false, IS_VECTOR), TEST)
+
+#define ARRAY_CASES(NAME, IS_VECTOR, SUFFIX, ...)                                                 \
+  WAIT_AND_TEST(kAll, IS_VECTOR, (NAME##_wait_until_all##SUFFIX(ivars, q.count, __VA_ARGS__), 1), \
+                NAME##_test_all##SUFFIX(ivars, q.count, __VA_ARGS__))                             \
+  WAIT_AND_TEST(kAny, IS_VECTOR, NAME##_wait_until_any##SUFFIX(ivars, q.count, __VA_ARGS__),      \
+                NAME##_test_any##SUFFIX(ivars, q.count, __VA_ARGS__))                             \
+  WAIT_AND_TEST(kSome, IS_VECTOR,                                                                 \
+                NAME##_wait_until_some##SUFFIX(ivars, q.count, indices, __VA_ARGS__),             \
+                NAME##_test_some##SUFFIX(ivars, q.count, indices, __VA_ARGS__))
 
 #define DEFINE_ASK(NAME, T)                                                                        \
   __host__ __device__                                                                              \
       __attribute__((noinline)) size_t ask_##NAME(Question &q, void *variables, size_t *indices) { \
+    constexpr Sample kSample = sample_of(kType_##NAME);                                            \
     auto *ivars = static_cast<T *>(variables);                                                     \
     auto *operands = reinterpret_cast<T *>(q.operands);                                            \
     const auto operand = from_bits<T>(q.operands[0]);                                              \
     const int *status = q.has_status ? q.status : nullptr;                                         \
-    if (q.quantifier == kOne && q.waits)                                                           \
-      return rocshmem_##NAME##_wait_until(ivars, q.comparison, operand), 1;                        \
-    if (q.quantifier == kOne)                                                                      \
-      return rocshmem_##NAME##_test(ivars, q.comparison, operand);                                 \
-    if (q.waits && q.is_vector)                                                                    \
-      ASK_OF_ARRAY(rocshmem_##NAME##_wait_until, _vector, operands, AND_THEN_TRUE)                 \
-    if (q.waits)                                                                                   \
-      ASK_OF_ARRAY(rocshmem_##NAME##_wait_until, , operand, AND_THEN_TRUE)                         \
-    if (q.is_vector)                                                                               \
-      ASK_OF_ARRAY(rocshmem_##NAME##_test, _vector, operands, )                                    \
-    ASK_OF_ARRAY(rocshmem_##NAME##_test, , operand, )                                              \
+    switch (form_of(q.quantifier, q.waits, q.is_vector)) {                                         \
+      WAIT_AND_TEST(kOne, false, (rocshmem_##NAME##_wait_until(ivars, q.comparison, operand), 1),  \
+                    rocshmem_##NAME##_test(ivars, q.comparison, operand))                          \
+      ARRAY_CASES(rocshmem_##NAME, false, , status, q.comparison, operand)                         \
+      ARRAY_CASES(rocshmem_##NAME, true, _vector, status, q.comparison, operands)                  \
+    }                                                                                              \
+    return SIZE_MAX - 1;                                                                           \
   }
 ALL_TYPES(DEFINE_ASK)
 
@@ -167,7 +178,9 @@ private:
           const Question question{
               type,  quantifier, i % 6, variant % 2 == 1, variant >= 2, mask != kNoStatus,
               count, {},         {}};
-          while (!try_to_add(question, mask, values)) {
+          const bool built =
+              sample_of(type).has(form_of(quantifier, question.waits, question.is_vector));
+          while (built && !try_to_add(question, mask, values)) {
           }
         }
   }
@@ -205,7 +218,7 @@ private:
   std::vector<Truth> truths_;
 };
 
-TEST(Waits, EveryNameInKernels) { Quiz(6).check(false); }
+TEST(Waits, EveryNameInKernels) { Quiz(TEST_EVERY_CALL ? 6 : 40).check(false); }
 TEST(Waits, EveryNameOnTheHost) { Quiz(1).check(true); }
 
 // The flags change only after the waiter has said that it is about to wait.
@@ -266,5 +279,4 @@ TEST(Waits, AHostWaitsForAKernel) {
   finish_everywhere();
 }
 
-} // namespace
-} // namespace test
+} // namespace test::waits

@@ -10,7 +10,7 @@ extern "C" {
 #include "core/allocator.h"
 }
 
-namespace {
+namespace test::allocator {
 
 constexpr size_t kGrain = RSM_HEAP_GRAIN;
 using Offset = std::optional<size_t>;
@@ -124,4 +124,4 @@ TEST(Allocator, HugeNumbersDoNotWrap) {
   EXPECT_EQ(allocator.take(kBytes / 2, kBytes / 2), kBytes / 2);
 }
 
-} // namespace
+} // namespace test::allocator

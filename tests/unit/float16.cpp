@@ -5,7 +5,7 @@
 
 #include "platform/common/float16_abi.h"
 
-namespace {
+namespace test::float16 {
 
 constexpr unsigned kSign = 0x8000;
 
@@ -71,4 +71,4 @@ INSTANTIATE_TEST_SUITE_P(Half, Float16,
 INSTANTIATE_TEST_SUITE_P(Bfloat16, Float16,
                          testing::Values(Format{7, rsm_bfloat16_to_float, rsm_float_to_bfloat16}));
 
-} // namespace
+} // namespace test::float16

@@ -9,7 +9,7 @@ extern "C" {
 #include "core/parse.h"
 }
 
-namespace {
+namespace test::parse {
 
 using Parser = bool(const char *, int64_t *);
 
@@ -86,4 +86,4 @@ TEST(Parse, AChoiceIsAWholeWord) {
     EXPECT_EQ(parse(parse_switch, text), std::nullopt) << text;
 }
 
-} // namespace
+} // namespace test::parse
