@@ -17,25 +17,20 @@
   X(ulong, unsigned long, __VA_ARGS__)   \
   X(ulonglong, unsigned long long, __VA_ARGS__)
 
-#define SIZED_SIGNED_TYPES(X, ...) \
+#define SIZED_TYPES(X, ...)        \
   X(int8, int8_t, __VA_ARGS__)     \
   X(int16, int16_t, __VA_ARGS__)   \
   X(int32, int32_t, __VA_ARGS__)   \
   X(int64, int64_t, __VA_ARGS__)   \
+  X(uint8, uint8_t, __VA_ARGS__)   \
+  X(uint16, uint16_t, __VA_ARGS__) \
+  X(uint32, uint32_t, __VA_ARGS__) \
+  X(uint64, uint64_t, __VA_ARGS__) \
+  X(size, size_t, __VA_ARGS__)     \
   X(ptrdiff, ptrdiff_t, __VA_ARGS__)
 
-#define SIZED_UNSIGNED_TYPES(X, ...) \
-  X(uint8, uint8_t, __VA_ARGS__)     \
-  X(uint16, uint16_t, __VA_ARGS__)   \
-  X(uint32, uint32_t, __VA_ARGS__)   \
-  X(uint64, uint64_t, __VA_ARGS__)   \
-  X(size, size_t, __VA_ARGS__)
-
-#define INTEGER_TYPES(X, ...)        \
-  SIGNED_TYPES(X, __VA_ARGS__)       \
-  UNSIGNED_TYPES(X, __VA_ARGS__)     \
-  SIZED_SIGNED_TYPES(X, __VA_ARGS__) \
-  SIZED_UNSIGNED_TYPES(X, __VA_ARGS__)
+#define INTEGER_TYPES(X, ...) \
+  SIGNED_TYPES(X, __VA_ARGS__) UNSIGNED_TYPES(X, __VA_ARGS__) SIZED_TYPES(X, __VA_ARGS__)
 
 #define REAL_TYPES(X, ...)              \
   X(float, float, __VA_ARGS__)          \
@@ -74,8 +69,8 @@
 /* A type's reductions. Each calls X(TYPENAME_OP, type, the operation as an enumerator). */
 #define COMPLEX_OPS(TN, T, X) X(TN##_sum, T, kSum) X(TN##_prod, T, kProd)
 #define REAL_OPS(TN, T, X) COMPLEX_OPS(TN, T, X) X(TN##_min, T, kMin) X(TN##_max, T, kMax)
-#define INTEGER_OPS(TN, T, X) \
-  REAL_OPS(TN, T, X) X(TN##_and, T, kAnd) X(TN##_or, T, kOr) X(TN##_xor, T, kXor)
+#define BITWISE_OPS(TN, T, X) X(TN##_and, T, kAnd) X(TN##_or, T, kOr) X(TN##_xor, T, kXor)
+#define INTEGER_OPS(TN, T, X) REAL_OPS(TN, T, X) BITWISE_OPS(TN, T, X)
 
 #define FLOATING_REDUCTIONS(X) REAL_TYPES(REAL_OPS, X) COMPLEX_TYPES(COMPLEX_OPS, X)
 #define REDUCTIONS(X) INTEGER_TYPES(INTEGER_OPS, X) FLOATING_REDUCTIONS(X)

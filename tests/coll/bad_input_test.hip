@@ -5,7 +5,6 @@
 #include "stage.hpp"
 
 namespace coll {
-namespace {
 
 struct Fault {
   std::string name;
@@ -139,5 +138,4 @@ TEST_F(BadInput, DISABLED_MembersDisagreeOnTheCount) {
   test::finish_everywhere();
 }
 
-} // namespace
 } // namespace coll

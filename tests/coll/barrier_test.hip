@@ -6,7 +6,6 @@
 #include "stage.hpp"
 
 namespace coll {
-namespace {
 
 using test::Scope;
 
@@ -176,5 +175,4 @@ TEST(Barriers, DISABLED_InAKernelOnTheInvalidTeam) {
   test::finish_everywhere();
 }
 
-} // namespace
 } // namespace coll

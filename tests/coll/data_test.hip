@@ -2,7 +2,6 @@
 #include "stage.hpp"
 
 namespace coll {
-namespace {
 
 class Buffers : public testing::Test {
 protected:
@@ -141,5 +140,4 @@ TEST_F(Tiles, NoneIsTouchedBeforeItsOwnerEnters) {
       stage.run_with_latecomer(form, world, count, ++turn % world.size());
 }
 
-} // namespace
 } // namespace coll

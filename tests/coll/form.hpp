@@ -126,6 +126,3 @@ __device__ inline void record(Outcome *outcome, Status status) {
   KERNEL_FORM(SUITE, kThread, NAME, __VA_ARGS__)      \
   KERNEL_FORM(SUITE, kWave, NAME##_wave, __VA_ARGS__) \
   KERNEL_FORM(SUITE, kWorkgroup, NAME##_wg, __VA_ARGS__)
-
-#define WORKGROUP_REDUCE(NAME, T, OP) \
-  KERNEL_FORM(kTyped, kWorkgroup, NAME##_reduce_wg, REDUCING(kReduce, OP, T), COUNTED)

@@ -2,7 +2,6 @@
 #include "team.hpp"
 
 namespace coll {
-namespace {
 
 constexpr int kLongRun = 70000;
 constexpr size_t kMostWords = 3;
@@ -60,5 +59,4 @@ TEST(LongRun, AlltoallvsAndThenBarriers) {
   test::finish_everywhere();
 }
 
-} // namespace
 } // namespace coll

@@ -9,7 +9,6 @@
 #include "stage.hpp"
 
 namespace coll::soak {
-namespace {
 
 // Each group as wide as `widest` runs one job. Narrower calls are made by its first threads.
 __global__ void run_jobs(const Job *jobs, Scope widest, unsigned steps) {
@@ -106,5 +105,4 @@ TEST(Soak, ATeamForEachStream) {
   });
 }
 
-} // namespace
 } // namespace coll::soak

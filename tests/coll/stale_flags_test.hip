@@ -4,7 +4,6 @@
 #include "stage.hpp"
 
 namespace coll {
-namespace {
 
 constexpr uint64_t kFlagPeriod = uint64_t{1} << 32;
 
@@ -92,5 +91,4 @@ TEST_F(StaleFlags, EveryAlgorithmCrossesTheWrap) {
   }
 }
 
-} // namespace
 } // namespace coll

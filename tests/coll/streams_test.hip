@@ -4,7 +4,6 @@
 #include "stage.hpp"
 
 namespace coll {
-namespace {
 
 std::vector<Form> stream_forms() {
   std::vector<Form> chosen;
@@ -141,5 +140,4 @@ TEST(Huge, CountsBeyondAnInt) {
   rocshmem_free(words);
 }
 
-} // namespace
 } // namespace coll

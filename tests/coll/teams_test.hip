@@ -4,7 +4,6 @@
 #include "stage.hpp"
 
 namespace coll {
-namespace {
 
 // The caller's rank and the size, then each PE's rank, then each rank's PE. Both lists begin one
 // before the first valid number and end one after the last.
@@ -236,5 +235,4 @@ TEST_F(Teams, RunningOutIsRefusedEverywhereAndPasses) {
   expect_sound(copy_of(world));
 }
 
-} // namespace
 } // namespace coll

@@ -1,4 +1,4 @@
-#include "coll/form.hpp"
+#include "typed.hpp"
 
 namespace coll {
 namespace {

@@ -1,10 +1,9 @@
-#include "coll/form.hpp"
+#include "typed.hpp"
 
 namespace coll {
 namespace {
 
-SIGNED_TYPES(INTEGER_OPS, WORKGROUP_REDUCE)
-SIZED_SIGNED_TYPES(INTEGER_OPS, WORKGROUP_REDUCE)
+SIGNED_TYPES(REAL_OPS, WORKGROUP_REDUCE)
 
 } // namespace
 } // namespace coll

@@ -1,10 +1,9 @@
-#include "coll/form.hpp"
+#include "typed.hpp"
 
 namespace coll {
 namespace {
 
-UNSIGNED_TYPES(INTEGER_OPS, WORKGROUP_REDUCE)
-SIZED_UNSIGNED_TYPES(INTEGER_OPS, WORKGROUP_REDUCE)
+UNSIGNED_TYPES(REAL_OPS, WORKGROUP_REDUCE)
 
 } // namespace
 } // namespace coll

@@ -1,0 +1,8 @@
+# Most of this test is that it compiles.
+rocshmem_add_job_program(api_test signatures.hip templates.hip types_and_names.hip deepep_test.hip
+                         pytorch_test.hip)
+rocshmem_add_job_test(NAME api.clients PROGRAM api_test PES 2)
+
+rocshmem_add_program(c_exports_test c_exports_test.c)
+target_link_libraries(c_exports_test PRIVATE ${CMAKE_DL_LIBS})
+rocshmem_add_job_test(NAME api.c_exports PROGRAM c_exports_test HOST_ONLY)

@@ -1,0 +1,47 @@
+// The signatures of the calls that are templates, checked as in signatures.hip.
+#include <rocshmem/rocshmem.hpp>
+#include <type_traits>
+
+using namespace rocshmem;
+
+using Dest = rocshmem_tensor<float, 2>;
+using Source = rocshmem_tensor<const float, 2>;
+using Corner = rocshmem_coord<2>;
+
+static_assert(std::is_same_v<decltype(rocshmem_tensor(static_cast<float *>(nullptr), 8, 1)), Dest>);
+static_assert(std::is_same_v<decltype(rocshmem_coord(0, 0)), Corner>);
+static_assert(std::is_same_v<Dest::element_type, float> && Dest::ndim == 2);
+
+template <class Signature> __host__ __device__ void take(Signature *) {}
+
+#define AND_CTX(NAME, ...)                       \
+  take<int(__VA_ARGS__)>(&rocshmem_tile_##NAME); \
+  take<int(rocshmem_ctx_t, __VA_ARGS__)>(&rocshmem_ctx_tile_##NAME);
+#define IN_ANY_SCOPE(NAME, ...) \
+  AND_CTX(NAME, __VA_ARGS__) AND_CTX(NAME##_wave, __VA_ARGS__) AND_CTX(NAME##_wg, __VA_ARGS__)
+
+#define TRANSFER(NAME) IN_ANY_SCOPE(NAME, Dest, Source, Corner, Corner, int, uint64_t)
+#define ROOTED(NAME) \
+  IN_ANY_SCOPE(NAME, rocshmem_team_t, Dest, Source, Corner, Corner, int, uint64_t)
+#define ROOTLESS(NAME) IN_ANY_SCOPE(NAME, rocshmem_team_t, Dest, Source, Corner, Corner, uint64_t)
+#define REDUCTIONS(OP) ROOTED(OP##_reduce) ROOTLESS(OP##_allreduce) ROOTLESS(OP##_reduce_scatter)
+
+__device__ inline void take_tile_calls() {
+  TRANSFER(put)
+  TRANSFER(get)
+  ROOTED(broadcast)
+  ROOTLESS(allgather)
+  ROOTLESS(alltoall)
+  REDUCTIONS(sum)
+  REDUCTIONS(min)
+  REDUCTIONS(max)
+}
+
+inline void take_launch_calls() {
+  using Kernel = void (*)(int, float *);
+  take<int(Kernel, dim3, dim3, void **, size_t, hipStream_t)>(&rocshmem_collective_launch);
+  take<int(Kernel, dim3, size_t, int *)>(&rocshmem_collective_launch_query_gridsize);
+}
+
+// The one default argument.
+static_assert(std::is_same_v<decltype(rocshmem_hipmodule_init(hipModule_t{})), int>);
