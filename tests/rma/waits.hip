@@ -30,7 +30,7 @@ struct Variables {
 
 // Numbers the fourteen calls of a type.
 __host__ __device__ constexpr int form_of(int quantifier, bool waits, bool is_vector) {
-  return (quantifier == kOne ? 0 : 4 * quantifier - 2) + (waits ? 1 : 0) + (is_vector ? 2 : 0);
+  return (quantifier == kOne ? 0 : 4 * quantifier - (is_vector ? 0 : 2)) + (waits ? 1 : 0);
 }
 
 // The longer step still reaches every type and form. The waits for late flags need all of uint64.
