@@ -50,8 +50,8 @@ RSM_OUT_OF_LINE void post(rsm_report &report, uint32_t ready, const char *name) 
 
 // Has the watchdog end the job. The thread stays until it has, so that its kernel cannot seem to
 // succeed first.
-[[noreturn]] RSM_OUT_OF_LINE void fail(rsm_device_world *world, const char *name,
-                                       rsm_problem problem) {
+RSM_NO_RETURN RSM_OUT_OF_LINE void fail(rsm_device_world *world, const char *name,
+                                        rsm_problem problem) {
   if (platform::exchange(&world->failures, 1U) == 0) {
     world->reports->failure.problem = problem;
     post(world->reports->failure, 1, name);
@@ -61,7 +61,7 @@ RSM_OUT_OF_LINE void post(rsm_report &report, uint32_t ready, const char *name) 
   platform::stop();
 }
 
-[[noreturn]] RSM_INLINE void fail(const Call &call, rsm_problem problem) {
+RSM_NO_RETURN RSM_INLINE void fail(const Call &call, rsm_problem problem) {
   fail(call.world(), call.name, problem);
 }
 
@@ -80,12 +80,12 @@ RSM_OUT_OF_LINE void explain_refusal(rsm_device_world *world, const char *name,
 template <class Group> RSM_INLINE int refuse(const Call &call, rsm_problem problem) {
   if (!call.returns)
     fail(call, problem);
-  if (Group::share().lane == 0)
+  if (Group::lane() == 0 && Group::share().block.index == 0)
     explain_refusal(call.world(), call.name, problem);
   return ROCSHMEM_ERROR;
 }
 
-[[noreturn]] RSM_OUT_OF_LINE void fail_without_context(const char *name) {
+RSM_NO_RETURN RSM_OUT_OF_LINE void fail_without_context(const char *name) {
   if (ROCSHMEM_CTX_DEFAULT.ctx_opaque != nullptr)
     fail(static_cast<rsm_device_world *>(ROCSHMEM_CTX_DEFAULT.ctx_opaque), name,
          rsm_describe(RSM_BAD_CONTEXT, 0, 0, 0));

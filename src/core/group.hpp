@@ -5,10 +5,17 @@
 
 namespace rocshmem_detail {
 
-// One lane's place among those that share a piece of work, which may be one part of a larger one.
+// One of `count` equal, contiguous parts.
+struct Part {
+  unsigned index = 0, count = 1;
+};
+
+// A lane's share of some work: the team divides it among members, a grid among blocks, and lanes
+// interleave.
 struct Share {
   unsigned lane, lanes;
-  unsigned part = 0, parts = 1;
+  Part block = {};
+  Part member = {};
 };
 
 struct Thread {
@@ -66,9 +73,7 @@ struct Wave {
 // The one-dimensional grid of a stream call. Its workgroups share the data, but synchronise each
 // alone.
 struct Grid : Workgroup {
-  static RSM_INLINE Share share() {
-    return {blockIdx.x * blockDim.x + threadIdx.x, gridDim.x * blockDim.x};
-  }
+  static RSM_INLINE Share share() { return {threadIdx.x, blockDim.x, {blockIdx.x, gridDim.x}}; }
 };
 
 // After this, a release by any one lane covers what every lane of the group has stored.

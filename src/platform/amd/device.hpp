@@ -8,6 +8,8 @@
 #define RSM_INLINE __device__ inline __attribute__((always_inline))
 #define RSM_BLOCK_LOCAL __shared__
 #define RSM_OUT_OF_LINE __device__ inline __attribute__((noinline))
+// clang 15 crashes on a kernel with both uniform and divergent dead ends, so it must see none.
+#define RSM_NO_RETURN __attribute__((cold))
 #define RSM_UNROLL _Pragma("unroll")
 #define RSM_NO_UNROLL _Pragma("nounroll")
 
@@ -71,10 +73,7 @@ RSM_INLINE void pause(unsigned tries) {
     __builtin_amdgcn_s_sleep(2);
 }
 
-[[noreturn]] RSM_INLINE void stop() {
-  for (;;)
-    __builtin_amdgcn_endpgm();
-}
+RSM_INLINE void stop() { asm volatile("s_endpgm"); }
 
 [[noreturn]] RSM_OUT_OF_LINE void stop_with(const char *call, const char *problem) {
   __assert_fail(problem, "rocshmem", 0, call);

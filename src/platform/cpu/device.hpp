@@ -9,6 +9,7 @@
 
 #define RSM_INLINE inline
 #define RSM_BLOCK_LOCAL static thread_local
+#define RSM_NO_RETURN [[noreturn]]
 #define RSM_OUT_OF_LINE inline __attribute__((noinline))
 #define RSM_UNROLL
 #define RSM_NO_UNROLL

@@ -7,6 +7,7 @@
 
 #define RSM_INLINE __device__ __forceinline__
 #define RSM_BLOCK_LOCAL __shared__
+#define RSM_NO_RETURN [[noreturn]]
 #define RSM_OUT_OF_LINE __device__ inline __noinline__
 #ifdef __CUDA_ARCH__
 #define RSM_UNROLL _Pragma("unroll")
