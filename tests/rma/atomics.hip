@@ -27,19 +27,30 @@ struct Step {
   bool with_context;
   size_t offset;
   uint64_t value, condition;
+
+  [[nodiscard]] __host__ __device__ int call() const {
+    return call_number(operation, with_context ? kContextThreadForm : kThreadForm);
+  }
 };
 
-#define ATOMIC(NAME, ...) \
-  (step.with_context ? rocshmem_ctx_##NAME(ctx, __VA_ARGS__, pe) : rocshmem_##NAME(__VA_ARGS__, pe))
-#define FETCHING(OPERATION, NAME, ...) \
-  case OPERATION: return to_bits(ATOMIC(NAME, __VA_ARGS__));
-#define SILENT(OPERATION, NAME, ...) \
-  case OPERATION: ATOMIC(NAME, __VA_ARGS__); return 0;
+// The longer step still reaches every type and operation, with and without a context.
+__host__ __device__ constexpr Sample sample_of(int type) {
+  return {type * kOperations * kForms,
+          TEST_EVERY_CALL || type == kType_float || type == kType_double ? 1 : 5};
+}
+
+#define FETCHING(OPERATION, NAME, ...)                                         \
+  FORM_CASE(OPERATION, kThreadForm, to_bits(rocshmem_##NAME(__VA_ARGS__, pe))) \
+  FORM_CASE(OPERATION, kContextThreadForm, to_bits(rocshmem_ctx_##NAME(ctx, __VA_ARGS__, pe)))
+#define SILENT(OPERATION, NAME, ...)                                       \
+  FORM_CASE(OPERATION, kThreadForm, (rocshmem_##NAME(__VA_ARGS__, pe), 0)) \
+  FORM_CASE(OPERATION, kContextThreadForm, (rocshmem_ctx_##NAME(ctx, __VA_ARGS__, pe), 0))
 #define FOR_TYPE(NAME, T, CASES)                             \
   if (step.type == kType_##NAME) {                           \
+    constexpr Sample kSample = sample_of(kType_##NAME);      \
     auto *word = reinterpret_cast<T *>(words + step.offset); \
     const auto value = from_bits<T>(step.value);             \
-    switch (step.operation) { CASES }                        \
+    switch (step.call()) { CASES }                           \
   }
 
 #define EXTENDED(NAME, T)                                   \
@@ -88,13 +99,23 @@ __global__ void take_steps_in_kernel(const Step *steps, size_t count, unsigned c
   finish_block(ctx);
 }
 
+constexpr size_t kSlotBytes = 32;
+constexpr size_t kBytes = kTypes * kSlotBytes;
+
 // Each type has one word, with live bytes on both sides. Every PE starts from the same bytes.
 class Script {
 public:
+  explicit Script(const Bytes &initial = random_bytes(kBytes, 1))
+      : initial_(initial), model_(initial) {}
+
+  // Leaves out a call that is not built.
   void add(int type, int operation, bool with_context, uint64_t value, uint64_t condition = 0) {
-    steps_.push_back({type, operation, with_context, offset_of(type), value, condition});
+    const Step step{type, operation, with_context, offset_of(type), value, condition};
+    if (!sample_of(type).has(step.call()))
+      return;
+    steps_.push_back(step);
     const uint64_t old = current(type);
-    const uint64_t result = apply(steps_.back(), old);
+    const uint64_t result = apply(step, old);
     memcpy(&model_[offset_of(type)], &result, kTypeFacts[type].bytes);
     const bool silent = operation == kSet || operation == kAdd || operation == kInc ||
                         operation == kAnd || operation == kOr || operation == kXor;
@@ -129,7 +150,7 @@ public:
 
 private:
   static size_t offset_of(int type) {
-    return type * size_t{32} + 8 + type % 2 * kTypeFacts[type].bytes;
+    return type * kSlotBytes + 8 + type % 2 * kTypeFacts[type].bytes;
   }
 
   static uint64_t apply(const Step &step, uint64_t old) {
@@ -151,8 +172,7 @@ private:
     }
   }
 
-  Bytes initial_ = random_bytes(kTypes * size_t{32}, 1);
-  Bytes model_ = initial_;
+  Bytes initial_, model_;
   std::vector<Step> steps_;
   std::vector<uint64_t> fetched_;
 };
@@ -195,11 +215,9 @@ TEST(Atomics, FloatingPointBitsSurviveAndNeighboursStay) {
 }
 
 TEST(Atomics, AnIncrementWrapsWithinItsWord) {
-  Script script;
-  for (const int type : {kType_int, kType_uint32, kType_uint64}) {
-    script.add(type, kSet, false, UINT64_MAX);
-    script.add(type, kInc, false, 0);
-  }
+  Script script(Bytes(kBytes, 0xff));
+#define ADD_INCREMENT(NAME, T) script.add(kType_##NAME, kInc, false, 0);
+  STANDARD_ATOMIC_TYPES(ADD_INCREMENT)
   script.check(false);
   script.check(true);
 }
