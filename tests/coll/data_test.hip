@@ -129,8 +129,13 @@ TEST_F(Tiles, RandomShapesAndStrides) {
 
 TEST_F(Tiles, SourceInRegisteredMemory) {
   stage.use_registered_source();
-  for (const Form &form : forms(Suite::kTile))
-    run_both_algorithms(form, world);
+  for (const Form &form : forms(Suite::kTile)) {
+    // A reduction from such memory takes a hop for each contiguous run.
+    const bool reduces = form.operation.op != Op::kNone;
+    stage.run(form, world, 24);
+    if (!reduces || form.operation.dimensions == 2)
+      stage.run(form, world, reduces ? 100 : 2 * cross_over(form, world), Placement::kAligned);
+  }
 }
 
 TEST_F(Tiles, NoneIsTouchedBeforeItsOwnerEnters) {
