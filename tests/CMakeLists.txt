@@ -10,6 +10,11 @@ if(ROCSHMEM_PLATFORM STREQUAL "cpu" AND NOT CMAKE_BUILD_TYPE)
   add_compile_options(-O1)
 endif()
 
+# nvcc takes the registration of a GoogleTest test in an unnamed namespace for an unused variable.
+if(ROCSHMEM_PLATFORM STREQUAL "nvidia")
+  add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-diag-suppress=177>)
+endif()
+
 add_library(rocshmem_job_main STATIC support/main.cpp)
 rocshmem_compile_as_hip(rocshmem_job_main)
 target_include_directories(rocshmem_job_main PUBLIC .)
