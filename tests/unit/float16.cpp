@@ -26,10 +26,10 @@ struct Format {
   }
 };
 
-class Float16 : public testing::TestWithParam<Format> {};
+constexpr Format kHalf{10, rsm_half_to_float, rsm_float_to_half};
+constexpr Format kBfloat16{7, rsm_bfloat16_to_float, rsm_float_to_bfloat16};
 
-TEST_P(Float16, EveryValueWidensExactlyAndComesBack) {
-  const Format format = GetParam();
+void check_widening(const Format &format) {
   for (unsigned bits = 0; bits <= UINT16_MAX; ++bits) {
     const unsigned magnitude = bits % kSign;
     const float wide = format.to_float(bits);
@@ -45,8 +45,7 @@ TEST_P(Float16, EveryValueWidensExactlyAndComesBack) {
   }
 }
 
-TEST_P(Float16, RoundsToTheNearestAndTiesToEven) {
-  const Format format = GetParam();
+void check_rounding(const Format &format) {
   for (const unsigned sign : {0U, kSign})
     for (unsigned below = 0; below < format.infinity(); ++below) {
       const float direction = sign == 0 ? INFINITY : -INFINITY;
@@ -58,17 +57,18 @@ TEST_P(Float16, RoundsToTheNearestAndTiesToEven) {
     }
 }
 
-TEST_P(Float16, ExtremesSaturateAndNansStayNans) {
-  const Format format = GetParam();
+void check_extremes(const Format &format) {
   EXPECT_EQ(format.from_float(std::numeric_limits<float>::max()), format.infinity());
   EXPECT_EQ(format.from_float(-std::numeric_limits<float>::denorm_min()), kSign);
   for (const uint32_t nan : {0x7f800001U, 0x7fc00000U, 0x7fffffffU, 0xff800001U, 0xffffffffU})
     EXPECT_GT(format.from_float(rsm_float_from_bits(nan)) % kSign, format.infinity()) << nan;
 }
 
-INSTANTIATE_TEST_SUITE_P(Half, Float16,
-                         testing::Values(Format{10, rsm_half_to_float, rsm_float_to_half}));
-INSTANTIATE_TEST_SUITE_P(Bfloat16, Float16,
-                         testing::Values(Format{7, rsm_bfloat16_to_float, rsm_float_to_bfloat16}));
+TEST(Half, EveryValueWidensExactlyAndComesBack) { check_widening(kHalf); }
+TEST(Half, RoundsToTheNearestAndTiesToEven) { check_rounding(kHalf); }
+TEST(Half, ExtremesSaturateAndNansStayNans) { check_extremes(kHalf); }
+TEST(Bfloat16, EveryValueWidensExactlyAndComesBack) { check_widening(kBfloat16); }
+TEST(Bfloat16, RoundsToTheNearestAndTiesToEven) { check_rounding(kBfloat16); }
+TEST(Bfloat16, ExtremesSaturateAndNansStayNans) { check_extremes(kBfloat16); }
 
 } // namespace test::float16
