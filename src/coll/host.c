@@ -143,7 +143,8 @@ hipError_t rsm_load_collectives(const struct rsm_job *job, unsigned *most_blocks
     for (int code = 0; code < (kind == RSM_REDUCE ? RSM_REDUCTION_CODES : 1) && error == hipSuccess;
          ++code)
       if (rsm_collective_kernel(kind, code))
-        error = rsm_load_kernel(job, rsm_collective_kernel(kind, code), most_blocks);
+        error = rsm_load_kernel(job, rsm_collective_kernel(kind, code),
+                                rsm_collective_threads(kind), most_blocks);
   return error;
 }
 

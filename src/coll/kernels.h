@@ -34,6 +34,7 @@ enum { RSM_REDUCTION_CODES = RSM_REDUCTION_CODE(RSM_TYPE_COUNT, 0) };
 /* Null for a reduction that this device cannot do. `reduction` matters only to the reducing kinds.
  */
 const void *rsm_collective_kernel(int kind, int reduction);
+unsigned rsm_collective_threads(int kind);
 hipError_t rsm_launch_collective(struct rsm_collective_task task, unsigned blocks,
                                  hipStream_t stream);
 

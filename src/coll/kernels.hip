@@ -29,7 +29,8 @@ __global__ void __launch_bounds__(RSM_STREAM_THREADS, 4) move_kernel(rsm_collect
 }
 
 template <int kCode>
-__global__ void __launch_bounds__(RSM_STREAM_THREADS, 4) reduce_kernel(rsm_collective_task task) {
+__global__ void __launch_bounds__(platform::kStreamReductionThreads, 4)
+    reduce_kernel(rsm_collective_task task) {
   platform::follow_stream();
   reduce<Grid>(world_call(task.call, false), Reduction<kCode>(), task.kind == RSM_REDUCE_SCATTER,
                task.team, task.dest, task.source, task.count);
@@ -78,8 +79,13 @@ const void *rsm_collective_kernel(int kind, int reduction) {
   return reinterpret_cast<const void *>(rocshmem_detail::find_kernel(kind, reduction));
 }
 
+unsigned rsm_collective_threads(int kind) {
+  return kind == RSM_BARRIER  ? 32
+         : kind >= RSM_REDUCE ? rocshmem_detail::platform::kStreamReductionThreads
+                              : unsigned{RSM_STREAM_THREADS};
+}
+
 hipError_t rsm_launch_collective(rsm_collective_task task, unsigned blocks, hipStream_t stream) {
   return rocshmem_detail::launch(rocshmem_detail::find_kernel(task.kind, task.reduction), task,
-                                 blocks, task.kind == RSM_BARRIER ? 32 : RSM_STREAM_THREADS,
-                                 stream);
+                                 blocks, rsm_collective_threads(task.kind), stream);
 }

@@ -29,14 +29,14 @@ template <size_t kAlignment = 1> struct Payloads {
   char *start;
   unsigned bytes;
 
-  [[nodiscard]] RSM_INLINE bool in_words() const {
-    return kAlignment >= 4 || (reinterpret_cast<uintptr_t>(start) | bytes) % 4 == 0;
+  [[nodiscard]] RSM_INLINE bool in_words(const char *letter) const {
+    return kAlignment >= 4 || (reinterpret_cast<uintptr_t>(letter) | bytes) % 4 == 0;
   }
 
   [[nodiscard]] RSM_INLINE uint64_t read(ptrdiff_t block_offset, unsigned letter) const {
     const unsigned left = bytes - letter * kLetterBytes;
     const char *from = start + block_offset + letter * kLetterBytes;
-    if (!in_words())
+    if (!in_words(from))
       return read_odd_bytes(from, left);
     const auto *words = reinterpret_cast<const Word<uint32_t> *>(from);
     return uint64_t{left > 4 ? words[1].bits : 0} << 32 | words[0].bits;
@@ -45,7 +45,7 @@ template <size_t kAlignment = 1> struct Payloads {
   RSM_INLINE void write(ptrdiff_t block_offset, unsigned letter, uint64_t bits) const {
     const unsigned left = bytes - letter * kLetterBytes;
     char *to = start + block_offset + letter * kLetterBytes;
-    if (!in_words())
+    if (!in_words(to))
       return write_odd_bytes(to, left, bits);
     auto *words = reinterpret_cast<Word<uint32_t> *>(to);
     words[0].bits = static_cast<uint32_t>(bits);

@@ -118,11 +118,11 @@ RSM_INLINE void reduce_in_slices(const Call &call, const Team &team, const Buffe
     // In place, this member's result lands on the block that member 0 reads.
     if (scatters && rank != 0 && tile.dest.origin == tile.source.origin)
       round.await_done(0, 1);
-    route::fold<kCode>(found.dest,
-                       receivers.mode == kToAll ? team.everyone()
-                                                : team.only(scatters ? rank : receivers.root),
-                       found.source + (scatters ? rank * tile.source.block : 0), team.everyone(),
-                       tile.shape, scatters ? Group::share() : slice_of<Group>(team));
+    route::fold<kCode, kIsGrid<Group> ? platform::kStreamReductionLoads : kLoadsInFlight>(
+        found.dest,
+        receivers.mode == kToAll ? team.everyone() : team.only(scatters ? rank : receivers.root),
+        found.source + (scatters ? rank * tile.source.block : 0), team.everyone(), tile.shape,
+        scatters ? Group::share() : slice_of<Group>(team));
   }
   if (round.leave() && !readable)
     reduce_in_pieces<Local<Group>, kCode>(call, team.state, tile.dest, tile.source, tile.shape,

@@ -164,6 +164,7 @@ private:
     int member = first + static_cast<int>(Group::lane());
     if (member >= end)
       return;
+    platform::let_flags_land();
     RSM_NO_UNROLL
     do
       spin_until(call_, [&] { return arrived(member); }, [&] { return team_.awaiting(member); });

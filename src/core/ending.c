@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "core/rendezvous.h"
@@ -9,6 +10,8 @@
 /* Time for waiting kernels to stop: killing a process under them can upset others on a shared GPU.
  */
 enum { GRACE_US = 50000 };
+
+enum { FLUSH_S = 1 };
 
 static atomic_bool ending;
 
@@ -24,11 +27,26 @@ void rsm_stop_waiting_kernels(struct rsm_job *job) {
   usleep(GRACE_US);
 }
 
+static void *flush(void *unused) {
+  fflush(NULL);
+  return unused;
+}
+
+/* A thread that is blocked in a read holds its stream's lock, and would hold up a plain flush for
+ * ever. */
+static void flush_briefly(void) {
+  pthread_t thread;
+  struct timespec deadline;
+  clock_gettime(CLOCK_REALTIME, &deadline);
+  deadline.tv_sec += FLUSH_S;
+  if (rsm_start_thread(&thread, flush, NULL, "rocshmem-flush"))
+    pthread_timedjoin_np(thread, NULL, &deadline);
+}
+
 void rsm_end_process(struct rsm_job *job, int status) {
   if (job && job->reports)
     rsm_stop_waiting_kernels(job);
-  /* Unlike fflush, this takes no lock, which a thread blocked in a read might hold. */
-  fcloseall();
+  flush_briefly();
   /* A launcher takes a plain exit without MPI_Finalize for a failure. */
   if (status == 0)
     rsm_mpi_abort(status);

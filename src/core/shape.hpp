@@ -122,6 +122,7 @@ RSM_INLINE void move_shape(const Action &action, const Shape<kLevels> &shape, Sh
 
 struct Copy {
   template <int kLoads> static constexpr int kBatch = kLoads;
+  static constexpr int kWideLoads = kLoadsInFlight;
   static constexpr unsigned kElementBytes = 0;
   static constexpr bool kLoadsSkewed = true;
 

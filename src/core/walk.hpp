@@ -2,7 +2,8 @@
 //
 // An action says what moving means. It has:
 //   kBatch<loads>          the units that a lane takes at once, to have that many loads in flight
-//   kElementBytes          the narrowest unit, or 0 if its bytes may be cut anywhere
+//   kWideLoads             the loads in flight that it wants for 16-byte units
+//   kElementBytes           the narrowest unit, or 0 if its bytes may be cut anywhere
 //   kLoadsSkewed           whether it takes Skewed units
 //   dest(), source()       addresses with the alignment of every copy that it touches
 //   shifted(dest, source)  the same action, further on
@@ -221,7 +222,7 @@ RSM_INLINE void move_plane(const Action &action, const Plane &plane, Share share
   }
   if constexpr (std::is_same_v<Cursor, LineCursor>)
     wide.dest = wide.source = 16;
-  sweep<Bytes16, kLoadsInFlight, Cursor>(action.shifted(start, start), wide, plane.rows, share);
+  sweep<Bytes16, Action::kWideLoads, Cursor>(action.shifted(start, start), wide, plane.rows, share);
 }
 
 } // namespace rocshmem_detail

@@ -67,6 +67,7 @@ struct Copies {
 // Loads once, and stores to every copy.
 struct Spread {
   template <int kLoads> static constexpr int kBatch = kLoads;
+  static constexpr int kWideLoads = kLoadsInFlight;
   static constexpr unsigned kElementBytes = 0;
   static constexpr bool kLoadsSkewed = true;
 
@@ -90,6 +91,7 @@ struct Spread {
 // Exchanges the contents of two places.
 struct Swap {
   template <int kLoads> static constexpr int kBatch = kLoads / 2;
+  static constexpr int kWideLoads = kLoadsInFlight;
   static constexpr unsigned kElementBytes = 0;
   static constexpr bool kLoadsSkewed = false;
 
@@ -113,14 +115,15 @@ struct Swap {
 };
 
 // Reduces the source copies in order, and stores the result to every destination copy.
-template <int kCode> struct Fold {
+template <int kCode, int kWide> struct Fold {
+  static constexpr int kWideLoads = kWide;
   using Element = Word<typename Number<RSM_REDUCTION_TYPE(kCode)>::Stored>;
   static constexpr unsigned kElementBytes = sizeof(Element);
   static constexpr bool kLoadsSkewed = false;
-  // At most sixteen running results for each lane. The other loads in flight are from further
-  // sources.
+  // Narrow elements need more registers for their running results, and take more sources at once
+  // instead.
   template <int kLoads>
-  static constexpr int kBatch = kElementBytes < kLoads / 2 ? kElementBytes : kLoads / 2;
+  static constexpr int kBatch = kElementBytes >= 4 ? kLoads / 2 : (kElementBytes * kLoads + 7) / 8;
 
   Copies to, from;
 

@@ -6,14 +6,15 @@
 
 #include "core/watchdog.h"
 
-hipError_t rsm_load_kernel(const struct rsm_job *job, const void *kernel, unsigned *most_blocks) {
+hipError_t rsm_load_kernel(const struct rsm_job *job, const void *kernel, unsigned threads,
+                           unsigned *most_blocks) {
   hipFuncAttributes attributes;
   int resident = 0;
   hipError_t error = hipFuncGetAttributes(&attributes, kernel);
   if (error == hipSuccess)
-    error = rsm_resident_blocks(job, kernel, RSM_STREAM_THREADS, 0, &resident);
-  unsigned quarter = resident < 4 ? 1 : (unsigned)resident / 4;
-  *most_blocks = quarter < *most_blocks ? quarter : *most_blocks;
+    error = rsm_resident_blocks(job, kernel, (int)threads, 0, &resident);
+  unsigned third = resident < 3 ? 1 : (unsigned)resident / 3;
+  *most_blocks = third < *most_blocks ? third : *most_blocks;
   return error;
 }
 
@@ -26,7 +27,9 @@ hipError_t rsm_rma_open(struct rsm_rma *rma, const struct rsm_job *job) {
   *rma = (struct rsm_rma){.lock = PTHREAD_MUTEX_INITIALIZER, .most_blocks = UINT_MAX};
   hipError_t error = hipHostMalloc((void **)&rma->result, sizeof *rma->result,
                                    hipHostMallocMapped | hipHostMallocCoherent);
-  return error != hipSuccess ? error : rsm_load_kernel(job, rsm_rma_kernel(), &rma->most_blocks);
+  return error != hipSuccess
+             ? error
+             : rsm_load_kernel(job, rsm_rma_kernel(), RSM_STREAM_THREADS, &rma->most_blocks);
 }
 
 void rsm_rma_close(struct rsm_rma *rma) {

@@ -17,9 +17,10 @@ hipError_t rsm_rma_open(struct rsm_rma *rma, const struct rsm_job *job);
 void rsm_rma_close(struct rsm_rma *rma);
 
 /* Loads `kernel`, since a first launch can block while another kernel spins, and lowers
- * `most_blocks` to a quarter of what this PE can have resident, so that calls on different streams
+ * `most_blocks` to a third of what this PE can have resident, so that calls on different streams
  * never starve each other. */
-hipError_t rsm_load_kernel(const struct rsm_job *job, const void *kernel, unsigned *most_blocks);
+hipError_t rsm_load_kernel(const struct rsm_job *job, const void *kernel, unsigned threads,
+                           unsigned *most_blocks);
 unsigned rsm_blocks_for(size_t bytes, unsigned most_blocks);
 
 /* The world PE that `rank` of the caller's team is. */

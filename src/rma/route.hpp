@@ -139,10 +139,11 @@ RSM_INLINE void swap(Symmetric remote, int pe, char *local, const Shape<kLevels>
 
 // Gets `source` from each of `senders`, reduces in that order, and puts the result to each of
 // `receivers`.
-template <int kCode, int kLevels>
+template <int kCode, int kLoads, int kLevels>
 RSM_INLINE void fold(Symmetric dest, Peers receivers, Symmetric source, Peers senders,
                      const Shape<kLevels> &shape, Share share) {
-  move_shape(ipc::Fold<kCode>{copies(dest, receivers), copies(source, senders)}, shape, share);
+  move_shape(ipc::Fold<kCode, kLoads>{copies(dest, receivers), copies(source, senders)}, shape,
+             share);
 }
 
 // One or two flags at `offset` in a member's part of the team's area.

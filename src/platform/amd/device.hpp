@@ -21,6 +21,9 @@ using Bytes16 = uint32_t __attribute__((vector_size(16)));
 
 namespace rocshmem_detail::platform {
 
+constexpr int kStreamReductionLoads = 8;
+constexpr unsigned kStreamReductionThreads = 256;
+
 constexpr unsigned kTriesPerStallCheck = 1U << 13;
 
 RSM_INLINE unsigned wave_size() { return static_cast<unsigned>(warpSize); }
@@ -67,6 +70,8 @@ template <class Word> RSM_INLINE Word fetch_or(Word *to, Word value) {
 template <class Word> RSM_INLINE Word fetch_xor(Word *to, Word value) {
   return __atomic_fetch_xor(to, value, __ATOMIC_RELAXED);
 }
+
+RSM_INLINE void let_flags_land() {}
 
 RSM_INLINE void pause(unsigned tries) {
   if (tries > 256)

@@ -25,6 +25,9 @@ struct __attribute__((aligned(16), may_alias)) Bytes16 {
 
 namespace rocshmem_detail::platform {
 
+constexpr int kStreamReductionLoads = 8;
+constexpr unsigned kStreamReductionThreads = 256;
+
 constexpr unsigned kTriesPerStallCheck = 16;
 
 inline unsigned wave_size() { return static_cast<unsigned>(warpSize); }
@@ -64,6 +67,8 @@ template <class Word> Word fetch_or(Word *to, Word value) {
 template <class Word> Word fetch_xor(Word *to, Word value) {
   return cpu::update(to, [=](Word old) { return old ^ value; });
 }
+
+inline void let_flags_land() {}
 
 inline void pause(unsigned tries) { rocshmem_cpu_pause(tries); }
 

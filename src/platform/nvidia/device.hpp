@@ -21,6 +21,11 @@ namespace rocshmem_detail::platform {
 
 using Bytes16 = uint4;
 
+// A stream reduction gets a third of the registers. Few threads with many loads each put the most
+// of them to use.
+constexpr int kStreamReductionLoads = 16;
+constexpr unsigned kStreamReductionThreads = 128;
+
 constexpr unsigned kTriesPerStallCheck = 1U << 13;
 
 RSM_INLINE unsigned wave_size() { return 32; }
@@ -104,6 +109,16 @@ RSM_INLINE Bytes16 load_misaligned(const char *from) {
   const unsigned bits = skew % 4 * 8;
   return {__funnelshift_r(words[0], words[1], bits), __funnelshift_r(words[1], words[2], bits),
           __funnelshift_r(words[2], words[3], bits), __funnelshift_r(words[3], words[4], bits)};
+}
+
+// A peer that is level with this PE needs about this long to land its flag. Looking sooner costs a
+// second round trip, after which the PEs' next system fences no longer coincide, and run one after
+// the other.
+RSM_INLINE void let_flags_land() {
+  constexpr unsigned kCycles = 200;
+  for (const auto start = static_cast<unsigned>(clock());
+       static_cast<unsigned>(clock()) - start < kCycles;) {
+  }
 }
 
 RSM_INLINE void pause(unsigned tries) {
