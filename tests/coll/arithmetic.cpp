@@ -62,8 +62,19 @@ bool is_floating(const Element &element) {
          element.number != Number::kUnsigned;
 }
 
+// These fill every bit of the fraction, so that another order of operations rounds differently.
+long double inexact_number(unsigned random) {
+  return (random % 2 ? -1 : 1) * (0.2L + random / 9973.0L);
+}
+
+long double small_whole_number(unsigned random) {
+  return (random % 2 ? -1 : 1) * int(1 + random / 2 % 3);
+}
+
+long double negative_zero(unsigned /*random*/) { return -0.0L; }
+
 // Replaces a real element, or each part of a complex one, by a function of its first bytes.
-template <class Pick> void rewrite(const Element &element, unsigned char *value, Pick pick) {
+void rewrite(const Element &element, unsigned char *value, long double (*pick)(unsigned)) {
   if (!is_floating(element))
     return;
   const size_t bytes = element.number == Number::kComplex ? element.bytes / 2 : element.bytes;
@@ -114,17 +125,13 @@ void fold_integers(const Element &element, Op op, const Operands &operands, unsi
 } // namespace
 
 void make_operand(const Element &element, Op op, unsigned char *value) {
-  // A complex product may use fused multiply-adds, so it gets small whole numbers. The others fill
-  // every bit of the fraction, so that another order of operations rounds differently.
+  // A complex product may use fused multiply-adds, so it must not round at all.
   const bool exact = element.number == Number::kComplex && op == Op::kProd;
-  rewrite(element, value, [=](unsigned random) {
-    const long double magnitude = exact ? 1 + random / 2 % 3 : 0.2L + random / 9973.0L;
-    return random % 2 ? -magnitude : magnitude;
-  });
+  rewrite(element, value, exact ? small_whole_number : inexact_number);
 }
 
 void make_negative_zero(const Element &element, unsigned char *value) {
-  rewrite(element, value, [](unsigned) { return -0.0L; });
+  rewrite(element, value, negative_zero);
 }
 
 void reduce(const Element &element, Op op, const Operands &operands, unsigned char *result) {
