@@ -1,8 +1,9 @@
 set(subjects bad_input_test.hip barrier_test.hip data_test.hip long_run_test.hip soak_test.hip
              stale_flags_test.hip streams_test.hip teams_test.hip)
-set(forms bitwise_reductions.hip floating_reductions.hip moves.hip reductions.hip
-          signed_reductions.hip tile_allreduce.hip tile_moves.hip tile_reduce.hip
-          tile_reduce_scatter.hip typed_host_calls.hip typed_moves.hip unsigned_reductions.hip)
+set(forms moves.hip floating_moves.hip signed_moves.hip unsigned_moves.hip reductions.hip
+          bitwise_reductions.hip floating_reductions.hip signed_reductions.hip
+          unsigned_reductions.hip tile_moves.hip tile_allreduce.hip tile_reduce.hip
+          tile_reduce_scatter.hip typed_host_calls.hip)
 if(ROCSHMEM_PLATFORM STREQUAL "cpu")
   list(APPEND forms sized_types.hip)
 endif()

@@ -1,15 +1,21 @@
 #include "arithmetic.hpp"
 
 #include <algorithm>
+#include <cfloat>
 #include <cmath>
 #include <complex>
 #include <cstring>
-#include <limits>
+#include <type_traits>
 
 namespace coll {
 namespace {
 
 using Operands = std::vector<const unsigned char *>;
+
+// Padding holds whatever was on the stack, so it must not be copied into a case's memory.
+template <class T>
+constexpr size_t kValueBytes =
+    std::is_same_v<T, long double> && LDBL_MANT_DIG == 64 ? 10 : sizeof(T);
 
 // A codec reads an element as the type that it is computed in, and writes it back.
 template <class T> struct Plain {
@@ -18,7 +24,7 @@ template <class T> struct Plain {
     std::memcpy(&value, from, sizeof value);
     return value;
   }
-  static void write(unsigned char *to, T value) { std::memcpy(to, &value, sizeof value); }
+  static void write(unsigned char *to, T value) { std::memcpy(to, &value, kValueBytes<T>); }
 };
 
 template <int kFractionBits> struct ShortFloat {
@@ -147,9 +153,8 @@ void reduce(const Element &element, Op op, const Operands &operands, unsigned ch
 }
 
 size_t value_bytes(const Element &element) {
-  const bool is_x87 = element.number == Number::kReal && element.bytes > sizeof(double) &&
-                      std::numeric_limits<long double>::digits == 64;
-  return is_x87 ? 10 : element.bytes;
+  const bool is_long_double = element.number == Number::kReal && element.bytes > sizeof(double);
+  return is_long_double ? kValueBytes<long double> : element.bytes;
 }
 
 } // namespace coll

@@ -3,8 +3,6 @@
 namespace coll {
 namespace {
 
-SIGNED_TYPES(TYPED_MOVES, )
-UNSIGNED_TYPES(TYPED_MOVES, )
 REAL_TYPES(TYPED_MOVES, )
 
 } // namespace
