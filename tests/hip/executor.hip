@@ -41,6 +41,7 @@ TEST(Executor, RefusesWhatAGpuWould) {
   EXPECT_EQ(hipGetLastError(), hipErrorInvalidConfiguration);
   EXPECT_EQ(hipFree(&word), hipErrorInvalidValue);
   EXPECT_STREQ(hipGetErrorName(hipGetLastError()), "hipErrorInvalidValue");
+  EXPECT_EQ(hipMemcpyToSymbol(word, "ab", 2, SIZE_MAX), hipErrorInvalidValue);
   EXPECT_EQ(word, 0);
 }
 

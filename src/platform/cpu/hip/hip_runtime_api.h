@@ -302,10 +302,15 @@ template <class T> hipError_t hipGetSymbolAddress(void **address, T &symbol) {
   return hipSuccess;
 }
 
+template <class T> bool rsm_cpu_overruns(T & /*symbol*/, size_t offset, size_t bytes) {
+  constexpr size_t size = sizeof(T); // NOLINT(bugprone-sizeof-expression): it may be a pointer.
+  return offset > size || bytes > size - offset;
+}
+
 template <class T>
 hipError_t hipMemcpyToSymbolAsync(T &symbol, const void *source, size_t bytes, size_t offset,
                                   hipMemcpyKind kind, hipStream_t stream = nullptr) {
-  return offset + bytes > sizeof(T)
+  return rsm_cpu_overruns(symbol, offset, bytes)
              ? hipErrorInvalidValue
              : hipMemcpyAsync((char *)&symbol + offset, source, bytes, kind, stream);
 }
@@ -313,7 +318,7 @@ hipError_t hipMemcpyToSymbolAsync(T &symbol, const void *source, size_t bytes, s
 template <class T>
 hipError_t hipMemcpyFromSymbolAsync(void *dest, T &symbol, size_t bytes, size_t offset,
                                     hipMemcpyKind kind, hipStream_t stream = nullptr) {
-  return offset + bytes > sizeof(T)
+  return rsm_cpu_overruns(symbol, offset, bytes)
              ? hipErrorInvalidValue
              : hipMemcpyAsync(dest, (const char *)&symbol + offset, bytes, kind, stream);
 }
