@@ -20,7 +20,7 @@ from rocshmem_cc.rewrite import rewrite  # noqa: E402
 
 def write_overlay(scratch: Path) -> Path:
     """Writes the rewritten files, and the map that puts them in place of the originals."""
-    entries = []
+    entries: list[dict[str, str]] = []
     for folder in ("src", "include", "examples", "bench", "tests"):
         for path in (ROOT / folder).rglob("*"):
             if path.suffix in (".hip", ".cpp", ".hpp"):

@@ -10,6 +10,8 @@
 
 namespace coll {
 
+using test::Stream;
+
 // The most elements for each peer that take the small algorithm.
 size_t cross_over(const Form &form, const Team &team);
 
@@ -18,18 +20,6 @@ std::vector<size_t> small_and_large(const Form &form, const Team &team);
 
 // Gives peers the time to make a mistake. No result depends on how long it lasts.
 void dawdle();
-
-class Stream {
-public:
-  Stream() { EXPECT_HIP(hipStreamCreateWithFlags(&stream_, hipStreamNonBlocking)); }
-  Stream(const Stream &) = delete;
-  Stream &operator=(const Stream &) = delete;
-  ~Stream() { EXPECT_HIP(hipStreamDestroy(stream_)); }
-  operator hipStream_t() const { return stream_; }
-
-private:
-  hipStream_t stream_ = nullptr;
-};
 
 // Making and destroying one are collective over all PEs.
 class Stage {

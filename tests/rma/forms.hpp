@@ -79,18 +79,6 @@ private:
   rocshmem_ctx_t ctx_{};
 };
 
-class Stream {
-public:
-  Stream() { EXPECT_HIP(hipStreamCreateWithFlags(&stream_, hipStreamNonBlocking)); }
-  Stream(const Stream &) = delete;
-  Stream &operator=(const Stream &) = delete;
-  ~Stream() { EXPECT_HIP(hipStreamDestroy(stream_)); }
-  operator hipStream_t() const { return stream_; }
-
-private:
-  hipStream_t stream_ = nullptr;
-};
-
 // What `enqueue` adds to the stream, ready to replay.
 class Graph {
 public:

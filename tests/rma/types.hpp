@@ -4,24 +4,22 @@
 
 #include "support/job.hpp"
 
-#define BITWISE_ATOMIC_TYPES(X)                                                            \
-  X(uint, unsigned)                                                                        \
-  X(ulong, unsigned long)                                                                  \
-  X(ulonglong, unsigned long long) X(int32, int32_t) X(int64, int64_t) X(uint32, uint32_t) \
-      X(uint64, uint64_t)
+// clang-format off
+#define BITWISE_ATOMIC_TYPES(X) \
+  X(uint, unsigned) X(ulong, unsigned long) X(ulonglong, unsigned long long) \
+  X(int32, int32_t) X(int64, int64_t) X(uint32, uint32_t) X(uint64, uint64_t)
 
-#define STANDARD_ATOMIC_TYPES(X) \
-  BITWISE_ATOMIC_TYPES(X)        \
+#define STANDARD_ATOMIC_TYPES(X) BITWISE_ATOMIC_TYPES(X) \
   X(int, int) X(long, long) X(longlong, long long) X(size, size_t) X(ptrdiff, ptrdiff_t)
 
 #define EXTENDED_ATOMIC_TYPES(X) STANDARD_ATOMIC_TYPES(X) X(float, float) X(double, double)
 
-#define ALL_TYPES(X)                                                                          \
-  EXTENDED_ATOMIC_TYPES(X)                                                                    \
-  X(char, char)                                                                               \
-  X(schar, signed char) X(uchar, unsigned char) X(short, short) X(ushort, unsigned short)     \
-      X(int8, int8_t) X(int16, int16_t) X(uint8, uint8_t) X(uint16, uint16_t) X(half, __half) \
-          X(bfloat16, __hip_bfloat16)
+#define ALL_TYPES(X) EXTENDED_ATOMIC_TYPES(X) \
+  X(char, char) X(schar, signed char) X(uchar, unsigned char) \
+  X(short, short) X(ushort, unsigned short) \
+  X(int8, int8_t) X(int16, int16_t) X(uint8, uint8_t) X(uint16, uint16_t) \
+  X(half, __half) X(bfloat16, __hip_bfloat16)
+// clang-format on
 
 namespace test {
 

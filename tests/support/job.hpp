@@ -110,6 +110,18 @@ private:
 template <class T> using HeapArray = Array<T, Memory::kHeap>;
 template <class T> using DeviceArray = Array<T, Memory::kDevice>;
 
+class Stream {
+public:
+  Stream() { EXPECT_HIP(hipStreamCreateWithFlags(&stream_, hipStreamNonBlocking)); }
+  Stream(const Stream &) = delete;
+  Stream &operator=(const Stream &) = delete;
+  ~Stream() { EXPECT_HIP(hipStreamDestroy(stream_)); }
+  operator hipStream_t() const { return stream_; }
+
+private:
+  hipStream_t stream_ = nullptr;
+};
+
 enum class Scope { kThread, kWave, kWorkgroup };
 
 __device__ inline unsigned thread_in_block() {
