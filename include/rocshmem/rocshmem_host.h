@@ -30,8 +30,8 @@ int rocshmem_init_attr(unsigned int flags, rocshmem_init_attr_t *attr);
 void rocshmem_finalize(void);
 /** Ends every PE with `status`. */
 void rocshmem_global_exit(int status);
-/** Fills a loaded module's ROCSHMEM_CTX_DEFAULT, ROCSHMEM_TEAM_WORLD and ROCSHMEM_TEAM_SHARED, in
- * stream order. */
+/** For a module compiled with -DROCSHMEM_MODULE. Fills its ROCSHMEM_CTX_DEFAULT,
+ * ROCSHMEM_TEAM_WORLD and ROCSHMEM_TEAM_SHARED, in stream order. */
 int rocshmem_hipmodule_init(hipModule_t module, hipStream_t stream RSM_DEFAULT_ARGUMENT(nullptr));
 
 /* Queries. */

@@ -24,6 +24,12 @@ struct Blocks {
   }
 };
 
+RSM_INLINE bool overlap(Side one, Side other) {
+  const uintptr_t distance = lowest_address(one) - lowest_address(other);
+  return span_bytes(one) != 0 && span_bytes(other) != 0 &&
+         (distance < span_bytes(other) || 0 - distance < span_bytes(one));
+}
+
 template <class Group>
 RSM_INLINE rsm_problem check_blocks(const Call &call, const Team &team, const Blocks &to,
                                     const Blocks &from) {
@@ -41,6 +47,10 @@ RSM_INLINE rsm_problem check_blocks(const Call &call, const Team &team, const Bl
     const rsm_problem problem = check_sides(call, dest, from.side(member), found);
     if (problem.kind != RSM_NO_PROBLEM)
       return problem;
+    RSM_NO_UNROLL
+    for (int other = 0; other < team.shape.size; ++other)
+      if (overlap(to.side(other), from.side(member)))
+        return rsm_describe(RSM_BLOCKS_OVERLAP, other, member, 0);
   }
   return {};
 }

@@ -5,18 +5,18 @@
 #include "core/transport.h"
 
 /* X(enumerator, the calls that it stands for, their arguments). */
-#define RSM_HOST_COLLECTIVES(X)                                                               \
-  X(RSM_CALL_BARRIER, "a barrier", "")                                                        \
-  X(RSM_CALL_INIT, "rocshmem_init", "")                                                       \
-  X(RSM_CALL_FINALIZE, "rocshmem_finalize", "")                                               \
-  X(RSM_CALL_ALLOCATE, "an allocation", "size,alignment")                                     \
-  X(RSM_CALL_FREE, "rocshmem_free", "heap offset")                                            \
-  X(RSM_CALL_REGISTER, "rocshmem_buffer_register_symmetric", "length,allocation size,offset") \
-  X(RSM_CALL_UNREGISTER, "rocshmem_buffer_unregister_symmetric", "registration")              \
-  X(RSM_CALL_SPLIT, "a team split", "first world PE,world stride,size")                       \
-  X(RSM_CALL_SPLIT_2D, "rocshmem_team_split_2d", "xrange")                                    \
-  X(RSM_CALL_BROADCAST, "a broadcast", "count,element size,root")                             \
-  X(RSM_CALL_REDUCE, "a reduction", "count,type code,operation,scatter")                      \
+#define RSM_HOST_COLLECTIVES(X)                                                      \
+  X(RSM_CALL_BARRIER, "a barrier", "")                                               \
+  X(RSM_CALL_INIT, "rocshmem_init", "")                                              \
+  X(RSM_CALL_FINALIZE, "rocshmem_finalize", "")                                      \
+  X(RSM_CALL_ALLOCATE, "an allocation", "size,alignment")                            \
+  X(RSM_CALL_FREE, "rocshmem_free", "heap offset")                                   \
+  X(RSM_CALL_REGISTER, "rocshmem_buffer_register_symmetric", "length")               \
+  X(RSM_CALL_UNREGISTER, "rocshmem_buffer_unregister_symmetric", "registration")     \
+  X(RSM_CALL_SPLIT, "a team split", "first world PE,world stride,size")              \
+  X(RSM_CALL_SPLIT_2D, "rocshmem_team_split_2d", "xrange")                           \
+  X(RSM_CALL_BROADCAST, "a broadcast", "count,element size,root,dest offset")        \
+  X(RSM_CALL_REDUCE, "a reduction", "count,type code,operation,scatter,dest offset") \
   X(RSM_CALL_LAUNCH, "rocshmem_collective_launch", "")
 
 #define RSM_ENUMERATOR(name, calls, arguments) name,
@@ -39,6 +39,12 @@ static inline bool rsm_all_fine(const struct rsm_caller *caller, const struct rs
                                 struct rsm_letter letter, bool fine) {
   letter.own = fine;
   return rsm_exchange(caller, team, letter, NULL) != 0;
+}
+
+static inline bool rsm_all_equal(const struct rsm_caller *caller, const struct rsm_team *team,
+                                 struct rsm_letter letter, int64_t value) {
+  letter.own = value;
+  return rsm_all_fine(caller, team, letter, rsm_exchange(caller, team, letter, NULL) == value);
 }
 
 static inline int rsm_member_slot(const struct rsm_team *team, int rank) {

@@ -49,6 +49,11 @@ static struct buffers check(struct rsm_job *job, const struct rsm_team *team,
   return found;
 }
 
+/* The same on every PE for a symmetric address, and -1 for any other. */
+static int64_t number_of(struct rsm_symmetric address) {
+  return address.peers ? (int64_t)(address.segment_id << 48 | address.offset) : -1;
+}
+
 /* Enters the call. If any member's arguments are bad, all refuse. */
 static int enter(const struct rsm_caller *caller, const struct rsm_team *team,
                  struct rsm_letter letter, struct rsm_problem problem) {
@@ -61,9 +66,11 @@ static int enter(const struct rsm_caller *caller, const struct rsm_team *team,
 int rsm_host_broadcast(const struct rsm_caller *caller, const struct rsm_team *team,
                        struct rsm_collective_task task, size_t element_bytes) {
   struct rsm_job *job = caller->job;
-  const struct rsm_letter letter = {
-      RSM_CALL_BROADCAST, {task.count, (int64_t)element_bytes, task.root}, 0};
   struct buffers found = check(job, team, &task, element_bytes);
+  const struct rsm_letter letter = {
+      RSM_CALL_BROADCAST,
+      {task.count, (int64_t)element_bytes, task.root, number_of(found.dest)},
+      0};
   int status = enter(caller, team, letter, found.problem);
   if (status != 0 || task.count == 0)
     return status;
@@ -73,13 +80,6 @@ int rsm_host_broadcast(const struct rsm_caller *caller, const struct rsm_team *t
                           rsm_one_row(found.block_bytes));
   rsm_exchange(caller, team, letter, NULL);
   return 0;
-}
-
-static bool sources_are_symmetric(const struct rsm_caller *caller, const struct rsm_team *team,
-                                  struct rsm_letter letter, struct rsm_symmetric source) {
-  letter.own = source.peers ? (int64_t)(source.segment_id << 48 | source.offset) : -1;
-  bool lowest_is_own = rsm_exchange(caller, team, letter, NULL) == letter.own;
-  return rsm_all_fine(caller, team, letter, lowest_is_own && source.peers);
 }
 
 /* Where members cannot read each other's sources, each in turn lends its blocks through the others'
@@ -97,7 +97,7 @@ int rsm_host_reduce(const struct rsm_caller *caller, const struct rsm_team *team
   struct rsm_job *job = caller->job;
   int type = RSM_REDUCTION_TYPE(task.reduction);
   bool scatters = task.kind == RSM_REDUCE_SCATTER;
-  const struct rsm_letter letter = {
+  struct rsm_letter letter = {
       RSM_CALL_REDUCE, {task.count, type, RSM_REDUCTION_OP(task.reduction), scatters}, 0};
   struct buffers found = check(job, team, &task, rsm_type_bytes(type));
   int status = enter(caller, team, letter, found.problem);
@@ -105,7 +105,8 @@ int rsm_host_reduce(const struct rsm_caller *caller, const struct rsm_team *team
     return status;
 
   char *own_source = NULL;
-  if (!sources_are_symmetric(caller, team, letter, found.source)) {
+  if (!rsm_all_equal(caller, team, letter, number_of(found.source)) || !found.source.peers) {
+    letter.arguments[4] = number_of(found.dest);
     own_source = rsm_allocate(found.source_bytes, 1);
     rsm_copy(caller, own_source, task.source, found.source_bytes);
     rsm_exchange(caller, team, letter, NULL);
@@ -161,7 +162,8 @@ int rsm_collective_on_stream(const struct rsm_caller *caller, const struct rsm_t
     return RSM_REFUSE(caller->name,
                       "this GPU has no long double. Use the host call, without _on_stream.");
 
-  /* Mail takes one block. The lengths of an alltoallv are known only to the device. */
+  /* Mail takes one block. Only the device knows an alltoallv's lengths, so its caller sets its
+   * grid. */
   size_t traffic = task.kind == RSM_BROADCAST || task.kind == RSM_REDUCE
                        ? found.block_bytes
                        : found.block_bytes * (size_t)team->shape.size;
@@ -169,8 +171,10 @@ int rsm_collective_on_stream(const struct rsm_caller *caller, const struct rsm_t
                         ? 1
                         : rsm_blocks_for(traffic, most_blocks);
   task.call = (struct rsm_kernel_call){caller->job->on_device, caller->name};
+  struct rsm_device_scope scope = rsm_device_enter(caller->job);
   hipError_t error =
       rsm_launch_collective(task, task.kind == RSM_ALLTOALLV ? most_blocks : blocks, stream);
+  rsm_device_leave(caller->job, scope);
   if (error != hipSuccess && caller->returns)
     return RSM_REFUSE(caller->name, "the launch failed: %s. Check the stream.",
                       hipGetErrorString(error));

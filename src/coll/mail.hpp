@@ -97,7 +97,8 @@ template <class Group> RSM_OUT_OF_LINE void clear_mail(Call call, rsm_device_tea
 }
 
 // One call's mail: first send(), then any receiving, then close().
-template <class Group> class Mail {
+// Out of line, where registers are scarce, it goes without batches.
+template <class Group, bool kBatched = true> class Mail {
 public:
   RSM_INLINE Mail(const Call &call, const Team &team)
       : call_(call), team_(team), calls_(team.calls) {
@@ -197,8 +198,8 @@ private:
   // The smallest calls are bound by their instruction count, and so go without the batch's.
   template <class Items, class Visit>
   RSM_INLINE void each_batch(const Items &items, Visit visit) const {
-    constexpr int kBatch = 4;
-    if (!std::is_same_v<Group, Thread> && items.count <= Group::size()) {
+    constexpr int kBatch = kBatched ? 4 : 1;
+    if (kBatched && !std::is_same_v<Group, Thread> && items.count <= Group::size()) {
       const Postmark marks[] = {items(Group::lane())};
       if (marks[0].exists)
         visit(marks);

@@ -25,8 +25,8 @@ struct Piece {
 };
 
 // Reduces the `kLetters` letters from `letter` on, with `kMembers` members' in flight at once.
-template <int kCode, int kLetters, int kMembers, class Group, class Write>
-RSM_INLINE void fold_letters(const Mail<Group> &mail, int members, unsigned letter, Write write) {
+template <int kCode, int kLetters, int kMembers, class Letters, class Write>
+RSM_INLINE void fold_letters(const Letters &mail, int members, unsigned letter, Write write) {
   struct Unit {
     uint64_t letters[kLetters];
   };
@@ -57,7 +57,7 @@ RSM_INLINE void fold_letters(const Mail<Group> &mail, int members, unsigned lett
     write(letter + part, result.letters[part]);
 }
 
-template <class Group, int kCode>
+template <class Group, int kCode, bool kBatched = true>
 RSM_INLINE void mail_reduce(const Call &call, const Team &team, const Piece &piece) {
   using Stored = typename Number<RSM_REDUCTION_TYPE(kCode)>::Stored;
   constexpr int kLetters = sizeof(Stored) > kLetterBytes ? 2 : 1;
@@ -68,14 +68,14 @@ RSM_INLINE void mail_reduce(const Call &call, const Team &team, const Piece &pie
       dest.write(0, letter, bits);
   };
   const unsigned letters = letters_for(piece.bytes);
-  Mail<Group> mail(call, team);
+  Mail<Group, kBatched> mail(call, team);
   mail.send(EveryMember(team.shape.size, letters), [&](Postmark mark) {
     return source.read(mark.member * piece.source_block, mark.letter);
   });
   RSM_NO_UNROLL
   for (unsigned letter = Group::lane() * kLetters; letter < letters;
        letter += Group::size() * kLetters) {
-    if (team.shape.size <= 2)
+    if (!kBatched || team.shape.size <= 2)
       fold_letters<kCode, kLetters, 2>(mail, team.shape.size, letter, write);
     else
       fold_letters<kCode, kLetters, kLoadsInFlight / kLetters>(mail, team.shape.size, letter,
@@ -96,7 +96,7 @@ RSM_OUT_OF_LINE void reduce_in_pieces(Call call, rsm_device_team *state, Side de
     for (size_t done = 0; done < shape.run; done += state->mail_bytes) {
       const Team team(state);
       const size_t left = shape.run - done;
-      mail_reduce<Group, kCode>(
+      mail_reduce<Group, kCode, false>(
           call, team,
           Piece{receivers.include(team.shape.rank) ? dest.origin + at.dest + done : nullptr,
                 source.origin + at.source + done, receivers.mode == kScattered ? source.block : 0,

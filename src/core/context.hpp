@@ -5,6 +5,23 @@
 #include <rocshmem/detail/core/world_abi.h>
 #include <rocshmem/rocshmem_types.h>
 
+#ifdef ROCSHMEM_MODULE
+// A module that hipModuleLoad loads runs no constructor. rocshmem_hipmodule_init finds these by
+// name instead.
+#define RSM_MODULE_GLOBAL __constant__ __attribute__((used, visibility("default")))
+namespace rocshmem {
+extern "C" {
+RSM_MODULE_GLOBAL rocshmem_ctx_t ROCSHMEM_CTX_DEFAULT;
+RSM_MODULE_GLOBAL rocshmem_team_t ROCSHMEM_TEAM_WORLD;
+RSM_MODULE_GLOBAL rocshmem_team_t ROCSHMEM_TEAM_SHARED;
+}
+static __constant__ const rocshmem_team_t ROCSHMEM_TEAM_INVALID __attribute__((unused)) = nullptr;
+static __constant__ rocshmem_ctx_t ROCSHMEM_CTX_INVALID
+    __attribute__((unused)) = {nullptr, nullptr};
+} // namespace rocshmem
+#undef RSM_MODULE_GLOBAL
+#else
+
 #define RSM_DEFINE_HANDLES(STORAGE)                                                                \
   STORAGE rocshmem::rocshmem_team_t ROCSHMEM_TEAM_WORLD __attribute__((unused)) =                  \
       RSM_TEAM_HANDLE(RSM_WORLD_SLOT);                                                             \
@@ -70,3 +87,4 @@ __attribute__((destructor)) static void withdraw_this_unit() {
 
 } // namespace rocshmem_detail
 #endif
+#endif // ROCSHMEM_MODULE

@@ -8,7 +8,7 @@
 #include "core/meeting.h"
 #include "core/system.h"
 
-enum { TICK_MS = 100, LATECOMER_MS = 2000 };
+enum { TICK_MS = 100, LATECOMER_MS = 2000, MOST_UNUSED_IDS = 4096 };
 
 struct meeting {
   struct rsm_secret secret;
@@ -188,6 +188,15 @@ static int open_venue(union rsm_address address, const char *call) {
   return 0;
 }
 
+/* Some clients make an id on every rank and use only one, so the oldest must go in the end. */
+static void forget_oldest_past_limit(void) {
+  struct meeting **link = &venue.meetings;
+  for (int count = 0; *link && count < MOST_UNUSED_IDS; ++count)
+    link = &(*link)->next;
+  if (*link)
+    forget(link, &(struct rsm_verdict){.outcome = RSM_UNKNOWN_ID});
+}
+
 int rsm_meeting_create(const struct rsm_config *config, struct rsm_unique_id *id,
                        const char *call) {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
@@ -201,6 +210,7 @@ int rsm_meeting_create(const struct rsm_config *config, struct rsm_unique_id *id
     struct meeting *meeting = rsm_allocate(1, sizeof *meeting);
     *meeting = (struct meeting){.secret = rsm_new_secret(), .next = venue.meetings};
     venue.meetings = meeting;
+    forget_oldest_past_limit();
     *id = (struct rsm_unique_id){RSM_PROTOCOL, {venue.address, meeting->secret}};
   }
   unlock_venue();

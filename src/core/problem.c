@@ -107,6 +107,10 @@ struct rsm_problem_text rsm_problem_text(const struct rsm_job *job, struct rsm_p
   case RSM_OVERLAP:
     return say("dest %s and source %s overlap. Keep them apart, or pass the same address for both.",
                place(job, a).text, place(job, b).text);
+  case RSM_BLOCKS_OVERLAP:
+    return say("the block received from member %lld overlaps the one sent to member %lld. Keep "
+               "them apart.",
+               a, b);
   case RSM_COUNTS_DIFFER:
     return say(
         "this PE sends %lld bytes to member %lld, which expects %lld. Make the two counts equal.",

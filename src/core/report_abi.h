@@ -19,6 +19,7 @@ enum rsm_problem_kind {
   RSM_BAD_ROOT,       /* root, team size */
   RSM_BAD_COUNT,      /* count */
   RSM_OVERLAP,        /* dest, source */
+  RSM_BLOCKS_OVERLAP, /* the member whose block is received, and whose is sent */
   RSM_COUNTS_DIFFER,  /* member, bytes to send, bytes it expects */
   RSM_MEMBER_REFUSED,
   RSM_BAD_BOX,       /* dimension, start, boundary */

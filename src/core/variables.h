@@ -16,8 +16,8 @@ enum rsm_variable_kind { RSM_BYTES, RSM_SECONDS, RSM_COUNT, RSM_CHOICE, RSM_TEXT
 #define RSM_VARIABLES(X) \
   X(heap_size, HEAP_SIZE, RSM_BYTES, "1G", 4096, (int64_t)1 << 46, NULL, \
     "Bytes of symmetric heap on each PE.") \
-  X(heap_allocator, HEAP_ALLOCATOR_TYPE, RSM_CHOICE, "uncached", 0, 0, "uncached=vmm_posix=vmm_fabric|finegrained|coarsegrained|host", \
-    "The heap's memory. The first three differ only on AMD, where uncached falls back to finegrained; host is pinned host memory.") \
+  X(heap_allocator, HEAP_ALLOCATOR_TYPE, RSM_CHOICE, "uncached", 0, 0, "uncached=vmm_posix=vmm_fabric|finegrained=coarsegrained|host", \
+    "The heap's memory. The first two differ only on AMD, where uncached falls back to finegrained. Coarsegrained means finegrained, since flags need coherent memory. Host is pinned host memory.") \
   X(max_teams, MAX_NUM_TEAMS, RSM_COUNT, "256", 0, 4096, NULL, \
     "Teams that a PE can hold besides the world and the shared team. Each reserves about 128 KiB beside the heap.") \
   X(max_contexts, MAX_NUM_CONTEXTS, RSM_COUNT, "32", 1, 1 << 20, NULL, \

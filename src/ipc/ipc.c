@@ -71,8 +71,26 @@ static int attach(const struct rsm_caller *caller, int pe, int file) {
   return 0;
 }
 
+static void warn_of_unsafe_atomics(const struct rsm_caller *caller) {
+  const struct rsm_job *job = caller->job;
+  const char *own = job->peers[job->pe].device;
+  for (int pe = 0; pe < job->n_pes; ++pe) {
+    const char *device = job->peers[pe].device;
+    if (strcmp(device, own) != 0 &&
+        !rsm_atomics_reach(job->device, device,
+                           (enum rsm_memory_kind)job->config.heap_allocator.value)) {
+      rsm_log(RSM_WARNING, caller->name,
+              "the link from device %s to PE %d's device %s carries no atomics, so atomics, signal "
+              "adds and locks from both may lose updates. Puts, gets and collectives are safe.",
+              own, pe, device);
+      return;
+    }
+  }
+}
+
 static int connect_peers(const struct rsm_caller *caller) {
   struct rsm_job *job = caller->job;
+  warn_of_unsafe_atomics(caller);
   rsm_ipc_map_mailboxes(caller);
   await_everyone(caller);
   int *files = job->memory.file >= 0 ? rsm_ipc_pass_file(caller, job->memory.file) : NULL;

@@ -8,7 +8,7 @@
 enum rsm_memory_kind {
   RSM_MEMORY_UNCACHED,
   RSM_MEMORY_FINEGRAINED,
-  RSM_MEMORY_COARSEGRAINED,
+
   RSM_MEMORY_HOST,
 };
 
@@ -32,6 +32,10 @@ hipError_t rsm_shared_create(struct rsm_shared_memory *memory, enum rsm_memory_k
 hipError_t rsm_shared_attach(struct rsm_shared_memory *memory);
 
 void rsm_shared_release(struct rsm_shared_memory *memory);
+
+/* False if `device` and another one are known not to exclude each other's atomics on such memory.
+ */
+bool rsm_atomics_reach(int device, const char *peer_bus_id, enum rsm_memory_kind kind);
 
 /* Maps the virtual-memory allocation that another process exported as `file`. */
 hipError_t rsm_import_allocation(hipMemGenericAllocationHandle_t *allocation, int file);

@@ -178,6 +178,7 @@ void rsm_rma_on_stream(const struct rsm_rma *rma, const struct rsm_caller *calle
                        struct rsm_rma_task task, hipStream_t stream) {
   task.call = (struct rsm_kernel_call){caller->job->on_device, caller->name};
   unsigned blocks = rsm_blocks_for(task.bytes, rma->most_blocks);
+  struct rsm_device_scope scope = rsm_device_enter(caller->job);
   /* One block cannot signal for the others, so a large put goes first by itself. */
   if (task.kind == RSM_RMA_PUT_SIGNAL && blocks > 1) {
     struct rsm_rma_task data = task;
@@ -187,4 +188,5 @@ void rsm_rma_on_stream(const struct rsm_rma *rma, const struct rsm_caller *calle
     blocks = 1;
   }
   rsm_device_check(caller, rsm_launch_rma(task, blocks, stream), "the launch");
+  rsm_device_leave(caller->job, scope);
 }

@@ -15,6 +15,9 @@ struct rsm_caller rsm_enter(struct rsm_call call);
 /* For a call without a context, from its own body. */
 #define RSM_ENTER(returns) rsm_enter((struct rsm_call){NULL, __func__, returns})
 
+/* heap.c. The bytes from `address` to the end of its heap block, or SIZE_MAX if it is in none. */
+size_t rsm_room_after(const void *address);
+
 /* units.c. Gives new units the current world; or tells every unit that there is none. */
 void rsm_fill_units(const struct rsm_caller *caller);
 void rsm_clear_units(const struct rsm_caller *caller);

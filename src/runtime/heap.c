@@ -3,6 +3,32 @@
 
 #include "runtime/current.h"
 
+/* Allocations are collective, and so come one at a time; but another thread may look a block up
+ * meanwhile. */
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+
+static bool take(size_t bytes, size_t alignment, size_t *offset) {
+  pthread_mutex_lock(&lock);
+  bool taken = rsm_allocator_take(&rsm_current->allocator, bytes, alignment, offset);
+  pthread_mutex_unlock(&lock);
+  return taken;
+}
+
+static void give_back(size_t offset) {
+  pthread_mutex_lock(&lock);
+  rsm_allocator_give_back(&rsm_current->allocator, offset);
+  pthread_mutex_unlock(&lock);
+}
+
+size_t rsm_room_after(const void *address) {
+  size_t offset = (uintptr_t)address - rsm_current->job.heap.base;
+  pthread_mutex_lock(&lock);
+  const struct rsm_extent *block = rsm_allocator_find(&rsm_current->allocator, offset);
+  size_t room = block ? block->offset + block->bytes - offset : SIZE_MAX;
+  pthread_mutex_unlock(&lock);
+  return room;
+}
+
 static void explain_full_heap(const struct rsm_caller *caller, size_t bytes) {
   size_t free_bytes;
   size_t largest;
@@ -23,8 +49,7 @@ static void *allocate(const struct rsm_caller *caller, size_t bytes, size_t alig
     rsm_log(RSM_ERROR, caller->name,
             "the alignment is %zu, but must be a power of two from 8 to %d.", alignment,
             RSM_HEAP_ALIGNMENT);
-  else if (bytes > 0 &&
-           !(taken = rsm_allocator_take(&rsm_current->allocator, bytes, alignment, &offset)))
+  else if (bytes > 0 && !(taken = take(bytes, alignment, &offset)))
     explain_full_heap(caller, bytes);
   char *block = caller->job->heap.peers[caller->job->pe] + offset;
   if (taken && zeroed)
@@ -34,7 +59,7 @@ static void *allocate(const struct rsm_caller *caller, size_t bytes, size_t alig
   if (rsm_all_fine(caller, rsm_world_team(rsm_current), letter, taken))
     return block;
   if (taken)
-    rsm_allocator_give_back(&rsm_current->allocator, offset);
+    give_back(offset);
   return NULL;
 }
 
@@ -85,5 +110,5 @@ void rocshmem_free(void *ptr) {
   rsm_exchange(&caller, rsm_world_team(rsm_current),
                (struct rsm_letter){RSM_CALL_FREE, {ptr ? (int64_t)offset : -1}, 0}, NULL);
   if (ptr)
-    rsm_allocator_give_back(&rsm_current->allocator, offset);
+    give_back(offset);
 }

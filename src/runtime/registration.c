@@ -128,11 +128,15 @@ static void *share(const struct rsm_caller *caller, size_t place, void *address,
                    struct allocation allocation) {
   struct rsm_job *job = caller->job;
   const struct rsm_team *world = rsm_world_team(rsm_current);
-  const struct rsm_letter letter = {
-      RSM_CALL_REGISTER,
-      {(int64_t)length, (int64_t)allocation.bytes, (int64_t)allocation.offset},
-      0};
-  rsm_exchange(caller, world, letter, NULL);
+  const struct rsm_letter letter = {RSM_CALL_REGISTER, {(int64_t)length}, 0};
+  if (!rsm_all_equal(caller, world, letter, (int64_t)allocation.bytes) ||
+      !rsm_all_equal(caller, world, letter, (int64_t)allocation.offset)) {
+    rsm_log(RSM_ERROR, caller->name,
+            "this buffer is at offset %zu of an allocation of %zu bytes, and another PE's is not. "
+            "Make them alike.",
+            allocation.offset, allocation.bytes);
+    return NULL;
+  }
   char **peers = (char **)rsm_allocate((size_t)job->n_pes, sizeof *peers);
   struct rsm_host_segment segment = {
       .range = {.bytes = length, .peers = peers, .id = ++rsm_current->registrations % 0x7fff + 1},

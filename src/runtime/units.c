@@ -82,10 +82,10 @@ int rocshmem_hipmodule_init(hipModule_t module, hipStream_t stream) {
         hipModuleGetGlobal(&globals[i].address, &bytes, module, globals[i].name) != hipSuccess ||
         bytes != globals[i].bytes) {
       (void)hipGetLastError();
-      return RSM_REFUSE(
-          __func__,
-          "the module has no global %s of %zu bytes. Define it there as extern \"C\" __device__.",
-          globals[i].name, globals[i].bytes);
+      return RSM_REFUSE(__func__,
+                        "the module has no global %s of %zu bytes. Compile it with "
+                        "-DROCSHMEM_MODULE, or define it there as extern \"C\" __device__.",
+                        globals[i].name, globals[i].bytes);
     }
   }
   for (int i = 0; i < COUNT; ++i) {

@@ -102,6 +102,17 @@ TEST_F(BadInput, OneMembersBadAlltoallvIsRefusedByAll) {
   stage.run(form, world, 67);
 }
 
+TEST_F(BadInput, AnAlltoallvWhoseBlocksOverlapIsRefused) {
+  const Team world;
+  stage.load(form_named("rocshmem_char_alltoallv_wave"), world, 67);
+  stage.call.source = stage.call.dest;
+  std::fill_n(stage.call.dest_counts, world.size(), 1);
+  std::fill_n(stage.call.source_counts, world.size(), 1);
+  std::copy_n(stage.call.dest_starts, world.size(), stage.call.source_starts);
+  stage.start();
+  stage.expect_refusal();
+}
+
 TEST_F(BadInput, UnsupportedTypesAndRanksAreRefused) {
   for (const Form &form : forms(Suite::kUnsupported)) {
     stage.load(form, Team(), 67);

@@ -102,6 +102,7 @@ Bytes memory_before(const Case &test, int rank) { return input(test, rank).memor
 
 Bytes memory_after(const Case &test, int rank, const Bytes &found) {
   std::vector<Input> inputs;
+  inputs.reserve(test.members);
   for (int member = 0; member < test.members; ++member)
     inputs.push_back(input(test, member));
   Bytes memory = inputs[rank].memory;

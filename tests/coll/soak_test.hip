@@ -62,6 +62,7 @@ struct Workplace {
 template <class Launch> void expect_no_wrong_word(unsigned teams, unsigned steps, Launch launch) {
   std::deque<Workplace> places;
   std::vector<Job> jobs;
+  jobs.reserve(teams);
   for (unsigned number = 0; number < teams; ++number)
     jobs.push_back(places.emplace_back(number).job());
   const test::DeviceArray<Job> on_device(jobs);

@@ -5,6 +5,7 @@ endfunction()
 
 add_compiler_test(options test_wrapper.py ARGS Options)
 add_compiler_test(as_cmake_compiler test_wrapper.py ARGS AsCompiler)
+add_compiler_test(modules test_wrapper.py ARGS Modules)
 add_compiler_test(units test_wrapper.py ARGS Units.test_separate_device_code)
 
 if(ROCSHMEM_PLATFORM STREQUAL "cpu")

@@ -123,6 +123,18 @@ class Units(BuildTest):
         self.check_units("-fgpu-rdc")
 
 
+class Modules(BuildTest):
+    @only_on("cpu")
+    def test_a_module_built_on_our_headers_sees_the_job(self):
+        self.cc("-DROCSHMEM_MODULE", "-shared", PROGRAMS / "module.hip", "-o", "ranks.module")
+        self.cc(PROGRAMS / "module_main.c", "-o", "loader")
+        self.check_output("loader", "PE 1: the module counts 2", pes=2, arguments=["ranks.module"])
+
+    def test_its_globals_have_plain_names(self):
+        self.cc("-DROCSHMEM_MODULE", "-Wall", "-Werror", "-c", PROGRAMS / "module.hip", "-o", "m.o")
+        self.assertIn(b"\0ROCSHMEM_CTX_DEFAULT\0", (self.folder / "m.o").read_bytes())
+
+
 class LongDouble(BuildTest):
     PROGRAM = (
         "#include <rocshmem/rocshmem.hpp>\nusing namespace rocshmem;\n"

@@ -59,18 +59,6 @@ RSM_INLINE void complete_stores() {
 #endif
 }
 
-template <class Word> RSM_INLINE Word fetch_and(Word *to, Word value) {
-  return __atomic_fetch_and(to, value, __ATOMIC_RELAXED);
-}
-
-template <class Word> RSM_INLINE Word fetch_or(Word *to, Word value) {
-  return __atomic_fetch_or(to, value, __ATOMIC_RELAXED);
-}
-
-template <class Word> RSM_INLINE Word fetch_xor(Word *to, Word value) {
-  return __atomic_fetch_xor(to, value, __ATOMIC_RELAXED);
-}
-
 RSM_INLINE void let_flags_land() {}
 
 RSM_INLINE void pause(unsigned tries) {

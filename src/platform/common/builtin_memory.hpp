@@ -37,6 +37,29 @@ template <class Word> RSM_INLINE Word compare_exchange(Word *to, Word expected, 
   return expected;
 }
 
+// The bitwise atomics are loops: PCIe has none, and gcc 12.2 miscompiles its builtins inside a
+// switch.
+template <class Word, class Change> RSM_INLINE Word fetch_changed(Word *to, Change change) {
+  for (Word old = load_relaxed(to);;) {
+    const Word seen = compare_exchange(to, old, change(old));
+    if (seen == old)
+      return old;
+    old = seen;
+  }
+}
+
+template <class Word> RSM_INLINE Word fetch_and(Word *to, Word value) {
+  return fetch_changed(to, [=](Word old) { return old & value; });
+}
+
+template <class Word> RSM_INLINE Word fetch_or(Word *to, Word value) {
+  return fetch_changed(to, [=](Word old) { return old | value; });
+}
+
+template <class Word> RSM_INLINE Word fetch_xor(Word *to, Word value) {
+  return fetch_changed(to, [=](Word old) { return old ^ value; });
+}
+
 // The hardware takes a 16-byte load at any address.
 RSM_INLINE Bytes16 load_misaligned(const char *from) {
   Bytes16 value;

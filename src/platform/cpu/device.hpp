@@ -56,18 +56,6 @@ inline void acquire() {
 // A workgroup is one thread, so any lane's release covers the others' stores.
 inline void complete_stores() {}
 
-template <class Word> Word fetch_and(Word *to, Word value) {
-  return cpu::update(to, [=](Word old) { return old & value; });
-}
-
-template <class Word> Word fetch_or(Word *to, Word value) {
-  return cpu::update(to, [=](Word old) { return old | value; });
-}
-
-template <class Word> Word fetch_xor(Word *to, Word value) {
-  return cpu::update(to, [=](Word old) { return old ^ value; });
-}
-
 inline void let_flags_land() {}
 
 inline void pause(unsigned tries) { rocshmem_cpu_pause(tries); }
