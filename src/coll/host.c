@@ -162,6 +162,8 @@ int rsm_collective_on_stream(const struct rsm_caller *caller, const struct rsm_t
     return RSM_REFUSE(caller->name,
                       "this GPU has no long double. Use the host call, without _on_stream.");
 
+  /* Plain moves measure faster with a quarter of the resident blocks than with a third. */
+  most_blocks -= reduces(task.kind) ? 0 : (most_blocks + 2) / 4;
   /* Mail takes one block. Only the device knows an alltoallv's lengths, so its caller sets its
    * grid. */
   size_t traffic = task.kind == RSM_BROADCAST || task.kind == RSM_REDUCE

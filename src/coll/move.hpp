@@ -8,34 +8,25 @@ namespace rocshmem_detail {
 
 // This member's slice of work that the whole team shares.
 template <class Group> RSM_INLINE Share slice_of(const Team &team) {
-  Share share = Group::share();
-  share.member = {static_cast<unsigned>(team.shape.rank), static_cast<unsigned>(team.shape.size)};
-  return share;
+  const Share share = Group::share();
+  return {share.lane, share.lanes, static_cast<unsigned>(team.shape.rank),
+          static_cast<unsigned>(team.shape.size)};
 }
 
-// Calls `visit(member, share)` for every member. Blocks, or else waves, take different members
-// where they divide evenly, and each PE starts with a different one, so that all links are busy at
-// once.
+// Calls `visit(member, share)` for every member. Waves take different members where they divide
+// evenly, and each PE starts with a different one, so that all links are busy at once.
 template <class Visit>
 RSM_INLINE void each_member_abreast(const Team &team, Share share, Visit visit) {
   const auto size = static_cast<unsigned>(team.shape.size);
-  const bool by_blocks = share.block.count > 1;
   const unsigned waves =
       share.lanes % platform::wave_size() != 0 ? 1 : share.lanes / platform::wave_size();
-  const unsigned common = size | (by_blocks ? share.block.count : waves);
+  const unsigned common = size | waves;
   const unsigned abreast = common & (0 - common);
-  unsigned step = 0;
-  if (by_blocks) {
-    step = share.block.index % abreast;
-    share.block = {share.block.index / abreast, share.block.count / abreast};
-  } else {
-    share.lanes /= abreast;
-    step = share.lane / share.lanes;
-    share.lane %= share.lanes;
-  }
+  const unsigned width = share.lanes / abreast;
   RSM_NO_UNROLL
-  for (; step < size; step += abreast)
-    visit(static_cast<int>((static_cast<unsigned>(team.shape.rank) + 1 + step) % size), share);
+  for (unsigned step = share.lane / width; step < size; step += abreast)
+    visit(static_cast<int>((static_cast<unsigned>(team.shape.rank) + 1 + step) % size),
+          Share{share.lane % width, width});
 }
 
 // The root's letters, and then one from each member, which only shows that it has entered.

@@ -80,7 +80,7 @@ RSM_OUT_OF_LINE void explain_refusal(rsm_device_world *world, const char *name,
 template <class Group> RSM_INLINE int refuse(const Call &call, rsm_problem problem) {
   if (!call.returns)
     fail(call, problem);
-  if (Group::lane() == 0 && Group::share().block.index == 0)
+  if (Group::share().lane == 0)
     explain_refusal(call.world(), call.name, problem);
   return ROCSHMEM_ERROR;
 }

@@ -5,17 +5,11 @@
 
 namespace rocshmem_detail {
 
-// One of `count` equal, contiguous parts.
-struct Part {
-  unsigned index = 0, count = 1;
-};
-
-// A lane's share of some work: the team divides it among members, a grid among blocks, and lanes
-// interleave.
+// A lane's place among those that interleave over some work, which may be one of several equal
+// parts.
 struct Share {
   unsigned lane, lanes;
-  Part block = {};
-  Part member = {};
+  unsigned part = 0, parts = 1;
 };
 
 struct Thread {
@@ -73,7 +67,9 @@ struct Wave {
 // The one-dimensional grid of a stream call. Its workgroups share the data, but synchronise each
 // alone.
 struct Grid : Workgroup {
-  static RSM_INLINE Share share() { return {threadIdx.x, blockDim.x, {blockIdx.x, gridDim.x}}; }
+  static RSM_INLINE Share share() {
+    return {blockIdx.x * blockDim.x + threadIdx.x, gridDim.x * blockDim.x};
+  }
 };
 
 // After this, a release by any one lane covers what every lane of the group has stored.

@@ -115,7 +115,7 @@ RSM_INLINE void move_shape(const Action &action, const Shape<kLevels> &shape, Sh
     for (size_t index = place; index < planes && place < abreast; index += abreast) {
       const Level at = locate(shape, index, first_outer);
       move_plane<PlaneCursor>(action.shifted(at.dest, at.source), plane,
-                              Share{share.lane - place * width, width, share.block, share.member});
+                              Share{share.lane - place * width, width, share.part, share.parts});
     }
   }
 }

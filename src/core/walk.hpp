@@ -107,22 +107,17 @@ RSM_INLINE Cursor store_batch(char *base, Cursor cursor, const Held (&units)[kBa
   return cursor;
 }
 
-RSM_INLINE void narrow_to(Part part, size_t &first, size_t &end) {
-  if (part.count == 1 || first >= end)
-    return;
-  // Whole waves of 16-byte units, so that no access straddles more cache lines than it must.
-  const size_t slice = ((end - first + part.count - 1) / part.count + 31) / 32 * 32;
-  first += part.index * slice;
-  end = first + slice < end ? first + slice : end;
-}
-
 template <class Unit, int kInFlight, class Cursor, class Action>
 RSM_INLINE void sweep(const Action &action, Level columns, Level rows, Share share) {
   constexpr int kBatch = Action::template kBatch<kInFlight>;
   size_t first = 0;
   size_t end = columns.count * rows.count;
-  narrow_to(share.member, first, end);
-  narrow_to(share.block, first, end);
+  if (share.parts > 1) {
+    // Whole waves of 16-byte units, so that no access straddles more cache lines than it must.
+    const size_t slice = ((end + share.parts - 1) / share.parts + 31) / 32 * 32;
+    first = share.part * slice;
+    end = first + slice < end ? first + slice : end;
+  }
   first += share.lane;
   if (first >= end)
     return;

@@ -111,11 +111,9 @@ RSM_INLINE Bytes16 load_misaligned(const char *from) {
           __funnelshift_r(words[2], words[3], bits), __funnelshift_r(words[3], words[4], bits)};
 }
 
-// A peer that is level with this PE needs about this long to land its flag. Looking sooner costs a
-// second round trip, after which the PEs' next system fences no longer coincide, and run one after
-// the other.
+// A first look that comes just before a level peer's flag costs a second round trip.
 RSM_INLINE void let_flags_land() {
-  constexpr unsigned kCycles = 200;
+  constexpr unsigned kCycles = 100;
   for (const auto start = static_cast<unsigned>(clock());
        static_cast<unsigned>(clock()) - start < kCycles;) {
   }
