@@ -1,9 +1,13 @@
 set(subjects bad_input_test.hip barrier_test.hip data_test.hip long_run_test.hip soak_test.hip
              stale_flags_test.hip streams_test.hip teams_test.hip)
-set(forms moves.hip floating_moves.hip signed_moves.hip unsigned_moves.hip reductions.hip
-          bitwise_reductions.hip floating_reductions.hip signed_reductions.hip
-          unsigned_reductions.hip tile_moves.hip tile_allreduce.hip tile_reduce.hip
-          tile_reduce_scatter.hip typed_host_calls.hip)
+set(forms moves.hip reductions.hip tile_moves.hip tile_allreduce.hip typed_host_calls.hip)
+# These instantiate the same templates for more types, and take a GPU compiler minutes.
+option(ROCSHMEM_TEST_EVERY_FORM "Build the collectives' tests for every type and tile reduction" ON)
+if(ROCSHMEM_TEST_EVERY_FORM)
+  list(APPEND forms floating_moves.hip signed_moves.hip unsigned_moves.hip bitwise_reductions.hip
+       floating_reductions.hip signed_reductions.hip unsigned_reductions.hip tile_reduce.hip
+       tile_reduce_scatter.hip)
+endif()
 if(ROCSHMEM_PLATFORM STREQUAL "cpu")
   list(APPEND forms sized_types.hip)
 endif()
