@@ -3,7 +3,7 @@
 import shutil
 
 from compiler.workbench import RING_EXAMPLE, SQUARE, BuildTest, needs
-from examples.programs import SOURCE
+from support.programs import SOURCE
 
 CLANG = "clang++-19" if shutil.which("clang++-19") else "clang++"
 STORE_LINE = 1 + SQUARE.read_text().partition("The debugger stops here")[0].count("\n")

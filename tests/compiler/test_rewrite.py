@@ -4,7 +4,7 @@ import sys
 import unittest
 
 from compiler.workbench import BuildTest
-from examples.programs import SOURCE
+from support.programs import SOURCE
 
 sys.path.insert(0, str(SOURCE / "tools"))
 from rocshmem_cc.command import UsageError  # noqa: E402

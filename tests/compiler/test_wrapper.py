@@ -3,7 +3,7 @@
 import shlex
 
 from compiler.workbench import PROGRAMS, SQUARE, WRAPPER, BuildTest, only_on
-from examples.programs import PLATFORM
+from support.programs import PLATFORM
 
 
 class Options(BuildTest):

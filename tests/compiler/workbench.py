@@ -5,7 +5,7 @@ import shutil
 import subprocess
 import unittest
 
-from examples.programs import BUILD, PLATFORM, SOURCE, ProgramTest
+from support.programs import BUILD, PLATFORM, SOURCE, ProgramTest
 
 WRAPPER = BUILD / "bin/rocshmem-cc"
 PROGRAMS = SOURCE / "tests/compiler/programs"

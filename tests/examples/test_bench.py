@@ -3,7 +3,7 @@
 import csv
 import sys
 
-from programs import BUILD, PLATFORM, SOURCE, ProgramTest
+from support.programs import BUILD, PLATFORM, SOURCE, ProgramTest
 
 sys.path.append(str(SOURCE / "bench"))
 from plan import CASES  # noqa: E402

@@ -3,7 +3,7 @@
 import struct
 import zlib
 
-from programs import PE_COUNTS, ProgramTest, example
+from support.programs import PE_COUNTS, ProgramTest, example
 
 ESCAPE = "\033["
 

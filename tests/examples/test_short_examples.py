@@ -2,7 +2,7 @@
 
 import re
 
-from programs import PE_COUNTS, ProgramTest, example
+from support.programs import PE_COUNTS, ProgramTest, example
 
 SAMPLE = {"ring_put": 3, "put_signal": 3, "allreduce": 2, "stream_collective": 3, "unique_id": 3}
 

@@ -3,7 +3,7 @@
 import os
 import re
 
-from programs import BUILD, SOURCE, ProgramTest
+from support.programs import BUILD, SOURCE, ProgramTest
 
 # A listing's first line names its file. In a console block, commands follow "$ ".
 BLOCK = re.compile(r"^```(cpp|console)\n(.*?)^```$", re.MULTILINE | re.DOTALL)

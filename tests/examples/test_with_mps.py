@@ -3,7 +3,7 @@
 import shutil
 from pathlib import Path
 
-from programs import SOURCE, ProgramTest
+from support.programs import SOURCE, ProgramTest
 
 WITH_MPS = SOURCE / "scripts" / "with-mps"
 TOOLS = ("bash", "cat", "env", "mkdir", "mktemp", "rm", "timeout")

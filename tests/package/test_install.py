@@ -7,7 +7,7 @@ import unittest
 from concurrent.futures import ThreadPoolExecutor
 
 from compiler.workbench import RING_EXAMPLE, BuildTest, needs, only_on
-from examples.programs import BUILD, PLATFORM, SOURCE
+from support.programs import BUILD, PLATFORM, SOURCE
 
 CONSUMER = SOURCE / "tests/package/consumer"
 STRICT = ["-Wall", "-Wextra", "-Werror"]

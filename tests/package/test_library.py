@@ -4,7 +4,7 @@ import re
 import sys
 
 from compiler.workbench import BuildTest, needs
-from examples.programs import BUILD, PLATFORM
+from support.programs import BUILD, PLATFORM
 
 LIBRARY = BUILD / "lib/librocshmem.so"
 LOAD = [sys.executable, "-S", "-c", f"import ctypes, os; os.getppid(); ctypes.CDLL('{LIBRARY}')"]
