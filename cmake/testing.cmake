@@ -1,9 +1,16 @@
 # How a test is declared. FULL tests run only under `ctest -C full`.
+#
+# With NETWORKS, a declaration gives one test for each setting named (tests/support/on-network lists
+# them) whose back end is built. It is called NAME.SETTING and has the setting for a label. Those also
+# named under SAMPLE run by default even if the declaration is FULL.
 
 find_package(GTest REQUIRED)
 find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
 
 file(STRINGS "${PROJECT_SOURCE_DIR}/scripts/local-job.env" ROCSHMEM_TEST_ENVIRONMENT REGEX "^[A-Z]")
+
+# The settings on which every test of a job must pass.
+set(ROCSHMEM_TEST_NETWORKS ro_tcp ro_shm ro_mixed gda gda_mixed)
 
 # rocshmem_add_job_program(NAME sources...)
 #
@@ -13,39 +20,72 @@ function(rocshmem_add_job_program name)
   target_link_libraries(${name} PRIVATE rocshmem_job_main)
 endfunction()
 
-# Reads the arg_* variables of its caller.
-function(_rocshmem_add_test)
-  if(arg_UNPARSED_ARGUMENTS)
-    message(FATAL_ERROR "Test ${arg_NAME}: unknown arguments: ${arg_UNPARSED_ARGUMENTS}")
-  endif()
-  if(arg_FULL)
+# Reads the arg_* variables of its callers.
+function(_rocshmem_add_one_test name full)
+  if(full)
     set(only_when CONFIGURATIONS full)
   endif()
   if(NOT arg_TIMEOUT)
     set(arg_TIMEOUT 300)
   endif()
-  add_test(NAME ${arg_NAME} ${only_when} COMMAND ${ARGN})
-  set_property(TEST ${arg_NAME} PROPERTY TIMEOUT ${arg_TIMEOUT})
-  set_property(TEST ${arg_NAME} PROPERTY ENVIRONMENT ${ROCSHMEM_TEST_ENVIRONMENT} ${arg_ENVIRONMENT})
-  if(arg_FULL)
-    set_property(TEST ${arg_NAME} APPEND PROPERTY LABELS full)
+  add_test(NAME ${name} ${only_when} COMMAND ${ARGN})
+  set_property(TEST ${name} PROPERTY TIMEOUT ${arg_TIMEOUT})
+  set_property(TEST ${name} PROPERTY ENVIRONMENT ${ROCSHMEM_TEST_ENVIRONMENT} ${arg_ENVIRONMENT})
+  if(full)
+    set_property(TEST ${name} APPEND PROPERTY LABELS full)
   endif()
   if(arg_HOST_ONLY)
-    set_property(TEST ${arg_NAME} APPEND PROPERTY LABELS host_only)
+    set_property(TEST ${name} APPEND PROPERTY LABELS host_only)
   elseif(NOT ROCSHMEM_PLATFORM STREQUAL "cpu")
     # Spinning kernels of two jobs could keep each other off the GPU.
-    set_property(TEST ${arg_NAME} PROPERTY RESOURCE_LOCK gpu)
+    set_property(TEST ${name} PROPERTY RESOURCE_LOCK gpu)
+  elseif(arg_PES)
+    set_property(TEST ${name} PROPERTY PROCESSORS ${arg_PES})
   endif()
 endfunction()
 
+function(_rocshmem_add_test_on network)
+  if((network MATCHES ^ro AND NOT USE_RO) OR (network MATCHES ^gda AND NOT USE_GDA) OR
+     (network STREQUAL ro_bounce AND NOT ROCSHMEM_PLATFORM STREQUAL "cpu"))
+    return()
+  endif()
+  if(network IN_LIST arg_SAMPLE)
+    set(arg_FULL OFF)
+  endif()
+  # The software NIC is a host thread.
+  if(network MATCHES ^gda AND NOT ROCSHMEM_PLATFORM STREQUAL "cpu")
+    list(PREPEND arg_ENVIRONMENT ROCSHMEM_HEAP_ALLOCATOR_TYPE=host)
+  endif()
+  list(APPEND arg_ENVIRONMENT "ROCSHMEM_TEST_BUILD=${PROJECT_BINARY_DIR}")
+  set(name ${arg_NAME}.${network})
+  _rocshmem_add_one_test(${name} ${arg_FULL} "${PROJECT_SOURCE_DIR}/tests/support/on-network"
+                         ${network} ${ARGN})
+  set_property(TEST ${name} APPEND PROPERTY LABELS ${network})
+  if(network MATCHES _mixed$)
+    set_property(TEST ${name} PROPERTY SKIP_RETURN_CODE 77)
+  endif()
+endfunction()
+
+function(_rocshmem_add_test)
+  if(arg_UNPARSED_ARGUMENTS)
+    message(FATAL_ERROR "Test ${arg_NAME}: unknown arguments: ${arg_UNPARSED_ARGUMENTS}")
+  endif()
+  if(NOT arg_NETWORKS)
+    _rocshmem_add_one_test(${arg_NAME} ${arg_FULL} ${ARGN})
+  endif()
+  foreach(network IN LISTS arg_NETWORKS)
+    _rocshmem_add_test_on(${network} ${ARGN})
+  endforeach()
+endfunction()
+
 # rocshmem_add_job_test(NAME name PROGRAM target [PES n] [WAVE 32|64] [FULL] [HOST_ONLY]
-#                       [ARGS ...] [ENVIRONMENT A=b ...] [TIMEOUT seconds])
+#                       [NETWORKS ... [SAMPLE ...]] [ARGS ...] [ENVIRONMENT A=b ...] [TIMEOUT seconds])
 #
 # Runs the program under mpirun, or with no PES by itself. A GPU has one wave width, so off cpu the
 # WAVE 32 entries are dropped.
 function(rocshmem_add_job_test)
   cmake_parse_arguments(PARSE_ARGV 0 arg "FULL;HOST_ONLY" "NAME;PROGRAM;PES;WAVE;TIMEOUT"
-                        "ARGS;ENVIRONMENT")
+                        "ARGS;ENVIRONMENT;NETWORKS;SAMPLE")
   if(arg_WAVE AND ROCSHMEM_PLATFORM STREQUAL "cpu")
     list(APPEND arg_ENVIRONMENT ROCSHMEM_CPU_WAVE_SIZE=${arg_WAVE})
   elseif(arg_WAVE EQUAL 32)
@@ -55,17 +95,15 @@ function(rocshmem_add_job_test)
     set(launcher "${MPIEXEC_EXECUTABLE}" -np ${arg_PES})
   endif()
   _rocshmem_add_test(${launcher} $<TARGET_FILE:${arg_PROGRAM}> ${arg_ARGS})
-  if(arg_PES AND ROCSHMEM_PLATFORM STREQUAL "cpu")
-    set_property(TEST ${arg_NAME} PROPERTY PROCESSORS ${arg_PES})
-  endif()
 endfunction()
 
-# rocshmem_add_script_test(NAME name SCRIPT test_x.py [FULL] [HOST_ONLY] [ARGS ...]
-#                          [ENVIRONMENT A=b ...] [TIMEOUT seconds])
+# rocshmem_add_script_test(NAME name SCRIPT test_x.py [FULL] [HOST_ONLY]
+#                          [NETWORKS ... [SAMPLE ...]] [ARGS ...] [ENVIRONMENT A=b ...] [TIMEOUT seconds])
 #
 # Runs a Python unittest file; ARGS may name some of its classes. HOST_ONLY tests need no device.
 function(rocshmem_add_script_test)
-  cmake_parse_arguments(PARSE_ARGV 0 arg "FULL;HOST_ONLY" "NAME;SCRIPT;TIMEOUT" "ARGS;ENVIRONMENT")
+  cmake_parse_arguments(PARSE_ARGV 0 arg "FULL;HOST_ONLY" "NAME;SCRIPT;TIMEOUT"
+                        "ARGS;ENVIRONMENT;NETWORKS;SAMPLE")
   cmake_path(ABSOLUTE_PATH arg_SCRIPT)
   cmake_path(GET arg_SCRIPT PARENT_PATH folder)
   cmake_path(GET arg_SCRIPT STEM module)

@@ -9,11 +9,13 @@ from pathlib import Path
 BUILD = Path(os.environ["ROCSHMEM_TEST_BUILD"])
 SOURCE = Path(os.environ["ROCSHMEM_TEST_SOURCE"])
 PLATFORM = os.environ["ROCSHMEM_TEST_PLATFORM"]
+NETWORK = os.environ.get("ROCSHMEM_TEST_NETWORK", "")  # see on-network
+LAUNCHER = os.environ.get("ROCSHMEM_TEST_LAUNCHER", "mpirun")
 PE_COUNTS = (1, 2, 3, 5, 8)
 
 
 def example(name, *arguments, pes=None):
-    launcher = ["mpirun", "-np", pes] if pes else []
+    launcher = [LAUNCHER, "-np", pes] if pes else []
     return [*launcher, BUILD / "examples" / name, *arguments]
 
 
