@@ -1,6 +1,6 @@
 # Lays the headers out in the build folder as they are installed, with links to the sources.
 
-set(layers core ipc rma tile coll runtime)
+set(layers core ipc rma tile coll runtime tensor)
 set(platform_folder "${PROJECT_SOURCE_DIR}/src/platform/${ROCSHMEM_PLATFORM}")
 set(include_folder "${PROJECT_BINARY_DIR}/include")
 file(MAKE_DIRECTORY "${include_folder}/rocshmem/detail")
@@ -30,6 +30,12 @@ foreach(header IN LISTS public_headers)
   file(CREATE_LINK "${header}" "${include_folder}/rocshmem/${name}" SYMBOLIC)
 endforeach()
 install(DIRECTORY include/rocshmem DESTINATION include)
+
+foreach(interface wholememory)
+  file(CREATE_LINK "${PROJECT_SOURCE_DIR}/include/${interface}" "${include_folder}/${interface}"
+       SYMBOLIC)
+  install(DIRECTORY include/${interface} DESTINATION include)
+endforeach()
 
 # Taken once, because a new value recompiles everything.
 if(NOT DEFINED ROCSHMEM_GIT_HASH)

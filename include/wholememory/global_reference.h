@@ -1,0 +1,38 @@
+/* How a kernel addresses all of a WholeMemory object. See device_reference.cuh. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+#pragma GCC visibility push(default)
+
+/** Passed to kernels by value, and valid while its handle is. It is flat if `stride` is 0, and
+ * chunked otherwise. A chunked reference's two arrays are in device memory. */
+typedef struct wholememory_gref_t {
+  void *pointer;               /**< flat: the data; chunked: a pointer to each rank's share */
+  size_t *rank_memory_offsets; /**< chunked: where each share starts in bytes, then the total */
+  int world_size;
+  size_t stride;   /**< chunked: the bytes in rank 0's share */
+  bool same_chunk; /**< byte b belongs to rank b / stride */
+} wholememory_gref_t;
+
+/** For programs that name the type. No call takes or gives one. */
+typedef struct wholememory_nvshmem_ref_t {
+  void *pointer;
+  size_t *rank_memory_offsets;
+  size_t stride;
+  int world_rank;
+  int world_size;
+  bool same_chunk;
+} wholememory_nvshmem_ref_t;
+
+/** A flat reference to any memory. */
+wholememory_gref_t wholememory_create_continuous_global_reference(void *ptr);
+
+#pragma GCC visibility pop
+#ifdef __cplusplus
+}
+#endif

@@ -1,0 +1,23 @@
+/* The world behind a communicator of a layer. It needs an id, a rank and a size, but no launcher
+ * and no rocshmem_init. A process may have many, and may exit without closing them. */
+#pragma once
+
+#include "runtime/world.h"
+
+enum { RSM_PRIVATE_ID_BYTES = 128 };
+
+/* Local. Fills `id`, or gives non-zero after a message. */
+int rsm_private_world_id(char id[RSM_PRIVATE_ID_BYTES], const char *call);
+
+/* What a layer needs of its world, in place of the variables that size the default one. */
+struct rsm_world_needs {
+  size_t heap_bytes;
+  int teams, regions;
+};
+
+/* Collective, on the caller's current device. Null after a message, also for a bad rank or size. */
+struct rsm_world *rsm_private_world_open(const char id[RSM_PRIVATE_ID_BYTES], int rank, int size,
+                                         struct rsm_world_needs needs, const char *call);
+
+/* Collective. */
+void rsm_private_world_close(struct rsm_world *world, const char *call);
