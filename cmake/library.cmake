@@ -74,5 +74,17 @@ if(ROCSHMEM_WITH_MPI)
   install(TARGETS rocshmem_mpi DESTINATION lib)
 endif()
 
+if(ROCSHMEM_WITH_VERBS)
+  add_library(rocshmem_verbs MODULE src/gda/verbs/module.c src/gda/verbs/queues.c)
+  target_include_directories(rocshmem_verbs PRIVATE src "${include_folder}"
+                                                    "${ROCSHMEM_VERBS_INCLUDE}")
+  target_link_libraries(rocshmem_verbs PRIVATE "${ROCSHMEM_VERBS_LIBRARY}"
+                                               "${ROCSHMEM_MLX5_LIBRARY}")
+  set_target_properties(rocshmem_verbs PROPERTIES C_VISIBILITY_PRESET hidden)
+  add_dependencies(rocshmem rocshmem_verbs)
+  add_dependencies(rocshmem_static rocshmem_verbs)
+  install(TARGETS rocshmem_verbs DESTINATION lib)
+endif()
+
 unset(CMAKE_LIBRARY_OUTPUT_DIRECTORY)
 unset(CMAKE_ARCHIVE_OUTPUT_DIRECTORY)

@@ -17,6 +17,20 @@ if(NOT DEFINED ROCSHMEM_WITH_MPI)
 endif()
 option(ROCSHMEM_WITH_MPI "Start jobs through MPI (default: if MPI is installed)" ${MPI_FOUND})
 
+find_path(ROCSHMEM_VERBS_INCLUDE infiniband/mlx5dv.h)
+find_library(ROCSHMEM_VERBS_LIBRARY ibverbs)
+find_library(ROCSHMEM_MLX5_LIBRARY mlx5)
+set(verbs_found OFF)
+if(ROCSHMEM_VERBS_INCLUDE AND ROCSHMEM_VERBS_LIBRARY AND ROCSHMEM_MLX5_LIBRARY)
+  set(verbs_found ON)
+endif()
+option(ROCSHMEM_WITH_VERBS "Build the GDA back end (default: if rdma-core is installed)"
+       ${verbs_found})
+if(ROCSHMEM_WITH_VERBS AND NOT verbs_found)
+  message(FATAL_ERROR "ROCSHMEM_WITH_VERBS needs libibverbs, libmlx5 and their headers. Install "
+                      "libibverbs-dev, or turn it off.")
+endif()
+
 set(develop OFF)
 if(PROJECT_IS_TOP_LEVEL)
   option(BUILD_TESTING "Build the tests, examples and benchmarks" ON)

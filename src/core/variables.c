@@ -20,9 +20,9 @@ const struct rsm_variable rsm_variables[] = {RSM_VARIABLES(ROW){0}};
 enum { LONGEST_NAME = 64 };
 
 /* rocSHMEM's transport tuning, and names that build scripts and test programs use. */
-static const char *const ignored_prefixes[] = {
-    "GDA_",  "SDMA_", "LDS_STAGE_", "RO_",  "MAX_WF_BUFFERS", "USE_IB_HCA", "HCA_LIST",
-    "TEST_", "DIR",   "ROOT",       "HOME", "PATH",           "INSTALL_",   "INC"};
+static const char *const ignored_prefixes[] = {"GDA_",           "SDMA_", "LDS_STAGE_", "RO_",
+                                               "MAX_WF_BUFFERS", "TEST_", "DIR",        "ROOT",
+                                               "HOME",           "PATH",  "INSTALL_",   "INC"};
 
 static void list_choices(const char *choices, char *text, size_t bytes) {
   size_t used = 0;

@@ -34,6 +34,16 @@ enum rsm_variable_kind { RSM_BYTES, RSM_SECONDS, RSM_COUNT, RSM_CHOICE, RSM_TEXT
     "Map no peer, so that all traffic needs a network transport.") \
   X(disable_ipc_for_ro, RO_DISABLE_IPC, RSM_CHOICE, "0", 0, 0, RSM_SWITCH, \
     "The earlier name of ROCSHMEM_DISABLE_MIXED_IPC.") \
+  X(forced_nic, USE_IB_HCA, RSM_TEXT, "", 0, 0, NULL, \
+    "The NIC for GDA, such as mlx5_0, or mlx5_0:2 for one port. Unset: the one nearest to the GPU.") \
+  X(allowed_nics, HCA_LIST, RSM_TEXT, "", 0, 0, NULL, \
+    "The NICs or ports that GDA chooses among, with commas between; ^ first to exclude them.") \
+  X(gid_index, GDA_GID_INDEX, RSM_COUNT, "256", 0, 256, NULL, \
+    "The port's address for GDA. 256 chooses: on RoCE, a routable v2 address, IPv4 before IPv6.") \
+  X(traffic_class, GDA_TRAFFIC_CLASS, RSM_COUNT, "0", 0, 255, NULL, \
+    "The traffic class of GDA's routed packets, such as the one that a RoCE network keeps lossless.") \
+  X(queue_depth, GDA_QUEUE_DEPTH, RSM_COUNT, "1024", 256, 16384, NULL, \
+    "Entries in GDA's queue to each peer, rounded up to a power of two. Each pins 192 bytes of host memory.") \
   X(timeout_ms, TIMEOUT, RSM_SECONDS, "0", 0, 30LL * RSM_DAY_MS, NULL, \
     "A wait this long ends the job, after every PE has listed its waits. With 0, a PE warns once after 60 s.") \
   X(debug_level, DEBUG_LEVEL, RSM_CHOICE, "warn", 0, 0, "none|error|warn=warning|env|version|info=api=trace=debug", \

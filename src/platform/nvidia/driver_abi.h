@@ -70,6 +70,10 @@ RSM_DRIVER_CALL(MemUnmap, (void *address, size_t bytes), ((CUdeviceptr)address, 
 RSM_DRIVER_CALL(MemSetAccess,
                 (void *address, size_t bytes, const CUmemAccessDesc *access, size_t count),
                 ((CUdeviceptr)address, bytes, access, count))
+RSM_DRIVER_CALL(MemGetHandleForAddressRange,
+                (void *file, void *address, size_t bytes, CUmemRangeHandleType type,
+                 unsigned long long flags),
+                (file, (CUdeviceptr)address, bytes, type, flags))
 RSM_DRIVER_CALL(MemGetAddressRange, (void **base, size_t *bytes, void *address),
                 ((CUdeviceptr *)base, bytes, (CUdeviceptr)address))
 #undef RSM_DRIVER_CALL

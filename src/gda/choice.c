@@ -1,0 +1,132 @@
+#include "gda/choice.h"
+
+#include <ctype.h>
+#include <limits.h>
+#include <netinet/in.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static bool is_word(const char *word, size_t length, const char *name) {
+  return strlen(name) == length && strncmp(word, name, length) == 0;
+}
+
+/* `list` is like "mlx5_0,mlx5_2:1". */
+static bool is_listed(const struct rsm_nic_port *port, const char *list) {
+  static const char separators[] = ", ";
+  char with_number[sizeof port->nic + 16];
+  snprintf(with_number, sizeof with_number, "%s:%d", port->nic, port->number);
+  for (size_t length; *(list += strspn(list, separators)); list += length) {
+    length = strcspn(list, separators);
+    if (is_word(list, length, port->nic) || is_word(list, length, with_number))
+      return true;
+  }
+  return false;
+}
+
+static const char *why_passed_over(const struct rsm_nic_port *port,
+                                   const struct rsm_gda_wishes *wishes) {
+  if (*wishes->forced)
+    return is_listed(port, wishes->forced) ? port->flaw : "is not the one in ROCSHMEM_USE_IB_HCA";
+  bool excludes = *wishes->allowed == '^';
+  if (*wishes->allowed && is_listed(port, wishes->allowed + excludes) == excludes)
+    return "is ruled out by ROCSHMEM_HCA_LIST";
+  return port->flaw;
+}
+
+static int numa_node(const char *device) {
+  char path[PATH_MAX + 16];
+  snprintf(path, sizeof path, "%s/numa_node", device);
+  char text[16];
+  FILE *file = fopen(path, "re");
+  bool known = file && fgets(text, sizeof text, file);
+  if (file)
+    fclose(file);
+  return known ? (int)strtol(text, NULL, 10) : -1;
+}
+
+/* A device's real folder names the PCI bridges above it, so near devices share a long path. Between
+ * equal paths, the GPU's own NUMA node is nearer. */
+static int nearness(const struct rsm_nic_port *port, const char *gpu) {
+  const char *below_sysfs = strstr(port->folder, "/class/infiniband/");
+  if (!below_sysfs)
+    return 0;
+  char link[PATH_MAX];
+  char nic_path[PATH_MAX];
+  char gpu_path[PATH_MAX];
+  snprintf(link, sizeof link, "%s/device", port->folder);
+  if (!realpath(link, nic_path))
+    return 0;
+  snprintf(link, sizeof link, "%.*s/bus/pci/devices/%s", (int)(below_sysfs - port->folder),
+           port->folder, gpu);
+  for (char *letter = strrchr(link, '/'); *letter; ++letter)
+    *letter = (char)tolower((unsigned char)*letter);
+  if (!realpath(link, gpu_path))
+    return 0;
+  int shared = 0;
+  for (size_t i = 0; nic_path[i] && nic_path[i] == gpu_path[i]; ++i)
+    shared += nic_path[i] == '/';
+  return 2 * shared + (numa_node(nic_path) == numa_node(gpu_path));
+}
+
+/* Negative for a port that cannot be used. An Ethernet port beside InfiniBand ones is seldom the
+ * one that the cluster's traffic is meant for. */
+static int merit(const struct rsm_nic_port *port, const struct rsm_gda_wishes *wishes) {
+  return why_passed_over(port, wishes) ? -1
+                                       : 2 * nearness(port, wishes->gpu) + port->address.infiniband;
+}
+
+static void list_flaws(const struct rsm_nic_port *ports, int count,
+                       const struct rsm_gda_wishes *wishes, char *text, size_t bytes) {
+  size_t used = (size_t)snprintf(text, bytes, "no suitable NIC was found: %s",
+                                 count == 0 ? "this host has no RDMA device" : "");
+  for (int i = 0; i < count && used < bytes; ++i)
+    used += (size_t)snprintf(text + used, bytes - used, "%s%s:%d %s", i > 0 ? ", " : "",
+                             ports[i].nic, ports[i].number, why_passed_over(&ports[i], wishes));
+}
+
+const struct rsm_nic_port *rsm_gda_choose_port(const struct rsm_nic_port *ports, int count,
+                                               const struct rsm_gda_wishes *wishes, char *why_not,
+                                               size_t bytes) {
+  int best = 0;
+  int equals = 0;
+  for (int i = 0; i < count; ++i) {
+    int own = merit(&ports[i], wishes);
+    equals = own > best ? 1 : equals + (own == best);
+    best = own > best ? own : best;
+  }
+  for (int i = 0, seen = 0; i < count && equals > 0; ++i)
+    if (merit(&ports[i], wishes) == best && seen++ == wishes->turn % equals)
+      return &ports[i];
+  list_flaws(ports, count, wishes, why_not, bytes);
+  return NULL;
+}
+
+static struct in6_addr as_ipv6(const uint8_t gid[16]) {
+  struct in6_addr address;
+  memcpy(&address, gid, sizeof address);
+  return address;
+}
+
+bool rsm_gda_is_ipv4(const uint8_t gid[16]) {
+  const struct in6_addr address = as_ipv6(gid);
+  return IN6_IS_ADDR_V4MAPPED(&address);
+}
+
+/* Only RoCE v2 crosses routers, and not from a link-local address. */
+static int reach(const struct rsm_nic_gid *gid) {
+  const struct in6_addr address = as_ipv6(gid->bytes);
+  bool ipv4 = rsm_gda_is_ipv4(gid->bytes);
+  bool link_local =
+      ipv4 ? gid->bytes[12] == 169 && gid->bytes[13] == 254 : IN6_IS_ADDR_LINKLOCAL(&address);
+  return 4 * gid->roce_v2 + 2 * !link_local + ipv4;
+}
+
+const struct rsm_nic_gid *rsm_gda_choose_gid(const struct rsm_nic_gid *gids, int count,
+                                             bool infiniband, int wanted) {
+  const struct rsm_nic_gid *best = NULL;
+  for (const struct rsm_nic_gid *gid = gids; gid < gids + count; ++gid)
+    if (wanted >= 0 ? gid->index == wanted : !best || (!infiniband && reach(gid) > reach(best)))
+      best = gid;
+  return best;
+}

@@ -1,0 +1,103 @@
+/* What librocshmem_verbs.so offers. It is the only code that links libibverbs and libmlx5, and it
+ * decides nothing. A function that gives text gives null, or the call that failed with errno set.
+ */
+#pragma once
+
+#include <rocshmem/detail/gda/entry_abi.h>
+
+/* How a port is reached. */
+struct rsm_nic_address {
+  uint8_t gid[16];
+  uint16_t lid;
+  uint8_t mtu;            /* an ibv_mtu */
+  uint8_t incoming_reads; /* and atomics, that a queue pair can serve at once */
+  bool infiniband, needs_gid;
+};
+
+struct rsm_nic_port {
+  char nic[64];
+  char folder[256]; /* the NIC's, in sysfs */
+  int number;
+  const char *flaw;               /* why kernels cannot use it, or null */
+  struct rsm_nic_address address; /* but for its GID */
+  uint8_t outgoing_reads;
+  uint32_t largest_message;
+};
+
+struct rsm_nic_gid {
+  uint8_t bytes[16];
+  int index;
+  bool roce_v2;
+};
+
+/* The way from a port of this PE to another. */
+struct rsm_nic_route {
+  const struct rsm_nic_port *from;
+  const struct rsm_nic_address *to;
+  int gid_index, traffic_class;
+};
+
+struct rsm_nic_keys {
+  void *registration;
+  uint32_t local, remote;
+};
+
+/* The parts of a queue pair that whoever bypasses the driver writes and reads. */
+struct rsm_nic_queue_parts {
+  struct rsm_gda_ring ring;
+  uint32_t *posted_record; /* the blocks that the NIC may read */
+  char *doorbell;
+  uint32_t doorbell_stride; /* between its two halves, which are rung in turn */
+  struct rsm_gda_completion *completions;
+  uint32_t completion_slots;
+  uint32_t *consumed_record; /* the completions that the NIC may overwrite */
+};
+
+struct rsm_nic_failure {
+  uint32_t syndrome, vendor_syndrome;
+};
+
+/* What a direct queue of `depth` blocks needs for its rings and records. */
+static inline size_t rsm_nic_queue_bytes(uint32_t depth) {
+  return (size_t)depth * 3 * RSM_GDA_BLOCK_BYTES + (size_t)4 * 4096;
+}
+
+/* The requests that all of a NIC's driver queues together may have unfinished. */
+enum { RSM_NIC_DRIVER_DEPTH = 16 };
+
+struct rsm_nic;
+struct rsm_nic_queue;
+
+struct rsm_verbs_module {
+  /* These give how many they wrote. */
+  int (*list_ports)(struct rsm_nic_port *ports, int most);
+  int (*list_gids)(struct rsm_nic *nic, int port, struct rsm_nic_gid *gids, int most);
+
+  /* close and destroy_queue also free what a failed call has left. */
+  const char *(*open)(struct rsm_nic **nic, const char *name);
+  void (*close)(struct rsm_nic *nic);
+
+  /* Registers through `dmabuf` unless that is negative. Only `shared` memory is open to peers. */
+  bool (*register_memory)(struct rsm_nic *nic, void *base, size_t bytes, int dmabuf,
+                          uint64_t dmabuf_offset, bool shared, struct rsm_nic_keys *keys);
+  void (*deregister_memory)(struct rsm_nic_keys *keys);
+
+  /* A direct queue lies in `memory`, and is worked through `parts`. */
+  const char *(*create_direct_queue)(struct rsm_nic *nic, struct rsm_nic_queue **queue,
+                                     uint32_t depth, char *memory,
+                                     struct rsm_nic_queue_parts *parts);
+  /* A driver queue is worked through post and poll. */
+  const char *(*create_driver_queue)(struct rsm_nic *nic, struct rsm_nic_queue **queue);
+  uint32_t (*queue_number)(const struct rsm_nic_queue *queue);
+  const char *(*connect_queue)(struct rsm_nic_queue *queue, const struct rsm_nic_route *route,
+                               uint32_t peer_number);
+  void (*destroy_queue)(struct rsm_nic_queue *queue);
+
+  /* Takes a read, a write, or an atomic that is not masked. */
+  const char *(*post)(struct rsm_nic_queue *queue, const struct rsm_gda_request *request);
+  /* Gives the rsm_gda_outcome of the next request on any driver queue. */
+  int (*poll)(struct rsm_nic *nic, struct rsm_nic_failure *failure);
+};
+
+#define RSM_VERBS_MODULE_FILE "librocshmem_verbs.so"
+#define RSM_VERBS_MODULE_SYMBOL "rocshmem_verbs_module"
