@@ -14,8 +14,8 @@ endif()
 list(TRANSFORM forms PREPEND forms/)
 rocshmem_add_job_program(coll_test arithmetic.cpp cases.cpp model.cpp stage.hip ${subjects} ${forms})
 
-# On cpu most of a file's compile time goes on its headers, so files are compiled in two batches.
-if(ROCSHMEM_PLATFORM STREQUAL "cpu")
+# With no GPU code to generate, most of a file's time goes on its headers: hence two batches.
+if(ROCSHMEM_PLATFORM STREQUAL "cpu" OR NOT ROCSHMEM_TEST_BUILD_KERNELS)
   set_target_properties(coll_test PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
   set_source_files_properties(stage.hip ${subjects} PROPERTIES UNITY_GROUP subjects)
   set_source_files_properties(${forms} PROPERTIES UNITY_GROUP forms)

@@ -24,6 +24,9 @@ SAME_TOOLS = [
     for name in ("ROCSHMEM_PLATFORM", "ROCSHMEM_KERNEL_COMPILER")
     if cached(name)
 ]
+# What these tests ask of a second build of the library does not depend on its speed.
+if PLATFORM == "cpu":
+    SAME_TOOLS += ["-DCMAKE_BUILD_TYPE=None", "-DCMAKE_CXX_FLAGS=-O0"]
 
 
 class InstallTest(BuildTest):
