@@ -10,7 +10,7 @@
 namespace coll {
 namespace {
 
-using Operands = std::vector<const unsigned char *>;
+using Hosts = std::vector<Operands>;
 
 // Padding holds whatever was on the stack, so it must not be copied into a case's memory.
 template <class T>
@@ -103,27 +103,34 @@ template <class T> std::complex<T> combine(Op op, std::complex<T> a, std::comple
   return op == Op::kSum ? a + b : a * b;
 }
 
-template <class Codec> void fold(Codec, Op op, const Operands &operands, unsigned char *result) {
-  auto value = Codec::read(operands[0]);
-  for (size_t i = 1; i < operands.size(); ++i)
-    value = combine(op, value, Codec::read(operands[i]));
-  Codec::write(result, value);
+template <class List, class Read> auto fold_list(Op op, const List &list, Read read) {
+  auto value = read(list[0]);
+  for (size_t i = 1; i < list.size(); ++i)
+    value = combine(op, value, read(list[i]));
+  return value;
+}
+
+template <class Codec> void fold(Codec, Op op, const Hosts &hosts, unsigned char *result) {
+  const auto fold_host = [op](const Operands &host) { return fold_list(op, host, Codec::read); };
+  Codec::write(result, fold_list(op, hosts, fold_host));
 }
 
 // Computes in 64 unsigned bits, of which the element keeps the lowest. Flipping the sign bit orders
 // signed values as unsigned ones.
-void fold_integers(const Element &element, Op op, const Operands &operands, unsigned char *result) {
+void fold_integers(const Element &element, Op op, const Hosts &hosts, unsigned char *result) {
   const bool flips = element.number == Number::kSigned && (op == Op::kMin || op == Op::kMax);
   const uint64_t flip = uint64_t{flips} << (element.bytes * 8 - 1);
   uint64_t value = 0;
-  for (size_t i = 0; i < operands.size(); ++i) {
-    uint64_t next = 0;
-    std::memcpy(&next, operands[i], element.bytes);
-    value = i == 0           ? next
-            : op == Op::kAnd ? value & next
-            : op == Op::kOr  ? value | next
-            : op == Op::kXor ? value ^ next
-                             : combine(op, value ^ flip, next ^ flip) ^ flip;
+  for (const Operands &host : hosts) {
+    for (const unsigned char *const &operand : host) {
+      uint64_t next = 0;
+      std::memcpy(&next, operand, element.bytes);
+      value = &operand == hosts[0].data() ? next
+              : op == Op::kAnd            ? value & next
+              : op == Op::kOr             ? value | next
+              : op == Op::kXor            ? value ^ next
+                                          : combine(op, value ^ flip, next ^ flip) ^ flip;
+    }
   }
   std::memcpy(result, &value, element.bytes);
 }
@@ -140,16 +147,16 @@ void make_negative_zero(const Element &element, unsigned char *value) {
   rewrite(element, value, negative_zero);
 }
 
-void reduce(const Element &element, Op op, const Operands &operands, unsigned char *result) {
+void reduce(const Element &element, Op op, const Hosts &hosts, unsigned char *result) {
   if (!is_floating(element))
-    fold_integers(element, op, operands, result);
+    fold_integers(element, op, hosts, result);
   else if (element.number != Number::kComplex)
     with_real_codec(element.number, element.bytes,
-                    [&](auto codec) { fold(codec, op, operands, result); });
+                    [&](auto codec) { fold(codec, op, hosts, result); });
   else if (element.bytes == sizeof(std::complex<float>))
-    fold(Plain<std::complex<float>>{}, op, operands, result);
+    fold(Plain<std::complex<float>>{}, op, hosts, result);
   else
-    fold(Plain<std::complex<double>>{}, op, operands, result);
+    fold(Plain<std::complex<double>>{}, op, hosts, result);
 }
 
 size_t value_bytes(const Element &element) {

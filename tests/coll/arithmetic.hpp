@@ -22,8 +22,10 @@ void make_operand(const Element &element, Op op, unsigned char *value);
 // Makes `value` minus zero, which a sum that starts from zero would lose. Leaves an integer alone.
 void make_negative_zero(const Element &element, unsigned char *value);
 
-// Combines the operands from first to last.
-void reduce(const Element &element, Op op, const std::vector<const unsigned char *> &operands,
+using Operands = std::vector<const unsigned char *>;
+
+// Combines each host's operands from first to last, and then the hosts' results likewise.
+void reduce(const Element &element, Op op, const std::vector<Operands> &hosts,
             unsigned char *result);
 
 // How many of an element's first bytes hold its value. An x87 long double ends in padding.

@@ -149,4 +149,11 @@ TEST_F(BadInput, DISABLED_MembersDisagreeOnTheCount) {
   test::finish_everywhere();
 }
 
+TEST_F(BadInput, DISABLED_MembersDisagreeOnTheDest) {
+  stage.load(form_named(getenv("ROCSHMEM_TEST_FORM")), Team(), 67);
+  if (test::my_pe() == 1)
+    stage.call.dest = {static_cast<char *>(stage.call.dest.value) + 4096};
+  stage.start();
+}
+
 } // namespace coll

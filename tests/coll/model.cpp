@@ -115,10 +115,13 @@ Bytes memory_after(const Case &test, int rank, const Bytes &found) {
       std::memcpy(&memory[dest[to + i]], inputs[member].element(from + i), element.bytes);
   };
   const auto reduce_block = [&](int block) {
-    std::vector<const unsigned char *> operands(test.members);
+    std::vector<Operands> operands(test.hosts.size());
     for (size_t i = 0; i < n; ++i) {
-      for (int member = 0; member < test.members; ++member)
-        operands[member] = inputs[member].element(block * n + i);
+      for (size_t host = 0; host < operands.size(); ++host) {
+        operands[host].clear();
+        for (const int member : test.hosts[host])
+          operands[host].push_back(inputs[member].element(block * n + i));
+      }
       reduce(element, test.operation.op, operands, &memory[dest[i]]);
       for (size_t padding = value_bytes(element); padding < element.bytes; ++padding)
         memory[dest[i] + padding] = found[dest[i] + padding];

@@ -75,30 +75,30 @@ template <class Launch> void expect_no_wrong_word(unsigned teams, unsigned steps
   }
 }
 
-constexpr unsigned kStepsOfManyTeams = 150;
+unsigned steps_of_many_teams() { return test_on_network() ? 40 : 150; }
 
 TEST(Soak, OneTeam) {
-  expect_no_wrong_word(1, setting("ROCSHMEM_TEST_SOAK_CALLS", 3000),
+  expect_no_wrong_word(1, setting("ROCSHMEM_TEST_SOAK_CALLS", test_on_network() ? 400 : 3000),
                        [](const Job *jobs, unsigned steps) {
                          run_jobs<<<1, 128>>>(jobs, Scope::kWorkgroup, steps);
                        });
 }
 
 TEST(Soak, ATeamForEachWave) {
-  expect_no_wrong_word(6, kStepsOfManyTeams, [](const Job *jobs, unsigned steps) {
+  expect_no_wrong_word(6, steps_of_many_teams(), [](const Job *jobs, unsigned steps) {
     run_jobs<<<2, 3 * test::wave_size()>>>(jobs, Scope::kWave, steps);
   });
 }
 
 TEST(Soak, ATeamForEachWorkgroup) {
-  expect_no_wrong_word(5, kStepsOfManyTeams, [](const Job *jobs, unsigned steps) {
+  expect_no_wrong_word(5, steps_of_many_teams(), [](const Job *jobs, unsigned steps) {
     run_jobs<<<5, 128>>>(jobs, Scope::kWorkgroup, steps);
   });
 }
 
 TEST(Soak, ATeamForEachStream) {
   const Stream streams[3];
-  expect_no_wrong_word(3, kStepsOfManyTeams, [&](const Job *jobs, unsigned steps) {
+  expect_no_wrong_word(3, steps_of_many_teams(), [&](const Job *jobs, unsigned steps) {
     for (int i = 0; i < 3; ++i) {
       const int turn = (i + test::my_pe()) % 3;
       run_jobs<<<1, 128, 0, streams[turn]>>>(jobs + turn, Scope::kWorkgroup, steps);

@@ -127,6 +127,7 @@ void Stage::load(const Form &form, const Team &team, size_t count, Placement pla
   rank_ = team.rank();
   case_ = (takes_tiles(form) ? tile_case : buffer_case)(form.operation, team.size(), count,
                                                         placement, next_seed(team));
+  case_.hosts = team.hosts();
   if (case_.bytes > kStageBytes - 1024 || team.size() > Notes::kMaxMembers)
     throw std::length_error("too large for the stage: " + description());
   call = {form.kernel ? notes_->device_ctx : host_ctx_,

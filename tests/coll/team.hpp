@@ -35,6 +35,18 @@ struct Team {
     const auto place = std::find(pes.begin(), pes.end(), pe);
     return place == pes.end() ? -1 : static_cast<int>(place - pes.begin());
   }
+
+  // The ranks that can map each other, group by group in order of the lowest.
+  [[nodiscard]] std::vector<std::vector<int>> hosts() const {
+    std::vector<std::vector<int>> groups;
+    for (int rank = 0; rank < size(); ++rank) {
+      const auto group = std::find_if(groups.begin(), groups.end(), [&](const auto &ranks) {
+        return test_maps_peers() && test::host_of(pes[ranks[0]]) == test::host_of(pes[rank]);
+      });
+      (group == groups.end() ? groups.emplace_back() : *group).push_back(rank);
+    }
+    return groups;
+  }
 };
 
 inline Team copy_of(const Team &parent) { return {parent, 0, 1, parent.size()}; }

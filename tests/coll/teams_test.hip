@@ -83,11 +83,11 @@ protected:
 };
 
 TEST_F(Teams, PredefinedOnes) {
-  // All PEs are on one node, and share memory unless that is switched off.
-  const bool shares = rocshmem_ptr(test::HeapArray<int>(1).data(), test::next_pe()) != nullptr;
+  std::vector<int> mapped;
+  if (test_maps_peers())
+    std::copy_if(world.pes.begin(), world.pes.end(), std::back_inserter(mapped), test::is_mapped);
   expect_sound(world);
-  if (shares)
-    expect_sound(Team(ROCSHMEM_TEAM_SHARED, world.pes));
+  expect_sound(Team(ROCSHMEM_TEAM_SHARED, mapped));
 
   const std::vector<rocshmem_team_t> predefined{ROCSHMEM_TEAM_WORLD, ROCSHMEM_TEAM_SHARED,
                                                 ROCSHMEM_TEAM_INVALID};

@@ -4,11 +4,13 @@ import os
 import subprocess
 import unittest
 
+from support.programs import LAUNCHER
+
 PROGRAM = os.path.join(os.environ["ROCSHMEM_TEST_BUILD"], "tests", "coll", "coll_test")
 
 
 def run_job(pes, test, form="", fault=""):
-    command = ["mpirun", "-np", str(pes), PROGRAM, "--gtest_also_run_disabled_tests"]
+    command = [LAUNCHER, "-np", str(pes), PROGRAM, "--gtest_also_run_disabled_tests"]
     return subprocess.run(
         [*command, f"--gtest_filter=*.DISABLED_{test}"],
         env={**os.environ, "ROCSHMEM_TEST_FORM": form, "ROCSHMEM_TEST_FAULT": fault},
@@ -58,6 +60,10 @@ class BadInput(unittest.TestCase):
             with self.subTest(form=form):
                 job = run_job(2, "MembersDisagreeOnTheCount", form)
                 self.expect_message(job, 1, "[01]", form, r"\d")
+
+    def test_a_host_broadcast_into_differing_dests_ends_the_job(self):
+        job = run_job(2, "MembersDisagreeOnTheDest", "host rocshmem_broadcastmem")
+        self.expect_message(job, 1, "[01]", "rocshmem_broadcastmem", "dest")
 
     def test_a_barrier_on_no_team_ends_the_job(self):
         job = run_job(2, "InAKernelOnTheInvalidTeam")

@@ -29,6 +29,8 @@ foreach(variant complete missing narrow)
   target_sources(rma_tests PRIVATE ${variant}.module)
 endforeach()
 
+rocshmem_add_script_test(NAME rma_fatal SCRIPT test_fatal.py)
+
 set(by_default 2_64 3_32 3_64)
 foreach(pes 1 2 3 5 8)
   foreach(wave 32 64)

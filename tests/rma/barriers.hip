@@ -20,13 +20,13 @@ __device__ void meet(Scope scope, bool complete_puts) {
 
 // Rounds alternate between two sets of words, so that one meeting a round is enough. Each thread
 // deals with another PE, and PEs use different scopes for the same meeting.
-__global__ void exchange_and_meet(bool by_puts, int *words, unsigned *wrong) {
+__global__ void exchange_and_meet(bool by_puts, int rounds, int *words, unsigned *wrong) {
   const int me = rocshmem_my_pe();
   const int pes = rocshmem_n_pes();
   const int thread = static_cast<int>(thread_in_block());
   const int to = (me + thread) % pes;
   const int from = (me + pes - thread % pes) % pes;
-  for (int round = 1; round <= TEST_STRESS_ROUNDS; ++round) {
+  for (int round = 1; round <= rounds; ++round) {
     int *word = words + round % 2 * block_threads() + thread;
     if (by_puts)
       rocshmem_int_p(word, round * pes + me, to);
@@ -42,7 +42,7 @@ void check_meetings(bool by_puts) {
   for (const dim3 block : {dim3(64), dim3(5, 3, 7), dim3(3)}) {
     const HeapArray<int> words(2 * size_t{threads_of(block)});
     const DeviceArray<unsigned> wrong(1);
-    exchange_and_meet<<<1, block>>>(by_puts, words.data(), wrong.data());
+    exchange_and_meet<<<1, block>>>(by_puts, stress_rounds(), words.data(), wrong.data());
     finish_everywhere();
     EXPECT_EQ(wrong.read()[0], 0U) << threads_of(block) << " threads";
   }
@@ -68,10 +68,10 @@ TEST(Barriers, OnTheHost) {
 }
 
 // The second block keeps changing the signal while the first one reads it.
-__global__ void fetch_while_it_changes(uint64_t *signal, unsigned *disagreements) {
+__global__ void fetch_while_it_changes(int rounds, uint64_t *signal, unsigned *disagreements) {
   __shared__ uint64_t seen[2][128];
   const unsigned thread = threadIdx.x;
-  for (int round = 0; round < TEST_STRESS_ROUNDS; ++round) {
+  for (int round = 0; round < rounds; ++round) {
     if (blockIdx.x == 1) {
       rocshmem_signal_add(signal, (uint64_t{1} << 32) + 1, rocshmem_my_pe());
       continue;
@@ -93,10 +93,10 @@ TEST(Signals, AGroupFetchGivesEveryThreadOneValue) {
   constexpr uint64_t kThreads = 105;
   const HeapArray<uint64_t> signal(std::vector<uint64_t>{uint64_t{7} << 32});
   const DeviceArray<unsigned> disagreements(1);
-  fetch_while_it_changes<<<2, kThreads>>>(signal.data(), disagreements.data());
+  fetch_while_it_changes<<<2, kThreads>>>(stress_rounds(), signal.data(), disagreements.data());
   finish_everywhere();
   EXPECT_EQ(disagreements.read()[0], 0U);
-  EXPECT_EQ(rocshmem_signal_fetch(signal.data()) >> 32, 7 + kThreads * TEST_STRESS_ROUNDS);
+  EXPECT_EQ(rocshmem_signal_fetch(signal.data()) >> 32, 7 + kThreads * stress_rounds());
 }
 
 __host__ __device__ void set_and_add(rocshmem_ctx_t ctx, uint64_t *signals, uint64_t *seen,

@@ -51,8 +51,8 @@ __device__ void move_through(char *stage, rocshmem_ctx_t ctx, const Call &call) 
   __syncthreads();
 }
 
-constexpr size_t kSharedBytes = 5000;
-constexpr size_t kStackBytes = 300;
+constexpr size_t kSharedBytes = 40000;
+constexpr size_t kStackBytes = 1500;
 
 struct ThroughShared {
   __device__ static void make(rocshmem_ctx_t ctx, const Call &call) {
@@ -151,10 +151,23 @@ TEST(Bytes, LocalSideOffTheHeap) {
     check_in_kernel<Direct>(random_transfers(200, 5000, kScopes), place, 96);
 }
 
+// More than any staging or bounce buffer holds.
+TEST(Bytes, SeveralMebibytesOffTheHeap) {
+  constexpr size_t kBytes = (5 << 20) + 77;
+  check_in_kernel<Direct>({{kPutNbi, 2, kBytes, 3, 9},
+                           {kGetNbi, 2, kBytes, 5, 0},
+                           {kPutSignal, 1, kBytes, 0, 0},
+                           {kGet, 1, kBytes, 8, 8}},
+                          Place::kDevice, 128);
+  for (const Place place : {Place::kDevice, Place::kPageable})
+    check_on_host({{kPut, kThreadForm, kBytes, 1, 6}, {kGetNbi, kThreadForm, kBytes, 6, 1}}, place,
+                  move_bytes_on_host);
+}
+
 TEST(Bytes, LocalSideInSharedMemory) {
   for (const dim3 block : {dim3(128), dim3(5, 3, 7)})
-    check_in_kernel<ThroughShared>(random_transfers(200, kSharedBytes, kScopes), Place::kDevice,
-                                   block);
+    check_in_kernel<ThroughShared>(random_transfers(200, 5000, kScopes), Place::kDevice, block);
+  check_in_kernel<ThroughShared>(random_transfers(24, kSharedBytes, kScopes), Place::kDevice, 96);
 }
 
 TEST(Bytes, LocalSideOnTheStack) {

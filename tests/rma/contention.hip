@@ -92,20 +92,19 @@ __host__ __device__ void count_under_lock(Guarded *guarded, int turns) {
   }
 }
 
-constexpr int kWaveTurns = TEST_STRESS_ROUNDS / 10;
-
-__global__ void count_under_lock_in_kernel(Guarded *guarded) {
+__global__ void count_under_lock_in_kernel(Guarded *guarded, int turns) {
   if (threadIdx.x % warpSize == 0)
-    count_under_lock(guarded, kWaveTurns);
+    count_under_lock(guarded, turns);
 }
 
 TEST(Locks, ExcludeWavesAndHostsOfEveryPe) {
+  const int turns = stress_rounds() / 10;
   const HeapArray<Guarded> guarded(1);
-  count_under_lock_in_kernel<<<kBlocks, 2 * wave_size()>>>(guarded.data());
+  count_under_lock_in_kernel<<<kBlocks, 2 * wave_size()>>>(guarded.data(), turns);
   count_under_lock(guarded.data(), 4);
   finish_everywhere();
   EXPECT_EQ(rocshmem_long_g(&guarded.data()->count, n_pes() - 1),
-            (kBlocks * 2 * kWaveTurns + 4) * n_pes());
+            (kBlocks * 2 * turns + 4) * n_pes());
 }
 
 __global__ void try_lock(long *lock, int *status) { *status = rocshmem_test_lock(lock); }

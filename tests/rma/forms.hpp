@@ -8,6 +8,9 @@ namespace test {
 
 using namespace rocshmem;
 
+// A round over a network takes a hundred times as long.
+inline int stress_rounds() { return test_on_network() ? 40 : TEST_STRESS_ROUNDS; }
+
 constexpr int kForms = 6;
 constexpr int kThreadForm = 0;
 constexpr int kContextThreadForm = 3;

@@ -92,11 +92,9 @@ void check_pointers(int *slots) {
   EXPECT_HIP(hipMemcpy(got.data(), slots, got.size() * sizeof(int), hipMemcpyDefault));
   EXPECT_EQ(rocshmem_ptr(slots, my_pe()), slots);
   for (int pe = 0; pe < n_pes(); ++pe) {
-    const bool shared =
-        rocshmem_team_translate_pe(ROCSHMEM_TEAM_WORLD, pe, ROCSHMEM_TEAM_SHARED) >= 0;
     EXPECT_EQ(got[pe], 100 * my_pe() + pe);
     EXPECT_EQ(rocshmem_ptr(slots, pe), pointers.read()[pe]);
-    EXPECT_EQ(rocshmem_ptr(slots, pe) != nullptr, shared || pe == my_pe());
+    EXPECT_EQ(rocshmem_ptr(slots, pe) != nullptr, is_mapped(pe)) << "PE " << pe;
   }
 }
 
@@ -125,7 +123,7 @@ struct Mapping {
   size_t bytes = 0;
   hipMemGenericAllocationHandle_t allocation{};
 
-  Mapping() {
+  explicit Mapping(size_t granules = 1) {
     hipMemAllocationProp properties{};
     properties.type = hipMemAllocationTypePinned;
     properties.requestedHandleType = hipMemHandleTypePosixFileDescriptor;
@@ -133,6 +131,7 @@ struct Mapping {
     EXPECT_HIP(hipGetDevice(&properties.location.id));
     EXPECT_HIP(
         hipMemGetAllocationGranularity(&bytes, &properties, hipMemAllocationGranularityMinimum));
+    bytes *= granules;
     EXPECT_HIP(hipMemCreate(&allocation, bytes, &properties, 0));
     EXPECT_HIP(hipMemAddressReserve(&address, bytes, 0, nullptr, 0));
     EXPECT_HIP(hipMemMap(address, bytes, 0, allocation, 0));
@@ -175,7 +174,7 @@ __global__ void use_registered_in_kernel(Registered *region, int value, int pe) 
 }
 
 TEST(SymmetricRegistration, TakesPutsGetsAndAtomicsUpToItsLastByte) {
-  const Mapping mappings[2];
+  const Mapping mappings[] = {Mapping(), Mapping()};
   void *regions[] = {mappings[0].make_symmetric(), mappings[1].make_symmetric()};
   ASSERT_TRUE(regions[0] != nullptr && regions[1] != nullptr);
   EXPECT_NE(regions[0], mappings[0].address);
@@ -209,6 +208,26 @@ TEST(SymmetricRegistration, RefusesOtherMemoryAndOverlaps) {
     EXPECT_NE(rocshmem_buffer_unregister_symmetric(plain.data()), 0);
     EXPECT_EQ(rocshmem_buffer_unregister_symmetric(region), 0);
   }
+}
+
+TEST(SymmetricRegistration, RefusesBuffersThatLieDifferently) {
+  const bool is_odd_one = next_pe() == 0;
+  const Mapping alike;
+  const Mapping unequal(is_odd_one ? 2 : 1);
+  for (void *buffer : {unequal.address,
+                       static_cast<void *>(static_cast<char *>(alike.address) + 64 * is_odd_one)}) {
+    void *region = rocshmem_buffer_register_symmetric(buffer, 4096);
+    EXPECT_EQ(region != nullptr, n_pes() == 1);
+    if (region == nullptr)
+      region = alike.make_symmetric();
+    expect_symmetric(region);
+    EXPECT_EQ(rocshmem_buffer_unregister_symmetric(region), 0);
+  }
+}
+
+// Run by test_fatal.py.
+TEST(SymmetricRegistration, DISABLED_OfUnequalLengths) {
+  rocshmem_buffer_register_symmetric(Mapping().address, size_t{4096} << my_pe());
 }
 
 } // namespace test::memory

@@ -108,13 +108,13 @@ __device__ void await(uint64_t *flag, uint64_t value, uint64_t round) {
     rocshmem_uint64_wait_until(flag, ROCSHMEM_CMP_GE, value);
 }
 
-__global__ void pass_messages(Method method, Channel *channels, unsigned *stale) {
+__global__ void pass_messages(Method method, uint64_t rounds, Channel *channels, unsigned *stale) {
   const rocshmem_ctx_t ctx = create_block_context();
   Channel *channel = &channels[blockIdx.x];
   const int me = rocshmem_my_pe();
   const int next = (me + 1) % rocshmem_n_pes();
   const int previous = (me + rocshmem_n_pes() - 1) % rocshmem_n_pes();
-  for (uint64_t round = 1; round <= TEST_STRESS_ROUNDS; ++round) {
+  for (uint64_t round = 1; round <= rounds; ++round) {
     for (unsigned i = threadIdx.x; i < kWords; i += kThreads)
       channel->outbox[i] = word_of(me, round, i);
     __syncthreads();
@@ -137,13 +137,14 @@ __global__ void pass_messages(Method method, Channel *channels, unsigned *stale)
 }
 
 void check_messages(Method method) {
+  const uint64_t rounds = stress_rounds();
   const HeapArray<Channel> channels(kChannels);
   const DeviceArray<unsigned> stale(1);
-  pass_messages<<<kChannels, kThreads>>>(method, channels.data(), stale.data());
+  pass_messages<<<kChannels, kThreads>>>(method, rounds, channels.data(), stale.data());
   finish_everywhere();
   EXPECT_EQ(stale.read()[0], 0U);
   for (const Channel &channel : channels.read())
-    EXPECT_EQ(channel.arrived, uint64_t{TEST_STRESS_ROUNDS} * kWords);
+    EXPECT_EQ(channel.arrived, rounds * kWords);
 }
 
 TEST(Ordering, AThreadsSignalFollowsItsData) { check_messages(Method::kSignalByThread); }

@@ -11,6 +11,8 @@
 #include <rocshmem/rocshmem.hpp>
 #include <vector>
 
+#include "network.h"
+
 #define EXPECT_HIP(call) EXPECT_EQ((call), hipSuccess)
 
 namespace test {
@@ -21,6 +23,13 @@ inline int my_pe() { return rocshmem::rocshmem_my_pe(); }
 inline int n_pes() { return rocshmem::rocshmem_n_pes(); }
 inline int next_pe() { return (my_pe() + 1) % n_pes(); }
 inline int previous_pe() { return (my_pe() + n_pes() - 1) % n_pes(); }
+
+// The lowest PE on the same host, as the launcher placed them.
+int host_of(int pe);
+
+inline bool is_mapped(int pe) {
+  return pe == my_pe() || (test_maps_peers() && host_of(pe) == host_of(my_pe()));
+}
 
 inline int wave_size() {
   int device = 0;

@@ -1,9 +1,39 @@
-#include <gtest/gtest.h>
+#include <mpi.h>
+#include <unistd.h>
 
+#include <array>
 #include <cstdio>
-#include <rocshmem/rocshmem.hpp>
+
+#include "job.hpp"
 
 namespace {
+
+using HostName = std::array<char, 256>;
+std::vector<HostName> host_names;
+
+// Through MPI, so that the tests can hold the library's idea of the placement against it.
+void learn_hosts() {
+  HostName mine{};
+  if (const char *posed = getenv("ROCSHMEM_BOOTSTRAP_HOSTID"))
+    snprintf(mine.data(), mine.size(), "%s", posed);
+  else
+    gethostname(mine.data(), mine.size() - 1);
+  host_names.assign(test::n_pes(), mine);
+  if (test::n_pes() > 1)
+    MPI_Allgather(&mine, sizeof mine, MPI_CHAR, host_names.data(), sizeof mine, MPI_CHAR,
+                  MPI_COMM_WORLD);
+}
+
+class BackEndCheck : public testing::Environment {
+  void TearDown() override {
+    using rocshmem::BackendType;
+    if (test::n_pes() == 1)
+      return;
+    EXPECT_EQ(rocshmem::rocshmem_query_backend_type(), test_on_ro()    ? BackendType::RO_BACKEND
+                                                       : test_on_gda() ? BackendType::GDA_BACKEND
+                                                                       : BackendType::IPC_BACKEND);
+  }
+};
 
 // Stands in for the usual printer on every PE but the first, so that a job's log reads as one.
 class FailurePrinter : public testing::EmptyTestEventListener {
@@ -16,9 +46,16 @@ class FailurePrinter : public testing::EmptyTestEventListener {
 
 } // namespace
 
+int test::host_of(int pe) {
+  return static_cast<int>(std::find(host_names.begin(), host_names.end(), host_names[pe]) -
+                          host_names.begin());
+}
+
 int main(int argc, char **argv) {
   testing::InitGoogleTest(&argc, argv);
   rocshmem::rocshmem_init();
+  learn_hosts();
+  testing::AddGlobalTestEnvironment(new BackEndCheck);
   if (rocshmem::rocshmem_my_pe() != 0) {
     testing::TestEventListeners &listeners = testing::UnitTest::GetInstance()->listeners();
     delete listeners.Release(listeners.default_result_printer());
