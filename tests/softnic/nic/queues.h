@@ -1,0 +1,90 @@
+/* Queue pairs, completion queues and the entries between them. */
+#pragma once
+
+#include "softnic.h"
+
+struct completion_queue {
+  struct object object;
+  char *ring;
+  uint32_t slots, slot_bytes, produced;
+  _Atomic uint32_t *consumed; /* the doorbell record */
+};
+
+/* A work-queue entry in host byte order, and how far it has got. */
+struct entry {
+  uint16_t first_block;
+  uint8_t blocks, opcode, syndrome;
+  bool signalled, fenced, is_inline, backwards, finished;
+  uint32_t ticket, bytes, rkey, lkey;
+  uint64_t remote, local;
+  struct operands operands;
+  uint32_t pieces, pieces_sent, pieces_answered;
+};
+
+enum { WINDOW = 128 };
+
+/* The sending half of a QP. */
+struct requester {
+  /* Counts of blocks: announced by a doorbell, read, and covered by a completion. */
+  uint16_t rung, read, freed;
+  /* Tickets, which count entries. Those from `retired` up to `fetched` are in the window. */
+  uint32_t retired, started, fetched;
+  struct entry *sending;
+  struct entry *held; /* a read or atomic that later entries are passing */
+  unsigned fetches_in_flight;
+  bool greeted, halted, unheard;
+  uint64_t not_before, last_heard;
+  struct entry window[WINDOW];
+};
+
+struct queue_pair {
+  struct object object;
+  struct queue_pair *next;
+  struct completion_queue *completions;
+  const char *ring;
+  uint32_t ring_blocks, user_index;
+  _Atomic uint32_t *record;
+  char *doorbell;
+
+  enum ibv_qp_state state;
+  unsigned port, rights, reads_accepted;
+  uint32_t peer_qpn, peer_tenure;
+  struct greeting greeting;
+  struct path expected;
+  bool has_route, connected, accepts_reads;
+  uint64_t patience; /* nanoseconds until the retries are used up; 0 is for ever */
+
+  struct requester requester;
+};
+
+/* queues.c */
+extern struct queue_pair *queue_pairs;
+int create_cq(const struct command *command);
+int create_qp(const struct command *command);
+void release_queue_pair(struct queue_pair *qp);
+void write_completion(struct queue_pair *qp, const struct entry *entry);
+
+/* states.c */
+int modify_qp(const struct command *command);
+
+/* doorbells.c: returns whether one had been rung. */
+bool answer_doorbell(struct queue_pair *qp);
+
+/* entries.c. A bad entry gets a syndrome. */
+void read_entry(const struct queue_pair *qp, uint16_t first_block, struct entry *entry);
+void read_inline_data(const struct queue_pair *qp, const struct entry *entry, char *data);
+
+static inline bool is_atomic(uint8_t opcode) {
+  return opcode == MLX5_OPCODE_ATOMIC_CS || opcode == MLX5_OPCODE_ATOMIC_FA ||
+         opcode == MLX5_OPCODE_ATOMIC_MASKED_CS || opcode == MLX5_OPCODE_ATOMIC_MASKED_FA;
+}
+static inline bool fetches(uint8_t opcode) {
+  return opcode == MLX5_OPCODE_RDMA_READ || is_atomic(opcode);
+}
+
+/* requester.c: advance() returns whether anything moved, or is about to. */
+bool advance(struct queue_pair *qp);
+bool take_reply(const struct packet *reply);
+
+/* responder.c */
+bool take_request(const struct packet *request);
