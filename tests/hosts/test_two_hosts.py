@@ -60,6 +60,8 @@ class TwoHosts(ProgramTest):
             [f"{text}|{text}|eth0|eth0|{self.folder}"] * 2,
         )
 
+
+class Endings(ProgramTest):
     def test_output_and_status_arrive_after_the_link_is_cut(self):
         script = "[ $(hostname) = host1 ] || { ip link set eth0 down && echo cut && exit 9; }"
         result = self.execute([TWO_HOSTS, "-np", "2", "sh", "-c", script], status=9)

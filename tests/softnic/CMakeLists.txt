@@ -11,7 +11,13 @@ target_compile_options(softnic PRIVATE -O2 -g)
 target_compile_options(softnic PRIVATE -fno-sanitize=all)
 target_link_options(softnic PRIVATE -fno-sanitize=all)
 
-rocshmem_add_program(softnic_tests verbs.cpp)
+rocshmem_add_program(softnic_tests verbs.cpp oracle.cpp)
 target_link_libraries(softnic_tests PRIVATE GTest::gtest_main "${ROCSHMEM_VERBS_LIBRARY}"
                                             "${ROCSHMEM_MLX5_LIBRARY}")
 add_dependencies(softnic_tests softnic)
+
+rocshmem_add_job_test(NAME softnic.verbs PROGRAM softnic_tests HOST_ONLY NETWORKS gda
+                      ARGS --gtest_filter=Nic*)
+rocshmem_add_job_test(NAME softnic.oracle PROGRAM softnic_tests NETWORKS gda
+                      ARGS --gtest_filter=Oracle*)
+rocshmem_add_script_test(NAME softnic.script SCRIPT test_with_softnic.py HOST_ONLY)
