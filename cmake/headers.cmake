@@ -1,6 +1,6 @@
 # Lays the headers out in the build folder as they are installed, with links to the sources.
 
-set(layers core ipc gda rma tile coll runtime tensor)
+set(layers core ipc ro gda rma tile coll runtime tensor)
 set(platform_folder "${PROJECT_SOURCE_DIR}/src/platform/${ROCSHMEM_PLATFORM}")
 set(include_folder "${PROJECT_BINARY_DIR}/include")
 file(MAKE_DIRECTORY "${include_folder}/rocshmem/detail")

@@ -1,10 +1,11 @@
 /* Prints the build, the devices, the back ends and the variables. */
+#include <rocshmem/rocshmem_config.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "core/rendezvous.h"
-#include "runtime/world.h"
+#include "runtime/backends.h"
 
 static const char usage[] =
     "Usage: rocshmem_info [--version | --variables-markdown | --help]\n"
@@ -36,16 +37,14 @@ static int print_devices(void) {
   return count;
 }
 
-static void print_backends(int devices) {
-  static const char *const names[] = {
-      [RSM_BACKEND_IPC] = "ipc", [RSM_BACKEND_GDA] = "gda", [RSM_BACKEND_RO] = "ro"};
+static void print_backends(const struct rsm_config *config, int devices) {
   printf("\nBack ends\n");
-  for (int backend = RSM_BACKEND_IPC; backend <= RSM_BACKEND_RO; ++backend) {
-    const char *why_not = rsm_why_no_backend(backend);
-    if (!why_not && devices == 0)
-      why_not = "there is no device";
-    printf("  %-4s %s%s\n", names[backend], why_not ? "unusable: " : "usable",
-           why_not ? why_not : "");
+  for (enum rsm_backend backend = RSM_BACKEND_IPC; backend <= RSM_BACKEND_RO; ++backend) {
+    struct rsm_reason why_not = rsm_probe_backend(config, backend);
+    if (!*why_not.text && devices == 0)
+      why_not = rsm_because("there is no device");
+    printf("  %-4s %s%s\n", rsm_backend_name(backend), *why_not.text ? "unusable: " : "usable",
+           why_not.text);
   }
 }
 
@@ -71,7 +70,7 @@ int main(int argc, char **argv) {
     struct rsm_config config;
     int status = rsm_config_read(&config, "rocshmem_info");
     print_build(&config);
-    print_backends(print_devices());
+    print_backends(&config, print_devices());
     print_variables(false);
     return status;
   }

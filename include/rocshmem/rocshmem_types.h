@@ -1,6 +1,7 @@
 /* The types and constants that C and C++ share. In C++ they are in namespace rocshmem. */
 #pragma once
 
+#include <rocshmem/detail/core/unit_abi.h>
 #include <rocshmem/detail/core/world_abi.h>
 #include <rocshmem/rocshmem_config.h>
 
@@ -69,7 +70,7 @@ typedef double _Complex rocshmem_complexd_t;
 typedef enum BackendType { GDA_BACKEND, RO_BACKEND, IPC_BACKEND } BackendType;
 
 #define ROCSHMEM_TEAM_WORLD RSM_TEAM_HANDLE(RSM_WORLD_SLOT)
-#define ROCSHMEM_TEAM_SHARED RSM_TEAM_HANDLE(RSM_SHARED_SLOT)
+#define ROCSHMEM_TEAM_SHARED rocshmem_internal_shared_team
 #define ROCSHMEM_TEAM_INVALID ((rocshmem_team_t)NULL)
 #define ROCSHMEM_CTX_INVALID ((rocshmem_ctx_t){NULL, NULL})
 #endif

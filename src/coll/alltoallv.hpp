@@ -25,9 +25,8 @@ struct Blocks {
 };
 
 RSM_INLINE bool overlap(Side one, Side other) {
-  const uintptr_t distance = lowest_address(one) - lowest_address(other);
-  return span_bytes(one) != 0 && span_bytes(other) != 0 &&
-         (distance < span_bytes(other) || 0 - distance < span_bytes(one));
+  return rsm_overlap(lowest_address(one), span_bytes(one), lowest_address(other),
+                     span_bytes(other));
 }
 
 template <class Group>
@@ -68,7 +67,7 @@ RSM_INLINE int alltoallv(const Call &call, rocshmem_team_t handle, void *dest,
   const Blocks from{source, source_counts, source_displacements, element_bytes};
 
   // Only this member knows its lengths, so it enters even if they are bad, and all refuse together.
-  Round<Group> round(call, team);
+  Round<Group, true> round(call, team);
   const rsm_problem problem = check_blocks<Group>(call, team, to, from);
   if (problem.kind != RSM_NO_PROBLEM)
     refuse<Thread>(call, problem);
@@ -92,12 +91,21 @@ RSM_INLINE int alltoallv(const Call &call, rocshmem_team_t handle, void *dest,
     const Symmetric start = find_symmetric(call, block);
     if (!start)
       fail(call, describe_side(RSM_NOT_SYMMETRIC, block));
-    route::put(start + static_cast<ptrdiff_t>(wanted.first), team.pe(member),
-               from.side(member).origin, Shape<0>{bytes, {}}, share);
+    char *const place = route::locate(start, team.pe(member)) + wanted.first;
+    if (!rsm_is_far(place))
+      move_shape(Copy{place, from.side(member).origin}, Shape<0>{bytes, {}}, share);
+    else if (share.lane == 0)
+      network::transfer<Thread, Direction::kPut>(
+          call, place, team.pe(member), from.side(member).origin, Shape<0>{bytes, {}}, false);
   };
   if (!bad_anywhere)
     each_member_abreast(team, Group::share(), send);
   round.leave();
+  if (team.hosts > 1) {
+    if (Group::lane() == 0)
+      network::quiet(call); // The sources may be reused at once.
+    Group::sync();
+  }
 
   if (bad_here)
     return ROCSHMEM_ERROR;

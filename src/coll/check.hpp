@@ -28,6 +28,16 @@ struct Rules {
   int type = RSM_U8;
 };
 
+enum Delivery { kToAll, kToRoot, kScattered };
+
+// Who gets a reduction's result.
+struct Receivers {
+  Delivery mode;
+  int root;
+
+  [[nodiscard]] RSM_INLINE bool include(int rank) const { return mode != kToRoot || rank == root; }
+};
+
 // `block_bytes` is 0 for tiles, which may interleave without sharing a byte, and so are not checked
 // for overlap.
 template <class Group>

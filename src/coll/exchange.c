@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/watchdog.h"
+#include "rma/route.h"
 
 #define ROW(name, calls, arguments) {calls, arguments},
 static const struct {
@@ -31,15 +32,16 @@ static struct call_text describe(const struct rsm_letter *letter) {
 int64_t rsm_exchange(const struct rsm_caller *caller, const struct rsm_team *team,
                      struct rsm_letter letter, int64_t *owns) {
   struct rsm_job *job = caller->job;
+  rsm_route_quiet(caller, true);
   for (int rank = 0; rank < team->shape.size; ++rank)
-    job->transport->post(job, team->slot, rsm_world_pe(team->shape, rank),
-                         rsm_member_slot(team, rank), &letter);
+    rsm_post(caller, team->slot, rsm_world_pe(team->shape, rank), rsm_member_slot(team, rank),
+             &letter);
 
   int64_t lowest = INT64_MAX;
   for (int rank = 0; rank < team->shape.size; ++rank) {
     int pe = rsm_world_pe(team->shape, rank);
     struct rsm_letter theirs;
-    for (struct rsm_waiter waiter = {0}; !job->transport->collect(job, team->slot, pe, &theirs);)
+    for (struct rsm_waiter waiter = {0}; !rsm_collect(job, team->slot, pe, &theirs);)
       rsm_pause(caller, &waiter, rsm_describe(RSM_AWAITS_MEMBER, pe, team->shape.size, 0));
     if (theirs.call != letter.call ||
         memcmp(theirs.arguments, letter.arguments, sizeof letter.arguments) != 0)
@@ -52,4 +54,16 @@ int64_t rsm_exchange(const struct rsm_caller *caller, const struct rsm_team *tea
     lowest = theirs.own < lowest ? theirs.own : lowest;
   }
   return lowest;
+}
+
+void *rsm_gather_records(const struct rsm_caller *caller, const struct rsm_team *team,
+                         struct rsm_letter letter, const void *own, size_t bytes) {
+  char *all = rsm_allocate((size_t)team->shape.size, bytes);
+  memcpy(rsm_member_parcel(caller->job, team, team->shape.rank), own, bytes);
+  rsm_exchange(caller, team, letter, NULL);
+  for (int rank = 0; rank < team->shape.size; ++rank)
+    rsm_route_get(caller, all + (size_t)rank * bytes, rsm_member_parcel(caller->job, team, rank),
+                  rsm_world_pe(team->shape, rank), rsm_one_row(bytes));
+  rsm_exchange(caller, team, letter, NULL);
+  return all;
 }

@@ -2,21 +2,23 @@
  */
 #pragma once
 
-#include "core/transport.h"
+#include <rocshmem/detail/coll/team_abi.h>
+
+#include "coll/mailbox.h"
 
 /* X(enumerator, the calls that it stands for, their arguments). */
-#define RSM_HOST_COLLECTIVES(X)                                                      \
-  X(RSM_CALL_BARRIER, "a barrier", "")                                               \
-  X(RSM_CALL_INIT, "rocshmem_init", "")                                              \
-  X(RSM_CALL_FINALIZE, "rocshmem_finalize", "")                                      \
-  X(RSM_CALL_ALLOCATE, "an allocation", "size,alignment")                            \
-  X(RSM_CALL_FREE, "rocshmem_free", "heap offset")                                   \
-  X(RSM_CALL_REGISTER, "rocshmem_buffer_register_symmetric", "length")               \
-  X(RSM_CALL_UNREGISTER, "rocshmem_buffer_unregister_symmetric", "registration")     \
-  X(RSM_CALL_SPLIT, "a team split", "first world PE,world stride,size")              \
-  X(RSM_CALL_SPLIT_2D, "rocshmem_team_split_2d", "xrange")                           \
-  X(RSM_CALL_BROADCAST, "a broadcast", "count,element size,root,dest offset")        \
-  X(RSM_CALL_REDUCE, "a reduction", "count,type code,operation,scatter,dest offset") \
+#define RSM_HOST_COLLECTIVES(X)                                                  \
+  X(RSM_CALL_BARRIER, "a barrier", "")                                           \
+  X(RSM_CALL_INIT, "rocshmem_init", "")                                          \
+  X(RSM_CALL_FINALIZE, "rocshmem_finalize", "")                                  \
+  X(RSM_CALL_ALLOCATE, "an allocation", "size,alignment")                        \
+  X(RSM_CALL_FREE, "rocshmem_free", "heap offset")                               \
+  X(RSM_CALL_REGISTER, "rocshmem_buffer_register_symmetric", "length")           \
+  X(RSM_CALL_UNREGISTER, "rocshmem_buffer_unregister_symmetric", "registration") \
+  X(RSM_CALL_SPLIT, "a team split", "first world PE,world stride,size")          \
+  X(RSM_CALL_SPLIT_2D, "rocshmem_team_split_2d", "xrange")                       \
+  X(RSM_CALL_BROADCAST, "a broadcast", "count,element size,root,dest offset")    \
+  X(RSM_CALL_REDUCE, "a reduction", "count,type code,operation,scatter")         \
   X(RSM_CALL_LAUNCH, "rocshmem_collective_launch", "")
 
 #define RSM_ENUMERATOR(name, calls, arguments) name,
@@ -27,12 +29,19 @@ struct rsm_team {
   struct rsm_team_shape shape;
   int slot;
   int *member_slots; /* or null, if all have the same */
+  struct rsm_placement *places;
+  int hosts;
 };
 
-/* Waits for every member, and ends the job if one made another call or gave other arguments.
- * Fills `owns`, unless null, with each member's `own`, and gives the lowest of them. */
+/* Completes this PE's operations, waits for every member, and ends the job if one made another call
+ * or gave other arguments. Fills `owns`, unless null, with each member's `own`, and gives the
+ * lowest of them. */
 int64_t rsm_exchange(const struct rsm_caller *caller, const struct rsm_team *team,
                      struct rsm_letter letter, int64_t *owns);
+
+/* Gives every member's record of `bytes`, at most RSM_PARCEL_BYTES, in an array to free. */
+void *rsm_gather_records(const struct rsm_caller *caller, const struct rsm_team *team,
+                         struct rsm_letter letter, const void *own, size_t bytes);
 
 /* True if `fine` is true on every member. */
 static inline bool rsm_all_fine(const struct rsm_caller *caller, const struct rsm_team *team,
@@ -49,4 +58,9 @@ static inline bool rsm_all_equal(const struct rsm_caller *caller, const struct r
 
 static inline int rsm_member_slot(const struct rsm_team *team, int rank) {
   return team->member_slots ? team->member_slots[rank] : team->slot;
+}
+
+static inline char *rsm_member_parcel(const struct rsm_job *job, const struct rsm_team *team,
+                                      int rank) {
+  return rsm_parcel(job, rsm_world_pe(team->shape, rank), rsm_member_slot(team, rank));
 }

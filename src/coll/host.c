@@ -1,18 +1,19 @@
 #include "coll/host.h"
 
 #include <rocshmem/detail/coll/check_abi.h>
-#include <rocshmem/detail/coll/team_abi.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "coll/host_fold.h"
 #include "rma/host.h"
+#include "rma/route.h"
 
 static bool reduces(int kind) { return kind == RSM_REDUCE || kind == RSM_REDUCE_SCATTER; }
 
 /* A call's buffers, once they are known to be good. */
 struct buffers {
   size_t block_bytes, source_bytes;
-  struct rsm_symmetric dest, source;
+  struct rsm_symmetric dest;
   struct rsm_problem problem;
 };
 
@@ -33,7 +34,6 @@ static struct buffers check(struct rsm_job *job, const struct rsm_team *team,
       found.block_bytes * (blocks & RSM_SOURCE_BLOCKS ? (size_t)team->shape.size : 1);
   size_t dest_bytes = found.block_bytes * (blocks & RSM_DEST_BLOCKS ? (size_t)team->shape.size : 1);
   found.dest = rsm_find_symmetric(job, task->dest, dest_bytes);
-  found.source = rsm_find_symmetric(job, task->source, found.source_bytes);
   if (!found.dest.peers)
     found.problem =
         rsm_describe(RSM_NOT_SYMMETRIC, (int64_t)(uintptr_t)task->dest, (int64_t)dest_bytes, 0);
@@ -51,7 +51,7 @@ static struct buffers check(struct rsm_job *job, const struct rsm_team *team,
 
 /* The same on every PE for a symmetric address, and -1 for any other. */
 static int64_t number_of(struct rsm_symmetric address) {
-  return address.peers ? (int64_t)(address.segment_id << 48 | address.offset) : -1;
+  return address.peers ? (int64_t)(address.region << 48 | address.offset) : -1;
 }
 
 /* Enters the call. If any member's arguments are bad, all refuse. */
@@ -74,66 +74,89 @@ int rsm_host_broadcast(const struct rsm_caller *caller, const struct rsm_team *t
   int status = enter(caller, team, letter, found.problem);
   if (status != 0 || task.count == 0)
     return status;
-  for (int rank = 0; team->shape.rank == task.root && rank < team->shape.size; ++rank)
-    if (rank != task.root || task.dest != task.source)
-      job->transport->put(caller, found.dest, rsm_world_pe(team->shape, rank), task.source,
-                          rsm_one_row(found.block_bytes));
-  rsm_exchange(caller, team, letter, NULL);
+  /* The root reaches its own host and the other hosts' leaders, and they the rest. */
+  const struct rsm_placement *places = team->places;
+  int own = team->shape.rank;
+  for (int hop = 0; hop < (team->hosts > 1 ? 2 : 1); ++hop) {
+    for (int rank = 0; rank < team->shape.size; ++rank) {
+      int leader = rsm_host_member(places, places[rank].host, 0);
+      bool direct = rank == leader || places[rank].host == places[task.root].host;
+      const void *source = hop == 0 ? task.source : task.dest;
+      int pe = rsm_world_pe(team->shape, rank);
+      if (direct == (hop == 0) && own == (direct ? task.root : leader) &&
+          (rank != own || source != task.dest))
+        rsm_route_put(caller, rsm_locate(found.dest, pe), pe, source,
+                      rsm_one_row(found.block_bytes));
+    }
+    rsm_exchange(caller, team, letter, NULL);
+  }
   return 0;
 }
 
-/* Where members cannot read each other's sources, each in turn lends its blocks through the others'
- * destinations. */
-static void lend_source(const struct rsm_caller *caller, const struct rsm_team *team,
-                        const struct buffers *found, const char *own_source) {
-  size_t step = found->source_bytes > found->block_bytes ? found->block_bytes : 0;
-  for (int rank = 0; rank < team->shape.size; ++rank)
-    caller->job->transport->put(caller, found->dest, rsm_world_pe(team->shape, rank),
-                                own_source + (size_t)rank * step, rsm_one_row(found->block_bytes));
+/* A parcel holds its member's operands, and then on a leader each host's running results. */
+enum { HALF_PARCEL = RSM_PARCEL_BYTES / 2 };
+
+static void fold_own_host(const struct rsm_caller *caller, const struct rsm_team *team,
+                          int reduction, size_t count) {
+  const struct rsm_job *job = caller->job;
+  int own = team->places[team->shape.rank].host;
+  size_t bytes = count * rsm_fold_bytes(RSM_REDUCTION_TYPE(reduction));
+  size_t place = HALF_PARCEL + (size_t)own * bytes;
+  char *results = rsm_member_parcel(job, team, team->shape.rank) + place;
+  for (int index = 0; index < rsm_host_size(team->places, own); ++index)
+    rsm_fold(reduction, results,
+             rsm_member_parcel(job, team, rsm_host_member(team->places, own, index)), count,
+             index == 0);
+  for (int host = 0; host < team->hosts; ++host) {
+    int leader = rsm_host_member(team->places, host, 0);
+    if (host != own)
+      rsm_route_put(caller, rsm_member_parcel(job, team, leader) + place,
+                    rsm_world_pe(team->shape, leader), results, rsm_one_row(bytes));
+  }
+}
+
+/* Replaces `count` elements with their reduction, in the same order as a kernel's. */
+static void reduce_chunk(const struct rsm_caller *caller, const struct rsm_team *team,
+                         struct rsm_letter letter, int reduction, char *elements, size_t count) {
+  int type = RSM_REDUCTION_TYPE(reduction);
+  int leader = rsm_host_member(team->places, team->places[team->shape.rank].host, 0);
+  char *own = rsm_member_parcel(caller->job, team, team->shape.rank);
+  memcpy(own, elements, count * rsm_type_bytes(type));
+  rsm_exchange(caller, team, letter, NULL);
+  if (team->shape.rank == leader)
+    fold_own_host(caller, team, reduction, count);
+  rsm_exchange(caller, team, letter, NULL);
+  const char *arrivals = rsm_member_parcel(caller->job, team, leader) + HALF_PARCEL;
+  for (int host = 0; host < team->hosts; ++host)
+    rsm_fold(rsm_fold_of_results(reduction), own,
+             arrivals + (size_t)host * count * rsm_fold_bytes(type), count, host == 0);
+  rsm_fold_finish(type, own, count);
+  memcpy(elements, own, count * rsm_type_bytes(type));
 }
 
 int rsm_host_reduce(const struct rsm_caller *caller, const struct rsm_team *team,
                     struct rsm_collective_task task) {
-  struct rsm_job *job = caller->job;
   int type = RSM_REDUCTION_TYPE(task.reduction);
+  size_t size = rsm_type_bytes(type);
   bool scatters = task.kind == RSM_REDUCE_SCATTER;
-  struct rsm_letter letter = {
+  const struct rsm_letter letter = {
       RSM_CALL_REDUCE, {task.count, type, RSM_REDUCTION_OP(task.reduction), scatters}, 0};
-  struct buffers found = check(job, team, &task, rsm_type_bytes(type));
+  struct buffers found = check(caller->job, team, &task, size);
   int status = enter(caller, team, letter, found.problem);
   if (status != 0 || task.count == 0)
     return status;
 
-  char *own_source = NULL;
-  if (!rsm_all_equal(caller, team, letter, number_of(found.source)) || !found.source.peers) {
-    letter.arguments[4] = number_of(found.dest);
-    own_source = rsm_allocate(found.source_bytes, 1);
-    rsm_copy(caller, own_source, task.source, found.source_bytes);
-    rsm_exchange(caller, team, letter, NULL);
-  }
-  found.source.offset += scatters ? (size_t)team->shape.rank * found.block_bytes : 0;
-  void *block = rsm_allocate(found.block_bytes, 1);
-  void *results = rsm_allocate((size_t)task.count, rsm_fold_bytes(type));
-  for (int rank = 0; rank < team->shape.size; ++rank) {
-    if (own_source) {
-      if (rank == team->shape.rank)
-        lend_source(caller, team, &found, own_source);
-      rsm_exchange(caller, team, letter, NULL);
-      rsm_copy(caller, block, task.dest, found.block_bytes);
-    } else {
-      job->transport->get(caller, block, found.source, rsm_world_pe(team->shape, rank),
-                          rsm_one_row(found.block_bytes));
-    }
-    /* No destination is written again until every member has read what it needs. */
-    if (own_source || rank == team->shape.size - 1)
-      rsm_exchange(caller, team, letter, NULL);
-    rsm_fold(task.reduction, results, block, (size_t)task.count, rank == 0);
-  }
-  rsm_fold_finish(type, results, (size_t)task.count);
-  rsm_copy(caller, task.dest, results, found.block_bytes);
-  free(results);
-  free(block);
-  free(own_source);
+  char *elements = rsm_allocate(found.source_bytes, 1);
+  rsm_copy(caller, elements, task.source, found.source_bytes);
+  size_t count = found.source_bytes / size;
+  size_t most = HALF_PARCEL / rsm_fold_bytes(type) / (size_t)team->hosts;
+  for (size_t first = 0; first < count; first += most)
+    reduce_chunk(caller, team, letter, task.reduction, elements + first * size,
+                 count - first < most ? count - first : most);
+  rsm_copy(caller, task.dest,
+           elements + (scatters ? (size_t)team->shape.rank * found.block_bytes : 0),
+           found.block_bytes);
+  free(elements);
   return 0;
 }
 
@@ -164,6 +187,9 @@ int rsm_collective_on_stream(const struct rsm_caller *caller, const struct rsm_t
 
   /* Plain moves measure faster with a quarter of the resident blocks than with a third. */
   most_blocks -= reduces(task.kind) ? 0 : (most_blocks + 2) / 4;
+  /* One block keeps up with a network. */
+  if (team->hosts > 1)
+    most_blocks = 1;
   /* Mail takes one block. Only the device knows an alltoallv's lengths, so its caller sets its
    * grid. */
   size_t traffic = task.kind == RSM_BROADCAST || task.kind == RSM_REDUCE

@@ -68,6 +68,12 @@ size_t rsm_fold_bytes(int type) {
   return is_short_float(type) ? sizeof(float) : rsm_type_bytes(type);
 }
 
+int rsm_fold_of_results(int reduction) {
+  return is_short_float(RSM_REDUCTION_TYPE(reduction))
+             ? RSM_REDUCTION_CODE(RSM_F32, RSM_REDUCTION_OP(reduction))
+             : reduction;
+}
+
 void rsm_fold(int reduction, void *results, const void *elements, size_t count, bool first) {
   static void (*const folds[RSM_TYPE_COUNT])(int, void *, const void *, size_t, bool) = {
       [RSM_I8] = fold_i8,

@@ -9,5 +9,8 @@ size_t rsm_fold_bytes(int type);
 
 void rsm_fold(int reduction, void *results, const void *elements, size_t count, bool first);
 
+/* The reduction that folds running results. */
+int rsm_fold_of_results(int reduction);
+
 /* Turns running results into elements, in place. */
 void rsm_fold_finish(int type, void *results, size_t count);

@@ -124,7 +124,7 @@ public:
       RSM_UNROLL
       for (int i = 0; i < kCount; ++i)
         if (marks[i].exists)
-          route::Flags(team_, marks[i].member, offset(team_.shape.rank, marks[i].letter))
+          route::Flags(call_, team_, marks[i].member, offset(team_.shape.rank, marks[i].letter))
               .store(stamp(payloads[i]), stamp(payloads[i] >> 32));
     });
     Group::sync();

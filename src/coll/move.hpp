@@ -1,7 +1,7 @@
 // The collectives that move data without arithmetic, over buffers and tiles.
 #pragma once
 
-#include <rocshmem/detail/coll/check.hpp>
+#include <rocshmem/detail/coll/across.hpp>
 #include <rocshmem/detail/coll/mail.hpp>
 
 namespace rocshmem_detail {
@@ -77,10 +77,12 @@ RSM_INLINE void mail_blocks(const Call &call, const Team &team, const Tile<0> &t
   mail.close();
 }
 
-// Checks a call, and then runs `by_mail(team, tile)` or `in_round(team, round, buffers)`.
-template <class Group, int kLevels, class ByMail, class InRound>
-RSM_INLINE int move_collective(const Call &call, rocshmem_team_t handle, const Tile<kLevels> &tile,
-                               Rules rules, ByMail by_mail, InRound in_round) {
+// Checks a call, and then runs `by_mail(team, tile)`, `across_hosts(state, work)` or
+// `in_round(team, buffers)`.
+template <class Group, int kLevels, class ByMail, class AcrossHosts, class InRound>
+RSM_INLINE int data_collective(const Call &call, rocshmem_team_t handle, const Tile<kLevels> &tile,
+                               Rules rules, ByMail by_mail, AcrossHosts across_hosts,
+                               InRound in_round) {
   const Team team = begin_collective<Group>(call, handle);
   const Segments found = check_collective<Group>(call, team, handle, tile, rules);
   if (found.dest == nullptr || tile.shape.run == 0)
@@ -91,21 +93,29 @@ RSM_INLINE int move_collective(const Call &call, rocshmem_team_t handle, const T
       return ROCSHMEM_SUCCESS;
     }
   }
-  Round<Group> round(call, team);
-  in_round(team, round, Buffers(found, tile));
-  round.leave();
+  const Buffers buffers(found, tile);
+  if (team.hosts > 1) {
+    across::Work work(buffers.dest, tile);
+    across_hosts(team.state, work);
+  } else {
+    in_round(team, buffers);
+  }
   return ROCSHMEM_SUCCESS;
 }
 
 template <class Group, int kLevels>
 RSM_INLINE int broadcast_tile(const Call &call, rocshmem_team_t handle, const Tile<kLevels> &tile,
                               int root) {
-  return move_collective<Group>(
+  return data_collective<Group>(
       call, handle, tile, Rules{RSM_NO_BLOCKS, root},
       [&](const Team &team, const auto &buffer) {
         mail_broadcast<Local<Group>>(call, team, buffer, root);
       },
-      [&](const Team &team, Round<Group> &round, const Buffers &found) {
+      [&](rsm_device_team *team, across::Work &work) {
+        across::broadcast<Local<Group>>(call, team, work, root);
+      },
+      [&](const Team &team, const Buffers &found) {
+        Round<Group> round(call, team);
         // Each member forwards a slice, so that the root's links carry the data once rather than
         // once each.
         const bool readable = round.enter_agreeing(found.source_notes) && found.source;
@@ -113,17 +123,22 @@ RSM_INLINE int broadcast_tile(const Call &call, rocshmem_team_t handle, const Ti
           route::relay(found.dest, team.everyone(), readable ? found.source : Symmetric(),
                        team.pe(root), tile.source.origin, tile.shape,
                        readable ? slice_of<Group>(team) : Group::share());
+        round.leave();
       });
 }
 
 template <class Group, int kLevels>
 RSM_INLINE int allgather_tile(const Call &call, rocshmem_team_t handle, const Tile<kLevels> &tile) {
-  return move_collective<Group>(
+  return data_collective<Group>(
       call, handle, tile, Rules{RSM_DEST_BLOCKS},
       [&](const Team &team, const auto &buffer) {
         mail_blocks<Local<Group>>(call, team, buffer, false);
       },
-      [&](const Team &team, Round<Group> &round, const Buffers &found) {
+      [&](rsm_device_team *team, across::Work &work) {
+        across::allgather<Local<Group>>(call, team, work);
+      },
+      [&](const Team &team, const Buffers &found) {
+        Round<Group> round(call, team);
         // Member 0 writes block 0, so it goes last if that is where the others keep their sources.
         const int rank = team.shape.rank;
         if (!round.enter_agreeing({rank != 0 && tile.source.origin == tile.dest.origin, 0}) &&
@@ -131,28 +146,34 @@ RSM_INLINE int allgather_tile(const Call &call, rocshmem_team_t handle, const Ti
           round.await_done(1, team.shape.size);
         route::spread(found.dest + rank * tile.dest.block, team.everyone(), tile.source.origin,
                       tile.shape, Group::share());
+        round.leave();
       });
 }
 
 template <class Group, int kLevels>
 RSM_INLINE int alltoall_tile(const Call &call, rocshmem_team_t handle, const Tile<kLevels> &tile) {
-  return move_collective<Group>(
+  return data_collective<Group>(
       call, handle, tile, Rules{RSM_BOTH_BLOCKS},
       [&](const Team &team, const auto &buffer) {
         mail_blocks<Local<Group>>(call, team, buffer, true);
       },
-      [&](const Team &team, Round<Group> &round, const Buffers &found) {
+      [&](rsm_device_team *team, across::Work &work) {
+        across::alltoall<Local<Group>>(call, team, work);
+      },
+      [&](const Team &team, const Buffers &found) {
+        Round<Group> round(call, team);
         round.enter();
         const int rank = team.shape.rank;
         const Symmetric dest = found.dest + rank * tile.dest.block;
         each_member_abreast(team, Group::share(), [&](int member, Share share) {
           char *source = tile.source.origin + member * tile.source.block;
           if (tile.source.origin != tile.dest.origin)
-            route::put(dest, team.pe(member), source, tile.shape, share);
+            route::copy_to(dest, team.pe(member), source, tile.shape, share);
           else if (member != rank &&
                    (rank < member) == ((rank + member) % 2 == 0)) // one of each pair, evenly
             route::swap(dest, team.pe(member), source, tile.shape, share);
         });
+        round.leave();
       });
 }
 

@@ -1,20 +1,10 @@
-// Reductions over buffers and tiles. Every path combines in rank order, so every member gets the
-// same bits.
+// Reductions over buffers and tiles. Within a host every path combines in rank order, so
+// every member gets the same bits.
 #pragma once
 
 #include <rocshmem/detail/coll/move.hpp>
 
 namespace rocshmem_detail {
-
-enum Delivery { kToAll, kToRoot, kScattered };
-
-// Who gets a reduction's result.
-struct Receivers {
-  Delivery mode;
-  int root;
-
-  [[nodiscard]] RSM_INLINE bool include(int rank) const { return mode != kToRoot || rank == root; }
-};
 
 // A stretch of one run of a tile, short enough for one call's mail.
 struct Piece {
@@ -136,21 +126,22 @@ RSM_INLINE int reduce_tile(const Call &call, rocshmem_team_t handle, const Tile<
     return RSM_NO_LONG_DOUBLE_IN_KERNELS();
   } else {
     const bool scatters = receivers.mode == kScattered;
-    const Team team = begin_collective<Group>(call, handle);
-    const Segments found =
-        check_collective<Group>(call, team, handle, tile,
-                                Rules{scatters ? RSM_SOURCE_BLOCKS : RSM_NO_BLOCKS, receivers.root,
-                                      RSM_REDUCTION_TYPE(kCode)});
-    if (found.dest == nullptr || tile.shape.run == 0)
-      return found.dest == nullptr ? ROCSHMEM_ERROR : ROCSHMEM_SUCCESS;
-    if (fits_in_mail(team, tile))
-      mail_reduce<Local<Group>, kCode>(call, team,
-                                       Piece{tile.dest.origin, tile.source.origin,
-                                             scatters ? tile.source.block : 0,
-                                             static_cast<unsigned>(tile.shape.run)});
-    else
-      reduce_in_slices<Group, kCode>(call, team, Buffers(found, tile), tile, receivers);
-    return ROCSHMEM_SUCCESS;
+    return data_collective<Group>(
+        call, handle, tile,
+        Rules{scatters ? RSM_SOURCE_BLOCKS : RSM_NO_BLOCKS, receivers.root,
+              RSM_REDUCTION_TYPE(kCode)},
+        [&](const Team &team, const auto &buffer) {
+          mail_reduce<Local<Group>, kCode>(call, team,
+                                           Piece{buffer.dest.origin, buffer.source.origin,
+                                                 scatters ? buffer.source.block : 0,
+                                                 static_cast<unsigned>(buffer.shape.run)});
+        },
+        [&](rsm_device_team *team, across::Work &work) {
+          across::reduce<Local<Group>, kCode>(call, team, work, receivers);
+        },
+        [&](const Team &team, const Buffers &found) {
+          reduce_in_slices<Group, kCode>(call, team, found, tile, receivers);
+        });
   }
 }
 

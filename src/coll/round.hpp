@@ -8,6 +8,10 @@
 
 namespace rocshmem_detail {
 
+RSM_INLINE rsm_problem awaiting_member(rsm_team_shape team, int rank) {
+  return rsm_describe(RSM_AWAITS_MEMBER, rsm_world_pe(team, rank), team.size, 0);
+}
+
 // A team as it stands when a collective starts: one read of its record serves the whole call.
 struct Team : rsm_device_team {
   rsm_device_team *state;
@@ -25,7 +29,7 @@ struct Team : rsm_device_team {
   }
   [[nodiscard]] RSM_INLINE Peers only(int rank) const { return {pe(rank), 1, 1}; }
   [[nodiscard]] RSM_INLINE rsm_problem awaiting(int rank) const {
-    return rsm_describe(RSM_AWAITS_MEMBER, pe(rank), shape.size, 0);
+    return awaiting_member(shape, rank);
   }
 };
 
@@ -37,16 +41,16 @@ template <class Group> RSM_INLINE Team begin_collective(const Call &call, rocshm
 
 template <class Group> constexpr bool kIsGrid = std::is_same_v<Group, Grid>;
 
-// The part of a group that can synchronise.
-template <class Group> using Local = std::conditional_t<kIsGrid<Group>, Workgroup, Group>;
-
 // Two numbers of up to 48 bits that a member passes as it enters.
 struct Notes {
   static constexpr uint64_t kLargest = (uint64_t{1} << 48) - 1;
   uint64_t first, second;
 };
 
-template <class Group> class Round {
+// Every member tells every other. Unless `kMayBeFar`, all must be mapped.
+template <class Group, bool kMayBeFar = false> class Round {
+  using Flags = route::FlagsOn<kMayBeFar>;
+
 public:
   RSM_INLINE Round(const Call &call, const Team &team) : call_(call), team_(team) {}
 
@@ -65,7 +69,7 @@ public:
     noted_ = true;
     const uint64_t tag = uint64_t{team_.noted_entries + 1} << 48;
     if (speaks())
-      announce(offsetof(rsm_flags, notes), [&](int member, route::Flags flags) {
+      announce(offsetof(rsm_flags, notes), [&](int member, Flags flags) {
         const Notes notes = tell(member);
         flags.store(tag | notes.first, tag | notes.second);
       });
@@ -141,15 +145,16 @@ private:
 
   // Calls `write(member, flags)` with this PE's `field` on each member.
   template <class Write> RSM_INLINE void announce(unsigned field, Write write) {
-    const unsigned offset =
-        RSM_FLAGS_OFFSET + static_cast<unsigned>(team_.shape.rank * sizeof(rsm_flags)) + field;
+    const unsigned offset = rsm_flags_offset(team_.shape.rank) + field;
     int member = static_cast<int>(Group::lane());
     if (member >= team_.shape.size)
       return;
-    route::Flags flags(team_, member, offset);
-    route::quiet(); // Pairs with the acquire in await_each() on each member.
+    Flags flags(call_, team_, member, offset);
+    // Pairs with the acquire in await_each() on each member. A network keeps a flag behind its
+    // data.
+    platform::release();
     RSM_NO_UNROLL
-    for (;; flags = route::Flags(team_, member, offset)) {
+    for (;; flags = Flags(call_, team_, member, offset)) {
       write(member, flags);
       if ((member += static_cast<int>(Group::size())) >= team_.shape.size)
         return;
@@ -157,7 +162,7 @@ private:
   }
 
   RSM_INLINE void raise(unsigned field) {
-    announce(field, [&](int, route::Flags flags) { flags.store(number()); });
+    announce(field, [&](int, Flags flags) { flags.store(number()); });
   }
 
   template <class Arrived> RSM_INLINE void await_each(int first, int end, Arrived arrived) {
@@ -169,7 +174,7 @@ private:
     do
       spin_until(call_, [&] { return arrived(member); }, [&] { return team_.awaiting(member); });
     while ((member += static_cast<int>(Group::size())) < end);
-    platform::acquire(); // Pairs with the quiet in announce().
+    platform::acquire(); // Pairs with the release in announce().
   }
 
   RSM_INLINE void await(uint64_t rsm_flags::*flag, int first, int end) {
@@ -179,7 +184,7 @@ private:
   }
 
   RSM_INLINE bool finishes_last() {
-    // Pairs with the last workgroup's acquire, whose own quiet then carries every one's stores to
+    // Pairs with the last workgroup's acquire, whose own release then carries every one's stores to
     // the peers.
     platform::release_to_device();
     if (platform::fetch_add(&team_.state->finished_blocks, 1U) + 1 < gridDim.x)
@@ -193,13 +198,5 @@ private:
   const Team &team_;
   bool noted_ = false;
 };
-
-// Barrier and sync are one call here, since releasing a PE's stores also completes its puts.
-template <class Group> RSM_INLINE void barrier(const Call &call, rocshmem_team_t handle) {
-  const Team team = begin_collective<Group>(call, handle);
-  if (!team.exists())
-    fail(call, rsm_describe(RSM_BAD_TEAM, as_number(handle), 0, 0));
-  Round<Local<Group>>(call, team).enter();
-}
 
 } // namespace rocshmem_detail

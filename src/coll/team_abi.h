@@ -17,13 +17,31 @@ RSM_SHARED size_t rsm_mail_bytes(int team_size) {
   return RSM_MAIL_BUFFER_BYTES / 2 / (size_t)team_size / 16 * 16;
 }
 
-/* Rounded so that neighbouring areas share no cache line. */
-RSM_SHARED size_t rsm_team_area_bytes(int n_pes) {
-  return (RSM_FLAGS_OFFSET + (size_t)n_pes * (sizeof(struct rsm_flags) + sizeof(char *)) + 255) /
-         256 * 256;
+RSM_SHARED unsigned rsm_flags_offset(int member) {
+  return RSM_FLAGS_OFFSET + (unsigned)member * (unsigned)sizeof(struct rsm_flags);
 }
 
-/* Where a member keeps its table of the others' areas. */
-RSM_SHARED size_t rsm_member_table_offset(int team_size) {
-  return RSM_FLAGS_OFFSET + (size_t)team_size * sizeof(struct rsm_flags);
+/* Three tables in one, of a row more than the team has members. A host is a set of members that map
+ * each other, and hosts are numbered in the order of their lowest ranks. */
+struct rsm_placement {
+  uint16_t host;   /* of the member with this rank */
+  uint16_t member; /* in this row, when members are sorted by host and then by rank */
+  uint16_t first;  /* the row of this host's first member */
+};
+
+RSM_SHARED int rsm_host_size(const struct rsm_placement *places, int host) {
+  return places[host + 1].first - places[host].first;
+}
+
+RSM_SHARED int rsm_host_member(const struct rsm_placement *places, int host, int index) {
+  return places[places[host].first + index].member;
+}
+
+/* Where a member keeps its table of the others' areas, and after that the placement. */
+RSM_SHARED size_t rsm_member_table_offset(int team_size) { return rsm_flags_offset(team_size); }
+
+/* Rounded so that neighbouring areas share no cache line. */
+RSM_SHARED size_t rsm_team_area_bytes(int n_pes) {
+  const size_t tables = ((size_t)n_pes + 1) * (sizeof(char *) + sizeof(struct rsm_placement));
+  return (rsm_member_table_offset(n_pes) + tables + 255) / 256 * 256;
 }

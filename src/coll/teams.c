@@ -1,7 +1,8 @@
 #include "coll/teams.h"
 
-#include <rocshmem/detail/coll/team_abi.h>
 #include <stdlib.h>
+
+#include "core/device.h"
 
 size_t rsm_team_areas_bytes(const struct rsm_job *job) {
   return (size_t)rsm_meeting_channel(job) * rsm_team_area_bytes(job->n_pes);
@@ -11,36 +12,88 @@ static char *area_of(const struct rsm_job *job, int pe, int slot) {
   return job->memories[pe] + (size_t)slot * rsm_team_area_bytes(job->n_pes);
 }
 
-static void publish(const struct rsm_caller *caller, const struct rsm_team *team) {
+void rsm_place_members(const struct rsm_job *job, struct rsm_team *team) {
+  int size = team->shape.size;
+  struct rsm_placement *places = team->places = rsm_allocate((size_t)size + 1, sizeof *places);
+  int *numbers = rsm_allocate((size_t)job->n_pes, sizeof *numbers); /* by leader, from 1 */
+  team->hosts = 0;
+  for (int rank = 0; rank < size; ++rank) {
+    int *number = &numbers[job->leaders[rsm_world_pe(team->shape, rank)]];
+    if (*number == 0)
+      *number = ++team->hosts;
+    places[rank].host = (uint16_t)(*number - 1);
+  }
+  free(numbers);
+  uint16_t row = 0;
+  for (int host = 0; host < team->hosts; ++host) {
+    for (int rank = 0; rank < size; ++rank)
+      if (places[rank].host == host)
+        places[row++].member = (uint16_t)rank;
+    places[host + 1].first = row;
+  }
+}
+
+static void publish(const struct rsm_caller *caller, struct rsm_team *team) {
   const struct rsm_job *job = caller->job;
   int size = team->shape.size;
+  rsm_place_members(job, team);
   char **areas = (char **)rsm_allocate((size_t)size, sizeof *areas);
   for (int rank = 0; rank < size; ++rank)
     areas[rank] = area_of(job, rsm_world_pe(team->shape, rank), rsm_member_slot(team, rank));
-  char *table = areas[team->shape.rank] + rsm_member_table_offset(size);
-  rsm_copy(caller, table, (const void *)areas, (size_t)size * sizeof *areas);
+  char **table = (char **)(areas[team->shape.rank] + rsm_member_table_offset(size));
+  rsm_copy(caller, (void *)table, (const void *)areas, (size_t)size * sizeof *areas);
+  rsm_copy(caller, (void *)(table + size), team->places, ((size_t)size + 1) * sizeof *team->places);
   free((void *)areas);
   const struct rsm_device_team record = {.shape = team->shape,
-
-                                         .member_areas = (char *const *)table,
-                                         .mail_bytes = (uint32_t)rsm_mail_bytes(size)};
+                                         .member_areas = table,
+                                         .mail_bytes =
+                                             team->hosts > 1 ? 0 : (uint32_t)rsm_mail_bytes(size),
+                                         .hosts = (uint32_t)team->hosts};
   rsm_copy(caller, &job->on_device->teams[team->slot], &record, sizeof record);
+}
+
+/* A team's members are evenly spaced. Where the mapped PEs are not, it holds the caller alone. */
+static struct rsm_team_shape mapped_pes(const struct rsm_caller *caller) {
+  const struct rsm_job *job = caller->job;
+  struct rsm_team_shape shape = {0, 1, job->leaders[job->pe], 1};
+  for (int pe = shape.start + 1; pe < job->n_pes; ++pe) {
+    if (!rsm_is_mapped(job, pe))
+      continue;
+    if (shape.size == 1)
+      shape.stride = pe - shape.start;
+    if (pe != rsm_world_pe(shape, shape.size++)) {
+      rsm_log(RSM_INFO, caller->name,
+              "this host's PEs are not evenly spaced, so each has a shared team of its own.");
+      return (struct rsm_team_shape){0, 1, job->pe, 1};
+    }
+  }
+  shape.rank = rsm_team_rank(shape, job->pe);
+  return shape;
 }
 
 void rsm_teams_open(struct rsm_teams *teams, const struct rsm_caller *caller) {
   const struct rsm_job *job = caller->job;
   *teams = (struct rsm_teams){.lock = PTHREAD_MUTEX_INITIALIZER, .count = rsm_meeting_channel(job)};
   teams->slots = rsm_allocate((size_t)teams->count, sizeof *teams->slots);
-  /* Every PE is mapped, so the shared team has the world's members. */
-  for (int slot = 0; slot < RSM_FIRST_USER_SLOT; ++slot) {
-    teams->slots[slot] = (struct rsm_team){{job->pe, job->n_pes, 0, 1}, slot, NULL};
-    publish(caller, &teams->slots[slot]);
-  }
+  teams->slots[RSM_WORLD_SLOT] =
+      (struct rsm_team){.shape = {job->pe, job->n_pes, 0, 1}, .slot = RSM_WORLD_SLOT};
+  publish(caller, &teams->slots[RSM_WORLD_SLOT]);
+  if (job->config.disable_ipc.value)
+    return;
+  teams->slots[RSM_SHARED_SLOT] =
+      (struct rsm_team){.shape = mapped_pes(caller), .slot = RSM_SHARED_SLOT};
+  publish(caller, &teams->slots[RSM_SHARED_SLOT]);
+}
+
+static void forget(struct rsm_team *team) {
+  free(team->member_slots);
+  free(team->places);
+  *team = (struct rsm_team){0};
 }
 
 void rsm_teams_close(struct rsm_teams *teams) {
   for (int slot = 0; slot < teams->count; ++slot)
-    free(teams->slots[slot].member_slots);
+    forget(&teams->slots[slot]);
   free(teams->slots);
 }
 
@@ -51,7 +104,8 @@ const struct rsm_team *rsm_find_team(const struct rsm_teams *teams, const uint64
 }
 
 struct rsm_team rsm_passing_team(const struct rsm_job *job, int start, int stride, int size) {
-  struct rsm_team team = {{0, size, start, size == 1 ? 1 : stride}, rsm_meeting_channel(job), NULL};
+  struct rsm_team team = {.shape = {0, size, start, size == 1 ? 1 : stride},
+                          .slot = rsm_meeting_channel(job)};
   team.shape.rank = rsm_team_rank(team.shape, job->pe);
   return team;
 }
@@ -66,7 +120,7 @@ static int take_slot(struct rsm_teams *teams, const struct rsm_caller *caller) {
     teams->next = (teams->next + 1) % user_slots;
     if (teams->slots[slot].shape.size == 0) {
       rsm_zero(caller, area_of(job, job->pe, slot), rsm_team_area_bytes(job->n_pes));
-      job->transport->clear_channel(job, slot);
+      rsm_clear_channel(job, slot);
       return slot;
     }
   }
@@ -86,8 +140,8 @@ static int create_team(struct rsm_teams *teams, const struct rsm_caller *caller,
     team.member_slots = rsm_allocate((size_t)shape.size, sizeof *team.member_slots);
     for (int rank = 0; rank < shape.size; ++rank)
       team.member_slots[rank] = (int)slots[rank];
-    teams->slots[team.slot] = team;
     publish(caller, &team);
+    teams->slots[team.slot] = team;
     *handle = RSM_TEAM_HANDLE(team.slot);
   } else {
     int full = 0;
@@ -167,7 +221,6 @@ void rsm_destroy_team(struct rsm_teams *teams, const struct rsm_caller *caller,
   const struct rsm_device_team none = {0};
   rsm_copy(caller, &caller->job->on_device->teams[slot], &none, sizeof none);
   pthread_mutex_lock(&teams->lock);
-  free(teams->slots[slot].member_slots);
-  teams->slots[slot] = (struct rsm_team){0};
+  forget(&teams->slots[slot]);
   pthread_mutex_unlock(&teams->lock);
 }

@@ -26,6 +26,9 @@ const struct rsm_team *rsm_find_team(const struct rsm_teams *teams, const uint64
 /* These PEs as a team that needs no slot. The caller holds the lock while it exchanges on it. */
 struct rsm_team rsm_passing_team(const struct rsm_job *job, int start, int stride, int size);
 
+/* Fills `places`, which the caller frees, and `hosts`. */
+void rsm_place_members(const struct rsm_job *job, struct rsm_team *team);
+
 int rsm_split_strided(struct rsm_teams *teams, const struct rsm_caller *caller,
                       rocshmem_team_t parent, int start, int stride, int size,
                       rocshmem_team_t *team);

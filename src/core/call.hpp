@@ -17,6 +17,7 @@ struct Call {
   [[nodiscard]] RSM_INLINE rsm_device_world *world() const {
     return static_cast<rsm_device_world *>(ctx.ctx_opaque);
   }
+  [[nodiscard]] RSM_INLINE bool networked() const { return world()->backend != RSM_BACKEND_IPC; }
   [[nodiscard]] RSM_INLINE rsm_team_shape team() const {
     return static_cast<const rsm_device_team *>(ctx.team_opaque)->shape;
   }

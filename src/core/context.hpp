@@ -25,8 +25,6 @@ static __constant__ rocshmem_ctx_t ROCSHMEM_CTX_INVALID
 #define RSM_DEFINE_HANDLES(STORAGE)                                                                \
   STORAGE rocshmem::rocshmem_team_t ROCSHMEM_TEAM_WORLD __attribute__((unused)) =                  \
       RSM_TEAM_HANDLE(RSM_WORLD_SLOT);                                                             \
-  STORAGE rocshmem::rocshmem_team_t ROCSHMEM_TEAM_SHARED __attribute__((unused)) =                 \
-      RSM_TEAM_HANDLE(RSM_SHARED_SLOT);                                                            \
   STORAGE const rocshmem::rocshmem_team_t ROCSHMEM_TEAM_INVALID __attribute__((unused)) = nullptr; \
   STORAGE rocshmem::rocshmem_ctx_t ROCSHMEM_CTX_INVALID                                            \
       __attribute__((unused)) = {nullptr, nullptr};
@@ -34,12 +32,14 @@ static __constant__ rocshmem_ctx_t ROCSHMEM_CTX_INVALID
 // Host code and kernels cannot share a variable, so each pass sees its own twin of these.
 namespace rocshmem_detail::on_host {
 RSM_DEFINE_HANDLES(inline)
-}
+extern rocshmem::rocshmem_team_t ROCSHMEM_TEAM_SHARED __asm__("rocshmem_internal_shared_team");
+} // namespace rocshmem_detail::on_host
 
 #if RSM_PASS_DEVICE || RSM_PASS_HOST
 namespace rocshmem_detail::on_device {
 RSM_DEFINE_HANDLES(static __constant__)
-}
+static __constant__ rocshmem::rocshmem_team_t ROCSHMEM_TEAM_SHARED;
+} // namespace rocshmem_detail::on_device
 #endif
 #undef RSM_DEFINE_HANDLES
 
@@ -67,14 +67,18 @@ namespace rocshmem_detail {
 // The copies are made from here, because only this unit's own HIP runtime is sure to know its
 // symbols.
 static hipError_t fill_this_unit(const rsm_unit_values *values, hipStream_t stream) {
-  const hipError_t error =
-      hipMemcpyToSymbolAsync(HIP_SYMBOL(rocshmem::ROCSHMEM_CTX_DEFAULT), values->context,
-                             sizeof values->context, 0, hipMemcpyHostToDevice, stream);
-  return error != hipSuccess
-             ? error
-             : hipMemcpyToSymbolAsync(HIP_SYMBOL(rocshmem::rocshmem_ctx_array),
-                                      &values->context_array, sizeof values->context_array, 0,
-                                      hipMemcpyHostToDevice, stream);
+  hipError_t error = hipSuccess;
+  const auto set = [&](const auto &symbol, const auto &value) {
+    if (error == hipSuccess)
+      error = hipMemcpyToSymbolAsync(HIP_SYMBOL(symbol), &value, sizeof value, 0,
+                                     hipMemcpyHostToDevice, stream);
+  };
+  set(rocshmem::ROCSHMEM_CTX_DEFAULT, values->context);
+  set(rocshmem::rocshmem_ctx_array, values->context_array);
+#if !RSM_PASS_SINGLE
+  set(on_device::ROCSHMEM_TEAM_SHARED, rocshmem_internal_shared_team);
+#endif
+  return error;
 }
 
 static rsm_unit this_unit = {fill_this_unit, nullptr, false};

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <rocshmem/detail/platform/device.hpp>
+#include <type_traits>
 
 namespace rocshmem_detail {
 
@@ -71,6 +72,10 @@ struct Grid : Workgroup {
     return {blockIdx.x * blockDim.x + threadIdx.x, gridDim.x * blockDim.x};
   }
 };
+
+// The part of a group that can synchronise.
+template <class Group>
+using Local = std::conditional_t<std::is_same_v<Group, Grid>, Workgroup, Group>;
 
 // After this, a release by any one lane covers what every lane of the group has stored.
 template <class Group> RSM_INLINE void gather_stores() {

@@ -10,23 +10,39 @@
 #include "core/system.h"
 #include "platform/platform.h"
 
-enum { RSM_CARD_BYTES = 128, RSM_HEAP_ALIGNMENT = 2 << 20 };
+enum { RSM_HEAP_ALIGNMENT = 2 << 20 };
 
 /* What a PE tells all others at start-up. */
 struct rsm_peer {
   int32_t status;
   struct rsm_host_id host;
   char device[24];
-  int64_t heap_size, heap_allocator, max_teams, max_regions, disable_ipc;
-  uint64_t heap_offset;               /* in its memory, which starts with the teams' areas */
-  unsigned char card[RSM_CARD_BYTES]; /* the transport's */
+  int64_t heap_size, heap_allocator, max_teams, max_regions, disable_ipc, backend;
+  uint64_t heap_offset; /* in its memory, which starts with the teams' areas */
+  struct rsm_shared_memory memory;
+  char socket_name[8]; /* for passing files: abstract, and so in no file system */
+  uint32_t socket_name_bytes;
 };
+
+struct rsm_job;
+
+/* This PE's hold on its peers' memory. */
+struct rsm_mapping {
+  void (*undo)(const struct rsm_job *job, void *state); /* or null */
+  void *state;
+};
+
+static inline void rsm_undo_mapping(const struct rsm_job *job, struct rsm_mapping *mapping) {
+  if (mapping->undo)
+    mapping->undo(job, mapping->state);
+  mapping->undo = NULL;
+}
 
 /* The host's record of a segment. A free one has 0 bytes. */
 struct rsm_host_segment {
   struct rsm_segment range; /* whose `peers` is a host array */
   uintptr_t original;       /* where the program itself mapped a symmetric registration */
-  void *mapping;            /* the transport's */
+  struct rsm_mapping mapping;
 };
 
 struct rsm_job {
@@ -34,14 +50,19 @@ struct rsm_job {
   struct rsm_config config;
   struct rsm_links links;
   struct rsm_peer *peers;
-  const struct rsm_transport *transport;
-  void *transport_state;
+  int *leaders;    /* by PE: the lowest PE that maps it */
+  int file_socket; /* or -1 */
+
+  enum rsm_backend backend;
+  const struct rsm_network *network; /* null if every peer is mapped */
+  void *network_state;
+  bool network_running;
 
   int device;
   int device_sharers;
   hipStream_t stream; /* private and non-blocking, so that host calls work while kernels spin */
   struct rsm_shared_memory memory;
-  char **memories; /* where each PE's is mapped */
+  char **memories, **mailboxes; /* by PE: a pointer, or a far address */
   struct rsm_device_world *on_device;
 
   struct rsm_segment heap;
@@ -53,6 +74,10 @@ struct rsm_job {
   struct rsm_reports *reports;
   struct rsm_watchdog *watchdog;
 };
+
+static inline bool rsm_is_mapped(const struct rsm_job *job, int pe) {
+  return job->leaders[pe] == job->leaders[job->pe];
+}
 
 /* One host call. */
 struct rsm_caller {
@@ -69,6 +94,9 @@ __attribute__((noreturn)) RSM_PRINTF(3) void rsm_fail(struct rsm_job *job, const
 /* Gives 0 for no problem. Otherwise it prints it, and gives ROCSHMEM_ERROR or ends the job, as the
  * call allows. */
 int rsm_reject(const struct rsm_caller *caller, struct rsm_problem problem);
+
+/* Ends the job unless `condition` holds. */
+void rsm_require(const struct rsm_caller *caller, bool condition, struct rsm_problem problem);
 
 struct rsm_problem_text {
   char text[384];

@@ -132,15 +132,22 @@ struct rsm_problem_text rsm_problem_text(const struct rsm_job *job, struct rsm_p
   case RSM_AWAITS_VALUE: return awaited_value(job, problem);
   case RSM_AWAITS_MEMBER:
     return say("PE %lld to make the same collective call, on a team of %lld", a, b);
+  case RSM_AWAITS_NETWORK:
+    return a < 0 ? say("the network to complete earlier operations")
+                 : say("an answer over the network from PE %lld on %s", a, job->peers[a].host.name);
   case RSM_AWAITS_LOCK: return say("the lock at %s, behind %lld others", place(job, a).text, b);
   }
   return say("no problem.");
 }
 
+void rsm_require(const struct rsm_caller *caller, bool condition, struct rsm_problem problem) {
+  if (!condition)
+    rsm_fail(caller->job, caller->name, "%s", rsm_problem_text(caller->job, problem).text);
+}
+
 int rsm_reject(const struct rsm_caller *caller, struct rsm_problem problem) {
   if (problem.kind == RSM_NO_PROBLEM)
     return 0;
-  if (!caller->returns)
-    rsm_fail(caller->job, caller->name, "%s", rsm_problem_text(caller->job, problem).text);
+  rsm_require(caller, caller->returns, problem);
   return RSM_REFUSE(caller->name, "%s", rsm_problem_text(caller->job, problem).text);
 }

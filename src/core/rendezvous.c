@@ -1,40 +1,19 @@
 #include "core/rendezvous.h"
 
 #include <dlfcn.h>
-#include <limits.h>
-#include <rocshmem/rocshmem_config.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "core/log.h"
+#include "core/module.h"
 #include "core/mpi/module.h"
 
 static const struct rsm_mpi_module *mpi;
 
-static bool find_module_in(const char *folder, int length, char *path) {
-  return length > 0 &&
-         snprintf(path, PATH_MAX, "%.*s/" RSM_MPI_MODULE_FILE, length, folder) < PATH_MAX &&
-         access(path, F_OK) == 0;
-}
-
 const char *rsm_mpi_load(const struct rsm_config *config) {
-  static const char installed[] = ROCSHMEM_INSTALL_PREFIX "/lib";
-  if (mpi)
-    return NULL;
-  Dl_info self = {0};
-  dladdr(installed, &self);
-  const char *slash = self.dli_fname ? strrchr(self.dli_fname, '/') : NULL;
-  char path[PATH_MAX];
-  bool found =
-      find_module_in(config->library_folder.text, (int)strlen(config->library_folder.text), path) ||
-      (slash && find_module_in(self.dli_fname, (int)(slash - self.dli_fname), path));
   /* Global, because Open MPI's own plug-ins look for its symbols there. */
-  void *module = dlopen(found ? path : RSM_MPI_MODULE_FILE, RTLD_NOW | RTLD_GLOBAL);
-  if (!module && !found && find_module_in(installed, (int)strlen(installed), path))
-    module = dlopen(path, RTLD_NOW | RTLD_GLOBAL);
-  mpi = module ? dlsym(module, RSM_MPI_MODULE_SYMBOL) : NULL;
+  if (!mpi)
+    mpi = rsm_load_module(config, RSM_MPI_MODULE_FILE, RSM_MPI_MODULE_SYMBOL, true);
   return mpi ? NULL : dlerror();
 }
 

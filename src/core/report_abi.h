@@ -27,9 +27,10 @@ enum rsm_problem_kind {
   RSM_BAD_TILE_RANK, /* rank */
   RSM_BAD_TILE_ELEMENT,
   RSM_EMPTY_REDUCTION,
-  RSM_AWAITS_VALUE,  /* address, type * 8 + cmp, wanted, seen */
-  RSM_AWAITS_MEMBER, /* world PE, team size */
-  RSM_AWAITS_LOCK,   /* address, callers ahead */
+  RSM_AWAITS_VALUE,   /* address, type * 8 + cmp, wanted, seen */
+  RSM_AWAITS_MEMBER,  /* world PE, team size */
+  RSM_AWAITS_LOCK,    /* address, callers ahead */
+  RSM_AWAITS_NETWORK, /* world PE, or -1 for any */
 };
 
 struct rsm_problem {

@@ -1,7 +1,14 @@
-/* Finds addresses among the heap and the registrations, as rma/route.hpp does for kernels. */
+/* Finds addresses among the heap and the registrations, as segments.hpp does for kernels. */
 #pragma once
 
-#include "core/transport.h"
+#include "core/device.h"
+
+/* An address as every PE can name it. */
+struct rsm_symmetric {
+  char *const *peers; /* null if the address is not symmetric */
+  size_t offset;
+  size_t region;
+};
 
 static inline size_t rsm_segment_places(const struct rsm_job *job) {
   return (size_t)(job->config.max_regions.value + job->config.max_buffers.value);
@@ -16,3 +23,17 @@ bool rsm_is_known(struct rsm_job *job, const void *address, size_t bytes);
  * segments_lock. */
 void rsm_publish_segment(const struct rsm_caller *caller, size_t place,
                          struct rsm_host_segment segment);
+
+/* Gives each peer that is not mapped the region's far address. */
+void rsm_mark_far_copies(const struct rsm_job *job, char **copies, size_t region);
+
+/* Kernels' table of a region's copies, in device memory. The heap and each symmetric place have
+ * one.
+ */
+static inline char **rsm_device_copies(const struct rsm_job *job, size_t region) {
+  size_t table = region == RSM_HEAP_REGION ? 0 : region - RSM_FIRST_REGISTERED_REGION + 1;
+  return job->peer_tables + table * ((size_t)job->n_pes + 1) - RSM_FAR_COPY;
+}
+
+/* Fills that table, and gives it. */
+char **rsm_publish_copies(const struct rsm_caller *caller, size_t region, char *const *copies);

@@ -3,6 +3,7 @@
 
 #include <hip/hip_runtime_api.h>
 #include <stdbool.h>
+#include <stdint.h>
 
 struct rsm_unit_values {
   void *context[2];
@@ -19,6 +20,9 @@ struct rsm_unit {
 #ifdef __cplusplus
 extern "C" {
 #endif
+
+/* ROCSHMEM_TEAM_SHARED on the host: invalid in a job that maps no peer by choice. */
+extern uint64_t *rocshmem_internal_shared_team;
 
 /* These run before the unit's device code is registered, so they touch no device. */
 void rocshmem_internal_enrol(struct rsm_unit *unit);

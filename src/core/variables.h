@@ -26,7 +26,7 @@ enum rsm_variable_kind { RSM_BYTES, RSM_SECONDS, RSM_COUNT, RSM_CHOICE, RSM_TEXT
     "No effect: host contexts never run out.") \
   X(max_regions, MAX_SYMM_REGIONS, RSM_COUNT, "64", 0, 4096, NULL, \
     "Symmetric registrations that can exist at once.") \
-  X(max_buffers, GDA_NUM_USER_BUFFERS, RSM_COUNT, "256", 0, 65536, NULL, \
+  X(max_buffers, GDA_NUM_USER_BUFFERS, RSM_COUNT, "256", 0, 16384, NULL, \
     "Local registrations that can exist at once.") \
   X(backend, BACKEND, RSM_CHOICE, "auto", 0, 0, "auto|ipc|gda|ro", \
     "The transport. One that cannot run is an error; rocshmem_info says which can.") \
@@ -64,7 +64,6 @@ enum rsm_variable_kind { RSM_BYTES, RSM_SECONDS, RSM_COUNT, RSM_CHOICE, RSM_TEXT
     "The installation's lib folder, for a program linked to the archive that cannot otherwise find the MPI module.")
 /* clang-format on */
 
-enum rsm_backend_choice { RSM_BACKEND_AUTO, RSM_BACKEND_IPC, RSM_BACKEND_GDA, RSM_BACKEND_RO };
 enum rsm_family_choice { RSM_FAMILY_AUTO, RSM_FAMILY_IPV4, RSM_FAMILY_IPV6 };
 
 struct rsm_setting {

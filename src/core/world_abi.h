@@ -1,16 +1,21 @@
 /* A world as its kernels see it. A context's two pointers lead to one of each structure here. */
 #pragma once
 
+#include <rocshmem/detail/core/network_abi.h>
 #include <rocshmem/detail/core/report_abi.h>
 
 /* With more, a team's mail would have no room for the largest element. */
 enum { RSM_MAX_PES = 2048 };
 
+/* The entry before a table of peers' copies: the segment's far address in a job with network peers,
+ * where every atomic takes the network; and else null. */
+enum { RSM_FAR_COPY = -1 };
+
 /* A range of memory that calls may name. Registered local memory has no peers. */
 struct rsm_segment {
   uintptr_t base;
   size_t bytes;
-  char *const *peers; /* each world PE's copy */
+  char *const *peers; /* each world PE's copy: a pointer, or a far address */
   uint64_t id;        /* the same on every PE */
 };
 
@@ -18,6 +23,11 @@ RSM_SHARED bool rsm_segment_holds(const struct rsm_segment *segment, uintptr_t a
                                   size_t bytes) {
   return address - segment->base <= segment->bytes &&
          bytes <= segment->bytes - (address - segment->base);
+}
+
+RSM_SHARED bool rsm_overlap(uintptr_t one, size_t one_bytes, uintptr_t other, size_t other_bytes) {
+  return one_bytes != 0 && other_bytes != 0 &&
+         (one - other < other_bytes || other - one < one_bytes);
 }
 
 /* Member i of a team is world PE start + i * stride. A size of 0 marks a free slot. */
@@ -48,7 +58,8 @@ struct __attribute__((aligned(64))) rsm_device_team {
    * own area. */
   char *const *member_areas;
   uint64_t mail_cleared_at;
-  uint32_t mail_bytes;
+  uint32_t mail_bytes; /* 0 if the team spans hosts */
+  uint32_t hosts;
   uint32_t noted_entries;
   uint32_t finished_blocks;
 };
@@ -73,6 +84,11 @@ RSM_SHARED size_t rsm_team_slot(const uint64_t *handle) {
 
 struct rsm_device_world {
   struct rsm_segment heap;
+  int backend;         /* RSM_BACKEND_IPC if every peer is mapped */
+  void *network_state; /* that back end's */
+  /* Atomics sent to mapped peers through the network, and how many a fence has seen complete. */
+  uint32_t detoured_atomics, fenced_atomics;
+  struct rsm_segment areas; /* the teams', with no peers */
   const struct rsm_segment *registered;
   size_t registered_count;
   struct rsm_reports *reports;

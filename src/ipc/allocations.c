@@ -1,4 +1,4 @@
-/* Maps every PE's virtual-memory allocation, side by side in one reserved range. */
+/* Maps every mapped PE's virtual-memory allocation, side by side in one reserved range. */
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -7,7 +7,7 @@
 struct mapping {
   char *range;
   size_t bytes_each;
-  int mapped;
+  int places, mapped;
 };
 
 static hipError_t map_next(struct mapping *mapping, hipMemGenericAllocationHandle_t own, int file) {
@@ -23,19 +23,32 @@ static hipError_t map_next(struct mapping *mapping, hipMemGenericAllocationHandl
   return error;
 }
 
-void *rsm_ipc_map_allocations(const struct rsm_caller *caller, hipMemGenericAllocationHandle_t own,
-                              int file, size_t bytes, char **bases) {
+static void unmap(const struct rsm_job *job, void *mapping) {
+  (void)job;
+  const struct mapping *all = mapping;
+  for (int place = 0; place < all->mapped; ++place)
+    (void)hipMemUnmap(all->range + (size_t)place * all->bytes_each, all->bytes_each);
+  if (all->range)
+    (void)hipMemAddressFree(all->range, all->bytes_each * (size_t)all->places);
+  free(mapping);
+}
+
+struct rsm_mapping rsm_ipc_map_allocations(const struct rsm_caller *caller,
+                                           hipMemGenericAllocationHandle_t own, int file,
+                                           size_t bytes, char **bases) {
   struct rsm_job *job = caller->job;
   int *files = rsm_ipc_pass_file(caller, file);
   struct mapping *mapping = rsm_allocate(1, sizeof *mapping);
   mapping->bytes_each = bytes;
+  for (int pe = 0; pe < job->n_pes; ++pe)
+    mapping->places += rsm_is_mapped(job, pe);
   void *range = NULL;
-  hipError_t error = hipMemAddressReserve(&range, bytes * (size_t)job->n_pes, 0, NULL, 0);
+  hipError_t error = hipMemAddressReserve(&range, bytes * (size_t)mapping->places, 0, NULL, 0);
   mapping->range = range;
   for (int pe = 0; pe < job->n_pes; ++pe) {
-    if (error == hipSuccess) {
+    if (error == hipSuccess && rsm_is_mapped(job, pe)) {
+      bases[pe] = mapping->range + (size_t)mapping->mapped * bytes;
       error = map_next(mapping, own, files[pe]);
-      bases[pe] = mapping->range + (size_t)pe * bytes;
     }
     if (files[pe] >= 0)
       close(files[pe]);
@@ -45,23 +58,14 @@ void *rsm_ipc_map_allocations(const struct rsm_caller *caller, hipMemGenericAllo
   const hipMemAccessDesc access = {
       .location = {.type = hipMemLocationTypeDevice, .id = job->device},
       .flags = hipMemAccessFlagsProtReadWrite};
-  for (int pe = 0; pe < job->n_pes && error == hipSuccess; ++pe)
-    error = hipMemSetAccess(bases[pe], bytes, &access, 1);
+  for (int place = 0; place < mapping->mapped && error == hipSuccess; ++place)
+    error = hipMemSetAccess(mapping->range + (size_t)place * bytes, bytes, &access, 1);
   if (error == hipSuccess)
-    return mapping;
+    return (struct rsm_mapping){unmap, mapping};
   rsm_log(RSM_ERROR, caller->name,
           "cannot map the PEs' allocations of %zu bytes: %s. Check that their GPUs can reach each "
           "other.",
           bytes, hipGetErrorString(error));
-  rsm_ipc_unmap_allocations(job, mapping);
-  return NULL;
-}
-
-void rsm_ipc_unmap_allocations(struct rsm_job *job, void *mapping) {
-  const struct mapping *all = mapping;
-  for (int pe = 0; pe < all->mapped; ++pe)
-    (void)hipMemUnmap(all->range + (size_t)pe * all->bytes_each, all->bytes_each);
-  if (all->range)
-    (void)hipMemAddressFree(all->range, all->bytes_each * (size_t)job->n_pes);
-  free(mapping);
+  unmap(job, mapping);
+  return (struct rsm_mapping){0};
 }

@@ -1,39 +1,29 @@
 /* The IPC transport on the host: PEs of one host map each other's memory. */
 #pragma once
 
-#include "core/transport.h"
+#include "core/device.h"
 
-extern const struct rsm_transport rsm_ipc_transport;
+/* Opens the socket through which files pass, and names it in this PE's introduction. */
+int rsm_ipc_open(const struct rsm_caller *caller);
+void rsm_ipc_close(struct rsm_job *job);
 
-struct rsm_ipc_card {
-  char socket_name[8]; /* abstract, and so in no file system */
-  uint32_t socket_name_bytes;
-  unsigned char memory_handle[RSM_MEMORY_HANDLE_BYTES];
-};
+void rsm_ipc_warn_of_unsafe_atomics(const struct rsm_caller *caller);
 
-struct rsm_ipc {
-  int socket;
-  int mailbox_file;
-  struct rsm_channel **mailboxes;     /* by PE */
-  struct rsm_shared_memory *attached; /* by PE */
-};
-
-struct rsm_ipc_card rsm_ipc_card_of(const struct rsm_job *job, int pe);
-
-/* files.c. Passing is collective, and gives each other PE's file, or -1 for the caller. */
-int rsm_ipc_open_socket(struct rsm_ipc_card *card);
+/* files.c. Collective. Gives each other mapped PE's file, and -1 for the rest. */
 int *rsm_ipc_pass_file(const struct rsm_caller *caller, int file);
 
-/* mailbox.c */
-int rsm_ipc_create_mailbox(const struct rsm_job *job);
-void rsm_ipc_map_mailboxes(const struct rsm_caller *caller);
-void rsm_ipc_unmap_mailboxes(struct rsm_job *job);
-void rsm_ipc_post(struct rsm_job *job, int channel, int pe, int its_channel,
-                  const struct rsm_letter *letter);
-bool rsm_ipc_collect(struct rsm_job *job, int channel, int pe, struct rsm_letter *letter);
-void rsm_ipc_clear_channel(struct rsm_job *job, int channel);
+/* These are collective, and fill `bases` for the mapped PEs, the caller included. After a message
+ * they give a mapping with no `undo`. */
 
-/* allocations.c */
-void *rsm_ipc_map_allocations(const struct rsm_caller *caller, hipMemGenericAllocationHandle_t own,
-                              int file, size_t bytes, char **bases);
-void rsm_ipc_unmap_allocations(struct rsm_job *job, void *mapping);
+/* `all` describes each PE's memory, which is of one kind. */
+struct rsm_mapping rsm_ipc_map_memory(const struct rsm_caller *caller,
+                                      const struct rsm_shared_memory *all, char **bases);
+
+/* Each other PE's `file` of `bytes`, for the host alone. A failure ends the job. */
+struct rsm_mapping rsm_ipc_map_files(const struct rsm_caller *caller, int file, size_t bytes,
+                                     char **bases);
+
+/* allocations.c. Each PE's exported allocation of `bytes`. */
+struct rsm_mapping rsm_ipc_map_allocations(const struct rsm_caller *caller,
+                                           hipMemGenericAllocationHandle_t own, int file,
+                                           size_t bytes, char **bases);

@@ -39,3 +39,18 @@ bool rsm_atomics_reach(int device, const char *peer_bus_id, enum rsm_memory_kind
 
 /* Maps the virtual-memory allocation that another process exported as `file`. */
 hipError_t rsm_import_allocation(hipMemGenericAllocationHandle_t *allocation, int file);
+
+/* True where device memory is ordinary host memory. */
+extern const bool rsm_device_is_host;
+
+/* Copies between device memory and pinned host memory, in the order of the calls, without a compute
+ * unit: the program's kernel may hold them all. One thread at a time uses it. */
+struct rsm_copier;
+
+hipError_t rsm_copier_open(struct rsm_copier **copier, int device);
+/* Starts to copy `rows` rows of `bytes`. A pitch may be anything, negative too. */
+hipError_t rsm_copier_copy(struct rsm_copier *copier, void *dest, ptrdiff_t dest_pitch,
+                           const void *source, ptrdiff_t source_pitch, size_t bytes, size_t rows);
+/* Afterwards the host, and running kernels that acquire, see what was copied. */
+hipError_t rsm_copier_wait(struct rsm_copier *copier);
+void rsm_copier_close(struct rsm_copier *copier);

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "core/watchdog.h"
+#include "rma/route.h"
 
 hipError_t rsm_load_kernel(const struct rsm_job *job, const void *kernel, unsigned threads,
                            unsigned *most_blocks) {
@@ -37,14 +38,9 @@ void rsm_rma_close(struct rsm_rma *rma) {
     (void)hipHostFree(rma->result);
 }
 
-static void require(const struct rsm_caller *caller, bool condition, struct rsm_problem problem) {
-  if (!condition)
-    rsm_fail(caller->job, caller->name, "%s", rsm_problem_text(caller->job, problem).text);
-}
-
 int rsm_check_pe(const struct rsm_caller *caller, int rank) {
-  require(caller, rank >= 0 && rank < caller->team.size,
-          rsm_describe(RSM_BAD_PE, rank, caller->team.size, 0));
+  rsm_require(caller, rank >= 0 && rank < caller->team.size,
+              rsm_describe(RSM_BAD_PE, rank, caller->team.size, 0));
   return rsm_world_pe(caller->team, rank);
 }
 
@@ -56,9 +52,10 @@ static struct rsm_symmetric check_sides(const struct rsm_caller *caller, const v
   size_t span = rows.bytes + (reach < 0 ? below : (size_t)reach);
   const char *lowest = (const char *)remote - below;
   struct rsm_symmetric found = rsm_find_symmetric(caller->job, lowest, span);
-  require(caller, found.peers,
-          rsm_describe(RSM_NOT_SYMMETRIC, (int64_t)(uintptr_t)lowest, (int64_t)span, 0));
-  require(caller, local, rsm_describe(RSM_NULL_BUFFER, (int64_t)(rows.bytes * rows.count), 0, 0));
+  rsm_require(caller, found.peers,
+              rsm_describe(RSM_NOT_SYMMETRIC, (int64_t)(uintptr_t)lowest, (int64_t)span, 0));
+  rsm_require(caller, local,
+              rsm_describe(RSM_NULL_BUFFER, (int64_t)(rows.bytes * rows.count), 0, 0));
   found.offset += below;
   return found;
 }
@@ -66,17 +63,20 @@ static struct rsm_symmetric check_sides(const struct rsm_caller *caller, const v
 void rsm_put(const struct rsm_caller *caller, void *dest, const void *source, struct rsm_rows rows,
              int rank) {
   int pe = rsm_check_pe(caller, rank);
-  if (rows.bytes > 0 && rows.count > 0)
-    caller->job->transport->put(caller, check_sides(caller, dest, rows.dest_pitch, source, rows),
-                                pe, source, rows);
+  if (rows.bytes == 0 || rows.count == 0)
+    return;
+  rsm_route_put(caller, rsm_locate(check_sides(caller, dest, rows.dest_pitch, source, rows), pe),
+                pe, source, rows);
+  rsm_route_quiet(caller, false);
 }
 
 void rsm_get(const struct rsm_caller *caller, void *dest, const void *source, struct rsm_rows rows,
              int rank) {
   int pe = rsm_check_pe(caller, rank);
   if (rows.bytes > 0 && rows.count > 0)
-    caller->job->transport->get(
-        caller, dest, check_sides(caller, source, rows.source_pitch, dest, rows), pe, rows);
+    rsm_route_get(caller, dest,
+                  rsm_locate(check_sides(caller, source, rows.source_pitch, dest, rows), pe), pe,
+                  rows);
 }
 
 static bool within_reach(ptrdiff_t stride, size_t count, size_t element_bytes) {
@@ -88,22 +88,25 @@ static bool within_reach(ptrdiff_t stride, size_t count, size_t element_bytes) {
 
 struct rsm_rows rsm_strided_rows(const struct rsm_caller *caller, ptrdiff_t dest_stride,
                                  ptrdiff_t source_stride, size_t count, size_t element_bytes) {
-  require(caller,
-          within_reach(dest_stride, count, element_bytes) &&
-              within_reach(source_stride, count, element_bytes),
-          (struct rsm_problem){RSM_HUGE_TILE, 0, (int64_t)count, dest_stride, source_stride});
+  rsm_require(caller,
+              within_reach(dest_stride, count, element_bytes) &&
+                  within_reach(source_stride, count, element_bytes),
+              (struct rsm_problem){RSM_HUGE_TILE, 0, (int64_t)count, dest_stride, source_stride});
   return (struct rsm_rows){element_bytes, count, dest_stride * (ptrdiff_t)element_bytes,
                            source_stride * (ptrdiff_t)element_bytes};
 }
 
-/* A kernel does it, because only the device's atomics exclude those of kernels. */
+/* With no network a kernel does it, because only the device's atomics exclude those of kernels. */
 uint64_t rsm_atomic(struct rsm_rma *rma, const struct rsm_caller *caller, int op, void *word,
                     size_t bytes, uint64_t value, uint64_t expected, int rank) {
   struct rsm_job *job = caller->job;
   int pe = rsm_check_pe(caller, rank);
-  check_sides(caller, word, 0, rma->result, rsm_one_row(bytes));
-  require(caller, (uintptr_t)word % bytes == 0,
-          rsm_describe(RSM_MISALIGNED, (int64_t)(uintptr_t)word, (int64_t)bytes, 0));
+  struct rsm_symmetric found = check_sides(caller, word, 0, rma->result, rsm_one_row(bytes));
+  rsm_require(caller, (uintptr_t)word % bytes == 0,
+              rsm_describe(RSM_MISALIGNED, (int64_t)(uintptr_t)word, (int64_t)bytes, 0));
+  if (job->network)
+    return job->network->atomic(caller, op, rsm_far_address(found.region, found.offset), pe, bytes,
+                                value, expected);
   const struct rsm_rma_task task = {.call = {job->on_device, caller->name},
                                     .kind = RSM_RMA_ATOMIC,
                                     .pe = pe,
@@ -123,8 +126,8 @@ uint64_t rsm_atomic(struct rsm_rma *rma, const struct rsm_caller *caller, int op
 
 void rsm_signal(struct rsm_rma *rma, const struct rsm_caller *caller, uint64_t *word,
                 uint64_t value, int op, int rank) {
-  require(caller, op == ROCSHMEM_SIGNAL_SET || op == ROCSHMEM_SIGNAL_ADD,
-          rsm_describe(RSM_BAD_SIGNAL_OP, op, 0, 0));
+  rsm_require(caller, op == ROCSHMEM_SIGNAL_SET || op == ROCSHMEM_SIGNAL_ADD,
+              rsm_describe(RSM_BAD_SIGNAL_OP, op, 0, 0));
   rsm_atomic(rma, caller, op == ROCSHMEM_SIGNAL_SET ? RSM_ATOMIC_SET : RSM_ATOMIC_ADD, word,
              sizeof *word, value, 0, rank);
 }
@@ -132,7 +135,7 @@ void rsm_signal(struct rsm_rma *rma, const struct rsm_caller *caller, uint64_t *
 /* The words may be in device memory, so each look is at a fresh copy. */
 uint64_t rsm_watch(const struct rsm_caller *caller, const struct rsm_wait *wait, bool blocks) {
   struct rsm_problem problem = rsm_check_wait(wait);
-  require(caller, problem.kind == RSM_NO_PROBLEM, problem);
+  rsm_require(caller, problem.kind == RSM_NO_PROBLEM, problem);
   void *copy = rsm_allocate(wait->count, rsm_type_bytes(wait->type));
   struct rsm_scan scan = {0};
   for (struct rsm_waiter waiter = {0};;
@@ -177,7 +180,8 @@ void rsm_clear_lock(struct rsm_rma *rma, const struct rsm_caller *caller, long *
 void rsm_rma_on_stream(const struct rsm_rma *rma, const struct rsm_caller *caller,
                        struct rsm_rma_task task, hipStream_t stream) {
   task.call = (struct rsm_kernel_call){caller->job->on_device, caller->name};
-  unsigned blocks = rsm_blocks_for(task.bytes, rma->most_blocks);
+  bool mapped = task.pe >= 0 && task.pe < caller->job->n_pes && rsm_is_mapped(caller->job, task.pe);
+  unsigned blocks = mapped ? rsm_blocks_for(task.bytes, rma->most_blocks) : 1;
   struct rsm_device_scope scope = rsm_device_enter(caller->job);
   /* One block cannot signal for the others, so a large put goes first by itself. */
   if (task.kind == RSM_RMA_PUT_SIGNAL && blocks > 1) {

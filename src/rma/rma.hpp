@@ -31,11 +31,9 @@ RSM_INLINE Target find_word(const Call &call, const void *word, size_t bytes, in
   return target;
 }
 
-enum class Direction { kPut, kGet };
-
-// Every put and get, blocking or not: on a mapped peer there is nothing to gain by returning early.
+// Every put and get. Only over a network is there anything to gain by not blocking.
 template <class Group, Direction kDirection, int kLevels>
-RSM_INLINE int transfer(const Call &call, const Tile<kLevels> &tile, int rank) {
+RSM_INLINE int transfer(const Call &call, const Tile<kLevels> &tile, int rank, bool blocks = true) {
   constexpr bool kPut = kDirection == Direction::kPut;
   const Target target = find_target(call, kPut ? tile.dest : tile.source, rank);
   const Side local = kPut ? tile.source : tile.dest;
@@ -47,12 +45,10 @@ RSM_INLINE int transfer(const Call &call, const Tile<kLevels> &tile, int rank) {
   Group::sync();
   if (tile.shape.run == 0)
     return ROCSHMEM_SUCCESS;
-  if constexpr (kPut) {
-    route::put(target.address, target.pe, local.origin, tile.shape, Group::share());
-  } else {
-    platform::acquire(); // Drops cached lines, so that polling with a get sees the peer's release.
-    route::get(local.origin, target.address, target.pe, tile.shape, Group::share());
-  }
+  if constexpr (kPut)
+    route::put<Group>(call, target.address, target.pe, local.origin, tile.shape, blocks);
+  else
+    route::get<Group>(call, local.origin, target.address, target.pe, tile.shape, blocks);
   gather_stores<Group>();
   return ROCSHMEM_SUCCESS;
 }
@@ -68,16 +64,26 @@ RSM_INLINE void get(const Call &call, void *dest, const void *source, size_t byt
 }
 
 template <class Group>
+RSM_INLINE void put_nbi(const Call &call, void *dest, const void *source, size_t bytes, int rank) {
+  transfer<Group, Direction::kPut>(call, buffers(dest, source, bytes), rank, false);
+}
+
+template <class Group>
+RSM_INLINE void get_nbi(const Call &call, void *dest, const void *source, size_t bytes, int rank) {
+  transfer<Group, Direction::kGet>(call, buffers(dest, source, bytes), rank, false);
+}
+
+template <class Group>
 RSM_INLINE void store(const Call &call, void *dest, size_t bytes, uint64_t bits, int rank) {
   const Target target = find_word(call, dest, bytes, rank);
-  route::store(target.address, target.pe, bytes, bits);
+  route::store(call, target.address, target.pe, bytes, bits);
   platform::complete_stores();
 }
 
 template <class Group>
 RSM_INLINE uint64_t load(const Call &call, const void *source, size_t bytes, int rank) {
   const Target target = find_word(call, source, bytes, rank);
-  const uint64_t bits = route::load(target.address, target.pe, bytes);
+  const uint64_t bits = route::load(call, target.address, target.pe, bytes);
   platform::acquire(); // Pairs with the peer's quiet: programs poll a flag with g.
   return bits;
 }
@@ -86,11 +92,7 @@ template <class Group>
 RSM_INLINE uint64_t atomic(const Call &call, int op, void *word, size_t bytes, uint64_t value,
                            uint64_t expected, int rank) {
   const Target target = find_word(call, word, bytes, rank);
-  // Programs take an atomic as proof that their wave's earlier puts have arrived, with no fence
-  // between.
-  if (op != RSM_ATOMIC_FETCH)
-    route::quiet();
-  const uint64_t old = route::atomic(op, target.address, target.pe, bytes, value, expected);
+  const uint64_t old = route::atomic(call, op, target.address, target.pe, bytes, value, expected);
   if (call.returns)
     platform::acquire(); // Pairs with the quiet before another PE's atomic on this word.
   else
@@ -116,6 +118,13 @@ RSM_INLINE void put_signal(const Call &call, void *dest, const void *source, siz
 }
 
 template <class Group>
+RSM_INLINE void put_signal_nbi(const Call &call, void *dest, const void *source, size_t bytes,
+                               uint64_t *word, uint64_t value, int op, int rank) {
+  put_nbi<Group>(call, dest, source, bytes, rank);
+  signal<Group>(call, word, value, op, rank);
+}
+
+template <class Group>
 RSM_INLINE uint64_t signal_fetch(const Call & /*call*/, const uint64_t *word) {
   uint64_t value = 0;
   if (Group::lane() == 0) {
@@ -126,22 +135,33 @@ RSM_INLINE uint64_t signal_fetch(const Call & /*call*/, const uint64_t *word) {
   return Group::from_first_lane(value);
 }
 
-// Also every fence: between mapped peers, ordering costs as much as completing.
-template <class Group> RSM_INLINE void quiet(const Call & /*call*/) { route::quiet(); }
+template <class Group> RSM_INLINE void quiet(const Call &call) { route::quiet(call); }
+
+template <class Group> RSM_INLINE void fence(const Call &call) { route::fence(call); }
+
+RSM_INLINE void check_rank(const Call &call, int rank) {
+  if (static_cast<unsigned>(rank) >= static_cast<unsigned>(call.team().size))
+    fail(call, rsm_describe(RSM_BAD_PE, rank, call.team().size, 0));
+}
+
+template <class Group> RSM_INLINE void fence_peer(const Call &call, int rank) {
+  check_rank(call, rank);
+  route::fence(call);
+}
 
 template <class Group>
 RSM_INLINE void quiet_peers(const Call &call, const int *ranks, size_t count) {
   for (size_t i = 0; i < count; ++i)
-    if (static_cast<unsigned>(ranks[i]) >= static_cast<unsigned>(call.team().size))
-      fail(call, rsm_describe(RSM_BAD_PE, ranks[i], call.team().size, 0));
-  route::quiet();
+    check_rank(call, ranks[i]);
+  route::quiet(call);
 }
 
 template <class Group> RSM_INLINE void *pointer(const Call &call, const void *address, int pe) {
   const Target target = find_target(call, buffer_side(address, 1), pe);
   if (target.problem.kind == RSM_BAD_PE)
     fail(call, target.problem);
-  return target.address ? route::mapped(target.address, target.pe) : nullptr;
+  char *const copy = target.address ? route::locate(target.address, target.pe) : nullptr;
+  return rsm_is_far(copy) ? nullptr : copy;
 }
 
 } // namespace rocshmem_detail

@@ -1,120 +1,104 @@
-// The device's transport interface: finds a symmetric address, and takes the path to each peer.
-// Nothing above this file holds a pointer into a peer. These calls neither check nor synchronise.
+// The device's transport interface: takes the path to each peer. These calls check nothing, and
+// only those that name a group synchronise it.
 #pragma once
 
-#include <rocshmem/detail/core/call.hpp>
 #include <rocshmem/detail/ipc/ipc.hpp>
+#include <rocshmem/detail/rma/network.hpp>
 
 namespace rocshmem_detail {
-
-// An address as every PE can name it.
-struct Symmetric {
-  char *const *peers;
-  size_t offset;
-
-  Symmetric() = default;
-  RSM_INLINE Symmetric(const rsm_segment &segment, const void *address)
-      : peers(segment.peers), offset(reinterpret_cast<uintptr_t>(address) - segment.base) {}
-
-  RSM_INLINE explicit operator bool() const { return peers != nullptr; }
-
-  RSM_INLINE Symmetric operator+(ptrdiff_t bytes) const {
-    Symmetric moved = *this;
-    moved.offset += static_cast<size_t>(bytes);
-    return moved;
-  }
-};
 
 // World PEs start, start + stride and so on.
 struct Peers {
   int start, stride, count;
 };
 
-RSM_OUT_OF_LINE const rsm_segment *find_registered(const rsm_device_world *world, uintptr_t address,
-                                                   size_t bytes) {
-  const rsm_segment *local = nullptr;
-  RSM_NO_UNROLL
-  for (size_t i = 0; i < world->registered_count; ++i) {
-    const rsm_segment *segment = &world->registered[i];
-    if (segment->bytes == 0 || !rsm_segment_holds(segment, address, bytes))
-      continue;
-    if (segment->peers != nullptr)
-      return segment;
-    local = segment;
-  }
-  return local;
-}
-
-RSM_INLINE uintptr_t lowest_address(Side side) {
-  return reinterpret_cast<uintptr_t>(side.origin) + static_cast<uintptr_t>(side.low);
-}
-
-RSM_INLINE size_t span_bytes(Side side) { return static_cast<size_t>(side.high - side.low); }
-
-// The segment that holds all of `side`, or null.
-RSM_INLINE const rsm_segment *find_segment(const Call &call, Side side) {
-  const rsm_segment *heap = &call.world()->heap;
-  return rsm_segment_holds(heap, lowest_address(side), span_bytes(side))
-             ? heap
-             : find_registered(call.world(), lowest_address(side), span_bytes(side));
-}
-
-// False unless all of `side` is symmetric.
-RSM_INLINE Symmetric find_symmetric(const Call &call, Side side) {
-  const rsm_segment heap = call.world()->heap;
-  if (rsm_segment_holds(&heap, lowest_address(side), span_bytes(side)))
-    return {heap, side.origin};
-  const rsm_segment *registered =
-      find_registered(call.world(), lowest_address(side), span_bytes(side));
-  return registered != nullptr ? Symmetric(*registered, side.origin) : Symmetric();
-}
-
-RSM_INLINE rsm_problem describe_side(int kind, Side side) {
-  return rsm_describe(kind, static_cast<int64_t>(lowest_address(side)), side.high - side.low, 0);
-}
-
 namespace route {
 
-RSM_INLINE char *mapped(Symmetric address, int pe) { return address.peers[pe] + address.offset; }
+// A pointer if the peer is mapped, and else a far address.
+RSM_INLINE char *locate(Symmetric address, int pe) { return address.peers[pe] + address.offset; }
 
 RSM_INLINE ipc::Copies copies(Symmetric address, Peers peers) {
   return {address.peers + peers.start, address.offset, peers.stride, peers.count};
 }
 
-template <int kLevels>
-RSM_INLINE void put(Symmetric dest, int pe, const char *source, const Shape<kLevels> &shape,
-                    Share share) {
-  move_shape(Copy{mapped(dest, pe), source}, shape, share);
+// The group must have synchronised, and must gather its stores afterwards.
+template <class Group, int kLevels>
+RSM_INLINE void put(const Call &call, Symmetric dest, int pe, char *source,
+                    const Shape<kLevels> &shape, bool blocks) {
+  char *const to = locate(dest, pe);
+  if (rsm_is_far(to))
+    network::transfer<Group, Direction::kPut>(call, to, pe, source, shape, blocks);
+  else
+    move_shape(Copy{to, source}, shape, Group::share());
 }
 
-template <int kLevels>
-RSM_INLINE void get(char *dest, Symmetric source, int pe, const Shape<kLevels> &shape,
-                    Share share) {
-  move_shape(Copy{dest, mapped(source, pe)}, shape, share);
+template <class Group, int kLevels>
+RSM_INLINE void get(const Call &call, char *dest, Symmetric source, int pe,
+                    const Shape<kLevels> &shape, bool blocks) {
+  char *const from = locate(source, pe);
+  if (rsm_is_far(from)) {
+    network::transfer<Group, Direction::kGet>(call, from, pe, dest, shape, blocks);
+  } else {
+    platform::acquire(); // Drops cached lines, so that polling with a get sees the peer's release.
+    move_shape(Copy{dest, from}, shape, Group::share());
+  }
 }
 
-RSM_INLINE void store(Symmetric dest, int pe, size_t bytes, uint64_t bits) {
-  ipc::store(mapped(dest, pe), bytes, bits);
+RSM_INLINE void store(const Call &call, Symmetric dest, int pe, size_t bytes, uint64_t bits) {
+  char *const to = locate(dest, pe);
+  if (rsm_is_far(to))
+    network::store(call, as_number(to), pe, bytes, bits);
+  else
+    ipc::store(to, bytes, bits);
 }
 
-RSM_INLINE uint64_t load(Symmetric source, int pe, size_t bytes) {
-  return ipc::load(mapped(source, pe), bytes);
+RSM_INLINE uint64_t load(const Call &call, Symmetric source, int pe, size_t bytes) {
+  const char *const from = locate(source, pe);
+  return rsm_is_far(from) ? network::load(call, as_number(from), pe, bytes)
+                          : ipc::load(from, bytes);
 }
 
-RSM_INLINE uint64_t atomic(int op, Symmetric word, int pe, size_t bytes, uint64_t value,
-                           uint64_t expected) {
+// It follows the wave's earlier puts to that PE: programs take it as proof that they have arrived.
+// The old value comes back only if the call returns one.
+RSM_INLINE uint64_t atomic(const Call &call, int op, Symmetric word, int pe, size_t bytes,
+                           uint64_t value, uint64_t expected) {
+  char *const address = locate(word, pe);
+  if (char *const far = word.peers[RSM_FAR_COPY]; far != nullptr)
+    return network::atomic(call,
+                           {static_cast<uint64_t>(as_number(far)) + word.offset, value, expected,
+                            pe, static_cast<uint8_t>(op), static_cast<uint8_t>(bytes),
+                            call.returns},
+                           !rsm_is_far(address));
+  if (op != RSM_ATOMIC_FETCH)
+    platform::release(); // Pairs with the acquire that ends every wait.
   if (bytes == sizeof(uint64_t))
-    return ipc::atomic(op, reinterpret_cast<uint64_t *>(mapped(word, pe)), value, expected);
-  return ipc::atomic(op, reinterpret_cast<uint32_t *>(mapped(word, pe)),
-                     static_cast<uint32_t>(value), static_cast<uint32_t>(expected));
+    return ipc::atomic(op, reinterpret_cast<uint64_t *>(address), value, expected);
+  return ipc::atomic(op, reinterpret_cast<uint32_t *>(address), static_cast<uint32_t>(value),
+                     static_cast<uint32_t>(expected));
 }
 
 // Completes the caller's earlier operations, and those that a barrier has gathered from other
 // threads. Pairs with the acquire that ends every wait.
-RSM_INLINE void quiet() { platform::release(); }
+RSM_INLINE void quiet(const Call &call) {
+  platform::release();
+  if (call.networked())
+    network::quiet(call);
+}
 
-// The compound moves below are what collectives ask for. Between mapped peers each is one pass over
-// the data.
+// Between mapped peers, ordering costs as much as completing.
+RSM_INLINE void fence(const Call &call) {
+  platform::release();
+  if (call.networked())
+    network::fence(call);
+}
+
+// The moves below are for collectives among mapped peers. Each is one pass over the data.
+
+template <int kLevels>
+RSM_INLINE void copy_to(Symmetric dest, int pe, const char *source, const Shape<kLevels> &shape,
+                        Share share) {
+  move_shape(Copy{locate(dest, pe), source}, shape, share);
+}
 
 // Puts local `source` to each of `peers`.
 template <int kLevels>
@@ -127,14 +111,14 @@ RSM_INLINE void spread(Symmetric dest, Peers peers, const char *source, const Sh
 template <int kLevels>
 RSM_INLINE void relay(Symmetric dest, Peers peers, Symmetric source, int pe, const char *local,
                       const Shape<kLevels> &shape, Share share) {
-  spread(dest, peers, source ? mapped(source, pe) : local, shape, share);
+  spread(dest, peers, source ? locate(source, pe) : local, shape, share);
 }
 
 // Exchanges `local` with `remote` on `pe`.
 template <int kLevels>
 RSM_INLINE void swap(Symmetric remote, int pe, char *local, const Shape<kLevels> &shape,
                      Share share) {
-  move_shape(ipc::Swap{mapped(remote, pe), local}, shape, share);
+  move_shape(ipc::Swap{locate(remote, pe), local}, shape, share);
 }
 
 // Gets `source` from each of `senders`, reduces in that order, and puts the result to each of
@@ -146,20 +130,36 @@ RSM_INLINE void fold(Symmetric dest, Peers receivers, Symmetric source, Peers se
              share);
 }
 
-// One or two flags at `offset` in a member's part of the team's area.
-class Flags {
+// One or two flags at `offset` in a member's area. If `kMayBeFar`, it need not be mapped.
+template <bool kMayBeFar> class FlagsOn {
 public:
-  RSM_INLINE Flags(const rsm_device_team &team, int member, unsigned offset)
-      : words_(reinterpret_cast<uint64_t *>(team.member_areas[member] + offset)) {}
+  RSM_INLINE FlagsOn(const Call &call, const rsm_device_team &team, int member, unsigned offset)
+      : call_(&call), words_(reinterpret_cast<uint64_t *>(team.member_areas[member] + offset)),
+        pe_(rsm_world_pe(team.shape, member)) {}
 
-  RSM_INLINE void store(uint64_t value) const { platform::store_relaxed(words_, value); }
+  RSM_INLINE void store(uint64_t value) const { store_word(words_, value); }
   RSM_INLINE void store(uint64_t first, uint64_t second) const {
-    platform::store_pair(words_, first, second);
+    if (!kMayBeFar || !rsm_is_far(words_))
+      return platform::store_pair(words_, first, second);
+    store_word(words_, first);
+    store_word(words_ + 1, second);
   }
 
 private:
+  RSM_INLINE void store_word(uint64_t *word, uint64_t value) const {
+    if (kMayBeFar && rsm_is_far(word))
+      network::store(*call_, as_number(word), pe_, sizeof value, value);
+    else
+      platform::store_relaxed(word, value);
+  }
+
+  const Call *call_;
   uint64_t *words_;
+  int pe_;
 };
+
+using Flags = FlagsOn<false>;
+using AnyFlags = FlagsOn<true>;
 
 } // namespace route
 } // namespace rocshmem_detail

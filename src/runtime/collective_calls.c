@@ -1,6 +1,7 @@
 /* The host's collective entry points, on the default world. A collective's team decides, so its
  * context is ignored. */
 #include <rocshmem/rocshmem_host.h>
+#include <stdlib.h>
 
 #include "coll/host.h"
 #include "runtime/current.h"
@@ -47,10 +48,12 @@ void rocshmem_internal_broadcast_active_set(struct rsm_call call, void *dest, co
              start, log_stride, size,
              fits ? "does not include this PE, and only its members may call"
                   : "does not fit the job");
+  rsm_place_members(caller.job, &members);
   pthread_mutex_lock(&rsm_current->teams.lock);
   rsm_host_broadcast(&caller, &members, task_of(RSM_BROADCAST, NULL, dest, source, count, root),
                      element_bytes);
   pthread_mutex_unlock(&rsm_current->teams.lock);
+  free(members.places);
 }
 
 static struct rsm_collective_task reduction_of(int reduction, bool scatters, uint64_t *team,

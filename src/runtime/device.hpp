@@ -32,7 +32,8 @@ template <class Group> RSM_INLINE void query_thread(const Call & /*call*/, int *
   *provided = ROCSHMEM_THREAD_WG_FUNNELED;
 }
 
-// Mapped peers need no queues, so all of a team's contexts are one, and they never run out.
+// A PE's waves share its network queues, so all of a team's contexts are one, and they never run
+// out.
 template <class Group>
 RSM_INLINE int create_context(const Call &call, rocshmem_team_t handle, rocshmem_ctx_t *ctx) {
   const Team team(team_state(call.ctx, handle));
@@ -42,10 +43,6 @@ RSM_INLINE int create_context(const Call &call, rocshmem_team_t handle, rocshmem
                        : rocshmem_ctx_t{nullptr, nullptr};
   Group::sync();
   return team.exists() ? 0 : -1;
-}
-
-template <class Group> RSM_INLINE void quiet_peer(const Call &call, int rank) {
-  quiet_peers<Group>(call, &rank, 1);
 }
 
 template <class Group> RSM_INLINE void fence_system(const Call & /*call*/) {

@@ -3,7 +3,7 @@
 #pragma once
 
 #include <hip/hip_runtime_api.h>
-#include <rocshmem/detail/core/types_abi.h>
+#include <rocshmem/detail/core/network_abi.h>
 
 struct rsm_call {
   const void *ctx; /* a rocshmem_ctx_t, or null for the default context */
@@ -51,6 +51,15 @@ uint64_t rocshmem_internal_watch(struct rsm_call call, bool blocks, int goal, in
 void rocshmem_internal_set_lock(struct rsm_call call, long *lock);
 int rocshmem_internal_test_lock(struct rsm_call call, long *lock);
 void rocshmem_internal_clear_lock(struct rsm_call call, long *lock);
+
+/* The host's calls are complete when they return, which leaves these nothing of their own to do. */
+#define rocshmem_internal_put_nbi rocshmem_internal_put
+#define rocshmem_internal_get_nbi rocshmem_internal_get
+#define rocshmem_internal_put_signal_nbi rocshmem_internal_put_signal
+#define rocshmem_internal_fence rocshmem_internal_quiet
+
+/* All zero in a job with no network peer. */
+struct rsm_traffic rocshmem_internal_traffic(void);
 
 void rocshmem_internal_barrier(struct rsm_call call, uint64_t *team);
 int rocshmem_internal_broadcast(struct rsm_call call, uint64_t *team, void *dest,

@@ -1,24 +1,25 @@
 /* Starting and ending the default world. */
 #include <assert.h>
+#include <rocshmem/detail/core/unit_abi.h>
 #include <rocshmem/rocshmem_host.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "core/ending.h"
 #include "core/rendezvous.h"
-#include "core/watchdog.h"
+#include "runtime/backends.h"
 #include "runtime/current.h"
 
 static_assert(sizeof(struct rsm_unique_id) <= ROCSHMEM_UNIQUE_ID_BYTES, "the id must fit");
 
 struct rsm_world *rsm_current;
-static pid_t owner;
+uint64_t *rocshmem_internal_shared_team = RSM_TEAM_HANDLE(RSM_SHARED_SLOT);
+static bool ever_started;
 
 struct rsm_caller rsm_enter(struct rsm_call call) {
   if (!rsm_current)
     rsm_fail(NULL, call.name, "called %s. Call rocshmem_init or rocshmem_init_attr first.",
-             owner ? "after rocshmem_finalize" : "before rocshmem_init");
+             ever_started ? "after rocshmem_finalize" : "before rocshmem_init");
   struct rsm_job *job = &rsm_current->job;
   struct rsm_caller caller = {job, call.name, call.returns, rsm_world_team(rsm_current)->shape};
   rsm_fill_units(&caller);
@@ -35,23 +36,6 @@ struct rsm_caller rsm_enter(struct rsm_call call) {
   return caller;
 }
 
-/* Runs before the HIP runtime shuts down, and takes the watchdog's pinned memory with it. */
-static void leave_at_exit(int status, void *unused) {
-  (void)unused;
-  if (getpid() != owner)
-    return;
-  rsm_yield_to_ending();
-  if (!rsm_current)
-    return;
-  struct rsm_job *job = &rsm_current->job;
-  rsm_watchdog_stop(job);
-  rsm_links_announce(
-      &job->links,
-      (struct rsm_notice){status == 0 ? RSM_NOTICE_LEFT : RSM_NOTICE_LOST, job->pe, status});
-  if (status != 0)
-    rsm_stop_waiting_kernels(job);
-}
-
 static int start(const struct rsm_rendezvous *rendezvous, const struct rsm_config *config,
                  const char *call) {
   if (rendezvous->n_pes < 1 || rendezvous->n_pes > RSM_MAX_PES || rendezvous->pe < 0 ||
@@ -65,14 +49,14 @@ static int start(const struct rsm_rendezvous *rendezvous, const struct rsm_confi
     rsm_log_set_pe(-1, 0);
     return ROCSHMEM_ERROR;
   }
-  if (!owner)
-    on_exit(leave_at_exit, NULL);
-  owner = getpid();
+  ever_started = true;
+  rocshmem_internal_shared_team =
+      config->disable_ipc.value ? NULL : RSM_TEAM_HANDLE(RSM_SHARED_SLOT);
   const struct rsm_job *job = rsm_enter((struct rsm_call){.name = call}).job;
   rsm_log(RSM_VERSION, call, "version " ROCSHMEM_VERSION " for " ROCSHMEM_PLATFORM ".");
   rsm_log(RSM_INFO, call, "back end %s, device %d (%s) shared by %d PEs, heap of %zu bytes.",
-          job->transport->name, job->device, job->peers[job->pe].device, job->device_sharers,
-          job->heap.bytes);
+          rsm_backend_name(job->backend), job->device, job->peers[job->pe].device,
+          job->device_sharers, job->heap.bytes);
   return ROCSHMEM_SUCCESS;
 }
 

@@ -2,6 +2,7 @@
 #include <rocshmem/rocshmem.h>
 #include <stdio.h>
 
+#include "core/network.h"
 #include "runtime/current.h"
 
 static void answer(int *result, int value) {
@@ -31,10 +32,15 @@ void rocshmem_vendor_get_version_info(int *major, int *minor, int *patch) {
 }
 
 BackendType rocshmem_query_backend_type(void) {
-  int backend = RSM_ENTER(false).job->transport->backend;
+  enum rsm_backend backend = RSM_ENTER(false).job->backend;
   return backend == RSM_BACKEND_GDA  ? GDA_BACKEND
          : backend == RSM_BACKEND_RO ? RO_BACKEND
                                      : IPC_BACKEND;
+}
+
+struct rsm_traffic rocshmem_internal_traffic(void) {
+  struct rsm_caller caller = RSM_ENTER(false);
+  return caller.job->network ? caller.job->network->count(&caller) : (struct rsm_traffic){0};
 }
 
 void *rocshmem_get_device_ctx(void) { return RSM_ENTER(false).job->on_device; }

@@ -3,7 +3,10 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "ipc/ipc.h"
+#include "rma/route.h"
 #include "runtime/current.h"
+#include "runtime/regions.h"
 
 /* The places of one kind of registration. */
 struct places {
@@ -25,10 +28,6 @@ static size_t find_place(const struct rsm_job *job, struct places places, uintpt
   return places.first;
 }
 
-static bool overlap(uintptr_t one, size_t one_bytes, uintptr_t other, size_t other_bytes) {
-  return one - other < other_bytes || other - one < one_bytes;
-}
-
 /* Gives a free place for a new registration, or `places.end` after a message. */
 static size_t admit(const struct rsm_caller *caller, struct places places, const void *address,
                     size_t bytes, const char *limit) {
@@ -40,8 +39,8 @@ static size_t admit(const struct rsm_caller *caller, struct places places, const
   for (size_t place = places.first; place < places.end; ++place) {
     const struct rsm_host_segment *segment = &job->segments[place];
     if (segment->range.bytes > 0 &&
-        (overlap((uintptr_t)address, bytes, segment->original, segment->range.bytes) ||
-         overlap((uintptr_t)address, bytes, segment->range.base, segment->range.bytes))) {
+        (rsm_overlap((uintptr_t)address, bytes, segment->original, segment->range.bytes) ||
+         rsm_overlap((uintptr_t)address, bytes, segment->range.base, segment->range.bytes))) {
       rsm_log(RSM_ERROR, caller->name,
               "the %zu bytes at %p overlap a registered buffer. Unregister that first.", bytes,
               address);
@@ -56,15 +55,33 @@ static size_t admit(const struct rsm_caller *caller, struct places places, const
   return place;
 }
 
+/* A network that cannot reach the buffer leaves kernels to stage it, so that is no error. */
+static void enter_local(const struct rsm_caller *caller, size_t place, void *address,
+                        size_t bytes) {
+  struct rsm_region_key unused;
+  if (caller->job->network)
+    caller->job->network->expose(caller, RSM_FIRST_REGISTERED_REGION + place,
+                                 (struct rsm_region){address, bytes, rsm_device_is_host, false},
+                                 &unused);
+  rsm_publish_segment(caller, place,
+                      (struct rsm_host_segment){.range = {(uintptr_t)address, bytes, NULL, 0},
+                                                .original = (uintptr_t)address});
+}
+
+static void remove_local(const struct rsm_caller *caller, size_t place) {
+  rsm_publish_segment(caller, place, (struct rsm_host_segment){0});
+  rsm_route_quiet(caller, true);
+  if (caller->job->network)
+    caller->job->network->withdraw(caller, RSM_FIRST_REGISTERED_REGION + place);
+}
+
 int rocshmem_buffer_register(void *addr, size_t length) {
   struct rsm_caller caller = RSM_ENTER(true);
   struct places places = local_places(caller.job);
   pthread_mutex_lock(&caller.job->segments_lock);
   size_t place = admit(&caller, places, addr, length, "ROCSHMEM_GDA_NUM_USER_BUFFERS");
   if (place < places.end)
-    rsm_publish_segment(&caller, place,
-                        (struct rsm_host_segment){.range = {(uintptr_t)addr, length, NULL, 0},
-                                                  .original = (uintptr_t)addr});
+    enter_local(&caller, place, addr, length);
   pthread_mutex_unlock(&caller.job->segments_lock);
   return place < places.end ? ROCSHMEM_SUCCESS : ROCSHMEM_ERROR;
 }
@@ -75,7 +92,7 @@ int rocshmem_buffer_unregister(void *addr) {
   pthread_mutex_lock(&caller.job->segments_lock);
   size_t place = addr ? find_place(caller.job, places, (uintptr_t)addr) : places.end;
   if (place < places.end)
-    rsm_publish_segment(&caller, place, (struct rsm_host_segment){0});
+    remove_local(&caller, place);
   pthread_mutex_unlock(&caller.job->segments_lock);
   return place < places.end ? ROCSHMEM_SUCCESS
                             : RSM_REFUSE(__func__, "no registered buffer starts at %p.", addr);
@@ -87,7 +104,7 @@ void rocshmem_buffer_unregister_all(void) {
   pthread_mutex_lock(&caller.job->segments_lock);
   for (size_t place = places.first; place < places.end; ++place)
     if (caller.job->segments[place].range.bytes > 0)
-      rsm_publish_segment(&caller, place, (struct rsm_host_segment){0});
+      remove_local(&caller, place);
   pthread_mutex_unlock(&caller.job->segments_lock);
 }
 
@@ -118,13 +135,7 @@ static struct allocation export_allocation(void *address, size_t length, const c
   return (struct allocation){.file = -1};
 }
 
-static void release(struct rsm_job *job, struct rsm_host_segment segment) {
-  if (segment.mapping)
-    job->transport->unmap_allocations(job, segment.mapping);
-  free((void *)segment.range.peers);
-}
-
-static void *share(const struct rsm_caller *caller, size_t place, void *address, size_t length,
+static void *share(const struct rsm_caller *caller, void *address, size_t length,
                    struct allocation allocation) {
   struct rsm_job *job = caller->job;
   const struct rsm_team *world = rsm_world_team(rsm_current);
@@ -137,23 +148,22 @@ static void *share(const struct rsm_caller *caller, size_t place, void *address,
             allocation.offset, allocation.bytes);
     return NULL;
   }
-  char **peers = (char **)rsm_allocate((size_t)job->n_pes, sizeof *peers);
-  struct rsm_host_segment segment = {
-      .range = {.bytes = length, .peers = peers, .id = ++rsm_current->registrations % 0x7fff + 1},
-      .original = (uintptr_t)address};
-  segment.mapping = job->transport->map_allocations(caller, allocation.handle, allocation.file,
-                                                    allocation.bytes, peers);
-  if (!rsm_all_fine(caller, world, letter, segment.mapping)) {
-    release(job, segment);
-    return NULL;
+  char **copies = (char **)rsm_allocate((size_t)job->n_pes, sizeof *copies);
+  struct rsm_new_region region = {copies, length, rsm_device_is_host, (uintptr_t)address,
+                                  rsm_ipc_map_allocations(caller, allocation.handle,
+                                                          allocation.file, allocation.bytes,
+                                                          copies)};
+  void *shared = NULL;
+  if (rsm_all_fine(caller, world, letter, region.mapping.undo)) {
+    for (int pe = 0; pe < job->n_pes; ++pe)
+      if (copies[pe])
+        copies[pe] += allocation.offset;
+    shared = rsm_open_region(rsm_current, caller, region) < 0 ? NULL : copies[job->pe];
+  } else {
+    rsm_undo_mapping(job, &region.mapping);
   }
-  for (int pe = 0; pe < job->n_pes; ++pe)
-    peers[pe] += allocation.offset;
-  segment.range.base = (uintptr_t)peers[job->pe];
-  pthread_mutex_lock(&job->segments_lock);
-  rsm_publish_segment(caller, place, segment);
-  pthread_mutex_unlock(&job->segments_lock);
-  return peers[job->pe];
+  free((void *)copies);
+  return shared;
 }
 
 void *rocshmem_buffer_register_symmetric(void *addr, size_t length) {
@@ -167,7 +177,7 @@ void *rocshmem_buffer_register_symmetric(void *addr, size_t length) {
   if (rsm_all_fine(&caller, rsm_world_team(rsm_current),
                    (struct rsm_letter){RSM_CALL_REGISTER, {(int64_t)length}, 0},
                    allocation.file >= 0))
-    shared = share(&caller, place, addr, length, allocation);
+    shared = share(&caller, addr, length, allocation);
   else if (allocation.file >= 0)
     rsm_reject(&caller, rsm_describe(RSM_MEMBER_REFUSED, 0, 0, 0));
   if (allocation.file >= 0) {
@@ -191,17 +201,6 @@ int rocshmem_buffer_unregister_symmetric(void *addr) {
                      __func__,
                      "%p is not an address that rocshmem_buffer_register_symmetric returned.",
                      addr);
-  rsm_exchange(&caller, rsm_world_team(rsm_current),
-               (struct rsm_letter){RSM_CALL_UNREGISTER, {(int64_t)place}, 0}, NULL);
-  struct rsm_host_segment segment = job->segments[place];
-  pthread_mutex_lock(&job->segments_lock);
-  rsm_publish_segment(&caller, place, (struct rsm_host_segment){0});
-  pthread_mutex_unlock(&job->segments_lock);
-  release(job, segment);
+  rsm_close_region(rsm_current, &caller, (int)place);
   return ROCSHMEM_SUCCESS;
-}
-
-void rsm_release_registrations(struct rsm_world *world) {
-  for (size_t place = 0; place < symmetric_places(&world->job).end; ++place)
-    release(&world->job, world->job.segments[place]);
 }

@@ -1,6 +1,7 @@
 /* The host's point-to-point entry points, on the default world. */
 #include <rocshmem/rocshmem_host.h>
 
+#include "rma/route.h"
 #include "runtime/current.h"
 
 void rocshmem_internal_put(struct rsm_call call, void *dest, const void *source, size_t bytes,
@@ -60,10 +61,11 @@ void rocshmem_internal_put_signal(struct rsm_call call, void *dest, const void *
   rocshmem_internal_signal(call, word, value, op, rank);
 }
 
-/* Host operations are complete when they return, which leaves only plain stores to a heap in host
- * memory. */
+/* The host's own operations are complete already, which leaves those of kernels, and plain stores
+ * to a heap in host memory. */
 void rocshmem_internal_quiet(struct rsm_call call) {
-  rsm_enter(call);
+  struct rsm_caller caller = rsm_enter(call);
+  rsm_route_quiet(&caller, true);
   atomic_thread_fence(memory_order_seq_cst);
 }
 
@@ -100,7 +102,7 @@ void *rocshmem_internal_pointer(struct rsm_call call, const void *address, int p
   struct rsm_caller caller = rsm_enter(call);
   rsm_check_pe(&caller, pe);
   struct rsm_symmetric found = rsm_find_symmetric(caller.job, address, 1);
-  return found.peers ? found.peers[pe] + found.offset : NULL;
+  return found.peers && rsm_is_mapped(caller.job, pe) ? rsm_locate(found, pe) : NULL;
 }
 
 static void enqueue(const char *name, struct rsm_rma_task task, hipStream_t stream) {

@@ -63,7 +63,7 @@ void rsm_clear_units(const struct rsm_caller *caller) {
 int rocshmem_hipmodule_init(hipModule_t module, hipStream_t stream) {
   RSM_ENTER(true);
   /* A captured copy reads its source at each replay, so the sources must last. */
-  static const rocshmem_team_t teams[] = {ROCSHMEM_TEAM_WORLD, ROCSHMEM_TEAM_SHARED};
+  static const rocshmem_team_t world = ROCSHMEM_TEAM_WORLD;
   struct {
     const char *name;
     const void *source;
@@ -71,8 +71,8 @@ int rocshmem_hipmodule_init(hipModule_t module, hipStream_t stream) {
     hipDeviceptr_t address;
   } globals[] = {
       {"ROCSHMEM_CTX_DEFAULT", rsm_current->context_array, sizeof(rocshmem_ctx_t), NULL},
-      {"ROCSHMEM_TEAM_WORLD", (const void *)&teams[0], sizeof *teams, NULL},
-      {"ROCSHMEM_TEAM_SHARED", (const void *)&teams[1], sizeof *teams, NULL},
+      {"ROCSHMEM_TEAM_WORLD", (const void *)&world, sizeof world, NULL},
+      {"ROCSHMEM_TEAM_SHARED", (const void *)&ROCSHMEM_TEAM_SHARED, sizeof world, NULL},
   };
   enum { COUNT = sizeof globals / sizeof *globals };
 

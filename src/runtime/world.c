@@ -1,25 +1,17 @@
 #include "runtime/world.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include "coll/host.h"
+#include "core/ending.h"
 #include "core/watchdog.h"
 #include "ipc/ipc.h"
-
-/* Best first. */
-static const struct rsm_transport *const transports[] = {&rsm_ipc_transport};
-
-static const struct rsm_transport *find_transport(int backend) {
-  for (size_t i = 0; i < sizeof transports / sizeof(struct rsm_transport *); ++i)
-    if (backend == RSM_BACKEND_AUTO || transports[i]->backend == backend)
-      return transports[i];
-  return NULL;
-}
-
-const char *rsm_why_no_backend(int backend) {
-  return find_transport(backend) ? NULL : "this version of the library has only the ipc back end";
-}
+#include "runtime/backends.h"
+#include "runtime/regions.h"
 
 static int check(hipError_t error, const char *call, const char *action) {
   return error == hipSuccess ? 0
@@ -66,9 +58,23 @@ static int create_memory(struct rsm_job *job, const char *call) {
                       (long long)heap_size->value, areas, job->device, free_bytes,
                       hipGetErrorString(error), heap_size->text);
   }
-  job->memories[job->pe] = job->memory.base;
+  job->peers[job->pe].memory = job->memory;
   job->peers[job->pe].heap_offset =
       areas + (0 - ((uintptr_t)job->memory.base + areas)) % RSM_HEAP_ALIGNMENT;
+  return 0;
+}
+
+static int create_mailbox(struct rsm_world *world, const char *call) {
+  struct rsm_job *job = &world->job;
+  size_t bytes = rsm_mailbox_bytes(job);
+  int file = world->mailbox_file = memfd_create("rocshmem-mailbox", MFD_CLOEXEC);
+  void *base = file >= 0 && ftruncate(file, (off_t)bytes) == 0
+                   ? mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0)
+                   : MAP_FAILED;
+  if (base == MAP_FAILED)
+    return RSM_REFUSE(
+        call, "cannot make a memory file of %zu bytes: %m. Raise `ulimit -n` or `-v`.", bytes);
+  job->mailboxes[job->pe] = base;
   return 0;
 }
 
@@ -79,7 +85,7 @@ static int create_device_state(struct rsm_world *world, const struct rsm_caller 
   size_t segments = sizeof *job->on_device;
   size_t contexts = segments + rsm_segment_places(job) * sizeof *job->device_segments;
   size_t tables = contexts + (size_t)job->config.max_contexts.value * sizeof *world->context_array;
-  size_t bytes = tables + (1 + (size_t)job->config.max_regions.value) * (size_t)job->n_pes *
+  size_t bytes = tables + (1 + (size_t)job->config.max_regions.value) * ((size_t)job->n_pes + 1) *
                               sizeof *job->peer_tables;
   char *state = NULL;
   if (check(hipMalloc((void **)&state, bytes), caller->name, "allocate the device's tables") != 0)
@@ -95,17 +101,11 @@ static int create_device_state(struct rsm_world *world, const struct rsm_caller 
 /* What a PE can do alone. */
 static int prepare(struct rsm_world *world, const struct rsm_caller *caller) {
   struct rsm_job *job = &world->job;
-  const char *why_not = rsm_why_no_backend((int)job->config.backend.value);
-  if (why_not)
-    return RSM_REFUSE(caller->name, "ROCSHMEM_BACKEND is \"%s\", but %s. Unset it.",
-                      job->config.backend.text, why_not);
   if (!rsm_allocator_init(&world->allocator, (size_t)job->config.heap_size.value))
     return RSM_REFUSE(caller->name, "no host memory is left.");
-  if (open_device(job, caller->name) != 0 || create_memory(job, caller->name) != 0 ||
-      create_device_state(world, caller) != 0)
-    return 1;
-  job->transport = find_transport((int)job->config.backend.value);
-  return job->transport->prepare(caller, job->peers[job->pe].card);
+  return open_device(job, caller->name) || create_memory(job, caller->name) ||
+         create_device_state(world, caller) || create_mailbox(world, caller->name) ||
+         rsm_ipc_open(caller);
 }
 
 static int check_setting(const char *call, int pe, const char *name, int64_t own, int64_t theirs) {
@@ -114,6 +114,15 @@ static int check_setting(const char *call, int pe, const char *name, int64_t own
              : RSM_REFUSE(call,
                           "ROCSHMEM_%s is %lld here, but %lld on PE %d. Give every PE the same.",
                           name, (long long)own, (long long)theirs, pe);
+}
+
+static int check_choice(const char *call, int pe, const char *name, const struct rsm_setting *own,
+                        int64_t theirs) {
+  return own->value == theirs
+             ? 0
+             : RSM_REFUSE(call,
+                          "ROCSHMEM_%s is %s here, and another on PE %d. Give every PE the same.",
+                          name, own->text, pe);
 }
 
 /* Every PE sees the same introductions, and any fault in them concerns all, so all fail or none
@@ -128,16 +137,14 @@ static int check_peer(struct rsm_job *job, int pe, const char *call) {
       check_setting(call, pe, "MAX_SYMM_REGIONS", self->max_regions, peer->max_regions) ||
       check_setting(call, pe, "DISABLE_MIXED_IPC", self->disable_ipc, peer->disable_ipc))
     return 1;
-  if (self->heap_allocator != peer->heap_allocator)
-    return RSM_REFUSE(
-        call,
-        "ROCSHMEM_HEAP_ALLOCATOR_TYPE is %s here, and another on PE %d. Give every PE the same.",
-        job->config.heap_allocator.text, pe);
-  const char *why_not = job->transport->why_unreachable(job, peer);
-  if (why_not)
-    return RSM_REFUSE(call, "no back end reaches PE %d on %s. For %s, %s; and %s.", pe,
-                      peer->host.name, job->transport->name, why_not,
-                      rsm_why_no_backend(RSM_BACKEND_RO));
+  if (check_choice(call, pe, "HEAP_ALLOCATOR_TYPE", &job->config.heap_allocator,
+                   peer->heap_allocator) ||
+      check_choice(call, pe, "BACKEND", &job->config.backend, peer->backend))
+    return 1;
+  int *leader = &job->leaders[pe];
+  while (*leader < pe &&
+         (self->disable_ipc || !rsm_same_host(&peer->host, &job->peers[*leader].host)))
+    ++*leader;
   job->device_sharers +=
       rsm_same_host(&self->host, &peer->host) && strcmp(self->device, peer->device) == 0;
   return 0;
@@ -152,7 +159,8 @@ static int introduce(struct rsm_world *world, const struct rsm_caller *caller) {
                             .heap_allocator = config->heap_allocator.value,
                             .max_teams = config->max_teams.value,
                             .max_regions = config->max_regions.value,
-                            .disable_ipc = config->disable_ipc.value};
+                            .disable_ipc = config->disable_ipc.value,
+                            .backend = config->backend.value};
   int status = self->status = prepare(world, caller);
   status |= rsm_links_gather(&job->links, job->peers, sizeof *job->peers, config, caller->name);
   for (int pe = 0; pe < job->n_pes && status == 0; ++pe)
@@ -160,18 +168,41 @@ static int introduce(struct rsm_world *world, const struct rsm_caller *caller) {
   return status;
 }
 
+static int choose_backend(const struct rsm_caller *caller) {
+  struct rsm_job *job = caller->job;
+  char *base = job->memory.base;
+  bool on_host = job->memory.file >= 0;
+  const struct rsm_region regions[] = {
+      [RSM_AREAS_REGION] = {base, rsm_team_areas_bytes(job), on_host, true},
+      [RSM_HEAP_REGION] = {base + job->peers[job->pe].heap_offset,
+                           (size_t)job->config.heap_size.value, on_host, true},
+      [RSM_MAILBOX_REGION] = {job->mailboxes[job->pe], rsm_mailbox_bytes(job), true, true}};
+  void *state = NULL;
+  if (rsm_choose_backend(caller, regions, &state) != 0)
+    return 1;
+  const int backend = (int)(job->network ? job->backend : RSM_BACKEND_IPC);
+  rsm_copy(caller, &job->on_device->backend, &backend, sizeof backend);
+  rsm_copy(caller, (void *)&job->on_device->network_state, (const void *)&state, sizeof state);
+  return 0;
+}
+
 static void publish(struct rsm_world *world, const struct rsm_caller *caller) {
   struct rsm_job *job = &world->job;
   char **heaps = (char **)rsm_allocate((size_t)job->n_pes, sizeof *heaps);
   for (int pe = 0; pe < job->n_pes; ++pe)
-    heaps[pe] = job->memories[pe] + job->peers[pe].heap_offset;
+    if (rsm_is_mapped(job, pe))
+      heaps[pe] = job->memories[pe] + job->peers[pe].heap_offset;
+  rsm_mark_far_copies(job, heaps, RSM_HEAP_REGION);
+  rsm_mark_far_copies(job, job->memories, RSM_AREAS_REGION);
   job->heap = (struct rsm_segment){(uintptr_t)heaps[job->pe], (size_t)job->config.heap_size.value,
                                    heaps, 0};
-  rsm_copy(caller, (void *)job->peer_tables, (const void *)heaps,
-           (size_t)job->n_pes * sizeof *heaps);
 
-  const struct rsm_segment heap = {job->heap.base, job->heap.bytes, job->peer_tables, 0};
+  const struct rsm_segment heap = {job->heap.base, job->heap.bytes,
+                                   rsm_publish_copies(caller, RSM_HEAP_REGION, heaps), 0};
+  const struct rsm_segment areas = {(uintptr_t)job->memory.base, rsm_team_areas_bytes(job), NULL,
+                                    0};
   rsm_copy(caller, &job->on_device->heap, &heap, sizeof heap);
+  rsm_copy(caller, &job->on_device->areas, &areas, sizeof areas);
   rsm_copy(caller, (void *)&job->on_device->registered, (const void *)&job->device_segments,
            sizeof(void *));
   rsm_copy(caller, (void *)&job->on_device->reports, (const void *)&job->reports, sizeof(void *));
@@ -186,45 +217,117 @@ static void publish(struct rsm_world *world, const struct rsm_caller *caller) {
 }
 
 static bool all_fine(const struct rsm_caller *caller, int collective, bool fine) {
-  const struct rsm_team everyone = {
-      {caller->job->pe, caller->job->n_pes, 0, 1}, RSM_WORLD_SLOT, NULL};
+  const struct rsm_team everyone = {.shape = {caller->job->pe, caller->job->n_pes, 0, 1},
+                                    .slot = RSM_WORLD_SLOT};
   return rsm_all_fine(caller, &everyone, (struct rsm_letter){.call = collective}, fine);
 }
 
-static void disconnect(const struct rsm_caller *caller) {
-  caller->job->transport->detach(caller->job);
-  rsm_watchdog_expect_departures(caller->job);
+/* All let go of their peers' memory before any frees its own. */
+static void disconnect(struct rsm_world *world, const struct rsm_caller *caller) {
+  rsm_drop_regions(&world->job);
+  rsm_undo_mapping(&world->job, &world->memories);
+  rsm_watchdog_expect_departures(&world->job);
   all_fine(caller, RSM_CALL_FINALIZE, true);
+}
+
+static bool map_peers(struct rsm_world *world, const struct rsm_caller *caller) {
+  struct rsm_job *job = &world->job;
+  if (!job->network)
+    rsm_ipc_warn_of_unsafe_atomics(caller);
+  world->mailboxes =
+      rsm_ipc_map_files(caller, world->mailbox_file, rsm_mailbox_bytes(job), job->mailboxes);
+  rsm_mark_far_copies(job, job->mailboxes, RSM_MAILBOX_REGION);
+  all_fine(caller, RSM_CALL_INIT, true); /* Keeps one pass of files from running into the next. */
+  struct rsm_shared_memory *all = rsm_allocate((size_t)job->n_pes, sizeof *all);
+  for (int pe = 0; pe < job->n_pes; ++pe)
+    all[pe] = job->peers[pe].memory;
+  world->memories = rsm_ipc_map_memory(caller, all, job->memories);
+  free(all);
+  return world->memories.undo;
 }
 
 static int connect_all(struct rsm_world *world, const struct rsm_caller *caller) {
   struct rsm_job *job = &world->job;
-  if (rsm_watchdog_start(job, caller->name) != 0)
+  if (choose_backend(caller) != 0 || rsm_watchdog_start(job, caller->name) != 0)
     return 1;
   const char *loading = "load the library's kernels, which may have been built for another GPU";
   int status =
-      job->transport->connect(caller) ||
-      check(rsm_rma_open(&world->rma, job), caller->name, loading) ||
+      !map_peers(world, caller) || check(rsm_rma_open(&world->rma, job), caller->name, loading) ||
       check(rsm_load_collectives(job, &world->most_collective_blocks), caller->name, loading);
   if (status == 0)
     publish(world, caller);
   if (all_fine(caller, RSM_CALL_INIT, status == 0))
     return 0;
-  disconnect(caller);
+  disconnect(world, caller);
   return status != 0
              ? status
              : RSM_REFUSE(caller->name, "another PE could not start; its message says why.");
 }
 
+static pthread_mutex_t open_lock = PTHREAD_MUTEX_INITIALIZER;
+static struct rsm_world *open_worlds;
+
+static void take_leave(struct rsm_job *job, int status) {
+  if (status == 0)
+    rsm_leave_network(job);
+  rsm_watchdog_stop(job);
+  rsm_links_announce(
+      &job->links,
+      (struct rsm_notice){status == 0 ? RSM_NOTICE_LEFT : RSM_NOTICE_LOST, job->pe, status});
+  if (status != 0)
+    rsm_stop_waiting_kernels(job);
+  rsm_leave_network(job);
+}
+
+/* Runs before the HIP runtime shuts down, and takes the threads' pinned memory with it. */
+static void leave_at_exit(int status, void *owner) {
+  if (getpid() != (pid_t)(intptr_t)owner)
+    return;
+  rsm_yield_to_ending();
+  for (struct rsm_world *world = open_worlds; world; world = world->next)
+    if (world->owner == getpid())
+      take_leave(&world->job, status);
+}
+
+static void enlist(struct rsm_world *world) {
+  static pid_t watched;
+  pthread_mutex_lock(&open_lock);
+  world->owner = getpid();
+  if (watched != world->owner)
+    on_exit(leave_at_exit, (void *)(intptr_t)(watched = world->owner));
+  world->next = open_worlds;
+  open_worlds = world;
+  pthread_mutex_unlock(&open_lock);
+}
+
+static void delist(const struct rsm_world *world) {
+  pthread_mutex_lock(&open_lock);
+  struct rsm_world **link = &open_worlds;
+  while (*link && *link != world)
+    link = &(*link)->next;
+  if (*link)
+    *link = world->next;
+  pthread_mutex_unlock(&open_lock);
+}
+
 /* Frees whatever has been made so far. */
 static void destroy(struct rsm_world *world) {
   struct rsm_job *job = &world->job;
+  delist(world);
+  rsm_leave_network(job);
   rsm_watchdog_stop(job);
+  rsm_close_network(job);
   rsm_links_close(&job->links);
   rsm_teams_close(&world->teams);
   rsm_rma_close(&world->rma);
-  if (job->transport)
-    job->transport->close(job);
+  rsm_drop_regions(job);
+  rsm_undo_mapping(job, &world->memories);
+  rsm_undo_mapping(job, &world->mailboxes);
+  rsm_ipc_close(job);
+  if (job->mailboxes[job->pe])
+    munmap(job->mailboxes[job->pe], rsm_mailbox_bytes(job));
+  if (world->mailbox_file >= 0)
+    close(world->mailbox_file);
   if (job->on_device)
     (void)hipFree(job->on_device);
   if (job->memory.base)
@@ -236,7 +339,9 @@ static void destroy(struct rsm_world *world) {
   rsm_allocator_destroy(&world->allocator);
   free((void *)job->heap.peers);
   free(job->segments);
+  free((void *)job->mailboxes);
   free((void *)job->memories);
+  free(job->leaders);
   free(job->peers);
   free(world);
 }
@@ -245,29 +350,45 @@ struct rsm_world *rsm_world_open(const struct rsm_rendezvous *rendezvous,
                                  const struct rsm_config *config, const char *call) {
   struct rsm_world *world = rsm_allocate(1, sizeof *world);
   struct rsm_job *job = &world->job;
+  world->mailbox_file = -1;
   *job = (struct rsm_job){.pe = rendezvous->pe,
                           .n_pes = rendezvous->n_pes,
                           .config = *config,
+                          .file_socket = -1,
                           .segments_lock = PTHREAD_MUTEX_INITIALIZER};
   if (rsm_links_open(&job->links, rendezvous, config, call) != 0) {
     free(world);
     return NULL;
   }
   job->peers = rsm_allocate((size_t)job->n_pes, sizeof *job->peers);
+  job->leaders = rsm_allocate((size_t)job->n_pes, sizeof *job->leaders);
   job->memories = (char **)rsm_allocate((size_t)job->n_pes, sizeof *job->memories);
+  job->mailboxes = (char **)rsm_allocate((size_t)job->n_pes, sizeof *job->mailboxes);
   job->segments = rsm_allocate(rsm_segment_places(job), sizeof *job->segments);
   const struct rsm_caller caller = {.job = job, .name = call};
-  if (introduce(world, &caller) == 0 && connect_all(world, &caller) == 0)
+  if (introduce(world, &caller) == 0 && connect_all(world, &caller) == 0) {
+    enlist(world);
     return world;
+  }
   destroy(world);
   (void)hipGetLastError(); /* It has been reported, and must not fail the program's next check. */
   return NULL;
 }
 
 void rsm_world_close(struct rsm_world *world, const char *call) {
-  const struct rsm_caller caller = {.job = &world->job, .name = call};
+  struct rsm_job *job = &world->job;
+  const struct rsm_caller caller = {.job = job, .name = call};
   all_fine(&caller, RSM_CALL_FINALIZE, true);
-  rsm_release_registrations(world);
-  disconnect(&caller);
+  if (job->network) {
+    struct rsm_traffic sent = job->network->count(&caller);
+    rsm_log(RSM_INFO, call, "back end %s carried %" PRIu64 " commands and %" PRIu64 " bytes.",
+            job->network->name, sent.commands, sent.bytes);
+  }
+  disconnect(world, &caller);
+  destroy(world);
+}
+
+void rsm_world_leave(struct rsm_world *world) {
+  take_leave(&world->job, 0);
   destroy(world);
 }

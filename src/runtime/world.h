@@ -12,7 +12,11 @@ struct rsm_world {
   struct rsm_teams teams;
   unsigned most_collective_blocks;
   rocshmem_ctx_t *context_array; /* in device memory */
-  uint64_t registrations;        /* symmetric ones, ever */
+  struct rsm_mapping memories, mailboxes;
+  int mailbox_file;
+  pid_t owner;
+  struct rsm_world *next; /* of those open in this process */
+  uint64_t registrations; /* symmetric ones, ever */
 };
 
 /* Collective. Null on every PE, after a message, with nothing left behind. */
@@ -30,8 +34,5 @@ static inline rocshmem_ctx_t rsm_team_context(const struct rsm_world *world, int
   return (rocshmem_ctx_t){world->job.on_device, &world->job.on_device->teams[slot]};
 }
 
-/* Null if this build can use the back end; else why not. */
-const char *rsm_why_no_backend(int backend);
-
-/* registration.c */
-void rsm_release_registrations(struct rsm_world *world);
+/* Waits for no one. The others go on, unless they then wait for this PE. */
+void rsm_world_leave(struct rsm_world *world);

@@ -5,7 +5,7 @@
 
 namespace rocshmem_detail {
 
-constexpr int kMaxTileRank = 4;
+constexpr int kMaxTileRank = RSM_MAX_LEVELS;
 
 template <int kRank> struct CheckedTile {
   Tile<kRank> tile; // with a run of 0 if it is empty
@@ -91,7 +91,7 @@ RSM_INLINE int tile_put(const Call &call, const Tile<kLevels> &tile, int rank) {
   const int status = transfer<Group, Direction::kPut>(call, tile, rank);
   // A tile put includes a quiet.
   if (Group::lane() == 0)
-    route::quiet();
+    route::quiet(call);
   Group::sync();
   return status;
 }

@@ -7,7 +7,7 @@
   RSM_SCOPES(HD, NOTHING, void, NAME, (T *dest, const T *source, size_t nelems, int pe), \
       OPERATION, (call, dest, source, rsm_bytes(nelems, SIZE), pe)) \
   RSM_SCOPES(HD, NOTHING, void, NAME##_nbi, (T *dest, const T *source, size_t nelems, int pe), \
-      OPERATION, (call, dest, source, rsm_bytes(nelems, SIZE), pe))
+      OPERATION##_nbi, (call, dest, source, rsm_bytes(nelems, SIZE), pe))
 RSM_TRANSFER(putmem, put, void, 1)
 RSM_TRANSFER(getmem, get, void, 1)
 
@@ -32,11 +32,11 @@ RSM_RMA_TYPES(RSM_RMA)
 
 /* A fence orders the context's operations for each PE; a quiet completes them. One thread's call
  * also covers what other threads issued before a __syncthreads(). */
-RSM_CALL(HD, NOTHING, void, fence, (void), Thread, quiet, (call))
+RSM_CALL(HD, NOTHING, void, fence, (void), Thread, fence, (call))
 RSM_CALL(HD, NOTHING, void, quiet, (void), Thread, quiet, (call))
-RSM_CTX_CALL(HD, NOTHING, void, fence, (rocshmem_ctx_t ctx), Thread, quiet, (call))
+RSM_CTX_CALL(HD, NOTHING, void, fence, (rocshmem_ctx_t ctx), Thread, fence, (call))
 RSM_CTX_CALL(HD, NOTHING, void, quiet, (rocshmem_ctx_t ctx), Thread, quiet, (call))
-RSM_CALLS(D, NOTHING, void, fence, (int pe), Thread, quiet_peer, (call, pe))
+RSM_CALLS(D, NOTHING, void, fence, (int pe), Thread, fence_peer, (call, pe))
 RSM_CALLS(D, NOTHING, void, pe_quiet, (const int *target_pes, size_t npes), Thread, quiet_peers,
     (call, target_pes, npes))
 RSM_CALL(D, NOTHING, void, threadfence_system, (void), Thread, fence_system, (call))

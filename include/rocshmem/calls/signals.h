@@ -2,16 +2,16 @@
  * updates the word once. */
 
 /* rocshmem_[ctx_]{TYPENAME_put|putmem}_signal[_nbi][_wave|_wg] */
-#define RSM_PUT_SIGNAL(NAME, T, SIZE) \
+#define RSM_PUT_SIGNAL(NAME, OPERATION, T, SIZE) \
   RSM_SCOPES(HD, NOTHING, void, NAME, \
       (T *dest, const T *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, \
-       int pe), put_signal, \
+       int pe), OPERATION, \
       (call, dest, source, rsm_bytes(nelems, SIZE), sig_addr, signal, sig_op, pe))
 #define RSM_TYPED_PUT_SIGNAL(NAME, T, CODE) \
-  RSM_PUT_SIGNAL(NAME##_put_signal, T, sizeof(T)) \
-  RSM_PUT_SIGNAL(NAME##_put_signal_nbi, T, sizeof(T))
-RSM_PUT_SIGNAL(putmem_signal, void, 1)
-RSM_PUT_SIGNAL(putmem_signal_nbi, void, 1)
+  RSM_PUT_SIGNAL(NAME##_put_signal, put_signal, T, sizeof(T)) \
+  RSM_PUT_SIGNAL(NAME##_put_signal_nbi, put_signal_nbi, T, sizeof(T))
+RSM_PUT_SIGNAL(putmem_signal, put_signal, void, 1)
+RSM_PUT_SIGNAL(putmem_signal_nbi, put_signal_nbi, void, 1)
 RSM_RMA_TYPES(RSM_TYPED_PUT_SIGNAL)
 
 RSM_CALLS(HD, NOTHING, void, signal_add, (uint64_t *sig_addr, uint64_t signal, int pe), Thread,

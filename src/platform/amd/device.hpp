@@ -41,6 +41,17 @@ RSM_INLINE uint32_t wave_first(uint32_t value, unsigned /*lanes*/) {
   return static_cast<uint32_t>(__builtin_amdgcn_readfirstlane(static_cast<int>(value)));
 }
 
+RSM_INLINE uint64_t lanes_here(int /*place*/) { return __ballot(1); }
+
+RSM_INLINE void sync_among(uint64_t /*lanes*/) { wave_sync(0); }
+
+RSM_INLINE uint64_t vote_among(uint64_t lanes, bool value) { return __ballot(value) & lanes; }
+
+RSM_INLINE uint32_t read_lane(uint64_t /*lanes*/, uint32_t value, unsigned lane) {
+  return static_cast<uint32_t>(
+      __builtin_amdgcn_ds_bpermute(static_cast<int>(lane * 4), static_cast<int>(value)));
+}
+
 RSM_INLINE void release() { __builtin_amdgcn_fence(__ATOMIC_RELEASE, ""); }
 
 RSM_INLINE void release_to_device() { __builtin_amdgcn_fence(__ATOMIC_RELEASE, "agent"); }

@@ -8,6 +8,8 @@
 
 static_assert(sizeof(hipIpcMemHandle_t) <= RSM_MEMORY_HANDLE_BYTES, "an IPC handle must fit");
 
+const bool rsm_device_is_host = false;
+
 hipError_t rsm_shared_create(struct rsm_shared_memory *memory, enum rsm_memory_kind kind,
                              size_t bytes, hipStream_t stream) {
   if (kind == RSM_MEMORY_HOST)

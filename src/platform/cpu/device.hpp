@@ -42,6 +42,18 @@ inline uint32_t wave_first(uint32_t value, unsigned /*lanes*/) {
   return static_cast<uint32_t>(rocshmem_cpu_vote(value, 0, cpu::kWholeWave, 0).value);
 }
 
+inline uint64_t lanes_here(int place) { return rocshmem_cpu_gather(place); }
+
+inline void sync_among(uint64_t lanes) { rocshmem_cpu_vote(0, 0, lanes, 0); }
+
+inline uint64_t vote_among(uint64_t lanes, bool value) {
+  return rocshmem_cpu_vote(value, 0, lanes, 0).ballot;
+}
+
+inline uint32_t read_lane(uint64_t lanes, uint32_t value, unsigned lane) {
+  return static_cast<uint32_t>(rocshmem_cpu_vote(value, lane, lanes, 0).value);
+}
+
 inline void release() { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
 
 inline void release_to_device() { release(); }

@@ -44,6 +44,9 @@ int rocshmem_cpu_barrier(int vote);
    lane of the wave can run, and then joins those that called from the same `line`. */
 struct rsm_cpu_tally rocshmem_cpu_vote(uint64_t value, unsigned from_lane, uint64_t mask, int line);
 
+/* Gives other lanes one turn, and returns those of the wave that came to the same `place`. */
+uint64_t rocshmem_cpu_gather(int place);
+
 /* Gives other lanes a turn. `pause` also says that this lane has waited in vain `tries` times. */
 void rocshmem_cpu_yield(void);
 void rocshmem_cpu_pause(unsigned tries);

@@ -1,6 +1,8 @@
 /* On the CPU every kind of memory is host memory. */
 #include "platform/common/host_memory.h"
 
+const bool rsm_device_is_host = true;
+
 hipError_t rsm_shared_create(struct rsm_shared_memory *memory, enum rsm_memory_kind kind,
                              size_t bytes, hipStream_t stream) {
   (void)kind;

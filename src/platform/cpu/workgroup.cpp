@@ -41,6 +41,7 @@ struct Wave {
   uint64_t live;
   uint64_t voting;
   uint64_t at_barrier;
+  uint64_t gathering;
 };
 
 template <class Visit> void for_each_bit(uint64_t bits, Visit visit) {
@@ -57,7 +58,7 @@ public:
     started_ = 0;
     next_index_ = {0, 0, 0};
     for (unsigned first = 0; first < size_; first += width_)
-      waves_[first / width_] = {~uint64_t{0} >> (64 - std::min(width_, size_ - first)), 0, 0};
+      waves_[first / width_] = {~uint64_t{0} >> (64 - std::min(width_, size_ - first)), 0, 0, 0};
     leave(host_);
   }
 
@@ -80,6 +81,24 @@ public:
       settle_masked(lane.mask);
     block();
     return lane.tally;
+  }
+
+  // Unlike a vote it waits for no lane, so one that polls cannot hold it up.
+  uint64_t gather(int place) {
+    Lane &lane = lanes_[current_];
+    lane.line = place;
+    wave().gathering |= bit();
+    make_ready(current_);
+    leave(*lane.fiber);
+    if ((wave().gathering & bit()) != 0) {
+      uint64_t crowd = 0;
+      for_each_bit(wave().gathering, [&](unsigned other) {
+        crowd |= uint64_t{wave_lane(other).line == place} << other;
+      });
+      for_each_bit(crowd, [&](unsigned other) { wave_lane(other).mask = crowd; });
+      wave().gathering &= ~crowd;
+    }
+    return lane.mask;
   }
 
   // `tries` is kBusy from a lane that may be working rather than waiting.
@@ -288,6 +307,8 @@ int rocshmem_cpu_barrier(int vote) { return this_workgroup().barrier(vote != 0);
 rsm_cpu_tally rocshmem_cpu_vote(uint64_t value, unsigned from_lane, uint64_t mask, int line) {
   return this_workgroup().vote(value, from_lane, mask, line);
 }
+
+uint64_t rocshmem_cpu_gather(int place) { return this_workgroup().gather(place); }
 
 void rocshmem_cpu_pause(unsigned tries) {
   if (rocshmem_cpu_workgroup != nullptr)

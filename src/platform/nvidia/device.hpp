@@ -40,6 +40,18 @@ RSM_INLINE uint32_t wave_first(uint32_t value, unsigned lanes) {
   return __shfl_sync(lane_mask(lanes), value, 0);
 }
 
+RSM_INLINE uint64_t lanes_here(int /*place*/) { return __activemask(); }
+
+RSM_INLINE void sync_among(uint64_t lanes) { __syncwarp(static_cast<unsigned>(lanes)); }
+
+RSM_INLINE uint64_t vote_among(uint64_t lanes, bool value) {
+  return __ballot_sync(static_cast<unsigned>(lanes), value);
+}
+
+RSM_INLINE uint32_t read_lane(uint64_t lanes, uint32_t value, unsigned lane) {
+  return __shfl_sync(static_cast<unsigned>(lanes), value, static_cast<int>(lane));
+}
+
 // One-way fences came with sm_90 and PTX 8.6. An acquire alone does not wait for earlier stores.
 #if __CUDA_ARCH__ >= 900 && __CUDACC_VER_MAJOR__ * 100 + __CUDACC_VER_MINOR__ >= 1208
 RSM_INLINE void release() { asm volatile("fence.release.sys;" ::: "memory"); }

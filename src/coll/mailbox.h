@@ -1,0 +1,30 @@
+/* Each PE's mailbox is host memory, so that collective host calls need no device. It has a channel
+ * for each team slot, and a last one for PEs that share no team yet. */
+#pragma once
+
+#include "core/job.h"
+
+enum { RSM_LETTER_ARGUMENTS = 5, RSM_PARCEL_BYTES = 64 << 10 };
+
+/* What members tell each other in a collective host call. */
+struct rsm_letter {
+  int64_t call;
+  int64_t arguments[RSM_LETTER_ARGUMENTS]; /* which must agree */
+  int64_t own;
+};
+
+static inline int rsm_meeting_channel(const struct rsm_job *job) {
+  return RSM_FIRST_USER_SLOT + (int)job->config.max_teams.value;
+}
+
+size_t rsm_mailbox_bytes(const struct rsm_job *job);
+
+/* Letters between two PEs on a pair of channels. Each side collects one before it posts the next.
+ */
+void rsm_post(const struct rsm_caller *caller, int channel, int pe, int its_channel,
+              const struct rsm_letter *letter);
+bool rsm_collect(const struct rsm_job *job, int channel, int pe, struct rsm_letter *letter);
+void rsm_clear_channel(const struct rsm_job *job, int channel);
+
+/* A channel's room for data on `pe`: a pointer, or a far address. */
+char *rsm_parcel(const struct rsm_job *job, int pe, int channel);

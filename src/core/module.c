@@ -1,0 +1,30 @@
+#include "core/module.h"
+
+#include <dlfcn.h>
+#include <limits.h>
+#include <rocshmem/rocshmem_config.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+static bool find_in(const char *folder, size_t length, const char *file, char *path) {
+  return length > 0 && snprintf(path, PATH_MAX, "%.*s/%s", (int)length, folder, file) < PATH_MAX &&
+         access(path, F_OK) == 0;
+}
+
+const void *rsm_load_module(const struct rsm_config *config, const char *file, const char *symbol,
+                            bool global) {
+  static const char installed[] = ROCSHMEM_INSTALL_PREFIX "/lib";
+  const char *chosen = config->library_folder.text;
+  Dl_info self = {0};
+  dladdr(installed, &self);
+  const char *slash = self.dli_fname ? strrchr(self.dli_fname, '/') : NULL;
+  char path[PATH_MAX];
+  bool found = find_in(chosen, strlen(chosen), file, path) ||
+               (slash && find_in(self.dli_fname, (size_t)(slash - self.dli_fname), file, path));
+  int mode = RTLD_NOW | (global ? RTLD_GLOBAL : RTLD_LOCAL);
+  void *module = dlopen(found ? path : file, mode);
+  if (!module && !found && find_in(installed, strlen(installed), file, path))
+    module = dlopen(path, mode);
+  return module ? dlsym(module, symbol) : NULL;
+}

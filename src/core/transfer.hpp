@@ -1,0 +1,117 @@
+// What kernels hand to a network back end. Shapes become data here, so that a back end's code is
+// compiled once, out of line, rather than once for each call.
+#pragma once
+
+#include <rocshmem/detail/core/segments.hpp>
+
+namespace rocshmem_detail {
+
+enum class Direction { kPut, kGet };
+
+// A put or get of at least one byte.
+struct Transfer {
+  uint64_t remote; // a far address
+  char *local;
+  size_t bytes;
+  const rsm_layout *layout; // null for a contiguous buffer; else each lane's own copy
+  int pe;
+  bool blocks; // If not, the local side is in use until the next quiet.
+};
+
+struct AtomicRequest {
+  uint64_t word; // a far address
+  uint64_t value, expected;
+  int pe;
+  uint8_t op, bytes;
+  bool fetches;
+};
+
+// The shape's destination is the remote side of a put, and the local side of a get.
+template <int kLevels>
+RSM_INLINE rsm_layout layout_of(const Shape<kLevels> &shape, Direction direction) {
+  rsm_layout layout;
+  layout.run = shape.run;
+  RSM_UNROLL
+  for (int i = 0; i < RSM_MAX_LEVELS; ++i) {
+    const Level level = shape.level(i);
+    layout.counts[i] = level.count;
+    layout.strides[RSM_REMOTE][i] = direction == Direction::kPut ? level.dest : level.source;
+    layout.strides[RSM_LOCAL][i] = direction == Direction::kPut ? level.source : level.dest;
+  }
+  return layout;
+}
+
+// The far address of the local side's first byte, if it all lies in one region; else 0. It may
+// then be anywhere, even on the stack, and only the kernel can reach it.
+RSM_OUT_OF_LINE uint64_t find_local_region(const rsm_device_world *world, const char *local,
+                                           size_t bytes, const rsm_layout *layout) {
+  const rsm_span span = layout != nullptr ? rsm_layout_span(layout, RSM_LOCAL)
+                                          : rsm_span{0, static_cast<int64_t>(bytes)};
+  const auto origin = reinterpret_cast<uintptr_t>(local);
+  const auto holds = [&](const rsm_segment &segment) {
+    return rsm_segment_holds(&segment, origin + span.low, span.high - span.low);
+  };
+  if (holds(world->heap))
+    return rsm_far_address(RSM_HEAP_REGION, origin - world->heap.base);
+  if (holds(world->areas))
+    return rsm_far_address(RSM_AREAS_REGION, origin - world->areas.base);
+  RSM_NO_UNROLL
+  for (size_t place = 0; place < world->registered_count; ++place)
+    if (holds(world->registered[place]))
+      return rsm_far_address(RSM_FIRST_REGISTERED_REGION + place,
+                             origin - world->registered[place].base);
+  return 0;
+}
+
+// One side of a layout, or a contiguous buffer, from its byte `first` on.
+struct View {
+  char *origin;
+  const rsm_layout *layout = nullptr;
+  int side = RSM_LOCAL;
+  size_t first = 0;
+
+  [[nodiscard]] RSM_INLINE char *at(size_t index) const {
+    return origin + rsm_locate_byte(layout, side, first + index);
+  }
+
+  [[nodiscard]] RSM_INLINE uintptr_t alignment() const {
+    uintptr_t bits = reinterpret_cast<uintptr_t>(origin) | first;
+    RSM_NO_UNROLL
+    for (int i = 0; layout != nullptr && i < RSM_MAX_LEVELS; ++i)
+      bits |= layout->run | static_cast<uintptr_t>(layout->strides[side][i]);
+    return bits;
+  }
+};
+
+template <class Unit> RSM_INLINE void copy_unit(char *to, const char *from) {
+  *reinterpret_cast<Unit *>(to) = *reinterpret_cast<const Unit *>(from);
+}
+
+// Packs, unpacks or copies. It keeps up with a network on few registers, which every kernel that
+// can reach it must reserve.
+RSM_OUT_OF_LINE void copy_view(View to, View from, size_t bytes, unsigned lane, unsigned lanes) {
+  const uintptr_t alignment = to.alignment() | from.alignment() | 16;
+  const auto unit = static_cast<unsigned>(alignment & (0 - alignment));
+  const size_t whole = bytes & (0 - size_t{unit});
+  RSM_NO_UNROLL
+  for (size_t index = size_t{lane} * unit; index < whole + (bytes - whole) * unit;
+       index += size_t{lanes} * unit) {
+    // Past the whole units, each step takes one of the bytes that remain.
+    const size_t byte = index < whole ? index : whole + (index - whole) / unit;
+    char *const dest = to.at(byte);
+    const char *const source = from.at(byte);
+    switch (index < whole ? unit : 1) {
+    case 16: copy_unit<Bytes16>(dest, source); break;
+    case 8: copy_unit<Word<uint64_t>>(dest, source); break;
+    case 4: copy_unit<Word<uint32_t>>(dest, source); break;
+    case 2: copy_unit<Word<uint16_t>>(dest, source); break;
+    default: *dest = *source;
+    }
+  }
+}
+
+template <class Group> RSM_INLINE void copy_view(View to, View from, size_t bytes) {
+  copy_view(to, from, bytes, Group::lane(), Group::size());
+}
+
+} // namespace rocshmem_detail
