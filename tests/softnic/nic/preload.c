@@ -91,6 +91,12 @@ EXPORTED int stat(const char *path, struct stat *status) {
   return next(device_index(path) < 0 ? path : "/dev/null", status);
 }
 
+/* What stat() became in a libibverbs that was built for glibc before 2.33. */
+EXPORTED int __xstat(int version, const char *path, struct stat *status) {
+  (void)version;
+  return stat(path, status);
+}
+
 EXPORTED int open(const char *path, int flags, ...) {
   FIND_NEXT(open);
   va_list arguments;
