@@ -7,6 +7,11 @@ target_include_directories(bench_rocshmem PRIVATE adapters/rocshmem ${harness_in
 # Unlike `all`, this includes the NVSHMEM program where NVSHMEM is found.
 add_custom_target(benchmarks)
 add_dependencies(benchmarks bench_rocshmem)
+
+rocshmem_add_program(bench_tensor tensor.c)
+target_include_directories(bench_tensor PRIVATE ${harness_includes})
+add_dependencies(benchmarks bench_tensor)
+
 if(NOT ROCSHMEM_PLATFORM STREQUAL "nvidia")
   return()
 endif()

@@ -1,5 +1,5 @@
 rocshmem_add_program(heat heat/main.hip)
 rocshmem_add_program(unique_id unique_id.c)
-foreach(example ring_put put_signal allreduce stream_collective)
+foreach(example ring_put put_signal allreduce stream_collective embedding)
   rocshmem_add_program(${example} ${example}.hip)
 endforeach()

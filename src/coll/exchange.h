@@ -19,6 +19,12 @@
   X(RSM_CALL_SPLIT_2D, "rocshmem_team_split_2d", "xrange")                       \
   X(RSM_CALL_BROADCAST, "a broadcast", "count,element size,root,dest offset")    \
   X(RSM_CALL_REDUCE, "a reduction", "count,type code,operation,scatter")         \
+  X(RSM_CALL_FLAT_MAPPING, "the mapping or unmapping of a flat range", "")       \
+  X(RSM_CALL_SPLIT_COMMUNICATOR, "wholememory_split_communicator", "")           \
+  X(RSM_CALL_MAKE_HANDLE, "a WholeMemory allocation", "")                        \
+  X(RSM_CALL_FREE_HANDLE, "a WholeMemory free", "")                              \
+  X(RSM_CALL_GATHER_ROWS, "wholememory_gather", "")                              \
+  X(RSM_CALL_SCATTER_ROWS, "wholememory_scatter", "")                            \
   X(RSM_CALL_LAUNCH, "rocshmem_collective_launch", "")
 
 #define RSM_ENUMERATOR(name, calls, arguments) name,

@@ -12,6 +12,12 @@
 
 enum { RSM_HEAP_ALIGNMENT = 2 << 20 };
 
+/* Abstract, and so in no file system. */
+struct rsm_socket_name {
+  char text[8];
+  uint32_t bytes;
+};
+
 /* What a PE tells all others at start-up. */
 struct rsm_peer {
   int32_t status;
@@ -20,8 +26,7 @@ struct rsm_peer {
   int64_t heap_size, heap_allocator, max_teams, max_regions, disable_ipc, backend;
   uint64_t heap_offset; /* in its memory, which starts with the teams' areas */
   struct rsm_shared_memory memory;
-  char socket_name[8]; /* for passing files: abstract, and so in no file system */
-  uint32_t socket_name_bytes;
+  struct rsm_socket_name socket_name; /* for passing files */
 };
 
 struct rsm_job;

@@ -2,6 +2,7 @@
  * next. */
 #include <errno.h>
 #include <stddef.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/un.h>
 #include <unistd.h>
@@ -11,7 +12,7 @@
 
 struct envelope {
   struct rsm_secret secret;
-  int32_t pe;
+  int32_t pe, has_file;
 };
 
 struct parcel {
@@ -29,20 +30,29 @@ static void wrap(struct parcel *parcel) {
                                     .msg_controllen = sizeof parcel->control};
 }
 
-int rsm_ipc_open(const struct rsm_caller *caller) {
-  struct rsm_job *job = caller->job;
-  struct rsm_peer *self = &job->peers[job->pe];
-  job->file_socket = socket(AF_UNIX, SOCK_DGRAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+int rsm_ipc_open_socket(struct rsm_socket_name *name) {
+  int own = socket(AF_UNIX, SOCK_DGRAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+  if (own < 0)
+    return -1;
   /* Binding to no name has the kernel choose an abstract one, of six bytes. */
   struct sockaddr_un address = {.sun_family = AF_UNIX};
   socklen_t bytes = sizeof address;
-  if (job->file_socket < 0 ||
-      bind(job->file_socket, (struct sockaddr *)&address, sizeof address.sun_family) != 0 ||
-      getsockname(job->file_socket, (struct sockaddr *)&address, &bytes) != 0)
-    return RSM_REFUSE(caller->name, "cannot open a socket: %m. Raise `ulimit -n`.");
-  self->socket_name_bytes = bytes - (socklen_t)offsetof(struct sockaddr_un, sun_path);
-  memcpy(self->socket_name, address.sun_path, sizeof self->socket_name);
-  return 0;
+  if (bind(own, (struct sockaddr *)&address, sizeof address.sun_family) != 0 ||
+      getsockname(own, (struct sockaddr *)&address, &bytes) != 0) {
+    close(own);
+    return -1;
+  }
+  name->bytes = bytes - (socklen_t)offsetof(struct sockaddr_un, sun_path);
+  memcpy(name->text, address.sun_path, sizeof name->text);
+  return own;
+}
+
+int rsm_ipc_open(const struct rsm_caller *caller) {
+  struct rsm_job *job = caller->job;
+  job->file_socket = rsm_ipc_open_socket(&job->peers[job->pe].socket_name);
+  return job->file_socket >= 0
+             ? 0
+             : RSM_REFUSE(caller->name, "cannot open a socket: %m. Raise `ulimit -n`.");
 }
 
 void rsm_ipc_close(struct rsm_job *job) {
@@ -50,21 +60,23 @@ void rsm_ipc_close(struct rsm_job *job) {
     close(job->file_socket);
 }
 
-static bool send_file(const struct rsm_caller *caller, int pe, int file) {
+static bool send_file(const struct rsm_caller *caller, struct rsm_file_circle circle, int pe,
+                      int file) {
   const struct rsm_job *job = caller->job;
-  const struct rsm_peer *peer = &job->peers[pe];
+  const struct rsm_socket_name *name = &circle.names[pe];
   struct sockaddr_un address = {.sun_family = AF_UNIX};
-  memcpy(address.sun_path, peer->socket_name, sizeof peer->socket_name);
-  struct parcel parcel = {.envelope = {job->links.secret, job->pe}};
+  memcpy(address.sun_path, name->text, sizeof name->text);
+  struct parcel parcel = {.envelope = {job->links.secret, job->pe, file >= 0}};
   wrap(&parcel);
   parcel.message.msg_name = &address;
-  parcel.message.msg_namelen =
-      (socklen_t)offsetof(struct sockaddr_un, sun_path) + peer->socket_name_bytes;
+  parcel.message.msg_namelen = (socklen_t)offsetof(struct sockaddr_un, sun_path) + name->bytes;
   struct cmsghdr *header = (struct cmsghdr *)parcel.control;
   *header = (struct cmsghdr){
       .cmsg_len = CMSG_LEN(sizeof file), .cmsg_level = SOL_SOCKET, .cmsg_type = SCM_RIGHTS};
   memcpy(CMSG_DATA(header), &file, sizeof file);
-  if (sendmsg(job->file_socket, &parcel.message, MSG_NOSIGNAL) >= 0)
+  if (file < 0)
+    parcel.message.msg_controllen = 0;
+  if (sendmsg(circle.socket, &parcel.message, MSG_NOSIGNAL) >= 0)
     return true;
   if (errno != EAGAIN && errno != ETOOMANYREFS)
     rsm_fail(caller->job, caller->name,
@@ -72,11 +84,11 @@ static bool send_file(const struct rsm_caller *caller, int pe, int file) {
   return false;
 }
 
-static bool receive_file(const struct rsm_caller *caller, int *files) {
+static bool receive_file(const struct rsm_caller *caller, int socket, int *files) {
   const struct rsm_job *job = caller->job;
   struct parcel parcel = {0};
   wrap(&parcel);
-  ssize_t bytes = recvmsg(job->file_socket, &parcel.message, MSG_CMSG_CLOEXEC);
+  ssize_t bytes = recvmsg(socket, &parcel.message, MSG_CMSG_CLOEXEC);
   if (bytes < 0)
     return false;
   int file = -1;
@@ -90,7 +102,7 @@ static bool receive_file(const struct rsm_caller *caller, int *files) {
       close(file);
     return false;
   }
-  if (file < 0)
+  if (file < 0 && parcel.envelope.has_file)
     rsm_fail(caller->job, caller->name,
              "cannot receive PE %d's shared memory: too many files are open. Raise `ulimit -n` "
              "above %d.",
@@ -99,31 +111,45 @@ static bool receive_file(const struct rsm_caller *caller, int *files) {
   return true;
 }
 
-static int next_mapped(const struct rsm_job *job, int pe) {
+static int next_in(struct rsm_file_circle circle, const struct rsm_job *job, int pe) {
   do
     pe = (pe + 1) % job->n_pes;
-  while (!rsm_is_mapped(job, pe));
+  while (circle.names[pe].bytes == 0);
   return pe;
 }
 
-int *rsm_ipc_pass_file(const struct rsm_caller *caller, int file) {
+int *rsm_ipc_pass_in_circle(const struct rsm_caller *caller, struct rsm_file_circle circle,
+                            int file) {
+  enum { AWAITED = -2 };
   const struct rsm_job *job = caller->job;
   int *files = rsm_allocate((size_t)job->n_pes, sizeof *files);
   for (int pe = 0; pe < job->n_pes; ++pe)
-    files[pe] = -1;
+    files[pe] = pe != job->pe && circle.names[pe].bytes > 0 ? AWAITED : -1;
   /* Sending and receiving take turns, because a socket queues only a few. */
   struct rsm_waiter waiter = {0};
-  for (int next = next_mapped(job, job->pe), missing = next;
+  for (int next = next_in(circle, job, job->pe), missing = next;
        next != job->pe || missing != job->pe;) {
-    bool gave = next != job->pe && send_file(caller, next, file);
-    bool got = missing != job->pe && receive_file(caller, files);
+    bool gave = next != job->pe && send_file(caller, circle, next, file);
+    bool got = missing != job->pe && receive_file(caller, circle.socket, files);
     if (gave)
-      next = next_mapped(job, next);
-    while (missing != job->pe && files[missing] >= 0)
-      missing = next_mapped(job, missing);
+      next = next_in(circle, job, next);
+    while (missing != job->pe && files[missing] != AWAITED)
+      missing = next_in(circle, job, missing);
     if (!gave && !got)
       rsm_pause(caller, &waiter,
                 rsm_describe(RSM_AWAITS_MEMBER, next != job->pe ? next : missing, job->n_pes, 0));
   }
+  return files;
+}
+
+int *rsm_ipc_pass_file(const struct rsm_caller *caller, int file) {
+  const struct rsm_job *job = caller->job;
+  struct rsm_socket_name *names = rsm_allocate((size_t)job->n_pes, sizeof *names);
+  for (int pe = 0; pe < job->n_pes; ++pe)
+    if (rsm_is_mapped(job, pe))
+      names[pe] = job->peers[pe].socket_name;
+  int *files =
+      rsm_ipc_pass_in_circle(caller, (struct rsm_file_circle){job->file_socket, names}, file);
+  free(names);
   return files;
 }

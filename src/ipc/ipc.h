@@ -12,6 +12,19 @@ void rsm_ipc_warn_of_unsafe_atomics(const struct rsm_caller *caller);
 /* files.c. Collective. Gives each other mapped PE's file, and -1 for the rest. */
 int *rsm_ipc_pass_file(const struct rsm_caller *caller, int file);
 
+/* Some mapped PEs that pass files on sockets of their own, and so beside any others that do. */
+struct rsm_file_circle {
+  int socket;
+  struct rsm_socket_name *names; /* by PE, and empty for one that is not in the circle */
+};
+
+/* Gives the socket, or -1. */
+int rsm_ipc_open_socket(struct rsm_socket_name *name);
+
+/* As rsm_ipc_pass_file. A PE may give -1 for no file. */
+int *rsm_ipc_pass_in_circle(const struct rsm_caller *caller, struct rsm_file_circle circle,
+                            int file);
+
 /* These are collective, and fill `bases` for the mapped PEs, the caller included. After a message
  * they give a mapping with no `undo`. */
 

@@ -20,8 +20,8 @@ struct rsm_run {
 struct rsm_flat {
   char *base; /* null if the range is empty */
   size_t bytes;
-  size_t *run_bytes; /* of each run that is mapped */
-  size_t runs;
+  struct rsm_placed_run *runs;
+  size_t run_count;
   struct rsm_shared_memory on_host;
 };
 

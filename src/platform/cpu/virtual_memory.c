@@ -3,6 +3,8 @@
 #include <fcntl.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
+#include <sys/select.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -28,6 +30,19 @@ static hipError_t checked(bool valid) {
 static bool whole_pages(size_t bytes) { return bytes > 0 && bytes % (size_t)getpagesize() == 0; }
 
 static int duplicate(int file) { return fcntl(file, F_DUPFD_CLOEXEC, 0); }
+
+/* A range may have thousands of mappings, which each keep a descriptor. Those go above the numbers
+ * that select() takes, and get all the room that the system allows. */
+static int keep(int file) {
+  int kept = fcntl(file, F_DUPFD_CLOEXEC, FD_SETSIZE);
+  struct rlimit limit;
+  if (kept < 0 && getrlimit(RLIMIT_NOFILE, &limit) == 0) {
+    limit.rlim_cur = limit.rlim_max;
+    setrlimit(RLIMIT_NOFILE, &limit);
+    kept = fcntl(file, F_DUPFD_CLOEXEC, limit.rlim_cur > FD_SETSIZE ? FD_SETSIZE : 0);
+  }
+  return kept;
+}
 
 static void *reserve(void *address, size_t bytes, int flags) {
   return mmap(address, bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | flags, -1,
@@ -143,7 +158,7 @@ hipError_t hipMemMap(void *address, size_t bytes, size_t offset,
     return checked(false);
   struct mapping *mapping = rsm_cpu_resize(NULL, sizeof *mapping);
   pthread_mutex_lock(&rsm_cpu_lock);
-  *mapping = (struct mapping){address, bytes, duplicate(handle->file), mappings};
+  *mapping = (struct mapping){address, bytes, keep(handle->file), mappings};
   mappings = mapping;
   pthread_mutex_unlock(&rsm_cpu_lock);
   return hipSuccess;
@@ -151,8 +166,9 @@ hipError_t hipMemMap(void *address, size_t bytes, size_t offset,
 
 hipError_t hipMemUnmap(void *address, size_t bytes) {
   bool found = false;
+  size_t unmapped = 0;
   pthread_mutex_lock(&rsm_cpu_lock);
-  for (struct mapping **link = &mappings; *link;) {
+  for (struct mapping **link = &mappings; *link && unmapped < bytes;) {
     struct mapping *mapping = *link;
     if ((uintptr_t)mapping->base - (uintptr_t)address >= bytes) {
       link = &mapping->next;
@@ -160,6 +176,7 @@ hipError_t hipMemUnmap(void *address, size_t bytes) {
     }
     *link = mapping->next;
     found = reserve(mapping->base, mapping->bytes, MAP_FIXED) != MAP_FAILED;
+    unmapped += mapping->bytes;
     close(mapping->file);
     free(mapping);
   }

@@ -1,0 +1,61 @@
+// A WholeMemory tensor as an argument of rocSHMEM's tile calls.
+#pragma once
+
+#include <rocshmem/rocshmem_tensor.hpp>
+#include <utility>
+#include <wholememory/wholememory_tensor.h>
+
+namespace wholememory {
+
+/** Make one on the host with make_tile_view, and pass it to a kernel by value:
+ *
+ *     rocshmem_tile_put_wg(dest, source, source.start(), source.boundary(), pe, 0);
+ *
+ * A view of the symmetric heap serves on either side of a call, and any other as the local side. */
+template <class T, int kRank> struct tile_view {
+  using element_type = T;
+  using coord = rocshmem::rocshmem_coord<kRank>;
+  static constexpr int ndim = kRank;
+
+  T *data;
+  int64_t sizes[kRank], strides[kRank];
+
+  [[nodiscard]] RSM_SHARED T *data_handle() const { return data; }
+  [[nodiscard]] RSM_SHARED int64_t stride(int dimension) const { return strides[dimension]; }
+
+  /** The corners of the box that is the whole view. */
+  [[nodiscard]] RSM_SHARED coord start() const {
+    return corner(0, std::make_index_sequence<kRank>());
+  }
+  [[nodiscard]] RSM_SHARED coord boundary() const {
+    return corner(1, std::make_index_sequence<kRank>());
+  }
+
+private:
+  template <size_t... kAxes>
+  [[nodiscard]] RSM_SHARED coord corner(int64_t scale,
+                                        std::index_sequence<kAxes...> /*axes*/) const {
+    return coord(scale * sizes[kAxes]...);
+  }
+};
+
+/** Fails as wholememory_tensor_get_tile_origin does. */
+template <class T, int kRank>
+wholememory_error_code_t make_tile_view(tile_view<T, kRank> *view, wholememory_tensor_t tensor) {
+  static_assert(kRank >= 1 && kRank <= 4, "a tile has 1 to 4 dimensions");
+  void *origin = nullptr;
+  const wholememory_error_code_t code =
+      wholememory_tensor_get_tile_origin(view ? &origin : nullptr, tensor, kRank, sizeof(T));
+  if (code != WHOLEMEMORY_SUCCESS)
+    return code;
+  const wholememory_tensor_description_t *description =
+      wholememory_tensor_get_tensor_description(tensor);
+  view->data = static_cast<T *>(origin);
+  for (int axis = 0; axis < kRank; ++axis) {
+    view->sizes[axis] = description->sizes[axis];
+    view->strides[axis] = description->strides[axis];
+  }
+  return WHOLEMEMORY_SUCCESS;
+}
+
+} // namespace wholememory

@@ -1,0 +1,26 @@
+/* What the tests see of the library's insides. The linker routes some of its calls through
+ * probes.c. */
+#pragma once
+
+#include <wholememory/wholememory.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* All that has been asked of hipMalloc and of the library's host allocator, but for shared memory.
+ */
+extern size_t probe_scratch_bytes;
+
+/* If positive, that import of a peer's pages from now on fails. */
+extern int probe_imports_until_failure;
+
+size_t probe_network_bytes(wholememory_comm_t comm);
+int probe_open_files(void);
+
+/* Of memory files. */
+int probe_shared_mappings(void);
+
+#ifdef __cplusplus
+}
+#endif

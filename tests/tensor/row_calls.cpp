@@ -1,0 +1,174 @@
+// What gather and scatter promise besides their values: checks, ordering, traffic and memory.
+#include <atomic>
+#include <numeric>
+
+#include "support/network.h"
+#include "tensor/probes.h"
+#include "tensor/ranks.hpp"
+
+namespace ranks::row_calls {
+
+// Indices 0, 1, ... and dense rows of ints, which start as bytes of 1.
+struct Batch {
+  Buffer index_memory, row_memory;
+  Tensor indices, rows;
+
+  Batch(int count, int columns)
+      : index_memory(counting(count)), row_memory(Bytes(sizeof(int) * count * columns, 1)),
+        indices(index_memory.data(), array(count)),
+        rows(row_memory.data(), matrix(count, columns, columns)) {}
+
+  static std::vector<int> counting(int count) {
+    std::vector<int> values(count);
+    std::iota(values.begin(), values.end(), 0);
+    return values;
+  }
+};
+
+void expect_refusal(wholememory_tensor_t table, wholememory_tensor_t indices,
+                    wholememory_tensor_t rows, wholememory_error_code_t code) {
+  EXPECT_EQ(wholememory_gather(table, indices, rows, nullptr, nullptr), code);
+  EXPECT_EQ(wholememory_scatter(rows, indices, table, nullptr, nullptr), code);
+}
+
+TEST(RowCalls, BadInputOnOneRankChangesNothing) {
+  const Tensor table(kDistributed, matrix(4, 3, 3));
+  const Bytes contents(48, 2);
+  fill(table.handle(), contents);
+  const Batch batch(4, 3);
+  char *const index_memory = batch.index_memory.data();
+  char *const row_memory = batch.row_memory.data();
+  constexpr auto kInvalid = WHOLEMEMORY_INVALID_INPUT;
+  const Description cube{{4, 3, 1}, {3, 1, 1}, 0, 3, WHOLEMEMORY_DT_INT};
+  if (rank == 0) {
+    for (const Description &bad :
+         {array(4, WHOLEMEMORY_DT_INT16), array(4, WHOLEMEMORY_DT_FLOAT), matrix(4, 1, 1)})
+      expect_refusal(table, Tensor(index_memory, bad), batch.rows, kInvalid);
+    for (const Description &bad : {matrix(4, 2, 3), matrix(4, 4, 4), array(4), cube})
+      expect_refusal(table, batch.indices, Tensor(row_memory, bad), kInvalid);
+    for (const Description &bad :
+         {matrix(4, 3, 3, WHOLEMEMORY_DT_FLOAT), matrix(3, 3, 3), matrix(5, 3, 3)})
+      expect_refusal(table, batch.indices, Tensor(row_memory, bad), WHOLEMEMORY_LOGIC_ERROR);
+    expect_refusal(Tensor(row_memory, cube), batch.indices, batch.rows, kInvalid);
+    expect_refusal(Tensor(table, {1, 0}, {-1, -1}), batch.indices, batch.rows, kInvalid);
+    expect_refusal(table, Tensor(index_memory + 1, array(4)), batch.rows, kInvalid);
+    expect_refusal(table, batch.indices,
+                   Tensor(row_memory + 1, matrix(4, 3, 3, WHOLEMEMORY_DT_INT16)), kInvalid);
+    expect_refusal(table, batch.indices, table, kInvalid);
+    const Tensor grown(table, {-1, -1}, {-1, -1});
+    ++grown.description().sizes[0];
+    expect_refusal(grown, batch.indices, batch.rows, kInvalid);
+  }
+  expect_contents(table.handle(), contents);
+  EXPECT_EQ(batch.row_memory.read(), Bytes(48, 1));
+  EXPECT_OK(wholememory_gather(table, batch.indices, batch.rows, nullptr, nullptr));
+  EXPECT_EQ(batch.row_memory.read(), contents);
+}
+
+TEST(RowCalls, AnElementInTwoSharesIsNotConverted) {
+  if (size == 1)
+    GTEST_SKIP() << "there is one share";
+  const Handle handle(kDistributed, size, 3);
+  const Batch batch(1, 1);
+  expect_refusal(Tensor(handle, array(size, WHOLEMEMORY_DT_INT16)), batch.indices, batch.rows,
+                 WHOLEMEMORY_LOGIC_ERROR);
+}
+
+class Stream {
+public:
+  Stream() { EXPECT_EQ(hipStreamCreateWithFlags(&stream_, hipStreamNonBlocking), hipSuccess); }
+  Stream(const Stream &) = delete;
+  Stream &operator=(const Stream &) = delete;
+  ~Stream() { EXPECT_EQ(hipStreamDestroy(stream_), hipSuccess); }
+  operator hipStream_t() const { return stream_; }
+
+  void run_on_host(hipStreamCallback_t callback, void *data) const {
+    EXPECT_EQ(hipStreamAddCallback(stream_, callback, data, 0), hipSuccess);
+  }
+
+private:
+  hipStream_t stream_ = nullptr;
+};
+
+TEST(RowCalls, OnAMappedTableOneRankCallsAndOnlyEnqueues) {
+  if (!all_mapped())
+    GTEST_SKIP() << "no table is mapped";
+  const Tensor table(kChunked, matrix(size, 3, 3));
+  const Batch input(size, 3);
+  const Stream stream;
+  if (rank == 0) {
+    std::atomic<bool> returned = false;
+    stream.run_on_host(
+        [](hipStream_t, hipError_t, void *flag) {
+          while (!*static_cast<std::atomic<bool> *>(flag))
+            usleep(100);
+        },
+        &returned);
+    EXPECT_OK(wholememory_scatter(input.rows, input.indices, table, nullptr,
+                                  static_cast<hipStream_t>(stream)));
+    returned = true;
+    EXPECT_EQ(hipStreamSynchronize(stream), hipSuccess);
+  }
+  expect_contents(table.handle(), Bytes(12 * size, 1));
+}
+
+TEST(RowCalls, ADistributedGatherLiesBetweenEveryRanksWrites) {
+  const Tensor table(kDistributed, matrix(size, 3, 3));
+  const Batch batch(size, 3);
+  const Stream stream;
+  void *share = nullptr;
+  EXPECT_OK(wholememory_get_local_memory(&share, nullptr, nullptr, table.handle()));
+  for (int round = 0; round < 2 * size; ++round) {
+    if (round % size == rank)
+      stream.run_on_host([](hipStream_t, hipError_t, void *) { usleep(5000); }, nullptr);
+    EXPECT_EQ(hipMemsetAsync(share, 10 + round, 12, stream), hipSuccess);
+    EXPECT_OK(wholememory_gather(table, batch.indices, batch.rows, nullptr,
+                                 static_cast<hipStream_t>(stream)));
+    EXPECT_EQ(batch.row_memory.read(), Bytes(12 * size, 10 + round));
+  }
+}
+
+TEST(RowCalls, ExactlyTheRowsOfUnmappedRanksTakeTheNetwork) {
+  if (all_mapped())
+    GTEST_SKIP() << "there is no network";
+  constexpr int kRowsEach = 50;
+  constexpr int kColumns = 256;
+  int mapped = 1;
+  if (test_maps_peers())
+    wholememory_communicator_get_local_size(&mapped, comm);
+  const Tensor table(kDistributed, matrix(kRowsEach * size, kColumns, kColumns));
+  const Batch batch(kRowsEach * size, kColumns);
+  const size_t before = probe_network_bytes(comm);
+  EXPECT_OK(wholememory_gather(table, batch.indices, batch.rows, nullptr, nullptr));
+  EXPECT_OK(wholememory_scatter(batch.rows, batch.indices, table, nullptr, nullptr));
+  // The remainder is the barriers'.
+  EXPECT_EQ((probe_network_bytes(comm) - before) / (sizeof(int) * kRowsEach * kColumns),
+            2U * (size - mapped));
+}
+
+// What the library allocates, other than the table's own memory, to make a table and use it.
+size_t scratch_bytes(Memory memory, int table_rows, int batch_rows) {
+  constexpr int kColumns = 128;
+  const Batch batch(batch_rows, kColumns);
+  const size_t before = probe_scratch_bytes;
+  const Tensor table(memory, matrix(table_rows, kColumns, kColumns));
+  const size_t made = probe_scratch_bytes;
+  wholememory_env_func_t null_callbacks{};
+  EXPECT_OK(wholememory_scatter(batch.rows, batch.indices, table, &null_callbacks, nullptr));
+  EXPECT_OK(wholememory_gather(table, batch.indices, batch.rows, &null_callbacks, nullptr));
+  EXPECT_EQ(probe_scratch_bytes, made) << "a call allocated memory";
+  return made - before;
+}
+
+TEST(RowCalls, ATableTenTimesTheExamplesNeedsNoMoreScratch) {
+  constexpr int kExampleRows = 100000;
+  for (const Memory memory : usable_memories()) {
+    if (memory.location == WHOLEMEMORY_ML_HOST)
+      continue;
+    const size_t small = scratch_bytes(memory, kExampleRows, 100);
+    EXPECT_GT(small, 0U) << "the probe sees nothing";
+    EXPECT_EQ(scratch_bytes(memory, 10 * kExampleRows, 1000), small) << memory;
+  }
+}
+
+} // namespace ranks::row_calls

@@ -1,0 +1,56 @@
+"""WholeMemory's headers, example and benchmark, as a user meets them."""
+
+import re
+
+from compiler.workbench import BuildTest
+from package.test_install import STRICT, InstallTest
+from support.programs import BUILD, LAUNCHER, NETWORK, SOURCE, ProgramTest, example
+
+HEADERS = sorted((SOURCE / "include/wholememory").glob("*.h"))
+
+
+class Headers(BuildTest):
+    def test_each_compiles_alone_with_no_other_header_of_ours(self):
+        (self.folder / "wholememory").symlink_to(SOURCE / "include/wholememory")
+        self.assertEqual(len(HEADERS), 6)
+        sources = [
+            self.write(f"{path.stem}.c", f"#include <wholememory/{path.name}>\n") for path in HEADERS
+        ]
+        for language in (["gcc", "-std=c11"], ["g++", "-std=c++11"]):
+            self.execute([*language, *STRICT, "-pedantic", "-fsyntax-only", "-I.", *sources])
+
+    def test_the_library_exports_what_they_declare(self):
+        text = "".join(path.read_text() for path in HEADERS)
+        declared = set(re.findall(r"\b((?:get_)?wholememory_\w+)\(", text))
+        symbols = self.execute(["nm", "--dynamic", BUILD / "lib/librocshmem.so"]).stdout
+        self.assertIn("wholememory_gather", declared)
+        self.assertEqual(set(re.findall(r" T (\w*wholememory_\w+)", symbols)), declared)
+
+
+class Example(ProgramTest):
+    def test_every_rank_finds_its_vectors(self):
+        pes = 4 if NETWORK else 3
+        result = self.execute(example("embedding", pes=pes))
+        satisfied = re.findall(r"^PE (\d+): ok: .*: 4096$", result.stdout, re.MULTILINE)
+        self.assertEqual(sorted(map(int, satisfied)), list(range(pes)))
+        self.assertNotIn("rocshmem:", result.stderr)
+
+
+class Benchmark(ProgramTest):
+    def test_every_case_checks_its_result_and_gives_a_time(self):
+        requests = ["gather_rows:5120", "gather_rows:5120:copy", "gather_rows:51200:1"]
+        requests += ["scatter_rows:5120", "gather_rows_chunked:5120"]
+        result = self.execute([LAUNCHER, "-np", 2, BUILD / "bench/bench_tensor", *requests])
+        self.assertEqual(re.findall(r"^result (\S+) [\d.]+$", result.stdout, re.M), requests)
+
+
+class Installed(InstallTest):
+    def test_the_wrapper_needs_no_flag(self):
+        wrapper = self.install() / "bin/rocshmem-cc"
+        for header in ("device_reference.cuh", "tile_view.hpp"):
+            source = self.write("alone.hip", f"#include <wholememory/{header}>\n")
+            self.execute([wrapper, *STRICT, "-fsyntax-only", source])
+        self.execute([wrapper, SOURCE / "examples/embedding.hip", "-o", "embedding"])
+        self.check_output("embedding", "PE 1: ok", pes=2)
+        self.execute([wrapper, f"-I{SOURCE}/examples", SOURCE / "bench/tensor.c", "-o", "in_c"])
+        self.check_output("in_c", "result ", pes=2, arguments=["gather_rows:512"])
