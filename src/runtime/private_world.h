@@ -18,6 +18,3 @@ struct rsm_world_needs {
 /* Collective, on the caller's current device. Null after a message, also for a bad rank or size. */
 struct rsm_world *rsm_private_world_open(const char id[RSM_PRIVATE_ID_BYTES], int rank, int size,
                                          struct rsm_world_needs needs, const char *call);
-
-/* Collective. */
-void rsm_private_world_close(struct rsm_world *world, const char *call);

@@ -55,7 +55,7 @@ static wholememory_comm_t unlist(wholememory_comm_t wanted) {
 
 static void destroy(wholememory_comm_t comm, const char *call) {
   rsm_free_handles(comm, call);
-  rsm_private_world_close(comm->world, call);
+  rsm_world_close(comm->world, call);
   free(comm);
 }
 
