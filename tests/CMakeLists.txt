@@ -21,6 +21,13 @@ target_include_directories(rocshmem_job_main PUBLIC .)
 target_link_libraries(rocshmem_job_main PUBLIC GTest::gtest PRIVATE roc::rocshmem_gpu roc::rocshmem_mpi)
 target_include_directories(rocshmem_job_main PRIVATE "${include_folder}")
 
+# For programs that form their own groups, also without mpirun; see support/ranks.h.
+add_library(rocshmem_ranks_main STATIC support/ranks.c support/ranks_main.cpp)
+target_include_directories(rocshmem_ranks_main PUBLIC . PRIVATE "${include_folder}")
+target_link_libraries(rocshmem_ranks_main PUBLIC GTest::gtest
+                      PRIVATE roc::rocshmem_gpu roc::rocshmem_mpi)
+rocshmem_compile_as_hip(rocshmem_ranks_main)
+
 option(ROCSHMEM_TEST_BUILD_KERNELS
        "Build the test programs that have kernels; if not, see scripts/check_syntax.py" ON)
 

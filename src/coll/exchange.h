@@ -25,6 +25,9 @@
   X(RSM_CALL_FREE_HANDLE, "a WholeMemory free", "")                              \
   X(RSM_CALL_GATHER_ROWS, "wholememory_gather", "")                              \
   X(RSM_CALL_SCATTER_ROWS, "wholememory_scatter", "")                            \
+  X(RSM_CALL_PLACE_ALLOCATE, "rocshmem_place_allocate_nd", "")                   \
+  X(RSM_CALL_PLACE_DEALLOCATE, "rocshmem_place_deallocate", "")                  \
+  X(RSM_CALL_GPUCOMM, "a large gpucomm call", "kind,block size,reduction,root")  \
   X(RSM_CALL_LAUNCH, "rocshmem_collective_launch", "")
 
 #define RSM_ENUMERATOR(name, calls, arguments) name,
