@@ -12,6 +12,10 @@ rocshmem_add_program(bench_tensor tensor.c)
 target_include_directories(bench_tensor PRIVATE ${harness_includes})
 add_dependencies(benchmarks bench_tensor)
 
+rocshmem_add_program(bench_layers layers.c)
+target_include_directories(bench_layers PRIVATE ${harness_includes})
+add_dependencies(benchmarks bench_layers)
+
 if(NOT ROCSHMEM_PLATFORM STREQUAL "nvidia")
   return()
 endif()

@@ -1,6 +1,6 @@
 # Lays the headers out in the build folder as they are installed, with links to the sources.
 
-set(layers core ipc ro gda rma tile coll runtime tensor)
+set(layers core ipc ro gda rma tile coll runtime tensor gpucomm)
 set(platform_folder "${PROJECT_SOURCE_DIR}/src/platform/${ROCSHMEM_PLATFORM}")
 set(include_folder "${PROJECT_BINARY_DIR}/include")
 file(MAKE_DIRECTORY "${include_folder}/rocshmem/detail")
@@ -31,7 +31,7 @@ foreach(header IN LISTS public_headers)
 endforeach()
 install(DIRECTORY include/rocshmem DESTINATION include)
 
-foreach(interface wholememory)
+foreach(interface wholememory gpuarray)
   file(CREATE_LINK "${PROJECT_SOURCE_DIR}/include/${interface}" "${include_folder}/${interface}"
        SYMBOLIC)
   install(DIRECTORY include/${interface} DESTINATION include)

@@ -58,6 +58,8 @@ enum rsm_variable_kind { RSM_BYTES, RSM_SECONDS, RSM_COUNT, RSM_CHOICE, RSM_TEXT
     "Replaces the host name in deciding which PEs share a host.") \
   X(uniqueid_with_mpi, UNIQUEID_WITH_MPI, RSM_CHOICE, "0", 0, 0, RSM_SWITCH, \
     "No effect: a unique id never needs MPI.") \
+  X(gpucomm_staging, GPUCOMM_STAGING_SIZE, RSM_BYTES, "16M", 64 << 10, (int64_t)1 << 40, NULL, \
+    "Bytes of each gpucomm communicator's staging area, the same on every rank. Larger buffers are made so that ranks can map them.") \
   X(cpu_wave_size, CPU_WAVE_SIZE, RSM_CHOICE, "64", 0, 0, "32|64", \
     "Lanes in a wave on the CPU executor.") \
   X(library_folder, LIB_DIR, RSM_TEXT, "", 0, 0, NULL, \

@@ -8,7 +8,8 @@ from support.programs import BUILD, PLATFORM
 
 LIBRARY = BUILD / "lib/librocshmem.so"
 LOAD = [sys.executable, "-S", "-c", f"import ctypes, os; os.getppid(); ctypes.CDLL('{LIBRARY}')"]
-PUBLIC = r"rocshmem_|(get_)?wholememory_" + (r"|hip[A-Z]" if PLATFORM == "cpu" else "")
+PUBLIC = r"rocshmem_|(get_)?wholememory_|gpu(array|context|data|comm)_"
+PUBLIC += r"|hip[A-Z]" if PLATFORM == "cpu" else ""
 
 
 class Library(BuildTest):

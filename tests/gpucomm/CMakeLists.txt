@@ -1,0 +1,32 @@
+rocshmem_add_program(gpucomm_test STATIC inspect.c buffer_test.cpp collective_test.cpp
+                     bad_input_test.cpp communicator_test.cpp)
+target_link_libraries(gpucomm_test PRIVATE rocshmem_ranks_main)
+# Most of a file's compile time goes on its headers.
+set_target_properties(gpucomm_test PROPERTIES UNITY_BUILD ON)
+
+# With the smallest staging area, a call is large from 64 KiB.
+function(add_gpucomm_test name filter)
+  rocshmem_add_job_test(NAME gpucomm.${name} PROGRAM gpucomm_test ${ARGN}
+                        ARGS --gtest_filter=${filter} --gtest_brief=1
+                        ENVIRONMENT ROCSHMEM_GPUCOMM_STAGING_SIZE=64k)
+endfunction()
+
+set(on_ranks -Local.*:Leaving.*)
+set(sample Collectives.Data*:Collectives.LargeCallsAt*:Communicators.Several*:Communicators.Live*)
+add_gpucomm_test(local Local.*)
+add_gpucomm_test(leaving Leaving.*)
+add_gpucomm_test(3pe.forked ${on_ranks} ENVIRONMENT ROCSHMEM_TEST_RANKS=3)
+add_gpucomm_test(2pe.sample ${sample} PES 2)
+add_gpucomm_test(2pe.sample ${sample} PES 2 NETWORKS ro_tcp)
+foreach(pes 1 2 5 8)
+  add_gpucomm_test(${pes}pe ${on_ranks} PES ${pes} FULL TIMEOUT 900)
+endforeach()
+add_gpucomm_test(4pe ${on_ranks} PES 4 FULL NETWORKS ${ROCSHMEM_TEST_NETWORKS} ro_posed TIMEOUT 900)
+add_gpucomm_test(leaving Leaving.* FULL NETWORKS ro_tcp ro_shm gda)
+rocshmem_add_job_test(NAME gpucomm.default_staging PROGRAM gpucomm_test PES 2 FULL
+                      ARGS --gtest_filter=Collectives.Large* --gtest_brief=1)
+
+rocshmem_add_script_test(NAME gpucomm.programs SCRIPT test_programs.py ARGS Example Benchmark)
+rocshmem_add_script_test(NAME gpucomm.example SCRIPT test_programs.py ARGS Example FULL
+                         NETWORKS ${ROCSHMEM_TEST_NETWORKS})
+rocshmem_add_script_test(NAME gpucomm.installed SCRIPT test_programs.py ARGS Installed HOST_ONLY)

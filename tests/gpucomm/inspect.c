@@ -1,0 +1,29 @@
+#include "inspect.h"
+
+#include "core/network.h"
+#include "gpucomm/communicator.h"
+
+size_t test_staging_bytes(const gpucomm *comm) { return comm->context->staging_bytes; }
+
+int test_most_windows(void) { return RSM_GA_WINDOWS; }
+
+int test_open_windows(const gpucomm *comm) {
+  int open = 0;
+  for (int i = 0; i < RSM_GA_WINDOWS; ++i)
+    open += comm->windows[i] != NULL;
+  return open;
+}
+
+bool test_has_staged(gpucomm *comm) {
+  const struct rsm_caller caller = {.job = &comm->world->job, .name = __func__};
+  void *staging = (void *)caller.job->heap.base;
+  uint64_t first = 0;
+  rsm_copy(&caller, &first, staging, sizeof first);
+  rsm_zero(&caller, staging, sizeof first);
+  return first != 0;
+}
+
+uint64_t test_network_bytes(gpucomm *comm) {
+  const struct rsm_caller caller = {.job = &comm->world->job, .name = __func__};
+  return caller.job->network ? caller.job->network->count(&caller).bytes : 0;
+}

@@ -1,0 +1,23 @@
+/* What tests must know of a communicator, and its interface does not tell. */
+#pragma once
+
+#include <gpuarray/buffer_collectives.h>
+#include <stdbool.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+size_t test_staging_bytes(const gpucomm *comm);
+int test_most_windows(void);
+int test_open_windows(const gpucomm *comm);
+
+/* The payload bytes that this rank has sent or fetched over a network. */
+uint64_t test_network_bytes(gpucomm *comm);
+
+/* Whether anything has been staged since the last call. The communicator must be idle. */
+bool test_has_staged(gpucomm *comm);
+
+#ifdef __cplusplus
+}
+#endif

@@ -1,0 +1,39 @@
+"""gpucomm's headers, example and benchmark, as a user meets them."""
+
+import re
+
+from package.test_install import STRICT, InstallTest
+from support.programs import BUILD, LAUNCHER, SOURCE, ProgramTest, example
+
+
+class Example(ProgramTest):
+    def test_every_rank_finds_the_line(self):
+        result = self.execute(example("gradient_average", pes=3))
+        self.assertEqual(len(re.findall(r"(?m)^PE \d: ok: ", result.stdout)), 3)
+        self.assertNotIn("rocshmem:", result.stderr)
+
+
+class Benchmark(ProgramTest):
+    def test_each_case_is_right_and_timed(self):
+        cases = ["gpucomm_all_reduce:400", "gpucomm_all_reduce:400:copy"]
+        cases += ["gpucomm_all_reduce_staged:400", f"place_plan:{1 << 28}"]
+        output = self.execute([LAUNCHER, "-np", 2, BUILD / "bench/bench_layers", *cases]).stdout
+        self.assertEqual([line.split()[1] for line in output.splitlines()], cases)
+
+
+class Installed(InstallTest):
+    def test_headers_need_no_other_folder_and_the_wrapper_no_flag(self):
+        prefix = self.install()
+        (self.folder / "gpuarray").symlink_to(prefix / "include/gpuarray")
+        names = ("config", "error", "types", "buffer", "buffer_collectives")
+        files = [self.write(f"{name}.c", f"#include <gpuarray/{name}.h>\n") for name in names]
+        self.execute(["gcc", "-std=c11", "-pedantic", *STRICT, "-I.", "-fsyntax-only", *files])
+        self.execute(["g++", "-std=c++11", "-pedantic", *STRICT, "-I.", "-fsyntax-only", *files])
+
+        declared = "".join(path.read_text() for path in (self.folder / "gpuarray").iterdir())
+        exported = self.execute(["nm", "--dynamic", prefix / "lib/librocshmem.so"]).stdout
+        self.assertCountEqual(
+            re.findall(r" T (gpu\w+)", exported), re.findall(r"PUBLIC .*?(gpu\w+)\(", declared)
+        )
+        self.execute([prefix / "bin/rocshmem-cc", SOURCE / "examples/gradient_average.c"])
+        self.check_output("a.out", "PE 1: ok", pes=2)
