@@ -199,13 +199,12 @@ void post_nops(uint32_t count, uint8_t flags, int record_error = 0) {
   self.connect(self.card());
   const mlx5dv_qp queue = self.raw_queue();
   for (uint32_t block = 0;; usleep(20000)) {
-    mlx5_wqe_ctrl_seg *entry = nullptr;
+    uint64_t word = 0;
     for (const uint32_t end = block + count; block < end; block++) {
-      entry = static_cast<mlx5_wqe_ctrl_seg *>(queue.sq.buf) + block % queue.sq.wqe_cnt * 4;
+      auto *entry = static_cast<mlx5_wqe_ctrl_seg *>(queue.sq.buf) + block % queue.sq.wqe_cnt * 4;
       mlx5dv_set_ctrl_seg(entry, block, MLX5_OPCODE_NOP, 0, self.pair->qp_num, flags, 1, 0, 0);
+      memcpy(&word, entry, sizeof word);
     }
-    uint64_t word;
-    memcpy(&word, entry, sizeof word);
     ring_doorbell(queue, block + record_error, word);
   }
 }

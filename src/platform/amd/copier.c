@@ -31,29 +31,28 @@ struct side {
   bool on_host;
 };
 
-hipError_t rsm_copier_open(struct rsm_copier **result, int device) {
+hipError_t rsm_copier_open(struct rsm_copier **copier, int device) {
   hsa_agent_t gpu, cpu;
-  *result = NULL;
+  *copier = NULL;
   if (!rsm_hsa_find_agents(device, &gpu, &cpu))
     return hipErrorInvalidDevice;
-  struct rsm_copier *copier = malloc(sizeof *copier);
-  if (!copier)
+  struct rsm_copier *made = malloc(sizeof *made);
+  if (!made)
     return hipErrorOutOfMemory;
-  *copier = (struct rsm_copier){.gpu = gpu,
-                                .cpu = cpu,
-                                .describe = RSM_HSA(hsa_amd_pointer_info),
-                                .describe_agent = RSM_HSA(hsa_agent_get_info),
-                                .copy_bytes = RSM_HSA(hsa_amd_memory_async_copy),
-                                .copy_rows = RSM_HSA(hsa_amd_memory_async_copy_rect),
-                                .store = RSM_HSA(hsa_signal_store_relaxed),
-                                .wait = RSM_HSA(hsa_signal_wait_scacquire)};
-  for (; copier->signals < MOST_UNFINISHED; ++copier->signals)
-    if (RSM_HSA(hsa_signal_create)(0, 0, NULL, &copier->done[copier->signals]) !=
-        HSA_STATUS_SUCCESS) {
-      rsm_copier_close(copier);
+  *made = (struct rsm_copier){.gpu = gpu,
+                              .cpu = cpu,
+                              .describe = RSM_HSA(hsa_amd_pointer_info),
+                              .describe_agent = RSM_HSA(hsa_agent_get_info),
+                              .copy_bytes = RSM_HSA(hsa_amd_memory_async_copy),
+                              .copy_rows = RSM_HSA(hsa_amd_memory_async_copy_rect),
+                              .store = RSM_HSA(hsa_signal_store_relaxed),
+                              .wait = RSM_HSA(hsa_signal_wait_scacquire)};
+  for (; made->signals < MOST_UNFINISHED; ++made->signals)
+    if (RSM_HSA(hsa_signal_create)(0, 0, NULL, &made->done[made->signals]) != HSA_STATUS_SUCCESS) {
+      rsm_copier_close(made);
       return hipErrorOutOfMemory;
     }
-  *result = copier;
+  *copier = made;
   return hipSuccess;
 }
 

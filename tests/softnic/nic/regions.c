@@ -1,10 +1,9 @@
-/* Registered memory, and access to it. */
+/* Registered memory, and the keys to it. */
 #include <errno.h>
 #include <inttypes.h>
 #include <rdma/ib_user_ioctl_cmds.h>
 #include <rdma/rdma_user_ioctl_cmds.h>
 #include <stdio.h>
-#include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -141,57 +140,4 @@ char *reach(const struct object *qp, uint32_t key, uint64_t address, uint64_t by
   refuse(0, "QP %#x: access %#x to %" PRIu64 " bytes at %#" PRIx64 ": key %#x %s", qp->handle,
          rights, bytes, address, key, fault);
   return NULL;
-}
-
-/* The widest naturally aligned word that starts at `memory`, or ends there. */
-static size_t word_at(const char *memory, size_t room) {
-  size_t width = 8;
-  while (width > room || (uintptr_t)memory % width)
-    width /= 2;
-  return width;
-}
-
-#define WORD_TYPES(X) X(uint8_t) X(uint16_t) X(uint32_t) X(uint64_t)
-
-static void store_word(char *memory, const char *packet, size_t width) {
-#define STORE(type)                                                            \
-  if (width == sizeof(type)) {                                                 \
-    type word;                                                                 \
-    memcpy(&word, packet, sizeof word);                                        \
-    atomic_store_explicit((_Atomic type *)memory, word, memory_order_relaxed); \
-  }
-  WORD_TYPES(STORE)
-}
-
-static void load_word(char *packet, const char *memory, size_t width) {
-#define LOAD(type)                                                                        \
-  if (width == sizeof(type)) {                                                            \
-    type word = atomic_load_explicit((const _Atomic type *)memory, memory_order_relaxed); \
-    memcpy(packet, &word, sizeof word);                                                   \
-  }
-  WORD_TYPES(LOAD)
-}
-
-void store_words(char *memory, const char *packet, size_t bytes) {
-  /* Earlier writes come first for a program that acquires what this one stores. */
-  atomic_thread_fence(memory_order_release);
-  if (one_in(2))
-    for (size_t left = bytes, width; left; left -= width) {
-      width = word_at(memory + left, left);
-      store_word(memory + left - width, packet + left - width, width);
-    }
-  else
-    for (size_t done = 0, width; done < bytes; done += width) {
-      width = word_at(memory + done, bytes - done);
-      store_word(memory + done, packet + done, width);
-    }
-}
-
-void load_words(char *packet, const char *memory, size_t bytes) {
-  for (size_t done = 0, width; done < bytes; done += width) {
-    width = word_at(memory + done, bytes - done);
-    load_word(packet + done, memory + done, width);
-  }
-  /* Later reads see what a program released before storing this. */
-  atomic_thread_fence(memory_order_acquire);
 }

@@ -108,7 +108,9 @@ void release_region(struct region *region);
 /* The memory that a key grants to a QP, or null after saying why not. */
 char *reach(const struct object *qp, uint32_t key, uint64_t address, uint64_t bytes,
             unsigned rights);
-/* Neither side sees part of a naturally aligned word of up to 8 bytes. */
+
+/* words.c: neither side sees part of a naturally aligned word of up to 8 bytes. */
+
 void store_words(char *memory, const char *packet, size_t bytes);
 void load_words(char *packet, const char *memory, size_t bytes);
 
