@@ -27,7 +27,7 @@ static inline void copy_word(enum direction direction, char *memory, char *packe
 /* Fewer than 8 bytes, each time in the widest word that is aligned. */
 static void copy_edge(enum direction direction, char *memory, char *packet, size_t bytes) {
   for (size_t done = 0, width; done < bytes; done += width) {
-    for (width = 4; width > bytes - done || (uintptr_t)(memory + done) % width;)
+    for (width = 4; width > bytes - done || (uintptr_t)(memory + done) & (width - 1);)
       width /= 2;
     copy_word(direction, memory + done, packet + done, width);
   }
