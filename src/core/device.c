@@ -1,5 +1,7 @@
 #include "core/device.h"
 
+#include "platform/common/rows.h"
+
 struct rsm_device_scope rsm_device_enter(const struct rsm_job *job) {
   struct rsm_device_scope scope = {job->device, hipStreamCaptureModeRelaxed};
   (void)hipGetDevice(&scope.device);
@@ -30,23 +32,11 @@ void rsm_device_finish(const struct rsm_caller *caller, struct rsm_device_scope 
   rsm_device_leave(caller->job, scope);
 }
 
-static bool suits_2d_copy(ptrdiff_t pitch, size_t bytes) {
-  return pitch >= (ptrdiff_t)bytes && pitch <= INT32_MAX;
-}
-
 void rsm_copy_rows(const struct rsm_caller *caller, void *dest, const void *source,
                    struct rsm_rows rows) {
-  hipStream_t stream = caller->job->stream;
   struct rsm_device_scope scope = rsm_device_enter(caller->job);
-  hipError_t error = hipSuccess;
-  if (suits_2d_copy(rows.dest_pitch, rows.bytes) && suits_2d_copy(rows.source_pitch, rows.bytes))
-    error = hipMemcpy2DAsync(dest, (size_t)rows.dest_pitch, source, (size_t)rows.source_pitch,
-                             rows.bytes, rows.count, hipMemcpyDefault, stream);
-  else
-    for (ptrdiff_t row = 0; row < (ptrdiff_t)rows.count && error == hipSuccess; ++row)
-      error = hipMemcpyAsync((char *)dest + row * rows.dest_pitch,
-                             (const char *)source + row * rows.source_pitch, rows.bytes,
-                             hipMemcpyDefault, stream);
+  hipError_t error = rsm_enqueue_rows(dest, rows.dest_pitch, source, rows.source_pitch, rows.bytes,
+                                      rows.count, caller->job->stream);
   rsm_device_finish(caller, scope, error, "a copy");
 }
 

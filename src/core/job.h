@@ -78,6 +78,7 @@ struct rsm_job {
 
   struct rsm_reports *reports;
   struct rsm_watchdog *watchdog;
+  atomic_bool any_pe_left; /* The watchdog then judges long waits. */
 };
 
 static inline bool rsm_is_mapped(const struct rsm_job *job, int pe) {

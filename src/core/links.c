@@ -89,6 +89,9 @@ int rsm_links_open(struct rsm_links *links, const struct rsm_rendezvous *rendezv
     status = call_hub(links, &hub, deadline, call);
   if (lobby)
     rsm_lobby_close(lobby);
+  for (int pe = 0; pe < links->n_pes; ++pe)
+    if (links->sockets[pe].fd >= 0)
+      rsm_keep_alive(links->sockets[pe].fd);
   if (status != 0)
     rsm_links_close(links);
   return status;

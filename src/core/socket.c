@@ -4,6 +4,7 @@
 #include <ifaddrs.h>
 #include <net/if.h>
 #include <netdb.h>
+#include <netinet/tcp.h>
 #include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -150,6 +151,16 @@ int rsm_connect(const union rsm_address *address, int64_t deadline) {
     return abandon(link);
   errno = error;
   return error ? abandon(link) : link;
+}
+
+void rsm_keep_alive(int socket) {
+  const int on = 1;
+  const int probe_s = 5;
+  const int limit_ms = 15000;
+  setsockopt(socket, SOL_SOCKET, SO_KEEPALIVE, &on, sizeof on);
+  setsockopt(socket, IPPROTO_TCP, TCP_KEEPIDLE, &probe_s, sizeof probe_s);
+  setsockopt(socket, IPPROTO_TCP, TCP_KEEPINTVL, &probe_s, sizeof probe_s);
+  setsockopt(socket, IPPROTO_TCP, TCP_USER_TIMEOUT, &limit_ms, sizeof limit_ms);
 }
 
 /* Sends `out`, or if that is null, receives into `in`. */

@@ -37,5 +37,9 @@ struct rsm_address_text rsm_address_text(const union rsm_address *address);
 /* These give -1 or false, with errno set. rsm_listen fills in the port. */
 int rsm_listen(union rsm_address *address);
 int rsm_connect(const union rsm_address *address, int64_t deadline);
+
+/* Has the system notice within 20 s that the other end cannot be reached. A stopped process can. */
+void rsm_keep_alive(int socket);
+
 bool rsm_send(int socket, const void *data, size_t bytes, int64_t deadline);
 bool rsm_receive(int socket, void *data, size_t bytes, int64_t deadline);

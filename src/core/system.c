@@ -10,11 +10,13 @@
 
 #include "core/log.h"
 
-int64_t rsm_now_ms(void) {
+int64_t rsm_now_us(void) {
   struct timespec now;
   clock_gettime(CLOCK_MONOTONIC, &now);
-  return now.tv_sec * 1000 + now.tv_nsec / 1000000;
+  return now.tv_sec * 1000000 + now.tv_nsec / 1000;
 }
+
+int64_t rsm_now_ms(void) { return rsm_now_us() / 1000; }
 
 bool rsm_start_thread(pthread_t *thread, void *(*run)(void *), void *data, const char *name) {
   sigset_t all;

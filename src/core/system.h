@@ -6,6 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+int64_t rsm_now_us(void);
 int64_t rsm_now_ms(void);
 
 /* Starts a thread that leaves signals to the program's own. */

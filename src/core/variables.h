@@ -44,6 +44,12 @@ enum rsm_variable_kind { RSM_BYTES, RSM_SECONDS, RSM_COUNT, RSM_CHOICE, RSM_TEXT
     "The traffic class of GDA's routed packets, such as the one that a RoCE network keeps lossless.") \
   X(queue_depth, GDA_QUEUE_DEPTH, RSM_COUNT, "1024", 256, 16384, NULL, \
     "Entries in GDA's queue to each peer, rounded up to a power of two. Each pins 192 bytes of host memory.") \
+  X(ro_ring_size, RO_RING_SIZE, RSM_BYTES, "4M", 64 << 10, 1 << 30, NULL, \
+    "Pinned bytes of the ring in which kernels post commands, rounded down to a power of two. A full ring only delays.") \
+  X(ro_direct, RO_DIRECT, RSM_CHOICE, "1", 0, 0, RSM_SWITCH, \
+    "Let the proxy and UCX use the heap directly where they can reach it. With 0, all data takes bounce buffers and the copy engine.") \
+  X(ro_peer_timeout_ms, RO_PEER_TIMEOUT, RSM_SECONDS, "20", 0, 30LL * RSM_DAY_MS, NULL, \
+    "A peer whose proxy owes an answer for this long ends the job. 0 waits for ever, as a debugger needs.") \
   X(timeout_ms, TIMEOUT, RSM_SECONDS, "0", 0, 30LL * RSM_DAY_MS, NULL, \
     "A wait this long ends the job, after every PE has listed its waits. With 0, a PE warns once after 60 s.") \
   X(debug_level, DEBUG_LEVEL, RSM_CHOICE, "warn", 0, 0, "none|error|warn=warning|env|version|info=api=trace=debug", \
@@ -63,7 +69,7 @@ enum rsm_variable_kind { RSM_BYTES, RSM_SECONDS, RSM_COUNT, RSM_CHOICE, RSM_TEXT
   X(cpu_wave_size, CPU_WAVE_SIZE, RSM_CHOICE, "64", 0, 0, "32|64", \
     "Lanes in a wave on the CPU executor.") \
   X(library_folder, LIB_DIR, RSM_TEXT, "", 0, 0, NULL, \
-    "The installation's lib folder, for a program linked to the archive that cannot otherwise find the MPI module.")
+    "The installation's lib folder, for a program linked to the archive that cannot otherwise find the MPI, UCX and verbs modules.")
 /* clang-format on */
 
 enum rsm_family_choice { RSM_FAMILY_AUTO, RSM_FAMILY_IPV4, RSM_FAMILY_IPV6 };

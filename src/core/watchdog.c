@@ -129,6 +129,7 @@ static void handle_overdue(struct rsm_job *job) {
 }
 
 static void note_departure(struct rsm_job *job, int pe) {
+  job->any_pe_left = true;
   if (job->watchdog->departed_pe < 0)
     job->watchdog->departed_pe = pe;
   if (job->reports->limit_ms > DEPARTED_MS)
@@ -144,10 +145,10 @@ static void handle_notice(struct rsm_job *job, struct rsm_notice notice) {
       call_roll(job, true);
   } else if (rsm_claim_ending()) {
     if (notice.kind == RSM_NOTICE_LOST)
-      rsm_log(
-          RSM_FATAL, "watchdog",
-          "PE %d on %s has died: it crashed, was killed, or exited with an error. Ending the job.",
-          notice.pe, job->peers[notice.pe].host.name);
+      rsm_log(RSM_FATAL, "watchdog",
+              "PE %d on %s has died: it crashed, was killed, exited with an error, or can no "
+              "longer be reached. Ending the job.",
+              notice.pe, job->peers[notice.pe].host.name);
     else if (notice.kind == RSM_NOTICE_FAILED && !job->watchdog->end_at)
       rsm_log(RSM_FATAL, "watchdog", "PE %d has ended the job; its message says why.", notice.pe);
     rsm_end_process(job, notice.kind == RSM_NOTICE_EXIT ? notice.status : EXIT_FAILURE);

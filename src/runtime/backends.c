@@ -4,7 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const struct rsm_network *const networks[RSM_BACKEND_RO + 1] = {0};
+#include "ro/ro.h"
+
+static const struct rsm_network *const networks[] = {[RSM_BACKEND_RO] = &rsm_ro_network};
 
 const char *rsm_backend_name(enum rsm_backend backend) {
   return backend == RSM_BACKEND_GDA ? "gda" : backend == RSM_BACKEND_RO ? "ro" : "ipc";

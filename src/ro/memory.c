@@ -1,0 +1,163 @@
+#include "ro/memory.h"
+
+#include <string.h>
+
+struct rsm_ro_place rsm_ro_find(const struct rsm_ro_memory *memory, uint64_t address,
+                                const struct rsm_layout *layout, int side, uint64_t first) {
+  const struct rsm_region *region = &memory->regions.each[rsm_far_region(address)];
+  return (struct rsm_ro_place){
+      region->base + rsm_far_offset(address), region->on_host, layout, side, first, false};
+}
+
+/* Kernels and the host poll single elements, which therefore must not be torn. */
+static void copy_whole(char *dest, const char *source, size_t bytes) {
+#define COPY_AS(T)                                                                    \
+  case sizeof(T):                                                                     \
+    __atomic_store_n((T *)dest, __atomic_load_n((const T *)source, __ATOMIC_RELAXED), \
+                     __ATOMIC_RELAXED);                                               \
+    break
+  switch (bytes <= 8 && (((uintptr_t)dest | (uintptr_t)source) & (bytes - 1)) == 0 ? bytes : 0) {
+    COPY_AS(uint16_t);
+    COPY_AS(uint32_t);
+    COPY_AS(uint64_t);
+  default: memcpy(dest, source, bytes);
+  }
+#undef COPY_AS
+}
+
+static void start_copy(struct rsm_ro_memory *memory, char *dest, const char *source,
+                       struct rsm_rows rows) {
+  rsm_device_check(memory->caller,
+                   rsm_copier_copy(memory->copier, dest, rows.dest_pitch, source, rows.source_pitch,
+                                   rows.bytes, rows.count),
+                   "a copy");
+  memory->copying = true;
+}
+
+static void await_copies(struct rsm_ro_memory *memory) {
+  if (memory->copying)
+    rsm_device_check(memory->caller, rsm_copier_wait(memory->copier), "a copy");
+  memory->copying = false;
+  memory->arena_used = 0;
+}
+
+static char *take_from_arena(struct rsm_ro_memory *memory, size_t bytes) {
+  if (bytes > RSM_RO_ARENA_BYTES - memory->arena_used)
+    await_copies(memory);
+  char *room = memory->arena + memory->arena_used;
+  memory->arena_used += (bytes + 15) / 16 * 16;
+  return room;
+}
+
+static void write_word_back(struct rsm_ro_memory *memory) {
+  size_t bytes = memory->word.bytes;
+  if (memory->word.address && memory->word.changed)
+    start_copy(memory, memory->word.address,
+               memcpy(take_from_arena(memory, bytes), &memory->word.value, bytes),
+               rsm_one_row(bytes));
+  memory->word.address = NULL;
+}
+
+void rsm_ro_settle(struct rsm_ro_memory *memory) {
+  write_word_back(memory);
+  await_copies(memory);
+}
+
+/* Puts an access behind the earlier ones. */
+static void take_turn(struct rsm_ro_memory *memory, struct rsm_ro_place place) {
+  if (place.own)
+    return;
+  write_word_back(memory);
+  if (place.on_host) {
+    await_copies(memory);
+    /* Pairs with the acquire that ends a wait on what is written next. */
+    atomic_thread_fence(memory_order_acq_rel);
+  }
+}
+
+/* The whole rows of the innermost level from byte `index` on, or else the rest of one run. */
+static struct rsm_rows next_rows(struct rsm_ro_place place, uint64_t index, size_t left) {
+  const struct rsm_layout *layout = place.layout;
+  if (!layout)
+    return rsm_one_row(left);
+  size_t rest = layout->run - index % layout->run;
+  if (rest < layout->run || left < rest)
+    return rsm_one_row(rest < left ? rest : left);
+  size_t rows = layout->counts[0] - index / layout->run % layout->counts[0];
+  return (struct rsm_rows){rest, rows < left / rest ? rows : left / rest,
+                           layout->strides[place.side][0], (ptrdiff_t)rest};
+}
+
+static void move(struct rsm_ro_memory *memory, struct rsm_ro_place place, char *packed,
+                 size_t bytes, bool writes) {
+  for (size_t done = 0; done < bytes;) {
+    struct rsm_rows rows = next_rows(place, place.first + done, bytes - done);
+    char *strided = place.origin + rsm_locate_byte(place.layout, place.side, place.first + done);
+    char *dest = writes ? strided : packed + done;
+    const char *source = writes ? packed + done : strided;
+    if (!writes)
+      rows = (struct rsm_rows){rows.bytes, rows.count, rows.source_pitch, rows.dest_pitch};
+    if (!place.on_host)
+      start_copy(memory, dest, source, rows);
+    for (ptrdiff_t row = 0; place.on_host && row < (ptrdiff_t)rows.count; ++row)
+      copy_whole(dest + row * rows.dest_pitch, source + row * rows.source_pitch, rows.bytes);
+    done += rows.bytes * rows.count;
+  }
+}
+
+void rsm_ro_write(struct rsm_ro_memory *memory, struct rsm_ro_place dest, const char *source,
+                  size_t bytes) {
+  take_turn(memory, dest);
+  bool small = bytes <= RSM_RO_BATCH_BYTES;
+  move(memory, dest,
+       small && !dest.on_host ? memcpy(take_from_arena(memory, bytes), source, bytes)
+                              : (char *)source,
+       bytes, true);
+  if (!small)
+    await_copies(memory);
+}
+
+void rsm_ro_read(struct rsm_ro_memory *memory, char *dest, struct rsm_ro_place source,
+                 size_t bytes) {
+  take_turn(memory, source);
+  move(memory, source, dest, bytes, false);
+}
+
+static uint64_t compute(int op, uint64_t old, uint64_t value, uint64_t expected) {
+  switch (op) {
+  case RSM_ATOMIC_FETCH: return old;
+  case RSM_ATOMIC_COMPARE_SWAP: return old == expected ? value : old;
+  case RSM_ATOMIC_ADD: return old + value;
+  case RSM_ATOMIC_AND: return old & value;
+  case RSM_ATOMIC_OR: return old | value;
+  case RSM_ATOMIC_XOR: return old ^ value;
+  default: return value;
+  }
+}
+
+/* A plain read and write will do, since this proxy performs every atomic on its PE's memory. */
+uint64_t rsm_ro_atomic(struct rsm_ro_memory *memory, int op, struct rsm_ro_place word, size_t bytes,
+                       uint64_t value, uint64_t expected) {
+  uint64_t mask = UINT64_MAX >> (64 - 8 * bytes);
+  if (memory->word.address != word.origin || memory->word.bytes != bytes) {
+    take_turn(memory, word);
+    char *old = memset(take_from_arena(memory, sizeof value), 0, sizeof value);
+    if (op != RSM_ATOMIC_SET) {
+      move(memory, word, old, bytes, false);
+      await_copies(memory);
+    }
+    memcpy(&memory->word.value, old, sizeof value);
+    memory->word.address = word.origin;
+    memory->word.bytes = bytes;
+    memory->word.changed = op == RSM_ATOMIC_SET;
+  }
+  uint64_t old = memory->word.value;
+  memory->word.value = compute(op, old, value, expected & mask) & mask;
+  memory->word.changed |= memory->word.value != old;
+  if (word.on_host) {
+    if (memory->word.changed)
+      copy_whole(word.origin, (const char *)&memory->word.value, bytes);
+    memory->word.address = NULL;
+  }
+  return old;
+}

@@ -1,0 +1,77 @@
+#include "ro/message.h"
+
+#include <inttypes.h>
+
+static const struct rsm_reason fine;
+
+/* With less than this in each product, no sum of them overflows. */
+static bool is_small(uint64_t count, int64_t stride) {
+  return count <= (uint64_t)1 << 48 &&
+         (stride < 0 ? -(double)stride : (double)stride) * (double)count <= 0x1p56;
+}
+
+static bool layout_holds(const struct rsm_layout *layout, uint64_t bytes) {
+  uint64_t volume = layout->run;
+  for (int level = 0; level < RSM_MAX_LEVELS; ++level)
+    if (!is_small(layout->counts[level], layout->strides[RSM_REMOTE][level]) ||
+        __builtin_mul_overflow(volume, layout->counts[level], &volume))
+      return false;
+  return is_small(layout->run, 1) && bytes <= volume;
+}
+
+static struct rsm_reason check_reach(const struct rsm_ro_regions *regions,
+                                     const struct rsm_ro_entry *entry) {
+  size_t number = rsm_far_region(entry->address);
+  if (!rsm_is_far((void *)entry->address) || number >= regions->count ||
+      !regions->each[number].symmetric)
+    return rsm_because("its address 0x%" PRIx64 " is in no symmetric region", entry->address);
+  const struct rsm_region *region = &regions->each[number];
+  const struct rsm_layout *layout = rsm_ro_entry_layout(entry);
+  uint64_t end = entry->first + entry->bytes;
+  if (!is_small(entry->first, 1) || (layout && !layout_holds(layout, end)))
+    return rsm_because("its %" PRIu32 " bytes from byte %" PRIu64 " on are not in its shape",
+                       entry->bytes, entry->first);
+  struct rsm_span span = layout ? rsm_layout_span(layout, RSM_REMOTE)
+                                : (struct rsm_span){(int64_t)entry->first, (int64_t)end};
+  int64_t offset = (int64_t)rsm_far_offset(entry->address);
+  if (offset + span.low < 0 || offset + span.high > (int64_t)region->bytes)
+    return rsm_because("it reaches from offset %" PRId64 " to %" PRId64 " of a region of %zu bytes",
+                       offset + span.low, offset + span.high, region->bytes);
+  if (entry->kind >= RSM_RO_ATOMIC && (uintptr_t)(region->base + offset) % entry->bytes != 0)
+    return rsm_because("its atomic at offset %" PRId64 " is misaligned", offset);
+  return fine;
+}
+
+static struct rsm_reason check_form(const struct rsm_ro_entry *entry, size_t cargo_bytes) {
+  if (entry->kind < RSM_RO_PUT || entry->kind > RSM_RO_FETCHING_ATOMIC)
+    return rsm_because("its kind %d is unknown", entry->kind);
+  if (entry->kind >= RSM_RO_ATOMIC &&
+      (entry->op > RSM_ATOMIC_XOR || (entry->bytes != 4 && entry->bytes != 8) || entry->strided ||
+       entry->first != 0))
+    return rsm_because("it is no atomic: operation %d on %" PRIu32 " bytes", entry->op,
+                       entry->bytes);
+  if (entry->bytes == 0 || entry->bytes > RSM_RO_CARGO_BYTES ||
+      (cargo_bytes != 0 && (entry->kind != RSM_RO_PUT || entry->bytes != cargo_bytes)))
+    return rsm_because("its length of %" PRIu32 " bytes is wrong", entry->bytes);
+  return fine;
+}
+
+struct rsm_reason rsm_ro_check_entries(const struct rsm_ro_regions *regions, const char *entries,
+                                       size_t bytes, size_t cargo_bytes) {
+  if (cargo_bytes != 0 && bytes == 0)
+    return rsm_because("it has data but no command");
+  for (size_t done = 0; done < bytes;) {
+    const struct rsm_ro_entry *entry = (const struct rsm_ro_entry *)(entries + done);
+    if (bytes - done < sizeof *entry)
+      return rsm_because("it is cut short");
+    struct rsm_reason why = check_form(entry, cargo_bytes);
+    if (*why.text)
+      return why;
+    done += cargo_bytes != 0 ? rsm_ro_bare_bytes(entry) : rsm_ro_entry_bytes(entry);
+    if (done > bytes || (cargo_bytes != 0 && done != bytes))
+      return rsm_because("its length of %zu bytes does not match its commands", bytes);
+    if (regions && *(why = check_reach(regions, entry)).text)
+      return why;
+  }
+  return fine;
+}

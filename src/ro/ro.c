@@ -1,0 +1,257 @@
+/* Sets the proxy up, and takes it down. */
+#include "ro/ro.h"
+
+#include <assert.h>
+#include <dlfcn.h>
+#include <rocshmem/rocshmem_config.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/module.h"
+#include "core/segments.h"
+
+static_assert(sizeof(struct rsm_ro_command) == RSM_RO_SLOT_BYTES, "a command is one slot");
+static_assert(sizeof(struct rsm_layout) <= (size_t)RSM_RO_LAYOUT_SLOTS * RSM_RO_SLOT_BYTES,
+              "a layout must fit");
+
+enum { HOST_RING_SLOTS = 32 << 10, BATCH_ROOM = 8192 };
+
+static const struct rsm_reason fine;
+
+/* Loading UCX takes over these signals, which are the program's. */
+static struct rsm_reason load(const struct rsm_config *config,
+                              const struct rsm_wire_module **module) {
+  static const int signals[] = {SIGHUP, SIGILL, SIGBUS, SIGFPE, SIGSEGV};
+  struct sigaction before[sizeof signals / sizeof *signals];
+  for (size_t i = 0; i < sizeof signals / sizeof *signals; ++i)
+    sigaction(signals[i], NULL, &before[i]);
+  *module = rsm_load_module(config, RSM_WIRE_MODULE_FILE, RSM_WIRE_MODULE_SYMBOL, false);
+  for (size_t i = 0; i < sizeof signals / sizeof *signals; ++i)
+    sigaction(signals[i], &before[i], NULL);
+  return *module ? fine : rsm_because("the UCX module does not load (%s)", dlerror());
+}
+
+static struct rsm_reason probe(const struct rsm_config *config) {
+  const struct rsm_wire_module *module;
+  return load(config, &module);
+}
+
+static struct rsm_reason open_ro(const struct rsm_caller *caller) {
+  struct rsm_job *job = caller->job;
+  struct rsm_ro *ro = job->network_state = rsm_allocate(1, sizeof *ro);
+  struct rsm_ro_proxy *proxy = &ro->proxy;
+  proxy->caller = (struct rsm_caller){.job = job, .name = "the proxy"};
+  proxy->peers = rsm_allocate((size_t)job->n_pes, sizeof *proxy->peers);
+  proxy->busy_peers = rsm_allocate((size_t)job->n_pes, sizeof *proxy->busy_peers);
+  for (int pe = 0; pe < job->n_pes; ++pe) {
+    const uint32_t start = (uint32_t)RSM_RO_FIRST_POSITION;
+    proxy->peers[pe] = (struct rsm_ro_peer){
+        .sent = start, .confirmed = start, .applied = start, .announced = start};
+  }
+  proxy->memory.caller = &proxy->caller;
+  struct rsm_ro_regions *regions = &proxy->memory.regions;
+  regions->count = RSM_FIRST_REGISTERED_REGION + rsm_segment_places(job);
+  regions->each = rsm_allocate(regions->count, sizeof *regions->each);
+
+  struct rsm_reason why = load(&job->config, &proxy->module);
+  if (*why.text)
+    return why;
+  const char *failure = proxy->module->open(
+      &proxy->wire, job->n_pes, (struct rsm_wire_events){proxy, rsm_ro_arrived, rsm_ro_broken},
+      &ro->address);
+  if (failure)
+    return rsm_because("UCX does not start (%s); check UCX_TLS and UCX_NET_DEVICES", failure);
+  proxy->wire_reaches_device = job->config.ro_direct.value && !rsm_device_is_host &&
+                               proxy->module->reaches_device(proxy->wire, ROCSHMEM_PLATFORM);
+  return fine;
+}
+
+/* Hands out pinned memory in turn. With no base, it only adds up the sizes. */
+struct carver {
+  char *base;
+  size_t used;
+};
+
+static char *carve(struct carver *carver, size_t bytes) {
+  carver->used += bytes;
+  return carver->base ? carver->base + carver->used - bytes : NULL;
+}
+
+static void fill_pool(struct rsm_ro_pool *pool, struct carver *carver, int count, size_t bytes) {
+  for (int i = 0; i < count; ++i)
+    rsm_ro_give_back(pool, carve(carver, bytes));
+}
+
+static size_t lay_out(struct rsm_ro_proxy *proxy, char *base) {
+  struct carver carver = {base, 0};
+  uint64_t slots = (uint64_t)proxy->caller.job->config.ro_ring_size.value / RSM_RO_SLOT_BYTES;
+  for (int index = 0; index < RSM_RO_QUEUES; ++index) {
+    struct rsm_ro_ring *ring = &proxy->queues[index].ring;
+    ring->capacity =
+        index == RSM_RO_HOST ? HOST_RING_SLOTS : (uint64_t)1 << (63 - __builtin_clzll(slots));
+    ring->progress = (struct rsm_ro_progress *)carve(&carver, sizeof *ring->progress);
+    ring->slots = (struct rsm_ro_command *)carve(
+        &carver, (ring->capacity + ring->capacity / RSM_RO_GROUP_SHARE) * RSM_RO_SLOT_BYTES);
+  }
+  proxy->memory.arena = carve(&carver, RSM_RO_ARENA_BYTES);
+  for (int lane = 0; lane < RSM_RO_LANES; ++lane) {
+    fill_pool(&proxy->batches[lane], &carver, RSM_RO_BATCHES, BATCH_ROOM);
+    fill_pool(&proxy->send_bounces[lane], &carver, RSM_RO_BOUNCES, RSM_RO_CARGO_BYTES);
+    fill_pool(&proxy->fetch_bounces[lane], &carver, RSM_RO_BOUNCES, RSM_RO_CARGO_BYTES);
+  }
+  return carver.used;
+}
+
+static void start_queue(struct rsm_ro_queue *queue) {
+  const uint64_t start = RSM_RO_FIRST_POSITION;
+  queue->flights = rsm_allocate(queue->ring.capacity, sizeof *queue->flights);
+  queue->issued = queue->completed = queue->freed = queue->ring.reserved = queue->ring.seen_freed =
+      start;
+  *queue->ring.progress = (struct rsm_ro_progress){start, start};
+  memset(queue->ring.slots, 0, queue->ring.capacity * RSM_RO_SLOT_BYTES);
+}
+
+/* All of it now, because allocating later could wait for a kernel that waits for the proxy. */
+static struct rsm_reason allocate(const struct rsm_caller *caller, struct rsm_ro *ro) {
+  struct rsm_ro_proxy *proxy = &ro->proxy;
+  size_t bytes = lay_out(proxy, NULL);
+  hipError_t error =
+      hipHostMalloc((void **)&ro->pinned, bytes, hipHostMallocMapped | hipHostMallocCoherent);
+  if (error == hipSuccess)
+    error = hipMalloc((void **)&ro->on_device, sizeof *ro->on_device);
+  if (error == hipSuccess)
+    error = rsm_copier_open(&proxy->memory.copier, caller->job->device);
+  if (error != hipSuccess)
+    return rsm_because(
+        "the proxy cannot have its %zu bytes of pinned memory and a copy engine (%s)", bytes,
+        hipGetErrorString(error));
+  lay_out(proxy, ro->pinned);
+  for (int index = 0; index < RSM_RO_QUEUES; ++index)
+    start_queue(&proxy->queues[index]);
+  ro->host_reserved = RSM_RO_FIRST_POSITION;
+  rsm_copy(caller, ro->on_device, &proxy->queues[RSM_RO_KERNELS].ring, sizeof *ro->on_device);
+  return fine;
+}
+
+static struct rsm_reason connect_peers(const struct rsm_caller *caller, struct rsm_ro *ro) {
+  struct rsm_job *job = caller->job;
+  struct rsm_wire_address *all = rsm_allocate((size_t)job->n_pes, sizeof *all);
+  all[job->pe] = ro->address;
+  struct rsm_reason why =
+      rsm_links_gather(&job->links, all, sizeof *all, &job->config, caller->name) == 0
+          ? fine
+          : rsm_because("a PE was lost");
+  for (int pe = 0; pe < job->n_pes && !*why.text; ++pe) {
+    const struct rsm_host_id *host = &job->peers[pe].host;
+    const char *failure =
+        pe == job->pe ? NULL
+                      : ro->proxy.module->connect(ro->proxy.wire, pe, &all[pe],
+                                                  !rsm_same_host(host, &job->peers[job->pe].host));
+    if (failure)
+      why = rsm_because("UCX does not reach PE %d on %s (%s); check UCX_TLS and UCX_NET_DEVICES",
+                        pe, host->name, failure);
+  }
+  free(all);
+  return why;
+}
+
+static struct rsm_reason connect_ro(const struct rsm_caller *caller, void **device_state) {
+  struct rsm_ro *ro = rsm_ro_of(caller);
+  struct rsm_reason why = connect_peers(caller, ro);
+  if (!*why.text)
+    why = allocate(caller, ro);
+  if (!*why.text && !rsm_start_thread(&ro->proxy.thread, rsm_ro_run, &ro->proxy, "rocshmem-proxy"))
+    why = rsm_because("the proxy's thread does not start; raise `ulimit -u`");
+  *device_state = ro->on_device;
+  return why;
+}
+
+/* No request for a region comes before all PEs have exposed it, or after they begin to withdraw it.
+ */
+static struct rsm_reason expose(const struct rsm_caller *caller, size_t number,
+                                struct rsm_region region, struct rsm_region_key *key) {
+  (void)key;
+  region.on_host &= caller->job->config.ro_direct.value || number == RSM_MAILBOX_REGION;
+  rsm_ro_of(caller)->proxy.memory.regions.each[number] = region;
+  return fine;
+}
+
+static void learn(const struct rsm_caller *caller, size_t number,
+                  const struct rsm_region_key *keys) {
+  (void)caller;
+  (void)number;
+  (void)keys;
+}
+
+static void withdraw(const struct rsm_caller *caller, size_t number) {
+  rsm_ro_of(caller)->proxy.memory.regions.each[number] = (struct rsm_region){0};
+}
+
+static struct rsm_traffic count(const struct rsm_caller *caller) {
+  const struct rsm_ro *ro = rsm_ro_of(caller);
+  const struct rsm_traffic *sent = &ro->proxy.traffic;
+  struct rsm_traffic traffic = {.commands = __atomic_load_n(&sent->commands, __ATOMIC_RELAXED),
+                                .bytes = __atomic_load_n(&sent->bytes, __ATOMIC_RELAXED),
+                                .doorbells = __atomic_load_n(&sent->doorbells, __ATOMIC_RELAXED)};
+  rsm_copy(caller, &traffic.reservations, &ro->on_device->reservations,
+           sizeof traffic.reservations);
+  return traffic;
+}
+
+static void leave(struct rsm_job *job) {
+  struct rsm_ro_proxy *proxy = &((struct rsm_ro *)job->network_state)->proxy;
+  proxy->leaving = true;
+  proxy->module->wake(proxy->wire);
+  pthread_join(proxy->thread, NULL);
+}
+
+static void free_messages(struct rsm_ro_incoming *list) {
+  for (struct rsm_ro_incoming *next; list; list = next) {
+    next = list->next;
+    free(list);
+  }
+}
+
+static void close_ro(struct rsm_job *job) {
+  struct rsm_ro *ro = job->network_state;
+  struct rsm_ro_proxy *proxy = &ro->proxy;
+  rsm_ro_drop_cargo(proxy, proxy->replies);
+  for (int pe = 0; pe < job->n_pes; ++pe)
+    rsm_ro_drop_cargo(proxy, proxy->peers[pe].requests);
+  if (proxy->module)
+    proxy->module->close(proxy->wire);
+  free_messages(proxy->replies);
+  for (int pe = 0; pe < job->n_pes; ++pe)
+    free_messages(proxy->peers[pe].requests);
+  if (proxy->memory.copier)
+    rsm_copier_close(proxy->memory.copier);
+  if (ro->on_device)
+    (void)hipFree(ro->on_device);
+  if (ro->pinned)
+    (void)hipHostFree(ro->pinned);
+  for (int index = 0; index < RSM_RO_QUEUES; ++index)
+    free(proxy->queues[index].flights);
+  free(proxy->memory.regions.each);
+  free(proxy->busy_peers);
+  free(proxy->peers);
+  free(ro);
+}
+
+const struct rsm_network rsm_ro_network = {
+    .name = "ro",
+    .backend = RSM_BACKEND_RO,
+    .probe = probe,
+    .open = open_ro,
+    .connect = connect_ro,
+    .expose = expose,
+    .learn = learn,
+    .withdraw = withdraw,
+    .put = rsm_ro_put,
+    .get = rsm_ro_get,
+    .atomic = rsm_ro_host_atomic,
+    .quiet = rsm_ro_quiet,
+    .count = count,
+    .leave = leave,
+    .close = close_ro,
+};

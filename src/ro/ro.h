@@ -1,0 +1,27 @@
+/* Reverse offload on the host. docs/backends.md describes it. */
+#pragma once
+
+#include "ro/proxy.h"
+
+extern const struct rsm_network rsm_ro_network;
+
+struct rsm_ro {
+  struct rsm_ro_proxy proxy;
+  struct rsm_wire_address address;
+  char *pinned;
+  struct rsm_ro_ring *on_device; /* the kernels' side of their ring */
+  atomic_uint_fast64_t host_reserved;
+};
+
+static inline struct rsm_ro *rsm_ro_of(const struct rsm_caller *caller) {
+  return caller->job->network_state;
+}
+
+/* host.c: the host's calls of struct rsm_network. */
+void rsm_ro_put(const struct rsm_caller *caller, uint64_t dest, int pe, const void *source,
+                struct rsm_rows rows);
+void rsm_ro_get(const struct rsm_caller *caller, void *dest, uint64_t source, int pe,
+                struct rsm_rows rows);
+uint64_t rsm_ro_host_atomic(const struct rsm_caller *caller, int op, uint64_t word, int pe,
+                            size_t bytes, uint64_t value, uint64_t expected);
+void rsm_ro_quiet(const struct rsm_caller *caller, bool kernels_too);

@@ -1,0 +1,194 @@
+/* The wire on UCX's active messages. A head alone goes eagerly, and cargo by rendezvous, so that
+ * the receiver chooses when and where it lands. */
+#include <poll.h>
+#include <stdlib.h>
+#include <string.h>
+#include <ucp/api/ucp.h>
+
+#include "ro/wire.h"
+
+enum { MESSAGE_ID = 1 };
+
+struct endpoint {
+  ucp_ep_h handle;
+  struct rsm_wire *wire;
+};
+
+struct rsm_wire {
+  ucp_context_h context;
+  ucp_worker_h worker;
+  int events_file;
+  struct rsm_wire_events events;
+  int n_pes;
+  struct endpoint endpoints[];
+};
+
+static const char *failure(ucs_status_t status) {
+  return status == UCS_OK ? NULL : ucs_status_string(status);
+}
+
+static ucs_status_t on_message(void *argument, const void *header, size_t header_bytes, void *data,
+                               size_t data_bytes, const ucp_am_recv_param_t *details) {
+  const struct rsm_wire_events *events = &((struct rsm_wire *)argument)->events;
+  if (!(details->recv_attr & UCP_AM_RECV_ATTR_FLAG_RNDV)) {
+    events->arrived(events->owner, data, data_bytes, (struct rsm_wire_cargo){0});
+    return UCS_OK;
+  }
+  return events->arrived(events->owner, header, header_bytes,
+                         (struct rsm_wire_cargo){data, data_bytes})
+             ? UCS_INPROGRESS
+             : UCS_ERR_REJECTED;
+}
+
+static const char *publish_address(struct rsm_wire *wire, struct rsm_wire_address *address) {
+  ucp_worker_attr_t attributes = {.field_mask = UCP_WORKER_ATTR_FIELD_ADDRESS};
+  ucs_status_t status = ucp_worker_query(wire->worker, &attributes);
+  if (status != UCS_OK)
+    return failure(status);
+  bool fits = attributes.address_length <= sizeof address->bytes;
+  if (fits)
+    memcpy(address->bytes, attributes.address, attributes.address_length);
+  ucp_worker_release_address(wire->worker, attributes.address);
+  return fits ? NULL : "it has too many devices to list; name a few in UCX_NET_DEVICES";
+}
+
+static const char *open_wire(struct rsm_wire **opened, int n_pes, struct rsm_wire_events events,
+                             struct rsm_wire_address *address) {
+  struct rsm_wire *wire = *opened =
+      calloc(1, sizeof *wire + (size_t)n_pes * sizeof *wire->endpoints);
+  if (!wire)
+    return failure(UCS_ERR_NO_MEMORY);
+  wire->events = events;
+  wire->n_pes = n_pes;
+  const ucp_params_t context = {.field_mask =
+                                    UCP_PARAM_FIELD_FEATURES | UCP_PARAM_FIELD_ESTIMATED_NUM_EPS,
+                                .features = UCP_FEATURE_AM | UCP_FEATURE_WAKEUP,
+                                .estimated_num_eps = (size_t)n_pes};
+  const ucp_worker_params_t worker = {.field_mask = UCP_WORKER_PARAM_FIELD_THREAD_MODE,
+                                      .thread_mode = UCS_THREAD_MODE_SERIALIZED};
+  const ucp_am_handler_param_t handler = {
+      .field_mask = UCP_AM_HANDLER_PARAM_FIELD_ID | UCP_AM_HANDLER_PARAM_FIELD_FLAGS |
+                    UCP_AM_HANDLER_PARAM_FIELD_CB | UCP_AM_HANDLER_PARAM_FIELD_ARG,
+      .id = MESSAGE_ID,
+      .flags = UCP_AM_FLAG_WHOLE_MSG,
+      .cb = on_message,
+      .arg = wire};
+  ucs_status_t status = ucp_init(&context, NULL, &wire->context);
+  if (status == UCS_OK)
+    status = ucp_worker_create(wire->context, &worker, &wire->worker);
+  if (status == UCS_OK)
+    status = ucp_worker_set_am_recv_handler(wire->worker, &handler);
+  if (status == UCS_OK)
+    status = ucp_worker_get_efd(wire->worker, &wire->events_file);
+  return status == UCS_OK ? publish_address(wire, address) : failure(status);
+}
+
+static void on_broken(void *argument, ucp_ep_h handle, ucs_status_t status) {
+  (void)handle;
+  const struct endpoint *endpoint = argument;
+  const struct rsm_wire *wire = endpoint->wire;
+  wire->events.broken(wire->events.owner, (int)(endpoint - wire->endpoints), failure(status));
+}
+
+/* Asking to hear of failures would rule out shared memory, so that is only done between hosts. */
+static const char *connect_peer(struct rsm_wire *wire, int pe,
+                                const struct rsm_wire_address *address, bool other_host) {
+  struct endpoint *endpoint = &wire->endpoints[pe];
+  endpoint->wire = wire;
+  const ucp_ep_params_t parameters = {
+      .field_mask = UCP_EP_PARAM_FIELD_REMOTE_ADDRESS | UCP_EP_PARAM_FIELD_ERR_HANDLING_MODE |
+                    (other_host ? UCP_EP_PARAM_FIELD_ERR_HANDLER : 0),
+      .address = (const ucp_address_t *)address->bytes,
+      .err_mode = other_host ? UCP_ERR_HANDLING_MODE_PEER : UCP_ERR_HANDLING_MODE_NONE,
+      .err_handler = {on_broken, endpoint}};
+  return failure(ucp_ep_create(wire->worker, &parameters, &endpoint->handle));
+}
+
+/* The worker takes its endpoints with it. Closing each in order would wait for peers that may have
+ * gone. */
+static void close_wire(struct rsm_wire *wire) {
+  if (wire && wire->worker)
+    ucp_worker_destroy(wire->worker);
+  if (wire && wire->context)
+    ucp_cleanup(wire->context);
+  free(wire);
+}
+
+static bool reaches_device(const struct rsm_wire *wire, const char *platform) {
+  ucp_context_attr_t attributes = {.field_mask = UCP_ATTR_FIELD_MEMORY_TYPES};
+  ucs_memory_type_t type =
+      strcmp(platform, "amd") == 0 ? UCS_MEMORY_TYPE_ROCM : UCS_MEMORY_TYPE_CUDA;
+  return ucp_context_query(wire->context, &attributes) == UCS_OK &&
+         (attributes.memory_types & UCS_BIT(type)) != 0;
+}
+
+static void on_sent(void *request, ucs_status_t status, void *work) {
+  *(struct rsm_wire_work *)work = (struct rsm_wire_work){false, failure(status)};
+  ucp_request_free(request);
+}
+
+static void on_fetched(void *request, ucs_status_t status, size_t bytes, void *work) {
+  (void)bytes;
+  on_sent(request, status, work);
+}
+
+/* Only a call that gives a request runs its callback, and it may have done so already. */
+static void note_result(ucs_status_ptr_t result, struct rsm_wire_work *work) {
+  if (!UCS_PTR_IS_PTR(result))
+    *work = (struct rsm_wire_work){false, failure(UCS_PTR_STATUS(result))};
+}
+
+static void send_message(struct rsm_wire *wire, int pe, const void *head, size_t head_bytes,
+                         const void *cargo, size_t cargo_bytes, struct rsm_wire_work *work) {
+  const ucp_request_param_t parameters = {
+      .op_attr_mask =
+          UCP_OP_ATTR_FIELD_CALLBACK | UCP_OP_ATTR_FIELD_USER_DATA | UCP_OP_ATTR_FIELD_FLAGS,
+      .flags = cargo ? UCP_AM_SEND_FLAG_RNDV : UCP_AM_SEND_FLAG_EAGER,
+      .cb.send = on_sent,
+      .user_data = work};
+  ucp_ep_h endpoint = wire->endpoints[pe].handle;
+  *work = (struct rsm_wire_work){.busy = true};
+  note_result(cargo ? ucp_am_send_nbx(endpoint, MESSAGE_ID, head, head_bytes, cargo, cargo_bytes,
+                                      &parameters)
+                    : ucp_am_send_nbx(endpoint, MESSAGE_ID, NULL, 0, head, head_bytes, &parameters),
+              work);
+}
+
+static void fetch(struct rsm_wire *wire, struct rsm_wire_cargo cargo, void *dest,
+                  struct rsm_wire_work *work) {
+  const ucp_request_param_t parameters = {.op_attr_mask = UCP_OP_ATTR_FIELD_CALLBACK |
+                                                          UCP_OP_ATTR_FIELD_USER_DATA,
+                                          .cb.recv_am = on_fetched,
+                                          .user_data = work};
+  *work = (struct rsm_wire_work){.busy = true};
+  note_result(ucp_am_recv_data_nbx(wire->worker, cargo.ticket, dest, cargo.bytes, &parameters),
+              work);
+}
+
+static void drop(struct rsm_wire *wire, struct rsm_wire_cargo cargo) {
+  ucp_am_data_release(wire->worker, cargo.ticket);
+}
+
+static bool progress(struct rsm_wire *wire) { return ucp_worker_progress(wire->worker) != 0; }
+
+static void sleep_for(struct rsm_wire *wire, long microseconds) {
+  struct pollfd events = {.fd = wire->events_file, .events = POLLIN};
+  const struct timespec limit = {microseconds / 1000000, microseconds % 1000000 * 1000};
+  if (ucp_worker_arm(wire->worker) == UCS_OK)
+    ppoll(&events, 1, &limit, NULL);
+}
+
+static void wake(struct rsm_wire *wire) { ucp_worker_signal(wire->worker); }
+
+__attribute__((visibility("default"))) const struct rsm_wire_module rocshmem_wire_module = {
+    .open = open_wire,
+    .connect = connect_peer,
+    .close = close_wire,
+    .reaches_device = reaches_device,
+    .send = send_message,
+    .fetch = fetch,
+    .drop = drop,
+    .progress = progress,
+    .sleep = sleep_for,
+    .wake = wake,
+};

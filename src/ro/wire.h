@@ -1,0 +1,62 @@
+/* What librocshmem_ucx.so offers. It is the only code that links UCX, and is loaded only when a job
+ * may use RO. One thread at a time uses a wire, except that any may wake it. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+struct rsm_wire;
+
+enum { RSM_WIRE_ADDRESS_BYTES = 4000 };
+
+struct rsm_wire_address {
+  unsigned char bytes[RSM_WIRE_ADDRESS_BYTES];
+};
+
+/* A message's bulk data, which stays with the sender until it is fetched or dropped. */
+struct rsm_wire_cargo {
+  void *ticket; /* or null */
+  size_t bytes;
+};
+
+/* These are called from within progress, and must not use the wire. */
+struct rsm_wire_events {
+  void *owner;
+  /* `head` dies on return. False drops the cargo. */
+  bool (*arrived)(void *owner, const void *head, size_t head_bytes, struct rsm_wire_cargo cargo);
+  void (*broken)(void *owner, int pe, const char *why);
+};
+
+/* A send or a fetch. Its buffers are in use while it is busy. */
+struct rsm_wire_work {
+  bool busy;
+  const char *failure; /* or null */
+};
+
+/* The calls that give text give null, or why they failed. */
+struct rsm_wire_module {
+  const char *(*open)(struct rsm_wire **wire, int n_pes, struct rsm_wire_events events,
+                      struct rsm_wire_address *address);
+  const char *(*connect)(struct rsm_wire *wire, int pe, const struct rsm_wire_address *address,
+                         bool other_host);
+  /* Cancels all work, and takes a wire that failed to open too. */
+  void (*close)(struct rsm_wire *wire);
+
+  /* Whether cargo may lie in the memory of that platform's GPUs. */
+  bool (*reaches_device)(const struct rsm_wire *wire, const char *platform);
+
+  void (*send)(struct rsm_wire *wire, int pe, const void *head, size_t head_bytes,
+               const void *cargo, size_t cargo_bytes, struct rsm_wire_work *work);
+  void (*fetch)(struct rsm_wire *wire, struct rsm_wire_cargo cargo, void *dest,
+                struct rsm_wire_work *work);
+  void (*drop)(struct rsm_wire *wire, struct rsm_wire_cargo cargo);
+
+  /* True if anything happened. */
+  bool (*progress)(struct rsm_wire *wire);
+  /* Returns early when something arrives, or on a wake. */
+  void (*sleep)(struct rsm_wire *wire, long microseconds);
+  void (*wake)(struct rsm_wire *wire);
+};
+
+#define RSM_WIRE_MODULE_FILE "librocshmem_ucx.so"
+#define RSM_WIRE_MODULE_SYMBOL "rocshmem_wire_module"
