@@ -19,8 +19,9 @@ struct rsm_row_task {
   size_t index_bytes, count;
 
   wholememory_gref_t table;
-  size_t table_offset, table_pitch, table_rows;
-  size_t row_bytes; /* in the table */
+  size_t table_offset, table_pitch;
+  size_t table_rows; /* that an index of this type can name */
+  size_t row_bytes;  /* in the table */
   char *dense;
   size_t dense_pitch;
   wholememory_dtype_t table_type, dense_type;

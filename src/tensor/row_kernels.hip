@@ -54,16 +54,28 @@ struct Piece {
   int owner;
 };
 
+// Unsigned, since extending a sign would wait for the load. A negative one is past the table's end.
+RSM_INLINE size_t index_of(const rsm_row_task &task, size_t row) {
+  if (row >= task.count)
+    return SIZE_MAX;
+  return task.index_bytes == sizeof(uint64_t)
+             ? reinterpret_cast<const uint64_t *>(task.indices)[row]
+             : reinterpret_cast<const uint32_t *>(task.indices)[row];
+}
+
 // Deals the rows out to groups of 2^lane_bits threads, which each visit every piece of theirs.
 template <class Visit>
 RSM_INLINE void for_each_piece(const rsm_row_task &task, unsigned lane_bits, Visit visit) {
   const Share grid = Grid::share();
   const unsigned groups = grid.lanes >> lane_bits;
   const Share share{grid.lane & ((1U << lane_bits) - 1), 1U << lane_bits};
+  size_t row = grid.lane >> lane_bits;
+  size_t next_index = index_of(task, row);
   RSM_NO_UNROLL
-  for (size_t row = grid.lane >> lane_bits; row < task.count; row += groups) {
-    const char *const entry = task.indices + row * task.index_bytes;
-    const auto index = static_cast<size_t>(load_integer(entry, task.index_bytes == 8 ? 8 : 4));
+  for (; row < task.count; row += groups) {
+    // A row ahead, so that the wait for an index overlaps the wait for data.
+    const size_t index = next_index;
+    next_index = index_of(task, row + groups);
     if (index >= task.table_rows)
       continue;
     RSM_NO_UNROLL
@@ -91,7 +103,8 @@ RSM_INLINE char *reachable(const rsm_row_task &task, const Piece &piece) {
   return rsm_is_far(piece.address) ? staged(task, piece) : piece.address;
 }
 
-__global__ void __launch_bounds__(RSM_ROW_THREADS) copy_rows(rsm_row_task task) {
+// Three blocks on each compute unit keep enough loads in flight to fill the memory system.
+__global__ void __launch_bounds__(RSM_ROW_THREADS, 3) copy_rows(rsm_row_task task) {
   platform::follow_stream();
   for_each_piece(task, task.lane_bits, [&](const Piece &piece, Share share) {
     char *const table = reachable(task, piece);
@@ -124,7 +137,7 @@ RSM_INLINE void convert_elements(Elements to, Elements from, size_t count, Share
   }
 }
 
-__global__ void __launch_bounds__(RSM_ROW_THREADS) convert_rows(rsm_row_task task) {
+__global__ void __launch_bounds__(RSM_ROW_THREADS, 3) convert_rows(rsm_row_task task) {
   platform::follow_stream();
   const int shift = __ffs(static_cast<int>(task.table_element_bytes)) - 1;
   for_each_piece(task, task.lane_bits, [&](const Piece &piece, Share share) {

@@ -81,7 +81,9 @@ static wholememory_error_code_t describe_task(struct rsm_row_task *task,
                    : wholememory_create_continuous_global_reference(request->table->storage),
       .table_offset = rsm_offset_bytes(&request->table->description),
       .table_pitch = rsm_pitch_bytes(&request->table->description),
-      .table_rows = (size_t)table.sizes[0],
+      .table_rows = (size_t)(indices.dtype == WHOLEMEMORY_DT_INT && table.sizes[0] > INT32_MAX
+                                 ? INT32_MAX + INT64_C(1)
+                                 : table.sizes[0]),
       .row_bytes = (size_t)table.sizes[1] * element_bytes,
       .dense = wholememory_tensor_get_data_pointer(request->dense),
       .dense_pitch = rsm_pitch_bytes(&request->dense->description),
@@ -137,7 +139,7 @@ static unsigned choose_lane_bits(const struct rsm_row_task *task) {
 
 /* Far more blocks than are resident, so that compute units that finish early find more. */
 static unsigned count_blocks(const struct request *request, size_t rows, unsigned lane_bits) {
-  enum { BLOCKS_PER_UNIT = 64, MOST_BLOCKS = 1 << 20 };
+  enum { BLOCKS_PER_UNIT = 32, MOST_BLOCKS = 1 << 20 };
   int most = request->most_blocks;
   if (most < 1) {
     int device = 0;
@@ -155,11 +157,10 @@ static unsigned count_blocks(const struct request *request, size_t rows, unsigne
 static hipError_t launch_moves(struct rsm_row_task task, const struct request *request) {
   task.lane_bits = choose_lane_bits(&task);
   unsigned blocks = count_blocks(request, task.count, task.lane_bits);
-  /* The grid must be whole groups. */
-  while ((size_t)blocks * RSM_ROW_THREADS < (size_t)1 << task.lane_bits)
+  /* The lanes of a long row span several blocks, and the grid must be whole sets of them. */
+  while (blocks * RSM_ROW_THREADS < 1U << task.lane_bits)
     --task.lane_bits;
-  if ((1U << task.lane_bits) > RSM_ROW_THREADS)
-    blocks -= blocks % ((1U << task.lane_bits) / RSM_ROW_THREADS);
+  blocks = (blocks * RSM_ROW_THREADS >> task.lane_bits << task.lane_bits) / RSM_ROW_THREADS;
   return rsm_launch_row_moves(task, blocks, request->stream);
 }
 

@@ -74,6 +74,17 @@ TEST(RowCalls, AnElementInTwoSharesIsNotConverted) {
                  WHOLEMEMORY_LOGIC_ERROR);
 }
 
+TEST(RowCalls, ANegativeIntIsNoRowOfAHugeTable) {
+  const Buffer first_row(Bytes(1, 7));
+  const Buffer indices(std::vector<int>{INT32_MIN, 0, -1});
+  const Buffer output(Bytes(3, 1));
+  EXPECT_OK(
+      wholememory_gather(Tensor(first_row.data(), array(int64_t{1} << 40, WHOLEMEMORY_DT_INT8)),
+                         Tensor(indices.data(), array(3)),
+                         Tensor(output.data(), array(3, WHOLEMEMORY_DT_INT8)), nullptr, nullptr));
+  EXPECT_EQ(output.read(), (Bytes{1, 7, 1}));
+}
+
 class Stream {
 public:
   Stream() { EXPECT_EQ(hipStreamCreateWithFlags(&stream_, hipStreamNonBlocking), hipSuccess); }
