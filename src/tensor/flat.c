@@ -212,12 +212,14 @@ enum rsm_flat_status rsm_flat_open(struct rsm_flat *flat, const struct rsm_calle
                                    const struct rsm_run *runs, size_t count) {
   struct rsm_device_scope scope = rsm_device_enter(caller->job);
   size_t own_bytes = place_runs(flat, team->shape.rank, page_bytes, runs, count);
-  hipError_t error =
-      rsm_could_hold(caller->job, false, own_bytes) ? hipSuccess : hipErrorOutOfMemory;
   void *base = NULL;
-  if (error == hipSuccess && flat->bytes > 0)
-    error = hipMemAddressReserve(&base, flat->bytes, page_bytes, NULL, 0);
-  flat->base = base;
+  hipError_t error = hipErrorOutOfMemory;
+  if (rsm_could_hold(caller->job, false, own_bytes) &&
+      (flat->bytes == 0 ||
+       hipMemAddressReserve(&base, flat->bytes, page_bytes, NULL, 0) == hipSuccess)) {
+    flat->base = base;
+    error = hipSuccess;
+  }
 
   struct rsm_file_circle circle = open_circle(caller, team, &error);
   size_t *next = rsm_allocate((size_t)team->shape.size, sizeof *next);
