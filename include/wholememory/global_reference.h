@@ -4,10 +4,10 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#pragma GCC visibility push(default)
 #ifdef __cplusplus
 extern "C" {
 #endif
-#pragma GCC visibility push(default)
 
 /** Passed to kernels by value, and valid while its handle is. It is flat if `stride` is 0, and
  * chunked otherwise. A chunked reference's two arrays are in device memory. */
@@ -32,7 +32,7 @@ typedef struct wholememory_nvshmem_ref_t {
 /** A flat reference to any memory. */
 wholememory_gref_t wholememory_create_continuous_global_reference(void *ptr);
 
-#pragma GCC visibility pop
 #ifdef __cplusplus
 }
 #endif
+#pragma GCC visibility pop

@@ -6,10 +6,10 @@
 #include <stdint.h>
 #include <stdlib.h>
 
+#pragma GCC visibility push(default)
 #ifdef __cplusplus
 extern "C" {
 #endif
-#pragma GCC visibility push(default)
 
 #define WHOLEMEMORY_MAX_TENSOR_DIM 8
 
@@ -99,7 +99,7 @@ bool wholememory_squeeze_tensor(wholememory_tensor_description_t *tensor, int di
 /** Inserts an axis of size 1 at `dim`, with the stride of the axis that it displaces or follows. */
 bool wholememory_unsqueeze_tensor(wholememory_tensor_description_t *tensor, int dim);
 
-#pragma GCC visibility pop
 #ifdef __cplusplus
 }
 #endif
+#pragma GCC visibility pop

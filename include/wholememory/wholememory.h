@@ -11,13 +11,13 @@
 #include <unistd.h>
 #include <wholememory/global_reference.h>
 
+#pragma GCC visibility push(default)
 #ifdef __cplusplus
 #define WHOLEMEMORY_DEFAULT(value) = value
 extern "C" {
 #else
 #define WHOLEMEMORY_DEFAULT(value)
 #endif
-#pragma GCC visibility push(default)
 
 typedef enum wholememory_error_code_t {
   WHOLEMEMORY_SUCCESS = 0,
@@ -184,7 +184,7 @@ wholememory_error_code_t wholememory_get_global_reference(wholememory_gref_t *gr
 wholememory_error_code_t wholememory_equal_entry_partition_plan(size_t *entries_per_rank,
                                                                 size_t entries, int world_size);
 
-#pragma GCC visibility pop
 #ifdef __cplusplus
 }
 #endif
+#pragma GCC visibility pop

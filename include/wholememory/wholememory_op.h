@@ -13,10 +13,10 @@
 #include <wholememory/wholememory.h>
 #include <wholememory/wholememory_tensor.h>
 
+#pragma GCC visibility push(default)
 #ifdef __cplusplus
 extern "C" {
 #endif
-#pragma GCC visibility push(default)
 
 /** Row i of `output` becomes row indices[i] of `table`. */
 wholememory_error_code_t wholememory_gather(wholememory_tensor_t table,
@@ -33,7 +33,7 @@ wholememory_error_code_t wholememory_scatter(wholememory_tensor_t input,
                                              wholememory_env_func_t *env, void *stream,
                                              int scatter_sms WHOLEMEMORY_DEFAULT(-1));
 
-#pragma GCC visibility pop
 #ifdef __cplusplus
 }
 #endif
+#pragma GCC visibility pop

@@ -5,10 +5,10 @@
 #include <wholememory/tensor_description.h>
 #include <wholememory/wholememory.h>
 
+#pragma GCC visibility push(default)
 #ifdef __cplusplus
 extern "C" {
 #endif
-#pragma GCC visibility push(default)
 
 #define WM_TENSOR_COUNT_DEBUG
 
@@ -86,7 +86,7 @@ wholememory_error_code_t wholememory_tensor_get_local_entry_start(size_t *local_
 /** The tensor objects that are alive in this process. */
 int64_t get_wholememory_tensor_count(void);
 
-#pragma GCC visibility pop
 #ifdef __cplusplus
 }
 #endif
+#pragma GCC visibility pop

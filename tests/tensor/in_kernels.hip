@@ -3,6 +3,7 @@
 #include <wholememory/device_reference.cuh>
 #include <wholememory/tile_view.hpp>
 
+#include "support/ranks.h"
 #include "tensor/ranks.hpp"
 
 namespace ranks::in_kernels {
@@ -109,8 +110,9 @@ void move(bool puts, wholememory_tensor_t dest, wholememory_tensor_t source, int
 // A box of 2 by 3 goes from each rank's share to the next PE's heap, on to another place in the
 // heap of the PE after that, and from there into that PE's predecessor's share.
 TEST(TileView, TileCallsMoveSubtensors) {
-  if (!beside_rocshmem)
-    GTEST_SKIP() << "there is no symmetric heap";
+  // One communicator is older than the job, and the other outlives it.
+  ASSERT_EQ(test_start_job(), ROCSHMEM_SUCCESS);
+  wholememory_comm_t younger = connect();
   const int next = (rank + 1) % size;
   void *const symmetric = rocshmem_calloc(6 * 10, sizeof(int));
   const Tensor heap(symmetric, matrix(6, 9, 10));
@@ -118,7 +120,8 @@ TEST(TileView, TileCallsMoveSubtensors) {
   const Tensor second_stop(heap, {4, 6}, {6, 9});
   for (const Memory memory : usable_memories()) {
     SCOPED_TRACE(testing::Message() << memory);
-    const Tensor table(memory, matrix(4 * size, 7, 7));
+    const Tensor table(memory, matrix(4 * size, 7, 7), {},
+                       memory.location == WHOLEMEMORY_ML_HOST ? younger : comm);
     Bytes whole = Random(memory.type).bytes(sizeof(int) * 4 * 7 * size);
     fill(table.handle(), whole);
     move(true, first_stop, Tensor(table, {4 * rank, 1}, {4 * rank + 2, 4}), next);
@@ -131,6 +134,8 @@ TEST(TileView, TileCallsMoveSubtensors) {
     expect_contents(table.handle(), whole);
   }
   rocshmem_free(symmetric);
+  test_end_job();
+  EXPECT_OK(wholememory_destroy_communicator(younger));
 }
 
 TEST(TileView, NeedsTheRightShapeAndOneReachableRange) {

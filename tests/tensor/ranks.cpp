@@ -3,8 +3,33 @@
 #include <algorithm>
 
 #include "support/network.h"
+#include "support/ranks.h"
 
 namespace ranks {
+
+wholememory_comm_t comm;
+int rank, size;
+
+wholememory_comm_t connect() {
+  wholememory_unique_id_t id;
+  EXPECT_OK(wholememory_create_unique_id(&id)); // All but rank 0's are never used.
+  test_broadcast(&id, sizeof id, 0);
+  wholememory_comm_t made = nullptr;
+  EXPECT_OK(wholememory_create_communicator(&made, id, rank, size));
+  return made;
+}
+
+// It never finalizes: exiting with a communicator alive must hang nobody.
+class Connected : public testing::Environment {
+  void SetUp() override {
+    rank = test_rank();
+    size = test_ranks();
+    ASSERT_EQ(wholememory_init(0, LEVEL_FATAL), WHOLEMEMORY_SUCCESS);
+    ASSERT_NE(comm = connect(), nullptr);
+  }
+};
+
+const testing::Environment *const kConnected = testing::AddGlobalTestEnvironment(new Connected);
 
 void barrier() { EXPECT_OK(wholememory_communicator_barrier(comm)); }
 

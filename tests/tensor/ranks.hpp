@@ -1,4 +1,4 @@
-// What the tensor tests share. main.cpp starts the ranks, and every rank runs every test.
+// What the tensor tests share. Every rank of support/ranks.h runs every test.
 // Use EXPECT, not ASSERT, ahead of a collective call: a rank that returns early strands the others.
 #pragma once
 
@@ -21,7 +21,6 @@ using Description = wholememory_tensor_description_t;
 // Of all ranks. A test that finalizes must replace it.
 extern wholememory_comm_t comm;
 extern int rank, size;
-extern bool beside_rocshmem;
 
 // Collective. A new communicator of all ranks.
 wholememory_comm_t connect();

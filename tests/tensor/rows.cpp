@@ -1,10 +1,6 @@
 // Gather and scatter against the model.
-#include <algorithm>
-#include <numeric>
 #include <optional>
 
-#include "support/network.h"
-#include "tensor/probes.h"
 #include "tensor/row_model.hpp"
 
 namespace ranks::rows {
