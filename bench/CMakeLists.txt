@@ -4,6 +4,10 @@ rocshmem_add_program(bench_rocshmem main.hip)
 set(harness_includes "${CMAKE_CURRENT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/examples")
 target_include_directories(bench_rocshmem PRIVATE adapters/rocshmem ${harness_includes})
 
+if(USE_GDA)
+  rocshmem_add_program(bench_gda_entries gda_entries.hip)
+endif()
+
 # Unlike `all`, this includes the NVSHMEM program where NVSHMEM is found.
 add_custom_target(benchmarks)
 add_dependencies(benchmarks bench_rocshmem)

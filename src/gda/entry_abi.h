@@ -88,14 +88,28 @@ RSM_SHARED uint64_t rsm_gda_result(uint64_t landed, size_t bytes) {
   return bytes == 4 ? rsm_gda_flip32((uint32_t)landed) : landed;
 }
 
-/* The inline data's bytes from `first` on, up to 8 of them, with zeros past its end. */
-RSM_SHARED uint64_t rsm_gda_payload(const struct rsm_gda_request *request, uint32_t first) {
-  uint64_t word = 0;
-  for (uint32_t end = request->bytes < first + 8 ? request->bytes : first + 8; end > first; --end)
-    word = word << 8 | (request->operation == RSM_GDA_WRITE_VALUE
-                            ? (unsigned char)(request->value >> (end - 1) * 8)
-                            : ((const unsigned char *)(uintptr_t)request->local)[end - 1]);
-  return word;
+/* Four bytes of the inline data from `first` on, with zeros past its end. */
+RSM_SHARED uint32_t rsm_gda_payload(const struct rsm_gda_request *request, uint32_t first) {
+  typedef uint32_t __attribute__((may_alias)) any_word;
+  if (first >= request->bytes)
+    return 0;
+  const uint32_t left = request->bytes - first;
+  if (request->operation == RSM_GDA_WRITE_VALUE)
+    return (uint32_t)(request->value >> first * 8) & (left < 4 ? (1U << left * 8) - 1 : UINT32_MAX);
+  const unsigned char *from = (const unsigned char *)(uintptr_t)request->local + first;
+  if (left >= 4 && request->local % 4 == 0)
+    return *(const any_word *)from;
+  return from[0] | (left > 1 ? from[1] << 8 : 0) | (left > 2 ? from[2] << 16 : 0) |
+         (left > 3 ? (uint32_t)from[3] << 24 : 0);
+}
+
+/* A segment of four words: `head`, and the inline data from `first` on. */
+RSM_SHARED struct rsm_gda_segment rsm_gda_inline_segment(const struct rsm_gda_request *request,
+                                                         uint32_t head, uint32_t first) {
+  const struct rsm_gda_segment segment = {
+      rsm_gda_halves(rsm_gda_payload(request, first), head),
+      rsm_gda_halves(rsm_gda_payload(request, first + 8), rsm_gda_payload(request, first + 4))};
+  return segment;
 }
 
 RSM_SHARED uint32_t rsm_gda_write_operands(struct rsm_gda_segment *operands,
@@ -134,15 +148,9 @@ RSM_SHARED uint64_t rsm_gda_write_entry(struct rsm_gda_ring ring, uint32_t block
   uint32_t last = 2;
   entry[1] = rsm_gda_fields(request->remote, rsm_gda_halves(request->remote_key, 0));
   if (request->operation >= RSM_GDA_WRITE_INLINE) {
-    const uint32_t header = rsm_gda_flip32(0x80000000U | request->bytes);
-    const struct rsm_gda_segment head = {rsm_gda_halves(rsm_gda_payload(request, 0), header),
-                                         rsm_gda_payload(request, 4)};
-    entry[2] = head;
-    if (request->bytes > 12) {
-      const struct rsm_gda_segment tail = {rsm_gda_payload(request, 12),
-                                           rsm_gda_payload(request, 20)};
-      entry[last = 3] = tail;
-    }
+    entry[2] = rsm_gda_inline_segment(request, rsm_gda_flip32(0x80000000U | request->bytes), 0);
+    if (request->bytes > 12)
+      entry[last = 3] = rsm_gda_inline_segment(request, rsm_gda_payload(request, 12), 16);
   } else {
     if (request->operation < RSM_GDA_READ) {
       opcode = rsm_gda_write_operands(entry + 2, request);
@@ -180,24 +188,4 @@ RSM_SHARED int rsm_gda_outcome(uint32_t status, uint32_t index, uint32_t slots) 
 /* The low 16 bits of the block at which the completed entry starts. */
 RSM_SHARED uint32_t rsm_gda_completed_block(uint32_t status) {
   return rsm_gda_flip32(status) >> 16;
-}
-
-/* Without masked atomics, an atomic is a compare-swap of the aligned 8 bytes that hold its word.
- * This gives what to swap in for `old`. */
-RSM_SHARED uint64_t rsm_gda_apply(const struct rsm_gda_request *atomic, uint64_t old) {
-  const unsigned shift = (unsigned)atomic->remote % 8 * 8;
-  const uint64_t mask = atomic->bytes == 4 ? UINT32_MAX : UINT64_MAX;
-  uint64_t word = old >> shift & mask;
-  switch (atomic->operation) {
-  case RSM_ATOMIC_FETCH: break;
-  case RSM_ATOMIC_ADD: word += atomic->value; break;
-  case RSM_ATOMIC_AND: word &= atomic->value; break;
-  case RSM_ATOMIC_OR: word |= atomic->value; break;
-  case RSM_ATOMIC_XOR: word ^= atomic->value; break;
-  case RSM_ATOMIC_COMPARE_SWAP:
-    word = word == (atomic->expected & mask) ? atomic->value : word;
-    break;
-  default: word = atomic->value;
-  }
-  return (old & ~(mask << shift)) | (word & mask) << shift;
 }

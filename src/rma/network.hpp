@@ -2,34 +2,48 @@
 // and kernels, and releases the caller's earlier stores before an operation can be seen.
 #pragma once
 
+#include <rocshmem/rocshmem_config.h>
+
+#include <rocshmem/detail/gda/gda.hpp>
 #include <rocshmem/detail/ro/ro.hpp>
 
 namespace rocshmem_detail::network {
 
+RSM_INLINE bool on_gda([[maybe_unused]] const Call &call) {
+#ifdef USE_GDA
+  return call.world()->backend == RSM_BACKEND_GDA;
+#else
+  return false;
+#endif
+}
+
 // Every lane of the group calls, after gather_stores.
 template <class Group> RSM_INLINE void put(const Call &call, const Transfer &transfer) {
-  ro::put<Group>(call, transfer);
+  return on_gda(call) ? gda::put<Group>(call, transfer) : ro::put<Group>(call, transfer);
 }
 
 template <class Group> RSM_INLINE void get(const Call &call, const Transfer &transfer) {
-  ro::get<Group>(call, transfer);
+  return on_gda(call) ? gda::get<Group>(call, transfer) : ro::get<Group>(call, transfer);
 }
 
 // One aligned element, which arrives whole.
 RSM_INLINE void store(const Call &call, uint64_t dest, int pe, size_t bytes, uint64_t bits) {
-  ro::store(call, dest, pe, bytes, bits);
+  return on_gda(call) ? gda::store(call, dest, pe, bytes, bits)
+                      : ro::store(call, dest, pe, bytes, bits);
 }
 
 RSM_INLINE uint64_t load(const Call &call, uint64_t source, int pe, size_t bytes) {
-  return ro::load(call, source, pe, bytes);
+  return on_gda(call) ? gda::load(call, source, pe, bytes) : ro::load(call, source, pe, bytes);
 }
 
 RSM_INLINE uint64_t send_atomic(const Call &call, const AtomicRequest &request) {
-  return ro::atomic(call, request);
+  return on_gda(call) ? gda::atomic(call, request) : ro::atomic(call, request);
 }
 
 // Completes all that this PE's kernels have issued so far, and acquires what gets have brought.
-RSM_INLINE void quiet(const Call &call) { ro::quiet(call); }
+RSM_INLINE void quiet(const Call &call) {
+  return on_gda(call) ? gda::quiet(call) : ro::quiet(call);
+}
 
 RSM_INLINE uint64_t atomic(const Call &call, const AtomicRequest &request, bool peer_is_mapped) {
   const uint64_t old = send_atomic(call, request);

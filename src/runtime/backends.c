@@ -4,9 +4,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "gda/gda.h"
 #include "ro/ro.h"
 
-static const struct rsm_network *const networks[] = {[RSM_BACKEND_RO] = &rsm_ro_network};
+static const struct rsm_network *const networks[] = {
+    [RSM_BACKEND_GDA] = &rsm_gda_network, [RSM_BACKEND_RO] = &rsm_ro_network};
 
 const char *rsm_backend_name(enum rsm_backend backend) {
   return backend == RSM_BACKEND_GDA ? "gda" : backend == RSM_BACKEND_RO ? "ro" : "ipc";

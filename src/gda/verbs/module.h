@@ -3,7 +3,7 @@
  */
 #pragma once
 
-#include <rocshmem/detail/gda/entry_abi.h>
+#include <rocshmem/detail/gda/state_abi.h>
 
 /* How a port is reached. */
 struct rsm_nic_address {
@@ -42,18 +42,8 @@ struct rsm_nic_keys {
   uint32_t local, remote;
 };
 
-/* The parts of a queue pair that whoever bypasses the driver writes and reads. */
-struct rsm_nic_queue_parts {
-  struct rsm_gda_ring ring;
-  uint32_t *posted_record; /* the blocks that the NIC may read */
-  char *doorbell;
-  uint32_t doorbell_stride; /* between its two halves, which are rung in turn */
-  struct rsm_gda_completion *completions;
-  uint32_t completion_slots;
-  uint32_t *consumed_record; /* the completions that the NIC may overwrite */
-};
-
 struct rsm_nic_failure {
+  int pe;
   uint32_t syndrome, vendor_syndrome;
 };
 
@@ -63,7 +53,7 @@ static inline size_t rsm_nic_queue_bytes(uint32_t depth) {
 }
 
 /* The requests that all of a NIC's driver queues together may have unfinished. */
-enum { RSM_NIC_DRIVER_DEPTH = 16 };
+enum { RSM_NIC_DRIVER_DEPTH = 64 };
 
 struct rsm_nic;
 struct rsm_nic_queue;
@@ -85,7 +75,7 @@ struct rsm_verbs_module {
   /* A direct queue lies in `memory`, and is worked through `parts`. */
   const char *(*create_direct_queue)(struct rsm_nic *nic, struct rsm_nic_queue **queue,
                                      uint32_t depth, char *memory,
-                                     struct rsm_nic_queue_parts *parts);
+                                     struct rsm_gda_queue_parts *parts);
   /* A driver queue is worked through post and poll. */
   const char *(*create_driver_queue)(struct rsm_nic *nic, struct rsm_nic_queue **queue);
   uint32_t (*queue_number)(const struct rsm_nic_queue *queue);
@@ -93,8 +83,8 @@ struct rsm_verbs_module {
                                uint32_t peer_number);
   void (*destroy_queue)(struct rsm_nic_queue *queue);
 
-  /* Takes a read, a write, or an atomic that is not masked. */
-  const char *(*post)(struct rsm_nic_queue *queue, const struct rsm_gda_request *request);
+  /* Takes a read, a write, or an atomic that is not masked. `pe` comes back in a failure. */
+  const char *(*post)(struct rsm_nic_queue *queue, int pe, const struct rsm_gda_request *request);
   /* Gives the rsm_gda_outcome of the next request on any driver queue. */
   int (*poll)(struct rsm_nic *nic, struct rsm_nic_failure *failure);
 };

@@ -52,7 +52,7 @@ static void leave_carved(struct ibv_pd *domain, void *data, void *memory, uint64
 }
 
 static const char *find_parts(const struct rsm_nic_queue *queue, uint32_t depth,
-                              struct rsm_nic_queue_parts *parts) {
+                              struct rsm_gda_queue_parts *parts) {
   struct mlx5dv_qp pair = {0};
   struct mlx5dv_cq completions = {0};
   struct mlx5dv_obj objects = {.qp = {queue->pair, &pair},
@@ -65,7 +65,7 @@ static const char *find_parts(const struct rsm_nic_queue *queue, uint32_t depth,
   if (pair.sq.stride != RSM_GDA_BLOCK_BYTES || pair.sq.wqe_cnt != depth ||
       completions.cqe_cnt <= depth)
     return "getting rings of the size asked for";
-  *parts = (struct rsm_nic_queue_parts){.ring = {pair.sq.buf, depth, queue->pair->qp_num},
+  *parts = (struct rsm_gda_queue_parts){.ring = {pair.sq.buf, depth, queue->pair->qp_num},
                                         .posted_record = &pair.dbrec[MLX5_SND_DBR],
                                         .doorbell = pair.bf.reg,
                                         .doorbell_stride = pair.bf.size,
@@ -77,7 +77,7 @@ static const char *find_parts(const struct rsm_nic_queue *queue, uint32_t depth,
 
 const char *rsm_verbs_create_direct_queue(struct rsm_nic *nic, struct rsm_nic_queue **result,
                                           uint32_t depth, char *memory,
-                                          struct rsm_nic_queue_parts *parts) {
+                                          struct rsm_gda_queue_parts *parts) {
   struct rsm_nic_queue *queue = *result = calloc(1, sizeof *queue);
   if (!queue)
     return "calloc";
@@ -202,9 +202,11 @@ void rsm_verbs_destroy_queue(struct rsm_nic_queue *queue) {
   free(queue);
 }
 
-const char *rsm_verbs_post(struct rsm_nic_queue *queue, const struct rsm_gda_request *request) {
+const char *rsm_verbs_post(struct rsm_nic_queue *queue, int pe,
+                           const struct rsm_gda_request *request) {
   struct ibv_sge local = {request->local, request->bytes, request->local_key};
-  struct ibv_send_wr work = {.sg_list = &local, .num_sge = 1, .send_flags = IBV_SEND_SIGNALED};
+  struct ibv_send_wr work = {
+      .wr_id = (uint64_t)pe, .sg_list = &local, .num_sge = 1, .send_flags = IBV_SEND_SIGNALED};
   if (request->operation >= RSM_GDA_READ) {
     work.opcode = request->operation == RSM_GDA_READ ? IBV_WR_RDMA_READ : IBV_WR_RDMA_WRITE;
     work.wr.rdma.remote_addr = request->remote;
@@ -244,7 +246,8 @@ int rsm_verbs_poll(struct rsm_nic *nic, struct rsm_nic_failure *failure) {
     return RSM_GDA_PENDING;
   if (count > 0 && done.status == IBV_WC_SUCCESS)
     return RSM_GDA_SUCCEEDED;
-  *failure = (struct rsm_nic_failure){done.status < sizeof syndromes ? syndromes[done.status] : 0,
+  *failure = (struct rsm_nic_failure){(int)done.wr_id,
+                                      done.status < sizeof syndromes ? syndromes[done.status] : 0,
                                       done.vendor_err};
   return RSM_GDA_FAILED;
 }

@@ -13,11 +13,12 @@ struct rsm_nic {
 
 const char *rsm_verbs_create_direct_queue(struct rsm_nic *nic, struct rsm_nic_queue **queue,
                                           uint32_t depth, char *memory,
-                                          struct rsm_nic_queue_parts *parts);
+                                          struct rsm_gda_queue_parts *parts);
 const char *rsm_verbs_create_driver_queue(struct rsm_nic *nic, struct rsm_nic_queue **queue);
 uint32_t rsm_verbs_queue_number(const struct rsm_nic_queue *queue);
 const char *rsm_verbs_connect_queue(struct rsm_nic_queue *queue, const struct rsm_nic_route *route,
                                     uint32_t peer_number);
 void rsm_verbs_destroy_queue(struct rsm_nic_queue *queue);
-const char *rsm_verbs_post(struct rsm_nic_queue *queue, const struct rsm_gda_request *request);
+const char *rsm_verbs_post(struct rsm_nic_queue *queue, int pe,
+                           const struct rsm_gda_request *request);
 int rsm_verbs_poll(struct rsm_nic *nic, struct rsm_nic_failure *failure);

@@ -1,0 +1,154 @@
+/* GDA's start and end. */
+#include "gda/gda.h"
+
+#include <arpa/inet.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "gda/choice.h"
+
+/* The protocol allows 2 GiB, whose length an entry writes as 0. */
+enum { LARGEST_MESSAGE = 1 << 30 };
+
+/* What a PE tells all others. */
+struct card {
+  struct rsm_nic_address address;
+  uint32_t largest_message, has_masked_atomics;
+};
+
+/* What it tells each of them. */
+struct queue_numbers {
+  uint32_t host, kernel;
+};
+
+static struct rsm_reason probe(const struct rsm_config *config) {
+  const struct rsm_verbs_module *verbs;
+  struct rsm_nic_port port;
+  return rsm_gda_find_port(config, "", 0, &verbs, &port);
+}
+
+static struct rsm_reason open_network(const struct rsm_caller *caller) {
+  struct rsm_job *job = caller->job;
+  struct rsm_gda *gda = job->network_state = rsm_allocate(1, sizeof *gda);
+  pthread_mutex_init(&gda->lock, NULL);
+  gda->peers = rsm_allocate((size_t)job->n_pes, sizeof *gda->peers);
+  gda->regions = rsm_allocate(rsm_gda_local_regions(job), sizeof *gda->regions);
+  gda->remote_keys =
+      rsm_allocate(rsm_gda_symmetric_regions(job) * (size_t)job->n_pes, sizeof *gda->remote_keys);
+  struct rsm_reason (*const steps[])(const struct rsm_job *) = {rsm_gda_open_port, rsm_gda_try_port,
+                                                                rsm_gda_create_host_queues,
+                                                                rsm_gda_create_kernel_queues};
+  struct rsm_reason reason = {""};
+  for (size_t i = 0; i < sizeof steps / sizeof *steps && rsm_gda_is_fine(reason); ++i)
+    reason = steps[i](job);
+  return reason;
+}
+
+static const char *kind_of(const struct rsm_nic_address *address) {
+  return address->infiniband             ? "InfiniBand"
+         : rsm_gda_is_ipv4(address->gid) ? "RoCE over IPv4"
+                                         : "RoCE over IPv6";
+}
+
+static struct rsm_reason connect_peer(const struct rsm_job *job, int pe, const struct card *card,
+                                      struct queue_numbers numbers) {
+  struct rsm_gda *gda = rsm_gda_of(job);
+  if (strcmp(kind_of(&card->address), kind_of(&gda->port.address)) != 0)
+    return rsm_because("%s:%d is on %s, but PE %d's port is on %s (choose alike with "
+                       "ROCSHMEM_HCA_LIST and ROCSHMEM_GDA_GID_INDEX)",
+                       gda->port.nic, gda->port.number, kind_of(&gda->port.address), pe,
+                       kind_of(&card->address));
+  gda->state.has_masked_atomics &= card->has_masked_atomics;
+  if (card->largest_message < gda->state.largest_message)
+    gda->state.largest_message = card->largest_message;
+  struct rsm_reason reason =
+      rsm_gda_connect_queue(job, gda->peers[pe].host_queue, &card->address, numbers.host);
+  return rsm_gda_is_fine(reason) ? rsm_gda_connect_queue(job, gda->peers[pe].kernel_queue,
+                                                         &card->address, numbers.kernel)
+                                 : reason;
+}
+
+static struct rsm_reason gather(const struct rsm_caller *caller, void *all, size_t bytes,
+                                struct rsm_reason so_far) {
+  struct rsm_job *job = caller->job;
+  return rsm_links_gather(&job->links, all, bytes, &job->config, caller->name) == 0
+             ? so_far
+             : rsm_because("a PE ended during start-up");
+}
+
+static struct rsm_reason connect_peers(const struct rsm_caller *caller) {
+  const struct rsm_job *job = caller->job;
+  struct rsm_gda *gda = rsm_gda_of(job);
+  const size_t n_pes = (size_t)job->n_pes;
+  struct card *cards = rsm_allocate(n_pes, sizeof *cards);
+  struct queue_numbers *numbers = rsm_allocate(n_pes * n_pes, sizeof *numbers);
+  cards[job->pe] =
+      (struct card){gda->port.address, gda->port.largest_message, gda->state.has_masked_atomics};
+  for (size_t pe = 0; pe < n_pes; ++pe)
+    numbers[(size_t)job->pe * n_pes + pe] =
+        (struct queue_numbers){gda->verbs->queue_number(gda->peers[pe].host_queue),
+                               gda->verbs->queue_number(gda->peers[pe].kernel_queue)};
+  struct rsm_reason reason = gather(caller, cards, sizeof *cards, (struct rsm_reason){""});
+  reason = gather(caller, numbers, n_pes * sizeof *numbers, reason);
+  gda->state.largest_message = LARGEST_MESSAGE;
+  for (size_t pe = 0; pe < n_pes && rsm_gda_is_fine(reason); ++pe)
+    reason = connect_peer(job, (int)pe, &cards[pe], numbers[pe * n_pes + (size_t)job->pe]);
+  /* As a barrier: no PE may post before its peer's queue can receive. */
+  reason = gather(caller, numbers, 1, reason);
+  free(numbers);
+  free(cards);
+  return reason;
+}
+
+static struct rsm_reason connect_network(const struct rsm_caller *caller, void **device_state) {
+  const struct rsm_gda *gda = rsm_gda_of(caller->job);
+  struct rsm_reason reason = connect_peers(caller);
+  if (!rsm_gda_is_fine(reason))
+    return reason;
+  rsm_gda_publish_state(caller);
+  *device_state = gda->on_device;
+  char gid[INET6_ADDRSTRLEN];
+  rsm_log(RSM_INFO, caller->name, "GDA uses %s:%d on %s, GID %d (%s), and %s.", gda->port.nic,
+          gda->port.number, kind_of(&gda->port.address), gda->gid_index,
+          inet_ntop(AF_INET6, gda->port.address.gid, gid, sizeof gid),
+          gda->state.has_masked_atomics ? "masked atomics"
+                                        : "compare-swap loops for want of masked atomics");
+  return rsm_gda_start_watcher(caller->job);
+}
+
+static void close_network(struct rsm_job *job) {
+  struct rsm_gda *gda = rsm_gda_of(job);
+  if (!gda)
+    return;
+  rsm_gda_leave(job);
+  if (gda->nic) {
+    rsm_gda_destroy_kernel_queues(job);
+    rsm_gda_destroy_host_queues(job);
+    for (size_t number = 0; number < rsm_gda_local_regions(job); ++number)
+      gda->verbs->deregister_memory(&gda->regions[number].keys);
+    gda->verbs->close(gda->nic);
+  }
+  free(gda->remote_keys);
+  free(gda->regions);
+  free(gda->peers);
+  free(gda);
+  job->network_state = NULL;
+}
+
+const struct rsm_network rsm_gda_network = {
+    .name = "gda",
+    .backend = RSM_BACKEND_GDA,
+    .probe = probe,
+    .open = open_network,
+    .connect = connect_network,
+    .expose = rsm_gda_expose,
+    .learn = rsm_gda_learn,
+    .withdraw = rsm_gda_withdraw,
+    .put = rsm_gda_put,
+    .get = rsm_gda_get,
+    .atomic = rsm_gda_atomic,
+    .quiet = rsm_gda_quiet,
+    .count = rsm_gda_count,
+    .leave = rsm_gda_leave,
+    .close = close_network,
+};

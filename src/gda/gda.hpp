@@ -1,0 +1,44 @@
+// GDA on the device: kernels turn each operation into the NIC's entries, and post them themselves.
+#pragma once
+
+#include <rocshmem/detail/gda/pieces.hpp>
+#include <rocshmem/detail/gda/words.hpp>
+
+namespace rocshmem_detail::gda {
+
+template <class Group> RSM_INLINE void put(const Call &call, const Transfer &transfer) {
+  move(call.world(), transfer, true, Group::size());
+}
+
+template <class Group> RSM_INLINE void get(const Call &call, const Transfer &transfer) {
+  move(call.world(), transfer, false, Group::size());
+}
+
+RSM_INLINE void store(const Call &call, uint64_t dest, int pe, size_t bytes, uint64_t bits) {
+  send_word(call.world(),
+            {dest, bits, 0, pe, RSM_GDA_WRITE_VALUE, static_cast<uint8_t>(bytes), false});
+}
+
+RSM_INLINE uint64_t load(const Call &call, uint64_t source, int pe, size_t bytes) {
+  return send_word(call.world(),
+                   {source, 0, 0, pe, RSM_GDA_READ, static_cast<uint8_t>(bytes), true});
+}
+
+RSM_INLINE uint64_t atomic(const Call &call, const AtomicRequest &request) {
+  return send_word(call.world(), request);
+}
+
+// It posts nothing: whatever came before it, from any wave, is in a queue already.
+RSM_OUT_OF_LINE void drain_all(const rsm_device_world *world) {
+  const Crowd crowd = Crowd::here(kAtQuiet);
+  crowd.sync();
+  RSM_NO_UNROLL
+  for (unsigned pe = crowd.rank(); pe < state_of(world)->n_pes; pe += crowd.size())
+    drain(world, &state_of(world)->queues[pe]);
+  crowd.sync();
+  platform::acquire(); // Pairs with the NIC's completions, which follow the data of gets.
+}
+
+RSM_INLINE void quiet(const Call &call) { drain_all(call.world()); }
+
+} // namespace rocshmem_detail::gda

@@ -1,0 +1,197 @@
+/* The host's puts, gets and atomics. Gets and atomics finish before they return, so nothing can
+ * pass them, and no entry needs a fence. */
+#include <rocshmem/detail/gda/swap_loop_abi.h>
+
+#include "core/watchdog.h"
+#include "gda/gda.h"
+
+/* Memory that is not registered passes through the bounce buffer, a chunk at a time. */
+enum { BOUNCE_BYTES = 1 << 20, CHUNK_BYTES = BOUNCE_BYTES / 4 };
+
+struct rsm_reason rsm_gda_create_host_queues(const struct rsm_job *job) {
+  struct rsm_gda *gda = rsm_gda_of(job);
+  hipError_t error = hipHostMalloc((void **)&gda->bounce, BOUNCE_BYTES, hipHostMallocDefault);
+  if (error != hipSuccess)
+    return rsm_because("it cannot pin a bounce buffer: %s", hipGetErrorString(error));
+  struct rsm_reason reason = rsm_gda_register(
+      job, (struct rsm_region){gda->bounce, BOUNCE_BYTES, true, false}, &gda->bounce_keys);
+  for (int pe = 0; pe < job->n_pes && rsm_gda_is_fine(reason); ++pe)
+    reason =
+        rsm_gda_blame(gda, gda->verbs->create_driver_queue(gda->nic, &gda->peers[pe].host_queue));
+  return reason;
+}
+
+void rsm_gda_destroy_host_queues(const struct rsm_job *job) {
+  struct rsm_gda *gda = rsm_gda_of(job);
+  for (int pe = 0; pe < job->n_pes; ++pe)
+    gda->verbs->destroy_queue(gda->peers[pe].host_queue);
+  gda->verbs->deregister_memory(&gda->bounce_keys);
+  if (gda->bounce)
+    (void)hipHostFree(gda->bounce);
+}
+
+int rsm_gda_collect(struct rsm_gda *gda, struct rsm_nic_failure *failure) {
+  int outcome = RSM_GDA_SUCCEEDED;
+  while (gda->unfinished > 0 && outcome == RSM_GDA_SUCCEEDED) {
+    outcome = gda->verbs->poll(gda->nic, failure);
+    gda->unfinished -= outcome != RSM_GDA_PENDING;
+  }
+  return outcome;
+}
+
+void rsm_gda_await_host(const struct rsm_caller *caller, int most) {
+  struct rsm_gda *gda = rsm_gda_of(caller->job);
+  for (struct rsm_waiter waiter = {0};;
+       rsm_pause(caller, &waiter, rsm_describe(RSM_AWAITS_NETWORK, -1, 0, 0))) {
+    struct rsm_nic_failure failure;
+    if (rsm_gda_collect(gda, &failure) == RSM_GDA_FAILED)
+      rsm_gda_fail(caller, "the host's", failure);
+    if (gda->unfinished <= most)
+      return;
+  }
+}
+
+static void post(const struct rsm_caller *caller, int pe, const struct rsm_gda_request *request) {
+  struct rsm_gda *gda = rsm_gda_of(caller->job);
+  rsm_gda_await_host(caller, RSM_NIC_DRIVER_DEPTH - 1);
+  const char *failed = gda->verbs->post(gda->peers[pe].host_queue, pe, request);
+  if (failed)
+    rsm_fail(caller->job, caller->name, "%s. ROCSHMEM_BACKEND=ro avoids GDA.",
+             rsm_gda_blame(gda, failed).text);
+  ++gda->unfinished;
+  ++gda->traffic.commands;
+  ++gda->traffic.doorbells;
+  gda->traffic.bytes += request->operation >= RSM_GDA_READ ? request->bytes : 0;
+}
+
+/* The buffer is used from its start again whenever nothing is unfinished. */
+static char *take_bounce(const struct rsm_caller *caller, size_t bytes) {
+  struct rsm_gda *gda = rsm_gda_of(caller->job);
+  if (gda->bounce_used + bytes > BOUNCE_BYTES)
+    rsm_gda_await_host(caller, 0);
+  if (gda->unfinished == 0)
+    gda->bounce_used = 0;
+  char *start = gda->bounce + gda->bounce_used;
+  gda->bounce_used += (bytes + 63) / 64 * 64;
+  return start;
+}
+
+/* A put or get, or a part of one. */
+struct move {
+  int operation, pe;
+  uint64_t remote;
+  char *local;
+  size_t bytes, rows;
+  ptrdiff_t remote_pitch, local_pitch;
+};
+
+static void post_rows(const struct rsm_caller *caller, struct move move, uint32_t local_key) {
+  const struct rsm_gda *gda = rsm_gda_of(caller->job);
+  struct rsm_gda_request request = {.operation = move.operation,
+                                    .bytes = (uint32_t)move.bytes,
+                                    .local = (uintptr_t)move.local,
+                                    .local_key = local_key};
+  rsm_gda_aim(&request, gda->remote_keys, gda->state.n_pes, move.remote, move.pe);
+  for (size_t row = 0; row < move.rows; ++row) {
+    post(caller, move.pe, &request);
+    request.remote += (uint64_t)move.remote_pitch;
+    request.local += (uint64_t)move.local_pitch;
+  }
+}
+
+static void bounce_rows(const struct rsm_caller *caller, struct move move) {
+  struct move packed = move;
+  packed.local = take_bounce(caller, move.bytes * move.rows);
+  packed.local_pitch = (ptrdiff_t)move.bytes;
+  if (move.operation == RSM_GDA_WRITE)
+    rsm_copy_rows(caller, packed.local, move.local,
+                  (struct rsm_rows){move.bytes, move.rows, packed.local_pitch, move.local_pitch});
+  post_rows(caller, packed, rsm_gda_of(caller->job)->bounce_keys.local);
+  if (move.operation == RSM_GDA_READ) {
+    rsm_gda_await_host(caller, 0);
+    rsm_copy_rows(caller, move.local, packed.local,
+                  (struct rsm_rows){move.bytes, move.rows, move.local_pitch, packed.local_pitch});
+  }
+}
+
+static const struct rsm_gda_region *find_local_region(const struct rsm_job *job, struct move move) {
+  const ptrdiff_t reach = ((ptrdiff_t)move.rows - 1) * move.local_pitch;
+  const uintptr_t lowest = (uintptr_t)move.local + (uintptr_t)(reach < 0 ? reach : 0);
+  const size_t span = move.bytes + (size_t)(reach < 0 ? -reach : reach);
+  const struct rsm_gda_region *regions = rsm_gda_of(job)->regions;
+  for (size_t i = 0, count = rsm_gda_local_regions(job); i < count; ++i) {
+    const struct rsm_segment range = {.base = (uintptr_t)regions[i].base,
+                                      .bytes = regions[i].bytes};
+    if (rsm_segment_holds(&range, lowest, span))
+      return &regions[i];
+  }
+  return NULL;
+}
+
+static size_t smaller(size_t one, size_t other) { return one < other ? one : other; }
+
+static void transfer(const struct rsm_caller *caller, struct move whole) {
+  struct rsm_gda *gda = rsm_gda_of(caller->job);
+  pthread_mutex_lock(&gda->lock);
+  const struct rsm_gda_region *region = find_local_region(caller->job, whole);
+  const size_t width =
+      smaller(smaller(whole.bytes, gda->state.largest_message), region ? SIZE_MAX : CHUNK_BYTES);
+  const size_t abreast = region ? whole.rows : CHUNK_BYTES / width;
+  for (size_t row = 0; row < whole.rows; row += abreast)
+    for (size_t offset = 0; offset < whole.bytes; offset += width) {
+      struct move part = whole;
+      part.remote += (uint64_t)((ptrdiff_t)row * whole.remote_pitch) + offset;
+      part.local += (ptrdiff_t)row * whole.local_pitch + (ptrdiff_t)offset;
+      part.bytes = smaller(width, whole.bytes - offset);
+      part.rows = smaller(abreast, whole.rows - row);
+      if (region)
+        post_rows(caller, part, region->keys.local);
+      else
+        bounce_rows(caller, part);
+    }
+  if (region)
+    rsm_gda_await_host(caller, 0);
+  pthread_mutex_unlock(&gda->lock);
+}
+
+void rsm_gda_put(const struct rsm_caller *caller, uint64_t dest, int pe, const void *source,
+                 struct rsm_rows rows) {
+  transfer(caller, (struct move){RSM_GDA_WRITE, pe, dest, (char *)source, rows.bytes, rows.count,
+                                 rows.dest_pitch, rows.source_pitch});
+}
+
+void rsm_gda_get(const struct rsm_caller *caller, void *dest, uint64_t source, int pe,
+                 struct rsm_rows rows) {
+  transfer(caller, (struct move){RSM_GDA_READ, pe, source, dest, rows.bytes, rows.count,
+                                 rows.source_pitch, rows.dest_pitch});
+}
+
+static uint64_t fetch(const struct rsm_caller *caller, int pe, struct rsm_gda_request request) {
+  const uint64_t *result = (const uint64_t *)take_bounce(caller, sizeof *result);
+  request.local = (uintptr_t)result;
+  request.local_key = rsm_gda_of(caller->job)->bounce_keys.local;
+  post(caller, pe, &request);
+  rsm_gda_await_host(caller, 0);
+  return *result;
+}
+
+/* The target's NIC does these as it does kernels' atomics, so they exclude each other. */
+uint64_t rsm_gda_atomic(const struct rsm_caller *caller, int op, uint64_t word, int pe,
+                        size_t bytes, uint64_t value, uint64_t expected) {
+  struct rsm_gda *gda = rsm_gda_of(caller->job);
+  struct rsm_gda_request atomic = {
+      .operation = op, .bytes = (uint32_t)bytes, .value = value, .expected = expected};
+  pthread_mutex_lock(&gda->lock);
+  rsm_gda_aim(&atomic, gda->remote_keys, gda->state.n_pes, word, pe);
+  uint64_t old;
+  if (rsm_gda_is_masked(op, bytes)) {
+    struct rsm_gda_request attempt = rsm_gda_first_attempt(&atomic);
+    while (!rsm_gda_settle(&attempt, &atomic, fetch(caller, pe, attempt))) {
+    }
+    old = attempt.value;
+  } else {
+    old = fetch(caller, pe, atomic);
+  }
+  pthread_mutex_unlock(&gda->lock);
+  return old;
+}

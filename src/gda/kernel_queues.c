@@ -1,0 +1,157 @@
+/* Makes what kernels need: a queue to each peer, its doorbell, staging pages and the tables. */
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "gda/gda.h"
+#include "platform/nic_access.h"
+
+/* A host record gets a cache line of its own. */
+enum { RECORD_BYTES = 128, STAGING_BYTES = RSM_GDA_DISCARD_OFFSET + (64 << 10) };
+
+static struct rsm_reason cannot(const char *action, hipError_t error) {
+  return error == hipSuccess ? (struct rsm_reason){""}
+                             : rsm_because("it cannot %s: %s", action, hipGetErrorString(error));
+}
+
+/* Two queues share a page of the NIC's registers, which can be mapped only once. */
+static struct rsm_reason map_doorbell(const struct rsm_gda *gda, struct rsm_gda_peer *peer) {
+  const size_t page_bytes = (size_t)sysconf(_SC_PAGESIZE);
+  const size_t offset = (uintptr_t)peer->parts.doorbell % page_bytes;
+  char *page = peer->parts.doorbell - offset;
+  for (const struct rsm_gda_peer *other = gda->peers; other < peer; ++other)
+    if (other->doorbell_page == page) {
+      peer->doorbell_for_kernels =
+          other->doorbell_for_kernels + (peer->parts.doorbell - other->parts.doorbell);
+      return (struct rsm_reason){""};
+    }
+  char *mapped = rsm_map_doorbells(page, page_bytes);
+  if (!mapped)
+    return rsm_because("the GPU cannot map the doorbells of %s (its driver and the PCIe bridges "
+                       "must allow peer-to-peer access)",
+                       gda->port.nic);
+  peer->doorbell_page = page;
+  peer->doorbell_for_kernels = mapped + offset;
+  return (struct rsm_reason){""};
+}
+
+static struct rsm_reason create_queues(const struct rsm_job *job) {
+  struct rsm_gda *gda = rsm_gda_of(job);
+  uint32_t depth = 1;
+  while (depth < job->config.queue_depth.value)
+    depth *= 2;
+  const size_t each = rsm_nic_queue_bytes(depth) + RECORD_BYTES;
+  struct rsm_reason reason =
+      cannot("pin host memory for its queues (lower ROCSHMEM_GDA_QUEUE_DEPTH)",
+             hipHostMalloc((void **)&gda->queue_memory, each * (size_t)job->n_pes,
+                           hipHostMallocMapped | hipHostMallocCoherent));
+  for (int pe = 0; pe < job->n_pes && rsm_gda_is_fine(reason); ++pe) {
+    struct rsm_gda_peer *peer = &gda->peers[pe];
+    char *memory = gda->queue_memory + each * (size_t)pe;
+    peer->batches_record = memset(memory, 0, RECORD_BYTES);
+    reason =
+        rsm_gda_blame(gda, gda->verbs->create_direct_queue(gda->nic, &peer->kernel_queue, depth,
+                                                           memory + RECORD_BYTES, &peer->parts));
+    if (rsm_gda_is_fine(reason))
+      reason = map_doorbell(gda, peer);
+  }
+  return reason;
+}
+
+/* In the heap's kind of memory, so that a NIC which cannot reach that is found out here. */
+static struct rsm_reason create_staging(const struct rsm_job *job) {
+  struct rsm_gda *gda = rsm_gda_of(job);
+  const enum rsm_memory_kind kind = (enum rsm_memory_kind)job->config.heap_allocator.value;
+  struct rsm_shared_memory staging;
+  struct rsm_reason reason = cannot("allocate its staging pages",
+                                    rsm_shared_create(&staging, kind, STAGING_BYTES, job->stream));
+  if (!rsm_gda_is_fine(reason))
+    return reason;
+  gda->staging = staging;
+  const bool on_host = kind == RSM_MEMORY_HOST || rsm_device_is_host;
+  return rsm_gda_register(job, (struct rsm_region){staging.base, STAGING_BYTES, on_host, false},
+                          &gda->staging_keys);
+}
+
+static size_t local_keys_bytes(const struct rsm_job *job) {
+  return rsm_gda_local_regions(job) * sizeof(struct rsm_gda_local_key);
+}
+
+static struct rsm_reason create_tables(const struct rsm_job *job) {
+  struct rsm_gda *gda = rsm_gda_of(job);
+  struct rsm_gda_state *state = &gda->state;
+  const size_t own = (size_t)job->n_pes * sizeof *state->queues;
+  const size_t local = own + sizeof *state;
+  const size_t remote = local + local_keys_bytes(job);
+  const size_t bytes =
+      remote + rsm_gda_symmetric_regions(job) * (size_t)job->n_pes * sizeof *state->remote_keys;
+  char *tables = NULL;
+  hipError_t error = hipMalloc((void **)&tables, bytes);
+  if (error == hipSuccess) {
+    state->queues = (struct rsm_gda_queue *)tables;
+    gda->on_device = (struct rsm_gda_state *)(tables + own);
+    state->local_keys = (struct rsm_gda_local_key *)(tables + local);
+    state->remote_keys = (struct rsm_gda_remote_key *)(tables + remote);
+  }
+  return cannot("allocate its tables", error);
+}
+
+struct rsm_reason rsm_gda_create_kernel_queues(const struct rsm_job *job) {
+  struct rsm_reason reason = create_staging(job);
+  if (rsm_gda_is_fine(reason))
+    reason = create_queues(job);
+  return rsm_gda_is_fine(reason) ? create_tables(job) : reason;
+}
+
+void rsm_gda_publish_state(const struct rsm_caller *caller) {
+  const struct rsm_job *job = caller->job;
+  struct rsm_gda *gda = rsm_gda_of(job);
+  const uint64_t start = rsm_gda_mark(RSM_GDA_FIRST_BLOCK, 0);
+  for (int pe = 0; pe < job->n_pes; ++pe) {
+    struct rsm_gda_queue queue = {.parts = gda->peers[pe].parts,
+                                  .batches_record = gda->peers[pe].batches_record,
+                                  .reserved = RSM_GDA_FIRST_BLOCK,
+                                  .published = RSM_GDA_FIRST_BLOCK,
+                                  .posted = start,
+                                  .completed = start};
+    queue.parts.doorbell = gda->peers[pe].doorbell_for_kernels;
+    rsm_copy(caller, &gda->state.queues[pe], &queue, sizeof queue);
+  }
+  gda->state.staging = gda->staging.base;
+  gda->state.staging_key = gda->staging_keys.local;
+  gda->state.n_pes = (uint32_t)job->n_pes;
+  rsm_copy(caller, gda->on_device, &gda->state, sizeof gda->state);
+  rsm_zero(caller, (void *)gda->state.local_keys, local_keys_bytes(job));
+}
+
+void rsm_gda_destroy_kernel_queues(const struct rsm_job *job) {
+  struct rsm_gda *gda = rsm_gda_of(job);
+  if (gda->state.queues)
+    (void)hipFree(gda->state.queues);
+  for (int pe = 0; pe < job->n_pes; ++pe)
+    if (gda->peers[pe].doorbell_page)
+      rsm_unmap_doorbells(gda->peers[pe].doorbell_page);
+  for (int pe = 0; pe < job->n_pes; ++pe)
+    gda->verbs->destroy_queue(gda->peers[pe].kernel_queue);
+  if (gda->queue_memory)
+    (void)hipHostFree(gda->queue_memory);
+  gda->verbs->deregister_memory(&gda->staging_keys);
+  if (gda->staging.base)
+    rsm_shared_release(&gda->staging);
+}
+
+struct rsm_traffic rsm_gda_count(const struct rsm_caller *caller) {
+  struct rsm_gda *gda = rsm_gda_of(caller->job);
+  pthread_mutex_lock(&gda->lock);
+  struct rsm_traffic traffic = gda->traffic;
+  pthread_mutex_unlock(&gda->lock);
+  for (int pe = 0; pe < caller->job->n_pes; ++pe) {
+    struct rsm_gda_queue queue;
+    rsm_copy(caller, &queue, &gda->state.queues[pe], sizeof queue);
+    traffic.commands += queue.entries;
+    traffic.bytes += queue.bytes;
+    traffic.reservations += queue.batches;
+    traffic.doorbells += queue.batches;
+  }
+  return traffic;
+}

@@ -1,0 +1,189 @@
+// Posting to a peer's queue and waiting for it. The lanes of a wave that aim at one peer make one
+// batch: one reservation, one doorbell and one completion.
+#pragma once
+
+#include <rocshmem/detail/gda/state_abi.h>
+
+#include <rocshmem/detail/core/call.hpp>
+#include <rocshmem/detail/core/crowd.hpp>
+
+namespace rocshmem_detail::gda {
+
+// Crowds that form at these places run different code.
+enum Place { kAtWord = 0x6da0, kAtTransfer, kAtQuiet };
+
+RSM_INLINE rsm_gda_state *state_of(const rsm_device_world *world) {
+  return static_cast<rsm_gda_state *>(world->network_state);
+}
+
+// Every wait here comes down to a completion, and the host's watcher reports one that fails or is
+// overdue. So these loops need none of the registers that spin_until takes to do that.
+RSM_INLINE void idle(const rsm_device_world *world, unsigned tries) {
+  platform::pause(tries);
+  if (tries % platform::kTriesPerStallCheck == 0 &&
+      platform::load_relaxed(&world->reports->ending) != 0)
+    platform::stop();
+}
+
+// Moves `completed` on from `seen`, as far towards `due` as a few looks allow. A completion vouches
+// for all before it. If `seen` is stale, so may be what this reads, and the compare-swap fails.
+RSM_INLINE void consume(rsm_gda_queue *queue, uint64_t seen, uint64_t due) {
+  const uint32_t slots = queue->parts.completion_slots;
+  RSM_NO_UNROLL
+  for (uint32_t step = (due - seen) & RSM_GDA_BATCH_MASK; step != 0; step /= 2) {
+    const uint32_t index = static_cast<uint32_t>(seen) + step - 1;
+    const uint32_t status =
+        platform::load_relaxed(&queue->parts.completions[index & (slots - 1)].status);
+    if (rsm_gda_outcome(status, index, slots) != RSM_GDA_SUCCEEDED)
+      continue;
+    const uint64_t blocks = seen >> RSM_GDA_BATCH_BITS;
+    const auto freed = static_cast<uint16_t>(rsm_gda_completed_block(status) + 1 - blocks);
+    platform::compare_exchange(&queue->completed, seen, rsm_gda_mark(blocks + freed, index + 1));
+    return;
+  }
+}
+
+RSM_OUT_OF_LINE void await_mark(const rsm_device_world *world, rsm_gda_queue *queue,
+                                uint64_t goal) {
+  RSM_NO_UNROLL
+  for (unsigned tries = 1;; ++tries) {
+    const uint64_t seen = platform::load_relaxed(&queue->completed);
+    if (rsm_gda_reached(seen, goal))
+      return;
+    if (const uint64_t due = platform::load_relaxed(&queue->posted); !rsm_gda_reached(seen, due))
+      consume(queue, seen, due);
+    idle(world, tries);
+  }
+}
+
+// Waits for all that has been posted so far. A caller that goes on to read results acquires.
+RSM_INLINE void drain(const rsm_device_world *world, rsm_gda_queue *queue) {
+  await_mark(world, queue, platform::load_relaxed(&queue->posted));
+}
+
+// One lane's request on its way to the NIC. The steps are out of line and pass it in memory,
+// because every kernel that can reach them must reserve the registers that are live across their
+// calls.
+struct Errand {
+  rsm_gda_request request;
+  const rsm_device_world *world;
+  rsm_gda_queue *queue;
+  Crowd crowd;   // the lanes that take the steps together
+  uint32_t page; // of staging, which they share
+  bool sends;    // false in a lane that only helps to stage another's request
+  bool waits;    // for the request to complete
+
+  Crowd batch; // those that send to the same queue
+  uint64_t first_block;
+  uint64_t doorbell_word; // of the lane's own entry
+  uint8_t blocks, blocks_before;
+  bool fenced, fetches, polls;
+
+  [[nodiscard]] RSM_INLINE bool ends_batch() const {
+    return blocks_before + own_blocks() == blocks;
+  }
+  [[nodiscard]] RSM_INLINE unsigned own_blocks() const {
+    return rsm_gda_takes_two_blocks(request.operation, request.bytes) ? 2 : 1;
+  }
+};
+
+// Starts a request on `bytes` at a far address, whose local side is in staging until said
+// otherwise.
+RSM_INLINE void aim(Errand &errand, int operation, uint64_t far, int pe, uint32_t bytes) {
+  const rsm_gda_state *state = state_of(errand.world);
+  errand.queue = &state->queues[pe];
+  errand.request.operation = operation;
+  errand.request.bytes = bytes;
+  errand.request.local_key = state->staging_key;
+  rsm_gda_aim(&errand.request, state->remote_keys, state->n_pes, far, pe);
+}
+
+// Gives the mark that frees the batch's blocks.
+RSM_OUT_OF_LINE uint64_t reserve(Errand &errand, Crowd batch) {
+  const Crowd longer{batch.vote(errand.own_blocks() == 2)};
+  errand.batch = batch;
+  errand.blocks = static_cast<uint8_t>(batch.size() + longer.size());
+  errand.blocks_before = static_cast<uint8_t>(batch.rank() + longer.rank());
+  errand.polls = batch.vote(errand.waits) != 0 && batch.leads();
+  errand.first_block = batch.from_leader(
+      batch.leads() ? platform::fetch_add(&errand.queue->reserved, uint64_t{errand.blocks}) : 0);
+  return rsm_gda_mark(errand.first_block + errand.blocks - errand.queue->parts.ring.blocks, 0);
+}
+
+// Gives the flags of the lane's entry. A write or atomic could pass an earlier read or atomic. A
+// fence on the first entry holds back the whole batch, whose members have no order among
+// themselves.
+RSM_OUT_OF_LINE uint32_t choose_flags(Errand &errand) {
+  const Crowd batch = errand.batch;
+  const bool changes = batch.vote(errand.request.operation != RSM_GDA_READ) != 0;
+  const bool fences =
+      batch.leads() && changes && platform::load_relaxed(&errand.queue->needs_fence) != 0;
+  errand.fenced = batch.vote(fences) != 0;
+  errand.fetches = batch.vote(errand.request.operation <= RSM_GDA_READ) != 0;
+  if (errand.request.operation >= RSM_GDA_READ)
+    platform::fetch_add(&errand.queue->bytes, uint64_t{errand.request.bytes});
+  batch.sync(); // The leader has found room.
+  return (fences ? RSM_GDA_FENCED : 0) | (errand.ends_batch() ? RSM_GDA_SIGNALLED : 0);
+}
+
+RSM_OUT_OF_LINE void write_entry(Errand &errand, uint32_t flags) {
+  errand.doorbell_word = rsm_gda_write_entry(
+      errand.queue->parts.ring, static_cast<uint32_t>(errand.first_block) + errand.blocks_before,
+      flags, &errand.request);
+  errand.batch.sync();
+}
+
+// The batch's last lane hands it to the NIC, after the other waves' that reserved before it.
+RSM_OUT_OF_LINE void publish(Errand &errand) {
+  using platform::load_relaxed;
+  using platform::store_relaxed;
+  rsm_gda_queue *const queue = errand.queue;
+  platform::release(); // The NIC may read the entries and their data once it sees the record.
+  RSM_NO_UNROLL
+  for (unsigned tries = 1; load_relaxed(&queue->published) != errand.first_block; ++tries)
+    idle(errand.world, tries);
+  platform::acquire(); // Pairs with the previous batch's last release.
+
+  // Here the records have one writer, and so never move back.
+  const rsm_gda_queue_parts &parts = queue->parts;
+  store_relaxed(parts.consumed_record,
+                rsm_gda_flip32(load_relaxed(&queue->completed) & RSM_GDA_BATCH_MASK));
+  store_relaxed(parts.posted_record, rsm_gda_flip32((errand.first_block + errand.blocks) & 0xffff));
+  platform::release(); // The doorbell makes the NIC read the record.
+  const uint64_t earlier = load_relaxed(&queue->batches);
+  store_relaxed(reinterpret_cast<uint64_t *>(parts.doorbell + earlier % 2 * parts.doorbell_stride),
+                errand.doorbell_word);
+
+  store_relaxed(queue->batches_record, static_cast<uint32_t>(earlier + 1));
+  store_relaxed(&queue->batches, earlier + 1);
+  store_relaxed(&queue->entries, load_relaxed(&queue->entries) + errand.batch.size());
+  store_relaxed(&queue->posted,
+                rsm_gda_mark(errand.first_block + errand.blocks_before + 1, earlier + 1));
+  if (errand.fetches || errand.fenced)
+    store_relaxed(&queue->needs_fence, uint32_t{errand.fetches});
+  platform::release(); // Pairs with the next batch's acquire: its doorbell must not pass this one.
+  store_relaxed(&queue->published, errand.first_block + errand.blocks);
+}
+
+// Posts the crowd's requests. Their queues take turns: in lockstep, two waves that each held a
+// place in two queues could wait for each other.
+RSM_INLINE void send(Errand &errand) {
+  errand.polls = false;
+  if (const Crowd senders{errand.crowd.vote(errand.sends)}; errand.sends)
+    senders.each_alike(static_cast<uint32_t>(as_number(errand.queue)), [&](Crowd batch) {
+      // A full queue only delays: the batches ahead wait for nothing behind them.
+      if (const uint64_t room = reserve(errand, batch); errand.blocks_before == 0)
+        await_mark(errand.world, errand.queue, room);
+      write_entry(errand, choose_flags(errand));
+      if (errand.ends_batch())
+        publish(errand);
+    });
+  errand.crowd.sync();
+  if (errand.polls)
+    drain(errand.world, errand.queue);
+  errand.crowd.sync();
+  if (errand.waits)
+    platform::acquire(); // Pairs with the NIC's completion, which follows the data that it read.
+}
+
+} // namespace rocshmem_detail::gda

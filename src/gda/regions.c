@@ -1,0 +1,83 @@
+/* Registers memory with the NIC, and keeps the tables of keys. */
+#include <errno.h>
+#include <unistd.h>
+
+#include "core/segments.h"
+#include "gda/gda.h"
+#include "platform/nic_access.h"
+
+size_t rsm_gda_local_regions(const struct rsm_job *job) {
+  return RSM_FIRST_REGISTERED_REGION + rsm_segment_places(job);
+}
+
+size_t rsm_gda_symmetric_regions(const struct rsm_job *job) {
+  return RSM_FIRST_REGISTERED_REGION + (size_t)job->config.max_regions.value;
+}
+
+static bool register_dmabuf(const struct rsm_job *job, struct rsm_region region,
+                            struct rsm_nic_keys *keys) {
+  const struct rsm_gda *gda = rsm_gda_of(job);
+  uint64_t offset = 0;
+  struct rsm_device_scope scope = rsm_device_enter(job);
+  int file = rsm_export_dmabuf(region.base, region.bytes, &offset);
+  rsm_device_leave(job, scope);
+  if (file < 0)
+    return false;
+  bool registered = gda->verbs->register_memory(gda->nic, region.base, region.bytes, file, offset,
+                                                region.symmetric, keys);
+  close(file);
+  return registered;
+}
+
+struct rsm_reason rsm_gda_register(const struct rsm_job *job, struct rsm_region region,
+                                   struct rsm_nic_keys *keys) {
+  const struct rsm_gda *gda = rsm_gda_of(job);
+  /* A 32-bit atomic may work on the 8 bytes around its word. */
+  if (region.symmetric)
+    region.bytes += (0 - ((uintptr_t)region.base + region.bytes)) % 8;
+  if (region.bytes == 0 || (!region.on_host && register_dmabuf(job, region, keys)) ||
+      gda->verbs->register_memory(gda->nic, region.base, region.bytes, -1, 0, region.symmetric,
+                                  keys))
+    return (struct rsm_reason){""};
+  return rsm_because("%s cannot register %zu bytes of memory: %m (%s)", gda->port.nic, region.bytes,
+                     region.on_host || errno == ENOMEM
+                         ? "`ulimit -l` may be too low"
+                         : "device memory needs dma-buf or a peer-memory driver");
+}
+
+static void set_region(const struct rsm_caller *caller, size_t number,
+                       struct rsm_gda_region region) {
+  struct rsm_gda *gda = rsm_gda_of(caller->job);
+  const struct rsm_gda_local_key key = {region.keys.local, region.keys.registration != NULL};
+  rsm_copy(caller, (void *)&gda->state.local_keys[number], &key, sizeof key);
+  pthread_mutex_lock(&gda->lock);
+  gda->verbs->deregister_memory(&gda->regions[number].keys);
+  gda->regions[number] = region;
+  pthread_mutex_unlock(&gda->lock);
+}
+
+struct rsm_reason rsm_gda_expose(const struct rsm_caller *caller, size_t number,
+                                 struct rsm_region region, struct rsm_region_key *key) {
+  struct rsm_nic_keys keys = {0};
+  struct rsm_reason reason = rsm_gda_register(caller->job, region, &keys);
+  if (keys.registration)
+    set_region(caller, number, (struct rsm_gda_region){region.base, region.bytes, keys});
+  *key = (struct rsm_region_key){(uintptr_t)region.base, keys.remote};
+  return reason;
+}
+
+void rsm_gda_learn(const struct rsm_caller *caller, size_t number,
+                   const struct rsm_region_key *keys) {
+  struct rsm_gda *gda = rsm_gda_of(caller->job);
+  size_t n_pes = (size_t)caller->job->n_pes;
+  struct rsm_gda_remote_key *row = &gda->remote_keys[number * n_pes];
+  pthread_mutex_lock(&gda->lock);
+  for (size_t pe = 0; pe < n_pes; ++pe)
+    row[pe] = (struct rsm_gda_remote_key){keys[pe].address, (uint32_t)keys[pe].key};
+  pthread_mutex_unlock(&gda->lock);
+  rsm_copy(caller, (void *)&gda->state.remote_keys[number * n_pes], row, n_pes * sizeof *row);
+}
+
+void rsm_gda_withdraw(const struct rsm_caller *caller, size_t number) {
+  set_region(caller, number, (struct rsm_gda_region){0});
+}
