@@ -36,6 +36,9 @@ struct Layout {
   std::vector<Spec> specs;
   Dims grid;
 
+  Layout(Dims tensor, std::initializer_list<Spec> policies, Dims pes)
+      : dims(tensor), specs(policies), grid(pes) {}
+
   int build(Partition *out) const {
     return rocshmem_place_partition(out, dims.data(), specs.data(), static_cast<int>(specs.size()),
                                     grid.data());

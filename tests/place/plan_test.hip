@@ -30,19 +30,21 @@ TEST(Plan, WorkedExamples) {
   const struct {
     Layout layout;
     size_t element_bytes, page_bytes;
-    std::vector<int> owners;
+    const char *owners;
     size_t misplaced, runs;
-  } examples[] = {
-      {{shape(11), {blocked(0)}, shape(3)}, 4, 16, {0, 1, 2}, 0, 3},
-      {{shape(11), {blocked(0)}, shape(3)}, 4, 12, {0, 1, 1, 2}, 8, 3},
-      {{shape(5), {blocked(0)}, shape(4)}, 4, 8, {0, 1, 2}, 0, 3},
-      {{shape(14), {block_cyclic(0, 3)}, shape(2)}, 8, 32, {0, 1, 1, 0}, 32, 3},
-      {{shape(5, 3), {cyclic(0), kWhole}, shape(2)}, 4, 16, {0, 0, 1, 0}, 24, 3},
-      {{shape(3, 5), {blocked(1), blocked(0)}, shape(3, 2)}, 2, 8, {0, 1, 4, 2}, 12, 4}};
+  } examples[] = {{{shape(11), {blocked(0)}, shape(3)}, 4, 16, "012", 0, 3},
+                  {{shape(11), {blocked(0)}, shape(3)}, 4, 12, "0112", 8, 3},
+                  {{shape(5), {blocked(0)}, shape(4)}, 4, 8, "012", 0, 3},
+                  {{shape(14), {block_cyclic(0, 3)}, shape(2)}, 8, 32, "0110", 32, 3},
+                  {{shape(5, 3), {cyclic(0), kWhole}, shape(2)}, 4, 16, "0010", 24, 3},
+                  {{shape(3, 5), {blocked(1), blocked(0)}, shape(3, 2)}, 2, 8, "0142", 12, 4}};
   for (const auto &example : examples) {
     SCOPED_TRACE(&example - examples);
     const Plan got = plan(example.layout.partition(), example.element_bytes, example.page_bytes);
-    EXPECT_EQ(got.owners, example.owners);
+    std::string owners;
+    for (const int owner : got.owners)
+      owners += std::to_string(owner);
+    EXPECT_EQ(owners, example.owners);
     EXPECT_EQ(got.stats.misplaced_bytes, example.misplaced);
     EXPECT_EQ(got.stats.runs, example.runs);
   }
