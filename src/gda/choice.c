@@ -7,6 +7,38 @@
 #include <stdlib.h>
 #include <string.h>
 
+static struct in6_addr as_ipv6(const uint8_t gid[16]) {
+  struct in6_addr address;
+  memcpy(&address, gid, sizeof address);
+  return address;
+}
+
+bool rsm_gda_is_ipv4(const uint8_t gid[16]) {
+  const struct in6_addr address = as_ipv6(gid);
+  return IN6_IS_ADDR_V4MAPPED(&address);
+}
+
+enum { ROUTABLE = 6 };
+
+/* Only RoCE v2 crosses routers, and not from a link-local address. */
+static int reach(const struct rsm_nic_gid *gid) {
+  const struct in6_addr address = as_ipv6(gid->bytes);
+  bool ipv4 = rsm_gda_is_ipv4(gid->bytes);
+  bool link_local =
+      ipv4 ? gid->bytes[12] == 169 && gid->bytes[13] == 254 : IN6_IS_ADDR_LINKLOCAL(&address);
+  return 4 * gid->roce_v2 + 2 * !link_local + ipv4;
+}
+
+const struct rsm_nic_gid *rsm_gda_choose_gid(const struct rsm_nic_port *port, int wanted) {
+  const struct rsm_nic_gid *best = NULL;
+  for (const struct rsm_nic_gid *gid = port->gids; gid < port->gids + port->gid_count; ++gid)
+    if (wanted < RSM_NIC_MOST_GIDS
+            ? gid->index == wanted
+            : !best || (!port->address.infiniband && reach(gid) > reach(best)))
+      best = gid;
+  return best;
+}
+
 static bool is_word(const char *word, size_t length, const char *name) {
   return strlen(name) == length && strncmp(word, name, length) == 0;
 }
@@ -26,12 +58,15 @@ static bool is_listed(const struct rsm_nic_port *port, const char *list) {
 
 static const char *why_passed_over(const struct rsm_nic_port *port,
                                    const struct rsm_gda_wishes *wishes) {
-  if (*wishes->forced)
-    return is_listed(port, wishes->forced) ? port->flaw : "is not the one in ROCSHMEM_USE_IB_HCA";
   bool excludes = *wishes->allowed == '^';
-  if (*wishes->allowed && is_listed(port, wishes->allowed + excludes) == excludes)
+  if (*wishes->forced && !is_listed(port, wishes->forced))
+    return "is not the one in ROCSHMEM_USE_IB_HCA";
+  if (!*wishes->forced && *wishes->allowed &&
+      is_listed(port, wishes->allowed + excludes) == excludes)
     return "is ruled out by ROCSHMEM_HCA_LIST";
-  return port->flaw;
+  if (port->flaw || rsm_gda_choose_gid(port, wishes->gid_index))
+    return port->flaw;
+  return port->gid_count > 0 ? "has no address at ROCSHMEM_GDA_GID_INDEX" : "has no address";
 }
 
 static int numa_node(const char *device) {
@@ -69,11 +104,14 @@ static int nearness(const struct rsm_nic_port *port, const char *gpu) {
   return 2 * shared + (numa_node(nic_path) == numa_node(gpu_path));
 }
 
-/* Negative for a port that cannot be used. An Ethernet port beside InfiniBand ones is seldom the
- * one that the cluster's traffic is meant for. */
+/* Negative for a port that cannot be used. Its kind counts before its nearness, so that PEs with
+ * different GPUs end up on the same network. */
 static int merit(const struct rsm_nic_port *port, const struct rsm_gda_wishes *wishes) {
-  return why_passed_over(port, wishes) ? -1
-                                       : 2 * nearness(port, wishes->gpu) + port->address.infiniband;
+  if (why_passed_over(port, wishes))
+    return -1;
+  int kind =
+      port->address.infiniband ? 2 : reach(rsm_gda_choose_gid(port, wishes->gid_index)) >= ROUTABLE;
+  return kind * PATH_MAX + nearness(port, wishes->gpu);
 }
 
 static void list_flaws(const struct rsm_nic_port *ports, int count,
@@ -100,33 +138,4 @@ const struct rsm_nic_port *rsm_gda_choose_port(const struct rsm_nic_port *ports,
       return &ports[i];
   list_flaws(ports, count, wishes, why_not, bytes);
   return NULL;
-}
-
-static struct in6_addr as_ipv6(const uint8_t gid[16]) {
-  struct in6_addr address;
-  memcpy(&address, gid, sizeof address);
-  return address;
-}
-
-bool rsm_gda_is_ipv4(const uint8_t gid[16]) {
-  const struct in6_addr address = as_ipv6(gid);
-  return IN6_IS_ADDR_V4MAPPED(&address);
-}
-
-/* Only RoCE v2 crosses routers, and not from a link-local address. */
-static int reach(const struct rsm_nic_gid *gid) {
-  const struct in6_addr address = as_ipv6(gid->bytes);
-  bool ipv4 = rsm_gda_is_ipv4(gid->bytes);
-  bool link_local =
-      ipv4 ? gid->bytes[12] == 169 && gid->bytes[13] == 254 : IN6_IS_ADDR_LINKLOCAL(&address);
-  return 4 * gid->roce_v2 + 2 * !link_local + ipv4;
-}
-
-const struct rsm_nic_gid *rsm_gda_choose_gid(const struct rsm_nic_gid *gids, int count,
-                                             bool infiniband, int wanted) {
-  const struct rsm_nic_gid *best = NULL;
-  for (const struct rsm_nic_gid *gid = gids; gid < gids + count; ++gid)
-    if (wanted >= 0 ? gid->index == wanted : !best || (!infiniband && reach(gid) > reach(best)))
-      best = gid;
-  return best;
 }

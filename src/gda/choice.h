@@ -7,16 +7,16 @@ struct rsm_gda_wishes {
   const char *forced;  /* ROCSHMEM_USE_IB_HCA */
   const char *allowed; /* ROCSHMEM_HCA_LIST */
   const char *gpu;     /* its PCI bus id */
+  int gid_index;       /* ROCSHMEM_GDA_GID_INDEX: RSM_NIC_MOST_GIDS for any */
   int turn;            /* picks among equally near ports */
 };
 
-/* Gives the usable port nearest to the GPU, or null with what is wrong with each in `why_not`. */
+/* Gives the best usable port, or null with what is wrong with each in `why_not`. */
 const struct rsm_nic_port *rsm_gda_choose_port(const struct rsm_nic_port *ports, int count,
                                                const struct rsm_gda_wishes *wishes, char *why_not,
                                                size_t bytes);
 
-/* Gives the GID at index `wanted`, or if that is negative the one that routes furthest; or null. */
-const struct rsm_nic_gid *rsm_gda_choose_gid(const struct rsm_nic_gid *gids, int count,
-                                             bool infiniband, int wanted);
+/* Gives the GID at index `wanted`, or if any will do the one that routes furthest; or null. */
+const struct rsm_nic_gid *rsm_gda_choose_gid(const struct rsm_nic_port *port, int wanted);
 
 bool rsm_gda_is_ipv4(const uint8_t gid[16]);

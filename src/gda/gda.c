@@ -31,6 +31,7 @@ static struct rsm_reason open_network(const struct rsm_caller *caller) {
   struct rsm_job *job = caller->job;
   struct rsm_gda *gda = job->network_state = rsm_allocate(1, sizeof *gda);
   pthread_mutex_init(&gda->lock, NULL);
+  gda->state.n_pes = (uint32_t)job->n_pes;
   gda->peers = rsm_allocate((size_t)job->n_pes, sizeof *gda->peers);
   gda->regions = rsm_allocate(rsm_gda_local_regions(job), sizeof *gda->regions);
   gda->remote_keys =
@@ -93,8 +94,13 @@ static struct rsm_reason connect_peers(const struct rsm_caller *caller) {
   gda->state.largest_message = LARGEST_MESSAGE;
   for (size_t pe = 0; pe < n_pes && rsm_gda_is_fine(reason); ++pe)
     reason = connect_peer(job, (int)pe, &cards[pe], numbers[pe * n_pes + (size_t)job->pe]);
-  /* As a barrier: no PE may post before its peer's queue can receive. */
-  reason = gather(caller, numbers, 1, reason);
+  /* No PE may post before its peer's queue can receive. One that never will gives the reason. */
+  char *failed = rsm_allocate(n_pes, 1);
+  failed[job->pe] = (char)!rsm_gda_is_fine(reason);
+  reason = gather(caller, failed, 1, reason);
+  if (rsm_gda_is_fine(reason) && !memchr(failed, 1, n_pes))
+    reason = rsm_gda_try_paths(job);
+  free(failed);
   free(numbers);
   free(cards);
   return reason;

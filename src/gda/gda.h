@@ -7,12 +7,16 @@
 
 extern const struct rsm_network rsm_gda_network;
 
+struct rsm_gda_doorbell {
+  char *page; /* of the NIC's registers; null if another queue's mapping serves both */
+  char *for_kernels;
+};
+
 struct rsm_gda_peer {
   struct rsm_nic_queue *host_queue, *kernel_queue;
   struct rsm_gda_queue_parts parts; /* of the kernels' queue, at the host's addresses */
   uint32_t *batches_record;
-  char *doorbell_page; /* if this queue was the first to map it */
-  char *doorbell_for_kernels;
+  struct rsm_gda_doorbell doorbell;
 };
 
 struct rsm_gda_region {
@@ -60,6 +64,9 @@ struct rsm_reason rsm_gda_find_port(const struct rsm_config *config, const char 
 struct rsm_reason rsm_gda_open_port(const struct rsm_job *job);
 struct rsm_reason rsm_gda_connect_queue(const struct rsm_job *job, struct rsm_nic_queue *queue,
                                         const struct rsm_nic_address *to, uint32_t peer_number);
+struct rsm_reason rsm_gda_map_doorbell(const struct rsm_gda *gda, char *doorbell,
+                                       struct rsm_gda_doorbell *mapping);
+void rsm_gda_unmap_doorbell(struct rsm_gda_doorbell mapping);
 /* Empty if `call`, which a function of the module gave, is null. */
 struct rsm_reason rsm_gda_blame(const struct rsm_gda *gda, const char *call);
 
@@ -69,9 +76,11 @@ const char *rsm_gda_syndrome_text(uint32_t syndrome);
 __attribute__((noreturn)) void rsm_gda_fail(const struct rsm_caller *caller, const char *whose,
                                             struct rsm_nic_failure failure);
 
-/* probe.c: tries the port on itself, and sets has_masked_atomics. */
+/* probe.c */
 
+/* Also sets has_masked_atomics. */
 struct rsm_reason rsm_gda_try_port(const struct rsm_job *job);
+struct rsm_reason rsm_gda_try_paths(const struct rsm_job *job);
 
 /* regions.c */
 

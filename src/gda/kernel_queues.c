@@ -1,10 +1,7 @@
 /* Makes what kernels need: a queue to each peer, its doorbell, staging pages and the tables. */
-#include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "gda/gda.h"
-#include "platform/nic_access.h"
 
 /* A host record gets a cache line of its own. */
 enum { RECORD_BYTES = 128, STAGING_BYTES = RSM_GDA_DISCARD_OFFSET + (64 << 10) };
@@ -12,27 +9,6 @@ enum { RECORD_BYTES = 128, STAGING_BYTES = RSM_GDA_DISCARD_OFFSET + (64 << 10) }
 static struct rsm_reason cannot(const char *action, hipError_t error) {
   return error == hipSuccess ? (struct rsm_reason){""}
                              : rsm_because("it cannot %s: %s", action, hipGetErrorString(error));
-}
-
-/* Two queues share a page of the NIC's registers, which can be mapped only once. */
-static struct rsm_reason map_doorbell(const struct rsm_gda *gda, struct rsm_gda_peer *peer) {
-  const size_t page_bytes = (size_t)sysconf(_SC_PAGESIZE);
-  const size_t offset = (uintptr_t)peer->parts.doorbell % page_bytes;
-  char *page = peer->parts.doorbell - offset;
-  for (const struct rsm_gda_peer *other = gda->peers; other < peer; ++other)
-    if (other->doorbell_page == page) {
-      peer->doorbell_for_kernels =
-          other->doorbell_for_kernels + (peer->parts.doorbell - other->parts.doorbell);
-      return (struct rsm_reason){""};
-    }
-  char *mapped = rsm_map_doorbells(page, page_bytes);
-  if (!mapped)
-    return rsm_because("the GPU cannot map the doorbells of %s (its driver and the PCIe bridges "
-                       "must allow peer-to-peer access)",
-                       gda->port.nic);
-  peer->doorbell_page = page;
-  peer->doorbell_for_kernels = mapped + offset;
-  return (struct rsm_reason){""};
 }
 
 static struct rsm_reason create_queues(const struct rsm_job *job) {
@@ -53,7 +29,7 @@ static struct rsm_reason create_queues(const struct rsm_job *job) {
         rsm_gda_blame(gda, gda->verbs->create_direct_queue(gda->nic, &peer->kernel_queue, depth,
                                                            memory + RECORD_BYTES, &peer->parts));
     if (rsm_gda_is_fine(reason))
-      reason = map_doorbell(gda, peer);
+      reason = rsm_gda_map_doorbell(gda, peer->parts.doorbell, &peer->doorbell);
   }
   return reason;
 }
@@ -114,12 +90,11 @@ void rsm_gda_publish_state(const struct rsm_caller *caller) {
                                   .published = RSM_GDA_FIRST_BLOCK,
                                   .posted = start,
                                   .completed = start};
-    queue.parts.doorbell = gda->peers[pe].doorbell_for_kernels;
+    queue.parts.doorbell = gda->peers[pe].doorbell.for_kernels;
     rsm_copy(caller, &gda->state.queues[pe], &queue, sizeof queue);
   }
   gda->state.staging = gda->staging.base;
   gda->state.staging_key = gda->staging_keys.local;
-  gda->state.n_pes = (uint32_t)job->n_pes;
   rsm_copy(caller, gda->on_device, &gda->state, sizeof gda->state);
   rsm_zero(caller, (void *)gda->state.local_keys, local_keys_bytes(job));
 }
@@ -129,8 +104,7 @@ void rsm_gda_destroy_kernel_queues(const struct rsm_job *job) {
   if (gda->state.queues)
     (void)hipFree(gda->state.queues);
   for (int pe = 0; pe < job->n_pes; ++pe)
-    if (gda->peers[pe].doorbell_page)
-      rsm_unmap_doorbells(gda->peers[pe].doorbell_page);
+    rsm_gda_unmap_doorbell(gda->peers[pe].doorbell);
   for (int pe = 0; pe < job->n_pes; ++pe)
     gda->verbs->destroy_queue(gda->peers[pe].kernel_queue);
   if (gda->queue_memory)

@@ -8,8 +8,9 @@
 #include "core/module.h"
 #include "gda/choice.h"
 #include "gda/gda.h"
+#include "platform/nic_access.h"
 
-enum { MOST_PORTS = 256, MOST_GIDS = 256 };
+enum { MOST_PORTS = 256 };
 
 struct rsm_reason rsm_gda_blame(const struct rsm_gda *gda, const char *call) {
   if (!call)
@@ -29,7 +30,7 @@ struct rsm_reason rsm_gda_find_port(const struct rsm_config *config, const char 
     return rsm_because("its module, which needs rdma-core, cannot be loaded (%s)", dlerror());
   struct rsm_nic_port *ports = rsm_allocate(MOST_PORTS, sizeof *ports);
   const struct rsm_gda_wishes wishes = {config->forced_nic.text, config->allowed_nics.text, gpu,
-                                        turn};
+                                        (int)config->gid_index.value, turn};
   struct rsm_reason why_not = {""};
   const struct rsm_nic_port *chosen = rsm_gda_choose_port(
       ports, (*verbs)->list_ports(ports, MOST_PORTS), &wishes, why_not.text, sizeof why_not.text);
@@ -39,29 +40,38 @@ struct rsm_reason rsm_gda_find_port(const struct rsm_config *config, const char 
   return why_not;
 }
 
-static struct rsm_reason find_address(struct rsm_gda *gda, int64_t wanted) {
-  struct rsm_nic_port *port = &gda->port;
-  struct rsm_nic_gid gids[MOST_GIDS];
-  int count = gda->verbs->list_gids(gda->nic, port->number, gids, MOST_GIDS);
-  const struct rsm_nic_gid *gid = rsm_gda_choose_gid(gids, count, port->address.infiniband,
-                                                     wanted < MOST_GIDS ? (int)wanted : -1);
-  if (!gid && wanted < MOST_GIDS)
-    return rsm_because("%s:%d has no address at ROCSHMEM_GDA_GID_INDEX %d", port->nic, port->number,
-                       (int)wanted);
-  if (!gid)
-    return rsm_because("%s:%d has no address (its GID table is empty)", port->nic, port->number);
-  gda->gid_index = gid->index;
-  memcpy(port->address.gid, gid->bytes, sizeof gid->bytes);
-  return (struct rsm_reason){""};
-}
-
 struct rsm_reason rsm_gda_open_port(const struct rsm_job *job) {
   struct rsm_gda *gda = rsm_gda_of(job);
   struct rsm_reason reason =
       rsm_gda_find_port(&job->config, job->peers[job->pe].device, job->pe, &gda->verbs, &gda->port);
-  if (rsm_gda_is_fine(reason))
-    reason = rsm_gda_blame(gda, gda->verbs->open(&gda->nic, gda->port.nic));
-  return rsm_gda_is_fine(reason) ? find_address(gda, job->config.gid_index.value) : reason;
+  if (!rsm_gda_is_fine(reason))
+    return reason;
+  const struct rsm_nic_gid *gid = rsm_gda_choose_gid(&gda->port, (int)job->config.gid_index.value);
+  gda->gid_index = gid->index;
+  memcpy(gda->port.address.gid, gid->bytes, sizeof gid->bytes);
+  return rsm_gda_blame(gda, gda->verbs->open(&gda->nic, gda->port.nic));
+}
+
+struct rsm_reason rsm_gda_map_doorbell(const struct rsm_gda *gda, char *doorbell,
+                                       struct rsm_gda_doorbell *mapping) {
+  const size_t page_bytes = (size_t)sysconf(_SC_PAGESIZE);
+  char *page = doorbell - (uintptr_t)doorbell % page_bytes;
+  for (uint32_t pe = 0; pe < gda->state.n_pes; ++pe)
+    if (gda->peers[pe].doorbell.page == page) {
+      mapping->for_kernels =
+          gda->peers[pe].doorbell.for_kernels + (doorbell - gda->peers[pe].parts.doorbell);
+      return (struct rsm_reason){""};
+    }
+  char *mapped = rsm_map_doorbells(page, page_bytes);
+  if (!mapped)
+    return rsm_because("the GPU's driver cannot map the doorbells of %s", gda->port.nic);
+  *mapping = (struct rsm_gda_doorbell){page, mapped + (doorbell - page)};
+  return (struct rsm_reason){""};
+}
+
+void rsm_gda_unmap_doorbell(struct rsm_gda_doorbell mapping) {
+  if (mapping.page)
+    rsm_unmap_doorbells(mapping.page);
 }
 
 struct rsm_reason rsm_gda_connect_queue(const struct rsm_job *job, struct rsm_nic_queue *queue,

@@ -1,33 +1,52 @@
-/* Verbs cannot ask whether a NIC has masked atomics, and trying one that it lacks breaks the queue.
- * So the host posts some as a kernel would, on a throw-away queue connected to itself. */
+/* Finds out at start-up, while RO can still take over, what no query tells: whether the GPU's
+ * stores reach the NIC's doorbells, whether the NIC has masked atomics, and whether it reaches each
+ * peer. */
 #include <endian.h>
 #include <rocshmem/detail/gda/swap_loop_abi.h>
 #include <sched.h>
 #include <stdlib.h>
 
+#include "gda/doorbell.h"
 #include "gda/gda.h"
 
-enum { DEPTH = 64, PATIENCE_MS = 20000, NO_ANSWER = 256, WRONG_ANSWER };
+/* A NIC may take four times its nominal 4 s to give up on a peer. */
+enum { DEPTH = 64, PATIENCE_MS = 20000 };
 
+/* These follow the syndromes. */
+enum { NO_ANSWER = 256, WRONG_ANSWER, NO_KERNEL };
+
+static const char *text_of(uint32_t failure) {
+  switch (failure) {
+  case NO_ANSWER:
+    return "no answer: the PCIe bridges and the IOMMU must let the GPU write to the NIC";
+  case WRONG_ANSWER: return "the result is wrong";
+  case NO_KERNEL: return "the kernel that rings does not run";
+  default: return rsm_gda_syndrome_text(failure);
+  }
+}
+
+/* A throw-away queue connected to itself, since an atomic that the NIC lacks breaks a queue. */
 struct probe {
+  hipStream_t stream;
+  struct rsm_gda_doorbell doorbell;
   struct rsm_gda_queue_parts parts;
   struct rsm_nic_keys keys;
   uint64_t *words; /* the target, and the result */
   uint32_t blocks, batches;
 };
 
-/* Gives 0, a syndrome or NO_ANSWER. */
+/* Gives 0 or a failure. */
 static uint32_t execute(struct probe *probe, const struct rsm_gda_request *request) {
   const struct rsm_gda_queue_parts *parts = &probe->parts;
   uint64_t word = rsm_gda_write_entry(parts->ring, probe->blocks, RSM_GDA_SIGNALLED, request);
   probe->blocks += 1 + rsm_gda_takes_two_blocks(request->operation, request->bytes);
   uint32_t index = probe->batches++;
-  /* The NIC reads the entry after the record, and the record after the doorbell. The last fence
-   * empties the buffer that combines writes to it. */
+  /* The NIC reads the entry after the record, and the record after the doorbell. */
   __atomic_store_n(parts->posted_record, htobe32(probe->blocks), __ATOMIC_SEQ_CST);
-  __atomic_store_n((uint64_t *)(parts->doorbell + index % 2 * parts->doorbell_stride), word,
-                   __ATOMIC_RELEASE);
-  atomic_thread_fence(memory_order_seq_cst);
+  char *half = probe->doorbell.for_kernels + index % 2 * parts->doorbell_stride;
+  if (rsm_gda_launch_ring((uint64_t *)half, word, probe->stream) != hipSuccess ||
+      hipStreamSynchronize(probe->stream) != hipSuccess)
+    return NO_KERNEL;
 
   const struct rsm_gda_completion *completion = &parts->completions[index];
   for (int64_t deadline = rsm_now_ms() + PATIENCE_MS; rsm_now_ms() < deadline; sched_yield()) {
@@ -39,7 +58,7 @@ static uint32_t execute(struct probe *probe, const struct rsm_gda_request *reque
   return NO_ANSWER;
 }
 
-/* Also WRONG_ANSWER, if the word or the result is not what a loop of compare-swaps would give. */
+/* The word and the result must be what a loop of compare-swaps would give. */
 static uint32_t try_atomic(struct probe *probe, int operation, uint32_t bytes) {
   const uint64_t before = probe->words[0] = 0x8123456789abcdef;
   const struct rsm_gda_request atomic = {.operation = operation,
@@ -64,10 +83,7 @@ static struct rsm_reason try_atomics(struct rsm_gda *gda, struct probe *probe) {
   uint32_t failure = try_atomic(probe, RSM_ATOMIC_ADD, 8);
   if (failure)
     return rsm_because("%s:%d fails an atomic on its own memory (%s)", gda->port.nic,
-                       gda->port.number,
-                       failure == NO_ANSWER      ? "it does not answer its doorbell"
-                       : failure == WRONG_ANSWER ? "the result is wrong"
-                                                 : rsm_gda_syndrome_text(failure));
+                       gda->port.number, text_of(failure));
   gda->state.has_masked_atomics =
       !try_atomic(probe, RSM_ATOMIC_ADD, 4) && !try_atomic(probe, RSM_ATOMIC_OR, 4) &&
       !try_atomic(probe, RSM_ATOMIC_XOR, 8) && !try_atomic(probe, RSM_ATOMIC_AND, 8);
@@ -77,7 +93,7 @@ static struct rsm_reason try_atomics(struct rsm_gda *gda, struct probe *probe) {
 struct rsm_reason rsm_gda_try_port(const struct rsm_job *job) {
   struct rsm_gda *gda = rsm_gda_of(job);
   const struct rsm_verbs_module *verbs = gda->verbs;
-  struct probe probe = {.words = rsm_allocate(2, sizeof *probe.words)};
+  struct probe probe = {.stream = job->stream, .words = rsm_allocate(2, sizeof *probe.words)};
   char *memory = rsm_allocate(rsm_nic_queue_bytes(DEPTH), 1);
   struct rsm_nic_queue *queue = NULL;
   struct rsm_reason reason = rsm_gda_register(
@@ -89,10 +105,34 @@ struct rsm_reason rsm_gda_try_port(const struct rsm_job *job) {
   if (rsm_gda_is_fine(reason))
     reason = rsm_gda_connect_queue(job, queue, &gda->port.address, verbs->queue_number(queue));
   if (rsm_gda_is_fine(reason))
+    reason = rsm_gda_map_doorbell(gda, probe.parts.doorbell, &probe.doorbell);
+  if (rsm_gda_is_fine(reason))
     reason = try_atomics(gda, &probe);
+  rsm_gda_unmap_doorbell(probe.doorbell);
   verbs->destroy_queue(queue);
   verbs->deregister_memory(&probe.keys);
   free(memory);
   free(probe.words);
   return reason;
+}
+
+/* Connecting a queue sends nothing, so it succeeds with no path. An empty write needs no key. */
+struct rsm_reason rsm_gda_try_paths(const struct rsm_job *job) {
+  struct rsm_gda *gda = rsm_gda_of(job);
+  const struct rsm_gda_request nothing = {.operation = RSM_GDA_WRITE};
+  const int64_t deadline = rsm_now_ms() + PATIENCE_MS;
+  for (int next = 0; next < job->n_pes || gda->unfinished > 0; sched_yield()) {
+    for (; next < job->n_pes && gda->unfinished < RSM_NIC_DRIVER_DEPTH; ++next, ++gda->unfinished) {
+      const char *failed = gda->verbs->post(gda->peers[next].host_queue, next, &nothing);
+      if (failed)
+        return rsm_gda_blame(gda, failed);
+    }
+    struct rsm_nic_failure failure;
+    if (rsm_gda_collect(gda, &failure) == RSM_GDA_FAILED)
+      return rsm_because("%s:%d does not reach PE %d (%s)", gda->port.nic, gda->port.number,
+                         failure.pe, text_of(failure.syndrome));
+    if (rsm_now_ms() > deadline)
+      return rsm_because("%s does not finish a write to each PE", gda->port.nic);
+  }
+  return (struct rsm_reason){""};
 }

@@ -14,6 +14,18 @@ namespace {
 
 namespace fs = std::filesystem;
 
+// Each takes two slots, RoCE v1 and then v2.
+void give_addresses(rsm_nic_port &port, std::initializer_list<const char *> addresses) {
+  uint8_t index = 0;
+  port.gid_count = 0;
+  for (const char *address : addresses)
+    for (const bool v2 : {false, true}) {
+      rsm_nic_gid gid{{}, index++, v2};
+      if (inet_pton(AF_INET6, address, gid.bytes) == 1)
+        port.gids[port.gid_count++] = gid;
+    }
+}
+
 // A host with two sockets, as sysfs shows it.
 class Ports : public testing::Test {
 protected:
@@ -33,7 +45,7 @@ protected:
   // The NIC's name, or the reason.
   std::string choose(const char *gpu, const char *allowed = "", const char *forced = "",
                      int turn = 0) {
-    const rsm_gda_wishes wishes{forced, allowed, gpu, turn};
+    const rsm_gda_wishes wishes{forced, allowed, gpu, RSM_NIC_MOST_GIDS, turn};
     char why_not[256];
     const rsm_nic_port *port = rsm_gda_choose_port(ports.data(), static_cast<int>(ports.size()),
                                                    &wishes, why_not, sizeof why_not);
@@ -60,6 +72,7 @@ private:
     snprintf(port.nic, sizeof port.nic, "%s", name);
     snprintf(port.folder, sizeof port.folder, "%s", folder.c_str());
     port.number = 1;
+    give_addresses(port, {"fe80::1", "fd00::1"});
   }
 
   fs::path sysfs_;
@@ -79,9 +92,11 @@ TEST_F(Ports, PesTakeEquallyNearOnesInTurn) {
   EXPECT_EQ(choose("an unknown GPU", "", "", 2), "mlx5_10");
 }
 
-TEST_F(Ports, InfiniBandWinsATie) {
-  ports[1].address.infiniband = true;
-  EXPECT_EQ(choose(kOnTheFirstSocket), "mlx5_1");
+TEST_F(Ports, InfiniBandAndThenARoutableAddressCountBeforeNearness) {
+  give_addresses(ports[1], {"fe80::1"});
+  EXPECT_EQ(choose(kBesideTheSecond), "mlx5_0");
+  ports[2].address.infiniband = true;
+  EXPECT_EQ(choose(kBesideTheSecond), "mlx5_10");
 }
 
 TEST_F(Ports, AFlawedOneIsPassedOver) {
@@ -110,19 +125,13 @@ TEST_F(Ports, ALongReasonIsCut) {
   EXPECT_EQ(choose(kBesideTheSecond, "none").size(), 255U);
 }
 
-// Each address takes two slots, RoCE v1 and then v2. Gives the chosen index, or -1.
-int choose_gid(std::initializer_list<const char *> addresses, int wanted = -1,
+// Gives the chosen index, or -1.
+int choose_gid(std::initializer_list<const char *> addresses, int wanted = RSM_NIC_MOST_GIDS,
                bool infiniband = false) {
-  std::vector<rsm_nic_gid> gids;
-  int index = 0;
-  for (const char *address : addresses)
-    for (const bool v2 : {false, true}) {
-      rsm_nic_gid gid{{}, index++, v2};
-      if (inet_pton(AF_INET6, address, gid.bytes) == 1)
-        gids.push_back(gid);
-    }
-  const rsm_nic_gid *gid =
-      rsm_gda_choose_gid(gids.data(), static_cast<int>(gids.size()), infiniband, wanted);
+  rsm_nic_port port{};
+  port.address.infiniband = infiniband;
+  give_addresses(port, addresses);
+  const rsm_nic_gid *gid = rsm_gda_choose_gid(&port, wanted);
   return gid != nullptr ? gid->index : -1;
 }
 
@@ -133,7 +142,9 @@ TEST(Gids, RoceTakesTheOneThatRoutesFurthest) {
   EXPECT_EQ(choose_gid({"empty"}), -1);
 }
 
-TEST(Gids, InfiniBandTakesTheFirst) { EXPECT_EQ(choose_gid({"fe80::1", "fd00::1"}, -1, true), 0); }
+TEST(Gids, InfiniBandTakesTheFirst) {
+  EXPECT_EQ(choose_gid({"fe80::1", "fd00::1"}, RSM_NIC_MOST_GIDS, true), 0);
+}
 
 TEST(Gids, AWantedIndexMustExist) {
   EXPECT_EQ(choose_gid({"fe80::1", "empty", "fd00::1"}, 4), 4);

@@ -2,6 +2,7 @@
 
 import csv
 import re
+import subprocess
 
 from support.programs import BUILD, PLATFORM, SOURCE, ProgramTest
 
@@ -18,7 +19,7 @@ REASONS = {
     "vendor": ({"SOFTNIC_DEVICES": "bnxt_re0:roce4"}, "bnxt_re0:1 is not an mlx5 NIC"),
     "atomics": ({"SOFTNIC_REFUSE": "atomics"}, "mlx5_0:1 has no atomics"),
     "excluded": ({"ROCSHMEM_HCA_LIST": "^mlx5_0"}, "is ruled out by ROCSHMEM_HCA_LIST"),
-    "gid": ({"ROCSHMEM_GDA_GID_INDEX": "3"}, "has no address at ROCSHMEM_GDA_GID_INDEX 3"),
+    "gid": ({"ROCSHMEM_GDA_GID_INDEX": "3"}, "has no address at ROCSHMEM_GDA_GID_INDEX"),
     "queues": ({"SOFTNIC_REFUSE": "create_qp"}, "mlx5dv_create_qp failed on mlx5_0"),
     "memory": ({"SOFTNIC_REFUSE": "reg_mr"}, "mlx5_0 cannot register"),
     "heap": ({"SOFTNIC_PIN_LIMIT": "12000000"}, r"cannot register \d{8} bytes.*ulimit -l"),
@@ -26,10 +27,18 @@ REASONS = {
 
 
 class Jobs(ProgramTest):
-    def job(self, test="KernelPuts", expects="gda", status=0, second_pe=(), **variables):
+    def job(
+        self,
+        test="KernelPuts",
+        expects="gda",
+        status=0,
+        launcher="mpirun",
+        second_pe=(),
+        **variables,
+    ):
         """Gives the messages of two PEs. The program checks that it ran on `expects`."""
         pe = [PROGRAM, f"--gtest_filter=Job.{test}"]
-        command = [WITH_SOFTNIC, "mpirun", "-np", 1, *pe, ":", "-np", 1, *second_pe, *pe]
+        command = [WITH_SOFTNIC, launcher, "-np", 1, *pe, ":", "-np", 1, *second_pe, *pe]
         settings = SMALL | {"ROCSHMEM_TEST_NETWORK": expects, "ROCSHMEM_DEBUG_LEVEL": "info"}
         return self.execute(command, status, **settings | variables).stderr
 
@@ -114,6 +123,15 @@ class Every(Jobs):
                 own_nics = ["env", f"SOFTNIC_DEVICES={devices}", WITH_SOFTNIC]
                 self.check_fall_back({}, reason, second_pe=own_nics)
                 self.check_refusal({}, reason, second_pe=own_nics)
+
+    def test_a_network_with_no_path_between_the_hosts_leads_to_ro(self):
+        two_hosts = SOURCE / "scripts/two-hosts"
+        if subprocess.run([two_hosts, "-np", "1", "true"], check=False).returncode == 77:
+            self.skipTest("no namespaces can be made here")
+        output = self.job(
+            expects="ro_mixed", launcher=two_hosts, SOFTNIC_DEVICES="mlx5_0:linklocal"
+        )
+        self.assertRegex(output, "info: .*mlx5_0:1 does not reach PE 1 .*retries used up")
 
     def test_one_nic_without_masked_atomics_makes_all_loop(self):
         output = self.job(second_pe=["env", "SOFTNIC_REFUSE=masked_atomics"], **FORCED)

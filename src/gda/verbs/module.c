@@ -9,6 +9,18 @@
 
 static uint8_t at_most_16(int reads) { return (uint8_t)(reads < 16 ? reads : 16); }
 
+static void list_gids(struct ibv_context *context, int slots, struct rsm_nic_port *port) {
+  for (int index = 0; index < slots && index < RSM_NIC_MOST_GIDS; ++index) {
+    struct ibv_gid_entry entry;
+    if (ibv_query_gid_ex(context, (uint32_t)port->number, (uint32_t)index, &entry, 0) != 0)
+      continue; /* an empty slot */
+    struct rsm_nic_gid *gid = &port->gids[port->gid_count++];
+    memcpy(gid->bytes, entry.gid.raw, sizeof gid->bytes);
+    gid->index = (uint8_t)index;
+    gid->roce_v2 = entry.gid_type == IBV_GID_TYPE_ROCE_V2;
+  }
+}
+
 static void describe_port(struct ibv_context *context, const struct ibv_device_attr *device,
                           struct rsm_nic_port *port) {
   struct ibv_port_attr link;
@@ -29,6 +41,7 @@ static void describe_port(struct ibv_context *context, const struct ibv_device_a
                                .needs_gid = !infiniband || (link.flags & IBV_QPF_GRH_REQUIRED)};
   port->outgoing_reads = at_most_16(device->max_qp_init_rd_atom);
   port->largest_message = link.max_msg_sz;
+  list_gids(context, link.gid_tbl_len, port);
 }
 
 static int list_ports_of(struct ibv_device *nic, struct rsm_nic_port *ports, int most) {
@@ -64,22 +77,6 @@ static int list_ports(struct rsm_nic_port *ports, int most) {
   for (struct ibv_device **nic = nics; *nic && count < most; ++nic)
     count += list_ports_of(*nic, ports + count, most - count);
   ibv_free_device_list(nics);
-  return count;
-}
-
-static int list_gids(struct rsm_nic *nic, int port, struct rsm_nic_gid *gids, int most) {
-  struct ibv_port_attr link;
-  if (ibv_query_port(nic->context, (uint8_t)port, &link) != 0)
-    return 0;
-  int count = 0;
-  for (int index = 0; index < link.gid_tbl_len && count < most; ++index) {
-    struct ibv_gid_entry entry;
-    if (ibv_query_gid_ex(nic->context, (uint32_t)port, (uint32_t)index, &entry, 0) != 0)
-      continue; /* an empty slot */
-    gids[count] =
-        (struct rsm_nic_gid){.index = index, .roce_v2 = entry.gid_type == IBV_GID_TYPE_ROCE_V2};
-    memcpy(gids[count++].bytes, entry.gid.raw, sizeof entry.gid.raw);
-  }
   return count;
 }
 
@@ -136,7 +133,6 @@ static void deregister_memory(struct rsm_nic_keys *keys) {
 
 __attribute__((visibility("default"))) const struct rsm_verbs_module rocshmem_verbs_module = {
     .list_ports = list_ports,
-    .list_gids = list_gids,
     .open = open_nic,
     .close = close_nic,
     .register_memory = register_memory,

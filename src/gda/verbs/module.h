@@ -4,6 +4,7 @@
 #pragma once
 
 #include <rocshmem/detail/gda/state_abi.h>
+#include <unistd.h>
 
 /* How a port is reached. */
 struct rsm_nic_address {
@@ -14,6 +15,15 @@ struct rsm_nic_address {
   bool infiniband, needs_gid;
 };
 
+struct rsm_nic_gid {
+  uint8_t bytes[16];
+  uint8_t index;
+  bool roce_v2;
+};
+
+/* A route names its GID in 8 bits. */
+enum { RSM_NIC_MOST_GIDS = 256 };
+
 struct rsm_nic_port {
   char nic[64];
   char folder[256]; /* the NIC's, in sysfs */
@@ -22,12 +32,8 @@ struct rsm_nic_port {
   struct rsm_nic_address address; /* but for its GID */
   uint8_t outgoing_reads;
   uint32_t largest_message;
-};
-
-struct rsm_nic_gid {
-  uint8_t bytes[16];
-  int index;
-  bool roce_v2;
+  int gid_count;
+  struct rsm_nic_gid gids[RSM_NIC_MOST_GIDS];
 };
 
 /* The way from a port of this PE to another. */
@@ -47,9 +53,10 @@ struct rsm_nic_failure {
   uint32_t syndrome, vendor_syndrome;
 };
 
-/* What a direct queue of `depth` blocks needs for its rings and records. */
+/* What a direct queue of `depth` blocks needs for its records and its two rings, which take whole
+ * pages. */
 static inline size_t rsm_nic_queue_bytes(uint32_t depth) {
-  return (size_t)depth * 3 * RSM_GDA_BLOCK_BYTES + (size_t)4 * 4096;
+  return (size_t)depth * 3 * RSM_GDA_BLOCK_BYTES + 5 * (size_t)sysconf(_SC_PAGESIZE);
 }
 
 /* The requests that all of a NIC's driver queues together may have unfinished. */
@@ -59,9 +66,8 @@ struct rsm_nic;
 struct rsm_nic_queue;
 
 struct rsm_verbs_module {
-  /* These give how many they wrote. */
+  /* Gives how many it wrote. */
   int (*list_ports)(struct rsm_nic_port *ports, int most);
-  int (*list_gids)(struct rsm_nic *nic, int port, struct rsm_nic_gid *gids, int most);
 
   /* close and destroy_queue also free what a failed call has left. */
   const char *(*open)(struct rsm_nic **nic, const char *name);
@@ -83,7 +89,8 @@ struct rsm_verbs_module {
                                uint32_t peer_number);
   void (*destroy_queue)(struct rsm_nic_queue *queue);
 
-  /* Takes a read, a write, or an atomic that is not masked. `pe` comes back in a failure. */
+  /* Takes a read, a write (also an empty one), or an atomic that is not masked. `pe` comes back in
+   * a failure. */
   const char *(*post)(struct rsm_nic_queue *queue, int pe, const struct rsm_gda_request *request);
   /* Gives the rsm_gda_outcome of the next request on any driver queue. */
   int (*poll)(struct rsm_nic *nic, struct rsm_nic_failure *failure);

@@ -205,8 +205,10 @@ void rsm_verbs_destroy_queue(struct rsm_nic_queue *queue) {
 const char *rsm_verbs_post(struct rsm_nic_queue *queue, int pe,
                            const struct rsm_gda_request *request) {
   struct ibv_sge local = {request->local, request->bytes, request->local_key};
-  struct ibv_send_wr work = {
-      .wr_id = (uint64_t)pe, .sg_list = &local, .num_sge = 1, .send_flags = IBV_SEND_SIGNALED};
+  struct ibv_send_wr work = {.wr_id = (uint64_t)pe,
+                             .sg_list = &local,
+                             .num_sge = request->bytes > 0,
+                             .send_flags = IBV_SEND_SIGNALED};
   if (request->operation >= RSM_GDA_READ) {
     work.opcode = request->operation == RSM_GDA_READ ? IBV_WR_RDMA_READ : IBV_WR_RDMA_WRITE;
     work.wr.rdma.remote_addr = request->remote;
