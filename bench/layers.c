@@ -15,14 +15,13 @@ enum { PLANNED_PES = 8, PLANNED_PAGE_BYTES = 2 << 20 };
 static int rank, ranks;
 static gpucomm *comm;
 
-#define REQUIRE(condition) require(condition, #condition)
+#define REQUIRE(condition) ((condition) ? (void)0 : fail(#condition))
 
-static void require(bool condition, const char *text) {
-  if (condition)
-    return;
+static _Noreturn void fail(const char *text) {
   fprintf(stderr, "bench: rank %d: not so: %s. %s\n", rank, text,
           gpucomm_error(gpucomm_context(comm)));
   MPI_Abort(MPI_COMM_WORLD, EXIT_FAILURE);
+  exit(EXIT_FAILURE);
 }
 
 /* Makes `iterations` calls, and waits for the last. */

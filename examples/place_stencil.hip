@@ -63,7 +63,7 @@ void print_pages(const cute_partition_descriptor &partition) {
          stats.misplaced_bytes, stats.total_bytes);
 }
 
-int main() {
+int main() try {
   choose_gpu(local_rank());
   rocshmem_init();
   const int me = rocshmem_my_pe();
@@ -96,4 +96,7 @@ int main() {
   place.deallocate(grid);
   rocshmem_finalize();
   return report(me, "cells equal to a serial run's", right, static_cast<int>(wanted.size()));
+} catch (const std::exception &error) {
+  fprintf(stderr, "place_stencil: %s\n", error.what());
+  return EXIT_FAILURE;
 }

@@ -13,8 +13,6 @@ static int refuse_null(const char *name, const char *call) {
 
 int rsm_ga_check_range(struct rsm_ga_range range, size_t bytes, const char *name,
                        const char *call) {
-  if (!range.buffer)
-    return refuse_null(name, call);
   if (range.offset <= range.buffer->bytes && bytes <= range.buffer->bytes - range.offset)
     return 0;
   return RSM_GA_FAIL(range.buffer->context, GA_VALUE_ERROR, call,
@@ -118,7 +116,9 @@ gpucontext *gpudata_context(gpudata *b) { return b ? b->context : NULL; }
 /* Copies between `range` and `host`, and waits, so that the program may reuse its memory. */
 static int copy_with_host(struct rsm_ga_range range, void *host, size_t bytes, bool reads,
                           const char *call) {
-  if (range.buffer && bytes == 0)
+  if (!range.buffer)
+    return refuse_null("the buffer", call);
+  if (bytes == 0)
     return 0;
   int status = rsm_ga_check_range(range, bytes, reads ? "src" : "dst", call);
   if (status != 0)
@@ -146,7 +146,9 @@ int gpudata_read(void *dst, gpudata *src, size_t srcoff, size_t sz) {
 int gpudata_move(gpudata *dst, size_t dstoff, gpudata *src, size_t srcoff, size_t sz) {
   const struct rsm_ga_range to = {dst, dstoff};
   const struct rsm_ga_range from = {src, srcoff};
-  if (dst && src && dst->context != src->context)
+  if (!dst || !src)
+    return refuse_null(dst ? "src" : "dst", __func__);
+  if (dst->context != src->context)
     return RSM_GA_FAIL(dst->context, GA_VALUE_ERROR, __func__,
                        "dst and src belong to different contexts. Read one and write the other.");
   if (rsm_ga_check_range(to, sz, "dst", __func__) || rsm_ga_check_range(from, sz, "src", __func__))
@@ -159,6 +161,8 @@ int gpudata_move(gpudata *dst, size_t dstoff, gpudata *src, size_t srcoff, size_
 
 int gpudata_memset(gpudata *dst, size_t dstoff, int data) {
   const struct rsm_ga_range rest = {dst, dstoff};
+  if (!dst)
+    return refuse_null("dst", __func__);
   if (rsm_ga_check_range(rest, 0, "dst", __func__) != 0)
     return GA_VALUE_ERROR;
   int previous = rsm_ga_enter(dst->context);

@@ -120,7 +120,7 @@ int rocshmem_place_allocate_nd(const rocshmem_place_t *place, const size_t dims[
     return ROCSHMEM_PLACE_INVALID;
   const struct rsm_caller caller = RSM_ENTER(true);
   const struct rsm_team *team = rsm_place_team(place->team);
-  if (share_status(&caller, team, check_arguments(place, dims, ptr, __func__)) != 0)
+  if (share_status(&caller, team, check_arguments(place, dims, ptr, __func__)) != 0 || !ptr)
     return ROCSHMEM_PLACE_INVALID;
   if (!rsm_all_equal(&caller, team, allocating,
                      (int64_t)rsm_place_mix(rocshmem_place_hash(place), elemsize)))

@@ -2,7 +2,9 @@ rocshmem_add_program(gpucomm_test STATIC inspect.c buffer_test.cpp collective_te
                      bad_input_test.cpp communicator_test.cpp)
 target_link_libraries(gpucomm_test PRIVATE rocshmem_ranks_main)
 # Most of a file's compile time goes on its headers.
-set_target_properties(gpucomm_test PROPERTIES UNITY_BUILD ON)
+set_target_properties(gpucomm_test PROPERTIES UNITY_BUILD ON
+                      UNITY_BUILD_CODE_BEFORE_INCLUDE "// NOLINTNEXTLINE")
+set_source_files_properties(inspect.c PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # With the smallest staging area, a call is large from 64 KiB.
 function(add_gpucomm_test name filter)

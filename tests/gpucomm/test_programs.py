@@ -2,8 +2,11 @@
 
 import re
 
+from compiler.workbench import has_device
 from package.test_install import STRICT, InstallTest
 from support.programs import BUILD, LAUNCHER, SOURCE, ProgramTest, example
+
+GA_NODEV_ERROR = 14
 
 
 class Example(ProgramTest):
@@ -37,3 +40,12 @@ class Installed(InstallTest):
         )
         self.execute([prefix / "bin/rocshmem-cc", SOURCE / "examples/gradient_average.c"])
         self.check_output("a.out", "PE 1: ok", pes=2)
+
+    def test_a_context_needs_a_device(self):
+        source = self.write(
+            "init.c",
+            "#include <gpuarray/buffer.h>\n"
+            'int main(void) { gpucontext *c; return gpucontext_init(&c, "hip", NULL); }\n',
+        )
+        self.cc(source, "-o", "init")
+        self.execute([self.folder / "init"], status=0 if has_device() else GA_NODEV_ERROR)
