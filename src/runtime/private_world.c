@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "core/rendezvous.h"
+#include "runtime/current.h"
 
 static_assert(sizeof(struct rsm_unique_id) <= RSM_PRIVATE_ID_BYTES, "the id must fit");
 
@@ -31,6 +32,10 @@ struct rsm_world *rsm_private_world_open(const char id[RSM_PRIVATE_ID_BYTES], in
             rank, size, RSM_MAX_PES);
     return NULL;
   }
+  /* Messages name the process as its job does, or with no job as its first communicator does. */
+  static atomic_bool named;
+  if (!atomic_exchange(&named, true) && !rsm_current)
+    rsm_log_set_pe(rank, size);
   struct rsm_config config;
   if (rsm_config_read(&config, call) != 0)
     return NULL;

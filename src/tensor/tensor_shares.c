@@ -6,10 +6,6 @@ static int rank_count(wholememory_tensor_t tensor) {
   return tensor->handle ? rsm_job_of(tensor->handle)->n_pes : 1;
 }
 
-static int own_rank(wholememory_tensor_t tensor) {
-  return tensor->handle ? rsm_job_of(tensor->handle)->pe : 0;
-}
-
 /* The first row in a rank's share, or for the rank after the last the number of rows. */
 static size_t first_row(wholememory_tensor_t tensor, int rank) {
   if (!tensor->handle)
@@ -50,24 +46,30 @@ wholememory_error_code_t wholememory_tensor_get_entry_partition_sizes(size_t *en
   return WHOLEMEMORY_SUCCESS;
 }
 
+/* The rows in the caller's share. Either output may be null. */
+static wholememory_error_code_t find_own_rows(size_t *start, size_t *count,
+                                              wholememory_tensor_t tensor, const char *call) {
+  int rank = tensor->handle ? rsm_job_of(tensor->handle)->pe : 0;
+  RSM_PASS_ON(check_whole_rows(tensor, rank, rank + 1, call));
+  if (start)
+    *start = first_row(tensor, rank);
+  if (count)
+    *count = first_row(tensor, rank + 1) - first_row(tensor, rank);
+  return WHOLEMEMORY_SUCCESS;
+}
+
 wholememory_error_code_t wholememory_tensor_get_local_entry_count(size_t *local_entry_count,
                                                                   wholememory_tensor_t tensor) {
   RSM_REQUIRE(local_entry_count);
   RSM_REQUIRE(tensor);
-  int rank = own_rank(tensor);
-  RSM_PASS_ON(check_whole_rows(tensor->root, rank, rank + 1, __func__));
-  *local_entry_count = first_row(tensor->root, rank + 1) - first_row(tensor->root, rank);
-  return WHOLEMEMORY_SUCCESS;
+  return find_own_rows(NULL, local_entry_count, tensor->root, __func__);
 }
 
 wholememory_error_code_t wholememory_tensor_get_local_entry_start(size_t *local_entry_start,
                                                                   wholememory_tensor_t tensor) {
   RSM_REQUIRE(local_entry_start);
   RSM_REQUIRE(tensor);
-  int rank = own_rank(tensor);
-  RSM_PASS_ON(check_whole_rows(tensor->root, rank, rank + 1, __func__));
-  *local_entry_start = first_row(tensor->root, rank);
-  return WHOLEMEMORY_SUCCESS;
+  return find_own_rows(local_entry_start, NULL, tensor->root, __func__);
 }
 
 wholememory_error_code_t wholememory_tensor_map_local_tensor(wholememory_tensor_t tensor,
@@ -82,14 +84,13 @@ wholememory_error_code_t wholememory_tensor_map_local_tensor(wholememory_tensor_
   if (rsm_skips_rows(&local))
     return RSM_TENSOR_ERROR(INVALID_VALUE, __func__,
                             "the view leaves out first rows. Map its root, and cut the result.");
-  int rank = own_rank(tensor);
-  RSM_PASS_ON(check_whole_rows(tensor, rank, rank + 1, __func__));
-  int64_t first = (int64_t)first_row(tensor, rank);
-  int64_t end = (int64_t)first_row(tensor, rank + 1);
-  end = end < local.sizes[0] ? end : local.sizes[0];
-  local.sizes[0] = end > first ? end - first : 0;
-  return wholememory_make_tensor_from_pointer(local_tensor, rsm_share_of(tensor->handle, rank),
-                                              &local);
+  size_t start = 0;
+  size_t count = 0;
+  RSM_PASS_ON(find_own_rows(&start, &count, tensor, __func__));
+  int64_t left = local.sizes[0] > (int64_t)start ? local.sizes[0] - (int64_t)start : 0;
+  local.sizes[0] = left < (int64_t)count ? left : (int64_t)count;
+  char *share = rsm_share_of(tensor->handle, rsm_job_of(tensor->handle)->pe);
+  return wholememory_make_tensor_from_pointer(local_tensor, share, &local);
 }
 
 /* Where bytes `start` to `end` of a handle are, if they lie together in this process. Otherwise

@@ -1,3 +1,7 @@
+#include <sys/resource.h>
+
+#include <list>
+
 #include "tensor/probes.h"
 #include "tensor/ranks.hpp"
 
@@ -208,6 +212,30 @@ TEST(Handles, AMappingThatFailsPartWayIsUndone) {
   EXPECT_EQ(probe_open_files(), files);
   EXPECT_EQ(probe_shared_mappings(), mappings);
   EXPECT_OK(try_malloc(kContinuous, size * kShareBytes, 1));
+}
+
+TEST(Handles, FreeingARangeGivesItsAddressesBack) {
+  for (const Memory memory : usable_memories()) {
+    if (!memory.is_flat())
+      continue;
+    void *range = nullptr;
+    EXPECT_OK(wholememory_get_global_pointer(&range, Handle(memory, size, 10000)));
+    EXPECT_FALSE(probe_is_reserved(range)) << memory;
+  }
+}
+
+TEST(Limits, AHandleTooManyIsRefusedUntilOneIsFreed) {
+  constexpr Memory kMemory{WHOLEMEMORY_MT_DISTRIBUTED, WHOLEMEMORY_ML_HOST};
+  constexpr size_t kMostHandles = 1024;
+  rlimit files{};
+  if (getrlimit(RLIMIT_NOFILE, &files) != 0 || files.rlim_cur < kMostHandles * (size + 1))
+    GTEST_SKIP() << "ulimit -n is too low";
+  std::list<Handle> live;
+  while (live.size() < kMostHandles)
+    live.emplace_back(kMemory, size, 1);
+  EXPECT_CODE(try_malloc(kMemory, size, 1), OUT_OF_MEMORY);
+  live.pop_front();
+  EXPECT_OK(try_malloc(kMemory, size, 1));
 }
 
 } // namespace ranks::handles

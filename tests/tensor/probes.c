@@ -2,6 +2,7 @@
 
 #include <dirent.h>
 #include <string.h>
+#include <sys/mman.h>
 
 #include "core/network.h"
 #include "tensor/objects.h"
@@ -58,6 +59,8 @@ int probe_open_files(void) {
   closedir(folder);
   return count;
 }
+
+bool probe_is_reserved(void *page) { return rsm_device_is_host && msync(page, 1, MS_ASYNC) == 0; }
 
 int probe_shared_mappings(void) {
   int count = 0;

@@ -18,6 +18,9 @@ extern int probe_imports_until_failure;
 size_t probe_network_bytes(wholememory_comm_t comm);
 int probe_open_files(void);
 
+/* Whether the process still holds that page's address. False on a GPU, whose driver may keep it. */
+bool probe_is_reserved(void *page);
+
 /* Of memory files. */
 int probe_shared_mappings(void);
 
