@@ -110,7 +110,7 @@ static int run(gpucomm *comm, struct request request) {
     return status;
 
   call.task.reduction = reduction_of(&request);
-  if (!request.only_to_root && rsm_ga_make_symmetric(&call))
+  if (rsm_ga_make_symmetric(&call))
     return rsm_ga_launch(&call, rsm_ga_address(call.dest), rsm_ga_address(call.source),
                          call.block_bytes);
   return rsm_ga_stage(&call);

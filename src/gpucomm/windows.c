@@ -90,6 +90,8 @@ static bool open_window(const struct rsm_ga_call *call, gpudata *buffer) {
 
 /* Whether this rank's ranges suit the world's collective, at its full speed. */
 static bool suits_windows(const struct rsm_ga_call *call) {
+  if (!call->dest.buffer) /* The world's reduction gives every rank the result. */
+    return false;
   int blocks = (call->source_blocks > 1 ? RSM_SOURCE_BLOCKS : 0) |
                (call->dest_blocks > 1 ? RSM_DEST_BLOCKS : 0);
   const struct rsm_problem overlap =
