@@ -11,12 +11,18 @@ enum Placement { kApart, kSameStart, kOwnBlock };
 // One call, set up in buffers of its own.
 class Trial {
 public:
-  Trial(gpucomm *comm, Call call, Placement placement, size_t offset) : comm_(comm), call_(call) {
+  Trial(gpucomm *comm, Call call, Placement placement, size_t offset)
+      : Trial(comm, call, placement, offset, 3 * offset) {}
+
+  // `other_offset` is the destination's, if that lies apart.
+  Trial(gpucomm *comm, Call call, Placement placement, size_t offset, size_t other_offset)
+      : comm_(comm), call_(call) {
     const bool apart = placement == kApart && call.kind != kBroadcast;
     const size_t own = placement == kOwnBlock ? test_rank() * call.block_bytes() : 0;
     call_.source_offset = offset + (call.kind == kAllGather ? own : 0);
-    call_.dest_offset = apart ? 3 * offset : offset + (call.kind == kReduceScatter ? own : 0);
-    const Bytes guards(3 * offset + std::max(call.source_bytes(), call.dest_bytes()) + 16, 0xee);
+    call_.dest_offset = apart ? other_offset : offset + (call.kind == kReduceScatter ? own : 0);
+    const Bytes guards(
+        offset + other_offset + std::max(call.source_bytes(), call.dest_bytes()) + 16, 0xee);
     source_ = upload(gpucomm_context(comm), guards);
     dest_ = apart ? upload(gpucomm_context(comm), guards) : Buffer();
     call_.source = source_;
@@ -138,7 +144,8 @@ TEST_F(Collectives, LargeCallsAtEqualOffsetsAreNotStaged) {
 TEST_F(Collectives, LargeCallsThatDifferBetweenRanksAreStaged) {
   const Call call{kAllReduce, large_count(GA_INT)};
   Trial(comm, call, rank == 0 ? kSameStart : kApart, 0).check();
-  Trial(comm, call, kApart, size_t{16} * rank).check();
+  Trial(comm, call, kApart, size_t{16} * rank, 0).check();
+  Trial(comm, call, kApart, 0, size_t{16} * rank).check();
   Trial(comm, call, kApart, 2).check();
 
   // Rank 0 pairs one of its buffers with two of each other rank's.
