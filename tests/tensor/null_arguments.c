@@ -13,7 +13,7 @@ static_assert(WHOLEMEMORY_INVALID_INPUT == 6 && WHOLEMEMORY_SYSTEM_ERROR == 10, 
 static_assert(WHOLEMEMORY_MT_HIERARCHY == 4 && WHOLEMEMORY_ML_HOST == 2 &&
                   WHOLEMEMORY_DB_NVSHMEM == 2,
               "");
-static_assert(WHOLEMEMORY_MA_PINNED == 3 && LEVEL_TRACE == 5 && WHOLEMEMORY_SPILT_NO_COLOR == -1,
+static_assert(WHOLEMEMORY_MA_PINNED == 3 && LEVEL_TRACE == 5 && WHOLEMEMORY_SPILT_NO_COLOR + 1 == 0,
               "");
 
 #define REFUSED(call)                                  \

@@ -41,9 +41,9 @@ hipError_t WRAPPER(rsm_shared_create)(struct rsm_shared_memory *memory, enum rsm
 }
 
 hipError_t WRAPPER(rsm_import_allocation)(hipMemGenericAllocationHandle_t *allocation, int file) {
-  if (probe_imports_until_failure > 0 && --probe_imports_until_failure == 0)
-    return hipErrorUnknown;
-  return REAL(rsm_import_allocation)(allocation, file);
+  const bool fails = probe_imports_until_failure == 1;
+  probe_imports_until_failure -= probe_imports_until_failure > 0;
+  return fails ? hipErrorUnknown : REAL(rsm_import_allocation)(allocation, file);
 }
 
 size_t probe_network_bytes(wholememory_comm_t comm) {
@@ -54,6 +54,8 @@ size_t probe_network_bytes(wholememory_comm_t comm) {
 int probe_open_files(void) {
   int count = 0;
   DIR *folder = opendir("/proc/self/fd");
+  if (!folder)
+    abort();
   while (readdir(folder))
     ++count;
   closedir(folder);
@@ -65,6 +67,8 @@ bool probe_is_reserved(void *page) { return rsm_device_is_host && msync(page, 1,
 int probe_shared_mappings(void) {
   int count = 0;
   FILE *maps = fopen("/proc/self/maps", "r");
+  if (!maps)
+    abort();
   for (char line[512]; fgets(line, sizeof line, maps);)
     count += strstr(line, "/memfd:rocshmem") || strstr(line, "/memfd:hip");
   fclose(maps);

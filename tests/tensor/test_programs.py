@@ -14,7 +14,8 @@ class Headers(BuildTest):
         (self.folder / "wholememory").symlink_to(SOURCE / "include/wholememory")
         self.assertEqual(len(HEADERS), 6)
         sources = [
-            self.write(f"{path.stem}.c", f"#include <wholememory/{path.name}>\n") for path in HEADERS
+            self.write(f"{path.stem}.c", f"#include <wholememory/{path.name}>\n")
+            for path in HEADERS
         ]
         for language in (["gcc", "-std=c11"], ["g++", "-std=c++11"]):
             self.execute([*language, *STRICT, "-pedantic", "-fsyntax-only", "-I.", *sources])
