@@ -3,7 +3,8 @@ add_library(tensor_host_tests OBJECT ranks.cpp descriptions.cpp communicators.cp
                                      tensors.cpp rows.cpp row_calls.cpp)
 get_target_property(options tensor_host_tests COMPILE_OPTIONS)
 list(FILTER options EXCLUDE REGEX diag-suppress)
-set_target_properties(tensor_host_tests PROPERTIES UNITY_BUILD ON COMPILE_OPTIONS "${options};-O0")
+set_target_properties(tensor_host_tests PROPERTIES COMPILE_OPTIONS "${options};-O0" UNITY_BUILD ON
+                      UNITY_BUILD_CODE_BEFORE_INCLUDE "// NOLINTNEXTLINE")
 target_link_libraries(tensor_host_tests PRIVATE GTest::gtest roc::rocshmem_gpu)
 target_include_directories(tensor_host_tests PRIVATE .. "${include_folder}")
 
