@@ -10,11 +10,16 @@ endif()
 
 # Unlike `all`, this includes the NVSHMEM program where NVSHMEM is found.
 add_custom_target(benchmarks)
-add_dependencies(benchmarks bench_rocshmem)
+add_custom_target(own_benchmarks)
+add_dependencies(benchmarks own_benchmarks)
+add_dependencies(own_benchmarks bench_rocshmem)
+if(USE_RO)
+  add_subdirectory(network)
+endif()
 
 rocshmem_add_program(bench_tensor tensor.c)
 target_include_directories(bench_tensor PRIVATE ${harness_includes})
-add_dependencies(benchmarks bench_tensor)
+add_dependencies(own_benchmarks bench_tensor)
 
 rocshmem_add_program(bench_layers layers.c)
 target_include_directories(bench_layers PRIVATE ${harness_includes})

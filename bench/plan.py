@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 KIB = 1 << 10
 MIB = 1 << 20
+GIB = 1 << 30
 
 DEFAULT_PES = (2, 8)
 LARGEST_DEFAULT_ON_CPU = 64 * KIB
@@ -17,16 +18,24 @@ SMALLEST_STREAM_COPY = MIB
 class Case:
     name: str
     sizes: tuple[int, ...]  # Bytes that the call is given.
-    unit: int = 4  # Sizes are multiples of this; 0 for a case that has no size.
+    unit: int = 4  # Sizes are multiples of this; 0 for a case whose size is fixed.
+    program: str = "rocshmem"  # bench_PROGRAM measures it.
+    rival: str | None = None  # The baseline; by default NVSHMEM or a copy, as the size suits.
+
+    @property
+    def over_tcp(self) -> bool:
+        return self.program == "network"
 
     @property
     def in_workgroup(self) -> bool:
         return self.name.endswith("_wg")
 
     def accepts(self, size: int) -> bool:
-        return size % self.unit == 0 if self.unit else size == 0
+        return size % self.unit == 0 if self.unit else size in self.sizes
 
     def baseline(self, size: int, have_nvshmem: bool) -> str:
+        if self.rival is not None:
+            return self.rival
         if have_nvshmem and (self.in_workgroup or size < SMALLEST_STREAM_COPY):
             return "nvshmem"
         return "copy" if size else ""
@@ -49,6 +58,19 @@ CASES = {
         Case("alltoall_on_stream", (KIB, 64 * KIB, MIB, 32 * MIB)),
         Case("fcollect_on_stream", (KIB, 64 * KIB, MIB, 32 * MIB)),
         Case("broadcast_on_stream", (KIB, 64 * KIB, MIB, 256 * MIB)),
+        Case("gather_rows", (64 * KIB, 512 * MIB), 512, "tensor", "copy"),
+        Case("scatter_rows", (64 * KIB, 512 * MIB), 512, "tensor", "copy"),
+        Case("gather_rows_chunked", (64 * KIB, 512 * MIB), 512, "tensor", "copy"),
+        Case("gpucomm_all_reduce", (64 * KIB, 16 * MIB, 256 * MIB), 4, "layers", "copy"),
+        Case("gpucomm_all_reduce_staged", (256 * MIB,), 4, "layers", "copy"),
+        Case("place_plan", (64 * GIB,), 0, "layers", ""),
+        Case("put_rate_tcp", (8,), 0, "network", "oshmem"),
+        Case("put_tcp", (MIB,), 8, "network", "ucx_perftest"),
+        Case("get_tcp", (8,), 0, "network", "ring+network+copy"),
+        # Microseconds of processor time that a PE uses in a second, beside a whole core's.
+        Case("idle_tcp", (0,), 0, "network", "core"),
+        # Not a time: KiB of memory that a transfer adds to a process, beside the message's.
+        Case("proxy_kib_tcp", (MIB, 16 * MIB, 256 * MIB), 8, "network", "message"),
     )
 }
 
@@ -57,7 +79,7 @@ CASES = {
 class Point:
     case: Case
     size: int
-    baseline: str  # "nvshmem", "copy", or "" for none.
+    baseline: str  # "" for none.
 
     @property
     def request(self) -> str:
@@ -71,4 +93,6 @@ class Point:
 def sizes_for(case: Case, asked: list[int] | None, platform: str) -> list[int]:
     if asked and case.unit:
         return asked
-    return [size for size in case.sizes if platform != "cpu" or size <= LARGEST_DEFAULT_ON_CPU]
+    if platform != "cpu" or case.over_tcp or not case.unit:
+        return list(case.sizes)
+    return [size for size in case.sizes if size <= LARGEST_DEFAULT_ON_CPU]

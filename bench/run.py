@@ -2,28 +2,23 @@
 
 import argparse
 import csv
-import os
 import re
-import subprocess
 import sys
 from pathlib import Path
 
+import over_tcp
+from jobs import Jobs, say
 from plan import CASES, DEFAULT_PES, Point, sizes_for
 
 COLUMNS = ("case", "pes", "threads", "bytes", "ours_us", "baseline", "baseline_us")
 WORKGROUP_THREADS = 256
 LARGEST_SIZE = 1 << 32  # A workgroup collective counts its floats in an int.
-TIMED_OUT = 124
 
 NVSHMEM_SETTINGS = {
     "NVSHMEM_REMOTE_TRANSPORT": "none",
     "NVSHMEM_DISABLE_NCCL": "1",
     "NVSHMEM_BOOTSTRAP_UID_SOCK_IFNAME": "lo",
 }
-
-
-def say(message: str) -> None:
-    print(f"bench: {message}", file=sys.stderr, flush=True)
 
 
 def case_name(text: str) -> str:
@@ -52,13 +47,19 @@ def size_list(text: str) -> list[int]:
 def parse_arguments(arguments: list[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="scripts/bench",
-        description="Times the library beside NVSHMEM or a plain copy, and prints CSV.",
+        description="Times the library beside a baseline, and prints CSV.",
         epilog=f"Cases: {', '.join(CASES)}.",
         allow_abbrev=False,
     )
     add = parser.add_argument
     add("cases", nargs="*", type=case_name, metavar="CASE", help="default: all")
-    add("--pes", type=count_list, default=DEFAULT_PES, metavar="N,...", help="default: 2,8")
+    add(
+        "--pes",
+        type=count_list,
+        default=DEFAULT_PES,
+        metavar="N,...",
+        help="default: 2,8; 2 over TCP",
+    )
     add("--bytes", type=size_list, metavar="SIZE,...", help="sizes such as 8,4k,1m")
     add("--no-baseline", action="store_true", help="time this library alone")
     add("--no-build", action="store_true", help="run the programs as they are")
@@ -69,9 +70,13 @@ def parse_arguments(arguments: list[str]) -> argparse.Namespace:
     return parser.parse_intermixed_args(arguments)
 
 
-def choose_points(options: argparse.Namespace, have_nvshmem: bool) -> list[Point]:
+def choose_points(options: argparse.Namespace, jobs: Jobs) -> list[Point]:
     points = []
+    have_nvshmem = jobs.has("nvshmem")
     for case in (CASES[name] for name in dict.fromkeys(options.cases or CASES)):
+        if not jobs.has(case.program):
+            say(f"skipping {case.name}: bench_{case.program} is not built")
+            continue
         for size in sizes_for(case, options.bytes, options.platform):
             if case.accepts(size):
                 baseline = "" if options.no_baseline else case.baseline(size, have_nvshmem)
@@ -81,49 +86,13 @@ def choose_points(options: argparse.Namespace, have_nvshmem: bool) -> list[Point
     return points
 
 
-class Jobs:
-    """Starts one job for each program and PE count, and remembers whether any failed."""
-
-    def __init__(self, programs: Path) -> None:
-        self.programs = programs
-        self.failed = False
-
-    def run(
-        self, library: str, pes: int, requests: list[str], settings: dict[str, str]
-    ) -> dict[str, str]:
-        if not requests:
-            return {}
-        say(f"{library}, {pes} PEs: {len(requests)} measurements")
-        seconds = 60 + len(requests)
-        command = ["timeout", "--foreground", "--kill-after=10", str(seconds)]
-        command += ["mpirun", "-np", str(pes), str(self.programs / f"bench_{library}"), *requests]
-        job = subprocess.run(
-            command,
-            env=settings | dict(os.environ),
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            text=True,
-            check=False,
-        )
-        times = {}
-        for line in job.stdout.splitlines():
-            if result := re.fullmatch(r"result (\S+) (\S+)", line):
-                times[result[1]] = result[2]
-            else:
-                say(f"{library}: {line}")
-        if job.returncode != 0:
-            self.failed = True
-            cause = f"status {job.returncode}"
-            cause = f"no end after {seconds} s" if job.returncode == TIMED_OUT else cause
-            missing = " ".join(request for request in requests if request not in times)
-            say(f"{library}, {pes} PEs: {cause}; not measured: {missing or 'none'}")
-        return times
-
-
 def measure(jobs: Jobs, points: list[Point], pes: int) -> list[tuple[object, ...]]:
-    requests = [point.request for point in points]
-    requests += [point.copy_request for point in points if point.baseline == "copy"]
-    ours = jobs.run("rocshmem", pes, requests, {})
+    ours: dict[str, str] = {}
+    for program in dict.fromkeys(point.case.program for point in points):
+        its_points = [point for point in points if point.case.program == program]
+        requests = [point.request for point in its_points]
+        requests += [point.copy_request for point in its_points if point.baseline == "copy"]
+        ours |= jobs.run(program, pes, requests, {})
 
     # NVSHMEM lets PEs share a GPU only if each is held to its part of it.
     share = {"CUDA_MPS_ACTIVE_THREAD_PERCENTAGE": str(100 // pes)}
@@ -149,20 +118,19 @@ def main(arguments: list[str]) -> int:
     options = parse_arguments(arguments)
     if options.check_arguments:
         return 0
-    programs = options.build_folder / "bench"
-    have_nvshmem = (programs / "bench_nvshmem").exists()
-    if options.platform == "nvidia" and not have_nvshmem and not options.no_baseline:
+    jobs = Jobs(options.build_folder / "bench")
+    if options.platform == "nvidia" and not jobs.has("nvshmem") and not options.no_baseline:
         say("the Python package nvidia.nvshmem was not found, so the baseline is a plain copy")
-    points = choose_points(options, have_nvshmem)
+    points = choose_points(options, jobs)
     if not points:
         say("nothing to measure")
         return 2
-    jobs = Jobs(programs)
     table = csv.writer(sys.stdout, lineterminator="\n")
     table.writerow(COLUMNS)
     for pes in options.pes:
-        table.writerows(measure(jobs, points, pes))
+        table.writerows(measure(jobs, [p for p in points if not p.case.over_tcp], pes))
         sys.stdout.flush()
+    table.writerows(over_tcp.measure(jobs, [p for p in points if p.case.over_tcp]))
     return int(jobs.failed)
 
 

@@ -8,25 +8,32 @@ from support.programs import BUILD, PLATFORM, SOURCE, ProgramTest
 sys.path.append(str(SOURCE / "bench"))
 from plan import CASES  # noqa: E402
 
+OVER_TCP = [name for name, case in CASES.items() if case.over_tcp]
 
-class Bench(ProgramTest):
+
+class BenchTest(ProgramTest):
     def bench(self, *arguments, status=0, **variables):
         driver = [sys.executable, SOURCE / "bench" / "run.py", "--platform", PLATFORM]
         command = [*driver, "--build-folder", BUILD, *arguments]
         return self.execute(command, status, **variables)
 
+
+class Bench(BenchTest):
     def test_every_case(self):
-        lines = self.bench("--pes", 3, "--bytes", "1k").stdout.splitlines()
+        built = {path.name.removeprefix("bench_") for path in BUILD.glob("bench/bench_*")}
+        cases = [name for name in CASES if name not in OVER_TCP and CASES[name].program in built]
+        lines = self.bench(*cases, "--pes", 3, "--bytes", "1k").stdout.splitlines()
         self.assertEqual(lines[0], "case,pes,threads,bytes,ours_us,baseline,baseline_us")
         rows = list(csv.DictReader(lines))
-        self.assertEqual([row["case"] for row in rows], list(CASES))
+        self.assertEqual([row["case"] for row in rows], cases)
         for row in rows:
             with self.subTest(row=row):
-                has_data = row["case"] != "barrier_wg"
-                self.assertEqual((row["pes"], row["bytes"]), ("3", "1024" if has_data else "0"))
+                case = CASES[row["case"]]
+                size = 1024 if case.unit else case.sizes[0]
+                self.assertEqual((row["pes"], row["bytes"]), ("3", str(size)))
                 self.assertEqual(row["threads"], "256" if row["case"].endswith("_wg") else "")
                 self.assertGreater(float(row["ours_us"]), 0)
-                if has_data:
+                if case.unit:
                     self.assertIn(row["baseline"], ("copy", "nvshmem"))
                     self.assertGreater(float(row["baseline_us"]), 0)
 
@@ -51,3 +58,20 @@ class Bench(ProgramTest):
                 result = self.bench(*arguments, status=2)
                 self.assertIn(complaint, result.stderr)
                 self.assertEqual(result.stdout, "")
+
+
+class OverTcp(BenchTest):
+    def test_every_case_has_its_baseline(self):
+        cases = [name for name in OVER_TCP if name != "proxy_kib_tcp"]
+        rows = list(csv.DictReader(self.bench(*cases).stdout.splitlines()))
+        self.assertEqual([row["case"] for row in rows], cases)
+        for row in rows:
+            with self.subTest(row=row):
+                self.assertGreater(float(row["ours_us"]), 0)
+                if row["baseline"] != "oshmem" or (BUILD / "bench/bench_oshmem").exists():
+                    self.assertGreater(float(row["baseline_us"]), 0)
+
+    def test_the_proxys_memory_does_not_follow_the_message(self):
+        table = self.bench("proxy_kib_tcp", "--bytes", "16m,128m").stdout.splitlines()
+        small, large = (float(row["ours_us"]) for row in csv.DictReader(table))
+        self.assertLess(large, small + 8192)

@@ -1,0 +1,55 @@
+"""Starts the benchmark programs, and reads their results."""
+
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+TIMED_OUT = 124
+
+
+def say(message: str) -> None:
+    print(f"bench: {message}", file=sys.stderr, flush=True)
+
+
+class Jobs:
+    """Starts one job for each program and PE count, and remembers whether any failed."""
+
+    def __init__(self, programs: Path) -> None:
+        self.programs = programs
+        self.failed = False
+
+    def has(self, library: str) -> bool:
+        return (self.programs / f"bench_{library}").exists()
+
+    def run(
+        self, library: str, pes: int, requests: list[str], settings: dict[str, str]
+    ) -> dict[str, str]:
+        if not requests:
+            return {}
+        say(f"{library}, {pes} PEs: {len(requests)} measurements")
+        seconds = 120 + len(requests)
+        command = ["timeout", "--foreground", "--kill-after=10", str(seconds)]
+        command += ["mpirun", "-np", str(pes), str(self.programs / f"bench_{library}"), *requests]
+        job = subprocess.run(
+            command,
+            env=settings | dict(os.environ),
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            text=True,
+            check=False,
+        )
+        times = {}
+        for line in job.stdout.splitlines():
+            if result := re.fullmatch(r"result (\S+) (\S+)", line):
+                times[result[1]] = result[2]
+            else:
+                say(f"{library}: {line}")
+        if job.returncode != 0:
+            self.failed = True
+            cause = f"status {job.returncode}"
+            cause = f"no end after {seconds} s" if job.returncode == TIMED_OUT else cause
+            missing = " ".join(request for request in requests if request not in times)
+            say(f"{library}, {pes} PEs: {cause}; not measured: {missing or 'none'}")
+        return times
