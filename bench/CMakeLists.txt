@@ -23,7 +23,7 @@ add_dependencies(own_benchmarks bench_tensor)
 
 rocshmem_add_program(bench_layers layers.c)
 target_include_directories(bench_layers PRIVATE ${harness_includes})
-add_dependencies(benchmarks bench_layers)
+add_dependencies(own_benchmarks bench_layers)
 
 if(NOT ROCSHMEM_PLATFORM STREQUAL "nvidia")
   return()

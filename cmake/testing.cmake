@@ -12,6 +12,12 @@ file(STRINGS "${PROJECT_SOURCE_DIR}/scripts/local-job.env" ROCSHMEM_TEST_ENVIRON
 # The settings on which every test of a job must pass.
 set(ROCSHMEM_TEST_NETWORKS ro_tcp ro_shm ro_mixed gda gda_mixed)
 
+# For a test that should run with narrow waves on cpu, and on a GPU all the same.
+set(ROCSHMEM_TEST_NARROW_WAVE 64)
+if(ROCSHMEM_PLATFORM STREQUAL "cpu")
+  set(ROCSHMEM_TEST_NARROW_WAVE 32)
+endif()
+
 # rocshmem_add_job_program(NAME sources...)
 #
 # A GoogleTest program in which every PE runs every test; see support/job.hpp.

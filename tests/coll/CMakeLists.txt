@@ -1,5 +1,5 @@
 set(subjects bad_input_test.hip barrier_test.hip data_test.hip long_run_test.hip soak_test.hip
-             stale_flags_test.hip streams_test.hip teams_test.hip)
+             stale_flags_test.hip streams_test.hip teams_test.hip traffic_test.hip)
 set(forms moves.hip reductions.hip tile_moves.hip tile_allreduce.hip typed_host_calls.hip)
 # These instantiate the same templates for more types, and take a GPU compiler minutes.
 option(ROCSHMEM_TEST_EVERY_FORM "Build the collectives' tests for every type and tile reduction" ON)
@@ -25,7 +25,7 @@ function(add_coll_test name filter)
   rocshmem_add_job_test(NAME coll.${name} PROGRAM coll_test ARGS --gtest_filter=${filter} ${ARGN})
 endfunction()
 
-set(everyday -Huge.*:LongRun.*)
+set(everyday -Huge.*:LongRun.*:Traffic.*)
 add_coll_test(3pe ${everyday} PES 3 TIMEOUT 600)
 foreach(pes 1 2 5 8)
   add_coll_test(${pes}pe ${everyday} PES ${pes} FULL TIMEOUT 1800)
@@ -38,3 +38,16 @@ add_coll_test(long_run LongRun.* PES 2 TIMEOUT 600)
 add_coll_test(huge Huge.* PES 2 FULL ENVIRONMENT ROCSHMEM_HEAP_SIZE=3g TIMEOUT 600)
 
 rocshmem_add_script_test(NAME coll.fatal SCRIPT test_fatal.py)
+
+# Three PEs that map nobody; and four that alternate between two hosts, whose halves share one.
+set(on_networks WAVE ${ROCSHMEM_TEST_NARROW_WAVE} FULL TIMEOUT 1800 NETWORKS)
+add_coll_test(3pe ${everyday} PES 3 ${on_networks} ro_tcp gda)
+add_coll_test(2pe ${everyday} PES 2 ${on_networks} ro_shm)
+add_coll_test(4pe ${everyday} PES 4 ${on_networks} ro_mixed gda_mixed)
+add_coll_test(long_run LongRun.* PES 2 ${on_networks} ${ROCSHMEM_TEST_NETWORKS})
+add_coll_test(huge Huge.* PES 2 ENVIRONMENT ROCSHMEM_HEAP_SIZE=3g ${on_networks} ${ROCSHMEM_TEST_NETWORKS})
+rocshmem_add_script_test(NAME coll.fatal SCRIPT test_fatal.py FULL NETWORKS ${ROCSHMEM_TEST_NETWORKS})
+
+add_coll_test(traffic Traffic.* PES 4 ${on_networks} ro_mixed gda_mixed SAMPLE ro_mixed gda_mixed)
+add_coll_test(uneven_hosts Traffic.*:Buffers.OnPartial*:Tiles.Random*:Soak.OneTeam PES 6
+              ENVIRONMENT ROCSHMEM_TEST_PLACEMENT=011211 ${on_networks} ro_posed)

@@ -4,6 +4,13 @@ rocshmem_add_script_test(NAME examples.short.every_pe_count SCRIPT test_short_ex
 rocshmem_add_script_test(NAME examples.heat SCRIPT test_heat.py ARGS Sample Mistakes)
 rocshmem_add_script_test(NAME examples.heat.every_pe_count SCRIPT test_heat.py FULL
                          ARGS EveryPeCount)
+rocshmem_add_script_test(NAME examples.short SCRIPT test_short_examples.py ARGS Sample.test_examples
+                         FULL NETWORKS ${ROCSHMEM_TEST_NETWORKS})
+rocshmem_add_script_test(NAME examples.heat SCRIPT test_heat.py ARGS Sample
+                         FULL NETWORKS ${ROCSHMEM_TEST_NETWORKS} SAMPLE ro_mixed gda_mixed)
 rocshmem_add_script_test(NAME examples.tutorial SCRIPT test_tutorial.py)
-rocshmem_add_script_test(NAME bench.run SCRIPT test_bench.py)
+rocshmem_add_script_test(NAME bench.run SCRIPT test_bench.py ARGS Bench)
+if(USE_RO)
+  rocshmem_add_script_test(NAME bench.over_tcp SCRIPT test_bench.py ARGS OverTcp FULL TIMEOUT 600)
+endif()
 rocshmem_add_script_test(NAME bench.with_mps SCRIPT test_with_mps.py HOST_ONLY)

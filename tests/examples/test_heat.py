@@ -10,10 +10,11 @@ ESCAPE = "\033["
 
 class HeatTest(ProgramTest):
     def solve(self, pes, size, *options):
-        result = self.execute(example("heat", "--size", size, "--steps", 41, *options, pes=pes))
+        result = self.run_quiet_job(
+            example("heat", "--size", size, "--steps", 41, *options, pes=pes)
+        )
         self.assertIn("matches the serial solve", result.stdout)
         self.assertIn("step 41 of 41", result.stdout)
-        self.assertNotIn("rocshmem:", result.stderr)
         return result.stdout
 
     def read_png(self, name):

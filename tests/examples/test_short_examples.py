@@ -2,7 +2,7 @@
 
 import re
 
-from support.programs import PE_COUNTS, ProgramTest, example
+from support.programs import NETWORK, PE_COUNTS, ProgramTest, example
 
 SAMPLE = {"ring_put": 3, "put_signal": 3, "allreduce": 2, "stream_collective": 3, "unique_id": 3}
 
@@ -10,11 +10,13 @@ SAMPLE = {"ring_put": 3, "put_signal": 3, "allreduce": 2, "stream_collective": 3
 class ShortExampleTest(ProgramTest):
     def check(self, name, pes):
         with self.subTest(name=name, pes=pes):
-            command = example(name, pes) if name == "unique_id" else example(name, pes=pes)
-            result = self.execute(command)
+            if name == "unique_id":  # forks its PEs, so they are on one host
+                unmapped = str(int(bool(NETWORK)))
+                result = self.run_quiet_job(example(name, pes), ROCSHMEM_DISABLE_MIXED_IPC=unmapped)
+            else:
+                result = self.run_quiet_job(example(name, pes=pes))
             satisfied = re.findall(r"^PE (\d+): ok: ", result.stdout, re.MULTILINE)
             self.assertEqual(sorted(map(int, satisfied)), list(range(pes)))
-            self.assertNotIn("rocshmem:", result.stderr)
 
 
 class Sample(ShortExampleTest):

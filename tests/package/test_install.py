@@ -1,12 +1,13 @@
 """Building against the installed library, in each way that users do."""
 
 import os
+import re
 import shlex
 import shutil
 import unittest
 from concurrent.futures import ThreadPoolExecutor
 
-from compiler.workbench import RING_EXAMPLE, BuildTest, needs, only_on
+from compiler.workbench import RING_EXAMPLE, BuildTest, has_device, needs, only_on
 from support.programs import BUILD, PLATFORM, SOURCE
 
 CONSUMER = SOURCE / "tests/package/consumer"
@@ -17,6 +18,10 @@ def cached(name):
     """A value from this build's CMake cache."""
     lines = (BUILD / "CMakeCache.txt").read_text().splitlines()
     return next((line.partition("=")[2] for line in lines if line.startswith(f"{name}:")), "")
+
+
+def network_modules(prefix):
+    return [path for path in prefix.glob("lib/*.so") if re.search("ucx|verbs", path.name)]
 
 
 SAME_TOOLS = [
@@ -39,6 +44,16 @@ class InstallTest(BuildTest):
         self.check_ring_example("ring", pes)
         self.assertIn(str(prefix), self.execute(["ldd", "ring"]).stdout)
 
+    def check_lacks_networks(self, prefix, program):
+        """Forcing a back end that is absent is an error, with the reason that the tool gives."""
+        listing = self.execute([prefix / "bin/rocshmem_info"]).stdout
+        for backend in ("ro", "gda"):
+            reason = re.search(rf"^\s*{backend}\b.*unusable: (.+)", listing, re.MULTILINE)
+            self.assertTrue(reason, listing)
+            if has_device():
+                job = self.execute([self.folder / program], status=1, ROCSHMEM_BACKEND=backend)
+                self.assertIn(reason[1], job.stderr)
+
     def check_consumer(self, *options, pes=2):
         self.cmake(CONSUMER, f"-DEXAMPLE={RING_EXAMPLE}", *options)
         self.check_ring_example("out/ring", pes)
@@ -52,6 +67,12 @@ class Moved(InstallTest):
         self.check_wrapper(prefix)
         self.assertIn(PLATFORM, self.execute([prefix / "bin/rocshmem_info"]).stdout)
         self.assertEqual(list(prefix.rglob("__pycache__")), [])
+
+        # A machine that cannot load the network modules loses only those back ends.
+        for module in network_modules(prefix):
+            module.unlink()
+        self.check_ring_example("ring")
+        self.check_lacks_networks(prefix, "ring")
 
     def test_nothing_leads_back_to_the_build(self):
         prefix = self.install()
@@ -106,7 +127,7 @@ class FindPackage(InstallTest):
         self.check_consumer(f"-DCMAKE_PREFIX_PATH={self.install()}")
 
 
-class WithoutMpi(InstallTest):
+class WithoutOptionalLibraries(InstallTest):
     def check_header_alone(self, prefix, header):
         source = self.write(f"{header}.hip", f"#include <rocshmem/{header}>\n")
         compile_alone = [
@@ -116,12 +137,15 @@ class WithoutMpi(InstallTest):
             "-fsyntax-only",
         ]
         self.execute([*compile_alone, "-MD", "-MF", f"{header}.d", source])
-        self.assertNotIn("/mpi.h", (self.folder / f"{header}.d").read_text())
+        self.assertNotRegex(
+            (self.folder / f"{header}.d").read_text(), r"/mpi\.h|/ucp/|/infiniband/"
+        )
         if header.endswith(".h"):
             self.execute([*compile_alone, "-std=c11", "-x", "c", source])
 
-    def test_headers_stand_alone_and_programs_link_no_mpi(self):
-        self.cmake(SOURCE, *SAME_TOOLS, "-DROCSHMEM_WITH_MPI=OFF", "-DBUILD_TESTING=OFF")
+    def test_headers_stand_alone_and_programs_link_none(self):
+        without = [f"-DROCSHMEM_WITH_{name}=OFF" for name in ("MPI", "UCX", "VERBS")]
+        self.cmake(SOURCE, *SAME_TOOLS, *without, "-DBUILD_TESTING=OFF")
         prefix = self.install("out")
         shutil.rmtree(self.folder / "out")
 
@@ -133,8 +157,9 @@ class WithoutMpi(InstallTest):
         self.check_consumer(
             f"-DCMAKE_PREFIX_PATH={prefix}", "-DCMAKE_DISABLE_FIND_PACKAGE_MPI=ON", pes=None
         )
-        self.assertNotIn("libmpi", self.execute(["ldd", "out/ring"]).stdout)
-        self.assertEqual(list(prefix.glob("lib/*mpi*")), [])
+        self.assertNotRegex(self.execute(["ldd", "out/ring"]).stdout, "libmpi|libucp|verbs")
+        self.assertEqual([*prefix.glob("lib/*mpi*"), *network_modules(prefix)], [])
+        self.check_lacks_networks(prefix, "out/ring")
 
 
 @needs("git")

@@ -32,7 +32,13 @@ class Library(BuildTest):
         self.assertEqual([name for name in strong if not re.match(ours, name)], [])
 
     def test_needs_no_optional_library(self):
-        self.assertNotRegex(self.needed_libraries(LIBRARY), r"mpi|ucp|verbs|boost|libcuda\.")
+        self.assertNotRegex(self.needed_libraries(LIBRARY), r"mpi|ucp|verbs|mlx5|boost|libcuda\.")
+
+    def test_a_client_of_the_archive_links_no_optional_library(self):
+        undefined = self.execute(["nm", "--undefined-only", LIBRARY.with_suffix(".a")]).stdout
+        self.assertRegex(undefined, r"\bU dlopen")
+        self.assertNotRegex(undefined, r"\bU (MPI_|ompi_|uc[pst]_|ibv_|mlx5)")
+        self.assertNotRegex(self.cc("--show", "a.o").stdout, r"libuc[pst]|-luc[pst]|verbs|mlx5")
 
     def test_loading_prints_nothing(self):
         result = self.execute(LOAD, ROCSHMEM_HEAP_SIZE="nonsense", ROCSHMEM_CPU_WAVE_SIZE="7")

@@ -42,3 +42,15 @@ foreach(pes 1 2 3 5 8)
                           ${when} ENVIRONMENT ROCSHMEM_HEAP_SIZE=64M)
   endforeach()
 endforeach()
+
+function(add_rma_test_on_networks pes wave)
+  rocshmem_add_job_test(NAME rma_${pes}_pes PROGRAM rma_tests PES ${pes} WAVE ${wave} FULL
+                        ENVIRONMENT ROCSHMEM_HEAP_SIZE=64M TIMEOUT 900 NETWORKS ${ARGN})
+endfunction()
+
+add_rma_test_on_networks(2 64 ro_tcp gda)
+add_rma_test_on_networks(3 ${ROCSHMEM_TEST_NARROW_WAVE} ro_shm ro_bounce ro_mixed ro_posed gda_mixed
+                         SAMPLE ro_mixed gda_mixed)
+rocshmem_add_script_test(NAME rma_fatal SCRIPT test_fatal.py FULL NETWORKS ${ROCSHMEM_TEST_NETWORKS})
+rocshmem_add_job_test(NAME rma_small_ring PROGRAM rma_tests PES 2 FULL NETWORKS ro_tcp
+                      ENVIRONMENT ROCSHMEM_HEAP_SIZE=64M ROCSHMEM_RO_RING_SIZE=64k)

@@ -56,13 +56,12 @@ TEST(Queries, DeprecatedNamesStillWork) {
 }
 
 // Ends only if every block of every PE is resident at once.
-__global__ void meet_every_block(int *arrivals, int step) {
+__global__ void meet_every_block(int *arrivals, int step, int all_blocks) {
   if (threadIdx.x != 0)
     return;
   for (int pe = 0; pe < rocshmem_n_pes(); ++pe)
     rocshmem_int_atomic_add(arrivals, step, pe);
-  rocshmem_int_wait_until(arrivals, ROCSHMEM_CMP_EQ,
-                          step * static_cast<int>(gridDim.x) * rocshmem_n_pes());
+  rocshmem_int_wait_until(arrivals, ROCSHMEM_CMP_EQ, step * all_blocks);
   rocshmem_quiet();
 }
 
@@ -71,7 +70,8 @@ TEST(CollectiveLaunch, RunsTheLargestGridAndRefusesALargerOne) {
   const HeapArray<int> arrivals(1);
   int *address = arrivals.data();
   int step = 3;
-  void *arguments[] = {&address, &step};
+  int all_blocks = 0;
+  void *arguments[] = {&address, &step, &all_blocks};
   const auto launch = [&](dim3 grid) {
     const int status =
         rocshmem_collective_launch(meet_every_block, grid, kThreads, arguments, 0, nullptr);
@@ -85,9 +85,15 @@ TEST(CollectiveLaunch, RunsTheLargestGridAndRefusesALargerOne) {
   EXPECT_NE(launch(dim3(1, blocks, 2)), 0);
   EXPECT_NE(launch(my_pe() == 0 ? blocks + 1 : 1), 0) << "one PE's refusal must stop them all";
   EXPECT_EQ(arrivals.read()[0], 0);
-  rocshmem_barrier_all();
+
+  // Hosts have their own limits, but the tests' hosts are made of one machine and share its GPU.
+  if (host_of(n_pes() - 1) != 0 || host_of(1 % n_pes()) != 0)
+    blocks /= n_pes();
+  const HeapArray<int> sum(std::vector<int>{blocks});
+  rocshmem_int_sum_reduce(ROCSHMEM_TEAM_WORLD, sum.data(), sum.data(), 1);
+  all_blocks = sum.read()[0];
   EXPECT_EQ(launch(blocks), 0);
-  EXPECT_EQ(arrivals.read()[0], step * blocks * n_pes());
+  EXPECT_EQ(arrivals.read()[0], step * all_blocks);
 }
 
 // The build puts the modules beside this program.

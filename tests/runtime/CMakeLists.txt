@@ -9,6 +9,10 @@ endif()
 foreach(subject bad_calls endings heap mpi unique_id variables)
   rocshmem_add_script_test(NAME runtime_${subject} SCRIPT test_${subject}.py ${full_on_a_gpu}
                            TIMEOUT 600)
+  if(NOT full_on_a_gpu)
+    rocshmem_add_script_test(NAME runtime_${subject} SCRIPT test_${subject}.py FULL TIMEOUT 600
+                             NETWORKS ${ROCSHMEM_TEST_NETWORKS})
+  endif()
 endforeach()
 
 if(full_on_a_gpu)
@@ -17,4 +21,6 @@ if(full_on_a_gpu)
   rocshmem_add_script_test(NAME runtime_stalls SCRIPT test_endings.py ARGS Stalls)
   rocshmem_add_script_test(NAME runtime_heap_at_scale SCRIPT test_heap.py
                            ARGS Size.test_offsets_beyond_four_gibibytes Contents)
+  rocshmem_add_script_test(NAME runtime_stalls SCRIPT test_endings.py ARGS Stalls FULL
+                           NETWORKS ro_tcp gda)
 endif()

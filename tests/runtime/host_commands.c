@@ -2,6 +2,7 @@
 #include <rocshmem/rocshmem.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "commands.h"
 
@@ -51,6 +52,12 @@ static long long count_nonzero_bytes(struct arguments given) {
   return count;
 }
 
+static long long await_file(struct arguments given) {
+  while (access(given.path, F_OK) != 0)
+    usleep(10000);
+  return 0;
+}
+
 #define PE ((int)given.first)
 #define BYTES ((size_t)given.second)
 
@@ -62,6 +69,8 @@ static long long count_nonzero_bytes(struct arguments given) {
   X(exit, (exit((int)given.first), 0))                                                    \
   X(my_pe, rocshmem_my_pe())                                                              \
   X(n_pes, rocshmem_n_pes())                                                              \
+  X(backend, rocshmem_query_backend_type())                                               \
+  X(network_commands, (long long)rocshmem_internal_traffic().commands)                    \
   X(barrier_all, (rocshmem_barrier_all(), 0))                                             \
   X(quiet, (rocshmem_quiet(), 0))                                                         \
   X(malloc, (target = block = rocshmem_malloc((size_t)given.first)) != NULL)              \
@@ -92,6 +101,7 @@ SIMPLE_COMMANDS(DEFINE_COMMAND)
 const struct command host_commands[] = {
     {"make_id", make_id},
     {"join", join},
+    {"await_file", await_file},
     {"count_accepted_nonsense", count_accepted_nonsense},
     {"count_nonzero_bytes", count_nonzero_bytes},
     {"use_every_family", use_every_family},

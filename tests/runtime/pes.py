@@ -1,5 +1,6 @@
 """Starts the programs c_pe and hip_pe, under mpirun or one by one, and reads what they say."""
 
+import itertools
 import os
 import re
 import subprocess
@@ -8,11 +9,13 @@ import unittest
 from dataclasses import dataclass
 from pathlib import Path
 
-BUILD = Path(os.environ["ROCSHMEM_TEST_BUILD"])
+from support.programs import BACKEND, BUILD, LAUNCHER, NETWORK
+
 C_PE = BUILD / "tests/runtime/c_pe"
 HIP_PE = BUILD / "tests/runtime/hip_pe"
 HEAP_BYTES = 8 << 20
 PATIENCE_SECONDS = 90
+BACKENDS = ("gda", "ro", "ipc")  # in the order of BackendType
 
 only_on_cpu = unittest.skipUnless(os.environ["ROCSHMEM_TEST_PLATFORM"] == "cpu", "needs cpu")
 
@@ -55,7 +58,7 @@ def run_alone(script, program=C_PE, **variables):
 def mpirun(scripts, program=C_PE, **variables):
     """Runs one script on each rank."""
     words = [word for s in scripts for word in (":", "-np", "1", program, *s.split("; "))]
-    return run(["mpirun", *words[1:]], **variables)
+    return run([LAUNCHER, *words[1:]], **variables)
 
 
 class Pe:
@@ -132,14 +135,20 @@ class JobTest(unittest.TestCase):
         folder = tempfile.TemporaryDirectory()
         self.addCleanup(folder.cleanup)
         self.folder = Path(folder.name)
+        self.hosts = itertools.cycle(("host1", "host2"))
 
     def new_file(self):
         path = self.folder / f"file{len(list(self.folder.iterdir()))}"
         path.touch()
         return path
 
+    def next_place(self):
+        """With no launcher to put them on two hosts, the PEs of a mixed job take turns to pose."""
+        is_mixed = NETWORK.endswith(("_mixed", "_posed"))
+        return {"BOOTSTRAP_HOSTID": next(self.hosts)} if is_mixed else {}
+
     def processes(self, count, program=C_PE, **variables):
-        pes = [Pe(self.new_file(), program, variables) for _ in range(count)]
+        pes = [Pe(self.new_file(), program, self.next_place() | variables) for _ in range(count)]
         for pe in pes:
             self.addCleanup(pe.close)
         return pes
@@ -152,6 +161,8 @@ class JobTest(unittest.TestCase):
     def start(self, pes, id_file=None):
         statuses = join(pes, id_file or self.make_id(pes[0]))
         self.assertEqual(statuses, [0] * len(pes), [pe.errors() for pe in pes])
+        if len(pes) > 1:
+            self.assertEqual({BACKENDS[n] for n in ask_all(pes, "backend")}, {BACKEND})
         return pes
 
     def job(self, count, program=C_PE, **variables):
@@ -160,8 +171,11 @@ class JobTest(unittest.TestCase):
 
     def assert_works_and_finalize(self, pes):
         self.assertEqual(ask_all(pes, "my_pe"), list(range(len(pes))))
+        before = sum(ask_all(pes, "network_commands"))
         failures = ask_all(pes, "use_every_family")
         self.assertEqual(failures, [0] * len(pes), [pe.errors() for pe in pes])
+        if len(pes) > 1:
+            self.assertEqual(sum(ask_all(pes, "network_commands")) > before, bool(NETWORK))
         ask_all(pes, "finalize")
 
     def assert_clean(self, outcome):

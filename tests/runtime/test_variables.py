@@ -4,7 +4,7 @@ import os
 import re
 from pathlib import Path
 
-from pes import BUILD, JobTest, run, run_alone
+from pes import BACKENDS, BUILD, JobTest, run, run_alone
 
 INFO = BUILD / "bin/rocshmem_info"
 
@@ -24,6 +24,7 @@ class Values(JobTest):
     def test_words_in_any_case_and_rocshmems_tuning_variables(self):
         variables = {
             "BACKEND": "IPC",
+            "DISABLE_MIXED_IPC": "No",
             "HEAP_ALLOCATOR_TYPE": "FineGrained",
             "DEBUG_LEVEL": "warn:nocolor",
         }
@@ -62,15 +63,17 @@ class Values(JobTest):
                 self.assertEqual(job.status, 0)
                 self.assert_says(job.errors, "warning", f"ROCSHMEM_{wrong}", f"ROCSHMEM_{right}")
 
-    def test_a_back_end_that_cannot_run_is_refused_with_the_reason(self):
+    def test_a_forced_back_end_runs_or_is_refused_with_the_tools_reason(self):
         listing = run([INFO]).output
         for backend in ("ro", "gda"):
             with self.subTest(backend):
                 reason = re.search(rf"^\s*{backend}\b.*unusable: (.+)", listing, re.MULTILINE)
-                if not reason:
-                    self.skipTest(f"{backend} can run here")
-                job = run_alone("init", BACKEND=backend)
-                self.assert_fatal(job, "ROCSHMEM_BACKEND", backend, re.escape(reason[1]))
+                job = run_alone("init; backend; finalize", BACKEND=backend, DISABLE_MIXED_IPC=1)
+                if reason:
+                    self.assert_fatal(job, "ROCSHMEM_BACKEND", backend, re.escape(reason[1]))
+                else:
+                    self.assert_clean(job)
+                    self.assertEqual(job.answers("backend"), [BACKENDS.index(backend)])
 
 
 class Info(JobTest):

@@ -31,6 +31,9 @@ inline bool is_mapped(int pe) {
   return pe == my_pe() || (test_maps_peers() && host_of(pe) == host_of(my_pe()));
 }
 
+// The sum over all PEs, which must all ask. Asking adds nothing to it.
+rsm_traffic traffic_of_job();
+
 inline int wave_size() {
   int device = 0;
   int size = 0;

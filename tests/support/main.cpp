@@ -24,7 +24,10 @@ void learn_hosts() {
                   MPI_COMM_WORLD);
 }
 
+// The tests' traffic must have taken the back end that the job was started on.
 class BackEndCheck : public testing::Environment {
+  const uint64_t commands_of_init_ = test::traffic_of_job().commands;
+
   void TearDown() override {
     using rocshmem::BackendType;
     if (test::n_pes() == 1)
@@ -32,6 +35,7 @@ class BackEndCheck : public testing::Environment {
     EXPECT_EQ(rocshmem::rocshmem_query_backend_type(), test_on_ro()    ? BackendType::RO_BACKEND
                                                        : test_on_gda() ? BackendType::GDA_BACKEND
                                                                        : BackendType::IPC_BACKEND);
+    EXPECT_EQ(test::traffic_of_job().commands > commands_of_init_, test_on_network());
   }
 };
 
@@ -49,6 +53,14 @@ class FailurePrinter : public testing::EmptyTestEventListener {
 int test::host_of(int pe) {
   return static_cast<int>(std::find(host_names.begin(), host_names.end(), host_names[pe]) -
                           host_names.begin());
+}
+
+rsm_traffic test::traffic_of_job() {
+  rsm_traffic traffic = rocshmem_internal_traffic();
+  if (n_pes() > 1)
+    MPI_Allreduce(MPI_IN_PLACE, &traffic, sizeof traffic / sizeof(uint64_t), MPI_UINT64_T, MPI_SUM,
+                  MPI_COMM_WORLD);
+  return traffic;
 }
 
 int main(int argc, char **argv) {

@@ -1,6 +1,7 @@
 """Running the examples and scripts as a user would."""
 
 import os
+import re
 import subprocess
 import tempfile
 import unittest
@@ -10,6 +11,7 @@ BUILD = Path(os.environ["ROCSHMEM_TEST_BUILD"])
 SOURCE = Path(os.environ["ROCSHMEM_TEST_SOURCE"])
 PLATFORM = os.environ["ROCSHMEM_TEST_PLATFORM"]
 NETWORK = os.environ.get("ROCSHMEM_TEST_NETWORK", "")  # see on-network
+BACKEND = NETWORK.partition("_")[0] or "ipc"
 LAUNCHER = os.environ.get("ROCSHMEM_TEST_LAUNCHER", "mpirun")
 PE_COUNTS = (1, 2, 3, 5, 8)
 
@@ -37,4 +39,15 @@ class ProgramTest(unittest.TestCase):
             check=False,
         )
         self.assertEqual(result.returncode, status, result.stdout + result.stderr)
+        return result
+
+    def run_quiet_job(self, command, **variables):
+        """The job must draw no complaint, and must use the network if this test is on one."""
+        if NETWORK:
+            variables["ROCSHMEM_DEBUG_LEVEL"] = "info"
+        result = self.execute(command, **variables)
+        if NETWORK:
+            carried = re.findall(rf"back end {BACKEND} carried (\d+) commands", result.stderr)
+            self.assertGreater(sum(map(int, carried)), 0, result.stderr)
+        self.assertNotRegex(result.stderr, "rocshmem: (error|warning)" if NETWORK else "rocshmem:")
         return result

@@ -1,0 +1,34 @@
+rocshmem_add_job_program(network_tests atomics.hip cost.hip progress.hip queue.hip)
+set_target_properties(network_tests PROPERTIES UNITY_BUILD ON)
+
+function(add_network_test name filter)
+  rocshmem_add_job_test(NAME network.${name} PROGRAM network_tests ARGS --gtest_filter=${filter}
+                        ${ARGN})
+endfunction()
+
+# Between mapped peers a host's atomic is a kernel, and there is no queue to count in.
+add_network_test(ipc -Cost.*:Progress.*Fills* PES 3)
+add_network_test(all * PES 3 FULL NETWORKS ro_tcp ro_bounce ro_posed SAMPLE ro_tcp)
+add_network_test(all * PES 3 WAVE ${ROCSHMEM_TEST_NARROW_WAVE} FULL NETWORKS ro_shm ro_mixed
+                 SAMPLE ro_mixed)
+# To a NIC, each row of a tile is an entry.
+add_network_test(all -Cost.AStridedTile* PES 3 FULL NETWORKS gda gda_mixed SAMPLE gda_mixed)
+if(ROCSHMEM_PLATFORM STREQUAL "cpu")
+  add_network_test(bouncing Atomics.* PES 3 NETWORKS ro_posed ENVIRONMENT ROCSHMEM_RO_DIRECT=0)
+endif()
+
+function(add_fault_test name)
+  rocshmem_add_script_test(NAME network.${name} SCRIPT test_faults.py ${ARGN})
+endfunction()
+
+add_fault_test(dead_peer ARGS DeadPeer FULL NETWORKS ro_posed gda_mixed SAMPLE ro_posed)
+add_fault_test(cut_link ARGS CutLink.test_with_little_patience NETWORKS ro_mixed)
+add_fault_test(cut_link_by_default FULL NETWORKS ro_mixed
+               ARGS CutLink.test_while_a_get_is_under_way CutLink.test_while_nothing_is_sent)
+
+# The ring's positions start just short of their wrap.
+add_network_test(small_ring *Queue.* PES 3 NETWORKS ro_tcp ENVIRONMENT ROCSHMEM_RO_RING_SIZE=64k)
+
+rocshmem_add_program(forged_messages STATIC forged_messages.c)
+target_link_options(forged_messages PRIVATE LINKER:--wrap=rsm_fail)
+rocshmem_add_job_test(NAME network.forged_messages PROGRAM forged_messages HOST_ONLY)

@@ -1,0 +1,82 @@
+// Where some peers are mapped and some are not, atomics and stores take different paths to a word.
+#include "support/job.hpp"
+
+namespace test::atomics {
+
+using namespace rocshmem;
+
+constexpr int kHostTurns = 150;
+
+struct Counters {
+  unsigned low, high; // One 8-byte word, as a NIC sees it.
+  uint64_t wide;
+  uint64_t turns;
+  int started, stop;
+};
+
+__host__ __device__ void count(Counters *counters, uint64_t turn) {
+  rocshmem_uint_atomic_add(&counters->low, 1, 0);
+  rocshmem_uint_atomic_fetch_inc(&counters->high, 0);
+  if (turn % 2 == 0)
+    rocshmem_signal_add(&counters->wide, UINT32_MAX, 0);
+  else
+    rocshmem_uint64_atomic_fetch_add(&counters->wide, UINT32_MAX, 0);
+}
+
+__global__ void count_until_stopped(Counters *counters) {
+  uint64_t turns = 0;
+  rocshmem_int_atomic_inc(&counters->started, rocshmem_my_pe());
+  do
+    count(counters, turns++);
+  while (rocshmem_int_test(&counters->stop, ROCSHMEM_CMP_EQ, 1) == 0);
+  rocshmem_uint64_atomic_add(&counters->turns, turns, 0);
+  rocshmem_quiet();
+}
+
+TEST(Atomics, OfEveryPesHostAndKernelExcludeEachOther) {
+  const HeapArray<Counters> counters(1);
+  count_until_stopped<<<2, 2>>>(counters.data());
+  rocshmem_int_wait_until(&counters.data()->started, ROCSHMEM_CMP_EQ, 4);
+  rocshmem_barrier_all();
+  for (int turn = 0; turn < kHostTurns; ++turn)
+    count(counters.data(), turn);
+  rocshmem_barrier_all();
+  rocshmem_int_p(&counters.data()->stop, 1, my_pe());
+  finish_everywhere();
+  if (my_pe() != 0)
+    return;
+  const Counters got = counters.read()[0];
+  const uint64_t turns = got.turns + uint64_t{kHostTurns} * n_pes();
+  EXPECT_EQ(got.low, turns);
+  EXPECT_EQ(got.high, turns);
+  EXPECT_EQ(got.wide, turns * UINT32_MAX);
+}
+
+constexpr int kFences = 50;
+
+// A store to a mapped peer lands at once. If the addition were still on its way, it would add to
+// the stored value.
+__host__ __device__ void add_fence_and_store(int *words, int pe) {
+  for (int i = 0; i < kFences; ++i) {
+    rocshmem_int_atomic_add(&words[i], 1000, pe);
+    rocshmem_fence();
+    rocshmem_int_p(&words[i], 7, pe);
+  }
+  rocshmem_quiet();
+}
+
+__global__ void add_fence_and_store_in_kernel(int *words) {
+  add_fence_and_store(words, static_cast<int>(blockIdx.x));
+}
+
+TEST(Atomics, StayAheadOfAStoreThatFollowsAFence) {
+  const HeapArray<int> words(2 * kFences * n_pes());
+  int *mine = words.data() + 2 * kFences * my_pe();
+  add_fence_and_store_in_kernel<<<n_pes(), 1>>>(mine);
+  for (int pe = 0; pe < n_pes(); ++pe)
+    add_fence_and_store(mine + kFences, pe);
+  finish_everywhere();
+  EXPECT_EQ(words.read(), std::vector<int>(words.size(), 7));
+}
+
+} // namespace test::atomics

@@ -1,0 +1,94 @@
+// Many waves on the one queue that the default context has.
+#include <numeric>
+
+#include "support/job.hpp"
+
+namespace test::queue {
+
+using namespace rocshmem;
+
+constexpr unsigned kBlocks = 4;
+constexpr unsigned kWavesPerBlock = 3;
+constexpr unsigned kRounds = 30;
+constexpr unsigned kSlotWords = 1024;
+
+// Each wave has a slot for each round. Lengths differ, so that later gets can finish earlier.
+__global__ void get_quiet_and_read(unsigned *slots, const unsigned *source, unsigned *unfilled) {
+  const unsigned lane = threadIdx.x % warpSize;
+  const unsigned wave = (blockIdx.x * blockDim.x + threadIdx.x) / warpSize;
+  for (unsigned round = 0; round < kRounds; ++round) {
+    unsigned *slot = slots + (wave * kRounds + round) * kSlotWords;
+    const int pe = static_cast<int>(rocshmem_my_pe() + wave + round / 3) % rocshmem_n_pes();
+    const unsigned words = kSlotWords >> (wave + round) % 5;
+    const unsigned share = words / warpSize;
+    unsigned first = lane * share;
+    unsigned end = first + share;
+    if (round % 3 == 0) {
+      rocshmem_uint_get_nbi_wave(slot, source, words, pe);
+    } else if (round % 3 == 1) {
+      rocshmem_uint_get_nbi(slot + first, source + first, share, pe);
+    } else if (lane == wave) {
+      first = 0;
+      end = words;
+      rocshmem_uint_get_nbi(slot, source, words, pe);
+    } else {
+      continue;
+    }
+    rocshmem_quiet();
+    for (unsigned i = end; i-- > first;)
+      if (slot[i] != pe * kSlotWords + i + 1)
+        atomicAdd(unfilled, 1U);
+  }
+}
+
+template <Memory kWhere> void expect_every_slot_filled() {
+  std::vector<unsigned> words(kSlotWords);
+  std::iota(words.begin(), words.end(), my_pe() * kSlotWords + 1);
+  const HeapArray<unsigned> source(words);
+  const Array<unsigned, kWhere> slots(kBlocks * kWavesPerBlock * kRounds * kSlotWords);
+  const DeviceArray<unsigned> unfilled(1);
+  get_quiet_and_read<<<kBlocks, kWavesPerBlock * wave_size()>>>(slots.data(), source.data(),
+                                                                unfilled.data());
+  finish_everywhere();
+  EXPECT_EQ(unfilled.read()[0], 0U);
+}
+
+TEST(SharedQueue, AWavesQuietCompletesItsOwnGet) {
+  expect_every_slot_filled<Memory::kHeap>();
+  expect_every_slot_filled<Memory::kDevice>();
+}
+
+constexpr unsigned kThreads = 160;
+constexpr unsigned kPutsPerThread = 12;
+
+// A lost put leaves a zero. One that is repeated late undoes the last put to its word, and a
+// repeated addition shows in the count.
+__global__ void flood(unsigned *words, unsigned *last, uint64_t *count, int pe) {
+  const unsigned thread = blockIdx.x * kThreads + threadIdx.x;
+  for (unsigned turn = 1; turn <= kPutsPerThread; ++turn) {
+    const unsigned index = thread * kPutsPerThread + turn - 1;
+    rocshmem_uint_p(&words[index], index + 1, pe);
+    rocshmem_uint_p(&last[thread], turn, pe);
+    if (turn % 4 == 0)
+      rocshmem_signal_add(count, 1, pe);
+    if (turn == kPutsPerThread - 1)
+      rocshmem_fence();
+  }
+  rocshmem_quiet();
+}
+
+TEST(FullQueue, EachPutArrivesOnce) {
+  constexpr unsigned kSenders = kBlocks * kThreads;
+  const HeapArray<unsigned> words(kSenders * kPutsPerThread);
+  const HeapArray<unsigned> last(kSenders);
+  const HeapArray<uint64_t> count(1);
+  flood<<<kBlocks, kThreads>>>(words.data(), last.data(), count.data(), next_pe());
+  finish_everywhere();
+  std::vector<unsigned> wanted(words.size());
+  std::iota(wanted.begin(), wanted.end(), 1);
+  EXPECT_EQ(words.read(), wanted);
+  EXPECT_EQ(last.read(), std::vector<unsigned>(kSenders, kPutsPerThread));
+  EXPECT_EQ(count.read()[0], kSenders * kPutsPerThread / 4);
+}
+
+} // namespace test::queue
