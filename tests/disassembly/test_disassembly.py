@@ -87,6 +87,25 @@ class Checks:
         for name, function in self.functions.items():
             self.assertFalse([i for i in function.spills if i in function.reachable([i])], name)
 
+    def test_gda_spills_nothing(self):
+        for kernel in ("put", "put_word"):
+            path = {n: f for n, f in with_callees(self.functions, kernel).items() if "3gda" in n}
+            self.assertTrue([name for name in path if "publish" in name], kernel)
+            for name, function in path.items():
+                # One that calls others saves and restores the register with its return address.
+                allowed = 2 if function.find("s_swappc") else 0
+                self.assertLessEqual(len(function.spills), allowed, name)
+
+    def test_gda_writes_back_before_the_record_and_again_before_the_doorbell(self):
+        (name,) = (name for name in self.functions if "3gda7publish" in name)
+        record, doorbell = r"(global|flat)_store_dword ", r"(global|flat)_store_dwordx2 "
+        self.check_between(name, None, record, self.WRITE_BACK)
+        first_record = self.functions[name].find(record)[:1]
+        skipping = self.functions[name].reachable(
+            first_record, avoiding=self.functions[name].find(self.WRITE_BACK)
+        )
+        self.assertFalse(skipping & set(self.functions[name].find(doorbell)))
+
 
 class Gfx90a(Checks, unittest.TestCase):
     OPTIONS = ["--offload-arch=gfx90a"]
