@@ -200,6 +200,9 @@ template <class Group> struct Chunks {
     const size_t left =
         work.bytes / element_bytes * (receivers.mode == kScattered ? hosts.members() : 1) - first;
     if (left == 0) {
+      // Once it has left, a leader may give its area to a new team, which wipes the results.
+      hosts.next_step();
+      hosts.gather_at(hosts.leader(hosts.own()));
       hosts.finish();
       return false;
     }
