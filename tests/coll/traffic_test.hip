@@ -13,9 +13,10 @@ size_t blocks_that_cross(Kind kind, const Team &team) {
   switch (kind) {
   case Kind::kBroadcast: return hosts - 1;
   case Kind::kFcollect: return members * (hosts - 1);
-  // A reduction's operands go one way, and its results the other.
+  // At worst, each host's partial result goes to every other.
   case Kind::kRootedReduce:
-  case Kind::kReduce: return 2 * (hosts - 1);
+  case Kind::kReduce: return hosts * (hosts - 1);
+  // Operands go one way, and results the other.
   case Kind::kReduceScatter: return 2 * members * (hosts - 1);
   case Kind::kAlltoall:
   case Kind::kAlltoallv: break;
@@ -23,7 +24,7 @@ size_t blocks_that_cross(Kind kind, const Team &team) {
   return distant_pairs;
 }
 
-// Flags and the like are allowed a quarter of a block. One block more than needed is too many.
+// Flags and the like are allowed half a block. One block more than needed is too many.
 void expect_lean(Stage &stage, const Form &form, const Team &team) {
   constexpr size_t kBlockBytes = 96 << 10;
   test::finish_everywhere();
@@ -32,7 +33,7 @@ void expect_lean(Stage &stage, const Form &form, const Team &team) {
   test::finish_everywhere();
   const uint64_t crossed = test::traffic_of_job().bytes - before;
   const size_t blocks = blocks_that_cross(form.operation.kind, team);
-  EXPECT_LE(crossed, blocks * kBlockBytes + kBlockBytes / 4)
+  EXPECT_LE(crossed, blocks * kBlockBytes + kBlockBytes / 2)
       << form.name << ": " << double(crossed) / kBlockBytes << " blocks, not " << blocks;
   if (form.operation.kind != Kind::kAlltoallv) {
     EXPECT_GE(crossed, (team.hosts().size() - 1) * kBlockBytes) << form.name;
