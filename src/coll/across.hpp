@@ -59,8 +59,8 @@ RSM_INLINE void pass_round_host(Hosts<Group> &hosts, const Work &work, int block
 
 // Down a binomial tree of hosts, numbered from the root's.
 template <class Group>
-RSM_OUT_OF_LINE void broadcast(Call call, rsm_device_team *team, Work &work, int root) {
-  Hosts<Group> hosts(call, team);
+RSM_OUT_OF_LINE void broadcast(Caller caller, rsm_device_team *team, Work &work, int root) {
+  Hosts<Group> hosts(caller, team);
   const int first = hosts.host_of(root);
   const auto head = [&](int place) {
     return place == 0 ? root : hosts.leader((first + place) % hosts.count());
@@ -88,8 +88,8 @@ RSM_OUT_OF_LINE void broadcast(Call call, rsm_device_team *team, Work &work, int
 
 // Each block goes to one member of each other host, which passes it round there.
 template <class Group>
-RSM_OUT_OF_LINE void allgather(Call call, rsm_device_team *team, Work &work) {
-  Hosts<Group> hosts(call, team);
+RSM_OUT_OF_LINE void allgather(Caller caller, rsm_device_team *team, Work &work) {
+  Hosts<Group> hosts(caller, team);
   const int rank = hosts.rank();
   const auto gateway = [&](int host, int block) {
     return host == hosts.host_of(block) ? block : hosts.member(host, block % hosts.size_of(host));
@@ -139,8 +139,9 @@ template <class Group> RSM_INLINE void swap_blocks(Hosts<Group> &hosts, const Wo
   }
 }
 
-template <class Group> RSM_OUT_OF_LINE void alltoall(Call call, rsm_device_team *team, Work &work) {
-  Hosts<Group> hosts(call, team);
+template <class Group>
+RSM_OUT_OF_LINE void alltoall(Caller caller, rsm_device_team *team, Work &work) {
+  Hosts<Group> hosts(caller, team);
   hosts.meet();
   if (work.dest == work.source) {
     swap_blocks(hosts, work);
@@ -254,12 +255,12 @@ template <class Group> struct Chunks {
 
 // Folds each host's members in rank order, and then the hosts in the order of their leaders.
 template <class Group, int kCode>
-RSM_OUT_OF_LINE void reduce(Call call, rsm_device_team *team, const Work &work,
+RSM_OUT_OF_LINE void reduce(Caller caller, rsm_device_team *team, const Work &work,
                             Receivers receivers) {
   using Type = Number<RSM_REDUCTION_TYPE(kCode)>;
   using Stored = Word<typename Type::Stored>;
   using Running = Word<typename Type::Value>;
-  Chunks<Group> chunks{{call, team}, work, receivers, sizeof(Stored), sizeof(Running)};
+  Chunks<Group> chunks{{caller, team}, work, receivers, sizeof(Stored), sizeof(Running)};
   const Hosts<Group> &hosts = chunks.hosts;
   const auto fold = [](unsigned count, int operands, auto operand, auto keep) {
     RSM_NO_UNROLL

@@ -100,8 +100,7 @@ RSM_INLINE int alltoallv(const Call &call, rocshmem_team_t handle, void *dest,
   };
   if (!bad_anywhere)
     each_member_abreast(team, Group::share(), send);
-  round.leave();
-  if (team.hosts > 1) {
+  if (round.leave() && team.spans_hosts()) {
     if (Group::lane() == 0)
       network::quiet(call); // The sources may be reused at once.
     Group::sync();

@@ -187,9 +187,6 @@ int rsm_collective_on_stream(const struct rsm_caller *caller, const struct rsm_t
 
   /* Plain moves measure faster with a quarter of the resident blocks than with a third. */
   most_blocks -= reduces(task.kind) ? 0 : (most_blocks + 2) / 4;
-  /* One block keeps up with a network. */
-  if (team->hosts > 1)
-    most_blocks = 1;
   /* Mail takes one block. Only the device knows an alltoallv's lengths, so its caller sets its
    * grid. */
   size_t traffic = task.kind == RSM_BROADCAST || task.kind == RSM_REDUCE
@@ -200,8 +197,11 @@ int rsm_collective_on_stream(const struct rsm_caller *caller, const struct rsm_t
                         : rsm_blocks_for(traffic, most_blocks);
   task.call = (struct rsm_kernel_call){caller->job->on_device, caller->name};
   struct rsm_device_scope scope = rsm_device_enter(caller->job);
+  bool across = team->hosts > 1 && task.kind != RSM_BARRIER && task.kind != RSM_ALLTOALLV;
   hipError_t error =
-      rsm_launch_collective(task, task.kind == RSM_ALLTOALLV ? most_blocks : blocks, stream);
+      across ? rsm_launch_collective(RSM_ACROSS_HOSTS, task, 1, stream)
+             : rsm_launch_collective(task.kind, task,
+                                     task.kind == RSM_ALLTOALLV ? most_blocks : blocks, stream);
   rsm_device_leave(caller->job, scope);
   if (error != hipSuccess && caller->returns)
     return RSM_REFUSE(caller->name, "the launch failed: %s. Check the stream.",

@@ -7,16 +7,18 @@
 namespace rocshmem_detail {
 
 // Tells `member` that this PE has reached `step`. That follows what it has sent there.
-RSM_OUT_OF_LINE void tell_step(Call call, const rsm_device_team *team, int member, uint64_t step) {
+RSM_OUT_OF_LINE void tell_step(Caller caller, const rsm_device_team *team, int member,
+                               uint64_t step) {
   platform::release(); // Pairs with the acquire in await_step().
-  route::AnyFlags(call, *team, member, rsm_flags_offset(team->shape.rank)).store(step);
+  route::AnyFlags(caller, *team, member, rsm_flags_offset(team->shape.rank)).store(step);
 }
 
-RSM_OUT_OF_LINE void await_step(Call call, const rsm_device_team *team, int member, uint64_t step) {
+RSM_OUT_OF_LINE void await_step(Caller caller, const rsm_device_team *team, int member,
+                                uint64_t step) {
   const auto *flags = reinterpret_cast<const rsm_flags *>(team->member_areas[team->shape.rank] +
                                                           rsm_flags_offset(member));
   spin_until(
-      call, [&] { return platform::load_relaxed(&flags->entered) >= step; },
+      caller, [&] { return platform::load_relaxed(&flags->entered) >= step; },
       [&] { return awaiting_member(team->shape, member); });
   platform::acquire();
 }
@@ -25,8 +27,8 @@ RSM_OUT_OF_LINE void await_step(Call call, const rsm_device_team *team, int memb
 // count of calls, and in each step one member tells another at most once.
 template <class Group> class Hosts {
 public:
-  RSM_INLINE Hosts(const Call &call, rsm_device_team *team)
-      : call_(call), team_(team), step_(team->calls) {}
+  RSM_INLINE Hosts(const Caller &caller, rsm_device_team *team)
+      : caller_(caller), team_(team), step_(team->calls) {}
 
   [[nodiscard]] RSM_INLINE int rank() const { return team_->shape.rank; }
   [[nodiscard]] RSM_INLINE int members() const { return team_->shape.size; }
@@ -51,10 +53,10 @@ public:
   // These take `pick(i)` for each i below `count`, and pass over this member.
   template <class Pick> RSM_INLINE void tell(int count, Pick pick) const {
     gather_stores<Group>();
-    each(count, pick, [&](int member) { tell_step(call_, team_, member, step_); });
+    each(count, pick, [&](int member) { tell_step(caller_, team_, member, step_); });
   }
   template <class Pick> RSM_INLINE void await(int count, Pick pick) const {
-    each(count, pick, [&](int member) { await_step(call_, team_, member, step_); });
+    each(count, pick, [&](int member) { await_step(caller_, team_, member, step_); });
     Group::sync();
   }
 
@@ -91,15 +93,18 @@ public:
     // A small put is over at once, which spares finish() a round trip.
     const bool small = bytes <= 1024;
     sources_in_use_ |= !small;
-    gather_stores<Group>();
-    network::put<Group>(call_, {static_cast<uint64_t>(as_number(to)), from, bytes, layout,
-                                rsm_world_pe(team_->shape, member), small});
+    network::move<Group>(caller_,
+                         {static_cast<uint64_t>(as_number(to)), from, bytes, layout,
+                          rsm_world_pe(team_->shape, member), small},
+                         Direction::kPut);
   }
 
   RSM_INLINE void complete() {
     gather_stores<Group>();
-    if (Group::lane() == 0)
-      route::quiet(call_);
+    if (Group::lane() == 0) {
+      platform::release(); // With the flags that follow, pairs with the acquire in await_step().
+      network::quiet(caller_);
+    }
     sources_in_use_ = false;
   }
 
@@ -135,14 +140,14 @@ private:
         visit(member);
   }
 
-  Call call_;
+  Caller caller_;
   rsm_device_team *team_;
   uint64_t step_;
   bool sources_in_use_ = false;
 };
 
-template <class Group> RSM_OUT_OF_LINE void barrier_across(Call call, rsm_device_team *team) {
-  Hosts<Group> hosts(call, team);
+template <class Group> RSM_OUT_OF_LINE void barrier_across(Caller caller, rsm_device_team *team) {
+  Hosts<Group> hosts(caller, team);
   hosts.complete();
   hosts.meet();
   hosts.finish();
@@ -154,7 +159,7 @@ template <class Group> RSM_INLINE void barrier(const Call &call, rocshmem_team_t
   const bool networked = call.networked();
   if (!team.exists())
     fail(call, rsm_describe(RSM_BAD_TEAM, as_number(handle), 0, 0));
-  if (networked)
+  if (RSM_RARELY(networked))
     barrier_across<Local<Group>>(call, team.state);
   else
     Round<Local<Group>>(call, team).enter();

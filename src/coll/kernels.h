@@ -13,6 +13,7 @@ enum rsm_collective_kind {
   RSM_FCOLLECT,
   RSM_ALLTOALL,
   RSM_ALLTOALLV,
+  RSM_ACROSS_HOSTS, /* no call, but the kernel for data collectives whose team spans hosts */
   RSM_REDUCE,
   RSM_REDUCE_SCATTER
 };
@@ -35,7 +36,7 @@ enum { RSM_REDUCTION_CODES = RSM_REDUCTION_CODE(RSM_TYPE_COUNT, 0) };
  */
 const void *rsm_collective_kernel(int kind, int reduction);
 unsigned rsm_collective_threads(int kind);
-hipError_t rsm_launch_collective(struct rsm_collective_task task, unsigned blocks,
+hipError_t rsm_launch_collective(int kernel, struct rsm_collective_task task, unsigned blocks,
                                  hipStream_t stream);
 
 #ifdef __cplusplus

@@ -47,8 +47,10 @@ constexpr bool has_kernel(int code) {
   return op <= (type <= RSM_U64 ? ROCSHMEM_XOR : ROCSHMEM_PROD);
 }
 
+template <int kCode> constexpr bool kHasKernel = has_kernel(kCode);
+
 template <int kCode> Kernel reduce_kernel_if_any() {
-  if constexpr (has_kernel(kCode))
+  if constexpr (kHasKernel<kCode>)
     return reduce_kernel<kCode>;
   else
     return nullptr;
@@ -60,6 +62,44 @@ Kernel find_reduce_kernel(int code, std::integer_sequence<int, kCodes...> /*all*
   return kernels[code];
 }
 
+template <int kCode>
+RSM_INLINE void reduce_across_if(int code, const Call &call, rsm_device_team *team,
+                                 const across::Work &work, Receivers receivers) {
+  if constexpr (kHasKernel<kCode>) {
+    if (code == kCode)
+      across::reduce<Workgroup, kCode>(call, team, work, receivers);
+  }
+}
+
+// One workgroup keeps up with a network. The host has checked the arguments.
+template <int... kCodes>
+__global__ void __launch_bounds__(RSM_STREAM_THREADS, 4) across_kernel(rsm_collective_task task) {
+  platform::follow_stream();
+  const Call call = world_call(task.call, false);
+  rsm_device_team *team = team_state(call.ctx, task.team);
+  if (team->shape.size == 0)
+    fail(call, rsm_describe(RSM_BAD_TEAM, as_number(task.team), 0, 0));
+  const size_t size =
+      task.kind >= RSM_REDUCE ? rsm_type_bytes(RSM_REDUCTION_TYPE(task.reduction)) : 1;
+  const Tile<0> tile = buffers(task.dest, task.source, static_cast<size_t>(task.count) * size);
+  across::Work work(find_symmetric(call, tile.dest), tile);
+  if (!work.symmetric)
+    fail(call, describe_side(RSM_NOT_SYMMETRIC, tile.dest));
+  const Receivers receivers{task.kind == RSM_REDUCE_SCATTER ? kScattered : kToAll, 0};
+  switch (task.kind) {
+  case RSM_BROADCAST: return across::broadcast<Workgroup>(call, team, work, task.root);
+  case RSM_FCOLLECT: return across::allgather<Workgroup>(call, team, work);
+  case RSM_ALLTOALL: return across::alltoall<Workgroup>(call, team, work);
+  default: (reduce_across_if<kCodes>(task.reduction, call, team, work, receivers), ...);
+  }
+}
+
+template <int... kCodes> Kernel find_across_kernel(std::integer_sequence<int, kCodes...> /*all*/) {
+  return across_kernel<kCodes...>;
+}
+
+using AllCodes = std::make_integer_sequence<int, RSM_REDUCTION_CODES>;
+
 Kernel find_kernel(int kind, int reduction) {
   switch (kind) {
   case RSM_BARRIER: return move_kernel<RSM_BARRIER>;
@@ -67,8 +107,8 @@ Kernel find_kernel(int kind, int reduction) {
   case RSM_FCOLLECT: return move_kernel<RSM_FCOLLECT>;
   case RSM_ALLTOALL: return move_kernel<RSM_ALLTOALL>;
   case RSM_ALLTOALLV: return move_kernel<RSM_ALLTOALLV>;
-  default:
-    return find_reduce_kernel(reduction, std::make_integer_sequence<int, RSM_REDUCTION_CODES>());
+  case RSM_ACROSS_HOSTS: return find_across_kernel(AllCodes());
+  default: return find_reduce_kernel(reduction, AllCodes());
   }
 }
 
@@ -85,7 +125,8 @@ unsigned rsm_collective_threads(int kind) {
                               : unsigned{RSM_STREAM_THREADS};
 }
 
-hipError_t rsm_launch_collective(rsm_collective_task task, unsigned blocks, hipStream_t stream) {
-  return rocshmem_detail::launch(rocshmem_detail::find_kernel(task.kind, task.reduction), task,
-                                 blocks, rsm_collective_threads(task.kind), stream);
+hipError_t rsm_launch_collective(int kernel, rsm_collective_task task, unsigned blocks,
+                                 hipStream_t stream) {
+  return rocshmem_detail::launch(rocshmem_detail::find_kernel(kernel, task.reduction), task, blocks,
+                                 rsm_collective_threads(kernel), stream);
 }

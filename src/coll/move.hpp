@@ -94,12 +94,15 @@ RSM_INLINE int data_collective(const Call &call, rocshmem_team_t handle, const T
     }
   }
   const Buffers buffers(found, tile);
-  if (team.hosts > 1) {
-    across::Work work(buffers.dest, tile);
-    across_hosts(team.state, work);
-  } else {
-    in_round(team, buffers);
+  // A stream has a kernel of its own for this, which spares the others its code.
+  if constexpr (!kIsGrid<Group>) {
+    if (RSM_RARELY(team.spans_hosts())) {
+      across::Work work(buffers.dest, tile);
+      across_hosts(team.state, work);
+      return ROCSHMEM_SUCCESS;
+    }
   }
+  in_round(team, buffers);
   return ROCSHMEM_SUCCESS;
 }
 
@@ -111,7 +114,7 @@ RSM_INLINE int broadcast_tile(const Call &call, rocshmem_team_t handle, const Ti
       [&](const Team &team, const auto &buffer) {
         mail_broadcast<Local<Group>>(call, team, buffer, root);
       },
-      [&](rsm_device_team *team, across::Work &work) {
+      [&](rsm_device_team *team, auto &work) {
         across::broadcast<Local<Group>>(call, team, work, root);
       },
       [&](const Team &team, const Buffers &found) {
@@ -134,9 +137,7 @@ RSM_INLINE int allgather_tile(const Call &call, rocshmem_team_t handle, const Ti
       [&](const Team &team, const auto &buffer) {
         mail_blocks<Local<Group>>(call, team, buffer, false);
       },
-      [&](rsm_device_team *team, across::Work &work) {
-        across::allgather<Local<Group>>(call, team, work);
-      },
+      [&](rsm_device_team *team, auto &work) { across::allgather<Local<Group>>(call, team, work); },
       [&](const Team &team, const Buffers &found) {
         Round<Group> round(call, team);
         // Member 0 writes block 0, so it goes last if that is where the others keep their sources.
@@ -157,9 +158,7 @@ RSM_INLINE int alltoall_tile(const Call &call, rocshmem_team_t handle, const Til
       [&](const Team &team, const auto &buffer) {
         mail_blocks<Local<Group>>(call, team, buffer, true);
       },
-      [&](rsm_device_team *team, across::Work &work) {
-        across::alltoall<Local<Group>>(call, team, work);
-      },
+      [&](rsm_device_team *team, auto &work) { across::alltoall<Local<Group>>(call, team, work); },
       [&](const Team &team, const Buffers &found) {
         Round<Group> round(call, team);
         round.enter();

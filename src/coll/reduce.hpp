@@ -136,7 +136,7 @@ RSM_INLINE int reduce_tile(const Call &call, rocshmem_team_t handle, const Tile<
                                                  scatters ? buffer.source.block : 0,
                                                  static_cast<unsigned>(buffer.shape.run)});
         },
-        [&](rsm_device_team *team, across::Work &work) {
+        [&](rsm_device_team *team, auto &work) {
           across::reduce<Local<Group>, kCode>(call, team, work, receivers);
         },
         [&](const Team &team, const Buffers &found) {

@@ -19,6 +19,7 @@ struct Team : rsm_device_team {
   RSM_INLINE explicit Team(rsm_device_team *live) : rsm_device_team(*live), state(live) {}
 
   [[nodiscard]] RSM_INLINE bool exists() const { return shape.size != 0; }
+  [[nodiscard]] RSM_INLINE bool spans_hosts() const { return mail_bytes == 0; }
   [[nodiscard]] RSM_INLINE char *own_area() const {
     return const_cast<char *>(reinterpret_cast<const char *>(member_areas)) -
            rsm_member_table_offset(shape.size);

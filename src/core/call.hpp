@@ -8,6 +8,9 @@ namespace rocshmem_detail {
 
 using namespace rocshmem;
 
+// Marks the way to a network. The compiler then keeps its costs off the way to mapped peers.
+#define RSM_RARELY(condition) __builtin_expect(static_cast<bool>(condition), 0)
+
 struct Call {
   rocshmem_ctx_t ctx;
   const char *name;
@@ -17,10 +20,21 @@ struct Call {
   [[nodiscard]] RSM_INLINE rsm_device_world *world() const {
     return static_cast<rsm_device_world *>(ctx.ctx_opaque);
   }
-  [[nodiscard]] RSM_INLINE bool networked() const { return world()->backend != RSM_BACKEND_IPC; }
+  [[nodiscard]] RSM_INLINE bool networked() const {
+    // Not a plain load, which the compiler would put off until it could no longer overlap others.
+    return platform::load_relaxed(&world()->backend) != RSM_BACKEND_IPC;
+  }
   [[nodiscard]] RSM_INLINE rsm_team_shape team() const {
     return static_cast<const rsm_device_team *>(ctx.team_opaque)->shape;
   }
+};
+
+// All that a path out of line needs of a call, in fewer registers.
+struct Caller {
+  rsm_device_world *world;
+  const char *name;
+
+  RSM_INLINE Caller(const Call &call) : world(call.world()), name(call.name) {}
 };
 
 RSM_INLINE rsm_device_team *team_state(rocshmem_ctx_t ctx, rocshmem_team_t team) {
@@ -134,16 +148,16 @@ RSM_OUT_OF_LINE Stall check_stall(rsm_device_world *world, uint32_t since_ms, ui
 // The device's one wait loop. It orders nothing: a caller that goes on to read other memory
 // acquires.
 template <class Ready, class Awaited>
-RSM_INLINE void spin_until(const Call &call, Ready ready, Awaited awaited) {
+RSM_INLINE void spin_until(const Caller &caller, Ready ready, Awaited awaited) {
   Stall stall;
   for (unsigned tries = 1; !ready(); ++tries) {
     platform::pause(tries);
     if (tries % platform::kTriesPerStallCheck != 0)
       continue;
-    stall = check_stall(call.world(), stall.since_ms, stall.answered);
+    stall = check_stall(caller.world, stall.since_ms, stall.answered);
     if (stall.report != nullptr) {
       stall.report->problem = awaited();
-      post(*stall.report, stall.answered, call.name);
+      post(*stall.report, stall.answered, caller.name);
     }
   }
 }

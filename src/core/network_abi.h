@@ -38,6 +38,7 @@ RSM_SHARED int64_t rsm_locate_byte(const struct rsm_layout *layout, int side, ui
     return (int64_t)index;
   uint64_t outer = index / layout->run;
   int64_t offset = (int64_t)(index - outer * layout->run);
+  RSM_SHARED_NO_UNROLL
   for (int level = 0; outer > 0 && level < RSM_MAX_LEVELS; ++level) {
     index = outer;
     outer = index / layout->counts[level];

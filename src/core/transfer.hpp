@@ -70,7 +70,7 @@ struct View {
   int side = RSM_LOCAL;
   size_t first = 0;
 
-  [[nodiscard]] RSM_INLINE char *at(size_t index) const {
+  [[nodiscard]] RSM_OUT_OF_LINE char *at(size_t index) const {
     return origin + rsm_locate_byte(layout, side, first + index);
   }
 
@@ -89,7 +89,8 @@ template <class Unit> RSM_INLINE void copy_unit(char *to, const char *from) {
 
 // Packs, unpacks or copies. It keeps up with a network on few registers, which every kernel that
 // can reach it must reserve.
-RSM_OUT_OF_LINE void copy_view(View to, View from, size_t bytes, unsigned lane, unsigned lanes) {
+RSM_OUT_OF_LINE void copy_view(const View &to, const View &from, size_t bytes, unsigned lane,
+                               unsigned lanes) {
   const uintptr_t alignment = to.alignment() | from.alignment() | 16;
   const auto unit = static_cast<unsigned>(alignment & (0 - alignment));
   const size_t whole = bytes & (0 - size_t{unit});
@@ -110,7 +111,7 @@ RSM_OUT_OF_LINE void copy_view(View to, View from, size_t bytes, unsigned lane, 
   }
 }
 
-template <class Group> RSM_INLINE void copy_view(View to, View from, size_t bytes) {
+template <class Group> RSM_INLINE void copy_view(const View &to, const View &from, size_t bytes) {
   copy_view(to, from, bytes, Group::lane(), Group::size());
 }
 

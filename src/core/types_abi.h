@@ -18,6 +18,12 @@
 #define RSM_SHARED static inline
 #endif
 
+#if defined(__cplusplus) && RSM_PASS_DEVICE
+#define RSM_SHARED_NO_UNROLL _Pragma("unroll 1")
+#else
+#define RSM_SHARED_NO_UNROLL
+#endif
+
 /* Each signed integer comes just before its unsigned twin. */
 enum rsm_type {
   RSM_I8,

@@ -59,9 +59,9 @@ struct __attribute__((aligned(64))) rsm_device_team {
   char *const *member_areas;
   uint64_t mail_cleared_at;
   uint32_t mail_bytes; /* 0 if the team spans hosts */
-  uint32_t hosts;
   uint32_t noted_entries;
   uint32_t finished_blocks;
+  uint32_t hosts;
 };
 
 enum {

@@ -6,26 +6,26 @@
 
 namespace rocshmem_detail::gda {
 
-template <class Group> RSM_INLINE void put(const Call &call, const Transfer &transfer) {
-  move(call.world(), transfer, true, Group::size());
+template <class Group> RSM_INLINE void put(const Caller &caller, const Transfer &transfer) {
+  move(caller.world, transfer, true, Group::size());
 }
 
-template <class Group> RSM_INLINE void get(const Call &call, const Transfer &transfer) {
-  move(call.world(), transfer, false, Group::size());
+template <class Group> RSM_INLINE void get(const Caller &caller, const Transfer &transfer) {
+  move(caller.world, transfer, false, Group::size());
 }
 
-RSM_INLINE void store(const Call &call, uint64_t dest, int pe, size_t bytes, uint64_t bits) {
-  send_word(call.world(),
+RSM_INLINE void store(const Caller &caller, uint64_t dest, int pe, size_t bytes, uint64_t bits) {
+  send_word(caller.world,
             {dest, bits, 0, pe, RSM_GDA_WRITE_VALUE, static_cast<uint8_t>(bytes), false});
 }
 
-RSM_INLINE uint64_t load(const Call &call, uint64_t source, int pe, size_t bytes) {
-  return send_word(call.world(),
+RSM_INLINE uint64_t load(const Caller &caller, uint64_t source, int pe, size_t bytes) {
+  return send_word(caller.world,
                    {source, 0, 0, pe, RSM_GDA_READ, static_cast<uint8_t>(bytes), true});
 }
 
-RSM_INLINE uint64_t atomic(const Call &call, const AtomicRequest &request) {
-  return send_word(call.world(), request);
+RSM_INLINE uint64_t atomic(const Caller &caller, const AtomicRequest &request) {
+  return send_word(caller.world, request);
 }
 
 // It posts nothing: whatever came before it, from any wave, is in a queue already.
@@ -39,6 +39,6 @@ RSM_OUT_OF_LINE void drain_all(const rsm_device_world *world) {
   platform::acquire(); // Pairs with the NIC's completions, which follow the data of gets.
 }
 
-RSM_INLINE void quiet(const Call &call) { drain_all(call.world()); }
+RSM_INLINE void quiet(const Caller &caller) { drain_all(caller.world); }
 
 } // namespace rocshmem_detail::gda

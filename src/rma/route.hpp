@@ -26,7 +26,7 @@ template <class Group, int kLevels>
 RSM_INLINE void put(const Call &call, Symmetric dest, int pe, char *source,
                     const Shape<kLevels> &shape, bool blocks) {
   char *const to = locate(dest, pe);
-  if (rsm_is_far(to))
+  if (RSM_RARELY(rsm_is_far(to)))
     network::transfer<Group, Direction::kPut>(call, to, pe, source, shape, blocks);
   else
     move_shape(Copy{to, source}, shape, Group::share());
@@ -36,7 +36,7 @@ template <class Group, int kLevels>
 RSM_INLINE void get(const Call &call, char *dest, Symmetric source, int pe,
                     const Shape<kLevels> &shape, bool blocks) {
   char *const from = locate(source, pe);
-  if (rsm_is_far(from)) {
+  if (RSM_RARELY(rsm_is_far(from))) {
     network::transfer<Group, Direction::kGet>(call, from, pe, dest, shape, blocks);
   } else {
     platform::acquire(); // Drops cached lines, so that polling with a get sees the peer's release.
@@ -46,7 +46,7 @@ RSM_INLINE void get(const Call &call, char *dest, Symmetric source, int pe,
 
 RSM_INLINE void store(const Call &call, Symmetric dest, int pe, size_t bytes, uint64_t bits) {
   char *const to = locate(dest, pe);
-  if (rsm_is_far(to))
+  if (RSM_RARELY(rsm_is_far(to)))
     network::store(call, as_number(to), pe, bytes, bits);
   else
     ipc::store(to, bytes, bits);
@@ -54,8 +54,8 @@ RSM_INLINE void store(const Call &call, Symmetric dest, int pe, size_t bytes, ui
 
 RSM_INLINE uint64_t load(const Call &call, Symmetric source, int pe, size_t bytes) {
   const char *const from = locate(source, pe);
-  return rsm_is_far(from) ? network::load(call, as_number(from), pe, bytes)
-                          : ipc::load(from, bytes);
+  return RSM_RARELY(rsm_is_far(from)) ? network::load(call, as_number(from), pe, bytes)
+                                      : ipc::load(from, bytes);
 }
 
 // It follows the wave's earlier puts to that PE: programs take it as proof that they have arrived.
@@ -63,7 +63,7 @@ RSM_INLINE uint64_t load(const Call &call, Symmetric source, int pe, size_t byte
 RSM_INLINE uint64_t atomic(const Call &call, int op, Symmetric word, int pe, size_t bytes,
                            uint64_t value, uint64_t expected) {
   char *const address = locate(word, pe);
-  if (char *const far = word.peers[RSM_FAR_COPY]; far != nullptr)
+  if (char *const far = word.peers[RSM_FAR_COPY]; RSM_RARELY(far != nullptr))
     return network::atomic(call,
                            {static_cast<uint64_t>(as_number(far)) + word.offset, value, expected,
                             pe, static_cast<uint8_t>(op), static_cast<uint8_t>(bytes),
@@ -80,15 +80,17 @@ RSM_INLINE uint64_t atomic(const Call &call, int op, Symmetric word, int pe, siz
 // Completes the caller's earlier operations, and those that a barrier has gathered from other
 // threads. Pairs with the acquire that ends every wait.
 RSM_INLINE void quiet(const Call &call) {
+  const bool networked = call.networked();
   platform::release();
-  if (call.networked())
+  if (RSM_RARELY(networked))
     network::quiet(call);
 }
 
 // Between mapped peers, ordering costs as much as completing.
 RSM_INLINE void fence(const Call &call) {
+  const bool networked = call.networked();
   platform::release();
-  if (call.networked())
+  if (RSM_RARELY(networked))
     network::fence(call);
 }
 
@@ -133,8 +135,8 @@ RSM_INLINE void fold(Symmetric dest, Peers receivers, Symmetric source, Peers se
 // One or two flags at `offset` in a member's area. If `kMayBeFar`, it need not be mapped.
 template <bool kMayBeFar> class FlagsOn {
 public:
-  RSM_INLINE FlagsOn(const Call &call, const rsm_device_team &team, int member, unsigned offset)
-      : call_(&call), words_(reinterpret_cast<uint64_t *>(team.member_areas[member] + offset)),
+  RSM_INLINE FlagsOn(const Caller &caller, const rsm_device_team &team, int member, unsigned offset)
+      : caller_(caller), words_(reinterpret_cast<uint64_t *>(team.member_areas[member] + offset)),
         pe_(rsm_world_pe(team.shape, member)) {}
 
   RSM_INLINE void store(uint64_t value) const { store_word(words_, value); }
@@ -147,13 +149,13 @@ public:
 
 private:
   RSM_INLINE void store_word(uint64_t *word, uint64_t value) const {
-    if (kMayBeFar && rsm_is_far(word))
-      network::store(*call_, as_number(word), pe_, sizeof value, value);
+    if (kMayBeFar && RSM_RARELY(rsm_is_far(word)))
+      network::store(caller_, as_number(word), pe_, sizeof value, value);
     else
       platform::store_relaxed(word, value);
   }
 
-  const Call *call_;
+  Caller caller_;
   uint64_t *words_;
   int pe_;
 };

@@ -9,15 +9,15 @@
 
 namespace rocshmem_detail::ro {
 
-RSM_INLINE rsm_ro_ring *ring_of(const Call &call) {
-  return static_cast<rsm_ro_ring *>(call.world()->network_state);
+RSM_INLINE rsm_ro_ring *ring_of(const Caller &caller) {
+  return static_cast<rsm_ro_ring *>(caller.world->network_state);
 }
 
 // Waits until the proxy's `counter` has reached `goal`, and gives its value.
-RSM_OUT_OF_LINE uint64_t await_proxy(Call call, const uint64_t *counter, uint64_t goal) {
+RSM_OUT_OF_LINE uint64_t await_proxy(Caller caller, const uint64_t *counter, uint64_t goal) {
   uint64_t seen = 0;
   spin_until(
-      call, [&] { return rsm_ro_reached(seen = platform::load_relaxed(counter), goal); },
+      caller, [&] { return rsm_ro_reached(seen = platform::load_relaxed(counter), goal); },
       [&] { return rsm_describe(RSM_AWAITS_NETWORK, -1, 0, 0); });
   platform::acquire(); // Pairs with the proxy's release of the counter.
   return seen;
@@ -25,24 +25,24 @@ RSM_OUT_OF_LINE uint64_t await_proxy(Call call, const uint64_t *counter, uint64_
 
 // Gives the position of `slots` free slots. A full ring only delays: the slots ahead belong to
 // posters that wait for nothing behind them.
-RSM_INLINE uint64_t take_slots(const Call &call, uint32_t slots) {
-  rsm_ro_ring *ring = ring_of(call);
+RSM_INLINE uint64_t take_slots(const Caller &caller, uint32_t slots) {
+  rsm_ro_ring *ring = ring_of(caller);
   const uint64_t position = platform::fetch_add(&ring->reserved, uint64_t{slots});
   platform::fetch_add(&ring->reservations, uint64_t{1});
   const uint64_t needed = position + slots - ring->capacity;
   if (!rsm_ro_reached(platform::load_relaxed(&ring->seen_freed), needed))
-    platform::store_relaxed(&ring->seen_freed, await_proxy(call, &ring->progress->freed, needed));
+    platform::store_relaxed(&ring->seen_freed, await_proxy(caller, &ring->progress->freed, needed));
   return position;
 }
 
 // The threads of a wave that are here together make one reservation.
-template <class Group> RSM_INLINE uint64_t reserve(const Call &call, uint32_t slots) {
+template <class Group> RSM_OUT_OF_LINE uint64_t reserve(Caller caller, uint32_t slots) {
   if constexpr (std::is_same_v<Group, Thread>) {
     const Crowd crowd = Crowd::here(0);
     const Crowd::Sums sums = crowd.add_up(slots);
-    return crowd.from_leader(crowd.leads() ? take_slots(call, sums.total) : 0) + sums.before;
+    return crowd.from_leader(crowd.leads() ? take_slots(caller, sums.total) : 0) + sums.before;
   } else {
-    return Group::from_first_lane(Group::lane() == 0 ? take_slots(call, slots) : 0);
+    return Group::from_first_lane(Group::lane() == 0 ? take_slots(caller, slots) : 0);
   }
 }
 
@@ -53,120 +53,141 @@ RSM_INLINE void set_state(rsm_ro_command *command, uint32_t state) {
   platform::store_relaxed(&command->state, state);
 }
 
-RSM_INLINE void await_answer(const Call &call, const rsm_ro_command *command, int pe) {
+RSM_OUT_OF_LINE void await_answer(Caller caller, const rsm_ro_command *command) {
   spin_until(
-      call, [&] { return platform::load_relaxed(&command->state) == RSM_RO_ANSWERED; },
-      [&] { return rsm_describe(RSM_AWAITS_NETWORK, pe, 0, 0); });
+      caller, [&] { return platform::load_relaxed(&command->state) == RSM_RO_ANSWERED; },
+      [&] { return rsm_describe(RSM_AWAITS_NETWORK, command->pe, 0, 0); });
   platform::acquire(); // Pairs with the proxy's release of `state`.
 }
 
-RSM_INLINE void describe(rsm_ro_command *command, uint32_t slots, int kind, int pe, uint64_t remote,
-                         size_t bytes) {
-  command->slots = slots;
-  command->pe = pe;
-  command->kind = static_cast<uint8_t>(kind);
-  command->remote = remote;
-  command->bytes = bytes;
+// One command on its way. It is kept in memory between the steps, because every kernel that can
+// reach them must reserve the registers that are live across their calls.
+struct Errand {
+  Caller caller;
+  Transfer transfer;
+  rsm_ro_kind kind;
+  uint8_t op;
+  uint64_t reference = 0; // the local side's far address, if the proxy reaches it itself
+  size_t first = 0, bytes = 0;
+  uint64_t end = 0; // the position after the command
+  rsm_ro_command *command = nullptr;
+
+  [[nodiscard]] RSM_INLINE bool strided() const { return transfer.layout != nullptr; }
+  [[nodiscard]] RSM_INLINE uint32_t slots() const {
+    return rsm_ro_slots(strided(), reference != 0 ? 0 : bytes);
+  }
+};
+
+template <class Group> RSM_INLINE void begin_command(Errand &errand) {
+  const uint64_t position = reserve<Group>(errand.caller, errand.slots());
+  errand.command = rsm_ro_slot(ring_of(errand.caller), position);
+  errand.end = position + errand.slots();
+}
+
+RSM_OUT_OF_LINE void post_command(const Errand &errand) {
+  rsm_ro_command *command = errand.command;
+  command->slots = errand.slots();
+  command->pe = errand.transfer.pe;
+  command->kind = static_cast<uint8_t>(errand.kind);
+  command->op = errand.op;
+  command->strided = errand.strided();
+  command->remote = errand.transfer.remote;
+  command->local = errand.reference;
+  command->bytes = errand.bytes;
+  command->first = errand.first;
+  RSM_NO_UNROLL
+  for (unsigned i = 0; errand.strided() && i < sizeof(rsm_layout) / sizeof(uint64_t); ++i)
+    reinterpret_cast<Word<uint64_t> *>(rsm_ro_layout(command))[i] =
+        reinterpret_cast<const Word<uint64_t> *>(errand.transfer.layout)[i];
+  set_state(command, RSM_RO_POSTED);
 }
 
 // An operation on one element, whose data is inline.
-RSM_OUT_OF_LINE uint64_t post_word(Call call, int kind, AtomicRequest request) {
-  rsm_ro_command *command = rsm_ro_slot(ring_of(call), reserve<Thread>(call, 1));
-  describe(command, 1, kind, request.pe, request.word, request.bytes);
-  command->op = request.op;
-  command->strided = false;
-  command->local = command->first = 0;
-  command->inline_data[0] = request.value;
-  command->inline_data[1] = request.expected;
-  set_state(command, RSM_RO_POSTED);
+RSM_OUT_OF_LINE uint64_t post_word(Caller caller, rsm_ro_kind kind, const AtomicRequest &request) {
+  Errand errand{
+      caller, {request.word, nullptr, request.bytes, nullptr, request.pe, true}, kind, request.op};
+  errand.bytes = request.bytes;
+  begin_command<Thread>(errand);
+  errand.command->inline_data[0] = request.value;
+  errand.command->inline_data[1] = request.expected;
+  post_command(errand);
   if (!request.fetches)
     return 0;
-  await_answer(call, command, request.pe);
-  const uint64_t result = platform::load_relaxed(command->inline_data);
-  set_state(command, RSM_RO_RELEASED);
+  await_answer(errand.caller, errand.command);
+  const uint64_t result = platform::load_relaxed(errand.command->inline_data);
+  set_state(errand.command, RSM_RO_RELEASED);
   return result;
 }
 
-// The proxy reaches the local side itself where it can, unless passing the data through the ring is
-// quicker: a copy engine takes microseconds to start.
-template <class Group>
-RSM_INLINE uint64_t choose_reference(const Call &call, int kind, const Transfer &transfer) {
-  const bool small = transfer.bytes <= 1024 || transfer.bytes <= size_t{256} * Group::size();
-  return small && (kind == RSM_RO_PUT || transfer.blocks)
-             ? 0
-             : find_local_region(call.world(), transfer.local, transfer.bytes, transfer.layout);
+// Passes the next piece through the ring.
+template <class Group> RSM_INLINE void stage_piece(Errand &errand) {
+  const View packed{rsm_ro_data(errand.command, errand.strided(), errand.bytes)};
+  const View local{errand.transfer.local, errand.transfer.layout, RSM_LOCAL, errand.first};
+  if (errand.kind == RSM_RO_GET) {
+    if (Group::lane() == 0) {
+      post_command(errand);
+      await_answer(errand.caller, errand.command);
+    }
+    Group::sync();
+  }
+  const bool puts = errand.kind == RSM_RO_PUT;
+  copy_view<Group>(puts ? packed : local, puts ? local : packed, errand.bytes);
+  gather_stores<Group>();
+  if (Group::lane() == 0 && errand.kind == RSM_RO_PUT)
+    post_command(errand);
+  else if (Group::lane() == 0)
+    set_state(errand.command, RSM_RO_RELEASED);
 }
 
 // One command, strided or not; or one for each piece, if much data must pass through the ring.
-template <class Group> RSM_OUT_OF_LINE void post_transfer(Call call, int kind, Transfer transfer) {
-  const rsm_ro_ring *ring = ring_of(call);
-  const uint64_t reference = choose_reference<Group>(call, kind, transfer);
-  const bool strided = transfer.layout != nullptr;
+template <class Group> RSM_OUT_OF_LINE void post_transfer(Errand &errand) {
+  const Transfer &transfer = errand.transfer;
+  // The proxy reaches the local side itself where it can, unless the ring is quicker: a copy engine
+  // takes microseconds to start.
+  const bool small = transfer.bytes <= 1024 || transfer.bytes <= size_t{256} * Group::size();
+  if (!small || (errand.kind == RSM_RO_GET && !transfer.blocks))
+    errand.reference =
+        find_local_region(errand.caller.world, transfer.local, transfer.bytes, transfer.layout);
   RSM_NO_UNROLL
-  for (size_t first = 0; first < transfer.bytes;) {
-    const size_t most = rsm_ro_piece_bytes(
-        ring, std::is_same_v<Group, Thread> ? RSM_RO_THREAD_SHARE : RSM_RO_GROUP_SHARE);
-    const size_t left = transfer.bytes - first;
-    const size_t staged = reference != 0 ? 0 : left < most ? left : most;
-    const uint32_t slots = rsm_ro_slots(strided, staged);
-    const uint64_t position = reserve<Group>(call, slots);
-    rsm_ro_command *command = rsm_ro_slot(ring, position);
-    const View packed{rsm_ro_data(command, strided, staged)};
-    const View local{transfer.local, transfer.layout, RSM_LOCAL, first};
-    if (kind == RSM_RO_PUT && staged != 0) {
-      copy_view<Group>(packed, local, staged);
-      gather_stores<Group>();
+  for (; errand.first < transfer.bytes; errand.first += errand.bytes) {
+    const size_t most = rsm_ro_piece_bytes(ring_of(errand.caller), std::is_same_v<Group, Thread>
+                                                                       ? RSM_RO_THREAD_SHARE
+                                                                       : RSM_RO_GROUP_SHARE);
+    const size_t left = transfer.bytes - errand.first;
+    errand.bytes = errand.reference != 0 || left < most ? left : most;
+    begin_command<Group>(errand);
+    if (errand.reference == 0) {
+      stage_piece<Group>(errand);
+    } else if (Group::lane() == 0) {
+      post_command(errand);
+      if (transfer.blocks)
+        await_proxy(errand.caller, &ring_of(errand.caller)->progress->completed, errand.end);
     }
-    if (Group::lane() == 0) {
-      describe(command, slots, kind, transfer.pe, transfer.remote, staged != 0 ? staged : left);
-      command->strided = strided;
-      command->local = reference;
-      command->first = first;
-      if (strided)
-        *rsm_ro_layout(command) = *transfer.layout;
-      set_state(command, RSM_RO_POSTED);
-      if (staged == 0 && transfer.blocks)
-        await_proxy(call, &ring->progress->completed, position + slots);
-      else if (staged != 0 && kind == RSM_RO_GET)
-        await_answer(call, command, transfer.pe);
-    }
-    if (staged == 0)
-      return;
-    if (kind == RSM_RO_GET) {
-      Group::sync();
-      copy_view<Group>(local, packed, staged);
-      gather_stores<Group>();
-      if (Group::lane() == 0)
-        set_state(command, RSM_RO_RELEASED);
-    }
-    first += staged;
   }
 }
 
-template <class Group> RSM_INLINE void put(const Call &call, const Transfer &transfer) {
-  post_transfer<Group>(call, RSM_RO_PUT, transfer);
+template <class Group>
+RSM_INLINE void move(const Caller &caller, const Transfer &transfer, Direction direction) {
+  Errand errand{caller, transfer, direction == Direction::kPut ? RSM_RO_PUT : RSM_RO_GET, 0};
+  post_transfer<Group>(errand);
 }
 
-template <class Group> RSM_INLINE void get(const Call &call, const Transfer &transfer) {
-  post_transfer<Group>(call, RSM_RO_GET, transfer);
+RSM_INLINE void store(const Caller &caller, uint64_t dest, int pe, size_t bytes, uint64_t bits) {
+  post_word(caller, RSM_RO_PUT, {dest, bits, 0, pe, 0, static_cast<uint8_t>(bytes), false});
 }
 
-RSM_INLINE void store(const Call &call, uint64_t dest, int pe, size_t bytes, uint64_t bits) {
-  post_word(call, RSM_RO_PUT, {dest, bits, 0, pe, 0, static_cast<uint8_t>(bytes), false});
+RSM_INLINE uint64_t load(const Caller &caller, uint64_t source, int pe, size_t bytes) {
+  return post_word(caller, RSM_RO_GET, {source, 0, 0, pe, 0, static_cast<uint8_t>(bytes), true});
 }
 
-RSM_INLINE uint64_t load(const Call &call, uint64_t source, int pe, size_t bytes) {
-  return post_word(call, RSM_RO_GET, {source, 0, 0, pe, 0, static_cast<uint8_t>(bytes), true});
-}
-
-RSM_INLINE uint64_t atomic(const Call &call, const AtomicRequest &request) {
-  return post_word(call, request.fetches ? RSM_RO_FETCHING_ATOMIC : RSM_RO_ATOMIC, request);
+RSM_INLINE uint64_t atomic(const Caller &caller, const AtomicRequest &request) {
+  return post_word(caller, request.fetches ? RSM_RO_FETCHING_ATOMIC : RSM_RO_ATOMIC, request);
 }
 
 // It needs no command: whatever came before it, from any wave, has a position already.
-RSM_INLINE void quiet(const Call &call) {
-  const rsm_ro_ring *ring = ring_of(call);
-  await_proxy(call, &ring->progress->completed, platform::load_relaxed(&ring->reserved));
+RSM_INLINE void quiet(const Caller &caller) {
+  const rsm_ro_ring *ring = ring_of(caller);
+  await_proxy(caller, &ring->progress->completed, platform::load_relaxed(&ring->reserved));
 }
 
 } // namespace rocshmem_detail::ro

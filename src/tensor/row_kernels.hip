@@ -168,10 +168,7 @@ __global__ void __launch_bounds__(RSM_ROW_THREADS) start_transfers(TransferTask 
                             nullptr,
                             piece.owner,
                             false};
-    if (task.rows.scatters)
-      network::put<Thread>(call, transfer);
-    else
-      network::get<Thread>(call, transfer);
+    network::move<Thread>(call, transfer, task.rows.scatters ? Direction::kPut : Direction::kGet);
   });
 }
 
