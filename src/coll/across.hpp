@@ -219,6 +219,18 @@ template <class Group> struct Chunks {
     return true;
   }
 
+  [[nodiscard]] RSM_INLINE bool wants_own_slice(int host) const {
+    if (receivers.mode != kScattered)
+      return receivers.mode == kToAll || host == hosts.host_of(receivers.root);
+    const size_t start = (first + size_t{slice} * hosts.own()) * element_bytes;
+    const size_t end = start + size_t{slice_count(hosts.own())} * element_bytes;
+    bool wanted = false;
+    RSM_NO_UNROLL
+    for (size_t block = start / work.bytes; start < end && block * work.bytes < end; ++block)
+      wanted |= hosts.host_of(static_cast<int>(block)) == host;
+    return wanted;
+  }
+
   // Leaders send each other the slices of their hosts' results, and later the finished ones.
   RSM_OUT_OF_LINE void trade(bool finished) {
     const int own = hosts.own();
@@ -228,7 +240,7 @@ template <class Group> struct Chunks {
     RSM_NO_UNROLL
     for (int i = 1; i <= hosts.count() - finished; ++i) {
       const int host = (own + i) % hosts.count();
-      if (finished && receivers.mode == kToRoot && host != hosts.host_of(receivers.root))
+      if (finished && !wants_own_slice(host))
         continue;
       const int which = finished ? own : host;
       hosts.send(leader(host),
