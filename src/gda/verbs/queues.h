@@ -11,10 +11,10 @@ struct rsm_nic {
   struct ibv_cq *driver_completions;
 };
 
-const char *rsm_verbs_create_direct_queue(struct rsm_nic *nic, struct rsm_nic_queue **queue,
+const char *rsm_verbs_create_direct_queue(struct rsm_nic *nic, struct rsm_nic_queue **result,
                                           uint32_t depth, char *memory,
                                           struct rsm_gda_queue_parts *parts);
-const char *rsm_verbs_create_driver_queue(struct rsm_nic *nic, struct rsm_nic_queue **queue);
+const char *rsm_verbs_create_driver_queue(struct rsm_nic *nic, struct rsm_nic_queue **result);
 uint32_t rsm_verbs_queue_number(const struct rsm_nic_queue *queue);
 const char *rsm_verbs_connect_queue(struct rsm_nic_queue *queue, const struct rsm_nic_route *route,
                                     uint32_t peer_number);
