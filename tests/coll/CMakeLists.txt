@@ -27,10 +27,15 @@ endfunction()
 
 set(everyday -Huge.*:LongRun.*:Traffic.*)
 add_coll_test(3pe ${everyday} PES 3 TIMEOUT 600)
-foreach(pes 1 2 5 8)
+# Each count runs at one wave width at least, and a GPU has only one.
+set(wide 1 2 5)
+if(NOT ROCSHMEM_PLATFORM STREQUAL "cpu")
+  list(APPEND wide 8)
+endif()
+foreach(pes IN LISTS wide)
   add_coll_test(${pes}pe ${everyday} PES ${pes} FULL TIMEOUT 1800)
 endforeach()
-foreach(pes 1 2 3 5 8)
+foreach(pes 3 8)
   add_coll_test(${pes}pe.wave32 ${everyday} PES ${pes} WAVE 32 FULL TIMEOUT 1800)
 endforeach()
 

@@ -3,6 +3,7 @@
 import os
 import random
 import socket
+from unittest import mock
 
 from pes import HIP_PE, JobTest, ask_all, join, only_on_cpu
 
@@ -86,6 +87,8 @@ class Cycles(JobTest):
             "KiB": pe.kibibytes("VmRSS"),
         }
 
+    # Left to itself, malloc keeps megabytes of what threads have freed.
+    @mock.patch.dict(os.environ, MALLOC_ARENA_MAX="1", MALLOC_MMAP_THRESHOLD_="131072")
     def test_init_and_finalize_repeat_at_different_sizes_with_no_leak(self):
         # Thread pools and allocators settle unevenly. One leak a cycle would pass each allowance.
         allowances = {"descriptors": 0, "threads": 4, "mappings": 24, "KiB": 1024}
