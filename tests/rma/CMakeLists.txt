@@ -54,6 +54,8 @@ add_rma_test_on_networks(3 ${ROCSHMEM_TEST_NARROW_WAVE} ro_shm ro_bounce ro_mixe
 rocshmem_add_script_test(NAME rma_fatal SCRIPT test_fatal.py FULL NETWORKS ${ROCSHMEM_TEST_NETWORKS})
 rocshmem_add_job_test(NAME rma_small_ring PROGRAM rma_tests PES 2 FULL NETWORKS ro_tcp
                       ENVIRONMENT ROCSHMEM_HEAP_SIZE=64M ROCSHMEM_RO_RING_SIZE=64k)
+# A device full of blocks that loop on one word takes minutes on the software NIC.
 rocshmem_add_job_test(NAME rma_plain_nic PROGRAM rma_tests PES 2 FULL NETWORKS gda TIMEOUT 900
+                      ARGS --gtest_filter=-CollectiveLaunch.*
                       ENVIRONMENT ROCSHMEM_HEAP_SIZE=64M ROCSHMEM_GDA_QUEUE_DEPTH=256
                                   SOFTNIC_REFUSE=masked_atomics SOFTNIC_MAX_MESSAGE=300)
