@@ -18,6 +18,17 @@ if(ROCSHMEM_PLATFORM STREQUAL "cpu")
   set(ROCSHMEM_TEST_NARROW_WAVE 32)
 endif()
 
+option(ROCSHMEM_TEST_BUILD_KERNELS
+       "Build the test programs that have kernels; if not, see scripts/check_syntax.py" ON)
+
+function(rocshmem_is_left_out target result)
+  get_target_property(sources ${target} SOURCES)
+  set(${result} OFF PARENT_SCOPE)
+  if(NOT ROCSHMEM_TEST_BUILD_KERNELS AND sources MATCHES "\\.hip(;|$)")
+    set(${result} ON PARENT_SCOPE)
+  endif()
+endfunction()
+
 # rocshmem_add_job_program(NAME sources...)
 #
 # A GoogleTest program in which every PE runs every test; see support/job.hpp.
@@ -92,6 +103,10 @@ endfunction()
 function(rocshmem_add_job_test)
   cmake_parse_arguments(PARSE_ARGV 0 arg "FULL;HOST_ONLY" "NAME;PROGRAM;PES;WAVE;TIMEOUT"
                         "ARGS;ENVIRONMENT;NETWORKS;SAMPLE")
+  rocshmem_is_left_out(${arg_PROGRAM} left_out)
+  if(left_out)
+    return()
+  endif()
   if(arg_WAVE AND ROCSHMEM_PLATFORM STREQUAL "cpu")
     list(APPEND arg_ENVIRONMENT ROCSHMEM_CPU_WAVE_SIZE=${arg_WAVE})
   elseif(arg_WAVE EQUAL 32)

@@ -28,14 +28,11 @@ target_link_libraries(rocshmem_ranks_main PUBLIC GTest::gtest
                       PRIVATE roc::rocshmem_gpu roc::rocshmem_mpi)
 rocshmem_compile_as_hip(rocshmem_ranks_main)
 
-option(ROCSHMEM_TEST_BUILD_KERNELS
-       "Build the test programs that have kernels; if not, see scripts/check_syntax.py" ON)
-
 function(leave_out_kernels area)
   get_directory_property(targets DIRECTORY ${area} BUILDSYSTEM_TARGETS)
   foreach(target IN LISTS targets)
-    get_target_property(sources ${target} SOURCES)
-    if(sources MATCHES "\\.hip(;|$)")
+    rocshmem_is_left_out(${target} left_out)
+    if(left_out)
       # Reading the headers is most of a syntax check, so a target that batches files takes them all.
       set_target_properties(${target} PROPERTIES EXCLUDE_FROM_ALL ON UNITY_BUILD_BATCH_SIZE 0)
     endif()
@@ -48,8 +45,6 @@ foreach(list IN LISTS lists)
   cmake_path(GET list PARENT_PATH area)
   if(NOT ROCSHMEM_TEST_AREAS OR area IN_LIST ROCSHMEM_TEST_AREAS)
     add_subdirectory(${area})
-    if(NOT ROCSHMEM_TEST_BUILD_KERNELS)
-      leave_out_kernels(${area})
-    endif()
+    leave_out_kernels(${area})
   endif()
 endforeach()

@@ -50,9 +50,17 @@ add_coll_test(3pe ${everyday} PES 3 ${on_networks} ro_tcp gda)
 add_coll_test(2pe ${everyday} PES 2 ${on_networks} ro_shm)
 add_coll_test(4pe ${everyday} PES 4 ${on_networks} ro_mixed gda_mixed)
 add_coll_test(long_run LongRun.* PES 2 ${on_networks} ${ROCSHMEM_TEST_NETWORKS})
-add_coll_test(huge Huge.* PES 2 ENVIRONMENT ROCSHMEM_HEAP_SIZE=3g ${on_networks} ${ROCSHMEM_TEST_NETWORKS})
 rocshmem_add_script_test(NAME coll.fatal SCRIPT test_fatal.py FULL NETWORKS ${ROCSHMEM_TEST_NETWORKS})
 
 add_coll_test(traffic Traffic.* PES 4 ${on_networks} ro_mixed gda_mixed SAMPLE ro_mixed gda_mixed)
 add_coll_test(uneven_hosts Traffic.*:Buffers.OnPartial*:Tiles.Random*:Soak.OneTeam PES 6
               ENVIRONMENT ROCSHMEM_TEST_PLACEMENT=011211 ${on_networks} ro_posed)
+
+# Across hosts, one workgroup takes 2 GiB through a reduction or an in-place all-to-all in small steps.
+option(ROCSHMEM_TEST_EVERY_HUGE_CALL "Run all 2 GiB collectives on all networks: many minutes each" OFF)
+set(huge PES 2 ENVIRONMENT ROCSHMEM_HEAP_SIZE=3g ${on_networks})
+if(ROCSHMEM_TEST_EVERY_HUGE_CALL)
+  add_coll_test(huge Huge.* ${huge} ${ROCSHMEM_TEST_NETWORKS})
+else()
+  add_coll_test(huge Huge.Broadcast ${huge} ro_tcp gda)
+endif()

@@ -108,36 +108,51 @@ __global__ void check_words(const uint64_t *words, size_t count, size_t first, u
       *wrong = 1;
 }
 
-// Needs two PEs and a heap of 3 GiB.
-TEST(Huge, CountsBeyondAnInt) {
-  ASSERT_EQ(test::n_pes(), 2);
-  constexpr size_t kWords = (size_t{1} << 28) + 1002;
-  constexpr size_t kBytes = kWords * sizeof(uint64_t);
-  constexpr uint64_t kFactors[] = {0x9e3779b97f4a7c15, 0xbf58476d1ce4e5b9};
-  auto *words = static_cast<uint64_t *>(rocshmem_malloc(kBytes));
-  ASSERT_NE(words, nullptr);
-  const test::DeviceArray<int> wrong(1);
-  const auto fill = [&](uint64_t factor) { fill_words<<<1024, 16>>>(words, kWords, factor); };
-  const auto holds = [&](size_t at, size_t count, size_t first, uint64_t factor) {
+// Counts beyond an int. These need two PEs and a heap of 3 GiB.
+class Huge : public testing::Test {
+protected:
+  static constexpr size_t kWords = (size_t{1} << 28) + 1002;
+  static constexpr size_t kBytes = kWords * sizeof(uint64_t);
+  static constexpr uint64_t kFactors[] = {0x9e3779b97f4a7c15, 0xbf58476d1ce4e5b9};
+
+  void SetUp() override {
+    ASSERT_EQ(test::n_pes(), 2);
+    words = static_cast<uint64_t *>(rocshmem_malloc(kBytes));
+    ASSERT_NE(words, nullptr);
+  }
+
+  void TearDown() override { rocshmem_free(words); }
+
+  void fill(uint64_t factor) { fill_words<<<1024, 16>>>(words, kWords, factor); }
+
+  bool holds(size_t at, size_t count, size_t first, uint64_t factor) {
+    const test::DeviceArray<int> wrong(1);
     check_words<<<1024, 16>>>(words + at, count, first, factor, wrong.data());
     return wrong.read()[0] == 0;
-  };
+  }
 
+  uint64_t *words = nullptr;
+};
+
+TEST_F(Huge, Broadcast) {
   fill(kFactors[test::my_pe()]);
   rocshmem_broadcastmem_on_stream(ROCSHMEM_TEAM_WORLD, words, words, kBytes, 1, nullptr);
   EXPECT_TRUE(holds(0, kWords, 0, kFactors[1]));
+}
 
+TEST_F(Huge, Alltoall) {
   fill(kFactors[test::my_pe()]);
   rocshmem_alltoallmem_on_stream(ROCSHMEM_TEAM_WORLD, words, words, kBytes / 2, nullptr);
   for (int pe = 0; pe < 2; ++pe)
     EXPECT_TRUE(holds(pe * kWords / 2, kWords / 2, test::my_pe() * kWords / 2, kFactors[pe]));
+}
 
+TEST_F(Huge, Reduction) {
   fill(test::my_pe() == 0 ? 0 : kFactors[0]);
   auto *bytes = reinterpret_cast<uint8_t *>(words);
   EXPECT_EQ(rocshmem_uint8_xor_reduce_on_stream(ROCSHMEM_TEAM_WORLD, bytes, bytes, kBytes, nullptr),
             0);
   EXPECT_TRUE(holds(0, kWords, 0, kFactors[0]));
-  rocshmem_free(words);
 }
 
 } // namespace coll
