@@ -156,10 +156,9 @@ template <class Group> RSM_OUT_OF_LINE void barrier_across(Caller caller, rsm_de
 // Barrier and sync are one call here, since between mapped peers they cost the same.
 template <class Group> RSM_INLINE void barrier(const Call &call, rocshmem_team_t handle) {
   const Team team = begin_collective<Group>(call, handle);
-  const bool networked = call.networked();
   if (!team.exists())
     fail(call, rsm_describe(RSM_BAD_TEAM, as_number(handle), 0, 0));
-  if (RSM_RARELY(networked))
+  if (RSM_RARELY(call.networked()))
     barrier_across<Local<Group>>(call, team.state);
   else
     Round<Local<Group>>(call, team).enter();

@@ -89,6 +89,7 @@ RSM_INLINE int data_collective(const Call &call, rocshmem_team_t handle, const T
     return found.dest == nullptr ? ROCSHMEM_ERROR : ROCSHMEM_SUCCESS;
   if constexpr (kLevels == 0) {
     if (fits_in_mail(team, tile)) {
+      platform::expect_visits<kOften>();
       by_mail(team, tile);
       return ROCSHMEM_SUCCESS;
     }
@@ -97,11 +98,13 @@ RSM_INLINE int data_collective(const Call &call, rocshmem_team_t handle, const T
   // A stream has a kernel of its own for this, which spares the others its code.
   if constexpr (!kIsGrid<Group>) {
     if (RSM_RARELY(team.spans_hosts())) {
+      platform::expect_visits<kSeldom>();
       across::Work work(buffers.dest, tile);
       across_hosts(team.state, work);
       return ROCSHMEM_SUCCESS;
     }
   }
+  platform::expect_visits<kOften>();
   in_round(team, buffers);
   return ROCSHMEM_SUCCESS;
 }

@@ -11,6 +11,8 @@ using namespace rocshmem;
 // Marks the way to a network. The compiler then keeps its costs off the way to mapped peers.
 #define RSM_RARELY(condition) __builtin_expect(static_cast<bool>(condition), 0)
 
+constexpr unsigned kSeldom = 1, kOften = 10000;
+
 struct Call {
   rocshmem_ctx_t ctx;
   const char *name;
@@ -20,12 +22,15 @@ struct Call {
   [[nodiscard]] RSM_INLINE rsm_device_world *world() const {
     return static_cast<rsm_device_world *>(ctx.ctx_opaque);
   }
-  [[nodiscard]] RSM_INLINE bool networked() const {
-    // Not a plain load, which the compiler would put off until it could no longer overlap others.
-    return platform::load_relaxed(&world()->backend) != RSM_BACKEND_IPC;
-  }
+  [[nodiscard]] RSM_INLINE bool networked() const { return tag() != 0; }
   [[nodiscard]] RSM_INLINE rsm_team_shape team() const {
-    return static_cast<const rsm_device_team *>(ctx.team_opaque)->shape;
+    return reinterpret_cast<const rsm_device_team *>(static_cast<char *>(ctx.team_opaque) - tag())
+        ->shape;
+  }
+
+private:
+  [[nodiscard]] RSM_INLINE uintptr_t tag() const {
+    return reinterpret_cast<uintptr_t>(ctx.team_opaque) & RSM_NETWORK_TAG;
   }
 };
 

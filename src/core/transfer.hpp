@@ -70,7 +70,11 @@ struct View {
   int side = RSM_LOCAL;
   size_t first = 0;
 
-  [[nodiscard]] RSM_OUT_OF_LINE char *at(size_t index) const {
+  [[nodiscard]] RSM_INLINE char *at(size_t index) const {
+    return layout == nullptr ? origin + first + index : locate(index);
+  }
+
+  [[nodiscard]] RSM_OUT_OF_LINE char *locate(size_t index) const {
     return origin + rsm_locate_byte(layout, side, first + index);
   }
 

@@ -98,3 +98,11 @@ struct rsm_device_world {
    * from memory. */
   struct rsm_device_team teams[RSM_TEAM_SLOTS + 1];
 };
+
+/* In a job with network peers, a context's pointer to its team has this bit set. A quiet must ask
+ * whether there are any, and a load for that would add a tenth to its time. */
+enum { RSM_NETWORK_TAG = 1 };
+
+RSM_SHARED void *rsm_tag_team(struct rsm_device_team *team, bool networked) {
+  return (char *)team + (networked ? RSM_NETWORK_TAG : 0);
+}

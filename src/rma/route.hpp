@@ -80,17 +80,15 @@ RSM_INLINE uint64_t atomic(const Call &call, int op, Symmetric word, int pe, siz
 // Completes the caller's earlier operations, and those that a barrier has gathered from other
 // threads. Pairs with the acquire that ends every wait.
 RSM_INLINE void quiet(const Call &call) {
-  const bool networked = call.networked();
   platform::release();
-  if (RSM_RARELY(networked))
+  if (RSM_RARELY(call.networked()))
     network::quiet(call);
 }
 
 // Between mapped peers, ordering costs as much as completing.
 RSM_INLINE void fence(const Call &call) {
-  const bool networked = call.networked();
   platform::release();
-  if (RSM_RARELY(networked))
+  if (RSM_RARELY(call.networked()))
     network::fence(call);
 }
 

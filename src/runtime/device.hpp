@@ -39,8 +39,9 @@ RSM_INLINE int create_context(const Call &call, rocshmem_team_t handle, rocshmem
   const Team team(team_state(call.ctx, handle));
   // Every thread writes, so that `ctx` may also be a thread's own variable.
   Group::sync();
-  *ctx = team.exists() ? rocshmem_ctx_t{call.ctx.ctx_opaque, team.state}
-                       : rocshmem_ctx_t{nullptr, nullptr};
+  *ctx = team.exists()
+             ? rocshmem_ctx_t{call.ctx.ctx_opaque, rsm_tag_team(team.state, call.networked())}
+             : rocshmem_ctx_t{nullptr, nullptr};
   Group::sync();
   return team.exists() ? 0 : -1;
 }

@@ -31,7 +31,8 @@ static inline const struct rsm_team *rsm_world_team(const struct rsm_world *worl
 }
 
 static inline rocshmem_ctx_t rsm_team_context(const struct rsm_world *world, int slot) {
-  return (rocshmem_ctx_t){world->job.on_device, &world->job.on_device->teams[slot]};
+  return (rocshmem_ctx_t){world->job.on_device,
+                          rsm_tag_team(&world->job.on_device->teams[slot], world->job.network)};
 }
 
 /* Waits for no one. The others go on, unless they then wait for this PE. */

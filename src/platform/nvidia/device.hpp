@@ -123,6 +123,14 @@ RSM_INLINE Bytes16 load_misaligned(const char *from) {
           __funnelshift_r(words[2], words[3], bits), __funnelshift_r(words[3], words[4], bits)};
 }
 
+// Tells ptxas how often this place runs. It takes the network's nested loops for the hot ones
+// otherwise, and spills where the time goes.
+template <unsigned kTimes> RSM_INLINE void expect_visits() {
+#if __CUDACC_VER_MAJOR__ >= 13
+  asm volatile(".pragma \"frequency %0\";" ::"n"(kTimes));
+#endif
+}
+
 // A first look that comes just before a level peer's flag costs a second round trip.
 RSM_INLINE void let_flags_land() {
   constexpr unsigned kCycles = 100;

@@ -1,4 +1,12 @@
+#include <stdlib.h>
+
 #include "platform/common/gpu_memory.h"
+
+/* Loading a kernel at its first launch waits for running kernels, and holds up the RO proxy that
+ * they may be waiting for. CUDA reads this when it starts, which may be before rocshmem_init. */
+__attribute__((constructor)) static void load_kernels_early(void) {
+  setenv("CUDA_MODULE_LOADING", "EAGER", 0);
+}
 
 hipError_t rsm_gpu_allocate(void **base, size_t bytes, enum rsm_memory_kind kind) {
   (void)kind; /* All device memory is coherent at system scope. */

@@ -89,21 +89,15 @@ typedef enum cudaStreamCaptureStatus hipStreamCaptureStatus;
 
 #define hipMalloc cudaMalloc
 #define hipMallocManaged cudaMallocManaged
-#define hipFree cudaFree
 #define hipHostRegister cudaHostRegister
-#define hipHostUnregister cudaHostUnregister
 #define hipHostGetDevicePointer cudaHostGetDevicePointer
 #define hipMemGetInfo cudaMemGetInfo
-#define hipMemcpy cudaMemcpy
 #define hipMemcpyAsync cudaMemcpyAsync
-#define hipMemcpy2D cudaMemcpy2D
 #define hipMemcpy2DAsync cudaMemcpy2DAsync
 #define hipMemset cudaMemset
 #define hipMemsetAsync cudaMemsetAsync
 #define hipGetSymbolAddress cudaGetSymbolAddress
-#define hipMemcpyToSymbol cudaMemcpyToSymbol
 #define hipMemcpyToSymbolAsync cudaMemcpyToSymbolAsync
-#define hipMemcpyFromSymbol cudaMemcpyFromSymbol
 #define hipMemcpyFromSymbolAsync cudaMemcpyFromSymbolAsync
 #define hipIpcGetMemHandle cudaIpcGetMemHandle
 #define hipIpcOpenMemHandle cudaIpcOpenMemHandle
@@ -146,7 +140,6 @@ typedef enum cudaStreamCaptureStatus hipStreamCaptureStatus;
 #define hipDeviceAttributeMaxSharedMemoryPerBlock cudaDevAttrMaxSharedMemoryPerBlock
 #define hipDeviceAttributeClockRate cudaDevAttrClockRate
 #define hipDeviceAttributeCooperativeLaunch cudaDevAttrCooperativeLaunch
-#define hipHostFree cudaFreeHost
 #define hipHostMallocDefault cudaHostAllocDefault
 #define hipHostMallocPortable cudaHostAllocPortable
 #define hipHostMallocMapped cudaHostAllocMapped
@@ -170,3 +163,4 @@ template <class T> hipError_t hipHostMalloc(T **pointer, size_t bytes, unsigned 
 #endif
 
 #include <rocshmem/detail/platform/driver_abi.h>
+#include <rocshmem/detail/platform/waiting_calls_abi.h>

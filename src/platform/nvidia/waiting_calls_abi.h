@@ -1,0 +1,41 @@
+/* The HIP calls that wait for earlier kernels. CUDA's do so while they hold a lock that the RO
+ * proxy needs for its copies, and a kernel may be waiting for the proxy. So these wait first, with
+ * a call that holds none. */
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+/* A failure shows again in the call that follows. */
+static inline void rsm_await_null_stream(enum cudaMemcpyKind kind) {
+  if (kind != cudaMemcpyDeviceToDevice)
+    (void)cudaStreamSynchronize(0);
+}
+
+static inline cudaError_t hipMemcpy(void *dest, const void *source, size_t bytes,
+                                    enum cudaMemcpyKind kind) {
+  rsm_await_null_stream(kind);
+  return cudaMemcpy(dest, source, bytes, kind);
+}
+
+static inline cudaError_t hipMemcpy2D(void *dest, size_t dest_pitch, const void *source,
+                                      size_t source_pitch, size_t width, size_t height,
+                                      enum cudaMemcpyKind kind) {
+  rsm_await_null_stream(kind);
+  return cudaMemcpy2D(dest, dest_pitch, source, source_pitch, width, height, kind);
+}
+
+#define hipMemcpyToSymbol(...) \
+  (rsm_await_null_stream(cudaMemcpyDefault), cudaMemcpyToSymbol(__VA_ARGS__))
+#define hipMemcpyFromSymbol(...) \
+  (rsm_await_null_stream(cudaMemcpyDefault), cudaMemcpyFromSymbol(__VA_ARGS__))
+
+#define RSM_RELEASING_CALL(NAME, CUDA_NAME)      \
+  static inline cudaError_t NAME(void *memory) { \
+    if (memory)                                  \
+      (void)cudaDeviceSynchronize();             \
+    return CUDA_NAME(memory);                    \
+  }
+RSM_RELEASING_CALL(hipFree, cudaFree)
+RSM_RELEASING_CALL(hipHostFree, cudaFreeHost)
+RSM_RELEASING_CALL(hipHostUnregister, cudaHostUnregister)
+#undef RSM_RELEASING_CALL
