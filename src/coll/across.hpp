@@ -252,7 +252,7 @@ template <class Group> struct Chunks {
     hosts.await(hosts.count(), leader);
   }
 
-  RSM_OUT_OF_LINE void end() {
+  RSM_INLINE void end() {
     const int leader = hosts.leader(hosts.own());
     hosts.next_step();
     if (hosts.leads())
@@ -274,38 +274,39 @@ RSM_OUT_OF_LINE void reduce(Caller caller, rsm_device_team *team, const Work &wo
   using Running = Word<typename Type::Value>;
   Chunks<Group> chunks{{caller, team}, work, receivers, sizeof(Stored), sizeof(Running)};
   const Hosts<Group> &hosts = chunks.hosts;
-  const auto fold = [](unsigned count, int operands, auto operand, auto keep) {
+  // A lane takes the same elements each time, so these need no barrier between them.
+  const auto each = [](unsigned count, auto visit) {
     RSM_NO_UNROLL
-    for (unsigned i = Group::lane(); i < count; i += Group::size()) {
-      auto value = operand(0, i);
-      RSM_NO_UNROLL
-      for (int next = 1; next < operands; ++next)
-        value = combine<RSM_REDUCTION_OP(kCode)>(value, operand(next, i));
-      keep(i, value);
-    }
+    for (unsigned i = Group::lane(), lanes = Group::size(); i < count; i += lanes)
+      visit(i);
   };
+  constexpr int kOp = RSM_REDUCTION_OP(kCode);
   for (; chunks.begin(); chunks.end()) {
     if (!hosts.leads())
       continue;
     const int own = hosts.own();
     auto *host_results = reinterpret_cast<Running *>(chunks.part(hosts.rank(), kHostResults));
-    const auto *arrivals = reinterpret_cast<Running *>(chunks.part(hosts.rank(), kArrivals));
-    auto *results = reinterpret_cast<Stored *>(chunks.part(hosts.rank(), kResults));
+    auto *arrivals = reinterpret_cast<Running *>(chunks.part(hosts.rank(), kArrivals));
     Group::sync();
-    fold(
-        chunks.count, hosts.size_of(own),
-        [&](int index, unsigned i) {
-          return Type::widen(
-              reinterpret_cast<Stored *>(chunks.part(hosts.member(own, index), kOperands))[i].bits);
-        },
-        [&](unsigned i, auto value) { host_results[i].bits = value; });
+    RSM_NO_UNROLL
+    for (int index = 0; index < hosts.size_of(own); ++index) {
+      const auto *operands =
+          reinterpret_cast<Stored *>(chunks.part(hosts.member(own, index), kOperands));
+      each(chunks.count, [=](unsigned i) {
+        const auto value = Type::widen(operands[i].bits);
+        host_results[i].bits = index == 0 ? value : combine<kOp>(host_results[i].bits, value);
+      });
+    }
     chunks.trade(false);
-    fold(
-        chunks.slice_count(own), hosts.count(),
-        [&](int host, unsigned i) { return arrivals[host * chunks.slice + i].bits; },
-        [&](unsigned i, auto value) {
-          results[own * chunks.slice + i].bits = Type::narrow(value);
-        });
+    RSM_NO_UNROLL
+    for (int host = 1; host < hosts.count(); ++host)
+      each(chunks.slice_count(own), [=, next = arrivals + host * chunks.slice](unsigned i) {
+        arrivals[i].bits = combine<kOp>(arrivals[i].bits, next[i].bits);
+      });
+    auto *results =
+        reinterpret_cast<Stored *>(chunks.part(hosts.rank(), kResults)) + own * chunks.slice;
+    each(chunks.slice_count(own),
+         [=](unsigned i) { results[i].bits = Type::narrow(arrivals[i].bits); });
   }
 }
 

@@ -84,8 +84,8 @@ public:
   }
 
   // Copies local `from` to `to` on `member`. The source is in use until complete() or finish().
-  RSM_OUT_OF_LINE void send(int member, char *to, char *from, size_t bytes,
-                            const rsm_layout *layout = nullptr) {
+  RSM_INLINE void send(int member, char *to, char *from, size_t bytes,
+                       const rsm_layout *layout = nullptr) {
     if (!rsm_is_far(to))
       return copy_view<Group>({to, layout, RSM_REMOTE}, {from, layout, RSM_LOCAL}, bytes);
     if (bytes == 0)

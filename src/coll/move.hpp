@@ -95,17 +95,15 @@ RSM_INLINE int data_collective(const Call &call, rocshmem_team_t handle, const T
     }
   }
   const Buffers buffers(found, tile);
-  // A stream has a kernel of its own for this, which spares the others its code.
-  if constexpr (!kIsGrid<Group>) {
-    if (RSM_RARELY(team.spans_hosts())) {
-      platform::expect_visits<kSeldom>();
-      across::Work work(buffers.dest, tile);
-      across_hosts(team.state, work);
-      return ROCSHMEM_SUCCESS;
-    }
+  // A stream has a kernel of its own for teams that span hosts, which spares the others its code.
+  if (kIsGrid<Group> || !RSM_RARELY(team.spans_hosts())) {
+    platform::expect_visits<kOften>();
+    in_round(team, buffers);
+  } else if constexpr (!kIsGrid<Group>) {
+    platform::expect_visits<kSeldom>();
+    across::Work work(buffers.dest, tile);
+    across_hosts(team.state, work);
   }
-  platform::expect_visits<kOften>();
-  in_round(team, buffers);
   return ROCSHMEM_SUCCESS;
 }
 

@@ -140,7 +140,7 @@ template <class Group> RSM_INLINE void stage_piece(Errand &errand) {
 }
 
 // One command, strided or not; or one for each piece, if much data must pass through the ring.
-template <class Group> RSM_OUT_OF_LINE void post_transfer(Errand &errand) {
+template <class Group> RSM_INLINE void post_transfer(Errand &errand) {
   const Transfer &transfer = errand.transfer;
   // The proxy reaches the local side itself where it can, unless the ring is quicker: a copy engine
   // takes microseconds to start.
