@@ -34,6 +34,12 @@ class Function:
                 pending += self.successors(index)
         return seen
 
+    def block_of(self, index):
+        """The text of the instructions that run straight through the one at `index`."""
+        edges = [-1, *self.find(r"s_c?branch|\S+:$"), len(self.lines)]
+        first = max(edge for edge in edges if edge < index)
+        return "\n".join(self.lines[first + 1 : min(edge for edge in edges if edge > index)])
+
     def longest_run(self, pattern, ended_by):
         """The most instructions that match `pattern` with no `ended_by` between them."""
         runs = re.split(f"(?m)^{ended_by}", "\n".join(self.lines))

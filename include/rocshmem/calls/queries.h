@@ -15,7 +15,7 @@ RSM_CALL(HD, VALUE, int, team_translate_pe,
     (call, src_team, src_pe, dest_team))
 
 /* Where kernels can load and store world PE `pe`'s copy of `dest`. Null if `dest` is not
- * symmetric. */
+ * symmetric, or that PE is not mapped. */
 RSM_CALL(HD, VALUE, void *, ptr, (const void *dest, int pe), Thread, pointer, (call, dest, pe))
 
 RSM_CALL(HD, NOTHING, void, query_thread, (int *provided), Thread, query_thread, (call, provided))
