@@ -51,7 +51,7 @@ int rsm_meeting_attend(const struct rsm_config *config, const struct rsm_unique_
                        int size, struct rsm_ticket *hub, const char *call) {
   static _Thread_local struct rsm_secret last_tried;
   if (id->protocol != RSM_PROTOCOL)
-    return RSM_REFUSE(call, "the unique id is wrong: rocshmem_get_uniqueid of this version did not "
+    return RSM_REFUSE(call, "the unique id is wrong: this version of the library did not "
                             "make it. Send all its 128 bytes to every PE.");
   const struct rsm_hello hello = {RSM_PROTOCOL,
                                   id->ticket.secret,

@@ -109,7 +109,11 @@ TEST(Communicators, BadRanksAndIdsAreRefused) {
   EXPECT_CODE(wholememory_create_communicator(&made, no_id, 0, 0), INVALID_INPUT);
   EXPECT_CODE(wholememory_create_communicator(&made, no_id, -1, 2), INVALID_INPUT);
   EXPECT_CODE(wholememory_create_communicator(&made, no_id, 2, 2), INVALID_INPUT);
+  testing::internal::CaptureStderr();
   EXPECT_CODE(wholememory_create_communicator(&made, no_id, 1, 2), COMMUNICATION_ERROR);
+  const std::string message = testing::internal::GetCapturedStderr();
+  EXPECT_NE(message.find("the unique id is wrong"), std::string::npos) << message;
+  EXPECT_EQ(message.find("rocshmem_get_uniqueid"), std::string::npos) << message;
   EXPECT_CODE(wholememory_split_communicator(&made, comm, -2, 0), INVALID_INPUT);
   EXPECT_EQ(made, nullptr);
 }
