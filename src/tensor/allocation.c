@@ -86,7 +86,8 @@ static wholememory_error_code_t open_flat(wholememory_handle_t handle,
 }
 
 /* What a rank can do alone: its share, and room on its device for the offsets. */
-static hipError_t create_share(wholememory_handle_t handle, const struct rsm_job *job) {
+static hipError_t create_share(wholememory_handle_t handle, const struct rsm_caller *caller) {
+  const struct rsm_job *job = caller->job;
   const enum rsm_memory_kind kind = handle->location == WHOLEMEMORY_ML_HOST
                                         ? RSM_MEMORY_HOST
                                         : (enum rsm_memory_kind)job->config.heap_allocator.value;
@@ -94,7 +95,9 @@ static hipError_t create_share(wholememory_handle_t handle, const struct rsm_job
   const size_t page = kind == RSM_MEMORY_HOST ? (size_t)getpagesize() : RSM_HEAP_ALIGNMENT;
   size_t bytes = handle->offsets[job->pe + 1] - handle->offsets[job->pe];
   bytes = bytes == 0 ? page : (bytes + page - 1) / page * page;
-  if (!rsm_could_hold(job, kind == RSM_MEMORY_HOST, bytes))
+  const bool is_file = kind == RSM_MEMORY_HOST || rsm_device_is_host;
+  if (!rsm_could_hold(job, kind == RSM_MEMORY_HOST, bytes) ||
+      (is_file && !rsm_could_take_files(handle->comm->local_size, caller->name)))
     return hipErrorOutOfMemory;
   hipError_t error = hipMalloc((void **)&handle->reference.rank_memory_offsets,
                                ((size_t)job->n_pes + 1) * sizeof(size_t));
@@ -133,7 +136,7 @@ static wholememory_error_code_t open_region(wholememory_handle_t handle,
                             "the communicator has %d handles that are not one range, which is the "
                             "limit. Free one, or use another communicator.",
                             RSM_MOST_REGIONS);
-  hipError_t error = create_share(handle, caller->job);
+  hipError_t error = create_share(handle, caller);
   wholememory_error_code_t code = WHOLEMEMORY_CUDA_ERROR;
   if (!rsm_comm_exchange(comm, caller->name, RSM_CALL_MAKE_HANDLE, error == hipSuccess, NULL)) {
     code = RSM_TENSOR_ERROR(

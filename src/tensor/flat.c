@@ -1,6 +1,7 @@
 #include "tensor/flat.h"
 
 #include <stdlib.h>
+#include <sys/eventfd.h>
 #include <unistd.h>
 
 #include "ipc/ipc.h"
@@ -44,6 +45,23 @@ bool rsm_could_hold(const struct rsm_job *job, bool on_host, size_t bytes) {
   return bytes <= total_bytes;
 }
 
+bool rsm_could_take_files(int members, const char *call) {
+  enum { FOR_OWN_MEMORY = 4 };
+  const int wanted = members + FOR_OWN_MEMORY;
+  int *files = rsm_allocate((size_t)wanted, sizeof *files);
+  int opened = 0;
+  while (opened < wanted && (files[opened] = eventfd(0, EFD_CLOEXEC)) >= 0)
+    ++opened;
+  for (int i = 0; i < opened; ++i)
+    close(files[i]);
+  free(files);
+  if (opened < wanted)
+    rsm_log(RSM_ERROR, call,
+            "sharing memory takes %d files, but only %d more can be opened. Raise `ulimit -n`.",
+            wanted, opened);
+  return opened == wanted;
+}
+
 /* Gives the highest of the members' values. */
 static int64_t highest(const struct rsm_caller *caller, const struct rsm_team *team,
                        int64_t value) {
@@ -69,13 +87,15 @@ static enum rsm_flat_status agree(const struct rsm_caller *caller, const struct 
                                                                         : RSM_FLAT_FAILED);
 }
 
-/* Collective. A member that cannot open a socket sets `error`. */
+/* Collective. A member that could not take part in a pass sets `error`. */
 static struct rsm_file_circle open_circle(const struct rsm_caller *caller,
                                           const struct rsm_team *team, hipError_t *error) {
   struct rsm_socket_name own = {0};
   struct rsm_file_circle circle = {rsm_ipc_open_socket(&own),
                                    rsm_allocate((size_t)caller->job->n_pes, sizeof own)};
-  if (circle.socket < 0)
+  if (!rsm_could_take_files(team->shape.size, caller->name))
+    *error = hipErrorOutOfMemory;
+  else if (circle.socket < 0)
     *error = hipErrorUnknown;
   struct rsm_socket_name *names = rsm_gather_records(caller, team, letter, &own, sizeof own);
   for (int rank = 0; rank < team->shape.size; ++rank)
@@ -204,7 +224,9 @@ static hipError_t share_next_runs(struct rsm_flat *flat, const struct rsm_caller
   if (own_file >= 0)
     close(own_file);
   free(files);
-  return error;
+  /* Mappings may keep files open, which the next pass would lack. */
+  return error != hipSuccess || rsm_could_take_files(team.size, caller->name) ? error
+                                                                              : hipErrorOutOfMemory;
 }
 
 enum rsm_flat_status rsm_flat_open(struct rsm_flat *flat, const struct rsm_caller *caller,

@@ -199,6 +199,24 @@ TEST(Handles, AllRanksHearOfExhaustedMemory) {
   }
 }
 
+TEST(Handles, AllRanksHearThatOneCanOpenNoMoreFiles) {
+  if (!all_mapped())
+    GTEST_SKIP() << "a network's threads may need files at any time";
+  rlimit usual{};
+  EXPECT_EQ(getrlimit(RLIMIT_NOFILE, &usual), 0);
+  for (const Memory memory : usable_memories()) {
+    if (!memory.is_flat() && memory.location == WHOLEMEMORY_ML_DEVICE)
+      continue; // A GPU shares this without files.
+    const int first_free = dup(STDERR_FILENO);
+    close(first_free);
+    const rlimit one_more{static_cast<rlim_t>(first_free) + 1, usual.rlim_max};
+    EXPECT_EQ(setrlimit(RLIMIT_NOFILE, rank == size - 1 ? &one_more : &usual), 0);
+    EXPECT_CODE(try_malloc(memory, size, 1), OUT_OF_MEMORY) << memory;
+    EXPECT_EQ(setrlimit(RLIMIT_NOFILE, &usual), 0);
+    EXPECT_OK(try_malloc(memory, size, 1)) << memory;
+  }
+}
+
 TEST(Handles, AMappingThatFailsPartWayIsUndone) {
   if (size == 1 || !all_mapped())
     GTEST_SKIP() << "no rank maps another's pages";
