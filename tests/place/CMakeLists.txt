@@ -16,7 +16,7 @@ add_place_test(4pe.forked ENVIRONMENT ROCSHMEM_TEST_RANKS=4)
 foreach(pes 1 2 8)
   add_place_test(${pes}pe PES ${pes} FULL)
 endforeach()
-add_place_test(4pe PES 4 FULL NETWORKS ro_tcp ro_mixed ro_posed gda_mixed)
+add_place_test(4pe PES 4 FULL NETWORKS ${ROCSHMEM_TEST_NETWORKS} ro_posed)
 
 rocshmem_add_script_test(NAME place.example SCRIPT test_programs.py ARGS Example)
 rocshmem_add_script_test(NAME place.installed SCRIPT test_programs.py ARGS Installed HOST_ONLY FULL)
