@@ -85,7 +85,9 @@ class Checks:
         # Saving registers round a collective that crosses hosts costs nothing beside the network.
         for name in kernels:
             kernel = self.functions[name]
-            self.assertFalse([i for i in kernel.spills if "6across" not in kernel.block_of(i)], name)
+            self.assertFalse(
+                [i for i in kernel.spills if "6across" not in kernel.block_of(i)], name
+            )
         # A function that is called saves registers on entry, but must not in a loop.
         for name, function in self.functions.items():
             self.assertFalse([i for i in function.spills if i in function.reachable([i])], name)

@@ -2,6 +2,8 @@
 // These macros turn a form's number into the call, so that a table can drive one kernel.
 #pragma once
 
+#include <climits>
+
 #include "support/job.hpp"
 
 namespace test {
@@ -9,7 +11,9 @@ namespace test {
 using namespace rocshmem;
 
 // A round over a network takes a hundred times as long.
-inline int stress_rounds() { return test_on_network() ? 40 : TEST_STRESS_ROUNDS; }
+inline int stress_rounds() {
+  return std::min(TEST_STRESS_ROUNDS, test_on_network() ? 40 : INT_MAX);
+}
 
 constexpr int kForms = 6;
 constexpr int kThreadForm = 0;
