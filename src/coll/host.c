@@ -153,6 +153,8 @@ int rsm_host_reduce(const struct rsm_caller *caller, const struct rsm_team *team
   for (size_t first = 0; first < count; first += most)
     reduce_chunk(caller, team, letter, task.reduction, elements + first * size,
                  count - first < most ? count - first : most);
+  /* Once it has left, a leader may give its parcel to a new team. */
+  rsm_exchange(caller, team, letter, NULL);
   rsm_copy(caller, task.dest,
            elements + (scatters ? (size_t)team->shape.rank * found.block_bytes : 0),
            found.block_bytes);

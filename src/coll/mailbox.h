@@ -1,4 +1,4 @@
-/* Each PE's mailbox is host memory, so that collective host calls need no device. It has a channel
+/* Each PE's mailbox is host memory, so that collective host calls need no kernel. It has a channel
  * for each team slot, and a last one for PEs that share no team yet. */
 #pragma once
 

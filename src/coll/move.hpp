@@ -89,7 +89,6 @@ RSM_INLINE int data_collective(const Call &call, rocshmem_team_t handle, const T
     return found.dest == nullptr ? ROCSHMEM_ERROR : ROCSHMEM_SUCCESS;
   if constexpr (kLevels == 0) {
     if (fits_in_mail(team, tile)) {
-      platform::expect_visits<kOften>();
       by_mail(team, tile);
       return ROCSHMEM_SUCCESS;
     }
@@ -97,10 +96,9 @@ RSM_INLINE int data_collective(const Call &call, rocshmem_team_t handle, const T
   const Buffers buffers(found, tile);
   // A stream has a kernel of its own for teams that span hosts, which spares the others its code.
   if (kIsGrid<Group> || !RSM_RARELY(team.spans_hosts())) {
-    platform::expect_visits<kOften>();
     in_round(team, buffers);
   } else if constexpr (!kIsGrid<Group>) {
-    platform::expect_visits<kSeldom>();
+    platform::seldom_runs();
     across::Work work(buffers.dest, tile);
     across_hosts(team.state, work);
   }

@@ -11,8 +11,6 @@ using namespace rocshmem;
 // Marks the way to a network. The compiler then keeps its costs off the way to mapped peers.
 #define RSM_RARELY(condition) __builtin_expect(static_cast<bool>(condition), 0)
 
-constexpr unsigned kSeldom = 1, kOften = 10000;
-
 struct Call {
   rocshmem_ctx_t ctx;
   const char *name;

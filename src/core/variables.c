@@ -37,10 +37,12 @@ static void list_choices(const char *choices, char *text, size_t bytes) {
 
 void rsm_variable_values(const struct rsm_variable *variable, char *text, size_t bytes) {
   switch (variable->kind) {
-  case RSM_BYTES:
-    snprintf(text, bytes, "bytes per PE, from %" PRId64 " to %" PRId64 "T, such as 512M or 2 GiB",
-             variable->least, variable->most >> 40);
+  case RSM_BYTES: {
+    int unit = __builtin_ctzll((uint64_t)variable->most) / 10;
+    snprintf(text, bytes, "bytes per PE, from %" PRId64 " to %" PRId64 "%c, such as 512M or 2 GiB",
+             variable->least, variable->most >> (10 * unit), "BKMGTPE"[unit]);
     break;
+  }
   case RSM_SECONDS:
     snprintf(text, bytes, "seconds, %s %" PRId64 ", such as 30, 0.5 or 2min",
              variable->least ? "above 0 and up to" : "up to", variable->most / 1000);

@@ -44,7 +44,7 @@ enum rsm_variable_kind { RSM_BYTES, RSM_SECONDS, RSM_COUNT, RSM_CHOICE, RSM_TEXT
     "The traffic class of GDA's routed packets, such as the one that a RoCE network keeps lossless.") \
   X(queue_depth, GDA_QUEUE_DEPTH, RSM_COUNT, "1024", 256, 16384, NULL, \
     "Entries in GDA's queue to each peer, rounded up to a power of two. Each pins 192 bytes of host memory.") \
-  X(ro_ring_size, RO_RING_SIZE, RSM_BYTES, "4M", 64 << 10, 1 << 30, NULL, \
+  X(ro_ring_size, RO_RING_SIZE, RSM_BYTES, "4M", 64 << 10, (int64_t)4 << 30, NULL, \
     "Pinned bytes of the ring in which kernels post commands, rounded down to a power of two. A full ring only delays.") \
   X(ro_direct, RO_DIRECT, RSM_CHOICE, "1", 0, 0, RSM_SWITCH, \
     "Let the proxy and UCX use the heap directly where they can reach it. With 0, all data takes bounce buffers and the copy engine.") \

@@ -125,9 +125,15 @@ RSM_INLINE void sweep(const Action &action, Level columns, Level rows, Share sha
   const unsigned width = rows.count == 1 ? 0 : static_cast<unsigned>(columns.count);
   Cursor dest(first, share.lanes, width, columns.dest, rows.dest);
   Cursor source(first, share.lanes, width, columns.source, rows.source);
+  size_t left = end - first <= share.lanes ? 1 : (end - first - 1) / share.lanes + 1;
+  // Where the time goes, whole batches have a loop of their own, with no condition on any access.
+  if constexpr (std::is_same_v<Unit, Bytes16>) {
+    RSM_NO_UNROLL
+    for (; left > kBatch; left -= kBatch)
+      action.template move<Unit, kInFlight>(dest, source, kBatch);
+  }
   RSM_NO_UNROLL
-  for (size_t left = end - first <= share.lanes ? 1 : (end - first - 1) / share.lanes + 1;;
-       left -= kBatch) {
+  for (;; left -= kBatch) {
     action.template move<Unit, kInFlight>(dest, source,
                                           left < kBatch ? static_cast<int>(left) : kBatch);
     if (left <= kBatch)

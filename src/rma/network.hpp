@@ -73,7 +73,7 @@ RSM_OUT_OF_LINE void fence(Caller caller) {
 template <class Group, Direction kDirection, int kLevels>
 RSM_INLINE void transfer(const Call &call, const char *remote, int pe, char *local,
                          const Shape<kLevels> &shape, bool blocks) {
-  platform::expect_visits<kSeldom>();
+  platform::seldom_runs();
   const size_t runs = count_runs(shape);
   const rsm_layout layout = layout_of(shape, kDirection);
   const Transfer transfer{static_cast<uint64_t>(as_number(remote)),    local, shape.run * runs,

@@ -45,7 +45,6 @@ RSM_INLINE int transfer(const Call &call, const Tile<kLevels> &tile, int rank, b
   Group::sync();
   if (tile.shape.run == 0)
     return ROCSHMEM_SUCCESS;
-  platform::expect_visits<kOften>();
   if constexpr (kPut)
     route::put<Group>(call, target.address, target.pe, local.origin, tile.shape, blocks);
   else

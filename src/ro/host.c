@@ -48,6 +48,16 @@ static void await_answer(const struct rsm_caller *caller, const struct rsm_ro_co
     rsm_pause(caller, &waiter, rsm_describe(RSM_AWAITS_NETWORK, command->pe, 0, 0));
 }
 
+/* Letters and parcels are host memory on both sides, and collective host calls must work while the
+ * device is full. */
+static void stage(const struct rsm_caller *caller, uint64_t remote, void *dest, const void *source,
+                  struct rsm_rows rows) {
+  if (rsm_far_region(remote) == RSM_MAILBOX_REGION)
+    memcpy(dest, source, rows.bytes);
+  else
+    rsm_copy_rows(caller, dest, source, rows);
+}
+
 /* Each piece is whole rows, or part of one. */
 static void transfer(const struct rsm_caller *caller, int kind, uint64_t remote, int pe,
                      char *local, struct rsm_rows rows) {
@@ -76,13 +86,13 @@ static void transfer(const struct rsm_caller *caller, int kind, uint64_t remote,
     char *strided = local + (ptrdiff_t)row * pitch + first % rows.bytes;
     first += command->bytes;
     if (puts)
-      rsm_copy_rows(caller, packed, strided,
-                    (struct rsm_rows){width, count, (ptrdiff_t)width, pitch});
+      stage(caller, remote, packed, strided,
+            (struct rsm_rows){width, count, (ptrdiff_t)width, pitch});
     set_state(caller, command, RSM_RO_POSTED);
     if (!puts) {
       await_answer(caller, command);
-      rsm_copy_rows(caller, strided, packed,
-                    (struct rsm_rows){width, count, pitch, (ptrdiff_t)width});
+      stage(caller, remote, strided, packed,
+            (struct rsm_rows){width, count, pitch, (ptrdiff_t)width});
       set_state(caller, command, RSM_RO_RELEASED);
     }
   }
@@ -115,12 +125,27 @@ uint64_t rsm_ro_host_atomic(const struct rsm_caller *caller, int op, uint64_t wo
   return old;
 }
 
+/* By the copy engine, since a kernel that fills the device may be waiting for this call. */
+static uint64_t reserved_by_kernels(const struct rsm_caller *caller) {
+  struct rsm_ro *ro = rsm_ro_of(caller);
+  if (rsm_device_is_host)
+    return __atomic_load_n(&ro->on_device->reserved, __ATOMIC_RELAXED);
+  pthread_mutex_lock(&ro->peek.lock);
+  struct rsm_device_scope scope = rsm_device_enter(caller->job);
+  hipError_t error = rsm_copier_copy(ro->peek.copier, ro->peek.word, 0, &ro->on_device->reserved, 0,
+                                     sizeof *ro->peek.word, 1);
+  rsm_device_check(caller, error != hipSuccess ? error : rsm_copier_wait(ro->peek.copier),
+                   "a copy");
+  rsm_device_leave(caller->job, scope);
+  uint64_t reserved = *ro->peek.word;
+  pthread_mutex_unlock(&ro->peek.lock);
+  return reserved;
+}
+
 void rsm_ro_quiet(const struct rsm_caller *caller, bool kernels_too) {
   struct rsm_ro *ro = rsm_ro_of(caller);
   await_proxy(caller, &ring_of(caller, RSM_RO_HOST)->progress->completed, ro->host_reserved);
-  if (!kernels_too)
-    return;
-  uint64_t reserved;
-  rsm_copy(caller, &reserved, &ro->on_device->reserved, sizeof reserved);
-  await_proxy(caller, &ring_of(caller, RSM_RO_KERNELS)->progress->completed, reserved);
+  if (kernels_too)
+    await_proxy(caller, &ring_of(caller, RSM_RO_KERNELS)->progress->completed,
+                reserved_by_kernels(caller));
 }

@@ -42,6 +42,8 @@ bool rsm_ro_arrived(void *owner, const void *head, size_t head_bytes, struct rsm
   struct rsm_ro_incoming **link = requests ? &peer->requests : &proxy->replies;
   while (*link && (!requests || is_after(header.number, (*link)->header.number)))
     link = &(*link)->next;
+  if (*link && (*link)->header.number == header.number)
+    rsm_ro_reject(proxy, header.from, rsm_because("it has come twice"));
   message->next = *link;
   *link = message;
   rsm_ro_mark_busy(proxy, header.from);

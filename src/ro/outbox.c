@@ -28,8 +28,13 @@ static void recycle(struct rsm_ro_proxy *proxy, enum rsm_ro_lane lane,
                     struct rsm_ro_outgoing *message) {
   if (!message->head || message->work.busy)
     return;
+  struct rsm_ro_peer *peer = &proxy->peers[message->pe];
   if (message->work.failure)
     rsm_ro_broken(proxy, message->pe, message->work.failure);
+  else if (message->cargo)
+    peer->heard_at =
+        rsm_now_ms(); /* A peer that only fetches a long get's data says nothing else. */
+  peer->open_reads -= lane == RSM_RO_REPLIES && message->cargo && !message->bounce;
   rsm_ro_give_back(&proxy->batches[lane], message->head);
   rsm_ro_give_back(&proxy->send_bounces[lane], message->bounce);
   message->head = NULL;
@@ -100,6 +105,7 @@ static bool send_as_cargo(struct rsm_ro_proxy *proxy, int pe, enum rsm_ro_lane l
     message->bounce = rsm_ro_take(&proxy->send_bounces[lane]);
     rsm_ro_read(&proxy->memory, message->bounce, source, entry.bytes);
   }
+  proxy->peers[pe].open_reads += direct && lane == RSM_RO_REPLIES;
   message->cargo = direct ? direct : message->bounce;
   message->cargo_bytes = entry.bytes;
   end_message(proxy, pe, lane);

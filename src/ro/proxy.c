@@ -63,6 +63,19 @@ static void check_peer(struct rsm_ro_proxy *proxy, int pe, int64_t now) {
         pe, job->peers[pe].host.name, (double)silence / 1e3, limit->text);
 }
 
+/* Whoever got on goes last in the next round. */
+static void serve_peers(struct rsm_ro_proxy *proxy) {
+  bool worked = proxy->worked;
+  for (int i = 0, first = proxy->first_served, count = proxy->busy_count; i < count; ++i) {
+    proxy->worked = false;
+    rsm_ro_serve(proxy, proxy->busy_peers[(first + i) % count]);
+    if (proxy->worked)
+      proxy->first_served = (first + i + 1) % count;
+    worked |= proxy->worked;
+  }
+  proxy->worked = worked;
+}
+
 static void flush_peers(struct rsm_ro_proxy *proxy) {
   for (int i = 0; i < proxy->busy_count;) {
     struct rsm_ro_peer *peer = &proxy->peers[proxy->busy_peers[i]];
@@ -80,8 +93,7 @@ static void work_one_round(struct rsm_ro_proxy *proxy) {
   proxy->worked |= proxy->module->progress(proxy->wire);
   rsm_ro_recycle(proxy);
   rsm_ro_take_replies(proxy);
-  for (int i = 0; i < proxy->busy_count; ++i)
-    rsm_ro_serve(proxy, proxy->busy_peers[i]);
+  serve_peers(proxy);
   for (int queue = 0; queue < RSM_RO_QUEUES; ++queue) {
     rsm_ro_retire(proxy, queue);
     rsm_ro_issue(proxy, queue);

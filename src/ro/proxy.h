@@ -51,6 +51,7 @@ struct rsm_ro_peer {
   /* Numbers of messages of requests: this PE's to the peer, and the peer's to this PE. */
   uint32_t sent, confirmed;
   uint32_t applied, announced;
+  int open_reads;   /* replies that the wire has yet to read from a region */
   bool listed;      /* among the proxy's busy peers */
   int64_t heard_at; /* or when this PE began to wait for it */
   const char *broken;
@@ -83,6 +84,7 @@ struct rsm_ro_proxy {
   struct rsm_ro_peer *peers;
   int *busy_peers; /* those with anything to send, serve or await */
   int busy_count;
+  int first_served; /* among them; it moves on, so that none keeps the buffers to itself */
   struct rsm_ro_incoming *replies;
   struct rsm_ro_pool batches[RSM_RO_LANES], send_bounces[RSM_RO_LANES], fetch_bounces[RSM_RO_LANES];
   struct rsm_ro_outgoing outgoing[RSM_RO_LANES][RSM_RO_BATCHES];

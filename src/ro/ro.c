@@ -41,6 +41,7 @@ static struct rsm_reason open_ro(const struct rsm_caller *caller) {
   struct rsm_job *job = caller->job;
   struct rsm_ro *ro = job->network_state = rsm_allocate(1, sizeof *ro);
   struct rsm_ro_proxy *proxy = &ro->proxy;
+  pthread_mutex_init(&ro->peek.lock, NULL);
   proxy->caller = (struct rsm_caller){.job = job, .name = "the proxy"};
   proxy->peers = rsm_allocate((size_t)job->n_pes, sizeof *proxy->peers);
   proxy->busy_peers = rsm_allocate((size_t)job->n_pes, sizeof *proxy->busy_peers);
@@ -83,7 +84,8 @@ static void fill_pool(struct rsm_ro_pool *pool, struct carver *carver, int count
     rsm_ro_give_back(pool, carve(carver, bytes));
 }
 
-static size_t lay_out(struct rsm_ro_proxy *proxy, char *base) {
+static size_t lay_out(struct rsm_ro *ro, char *base) {
+  struct rsm_ro_proxy *proxy = &ro->proxy;
   struct carver carver = {base, 0};
   uint64_t slots = (uint64_t)proxy->caller.job->config.ro_ring_size.value / RSM_RO_SLOT_BYTES;
   for (int index = 0; index < RSM_RO_QUEUES; ++index) {
@@ -94,6 +96,7 @@ static size_t lay_out(struct rsm_ro_proxy *proxy, char *base) {
     ring->slots = (struct rsm_ro_command *)carve(
         &carver, (ring->capacity + ring->capacity / RSM_RO_GROUP_SHARE) * RSM_RO_SLOT_BYTES);
   }
+  ro->peek.word = (uint64_t *)carve(&carver, RSM_RO_SLOT_BYTES);
   proxy->memory.arena = carve(&carver, RSM_RO_ARENA_BYTES);
   for (int lane = 0; lane < RSM_RO_LANES; ++lane) {
     fill_pool(&proxy->batches[lane], &carver, RSM_RO_BATCHES, BATCH_ROOM);
@@ -115,18 +118,20 @@ static void start_queue(struct rsm_ro_queue *queue) {
 /* All of it now, because allocating later could wait for a kernel that waits for the proxy. */
 static struct rsm_reason allocate(const struct rsm_caller *caller, struct rsm_ro *ro) {
   struct rsm_ro_proxy *proxy = &ro->proxy;
-  size_t bytes = lay_out(proxy, NULL);
+  size_t bytes = lay_out(ro, NULL);
   hipError_t error =
       hipHostMalloc((void **)&ro->pinned, bytes, hipHostMallocMapped | hipHostMallocCoherent);
   if (error == hipSuccess)
     error = hipMalloc((void **)&ro->on_device, sizeof *ro->on_device);
   if (error == hipSuccess)
     error = rsm_copier_open(&proxy->memory.copier, caller->job->device);
+  if (error == hipSuccess)
+    error = rsm_copier_open(&ro->peek.copier, caller->job->device);
   if (error != hipSuccess)
     return rsm_because(
         "the proxy cannot have its %zu bytes of pinned memory and a copy engine (%s)", bytes,
         hipGetErrorString(error));
-  lay_out(proxy, ro->pinned);
+  lay_out(ro, ro->pinned);
   for (int index = 0; index < RSM_RO_QUEUES; ++index)
     start_queue(&proxy->queues[index]);
   ro->host_reserved = RSM_RO_FIRST_POSITION;
@@ -226,6 +231,8 @@ static void close_ro(struct rsm_job *job) {
     free_messages(proxy->peers[pe].requests);
   if (proxy->memory.copier)
     rsm_copier_close(proxy->memory.copier);
+  if (ro->peek.copier)
+    rsm_copier_close(ro->peek.copier);
   if (ro->on_device)
     (void)hipFree(ro->on_device);
   if (ro->pinned)

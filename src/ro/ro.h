@@ -11,6 +11,11 @@ struct rsm_ro {
   char *pinned;
   struct rsm_ro_ring *on_device; /* the kernels' side of their ring */
   atomic_uint_fast64_t host_reserved;
+  struct {
+    pthread_mutex_t lock;
+    struct rsm_copier *copier;
+    uint64_t *word; /* pinned */
+  } peek;           /* how host calls read on_device */
 };
 
 static inline struct rsm_ro *rsm_ro_of(const struct rsm_caller *caller) {

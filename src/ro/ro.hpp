@@ -119,24 +119,26 @@ RSM_OUT_OF_LINE uint64_t post_word(Caller caller, rsm_ro_kind kind, const Atomic
   return result;
 }
 
-// Passes the next piece through the ring.
-template <class Group> RSM_INLINE void stage_piece(Errand &errand) {
+template <class Group> RSM_INLINE void copy_piece(const Errand &errand) {
   const View packed{rsm_ro_data(errand.command, errand.strided(), errand.bytes)};
   const View local{errand.transfer.local, errand.transfer.layout, RSM_LOCAL, errand.first};
-  if (errand.kind == RSM_RO_GET) {
-    if (Group::lane() == 0) {
-      post_command(errand);
-      await_answer(errand.caller, errand.command);
-    }
-    Group::sync();
-  }
   const bool puts = errand.kind == RSM_RO_PUT;
   copy_view<Group>(puts ? packed : local, puts ? local : packed, errand.bytes);
   gather_stores<Group>();
-  if (Group::lane() == 0 && errand.kind == RSM_RO_PUT)
-    post_command(errand);
-  else if (Group::lane() == 0)
-    set_state(errand.command, RSM_RO_RELEASED);
+}
+
+template <class Group> RSM_INLINE void await_piece(const Errand &errand) {
+  if (errand.reference != 0) {
+    if (errand.transfer.blocks && Group::lane() == 0)
+      await_proxy(errand.caller, &ring_of(errand.caller)->progress->completed, errand.end);
+  } else if (errand.kind == RSM_RO_GET) {
+    if (Group::lane() == 0)
+      await_answer(errand.caller, errand.command);
+    Group::sync();
+    copy_piece<Group>(errand);
+    if (Group::lane() == 0)
+      set_state(errand.command, RSM_RO_RELEASED);
+  }
 }
 
 // One command, strided or not; or one for each piece, if much data must pass through the ring.
@@ -156,13 +158,13 @@ template <class Group> RSM_INLINE void post_transfer(Errand &errand) {
     const size_t left = transfer.bytes - errand.first;
     errand.bytes = errand.reference != 0 || left < most ? left : most;
     begin_command<Group>(errand);
-    if (errand.reference == 0) {
-      stage_piece<Group>(errand);
-    } else if (Group::lane() == 0) {
+    if (errand.reference == 0 && errand.kind == RSM_RO_PUT)
+      copy_piece<Group>(errand);
+    // All of a wave's threads post here, before any waits. In lockstep, one that waited in another
+    // branch would keep its neighbour's slot empty, and the proxy stops at an empty slot.
+    if (Group::lane() == 0)
       post_command(errand);
-      if (transfer.blocks)
-        await_proxy(errand.caller, &ring_of(errand.caller)->progress->completed, errand.end);
-    }
+    await_piece<Group>(errand);
   }
 }
 

@@ -18,6 +18,8 @@ static bool apply(struct rsm_ro_proxy *proxy, struct rsm_ro_incoming *message,
   struct rsm_ro_place place = place_of(proxy, entry);
   const struct rsm_ro_entry reply = {
       .kind = RSM_RO_PUT, .bytes = entry->bytes, .first = entry->first, .cookie = entry->cookie};
+  if (entry->kind != RSM_RO_GET && proxy->peers[pe].open_reads > 0)
+    return false;
   if (entry->kind == RSM_RO_PUT)
     return rsm_ro_land(proxy, message, entry, place);
   if (entry->kind == RSM_RO_GET)

@@ -268,6 +268,8 @@ static pthread_mutex_t open_lock = PTHREAD_MUTEX_INITIALIZER;
 static struct rsm_world *open_worlds;
 
 static void take_leave(struct rsm_job *job, int status) {
+  if (!job->watchdog)
+    return;
   if (status == 0)
     rsm_leave_network(job);
   rsm_watchdog_stop(job);
@@ -378,6 +380,11 @@ struct rsm_world *rsm_world_open(const struct rsm_rendezvous *rendezvous,
 void rsm_world_close(struct rsm_world *world, const char *call) {
   struct rsm_job *job = &world->job;
   const struct rsm_caller caller = {.job = job, .name = call};
+  /* From an exit handler that runs after the library's own, when this PE has left already. */
+  if (!job->watchdog) {
+    destroy(world);
+    return;
+  }
   all_fine(&caller, RSM_CALL_FINALIZE, true);
   if (job->network) {
     struct rsm_traffic sent = job->network->count(&caller);

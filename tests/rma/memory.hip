@@ -154,6 +154,15 @@ struct Mapping {
   }
 };
 
+// The software NIC cannot reach a real GPU's memory, so there every registration must be refused.
+bool refused_for_want_of_a_nic() {
+  if (!test_on_gda() || n_pes() == 1 || std::string_view(ROCSHMEM_PLATFORM) == "cpu" ||
+      getenv("SYSFS_PATH") == nullptr)
+    return false;
+  EXPECT_EQ(Mapping().make_symmetric(), nullptr);
+  return true;
+}
+
 struct Registered {
   int put, fetched_back, counted;
 };
@@ -174,6 +183,8 @@ __global__ void use_registered_in_kernel(Registered *region, int value, int pe) 
 }
 
 TEST(SymmetricRegistration, TakesPutsGetsAndAtomicsUpToItsLastByte) {
+  if (refused_for_want_of_a_nic())
+    return;
   const Mapping mappings[] = {Mapping(), Mapping()};
   void *regions[] = {mappings[0].make_symmetric(), mappings[1].make_symmetric()};
   ASSERT_TRUE(regions[0] != nullptr && regions[1] != nullptr);
@@ -194,6 +205,8 @@ TEST(SymmetricRegistration, TakesPutsGetsAndAtomicsUpToItsLastByte) {
 }
 
 TEST(SymmetricRegistration, RefusesOtherMemoryAndOverlaps) {
+  if (refused_for_want_of_a_nic())
+    return;
   const Mapping mapping;
   const DeviceArray<char> plain(mapping.bytes);
   EXPECT_EQ(rocshmem_buffer_register_symmetric(nullptr, mapping.bytes), nullptr);
@@ -211,6 +224,8 @@ TEST(SymmetricRegistration, RefusesOtherMemoryAndOverlaps) {
 }
 
 TEST(SymmetricRegistration, RefusesBuffersThatLieDifferently) {
+  if (refused_for_want_of_a_nic())
+    return;
   const bool is_odd_one = next_pe() == 0;
   const Mapping alike;
   const Mapping unequal(is_odd_one ? 2 : 1);

@@ -60,7 +60,7 @@ template <class Word> RSM_INLINE Word fetch_xor(Word *to, Word value) {
   return fetch_changed(to, [=](Word old) { return old ^ value; });
 }
 
-template <unsigned kTimes> RSM_INLINE void expect_visits() {}
+RSM_INLINE void seldom_runs() {}
 
 // The hardware takes a 16-byte load at any address.
 RSM_INLINE Bytes16 load_misaligned(const char *from) {

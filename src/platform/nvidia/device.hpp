@@ -123,11 +123,11 @@ RSM_INLINE Bytes16 load_misaligned(const char *from) {
           __funnelshift_r(words[2], words[3], bits), __funnelshift_r(words[3], words[4], bits)};
 }
 
-// Tells ptxas how often this place runs. It takes the network's nested loops for the hot ones
-// otherwise, and spills where the time goes.
-template <unsigned kTimes> RSM_INLINE void expect_visits() {
+// ptxas otherwise takes the network's nested loops for the hot ones, and spills where the time
+// goes.
+RSM_INLINE void seldom_runs() {
 #if __CUDACC_VER_MAJOR__ >= 13
-  asm volatile(".pragma \"frequency %0\";" ::"n"(kTimes));
+  asm volatile(".pragma \"frequency 1\";");
 #endif
 }
 

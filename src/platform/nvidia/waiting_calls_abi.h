@@ -24,6 +24,40 @@ static inline cudaError_t hipMemcpy2D(void *dest, size_t dest_pitch, const void 
   return cudaMemcpy2D(dest, dest_pitch, source, source_pitch, width, height, kind);
 }
 
+static inline int rsm_is_pageable(const void *memory) {
+  struct cudaPointerAttributes attributes;
+  return cudaPointerGetAttributes(&attributes, memory) == cudaSuccess &&
+         attributes.type == cudaMemoryTypeUnregistered;
+}
+
+/* An asynchronous copy waits too, if it fills pageable memory or takes much from there. It holds
+ * the lock only on the null stream. */
+static inline void rsm_await_pageable(const void *dest, const void *source, size_t bytes,
+                                      cudaStream_t stream) {
+  if (!stream && (rsm_is_pageable(dest) || (bytes > 65536 && rsm_is_pageable(source))))
+    rsm_await_null_stream(cudaMemcpyDefault);
+}
+
+#ifdef __cplusplus
+#define RSM_OPTIONAL_STREAM cudaStream_t stream = 0
+#else
+#define RSM_OPTIONAL_STREAM cudaStream_t stream
+#endif
+
+static inline cudaError_t hipMemcpyAsync(void *dest, const void *source, size_t bytes,
+                                         enum cudaMemcpyKind kind, RSM_OPTIONAL_STREAM) {
+  rsm_await_pageable(dest, source, bytes, stream);
+  return cudaMemcpyAsync(dest, source, bytes, kind, stream);
+}
+
+static inline cudaError_t hipMemcpy2DAsync(void *dest, size_t dest_pitch, const void *source,
+                                           size_t source_pitch, size_t width, size_t height,
+                                           enum cudaMemcpyKind kind, RSM_OPTIONAL_STREAM) {
+  rsm_await_pageable(dest, source, width * height, stream);
+  return cudaMemcpy2DAsync(dest, dest_pitch, source, source_pitch, width, height, kind, stream);
+}
+#undef RSM_OPTIONAL_STREAM
+
 #define hipMemcpyToSymbol(...) \
   (rsm_await_null_stream(cudaMemcpyDefault), cudaMemcpyToSymbol(__VA_ARGS__))
 #define hipMemcpyFromSymbol(...) \

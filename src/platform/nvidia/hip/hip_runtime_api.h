@@ -92,8 +92,6 @@ typedef enum cudaStreamCaptureStatus hipStreamCaptureStatus;
 #define hipHostRegister cudaHostRegister
 #define hipHostGetDevicePointer cudaHostGetDevicePointer
 #define hipMemGetInfo cudaMemGetInfo
-#define hipMemcpyAsync cudaMemcpyAsync
-#define hipMemcpy2DAsync cudaMemcpy2DAsync
 #define hipMemset cudaMemset
 #define hipMemsetAsync cudaMemsetAsync
 #define hipGetSymbolAddress cudaGetSymbolAddress
