@@ -126,8 +126,9 @@ RSM_INLINE void sweep(const Action &action, Level columns, Level rows, Share sha
   Cursor dest(first, share.lanes, width, columns.dest, rows.dest);
   Cursor source(first, share.lanes, width, columns.source, rows.source);
   size_t left = end - first <= share.lanes ? 1 : (end - first - 1) / share.lanes + 1;
-  // Where the time goes, whole batches have a loop of their own, with no condition on any access.
-  if constexpr (std::is_same_v<Unit, Bytes16>) {
+  // A buffer's whole batches have a loop of their own, with no condition on any access. A tile
+  // measures slower with one.
+  if constexpr (std::is_same_v<Unit, Bytes16> && std::is_same_v<Cursor, LineCursor>) {
     RSM_NO_UNROLL
     for (; left > kBatch; left -= kBatch)
       action.template move<Unit, kInFlight>(dest, source, kBatch);

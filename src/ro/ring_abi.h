@@ -44,7 +44,7 @@ RSM_SHARED char *rsm_ro_data(struct rsm_ro_command *command, bool strided, size_
 }
 
 /* The proxy's progress. Positions count slots, and wrap. */
-struct __attribute__((aligned(RSM_RO_SLOT_BYTES))) rsm_ro_progress {
+struct __attribute__((aligned(16))) rsm_ro_progress {
   uint64_t completed; /* Every earlier command has had its effect. */
   uint64_t freed;     /* Every earlier slot may be used again. */
 };
@@ -66,7 +66,8 @@ struct rsm_ro_ring {
   struct rsm_ro_progress *progress;
   uint64_t capacity; /* a power of two */
   uint64_t reserved;
-  uint64_t seen_freed; /* an earlier value of progress->freed, which saves a trip to the host */
+  struct rsm_ro_progress seen; /* as last copied from the host */
+  uint32_t looking;            /* whether a thread is polling the host for all */
   uint64_t reservations;
 };
 

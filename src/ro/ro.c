@@ -92,7 +92,7 @@ static size_t lay_out(struct rsm_ro *ro, char *base) {
     struct rsm_ro_ring *ring = &proxy->queues[index].ring;
     ring->capacity =
         index == RSM_RO_HOST ? HOST_RING_SLOTS : (uint64_t)1 << (63 - __builtin_clzll(slots));
-    ring->progress = (struct rsm_ro_progress *)carve(&carver, sizeof *ring->progress);
+    ring->progress = (struct rsm_ro_progress *)carve(&carver, RSM_RO_SLOT_BYTES);
     ring->slots = (struct rsm_ro_command *)carve(
         &carver, (ring->capacity + ring->capacity / RSM_RO_GROUP_SHARE) * RSM_RO_SLOT_BYTES);
   }
@@ -109,9 +109,8 @@ static size_t lay_out(struct rsm_ro *ro, char *base) {
 static void start_queue(struct rsm_ro_queue *queue) {
   const uint64_t start = RSM_RO_FIRST_POSITION;
   queue->flights = rsm_allocate(queue->ring.capacity, sizeof *queue->flights);
-  queue->issued = queue->completed = queue->freed = queue->ring.reserved = queue->ring.seen_freed =
-      start;
-  *queue->ring.progress = (struct rsm_ro_progress){start, start};
+  queue->issued = queue->completed = queue->freed = queue->ring.reserved = start;
+  *queue->ring.progress = queue->ring.seen = (struct rsm_ro_progress){start, start};
   memset(queue->ring.slots, 0, queue->ring.capacity * RSM_RO_SLOT_BYTES);
 }
 

@@ -13,14 +13,47 @@ RSM_INLINE rsm_ro_ring *ring_of(const Caller &caller) {
   return static_cast<rsm_ro_ring *>(caller.world->network_state);
 }
 
-// Waits until the proxy's `counter` has reached `goal`, and gives its value.
-RSM_OUT_OF_LINE uint64_t await_proxy(Caller caller, const uint64_t *counter, uint64_t goal) {
-  uint64_t seen = 0;
-  spin_until(
-      caller, [&] { return rsm_ro_reached(seen = platform::load_relaxed(counter), goal); },
-      [&] { return rsm_describe(RSM_AWAITS_NETWORK, -1, 0, 0); });
-  platform::acquire(); // Pairs with the proxy's release of the counter.
-  return seen;
+// Copies the proxy's progress to the device. True if `command`, unless null, has its answer.
+RSM_INLINE bool look_at_host(rsm_ro_ring *ring, const rsm_ro_command *command) {
+  const bool answered =
+      command != nullptr && platform::load_relaxed(&command->state) == RSM_RO_ANSWERED;
+  uint64_t completed = 0;
+  uint64_t freed = 0;
+  platform::load_pair(&ring->progress->completed, completed, freed);
+  if (completed != platform::load_relaxed(&ring->seen.completed) ||
+      freed != platform::load_relaxed(&ring->seen.freed)) {
+    // These pass the proxy's release on to the acquire in another thread's await_proxy().
+    platform::acquire();
+    platform::release_to_device();
+    platform::store_pair(&ring->seen.completed, completed, freed);
+  }
+  return answered;
+}
+
+// Waits until `counter`, one of ring->seen, has reached `goal`, or `command` has its answer. One
+// thread polls the host for all, since many would slow the copy engine tenfold. No thread waits for
+// that role, so lockstep is safe.
+RSM_OUT_OF_LINE void await_proxy(Caller caller, const uint64_t *counter, uint64_t goal,
+                                 const rsm_ro_command *command = nullptr) {
+  rsm_ro_ring *ring = ring_of(caller);
+  const auto reached = [&] { return rsm_ro_reached(platform::load_relaxed(counter), goal); };
+  bool looks = false;
+  const auto ready = [&] {
+    if (!looks) {
+      if (reached())
+        return true;
+      looks = platform::load_relaxed(&ring->looking) == 0 &&
+              platform::exchange(&ring->looking, 1U) == 0;
+    }
+    if (!looks || !(look_at_host(ring, command) || reached()))
+      return false;
+    platform::store_relaxed(&ring->looking, 0U);
+    return true;
+  };
+  spin_until(caller, ready, [&] {
+    return rsm_describe(RSM_AWAITS_NETWORK, command != nullptr ? command->pe : -1, 0, 0);
+  });
+  platform::acquire(); // Pairs with the proxy's release of its progress, or of the command's state.
 }
 
 // Gives the position of `slots` free slots. A full ring only delays: the slots ahead belong to
@@ -30,8 +63,8 @@ RSM_INLINE uint64_t take_slots(const Caller &caller, uint32_t slots) {
   const uint64_t position = platform::fetch_add(&ring->reserved, uint64_t{slots});
   platform::fetch_add(&ring->reservations, uint64_t{1});
   const uint64_t needed = position + slots - ring->capacity;
-  if (!rsm_ro_reached(platform::load_relaxed(&ring->seen_freed), needed))
-    platform::store_relaxed(&ring->seen_freed, await_proxy(caller, &ring->progress->freed, needed));
+  if (!rsm_ro_reached(platform::load_relaxed(&ring->seen.freed), needed))
+    await_proxy(caller, &ring->seen.freed, needed);
   return position;
 }
 
@@ -53,13 +86,6 @@ RSM_INLINE void set_state(rsm_ro_command *command, uint32_t state) {
   platform::store_relaxed(&command->state, state);
 }
 
-RSM_OUT_OF_LINE void await_answer(Caller caller, const rsm_ro_command *command) {
-  spin_until(
-      caller, [&] { return platform::load_relaxed(&command->state) == RSM_RO_ANSWERED; },
-      [&] { return rsm_describe(RSM_AWAITS_NETWORK, command->pe, 0, 0); });
-  platform::acquire(); // Pairs with the proxy's release of `state`.
-}
-
 // One command on its way. It is kept in memory between the steps, because every kernel that can
 // reach them must reserve the registers that are live across their calls.
 struct Errand {
@@ -77,6 +103,11 @@ struct Errand {
     return rsm_ro_slots(strided(), reference != 0 ? 0 : bytes);
   }
 };
+
+RSM_INLINE void await_command(const Errand &errand, bool has_answer) {
+  await_proxy(errand.caller, &ring_of(errand.caller)->seen.completed, errand.end,
+              has_answer ? errand.command : nullptr);
+}
 
 template <class Group> RSM_INLINE void begin_command(Errand &errand) {
   const uint64_t position = reserve<Group>(errand.caller, errand.slots());
@@ -113,7 +144,7 @@ RSM_OUT_OF_LINE uint64_t post_word(Caller caller, rsm_ro_kind kind, const Atomic
   post_command(errand);
   if (!request.fetches)
     return 0;
-  await_answer(errand.caller, errand.command);
+  await_command(errand, true);
   const uint64_t result = platform::load_relaxed(errand.command->inline_data);
   set_state(errand.command, RSM_RO_RELEASED);
   return result;
@@ -130,10 +161,10 @@ template <class Group> RSM_INLINE void copy_piece(const Errand &errand) {
 template <class Group> RSM_INLINE void await_piece(const Errand &errand) {
   if (errand.reference != 0) {
     if (errand.transfer.blocks && Group::lane() == 0)
-      await_proxy(errand.caller, &ring_of(errand.caller)->progress->completed, errand.end);
+      await_command(errand, false);
   } else if (errand.kind == RSM_RO_GET) {
     if (Group::lane() == 0)
-      await_answer(errand.caller, errand.command);
+      await_command(errand, true);
     Group::sync();
     copy_piece<Group>(errand);
     if (Group::lane() == 0)
@@ -189,7 +220,7 @@ RSM_INLINE uint64_t atomic(const Caller &caller, const AtomicRequest &request) {
 // It needs no command: whatever came before it, from any wave, has a position already.
 RSM_INLINE void quiet(const Caller &caller) {
   const rsm_ro_ring *ring = ring_of(caller);
-  await_proxy(caller, &ring->progress->completed, platform::load_relaxed(&ring->reserved));
+  await_proxy(caller, &ring->seen.completed, platform::load_relaxed(&ring->reserved));
 }
 
 } // namespace rocshmem_detail::ro

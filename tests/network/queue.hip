@@ -1,4 +1,5 @@
 // Many waves on the one queue that the default context has.
+#include <functional>
 #include <numeric>
 
 #include "support/job.hpp"
@@ -56,6 +57,67 @@ template <Memory kWhere> void expect_every_slot_filled() {
 TEST(SharedQueue, AWavesQuietCompletesItsOwnGet) {
   expect_every_slot_filled<Memory::kHeap>();
   expect_every_slot_filled<Memory::kDevice>();
+}
+
+__global__ void get_then_overwrite(unsigned *copy, unsigned *words, const unsigned *zeros,
+                                   size_t count, int pe) {
+  rocshmem_uint_get_nbi(copy, words, count, pe);
+  rocshmem_fence();
+  rocshmem_uint_put(words + count - 1, zeros, 1, pe);
+  rocshmem_quiet();
+}
+
+TEST(SharedQueue, APutDoesNotOvertakeAnEarlierGet) {
+  const std::vector<unsigned> ones(size_t{1} << 18, 1);
+  const HeapArray<unsigned> words(ones);
+  const HeapArray<unsigned> copy(ones.size());
+  const DeviceArray<unsigned> zero(1);
+  get_then_overwrite<<<1, 1>>>(copy.data(), words.data(), zero.data(), ones.size(), next_pe());
+  finish_everywhere();
+  EXPECT_EQ(copy.read().back(), 1U);
+  EXPECT_EQ(words.read().back(), 0U);
+}
+
+// Even lanes' data passes through the queue, and odd lanes' does not.
+__global__ void get_short_and_long(unsigned *slots, const unsigned *source, int pe) {
+  rocshmem_uint_get(slots + threadIdx.x * kSlotWords, source, threadIdx.x % 2 == 0 ? 2 : kSlotWords,
+                    pe);
+}
+
+TEST(SharedQueue, LanesOfAWaveMayTakeDifferentWays) {
+  const HeapArray<unsigned> source(std::vector<unsigned>(kSlotWords, my_pe() + 1));
+  const HeapArray<unsigned> slots(wave_size() * kSlotWords);
+  get_short_and_long<<<1, wave_size()>>>(slots.data(), source.data(), next_pe());
+  finish_everywhere();
+  const std::vector<unsigned> got = slots.read();
+  EXPECT_EQ(std::count(got.begin(), got.end(), next_pe() + 1), wave_size() / 2 * (2 + kSlotWords));
+}
+
+__global__ void get_slowly(unsigned *total, const unsigned *source, int pe) {
+  for (unsigned round = 0; round < kRounds; ++round)
+    *total += rocshmem_uint_g(source, pe);
+}
+
+__global__ void add_one(unsigned *total) { ++*total; }
+
+// Each of these calls waits for the kernel, which needs the proxies to go on copying meanwhile.
+TEST(SharedQueue, AProgramMayWaitForItsKernelInAnyCall) {
+  const HeapArray<unsigned> source(std::vector<unsigned>{1});
+  const DeviceArray<unsigned> total(1);
+  unsigned seen = 0;
+  const std::function<hipError_t()> waits[] = {
+      [&]() { return hipMemcpy(&seen, total.data(), sizeof seen, hipMemcpyDeviceToHost); },
+      [&]() { return hipMemcpyAsync(&seen, total.data(), sizeof seen, hipMemcpyDefault, nullptr); },
+      [&]() { return add_one<<<1, 1>>>(total.data()), hipGetLastError(); },
+      [&]() { return hipSuccess; }};
+  for (const auto &wait : waits) {
+    const DeviceArray<char> freed_afterwards(1);
+    rocshmem_barrier_all();
+    get_slowly<<<1, 1>>>(total.data(), source.data(), next_pe());
+    EXPECT_HIP(wait());
+  }
+  finish_everywhere();
+  EXPECT_EQ(total.read()[0], std::size(waits) * kRounds + 1);
 }
 
 constexpr unsigned kThreads = 160;

@@ -66,6 +66,7 @@ static long long await_file(struct arguments given) {
   X(init, (rocshmem_init(), 0))                                                           \
   X(finalize, (rocshmem_finalize(), 0))                                                   \
   X(global_exit, (rocshmem_global_exit((int)given.first), 0))                             \
+  X(finalize_at_exit, atexit(rocshmem_finalize))                                          \
   X(exit, (exit((int)given.first), 0))                                                    \
   X(my_pe, rocshmem_my_pe())                                                              \
   X(n_pes, rocshmem_n_pes())                                                              \

@@ -54,6 +54,14 @@ class Exits(JobTest):
                 else:
                     self.assert_clean(stayer.ending())
 
+    def test_finalize_may_run_in_an_exit_handler(self):
+        pes = self.processes(2)
+        ask_all(pes, "finalize_at_exit")
+        for pe in self.start(pes):
+            pe.send("exit 0")
+        for pe in pes:
+            self.assert_clean(pe.ending())
+
 
 class Stalls(JobTest):
     def test_host_calls_work_while_a_kernel_spins(self):
