@@ -7,10 +7,11 @@
 #include <unistd.h>
 
 #include "coll/host.h"
-#include "core/ending.h"
 #include "core/watchdog.h"
 #include "ipc/ipc.h"
 #include "runtime/backends.h"
+#include "runtime/departure.h"
+#include "runtime/peers.h"
 #include "runtime/regions.h"
 
 static int check(hipError_t error, const char *call, const char *action) {
@@ -108,48 +109,6 @@ static int prepare(struct rsm_world *world, const struct rsm_caller *caller) {
          rsm_ipc_open(caller);
 }
 
-static int check_setting(const char *call, int pe, const char *name, int64_t own, int64_t theirs) {
-  return own == theirs
-             ? 0
-             : RSM_REFUSE(call,
-                          "ROCSHMEM_%s is %lld here, but %lld on PE %d. Give every PE the same.",
-                          name, (long long)own, (long long)theirs, pe);
-}
-
-static int check_choice(const char *call, int pe, const char *name, const struct rsm_setting *own,
-                        int64_t theirs) {
-  return own->value == theirs
-             ? 0
-             : RSM_REFUSE(call,
-                          "ROCSHMEM_%s is %s here, and another on PE %d. Give every PE the same.",
-                          name, own->text, pe);
-}
-
-/* Every PE sees the same introductions, and any fault in them concerns all, so all fail or none
- * does. */
-static int check_peer(struct rsm_job *job, int pe, const char *call) {
-  const struct rsm_peer *self = &job->peers[job->pe];
-  const struct rsm_peer *peer = &job->peers[pe];
-  if (peer->status != 0)
-    return RSM_REFUSE(call, "PE %d could not start; its message says why.", pe);
-  if (check_setting(call, pe, "HEAP_SIZE", self->heap_size, peer->heap_size) ||
-      check_setting(call, pe, "MAX_NUM_TEAMS", self->max_teams, peer->max_teams) ||
-      check_setting(call, pe, "MAX_SYMM_REGIONS", self->max_regions, peer->max_regions) ||
-      check_setting(call, pe, "DISABLE_MIXED_IPC", self->disable_ipc, peer->disable_ipc))
-    return 1;
-  if (check_choice(call, pe, "HEAP_ALLOCATOR_TYPE", &job->config.heap_allocator,
-                   peer->heap_allocator) ||
-      check_choice(call, pe, "BACKEND", &job->config.backend, peer->backend))
-    return 1;
-  int *leader = &job->leaders[pe];
-  while (*leader < pe &&
-         (self->disable_ipc || !rsm_same_host(&peer->host, &job->peers[*leader].host)))
-    ++*leader;
-  job->device_sharers +=
-      rsm_same_host(&self->host, &peer->host) && strcmp(self->device, peer->device) == 0;
-  return 0;
-}
-
 static int introduce(struct rsm_world *world, const struct rsm_caller *caller) {
   struct rsm_job *job = &world->job;
   const struct rsm_config *config = &job->config;
@@ -164,7 +123,7 @@ static int introduce(struct rsm_world *world, const struct rsm_caller *caller) {
   int status = self->status = prepare(world, caller);
   status |= rsm_links_gather(&job->links, job->peers, sizeof *job->peers, config, caller->name);
   for (int pe = 0; pe < job->n_pes && status == 0; ++pe)
-    status = check_peer(job, pe, caller->name);
+    status = rsm_check_peer(job, pe, caller->name);
   return status;
 }
 
@@ -264,58 +223,10 @@ static int connect_all(struct rsm_world *world, const struct rsm_caller *caller)
              : RSM_REFUSE(caller->name, "another PE could not start; its message says why.");
 }
 
-static pthread_mutex_t open_lock = PTHREAD_MUTEX_INITIALIZER;
-static struct rsm_world *open_worlds;
-
-static void take_leave(struct rsm_job *job, int status) {
-  if (!job->watchdog)
-    return;
-  if (status == 0)
-    rsm_leave_network(job);
-  rsm_watchdog_stop(job);
-  rsm_links_announce(
-      &job->links,
-      (struct rsm_notice){status == 0 ? RSM_NOTICE_LEFT : RSM_NOTICE_LOST, job->pe, status});
-  if (status != 0)
-    rsm_stop_waiting_kernels(job);
-  rsm_leave_network(job);
-}
-
-/* Runs before the HIP runtime shuts down, and takes the threads' pinned memory with it. */
-static void leave_at_exit(int status, void *owner) {
-  if (getpid() != (pid_t)(intptr_t)owner)
-    return;
-  rsm_yield_to_ending();
-  for (struct rsm_world *world = open_worlds; world; world = world->next)
-    if (world->owner == getpid())
-      take_leave(&world->job, status);
-}
-
-static void enlist(struct rsm_world *world) {
-  static pid_t watched;
-  pthread_mutex_lock(&open_lock);
-  world->owner = getpid();
-  if (watched != world->owner)
-    on_exit(leave_at_exit, (void *)(intptr_t)(watched = world->owner));
-  world->next = open_worlds;
-  open_worlds = world;
-  pthread_mutex_unlock(&open_lock);
-}
-
-static void delist(const struct rsm_world *world) {
-  pthread_mutex_lock(&open_lock);
-  struct rsm_world **link = &open_worlds;
-  while (*link && *link != world)
-    link = &(*link)->next;
-  if (*link)
-    *link = world->next;
-  pthread_mutex_unlock(&open_lock);
-}
-
 /* Frees whatever has been made so far. */
 static void destroy(struct rsm_world *world) {
   struct rsm_job *job = &world->job;
-  delist(world);
+  rsm_delist_world(world);
   rsm_leave_network(job);
   rsm_watchdog_stop(job);
   rsm_close_network(job);
@@ -369,7 +280,7 @@ struct rsm_world *rsm_world_open(const struct rsm_rendezvous *rendezvous,
   job->segments = rsm_allocate(rsm_segment_places(job), sizeof *job->segments);
   const struct rsm_caller caller = {.job = job, .name = call};
   if (introduce(world, &caller) == 0 && connect_all(world, &caller) == 0) {
-    enlist(world);
+    rsm_enlist_world(world);
     return world;
   }
   destroy(world);
@@ -396,6 +307,6 @@ void rsm_world_close(struct rsm_world *world, const char *call) {
 }
 
 void rsm_world_leave(struct rsm_world *world) {
-  take_leave(&world->job, 0);
+  rsm_take_leave(&world->job, 0);
   destroy(world);
 }

@@ -1,0 +1,45 @@
+#include "runtime/peers.h"
+
+#include <string.h>
+
+static int check_setting(const char *call, int pe, const char *name, int64_t own, int64_t theirs) {
+  return own == theirs
+             ? 0
+             : RSM_REFUSE(call,
+                          "ROCSHMEM_%s is %lld here, but %lld on PE %d. Give every PE the same.",
+                          name, (long long)own, (long long)theirs, pe);
+}
+
+static int check_choice(const char *call, int pe, const char *name, const struct rsm_setting *own,
+                        int64_t theirs) {
+  return own->value == theirs
+             ? 0
+             : RSM_REFUSE(call,
+                          "ROCSHMEM_%s is %s here, and another on PE %d. Give every PE the same.",
+                          name, own->text, pe);
+}
+
+/* Every PE sees the same introductions, and any fault in them concerns all, so all fail or none
+ * does. */
+int rsm_check_peer(struct rsm_job *job, int pe, const char *call) {
+  const struct rsm_peer *self = &job->peers[job->pe];
+  const struct rsm_peer *peer = &job->peers[pe];
+  if (peer->status != 0)
+    return RSM_REFUSE(call, "PE %d could not start; its message says why.", pe);
+  if (check_setting(call, pe, "HEAP_SIZE", self->heap_size, peer->heap_size) ||
+      check_setting(call, pe, "MAX_NUM_TEAMS", self->max_teams, peer->max_teams) ||
+      check_setting(call, pe, "MAX_SYMM_REGIONS", self->max_regions, peer->max_regions) ||
+      check_setting(call, pe, "DISABLE_MIXED_IPC", self->disable_ipc, peer->disable_ipc))
+    return 1;
+  if (check_choice(call, pe, "HEAP_ALLOCATOR_TYPE", &job->config.heap_allocator,
+                   peer->heap_allocator) ||
+      check_choice(call, pe, "BACKEND", &job->config.backend, peer->backend))
+    return 1;
+  int *leader = &job->leaders[pe];
+  while (*leader < pe &&
+         (self->disable_ipc || !rsm_same_host(&peer->host, &job->peers[*leader].host)))
+    ++*leader;
+  job->device_sharers +=
+      rsm_same_host(&self->host, &peer->host) && strcmp(self->device, peer->device) == 0;
+  return 0;
+}

@@ -1,0 +1,8 @@
+/* What a PE makes of the others' introductions. */
+#pragma once
+
+#include "core/job.h"
+
+/* Holds a peer's settings against this PE's, and notes its host and device. Call it for each PE in
+ * order. */
+int rsm_check_peer(struct rsm_job *job, int pe, const char *call);
