@@ -8,7 +8,7 @@ enum {
    * the time that it has been idle. */
   POLLING_US = 1000,
   NAP_FRACTION = 16,
-  LONGEST_NAP_US = 4000,
+  LONGEST_NAP_US = 10000,
   /* Time for the watchdog to give the better reason, if a peer has died or left. */
   BROKEN_MS = 3000,
   LEAVING_MS = 2000,

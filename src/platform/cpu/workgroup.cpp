@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <chrono>
 #include <climits>
 #include <cstdio>
 
@@ -22,9 +23,10 @@ namespace {
 constexpr unsigned kMaxLanes = RSM_CPU_MAX_THREADS;
 constexpr unsigned kBusy = UINT_MAX;
 
-// Sleeping early would slow the peer's next wait enough to make it sleep too.
-constexpr unsigned kTriesBeforeNap = 4000;
-constexpr unsigned kTriesBeforeSleep = 8000;
+// Napping sooner would slow the peer's next wait enough to make it nap too. Napping later would
+// keep a core from the proxies.
+constexpr auto kWaitBeforeNap = std::chrono::milliseconds(2);
+constexpr auto kWaitBeforeSleep = std::chrono::milliseconds(500);
 constexpr unsigned kBusyRoundsPerYield = 16;
 
 struct Lane {
@@ -128,10 +130,14 @@ private:
   void rest() {
     if (!saw_busy_ || ++busy_rounds_ % kBusyRoundsPerYield == 0) {
       rsm_cpu_admit_workgroup();
-      if (saw_busy_ || fewest_tries_ < kTriesBeforeNap)
+      const auto now = std::chrono::steady_clock::now();
+      if (saw_busy_ || fewest_tries_ <= tries_at_last_rest_)
+        waiting_since_ = now;
+      tries_at_last_rest_ = fewest_tries_;
+      if (now - waiting_since_ < kWaitBeforeNap)
         sched_yield();
       else
-        usleep(fewest_tries_ < kTriesBeforeSleep ? 50 : 1000);
+        usleep(now - waiting_since_ < kWaitBeforeSleep ? 50 : 1000);
     }
     start_round();
   }
@@ -271,6 +277,8 @@ private:
   int votes_ = 0, barrier_result_ = 0;
   unsigned yields_ = 0, fewest_tries_ = kBusy, busy_rounds_ = 0;
   bool saw_busy_ = false;
+  unsigned tries_at_last_rest_ = kBusy; // more than now, if a new wait has begun
+  std::chrono::steady_clock::time_point waiting_since_;
   unsigned ready_first_ = 0, ready_count_ = 0;
   unsigned ready_[kMaxLanes] = {};
   Wave waves_[kMaxLanes / 32] = {};
