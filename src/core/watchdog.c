@@ -1,11 +1,10 @@
 #include "core/watchdog.h"
 
-#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "core/ending.h"
+#include "platform/common/naps.h"
 
 enum {
   TICK_MS = 20,
@@ -213,13 +212,11 @@ void rsm_watchdog_stop(struct rsm_job *job) {
 
 void rsm_pause(const struct rsm_caller *caller, struct rsm_waiter *waiter,
                struct rsm_problem awaited) {
-  enum { YIELDING_US = 2000, NAPPING_MS = 1000 };
   struct rsm_reports *reports = caller->job->reports;
   uint32_t now = LOAD(reports->now_ms);
   uint32_t roll_call = LOAD(reports->roll_call);
   if (waiter->since_ms == 0)
-    *waiter = (struct rsm_waiter){
-        .since_ms = now, .answered = roll_call, .naps_from_us = rsm_now_us() + YIELDING_US};
+    *waiter = (struct rsm_waiter){.since_ms = now, .answered = roll_call, .since_us = rsm_now_us()};
   uint32_t waited = now - waiter->since_ms;
   if (waited > LOAD(reports->limit_ms))
     STORE(reports->overdue, 1);
@@ -227,8 +224,5 @@ void rsm_pause(const struct rsm_caller *caller, struct rsm_waiter *waiter,
     print_stall(caller->job, caller->name, "the host", waited, awaited);
   waiter->answered = roll_call;
 
-  if (rsm_now_us() < waiter->naps_from_us)
-    sched_yield();
-  else
-    usleep(waited < NAPPING_MS ? 50 : 1000);
+  rsm_rest(rsm_now_us() - waiter->since_us);
 }

@@ -17,7 +17,7 @@ void rsm_watchdog_stop(struct rsm_job *job);
  * awaited);` */
 struct rsm_waiter {
   uint32_t since_ms, answered;
-  int64_t naps_from_us;
+  int64_t since_us;
 };
 
 void rsm_pause(const struct rsm_caller *caller, struct rsm_waiter *waiter,

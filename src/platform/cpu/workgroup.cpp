@@ -1,13 +1,11 @@
 // Runs a workgroup's lanes as fibers of one thread. A lane that blocks switches straight to the
 // next.
-#include <sched.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <chrono>
 #include <climits>
 #include <cstdio>
 
+#include "platform/common/naps.h"
 #include "platform/cpu/fiber.hpp"
 
 extern "C" {
@@ -23,10 +21,6 @@ namespace {
 constexpr unsigned kMaxLanes = RSM_CPU_MAX_THREADS;
 constexpr unsigned kBusy = UINT_MAX;
 
-// Napping sooner would slow the peer's next wait enough to make it nap too. Napping later would
-// keep a core from the proxies.
-constexpr auto kWaitBeforeNap = std::chrono::milliseconds(2);
-constexpr auto kWaitBeforeSleep = std::chrono::milliseconds(500);
 constexpr unsigned kBusyRoundsPerYield = 16;
 
 struct Lane {
@@ -134,10 +128,7 @@ private:
       if (saw_busy_ || fewest_tries_ <= tries_at_last_rest_)
         waiting_since_ = now;
       tries_at_last_rest_ = fewest_tries_;
-      if (now - waiting_since_ < kWaitBeforeNap)
-        sched_yield();
-      else
-        usleep(now - waiting_since_ < kWaitBeforeSleep ? 50 : 1000);
+      rsm_rest(std::chrono::duration_cast<std::chrono::microseconds>(now - waiting_since_).count());
     }
     start_round();
   }
