@@ -120,8 +120,8 @@ static void nap(struct rsm_ro_proxy *proxy, int64_t idle_us) {
   proxy->asleep = false;
 }
 
-void *rsm_ro_run(void *data) {
-  struct rsm_ro_proxy *proxy = data;
+void *rsm_ro_run(void *owner) {
+  struct rsm_ro_proxy *proxy = owner;
   rsm_device_enter(proxy->caller.job);
   prctl(PR_SET_TIMERSLACK, 5000);
   int64_t worked_at = rsm_now_us();

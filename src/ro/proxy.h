@@ -97,9 +97,9 @@ struct rsm_ro_proxy {
 };
 
 /* proxy.c */
-void *rsm_ro_run(void *proxy);
+void *rsm_ro_run(void *owner);
 void rsm_ro_mark_busy(struct rsm_ro_proxy *proxy, int pe);
-void rsm_ro_broken(void *proxy, int pe, const char *why);
+void rsm_ro_broken(void *owner, int pe, const char *why);
 __attribute__((noreturn)) void rsm_ro_reject(struct rsm_ro_proxy *proxy, int pe,
                                              struct rsm_reason why);
 
@@ -119,7 +119,7 @@ void rsm_ro_flush(struct rsm_ro_proxy *proxy, int pe);
 void rsm_ro_recycle(struct rsm_ro_proxy *proxy);
 
 /* inbox.c */
-bool rsm_ro_arrived(void *proxy, const void *head, size_t head_bytes, struct rsm_wire_cargo cargo);
+bool rsm_ro_arrived(void *owner, const void *head, size_t head_bytes, struct rsm_wire_cargo cargo);
 /* Brings an entry's data to `dest`. False until it is there. */
 bool rsm_ro_land(struct rsm_ro_proxy *proxy, struct rsm_ro_incoming *message,
                  const struct rsm_ro_entry *entry, struct rsm_ro_place dest);
@@ -136,8 +136,8 @@ void rsm_ro_drop_cargo(struct rsm_ro_proxy *proxy, struct rsm_ro_incoming *list)
 void rsm_ro_serve(struct rsm_ro_proxy *proxy, int pe);
 
 /* origin.c */
-void rsm_ro_issue(struct rsm_ro_proxy *proxy, int queue);
+void rsm_ro_issue(struct rsm_ro_proxy *proxy, int index);
 void rsm_ro_take_replies(struct rsm_ro_proxy *proxy);
 /* The peer of the oldest command that is not complete, or -1. */
 int rsm_ro_oldest_peer(const struct rsm_ro_queue *queue);
-void rsm_ro_retire(struct rsm_ro_proxy *proxy, int queue);
+void rsm_ro_retire(struct rsm_ro_proxy *proxy, int index);

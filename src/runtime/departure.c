@@ -11,7 +11,7 @@ static pthread_mutex_t open_lock = PTHREAD_MUTEX_INITIALIZER;
 static struct rsm_world *open_worlds;
 
 void rsm_take_leave(struct rsm_job *job, int status) {
-  if (!job->watchdog)
+  if (rsm_has_left(job))
     return;
   if (status == 0)
     rsm_leave_network(job);

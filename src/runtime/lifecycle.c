@@ -9,6 +9,7 @@
 #include "core/rendezvous.h"
 #include "runtime/backends.h"
 #include "runtime/current.h"
+#include "runtime/departure.h"
 
 static_assert(sizeof(struct rsm_unique_id) <= ROCSHMEM_UNIQUE_ID_BYTES, "the id must fit");
 
@@ -128,6 +129,8 @@ int rocshmem_set_attr_uniqueid_args(int rank, int nranks, rocshmem_uniqueid_t *u
 
 void rocshmem_finalize(void) {
   struct rsm_caller caller = RSM_ENTER(false);
+  if (rsm_has_left(caller.job))
+    return;
   struct rsm_device_scope scope = rsm_device_enter(caller.job);
   rsm_device_check(&caller, hipDeviceSynchronize(), "waiting for this PE's kernels");
   rsm_yield_to_ending();

@@ -291,11 +291,8 @@ struct rsm_world *rsm_world_open(const struct rsm_rendezvous *rendezvous,
 void rsm_world_close(struct rsm_world *world, const char *call) {
   struct rsm_job *job = &world->job;
   const struct rsm_caller caller = {.job = job, .name = call};
-  /* From an exit handler that runs after the library's own, when this PE has left already. */
-  if (!job->watchdog) {
-    destroy(world);
+  if (rsm_has_left(job))
     return;
-  }
   all_fine(&caller, RSM_CALL_FINALIZE, true);
   if (job->network) {
     struct rsm_traffic sent = job->network->count(&caller);
