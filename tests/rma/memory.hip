@@ -231,7 +231,7 @@ TEST(SymmetricRegistration, RefusesBuffersThatLieDifferently) {
   const Mapping unequal(is_odd_one ? 2 : 1);
   for (void *buffer : {unequal.address,
                        static_cast<void *>(static_cast<char *>(alike.address) + 64 * is_odd_one)}) {
-    void *region = rocshmem_buffer_register_symmetric(buffer, 4096);
+    void *region = rocshmem_buffer_register_symmetric(buffer, 1024);
     EXPECT_EQ(region != nullptr, n_pes() == 1);
     if (region == nullptr)
       region = alike.make_symmetric();
