@@ -88,9 +88,14 @@ class Checks:
             self.assertFalse(
                 [i for i in kernel.spills if "6across" not in kernel.block_of(i)], name
             )
-        # A function that is called saves registers on entry, but must not in a loop.
+        # A function that is called saves registers on entry, but must not in a loop, unless each
+        # turn of it waits for the network.
         for name, function in self.functions.items():
-            self.assertFalse([i for i in function.spills if i in function.reachable([i])], name)
+            looping = [i for i in function.spills if i in function.reachable([i])]
+            if "6across" in name:
+                calls = function.find("s_swappc")
+                looping = [i for i in looping if i in function.reachable([i], avoiding=calls)]
+            self.assertFalse(looping, name)
 
     def test_gda_spills_nothing(self):
         for kernel in ("put", "put_word"):
