@@ -57,7 +57,7 @@ add_coll_test(uneven_hosts Traffic.*:Buffers.OnPartial*:Tiles.Random*:Soak.OneTe
               ENVIRONMENT ROCSHMEM_TEST_PLACEMENT=011211 ${on_networks} ro_posed)
 
 # Across hosts, one workgroup takes 2 GiB through a reduction or an in-place all-to-all in small steps.
-option(ROCSHMEM_TEST_EVERY_HUGE_CALL "Run all 2 GiB collectives on all networks: many minutes each" OFF)
+option(ROCSHMEM_TEST_EVERY_HUGE_CALL "Run all 2 GiB collectives on all networks: minutes for each" OFF)
 set(huge PES 2 ENVIRONMENT ROCSHMEM_HEAP_SIZE=3g ${on_networks})
 if(ROCSHMEM_TEST_EVERY_HUGE_CALL)
   add_coll_test(huge Huge.* ${huge} ${ROCSHMEM_TEST_NETWORKS})
