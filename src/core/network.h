@@ -25,9 +25,6 @@ struct rsm_region_key {
 
 /* A back end keeps its state in job->network_state. Any thread may call put to count. */
 struct rsm_network {
-  const char *name;
-  enum rsm_backend backend;
-
   /* Whether it could work on this machine. It needs no job and no device. */
   struct rsm_reason (*probe)(const struct rsm_config *config);
 

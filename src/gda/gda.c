@@ -142,8 +142,6 @@ static void close_network(struct rsm_job *job) {
 }
 
 const struct rsm_network rsm_gda_network = {
-    .name = "gda",
-    .backend = RSM_BACKEND_GDA,
     .probe = probe,
     .open = open_network,
     .connect = connect_network,

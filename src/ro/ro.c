@@ -245,8 +245,6 @@ static void close_ro(struct rsm_job *job) {
 }
 
 const struct rsm_network rsm_ro_network = {
-    .name = "ro",
-    .backend = RSM_BACKEND_RO,
     .probe = probe,
     .open = open_ro,
     .connect = connect_ro,

@@ -15,8 +15,6 @@ const char *rsm_backend_name(enum rsm_backend backend) {
 }
 
 struct rsm_reason rsm_probe_backend(const struct rsm_config *config, enum rsm_backend backend) {
-  if (backend != RSM_BACKEND_IPC && !networks[backend])
-    return rsm_because("this build has no such back end");
   return backend == RSM_BACKEND_IPC ? (struct rsm_reason){""} : networks[backend]->probe(config);
 }
 
@@ -91,8 +89,7 @@ int rsm_choose_backend(const struct rsm_caller *caller, const struct rsm_region 
                               ? "ROCSHMEM_DISABLE_MIXED_IPC forbids mapping PE %d on %s"
                               : "PE %d is on another host (%s), or in another network namespace",
                           far, job->peers[far].host.name)
-        : networks[backend] ? try_network(caller, networks[backend], needed, regions, device_state)
-                            : rsm_probe_backend(&job->config, job->backend);
+            : try_network(caller, networks[backend], needed, regions, device_state);
     if (!*why.text)
       return 0;
     const char *name = rsm_backend_name(job->backend);

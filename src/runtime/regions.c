@@ -4,6 +4,7 @@
 
 #include "ipc/ipc.h"
 #include "rma/route.h"
+#include "runtime/backends.h"
 
 static const struct rsm_letter opening = {.call = RSM_CALL_REGISTER};
 
@@ -25,8 +26,8 @@ static bool expose(const struct rsm_caller *caller, const struct rsm_team *every
   struct rsm_region_key own = {0};
   struct rsm_reason why = network->expose(caller, number, region, &own);
   if (*why.text)
-    rsm_log(RSM_ERROR, caller->name, "%s cannot reach the %zu bytes at %p: %s.", network->name,
-            region.bytes, (void *)region.base, why.text);
+    rsm_log(RSM_ERROR, caller->name, "%s cannot reach the %zu bytes at %p: %s.",
+            rsm_backend_name(caller->job->backend), region.bytes, (void *)region.base, why.text);
   if (!rsm_all_fine(caller, everyone, opening, !*why.text)) {
     network->withdraw(caller, number);
     return false;

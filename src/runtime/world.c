@@ -297,7 +297,7 @@ void rsm_world_close(struct rsm_world *world, const char *call) {
   if (job->network) {
     struct rsm_traffic sent = job->network->count(&caller);
     rsm_log(RSM_INFO, call, "back end %s carried %" PRIu64 " commands and %" PRIu64 " bytes.",
-            job->network->name, sent.commands, sent.bytes);
+            rsm_backend_name(job->backend), sent.commands, sent.bytes);
   }
   disconnect(world, &caller);
   destroy(world);
