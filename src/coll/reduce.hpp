@@ -2,6 +2,7 @@
 // every member gets the same bits.
 #pragma once
 
+#include <rocshmem/detail/coll/across_reduce.hpp>
 #include <rocshmem/detail/coll/move.hpp>
 
 namespace rocshmem_detail {
