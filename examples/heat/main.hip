@@ -14,18 +14,9 @@ namespace heat {
 namespace {
 
 using Clock = std::chrono::steady_clock;
-
-// For a failure that every PE meets: PE 0 speaks for all.
-[[noreturn]] void give_up(const std::string &reason) {
-  if (rocshmem_my_pe() == 0)
-    std::fprintf(stderr, "heat: %s\n", reason.c_str());
-  rocshmem_finalize();
-  std::exit(2);
-}
+using example::give_up;
 
 Layout layout_for(const Options &options) {
-  if (!options.mistake.empty())
-    give_up(options.mistake + "; see --help");
   const Problem &problem = options.problem;
   const auto layout = choose_layout(problem, rocshmem_n_pes(), options.workgroups);
   if (!layout)
@@ -135,15 +126,7 @@ bool present(const Plate &plate, const Options &options) {
 } // namespace heat
 
 int main(int argc, char **argv) {
-  const heat::Options options = heat::parse_options(argc, argv);
-  if (options.help) {
-    if (local_rank() == 0)
-      std::fputs(heat::kUsage, stdout);
-    return EXIT_SUCCESS;
-  }
-
-  choose_gpu(local_rank());
-  rocshmem::rocshmem_init();
+  const auto options = example::start_job<heat::Options>(argc, argv, heat::kUsage);
   const std::optional<heat::Plate> plate = heat::solve_in_parallel(heat::layout_for(options));
   rocshmem::rocshmem_finalize();
   return !plate || heat::present(*plate, options) ? EXIT_SUCCESS : EXIT_FAILURE;
