@@ -13,6 +13,16 @@ def say(message: str) -> None:
     print(f"bench: {message}", file=sys.stderr, flush=True)
 
 
+def nvshmem_settings(pes: int) -> dict[str, str]:
+    return {
+        "NVSHMEM_REMOTE_TRANSPORT": "none",
+        "NVSHMEM_DISABLE_NCCL": "1",
+        "NVSHMEM_BOOTSTRAP_UID_SOCK_IFNAME": "lo",
+        # NVSHMEM lets PEs share a GPU only if each is held to its part of it.
+        "CUDA_MPS_ACTIVE_THREAD_PERCENTAGE": str(100 // pes),
+    }
+
+
 class Jobs:
     """Starts one job for each program and PE count, and remembers whether any failed."""
 

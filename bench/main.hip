@@ -11,6 +11,7 @@
 #include <cstring>
 #include <optional>
 
+#include "cases.hpp"
 #include "timing.hpp"
 
 namespace bench {

@@ -7,18 +7,15 @@ import sys
 from pathlib import Path
 
 import over_tcp
-from jobs import Jobs, say
-from plan import CASES, DEFAULT_PES, Point, sizes_for
+import workloads
+from jobs import Jobs, nvshmem_settings, say
+from plan import CASES as CALLS
+from plan import DEFAULT_PES, Point, sizes_for
 
+CASES = CALLS | workloads.CASES
 COLUMNS = ("case", "pes", "threads", "bytes", "ours_us", "baseline", "baseline_us")
 WORKGROUP_THREADS = 256
 LARGEST_SIZE = 1 << 32  # A workgroup collective counts its floats in an int.
-
-NVSHMEM_SETTINGS = {
-    "NVSHMEM_REMOTE_TRANSPORT": "none",
-    "NVSHMEM_DISABLE_NCCL": "1",
-    "NVSHMEM_BOOTSTRAP_UID_SOCK_IFNAME": "lo",
-}
 
 
 def case_name(text: str) -> str:
@@ -94,10 +91,8 @@ def measure(jobs: Jobs, points: list[Point], pes: int) -> list[tuple[object, ...
         requests += [point.copy_request for point in its_points if point.baseline == "copy"]
         ours |= jobs.run(program, pes, requests, {})
 
-    # NVSHMEM lets PEs share a GPU only if each is held to its part of it.
-    share = {"CUDA_MPS_ACTIVE_THREAD_PERCENTAGE": str(100 // pes)}
     requests = [point.request for point in points if point.baseline == "nvshmem"]
-    theirs = jobs.run("nvshmem", pes, requests, NVSHMEM_SETTINGS | share)
+    theirs = jobs.run("nvshmem", pes, requests, nvshmem_settings(pes))
 
     return [
         (
@@ -128,7 +123,9 @@ def main(arguments: list[str]) -> int:
     table = csv.writer(sys.stdout, lineterminator="\n")
     table.writerow(COLUMNS)
     for pes in options.pes:
-        table.writerows(measure(jobs, [p for p in points if not p.case.over_tcp], pes))
+        calls = [p for p in points if p.case.name in CALLS and not p.case.over_tcp]
+        table.writerows(measure(jobs, calls, pes))
+        table.writerows(workloads.measure(jobs, points, pes))
         sys.stdout.flush()
     table.writerows(over_tcp.measure(jobs, [p for p in points if p.case.over_tcp]))
     return int(jobs.failed)

@@ -1,4 +1,4 @@
-// Turns a loop into microseconds a call.
+// Turns a loop into microseconds a call. `loop(c, iterations)` enqueues that many on c.stream.
 #pragma once
 
 #include <mpi.h>
@@ -6,7 +6,8 @@
 #include <algorithm>
 #include <array>
 
-#include "cases.hpp"
+#include "library.hpp"
+#include "support.h"
 
 namespace bench {
 
@@ -17,7 +18,7 @@ constexpr double kMostIterations = 20000;
 enum class Who { kEveryPe, kThisPe };
 
 // One run of the loop, on the slowest PE.
-inline double time_loop(Loop loop, const Call &c, int iterations, Who who) {
+template <class Loop> double time_loop(Loop loop, const Call &c, int iterations, Who who) {
   hipEvent_t start = nullptr;
   hipEvent_t stop = nullptr;
   CHECK_HIP(hipEventCreate(&start));
@@ -42,7 +43,7 @@ inline double time_loop(Loop loop, const Call &c, int iterations, Who who) {
 
 // Also the warm-up. The first trial pays for loading the kernel and the second for launching it, so
 // each trial corrects the one before. PEs agree on the count because they agree on the times.
-inline int choose_iterations(Loop loop, const Call &c, Who who) {
+template <class Loop> int choose_iterations(Loop loop, const Call &c, Who who) {
   int iterations = 1;
   for (int trial = 0; trial < 4; ++trial) {
     const double wanted = kRepeatMicroseconds / time_loop(loop, c, iterations, who);
@@ -51,7 +52,7 @@ inline int choose_iterations(Loop loop, const Call &c, Who who) {
   return iterations;
 }
 
-inline double median_time(Loop loop, const Call &c, int iterations, Who who) {
+template <class Loop> double median_time(Loop loop, const Call &c, int iterations, Who who) {
   std::array<double, kRepeats> times{};
   for (double &time : times)
     time = time_loop(loop, c, iterations, who);

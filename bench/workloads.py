@@ -1,0 +1,41 @@
+"""The cases that time the larger examples. Each has a row for each of its baselines."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from jobs import Jobs, nvshmem_settings
+from plan import Case, Point
+
+
+@dataclass(frozen=True)
+class Workload(Case):
+    # Baselines that the case's own program times, as CASE:BYTES:VARIANT.
+    variants: tuple[str, ...] = ()
+
+    def baseline(self, size: int, have_nvshmem: bool) -> str:
+        return "every"
+
+
+WORKLOADS: tuple[Workload, ...] = ()
+CASES = {case.name: case for case in WORKLOADS}
+
+
+def measure(jobs: Jobs, points: list[Point], pes: int) -> Iterator[tuple[object, ...]]:
+    for case in WORKLOADS:
+        its_points = [point for point in points if point.case is case]
+        requests = [point.request for point in its_points]
+        compared = [point.request for point in its_points if point.baseline]
+        variants = [f"{request}:{variant}" for request in compared for variant in case.variants]
+        times = jobs.run(case.program, pes, requests + variants, {})
+        if jobs.has(twin := f"{case.program}_nvshmem"):
+            theirs = jobs.run(twin, pes, compared, nvshmem_settings(pes))
+            times |= {f"{request}:nvshmem": time for request, time in theirs.items()}
+
+        for point in (point for point in its_points if point.request in times):
+            baselines = [
+                (name, time)
+                for name in ("nvshmem", *case.variants)
+                if (time := times.get(f"{point.request}:{name}"))
+            ]
+            for baseline in baselines or [("", "")]:
+                yield (case.name, pes, "", point.size, times[point.request], *baseline)
