@@ -28,3 +28,10 @@ add_dependencies(own_benchmarks bench_layers)
 include(nvshmem.cmake)
 add_nvshmem_program(bench_nvshmem main.hip)
 add_subdirectory(workloads)
+
+# The same harness with every operation in every scope, which only scripts/bench --sweep builds.
+rocshmem_add_program(bench_sweep main.hip)
+set_target_properties(bench_sweep PROPERTIES EXCLUDE_FROM_ALL ON COMPILE_DEFINITIONS BENCH_SWEEP)
+target_include_directories(bench_sweep PRIVATE adapters/rocshmem ${harness_includes})
+add_custom_target(sweeps DEPENDS bench_sweep)
+add_nvshmem_program(bench_sweep_nvshmem main.hip -DBENCH_SWEEP)

@@ -9,6 +9,7 @@
 #include <cmath>
 #include <cstdio>
 #include <cstring>
+#include <map>
 #include <optional>
 
 #include "cases.hpp"
@@ -31,8 +32,9 @@ std::optional<Request> parse(const char *text) {
   if (std::sscanf(text, "%63[^:]:%zu%n", name, &bytes, &length) != 2)
     return std::nullopt;
   const bool is_copy = std::strcmp(text + length, ":copy") == 0;
-  for (const Case &known : all_cases())
-    if (std::strcmp(known.name, name) == 0 && (is_copy || text[length] == '\0'))
+  static const std::vector<Case> cases = all_cases();
+  for (const Case &known : cases)
+    if (known.name == name && (is_copy || text[length] == '\0'))
       return Request{text, known, bytes / sizeof(float), is_copy};
   return std::nullopt;
 }
@@ -74,10 +76,10 @@ void copy_on_stream(const Call &c) {
 }
 
 // PE 0 copies while the others leave the device idle. A copy is a put in a job of one PE.
-std::optional<double> measure_copy(const Case &what, const Call &c) {
+std::optional<double> measure_copy(size_t count, const Call &c) {
   std::optional<double> time = 0.0;
   if (c.pe == 0) {
-    Call copy{nullptr, nullptr, equivalent_copy_count(what.pattern, c), 0, 1, 0, c.stream};
+    Call copy{nullptr, nullptr, nullptr, count, 0, 1, 0, c.stream, 0};
     CHECK_HIP(hipMalloc(&copy.source, copy.bytes()));
     CHECK_HIP(hipMalloc(&copy.dest, copy.bytes()));
     time = measure(Pattern::kPut, stream_loop<copy_on_stream>, copy, Who::kThisPe);
@@ -87,10 +89,18 @@ std::optional<double> measure_copy(const Case &what, const Call &c) {
   return on_every_pe(time.has_value()) ? time : std::nullopt;
 }
 
+std::optional<double> measure(const Request &request, const Call &c) {
+  if (!request.is_copy)
+    return measure_library(request.what, c);
+  static std::map<size_t, std::optional<double>> copies;
+  const size_t count = equivalent_copy_count(request.what.pattern, c);
+  return copies.count(count) != 0 ? copies[count] : copies[count] = measure_copy(count, c);
+}
+
 Extents largest_extents(const std::vector<Request> &requests, Call c) {
   Extents largest{1, 1};
   for (const Request &request : requests) {
-    c.count = request.count;
+    c.set_count(request.count);
     const Extents size = extents(request.what.pattern, c);
     largest = {std::max(largest.source, size.source), std::max(largest.dest, size.dest)};
   }
@@ -119,22 +129,23 @@ int run(const std::vector<Request> &requests) {
   library::start((size.source + size.dest) * sizeof(float) + kSpareHeapBytes);
   c.source = static_cast<float *>(library::allocate(size.source * sizeof(float)));
   c.dest = static_cast<float *>(library::allocate(size.dest * sizeof(float)));
-  if (!c.source || !c.dest) {
+  c.signal = static_cast<uint64_t *>(library::allocate(sizeof *c.signal));
+  if (!c.source || !c.dest || !c.signal) {
     std::fprintf(stderr, "bench: the %s heap is too small\n", library::kName);
     MPI_Abort(MPI_COMM_WORLD, EXIT_FAILURE);
   }
 
   int status = EXIT_SUCCESS;
   for (const Request &request : requests) {
-    c.count = request.count;
-    const auto time =
-        request.is_copy ? measure_copy(request.what, c) : measure_library(request.what, c);
+    c.set_count(request.count);
+    const auto time = measure(request, c);
     if (c.pe == 0)
       print_result(request, c.pes, time);
     if (!time)
       status = EXIT_FAILURE;
   }
 
+  library::release(c.signal);
   library::release(c.dest);
   library::release(c.source);
   library::stop();

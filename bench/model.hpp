@@ -20,10 +20,15 @@ struct Extents {
 };
 
 inline Extents extents(Pattern pattern, const Call &c) {
-  const size_t tile = static_cast<size_t>(c.rows()) * kTilePitch;
+  const size_t tile = static_cast<size_t>(c.tile(pattern).rows) * c.tile(pattern).source_row;
   switch (pattern) {
   case Pattern::kBarrier: return {kWitnessCount, 2 * kWitnessCount};
-  case Pattern::kTilePut: return {tile, tile};
+  case Pattern::kMisalignedPut:
+  case Pattern::kMisalignedGet: return {c.count + 1, c.count + 1};
+  case Pattern::kTilePut:
+  case Pattern::kTileGet:
+  case Pattern::kNarrowTilePut: return {tile, tile};
+  case Pattern::kSumScatter: return {c.pes * c.count, c.count};
   case Pattern::kAlltoall: return {c.pes * c.count, c.pes * c.count};
   case Pattern::kFcollect: return {c.count, c.pes * c.count};
   default: return {c.count, c.count};
@@ -35,6 +40,7 @@ inline size_t equivalent_copy_count(Pattern pattern, const Call &c) {
   const size_t each = c.pes * c.count;
   switch (pattern) {
   case Pattern::kAlltoall: return c.pes * each;
+  case Pattern::kSumScatter:
   case Pattern::kFcollect: return (each + c.pes * each) / 2;
   case Pattern::kBroadcast: return (c.count + each) / 2;
   default: return each;
@@ -50,17 +56,37 @@ __device__ inline float source_value(int pe, size_t index) {
   return static_cast<float>(1 + (hash >> 48));
 }
 
+__device__ inline float skewed_value(int pe, size_t index) {
+  static_assert(kSourceSkew == 1 && kDestSkew == sizeof(float));
+  return index == 0 ? kUnwritten
+                    : __uint_as_float(__float_as_uint(source_value(pe, index - 1)) >> 8 |
+                                      __float_as_uint(source_value(pe, index)) << 24);
+}
+
+__device__ inline float tile_value(int pe, Tile tile, size_t index) {
+  return index % tile.dest_row < static_cast<size_t>(tile.columns) ? source_value(pe, index)
+                                                                   : kUnwritten;
+}
+
 __device__ inline float expected_value(Pattern pattern, const Call &c, size_t index) {
+  const Tile tile = c.tile(pattern);
   switch (pattern) {
   case Pattern::kBarrier: return source_value(c.previous(), index % kWitnessCount);
+  case Pattern::kPutSignal: return *c.signal == 1 ? source_value(c.previous(), index) : 0;
   case Pattern::kPut: return source_value(c.previous(), index);
   case Pattern::kGet: return source_value(c.next(), index);
+  case Pattern::kMisalignedPut: return skewed_value(c.previous(), index);
+  case Pattern::kMisalignedGet: return skewed_value(c.next(), index);
   case Pattern::kTilePut:
-    return index % kTilePitch < kTileRow ? source_value(c.previous(), index) : kUnwritten;
+  case Pattern::kNarrowTilePut: return tile_value(c.previous(), tile, index);
+  case Pattern::kTileGet: return tile_value(c.next(), tile, index);
+  case Pattern::kTransposingTilePut:
+    return source_value(c.previous(), index % tile.rows * tile.columns + index / tile.rows);
   case Pattern::kAlltoall:
     return source_value(static_cast<int>(index / c.count), c.pe * c.count + index % c.count);
   case Pattern::kFcollect: return source_value(static_cast<int>(index / c.count), index % c.count);
   case Pattern::kBroadcast: return source_value(kRoot, index);
+  case Pattern::kSumScatter: index += c.pe * c.count; break;
   case Pattern::kSum: break;
   }
   float sum = 0;
@@ -78,20 +104,22 @@ template <class Visit> __device__ void for_each_index(size_t count, Visit visit)
 static __global__ void fill(Call c, Extents size) {
   for_each_index(size.source, [&](size_t i) { c.source[i] = source_value(c.pe, i); });
   for_each_index(size.dest, [&](size_t i) { c.dest[i] = kUnwritten; });
+  if (c.signal != nullptr && threadIdx.x == 0)
+    *c.signal = 0;
 }
 
 static __global__ void compare(Pattern pattern, Call c, size_t count, int *wrong) {
   for_each_index(count, [&](size_t i) {
-    if (c.dest[i] != expected_value(pattern, c, i))
+    if (__float_as_uint(c.dest[i]) != __float_as_uint(expected_value(pattern, c, i)))
       *wrong = 1;
   });
 }
 
-inline unsigned blocks_for(size_t count) { return std::clamp<size_t>(count >> 16, 1, 1024); }
+inline unsigned blocks_for(size_t count) { return std::clamp<size_t>(count >> 12, 1, 1024); }
 
 inline void prepare_buffers(Pattern pattern, const Call &c) {
   const Extents size = extents(pattern, c);
-  fill<<<blocks_for(size.dest), 256, 0, c.stream>>>(c, size);
+  fill<<<blocks_for(std::max(size.source, size.dest)), 256, 0, c.stream>>>(c, size);
   CHECK_HIP(hipGetLastError());
   CHECK_HIP(hipStreamSynchronize(c.stream));
 }

@@ -1,4 +1,4 @@
-# add_nvshmem_program(NAME source)
+# add_nvshmem_program(NAME source [OPTION...])
 #
 # Where NVSHMEM is found, builds SOURCE against it, as the target NAME_program.
 
@@ -25,7 +25,7 @@ function(add_nvshmem_program name source)
   add_custom_command(
     OUTPUT "${program}"
     COMMAND "${kernel_compiler}" -std=c++17 -O3 -arch=${architecture} -rdc=true -DOMPI_SKIP_MPICXX
-            ${includes} -x cu "${source}" -o "${program}" -MD -MF "${program}.d"
+            ${includes} ${ARGN} -x cu "${source}" -o "${program}" -MD -MF "${program}.d"
             "-L${nvshmem}/lib" -lnvshmem_device -lcuda
             -Xlinker "${nvshmem}/lib/libnvshmem_host.so.3,$<JOIN:${MPI_C_LIBRARIES},$<COMMA>>"
             -Xlinker "--disable-new-dtags,-rpath,${nvshmem}/lib"
@@ -34,5 +34,9 @@ function(add_nvshmem_program name source)
     COMMENT "Building ${name} against NVSHMEM"
     VERBATIM)
   add_custom_target(${name}_program DEPENDS "${program}")
-  add_dependencies(benchmarks ${name}_program)
+  if(name MATCHES sweep)
+    add_dependencies(sweeps ${name}_program)
+  else()
+    add_dependencies(benchmarks ${name}_program)
+  endif()
 endfunction()

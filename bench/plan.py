@@ -7,6 +7,7 @@ MIB = 1 << 20
 GIB = 1 << 30
 
 DEFAULT_PES = (2, 8)
+WORKGROUP_THREADS = 256
 LARGEST_DEFAULT_ON_CPU = 64 * KIB
 
 # On a shared GPU NVSHMEM runs a stream collective in one block, so beating it on a large message
@@ -88,6 +89,9 @@ class Point:
     @property
     def copy_request(self) -> str:
         return f"{self.request}:copy"
+
+    def columns(self, pes: int) -> tuple[object, ...]:
+        return (self.case.name, pes, WORKGROUP_THREADS if self.case.in_workgroup else "", self.size)
 
 
 def sizes_for(case: Case, asked: list[int] | None, platform: str) -> list[int]:

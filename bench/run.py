@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 import over_tcp
+import sweep
 import workloads
 from jobs import Jobs, nvshmem_settings, say
 from plan import CASES as CALLS
@@ -14,14 +15,7 @@ from plan import DEFAULT_PES, Point, sizes_for
 
 CASES = CALLS | workloads.CASES
 COLUMNS = ("case", "pes", "threads", "bytes", "ours_us", "baseline", "baseline_us")
-WORKGROUP_THREADS = 256
 LARGEST_SIZE = 1 << 32  # A workgroup collective counts its floats in an int.
-
-
-def case_name(text: str) -> str:
-    if text not in CASES:
-        raise argparse.ArgumentTypeError(f"unknown case '{text}'; the cases are {', '.join(CASES)}")
-    return text
 
 
 def count_list(text: str) -> list[int]:
@@ -49,14 +43,9 @@ def parse_arguments(arguments: list[str]) -> argparse.Namespace:
         allow_abbrev=False,
     )
     add = parser.add_argument
-    add("cases", nargs="*", type=case_name, metavar="CASE", help="default: all")
-    add(
-        "--pes",
-        type=count_list,
-        default=DEFAULT_PES,
-        metavar="N,...",
-        help="default: 2,8; 2 over TCP",
-    )
+    add("cases", nargs="*", metavar="CASE", help="default: all")
+    add("--sweep", action="store_true", help="every operation, scope and size; see scripts/plot")
+    add("--pes", type=count_list, metavar="N,...", help="default: 2,8; a sweep 2,4,8; over TCP 2")
     add("--bytes", type=size_list, metavar="SIZE,...", help="sizes such as 8,4k,1m")
     add("--no-baseline", action="store_true", help="time this library alone")
     add("--no-build", action="store_true", help="run the programs as they are")
@@ -64,20 +53,25 @@ def parse_arguments(arguments: list[str]) -> argparse.Namespace:
     add("--platform", required=True, help=argparse.SUPPRESS)
     add("--build-folder", required=True, type=Path, help=argparse.SUPPRESS)
     add("--check-arguments", action="store_true", help=argparse.SUPPRESS)
-    return parser.parse_intermixed_args(arguments)
+    options = parser.parse_intermixed_args(arguments)
+    known = sweep.CASES if options.sweep else CASES
+    for name in (name for name in options.cases if name not in known):
+        parser.error(f"unknown case '{name}'; the cases are {', '.join(known)}")
+    options.cases = [known[name] for name in dict.fromkeys(options.cases or known)]
+    options.pes = options.pes or (sweep.PES if options.sweep else DEFAULT_PES)
+    return options
 
 
 def choose_points(options: argparse.Namespace, jobs: Jobs) -> list[Point]:
     points = []
-    have_nvshmem = jobs.has("nvshmem")
-    for case in (CASES[name] for name in dict.fromkeys(options.cases or CASES)):
+    for case in options.cases:
         if not jobs.has(case.program):
             say(f"skipping {case.name}: bench_{case.program} is not built")
             continue
         for size in sizes_for(case, options.bytes, options.platform):
             if case.accepts(size):
-                baseline = "" if options.no_baseline else case.baseline(size, have_nvshmem)
-                points.append(Point(case, size, baseline))
+                baseline = "every" if options.sweep else case.baseline(size, jobs.has("nvshmem"))
+                points.append(Point(case, size, "" if options.no_baseline else baseline))
             else:
                 say(f"skipping {case.name} at {size} bytes: not a multiple of {case.unit}")
     return points
@@ -96,10 +90,7 @@ def measure(jobs: Jobs, points: list[Point], pes: int) -> list[tuple[object, ...
 
     return [
         (
-            point.case.name,
-            pes,
-            WORKGROUP_THREADS if point.case.in_workgroup else "",
-            point.size,
+            *point.columns(pes),
             ours[point.request],
             point.baseline,
             theirs.get(point.request) or ours.get(point.copy_request, ""),
@@ -114,7 +105,8 @@ def main(arguments: list[str]) -> int:
     if options.check_arguments:
         return 0
     jobs = Jobs(options.build_folder / "bench")
-    if options.platform == "nvidia" and not jobs.has("nvshmem") and not options.no_baseline:
+    rival = "sweep_nvshmem" if options.sweep else "nvshmem"
+    if options.platform == "nvidia" and not jobs.has(rival) and not options.no_baseline:
         say("the Python package nvidia.nvshmem was not found, so the baseline is a plain copy")
     points = choose_points(options, jobs)
     if not points:
@@ -123,7 +115,8 @@ def main(arguments: list[str]) -> int:
     table = csv.writer(sys.stdout, lineterminator="\n")
     table.writerow(COLUMNS)
     for pes in options.pes:
-        calls = [p for p in points if p.case.name in CALLS and not p.case.over_tcp]
+        calls = [p for p in points if p.case in CALLS.values() and not p.case.over_tcp]
+        table.writerows(sweep.measure(jobs, points if options.sweep else [], pes))
         table.writerows(measure(jobs, calls, pes))
         table.writerows(workloads.measure(jobs, points, pes))
         sys.stdout.flush()

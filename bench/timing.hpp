@@ -11,8 +11,14 @@
 
 namespace bench {
 
-constexpr double kRepeatMicroseconds = 5000; // Long enough to hide the launch of the loop.
+// A repeat is long enough to hide the launch of its loop. A sweep has thousands of points.
+#ifdef BENCH_SWEEP
+constexpr double kRepeatMicroseconds = 1000;
+constexpr int kRepeats = 5;
+#else
+constexpr double kRepeatMicroseconds = 5000;
 constexpr int kRepeats = 7;
+#endif
 constexpr double kMostIterations = 20000;
 
 enum class Who { kEveryPe, kThisPe };
@@ -47,7 +53,9 @@ template <class Loop> int choose_iterations(Loop loop, const Call &c, Who who) {
   int iterations = 1;
   for (int trial = 0; trial < 4; ++trial) {
     const double wanted = kRepeatMicroseconds / time_loop(loop, c, iterations, who);
-    iterations = static_cast<int>(std::clamp(wanted, 2.0, kMostIterations));
+    if (trial > 0 && wanted < 2 * iterations)
+      break;
+    iterations = static_cast<int>(std::clamp(wanted, 1.0, kMostIterations));
   }
   return iterations;
 }

@@ -1,0 +1,58 @@
+"""scripts/bench --sweep: every operation at every size, beside both NVSHMEM and a plain copy."""
+
+from collections.abc import Iterator
+
+from jobs import Jobs, nvshmem_settings
+from plan import KIB, MIB, Case, Point
+
+PES = (2, 4, 8)
+SMALLEST = 8
+STEP = 4
+LARGEST = {"": 64 * KIB, "_wave": MIB, "_wg": 16 * MIB, "_on_stream": 256 * MIB}
+EVERY_SCOPE = tuple(LARGEST)
+
+# The smallest size of each operation, and its scopes.
+OPERATIONS: dict[str, tuple[int, tuple[str, ...]]] = {
+    "put": (SMALLEST, EVERY_SCOPE),
+    "get": (SMALLEST, EVERY_SCOPE),
+    "put_signal": (SMALLEST, EVERY_SCOPE),
+    "misaligned_put": (SMALLEST, EVERY_SCOPE),
+    "misaligned_get": (SMALLEST, ("_wg",)),
+    "wide_tile_put": (512, ("_wave", "_wg")),
+    "wide_tile_get": (512, ("_wg",)),
+    "narrow_tile_put": (32, ("_wg",)),
+    "transposing_tile_put": (16, ("_wave", "_wg")),
+    "barrier": (0, EVERY_SCOPE),
+    "sum_reduce": (SMALLEST, EVERY_SCOPE),
+    "sum_reduce_scatter": (SMALLEST, EVERY_SCOPE),
+    "alltoall": (SMALLEST, EVERY_SCOPE),
+    "fcollect": (SMALLEST, EVERY_SCOPE),
+    "broadcast": (SMALLEST, EVERY_SCOPE),
+}
+
+
+def sizes(smallest: int, largest: int) -> tuple[int, ...]:
+    if smallest == 0:
+        return (0,)
+    steps = (largest // STEP**step for step in range(largest.bit_length()))
+    return (smallest, *sorted(size for size in steps if size > smallest))
+
+
+CASES = {
+    name + scope: Case(name + scope, sizes(smallest, LARGEST[scope]), smallest, "sweep")
+    for scope in EVERY_SCOPE
+    for name, (smallest, scopes) in OPERATIONS.items()
+    if scope in scopes
+}
+
+
+def measure(jobs: Jobs, points: list[Point], pes: int) -> Iterator[tuple[object, ...]]:
+    compared = [point for point in points if point.baseline]
+    copies = [point.copy_request for point in compared if point.size]
+    ours = jobs.run("sweep", pes, [point.request for point in points] + copies, {})
+    requests = [point.request for point in compared if jobs.has("sweep_nvshmem")]
+    theirs = jobs.run("sweep_nvshmem", pes, requests, nvshmem_settings(pes))
+    for point in (point for point in points if point.request in ours):
+        times = {"nvshmem": theirs.get(point.request), "copy": ours.get(point.copy_request)}
+        for baseline in [(name, time) for name, time in times.items() if time] or [("", "")]:
+            yield (*point.columns(pes), ours[point.request], *baseline)
