@@ -70,13 +70,10 @@ RSM_INLINE Segments check_collective(const Call &call, const Team &team, rocshme
   const uintptr_t from = lowest_address(source) - heap->base;
   const uintptr_t to_end = to + span_bytes(dest);
   const uintptr_t from_end = from + span_bytes(source);
-  const auto all = [](auto... conditions) {
-    return (static_cast<unsigned>(conditions) & ...) != 0;
-  };
-  if (all(static_cast<unsigned>(rules.root) < static_cast<unsigned>(team.shape.size),
-          (to | from) >> 63 == 0, to_end <= heap->bytes, from_end <= heap->bytes,
-          (to | from) % rsm_type_alignment(rules.type) == 0,
-          kLevels > 0 || !all(to != from, to < from_end, from < to_end)))
+  if (all_hold(static_cast<unsigned>(rules.root) < static_cast<unsigned>(team.shape.size),
+               (to | from) >> 63 == 0, to_end <= heap->bytes, from_end <= heap->bytes,
+               (to | from) % rsm_type_alignment(rules.type) == 0,
+               kLevels > 0 || !all_hold(to != from, to < from_end, from < to_end)))
     return {heap, heap};
   return check_in_full<Group>(call, handle, dest, source, kLevels == 0 ? tile.shape.run : 0, rules);
 }

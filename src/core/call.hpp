@@ -11,6 +11,11 @@ using namespace rocshmem;
 // Marks the way to a network. The compiler then keeps its costs off the way to mapped peers.
 #define RSM_RARELY(condition) __builtin_expect(static_cast<bool>(condition), 0)
 
+// Unlike &&, this has no branches, each of which is a hundredth of a small call's time.
+template <class... Conditions> RSM_INLINE bool all_hold(Conditions... conditions) {
+  return (static_cast<unsigned>(conditions) & ...) != 0;
+}
+
 struct Call {
   rocshmem_ctx_t ctx;
   const char *name;
@@ -21,10 +26,10 @@ struct Call {
     return static_cast<rsm_device_world *>(ctx.ctx_opaque);
   }
   [[nodiscard]] RSM_INLINE bool networked() const { return tag() != 0; }
-  [[nodiscard]] RSM_INLINE rsm_team_shape team() const {
-    return reinterpret_cast<const rsm_device_team *>(static_cast<char *>(ctx.team_opaque) - tag())
-        ->shape;
+  [[nodiscard]] RSM_INLINE const rsm_device_team *state() const {
+    return reinterpret_cast<const rsm_device_team *>(static_cast<char *>(ctx.team_opaque) - tag());
   }
+  [[nodiscard]] RSM_INLINE rsm_team_shape team() const { return state()->shape; }
 
 private:
   [[nodiscard]] RSM_INLINE uintptr_t tag() const {

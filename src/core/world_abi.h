@@ -97,6 +97,9 @@ struct rsm_device_world {
   /* Every slot that a handle can name, and a last one that stays free: a look-up needs no bound
    * from memory. */
   struct rsm_device_team teams[RSM_TEAM_SLOTS + 1];
+  /* Each mapped PE's heap, and null for any other number. Unlike heap.peers, no load precedes it.
+   */
+  char *near_heaps[RSM_MAX_PES];
 };
 
 /* In a job with network peers, a context's pointer to its team has this bit set. A quiet must ask

@@ -4,6 +4,7 @@
 
 #include <rocshmem/detail/ipc/ipc.hpp>
 #include <rocshmem/detail/rma/network.hpp>
+#include <rocshmem/detail/rma/target.hpp>
 
 namespace rocshmem_detail {
 
@@ -23,52 +24,48 @@ RSM_INLINE ipc::Copies copies(Symmetric address, Peers peers) {
 
 // The group must have synchronised, and must gather its stores afterwards.
 template <class Group, int kLevels>
-RSM_INLINE void put(const Call &call, Symmetric dest, int pe, char *source,
-                    const Shape<kLevels> &shape, bool blocks) {
-  char *const to = locate(dest, pe);
-  if (RSM_RARELY(rsm_is_far(to)))
-    network::transfer<Group, Direction::kPut>(call, to, pe, source, shape, blocks);
+RSM_INLINE void put(const Call &call, Target dest, char *source, const Shape<kLevels> &shape,
+                    bool blocks) {
+  if (RSM_RARELY(rsm_is_far(dest.address)))
+    network::transfer<Group, Direction::kPut>(call, dest.address, dest.pe, source, shape, blocks);
   else
-    move_shape(Copy{to, source}, shape, Group::share());
+    move_shape(Copy{dest.address, source}, shape, Group::share());
 }
 
 template <class Group, int kLevels>
-RSM_INLINE void get(const Call &call, char *dest, Symmetric source, int pe,
-                    const Shape<kLevels> &shape, bool blocks) {
-  char *const from = locate(source, pe);
-  if (RSM_RARELY(rsm_is_far(from))) {
-    network::transfer<Group, Direction::kGet>(call, from, pe, dest, shape, blocks);
+RSM_INLINE void get(const Call &call, char *dest, Target source, const Shape<kLevels> &shape,
+                    bool blocks) {
+  if (RSM_RARELY(rsm_is_far(source.address))) {
+    network::transfer<Group, Direction::kGet>(call, source.address, source.pe, dest, shape, blocks);
   } else {
     platform::acquire(); // Drops cached lines, so that polling with a get sees the peer's release.
-    move_shape(Copy{dest, from}, shape, Group::share());
+    move_shape(Copy{dest, source.address}, shape, Group::share());
   }
 }
 
-RSM_INLINE void store(const Call &call, Symmetric dest, int pe, size_t bytes, uint64_t bits) {
-  char *const to = locate(dest, pe);
-  if (RSM_RARELY(rsm_is_far(to)))
-    network::store(call, as_number(to), pe, bytes, bits);
+RSM_INLINE void store(const Call &call, Target dest, size_t bytes, uint64_t bits) {
+  if (RSM_RARELY(rsm_is_far(dest.address)))
+    network::store(call, as_number(dest.address), dest.pe, bytes, bits);
   else
-    ipc::store(to, bytes, bits);
+    ipc::store(dest.address, bytes, bits);
 }
 
-RSM_INLINE uint64_t load(const Call &call, Symmetric source, int pe, size_t bytes) {
-  const char *const from = locate(source, pe);
-  return RSM_RARELY(rsm_is_far(from)) ? network::load(call, as_number(from), pe, bytes)
-                                      : ipc::load(from, bytes);
+RSM_INLINE uint64_t load(const Call &call, Target source, size_t bytes) {
+  return RSM_RARELY(rsm_is_far(source.address))
+             ? network::load(call, as_number(source.address), source.pe, bytes)
+             : ipc::load(source.address, bytes);
 }
 
 // It follows the wave's earlier puts to that PE: programs take it as proof that they have arrived.
 // The old value comes back only if the call returns one.
-RSM_INLINE uint64_t atomic(const Call &call, int op, Symmetric word, int pe, size_t bytes,
-                           uint64_t value, uint64_t expected) {
-  char *const address = locate(word, pe);
-  if (char *const far = word.peers[RSM_FAR_COPY]; RSM_RARELY(far != nullptr))
+RSM_INLINE uint64_t atomic(const Call &call, int op, Target word, size_t bytes, uint64_t value,
+                           uint64_t expected) {
+  char *const address = word.address;
+  if (RSM_RARELY(rsm_is_far(address)))
     return network::atomic(call,
-                           {static_cast<uint64_t>(as_number(far)) + word.offset, value, expected,
-                            pe, static_cast<uint8_t>(op), static_cast<uint8_t>(bytes),
-                            call.returns},
-                           !rsm_is_far(address));
+                           {static_cast<uint64_t>(as_number(address)), value, expected, word.pe,
+                            static_cast<uint8_t>(op), static_cast<uint8_t>(bytes), call.returns},
+                           word.mapped);
   if (op != RSM_ATOMIC_FETCH)
     platform::release(); // Pairs with the acquire that ends every wait.
   if (bytes == sizeof(uint64_t))

@@ -151,6 +151,8 @@ static void publish(struct rsm_world *world, const struct rsm_caller *caller) {
   for (int pe = 0; pe < job->n_pes; ++pe)
     if (rsm_is_mapped(job, pe))
       heaps[pe] = job->memories[pe] + job->peers[pe].heap_offset;
+  rsm_copy(caller, (void *)job->on_device->near_heaps, (const void *)heaps,
+           (size_t)job->n_pes * sizeof *heaps);
   rsm_mark_far_copies(job, heaps, RSM_HEAP_REGION);
   rsm_mark_far_copies(job, job->memories, RSM_AREAS_REGION);
   job->heap = (struct rsm_segment){(uintptr_t)heaps[job->pe], (size_t)job->config.heap_size.value,

@@ -1,0 +1,82 @@
+// Finds the far end of a point-to-point call. The usual call takes one round of loads and one
+// branch; a team's context, a registration, a network or bad input go out of line.
+#pragma once
+
+#include <rocshmem/detail/core/segments.hpp>
+
+namespace rocshmem_detail {
+
+struct Target {
+  char *address; // a pointer, or a far address if the call must take the network
+  int pe;        // in the world; -1 if the call was refused
+  bool mapped;
+};
+
+// A null address unless `remote` is on a mapped peer's heap, and the context is the world's.
+RSM_INLINE Target find_near_target(const Call &call, Side remote, int rank) {
+  const rsm_device_world *world = call.world();
+  char *const heap = world->near_heaps[static_cast<unsigned>(rank) % RSM_MAX_PES];
+  const uintptr_t offset = reinterpret_cast<uintptr_t>(remote.origin) - world->heap.base;
+  const uintptr_t low = offset + static_cast<uintptr_t>(remote.low);
+  const uintptr_t high = offset + static_cast<uintptr_t>(remote.high);
+  const bool near = all_hold(call.state() == &world->teams[RSM_WORLD_SLOT],
+                             static_cast<unsigned>(rank) < RSM_MAX_PES, heap != nullptr,
+                             low <= high, high <= world->heap.bytes);
+  return {near ? heap + offset : nullptr, rank, true};
+}
+
+// `explains` is true in the one lane that says why a call is refused.
+RSM_OUT_OF_LINE Target find_any_target(Call call, uintptr_t lowest, size_t bytes, int rank,
+                                       bool is_atomic, bool explains) {
+  const rsm_team_shape team = call.team();
+  const Side remote = buffer_side(reinterpret_cast<const void *>(lowest), bytes);
+  rsm_problem problem = rsm_describe(RSM_BAD_PE, rank, team.size, 0);
+  if (static_cast<unsigned>(rank) < static_cast<unsigned>(team.size)) {
+    const int pe = rsm_world_pe(team, rank);
+    if (const Symmetric found = find_symmetric(call, remote)) {
+      char *const far = is_atomic ? found.peers[RSM_FAR_COPY] : nullptr;
+      return {(far != nullptr ? far : found.peers[pe]) + found.offset, pe,
+              !rsm_is_far(found.peers[pe])};
+    }
+    if (bytes == 0)
+      return {nullptr, pe, true};
+    problem = describe_side(RSM_NOT_SYMMETRIC, remote);
+  }
+  if (explains || !call.returns)
+    refuse<Thread>(call, problem);
+  return {nullptr, -1, false};
+}
+
+// The far end of a put or get, whose other end is `local`.
+template <class Group>
+RSM_INLINE Target find_target(const Call &call, Side remote, Side local, int rank) {
+  Target target = find_near_target(call, remote, rank);
+  if (RSM_RARELY(target.address == nullptr || local.origin == nullptr)) {
+    target = find_any_target(call, lowest_address(remote), span_bytes(remote), rank, false,
+                             Group::share().lane == 0);
+    target.address -= remote.low;
+    if (target.pe >= 0 && local.origin == nullptr && span_bytes(local) != 0) {
+      refuse<Group>(call, rsm_describe(RSM_NULL_BUFFER, local.high - local.low, 0, 0));
+      target.pe = -1;
+    }
+  }
+  return target;
+}
+
+// Bad input ends the job. In a job with network peers, every atomic takes the network.
+RSM_INLINE Target find_word(const Call &call, const void *word, size_t bytes, int rank,
+                            bool is_atomic) {
+  const auto address = reinterpret_cast<uintptr_t>(word);
+  Target target = find_near_target(call, buffer_side(word, bytes), rank);
+  if (RSM_RARELY(!all_hold(target.address != nullptr, address % bytes == 0,
+                           !is_atomic || !call.networked()))) {
+    Call fatal = call;
+    fatal.returns = false;
+    target = find_any_target(fatal, address, bytes, rank, is_atomic, true);
+    if (address % bytes != 0)
+      fail(call, rsm_describe(RSM_MISALIGNED, as_number(word), static_cast<int64_t>(bytes), 0));
+  }
+  return target;
+}
+
+} // namespace rocshmem_detail
