@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from jobs import Jobs, nvshmem_settings
-from plan import Case, Point
+from plan import KIB, MIB, Case, Point
 
 
 @dataclass(frozen=True)
@@ -16,7 +16,7 @@ class Workload(Case):
         return "every"
 
 
-WORKLOADS: tuple[Workload, ...] = ()
+WORKLOADS = (Workload("cg_step", (8 * KIB, 128 * KIB, 32 * MIB), 8, "cg", variants=("copy",)),)
 CASES = {case.name: case for case in WORKLOADS}
 
 

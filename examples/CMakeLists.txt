@@ -1,3 +1,4 @@
+rocshmem_add_program(cg cg/main.hip)
 rocshmem_add_program(heat heat/main.hip)
 rocshmem_add_program(unique_id unique_id.c)
 foreach(example ring_put put_signal allreduce stream_collective embedding)

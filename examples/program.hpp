@@ -37,7 +37,8 @@ inline int parse_multiple(const std::string &name, const std::string &text, int 
 }
 
 // Reads `--name value` and `--name=value`, and starts the job. Options::set(name, value) gives
-// false for an unknown name, and throws std::invalid_argument for a bad value.
+// false for an unknown name, and throws std::invalid_argument for a bad value. A word on its own
+// has the empty name.
 template <class Options> Options start_job(int argc, char **argv, const char *usage) {
   Options options;
   std::string mistake;
@@ -51,6 +52,8 @@ template <class Options> Options start_job(int argc, char **argv, const char *us
       }
       const size_t equals = word.find('=');
       const std::string name = word.substr(0, equals);
+      if (word[0] != '-' && options.set("", word))
+        continue;
       const char *value = equals != std::string::npos ? argv[i] + equals + 1 : argv[++i];
       if (!options.set(name, value ? value : ""))
         throw std::invalid_argument("unknown option '" + name + "'");

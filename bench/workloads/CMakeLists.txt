@@ -13,3 +13,4 @@ function(add_workload name)
   endif()
 endfunction()
 
+add_workload(cg NVSHMEM)

@@ -8,6 +8,14 @@ rocshmem_add_script_test(NAME examples.short SCRIPT test_short_examples.py ARGS 
                          FULL NETWORKS ${ROCSHMEM_TEST_NETWORKS})
 rocshmem_add_script_test(NAME examples.heat SCRIPT test_heat.py ARGS Sample
                          FULL NETWORKS ${ROCSHMEM_TEST_NETWORKS} SAMPLE ro_mixed gda_mixed)
+rocshmem_add_script_test(NAME examples.cg SCRIPT test_cg.py ARGS Sample Mistakes)
+rocshmem_add_script_test(NAME examples.cg.every_pe_count SCRIPT test_cg.py FULL ARGS EveryPeCount)
+rocshmem_add_script_test(NAME examples.cg SCRIPT test_cg.py ARGS Sample
+                         FULL NETWORKS ${ROCSHMEM_TEST_NETWORKS} SAMPLE ro_tcp gda)
+# Host code, in sixty jobs that a GPU would take minutes to start.
+if(ROCSHMEM_PLATFORM STREQUAL "cpu")
+  rocshmem_add_script_test(NAME examples.cg.files SCRIPT test_cg.py ARGS Files)
+endif()
 rocshmem_add_script_test(NAME examples.tutorial SCRIPT test_tutorial.py)
 rocshmem_add_script_test(NAME bench.run SCRIPT test_bench.py ARGS Bench)
 if(USE_RO)

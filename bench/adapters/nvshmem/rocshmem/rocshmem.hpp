@@ -9,6 +9,7 @@
 #define ROCSHMEM_CMP_GE NVSHMEM_CMP_GE
 #define ROCSHMEM_SIGNAL_ADD NVSHMEM_SIGNAL_ADD
 #define ROCSHMEM_SIGNAL_SET NVSHMEM_SIGNAL_SET
+#define ROCSHMEM_TEAM_WORLD NVSHMEM_TEAM_WORLD
 
 namespace rocshmem {
 
@@ -44,6 +45,26 @@ __device__ inline void rocshmem_signal_add(uint64_t *word, uint64_t value, int p
 __device__ inline uint64_t rocshmem_signal_wait_until(uint64_t *word, int cmp, uint64_t value) {
   return nvshmem_signal_wait_until(word, cmp, value);
 }
+
+__device__ inline void rocshmem_ulonglong_wait_until(unsigned long long *word, int cmp,
+                                                     unsigned long long value) {
+  nvshmem_ulonglong_wait_until(word, cmp, value);
+}
+
+__device__ inline void rocshmem_double_put_signal_wave(double *dest, const double *source,
+                                                       size_t count, uint64_t *word, uint64_t value,
+                                                       int op, int pe) {
+  nvshmemx_double_put_signal_warp(dest, source, count, word, value, op, pe);
+}
+
+__device__ inline int rocshmem_double_sum_reduce_wave(nvshmem_team_t team, double *dest,
+                                                      const double *source, int count) {
+  return nvshmemx_double_sum_reduce_warp(team, dest, source, count);
+}
+
+constexpr auto rocshmem_barrier_all_on_stream = nvshmemx_barrier_all_on_stream;
+constexpr auto rocshmem_getmem_on_stream = nvshmemx_getmem_on_stream;
+constexpr auto rocshmem_int_min_reduce_on_stream = nvshmemx_int_min_reduce_on_stream;
 
 template <class... Params>
 int rocshmem_collective_launch_query_gridsize(void (*kernel)(Params...), dim3 block,

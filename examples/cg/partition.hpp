@@ -1,0 +1,99 @@
+// Which rows each workgroup of each PE takes, and what it sends to other PEs' halos.
+#pragma once
+
+#include <cstdint>
+
+#include "problem.hpp"
+
+namespace cg {
+
+// A PE's vector holds its own rows, and then its halo. `from` and `to` are places in it.
+struct Message {
+  int pe, from, to, count;
+};
+
+// One workgroup's rows, numbered within its PE, and its messages.
+struct Share {
+  int first_row, end_row, first_message, end_message;
+};
+
+class Partition {
+public:
+  Partition(const Problem &problem, int pes, int workgroups) : workgroups_(workgroups) {
+    // Equal numbers of entries. A share may be empty.
+    const std::vector<int> &starts = problem.row_starts;
+    for (int share = 0; share <= pes * workgroups; ++share) {
+      const int64_t entry = int64_t{starts.back()} * share / (pes * workgroups);
+      first_rows_.push_back(std::lower_bound(starts.begin(), starts.end(), entry) - starts.begin());
+    }
+    for (int pe = 0; pe < pes; ++pe)
+      halos_.push_back(plan_halo(problem, pe));
+  }
+
+  [[nodiscard]] int first_row(int pe) const { return first_rows_[pe * workgroups_]; }
+  [[nodiscard]] int rows(int pe) const { return first_row(pe + 1) - first_row(pe); }
+  [[nodiscard]] int messages_to(int pe) const { return static_cast<int>(halos_[pe].size()); }
+  [[nodiscard]] int longest_vector() const { return longest_vector_; }
+
+  // Where `pe` keeps a row that it holds or reads.
+  [[nodiscard]] int place(int pe, int row) const {
+    if (holds(pe, row))
+      return row - first_row(pe);
+    const Run &run = *std::partition_point(halos_[pe].begin(), halos_[pe].end(),
+                                           [=](const Run &each) { return each.end_row <= row; });
+    return run.place + row - run.first_row;
+  }
+
+  void list_work(int pe, std::vector<Share> &shares, std::vector<Message> &messages) const {
+    for (int share = pe * workgroups_; share < (pe + 1) * workgroups_; ++share) {
+      const int first_message = static_cast<int>(messages.size());
+      for (int reader = 0; reader < static_cast<int>(halos_.size()); ++reader)
+        for (const Run &run : halos_[reader])
+          if (run.sender == share)
+            messages.push_back(
+                {reader, place(pe, run.first_row), run.place, run.end_row - run.first_row});
+      shares.push_back({first_rows_[share] - first_row(pe), first_rows_[share + 1] - first_row(pe),
+                        first_message, static_cast<int>(messages.size())});
+    }
+  }
+
+private:
+  // A stretch of one share's rows, of which a PE reads at least the first and the last. Sending
+  // those between as well spares the sender from packing.
+  struct Run {
+    int sender, first_row, end_row, place;
+  };
+  static constexpr int kLongestRun = 512;
+
+  [[nodiscard]] bool holds(int pe, int row) const {
+    return row >= first_row(pe) && row < first_row(pe + 1);
+  }
+
+  std::vector<Run> plan_halo(const Problem &problem, int pe) {
+    std::vector<int> wanted;
+    std::copy_if(problem.columns.begin() + problem.row_starts[first_row(pe)],
+                 problem.columns.begin() + problem.row_starts[first_row(pe + 1)],
+                 std::back_inserter(wanted), [&](int row) { return !holds(pe, row); });
+    std::sort(wanted.begin(), wanted.end());
+
+    std::vector<Run> runs;
+    int length = rows(pe);
+    for (auto next = wanted.begin(); next != wanted.end();) {
+      const int first = *next;
+      const auto next_share = std::upper_bound(first_rows_.begin(), first_rows_.end(), first);
+      next = std::lower_bound(next, wanted.end(), std::min(*next_share, first + kLongestRun));
+      const int end = next[-1] + 1;
+      runs.push_back({static_cast<int>(next_share - first_rows_.begin()) - 1, first, end, length});
+      length += end - first;
+    }
+    longest_vector_ = std::max(longest_vector_, length);
+    return runs;
+  }
+
+  int workgroups_;
+  int longest_vector_ = 0;
+  std::vector<int> first_rows_; // of each share, PE after PE
+  std::vector<std::vector<Run>> halos_;
+};
+
+} // namespace cg
