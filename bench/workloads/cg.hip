@@ -7,23 +7,25 @@
 namespace bench::workload {
 namespace {
 
+using namespace gradients;
+
 // The least that a step must read and write: the matrix, r, p and q to turn, and x, p, q and r to
 // advance.
-size_t traffic(const cg::Problem &problem) {
+size_t traffic(const Problem &problem) {
   return problem.values.size() * (sizeof(double) + sizeof(int)) +
          problem.rows() * (sizeof(int) + 11 * sizeof(double));
 }
 
 // For each block size: one workgroup, one row for each thread, or as many as are resident.
-std::vector<cg::Grid> grids(const cg::Problem &problem, const Job &job) {
+std::vector<Grid> grids(const Problem &problem, const Job &job) {
   const int rows = (problem.rows() + job.pes - 1) / job.pes;
-  std::vector<cg::Grid> grids;
-  for (int threads = cg::kFewestThreads; threads <= cg::kMostThreads; threads *= 2) {
+  std::vector<Grid> grids;
+  for (int threads = kFewestThreads; threads <= kMostThreads; threads *= 2) {
     const int filled = (rows + threads - 1) / threads;
     if (filled > 1 && filled <= 8)
       grids.push_back({1, threads});
-    grids.push_back({std::min(filled, cg::resident_workgroups(threads, job.stream)), threads});
-    if (filled == 1 && threads > cg::kFewestThreads)
+    grids.push_back({std::min(filled, resident_workgroups(threads, job.stream)), threads});
+    if (filled == 1 && threads > kFewestThreads)
       break;
   }
   return grids;
@@ -31,9 +33,9 @@ std::vector<cg::Grid> grids(const cg::Problem &problem, const Job &job) {
 
 // Far from convergence, the kernel's residual is the true one only if all its halos and sums were
 // right.
-bool is_right(const cg::Problem &problem, const cg::Solver &solver, const Job &job) {
+bool is_right(const Problem &problem, const Solver &solver, const Job &job) {
   solver.launch(0, 8);
-  const cg::Outcome outcome = solver.outcome();
+  const Outcome outcome = solver.outcome();
   const bool right = job.pe != 0 || std::abs(problem.residual(solver.solution()) -
                                              outcome.residual) < 1e-9 * outcome.residual;
   MPI_Barrier(MPI_COMM_WORLD);
@@ -41,23 +43,23 @@ bool is_right(const cg::Problem &problem, const cg::Solver &solver, const Job &j
 }
 
 Time measure(const Request &request, const Job &job) {
-  if (request.bytes < 1024 || request.bytes > cg::kMostRows * sizeof(double))
+  if (request.bytes < 1024 || request.bytes > kMostRows * sizeof(double))
     refuse(request, "BYTES must be from 1 KiB to 800 MB");
   const int side = static_cast<int>(std::sqrt(static_cast<double>(request.bytes) / sizeof(double)));
   const int longest_solve = 12 * side; // A longer one would drive the residual to zero, and stop.
-  const cg::Problem problem = cg::poisson(side);
+  const Problem problem = poisson(side);
   if (request.variant == "copy")
     return time_copy(job, traffic(problem) / 2);
 
   double best = INFINITY;
   bool right = true;
-  for (const cg::Grid grid : grids(problem, job)) {
-    const cg::Solver solver(problem, grid, job.stream);
+  for (const Grid grid : grids(problem, job)) {
+    const Solver solver(problem, grid, job.stream);
     const double time = time_step(job, [&](int steps) {
       for (; steps > 0; steps -= longest_solve)
         solver.launch(0, std::min(steps, longest_solve));
     });
-    right &= solver.outcome().ending == cg::Ending::kOutOfSteps;
+    right &= solver.outcome().ending == Ending::kOutOfSteps;
     right &= is_right(problem, solver, job);
     if (request.variant == "grids" && job.pe == 0)
       std::printf("%s: %d workgroups of %d threads: %.3f\n", request.text.c_str(), grid.workgroups,

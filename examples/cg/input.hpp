@@ -3,7 +3,7 @@
 
 #include "matrix_market.hpp"
 
-namespace cg {
+namespace gradients {
 
 // Zero, on line 0, if the file does not give it.
 inline Entry find_entry(const std::vector<Entry> &entries, int row, int column) {
@@ -63,4 +63,4 @@ inline std::vector<double> read_vector(const std::string &path, int rows) {
   return values;
 }
 
-} // namespace cg
+} // namespace gradients

@@ -9,12 +9,13 @@
 
 #include "partition.hpp"
 
-namespace cg {
+namespace gradients {
 
 using namespace rocshmem;
 
-// One wave sums while the others exchange halos, so a workgroup needs two waves at least.
-constexpr int kFewestThreads = 128, kMostThreads = 1024;
+// One wave sums while the others exchange halos, so a workgroup needs two waves at least. With
+// more threads than this, each would have too few registers.
+constexpr int kFewestThreads = 128, kMostThreads = 512;
 
 // On the symmetric heap, and zero at the launch. The counts only grow.
 struct Board {
@@ -203,4 +204,4 @@ static __global__ void __launch_bounds__(kMostThreads)
     *system.outcome = {ending, step, bb == 0 ? 0 : sqrt(rr / bb)};
 }
 
-} // namespace cg
+} // namespace gradients

@@ -6,7 +6,7 @@
 #include "options.hpp"
 #include "solver.hpp"
 
-namespace cg {
+namespace gradients {
 namespace {
 
 // Collective. Gives every PE the values of PE 0, a piece at a time through the heap.
@@ -132,12 +132,12 @@ void run(const Options &options) {
 }
 
 } // namespace
-} // namespace cg
+} // namespace gradients
 
 int main(int argc, char **argv) {
-  const auto options = example::start_job<cg::Options>(argc, argv, cg::kUsage);
+  const auto options = example::start_job<gradients::Options>(argc, argv, gradients::kUsage);
   try {
-    cg::run(options);
+    gradients::run(options);
   } catch (const std::runtime_error &error) { // Every PE throws alike.
     example::give_up(error.what());
   }

@@ -10,7 +10,7 @@
 
 #include "problem.hpp"
 
-namespace cg {
+namespace gradients {
 
 template <class... Parts> [[noreturn]] void fail(const Parts &...parts) {
   std::ostringstream text;
@@ -230,4 +230,4 @@ inline void write_vector(const std::string &path, const std::vector<double> &val
     fail("cannot write ", path, ": ", std::strerror(errno));
 }
 
-} // namespace cg
+} // namespace gradients

@@ -3,7 +3,7 @@
 
 #include "../program.hpp"
 
-namespace cg {
+namespace gradients {
 
 constexpr const char *kUsage = R"(usage: mpirun -np PES cg [MATRIX] [OPTION...]
 
@@ -56,4 +56,4 @@ struct Options {
   }
 };
 
-} // namespace cg
+} // namespace gradients

@@ -5,7 +5,7 @@
 
 #include "problem.hpp"
 
-namespace cg {
+namespace gradients {
 
 // A PE's vector holds its own rows, and then its halo. `from` and `to` are places in it.
 struct Message {
@@ -96,4 +96,4 @@ private:
   std::vector<std::vector<Run>> halos_;
 };
 
-} // namespace cg
+} // namespace gradients

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <vector>
 
-namespace cg {
+namespace gradients {
 
 // With both triangles stored, every index then fits in an int.
 constexpr int kMostRows = 100'000'000, kMostEntries = 1'000'000'000;
@@ -78,4 +78,4 @@ inline Problem poisson(int side) {
   return problem;
 }
 
-} // namespace cg
+} // namespace gradients

@@ -6,7 +6,7 @@
 #include "../device_array.hpp"
 #include "kernel.hpp"
 
-namespace cg {
+namespace gradients {
 
 // Of each PE's kernel.
 struct Grid {
@@ -97,7 +97,9 @@ private:
 
   // The kernel's matrix has a unit diagonal and its b is at most 1, so its sums do not overflow.
   void upload_rows(const Problem &problem, int pe) {
-    const auto scaled_b = [&](int row) { return 1.0L * problem.b[row] * scales_[row]; };
+    const auto scaled_b = [&](int row) {
+      return static_cast<long double>(problem.b[row]) * scales_[row];
+    };
     for (int row = 0; row < problem.rows(); ++row)
       unit_ = std::max(unit_, std::abs(scaled_b(row)));
 
@@ -127,4 +129,4 @@ private:
   System system_{};
 };
 
-} // namespace cg
+} // namespace gradients
