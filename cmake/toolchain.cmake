@@ -70,7 +70,7 @@ file(CREATE_LINK "${PROJECT_SOURCE_DIR}/tools/rocshmem_cc"
 
 install(PROGRAMS tools/rocshmem-cc DESTINATION bin)
 install(DIRECTORY tools/rocshmem_cc DESTINATION share/rocshmem
-        FILES_MATCHING PATTERN "*.py" PATTERN __pycache__ EXCLUDE)
+        FILES_MATCHING PATTERN "*.py" PATTERN "*.c" PATTERN __pycache__ EXCLUDE)
 install(FILES "${PROJECT_BINARY_DIR}/share/rocshmem/toolchain.json" DESTINATION share/rocshmem)
 
 set_property(GLOBAL PROPERTY ROCSHMEM_CC "${PROJECT_BINARY_DIR}/bin/rocshmem-cc")

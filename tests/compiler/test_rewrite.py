@@ -100,6 +100,26 @@ class Declarations(unittest.TestCase):
             with self.subTest(text):
                 self.assertEqual(squeezed(rewrite(text)), squeezed(expected))
 
+    def test_puts_only_arrays_on_the_heap_for_a_sanitizer(self):
+        def bound(name, rest):
+            return f"(&{name}){rest} = *static_cast<decltype(&{name})>(::valloc(sizeof {name}))"
+
+        for declared, expected in (
+            (
+                "T a[n[0]][f(1, 2)], s, *b[1 > 0]",
+                f"T {bound('a', '[n[0]][f(1, 2)]')}, s, *{bound('b', '[1 > 0]')}",
+            ),
+            ("A<int[2], 1 << 2, B<c[0]>> a[4]", f"A<int[2], 1 << 2, B<c[0]>> {bound('a', '[4]')}"),
+            ("T a[4] __attribute__((x, y))", f"T {bound('a', '[4] __attribute__((x, y))')}"),
+            ("T (*p)[4], q [[maybe_unused]]", "T (*p)[4], q [[maybe_unused]]"),
+            ("union { int a[4]; float f; } u", "union { int a[4]; float f; } u"),
+        ):
+            with self.subTest(declared):
+                self.assertEqual(
+                    squeezed(rewrite(f"__shared__ {declared};", guard_shared=True)),
+                    squeezed(f"thread_local {expected};"),
+                )
+
 
 class Header(BuildTest):
     def test_the_macro_expands_to_what_the_rewriter_writes(self):

@@ -70,6 +70,16 @@ class Command:
     def has(self, *prefixes: str) -> bool:
         return any(option[0].startswith(prefixes) for option in self.options)
 
+    def sanitizers(self) -> set[str]:
+        chosen: set[str] = set()
+        for option in self.options:
+            name, _, value = option[0].partition("=")
+            if name == "-fsanitize":
+                chosen.update(value.split(","))
+            elif name == "-fno-sanitize":
+                chosen -= set(chosen if value == "all" else value.split(","))
+        return chosen
+
     def has_inputs(self) -> bool:
         return any(
             isinstance(item, Source) or item[0].startswith("-l") or is_file(item)

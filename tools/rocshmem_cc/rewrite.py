@@ -22,6 +22,8 @@ ALIGNAS = re.compile(r"(?:\s*alignas\s*(?:\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*
 NAMESPACE_HEAD = re.compile(r"\bnamespace\b|\bextern\s*$")
 EXTERN = re.compile(r"\bextern\b")
 UNSIZED_ARRAY = re.compile(r"(\w+)(\s*\[\s*\](?:\s*\[[^]]*\])*)")
+INITIALIZER = re.compile(r"\]\s*[={]")
+DECLARATION_TOKEN = re.compile(r"(\w+)(?=\s*\[(?!\[))|<<|<=|>=|->|[][(){}<>]")
 
 
 class Edit(NamedTuple):
@@ -98,7 +100,25 @@ def at_block_scope(code: Code, offset: int) -> bool:
     )
 
 
-def shared_edits(code: Code, start: int, end: int) -> Iterator[Edit]:
+def declared_arrays(code: Code, start: int, end: int) -> Iterator[re.Match[str]]:
+    """The names before a `[` that are in no bracket and no template's arguments."""
+    brackets = angles = 0
+    for token in DECLARATION_TOKEN.finditer(code.bare, start, end):
+        brackets += (token[0] in "([{") - (token[0] in ")]}")
+        if brackets == 0:
+            angles += (token[0] == "<") - (token[0] == ">")
+            if token[1] and angles == 0:
+                yield token
+
+
+def bind_array(code: Code, array: re.Match[str], storage: str) -> Iterator[Edit]:
+    """Turns a declared array into a reference to `storage`."""
+    yield Edit(*array.span(1), f"(&{array[1]})")
+    end = declarator_end(code, array.end())
+    yield Edit(end, end, f" = *static_cast<decltype(&{array[1]})>({storage})")
+
+
+def shared_edits(code: Code, start: int, end: int, guard: bool) -> Iterator[Edit]:
     first, last = statement_start(code, start), code.bare.find(";", end)
     extern = EXTERN.search(code.bare, first, last)
     arrays = list(UNSIZED_ARRAY.finditer(code.bare, end, last))
@@ -108,6 +128,9 @@ def shared_edits(code: Code, start: int, end: int) -> Iterator[Edit]:
     yield Edit(start, end, "")
     if not (extern and arrays):
         yield Edit(after, after, " thread_local ")
+        if guard and not extern and not INITIALIZER.search(code.bare, after, last):
+            for array in declared_arrays(code, after, last):
+                yield from bind_array(code, array, f"::valloc(sizeof {array[1]})")
         return
 
     yield Edit(*extern.span(), "")
@@ -115,30 +138,31 @@ def shared_edits(code: Code, start: int, end: int) -> Iterator[Edit]:
         # g++ drops an asm label inside a template. Static, so that lambdas need not capture it.
         yield Edit(after, after, " static thread_local ")
         for array in arrays:
-            yield Edit(*array.span(1), f"(&{array[1]})")
-            base = f"*static_cast<decltype(&{array[1]})>(::rocshmem_cpu_dynamic_shared())"
-            yield declarator_end(code, array.end(), f" = {base}")
+            yield from bind_array(code, array, "::rocshmem_cpu_dynamic_shared()")
     else:
         yield Edit(after, after, " extern __thread ")
         for array in arrays:
             yield Edit(array.end(), array.end(), ' __asm__("rocshmem_cpu_shared_bytes")')
 
 
-def declarator_end(code: Code, offset: int, text: str) -> Edit:
-    """Adds `text` past any attributes that follow a declarator."""
-    while code.bare[offset] not in ",;":
+def declarator_end(code: Code, offset: int) -> int:
+    """Goes past a declarator's bounds and attributes."""
+    depth = 0
+    while depth > 0 or code.bare[offset] not in ",;":
+        depth += (code.bare[offset] in "([") - (code.bare[offset] in ")]")
         offset += 1
-    return Edit(offset, offset, text)
+    return offset
 
 
-def rewrite(text: str) -> str:
+def rewrite(text: str, guard_shared: bool = False) -> str:
+    """`guard_shared` puts __shared__ arrays on the heap, where AddressSanitizer guards them."""
     code = Code(text)
     edits: list[Edit] = []
     for found in HIP_SYNTAX.finditer(code.bare):
         if found[0] == "<<<":
             edits += launch_edits(code, found.start())
         elif found[0] == "__shared__":
-            edits += shared_edits(code, *found.span())
+            edits += shared_edits(code, *found.span(), guard_shared)
         elif code.token_before(found.start())[0] not in ("(", ",", "::"):
             # It cannot be a macro, since the standard library uses it inside attributes.
             edits.append(Edit(*found.span(), "__attribute__((noinline))"))

@@ -9,6 +9,7 @@ struct launch {
   struct rsm_cpu_work work;
   struct rsm_cpu_closure kernel;
   uint3 grid, block;
+  size_t shared_bytes;
 };
 
 struct grid {
@@ -52,7 +53,22 @@ static void call_helper(void) {
     ++pool.helpers;
 }
 
+#pragma GCC visibility push(default)
+__attribute__((weak)) void __asan_poison_memory_region(const volatile void *start, size_t bytes);
+__attribute__((weak)) void __asan_unpoison_memory_region(const volatile void *start, size_t bytes);
+#pragma GCC visibility pop
+
+/* In a program with AddressSanitizer, this thread's dynamic shared memory then ends at `bytes`. */
+static void limit_dynamic_shared(size_t bytes) {
+  if (!__asan_poison_memory_region)
+    return;
+  const char *shared = rocshmem_cpu_dynamic_shared();
+  __asan_unpoison_memory_region(shared, bytes);
+  __asan_poison_memory_region(shared + bytes, RSM_CPU_SHARED_BYTES - bytes);
+}
+
 static void run_blocks(struct grid *grid) {
+  limit_dynamic_shared(grid->launch->shared_bytes);
   running = grid;
   gridDim = grid->launch->grid;
   blockDim = grid->launch->block;
@@ -141,6 +157,7 @@ hipError_t rocshmem_cpu_launch(struct rsm_cpu_closure kernel, dim3 grid, dim3 bl
   struct launch launch = {{.run = run_grid, .destroy = destroy_launch},
                           kernel,
                           {grid.x, grid.y, grid.z},
-                          {block.x, block.y, block.z}};
+                          {block.x, block.y, block.z},
+                          shared_bytes};
   return rsm_cpu_submit(stream, &launch.work, sizeof launch);
 }

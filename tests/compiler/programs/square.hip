@@ -12,11 +12,10 @@ __global__ void fill(int *squares) {
   squares[threadIdx.x] = staged[threadIdx.x]; // The debugger stops here.
 }
 
-// With an argument, the array is too short for the kernel.
-int main(int argc, char ** /*argv*/) {
+int main() {
   int *squares = nullptr;
   int last = 0;
-  if (hipMalloc(&squares, (argc > 1 ? 7 : 8) * sizeof(int)) != hipSuccess)
+  if (hipMalloc(&squares, 8 * sizeof(int)) != hipSuccess)
     return 1;
   fill<<<1, 8>>>(squares);
   if (hipMemcpy(&last, squares + 7, sizeof last, hipMemcpyDeviceToHost) != hipSuccess)
