@@ -37,7 +37,7 @@ def write_overlay(scratch: Path) -> Path:
 
 
 def tidy(build: Path, overlay: Path, source: str) -> bool:
-    command = ["clang-tidy-19", "--quiet", "-p", str(build), f"--vfsoverlay={overlay}", source]
+    command = ["clang-tidy-22", "--quiet", "-p", str(build), f"--vfsoverlay={overlay}", source]
     result = subprocess.run(command, capture_output=True, text=True, check=False)
     if result.returncode != 0:
         print(result.stdout or result.stderr, end="", flush=True)
