@@ -9,7 +9,7 @@ file(MAKE_DIRECTORY "${include_folder}/rocshmem/detail")
 function(rocshmem_add_detail_headers folder name)
   file(CREATE_LINK "${folder}" "${include_folder}/rocshmem/detail/${name}" SYMBOLIC)
   file(GLOB headers CONFIGURE_DEPENDS "${folder}/*.hpp" "${folder}/*_abi.h")
-  list(FILTER headers EXCLUDE REGEX "/cpu/fiber\\.hpp$")
+  list(FILTER headers EXCLUDE REGEX "/cpu/(dice|fiber|lanes)\\.hpp$")
   install(FILES ${headers} DESTINATION include/rocshmem/detail/${name})
 endfunction()
 

@@ -14,13 +14,15 @@
 #include <rocshmem/detail/runtime/device.hpp>
 
 #define RSM_TILE_UNPACK(...) __VA_ARGS__
-#define RSM_TILE_FORM(NAME, CTX_PARAM, CTX, GROUP, TEAM_PARAM, LAST_PARAM, OPERATION)        \
+#define RSM_TILE_FORM(NAME, CTX_PARAM, CTX, GROUP, TEAM_PARAM, LAST_PARAM, ARGS, OPERATION)  \
   template <class dst_tensor_t, class src_tensor_t, class tuple_t>                           \
   __device__ int NAME(RSM_TILE_UNPACK CTX_PARAM RSM_TILE_UNPACK TEAM_PARAM dst_tensor_t dst, \
                       const src_tensor_t src, tuple_t start_coord, tuple_t boundary,         \
                       RSM_TILE_UNPACK LAST_PARAM uint64_t /*flags*/) {                       \
-    using Group = rocshmem_detail::GROUP;                                                    \
+    using rocshmem_detail::GROUP;                                                            \
+    using Group = GROUP;                                                                     \
     const rocshmem_detail::Call call(CTX, #NAME, true);                                      \
+    RSM_MEET(GROUP, #NAME, CTX, ARGS)                                                        \
     return rocshmem_detail::with_tile<Group>(                                                \
         call, dst, src, start_coord, boundary,                                               \
         [&](const auto &tile) { return rocshmem_detail::RSM_TILE_UNPACK OPERATION; });       \
@@ -35,24 +37,26 @@
 namespace rocshmem {
 
 /** put: local `src` to `dst` on `pe`, with a quiet. get: `src` on `pe` to local `dst`. */
-RSM_TILE(put, (), (int pe, ), (tile_put<Group>(call, tile, pe)))
-RSM_TILE(get, (), (int pe, ), (tile_get<Group>(call, tile, pe)))
+RSM_TILE(put, (), (int pe, ), (call, pe), (tile_put<Group>(call, tile, pe)))
+RSM_TILE(get, (), (int pe, ), (call, pe), (tile_get<Group>(call, tile, pe)))
 
 /** The root's tile lands in every member's `dst`, the root's too. */
-RSM_TILE(broadcast, (rocshmem_team_t team, ), (int pe_root, ),
+RSM_TILE(broadcast, (rocshmem_team_t team, ), (int pe_root, ), (call, team, pe_root),
          (broadcast_tile<Group>(call, team, tile, pe_root)))
 
 /** Member j's tile lands in block j of every member's `dst`. */
-RSM_TILE(allgather, (rocshmem_team_t team, ), (), (allgather_tile<Group>(call, team, tile)))
+RSM_TILE(allgather, (rocshmem_team_t team, ), (), (call, team),
+         (allgather_tile<Group>(call, team, tile)))
 
 /** Block j of member r's `src` lands in block r of member j's `dst`. */
-RSM_TILE(alltoall, (rocshmem_team_t team, ), (), (alltoall_tile<Group>(call, team, tile)))
+RSM_TILE(alltoall, (rocshmem_team_t team, ), (), (call, team),
+         (alltoall_tile<Group>(call, team, tile)))
 
 /** OP_reduce gives the result to `root` alone and OP_allreduce to every member. OP_reduce_scatter
  * gives member r the result over everyone's block r. Elements are integers, float, double, half or
  * bfloat16; the box is not empty. */
 #define RSM_TILE_REDUCTION(NAME, OP, LAST_PARAM, DELIVERY, ROOT)             \
-  RSM_TILE(NAME, (rocshmem_team_t team, ), LAST_PARAM,                       \
+  RSM_TILE(NAME, (rocshmem_team_t team, ), LAST_PARAM, (call, team, ROOT),   \
            (reduce_elements<Group, typename src_tensor_t::element_type, OP>( \
                call, team, tile, {rocshmem_detail::DELIVERY, ROOT})))
 #define RSM_TILE_REDUCTIONS(NAME, OP)                                \

@@ -14,6 +14,7 @@ struct Share {
 };
 
 struct Thread {
+  static constexpr bool kAlone = true, kWholeBlock = false;
   static RSM_INLINE unsigned lane() { return 0; }
   static RSM_INLINE unsigned size() { return 1; }
   static RSM_INLINE void sync() {}
@@ -23,6 +24,7 @@ struct Thread {
 };
 
 struct Workgroup {
+  static constexpr bool kAlone = false, kWholeBlock = true;
   static RSM_INLINE unsigned lane() {
     return threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z);
   }
@@ -43,6 +45,7 @@ struct Workgroup {
 };
 
 struct Wave {
+  static constexpr bool kAlone = false, kWholeBlock = false;
   static RSM_INLINE unsigned lane() { return Workgroup::lane() & (platform::wave_size() - 1); }
 
   // A block's last wave may be short.

@@ -10,6 +10,7 @@ enum {
   TICK_MS = 20,
   WARNING_MS = 60000,
   DEPARTED_MS = 3000,
+  JAM_MS = 2000,
   /* Waits answer a roll call within the first; by the second, every other PE has printed its own.
    */
   ANSWER_MS = 300,
@@ -154,6 +155,19 @@ static void handle_notice(struct rsm_job *job, struct rsm_notice notice) {
   }
 }
 
+/* Comes before a time-out, so that it can explain one. */
+static void look_for_jam(struct rsm_job *job, int64_t now) {
+  int64_t patience = job->config.timeout_ms.value ? job->config.timeout_ms.value / 2 : WARNING_MS;
+  if (job->config.check.value && patience > JAM_MS)
+    patience = JAM_MS;
+  struct rsm_jam jam = rsm_executor_find_jam(now, patience);
+  bool fatal = jam.kind == RSM_LASTING_JAM && job->config.check.value;
+  if (fatal || jam.kind == RSM_POSSIBLE_JAM)
+    rsm_log(fatal ? RSM_FATAL : RSM_WARNING, "the CPU executor", "%s", jam.text);
+  if (fatal)
+    call_roll(job, true);
+}
+
 static void *watch(void *data) {
   struct rsm_job *job = data;
   struct rsm_watchdog *watchdog = job->watchdog;
@@ -166,6 +180,7 @@ static void *watch(void *data) {
 
     int64_t now = rsm_now_ms();
     STORE(job->reports->now_ms, (uint32_t)(now - watchdog->started_at) | 1);
+    look_for_jam(job, now);
     if (LOAD(job->reports->overdue) && !watchdog->print_at && !watchdog->end_at)
       handle_overdue(job);
     if (watchdog->print_at && now >= watchdog->print_at) {

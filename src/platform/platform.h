@@ -4,6 +4,7 @@
 #include <hip/hip_runtime_api.h>
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 enum rsm_memory_kind {
   RSM_MEMORY_UNCACHED,
@@ -54,3 +55,19 @@ hipError_t rsm_copier_copy(struct rsm_copier *copier, void *dest, ptrdiff_t dest
 /* Afterwards the host, and running kernels that acquire, see what was copied. */
 hipError_t rsm_copier_wait(struct rsm_copier *copier);
 void rsm_copier_close(struct rsm_copier *copier);
+
+/* The rest is for the CPU executor, and does nothing on a GPU. */
+
+/* Gives it the PE for its messages. With `checks` it compares the calls of a group's threads. */
+void rsm_executor_join(int pe, int n_pes, bool checks);
+
+enum rsm_jam_kind { RSM_NO_JAM, RSM_POSSIBLE_JAM, RSM_LASTING_JAM };
+
+/* A kernel whose threads get no turn: its grid is not resident, or one thread never yields. */
+struct rsm_jam {
+  int kind;
+  char text[320];
+};
+
+/* To be called several times a second. It gives each kind once for a launch. */
+struct rsm_jam rsm_executor_find_jam(int64_t now_ms, int64_t patience_ms);

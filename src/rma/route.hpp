@@ -28,7 +28,7 @@ RSM_INLINE void put(const Call &call, Target dest, char *source, const Shape<kLe
                     bool blocks) {
   if (RSM_RARELY(rsm_is_far(dest.address)))
     network::transfer<Group, Direction::kPut>(call, dest.address, dest.pe, source, shape, blocks);
-  else
+  else if (!platform::hold_put<Group>(dest.address, source, shape, dest.pe, blocks))
     move_shape(Copy{dest.address, source}, shape, Group::share());
 }
 
@@ -37,7 +37,7 @@ RSM_INLINE void get(const Call &call, char *dest, Target source, const Shape<kLe
                     bool blocks) {
   if (RSM_RARELY(rsm_is_far(source.address))) {
     network::transfer<Group, Direction::kGet>(call, source.address, source.pe, dest, shape, blocks);
-  } else {
+  } else if (!platform::hold_get<Group>(dest, source.address, shape, source.pe, blocks)) {
     platform::acquire(); // Drops cached lines, so that polling with a get sees the peer's release.
     move_shape(Copy{dest, source.address}, shape, Group::share());
   }
@@ -46,7 +46,7 @@ RSM_INLINE void get(const Call &call, char *dest, Target source, const Shape<kLe
 RSM_INLINE void store(const Call &call, Target dest, size_t bytes, uint64_t bits) {
   if (RSM_RARELY(rsm_is_far(dest.address)))
     network::store(call, as_number(dest.address), dest.pe, bytes, bits);
-  else
+  else if (!platform::hold_store(dest.address, bytes, bits, dest.pe))
     ipc::store(dest.address, bytes, bits);
 }
 
@@ -66,8 +66,8 @@ RSM_INLINE uint64_t atomic(const Call &call, int op, Target word, size_t bytes, 
                            {static_cast<uint64_t>(as_number(address)), value, expected, word.pe,
                             static_cast<uint8_t>(op), static_cast<uint8_t>(bytes), call.returns},
                            word.mapped);
-  if (op != RSM_ATOMIC_FETCH)
-    platform::release(); // Pairs with the acquire that ends every wait.
+  // Pairs with the acquire that ends every wait.
+  platform::release_before_atomic(word.pe, op != RSM_ATOMIC_FETCH);
   if (bytes == sizeof(uint64_t))
     return ipc::atomic(op, reinterpret_cast<uint64_t *>(address), value, expected);
   return ipc::atomic(op, reinterpret_cast<uint32_t *>(address), static_cast<uint32_t>(value),
@@ -84,7 +84,7 @@ RSM_INLINE void quiet(const Call &call) {
 
 // Between mapped peers, ordering costs as much as completing.
 RSM_INLINE void fence(const Call &call) {
-  platform::release();
+  platform::release_as_fence();
   if (RSM_RARELY(call.networked()))
     network::fence(call);
 }

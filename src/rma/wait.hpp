@@ -51,7 +51,8 @@ template <class Group> RSM_INLINE int test_lock(const Call &call, long *word) {
 
 template <class Group> RSM_INLINE void clear_lock(const Call &call, long *word) {
   if (call.networked())
-    network::quiet(call); // The next holder must find this one's puts, to whichever PE.
+    network::quiet(call);    // The next holder must find this one's puts, to whichever PE.
+  platform::complete_held(); // On a GPU, the atomic's release covers every mapped PE.
   lock_atomic(call, RSM_ATOMIC_ADD, &reinterpret_cast<rsm_lock *>(word)->serving, 1);
 }
 

@@ -51,6 +51,7 @@ static int start(const struct rsm_rendezvous *rendezvous, const struct rsm_confi
     return ROCSHMEM_ERROR;
   }
   ever_started = true;
+  rsm_executor_join(rendezvous->pe, rendezvous->n_pes, config->check.value);
   rocshmem_internal_shared_team =
       config->disable_ipc.value ? NULL : RSM_TEAM_HANDLE(RSM_SHARED_SLOT);
   const struct rsm_job *job = rsm_enter((struct rsm_call){.name = call}).job;

@@ -79,6 +79,11 @@ RSM_INLINE int with_tile(const Call &call, Dest dest, Source source, Coordinate 
       dimensions[i] = {static_cast<int64_t>(start.get(i)), static_cast<int64_t>(boundary.get(i)),
                        static_cast<int64_t>(dest.stride(i)),
                        static_cast<int64_t>(source.stride(i))};
+    for (const Dimension &each : dimensions)
+      platform::meet<Group>(call.name,
+                            "(dst, src, start_coord, boundary, dst's stride, src's stride)",
+                            dest.data_handle(), source.data_handle(), each.start, each.boundary,
+                            each.dest_stride, each.source_stride);
     const CheckedTile<kRank> checked = make_tile(dest.data_handle(), source.data_handle(),
                                                  sizeof(typename Source::element_type), dimensions);
     return checked.problem.kind != RSM_NO_PROBLEM ? refuse<Group>(call, checked.problem)

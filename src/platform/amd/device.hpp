@@ -100,3 +100,5 @@ RSM_INLINE uint16_t float_to_bfloat16(float value) {
 }
 
 } // namespace rocshmem_detail::platform
+
+#include <rocshmem/detail/common/unsupervised.hpp>

@@ -3,42 +3,66 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "platform/cpu/executor.h"
+#include "platform/platform.h"
+
+#define BLANKS " \t\r\n"
 
 enum { CLOCK_KILOHERTZ = 1000000 };
 
 int warpSize = 64;
+uint64_t rocshmem_cpu_shuffle_seed;
+bool rocshmem_cpu_checks;
+static char speaker[40];
 static _Thread_local hipError_t last_error;
 
+void rsm_executor_join(int pe, int n_pes, bool checks) {
+  snprintf(speaker, sizeof speaker, "PE %d of %d: ", pe, n_pes);
+  rocshmem_cpu_checks = checks;
+}
+
 void rocshmem_cpu_fail(const char *where, const char *problem) {
-  fprintf(stderr, "rocshmem: error: %s: %s\n", where, problem);
+  /* Many workgroups may meet one fault. The first speaks, and the lock holds the rest. */
+  flockfile(stderr);
+  fprintf(stderr, "rocshmem: error: %s%s: %s\n", speaker, where, problem);
   fflush(NULL);
   _exit(EXIT_FAILURE);
 }
 
-static void read_wave_size(void) {
-  const char *text = getenv("ROCSHMEM_CPU_WAVE_SIZE");
-  char word[4];
-  char extra;
-  int words = text ? sscanf(text, "%3s %c", word, &extra) : 0;
-  if (words < 1)
-    return;
+/* A kernel may run with no job, so the executor reads its own variables. */
+static uint64_t read_number(const char *name, uint64_t unset, bool (*is_valid)(double),
+                            const char *values) {
+  const char *text = getenv(name);
+  if (!text || !text[strspn(text, BLANKS)])
+    return unset;
   char *end;
-  long size = strtol(word, &end, 10);
-  if (words > 1 || *end || (size != 32 && size != 64)) {
-    char problem[160];
-    snprintf(problem, sizeof problem, "ROCSHMEM_CPU_WAVE_SIZE is \"%.64s\"; set it to 32 or 64.",
-             text);
+  const double number = strtod(text, &end);
+  if (end[strspn(end, BLANKS)] || !is_valid(number)) {
+    char problem[200];
+    snprintf(problem, sizeof problem, "%s is \"%.64s\"; set it to %s.", name, text, values);
     rocshmem_cpu_fail("the CPU executor", problem);
   }
-  warpSize = (int)size;
+  return (uint64_t)number;
+}
+
+static bool is_wave_size(double number) { return number == 32 || number == 64; }
+
+static bool is_seed(double number) {
+  return number >= 0 && number <= 0x1p53 && (double)(uint64_t)number == number;
+}
+
+static void read_variables(void) {
+  warpSize = (int)read_number("ROCSHMEM_CPU_WAVE_SIZE", 64, is_wave_size, "32 or 64");
+  rocshmem_cpu_shuffle_seed = read_number("ROCSHMEM_CPU_SHUFFLE", 0, is_seed,
+                                          "a seed from 1 to 2^53, or to 0 for no shuffling");
 }
 
 void rsm_cpu_configure(void) {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
-  pthread_once(&once, read_wave_size);
+  pthread_once(&once, read_variables);
 }
 
 bool rsm_cpu_start_thread(void *(*run)(void *), void *data, const char *name) {

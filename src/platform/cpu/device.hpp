@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <cstdio>
 #include <rocshmem/detail/platform/passes.hpp>
+#include <rocshmem/detail/platform/supervision.hpp>
 
 #define RSM_INLINE inline
 #define RSM_BLOCK_LOCAL static thread_local
@@ -54,7 +55,10 @@ inline uint32_t read_lane(uint64_t lanes, uint32_t value, unsigned lane) {
   return static_cast<uint32_t>(rocshmem_cpu_vote(value, lane, lanes, 0).value);
 }
 
-inline void release() { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
+inline void release() {
+  complete_held();
+  __atomic_thread_fence(__ATOMIC_SEQ_CST);
+}
 
 inline void release_to_device() { release(); }
 

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <rocshmem/detail/platform/executor_abi.h>
-#include <stdbool.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -18,14 +17,23 @@ enum {
 /* Keeps a failure for hipGetLastError, and returns it. */
 hipError_t rsm_cpu_result(hipError_t error);
 
-/* Reads ROCSHMEM_CPU_WAVE_SIZE into warpSize, once. */
+/* Reads ROCSHMEM_CPU_WAVE_SIZE and ROCSHMEM_CPU_SHUFFLE, once. */
 void rsm_cpu_configure(void);
 
 /* Starts a detached thread that leaves the process's signals to the program's own threads. */
 bool rsm_cpu_start_thread(void *(*run)(void *), void *data, const char *name);
 
+enum rsm_cpu_activity { RSM_CPU_WORKS, RSM_CPU_POLLS, RSM_CPU_WAITS };
+
+/* What a workgroup shows of itself to other threads, in relaxed atomics. */
+struct rsm_cpu_pulse {
+  uint64_t turns;
+  unsigned lane, ready; /* whose turn it is, and how many others could run */
+  unsigned activity;    /* as the last turn ended. Any atomic or fence may be a poll. */
+};
+
 /* Runs one workgroup on this thread, at the blockIdx, blockDim and gridDim already set. */
-void rsm_cpu_run_workgroup(const struct rsm_cpu_closure *kernel);
+void rsm_cpu_run_workgroup(const struct rsm_cpu_closure *kernel, struct rsm_cpu_pulse *pulse);
 
 /* This thread's workgroup is waiting, perhaps for one that has not started. */
 void rsm_cpu_admit_workgroup(void);

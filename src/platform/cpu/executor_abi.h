@@ -2,6 +2,7 @@
 #pragma once
 
 #include <hip/hip_runtime_api.h>
+#include <stdbool.h>
 
 enum { RSM_CPU_SHARED_BYTES = 64 << 10 };
 
@@ -10,12 +11,44 @@ struct rsm_cpu_closure {
   void (*run)(void *data);
   void (*destroy)(void *data);
   void *data;
+  const void *identity; /* the same for every launch of one kernel */
 };
 
 struct rsm_cpu_tally {
   uint64_t value;  /* of the lane that was asked for */
   uint64_t ballot; /* the lanes that gave a non-zero value */
   uint64_t active; /* the lanes that took part */
+};
+
+enum { RSM_CPU_LEVELS = 4 };
+enum rsm_cpu_transfer_kind { RSM_CPU_PUT, RSM_CPU_PUT_NBI, RSM_CPU_GET_NBI };
+
+struct rsm_cpu_level {
+  size_t count;
+  ptrdiff_t to, from; /* strides in bytes */
+};
+
+/* Runs of bytes, repeated over the levels. */
+struct rsm_cpu_transfer {
+  int kind, pe;
+  char *to;
+  const char *from;
+  size_t run;
+  struct rsm_cpu_level levels[RSM_CPU_LEVELS];
+};
+
+struct rsm_cpu_argument {
+  uint64_t bits;
+  bool is_address;
+};
+
+/* One lane's view of a call that its whole wave or block must make. */
+struct rsm_cpu_group_call {
+  const char *name;
+  const char *argument_names; /* as in the source: "(call, dest, source)" */
+  const struct rsm_cpu_argument *arguments;
+  size_t count;
+  bool whole_block;
 };
 
 #pragma GCC visibility push(default)
@@ -50,6 +83,21 @@ uint64_t rocshmem_cpu_gather(int place);
 /* Gives other lanes a turn. `pause` also says that this lane has waited in vain `tries` times. */
 void rocshmem_cpu_yield(void);
 void rocshmem_cpu_pause(unsigned tries);
+
+/* Waits for the rest of the call's group, and ends the process unless all make it alike. For use
+   while rocshmem_cpu_checks is set. */
+extern bool rocshmem_cpu_checks;
+void rocshmem_cpu_meet(const struct rsm_cpu_group_call *call);
+
+/* For use while the seed is not 0. Every lane of a group calls `hold`, and all but one give null.
+ */
+extern uint64_t rocshmem_cpu_shuffle_seed;
+void rocshmem_cpu_hold(const struct rsm_cpu_transfer *transfer, unsigned group_size);
+/* For each PE, the puts held so far will land before any later one. */
+void rocshmem_cpu_order_held(void);
+void rocshmem_cpu_land_held(void);
+/* Lands the puts to `pe` that are this wave's, or that came before a fence. */
+void rocshmem_cpu_land_before_atomic(int pe);
 
 __attribute__((noreturn)) void rocshmem_cpu_fail(const char *where, const char *problem);
 

@@ -45,6 +45,10 @@ public:
     arrive(context::jump_fcontext(next.context_, this), fake_stack);
   }
 
+  [[nodiscard]] bool holds(const void *address) const {
+    return reinterpret_cast<uintptr_t>(address) - reinterpret_cast<uintptr_t>(bottom_) < bytes_;
+  }
+
   // The first thing to run after a switch: it stores where the previous fiber stopped.
   static void arrive(context::transfer_t from, void *fake_stack) {
     auto *previous = static_cast<Fiber *>(from.data);

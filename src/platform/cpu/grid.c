@@ -1,4 +1,6 @@
 /* Hands a grid's workgroups to threads: its stream's own, and helpers from a pool. */
+#include "platform/cpu/grid.h"
+
 #include "platform/cpu/queue.h"
 
 /* A grid too large to be resident starts with this many threads, and gains more when its workgroups
@@ -12,29 +14,28 @@ struct launch {
   size_t shared_bytes;
 };
 
-struct grid {
-  const struct launch *launch;
-  uint64_t blocks, started;
-  unsigned threads, threads_allowed;
-  pthread_cond_t drained;
-  struct grid *next;
-};
-
 static struct {
   pthread_mutex_t lock;
   pthread_cond_t has_work;
-  struct grid *grids;
+  struct rsm_cpu_grid *grids;
   unsigned helpers, sleepers;
 } pool = {.lock = PTHREAD_MUTEX_INITIALIZER, .has_work = PTHREAD_COND_INITIALIZER};
 
-static _Thread_local struct grid *running;
+static _Thread_local struct rsm_cpu_grid *running;
 
-static bool wants_thread(const struct grid *grid) {
+struct rsm_cpu_grid *rsm_cpu_lock_grids(void) {
+  pthread_mutex_lock(&pool.lock);
+  return pool.grids;
+}
+
+void rsm_cpu_unlock_grids(void) { pthread_mutex_unlock(&pool.lock); }
+
+static bool wants_thread(const struct rsm_cpu_grid *grid) {
   return grid->started < grid->blocks && grid->threads < grid->threads_allowed;
 }
 
-static struct grid *grid_in_need(void) {
-  struct grid *grid = pool.grids;
+static struct rsm_cpu_grid *grid_in_need(void) {
+  struct rsm_cpu_grid *grid = pool.grids;
   while (grid && !wants_thread(grid))
     grid = grid->next;
   return grid;
@@ -67,22 +68,29 @@ static void limit_dynamic_shared(size_t bytes) {
   __asan_poison_memory_region(shared + bytes, RSM_CPU_SHARED_BYTES - bytes);
 }
 
-static void run_blocks(struct grid *grid) {
-  limit_dynamic_shared(grid->launch->shared_bytes);
+static void run_blocks(struct rsm_cpu_grid *grid) {
+  limit_dynamic_shared(grid->shared_bytes);
   running = grid;
-  gridDim = grid->launch->grid;
-  blockDim = grid->launch->block;
+  gridDim = grid->size;
+  blockDim = grid->block_size;
+  struct rsm_cpu_resident resident = {.thread = pthread_self(), .next = grid->residents};
+  grid->residents = &resident;
   ++grid->threads;
   for (bool first = true; grid->started < grid->blocks; first = false) {
     uint64_t index = grid->started++;
     if (first)
       call_helper();
+    blockIdx = resident.block =
+        (uint3){(unsigned)(index % gridDim.x), (unsigned)(index / gridDim.x % gridDim.y),
+                (unsigned)(index / gridDim.x / gridDim.y)};
     pthread_mutex_unlock(&pool.lock);
-    blockIdx = (uint3){(unsigned)(index % gridDim.x), (unsigned)(index / gridDim.x % gridDim.y),
-                       (unsigned)(index / gridDim.x / gridDim.y)};
-    rsm_cpu_run_workgroup(&grid->launch->kernel);
+    rsm_cpu_run_workgroup(grid->kernel, &resident.pulse);
     pthread_mutex_lock(&pool.lock);
   }
+  struct rsm_cpu_resident **link = &grid->residents;
+  while (*link != &resident)
+    link = &(*link)->next;
+  *link = resident.next;
   if (--grid->threads == 0)
     pthread_cond_signal(&grid->drained);
 }
@@ -90,7 +98,7 @@ static void run_blocks(struct grid *grid) {
 static void *help(void *unused) {
   pthread_mutex_lock(&pool.lock);
   for (;;) {
-    struct grid *grid = grid_in_need();
+    struct rsm_cpu_grid *grid = grid_in_need();
     if (grid) {
       run_blocks(grid);
       continue;
@@ -115,14 +123,17 @@ void rsm_cpu_admit_workgroup(void) {
 
 static void run_grid(struct rsm_cpu_work *work) {
   const struct launch *launch = (struct launch *)work;
-  struct grid grid = {.launch = launch,
-                      .blocks = (uint64_t)launch->grid.x * launch->grid.y * launch->grid.z,
-                      .drained = PTHREAD_COND_INITIALIZER};
+  struct rsm_cpu_grid grid = {.kernel = &launch->kernel,
+                              .size = launch->grid,
+                              .block_size = launch->block,
+                              .shared_bytes = launch->shared_bytes,
+                              .blocks = (uint64_t)launch->grid.x * launch->grid.y * launch->grid.z,
+                              .drained = PTHREAD_COND_INITIALIZER};
   grid.threads_allowed =
       grid.blocks <= RSM_CPU_RESIDENT_BLOCKS ? RSM_CPU_RESIDENT_BLOCKS : EAGER_THREADS;
 
   pthread_mutex_lock(&pool.lock);
-  struct grid **link = &pool.grids;
+  struct rsm_cpu_grid **link = &pool.grids;
   while (*link)
     link = &(*link)->next;
   *link = &grid;

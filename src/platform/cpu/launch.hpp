@@ -27,7 +27,10 @@ hipError_t enqueue(const LaunchShape &shape, Kernel kernel, const Args &...args)
     std::apply(closure->kernel, closure->args);
   };
   const auto destroy = [](void *data) { delete static_cast<Closure *>(data); };
-  return rocshmem_cpu_launch({run, destroy, new Closure{kernel, {args...}}}, shape.grid,
+  const void *identity = reinterpret_cast<const void *>(+run);
+  if constexpr (std::is_pointer_v<Kernel>)
+    identity = reinterpret_cast<const void *>(kernel);
+  return rocshmem_cpu_launch({run, destroy, new Closure{kernel, {args...}}, identity}, shape.grid,
                              shape.block, shape.shared_bytes, shape.stream);
 }
 

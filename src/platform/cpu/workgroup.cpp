@@ -1,12 +1,13 @@
 // Runs a workgroup's lanes as fibers of one thread. A lane that blocks switches straight to the
 // next.
 #include <algorithm>
+#include <atomic>
 #include <chrono>
 #include <climits>
 #include <cstdio>
 
 #include "platform/common/naps.h"
-#include "platform/cpu/fiber.hpp"
+#include "platform/cpu/lanes.hpp"
 
 extern "C" {
 __thread void *rocshmem_cpu_workgroup;
@@ -18,27 +19,13 @@ __attribute__((visibility("default"),
 namespace rocshmem_detail::cpu {
 namespace {
 
-constexpr unsigned kMaxLanes = RSM_CPU_MAX_THREADS;
 constexpr unsigned kBusy = UINT_MAX;
 
 constexpr unsigned kBusyRoundsPerYield = 16;
 
-struct Lane {
-  Fiber *fiber;
-  uint3 index;
-  unsigned from_lane;
-  int line;
-  uint64_t mask;
-  uint64_t value;
-  rsm_cpu_tally tally;
-};
-
-struct Wave {
-  uint64_t live;
-  uint64_t voting;
-  uint64_t at_barrier;
-  uint64_t gathering;
-};
+template <class T, class Value> void show(T &field, Value value) {
+  __atomic_store_n(&field, value, __ATOMIC_RELAXED);
+}
 
 template <class Visit> void for_each_bit(uint64_t bits, Visit visit) {
   for (; bits != 0; bits &= bits - 1)
@@ -47,27 +34,44 @@ template <class Visit> void for_each_bit(uint64_t bits, Visit visit) {
 
 class Workgroup {
 public:
-  void run(const rsm_cpu_closure &kernel) {
+  void run(const rsm_cpu_closure &kernel, rsm_cpu_pulse &pulse) {
     kernel_ = &kernel;
+    pulse_ = &pulse;
     width_ = static_cast<unsigned>(warpSize);
     size_ = live_ = blockDim.x * blockDim.y * blockDim.z;
-    started_ = 0;
-    next_index_ = {0, 0, 0};
     for (unsigned first = 0; first < size_; first += width_)
       waves_[first / width_] = {~uint64_t{0} >> (64 - std::min(width_, size_ - first)), 0, 0, 0};
+    if (rocshmem_cpu_shuffle_seed != 0) {
+      static std::atomic<uint64_t> workgroups_run;
+      ready_.shuffle(Dice(rocshmem_cpu_shuffle_seed).roll() + workgroups_run++);
+      begin_holding(kernel);
+    }
+    for (unsigned lane = 0, z = 0; z < blockDim.z; ++z)
+      for (unsigned y = 0; y < blockDim.y; ++y)
+        for (unsigned x = 0; x < blockDim.x; ++x, ++lane) {
+          lanes_[lane] = {};
+          lanes_[lane].index = {x, y, z};
+          ready_.add(lane);
+        }
     leave(host_);
+    if (rocshmem_cpu_shuffle_seed != 0)
+      await_held_transfers();
   }
+
+  Lane &running() { return lanes_[current_]; }
 
   int barrier(bool vote) {
     wave().at_barrier |= bit();
     ++at_barrier_;
+    ++running().barriers;
+    running().transfers = 0;
     votes_ += vote;
     block();
     return barrier_result_;
   }
 
   rsm_cpu_tally vote(uint64_t value, unsigned from_lane, uint64_t mask, int line) {
-    Lane &lane = lanes_[current_];
+    Lane &lane = running();
     lane.value = value;
     lane.from_lane = from_lane;
     lane.mask = (mask & bit()) != 0 ? mask : 0;
@@ -81,10 +85,10 @@ public:
 
   // Unlike a vote it waits for no lane, so one that polls cannot hold it up.
   uint64_t gather(int place) {
-    Lane &lane = lanes_[current_];
+    Lane &lane = running();
     lane.line = place;
     wave().gathering |= bit();
-    make_ready(current_);
+    ready_.add(current_);
     leave(*lane.fiber);
     if ((wave().gathering & bit()) != 0) {
       uint64_t crowd = 0;
@@ -101,18 +105,17 @@ public:
   void yield(unsigned tries) {
     saw_busy_ |= tries == kBusy;
     fewest_tries_ = std::min(fewest_tries_, tries);
-    if (++yields_ > ready_count_ && started_ == size_)
+    show(pulse_->activity, tries == kBusy ? RSM_CPU_POLLS : RSM_CPU_WAITS);
+    if (++yields_ > ready_.count())
       rest();
-    make_ready(current_);
-    leave(*lanes_[current_].fiber);
+    ready_.add(current_);
+    leave(*running().fiber);
   }
 
 private:
   Wave &wave() { return waves_[current_ / width_]; }
   Lane &wave_lane(unsigned place) { return lanes_[current_ - current_ % width_ + place]; }
   [[nodiscard]] uint64_t bit() const { return uint64_t{1} << current_ % width_; }
-
-  void make_ready(unsigned lane) { ready_[(ready_first_ + ready_count_++) % kMaxLanes] = lane; }
 
   void start_round() {
     yields_ = 0;
@@ -133,7 +136,13 @@ private:
     start_round();
   }
 
+  void check_wave_call(unsigned first) {
+    check_group_call(lanes_, waves_, first, std::min(first + width_, size_), false);
+  }
+
   void finish_vote(uint64_t active) {
+    if (rocshmem_cpu_checks && active == wave().live)
+      check_wave_call(current_ - current_ % width_);
     uint64_t ballot = 0;
     for_each_bit(active,
                  [&](unsigned place) { ballot |= uint64_t{wave_lane(place).value != 0} << place; });
@@ -141,7 +150,7 @@ private:
       Lane &lane = wave_lane(place);
       const bool present = lane.from_lane < width_ && (active >> lane.from_lane & 1) != 0;
       lane.tally = {present ? wave_lane(lane.from_lane).value : lane.value, ballot, active};
-      make_ready(current_ - current_ % width_ + place);
+      ready_.add(current_ - current_ % width_ + place);
     });
     wave().voting &= ~active;
   }
@@ -177,12 +186,14 @@ private:
   }
 
   void open_barrier() {
+    if (rocshmem_cpu_checks)
+      check_group_call(lanes_, waves_, 0, size_, true);
     barrier_result_ = votes_;
     votes_ = 0;
     at_barrier_ = 0;
     for (unsigned first = 0; first < size_; first += width_) {
       Wave &each = waves_[first / width_];
-      for_each_bit(each.at_barrier, [&](unsigned place) { make_ready(first + place); });
+      for_each_bit(each.at_barrier, [&](unsigned place) { ready_.add(first + place); });
       each.at_barrier = 0;
     }
   }
@@ -190,6 +201,7 @@ private:
   // The current lane has blocked or ended, which may be all that others were waiting for.
   void settle() {
     start_round();
+    show(pulse_->activity, RSM_CPU_WORKS);
     const Wave &own = wave();
     if (own.voting != 0 && (own.voting | own.at_barrier) == own.live)
       settle_divergent();
@@ -199,32 +211,20 @@ private:
 
   void block() {
     settle();
-    leave(*lanes_[current_].fiber);
-  }
-
-  void start_lane(Fiber &fiber) {
-    current_ = started_++;
-    lanes_[current_].fiber = &fiber;
-    lanes_[current_].index = threadIdx = next_index_;
-    if (++next_index_.x < blockDim.x)
-      return;
-    next_index_.x = 0;
-    if (++next_index_.y == blockDim.y)
-      next_index_ = {0, 0, next_index_.z + 1};
+    leave(*running().fiber);
   }
 
   Fiber &choose_next() {
-    if (started_ < size_) {
-      start_lane(fibers_.take(run_lanes));
-      return *lanes_[current_].fiber;
-    }
-    if (ready_count_ == 0)
+    if (ready_.count() == 0)
       return live_ == 0 ? host_ : deadlock();
-    current_ = ready_[ready_first_];
-    ready_first_ = (ready_first_ + 1) % kMaxLanes;
-    --ready_count_;
-    threadIdx = lanes_[current_].index;
-    return *lanes_[current_].fiber;
+    current_ = ready_.take(pulse_->activity == RSM_CPU_WAITS);
+    show(pulse_->turns, pulse_->turns + 1);
+    show(pulse_->lane, current_);
+    show(pulse_->ready, ready_.count());
+    threadIdx = running().index;
+    if (running().fiber == nullptr)
+      running().fiber = &fibers_.take(run_lanes);
+    return *running().fiber;
   }
 
   void leave(Fiber &from) {
@@ -233,12 +233,16 @@ private:
       from.switch_to(next);
   }
 
-  [[noreturn]] Fiber &deadlock() const {
-    char problem[320];
+  [[noreturn]] Fiber &deadlock() {
+    for (unsigned first = 0; first < size_; first += width_)
+      check_wave_call(first);
+    check_group_call(lanes_, waves_, 0, size_, true);
+    char problem[400];
     snprintf(problem, sizeof problem,
              "block (%u, %u, %u) is stuck: %u threads wait in a barrier or _wg call, and %u in a "
              "wave operation or _wave call that "
-             "needs other lanes. Make every thread of the wave or block reach the same call.",
+             "needs other lanes. Make every thread of the wave or block reach the same call; "
+             "ROCSHMEM_CHECK=1 names a rocSHMEM call and its threads.",
              blockIdx.x, blockIdx.y, blockIdx.z, at_barrier_, live_ - at_barrier_);
     rocshmem_cpu_fail("the CPU executor", problem);
   }
@@ -247,31 +251,28 @@ private:
   static void run_lanes(context::transfer_t from) {
     Fiber::arrive(from, nullptr);
     Workgroup &self = *static_cast<Workgroup *>(rocshmem_cpu_workgroup);
-    for (Fiber &fiber = *self.lanes_[self.current_].fiber;;) {
+    for (Fiber &fiber = *self.running().fiber;;) {
       self.kernel_->run(self.kernel_->data);
+      if (self.running().gets_to_stack)
+        forget_gets_to_stack(self.running());
       self.wave().live &= ~self.bit();
       --self.live_;
       self.settle();
-      if (self.started_ < self.size_) {
-        self.start_lane(fiber);
-      } else {
-        self.fibers_.give_back(fiber);
-        self.leave(fiber);
-      }
+      self.fibers_.give_back(fiber);
+      self.leave(fiber);
     }
   }
 
   const rsm_cpu_closure *kernel_ = nullptr;
-  unsigned width_ = 0, size_ = 0, started_ = 0, live_ = 0, current_ = 0;
-  uint3 next_index_{};
+  unsigned width_ = 0, size_ = 0, live_ = 0, current_ = 0;
+  rsm_cpu_pulse *pulse_ = nullptr;
   unsigned at_barrier_ = 0;
   int votes_ = 0, barrier_result_ = 0;
   unsigned yields_ = 0, fewest_tries_ = kBusy, busy_rounds_ = 0;
   bool saw_busy_ = false;
   unsigned tries_at_last_rest_ = kBusy; // more than now, if a new wait has begun
   std::chrono::steady_clock::time_point waiting_since_;
-  unsigned ready_first_ = 0, ready_count_ = 0;
-  unsigned ready_[kMaxLanes] = {};
+  ReadyLanes ready_;
   Wave waves_[kMaxLanes / 32] = {};
   Lane lanes_[kMaxLanes] = {};
   Fiber host_;
@@ -287,15 +288,18 @@ Workgroup &this_workgroup() {
 }
 
 } // namespace
+
+Lane &this_lane() { return this_workgroup().running(); }
+
 } // namespace rocshmem_detail::cpu
 
 using rocshmem_detail::cpu::this_workgroup;
 
-void rsm_cpu_run_workgroup(const rsm_cpu_closure *kernel) {
+void rsm_cpu_run_workgroup(const rsm_cpu_closure *kernel, rsm_cpu_pulse *pulse) {
   // The executor's threads last as long as the process.
   static thread_local auto *const workgroup = new rocshmem_detail::cpu::Workgroup;
   rocshmem_cpu_workgroup = workgroup;
-  workgroup->run(*kernel);
+  workgroup->run(*kernel, *pulse);
   rocshmem_cpu_workgroup = nullptr;
 }
 
