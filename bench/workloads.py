@@ -16,7 +16,13 @@ class Workload(Case):
         return "every"
 
 
-WORKLOADS = (Workload("cg_step", (8 * KIB, 128 * KIB, 32 * MIB), 8, "cg", variants=("copy",)),)
+WORKLOADS = (
+    Workload("moe", (32 * KIB, 896 * KIB), 2 * KIB, "moe", variants=("copy", "least_copy")),
+    Workload(
+        "matmul", (64 * KIB, 8 * MIB), 64 * KIB, "matmul", variants=("gather_first", "no_gather")
+    ),
+    Workload("cg_step", (8 * KIB, 128 * KIB, 32 * MIB), 8, "cg", variants=("copy",)),
+)
 CASES = {case.name: case for case in WORKLOADS}
 
 

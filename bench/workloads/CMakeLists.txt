@@ -14,3 +14,6 @@ function(add_workload name)
 endfunction()
 
 add_workload(cg NVSHMEM)
+add_workload(moe NVSHMEM)
+add_workload(matmul)
+target_link_libraries(bench_matmul PRIVATE matmul_unit)

@@ -22,3 +22,11 @@ if(USE_RO)
   rocshmem_add_script_test(NAME bench.over_tcp SCRIPT test_bench.py ARGS OverTcp FULL TIMEOUT 600)
 endif()
 rocshmem_add_script_test(NAME bench.with_mps SCRIPT test_with_mps.py HOST_ONLY)
+foreach(name moe matmul)
+  set(test NAME examples.${name} SCRIPT test_${name}.py)
+  rocshmem_add_script_test(${test} ARGS Sample Edges)
+  rocshmem_add_script_test(${test} ARGS Sample FULL NETWORKS ${ROCSHMEM_TEST_NETWORKS}
+                           SAMPLE ro_tcp gda_mixed)
+  rocshmem_add_script_test(NAME examples.${name}.full SCRIPT test_${name}.py FULL TIMEOUT 900
+                           ARGS EveryPeCount Defaults)
+endforeach()

@@ -6,6 +6,7 @@
 // After NVSHMEM's headers, which must not meet HIP's macros.
 #include <hip/hip_runtime.h>
 
+#define ROCSHMEM_TEAM_WORLD NVSHMEM_TEAM_WORLD
 #define ROCSHMEM_CMP_GE NVSHMEM_CMP_GE
 #define ROCSHMEM_SIGNAL_ADD NVSHMEM_SIGNAL_ADD
 #define ROCSHMEM_SIGNAL_SET NVSHMEM_SIGNAL_SET
@@ -18,7 +19,9 @@ inline void rocshmem_free(void *block) { nvshmem_free(block); }
 
 __host__ __device__ inline int rocshmem_my_pe() { return nvshmem_my_pe(); }
 __host__ __device__ inline int rocshmem_n_pes() { return nvshmem_n_pes(); }
-__device__ inline void *rocshmem_ptr(const void *dest, int pe) { return nvshmem_ptr(dest, pe); }
+__host__ __device__ inline void *rocshmem_ptr(const void *dest, int pe) {
+  return nvshmem_ptr(dest, pe);
+}
 
 __device__ inline void rocshmem_fence() { nvshmem_fence(); }
 __device__ inline void rocshmem_quiet() { nvshmem_quiet(); }
@@ -62,9 +65,24 @@ __device__ inline int rocshmem_double_sum_reduce_wave(nvshmem_team_t team, doubl
   return nvshmemx_double_sum_reduce_warp(team, dest, source, count);
 }
 
+__device__ inline void rocshmem_getmem_nbi_wave(void *dest, const void *source, size_t bytes,
+                                                int pe) {
+  nvshmemx_getmem_nbi_warp(dest, source, bytes, pe);
+}
+
+__device__ inline void rocshmem_float_p(float *dest, float value, int pe) {
+  nvshmem_float_p(dest, value, pe);
+}
+
+__device__ inline int rocshmem_int_fcollect_wg(nvshmem_team_t team, int *dest, const int *source,
+                                               int count) {
+  return nvshmemx_int_fcollect_block(team, dest, source, count);
+}
+
 constexpr auto rocshmem_barrier_all_on_stream = nvshmemx_barrier_all_on_stream;
 constexpr auto rocshmem_getmem_on_stream = nvshmemx_getmem_on_stream;
 constexpr auto rocshmem_int_min_reduce_on_stream = nvshmemx_int_min_reduce_on_stream;
+constexpr auto rocshmem_sync_all_on_stream = nvshmemx_sync_all_on_stream;
 
 template <class... Params>
 int rocshmem_collective_launch_query_gridsize(void (*kernel)(Params...), dim3 block,
