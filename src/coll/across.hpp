@@ -117,7 +117,7 @@ RSM_OUT_OF_LINE void allgather(Caller caller, rsm_device_team *team, Work &work)
 
 // A piece of every block is packed into one mail buffer, and lands in the member's other.
 template <class Group> RSM_INLINE void swap_blocks(Hosts<Group> &hosts, const Work &work) {
-  const size_t most = 2 * rsm_mail_bytes(hosts.members());
+  const size_t most = size_t{RSM_MAIL_BUFFER_BYTES} / hosts.members() / 16 * 16;
   char *const outgoing = hosts.area(hosts.rank());
   RSM_NO_UNROLL
   for (size_t first = 0; first < work.bytes; first += most) {

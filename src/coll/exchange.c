@@ -42,7 +42,8 @@ int64_t rsm_exchange(const struct rsm_caller *caller, const struct rsm_team *tea
     int pe = rsm_world_pe(team->shape, rank);
     struct rsm_letter theirs;
     for (struct rsm_waiter waiter = {0}; !rsm_collect(job, team->slot, pe, &theirs);)
-      rsm_pause(caller, &waiter, rsm_describe(RSM_AWAITS_MEMBER, pe, team->shape.size, 0));
+      rsm_pause(caller, &waiter,
+                rsm_awaiting_member(team->shape, (uint32_t)rsm_member_slot(team, 0), rank));
     if (theirs.call != letter.call ||
         memcmp(theirs.arguments, letter.arguments, sizeof letter.arguments) != 0)
       rsm_fail(job, caller->name,

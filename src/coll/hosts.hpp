@@ -19,7 +19,7 @@ RSM_OUT_OF_LINE void await_step(Caller caller, const rsm_device_team *team, int 
                                                           rsm_flags_offset(member));
   spin_until(
       caller, [&] { return platform::load_relaxed(&flags->entered) >= step; },
-      [&] { return awaiting_member(team->shape, member); });
+      [&] { return awaiting_member(team, member); });
   platform::acquire();
 }
 

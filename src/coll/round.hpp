@@ -8,8 +8,9 @@
 
 namespace rocshmem_detail {
 
-RSM_INLINE rsm_problem awaiting_member(rsm_team_shape team, int rank) {
-  return rsm_describe(RSM_AWAITS_MEMBER, rsm_world_pe(team, rank), team.size, 0);
+// It reads the team's record afresh, so that a wait keeps only the address in registers.
+RSM_INLINE rsm_problem awaiting_member(const rsm_device_team *team, int rank) {
+  return rsm_awaiting_member(team->shape, team->first_slot, rank);
 }
 
 // A team as it stands when a collective starts: one read of its record serves the whole call.
@@ -30,7 +31,7 @@ struct Team : rsm_device_team {
   }
   [[nodiscard]] RSM_INLINE Peers only(int rank) const { return {pe(rank), 1, 1}; }
   [[nodiscard]] RSM_INLINE rsm_problem awaiting(int rank) const {
-    return awaiting_member(shape, rank);
+    return awaiting_member(state, rank);
   }
 };
 

@@ -48,7 +48,8 @@ static void publish(const struct rsm_caller *caller, struct rsm_team *team) {
                                          .member_areas = table,
                                          .mail_bytes =
                                              team->hosts > 1 ? 0 : (uint32_t)rsm_mail_bytes(size),
-                                         .hosts = (uint32_t)team->hosts};
+                                         .hosts = (uint32_t)team->hosts,
+                                         .first_slot = (uint32_t)rsm_member_slot(team, 0)};
   rsm_copy(caller, &job->on_device->teams[team->slot], &record, sizeof record);
 }
 

@@ -42,6 +42,7 @@ struct Caller {
   rsm_device_world *world;
   const char *name;
 
+  Caller() = default;
   RSM_INLINE Caller(const Call &call) : world(call.world()), name(call.name) {}
 };
 
@@ -130,7 +131,8 @@ struct Stall {
 };
 
 // It takes few arguments, because a call in a wait loop costs the whole kernel its registers.
-RSM_OUT_OF_LINE Stall check_stall(rsm_device_world *world, uint32_t since_ms, uint32_t answered) {
+RSM_OUT_OF_LINE Stall check_stall(rsm_device_world *world, uint32_t since_ms, uint32_t answered,
+                                  unsigned list) {
   rsm_reports *reports = world->reports;
   if (platform::load_relaxed(&reports->ending) != 0)
     platform::stop();
@@ -143,14 +145,23 @@ RSM_OUT_OF_LINE Stall check_stall(rsm_device_world *world, uint32_t since_ms, ui
   if (roll_call == answered)
     return {since_ms, answered};
 
-  const uint64_t seen = platform::load_relaxed(&world->stall_answers);
-  if (seen >> 32 < roll_call)
-    platform::compare_exchange(&world->stall_answers, seen, uint64_t{roll_call} << 32);
-  const auto index = static_cast<uint32_t>(platform::fetch_add(&world->stall_answers, uint64_t{1}));
-  if (index >= RSM_STALL_REPORTS)
-    return {since_ms, roll_call};
-  reports->stalls[index].waited_ms = now - since_ms;
-  return {since_ms, roll_call, &reports->stalls[index]};
+  uint64_t *answers = &world->stall_answers[list];
+  if (const uint64_t seen = platform::load_relaxed(answers); seen >> 32 < roll_call)
+    platform::compare_exchange(answers, seen, uint64_t{roll_call} << 32);
+  const auto index = static_cast<uint32_t>(platform::fetch_add(answers, uint64_t{1}));
+  rsm_stalls *stalls = &reports->stalls[list];
+  if (index < RSM_STALL_REPORTS) {
+    stalls->each[index].since_ms = since_ms;
+    return {since_ms, roll_call, &stalls->each[index]};
+  }
+  // Host memory takes no atomics, so whoever may have left a stale count there stores again.
+  RSM_NO_UNROLL
+  for (uint32_t count = index + 1, stored = 0; stored != count;) {
+    platform::store_relaxed(&stalls->answers, stored = count);
+    platform::release_to_device(); // Keeps that store ahead of the next look at the count.
+    count = static_cast<uint32_t>(platform::load_relaxed(answers));
+  }
+  return {since_ms, roll_call};
 }
 
 // The device's one wait loop. It orders nothing: a caller that goes on to read other memory
@@ -162,7 +173,9 @@ RSM_INLINE void spin_until(const Caller &caller, Ready ready, Awaited awaited) {
     platform::pause(tries);
     if (tries % platform::kTriesPerStallCheck != 0)
       continue;
-    stall = check_stall(caller.world, stall.since_ms, stall.answered);
+    stall =
+        check_stall(caller.world, stall.since_ms, stall.answered,
+                    awaited().kind == RSM_AWAITS_MEMBER ? RSM_IN_COLLECTIVES : RSM_IN_OTHER_CALLS);
     if (stall.report != nullptr) {
       stall.report->problem = awaited();
       post(*stall.report, stall.answered, caller.name);

@@ -1,5 +1,6 @@
 #include "core/ending.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
@@ -11,7 +12,7 @@
  */
 enum { GRACE_US = 50000 };
 
-enum { FLUSH_S = 1 };
+enum { FLUSH_S = 1, BLAME_MS = 2000 };
 
 static atomic_bool ending;
 
@@ -20,6 +21,13 @@ bool rsm_claim_ending(void) { return !atomic_exchange(&ending, true); }
 void rsm_yield_to_ending(void) {
   while (ending)
     pause();
+}
+
+void rsm_await_news_of_death(void) {
+  const int error = errno;
+  for (int64_t until = rsm_now_ms() + BLAME_MS; rsm_now_ms() < until;)
+    usleep(GRACE_US);
+  errno = error;
 }
 
 void rsm_stop_waiting_kernels(struct rsm_job *job) {
@@ -57,7 +65,7 @@ void rsm_end_job(struct rsm_job *job, int kind, int status) {
   if (!rsm_claim_ending())
     rsm_yield_to_ending();
   if (job && job->links.sockets)
-    rsm_links_announce(&job->links, (struct rsm_notice){kind, job->pe, status});
+    rsm_links_announce(&job->links, kind, status);
   rsm_end_process(job, status);
 }
 

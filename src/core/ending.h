@@ -10,6 +10,10 @@ bool rsm_claim_ending(void);
  * status first. */
 void rsm_yield_to_ending(void);
 
+/* For an error that a peer's death would explain. It gives the watchdog time to end the process
+ * with that PE's number, and keeps errno. */
+void rsm_await_news_of_death(void);
+
 void rsm_stop_waiting_kernels(struct rsm_job *job);
 
 /* For the thread that has the claim: stops waiting kernels, and exits. */

@@ -5,8 +5,8 @@
 #include <rocshmem/detail/core/world_abi.h>
 #include <stdatomic.h>
 
-#include "core/links.h"
 #include "core/log.h"
+#include "core/notices.h"
 #include "core/system.h"
 #include "platform/platform.h"
 

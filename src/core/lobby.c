@@ -9,6 +9,12 @@
 #include "core/log.h"
 #include "core/system.h"
 
+int rsm_greet(const union rsm_address *address, const struct rsm_hello *hello, int64_t deadline) {
+  int socket = rsm_connect(address, deadline);
+  return socket < 0 || rsm_send(socket, hello, sizeof *hello, deadline) ? socket
+                                                                        : rsm_abandon(socket);
+}
+
 struct rsm_lobby *rsm_lobby_open(union rsm_address *address, const char *call) {
   int listener = rsm_listen(address);
   if (listener < 0) {

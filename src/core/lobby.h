@@ -5,7 +5,7 @@
 #include "core/socket.h"
 
 /* Changes with the layout of anything that PEs send each other. */
-#define RSM_PROTOCOL UINT64_C(0x31306d6568737372)
+#define RSM_PROTOCOL UINT64_C(0x32306d6568737372)
 
 struct rsm_hello {
   uint64_t protocol;
@@ -15,6 +15,9 @@ struct rsm_hello {
   int32_t is_retry;
   struct rsm_ticket hub; /* from rank 0 */
 };
+
+/* Connects and sends `hello`. Gives the socket, or -1 with errno set. */
+int rsm_greet(const union rsm_address *address, const struct rsm_hello *hello, int64_t deadline);
 
 /* When this many have not finished greeting, the one that came first is dropped. */
 enum { RSM_LOBBY_SEATS = 256 };

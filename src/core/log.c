@@ -27,7 +27,8 @@ void rsm_log_list(enum rsm_level level, const char *call, const char *format, va
     if ((unsigned char)*at < ' ' || *at == '\x7f')
       *at = '?';
   fprintf(stderr, "rocshmem: %s: %s%s: %s\n",
-          level <= RSM_ERROR     ? "error"
+          level == RSM_STATUS    ? "status"
+          : level <= RSM_ERROR   ? "error"
           : level == RSM_WARNING ? "warning"
                                  : "info",
           who, call, text);

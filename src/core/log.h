@@ -3,8 +3,17 @@
 
 #include <stdarg.h>
 
-/* In the order of ROCSHMEM_DEBUG_LEVEL's values. A fatal message is printed at every level. */
-enum rsm_level { RSM_FATAL, RSM_ERROR, RSM_WARNING, RSM_ENV, RSM_VERSION, RSM_INFO };
+/* In the order of ROCSHMEM_DEBUG_LEVEL's values. A fatal message is printed at every level, as is
+ * the status that a user has asked for. */
+enum rsm_level {
+  RSM_STATUS = -1,
+  RSM_FATAL,
+  RSM_ERROR,
+  RSM_WARNING,
+  RSM_ENV,
+  RSM_VERSION,
+  RSM_INFO
+};
 
 #define RSM_PRINTF(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
 

@@ -9,7 +9,15 @@ struct rsm_unique_id {
   struct rsm_ticket ticket;
 };
 
-enum rsm_outcome { RSM_MET, RSM_UNKNOWN_ID, RSM_SAME_RANK, RSM_SIZES_DIFFER, RSM_PES_MISSING };
+enum rsm_outcome {
+  RSM_MET,
+  RSM_UNKNOWN_ID,
+  RSM_SAME_RANK,
+  RSM_SIZES_DIFFER,
+  RSM_PES_MISSING,
+  RSM_PE_DIED,
+  RSM_TOO_FEW_FILES
+};
 
 enum { RSM_NAMED_ABSENTEES = 8 };
 

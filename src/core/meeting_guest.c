@@ -26,7 +26,7 @@ static int explain_absence(const struct rsm_verdict *verdict, const struct rsm_c
                     config->bootstrap_timeout_ms.text);
 }
 
-static int explain(const struct rsm_verdict *verdict, const struct rsm_config *config,
+static int explain(const struct rsm_verdict *verdict, int size, const struct rsm_config *config,
                    const char *call) {
   switch (verdict->outcome) {
   case RSM_MET: return 0;
@@ -40,6 +40,15 @@ static int explain(const struct rsm_verdict *verdict, const struct rsm_config *c
         "the job's sizes differ: rank %d gave nranks %d, and rank %d gave %d. Give all the same.",
         verdict->other_rank, verdict->other_size, verdict->rank, verdict->size);
   case RSM_PES_MISSING: return explain_absence(verdict, config, call);
+  case RSM_PE_DIED:
+    return RSM_REFUSE(
+        call, "PE %d has died while it waited for the others. Look at its output for the cause.",
+        verdict->rank);
+  case RSM_TOO_FEW_FILES:
+    return RSM_REFUSE(call,
+                      "the unique id's maker needs a connection from each of the %d PEs, but may "
+                      "not open that many files. Raise `ulimit -n` there to %d.",
+                      size, rsm_files_for(size));
   default:
     return RSM_REFUSE(call,
                       "the unique id is wrong or stale: its maker does not know it. An id starts "
@@ -64,20 +73,20 @@ int rsm_meeting_attend(const struct rsm_config *config, const struct rsm_unique_
 
   int64_t deadline = rsm_now_ms() + hello.patience_ms;
   struct rsm_verdict verdict;
-  int socket = rsm_connect(&id->ticket.address, deadline);
-  bool answered = socket >= 0 && rsm_send(socket, &hello, sizeof hello, deadline) &&
-                  rsm_receive(socket, &verdict, sizeof verdict, deadline + GRACE_MS);
+  int socket = rsm_greet(&id->ticket.address, &hello, deadline);
+  bool answered = socket >= 0 && rsm_receive(socket, &verdict, sizeof verdict, deadline + GRACE_MS);
   int error = errno;
   if (socket >= 0)
     close(socket);
   if (answered) {
     *hub = verdict.hub;
-    return explain(&verdict, config, call);
+    return explain(&verdict, size, config, call);
   }
   struct rsm_address_text maker = rsm_address_text(&id->ticket.address);
   errno = error;
   return RSM_REFUSE(call,
-                    "the unique id's maker at %s does not answer (%m). The id is stale if it has "
+                    "the unique id's maker (as a rule PE 0) at %s does not answer (%m). The id is "
+                    "stale if it has "
                     "started a job already or its maker has ended: "
                     "make a new one. Otherwise check ROCSHMEM_BOOTSTRAP_SOCKET_IFNAME there.",
                     maker.text);

@@ -53,14 +53,11 @@ static void forget(struct meeting **link, const struct rsm_verdict *verdict) {
   free(meeting);
 }
 
-static void vacate_if_gone(struct meeting *meeting, int rank) {
+/* A PE sends nothing after its greeting, so any news is its end. */
+static bool has_died(const struct meeting *meeting, int rank) {
   char byte;
-  if (meeting->seats[rank] < 0 ||
-      (recv(meeting->seats[rank], &byte, 1, MSG_PEEK) < 0 && errno == EAGAIN))
-    return;
-  close(meeting->seats[rank]);
-  meeting->seats[rank] = -1;
-  --meeting->present;
+  return meeting->seats[rank] >= 0 &&
+         (recv(meeting->seats[rank], &byte, 1, MSG_PEEK) >= 0 || errno != EAGAIN);
 }
 
 static void convene(struct meeting *meeting, const struct rsm_hello *hello) {
@@ -72,18 +69,30 @@ static void convene(struct meeting *meeting, const struct rsm_hello *hello) {
     meeting->seats[rank] = -1;
 }
 
-static void spoil(struct meeting *meeting, int socket, const struct rsm_hello *hello) {
-  meeting->spoiled = (struct rsm_verdict){
-      .outcome = hello->size == meeting->size ? RSM_SAME_RANK : RSM_SIZES_DIFFER,
-      .rank = hello->rank,
-      .size = hello->size,
-      .other_rank = meeting->first_rank,
-      .other_size = meeting->size};
-  meeting->latecomers =
-      (hello->size > meeting->size ? hello->size : meeting->size) - meeting->present - 1;
-  meeting->latecomers_until = rsm_now_ms() + LATECOMER_MS;
-  dismiss(socket, &meeting->spoiled);
-  adjourn(meeting, &meeting->spoiled);
+static void spoil(struct meeting *meeting, struct rsm_verdict why, int latecomers, int64_t until) {
+  meeting->spoiled = why;
+  meeting->latecomers = latecomers;
+  meeting->latecomers_until = until;
+  adjourn(meeting, &why);
+}
+
+static void spoil_by_conflict(struct meeting *meeting, int socket, const struct rsm_hello *hello) {
+  const struct rsm_verdict why = {.outcome = hello->size == meeting->size ? RSM_SAME_RANK
+                                                                          : RSM_SIZES_DIFFER,
+                                  .rank = hello->rank,
+                                  .size = hello->size,
+                                  .other_rank = meeting->first_rank,
+                                  .other_size = meeting->size};
+  dismiss(socket, &why);
+  const int size = hello->size > meeting->size ? hello->size : meeting->size;
+  spoil(meeting, why, size - meeting->present - 1, rsm_now_ms() + LATECOMER_MS);
+}
+
+static void spoil_if_any_died(struct meeting *meeting) {
+  for (int rank = 0; meeting->seats && rank < meeting->size; ++rank)
+    if (has_died(meeting, rank))
+      spoil(meeting, (struct rsm_verdict){.outcome = RSM_PE_DIED, .rank = rank},
+            meeting->size - meeting->present, meeting->deadline);
 }
 
 static void seat(struct meeting **link, int socket, const struct rsm_hello *hello) {
@@ -93,12 +102,21 @@ static void seat(struct meeting **link, int socket, const struct rsm_hello *hell
     dismiss(socket, &meeting->spoiled);
     return;
   }
+  rsm_allow_files(hello->size);
+  if (!rsm_has_files_for(hello->size)) {
+    dismiss(socket, &(struct rsm_verdict){.outcome = RSM_TOO_FEW_FILES});
+    return;
+  }
   if (!meeting->seats)
     convene(meeting, hello);
-  if (hello->size == meeting->size)
-    vacate_if_gone(meeting, hello->rank);
+  /* A PE that has given up on a slow maker may try again. */
+  if (hello->size == meeting->size && has_died(meeting, hello->rank)) {
+    close(meeting->seats[hello->rank]);
+    meeting->seats[hello->rank] = -1;
+    --meeting->present;
+  }
   if (hello->size != meeting->size || meeting->seats[hello->rank] >= 0) {
-    spoil(meeting, socket, hello);
+    spoil_by_conflict(meeting, socket, hello);
     return;
   }
 
@@ -108,8 +126,7 @@ static void seat(struct meeting **link, int socket, const struct rsm_hello *hell
   int64_t deadline = rsm_now_ms() + hello->patience_ms;
   meeting->deadline = deadline < meeting->deadline ? deadline : meeting->deadline;
   if (++meeting->present == meeting->size)
-    for (int rank = 0; rank < meeting->size; ++rank)
-      vacate_if_gone(meeting, rank);
+    spoil_if_any_died(meeting);
   if (meeting->present == meeting->size)
     forget(link, &(struct rsm_verdict){.outcome = RSM_MET, .hub = meeting->hub});
 }
@@ -128,15 +145,14 @@ static void give_up_if_late(struct meeting *meeting) {
   if (!meeting->seats || rsm_now_ms() < meeting->deadline)
     return;
   struct rsm_verdict verdict = {.outcome = RSM_PES_MISSING, .size = meeting->size};
-  for (int rank = 0; rank < meeting->size; ++rank) {
-    vacate_if_gone(meeting, rank);
+  for (int rank = 0; rank < meeting->size; ++rank)
     if (meeting->seats[rank] < 0 && verdict.missing++ < RSM_NAMED_ABSENTEES)
       verdict.absentees[verdict.missing - 1] = rank;
-  }
   adjourn(meeting, &verdict);
 }
 
 static void *serve(void *lobby) {
+  int64_t next_check = 0;
   for (bool open = true; open;) {
     rsm_lobby_wait(lobby, TICK_MS);
     pthread_mutex_lock(&venue.lock);
@@ -144,8 +160,13 @@ static void *serve(void *lobby) {
     int socket = rsm_lobby_take(lobby, &hello);
     if (socket >= 0)
       greet(socket, &hello);
-    for (struct meeting *meeting = venue.meetings; meeting; meeting = meeting->next)
-      give_up_if_late(meeting);
+    if (rsm_now_ms() >= next_check) {
+      for (struct meeting *meeting = venue.meetings; meeting; meeting = meeting->next) {
+        spoil_if_any_died(meeting);
+        give_up_if_late(meeting);
+      }
+      next_check = rsm_now_ms() + TICK_MS;
+    }
     open = venue.meetings;
     if (!open) {
       rsm_lobby_close(lobby);

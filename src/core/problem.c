@@ -130,8 +130,8 @@ struct rsm_problem_text rsm_problem_text(const struct rsm_job *job, struct rsm_p
                "element type.");
   case RSM_EMPTY_REDUCTION: return say("the box is empty, so there is nothing to reduce.");
   case RSM_AWAITS_VALUE: return awaited_value(job, problem);
-  case RSM_AWAITS_MEMBER:
-    return say("PE %lld to make the same collective call, on a team of %lld", a, b);
+  case RSM_AWAITS_MEMBER: return say("PE %lld", a);
+  case RSM_AWAITS_FILE: return say("PE %lld to exchange shared memory", a);
   case RSM_AWAITS_NETWORK:
     return a < 0 ? say("the network to complete earlier operations")
                  : say("an answer over the network from PE %lld on %s", a, job->peers[a].host.name);

@@ -62,5 +62,6 @@ static int share_at_meeting(const struct rsm_rendezvous *rendezvous,
 }
 
 struct rsm_rendezvous rsm_rendezvous_by_id(const struct rsm_unique_id *id, int pe, int n_pes) {
-  return (struct rsm_rendezvous){.pe = pe, .n_pes = n_pes, .share = share_at_meeting, .data = id};
+  return (struct rsm_rendezvous){
+      .pe = pe, .n_pes = n_pes, .waits_for_all = true, .share = share_at_meeting, .data = id};
 }

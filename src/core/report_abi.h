@@ -28,7 +28,8 @@ enum rsm_problem_kind {
   RSM_BAD_TILE_ELEMENT,
   RSM_EMPTY_REDUCTION,
   RSM_AWAITS_VALUE,   /* address, type * 8 + cmp, wanted, seen */
-  RSM_AWAITS_MEMBER,  /* world PE, team size */
+  RSM_AWAITS_MEMBER,  /* world PE, team size, its start << 32 | stride, its id */
+  RSM_AWAITS_FILE,    /* world PE */
   RSM_AWAITS_LOCK,    /* address, callers ahead */
   RSM_AWAITS_NETWORK, /* world PE, or -1 for any */
 };
@@ -43,7 +44,7 @@ RSM_SHARED struct rsm_problem rsm_describe(int kind, int64_t a, int64_t b, int64
   return problem;
 }
 
-enum { RSM_CALL_NAME_BYTES = 64, RSM_REFUSAL_REPORTS = 32, RSM_STALL_REPORTS = 32 };
+enum { RSM_CALL_NAME_BYTES = 64, RSM_REFUSAL_REPORTS = 32, RSM_STALL_REPORTS = 1024 };
 
 /* Set in a call's name when the text lies in host memory, as it does for the library's own kernels.
  */
@@ -51,11 +52,19 @@ enum { RSM_CALL_NAME_BYTES = 64, RSM_REFUSAL_REPORTS = 32, RSM_STALL_REPORTS = 3
 
 struct rsm_report {
   uint32_t ready; /* written last: 1, or for a stall the roll call that it answers */
-  uint32_t waited_ms;
+  uint32_t since_ms;
   struct rsm_problem problem;
   uint32_t block[3], thread[3];
   uintptr_t name_address;
   char name[RSM_CALL_NAME_BYTES];
+};
+
+/* Waits answer a roll call in separate lists, so that a full grid cannot crowd the others out. */
+enum { RSM_IN_COLLECTIVES, RSM_IN_OTHER_CALLS, RSM_ON_THE_HOST, RSM_STALL_LISTS };
+
+struct rsm_stalls {
+  uint32_t answers; /* kernels give it only once the list is full */
+  struct rsm_report each[RSM_STALL_REPORTS];
 };
 
 struct rsm_reports {
@@ -70,5 +79,5 @@ struct rsm_reports {
   uint32_t overdue;
   struct rsm_report failure;
   struct rsm_report refusals[RSM_REFUSAL_REPORTS];
-  struct rsm_report stalls[RSM_STALL_REPORTS];
+  struct rsm_stalls stalls[RSM_STALL_LISTS];
 };

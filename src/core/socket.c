@@ -109,7 +109,7 @@ static int open_socket(const union rsm_address *address) {
   return socket(address->any.sa_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
 }
 
-static int abandon(int socket) {
+int rsm_abandon(int socket) {
   int error = errno;
   close(socket);
   errno = error;
@@ -133,9 +133,13 @@ int rsm_listen(union rsm_address *address) {
   socklen_t bytes = address_bytes(address);
   if (listener < 0)
     return -1;
+  /* The system holds a connection back until it speaks. A flood then cannot push out a PE that is
+   * between connecting and greeting. */
+  const int silence_s = 10;
+  setsockopt(listener, IPPROTO_TCP, TCP_DEFER_ACCEPT, &silence_s, sizeof silence_s);
   if (bind(listener, &address->any, bytes) != 0 || listen(listener, SOMAXCONN) != 0 ||
       getsockname(listener, &address->any, &bytes) != 0)
-    return abandon(listener);
+    return rsm_abandon(listener);
   return listener;
 }
 
@@ -148,15 +152,24 @@ int rsm_connect(const union rsm_address *address, int64_t deadline) {
   if ((connect(link, &address->any, address_bytes(address)) != 0 && errno != EINPROGRESS) ||
       !await(link, POLLOUT, deadline) ||
       getsockopt(link, SOL_SOCKET, SO_ERROR, &error, &bytes) != 0)
-    return abandon(link);
+    return rsm_abandon(link);
   errno = error;
-  return error ? abandon(link) : link;
+  return error ? rsm_abandon(link) : link;
+}
+
+bool rsm_own_address(int socket, union rsm_address *address) {
+  socklen_t bytes = sizeof *address;
+  if (getsockname(socket, &address->any, &bytes) != 0)
+    return false;
+  *(address->any.sa_family == AF_INET ? &address->ipv4.sin_port : &address->ipv6.sin6_port) = 0;
+  return true;
 }
 
 void rsm_keep_alive(int socket) {
   const int on = 1;
   const int probe_s = 5;
   const int limit_ms = 15000;
+  setsockopt(socket, IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);
   setsockopt(socket, SOL_SOCKET, SO_KEEPALIVE, &on, sizeof on);
   setsockopt(socket, IPPROTO_TCP, TCP_KEEPIDLE, &probe_s, sizeof probe_s);
   setsockopt(socket, IPPROTO_TCP, TCP_KEEPINTVL, &probe_s, sizeof probe_s);

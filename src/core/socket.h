@@ -38,7 +38,14 @@ struct rsm_address_text rsm_address_text(const union rsm_address *address);
 int rsm_listen(union rsm_address *address);
 int rsm_connect(const union rsm_address *address, int64_t deadline);
 
-/* Has the system notice within 20 s that the other end cannot be reached. A stopped process can. */
+/* Closes the socket, keeps errno, and gives -1. */
+int rsm_abandon(int socket);
+
+/* The address of this end, with no port. */
+bool rsm_own_address(int socket, union rsm_address *address);
+
+/* Has the system send short messages at once, and notice within 20 s that the other end cannot be
+ * reached. A stopped process can. */
 void rsm_keep_alive(int socket);
 
 bool rsm_send(int socket, const void *data, size_t bytes, int64_t deadline);

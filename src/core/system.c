@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
@@ -36,6 +37,23 @@ void *rsm_allocate(size_t count, size_t size) {
     return memory;
   rsm_log(RSM_FATAL, "calloc", "no host memory is left for %zu items of %zu bytes.", count, size);
   _exit(EXIT_FAILURE);
+}
+
+/* One for the link to each PE, two for UCX over TCP or for shared memory, and the program's own. */
+int rsm_files_for(int n_pes) { return 3 * n_pes + 512; }
+
+void rsm_allow_files(int n_pes) {
+  const rlim_t wanted = (rlim_t)rsm_files_for(n_pes);
+  struct rlimit limit;
+  if (getrlimit(RLIMIT_NOFILE, &limit) != 0 || limit.rlim_cur >= wanted)
+    return;
+  limit.rlim_cur = wanted < limit.rlim_max ? wanted : limit.rlim_max;
+  setrlimit(RLIMIT_NOFILE, &limit);
+}
+
+bool rsm_has_files_for(int n_pes) {
+  enum { OTHER_FILES = 32 };
+  return sysconf(_SC_OPEN_MAX) >= n_pes + OTHER_FILES;
 }
 
 struct rsm_host_id rsm_this_host(const char *name_override) {

@@ -15,6 +15,13 @@ bool rsm_start_thread(pthread_t *thread, void *(*run)(void *), void *data, const
 /* Zeroed host memory for bookkeeping. Running out ends the process, and so the job. */
 __attribute__((returns_nonnull, malloc)) void *rsm_allocate(size_t count, size_t size);
 
+/* Open files. A PE of a job of `n_pes` should be allowed rsm_files_for() of them, and
+ * rsm_allow_files() raises the soft limit that far if it can. A process that all PEs connect to
+ * cannot do without rsm_has_files_for(). */
+int rsm_files_for(int n_pes);
+void rsm_allow_files(int n_pes);
+bool rsm_has_files_for(int n_pes);
+
 /* Equal for processes that can pass files to each other: the host's name, its boot, and the network
  * namespace. */
 struct rsm_host_id {

@@ -4,8 +4,9 @@
 #include <rocshmem/detail/core/network_abi.h>
 #include <rocshmem/detail/core/report_abi.h>
 
-/* With more, a team's mail would have no room for the largest element. */
-enum { RSM_MAX_PES = 2048 };
+/* A team's mail must have room for the largest element from each PE of a host, and from each host.
+ * A host is a set of PEs that map each other. */
+enum { RSM_MAX_PES = 4096, RSM_MAX_HOST_PES = 2048, RSM_MAX_HOSTS = 2048 };
 
 /* The entry before a table of peers' copies: the segment's far address in a job with network peers,
  * where every atomic takes the network; and else null. */
@@ -51,6 +52,15 @@ RSM_SHARED int rsm_translate_pe(struct rsm_team_shape from, int rank, struct rsm
   return rank >= 0 && rank < from.size ? rsm_team_rank(to, rsm_world_pe(from, rank)) : -1;
 }
 
+/* A team's first member and the slot that it has there tell it from all others in the job. */
+RSM_SHARED struct rsm_problem rsm_awaiting_member(struct rsm_team_shape team, uint32_t first_slot,
+                                                  int rank) {
+  struct rsm_problem problem = {RSM_AWAITS_MEMBER, rsm_world_pe(team, rank), team.size,
+                                (int64_t)team.start << 32 | team.stride,
+                                team.start << 16 | first_slot};
+  return problem;
+}
+
 struct __attribute__((aligned(64))) rsm_device_team {
   struct rsm_team_shape shape;
   uint64_t calls;
@@ -62,6 +72,7 @@ struct __attribute__((aligned(64))) rsm_device_team {
   uint32_t noted_entries;
   uint32_t finished_blocks;
   uint32_t hosts;
+  uint32_t first_slot; /* which member 0 has given it */
 };
 
 enum {
@@ -93,7 +104,7 @@ struct rsm_device_world {
   size_t registered_count;
   struct rsm_reports *reports;
   uint32_t failures, refusals;
-  uint64_t stall_answers; /* the roll call, above the count of its answers */
+  uint64_t stall_answers[RSM_ON_THE_HOST]; /* by list: the roll call, above the count of answers */
   /* Every slot that a handle can name, and a last one that stays free: a look-up needs no bound
    * from memory. */
   struct rsm_device_team teams[RSM_TEAM_SLOTS + 1];

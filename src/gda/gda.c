@@ -78,22 +78,23 @@ static struct rsm_reason gather(const struct rsm_caller *caller, void *all, size
 }
 
 static struct rsm_reason connect_peers(const struct rsm_caller *caller) {
-  const struct rsm_job *job = caller->job;
+  struct rsm_job *job = caller->job;
   struct rsm_gda *gda = rsm_gda_of(job);
   const size_t n_pes = (size_t)job->n_pes;
   struct card *cards = rsm_allocate(n_pes, sizeof *cards);
-  struct queue_numbers *numbers = rsm_allocate(n_pes * n_pes, sizeof *numbers);
+  struct queue_numbers *own = rsm_allocate(2 * n_pes, sizeof *own);
+  struct queue_numbers *theirs = own + n_pes;
   cards[job->pe] =
       (struct card){gda->port.address, gda->port.largest_message, gda->state.has_masked_atomics};
   for (size_t pe = 0; pe < n_pes; ++pe)
-    numbers[(size_t)job->pe * n_pes + pe] =
-        (struct queue_numbers){gda->verbs->queue_number(gda->peers[pe].host_queue),
-                               gda->verbs->queue_number(gda->peers[pe].kernel_queue)};
+    own[pe] = (struct queue_numbers){gda->verbs->queue_number(gda->peers[pe].host_queue),
+                                     gda->verbs->queue_number(gda->peers[pe].kernel_queue)};
+  /* After a loss every exchange fails, so the last one speaks for all. */
+  rsm_links_trade(&job->links, own, theirs, sizeof *own, &job->config, caller->name);
   struct rsm_reason reason = gather(caller, cards, sizeof *cards, (struct rsm_reason){""});
-  reason = gather(caller, numbers, n_pes * sizeof *numbers, reason);
   gda->state.largest_message = LARGEST_MESSAGE;
   for (size_t pe = 0; pe < n_pes && rsm_gda_is_fine(reason); ++pe)
-    reason = connect_peer(job, (int)pe, &cards[pe], numbers[pe * n_pes + (size_t)job->pe]);
+    reason = connect_peer(job, (int)pe, &cards[pe], theirs[pe]);
   /* No PE may post before its peer's queue can receive. One that never will gives the reason. */
   char *failed = rsm_allocate(n_pes, 1);
   failed[job->pe] = (char)!rsm_gda_is_fine(reason);
@@ -101,7 +102,7 @@ static struct rsm_reason connect_peers(const struct rsm_caller *caller) {
   if (rsm_gda_is_fine(reason) && !memchr(failed, 1, n_pes))
     reason = rsm_gda_try_paths(job);
   free(failed);
-  free(numbers);
+  free(own);
   free(cards);
   return reason;
 }

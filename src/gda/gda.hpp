@@ -7,38 +7,34 @@
 namespace rocshmem_detail::gda {
 
 template <class Group> RSM_INLINE void put(const Caller &caller, const Transfer &transfer) {
-  move(caller.world, transfer, true, Group::size());
+  move(caller, transfer, true, Group::size());
 }
 
 template <class Group> RSM_INLINE void get(const Caller &caller, const Transfer &transfer) {
-  move(caller.world, transfer, false, Group::size());
+  move(caller, transfer, false, Group::size());
 }
 
 RSM_INLINE void store(const Caller &caller, uint64_t dest, int pe, size_t bytes, uint64_t bits) {
-  send_word(caller.world,
-            {dest, bits, 0, pe, RSM_GDA_WRITE_VALUE, static_cast<uint8_t>(bytes), false});
+  send_word(caller, {dest, bits, 0, pe, RSM_GDA_WRITE_VALUE, static_cast<uint8_t>(bytes), false});
 }
 
 RSM_INLINE uint64_t load(const Caller &caller, uint64_t source, int pe, size_t bytes) {
-  return send_word(caller.world,
-                   {source, 0, 0, pe, RSM_GDA_READ, static_cast<uint8_t>(bytes), true});
+  return send_word(caller, {source, 0, 0, pe, RSM_GDA_READ, static_cast<uint8_t>(bytes), true});
 }
 
 RSM_INLINE uint64_t atomic(const Caller &caller, const AtomicRequest &request) {
-  return send_word(caller.world, request);
+  return send_word(caller, request);
 }
 
 // It posts nothing: whatever came before it, from any wave, is in a queue already.
-RSM_OUT_OF_LINE void drain_all(const rsm_device_world *world) {
+RSM_OUT_OF_LINE void quiet(Caller caller) {
   const Crowd crowd = Crowd::here(kAtQuiet);
   crowd.sync();
   RSM_NO_UNROLL
-  for (unsigned pe = crowd.rank(); pe < state_of(world)->n_pes; pe += crowd.size())
-    drain(world, &state_of(world)->queues[pe]);
+  for (unsigned pe = crowd.rank(); pe < state_of(caller.world)->n_pes; pe += crowd.size())
+    drain(caller, &state_of(caller.world)->queues[pe]);
   crowd.sync();
   platform::acquire(); // Pairs with the NIC's completions, which follow the data of gets.
 }
-
-RSM_INLINE void quiet(const Caller &caller) { drain_all(caller.world); }
 
 } // namespace rocshmem_detail::gda

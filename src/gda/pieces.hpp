@@ -24,7 +24,7 @@ struct TransferErrand : Errand {
 
 // `region` is the far address of the local side, or 0. A thread is a group of one lane.
 RSM_OUT_OF_LINE void plan_pieces(TransferErrand &errand, uint64_t region) {
-  const rsm_gda_state *state = state_of(errand.world);
+  const rsm_gda_state *state = state_of(errand.caller.world);
   const unsigned lanes = errand.step;
   const rsm_layout *layout = errand.transfer.layout;
   errand.run = layout != nullptr ? layout->run : errand.transfer.bytes;
@@ -108,14 +108,14 @@ RSM_OUT_OF_LINE void stage_piece(const TransferErrand &errand) {
   copy_whole(char{});
 }
 
-RSM_OUT_OF_LINE void move(const rsm_device_world *world, Transfer transfer, bool puts,
-                          unsigned lanes) {
+RSM_OUT_OF_LINE void move(Caller caller, Transfer transfer, bool puts, unsigned lanes) {
   TransferErrand errand;
-  errand.world = world;
+  errand.caller = caller;
   errand.transfer = transfer;
   errand.puts = puts;
   errand.step = lanes;
-  plan_pieces(errand, find_local_region(world, transfer.local, transfer.bytes, transfer.layout));
+  plan_pieces(errand,
+              find_local_region(caller.world, transfer.local, transfer.bytes, transfer.layout));
   RSM_NO_UNROLL
   while (find_piece(errand)) {
     take_page(errand, errand.is_staged());

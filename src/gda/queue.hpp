@@ -16,8 +16,8 @@ RSM_INLINE rsm_gda_state *state_of(const rsm_device_world *world) {
   return static_cast<rsm_gda_state *>(world->network_state);
 }
 
-// Every wait here comes down to a completion, and the host's watcher reports one that fails or is
-// overdue. So these loops need none of the registers that spin_until takes to do that.
+// For a wait behind another wave, which comes down to that wave's await_mark(). The report is left
+// to it, so these loops need none of the registers that spin_until takes.
 RSM_INLINE void idle(const rsm_device_world *world, unsigned tries) {
   platform::pause(tries);
   if (tries % platform::kTriesPerStallCheck == 0 &&
@@ -43,22 +43,23 @@ RSM_INLINE void consume(rsm_gda_queue *queue, uint64_t seen, uint64_t due) {
   }
 }
 
-RSM_OUT_OF_LINE void await_mark(const rsm_device_world *world, rsm_gda_queue *queue,
-                                uint64_t goal) {
-  RSM_NO_UNROLL
-  for (unsigned tries = 1;; ++tries) {
+RSM_OUT_OF_LINE void await_mark(Caller caller, rsm_gda_queue *queue, uint64_t goal) {
+  const auto reached = [&] {
     const uint64_t seen = platform::load_relaxed(&queue->completed);
     if (rsm_gda_reached(seen, goal))
-      return;
+      return true;
     if (const uint64_t due = platform::load_relaxed(&queue->posted); !rsm_gda_reached(seen, due))
       consume(queue, seen, due);
-    idle(world, tries);
-  }
+    return false;
+  };
+  spin_until(caller, reached, [&] {
+    return rsm_describe(RSM_AWAITS_NETWORK, queue - state_of(caller.world)->queues, 0, 0);
+  });
 }
 
 // Waits for all that has been posted so far. A caller that goes on to read results acquires.
-RSM_INLINE void drain(const rsm_device_world *world, rsm_gda_queue *queue) {
-  await_mark(world, queue, platform::load_relaxed(&queue->posted));
+RSM_INLINE void drain(const Caller &caller, rsm_gda_queue *queue) {
+  await_mark(caller, queue, platform::load_relaxed(&queue->posted));
 }
 
 // One lane's request on its way to the NIC. The steps are out of line and pass it in memory,
@@ -66,7 +67,7 @@ RSM_INLINE void drain(const rsm_device_world *world, rsm_gda_queue *queue) {
 // calls.
 struct Errand {
   rsm_gda_request request;
-  const rsm_device_world *world;
+  Caller caller;
   rsm_gda_queue *queue;
   Crowd crowd;   // the lanes that take the steps together
   uint32_t page; // of staging, which they share
@@ -90,7 +91,7 @@ struct Errand {
 // Starts a request on `bytes` at a far address, whose local side is in staging until said
 // otherwise.
 RSM_INLINE void aim(Errand &errand, int operation, uint64_t far, int pe, uint32_t bytes) {
-  const rsm_gda_state *state = state_of(errand.world);
+  const rsm_gda_state *state = state_of(errand.caller.world);
   errand.queue = &state->queues[pe];
   errand.request.operation = operation;
   errand.request.bytes = bytes;
@@ -141,7 +142,7 @@ RSM_OUT_OF_LINE void publish(Errand &errand) {
   platform::release(); // The NIC may read the entries and their data once it sees the record.
   RSM_NO_UNROLL
   for (unsigned tries = 1; load_relaxed(&queue->published) != errand.first_block; ++tries)
-    idle(errand.world, tries);
+    idle(errand.caller.world, tries);
   platform::acquire(); // Pairs with the previous batch's last release.
 
   // Here the records have one writer, and so never move back.
@@ -173,14 +174,14 @@ RSM_INLINE void send(Errand &errand) {
     senders.each_alike(static_cast<uint32_t>(as_number(errand.queue)), [&](Crowd batch) {
       // A full queue only delays: the batches ahead wait for nothing behind them.
       if (const uint64_t room = reserve(errand, batch); errand.blocks_before == 0)
-        await_mark(errand.world, errand.queue, room);
+        await_mark(errand.caller, errand.queue, room);
       write_entry(errand, choose_flags(errand));
       if (errand.ends_batch())
         publish(errand);
     });
   errand.crowd.sync();
   if (errand.polls)
-    drain(errand.world, errand.queue);
+    drain(errand.caller, errand.queue);
   errand.crowd.sync();
   if (errand.waits)
     platform::acquire(); // Pairs with the NIC's completion, which follows the data that it read.

@@ -16,10 +16,10 @@ RSM_OUT_OF_LINE void take_page(Errand &errand, bool wants) {
     return;
   uint32_t page = blockIdx.x * 17 + Workgroup::lane() / platform::wave_size();
   if (crowd.leads()) {
-    uint32_t *is_taken = state_of(errand.world)->page_is_taken;
+    uint32_t *is_taken = state_of(errand.caller.world)->page_is_taken;
     RSM_NO_UNROLL
     for (unsigned tries = 1; platform::exchange(&is_taken[page % RSM_GDA_PAGES], 1U) != 0; ++page)
-      idle(errand.world, tries++);
+      idle(errand.caller.world, tries++);
     platform::acquire(); // Pairs with the release in give_page.
   }
   crowd.sync();
@@ -32,12 +32,12 @@ RSM_INLINE void give_page(const Errand &errand) {
   errand.crowd.sync();
   if (errand.crowd.leads()) {
     platform::release_to_device(); // Pairs with the acquire in take_page: the page has been read.
-    platform::store_relaxed(&state_of(errand.world)->page_is_taken[errand.page], 0U);
+    platform::store_relaxed(&state_of(errand.caller.world)->page_is_taken[errand.page], 0U);
   }
 }
 
 RSM_INLINE uint64_t place_in_page(const Errand &errand, unsigned rank) {
-  return as_number(state_of(errand.world)->staging) +
+  return as_number(state_of(errand.caller.world)->staging) +
          (errand.page * RSM_GDA_PAGE_BYTES + rank * RSM_GDA_LANE_BYTES);
 }
 

@@ -1,5 +1,8 @@
 /* Error completions in words. */
+#include "core/ending.h"
 #include "gda/gda.h"
+
+enum { RETRIES_USED_UP = 0x15 };
 
 const char *rsm_gda_syndrome_text(uint32_t syndrome) {
   switch (syndrome) {
@@ -15,7 +18,7 @@ const char *rsm_gda_syndrome_text(uint32_t syndrome) {
   case 0x13:
     return "remote access error: the peer's memory is not registered, or was freed while in use";
   case 0x14: return "remote operation error: the peer's NIC cannot reach that memory";
-  case 0x15:
+  case RETRIES_USED_UP:
     return "transport retries used up: the peer has ended, or there is no path to it (check the "
            "link, and on RoCE ROCSHMEM_GDA_GID_INDEX)";
   case 0x16: return "receiver-not-ready retries used up: the peer's NIC takes no requests";
@@ -27,6 +30,8 @@ const char *rsm_gda_syndrome_text(uint32_t syndrome) {
 void rsm_gda_fail(const struct rsm_caller *caller, const char *whose,
                   struct rsm_nic_failure failure) {
   const struct rsm_nic_port *port = &rsm_gda_of(caller->job)->port;
+  if (failure.syndrome == RETRIES_USED_UP)
+    rsm_await_news_of_death();
   rsm_fail(
       caller->job, caller->name,
       "%s operation on PE %d on %s failed at NIC %s:%d with syndrome 0x%02x (vendor's 0x%02x), "

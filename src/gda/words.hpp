@@ -32,15 +32,15 @@ RSM_OUT_OF_LINE bool take_result(WordErrand &errand) {
 }
 
 // The word's `op` is any rsm_gda_operation that needs no buffer.
-RSM_OUT_OF_LINE uint64_t send_word(const rsm_device_world *world, AtomicRequest word) {
+RSM_OUT_OF_LINE uint64_t send_word(Caller caller, AtomicRequest word) {
   WordErrand errand;
-  errand.world = world;
+  errand.caller = caller;
   aim(errand, word.op, word.word, word.pe, word.bytes);
   errand.request.value = word.value;
   errand.request.expected = word.expected;
-  errand.request.local = as_number(state_of(world)->staging) + RSM_GDA_DISCARD_OFFSET;
+  errand.request.local = as_number(state_of(caller.world)->staging) + RSM_GDA_DISCARD_OFFSET;
   errand.loops = word.op < RSM_GDA_READ && rsm_gda_is_masked(word.op, word.bytes) &&
-                 state_of(world)->has_masked_atomics == 0;
+                 state_of(caller.world)->has_masked_atomics == 0;
   errand.sends = true;
   errand.waits = word.fetches || errand.loops;
   if (errand.loops) {

@@ -7,6 +7,7 @@
 #include <sys/un.h>
 #include <unistd.h>
 
+#include "core/ending.h"
 #include "core/watchdog.h"
 #include "ipc/ipc.h"
 
@@ -78,10 +79,11 @@ static bool send_file(const struct rsm_caller *caller, struct rsm_file_circle ci
     parcel.message.msg_controllen = 0;
   if (sendmsg(circle.socket, &parcel.message, MSG_NOSIGNAL) >= 0)
     return true;
-  if (errno != EAGAIN && errno != ETOOMANYREFS)
-    rsm_fail(caller->job, caller->name,
-             "cannot pass shared memory to PE %d: %m. Look at its output for the cause.", pe);
-  return false;
+  if (errno == EAGAIN || errno == ETOOMANYREFS)
+    return false;
+  rsm_await_news_of_death();
+  rsm_fail(caller->job, caller->name,
+           "cannot pass shared memory to PE %d: %m. Look at its output for the cause.", pe);
 }
 
 static bool receive_file(const struct rsm_caller *caller, int socket, int *files) {
@@ -137,7 +139,7 @@ int *rsm_ipc_pass_in_circle(const struct rsm_caller *caller, struct rsm_file_cir
       missing = next_in(circle, job, missing);
     if (!gave && !got)
       rsm_pause(caller, &waiter,
-                rsm_describe(RSM_AWAITS_MEMBER, next != job->pe ? next : missing, job->n_pes, 0));
+                rsm_describe(RSM_AWAITS_FILE, next != job->pe ? next : missing, 0, 0));
   }
   return files;
 }

@@ -16,11 +16,12 @@ void rsm_take_leave(struct rsm_job *job, int status) {
   if (status == 0)
     rsm_leave_network(job);
   rsm_watchdog_stop(job);
-  rsm_links_announce(
-      &job->links,
-      (struct rsm_notice){status == 0 ? RSM_NOTICE_LEFT : RSM_NOTICE_LOST, job->pe, status});
-  if (status != 0)
+  if (status == 0) {
+    rsm_links_leave(&job->links);
+  } else {
+    rsm_links_announce(&job->links, RSM_NOTICE_LOST, status);
     rsm_stop_waiting_kernels(job);
+  }
   rsm_leave_network(job);
 }
 
@@ -34,23 +35,38 @@ static void leave_at_exit(int status, void *owner) {
       rsm_take_leave(&world->job, status);
 }
 
+static void lock_worlds(void) { pthread_mutex_lock(&open_lock); }
+
+static void unlock_worlds(void) { pthread_mutex_unlock(&open_lock); }
+
+/* A child's copy of the links would hide this PE's death from the others. */
+static void cut_links_in_child(void) {
+  for (struct rsm_world *world = open_worlds; world; world = world->next)
+    rsm_links_cut(&world->job.links);
+  unlock_worlds();
+}
+
+static void watch_forks(void) { pthread_atfork(lock_worlds, unlock_worlds, cut_links_in_child); }
+
 void rsm_enlist_world(struct rsm_world *world) {
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  pthread_once(&once, watch_forks);
   static pid_t watched;
-  pthread_mutex_lock(&open_lock);
+  lock_worlds();
   world->owner = getpid();
   if (watched != world->owner)
     on_exit(leave_at_exit, (void *)(intptr_t)(watched = world->owner));
   world->next = open_worlds;
   open_worlds = world;
-  pthread_mutex_unlock(&open_lock);
+  unlock_worlds();
 }
 
 void rsm_delist_world(const struct rsm_world *world) {
-  pthread_mutex_lock(&open_lock);
+  lock_worlds();
   struct rsm_world **link = &open_worlds;
   while (*link && *link != world)
     link = &(*link)->next;
   if (*link)
     *link = world->next;
-  pthread_mutex_unlock(&open_lock);
+  unlock_worlds();
 }

@@ -1,5 +1,6 @@
 #include "runtime/peers.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static int check_setting(const char *call, int pe, const char *name, int64_t own, int64_t theirs) {
@@ -42,4 +43,23 @@ int rsm_check_peer(struct rsm_job *job, int pe, const char *call) {
   job->device_sharers +=
       rsm_same_host(&self->host, &peer->host) && strcmp(self->device, peer->device) == 0;
   return 0;
+}
+
+int rsm_check_hosts(const struct rsm_job *job, const char *call) {
+  int *sizes = rsm_allocate((size_t)job->n_pes, sizeof *sizes); /* by leader */
+  int hosts = 0;
+  int largest = 0;
+  for (int pe = 0; pe < job->n_pes; ++pe) {
+    const int size = ++sizes[job->leaders[pe]];
+    hosts += size == 1;
+    largest = size > largest ? size : largest;
+  }
+  free(sizes);
+  return hosts <= RSM_MAX_HOSTS && largest <= RSM_MAX_HOST_PES
+             ? 0
+             : RSM_REFUSE(call,
+                          "the job has %d hosts, and up to %d PEs on one, but the limits are %d "
+                          "and %d. Place the PEs otherwise; ROCSHMEM_DISABLE_MIXED_IPC makes each "
+                          "a host.",
+                          hosts, largest, RSM_MAX_HOSTS, RSM_MAX_HOST_PES);
 }

@@ -124,7 +124,7 @@ static int introduce(struct rsm_world *world, const struct rsm_caller *caller) {
   status |= rsm_links_gather(&job->links, job->peers, sizeof *job->peers, config, caller->name);
   for (int pe = 0; pe < job->n_pes && status == 0; ++pe)
     status = rsm_check_peer(job, pe, caller->name);
-  return status;
+  return status != 0 ? status : rsm_check_hosts(job, caller->name);
 }
 
 static int choose_backend(const struct rsm_caller *caller) {

@@ -1,0 +1,144 @@
+#include "core/notices.h"
+
+#include <stddef.h>
+#include <unistd.h>
+
+#include "core/system.h"
+
+enum { NOTICE_MS = 1000, HANDOVER_MS = 2000, HANDOVER_TICK_MS = 2 };
+
+enum { HEAD_BYTES = offsetof(struct rsm_notice, pes) };
+
+/* Most notices are short, so that thousands fit the socket of a PE that is stopped. */
+static size_t body_bytes(const struct rsm_notice *notice) {
+  return notice->kind == RSM_NOTICE_ATTENDANCE ? sizeof notice->pes
+         : notice->kind == RSM_NOTICE_MOVE     ? sizeof notice->address
+                                               : 0;
+}
+
+static bool receive(const struct rsm_links *links, int from, struct rsm_notice *notice) {
+  const int socket = links->sockets[from].fd;
+  const int64_t deadline = rsm_now_ms() + NOTICE_MS;
+  return rsm_receive(socket, notice, HEAD_BYTES, deadline) && notice->kind >= 0 &&
+         notice->kind < RSM_NOTICE_KINDS && notice->pe >= 0 && notice->pe < links->n_pes &&
+         rsm_receive(socket, notice->pes, body_bytes(notice), deadline);
+}
+
+void rsm_links_tell(struct rsm_links *links, int pe, const struct rsm_notice *notice) {
+  pthread_mutex_lock(&links->sending);
+  if (links->sockets[pe].fd >= 0)
+    rsm_send(links->sockets[pe].fd, notice, HEAD_BYTES + body_bytes(notice), rsm_now_ms());
+  pthread_mutex_unlock(&links->sending);
+}
+
+static void pass_on(struct rsm_links *links, const struct rsm_notice *notice, int except) {
+  for (int pe = 0; pe < links->n_pes; ++pe)
+    if (pe != except)
+      rsm_links_tell(links, pe, notice);
+}
+
+void rsm_links_announce(struct rsm_links *links, int kind, int status) {
+  pass_on(links, &(struct rsm_notice){.kind = kind, .pe = links->pe, .status = status}, links->pe);
+}
+
+static void relink(struct rsm_links *links, int pe, int socket) {
+  pthread_mutex_lock(&links->sending);
+  if (links->sockets[pe].fd >= 0)
+    close(links->sockets[pe].fd);
+  links->sockets[pe].fd = socket;
+  pthread_mutex_unlock(&links->sending);
+}
+
+/* A handover: the heir opens a port and says MOVE, and each other PE connects there before it says
+ * MOVED and drops the old hub. So the links always form one tree, and no death goes unseen. */
+
+static void inherit(struct rsm_links *links) {
+  struct rsm_notice move = {.kind = RSM_NOTICE_MOVE, .pe = links->pe};
+  if (links->hub == links->pe || !rsm_has_files_for(links->n_pes) ||
+      !rsm_own_address(links->sockets[links->hub].fd, &move.address) ||
+      !(links->lobby = rsm_lobby_open(&move.address, "watchdog")))
+    return;
+  links->other_hub = links->hub;
+  links->hub = links->pe;
+  rsm_links_tell(links, links->other_hub, &move);
+}
+
+static void move_to(struct rsm_links *links, const struct rsm_notice *move) {
+  int socket =
+      links->hub == move->pe ? -1 : rsm_links_call(links, &move->address, rsm_now_ms() + NOTICE_MS);
+  if (socket < 0)
+    return;
+  rsm_links_announce(links, RSM_NOTICE_MOVED, 0);
+  relink(links, move->pe, socket);
+  relink(links, links->hub, -1);
+  links->hub = move->pe;
+}
+
+static void admit_movers(struct rsm_links *links) {
+  links->moving -= rsm_links_admit(links, links->lobby);
+  if (links->sockets[links->other_hub].fd < 0 && links->moving <= 0) {
+    rsm_lobby_close(links->lobby);
+    links->lobby = NULL;
+    links->moving = 0;
+  }
+}
+
+/* Gives -1 if no link has news. One poll serves all that have. */
+static int next_speaker(struct rsm_links *links, int milliseconds) {
+  const int first = links->pe == links->hub ? 0 : links->hub;
+  const int count = links->pe == links->hub ? links->n_pes : 1;
+  do {
+    for (int pe = first; pe < first + count; ++pe)
+      if (links->sockets[pe].revents && links->sockets[pe].fd >= 0) {
+        links->sockets[pe].revents = 0;
+        return pe;
+      }
+  } while (poll(links->sockets + first, (nfds_t)count, milliseconds) > 0);
+  return -1;
+}
+
+bool rsm_links_listen(struct rsm_links *links, int milliseconds, struct rsm_notice *notice) {
+  if (links->lobby)
+    admit_movers(links);
+  const int from = next_speaker(links, links->lobby ? HANDOVER_TICK_MS : milliseconds);
+  if (from < 0)
+    return false;
+  if (!receive(links, from, notice))
+    *notice = (struct rsm_notice){.kind = RSM_NOTICE_LOST, .pe = from};
+  const int kind = notice->kind;
+  /* Nothing follows any of these, and the close after a farewell is no loss. */
+  if (notice->pe == from &&
+      (kind == RSM_NOTICE_LOST || kind == RSM_NOTICE_LEFT || kind == RSM_NOTICE_MOVED))
+    relink(links, from, -1);
+  if (kind <= RSM_NOTICE_MOVE)
+    pass_on(links, notice, from);
+  if (kind == RSM_NOTICE_INHERIT)
+    inherit(links);
+  else if (kind == RSM_NOTICE_MOVE && links->hub == links->pe)
+    links->other_hub = notice->pe;
+  else if (kind == RSM_NOTICE_MOVE)
+    move_to(links, notice);
+  else if (kind == RSM_NOTICE_MOVED && links->lobby)
+    ++links->moving;
+  else if (kind == RSM_NOTICE_MOVED)
+    rsm_links_tell(links, links->other_hub, notice);
+  return true;
+}
+
+void rsm_links_leave(struct rsm_links *links) {
+  const int64_t deadline = rsm_now_ms() + HANDOVER_MS;
+  int heir = -1;
+  while ((links->lobby || rsm_links_count(links) > 1) && rsm_now_ms() < deadline) {
+    /* An heir that leaves waits for its own handover to end first. */
+    if (!links->lobby && (heir < 0 || links->sockets[heir].fd < 0)) {
+      heir = links->n_pes - 1;
+      while (links->sockets[heir].fd < 0)
+        --heir;
+      rsm_links_tell(links, heir,
+                     &(struct rsm_notice){.kind = RSM_NOTICE_INHERIT, .pe = links->pe});
+    }
+    struct rsm_notice notice;
+    rsm_links_listen(links, HANDOVER_TICK_MS, &notice);
+  }
+  rsm_links_announce(links, RSM_NOTICE_LEFT, 0);
+}

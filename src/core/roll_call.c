@@ -1,0 +1,132 @@
+#include "core/roll_call.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/stalls.h"
+
+enum {
+  ANSWER_MS = 400, /* for this PE's waits */
+  HUB_MS = 2000,   /* for the other PEs, some of which may be stopped */
+  MEMBER_MS = 3000 /* for the hub */
+};
+
+static bool is_hub(const struct rsm_job *job) { return job->links.hub == job->pe; }
+
+static void join(struct rsm_job *job, struct rsm_roll *roll, enum rsm_roll_purpose purpose,
+                 bool tells) {
+  if (purpose <= roll->purpose)
+    return;
+  if (roll->purpose == RSM_NO_ROLL_CALL) {
+    roll->started_at = rsm_now_ms();
+    rsm_call_stalls(job->reports);
+  }
+  roll->purpose = purpose;
+  if (tells)
+    rsm_links_announce(&job->links, RSM_NOTICE_ROLL_CALL, (int)purpose);
+}
+
+void rsm_roll_start(struct rsm_job *job, struct rsm_roll *roll, enum rsm_roll_purpose purpose) {
+  join(job, roll, purpose, true);
+}
+
+static struct rsm_notice *attendance_of(const struct rsm_job *job, struct rsm_roll *roll,
+                                        int team) {
+  for (int i = 0; i < roll->team_count; ++i)
+    if (roll->teams[i].status == team)
+      return &roll->teams[i];
+  const size_t count = (size_t)roll->team_count++;
+  if ((count & (count - 1)) == 0) {
+    struct rsm_notice *larger = rsm_allocate(2 * count, sizeof *larger);
+    if (count > 0)
+      memcpy(larger, roll->teams, count * sizeof *larger);
+    free(roll->teams);
+    roll->teams = larger;
+  }
+  roll->teams[count] =
+      (struct rsm_notice){.kind = RSM_NOTICE_ATTENDANCE, .pe = job->pe, .status = team};
+  return &roll->teams[count];
+}
+
+void rsm_roll_hear(struct rsm_job *job, struct rsm_roll *roll, const struct rsm_notice *notice) {
+  if (notice->kind == RSM_NOTICE_ROLL_CALL && notice->status > RSM_NO_ROLL_CALL &&
+      notice->status <= RSM_ROLL_FOR_ENDING)
+    join(job, roll, (enum rsm_roll_purpose)notice->status, is_hub(job));
+  if (roll->purpose == RSM_NO_ROLL_CALL)
+    return;
+  roll->others_done += notice->kind == RSM_NOTICE_ROLL_DONE;
+  if (notice->kind == RSM_NOTICE_ATTENDANCE) {
+    uint8_t *pes = attendance_of(job, roll, notice->status)->pes;
+    for (size_t i = 0; i < sizeof notice->pes; ++i)
+      pes[i] |= notice->pes[i];
+  }
+}
+
+/* Names the team to other PEs. Its host collectives are apart from its kernels'. */
+static int team_key(const struct rsm_stall *stall) {
+  return (int)stall->awaited.d * 2 + stall->on_host;
+}
+
+static void tell_own_attendance(struct rsm_job *job, struct rsm_roll *roll) {
+  const struct rsm_stall_list list = rsm_read_stalls(job->reports);
+  for (size_t i = 0; i < list.count; ++i)
+    if (list.each[i].awaited.kind == RSM_AWAITS_MEMBER)
+      attendance_of(job, roll, team_key(&list.each[i]))->pes[job->pe / 8] |= 1 << job->pe % 8;
+  free(list.each);
+  for (int i = 0; i < roll->team_count && !is_hub(job); ++i)
+    rsm_links_tell(&job->links, job->links.hub, &roll->teams[i]);
+  if (!is_hub(job))
+    rsm_links_announce(&job->links, RSM_NOTICE_ROLL_DONE, 0);
+  roll->has_told = true;
+}
+
+static void tell_all_attendance(struct rsm_job *job, const struct rsm_roll *roll) {
+  for (int i = 0; i < roll->team_count; ++i)
+    for (int pe = 0; pe < job->n_pes; ++pe)
+      if (rsm_has_pe(roll->teams[i].pes, pe))
+        rsm_links_tell(&job->links, pe, &roll->teams[i]);
+  rsm_links_announce(&job->links, RSM_NOTICE_ROLL_DONE, 0);
+}
+
+bool rsm_roll_advance(struct rsm_job *job, struct rsm_roll *roll) {
+  const int64_t elapsed = rsm_now_ms() - roll->started_at;
+  if (roll->purpose == RSM_NO_ROLL_CALL || elapsed < ANSWER_MS)
+    return false;
+  if (!roll->has_told)
+    tell_own_attendance(job, roll);
+  return roll->others_done >= rsm_links_count(&job->links) ||
+         elapsed > (is_hub(job) ? HUB_MS : MEMBER_MS);
+}
+
+static void print(const struct rsm_job *job, struct rsm_roll *roll, enum rsm_level level) {
+  const struct rsm_stall_list list = rsm_read_stalls(job->reports);
+  const bool knows_attendance = roll->has_told && (is_hub(job) || roll->others_done > 0);
+  for (size_t i = 0; i < list.count; ++i) {
+    const struct rsm_stall *stall = &list.each[i];
+    const uint8_t *present = knows_attendance && stall->awaited.kind == RSM_AWAITS_MEMBER
+                                 ? attendance_of(job, roll, team_key(stall))->pes
+                                 : NULL;
+    /* The hub says nothing of a team to a PE whose wait answered too late. */
+    rsm_print_stall(job, level, stall, present && rsm_has_pe(present, job->pe) ? present : NULL);
+  }
+  if (list.unlisted > 0)
+    rsm_log(level, "watchdog", "%u more threads wait, and are not listed.", list.unlisted);
+  if (list.count == 0)
+    rsm_log(level, "watchdog",
+            "PE %d has no waits in its job of %d: it is in no call, or none is held up.", job->pe,
+            job->n_pes);
+  free(list.each);
+}
+
+void rsm_roll_finish(struct rsm_job *job, struct rsm_roll *roll) {
+  if (roll->purpose != RSM_NO_ROLL_CALL && is_hub(job))
+    tell_all_attendance(job, roll);
+  if (roll->purpose == RSM_ROLL_FOR_ENDING)
+    print(job, roll, RSM_FATAL);
+  else if (roll->purpose == RSM_ROLL_FOR_STATUS)
+    print(job, roll, RSM_STATUS);
+  else if (roll->warns)
+    print(job, roll, RSM_WARNING);
+  free(roll->teams);
+  *roll = (struct rsm_roll){0};
+}
