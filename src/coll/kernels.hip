@@ -29,7 +29,7 @@ __global__ void __launch_bounds__(RSM_STREAM_THREADS, 4) move_kernel(rsm_collect
 }
 
 template <int kCode>
-__global__ void __launch_bounds__(platform::kStreamReductionThreads, 4)
+__global__ void __launch_bounds__(RSM_STREAM_REDUCTION_THREADS, 4)
     reduce_kernel(rsm_collective_task task) {
   platform::follow_stream();
   reduce<Grid>(world_call(task.call, false), Reduction<kCode>(), task.kind == RSM_REDUCE_SCATTER,
@@ -121,8 +121,8 @@ const void *rsm_collective_kernel(int kind, int reduction) {
 
 unsigned rsm_collective_threads(int kind) {
   return kind == RSM_BARRIER  ? 32
-         : kind >= RSM_REDUCE ? rocshmem_detail::platform::kStreamReductionThreads
-                              : unsigned{RSM_STREAM_THREADS};
+         : kind >= RSM_REDUCE ? RSM_STREAM_REDUCTION_THREADS
+                              : RSM_STREAM_THREADS;
 }
 
 hipError_t rsm_launch_collective(int kernel, rsm_collective_task task, unsigned blocks,

@@ -69,8 +69,8 @@ RSM_INLINE void mail_reduce(const Call &call, const Team &team, const Piece &pie
     if (!kBatched || team.shape.size <= 2)
       fold_letters<kCode, kLetters, 2>(mail, team.shape.size, letter, write);
     else
-      fold_letters<kCode, kLetters, kLoadsInFlight / kLetters>(mail, team.shape.size, letter,
-                                                               write);
+      fold_letters<kCode, kLetters, RSM_LOADS_IN_FLIGHT / kLetters>(mail, team.shape.size, letter,
+                                                                    write);
   }
   mail.close();
 }
@@ -109,7 +109,7 @@ RSM_INLINE void reduce_in_slices(const Call &call, const Team &team, const Buffe
     // In place, this member's result lands on the block that member 0 reads.
     if (scatters && rank != 0 && tile.dest.origin == tile.source.origin)
       round.await_done(0, 1);
-    route::fold<kCode, kIsGrid<Group> ? platform::kStreamReductionLoads : kLoadsInFlight>(
+    route::fold<kCode, kIsGrid<Group> ? RSM_STREAM_REDUCTION_LOADS : RSM_LOADS_IN_FLIGHT>(
         found.dest,
         receivers.mode == kToAll ? team.everyone() : team.only(scatters ? rank : receivers.root),
         found.source + (scatters ? rank * tile.source.block : 0), team.everyone(), tile.shape,

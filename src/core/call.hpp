@@ -1,20 +1,13 @@
 // One call of the device API: where it finds its state, how it fails, and how it waits.
 #pragma once
 
+#include <rocshmem/detail/core/branches.hpp>
 #include <rocshmem/detail/core/context.hpp>
 #include <rocshmem/detail/core/group.hpp>
 
 namespace rocshmem_detail {
 
 using namespace rocshmem;
-
-// Marks the way to a network. The compiler then keeps its costs off the way to mapped peers.
-#define RSM_RARELY(condition) __builtin_expect(static_cast<bool>(condition), 0)
-
-// Unlike &&, this has no branches, each of which is a hundredth of a small call's time.
-template <class... Conditions> RSM_INLINE bool all_hold(Conditions... conditions) {
-  return (static_cast<unsigned>(conditions) & ...) != 0;
-}
 
 struct Call {
   rocshmem_ctx_t ctx;
@@ -30,6 +23,11 @@ struct Call {
     return reinterpret_cast<const rsm_device_team *>(static_cast<char *>(ctx.team_opaque) - tag());
   }
   [[nodiscard]] RSM_INLINE rsm_team_shape team() const { return state()->shape; }
+  [[nodiscard]] RSM_INLINE bool on_world() const {
+    const auto distance = reinterpret_cast<uintptr_t>(ctx.team_opaque) -
+                          reinterpret_cast<uintptr_t>(&world()->teams[RSM_WORLD_SLOT]);
+    return static_cast<uint32_t>(distance) < sizeof(rsm_device_team);
+  }
 
 private:
   [[nodiscard]] RSM_INLINE uintptr_t tag() const {
@@ -171,7 +169,7 @@ RSM_INLINE void spin_until(const Caller &caller, Ready ready, Awaited awaited) {
   Stall stall;
   for (unsigned tries = 1; !ready(); ++tries) {
     platform::pause(tries);
-    if (tries % platform::kTriesPerStallCheck != 0)
+    if (tries % RSM_TRIES_PER_STALL_CHECK != 0)
       continue;
     stall =
         check_stall(caller.world, stall.since_ms, stall.answered,

@@ -2,7 +2,7 @@
 // no level.
 #pragma once
 
-#include <rocshmem/detail/core/walk.hpp>
+#include <rocshmem/detail/core/copy.hpp>
 
 namespace rocshmem_detail {
 
@@ -80,68 +80,77 @@ template <int kLevels> RSM_INLINE size_t count_runs(const Shape<kLevels> &shape,
   return count;
 }
 
-// Applies `action` to every byte of `shape`, in the widest units that its alignment allows.
 template <class Action, int kLevels>
-RSM_INLINE void move_shape(const Action &action, const Shape<kLevels> &shape, Share share) {
-  uintptr_t alignment = action.dest() | action.source() | shape.run | 16;
+RSM_INLINE uintptr_t alignment_of(const Action &action, const Shape<kLevels> &shape) {
+  uintptr_t bits = action.dest() | action.source() | shape.run;
   RSM_UNROLL
   for (int i = 0; i < kLevels; ++i)
-    alignment |= static_cast<uintptr_t>(shape.levels[i].dest | shape.levels[i].source);
-  const bool wide = alignment % 16 == 0;
-  const auto unit = static_cast<unsigned>(
-      wide || Action::kElementBytes == 0 ? alignment & (0 - alignment) : Action::kElementBytes);
-  const Level run{shape.run >> (__ffs(static_cast<int>(unit)) - 1), unit, unit};
+    bits |= static_cast<uintptr_t>(shape.levels[i].dest | shape.levels[i].source);
+  return bits;
+}
 
-  if constexpr (kLevels == 0) {
-    move_plane<LineCursor>(action, Plane{unit, wide, run, shape.level(0)}, share);
-  } else {
-    const bool single = run.count == 1;
-    Plane plane{unit, wide, single ? shape.level(0) : run,
-                single ? shape.level(1) : shape.level(0)};
-    int first_outer = single ? 2 : 1;
-    if (plane.columns.count > INT32_MAX) {
-      plane.rows = {1, 0, 0};
-      --first_outer;
-    }
-    const size_t planes = count_runs(shape, first_outer);
+// One run, in the widest units that the alignment allows.
+template <class Action> RSM_INLINE Plane plane_of_run(size_t run, uintptr_t alignment) {
+  if (alignment % 16 == 0)
+    return {16, true, {run / 16, 16, 16}, {1, 0, 0}};
+  const auto unit = static_cast<unsigned>(Action::kElementBytes == 0 ? alignment & (0 - alignment)
+                                                                     : Action::kElementBytes);
+  return {unit, false, {run >> (__ffs(static_cast<int>(unit)) - 1), unit, unit}, {1, 0, 0}};
+}
 
-    // Planes too small for all the lanes are moved side by side.
-    const size_t units = plane.columns.count * plane.rows.count;
-    const unsigned width =
-        planes > 1 && units < share.lanes ? static_cast<unsigned>(units) : share.lanes;
-    const unsigned abreast = share.lanes / width;
-    const unsigned place = share.lane / width;
-    RSM_NO_UNROLL
-    for (size_t index = place; index < planes && place < abreast; index += abreast) {
-      const Level at = locate(shape, index, first_outer);
-      move_plane<PlaneCursor>(action.shifted(at.dest, at.source), plane,
-                              Share{share.lane - place * width, width, share.part, share.parts});
+// Any tile, a plane at a time.
+template <class Action, int kLevels>
+RSM_OUT_OF_LINE void move_planes(Action action, Shape<kLevels> shape, Share share) {
+  Plane plane = plane_of_run<Action>(shape.run, alignment_of(action, shape));
+  const bool single = plane.columns.count == 1;
+  plane.columns = single ? shape.level(0) : plane.columns;
+  plane.rows = single ? shape.level(1) : shape.level(0);
+  int first_outer = single ? 2 : 1;
+  if (plane.columns.count > INT32_MAX) {
+    plane.rows = {1, 0, 0};
+    --first_outer;
+  }
+  const size_t planes = count_runs(shape, first_outer);
+
+  // Planes too small for all the lanes are moved side by side.
+  unsigned abreast = 1;
+  unsigned place = 0;
+  if (const size_t units = plane.columns.count * plane.rows.count;
+      planes > 1 && units < share.lanes) {
+    const auto width = static_cast<unsigned>(units);
+    abreast = share.lanes / width;
+    place = share.lane / width;
+    share = {share.lane - place * width, width, share.part, share.parts};
+  }
+  RSM_NO_UNROLL
+  for (size_t index = place; index < planes && place < abreast; index += abreast) {
+    const Level at = locate(shape, index, first_outer);
+    const Action there = action.shifted(at.dest, at.source);
+    if constexpr (kLevels > 1 && std::is_same_v<Action, Copy>) {
+      if (!plane.wide && transpose(there, plane, share))
+        continue;
     }
+    move_plane<PlaneCursor>(there, plane, share);
   }
 }
 
-struct Copy {
-  template <int kLoads> static constexpr int kBatch = kLoads;
-  static constexpr int kWideLoads = kLoadsInFlight;
-  static constexpr unsigned kElementBytes = 0;
-  static constexpr bool kLoadsSkewed = true;
-
-  char *to;
-  const char *from;
-
-  [[nodiscard]] RSM_INLINE uintptr_t dest() const { return reinterpret_cast<uintptr_t>(to); }
-  [[nodiscard]] RSM_INLINE uintptr_t source() const { return reinterpret_cast<uintptr_t>(from); }
-  [[nodiscard]] RSM_INLINE Copy shifted(ptrdiff_t dest, ptrdiff_t source) const {
-    return {to + dest, from + source};
+// Applies `action` to every byte of `shape`. Of tiles, only one plane of wide rows is inlined.
+template <class Action, int kLevels>
+RSM_INLINE void move_shape(const Action &action, const Shape<kLevels> &shape, Share share) {
+  const uintptr_t alignment = alignment_of(action, shape);
+  if constexpr (kLevels == 0) {
+    if constexpr (Action::kOftenSmall) {
+      if (alignment % 16 != 0 && move_few(action, shape.run, alignment, share))
+        return;
+    }
+    move_plane<LineCursor>(action, plane_of_run<Action>(shape.run, alignment), share);
+  } else if (all_hold(alignment % 16 == 0, shape.level(1).count == 1, shape.run <= INT32_MAX)) {
+    sweep<Bytes16, Action::kWideLoads, PlaneCursor>(
+        action, Level{static_cast<unsigned>(shape.run) / 16, 16, 16}, shape.level(0), share);
+  } else {
+    move_planes(action, shape, share);
   }
-
-  template <class Unit, int kLoads, class Cursor>
-  RSM_INLINE void move(Cursor &dest, Cursor &source, int count) const {
-    typename Access<Unit>::Held units[kLoads] = {};
-    source = load_batch<Unit>(units, count, from, source);
-    dest = store_batch(to, dest, units, count);
-  }
-};
+}
 
 // One side of a transfer.
 struct Side {

@@ -4,13 +4,15 @@
 //   kBatch<loads>          the units that a lane takes at once, to have that many loads in flight
 //   kWideLoads             the loads in flight that it wants for 16-byte units
 //   kElementBytes           the narrowest unit, or 0 if its bytes may be cut anywhere
+//   kOftenSmall            whether the smallest calls are worth code of their own
 //   kLoadsSkewed           whether it takes Skewed units
 //   dest(), source()       addresses with the alignment of every copy that it touches
 //   shifted(dest, source)  the same action, further on
-//   move<Unit, loads>(dest cursor, source cursor, count), which advances the cursors by a batch
+//   move<Unit, loads>(dest cursor, source cursor, used), which advances the cursors by a batch
 #pragma once
 
 #include <cstddef>
+#include <rocshmem/detail/core/branches.hpp>
 #include <rocshmem/detail/core/group.hpp>
 #include <type_traits>
 
@@ -87,22 +89,30 @@ template <class T> struct __attribute__((may_alias)) Word {
   T bits;
 };
 
-// These move the first `count` of a batch, and give the cursor for the next batch.
+// Which units of a lane's batch exist: the first, and those within `left` of it.
+struct Used {
+  unsigned left, lanes;
+
+  static RSM_INLINE Used all() { return {1, 0}; }
+  [[nodiscard]] RSM_INLINE bool has(int index) const { return index == 0 || index * lanes < left; }
+};
+
+// These move a batch, and give the cursor for the next.
 template <class Unit, int kBatch, class Cursor>
-RSM_INLINE Cursor load_batch(typename Access<Unit>::Held (&units)[kBatch], int count,
+RSM_INLINE Cursor load_batch(typename Access<Unit>::Held (&units)[kBatch], Used used,
                              const char *base, Cursor cursor) {
   RSM_UNROLL
   for (int i = 0; i < kBatch; ++i, cursor.next())
-    if (i == 0 || i < count)
+    if (used.has(i))
       units[i] = Access<Unit>::load(base + cursor.offset);
   return cursor;
 }
 
 template <class Held, int kBatch, class Cursor>
-RSM_INLINE Cursor store_batch(char *base, Cursor cursor, const Held (&units)[kBatch], int count) {
+RSM_INLINE Cursor store_batch(char *base, Cursor cursor, const Held (&units)[kBatch], Used used) {
   RSM_UNROLL
   for (int i = 0; i < kBatch; ++i, cursor.next())
-    if (i == 0 || i < count)
+    if (used.has(i))
       *reinterpret_cast<Held *>(base + cursor.offset) = units[i];
   return cursor;
 }
@@ -110,6 +120,7 @@ RSM_INLINE Cursor store_batch(char *base, Cursor cursor, const Held (&units)[kBa
 template <class Unit, int kInFlight, class Cursor, class Action>
 RSM_INLINE void sweep(const Action &action, Level columns, Level rows, Share share) {
   constexpr int kBatch = Action::template kBatch<kInFlight>;
+  constexpr bool kWide = std::is_same_v<Unit, Bytes16>;
   size_t first = 0;
   size_t end = columns.count * rows.count;
   if (share.parts > 1) {
@@ -125,41 +136,41 @@ RSM_INLINE void sweep(const Action &action, Level columns, Level rows, Share sha
   const unsigned width = rows.count == 1 ? 0 : static_cast<unsigned>(columns.count);
   Cursor dest(first, share.lanes, width, columns.dest, rows.dest);
   Cursor source(first, share.lanes, width, columns.source, rows.source);
-  size_t left = end - first <= share.lanes ? 1 : (end - first - 1) / share.lanes + 1;
+  size_t left = end - first;
+  if constexpr (kWide && Action::kOftenSmall) {
+    if (left <= share.lanes)
+      return action.template move<Unit, 1>(dest, source, Used::all());
+  }
+  const unsigned span = kBatch * share.lanes;
   // A buffer's whole batches have a loop of their own, with no condition on any access. A tile
   // measures slower with one.
-  if constexpr (std::is_same_v<Unit, Bytes16> && std::is_same_v<Cursor, LineCursor>) {
+  if constexpr (sizeof(typename Access<Unit>::Held) == 16 && std::is_same_v<Cursor, LineCursor>) {
     RSM_NO_UNROLL
-    for (; left > kBatch; left -= kBatch)
-      action.template move<Unit, kInFlight>(dest, source, kBatch);
+    for (; left > span; left -= span)
+      action.template move<Unit, kInFlight>(dest, source, Used::all());
   }
   RSM_NO_UNROLL
-  for (;; left -= kBatch) {
-    action.template move<Unit, kInFlight>(dest, source,
-                                          left < kBatch ? static_cast<int>(left) : kBatch);
-    if (left <= kBatch)
+  for (;; left -= span) {
+    action.template move<Unit, kInFlight>(
+        dest, source, Used{left < span ? static_cast<unsigned>(left) : span, share.lanes});
+    if (left <= span)
       return;
   }
 }
-
-// The loads that a lane has in flight: where the time goes, and out of line, where registers are
-// scarce.
-constexpr int kLoadsInFlight = 8;
-constexpr int kLoadsOutOfLine = 4;
 
 template <class Cursor, class Action>
 RSM_INLINE void sweep_narrow(const Action &action, unsigned unit, Level columns, Level rows,
                              Share share) {
   if constexpr (Action::kElementBytes != 0)
-    sweep<typename Action::Element, kLoadsOutOfLine, Cursor>(action, columns, rows, share);
+    sweep<typename Action::Element, RSM_LOADS_OUT_OF_LINE, Cursor>(action, columns, rows, share);
   else if (unit == 8)
-    sweep<Word<uint64_t>, kLoadsOutOfLine, Cursor>(action, columns, rows, share);
+    sweep<Word<uint64_t>, RSM_LOADS_OUT_OF_LINE, Cursor>(action, columns, rows, share);
   else if (unit == 4)
-    sweep<Word<uint32_t>, kLoadsOutOfLine, Cursor>(action, columns, rows, share);
+    sweep<Word<uint32_t>, RSM_LOADS_OUT_OF_LINE, Cursor>(action, columns, rows, share);
   else if (unit == 2)
-    sweep<Word<uint16_t>, kLoadsOutOfLine, Cursor>(action, columns, rows, share);
+    sweep<Word<uint16_t>, RSM_LOADS_OUT_OF_LINE, Cursor>(action, columns, rows, share);
   else
-    sweep<Word<uint8_t>, kLoadsOutOfLine, Cursor>(action, columns, rows, share);
+    sweep<Word<uint8_t>, RSM_LOADS_OUT_OF_LINE, Cursor>(action, columns, rows, share);
 }
 
 // The middle of each row, which can go in 16-byte units although the row's ends cannot.
@@ -179,23 +190,27 @@ template <class Action> RSM_INLINE Middle find_middle(const Action &action, cons
       (skewed && !Action::kLoadsSkewed))
     return {row_bytes, 0, false};
   // A skewed load reads up to 16 bytes on either side of its unit, which must still be in the row.
+  // A long row's stores start on a cache line.
   const size_t margin = skewed ? 16 : 0;
-  const size_t start = (0 - action.dest()) % 16 + margin;
+  const size_t boundary = row_bytes < 128 * kShortestRow ? 16 : 128;
+  const size_t start = ((0 - action.dest() - margin) & (boundary - 1)) + margin;
   return {start, (row_bytes - start - margin) / 16 * 16, skewed};
+}
+
+template <class Cursor> RSM_INLINE Level rows_for(Level rows) {
+  return std::is_same_v<Cursor, LineCursor> ? Level{1, 0, 0} : rows;
 }
 
 template <class Cursor, class Action>
 RSM_OUT_OF_LINE void move_narrow(Action action, unsigned unit, Level columns, Level rows,
                                  Share share) {
-  sweep_narrow<Cursor>(action, unit, columns,
-                       std::is_same_v<Cursor, LineCursor> ? Level{1, 0, 0} : rows, share);
+  sweep_narrow<Cursor>(action, unit, columns, rows_for<Cursor>(rows), share);
 }
 
 template <class Cursor, class Action>
 RSM_OUT_OF_LINE void move_skewed(Action action, size_t units, Level rows, Share share) {
-  sweep<Skewed, kLoadsOutOfLine, Cursor>(action, Level{units, 16, 16},
-                                         std::is_same_v<Cursor, LineCursor> ? Level{1, 0, 0} : rows,
-                                         share);
+  sweep<Skewed, RSM_SKEWED_LOADS, Cursor>(action, Level{units, 16, 16}, rows_for<Cursor>(rows),
+                                          share);
 }
 
 // A plane of several rows has fewer than 2^31 columns.

@@ -20,7 +20,7 @@ RSM_INLINE rsm_gda_state *state_of(const rsm_device_world *world) {
 // to it, so these loops need none of the registers that spin_until takes.
 RSM_INLINE void idle(const rsm_device_world *world, unsigned tries) {
   platform::pause(tries);
-  if (tries % platform::kTriesPerStallCheck == 0 &&
+  if (tries % RSM_TRIES_PER_STALL_CHECK == 0 &&
       platform::load_relaxed(&world->reports->ending) != 0)
     platform::stop();
 }

@@ -53,7 +53,7 @@ struct Copies {
   }
 
   template <class Held, int kBatch, class Cursor>
-  RSM_INLINE Cursor store(Cursor cursor, const Held (&units)[kBatch], int used) const {
+  RSM_INLINE Cursor store(Cursor cursor, const Held (&units)[kBatch], Used used) const {
     Cursor next = cursor;
     int index = 0;
     RSM_NO_UNROLL
@@ -67,8 +67,9 @@ struct Copies {
 // Loads once, and stores to every copy.
 struct Spread {
   template <int kLoads> static constexpr int kBatch = kLoads;
-  static constexpr int kWideLoads = kLoadsInFlight;
+  static constexpr int kWideLoads = RSM_LOADS_IN_FLIGHT;
   static constexpr unsigned kElementBytes = 0;
+  static constexpr bool kOftenSmall = false;
   static constexpr bool kLoadsSkewed = true;
 
   Copies to;
@@ -81,18 +82,19 @@ struct Spread {
   }
 
   template <class Unit, int kLoads, class Cursor>
-  RSM_INLINE void move(Cursor &dest, Cursor &source, int count) const {
+  RSM_INLINE void move(Cursor &dest, Cursor &source, Used used) const {
     typename Access<Unit>::Held units[kLoads] = {};
-    source = load_batch<Unit>(units, count, from, source);
-    dest = to.store(dest, units, count);
+    source = load_batch<Unit>(units, used, from, source);
+    dest = to.store(dest, units, used);
   }
 };
 
 // Exchanges the contents of two places.
 struct Swap {
   template <int kLoads> static constexpr int kBatch = kLoads / 2;
-  static constexpr int kWideLoads = kLoadsInFlight;
+  static constexpr int kWideLoads = RSM_LOADS_IN_FLIGHT;
   static constexpr unsigned kElementBytes = 0;
+  static constexpr bool kOftenSmall = false;
   static constexpr bool kLoadsSkewed = false;
 
   char *one, *other;
@@ -104,13 +106,13 @@ struct Swap {
   }
 
   template <class Unit, int kLoads, class Cursor>
-  RSM_INLINE void move(Cursor &dest, Cursor &source, int count) const {
+  RSM_INLINE void move(Cursor &dest, Cursor &source, Used used) const {
     Unit ones[kBatch<kLoads>] = {};
     Unit others[kBatch<kLoads>] = {};
-    load_batch<Unit>(ones, count, one, dest);
-    load_batch<Unit>(others, count, other, source);
-    dest = store_batch(one, dest, others, count);
-    source = store_batch(other, source, ones, count);
+    load_batch<Unit>(ones, used, one, dest);
+    load_batch<Unit>(others, used, other, source);
+    dest = store_batch(one, dest, others, used);
+    source = store_batch(other, source, ones, used);
   }
 };
 
@@ -119,6 +121,7 @@ template <int kCode, int kWide> struct Fold {
   static constexpr int kWideLoads = kWide;
   using Element = Word<typename Number<RSM_REDUCTION_TYPE(kCode)>::Stored>;
   static constexpr unsigned kElementBytes = sizeof(Element);
+  static constexpr bool kOftenSmall = false;
   static constexpr bool kLoadsSkewed = false;
   // Narrow elements need more registers for their running results, and take more sources at once
   // instead.
@@ -134,7 +137,7 @@ template <int kCode, int kWide> struct Fold {
   }
 
   template <class Unit, int kLoads, class Cursor>
-  RSM_INLINE void move(Cursor &dest, Cursor &source, int count) const {
+  RSM_INLINE void move(Cursor &dest, Cursor &source, Used used) const {
     constexpr int kUnits = kBatch<kLoads>;
     constexpr int kSources = kLoads / kUnits;
     Accumulator<kCode, Unit> sums[kUnits] = {};
@@ -151,7 +154,8 @@ template <int kCode, int kWide> struct Fold {
       Unit units[kSources][kUnits] = {};
       RSM_UNROLL
       for (int member = 0; member < kSources; ++member)
-        source = load_batch<Unit>(units[member], first + member < from.count ? count : 1,
+        source = load_batch<Unit>(units[member],
+                                  Used{first + member < from.count ? used.left : 0, used.lanes},
                                   bases[member], start);
       RSM_UNROLL
       for (int i = 0; i < kLoads; ++i)
@@ -162,7 +166,7 @@ template <int kCode, int kWide> struct Fold {
     RSM_UNROLL
     for (int i = 0; i < kUnits; ++i)
       results[i] = sums[i].result();
-    dest = to.store(dest, results, count);
+    dest = to.store(dest, results, used);
   }
 };
 

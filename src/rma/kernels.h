@@ -3,13 +3,11 @@
 
 #include <hip/hip_runtime_api.h>
 #include <rocshmem/detail/core/world_abi.h>
+#include <rocshmem/detail/platform/tuning_abi.h>
 
 #ifdef __cplusplus
 extern "C" {
 #endif
-
-/* Small blocks spread a grid over more compute units, each of which has its own path to memory. */
-enum { RSM_STREAM_THREADS = 256, RSM_BYTES_PER_BLOCK = 32 << 10 };
 
 /* What any of the library's kernels needs to make a device call. */
 struct rsm_kernel_call {

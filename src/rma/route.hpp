@@ -26,7 +26,7 @@ RSM_INLINE ipc::Copies copies(Symmetric address, Peers peers) {
 template <class Group, int kLevels>
 RSM_INLINE void put(const Call &call, Target dest, char *source, const Shape<kLevels> &shape,
                     bool blocks) {
-  if (RSM_RARELY(rsm_is_far(dest.address)))
+  if (RSM_RARELY(!dest.direct))
     network::transfer<Group, Direction::kPut>(call, dest.address, dest.pe, source, shape, blocks);
   else if (!platform::hold_put<Group>(dest.address, source, shape, dest.pe, blocks))
     move_shape(Copy{dest.address, source}, shape, Group::share());
@@ -35,7 +35,7 @@ RSM_INLINE void put(const Call &call, Target dest, char *source, const Shape<kLe
 template <class Group, int kLevels>
 RSM_INLINE void get(const Call &call, char *dest, Target source, const Shape<kLevels> &shape,
                     bool blocks) {
-  if (RSM_RARELY(rsm_is_far(source.address))) {
+  if (RSM_RARELY(!source.direct)) {
     network::transfer<Group, Direction::kGet>(call, source.address, source.pe, dest, shape, blocks);
   } else if (!platform::hold_get<Group>(dest, source.address, shape, source.pe, blocks)) {
     platform::acquire(); // Drops cached lines, so that polling with a get sees the peer's release.
@@ -44,14 +44,14 @@ RSM_INLINE void get(const Call &call, char *dest, Target source, const Shape<kLe
 }
 
 RSM_INLINE void store(const Call &call, Target dest, size_t bytes, uint64_t bits) {
-  if (RSM_RARELY(rsm_is_far(dest.address)))
+  if (RSM_RARELY(!dest.direct))
     network::store(call, as_number(dest.address), dest.pe, bytes, bits);
   else if (!platform::hold_store(dest.address, bytes, bits, dest.pe))
     ipc::store(dest.address, bytes, bits);
 }
 
 RSM_INLINE uint64_t load(const Call &call, Target source, size_t bytes) {
-  return RSM_RARELY(rsm_is_far(source.address))
+  return RSM_RARELY(!source.direct)
              ? network::load(call, as_number(source.address), source.pe, bytes)
              : ipc::load(source.address, bytes);
 }
@@ -61,7 +61,7 @@ RSM_INLINE uint64_t load(const Call &call, Target source, size_t bytes) {
 RSM_INLINE uint64_t atomic(const Call &call, int op, Target word, size_t bytes, uint64_t value,
                            uint64_t expected) {
   char *const address = word.address;
-  if (RSM_RARELY(rsm_is_far(address)))
+  if (RSM_RARELY(!word.direct))
     return network::atomic(call,
                            {static_cast<uint64_t>(as_number(address)), value, expected, word.pe,
                             static_cast<uint8_t>(op), static_cast<uint8_t>(bytes), call.returns},

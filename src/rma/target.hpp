@@ -7,22 +7,22 @@
 namespace rocshmem_detail {
 
 struct Target {
-  char *address; // a pointer, or a far address if the call must take the network
+  char *address; // a pointer if `direct`, and else a far address
   int pe;        // in the world; -1 if the call was refused
-  bool mapped;
+  bool direct, mapped;
 };
 
-// A null address unless `remote` is on a mapped peer's heap, and the context is the world's.
+// Not direct unless `remote` has bytes, all on a mapped peer's heap, and the context is the
+// world's.
 RSM_INLINE Target find_near_target(const Call &call, Side remote, int rank) {
   const rsm_device_world *world = call.world();
   char *const heap = world->near_heaps[static_cast<unsigned>(rank) % RSM_MAX_PES];
   const uintptr_t offset = reinterpret_cast<uintptr_t>(remote.origin) - world->heap.base;
   const uintptr_t low = offset + static_cast<uintptr_t>(remote.low);
   const uintptr_t high = offset + static_cast<uintptr_t>(remote.high);
-  const bool near = all_hold(call.state() == &world->teams[RSM_WORLD_SLOT],
-                             static_cast<unsigned>(rank) < RSM_MAX_PES, heap != nullptr,
-                             low <= high, high <= world->heap.bytes);
-  return {near ? heap + offset : nullptr, rank, true};
+  const bool near = all_hold(call.on_world(), static_cast<unsigned>(rank) < RSM_MAX_PES,
+                             heap != nullptr, low < high, high <= world->heap.bytes);
+  return {heap + offset, rank, near, true};
 }
 
 // `explains` is true in the one lane that says why a call is refused.
@@ -35,23 +35,24 @@ RSM_OUT_OF_LINE Target find_any_target(Call call, uintptr_t lowest, size_t bytes
     const int pe = rsm_world_pe(team, rank);
     if (const Symmetric found = find_symmetric(call, remote)) {
       char *const far = is_atomic ? found.peers[RSM_FAR_COPY] : nullptr;
-      return {(far != nullptr ? far : found.peers[pe]) + found.offset, pe,
-              !rsm_is_far(found.peers[pe])};
+      const bool mapped = !rsm_is_far(found.peers[pe]);
+      return {(far != nullptr ? far : found.peers[pe]) + found.offset, pe, mapped && far == nullptr,
+              mapped};
     }
     if (bytes == 0)
-      return {nullptr, pe, true};
+      return {nullptr, pe, true, true};
     problem = describe_side(RSM_NOT_SYMMETRIC, remote);
   }
   if (explains || !call.returns)
     refuse<Thread>(call, problem);
-  return {nullptr, -1, false};
+  return {nullptr, -1, false, false};
 }
 
 // The far end of a put or get, whose other end is `local`.
 template <class Group>
 RSM_INLINE Target find_target(const Call &call, Side remote, Side local, int rank) {
   Target target = find_near_target(call, remote, rank);
-  if (RSM_RARELY(target.address == nullptr || local.origin == nullptr)) {
+  if (RSM_RARELY(!all_hold(target.direct, local.origin != nullptr))) {
     target = find_any_target(call, lowest_address(remote), span_bytes(remote), rank, false,
                              Group::share().lane == 0);
     target.address -= remote.low;
@@ -68,8 +69,7 @@ RSM_INLINE Target find_word(const Call &call, const void *word, size_t bytes, in
                             bool is_atomic) {
   const auto address = reinterpret_cast<uintptr_t>(word);
   Target target = find_near_target(call, buffer_side(word, bytes), rank);
-  if (RSM_RARELY(!all_hold(target.address != nullptr, address % bytes == 0,
-                           !is_atomic || !call.networked()))) {
+  if (RSM_RARELY(!all_hold(target.direct, address % bytes == 0, !is_atomic || !call.networked()))) {
     Call fatal = call;
     fatal.returns = false;
     target = find_any_target(fatal, address, bytes, rank, is_atomic, true);

@@ -7,11 +7,6 @@ namespace rocshmem_detail {
 
 constexpr int kMaxTileRank = RSM_MAX_LEVELS;
 
-template <int kRank> struct CheckedTile {
-  Tile<kRank> tile; // with a run of 0 if it is empty
-  rsm_problem problem;
-};
-
 RSM_INLINE void extend(Side &side, ptrdiff_t start, ptrdiff_t count, ptrdiff_t stride,
                        bool outermost) {
   side.origin += start * stride;
@@ -25,46 +20,83 @@ struct Dimension {
   int64_t dest_stride, source_stride; // in elements
 };
 
+// Larger than any memory, and small enough that no sum or product of offsets can overflow.
+constexpr int kMostTileBits = 48;
+
+// True for a box that is not empty, and whose numbers are so small that it needs no other check.
 template <int kRank>
-RSM_INLINE CheckedTile<kRank> make_tile(void *dest, const void *source, size_t element_bytes,
-                                        const Dimension (&dimensions)[kRank]) {
-  // Larger than any memory, and small enough that no sum or product of offsets can overflow.
-  constexpr float kMostBytes = 0x1p48F;
-  CheckedTile<kRank> checked{
-      {buffer_side(dest, element_bytes), buffer_side(source, element_bytes), {element_bytes, {}}},
-      {}};
-  Tile<kRank> &tile = checked.tile;
-  const auto bytes = static_cast<ptrdiff_t>(element_bytes);
-  auto volume = static_cast<float>(bytes);
+RSM_INLINE bool is_modest(size_t element_bytes, const Dimension (&dimensions)[kRank]) {
+  constexpr int kElementBits = 8;
+  constexpr int kBits = kMostTileBits - kElementBits;
+  uint64_t large = (element_bytes - 1) >> kElementBits;
   RSM_UNROLL
-  for (int i = 0; i < kRank; ++i) {
-    const Dimension &dimension = dimensions[i];
-    if (dimension.start < 0 || dimension.boundary < dimension.start)
-      return {{}, rsm_describe(RSM_BAD_BOX, i, dimension.start, dimension.boundary)};
-    const ptrdiff_t count = dimension.boundary - dimension.start;
-    const float widest = fmaxf(fabsf(static_cast<float>(dimension.dest_stride)),
-                               fabsf(static_cast<float>(dimension.source_stride)));
-    volume *= static_cast<float>(count);
-    if (volume > kMostBytes ||
-        widest * static_cast<float>(bytes) * (static_cast<float>(dimension.boundary) + 1) >
-            kMostBytes)
-      return {
-          {},
-          {RSM_HUGE_TILE, i, dimension.boundary, dimension.dest_stride, dimension.source_stride}};
-    tile.shape.levels[i] = {static_cast<size_t>(count), dimension.dest_stride * bytes,
-                            dimension.source_stride * bytes};
-    extend(tile.dest, dimension.start, count, tile.shape.levels[i].dest, i == 0);
-    extend(tile.source, dimension.start, count, tile.shape.levels[i].source, i == 0);
+  for (const Dimension &each : dimensions) {
+    const auto start = static_cast<uint64_t>(each.start);
+    const auto boundary = static_cast<uint64_t>(each.boundary);
+    large |= (boundary - start - 1) >> kBits / kRank |
+             (start | boundary | static_cast<uint64_t>(each.dest_stride | each.source_stride)) >>
+                 kBits / 2;
   }
-  if (volume == 0)
-    return {};
-  if (dest == nullptr || source == nullptr)
-    return {{}, rsm_describe(RSM_NULL_BUFFER, static_cast<int64_t>(volume), 0, 0)};
-  fold_levels(tile.shape);
-  return checked;
+  return large == 0;
 }
 
-// Checks a box of two tensors, and gives its Tile to `use`, which returns a status.
+template <int kRank>
+RSM_INLINE rsm_problem check_box(bool has_buffers, size_t element_bytes,
+                                 const Dimension (&dimensions)[kRank], bool &empty) {
+  constexpr auto kMostBytes = static_cast<float>(uint64_t{1} << kMostTileBits);
+  const auto bytes = static_cast<float>(element_bytes);
+  float volume = bytes;
+  RSM_UNROLL
+  for (int i = 0; i < kRank; ++i) {
+    const Dimension &each = dimensions[i];
+    if (each.start < 0 || each.boundary < each.start)
+      return rsm_describe(RSM_BAD_BOX, i, each.start, each.boundary);
+    const float widest = fmaxf(fabsf(static_cast<float>(each.dest_stride)),
+                               fabsf(static_cast<float>(each.source_stride)));
+    volume *= static_cast<float>(each.boundary - each.start);
+    if (volume > kMostBytes ||
+        widest * bytes * (static_cast<float>(each.boundary) + 1) > kMostBytes)
+      return {RSM_HUGE_TILE, i, each.boundary, each.dest_stride, each.source_stride};
+  }
+  empty = volume == 0;
+  return empty || has_buffers ? rsm_problem{}
+                              : rsm_describe(RSM_NULL_BUFFER, static_cast<int64_t>(volume), 0, 0);
+}
+
+template <int kRank>
+RSM_INLINE Tile<kRank> make_tile(void *dest, const void *source, size_t element_bytes,
+                                 const Dimension (&dimensions)[kRank]) {
+  Tile<kRank> tile{
+      buffer_side(dest, element_bytes), buffer_side(source, element_bytes), {element_bytes, {}}};
+  const auto bytes = static_cast<ptrdiff_t>(element_bytes);
+  RSM_UNROLL
+  for (int i = 0; i < kRank; ++i) {
+    const Dimension &each = dimensions[i];
+    const ptrdiff_t count = each.boundary - each.start;
+    tile.shape.levels[i] = {static_cast<size_t>(count), each.dest_stride * bytes,
+                            each.source_stride * bytes};
+    extend(tile.dest, each.start, count, tile.shape.levels[i].dest, i == 0);
+    extend(tile.source, each.start, count, tile.shape.levels[i].source, i == 0);
+  }
+  fold_levels(tile.shape);
+  return tile;
+}
+
+// Checks a box, and gives its Tile to `use`, which returns a status. An empty one has a run of 0.
+template <class Group, int kRank, class Use>
+RSM_INLINE int with_box(const Call &call, void *dest, const void *source, size_t element_bytes,
+                        const Dimension (&dimensions)[kRank], Use use) {
+  const bool has_buffers = all_hold(dest != nullptr, source != nullptr);
+  bool empty = false;
+  if (RSM_RARELY(!all_hold(has_buffers, is_modest(element_bytes, dimensions)))) {
+    const rsm_problem problem = check_box(has_buffers, element_bytes, dimensions, empty);
+    if (problem.kind != RSM_NO_PROBLEM)
+      return refuse<Group>(call, problem);
+  }
+  return use(empty ? Tile<kRank>{} : make_tile(dest, source, element_bytes, dimensions));
+}
+
+// The same for two tensors.
 // The parameters are not const, since a program's tensor type need not have const members.
 template <class Group, class Dest, class Source, class Coordinate, class Use>
 RSM_INLINE int with_tile(const Call &call, Dest dest, Source source, Coordinate start,
@@ -84,10 +116,8 @@ RSM_INLINE int with_tile(const Call &call, Dest dest, Source source, Coordinate 
                             "(dst, src, start_coord, boundary, dst's stride, src's stride)",
                             dest.data_handle(), source.data_handle(), each.start, each.boundary,
                             each.dest_stride, each.source_stride);
-    const CheckedTile<kRank> checked = make_tile(dest.data_handle(), source.data_handle(),
-                                                 sizeof(typename Source::element_type), dimensions);
-    return checked.problem.kind != RSM_NO_PROBLEM ? refuse<Group>(call, checked.problem)
-                                                  : use(checked.tile);
+    return with_box<Group>(call, dest.data_handle(), source.data_handle(),
+                           sizeof(typename Source::element_type), dimensions, use);
   }
 }
 
@@ -110,10 +140,9 @@ template <class Group, Direction kDirection>
 RSM_INLINE void strided(const Call &call, void *dest, const void *source, ptrdiff_t dest_stride,
                         ptrdiff_t source_stride, size_t count, size_t element_bytes, int rank) {
   const Dimension dimensions[] = {{0, static_cast<int64_t>(count), dest_stride, source_stride}};
-  const CheckedTile<1> checked = make_tile(dest, source, element_bytes, dimensions);
-  if (checked.problem.kind != RSM_NO_PROBLEM)
-    fail(call, checked.problem);
-  transfer<Group, kDirection>(call, checked.tile, rank);
+  with_box<Group>(call, dest, source, element_bytes, dimensions, [&](const Tile<1> &tile) {
+    return transfer<Group, kDirection>(call, tile, rank);
+  });
 }
 
 template <class Group, class... Args> RSM_INLINE void iput(const Call &call, Args... args) {

@@ -1,6 +1,8 @@
 // Device primitives on AMD GPUs. docs/architecture.md gives the contract of each.
 #pragma once
 
+#include <rocshmem/detail/platform/tuning_abi.h>
+
 #include <cassert>
 #include <cstdint>
 #include <rocshmem/detail/platform/passes.hpp>
@@ -20,11 +22,6 @@ using Bytes16 = uint32_t __attribute__((vector_size(16)));
 #include <rocshmem/detail/common/builtin_memory.hpp>
 
 namespace rocshmem_detail::platform {
-
-constexpr int kStreamReductionLoads = 8;
-constexpr unsigned kStreamReductionThreads = 256;
-
-constexpr unsigned kTriesPerStallCheck = 1U << 13;
 
 RSM_INLINE unsigned wave_size() { return static_cast<unsigned>(warpSize); }
 
@@ -73,7 +70,7 @@ RSM_INLINE void complete_stores() {
 RSM_INLINE void let_flags_land() {}
 
 RSM_INLINE void pause(unsigned tries) {
-  if (tries > 256)
+  if (tries > RSM_TRIES_BEFORE_SLEEP)
     __builtin_amdgcn_s_sleep(2);
 }
 

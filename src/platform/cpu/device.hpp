@@ -3,6 +3,8 @@
 
 #include <unistd.h>
 
+#include <rocshmem/detail/platform/tuning_abi.h>
+
 #include <cstdint>
 #include <cstdio>
 #include <rocshmem/detail/platform/passes.hpp>
@@ -25,11 +27,6 @@ struct __attribute__((aligned(16), may_alias)) Bytes16 {
 #include <rocshmem/detail/common/builtin_memory.hpp>
 
 namespace rocshmem_detail::platform {
-
-constexpr int kStreamReductionLoads = 8;
-constexpr unsigned kStreamReductionThreads = 256;
-
-constexpr unsigned kTriesPerStallCheck = 16;
 
 inline unsigned wave_size() { return static_cast<unsigned>(warpSize); }
 

@@ -1,6 +1,8 @@
 // Device primitives on NVIDIA GPUs. docs/architecture.md gives the contract of each.
 #pragma once
 
+#include <rocshmem/detail/platform/tuning_abi.h>
+
 #include <cstdint>
 #include <rocshmem/detail/platform/passes.hpp>
 #include <type_traits>
@@ -20,13 +22,6 @@
 namespace rocshmem_detail::platform {
 
 using Bytes16 = uint4;
-
-// A stream reduction gets a third of the registers. Few threads with many loads each put the most
-// of them to use.
-constexpr int kStreamReductionLoads = 16;
-constexpr unsigned kStreamReductionThreads = 128;
-
-constexpr unsigned kTriesPerStallCheck = 1U << 13;
 
 RSM_INLINE unsigned wave_size() { return 32; }
 
@@ -133,14 +128,13 @@ RSM_INLINE void seldom_runs() {
 
 // A first look that comes just before a level peer's flag costs a second round trip.
 RSM_INLINE void let_flags_land() {
-  constexpr unsigned kCycles = 100;
   for (const auto start = static_cast<unsigned>(clock());
-       static_cast<unsigned>(clock()) - start < kCycles;) {
+       static_cast<unsigned>(clock()) - start < RSM_FLAG_LANDING_CYCLES;) {
   }
 }
 
 RSM_INLINE void pause(unsigned tries) {
-  if (tries > 256)
+  if (tries > RSM_TRIES_BEFORE_SLEEP)
     __nanosleep(100);
 }
 

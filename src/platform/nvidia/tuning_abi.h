@@ -1,0 +1,16 @@
+/* Tuning constants, measured on an H100. docs/architecture.md says what each one sets. */
+#pragma once
+
+enum {
+  RSM_LOADS_IN_FLIGHT = 8,
+  RSM_LOADS_OUT_OF_LINE = 4,
+  RSM_SKEWED_LOADS = 4,
+  RSM_STREAM_THREADS = 256,
+  RSM_STREAM_REDUCTION_THREADS =
+      128, /* Few threads with many loads use a share of registers best. */
+  RSM_STREAM_REDUCTION_LOADS = 16,
+  RSM_BYTES_PER_BLOCK = 32 << 10,
+  RSM_TRIES_PER_STALL_CHECK = 1 << 13,
+  RSM_TRIES_BEFORE_SLEEP = 256,
+  RSM_FLAG_LANDING_CYCLES = 100,
+};
