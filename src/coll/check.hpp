@@ -26,6 +26,7 @@ struct Rules {
   int blocks; // an rsm_blocks: the sides that hold a block for each member
   int root = 0;
   int type = RSM_U8;
+  bool one_sender = false;
 };
 
 enum Delivery { kToAll, kToRoot, kScattered };
@@ -88,10 +89,6 @@ struct Buffers {
       : dest(*found.dest, tile.dest.origin), source(*found.source, tile.source.origin),
         source_notes(source ? Notes{source.offset, found.source->id} : Notes{0, Notes::kLargest}) {}
 };
-
-template <int kLevels> RSM_INLINE bool fits_in_mail(const Team &team, const Tile<kLevels> &tile) {
-  return kLevels == 0 && tile.shape.run <= team.mail_bytes;
-}
 
 // Gives `use` the Tile of two buffers of `count` elements.
 template <class Group, class Use>

@@ -83,6 +83,23 @@ struct EveryMember {
   }
 };
 
+// Where letters lie in a buffer: each sender has an equal part.
+struct EqualParts {
+  [[nodiscard]] RSM_INLINE unsigned place(const Team &team, int sender, unsigned letter) const {
+    return static_cast<unsigned>(sender) * team.mail_bytes + letter * kLetterBytes;
+  }
+};
+
+// Each sender has room for one letter, and the root for the rest. Other calls may share the buffer
+// differently, since every letter has been read before the buffer is used again.
+struct RootsPart {
+  int root;
+
+  [[nodiscard]] RSM_INLINE unsigned place(const Team &team, int sender, unsigned letter) const {
+    return (sender == root ? team.shape.size + letter : sender) * kLetterBytes;
+  }
+};
+
 // Wipes old words before the 32-bit flag comes round to them again.
 template <class Group> RSM_OUT_OF_LINE void clear_mail(Call call, rsm_device_team *state) {
   Round<Group>(call, Team(state)).enter();
@@ -98,10 +115,10 @@ template <class Group> RSM_OUT_OF_LINE void clear_mail(Call call, rsm_device_tea
 
 // One call's mail: first send(), then any receiving, then close().
 // Out of line, where registers are scarce, it goes without batches.
-template <class Group, bool kBatched = true> class Mail {
+template <class Group, bool kBatched = true, class Parts = EqualParts> class Mail {
 public:
-  RSM_INLINE Mail(const Call &call, const Team &team)
-      : call_(call), team_(team), calls_(team.calls) {
+  RSM_INLINE Mail(const Call &call, const Team &team, Parts parts = {})
+      : call_(call), team_(team), parts_(parts), calls_(team.calls) {
     uint64_t since_cleared = calls_ - team.mail_cleared_at;
     if (since_cleared >= UINT32_MAX) {
       clear_mail<Group>(call, team.state);
@@ -192,7 +209,7 @@ private:
 
   [[nodiscard]] RSM_INLINE unsigned offset(int sender, unsigned letter) const {
     return static_cast<unsigned>(calls_ % 2) * RSM_MAIL_BUFFER_BYTES +
-           2 * (static_cast<unsigned>(sender) * team_.mail_bytes + letter * kLetterBytes);
+           2 * parts_.place(team_, sender, letter);
   }
 
   // The smallest calls are bound by their instruction count, and so go without the batch's.
@@ -217,6 +234,7 @@ private:
 
   const Call &call_;
   const Team &team_;
+  Parts parts_;
   uint64_t calls_;
   uint32_t flag_;
 };

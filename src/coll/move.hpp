@@ -47,7 +47,7 @@ RSM_INLINE void mail_broadcast(const Call &call, const Team &team, const Tile<0>
   const Payloads<> source{tile.source.origin, bytes};
   const unsigned letters = letters_for(bytes);
   const bool is_root = team.shape.rank == root;
-  Mail<Group> mail(call, team);
+  Mail<Group, true, RootsPart> mail(call, team, {root});
   mail.send(EveryMember(team.shape.size, is_root ? letters : 1),
             [&](Postmark mark) { return is_root ? source.read(0, mark.letter) : 0; });
   mail.deliver(FromRoot{root, letters, letters + team.shape.size},
@@ -88,7 +88,7 @@ RSM_INLINE int data_collective(const Call &call, rocshmem_team_t handle, const T
   if (found.dest == nullptr || tile.shape.run == 0)
     return found.dest == nullptr ? ROCSHMEM_ERROR : ROCSHMEM_SUCCESS;
   if constexpr (kLevels == 0) {
-    if (fits_in_mail(team, tile)) {
+    if (tile.shape.run <= rsm_most_mailed(team.mail_bytes, rules.one_sender)) {
       by_mail(team, tile);
       return ROCSHMEM_SUCCESS;
     }
@@ -109,7 +109,7 @@ template <class Group, int kLevels>
 RSM_INLINE int broadcast_tile(const Call &call, rocshmem_team_t handle, const Tile<kLevels> &tile,
                               int root) {
   return data_collective<Group>(
-      call, handle, tile, Rules{RSM_NO_BLOCKS, root},
+      call, handle, tile, Rules{RSM_NO_BLOCKS, root, RSM_U8, true},
       [&](const Team &team, const auto &buffer) {
         mail_broadcast<Local<Group>>(call, team, buffer, root);
       },

@@ -17,6 +17,13 @@ RSM_SHARED size_t rsm_mail_bytes(int team_size) {
   return RSM_MAIL_BUFFER_BYTES / 2 / (size_t)team_size / 16 * 16;
 }
 
+/* The largest call that goes by mail. One sender has more room, but must store every copy itself.
+ */
+RSM_SHARED size_t rsm_most_mailed(size_t mail_bytes, bool one_sender) {
+  const size_t most = RSM_MAIL_BUFFER_BYTES / 4;
+  return !one_sender ? mail_bytes : 4 * mail_bytes < most ? 4 * mail_bytes : most;
+}
+
 RSM_SHARED unsigned rsm_flags_offset(int member) {
   return RSM_FLAGS_OFFSET + (unsigned)member * (unsigned)sizeof(struct rsm_flags);
 }

@@ -63,7 +63,8 @@ bool has_status(const Form &form) {
 }
 
 size_t cross_over(const Form &form, const Team &team) {
-  return rsm_mail_bytes(team.size()) / form.operation.element.bytes;
+  return rsm_most_mailed(rsm_mail_bytes(team.size()), form.operation.kind == Kind::kBroadcast) /
+         form.operation.element.bytes;
 }
 
 std::vector<size_t> small_and_large(const Form &form, const Team &team) {

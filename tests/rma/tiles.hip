@@ -139,6 +139,22 @@ public:
         add_tile(kind, call / kForms, call % kForms, most_elements);
   }
 
+  // Adds matrices whose rows become columns. Their pitches suit blocks, and their edges seldom do.
+  void add_transposed(int kind, int most_rows) {
+    for (int call = 0; call < kTileVerbs * kForms; ++call) {
+      if (!sample_of(kind).has(call))
+        continue;
+      const long bytes = facts_of(kind, Elements()).bytes;
+      const long rows = 1 + dice_.below(most_rows), columns = 1 + dice_.below(most_rows);
+      const Layout dest{dest_bytes_, {1, (rows + 4) / 4 * 4}};
+      const Layout source{0, {(columns + 3) / 4 * 4, 1}};
+      const int verb = call / kForms, pe = verb == kTileGet ? previous_pe() : next_pe();
+      tiles.push_back({kind, verb, call % kForms, pe, {}, {rows, columns}, dest, source});
+      dest_bytes_ += (columns * dest.strides[1] * bytes + 47) / 16 * 16;
+      source_bytes_ = std::max<size_t>(source_bytes_, rows * source.strides[0] * bytes);
+    }
+  }
+
   template <Memory kWhere = Memory::kHeap>
   void check(dim3 block, Outcome outcome, bool data_moves) const {
     Bytes wanted = random_bytes(dest_bytes_, 1000 + my_pe());
@@ -232,6 +248,16 @@ TEST(Tiles, RandomTilesInEveryBlockShape) {
       for (int repeat = 0; repeat < (TEST_EVERY_CALL ? 1 : 6); ++repeat)
         for (const int most_elements : {4, 30, 200, 200, 3000})
           plan.add(kind, most_elements);
+    plan.check(block, kMoved, true);
+  }
+}
+
+TEST(Tiles, TransposedMatricesOfEveryElement) {
+  for (const dim3 block : kBlockShapes) {
+    Plan plan(threads_of(block));
+    for (int kind = 1; kind < kGoodKinds; kind += 4)
+      for (const int most_rows : {6, 20, 80, 80})
+        plan.add_transposed(kind, most_rows);
     plan.check(block, kMoved, true);
   }
 }
