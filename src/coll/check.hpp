@@ -87,7 +87,8 @@ struct Buffers {
   template <int kLevels>
   RSM_INLINE Buffers(Segments found, const Tile<kLevels> &tile)
       : dest(*found.dest, tile.dest.origin), source(*found.source, tile.source.origin),
-        source_notes(source ? Notes{source.offset, found.source->id} : Notes{0, Notes::kLargest}) {}
+        source_notes(source ? Notes{source.offset, found.source->region}
+                            : Notes{0, Notes::kLargest}) {}
 };
 
 // Gives `use` the Tile of two buffers of `count` elements.

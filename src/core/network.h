@@ -11,6 +11,9 @@ struct rsm_reason {
 
 RSM_PRINTF(1) struct rsm_reason rsm_because(const char *format, ...);
 
+/* Collective, before the watchdog starts: rsm_links_gather among the job's PEs. */
+struct rsm_reason rsm_gather_at_start(const struct rsm_caller *caller, void *all, size_t bytes);
+
 struct rsm_region {
   char *base;
   size_t bytes;
@@ -31,7 +34,7 @@ struct rsm_network {
   /* What a PE can do alone. It must not print, since another back end may be tried next. */
   struct rsm_reason (*open)(const struct rsm_caller *caller);
   /* Called on every PE once all have opened, before the watchdog starts. Whatever fails, each PE
-   * must make the same calls of rsm_links_gather. Gives kernels' state, in device memory. */
+   * must make the same calls of rsm_gather_at_start. Gives kernels' state, in device memory. */
   struct rsm_reason (*connect)(const struct rsm_caller *caller, void **device_state);
 
   /* These follow connect, and may come while kernels run. Once all PEs have exposed a symmetric

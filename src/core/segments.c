@@ -1,34 +1,28 @@
 #include "core/segments.h"
 
-/* Gives the region, or -1. Symmetric places come first, so they win where a local registration
- * covers the same bytes. */
-static ptrdiff_t find(struct rsm_job *job, const void *address, size_t bytes,
-                      struct rsm_segment *found) {
-  *found = job->heap;
-  if (rsm_segment_holds(found, (uintptr_t)address, bytes))
-    return RSM_HEAP_REGION;
-  ptrdiff_t region = -1;
+/* One of 0 bytes if there is none. Symmetric places come first, so they win where a local
+ * registration covers the same bytes. */
+static struct rsm_segment find(struct rsm_job *job, const void *address, size_t bytes) {
+  if (rsm_segment_holds(&job->heap, (uintptr_t)address, bytes))
+    return job->heap;
+  struct rsm_segment found = {0};
   pthread_mutex_lock(&job->segments_lock);
-  for (size_t place = 0; place < rsm_segment_places(job) && region < 0; ++place) {
-    *found = job->segments[place].range;
-    if (found->bytes > 0 && rsm_segment_holds(found, (uintptr_t)address, bytes))
-      region = RSM_FIRST_REGISTERED_REGION + (ptrdiff_t)place;
-  }
+  for (size_t place = 0; place < rsm_segment_places(job) && found.bytes == 0; ++place)
+    if (rsm_segment_holds(&job->segments[place].range, (uintptr_t)address, bytes))
+      found = job->segments[place].range;
   pthread_mutex_unlock(&job->segments_lock);
-  return region;
+  return found;
 }
 
 struct rsm_symmetric rsm_find_symmetric(struct rsm_job *job, const void *address, size_t bytes) {
-  struct rsm_segment segment;
-  ptrdiff_t region = find(job, address, bytes, &segment);
-  if (region < 0)
+  const struct rsm_segment segment = find(job, address, bytes);
+  if (segment.bytes == 0)
     return (struct rsm_symmetric){0};
-  return (struct rsm_symmetric){segment.peers, (uintptr_t)address - segment.base, (size_t)region};
+  return (struct rsm_symmetric){segment.peers, (uintptr_t)address - segment.base, segment.region};
 }
 
 bool rsm_is_known(struct rsm_job *job, const void *address, size_t bytes) {
-  struct rsm_segment segment;
-  return find(job, address, bytes, &segment) >= 0;
+  return find(job, address, bytes).bytes > 0;
 }
 
 void rsm_mark_far_copies(const struct rsm_job *job, char **copies, size_t region) {
@@ -52,8 +46,7 @@ void rsm_publish_segment(const struct rsm_caller *caller, size_t place,
   job->segments[place] = segment;
   struct rsm_segment on_device = segment.range;
   if (segment.range.peers)
-    on_device.peers =
-        rsm_publish_copies(caller, RSM_FIRST_REGISTERED_REGION + place, segment.range.peers);
+    on_device.peers = rsm_publish_copies(caller, segment.range.region, segment.range.peers);
   rsm_copy(caller, &job->device_segments[place], &on_device, sizeof on_device);
 
   size_t count = rsm_segment_places(job);

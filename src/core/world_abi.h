@@ -17,7 +17,7 @@ struct rsm_segment {
   uintptr_t base;
   size_t bytes;
   char *const *peers; /* each world PE's copy: a pointer, or a far address */
-  uint64_t id;        /* the same on every PE */
+  uint64_t region;    /* its number, which for symmetric memory is the same on every PE */
 };
 
 RSM_SHARED bool rsm_segment_holds(const struct rsm_segment *segment, uintptr_t address,

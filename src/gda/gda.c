@@ -71,10 +71,8 @@ static struct rsm_reason connect_peer(const struct rsm_job *job, int pe, const s
 
 static struct rsm_reason gather(const struct rsm_caller *caller, void *all, size_t bytes,
                                 struct rsm_reason so_far) {
-  struct rsm_job *job = caller->job;
-  return rsm_links_gather(&job->links, all, bytes, &job->config, caller->name) == 0
-             ? so_far
-             : rsm_because("a PE ended during start-up");
+  const struct rsm_reason lost = rsm_gather_at_start(caller, all, bytes);
+  return rsm_gda_is_fine(lost) ? so_far : lost;
 }
 
 static struct rsm_reason connect_peers(const struct rsm_caller *caller) {

@@ -142,10 +142,7 @@ static struct rsm_reason connect_peers(const struct rsm_caller *caller, struct r
   struct rsm_job *job = caller->job;
   struct rsm_wire_address *all = rsm_allocate((size_t)job->n_pes, sizeof *all);
   all[job->pe] = ro->address;
-  struct rsm_reason why =
-      rsm_links_gather(&job->links, all, sizeof *all, &job->config, caller->name) == 0
-          ? fine
-          : rsm_because("a PE was lost");
+  struct rsm_reason why = rsm_gather_at_start(caller, all, sizeof *all);
   for (int pe = 0; pe < job->n_pes && !*why.text; ++pe) {
     const struct rsm_host_id *host = &job->peers[pe].host;
     const char *failure =

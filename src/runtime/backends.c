@@ -22,10 +22,8 @@ struct rsm_reason rsm_probe_backend(const struct rsm_config *config, enum rsm_ba
 static struct rsm_reason agree(const struct rsm_caller *caller, struct rsm_reason own) {
   struct rsm_job *job = caller->job;
   struct rsm_reason *all = rsm_allocate((size_t)job->n_pes, sizeof *all);
-  struct rsm_reason first = {""};
   all[job->pe] = own;
-  if (rsm_links_gather(&job->links, all, sizeof *all, &job->config, caller->name) != 0)
-    first = rsm_because("a PE was lost");
+  struct rsm_reason first = rsm_gather_at_start(caller, all, sizeof *all);
   for (int pe = 0; pe < job->n_pes && !*first.text; ++pe)
     if (*all[pe].text)
       first = rsm_because("on PE %d (%s), %s", pe, job->peers[pe].host.name, all[pe].text);
@@ -38,9 +36,8 @@ static struct rsm_reason expose(const struct rsm_caller *caller, const struct rs
   struct rsm_job *job = caller->job;
   struct rsm_region_key *keys = rsm_allocate((size_t)job->n_pes, sizeof *keys);
   struct rsm_reason why = agree(caller, network->expose(caller, number, region, &keys[job->pe]));
-  if (!*why.text &&
-      rsm_links_gather(&job->links, keys, sizeof *keys, &job->config, caller->name) != 0)
-    why = rsm_because("a PE was lost");
+  if (!*why.text)
+    why = rsm_gather_at_start(caller, keys, sizeof *keys);
   if (!*why.text)
     network->learn(caller, number, keys);
   free(keys);

@@ -54,8 +54,7 @@ int rsm_open_region(struct rsm_world *world, const struct rsm_caller *caller,
   for (int pe = 0; pe < job->n_pes; ++pe)
     peers[pe] = region.copies[pe];
   rsm_mark_far_copies(job, peers, number);
-  const struct rsm_segment range = {(uintptr_t)own, region.bytes, peers,
-                                    ++world->registrations % 0x7fff + 1};
+  const struct rsm_segment range = {(uintptr_t)own, region.bytes, peers, number};
   pthread_mutex_lock(&job->segments_lock);
   rsm_publish_segment(caller, (size_t)place,
                       (struct rsm_host_segment){range, region.original, region.mapping});

@@ -58,14 +58,15 @@ static size_t admit(const struct rsm_caller *caller, struct places places, const
 /* A network that cannot reach the buffer leaves kernels to stage it, so that is no error. */
 static void enter_local(const struct rsm_caller *caller, size_t place, void *address,
                         size_t bytes) {
+  const struct rsm_segment range = {(uintptr_t)address, bytes, NULL,
+                                    RSM_FIRST_REGISTERED_REGION + place};
   struct rsm_region_key unused;
   if (caller->job->network)
-    caller->job->network->expose(caller, RSM_FIRST_REGISTERED_REGION + place,
+    caller->job->network->expose(caller, range.region,
                                  (struct rsm_region){address, bytes, rsm_device_is_host, false},
                                  &unused);
   rsm_publish_segment(caller, place,
-                      (struct rsm_host_segment){.range = {(uintptr_t)address, bytes, NULL, 0},
-                                                .original = (uintptr_t)address});
+                      (struct rsm_host_segment){.range = range, .original = range.base});
 }
 
 static void remove_local(const struct rsm_caller *caller, size_t place) {

@@ -156,12 +156,13 @@ static void publish(struct rsm_world *world, const struct rsm_caller *caller) {
   rsm_mark_far_copies(job, heaps, RSM_HEAP_REGION);
   rsm_mark_far_copies(job, job->memories, RSM_AREAS_REGION);
   job->heap = (struct rsm_segment){(uintptr_t)heaps[job->pe], (size_t)job->config.heap_size.value,
-                                   heaps, 0};
+                                   heaps, RSM_HEAP_REGION};
 
   const struct rsm_segment heap = {job->heap.base, job->heap.bytes,
-                                   rsm_publish_copies(caller, RSM_HEAP_REGION, heaps), 0};
+                                   rsm_publish_copies(caller, RSM_HEAP_REGION, heaps),
+                                   RSM_HEAP_REGION};
   const struct rsm_segment areas = {(uintptr_t)job->memory.base, rsm_team_areas_bytes(job), NULL,
-                                    0};
+                                    RSM_AREAS_REGION};
   rsm_copy(caller, &job->on_device->heap, &heap, sizeof heap);
   rsm_copy(caller, &job->on_device->areas, &areas, sizeof areas);
   rsm_copy(caller, (void *)&job->on_device->registered, (const void *)&job->device_segments,

@@ -16,7 +16,6 @@ struct rsm_world {
   int mailbox_file;
   pid_t owner;
   struct rsm_world *next; /* of those open in this process */
-  uint64_t registrations; /* symmetric ones, ever */
 };
 
 /* Collective. Null on every PE, after a message, with nothing left behind. */
