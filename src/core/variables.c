@@ -83,6 +83,7 @@ static bool read_level(const struct rsm_variable *variable, struct rsm_setting *
 static int read_variable(const struct rsm_variable *variable, struct rsm_config *config,
                          const char *call) {
   struct rsm_setting *setting = (struct rsm_setting *)((char *)config + variable->offset);
+  setting->variable = variable->name;
   const char *text = getenv(variable->name);
   text = text ? text + strspn(text, " \t\r\n") : "";
   if (!*text)

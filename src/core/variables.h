@@ -83,6 +83,7 @@ enum rsm_family_choice { RSM_FAMILY_AUTO, RSM_FAMILY_IPV4, RSM_FAMILY_IPV6 };
 struct rsm_setting {
   int64_t value; /* bytes, milliseconds, a count, or the number of a choice */
   char text[256];
+  const char *variable; /* that sets it, or null if none can */
 };
 
 #define RSM_FIELD(field, ...) struct rsm_setting field;

@@ -22,6 +22,7 @@ int gpucomm_new(gpucomm **comm, gpucontext *ctx, gpucommCliqueId comm_id, int nd
   if (!comm || !ctx)
     return RSM_GA_FAIL(ctx, GA_VALUE_ERROR, __func__, "comm or ctx is null.");
   const struct rsm_world_needs needs = {.heap_bytes = ctx->staging_bytes,
+                                        .heap_variable = "ROCSHMEM_GPUCOMM_STAGING_SIZE",
                                         .regions = RSM_GA_WINDOWS};
   int previous = rsm_ga_enter(ctx);
   struct rsm_world *world = rsm_private_world_open(comm_id.internal, rank, ndev, needs, __func__);

@@ -3,38 +3,37 @@
 #include <stdlib.h>
 #include <string.h>
 
-static int check_setting(const char *call, int pe, const char *name, int64_t own, int64_t theirs) {
-  return own == theirs
-             ? 0
-             : RSM_REFUSE(call,
-                          "ROCSHMEM_%s is %lld here, but %lld on PE %d. Give every PE the same.",
-                          name, (long long)own, (long long)theirs, pe);
+static int check_setting(const char *call, int pe, const struct rsm_setting *own, int64_t theirs) {
+  if (own->value == theirs)
+    return 0;
+  if (!own->variable)
+    return RSM_REFUSE(call, "PE %d gave this id to another call. Make the same on every PE.", pe);
+  return RSM_REFUSE(call, "%s is %lld here, but %lld on PE %d. Give every PE the same.",
+                    own->variable, (long long)own->value, (long long)theirs, pe);
 }
 
-static int check_choice(const char *call, int pe, const char *name, const struct rsm_setting *own,
-                        int64_t theirs) {
+static int check_choice(const char *call, int pe, const struct rsm_setting *own, int64_t theirs) {
   return own->value == theirs
              ? 0
-             : RSM_REFUSE(call,
-                          "ROCSHMEM_%s is %s here, and another on PE %d. Give every PE the same.",
-                          name, own->text, pe);
+             : RSM_REFUSE(call, "%s is %s here, and another on PE %d. Give every PE the same.",
+                          own->variable, own->text, pe);
 }
 
 /* Every PE sees the same introductions, and any fault in them concerns all, so all fail or none
  * does. */
 int rsm_check_peer(struct rsm_job *job, int pe, const char *call) {
+  const struct rsm_config *config = &job->config;
   const struct rsm_peer *self = &job->peers[job->pe];
   const struct rsm_peer *peer = &job->peers[pe];
   if (peer->status != 0)
     return RSM_REFUSE(call, "PE %d could not start; its message says why.", pe);
-  if (check_setting(call, pe, "HEAP_SIZE", self->heap_size, peer->heap_size) ||
-      check_setting(call, pe, "MAX_NUM_TEAMS", self->max_teams, peer->max_teams) ||
-      check_setting(call, pe, "MAX_SYMM_REGIONS", self->max_regions, peer->max_regions) ||
-      check_setting(call, pe, "DISABLE_MIXED_IPC", self->disable_ipc, peer->disable_ipc))
+  if (check_setting(call, pe, &config->heap_size, peer->heap_size) ||
+      check_setting(call, pe, &config->max_teams, peer->max_teams) ||
+      check_setting(call, pe, &config->max_regions, peer->max_regions) ||
+      check_setting(call, pe, &config->disable_ipc, peer->disable_ipc))
     return 1;
-  if (check_choice(call, pe, "HEAP_ALLOCATOR_TYPE", &job->config.heap_allocator,
-                   peer->heap_allocator) ||
-      check_choice(call, pe, "BACKEND", &job->config.backend, peer->backend))
+  if (check_choice(call, pe, &config->heap_allocator, peer->heap_allocator) ||
+      check_choice(call, pe, &config->backend, peer->backend))
     return 1;
   int *leader = &job->leaders[pe];
   while (*leader < pe &&

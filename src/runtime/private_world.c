@@ -20,7 +20,7 @@ int rsm_private_world_id(char id[RSM_PRIVATE_ID_BYTES], const char *call) {
 }
 
 static void replace(struct rsm_setting *setting, int64_t value) {
-  setting->value = value;
+  *setting = (struct rsm_setting){.value = value};
   snprintf(setting->text, sizeof setting->text, "%lld", (long long)value);
 }
 
@@ -40,6 +40,7 @@ struct rsm_world *rsm_private_world_open(const char id[RSM_PRIVATE_ID_BYTES], in
   if (rsm_config_read(&config, call) != 0)
     return NULL;
   replace(&config.heap_size, (int64_t)needs.heap_bytes);
+  config.heap_size.variable = needs.heap_variable;
   replace(&config.max_teams, needs.teams);
   replace(&config.max_regions, needs.regions);
 

@@ -12,6 +12,7 @@ int rsm_private_world_id(char id[RSM_PRIVATE_ID_BYTES], const char *call);
 /* What a layer needs of its world, in place of the variables that size the default one. */
 struct rsm_world_needs {
   size_t heap_bytes;
+  const char *heap_variable; /* that the layer took it from, or null */
   int teams, regions;
 };
 

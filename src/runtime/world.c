@@ -52,12 +52,15 @@ static int create_memory(struct rsm_job *job, const char *call) {
     size_t total_bytes = 0;
     (void)hipMemGetInfo(&free_bytes, &total_bytes);
     job->memory.base = NULL;
+    const struct rsm_reason advice =
+        heap_size->variable ? rsm_because("Lower %s (now \"%s\"), which counts bytes per PE",
+                                          heap_size->variable, heap_size->text)
+                            : rsm_because("Free some memory, or use fewer communicators");
     return RSM_REFUSE(call,
                       "cannot allocate a symmetric heap of %lld bytes, and %zu for teams, on "
-                      "device %d, which has %zu free: %s. "
-                      "Lower ROCSHMEM_HEAP_SIZE (now \"%s\"), which counts bytes per PE.",
+                      "device %d, which has %zu free: %s. %s.",
                       (long long)heap_size->value, areas, job->device, free_bytes,
-                      hipGetErrorString(error), heap_size->text);
+                      hipGetErrorString(error), advice.text);
   }
   job->peers[job->pe].memory = job->memory;
   job->peers[job->pe].heap_offset =

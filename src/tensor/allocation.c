@@ -184,6 +184,16 @@ static void discard(wholememory_handle_t handle) {
   free(handle);
 }
 
+wholememory_error_code_t rsm_agree_to_allocate(wholememory_comm_t comm,
+                                               wholememory_error_code_t own, const char *call) {
+  if (rsm_comm_exchange(comm, call, RSM_CALL_MAKE_HANDLE, own == WHOLEMEMORY_SUCCESS, NULL) ||
+      own != WHOLEMEMORY_SUCCESS)
+    return own;
+  return RSM_TENSOR_ERROR(
+      INVALID_INPUT, call,
+      "another rank's arguments are bad, so nothing was made. Its message says why.");
+}
+
 wholememory_error_code_t rsm_allocate_handle(wholememory_handle_t *handle,
                                              struct wholememory_handle_ wanted,
                                              const size_t *partition, const char *call) {
@@ -208,9 +218,11 @@ wholememory_error_code_t wholememory_malloc(wholememory_handle_t *handle, size_t
                                             wholememory_memory_type_t memory_type,
                                             wholememory_memory_location_t memory_location,
                                             size_t data_granularity, size_t *rank_entry_partition) {
-  RSM_REQUIRE(handle);
-  *handle = NULL;
+  if (handle)
+    *handle = NULL;
   RSM_REQUIRE(comm);
+  RSM_PASS_ON(rsm_agree_to_allocate(
+      comm, handle ? WHOLEMEMORY_SUCCESS : RSM_IS_NULL(handle, __func__), __func__));
   const struct wholememory_handle_ wanted = {.comm = comm,
                                              .type = memory_type,
                                              .location = memory_location,

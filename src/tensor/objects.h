@@ -52,11 +52,13 @@ RSM_PRINTF(2) void rsm_tensor_complain(const char *call, const char *format, ...
 /* RSM_TENSOR_ERROR(INVALID_INPUT, call, format, ...) complains, and is that code. */
 #define RSM_TENSOR_ERROR(CODE, ...) (rsm_tensor_complain(__VA_ARGS__), WHOLEMEMORY_##CODE)
 
+#define RSM_IS_NULL(argument, call) RSM_TENSOR_ERROR(INVALID_INPUT, call, "%s is null.", #argument)
+
 /* Returns INVALID_INPUT from a public call whose argument is null. */
-#define RSM_REQUIRE(argument)                                                     \
-  do {                                                                            \
-    if (!(argument))                                                              \
-      return RSM_TENSOR_ERROR(INVALID_INPUT, __func__, "%s is null.", #argument); \
+#define RSM_REQUIRE(argument)                 \
+  do {                                        \
+    if (!(argument))                          \
+      return RSM_IS_NULL(argument, __func__); \
   } while (0)
 
 /* Returns the code of a step that has failed, and has said why. */
@@ -94,8 +96,13 @@ static inline int64_t rsm_comm_exchange(wholememory_comm_t comm, const char *cal
 const char *rsm_why_unsupported(wholememory_comm_t comm, wholememory_memory_type_t type,
                                 wholememory_memory_location_t location);
 
-/* allocation.c. Collective: wholememory_malloc and wholememory_free in another call's name, and
- * freeing all of a communicator's handles. */
+/* allocation.c. Collective, and an allocation's first step: given how this rank's own checks went,
+ * gives a failure on every rank if there was one on any. */
+wholememory_error_code_t rsm_agree_to_allocate(wholememory_comm_t comm,
+                                               wholememory_error_code_t own, const char *call);
+
+/* Collective: wholememory_malloc and wholememory_free in another call's name, and freeing all of a
+ * communicator's handles. */
 wholememory_error_code_t rsm_allocate_handle(wholememory_handle_t *handle,
                                              struct wholememory_handle_ wanted,
                                              const size_t *partition, const char *call);

@@ -49,20 +49,28 @@ static wholememory_error_code_t check_new(struct wholememory_tensor_ *tensor, co
   return WHOLEMEMORY_SUCCESS;
 }
 
+static wholememory_error_code_t check_creation(const wholememory_tensor_t *tensor,
+                                               const wholememory_tensor_description_t *description,
+                                               const char *call) {
+  if (!tensor || !description)
+    return tensor ? RSM_IS_NULL(description, call) : RSM_IS_NULL(tensor, call);
+  RSM_PASS_ON(check_new(&(struct wholememory_tensor_){.description = *description}, call));
+  if (description->storage_offset != 0)
+    return refuse_layout(description, "description", "a new tensor's offset must be 0", call);
+  return WHOLEMEMORY_SUCCESS;
+}
+
 wholememory_error_code_t wholememory_create_tensor(wholememory_tensor_t *tensor,
                                                    wholememory_tensor_description_t *description,
                                                    wholememory_comm_t comm,
                                                    wholememory_memory_type_t memory_type,
                                                    wholememory_memory_location_t memory_location,
                                                    size_t *tensor_entry_partition) {
-  RSM_REQUIRE(tensor);
-  *tensor = NULL;
-  RSM_REQUIRE(description);
+  if (tensor)
+    *tensor = NULL;
   RSM_REQUIRE(comm);
+  RSM_PASS_ON(rsm_agree_to_allocate(comm, check_creation(tensor, description, __func__), __func__));
   struct wholememory_tensor_ made = {.description = *description, .owns_handle = true};
-  RSM_PASS_ON(check_new(&made, __func__));
-  if (description->storage_offset != 0)
-    return refuse_layout(description, "description", "a new tensor's offset must be 0", __func__);
   const struct wholememory_handle_ wanted = {
       .comm = comm,
       .type = memory_type,

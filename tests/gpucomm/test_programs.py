@@ -15,6 +15,13 @@ class Example(ProgramTest):
         self.assertEqual(len(re.findall(r"(?m)^PE \d: ok: ", result.stdout)), 3)
         self.assertNotIn("rocshmem:", result.stderr)
 
+    def test_ranks_whose_staging_differs_hear_which_variable_it_is(self):
+        name = "ROCSHMEM_GPUCOMM_STAGING_SIZE"
+        other = [":", "-np", 1, "env", f"{name}=1M", *example("gradient_average")]
+        result = self.execute(example("gradient_average", *other, pes=1), status=1)
+        self.assertRegex(result.stderr, rf"{name} is \d+ here, but \d+ on PE")
+        self.assertNotIn("HEAP_SIZE", result.stderr)
+
 
 class Benchmark(ProgramTest):
     def test_each_case_is_right_and_timed(self):

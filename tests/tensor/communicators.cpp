@@ -73,6 +73,17 @@ TEST(Communicators, SplitOrdersByKeyThenRankAndLeavesOutTheColorless) {
   EXPECT_OK(wholememory_destroy_communicator(part));
 }
 
+TEST(Communicators, OneThatDoesNotFitBlamesNoVariable) {
+  wholememory_comm_t made = nullptr;
+  probe_memory_is_full = true;
+  testing::internal::CaptureStderr();
+  EXPECT_CODE(wholememory_split_communicator(&made, comm, 0, 0), COMMUNICATION_ERROR);
+  const std::string message = testing::internal::GetCapturedStderr();
+  probe_memory_is_full = false;
+  EXPECT_NE(message.find("use fewer communicators"), std::string::npos) << message;
+  EXPECT_EQ(message.find("ROCSHMEM_"), std::string::npos) << message;
+}
+
 TEST(Communicators, SeveralWorkAtOnce) {
   wholememory_comm_t second = connect();
   wholememory_comm_t reversed = nullptr;

@@ -9,6 +9,7 @@
 
 size_t probe_scratch_bytes;
 int probe_imports_until_failure;
+bool probe_memory_is_full;
 
 /* In two steps, because hipMalloc may be a macro. */
 #define JOIN(prefix, name) prefix##name
@@ -34,6 +35,8 @@ void *WRAPPER(rsm_allocate)(size_t count, size_t size) {
 
 hipError_t WRAPPER(rsm_shared_create)(struct rsm_shared_memory *memory, enum rsm_memory_kind kind,
                                       size_t bytes, hipStream_t stream) {
+  if (probe_memory_is_full)
+    return hipErrorOutOfMemory;
   size_t before = probe_scratch_bytes;
   hipError_t error = REAL(rsm_shared_create)(memory, kind, bytes, stream);
   probe_scratch_bytes = before;

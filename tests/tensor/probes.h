@@ -15,6 +15,9 @@ extern size_t probe_scratch_bytes;
 /* If positive, that import of a peer's pages from now on fails. */
 extern int probe_imports_until_failure;
 
+/* While set, the library cannot allocate memory that peers map. */
+extern bool probe_memory_is_full;
+
 size_t probe_network_bytes(wholememory_comm_t comm);
 int probe_open_files(void);
 

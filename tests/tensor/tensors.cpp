@@ -106,6 +106,26 @@ TEST(Tensors, BadDescriptionsMakeNothing) {
   EXPECT_EQ(get_wholememory_tensor_count(), count + 1);
 }
 
+TEST(Tensors, OneRanksBadArgumentsAreRefusedOnAll) {
+  const bool odd = rank == size - 1;
+  Description good = array(8);
+  Description bad = array(-8);
+  wholememory_tensor_t tensor = nullptr;
+  wholememory_handle_t handle = nullptr;
+  const auto create = [](wholememory_tensor_t *made, Description *description) {
+    return wholememory_create_tensor(made, description, comm, kDistributed.type,
+                                     kDistributed.location);
+  };
+  EXPECT_CODE(create(&tensor, odd ? &bad : &good), INVALID_INPUT);
+  EXPECT_CODE(create(&tensor, odd ? nullptr : &good), INVALID_INPUT);
+  EXPECT_CODE(create(odd ? nullptr : &tensor, &good), INVALID_INPUT);
+  EXPECT_CODE(wholememory_malloc(odd ? nullptr : &handle, 8, comm, kDistributed.type,
+                                 kDistributed.location, 1),
+              INVALID_INPUT);
+  EXPECT_TRUE(tensor == nullptr && handle == nullptr);
+  const Tensor afterwards(kDistributed, good);
+}
+
 // The offsets, then the sizes, then the caller's count and start.
 Counts entries_of(wholememory_tensor_t tensor, int ranks) {
   Counts entries(2 * ranks + 3, SIZE_MAX);
