@@ -81,6 +81,8 @@ private:
     }
     if (++line_ == 1 && text.rfind("\xEF\xBB\xBF", 0) == 0)
       text.erase(0, 3);
+    if (text.find('\r') < text.find_last_not_of(" \t\r") + 1)
+      reject("a carriage return stands inside the line; save the file with LF or CRLF endings");
     return true;
   }
 

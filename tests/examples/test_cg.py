@@ -137,6 +137,7 @@ class Files(CgTest):
         for text, complaint in (
             ("", "1: the file does not start with %%MatrixMarket"),
             (GENERAL.encode("utf-16"), "1: the file does not start with %%MatrixMarket; if it is"),
+            (ARRAY.replace("\n", "\r") + "1 1\r1\r", "1: a carriage return stands inside"),
             ("%%MatrixMarket matrix array real\n", "1: expected '%%MatrixMarket matrix FORMAT"),
             (GENERAL.replace(" matrix", " tensor"), "1: the object must be matrix, not 'tensor'"),
             (GENERAL.replace("coordinate", "csr"), "1: the format must be coordinate or array"),
