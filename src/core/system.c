@@ -1,6 +1,5 @@
 #include "core/system.h"
 
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -18,18 +17,6 @@ int64_t rsm_now_us(void) {
 }
 
 int64_t rsm_now_ms(void) { return rsm_now_us() / 1000; }
-
-bool rsm_start_thread(pthread_t *thread, void *(*run)(void *), void *data, const char *name) {
-  sigset_t all;
-  sigset_t before;
-  sigfillset(&all);
-  pthread_sigmask(SIG_SETMASK, &all, &before);
-  bool started = pthread_create(thread, NULL, run, data) == 0;
-  pthread_sigmask(SIG_SETMASK, &before, NULL);
-  if (started)
-    pthread_setname_np(*thread, name);
-  return started;
-}
 
 void *rsm_allocate(size_t count, size_t size) {
   void *memory = calloc(count ? count : 1, size);

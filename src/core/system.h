@@ -1,16 +1,14 @@
 /* Small services of the operating system. */
 #pragma once
 
-#include <pthread.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
+#include "platform/common/threads.h"
+
 int64_t rsm_now_us(void);
 int64_t rsm_now_ms(void);
-
-/* Starts a thread that leaves signals to the program's own. */
-bool rsm_start_thread(pthread_t *thread, void *(*run)(void *), void *data, const char *name);
 
 /* Zeroed host memory for bookkeeping. Running out ends the process, and so the job. */
 __attribute__((returns_nonnull, malloc)) void *rsm_allocate(size_t count, size_t size);

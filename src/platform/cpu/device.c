@@ -1,6 +1,5 @@
 /* The executor as a HIP device: its properties and its errors. */
 #include <pthread.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -63,25 +62,6 @@ static void read_variables(void) {
 void rsm_cpu_configure(void) {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
   pthread_once(&once, read_variables);
-}
-
-bool rsm_cpu_start_thread(void *(*run)(void *), void *data, const char *name) {
-  sigset_t blocked;
-  sigset_t before;
-  sigfillset(&blocked);
-  /* A kernel's own faults must still reach a debugger or a sanitizer. */
-  const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT, SIGPROF};
-  for (size_t i = 0; i < sizeof faults / sizeof *faults; ++i)
-    sigdelset(&blocked, faults[i]);
-  pthread_sigmask(SIG_SETMASK, &blocked, &before);
-  pthread_t thread;
-  bool started = pthread_create(&thread, NULL, run, data) == 0;
-  pthread_sigmask(SIG_SETMASK, &before, NULL);
-  if (started) {
-    pthread_setname_np(thread, name);
-    pthread_detach(thread);
-  }
-  return started;
 }
 
 hipError_t rsm_cpu_result(hipError_t error) {

@@ -3,6 +3,8 @@
 
 #include <rocshmem/detail/platform/executor_abi.h>
 
+#include "platform/common/threads.h"
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -19,9 +21,6 @@ hipError_t rsm_cpu_result(hipError_t error);
 
 /* Reads ROCSHMEM_CPU_WAVE_SIZE and ROCSHMEM_CPU_SHUFFLE, once. */
 void rsm_cpu_configure(void);
-
-/* Starts a detached thread that leaves the process's signals to the program's own threads. */
-bool rsm_cpu_start_thread(void *(*run)(void *), void *data, const char *name);
 
 enum rsm_cpu_activity { RSM_CPU_WORKS, RSM_CPU_POLLS, RSM_CPU_WAITS };
 

@@ -50,7 +50,7 @@ static void call_helper(void) {
   if (pool.sleepers > 0)
     pthread_cond_signal(&pool.has_work);
   else if (pool.helpers < RSM_CPU_RESIDENT_BLOCKS &&
-           rsm_cpu_start_thread(help, NULL, "hip-workgroup"))
+           rsm_start_thread(NULL, help, NULL, "hip-workgroup"))
     ++pool.helpers;
 }
 

@@ -143,7 +143,7 @@ private:
     slow_ = dice_.below(periods) < kSlowPeriods;
     pause_us_ = slow_ ? kLongestPauseUs / std::min(periods, kSlowPeriods + 1)
                       : 1 + dice_.below(kQuickPauseUs);
-    if (!has_courier_ && !rsm_cpu_start_thread(deliver, this, "hip-courier"))
+    if (!has_courier_ && !rsm_start_thread(nullptr, deliver, this, "hip-courier"))
       rocshmem_cpu_fail("the CPU executor",
                         "cannot start the thread of ROCSHMEM_CPU_SHUFFLE. Raise `ulimit -u`.");
     has_courier_ = true;

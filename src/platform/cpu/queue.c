@@ -104,7 +104,7 @@ static struct rsm_cpu_task *append(hipStream_t stream, struct rsm_cpu_work *work
     ++after->references;
   *(stream->last ? &stream->last->next : &stream->first) = task;
   stream->last = task;
-  if (!stream->has_thread && !rsm_cpu_start_thread(serve, stream, "hip-stream"))
+  if (!stream->has_thread && !rsm_start_thread(NULL, serve, stream, "hip-stream"))
     rocshmem_cpu_fail("the CPU executor",
                       "cannot start a stream's thread. Raise `ulimit -u`, or `ulimit -s` if the "
                       "program's __shared__ arrays add up to megabytes.");
