@@ -3,7 +3,7 @@
 import math
 import random
 
-from support.programs import PE_COUNTS, PLATFORM, ProgramTest, example
+from support.programs import BUILD, LAUNCHER, PE_COUNTS, PLATFORM, ProgramTest, example
 
 GENERAL = "%%MatrixMarket matrix coordinate real general\n"
 SYMMETRIC = "%%MatrixMarket matrix coordinate real symmetric\n"
@@ -97,6 +97,13 @@ class Mistakes(CgTest):
 
     def test_no_convergence(self):
         self.check_refused("after 3 steps; raise --steps", "--poisson=9", "--steps=3", pes=2)
+
+
+class Benchmark(CgTest):
+    def test_every_grid_is_right_and_timed(self):
+        requests = ["cg_step:1024", "cg_step:1024:copy"]
+        output = self.execute([LAUNCHER, "-np", 2, BUILD / "bench/bench_cg", *requests]).stdout
+        self.assertEqual([line.split()[1] for line in output.splitlines()], requests)
 
 
 class Files(CgTest):
@@ -203,6 +210,7 @@ class EveryPeCount(CgTest):
         self.check_scattered(40000, pes=2)
         self.assertRegex(self.output, r"workgroups on each: [2-9]")
 
-    def test_the_same_bits_on_every_run(self):
-        runs = [self.solve("--poisson=20", "--workgroups=3", pes=3) for _ in range(2)]
+    def test_the_same_bits_in_any_order_of_threads(self):
+        options = ("--poisson=20", "--workgroups=3")
+        runs = [self.solve(*options, pes=3, ROCSHMEM_CPU_SHUFFLE=seed) for seed in "12"]
         self.assertEqual(*runs)
