@@ -5,6 +5,7 @@
 #include "core/segments.h"
 #include "runtime/regions.h"
 #include "tensor/objects.h"
+#include "tensor/room.h"
 
 /* Oldest first, as on every rank. */
 static TAILQ_HEAD(, wholememory_handle_) handles = TAILQ_HEAD_INITIALIZER(handles);

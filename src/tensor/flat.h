@@ -28,14 +28,6 @@ struct rsm_flat {
 /* This PE's allocation granularity, or 0 if its device has no virtual-memory calls. */
 size_t rsm_own_page_bytes(const struct rsm_job *job);
 
-/* False if `bytes` exceed all of the host's or the device's memory. Memory files fill lazily, so
- * making one proves nothing. */
-bool rsm_could_hold(const struct rsm_job *job, bool on_host, size_t bytes);
-
-/* False, after a message, if this process could not take a file from each of `members`. Finding
- * that out while they pass would end the job. */
-bool rsm_could_take_files(int members, const char *call);
-
 /* The calls below are collective over `team`, synchronise it, and give every member the same
  * result. Members pass equal arguments. A failure leaves a message, and nothing else. */
 

@@ -5,6 +5,7 @@
 #include "runtime/current.h"
 #include "tensor/flat.h"
 #include "tensor/place.h"
+#include "tensor/room.h"
 
 struct allocation {
   struct rsm_flat flat;
