@@ -7,6 +7,7 @@ from support.programs import BUILD, PLATFORM, SOURCE, ProgramTest
 
 sys.path.append(str(SOURCE / "bench"))
 from plan import CASES  # noqa: E402
+from workloads import WORKLOADS  # noqa: E402
 
 OVER_TCP = [name for name, case in CASES.items() if case.over_tcp]
 
@@ -58,6 +59,18 @@ class Bench(BenchTest):
                 result = self.bench(*arguments, status=2)
                 self.assertIn(complaint, result.stderr)
                 self.assertEqual(result.stdout, "")
+
+
+class Workloads(BenchTest):
+    def test_each_has_a_row_for_each_baseline(self):
+        for case in WORKLOADS:
+            with self.subTest(case=case.name):
+                table = self.bench(case.name, "--pes", 2, "--bytes", case.sizes[0]).stdout
+                rows = list(csv.DictReader(table.splitlines()))
+                names = [row["baseline"] for row in rows if row["baseline"] != "nvshmem"]
+                self.assertEqual(names, list(case.variants))
+                for row in rows:
+                    self.assertGreater(min(float(row["ours_us"]), float(row["baseline_us"])), 0)
 
 
 class OverTcp(BenchTest):

@@ -22,7 +22,7 @@ class Sample(MoeTest):
 class Edges(MoeTest):
     def test_pes_with_no_expert_and_narrow_waves(self):
         options = ("--tokens=3", "--hidden=1040", "--experts=3", "--top-k=2")
-        self.run_layer(5, *options, ROCSHMEM_CPU_WAVE_SIZE="32")
+        self.run_layer(5, *options, ROCSHMEM_CPU_WAVE_SIZE="32", ROCSHMEM_CPU_SHUFFLE="1")
 
     def test_mistakes(self):
         for options, complaint in (
