@@ -1,0 +1,245 @@
+/* What PEs send each other to start and end a job. The other side is always this process. */
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "core/job.h"
+#include "core/notices.h"
+#include "core/rendezvous.h"
+#include "fuzz.h"
+#include "runtime/peers.h"
+
+enum { PES = 4, NOTICES = 3, PATIENCE_MS = 30000 };
+
+static union rsm_address own_venue;
+
+/* What a connection to anywhere else is answered with. */
+static struct rsm_verdict answer;
+static size_t answer_bytes;
+
+static int far_ends[16];
+static size_t far_end_count;
+
+/* Gives a socket from which those bytes, and then its end, can be read. */
+static int socket_holding(const void *data, size_t bytes) {
+  int ends[2];
+  EXPECT(far_end_count < COUNT(far_ends));
+  EXPECT(socketpair(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK, 0, ends) == 0);
+  EXPECT(write(ends[1], data, bytes) == (ssize_t)bytes && shutdown(ends[1], SHUT_WR) == 0);
+  far_ends[far_end_count++] = ends[1];
+  return ends[0];
+}
+
+static void close_far_ends(void) {
+  while (far_end_count > 0)
+    close(far_ends[--far_end_count]);
+}
+
+int __real_connect(int socket, const struct sockaddr *address, socklen_t bytes);
+
+/* The linker puts this in the system call's place, so that no damaged address is ever dialled. */
+int __wrap_connect(int socket, const struct sockaddr *address, socklen_t bytes) {
+  if (own_venue.any.sa_family == AF_INET && memcmp(address, &own_venue.any, sizeof *address) == 0)
+    return __real_connect(socket, address, bytes);
+  const int stand_in = socket_holding(&answer, answer_bytes);
+  EXPECT(dup2(stand_in, socket) == socket);
+  return close(stand_in);
+}
+
+static const struct rsm_config *on_loopback(void) {
+  static struct rsm_config config;
+  if (!*config.bootstrap_interface.text) {
+    clearenv();
+    setenv("ROCSHMEM_BOOTSTRAP_SOCKET_IFNAME", "=lo", 1);
+    EXPECT(rsm_config_read(&config, "fuzz") == 0);
+  }
+  return &config;
+}
+
+static size_t at_times_fewer(size_t bytes) { return one_in(8) ? below(bytes) : bytes; }
+
+static int lowest_free_file(void) {
+  const int file = dup(STDOUT_FILENO);
+  close(file);
+  return file;
+}
+
+/* A PE joins only with a sound id and a whole, good verdict. It leaves no socket behind. */
+void fuzz_unique_id(void) {
+  const struct rsm_ticket ticket = {.address.any.sa_family = AF_INET};
+  struct rsm_unique_id id = {RSM_PROTOCOL, ticket};
+  answer = (struct rsm_verdict){.outcome = (int32_t)below(RSM_TOO_FEW_FILES + 1),
+                                .size = PES,
+                                .missing = (int32_t)below(12),
+                                .hub = ticket};
+  for (int i = 0; i < RSM_NAMED_ABSENTEES; ++i)
+    answer.absentees[i] = one_in(2) ? i : INT32_MIN;
+  answer_bytes = at_times_fewer(sizeof answer);
+  const bool damaged = !one_in(3);
+  if (damaged && one_in(3))
+    damage(&id, sizeof id);
+  else if (damaged)
+    damage(&answer, sizeof answer);
+
+  const int free_before = lowest_free_file();
+  const struct rsm_rendezvous rendezvous = rsm_rendezvous_by_id(&id, 1, PES);
+  struct rsm_links links;
+  const int status = rsm_links_open(&links, &rendezvous, on_loopback(), "fuzz");
+  expect_explained(status);
+  const bool is_met =
+      id.protocol == RSM_PROTOCOL && answer_bytes == sizeof answer && answer.outcome == RSM_MET;
+  EXPECT(status == 0 ? is_met : !is_met || damaged);
+  if (status == 0)
+    rsm_links_close(&links);
+  close_far_ends();
+  EXPECT(lowest_free_file() == free_before);
+}
+
+struct guest {
+  struct rsm_hello hello;
+  bool is_invited;
+  int socket;
+};
+
+static struct guest visit(const struct rsm_unique_id *id, int size) {
+  struct guest guest = {.hello = {.protocol = RSM_PROTOCOL,
+                                  .secret = id->ticket.secret,
+                                  .rank = (int32_t)below(size),
+                                  .size = size,
+                                  .patience_ms = PATIENCE_MS},
+                        .socket = rsm_connect(&id->ticket.address, rsm_now_ms() + PATIENCE_MS)};
+  if (one_in(2))
+    damage(&guest.hello, offsetof(struct rsm_hello, hub));
+  const size_t bytes = at_times_fewer(sizeof guest.hello);
+  EXPECT(rsm_send(guest.socket, &guest.hello, bytes, rsm_now_ms() + PATIENCE_MS));
+  guest.is_invited = bytes == sizeof guest.hello && guest.hello.protocol == RSM_PROTOCOL &&
+                     rsm_same_secret(&guest.hello.secret, &id->ticket.secret) &&
+                     guest.hello.rank >= 0 && guest.hello.rank < guest.hello.size;
+  return guest;
+}
+
+/* The id's maker tells a stranger nothing, starts only a whole job, and goes on serving others. */
+void fuzz_meeting(void) {
+  struct rsm_unique_id id;
+  struct rsm_unique_id other_id;
+  EXPECT(rsm_meeting_create(on_loopback(), &id, "fuzz") == 0);
+  EXPECT(rsm_meeting_create(on_loopback(), &other_id, "fuzz") == 0);
+  own_venue = id.ticket.address;
+  const int size = 1 + (int)below(3);
+  struct guest guests[PES];
+  for (int i = 0; i < PES; ++i)
+    guests[i] = visit(&id, size);
+
+  /* Guests are served in turn, so after this the others have had their verdicts. */
+  struct rsm_ticket hub = {0};
+  EXPECT(rsm_meeting_attend(on_loopback(), &other_id, 0, 1, &hub, "fuzz") == 0);
+
+  int invited = 0;
+  for (int i = 0; i < PES; ++i)
+    invited += guests[i].is_invited;
+  for (int i = 0; i < PES; ++i) {
+    struct rsm_verdict verdict;
+    if (rsm_receive(guests[i].socket, &verdict, sizeof verdict, 0)) {
+      EXPECT(guests[i].is_invited || verdict.outcome == RSM_UNKNOWN_ID);
+      EXPECT(verdict.outcome != RSM_MET || invited >= guests[i].hello.size);
+    }
+    /* A plain close would hold the port for a minute. */
+    const struct linger at_once = {.l_onoff = 1};
+    setsockopt(guests[i].socket, SOL_SOCKET, SO_LINGER, &at_once, sizeof at_once);
+    close(guests[i].socket);
+  }
+}
+
+/* A peer is accepted only with this PE's settings, and joins the group of an earlier PE or its own.
+ */
+void fuzz_introductions(void) {
+  static struct rsm_peer peers[PES];
+  static struct rsm_job job;
+  int leaders[PES] = {0};
+  job =
+      (struct rsm_job){.n_pes = PES, .config = *on_loopback(), .peers = peers, .leaders = leaders};
+  for (int pe = 0; pe < PES; ++pe) {
+    struct rsm_peer *peer = &peers[pe];
+    *peer = (struct rsm_peer){.host = {.name = "host"}, .heap_size = 4096};
+    if (pe > 0 && one_in(2))
+      damage(peer, offsetof(struct rsm_peer, memory));
+    const int status = rsm_check_peer(&job, pe, "fuzz");
+    expect_explained(status);
+    if (status != 0)
+      return;
+    EXPECT(peer->status == 0 && peer->heap_size == peers[0].heap_size);
+    EXPECT(leaders[pe] <= pe && leaders[leaders[pe]] == leaders[pe]);
+  }
+}
+
+/* The links of the hub or of PE 1, each holding what `write_stream` gives for its far end. */
+static struct rsm_links links_holding(size_t (*write_stream)(char *stream, int from),
+                                      bool damaged) {
+  struct rsm_links links = {.pe = (int)below(2),
+                            .n_pes = PES,
+                            .sockets = rsm_allocate(PES, sizeof *links.sockets),
+                            .lost = -1,
+                            .sending = PTHREAD_MUTEX_INITIALIZER};
+  for (int pe = 0; pe < PES; ++pe) {
+    links.sockets[pe] = (struct pollfd){.fd = -1, .events = POLLIN};
+    if ((links.pe == 0) == (pe == 0))
+      continue;
+    static char stream[NOTICES * sizeof(struct rsm_notice)];
+    const size_t bytes = write_stream(stream, pe);
+    if (damaged)
+      damage(stream, one_in(2) && bytes > 16 ? 16 : bytes);
+    links.sockets[pe].fd = socket_holding(stream, damaged ? at_times_fewer(bytes) : bytes);
+  }
+  return links;
+}
+
+/* A PE sends its record's width and the record. The hub sends "none lost", a width, and all. */
+static size_t write_records(char *stream, int from) {
+  const int32_t from_hub[] = {-1, sizeof(int32_t), 0, 1, 2, 3};
+  const int32_t to_hub[] = {sizeof(int32_t), from};
+  const size_t bytes = from == 0 ? sizeof from_hub : sizeof to_hub;
+  memcpy(stream, from == 0 ? from_hub : to_hub, bytes);
+  return bytes;
+}
+
+/* An exchange at start-up gives every PE's record, or names a PE that exists. */
+void fuzz_gather(void) {
+  const bool damaged = !one_in(8);
+  struct rsm_links links = links_holding(write_records, damaged);
+  int64_t records[PES] = {0};
+  records[links.pe] = links.pe;
+  const int status = rsm_links_gather(&links, records, sizeof *records, on_loopback(), "fuzz");
+  expect_explained(status);
+  EXPECT(status == 0 || (damaged && links.lost >= 0 && links.lost < PES));
+  for (int pe = 0; pe < PES; ++pe)
+    EXPECT(damaged || records[pe] == pe);
+  rsm_links_close(&links);
+  close_far_ends();
+}
+
+static size_t write_notices(char *stream, int from) {
+  size_t bytes = 0;
+  for (int i = 0; i < NOTICES; ++i) {
+    const struct rsm_notice notice = {.kind = (int32_t)below(RSM_NOTICE_KINDS),
+                                      .pe = one_in(2) ? from : (int32_t)below(PES),
+                                      .address.any.sa_family = AF_INET};
+    memcpy(stream + bytes, &notice, sizeof notice);
+    bytes +=
+        offsetof(struct rsm_notice, pes) + (notice.kind == RSM_NOTICE_ATTENDANCE ? sizeof notice.pes
+                                            : notice.kind == RSM_NOTICE_MOVE ? sizeof notice.address
+                                                                             : 0);
+  }
+  return bytes;
+}
+
+/* Whatever comes over a link is heard as notices about PEs that exist, and its end is heard too. */
+void fuzz_notices(void) {
+  const int free_before = lowest_free_file();
+  struct rsm_links links = links_holding(write_notices, one_in(2));
+  for (struct rsm_notice heard; rsm_links_listen(&links, 0, &heard);)
+    EXPECT(heard.kind >= 0 && heard.kind < RSM_NOTICE_KINDS && heard.pe >= 0 && heard.pe < PES);
+  EXPECT(rsm_links_count(&links) == 0);
+  rsm_links_close(&links);
+  close_far_ends();
+  EXPECT(lowest_free_file() == free_before);
+}
