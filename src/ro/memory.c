@@ -2,27 +2,13 @@
 
 #include <string.h>
 
+#include "platform/common/whole_copy.h"
+
 struct rsm_ro_place rsm_ro_find(const struct rsm_ro_memory *memory, uint64_t address,
                                 const struct rsm_layout *layout, int side, uint64_t first) {
   const struct rsm_region *region = &memory->regions.each[rsm_far_region(address)];
   return (struct rsm_ro_place){
       region->base + rsm_far_offset(address), region->on_host, layout, side, first, false};
-}
-
-/* Kernels and the host poll single elements, which therefore must not be torn. */
-static void copy_whole(char *dest, const char *source, size_t bytes) {
-#define COPY_AS(T)                                                                    \
-  case sizeof(T):                                                                     \
-    __atomic_store_n((T *)dest, __atomic_load_n((const T *)source, __ATOMIC_RELAXED), \
-                     __ATOMIC_RELAXED);                                               \
-    break
-  switch (bytes <= 8 && (((uintptr_t)dest | (uintptr_t)source) & (bytes - 1)) == 0 ? bytes : 0) {
-    COPY_AS(uint16_t);
-    COPY_AS(uint32_t);
-    COPY_AS(uint64_t);
-  default: memcpy(dest, source, bytes);
-  }
-#undef COPY_AS
 }
 
 static void start_copy(struct rsm_ro_memory *memory, char *dest, const char *source,
@@ -100,7 +86,7 @@ static void move(struct rsm_ro_memory *memory, struct rsm_ro_place place, char *
     if (!place.on_host)
       start_copy(memory, dest, source, rows);
     for (ptrdiff_t row = 0; place.on_host && row < (ptrdiff_t)rows.count; ++row)
-      copy_whole(dest + row * rows.dest_pitch, source + row * rows.source_pitch, rows.bytes);
+      rsm_copy_whole(dest + row * rows.dest_pitch, source + row * rows.source_pitch, rows.bytes);
     done += rows.bytes * rows.count;
   }
 }
@@ -156,7 +142,7 @@ uint64_t rsm_ro_atomic(struct rsm_ro_memory *memory, int op, struct rsm_ro_place
   memory->word.changed |= memory->word.value != old;
   if (word.on_host) {
     if (memory->word.changed)
-      copy_whole(word.origin, (const char *)&memory->word.value, bytes);
+      rsm_copy_whole(word.origin, (const char *)&memory->word.value, bytes);
     memory->word.address = NULL;
   }
   return old;

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "platform/common/whole_copy.h"
 #include "platform/cpu/queue.h"
 
 enum {
@@ -88,24 +89,12 @@ struct transfer {
   int fill;
 };
 
-/* memmove may store a word twice, which would undo a reset by the kernel that polls it. */
-static void copy_row(char *dest, const char *source, size_t bytes) {
-  if (bytes == sizeof(uint64_t))
-    memmove(dest, source, sizeof(uint64_t));
-  else if (bytes == sizeof(uint32_t))
-    memmove(dest, source, sizeof(uint32_t));
-  else if (bytes == sizeof(uint16_t))
-    memmove(dest, source, sizeof(uint16_t));
-  else
-    memmove(dest, source, bytes);
-}
-
 static void run_transfer(struct rsm_cpu_work *work) {
   const struct transfer *transfer = (struct transfer *)work;
   for (size_t row = 0; row < transfer->height; ++row) {
     char *dest = transfer->dest + row * transfer->dest_pitch;
     if (transfer->source)
-      copy_row(dest, transfer->source + row * transfer->source_pitch, transfer->width);
+      rsm_copy_whole(dest, transfer->source + row * transfer->source_pitch, transfer->width);
     else
       memset(dest, transfer->fill, transfer->width);
   }
