@@ -25,7 +25,9 @@ set_target_properties(rocshmem_objects PROPERTIES C_VISIBILITY_PRESET hidden
 set(objects $<TARGET_OBJECTS:rocshmem_objects>)
 
 if(ROCSHMEM_PLATFORM STREQUAL "cpu")
-  target_compile_options(rocshmem_objects PRIVATE -g)
+  if(NOT ROCSHMEM_SANITIZE)
+    target_compile_options(rocshmem_objects PRIVATE -g)
+  endif()
   # Boost.Context's two assembly routines go into both libraries, so that no user has to link it.
   find_path(ROCSHMEM_BOOST_INCLUDE boost/context/detail/fcontext.hpp REQUIRED)
   find_library(ROCSHMEM_BOOST_CONTEXT libboost_context.a REQUIRED)

@@ -5,14 +5,17 @@ endif()
 
 include("${PROJECT_SOURCE_DIR}/cmake/testing.cmake")
 
-# Compiling the tests takes longer than running them.
-if(ROCSHMEM_PLATFORM STREQUAL "cpu" AND NOT CMAKE_BUILD_TYPE)
+if(ROCSHMEM_SANITIZE)
+  include(support/sanitized.cmake)
+elseif(ROCSHMEM_PLATFORM STREQUAL "cpu" AND NOT CMAKE_BUILD_TYPE)
+  # Compiling the tests takes longer than running them.
   add_compile_options(-O1)
 endif()
 
 # nvcc takes the registration of a GoogleTest test in an unnamed namespace for an unused variable.
 if(ROCSHMEM_PLATFORM STREQUAL "nvidia")
-  add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-diag-suppress=177>)
+  set(has_kernels "$<IN_LIST:--launcher,$<TARGET_PROPERTY:CXX_COMPILER_LAUNCHER>>")
+  add_compile_options("$<$<AND:$<COMPILE_LANGUAGE:CXX>,${has_kernels}>:-diag-suppress=177>")
 endif()
 
 add_library(rocshmem_job_main STATIC support/main.cpp)
@@ -26,7 +29,6 @@ add_library(rocshmem_ranks_main STATIC support/ranks.c support/ranks_main.cpp)
 target_include_directories(rocshmem_ranks_main PUBLIC . PRIVATE "${include_folder}")
 target_link_libraries(rocshmem_ranks_main PUBLIC GTest::gtest
                       PRIVATE roc::rocshmem_gpu roc::rocshmem_mpi)
-rocshmem_compile_as_hip(rocshmem_ranks_main)
 
 function(leave_out_kernels area)
   get_directory_property(targets DIRECTORY ${area} BUILDSYSTEM_TARGETS)
@@ -43,7 +45,9 @@ set(ROCSHMEM_TEST_AREAS "" CACHE STRING "The folders of tests/ to build (default
 file(GLOB lists CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */CMakeLists.txt)
 foreach(list IN LISTS lists)
   cmake_path(GET list PARENT_PATH area)
-  if(NOT ROCSHMEM_TEST_AREAS OR area IN_LIST ROCSHMEM_TEST_AREAS)
+  if(ROCSHMEM_SANITIZE AND area MATCHES "^(${unsanitized_areas})$")
+    continue()
+  elseif(NOT ROCSHMEM_TEST_AREAS OR area IN_LIST ROCSHMEM_TEST_AREAS)
     add_subdirectory(${area})
     leave_out_kernels(${area})
   endif()

@@ -1,4 +1,4 @@
-rocshmem_add_program(gpucomm_test STATIC inspect.c buffer_test.cpp collective_test.cpp
+rocshmem_add_program(gpucomm_test STATIC NO_KERNELS inspect.c buffer_test.cpp collective_test.cpp
                      bad_input_test.cpp communicator_test.cpp)
 target_link_libraries(gpucomm_test PRIVATE rocshmem_ranks_main)
 # Most of a file's compile time goes on its headers.

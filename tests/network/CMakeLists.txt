@@ -31,4 +31,6 @@ add_network_test(small_ring *Queue.* PES 3 NETWORKS ro_tcp ENVIRONMENT ROCSHMEM_
 
 rocshmem_add_program(forged_messages STATIC forged_messages.c)
 target_link_options(forged_messages PRIVATE LINKER:--wrap=rsm_fail)
-rocshmem_add_job_test(NAME network.forged_messages PROGRAM forged_messages HOST_ONLY)
+# A refusal frees nothing, since it ends a real job.
+rocshmem_add_job_test(NAME network.forged_messages PROGRAM forged_messages HOST_ONLY
+                      ENVIRONMENT LSAN_OPTIONS=detect_leaks=0)

@@ -1,9 +1,8 @@
 # Plain, unoptimised and as one unit, because compiling these takes longer than running them.
 add_library(tensor_host_tests OBJECT ranks.cpp descriptions.cpp communicators.cpp handles.cpp
                                      tensors.cpp rows.cpp row_calls.cpp)
-get_target_property(options tensor_host_tests COMPILE_OPTIONS)
-list(FILTER options EXCLUDE REGEX diag-suppress)
-set_target_properties(tensor_host_tests PROPERTIES COMPILE_OPTIONS "${options};-O0" UNITY_BUILD ON
+target_compile_options(tensor_host_tests PRIVATE -O0)
+set_target_properties(tensor_host_tests PROPERTIES UNITY_BUILD ON
                       UNITY_BUILD_CODE_BEFORE_INCLUDE "// NOLINTNEXTLINE")
 target_link_libraries(tensor_host_tests PRIVATE GTest::gtest roc::rocshmem_gpu)
 target_include_directories(tensor_host_tests PRIVATE .. "${include_folder}")
