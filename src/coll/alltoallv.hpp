@@ -50,6 +50,11 @@ RSM_INLINE rsm_problem check_blocks(const Call &call, const Team &team, const Bl
     for (int other = 0; other < team.shape.size; ++other)
       if (overlap(to.side(other), from.side(member)))
         return rsm_describe(RSM_BLOCKS_OVERLAP, other, member, 0);
+    if (RSM_RARELY(call.inspected()) && (!kIsGrid<Group> || blockIdx.x == 0)) {
+      check_allocation(call, dest);
+      check_allocation(call, from.side(member));
+      count_calls(call, RSM_OP_ALLTOALLV, 0, 0, from.bytes(member));
+    }
   }
   return {};
 }
@@ -65,6 +70,10 @@ RSM_INLINE int alltoallv(const Call &call, rocshmem_team_t handle, void *dest,
     return refuse<Group>(call, rsm_describe(RSM_BAD_TEAM, as_number(handle), 0, 0));
   const Blocks to{dest, dest_counts, dest_displacements, element_bytes};
   const Blocks from{source, source_counts, source_displacements, element_bytes};
+
+  if (RSM_RARELY(call.inspected()))
+    inspect_collective<Group>(call, team.state, Rules{RSM_OP_ALLTOALLV}.of_elements(element_bytes),
+                              0);
 
   // Only this member knows its lengths, so it enters even if they are bad, and all refuse together.
   Round<Group, true> round(call, team);

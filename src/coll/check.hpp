@@ -3,7 +3,7 @@
 
 #include <rocshmem/detail/coll/check_abi.h>
 
-#include <rocshmem/detail/coll/round.hpp>
+#include <rocshmem/detail/coll/claims.hpp>
 
 namespace rocshmem_detail {
 
@@ -21,14 +21,6 @@ RSM_INLINE rsm_problem check_sides(const Call &call, Side dest, Side source, Seg
              : rsm_problem{};
 }
 
-// What a collective asks of its arguments.
-struct Rules {
-  int blocks; // an rsm_blocks: the sides that hold a block for each member
-  int root = 0;
-  int type = RSM_U8;
-  bool one_sender = false;
-};
-
 enum Delivery { kToAll, kToRoot, kScattered };
 
 // Who gets a reduction's result.
@@ -37,10 +29,14 @@ struct Receivers {
   int root;
 
   [[nodiscard]] RSM_INLINE bool include(int rank) const { return mode != kToRoot || rank == root; }
+  [[nodiscard]] RSM_INLINE int operation() const {
+    return mode == kToAll    ? RSM_OP_REDUCE
+           : mode == kToRoot ? RSM_OP_ROOTED_REDUCE
+                             : RSM_OP_REDUCE_SCATTER;
+  }
 };
 
-// `block_bytes` is 0 for tiles, which may interleave without sharing a byte, and so are not checked
-// for overlap.
+// Tiles may interleave without sharing a byte, and so are not checked for overlap.
 template <class Group>
 RSM_OUT_OF_LINE Segments check_in_full(Call call, rocshmem_team_t handle, Side dest, Side source,
                                        size_t block_bytes, Rules rules) {
@@ -49,34 +45,47 @@ RSM_OUT_OF_LINE Segments check_in_full(Call call, rocshmem_team_t handle, Side d
   rsm_problem problem = rsm_check_team(handle, team, rules.root);
   if (problem.kind == RSM_NO_PROBLEM)
     problem = check_sides(call, dest, source, found);
+  if (problem.kind == RSM_NO_PROBLEM && !rules.tiles)
+    problem = rsm_check_overlap(dest.origin, source.origin, block_bytes, team,
+                                rsm_blocks_of(rules.operation));
   if (problem.kind == RSM_NO_PROBLEM)
-    problem = rsm_check_overlap(dest.origin, source.origin, block_bytes, team, rules.blocks);
-  if (problem.kind == RSM_NO_PROBLEM)
-    problem = rsm_check_alignment(dest.origin, source.origin, rules.type);
-  if (problem.kind == RSM_NO_PROBLEM)
-    return span_bytes(dest) == 0 ? Segments{&call.world()->heap, &call.world()->heap} : found;
-  refuse<Group>(call, problem);
-  return {};
+    problem = rsm_check_alignment(dest.origin, source.origin, rules.type());
+  if (problem.kind != RSM_NO_PROBLEM) {
+    refuse<Group>(call, problem);
+    return {};
+  }
+  if (call.inspected() && Group::lane() == 0) {
+    check_allocation(call, dest);
+    if (rules.operation != RSM_OP_BROADCAST || rules.root == team.rank)
+      check_allocation(call, source);
+  }
+  if (call.inspected())
+    inspect_collective<Group>(call, team_state(call.ctx, handle), rules, block_bytes);
+  return span_bytes(dest) == 0 ? Segments{&call.world()->heap, &call.world()->heap} : found;
 }
 
 // Good arguments on the heap pass with one branch, which is a fair part of a small call's time.
 template <class Group, int kLevels>
-RSM_INLINE Segments check_collective(const Call &call, const Team &team, rocshmem_team_t handle,
+RSM_INLINE Segments check_collective(const Call &call, Team &team, rocshmem_team_t handle,
                                      const Tile<kLevels> &tile, Rules rules) {
   const rsm_segment *heap = &call.world()->heap;
-  const Side dest = tile.dest.blocks((rules.blocks & RSM_DEST_BLOCKS) != 0 ? team.shape.size : 1);
-  const Side source =
-      tile.source.blocks((rules.blocks & RSM_SOURCE_BLOCKS) != 0 ? team.shape.size : 1);
+  const Side dest = tile.dest.blocks(rules.blocks(RSM_DEST_BLOCKS, team.shape.size));
+  const Side source = tile.source.blocks(rules.blocks(RSM_SOURCE_BLOCKS, team.shape.size));
   const uintptr_t to = lowest_address(dest) - heap->base;
   const uintptr_t from = lowest_address(source) - heap->base;
   const uintptr_t to_end = to + span_bytes(dest);
   const uintptr_t from_end = from + span_bytes(source);
   if (all_hold(static_cast<unsigned>(rules.root) < static_cast<unsigned>(team.shape.size),
                (to | from) >> 63 == 0, to_end <= heap->bytes, from_end <= heap->bytes,
-               (to | from) % rsm_type_alignment(rules.type) == 0,
-               kLevels > 0 || !all_hold(to != from, to < from_end, from < to_end)))
+               (to | from) % rsm_type_alignment(rules.type()) == 0,
+               kLevels > 0 || !all_hold(to != from, to < from_end, from < to_end),
+               !call.inspected()))
     return {heap, heap};
-  return check_in_full<Group>(call, handle, dest, source, kLevels == 0 ? tile.shape.run : 0, rules);
+  const Segments found =
+      check_in_full<Group>(call, handle, dest, source, tile.shape.run * count_runs(tile.shape),
+                           rules.of_elements(tile.element_bytes, kLevels > 0));
+  team = Team(team.state); // which spares the registers that would hold it across that call
+  return found;
 }
 
 struct Buffers {
@@ -97,7 +106,10 @@ RSM_INLINE int with_buffers(const Call &call, void *dest, const void *source, in
                             size_t element_bytes, Use use) {
   if (count < 0)
     return refuse<Group>(call, rsm_describe(RSM_BAD_COUNT, count, 0, 0));
-  return use(buffers(dest, source, rsm_bounded_bytes(static_cast<size_t>(count), element_bytes)));
+  Tile<0> tile =
+      buffers(dest, source, rsm_bounded_bytes(static_cast<size_t>(count), element_bytes));
+  tile.element_bytes = element_bytes;
+  return use(tile);
 }
 
 } // namespace rocshmem_detail

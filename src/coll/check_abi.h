@@ -10,6 +10,16 @@ enum rsm_blocks {
   RSM_BOTH_BLOCKS = 3
 };
 
+/* The sides of a collective that hold a block for each member. */
+RSM_SHARED int rsm_blocks_of(int operation) {
+  switch (operation) {
+  case RSM_OP_FCOLLECT: return RSM_DEST_BLOCKS;
+  case RSM_OP_ALLTOALL: return RSM_BOTH_BLOCKS;
+  case RSM_OP_REDUCE_SCATTER: return RSM_SOURCE_BLOCKS;
+  default: return RSM_NO_BLOCKS;
+  }
+}
+
 RSM_SHARED struct rsm_problem rsm_check_team(const uint64_t *handle, struct rsm_team_shape team,
                                              int root) {
   if (team.size == 0)

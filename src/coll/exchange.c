@@ -3,6 +3,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "core/claim_text.h"
+#include "core/inspection.h"
 #include "core/watchdog.h"
 #include "rma/route.h"
 
@@ -11,12 +13,12 @@ static const struct {
   const char *calls, *arguments;
 } collectives[] = {RSM_HOST_COLLECTIVES(ROW)};
 
-struct call_text {
-  char text[256];
-};
-
-static struct call_text describe(const struct rsm_letter *letter) {
-  struct call_text result;
+static struct rsm_claim_text describe(const struct rsm_letter *letter) {
+  if (letter->call == RSM_CALL_REDUCE)
+    return rsm_claim_text((struct rsm_claim){.operation = (uint8_t)letter->arguments[1],
+                                             .reduction = (uint8_t)letter->arguments[2]},
+                          letter->arguments[0]);
+  struct rsm_claim_text result;
   size_t used =
       (size_t)snprintf(result.text, sizeof result.text, "%s", collectives[letter->call].calls);
   const char *names = collectives[letter->call].arguments;
@@ -32,6 +34,7 @@ static struct call_text describe(const struct rsm_letter *letter) {
 int64_t rsm_exchange(const struct rsm_caller *caller, const struct rsm_team *team,
                      struct rsm_letter letter, int64_t *owns) {
   struct rsm_job *job = caller->job;
+  rsm_occupy_slot(caller, team->slot);
   rsm_route_quiet(caller, true);
   for (int rank = 0; rank < team->shape.size; ++rank)
     rsm_post(caller, team->slot, rsm_world_pe(team->shape, rank), rsm_member_slot(team, rank),
@@ -46,14 +49,13 @@ int64_t rsm_exchange(const struct rsm_caller *caller, const struct rsm_team *tea
                 rsm_awaiting_member(team->shape, (uint32_t)rsm_member_slot(team, 0), rank));
     if (theirs.call != letter.call ||
         memcmp(theirs.arguments, letter.arguments, sizeof letter.arguments) != 0)
-      rsm_fail(job, caller->name,
-               "the PEs disagree: this one called %s, but PE %d called %s. All must make the same "
-               "collective calls, in the same order, with equal arguments.",
-               describe(&letter).text, pe, describe(&theirs).text);
+      rsm_fail(job, caller->name, RSM_DISAGREEMENT, describe(&letter).text, pe,
+               describe(&theirs).text);
     if (owns)
       owns[rank] = theirs.own;
     lowest = theirs.own < lowest ? theirs.own : lowest;
   }
+  rsm_vacate_slot(job, team->slot);
   return lowest;
 }
 

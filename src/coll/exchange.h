@@ -18,7 +18,7 @@
   X(RSM_CALL_SPLIT, "a team split", "first world PE,world stride,size")          \
   X(RSM_CALL_SPLIT_2D, "rocshmem_team_split_2d", "xrange")                       \
   X(RSM_CALL_BROADCAST, "a broadcast", "count,element size,root,dest offset")    \
-  X(RSM_CALL_REDUCE, "a reduction", "count,type code,operation,scatter")         \
+  X(RSM_CALL_REDUCE, "a reduction", "count,operation,reduction")                 \
   X(RSM_CALL_FLAT_MAPPING, "the mapping or unmapping of a flat range", "")       \
   X(RSM_CALL_SPLIT_COMMUNICATOR, "wholememory_split_communicator", "")           \
   X(RSM_CALL_MAKE_HANDLE, "a WholeMemory allocation", "")                        \
@@ -37,6 +37,7 @@ enum rsm_host_collective { RSM_HOST_COLLECTIVES(RSM_ENUMERATOR) };
 struct rsm_team {
   struct rsm_team_shape shape;
   int slot;
+  int record;        /* in the kernels' table, which its handle and its contexts name */
   int *member_slots; /* or null, if all have the same */
   struct rsm_placement *places;
   int hosts;

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "coll/host_fold.h"
+#include "core/inspection.h"
 #include "rma/host.h"
 #include "rma/route.h"
 
@@ -17,18 +18,16 @@ struct buffers {
   struct rsm_problem problem;
 };
 
-static struct buffers check(struct rsm_job *job, const struct rsm_team *team,
+static struct buffers check(const struct rsm_caller *caller, const struct rsm_team *team,
                             const struct rsm_collective_task *task, size_t element_bytes) {
-  static const int blocks_of[] = {[RSM_FCOLLECT] = RSM_DEST_BLOCKS,
-                                  [RSM_ALLTOALL] = RSM_BOTH_BLOCKS,
-                                  [RSM_REDUCE_SCATTER] = RSM_SOURCE_BLOCKS};
+  struct rsm_job *job = caller->job;
   struct buffers found = {.problem = rsm_check_team(task->team, team->shape, task->root)};
   if (task->count < 0)
     found.problem = rsm_describe(RSM_BAD_COUNT, task->count, 0, 0);
   if (found.problem.kind != RSM_NO_PROBLEM || task->count == 0)
     return found;
 
-  int blocks = blocks_of[task->kind];
+  int blocks = rsm_blocks_of(rsm_operation_of(task->kind));
   found.block_bytes = rsm_bounded_bytes((size_t)task->count, element_bytes);
   found.source_bytes =
       found.block_bytes * (blocks & RSM_SOURCE_BLOCKS ? (size_t)team->shape.size : 1);
@@ -46,6 +45,11 @@ static struct buffers check(struct rsm_job *job, const struct rsm_team *team,
   if (found.problem.kind == RSM_NO_PROBLEM && reduces(task->kind))
     found.problem =
         rsm_check_alignment(task->dest, task->source, RSM_REDUCTION_TYPE(task->reduction));
+  if (found.problem.kind == RSM_NO_PROBLEM) {
+    rsm_check_allocation(caller, task->dest, dest_bytes);
+    if (task->kind != RSM_BROADCAST || task->root == team->shape.rank)
+      rsm_check_allocation(caller, task->source, found.source_bytes);
+  }
   return found;
 }
 
@@ -63,18 +67,10 @@ static int enter(const struct rsm_caller *caller, const struct rsm_team *team,
   return rsm_reject(caller, rsm_describe(RSM_MEMBER_REFUSED, 0, 0, 0));
 }
 
-int rsm_host_broadcast(const struct rsm_caller *caller, const struct rsm_team *team,
-                       struct rsm_collective_task task, size_t element_bytes) {
-  struct rsm_job *job = caller->job;
-  struct buffers found = check(job, team, &task, element_bytes);
-  const struct rsm_letter letter = {
-      RSM_CALL_BROADCAST,
-      {task.count, (int64_t)element_bytes, task.root, number_of(found.dest)},
-      0};
-  int status = enter(caller, team, letter, found.problem);
-  if (status != 0 || task.count == 0)
-    return status;
-  /* The root reaches its own host and the other hosts' leaders, and they the rest. */
+/* The root reaches its own host and the other hosts' leaders, and they the rest. */
+static void spread(const struct rsm_caller *caller, const struct rsm_team *team,
+                   struct rsm_letter letter, struct rsm_collective_task task,
+                   struct buffers found) {
   const struct rsm_placement *places = team->places;
   int own = team->shape.rank;
   for (int hop = 0; hop < (team->hosts > 1 ? 2 : 1); ++hop) {
@@ -90,6 +86,22 @@ int rsm_host_broadcast(const struct rsm_caller *caller, const struct rsm_team *t
     }
     rsm_exchange(caller, team, letter, NULL);
   }
+}
+
+int rsm_host_broadcast(const struct rsm_caller *caller, const struct rsm_team *team,
+                       struct rsm_collective_task task, size_t element_bytes) {
+  int64_t started = rsm_start_timing(caller->job);
+  struct buffers found = check(caller, team, &task, element_bytes);
+  const struct rsm_letter letter = {
+      RSM_CALL_BROADCAST,
+      {task.count, (int64_t)element_bytes, task.root, number_of(found.dest)},
+      0};
+  int status = enter(caller, team, letter, found.problem);
+  if (status != 0)
+    return status;
+  if (task.count > 0)
+    spread(caller, team, letter, task, found);
+  rsm_count_call(caller, RSM_OP_BROADCAST, 0, found.source_bytes, started);
   return 0;
 }
 
@@ -134,18 +146,12 @@ static void reduce_chunk(const struct rsm_caller *caller, const struct rsm_team 
   memcpy(elements, own, count * rsm_type_bytes(type));
 }
 
-int rsm_host_reduce(const struct rsm_caller *caller, const struct rsm_team *team,
-                    struct rsm_collective_task task) {
+static void reduce_chunks(const struct rsm_caller *caller, const struct rsm_team *team,
+                          struct rsm_letter letter, struct rsm_collective_task task,
+                          struct buffers found) {
   int type = RSM_REDUCTION_TYPE(task.reduction);
   size_t size = rsm_type_bytes(type);
   bool scatters = task.kind == RSM_REDUCE_SCATTER;
-  const struct rsm_letter letter = {
-      RSM_CALL_REDUCE, {task.count, type, RSM_REDUCTION_OP(task.reduction), scatters}, 0};
-  struct buffers found = check(caller->job, team, &task, size);
-  int status = enter(caller, team, letter, found.problem);
-  if (status != 0 || task.count == 0)
-    return status;
-
   char *elements = rsm_allocate(found.source_bytes, 1);
   rsm_copy(caller, elements, task.source, found.source_bytes);
   size_t count = found.source_bytes / size;
@@ -159,6 +165,21 @@ int rsm_host_reduce(const struct rsm_caller *caller, const struct rsm_team *team
            elements + (scatters ? (size_t)team->shape.rank * found.block_bytes : 0),
            found.block_bytes);
   free(elements);
+}
+
+int rsm_host_reduce(const struct rsm_caller *caller, const struct rsm_team *team,
+                    struct rsm_collective_task task) {
+  const struct rsm_letter letter = {
+      RSM_CALL_REDUCE, {task.count, rsm_operation_of(task.kind), task.reduction}, 0};
+  int64_t started = rsm_start_timing(caller->job);
+  struct buffers found =
+      check(caller, team, &task, rsm_type_bytes(RSM_REDUCTION_TYPE(task.reduction)));
+  int status = enter(caller, team, letter, found.problem);
+  if (status != 0)
+    return status;
+  if (task.count > 0)
+    reduce_chunks(caller, team, letter, task, found);
+  rsm_count_call(caller, rsm_operation_of(task.kind), 0, found.source_bytes, started);
   return 0;
 }
 
@@ -178,10 +199,12 @@ int rsm_collective_on_stream(const struct rsm_caller *caller, const struct rsm_t
                              struct rsm_collective_task task, unsigned most_blocks,
                              hipStream_t stream) {
   struct buffers found =
-      check(caller->job, team, &task,
+      check(caller, team, &task,
             reduces(task.kind) ? rsm_type_bytes(RSM_REDUCTION_TYPE(task.reduction)) : 1);
   int status = rsm_reject(caller, found.problem);
-  if (status != 0 || (task.count == 0 && task.kind != RSM_BARRIER && task.kind != RSM_ALLTOALLV))
+  bool inspected = rsm_is_inspected(caller->job);
+  bool has_count = task.kind != RSM_BARRIER && task.kind != RSM_ALLTOALLV;
+  if (status != 0 || (has_count && task.count == 0 && !inspected))
     return status;
   if (!rsm_collective_kernel(task.kind, task.reduction))
     return RSM_REFUSE(caller->name,
@@ -198,9 +221,9 @@ int rsm_collective_on_stream(const struct rsm_caller *caller, const struct rsm_t
                                                          task.kind == RSM_BROADCAST)
                         ? 1
                         : rsm_blocks_for(traffic, most_blocks);
-  task.call = (struct rsm_kernel_call){caller->job->on_device, caller->name};
+  task.call = (struct rsm_kernel_call){caller->job->on_device, caller->name, inspected};
   struct rsm_device_scope scope = rsm_device_enter(caller->job);
-  bool across = team->hosts > 1 && task.kind != RSM_BARRIER && task.kind != RSM_ALLTOALLV;
+  bool across = team->hosts > 1 && has_count && task.count > 0;
   hipError_t error =
       across ? rsm_launch_collective(RSM_ACROSS_HOSTS, task, 1, stream)
              : rsm_launch_collective(task.kind, task,

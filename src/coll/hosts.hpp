@@ -2,7 +2,7 @@
 // made of. A host's lowest rank is its leader.
 #pragma once
 
-#include <rocshmem/detail/coll/round.hpp>
+#include <rocshmem/detail/coll/claims.hpp>
 
 namespace rocshmem_detail {
 
@@ -155,13 +155,17 @@ template <class Group> RSM_OUT_OF_LINE void barrier_across(Caller caller, rsm_de
 
 // Barrier and sync are one call here, since between mapped peers they cost the same.
 template <class Group> RSM_INLINE void barrier(const Call &call, rocshmem_team_t handle) {
-  const Team team = begin_collective<Group>(call, handle);
+  Team team = begin_collective<Group>(call, handle);
   if (!team.exists())
     fail(call, rsm_describe(RSM_BAD_TEAM, as_number(handle), 0, 0));
-  if (RSM_RARELY(call.networked()))
-    barrier_across<Local<Group>>(call, team.state);
-  else
-    Round<Local<Group>>(call, team).enter();
+  if (RSM_RARELY(call.networked_or_inspected())) {
+    if (call.inspected())
+      inspect_collective<Group>(call, team.state, Rules{RSM_OP_BARRIER}, 0);
+    if (call.networked())
+      return barrier_across<Local<Group>>(call, team.state);
+    team = Team(team.state); // which spares the registers that would hold it meanwhile
+  }
+  Round<Local<Group>>(call, team).enter();
 }
 
 } // namespace rocshmem_detail

@@ -7,6 +7,7 @@
 extern "C" {
 #endif
 
+/* In the order of rsm_operation. */
 enum rsm_collective_kind {
   RSM_BARRIER,
   RSM_BROADCAST,
@@ -17,6 +18,10 @@ enum rsm_collective_kind {
   RSM_REDUCE,
   RSM_REDUCE_SCATTER
 };
+
+RSM_SHARED int rsm_operation_of(int kind) {
+  return kind < RSM_ACROSS_HOSTS ? RSM_OP_BARRIER + kind : RSM_OP_REDUCE + kind - RSM_REDUCE;
+}
 
 struct rsm_collective_task {
   struct rsm_kernel_call call;

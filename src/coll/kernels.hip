@@ -85,6 +85,11 @@ __global__ void __launch_bounds__(RSM_STREAM_THREADS, 4) across_kernel(rsm_colle
   across::Work work(find_symmetric(call, tile.dest), tile);
   if (!work.symmetric)
     fail(call, describe_side(RSM_NOT_SYMMETRIC, tile.dest));
+  const int operation = rsm_operation_of(task.kind);
+  const Rules rules =
+      task.kind >= RSM_REDUCE ? Rules{operation, 0, task.reduction} : Rules{operation, task.root};
+  if (call.inspected())
+    inspect_collective<Workgroup>(call, team, rules.of_elements(size), tile.shape.run);
   const Receivers receivers{task.kind == RSM_REDUCE_SCATTER ? kScattered : kToAll, 0};
   switch (task.kind) {
   case RSM_BROADCAST: return across::broadcast<Workgroup>(call, team, work, task.root);

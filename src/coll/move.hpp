@@ -83,12 +83,12 @@ template <class Group, int kLevels, class ByMail, class AcrossHosts, class InRou
 RSM_INLINE int data_collective(const Call &call, rocshmem_team_t handle, const Tile<kLevels> &tile,
                                Rules rules, ByMail by_mail, AcrossHosts across_hosts,
                                InRound in_round) {
-  const Team team = begin_collective<Group>(call, handle);
+  Team team = begin_collective<Group>(call, handle);
   const Segments found = check_collective<Group>(call, team, handle, tile, rules);
   if (found.dest == nullptr || tile.shape.run == 0)
     return found.dest == nullptr ? ROCSHMEM_ERROR : ROCSHMEM_SUCCESS;
   if constexpr (kLevels == 0) {
-    if (tile.shape.run <= rsm_most_mailed(team.mail_bytes, rules.one_sender)) {
+    if (fits_in_mail(team, rules, tile.shape.run)) {
       by_mail(team, tile);
       return ROCSHMEM_SUCCESS;
     }
@@ -109,7 +109,7 @@ template <class Group, int kLevels>
 RSM_INLINE int broadcast_tile(const Call &call, rocshmem_team_t handle, const Tile<kLevels> &tile,
                               int root) {
   return data_collective<Group>(
-      call, handle, tile, Rules{RSM_NO_BLOCKS, root, RSM_U8, true},
+      call, handle, tile, Rules{RSM_OP_BROADCAST, root},
       [&](const Team &team, const auto &buffer) {
         mail_broadcast<Local<Group>>(call, team, buffer, root);
       },
@@ -132,7 +132,7 @@ RSM_INLINE int broadcast_tile(const Call &call, rocshmem_team_t handle, const Ti
 template <class Group, int kLevels>
 RSM_INLINE int allgather_tile(const Call &call, rocshmem_team_t handle, const Tile<kLevels> &tile) {
   return data_collective<Group>(
-      call, handle, tile, Rules{RSM_DEST_BLOCKS},
+      call, handle, tile, Rules{RSM_OP_FCOLLECT},
       [&](const Team &team, const auto &buffer) {
         mail_blocks<Local<Group>>(call, team, buffer, false);
       },
@@ -153,7 +153,7 @@ RSM_INLINE int allgather_tile(const Call &call, rocshmem_team_t handle, const Ti
 template <class Group, int kLevels>
 RSM_INLINE int alltoall_tile(const Call &call, rocshmem_team_t handle, const Tile<kLevels> &tile) {
   return data_collective<Group>(
-      call, handle, tile, Rules{RSM_BOTH_BLOCKS},
+      call, handle, tile, Rules{RSM_OP_ALLTOALL},
       [&](const Team &team, const auto &buffer) {
         mail_blocks<Local<Group>>(call, team, buffer, true);
       },

@@ -128,9 +128,7 @@ RSM_INLINE int reduce_tile(const Call &call, rocshmem_team_t handle, const Tile<
   } else {
     const bool scatters = receivers.mode == kScattered;
     return data_collective<Group>(
-        call, handle, tile,
-        Rules{scatters ? RSM_SOURCE_BLOCKS : RSM_NO_BLOCKS, receivers.root,
-              RSM_REDUCTION_TYPE(kCode)},
+        call, handle, tile, Rules{receivers.operation(), receivers.root, kCode},
         [&](const Team &team, const auto &buffer) {
           mail_reduce<Local<Group>, kCode>(call, team,
                                            Piece{buffer.dest.origin, buffer.source.origin,

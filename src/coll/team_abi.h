@@ -1,5 +1,5 @@
-/* A team's area on each member: two mail buffers, then each member's flags. Every word has one
- * writer. */
+/* A team's area on each member: two mail buffers, each member's flags, then their claims. Every
+ * word has one writer. */
 #pragma once
 
 #include <rocshmem/detail/core/types_abi.h>
@@ -28,6 +28,11 @@ RSM_SHARED unsigned rsm_flags_offset(int member) {
   return RSM_FLAGS_OFFSET + (unsigned)member * (unsigned)sizeof(struct rsm_flags);
 }
 
+/* For ROCSHMEM_CHECK. Calls alternate between two places, as mail does. */
+RSM_SHARED unsigned rsm_claim_offset(int team_size, int member, uint32_t call) {
+  return rsm_flags_offset(team_size + member) + call % 2 * (unsigned)sizeof(struct rsm_flags) / 2;
+}
+
 /* Three tables in one, of a row more than the team has members. A host is a set of members that map
  * each other, and hosts are numbered in the order of their lowest ranks. */
 struct rsm_placement {
@@ -45,7 +50,7 @@ RSM_SHARED int rsm_host_member(const struct rsm_placement *places, int host, int
 }
 
 /* Where a member keeps its table of the others' areas, and after that the placement. */
-RSM_SHARED size_t rsm_member_table_offset(int team_size) { return rsm_flags_offset(team_size); }
+RSM_SHARED size_t rsm_member_table_offset(int team_size) { return rsm_flags_offset(2 * team_size); }
 
 /* Rounded so that neighbouring areas share no cache line. */
 RSM_SHARED size_t rsm_team_area_bytes(int n_pes) {

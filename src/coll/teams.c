@@ -50,7 +50,7 @@ static void publish(const struct rsm_caller *caller, struct rsm_team *team) {
                                              team->hosts > 1 ? 0 : (uint32_t)rsm_mail_bytes(size),
                                          .hosts = (uint32_t)team->hosts,
                                          .first_slot = (uint32_t)rsm_member_slot(team, 0)};
-  rsm_copy(caller, &job->on_device->teams[team->slot], &record, sizeof record);
+  rsm_copy(caller, &job->on_device->teams[team->record], &record, sizeof record);
 }
 
 /* A team's members are evenly spaced. Where the mapped PEs are not, it holds the caller alone. */
@@ -81,8 +81,9 @@ void rsm_teams_open(struct rsm_teams *teams, const struct rsm_caller *caller) {
   publish(caller, &teams->slots[RSM_WORLD_SLOT]);
   if (job->config.disable_ipc.value)
     return;
-  teams->slots[RSM_SHARED_SLOT] =
-      (struct rsm_team){.shape = mapped_pes(caller), .slot = RSM_SHARED_SLOT};
+  teams->slots[RSM_SHARED_SLOT] = (struct rsm_team){
+      .shape = mapped_pes(caller), .slot = RSM_SHARED_SLOT, .record = RSM_SHARED_SLOT};
+  teams->slot_of_record[RSM_SHARED_SLOT] = RSM_SHARED_SLOT;
   publish(caller, &teams->slots[RSM_SHARED_SLOT]);
 }
 
@@ -98,10 +99,11 @@ void rsm_teams_close(struct rsm_teams *teams) {
   free(teams->slots);
 }
 
-const struct rsm_team *rsm_find_team(const struct rsm_teams *teams, const uint64_t *handle) {
+const struct rsm_team *rsm_team_of_record(const struct rsm_teams *teams, size_t record) {
   static const struct rsm_team none;
-  size_t slot = rsm_team_slot(handle);
-  return slot < (size_t)teams->count ? &teams->slots[slot] : &none;
+  if (record >= RSM_TEAM_SLOTS || (record != RSM_WORLD_SLOT && teams->slot_of_record[record] == 0))
+    return &none;
+  return &teams->slots[teams->slot_of_record[record]];
 }
 
 struct rsm_team rsm_passing_team(const struct rsm_job *job, int start, int stride, int size) {
@@ -115,10 +117,7 @@ struct rsm_team rsm_passing_team(const struct rsm_job *job, int start, int strid
  * hear of it. */
 static int take_slot(struct rsm_teams *teams, const struct rsm_caller *caller) {
   struct rsm_job *job = caller->job;
-  int user_slots = teams->count - RSM_FIRST_USER_SLOT;
-  for (int tried = 0; tried < user_slots; ++tried) {
-    int slot = RSM_FIRST_USER_SLOT + teams->next;
-    teams->next = (teams->next + 1) % user_slots;
+  for (int slot = RSM_FIRST_USER_SLOT; slot < teams->count; ++slot) {
     if (teams->slots[slot].shape.size == 0) {
       rsm_zero(caller, area_of(job, job->pe, slot), rsm_team_area_bytes(job->n_pes));
       rsm_clear_channel(job, slot);
@@ -126,6 +125,17 @@ static int take_slot(struct rsm_teams *teams, const struct rsm_caller *caller) {
     }
   }
   return -1;
+}
+
+/* Where a slot is free, so is a record. */
+static int take_record(struct rsm_teams *teams, int slot) {
+  int record;
+  do {
+    record = RSM_FIRST_USER_SLOT + teams->next_record;
+    teams->next_record = (teams->next_record + 1) % RSM_MAX_USER_TEAMS;
+  } while (teams->slot_of_record[record] != 0);
+  teams->slot_of_record[record] = (uint16_t)slot;
+  return record;
 }
 
 static int create_team(struct rsm_teams *teams, const struct rsm_caller *caller,
@@ -138,12 +148,13 @@ static int create_team(struct rsm_teams *teams, const struct rsm_caller *caller,
   bool all_have_room = rsm_exchange(caller, &team, letter, slots) >= 0;
   if (all_have_room) {
     team.slot = (int)letter.own;
+    team.record = take_record(teams, team.slot);
     team.member_slots = rsm_allocate((size_t)shape.size, sizeof *team.member_slots);
     for (int rank = 0; rank < shape.size; ++rank)
       team.member_slots[rank] = (int)slots[rank];
     publish(caller, &team);
     teams->slots[team.slot] = team;
-    *handle = RSM_TEAM_HANDLE(team.slot);
+    *handle = RSM_TEAM_HANDLE(team.record);
   } else {
     int full = 0;
     while (slots[full] >= 0)
@@ -215,13 +226,14 @@ int rsm_split_2d(struct rsm_teams *teams, const struct rsm_caller *caller, rocsh
  * come. */
 void rsm_destroy_team(struct rsm_teams *teams, const struct rsm_caller *caller,
                       rocshmem_team_t team) {
-  size_t slot = rsm_team_slot(team);
-  if (team == ROCSHMEM_TEAM_INVALID || slot < RSM_FIRST_USER_SLOT ||
+  size_t record = rsm_team_slot(team);
+  if (team == ROCSHMEM_TEAM_INVALID || record < RSM_FIRST_USER_SLOT ||
       !is_live(rsm_find_team(teams, team), caller, team))
     return;
   const struct rsm_device_team none = {0};
-  rsm_copy(caller, &caller->job->on_device->teams[slot], &none, sizeof none);
+  rsm_copy(caller, &caller->job->on_device->teams[record], &none, sizeof none);
   pthread_mutex_lock(&teams->lock);
-  forget(&teams->slots[slot]);
+  forget(&teams->slots[teams->slot_of_record[record]]);
+  teams->slot_of_record[record] = 0;
   pthread_mutex_unlock(&teams->lock);
 }

@@ -10,7 +10,10 @@ struct rsm_teams {
   pthread_mutex_t lock; /* also gives the meeting channel to one thread at a time */
   struct rsm_team *slots;
   int count;
-  int next; /* slots are taken in turn, so that a destroyed team's handle stays invalid for long */
+  /* Records are taken in turn, and outnumber the slots: a destroyed team's handle and contexts stay
+   * invalid for long, even when its slot serves another. */
+  int next_record;
+  uint16_t slot_of_record[RSM_TEAM_SLOTS]; /* 0 for a free one, and for the world's */
 };
 
 /* The bytes that the teams' areas take at the start of each PE's memory. */
@@ -21,7 +24,12 @@ void rsm_teams_open(struct rsm_teams *teams, const struct rsm_caller *caller);
 void rsm_teams_close(struct rsm_teams *teams);
 
 /* For what is no live team, one of size 0. */
-const struct rsm_team *rsm_find_team(const struct rsm_teams *teams, const uint64_t *handle);
+const struct rsm_team *rsm_team_of_record(const struct rsm_teams *teams, size_t record);
+
+static inline const struct rsm_team *rsm_find_team(const struct rsm_teams *teams,
+                                                   const uint64_t *handle) {
+  return rsm_team_of_record(teams, rsm_team_slot(handle));
+}
 
 /* These PEs as a team that needs no slot. The caller holds the lock while it exchanges on it. */
 struct rsm_team rsm_passing_team(const struct rsm_job *job, int start, int stride, int size);

@@ -18,9 +18,11 @@ struct Call {
   [[nodiscard]] RSM_INLINE rsm_device_world *world() const {
     return static_cast<rsm_device_world *>(ctx.ctx_opaque);
   }
-  [[nodiscard]] RSM_INLINE bool networked() const { return tag() != 0; }
+  [[nodiscard]] RSM_INLINE bool networked() const { return (tags() & RSM_NETWORK_TAG) != 0; }
+  [[nodiscard]] RSM_INLINE bool inspected() const { return (tags() & RSM_INSPECTION_TAG) != 0; }
+  [[nodiscard]] RSM_INLINE bool networked_or_inspected() const { return tags() != 0; }
   [[nodiscard]] RSM_INLINE const rsm_device_team *state() const {
-    return reinterpret_cast<const rsm_device_team *>(static_cast<char *>(ctx.team_opaque) - tag());
+    return reinterpret_cast<const rsm_device_team *>(static_cast<char *>(ctx.team_opaque) - tags());
   }
   [[nodiscard]] RSM_INLINE rsm_team_shape team() const { return state()->shape; }
   [[nodiscard]] RSM_INLINE bool on_world() const {
@@ -29,9 +31,14 @@ struct Call {
     return static_cast<uint32_t>(distance) < sizeof(rsm_device_team);
   }
 
+  // For the steps of a call that is inspected as a whole.
+  [[nodiscard]] RSM_INLINE rocshmem_ctx_t uninspected_context() const {
+    return {ctx.ctx_opaque, static_cast<char *>(ctx.team_opaque) - (tags() & RSM_INSPECTION_TAG)};
+  }
+
 private:
-  [[nodiscard]] RSM_INLINE uintptr_t tag() const {
-    return reinterpret_cast<uintptr_t>(ctx.team_opaque) & RSM_NETWORK_TAG;
+  [[nodiscard]] RSM_INLINE uintptr_t tags() const {
+    return reinterpret_cast<uintptr_t>(ctx.team_opaque) & RSM_ALL_TAGS;
   }
 };
 

@@ -23,7 +23,7 @@ struct rsm_peer {
   int32_t status;
   struct rsm_host_id host;
   char device[24];
-  int64_t heap_size, heap_allocator, max_teams, max_regions, disable_ipc, backend;
+  int64_t heap_size, heap_allocator, max_teams, max_regions, disable_ipc, backend, check, stats;
   uint64_t heap_offset; /* in its memory, which starts with the teams' areas */
   struct rsm_shared_memory memory;
   struct rsm_socket_name socket_name; /* for passing files */
@@ -75,6 +75,10 @@ struct rsm_job {
   struct rsm_host_segment *segments; /* the symmetric registrations' places, then the local ones' */
   char **peer_tables;                /* in device memory: the heap's, then each symmetric place's */
   struct rsm_segment *device_segments;
+
+  struct rsm_device_inspection inspection; /* its tables, in device memory */
+  struct rsm_checks *checks;               /* null without ROCSHMEM_CHECK */
+  struct rsm_tally *host_tallies;          /* null without ROCSHMEM_STATS */
 
   struct rsm_reports *reports;
   struct rsm_watchdog *watchdog;

@@ -2,7 +2,10 @@
 #include <inttypes.h>
 #include <rocshmem/detail/common/float16_abi.h>
 #include <stdio.h>
+#include <string.h>
 
+#include "core/allocator.h"
+#include "core/claim_text.h"
 #include "core/job.h"
 
 struct phrase {
@@ -65,6 +68,27 @@ static struct rsm_problem_text off_heap(const struct rsm_job *job, struct rsm_pr
       (long long)problem.b, place(job, problem.a).text, job->heap.bytes, job->heap.base, advice);
 }
 
+static struct rsm_problem_text outside_block(const struct rsm_job *job,
+                                             struct rsm_problem problem) {
+  long long bytes = problem.b;
+  long long block_bytes = problem.d;
+  long long gap = problem.a - (problem.c + block_bytes);
+  if (problem.c == 0 || gap >= RSM_HEAP_GRAIN)
+    return say("the %lld bytes at %s start in no live allocation. Look for a use after "
+               "rocshmem_free, or an offset out of bounds.",
+               bytes, place(job, problem.a).text);
+  return say("the %lld bytes at %s overrun the allocation of %lld bytes at %s by %lld. Check the "
+             "offset and the count.",
+             bytes, place(job, problem.a).text, block_bytes, place(job, problem.c).text,
+             gap + bytes);
+}
+
+static struct rsm_claim_text claimed(int64_t word, int64_t bytes) {
+  struct rsm_claim claim;
+  memcpy(&claim, &word, sizeof claim);
+  return rsm_claim_text(claim, (int64_t)((uint64_t)bytes & RSM_CLAIMED_BITS) / claim.element_bytes);
+}
+
 static struct rsm_problem_text awaited_value(const struct rsm_job *job,
                                              struct rsm_problem problem) {
   static const char *const comparisons[8] = {"==", "!=", ">", ">=", "<", "<="};
@@ -81,8 +105,11 @@ struct rsm_problem_text rsm_problem_text(const struct rsm_job *job, struct rsm_p
   switch ((enum rsm_problem_kind)problem.kind) {
   case RSM_NO_PROBLEM: break;
   case RSM_BAD_CONTEXT:
-    return say("the context is invalid. Check the status of the call that created it.");
+    return say("the context is invalid. Check the status of the call that created it, and that its "
+               "team has not been destroyed.");
   case RSM_BAD_PE:
+    if (b == 0)
+      return say("the context is invalid: its team has been destroyed. Make one on a live team.");
     return say("PE %lld is out of range: the context's team has %lld PEs, numbered 0 to %lld.", a,
                b, b - 1);
   case RSM_NOT_SYMMETRIC: return off_heap(job, problem, "");
@@ -128,6 +155,14 @@ struct rsm_problem_text rsm_problem_text(const struct rsm_job *job, struct rsm_p
   case RSM_BAD_TILE_ELEMENT:
     return say("tile reductions take integers, float, double, half and bfloat16, and no other "
                "element type.");
+  case RSM_OUTSIDE_BLOCK: return outside_block(job, problem);
+  case RSM_CLAIMS_DIFFER:
+    return say(RSM_DISAGREEMENT, claimed(a, b).text, (int)(problem.d >> 48),
+               claimed(c, problem.d).text);
+  case RSM_TEAM_BUSY:
+    return say("two collectives at once on one team: this PE's %s is still running. Order the "
+               "calls, or give each block, wave or stream its own copy of the team.",
+               rsm_operation_name((int)a));
   case RSM_EMPTY_REDUCTION: return say("the box is empty, so there is nothing to reduce.");
   case RSM_AWAITS_VALUE: return awaited_value(job, problem);
   case RSM_AWAITS_MEMBER: return say("PE %lld", a);

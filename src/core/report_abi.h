@@ -26,6 +26,9 @@ enum rsm_problem_kind {
   RSM_HUGE_TILE,     /* dimension, boundary, dest stride, source stride */
   RSM_BAD_TILE_RANK, /* rank */
   RSM_BAD_TILE_ELEMENT,
+  RSM_OUTSIDE_BLOCK, /* address, bytes; the same of the nearest allocation below, or 0 */
+  RSM_CLAIMS_DIFFER, /* own claim and bytes; a member's claim, its world PE << 48 | its bytes */
+  RSM_TEAM_BUSY,     /* the running call's rsm_operation */
   RSM_EMPTY_REDUCTION,
   RSM_AWAITS_VALUE,   /* address, type * 8 + cmp, wanted, seen */
   RSM_AWAITS_MEMBER,  /* world PE, team size, its start << 32 | stride, its id */

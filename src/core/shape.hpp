@@ -167,6 +167,7 @@ struct Side {
 template <int kLevels> struct Tile {
   Side dest, source;
   Shape<kLevels> shape;
+  size_t element_bytes = 1; // which only ROCSHMEM_CHECK looks at
 };
 
 RSM_INLINE Side buffer_side(const void *start, size_t bytes) {

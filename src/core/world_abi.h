@@ -1,6 +1,7 @@
 /* A world as its kernels see it. A context's two pointers lead to one of each structure here. */
 #pragma once
 
+#include <rocshmem/detail/core/inspection_abi.h>
 #include <rocshmem/detail/core/network_abi.h>
 #include <rocshmem/detail/core/report_abi.h>
 
@@ -73,6 +74,9 @@ struct __attribute__((aligned(64))) rsm_device_team {
   uint32_t finished_blocks;
   uint32_t hosts;
   uint32_t first_slot; /* which member 0 has given it */
+  /* For an inspected job; see coll/claims.hpp. */
+  uint32_t inspected_calls;
+  uint64_t tenant;
 };
 
 enum {
@@ -102,6 +106,7 @@ struct rsm_device_world {
   struct rsm_segment areas; /* the teams', with no peers */
   const struct rsm_segment *registered;
   size_t registered_count;
+  struct rsm_device_inspection inspection;
   struct rsm_reports *reports;
   uint32_t failures, refusals;
   uint64_t stall_answers[RSM_ON_THE_HOST]; /* by list: the roll call, above the count of answers */
@@ -113,10 +118,10 @@ struct rsm_device_world {
   char *near_heaps[RSM_MAX_PES];
 };
 
-/* In a job with network peers, a context's pointer to its team has this bit set. A quiet must ask
- * whether there are any, and a load for that would add a tenth to its time. */
-enum { RSM_NETWORK_TAG = 1 };
+/* A context's pointer to its team has these bits set in a job with network peers, and in an
+ * inspected one. A quiet must ask about both, and a load for that would add a tenth to its time. */
+enum { RSM_NETWORK_TAG = 1, RSM_INSPECTION_TAG = 2, RSM_ALL_TAGS = 3 };
 
-RSM_SHARED void *rsm_tag_team(struct rsm_device_team *team, bool networked) {
-  return (char *)team + (networked ? RSM_NETWORK_TAG : 0);
+RSM_SHARED void *rsm_tag_team(struct rsm_device_team *team, bool networked, bool inspected) {
+  return (char *)team + (networked ? RSM_NETWORK_TAG : 0) + (inspected ? RSM_INSPECTION_TAG : 0);
 }

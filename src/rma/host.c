@@ -4,6 +4,7 @@
 #include <rocshmem/rocshmem_types.h>
 #include <stdlib.h>
 
+#include "core/inspection.h"
 #include "core/watchdog.h"
 #include "rma/route.h"
 
@@ -44,20 +45,36 @@ int rsm_check_pe(const struct rsm_caller *caller, int rank) {
   return rsm_world_pe(caller->team, rank);
 }
 
-static struct rsm_symmetric check_sides(const struct rsm_caller *caller, const void *remote,
-                                        ptrdiff_t remote_pitch, const void *local,
-                                        struct rsm_rows rows) {
-  ptrdiff_t reach = ((ptrdiff_t)rows.count - 1) * remote_pitch;
-  size_t below = reach < 0 ? (size_t)-reach : 0;
-  size_t span = rows.bytes + (reach < 0 ? below : (size_t)reach);
-  const char *lowest = (const char *)remote - below;
-  struct rsm_symmetric found = rsm_find_symmetric(caller->job, lowest, span);
-  rsm_require(caller, found.peers,
-              rsm_describe(RSM_NOT_SYMMETRIC, (int64_t)(uintptr_t)lowest, (int64_t)span, 0));
+/* The bytes that one side's rows lie in. */
+struct span {
+  const char *lowest;
+  size_t bytes;
+};
+
+static struct span span_of(const void *first_row, ptrdiff_t pitch, struct rsm_rows rows) {
+  ptrdiff_t reach = ((ptrdiff_t)rows.count - 1) * pitch;
+  return reach < 0 ? (struct span){(const char *)first_row + reach, rows.bytes + (size_t)-reach}
+                   : (struct span){first_row, rows.bytes + (size_t)reach};
+}
+
+static struct rsm_symmetric check_remote(const struct rsm_caller *caller, const void *remote,
+                                         ptrdiff_t pitch, struct rsm_rows rows) {
+  struct span span = span_of(remote, pitch, rows);
+  struct rsm_symmetric found = rsm_find_symmetric(caller->job, span.lowest, span.bytes);
+  rsm_require(
+      caller, found.peers,
+      rsm_describe(RSM_NOT_SYMMETRIC, (int64_t)(uintptr_t)span.lowest, (int64_t)span.bytes, 0));
+  rsm_check_allocation(caller, span.lowest, span.bytes);
+  found.offset += (size_t)((const char *)remote - span.lowest);
+  return found;
+}
+
+static void check_local(const struct rsm_caller *caller, const void *local, ptrdiff_t pitch,
+                        struct rsm_rows rows) {
   rsm_require(caller, local,
               rsm_describe(RSM_NULL_BUFFER, (int64_t)(rows.bytes * rows.count), 0, 0));
-  found.offset += below;
-  return found;
+  struct span span = span_of(local, pitch, rows);
+  rsm_check_allocation(caller, span.lowest, span.bytes);
 }
 
 void rsm_put(const struct rsm_caller *caller, void *dest, const void *source, struct rsm_rows rows,
@@ -65,18 +82,24 @@ void rsm_put(const struct rsm_caller *caller, void *dest, const void *source, st
   int pe = rsm_check_pe(caller, rank);
   if (rows.bytes == 0 || rows.count == 0)
     return;
-  rsm_route_put(caller, rsm_locate(check_sides(caller, dest, rows.dest_pitch, source, rows), pe),
-                pe, source, rows);
+  struct rsm_symmetric found = check_remote(caller, dest, rows.dest_pitch, rows);
+  check_local(caller, source, rows.source_pitch, rows);
+  int64_t started = rsm_start_timing(caller->job);
+  rsm_route_put(caller, rsm_locate(found, pe), pe, source, rows);
   rsm_route_quiet(caller, false);
+  rsm_count_call(caller, RSM_OP_PUT, rank, rows.bytes * rows.count, started);
 }
 
 void rsm_get(const struct rsm_caller *caller, void *dest, const void *source, struct rsm_rows rows,
              int rank) {
   int pe = rsm_check_pe(caller, rank);
-  if (rows.bytes > 0 && rows.count > 0)
-    rsm_route_get(caller, dest,
-                  rsm_locate(check_sides(caller, source, rows.source_pitch, dest, rows), pe), pe,
-                  rows);
+  if (rows.bytes == 0 || rows.count == 0)
+    return;
+  struct rsm_symmetric found = check_remote(caller, source, rows.source_pitch, rows);
+  check_local(caller, dest, rows.dest_pitch, rows);
+  int64_t started = rsm_start_timing(caller->job);
+  rsm_route_get(caller, dest, rsm_locate(found, pe), pe, rows);
+  rsm_count_call(caller, RSM_OP_GET, rank, rows.bytes * rows.count, started);
 }
 
 static bool within_reach(ptrdiff_t stride, size_t count, size_t element_bytes) {
@@ -96,32 +119,45 @@ struct rsm_rows rsm_strided_rows(const struct rsm_caller *caller, ptrdiff_t dest
                            source_stride * (ptrdiff_t)element_bytes};
 }
 
+/* The kernel is not inspected: the host's call is. */
+static uint64_t ask_kernel(struct rsm_rma *rma, const struct rsm_caller *caller,
+                           struct rsm_rma_task task, const char *action) {
+  struct rsm_job *job = caller->job;
+  task.call = (struct rsm_kernel_call){job->on_device, caller->name, false};
+  task.result = rma->result;
+  pthread_mutex_lock(&rma->lock);
+  struct rsm_device_scope scope = rsm_device_enter(job);
+  rsm_device_finish(caller, scope, rsm_launch_rma(task, 1, job->stream), action);
+  uint64_t result = *rma->result;
+  pthread_mutex_unlock(&rma->lock);
+  return result;
+}
+
+struct rsm_moment rsm_read_clocks(struct rsm_rma *rma, const struct rsm_caller *caller) {
+  uint64_t ticks =
+      ask_kernel(rma, caller, (struct rsm_rma_task){.kind = RSM_RMA_CLOCK}, "reading the clock");
+  return (struct rsm_moment){ticks, rsm_now_us()};
+}
+
 /* With no network a kernel does it, because only the device's atomics exclude those of kernels. */
 uint64_t rsm_atomic(struct rsm_rma *rma, const struct rsm_caller *caller, int op, void *word,
                     size_t bytes, uint64_t value, uint64_t expected, int rank) {
   struct rsm_job *job = caller->job;
   int pe = rsm_check_pe(caller, rank);
-  struct rsm_symmetric found = check_sides(caller, word, 0, rma->result, rsm_one_row(bytes));
+  struct rsm_symmetric found = check_remote(caller, word, 0, rsm_one_row(bytes));
   rsm_require(caller, (uintptr_t)word % bytes == 0,
               rsm_describe(RSM_MISALIGNED, (int64_t)(uintptr_t)word, (int64_t)bytes, 0));
   if (job->network)
     return job->network->atomic(caller, op, rsm_far_address(found.region, found.offset), pe, bytes,
                                 value, expected);
-  const struct rsm_rma_task task = {.call = {job->on_device, caller->name},
-                                    .kind = RSM_RMA_ATOMIC,
+  const struct rsm_rma_task task = {.kind = RSM_RMA_ATOMIC,
                                     .pe = pe,
                                     .bytes = bytes,
                                     .word = word,
                                     .op = op,
                                     .value = value,
-                                    .expected = expected,
-                                    .result = rma->result};
-  pthread_mutex_lock(&rma->lock);
-  struct rsm_device_scope scope = rsm_device_enter(job);
-  rsm_device_finish(caller, scope, rsm_launch_rma(task, 1, job->stream), "the atomic's kernel");
-  uint64_t old = *rma->result;
-  pthread_mutex_unlock(&rma->lock);
-  return old;
+                                    .expected = expected};
+  return ask_kernel(rma, caller, task, "the atomic's kernel");
 }
 
 void rsm_signal(struct rsm_rma *rma, const struct rsm_caller *caller, uint64_t *word,
@@ -136,6 +172,7 @@ void rsm_signal(struct rsm_rma *rma, const struct rsm_caller *caller, uint64_t *
 uint64_t rsm_watch(const struct rsm_caller *caller, const struct rsm_wait *wait, bool blocks) {
   struct rsm_problem problem = rsm_check_wait(wait);
   rsm_require(caller, problem.kind == RSM_NO_PROBLEM, problem);
+  rsm_check_allocation(caller, wait->words, wait->count * rsm_type_bytes(wait->type));
   void *copy = rsm_allocate(wait->count, rsm_type_bytes(wait->type));
   struct rsm_scan scan = {0};
   for (struct rsm_waiter waiter = {0};;
@@ -179,7 +216,8 @@ void rsm_clear_lock(struct rsm_rma *rma, const struct rsm_caller *caller, long *
 
 void rsm_rma_on_stream(const struct rsm_rma *rma, const struct rsm_caller *caller,
                        struct rsm_rma_task task, hipStream_t stream) {
-  task.call = (struct rsm_kernel_call){caller->job->on_device, caller->name};
+  task.call =
+      (struct rsm_kernel_call){caller->job->on_device, caller->name, rsm_is_inspected(caller->job)};
   bool mapped = task.pe >= 0 && task.pe < caller->job->n_pes && rsm_is_mapped(caller->job, task.pe);
   unsigned blocks = mapped ? rsm_blocks_for(task.bytes, rma->most_blocks) : 1;
   struct rsm_device_scope scope = rsm_device_enter(caller->job);

@@ -5,10 +5,11 @@
 #include <rocshmem/detail/rma/wait_abi.h>
 
 #include "core/segments.h"
+#include "core/stats.h"
 #include "rma/kernels.h"
 
 struct rsm_rma {
-  pthread_mutex_t lock; /* one atomic at a time uses `result` */
+  pthread_mutex_t lock; /* one kernel at a time uses `result` */
   uint64_t *result;     /* pinned */
   unsigned most_blocks;
 };
@@ -22,6 +23,8 @@ void rsm_rma_close(struct rsm_rma *rma);
 hipError_t rsm_load_kernel(const struct rsm_job *job, const void *kernel, unsigned threads,
                            unsigned *most_blocks);
 unsigned rsm_blocks_for(size_t bytes, unsigned most_blocks);
+
+struct rsm_moment rsm_read_clocks(struct rsm_rma *rma, const struct rsm_caller *caller);
 
 /* The world PE that `rank` of the caller's team is. */
 int rsm_check_pe(const struct rsm_caller *caller, int rank);

@@ -13,7 +13,7 @@ RSM_INLINE Call world_call(rsm_kernel_call call, bool returns) {
   const auto *name =
       reinterpret_cast<const char *>(reinterpret_cast<uintptr_t>(call.name) | RSM_NAME_ON_HOST);
   return {{call.world, rsm_tag_team(&call.world->teams[RSM_WORLD_SLOT],
-                                    call.world->backend != RSM_BACKEND_IPC)},
+                                    call.world->backend != RSM_BACKEND_IPC, call.inspected)},
           name,
           returns};
 }

@@ -13,6 +13,7 @@ extern "C" {
 struct rsm_kernel_call {
   struct rsm_device_world *world;
   const char *name; /* in host memory */
+  bool inspected;
 };
 
 enum rsm_rma_kind {
@@ -21,7 +22,8 @@ enum rsm_rma_kind {
   RSM_RMA_PUT_SIGNAL,
   RSM_RMA_QUIET,
   RSM_RMA_WAIT,
-  RSM_RMA_ATOMIC
+  RSM_RMA_ATOMIC,
+  RSM_RMA_CLOCK
 };
 
 struct rsm_rma_task {

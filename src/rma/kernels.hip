@@ -18,6 +18,7 @@ __global__ void __launch_bounds__(RSM_STREAM_THREADS) rma_kernel(rsm_rma_task ta
     *task.result = atomic<Thread>(world_call(task.call, true), task.op, task.word, task.bytes,
                                   task.value, task.expected, task.pe);
     return;
+  case RSM_RMA_CLOCK: *task.result = platform::ticks(); return;
   case RSM_RMA_QUIET: return quiet<Thread>(call);
   default:
     put<Grid>(call, task.dest, task.source, task.bytes, task.pe);

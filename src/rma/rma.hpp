@@ -10,7 +10,9 @@ template <class Group, Direction kDirection, int kLevels>
 RSM_INLINE int transfer(const Call &call, const Tile<kLevels> &tile, int rank, bool blocks = true) {
   constexpr bool kPut = kDirection == Direction::kPut;
   const Side local = kPut ? tile.source : tile.dest;
-  const Target target = find_target<Group>(call, kPut ? tile.dest : tile.source, local, rank);
+  const Target target =
+      find_target<Group>(call, kPut ? RSM_OP_PUT : RSM_OP_GET, kPut ? tile.dest : tile.source,
+                         local, tile.shape.run * count_runs(tile.shape), rank);
   if (target.pe < 0)
     return ROCSHMEM_ERROR;
 
@@ -47,21 +49,21 @@ RSM_INLINE void get_nbi(const Call &call, void *dest, const void *source, size_t
 
 template <class Group>
 RSM_INLINE void store(const Call &call, void *dest, size_t bytes, uint64_t bits, int rank) {
-  route::store(call, find_word(call, dest, bytes, rank, false), bytes, bits);
+  route::store(call, find_word(call, RSM_OP_PUT, dest, bytes, rank), bytes, bits);
   platform::complete_stores();
 }
 
 template <class Group>
 RSM_INLINE uint64_t load(const Call &call, const void *source, size_t bytes, int rank) {
-  const uint64_t bits = route::load(call, find_word(call, source, bytes, rank, false), bytes);
+  const uint64_t bits = route::load(call, find_word(call, RSM_OP_GET, source, bytes, rank), bytes);
   platform::acquire(); // Pairs with the peer's quiet: programs poll a flag with g.
   return bits;
 }
 
 template <class Group>
 RSM_INLINE uint64_t atomic(const Call &call, int op, void *word, size_t bytes, uint64_t value,
-                           uint64_t expected, int rank) {
-  const Target target = find_word(call, word, bytes, rank, true);
+                           uint64_t expected, int rank, int operation = RSM_OP_ATOMIC) {
+  const Target target = find_word(call, operation, word, bytes, rank);
   const uint64_t old = route::atomic(call, op, target, bytes, value, expected);
   if (call.returns)
     platform::acquire(); // Pairs with the quiet before another PE's atomic on this word.
@@ -76,7 +78,7 @@ RSM_INLINE void signal(const Call &call, uint64_t *word, uint64_t value, int op,
     fail(call, rsm_describe(RSM_BAD_SIGNAL_OP, op, 0, 0));
   if (Group::lane() == 0)
     atomic<Thread>(call, op == ROCSHMEM_SIGNAL_SET ? RSM_ATOMIC_SET : RSM_ATOMIC_ADD, word,
-                   sizeof *word, value, 0, rank);
+                   sizeof *word, value, 0, rank, RSM_OP_SIGNAL);
   Group::sync();
 }
 

@@ -26,16 +26,19 @@ RSM_INLINE ipc::Copies copies(Symmetric address, Peers peers) {
 template <class Group, int kLevels>
 RSM_INLINE void put(const Call &call, Target dest, char *source, const Shape<kLevels> &shape,
                     bool blocks) {
-  if (RSM_RARELY(!dest.direct))
+  if (RSM_RARELY(!dest.direct)) {
+    const Waiting<Group> waiting(call, RSM_OP_PUT, dest.pe);
     network::transfer<Group, Direction::kPut>(call, dest.address, dest.pe, source, shape, blocks);
-  else if (!platform::hold_put<Group>(dest.address, source, shape, dest.pe, blocks))
+  } else if (!platform::hold_put<Group>(dest.address, source, shape, dest.pe, blocks)) {
     move_shape(Copy{dest.address, source}, shape, Group::share());
+  }
 }
 
 template <class Group, int kLevels>
 RSM_INLINE void get(const Call &call, char *dest, Target source, const Shape<kLevels> &shape,
                     bool blocks) {
   if (RSM_RARELY(!source.direct)) {
+    const Waiting<Group> waiting(call, RSM_OP_GET, source.pe);
     network::transfer<Group, Direction::kGet>(call, source.address, source.pe, dest, shape, blocks);
   } else if (!platform::hold_get<Group>(dest, source.address, shape, source.pe, blocks)) {
     platform::acquire(); // Drops cached lines, so that polling with a get sees the peer's release.
@@ -51,9 +54,10 @@ RSM_INLINE void store(const Call &call, Target dest, size_t bytes, uint64_t bits
 }
 
 RSM_INLINE uint64_t load(const Call &call, Target source, size_t bytes) {
-  return RSM_RARELY(!source.direct)
-             ? network::load(call, as_number(source.address), source.pe, bytes)
-             : ipc::load(source.address, bytes);
+  if (!RSM_RARELY(!source.direct))
+    return ipc::load(source.address, bytes);
+  const Waiting<> waiting(call, RSM_OP_GET, source.pe);
+  return network::load(call, as_number(source.address), source.pe, bytes);
 }
 
 // It follows the wave's earlier puts to that PE: programs take it as proof that they have arrived.
@@ -61,11 +65,13 @@ RSM_INLINE uint64_t load(const Call &call, Target source, size_t bytes) {
 RSM_INLINE uint64_t atomic(const Call &call, int op, Target word, size_t bytes, uint64_t value,
                            uint64_t expected) {
   char *const address = word.address;
-  if (RSM_RARELY(!word.direct))
+  if (RSM_RARELY(!word.direct)) {
+    const Waiting<> waiting(call, RSM_OP_ATOMIC, word.pe, call.returns);
     return network::atomic(call,
                            {static_cast<uint64_t>(as_number(address)), value, expected, word.pe,
                             static_cast<uint8_t>(op), static_cast<uint8_t>(bytes), call.returns},
                            word.mapped);
+  }
   // Pairs with the acquire that ends every wait.
   platform::release_before_atomic(word.pe, op != RSM_ATOMIC_FETCH);
   if (bytes == sizeof(uint64_t))
@@ -77,15 +83,25 @@ RSM_INLINE uint64_t atomic(const Call &call, int op, Target word, size_t bytes, 
 // Completes the caller's earlier operations, and those that a barrier has gathered from other
 // threads. Pairs with the acquire that ends every wait.
 RSM_INLINE void quiet(const Call &call) {
+  if (!RSM_RARELY(call.networked_or_inspected()))
+    return platform::release();
+  if (call.inspected())
+    inspect_ordering(call, RSM_OP_QUIET);
+  const Waiting<> waiting(call, RSM_OP_QUIET);
   platform::release();
-  if (RSM_RARELY(call.networked()))
+  if (call.networked())
     network::quiet(call);
 }
 
 // Between mapped peers, ordering costs as much as completing.
 RSM_INLINE void fence(const Call &call) {
+  if (!RSM_RARELY(call.networked_or_inspected()))
+    return platform::release_as_fence();
+  if (call.inspected())
+    inspect_ordering(call, RSM_OP_FENCE);
+  const Waiting<> waiting(call, RSM_OP_FENCE);
   platform::release_as_fence();
-  if (RSM_RARELY(call.networked()))
+  if (call.networked())
     network::fence(call);
 }
 

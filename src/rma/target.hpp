@@ -1,8 +1,9 @@
 // Finds the far end of a point-to-point call. The usual call takes one round of loads and one
-// branch; a team's context, a registration, a network or bad input go out of line.
+// branch; a team's context, a registration, a network, an inspected job or bad input go out of
+// line.
 #pragma once
 
-#include <rocshmem/detail/core/segments.hpp>
+#include <rocshmem/detail/core/inspection.hpp>
 
 namespace rocshmem_detail {
 
@@ -50,7 +51,8 @@ RSM_OUT_OF_LINE Target find_any_target(Call call, uintptr_t lowest, size_t bytes
 
 // The far end of a put or get, whose other end is `local`.
 template <class Group>
-RSM_INLINE Target find_target(const Call &call, Side remote, Side local, int rank) {
+RSM_INLINE Target find_target(const Call &call, int operation, Side remote, Side local,
+                              size_t bytes, int rank) {
   Target target = find_near_target(call, remote, rank);
   if (RSM_RARELY(!all_hold(target.direct, local.origin != nullptr))) {
     target = find_any_target(call, lowest_address(remote), span_bytes(remote), rank, false,
@@ -60,13 +62,17 @@ RSM_INLINE Target find_target(const Call &call, Side remote, Side local, int ran
       refuse<Group>(call, rsm_describe(RSM_NULL_BUFFER, local.high - local.low, 0, 0));
       target.pe = -1;
     }
+    if (call.inspected() && target.pe >= 0)
+      inspect_transfer<Group>(call, operation, target.pe, bytes, lowest_address(remote),
+                              span_bytes(remote), lowest_address(local), span_bytes(local));
   }
   return target;
 }
 
 // Bad input ends the job. In a job with network peers, every atomic takes the network.
-RSM_INLINE Target find_word(const Call &call, const void *word, size_t bytes, int rank,
-                            bool is_atomic) {
+RSM_INLINE Target find_word(const Call &call, int operation, const void *word, size_t bytes,
+                            int rank) {
+  const bool is_atomic = operation == RSM_OP_ATOMIC || operation == RSM_OP_SIGNAL;
   const auto address = reinterpret_cast<uintptr_t>(word);
   Target target = find_near_target(call, buffer_side(word, bytes), rank);
   if (RSM_RARELY(!all_hold(target.direct, address % bytes == 0, !is_atomic || !call.networked()))) {
@@ -75,6 +81,8 @@ RSM_INLINE Target find_word(const Call &call, const void *word, size_t bytes, in
     target = find_any_target(fatal, address, bytes, rank, is_atomic, true);
     if (address % bytes != 0)
       fail(call, rsm_describe(RSM_MISALIGNED, as_number(word), static_cast<int64_t>(bytes), 0));
+    if (call.inspected())
+      inspect(call, operation, target.pe, word, bytes);
   }
   return target;
 }

@@ -8,30 +8,41 @@
 
 namespace rocshmem_detail {
 
-template <class Group>
-RSM_INLINE uint64_t watch(const Call &call, bool blocks, int goal, int type, const void *words,
-                          size_t count, size_t *indices, const int *excluded, int cmp,
-                          uint64_t value, const void *values) {
-  const rsm_wait wait{goal, type, words, count, indices, excluded, cmp, value, values};
-  const rsm_problem problem = rsm_check_wait(&wait);
-  if (problem.kind != RSM_NO_PROBLEM)
-    fail(call, problem);
+RSM_INLINE uint64_t await_words(const Call &call, const rsm_wait &wait, bool blocks) {
   rsm_scan scan{};
   spin_until(
-      call, [&] { return rsm_scan_words(&wait, words, &scan) || !blocks; },
+      call, [&] { return rsm_scan_words(&wait, wait.words, &scan) || !blocks; },
       [&] { return rsm_describe_wait(&wait, &scan); });
   platform::acquire(); // Pairs with the sender's quiet, so that its data can be read with plain
                        // loads.
   return scan.result;
 }
 
+template <class Group>
+RSM_INLINE uint64_t watch(const Call &call, bool blocks, int goal, int type, const void *words,
+                          size_t count, size_t *indices, const int *excluded, int cmp,
+                          uint64_t value, const void *values) {
+  const rsm_wait wait{goal, type, words, count, indices, excluded, cmp, value, values};
+  const rsm_problem problem = rsm_check_wait(&wait);
+  if (!RSM_RARELY(!all_hold(problem.kind == RSM_NO_PROBLEM, !call.inspected())))
+    return await_words(call, wait, blocks);
+  if (problem.kind != RSM_NO_PROBLEM)
+    fail(call, problem);
+  inspect(call, blocks ? RSM_OP_WAIT : RSM_OP_TEST, 0, words, count * rsm_type_bytes(type));
+  const Waiting<> waiting(call, RSM_OP_WAIT, 0, blocks);
+  return await_words(call, wait, blocks);
+}
+
 RSM_INLINE uint32_t lock_atomic(const Call &call, int op, uint32_t *word, uint32_t value,
                                 uint32_t expected = 0) {
-  return static_cast<uint32_t>(atomic<Thread>(Call(call.ctx, call.name, true), op, word,
-                                              sizeof *word, value, expected, RSM_LOCK_PE));
+  return static_cast<uint32_t>(atomic<Thread>(Call(call.uninspected_context(), call.name, true), op,
+                                              word, sizeof *word, value, expected, RSM_LOCK_PE));
 }
 
 template <class Group> RSM_INLINE void set_lock(const Call &call, long *word) {
+  if (call.inspected())
+    inspect(call, RSM_OP_LOCK, 0, word, sizeof *word);
+  const Waiting<> waiting(call, RSM_OP_LOCK);
   auto *lock = reinterpret_cast<rsm_lock *>(word);
   const uint32_t ticket = lock_atomic(call, RSM_ATOMIC_ADD, &lock->next, 1);
   uint32_t serving = 0;
@@ -42,6 +53,8 @@ template <class Group> RSM_INLINE void set_lock(const Call &call, long *word) {
 }
 
 template <class Group> RSM_INLINE int test_lock(const Call &call, long *word) {
+  if (call.inspected())
+    inspect(call, RSM_OP_LOCK, 0, word, sizeof *word);
   auto *lock = reinterpret_cast<rsm_lock *>(word);
   const uint32_t serving = lock_atomic(call, RSM_ATOMIC_FETCH, &lock->serving, 0);
   return lock_atomic(call, RSM_ATOMIC_COMPARE_SWAP, &lock->next, serving + 1, serving) == serving
@@ -50,6 +63,8 @@ template <class Group> RSM_INLINE int test_lock(const Call &call, long *word) {
 }
 
 template <class Group> RSM_INLINE void clear_lock(const Call &call, long *word) {
+  if (call.inspected())
+    inspect(call, RSM_OP_LOCK, 0, word, sizeof *word);
   if (call.networked())
     network::quiet(call);    // The next holder must find this one's puts, to whichever PE.
   platform::complete_held(); // On a GPU, the atomic's release covers every mapped PE.

@@ -19,7 +19,9 @@ void rocshmem_internal_barrier(struct rsm_call call, uint64_t *team) {
   struct rsm_caller caller = enter(call);
   if (team != ROCSHMEM_TEAM_INVALID && find(team)->shape.size == 0)
     rsm_reject(&caller, rsm_describe(RSM_BAD_TEAM, (int64_t)(uintptr_t)team, 0, 0));
+  int64_t started = rsm_start_timing(caller.job);
   rsm_exchange(&caller, find(team), (struct rsm_letter){.call = RSM_CALL_BARRIER}, NULL);
+  rsm_count_call(&caller, RSM_OP_BARRIER, 0, 0, started);
 }
 
 static struct rsm_collective_task task_of(int kind, uint64_t *team, void *dest, const void *source,

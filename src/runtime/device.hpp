@@ -40,7 +40,8 @@ RSM_INLINE int create_context(const Call &call, rocshmem_team_t handle, rocshmem
   // Every thread writes, so that `ctx` may also be a thread's own variable.
   Group::sync();
   *ctx = team.exists()
-             ? rocshmem_ctx_t{call.ctx.ctx_opaque, rsm_tag_team(team.state, call.networked())}
+             ? rocshmem_ctx_t{call.ctx.ctx_opaque,
+                              rsm_tag_team(team.state, call.networked(), call.inspected())}
              : rocshmem_ctx_t{nullptr, nullptr};
   Group::sync();
   return team.exists() ? 0 : -1;

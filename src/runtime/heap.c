@@ -8,13 +8,19 @@
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
 static bool take(size_t bytes, size_t alignment, size_t *offset) {
+  const struct rsm_job *job = &rsm_current->job;
+  struct rsm_allocator *allocator = &rsm_current->allocator;
   pthread_mutex_lock(&lock);
-  bool taken = rsm_allocator_take(&rsm_current->allocator, bytes, alignment, offset);
+  /* A gap after the block, where the heap has room, keeps a short overrun out of the next one. */
+  bool taken = (job->checks && bytes < job->heap.bytes &&
+                rsm_allocator_take(allocator, bytes + RSM_HEAP_GRAIN, alignment, offset)) ||
+               rsm_allocator_take(allocator, bytes, alignment, offset);
   pthread_mutex_unlock(&lock);
   return taken;
 }
 
-static void give_back(size_t offset) {
+static void give_back(const struct rsm_caller *caller, size_t offset) {
+  rsm_unlist_block(caller, caller->job->heap.base + offset);
   pthread_mutex_lock(&lock);
   rsm_allocator_give_back(&rsm_current->allocator, offset);
   pthread_mutex_unlock(&lock);
@@ -52,6 +58,8 @@ static void *allocate(const struct rsm_caller *caller, size_t bytes, size_t alig
   else if (bytes > 0 && !(taken = take(bytes, alignment, &offset)))
     explain_full_heap(caller, bytes);
   char *block = caller->job->heap.peers[caller->job->pe] + offset;
+  if (taken)
+    rsm_list_block(caller, (uintptr_t)block, bytes);
   if (taken && zeroed)
     rsm_zero(caller, block, bytes);
 
@@ -59,7 +67,7 @@ static void *allocate(const struct rsm_caller *caller, size_t bytes, size_t alig
   if (rsm_all_fine(caller, rsm_world_team(rsm_current), letter, taken))
     return block;
   if (taken)
-    give_back(offset);
+    give_back(caller, offset);
   return NULL;
 }
 
@@ -110,5 +118,5 @@ void rocshmem_free(void *ptr) {
   rsm_exchange(&caller, rsm_world_team(rsm_current),
                (struct rsm_letter){RSM_CALL_FREE, {ptr ? (int64_t)offset : -1}, 0}, NULL);
   if (ptr)
-    give_back(offset);
+    give_back(&caller, offset);
 }

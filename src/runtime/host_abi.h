@@ -44,6 +44,7 @@ void rocshmem_internal_signal(struct rsm_call call, uint64_t *word, uint64_t val
 void rocshmem_internal_put_signal(struct rsm_call call, void *dest, const void *source,
                                   size_t bytes, uint64_t *word, uint64_t value, int op, int rank);
 uint64_t rocshmem_internal_signal_fetch(struct rsm_call call, const uint64_t *word);
+void rocshmem_internal_fence(struct rsm_call call);
 void rocshmem_internal_quiet(struct rsm_call call);
 uint64_t rocshmem_internal_watch(struct rsm_call call, bool blocks, int goal, int type,
                                  const void *words, size_t count, size_t *indices,
@@ -56,7 +57,6 @@ void rocshmem_internal_clear_lock(struct rsm_call call, long *lock);
 #define rocshmem_internal_put_nbi rocshmem_internal_put
 #define rocshmem_internal_get_nbi rocshmem_internal_get
 #define rocshmem_internal_put_signal_nbi rocshmem_internal_put_signal
-#define rocshmem_internal_fence rocshmem_internal_quiet
 
 /* All zero in a job with no network peer. */
 struct rsm_traffic rocshmem_internal_traffic(void);

@@ -16,6 +16,7 @@ static_assert(sizeof(struct rsm_unique_id) <= ROCSHMEM_UNIQUE_ID_BYTES, "the id 
 struct rsm_world *rsm_current;
 uint64_t *rocshmem_internal_shared_team = RSM_TEAM_HANDLE(RSM_SHARED_SLOT);
 static bool ever_started;
+static struct rsm_moment started_at; /* for ROCSHMEM_STATS */
 
 struct rsm_caller rsm_enter(struct rsm_call call) {
   if (!rsm_current)
@@ -26,13 +27,12 @@ struct rsm_caller rsm_enter(struct rsm_call call) {
   rsm_fill_units(&caller);
   const rocshmem_ctx_t *context = call.ctx;
   if (context) {
-    size_t slot = ((uintptr_t)context->team_opaque - (uintptr_t)job->on_device->teams) /
-                  sizeof(struct rsm_device_team);
-    if (context->ctx_opaque != job->on_device || slot >= (size_t)rsm_current->teams.count ||
-        rsm_current->teams.slots[slot].shape.size == 0)
+    size_t record = ((uintptr_t)context->team_opaque - (uintptr_t)job->on_device->teams) /
+                    sizeof(struct rsm_device_team);
+    caller.team = rsm_team_of_record(&rsm_current->teams, record)->shape;
+    if (context->ctx_opaque != job->on_device || caller.team.size == 0)
       rsm_fail(job, call.name, "%s",
                rsm_problem_text(job, rsm_describe(RSM_BAD_CONTEXT, 0, 0, 0)).text);
-    caller.team = rsm_current->teams.slots[slot].shape;
   }
   return caller;
 }
@@ -54,7 +54,10 @@ static int start(const struct rsm_rendezvous *rendezvous, const struct rsm_confi
   rsm_executor_join(rendezvous->pe, rendezvous->n_pes, config->check.value);
   rocshmem_internal_shared_team =
       config->disable_ipc.value ? NULL : RSM_TEAM_HANDLE(RSM_SHARED_SLOT);
-  const struct rsm_job *job = rsm_enter((struct rsm_call){.name = call}).job;
+  const struct rsm_caller caller = rsm_enter((struct rsm_call){.name = call});
+  const struct rsm_job *job = caller.job;
+  if (job->host_tallies)
+    started_at = rsm_read_clocks(&rsm_current->rma, &caller);
   rsm_log(RSM_VERSION, call, "version " ROCSHMEM_VERSION " for " ROCSHMEM_PLATFORM ".");
   rsm_log(RSM_INFO, call, "back end %s, device %d (%s) shared by %d PEs, heap of %zu bytes.",
           rsm_backend_name(job->backend), job->device, job->peers[job->pe].device,
@@ -135,6 +138,8 @@ void rocshmem_finalize(void) {
   struct rsm_device_scope scope = rsm_device_enter(caller.job);
   rsm_device_check(&caller, hipDeviceSynchronize(), "waiting for this PE's kernels");
   rsm_yield_to_ending();
+  if (caller.job->host_tallies)
+    rsm_print_stats(&caller, started_at, rsm_read_clocks(&rsm_current->rma, &caller));
   rsm_clear_units(&caller);
   rsm_device_leave(caller.job, scope);
   rsm_world_close(rsm_current, __func__);

@@ -30,6 +30,8 @@ int rsm_check_peer(struct rsm_job *job, int pe, const char *call) {
   if (check_setting(call, pe, &config->heap_size, peer->heap_size) ||
       check_setting(call, pe, &config->max_teams, peer->max_teams) ||
       check_setting(call, pe, &config->max_regions, peer->max_regions) ||
+      check_setting(call, pe, &config->check, peer->check) ||
+      check_setting(call, pe, &config->stats, peer->stats) ||
       check_setting(call, pe, &config->disable_ipc, peer->disable_ipc))
     return 1;
   if (check_choice(call, pe, &config->heap_allocator, peer->heap_allocator) ||

@@ -43,6 +43,9 @@ struct rsm_world *rsm_private_world_open(const char id[RSM_PRIVATE_ID_BYTES], in
   config.heap_size.variable = needs.heap_variable;
   replace(&config.max_teams, needs.teams);
   replace(&config.max_regions, needs.regions);
+  /* The layers lay out their heaps themselves, and their calls are not the program's. */
+  replace(&config.check, 0);
+  replace(&config.stats, 0);
 
   struct rsm_unique_id meeting;
   memcpy(&meeting, id, sizeof meeting);

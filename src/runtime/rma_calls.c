@@ -46,13 +46,18 @@ uint64_t rocshmem_internal_load(struct rsm_call call, const void *source, size_t
 uint64_t rocshmem_internal_atomic(struct rsm_call call, int op, void *word, size_t bytes,
                                   uint64_t value, uint64_t expected, int rank) {
   struct rsm_caller caller = rsm_enter(call);
-  return rsm_atomic(&rsm_current->rma, &caller, op, word, bytes, value, expected, rank);
+  int64_t started = rsm_start_timing(caller.job);
+  uint64_t old = rsm_atomic(&rsm_current->rma, &caller, op, word, bytes, value, expected, rank);
+  rsm_count_call(&caller, RSM_OP_ATOMIC, rank, bytes, started);
+  return old;
 }
 
 void rocshmem_internal_signal(struct rsm_call call, uint64_t *word, uint64_t value, int op,
                               int rank) {
   struct rsm_caller caller = rsm_enter(call);
+  int64_t started = rsm_start_timing(caller.job);
   rsm_signal(&rsm_current->rma, &caller, word, value, op, rank);
+  rsm_count_call(&caller, RSM_OP_SIGNAL, rank, sizeof *word, started);
 }
 
 void rocshmem_internal_put_signal(struct rsm_call call, void *dest, const void *source,
@@ -63,39 +68,57 @@ void rocshmem_internal_put_signal(struct rsm_call call, void *dest, const void *
 
 /* The host's own operations are complete already, which leaves those of kernels, and plain stores
  * to a heap in host memory. */
-void rocshmem_internal_quiet(struct rsm_call call) {
+static void complete(struct rsm_call call, int operation) {
   struct rsm_caller caller = rsm_enter(call);
+  int64_t started = rsm_start_timing(caller.job);
   rsm_route_quiet(&caller, true);
   atomic_thread_fence(memory_order_seq_cst);
+  rsm_count_call(&caller, operation, 0, 0, started);
 }
+
+void rocshmem_internal_quiet(struct rsm_call call) { complete(call, RSM_OP_QUIET); }
+
+void rocshmem_internal_fence(struct rsm_call call) { complete(call, RSM_OP_FENCE); }
 
 uint64_t rocshmem_internal_watch(struct rsm_call call, bool blocks, int goal, int type,
                                  const void *words, size_t count, size_t *indices,
                                  const int *excluded, int cmp, uint64_t value, const void *values) {
   struct rsm_caller caller = rsm_enter(call);
-  return rsm_watch(
+  int64_t started = rsm_start_timing(caller.job);
+  uint64_t result = rsm_watch(
       &caller, &(struct rsm_wait){goal, type, words, count, indices, excluded, cmp, value, values},
       blocks);
+  rsm_count_call(&caller, blocks ? RSM_OP_WAIT : RSM_OP_TEST, 0, 0, started);
+  return result;
 }
 
 uint64_t rocshmem_internal_signal_fetch(struct rsm_call call, const uint64_t *word) {
-  return rocshmem_internal_watch(call, true, RSM_FOR_VALUE, RSM_U64, word, 1, NULL, NULL,
-                                 ROCSHMEM_CMP_GE, 0, NULL);
+  struct rsm_caller caller = rsm_enter(call);
+  const struct rsm_wait any = {
+      .goal = RSM_FOR_VALUE, .type = RSM_U64, .words = word, .count = 1, .cmp = ROCSHMEM_CMP_GE};
+  return rsm_watch(&caller, &any, true);
 }
 
 void rocshmem_internal_set_lock(struct rsm_call call, long *lock) {
   struct rsm_caller caller = rsm_enter(call);
+  int64_t started = rsm_start_timing(caller.job);
   rsm_set_lock(&rsm_current->rma, &caller, lock);
+  rsm_count_call(&caller, RSM_OP_LOCK, 0, 0, started);
 }
 
 int rocshmem_internal_test_lock(struct rsm_call call, long *lock) {
   struct rsm_caller caller = rsm_enter(call);
-  return rsm_test_lock(&rsm_current->rma, &caller, lock);
+  int64_t started = rsm_start_timing(caller.job);
+  int taken = rsm_test_lock(&rsm_current->rma, &caller, lock);
+  rsm_count_call(&caller, RSM_OP_LOCK, 0, 0, started);
+  return taken;
 }
 
 void rocshmem_internal_clear_lock(struct rsm_call call, long *lock) {
   struct rsm_caller caller = rsm_enter(call);
+  int64_t started = rsm_start_timing(caller.job);
   rsm_clear_lock(&rsm_current->rma, &caller, lock);
+  rsm_count_call(&caller, RSM_OP_LOCK, 0, 0, started);
 }
 
 void *rocshmem_internal_pointer(struct rsm_call call, const void *address, int pe) {

@@ -67,7 +67,7 @@ static int create_context(const char *name, rocshmem_team_t handle, rocshmem_ctx
     return RSM_REFUSE(name, "ctx is null.");
   const struct rsm_team *team = rsm_find_team(&rsm_current->teams, handle);
   *context =
-      team->shape.size > 0 ? rsm_team_context(rsm_current, team->slot) : ROCSHMEM_CTX_INVALID;
+      team->shape.size > 0 ? rsm_team_context(rsm_current, team->record) : ROCSHMEM_CTX_INVALID;
   return team->shape.size > 0
              ? 0
              : -rsm_reject(&caller, rsm_describe(RSM_BAD_TEAM, (int64_t)(uintptr_t)handle, 0, 0));

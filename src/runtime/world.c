@@ -108,8 +108,10 @@ static int prepare(struct rsm_world *world, const struct rsm_caller *caller) {
   if (!rsm_allocator_init(&world->allocator, (size_t)job->config.heap_size.value))
     return RSM_REFUSE(caller->name, "no host memory is left.");
   return open_device(job, caller->name) || create_memory(job, caller->name) ||
-         create_device_state(world, caller) || create_mailbox(world, caller->name) ||
-         rsm_ipc_open(caller);
+         create_device_state(world, caller) ||
+         check(rsm_inspection_open(caller), caller->name,
+               "allocate the tables for checks and statistics") ||
+         create_mailbox(world, caller->name) || rsm_ipc_open(caller);
 }
 
 static int introduce(struct rsm_world *world, const struct rsm_caller *caller) {
@@ -122,7 +124,9 @@ static int introduce(struct rsm_world *world, const struct rsm_caller *caller) {
                             .max_teams = config->max_teams.value,
                             .max_regions = config->max_regions.value,
                             .disable_ipc = config->disable_ipc.value,
-                            .backend = config->backend.value};
+                            .backend = config->backend.value,
+                            .check = config->check.value,
+                            .stats = config->stats.value};
   int status = self->status = prepare(world, caller);
   status |= rsm_links_gather(&job->links, job->peers, sizeof *job->peers, config, caller->name);
   for (int pe = 0; pe < job->n_pes && status == 0; ++pe)
@@ -154,8 +158,9 @@ static void publish(struct rsm_world *world, const struct rsm_caller *caller) {
   for (int pe = 0; pe < job->n_pes; ++pe)
     if (rsm_is_mapped(job, pe))
       heaps[pe] = job->memories[pe] + job->peers[pe].heap_offset;
-  rsm_copy(caller, (void *)job->on_device->near_heaps, (const void *)heaps,
-           (size_t)job->n_pes * sizeof *heaps);
+  if (!rsm_is_inspected(job)) /* whose calls must all take the long way */
+    rsm_copy(caller, (void *)job->on_device->near_heaps, (const void *)heaps,
+             (size_t)job->n_pes * sizeof *heaps);
   rsm_mark_far_copies(job, heaps, RSM_HEAP_REGION);
   rsm_mark_far_copies(job, job->memories, RSM_AREAS_REGION);
   job->heap = (struct rsm_segment){(uintptr_t)heaps[job->pe], (size_t)job->config.heap_size.value,
@@ -247,6 +252,7 @@ static void destroy(struct rsm_world *world) {
     munmap(job->mailboxes[job->pe], rsm_mailbox_bytes(job));
   if (world->mailbox_file >= 0)
     close(world->mailbox_file);
+  rsm_inspection_close(job);
   if (job->on_device)
     (void)hipFree(job->on_device);
   if (job->memory.base)

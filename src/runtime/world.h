@@ -3,6 +3,7 @@
 
 #include "coll/teams.h"
 #include "core/allocator.h"
+#include "core/inspection.h"
 #include "rma/host.h"
 
 struct rsm_world {
@@ -29,9 +30,10 @@ static inline const struct rsm_team *rsm_world_team(const struct rsm_world *worl
   return &world->teams.slots[RSM_WORLD_SLOT];
 }
 
-static inline rocshmem_ctx_t rsm_team_context(const struct rsm_world *world, int slot) {
+static inline rocshmem_ctx_t rsm_team_context(const struct rsm_world *world, int record) {
   return (rocshmem_ctx_t){world->job.on_device,
-                          rsm_tag_team(&world->job.on_device->teams[slot], world->job.network)};
+                          rsm_tag_team(&world->job.on_device->teams[record], world->job.network,
+                                       rsm_is_inspected(&world->job))};
 }
 
 /* Waits for no one. The others go on, unless they then wait for this PE. */

@@ -166,8 +166,8 @@ static hipError_t launch_moves(struct rsm_row_task task, const struct request *r
 
 /* The rows fit the staging memory. */
 static hipError_t launch_batch(struct rsm_row_task batch, const struct request *request) {
-  const struct rsm_kernel_call call = {rsm_job_of(request->table->handle)->on_device,
-                                       request->call};
+  const struct rsm_kernel_call call = {rsm_job_of(request->table->handle)->on_device, request->call,
+                                       false};
   hipError_t error = batch.scatters ? launch_moves(batch, request) : hipSuccess;
   if (error == hipSuccess)
     error = rsm_launch_row_transfers(batch, call, count_blocks(request, batch.count, 0),

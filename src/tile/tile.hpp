@@ -66,8 +66,10 @@ RSM_INLINE rsm_problem check_box(bool has_buffers, size_t element_bytes,
 template <int kRank>
 RSM_INLINE Tile<kRank> make_tile(void *dest, const void *source, size_t element_bytes,
                                  const Dimension (&dimensions)[kRank]) {
-  Tile<kRank> tile{
-      buffer_side(dest, element_bytes), buffer_side(source, element_bytes), {element_bytes, {}}};
+  Tile<kRank> tile{buffer_side(dest, element_bytes),
+                   buffer_side(source, element_bytes),
+                   {element_bytes, {}},
+                   element_bytes};
   const auto bytes = static_cast<ptrdiff_t>(element_bytes);
   RSM_UNROLL
   for (int i = 0; i < kRank; ++i) {

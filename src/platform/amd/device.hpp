@@ -69,6 +69,15 @@ RSM_INLINE void complete_stores() {
 
 RSM_INLINE void let_flags_land() {}
 
+RSM_INLINE uint64_t ticks() {
+#if defined(__GFX11__) || defined(__GFX12__)
+  constexpr int kGetRealTime = 0x83;
+  return __builtin_amdgcn_s_sendmsg_rtnl(kGetRealTime);
+#else
+  return __builtin_amdgcn_s_memrealtime();
+#endif
+}
+
 RSM_INLINE void pause(unsigned tries) {
   if (tries > RSM_TRIES_BEFORE_SLEEP)
     __builtin_amdgcn_s_sleep(2);

@@ -7,6 +7,7 @@
 
 #include <cstdint>
 #include <cstdio>
+#include <ctime>
 #include <rocshmem/detail/platform/passes.hpp>
 #include <rocshmem/detail/platform/supervision.hpp>
 
@@ -70,6 +71,12 @@ inline void acquire() {
 inline void complete_stores() {}
 
 inline void let_flags_land() {}
+
+inline uint64_t ticks() {
+  timespec now{};
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return static_cast<uint64_t>(now.tv_sec) * 1000000000 + static_cast<uint64_t>(now.tv_nsec);
+}
 
 inline void pause(unsigned tries) { rocshmem_cpu_pause(tries); }
 

@@ -133,6 +133,12 @@ RSM_INLINE void let_flags_land() {
   }
 }
 
+RSM_INLINE uint64_t ticks() {
+  uint64_t now = 0;
+  asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(now));
+  return now;
+}
+
 RSM_INLINE void pause(unsigned tries) {
   if (tries > RSM_TRIES_BEFORE_SLEEP)
     __nanosleep(100);
