@@ -93,12 +93,14 @@ static __global__ void __launch_bounds__(kPlanThreads)
 
   for (int expert = threadIdx.x; expert < shape.experts; expert += kPlanThreads) {
     int total = 0;
+    int before_me = 0;
     for (int pe = 0; pe < shape.pes; ++pe) {
-      if (pe == me)
-        starts[expert] = total;
-      total += heap.all_counts[pe * shape.experts + expert];
+      const int count = heap.all_counts[pe * shape.experts + expert];
+      total += count;
+      before_me += pe < me ? count : 0;
     }
     totals[expert] = total;
+    starts[expert] = before_me;
   }
   __syncthreads();
   for (int expert = threadIdx.x; expert < shape.experts; expert += kPlanThreads) {
