@@ -24,7 +24,7 @@ static inline void choose_gpu(int rank_on_host) {
 /* Open MPI's number for this process among those on its host; 0 without a launcher. */
 static inline int local_rank(void) {
   const char *rank = getenv("OMPI_COMM_WORLD_LOCAL_RANK");
-  return rank ? atoi(rank) : 0;
+  return rank ? (int)strtol(rank, NULL, 10) : 0;
 }
 
 /* Prints one PE's verdict, and returns its exit status. */

@@ -8,6 +8,7 @@
 
 #include <cstdio>
 #include <optional>
+#include <sstream>
 #include <string>
 #include <vector>
 
@@ -65,13 +66,11 @@ inline Time time_copy(const Job &job, size_t bytes) {
 
 inline Request parse(const char *text) {
   Request request;
-  char name[64] = "";
-  char variant[64] = "";
   request.text = text;
-  if (std::sscanf(text, "%63[^:]:%zu:%63s", name, &request.bytes, variant) < 2)
+  std::istringstream words(request.text);
+  if (!std::getline(words, request.name, ':') || !(words >> request.bytes))
     refuse(request, "not CASE:BYTES[:VARIANT]");
-  request.name = name;
-  request.variant = variant;
+  std::getline(words.ignore(), request.variant);
   return request;
 }
 
