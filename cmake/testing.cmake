@@ -3,6 +3,8 @@
 # With NETWORKS, a declaration gives one test for each setting named (tests/support/on-network lists
 # them) whose back end is built. It is called NAME.SETTING and has the setting for a label. Those also
 # named under SAMPLE run by default even if the declaration is FULL.
+#
+# With SHUFFLE SEED, a test exists only on cpu, and runs under that seed and ROCSHMEM_CHECK.
 
 find_package(GTest REQUIRED)
 find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
@@ -92,6 +94,11 @@ function(_rocshmem_add_test)
   if(arg_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "Test ${arg_NAME}: unknown arguments: ${arg_UNPARSED_ARGUMENTS}")
   endif()
+  if(arg_SHUFFLE AND NOT ROCSHMEM_PLATFORM STREQUAL "cpu")
+    return()
+  elseif(arg_SHUFFLE)
+    list(APPEND arg_ENVIRONMENT ROCSHMEM_CPU_SHUFFLE=${arg_SHUFFLE} ROCSHMEM_CHECK=1)
+  endif()
   if(NOT arg_NETWORKS)
     _rocshmem_add_one_test(${arg_NAME} ${arg_FULL} ${ARGN})
   endif()
@@ -106,7 +113,7 @@ endfunction()
 # Runs the program under mpirun, or with no PES by itself. A GPU has one wave width, so off cpu the
 # WAVE 32 entries are dropped.
 function(rocshmem_add_job_test)
-  cmake_parse_arguments(PARSE_ARGV 0 arg "FULL;HOST_ONLY" "NAME;PROGRAM;PES;WAVE;TIMEOUT"
+  cmake_parse_arguments(PARSE_ARGV 0 arg "FULL;HOST_ONLY" "NAME;PROGRAM;PES;WAVE;SHUFFLE;TIMEOUT"
                         "ARGS;ENVIRONMENT;NETWORKS;SAMPLE")
   rocshmem_is_left_out(${arg_PROGRAM} left_out)
   if(left_out)
@@ -128,7 +135,7 @@ endfunction()
 #
 # Runs a Python unittest file; ARGS may name some of its classes. HOST_ONLY tests need no device.
 function(rocshmem_add_script_test)
-  cmake_parse_arguments(PARSE_ARGV 0 arg "FULL;HOST_ONLY" "NAME;SCRIPT;TIMEOUT"
+  cmake_parse_arguments(PARSE_ARGV 0 arg "FULL;HOST_ONLY" "NAME;SCRIPT;SHUFFLE;TIMEOUT"
                         "ARGS;ENVIRONMENT;NETWORKS;SAMPLE")
   cmake_path(ABSOLUTE_PATH arg_SCRIPT)
   cmake_path(GET arg_SCRIPT PARENT_PATH folder)

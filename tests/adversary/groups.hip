@@ -1,11 +1,7 @@
-// usage: groups MISTAKE
-//
-// Commits a mistake that only the CPU executor can see. With "none", it does what merely looks like
-// one.
-#include <hip/hip_runtime.h>
-
+// Threads that do not keep together, or that get no turn. `none` only looks like a mistake.
 #include <cstring>
-#include <rocshmem/rocshmem.hpp>
+
+#include "mistakes.hpp"
 
 using namespace rocshmem;
 
@@ -68,7 +64,7 @@ __global__ void overfull_grid(int *heap) {
   rocshmem_int_wait_until(heap, ROCSHMEM_CMP_EQ, static_cast<int>(gridDim.x));
 }
 
-// The last block waits as the others poll, so that a time-out ends the job.
+// The second block waits, so that a time-out ends the job.
 __global__ void volatile_poll(int *heap) {
   if (blockIdx.x == 1)
     rocshmem_int_wait_until(heap, ROCSHMEM_CMP_EQ, 1);
@@ -99,7 +95,6 @@ struct Mistake {
   int blocks = 2, threads = 100;
 };
 
-#define NAMED(kernel) #kernel, kernel
 const Mistake kMistakes[] = {
     {NAMED(exited)},
     {NAMED(at_barrier)},
@@ -118,15 +113,12 @@ const Mistake kMistakes[] = {
 
 } // namespace
 
-int main(int argc, char **argv) {
-  rocshmem_init();
+bool launch_mistake(const char *name) {
   int *heap = static_cast<int *>(rocshmem_calloc(16, sizeof(int)));
-  bool found = false;
   for (const Mistake &mistake : kMistakes)
-    if (argc == 2 && strcmp(argv[1], mistake.name) == 0) {
+    if (strcmp(name, mistake.name) == 0) {
       mistake.kernel<<<mistake.blocks, mistake.threads>>>(heap);
-      found = true;
+      return true;
     }
-  rocshmem_finalize();
-  return found ? 0 : 2;
+  return false;
 }

@@ -1,9 +1,8 @@
 // Exchanges from PE 0 to PE 1, each made once with a mistake and once mended, and others that lean
 // on one promise of the interface. PE 1 prints how many values of each it saw wrong.
-#include <hip/hip_runtime.h>
-
 #include <cstdio>
-#include <rocshmem/rocshmem.hpp>
+
+#include "mistakes.hpp"
 
 using namespace rocshmem;
 
@@ -166,7 +165,6 @@ struct Exchange {
   int blocks = 1;
 };
 
-#define NAMED(kernel) #kernel, kernel
 const Exchange kExchanges[] = {
     {NAMED(no_fence), true, 1},
     {NAMED(no_fence_after_strides), true, 1},
@@ -202,12 +200,10 @@ void run(const Exchange &exchange, bool mended) {
 
 } // namespace
 
-int main() {
-  rocshmem_init();
+void run_exchanges() {
   for (const Exchange &exchange : kExchanges) {
     if (exchange.has_mistake)
       run(exchange, false);
     run(exchange, true);
   }
-  rocshmem_finalize();
 }

@@ -4,7 +4,7 @@ import re
 
 from support.programs import BUILD, ProgramTest
 
-PROGRAM = BUILD / "tests/adversary/groups"
+PROGRAM = BUILD / "tests/adversary/mistakes"
 
 # The call, its first caller, and the rest of the message.
 ABSENCES = {

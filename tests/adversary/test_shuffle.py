@@ -4,7 +4,7 @@ from collections import Counter
 
 from support.programs import BUILD, LAUNCHER, ProgramTest
 
-PROGRAM = BUILD / "tests/adversary/ordering"
+PROGRAM = BUILD / "tests/adversary/mistakes"
 MISTAKES = 8
 RIGHT_EXCHANGES = 13
 

@@ -39,6 +39,11 @@ foreach(pes 3 8)
   add_coll_test(${pes}pe.wave32 ${everyday} PES ${pes} WAVE 32 FULL TIMEOUT 1800)
 endforeach()
 
+add_coll_test(shuffled Barriers.*:Tiles.None*:Soak.ATeamForEachWave PES 3 SHUFFLE 1)
+add_coll_test(shuffled.3pe ${everyday} PES 3 WAVE 32 SHUFFLE 2 FULL TIMEOUT 1800)
+add_coll_test(shuffled.4pe Barriers.*:Buffers.OnPartial*:Tiles.*:Soak.* PES 4 WAVE 32 SHUFFLE 3 FULL
+              TIMEOUT 1800 NETWORKS ro_mixed gda_mixed)
+
 add_coll_test(long_run LongRun.* PES 2 TIMEOUT 600)
 add_coll_test(huge Huge.* PES 2 FULL ENVIRONMENT ROCSHMEM_HEAP_SIZE=3g TIMEOUT 600)
 

@@ -31,3 +31,7 @@ foreach(name moe matmul)
   rocshmem_add_script_test(NAME examples.${name}.full SCRIPT test_${name}.py FULL TIMEOUT 900
                            ARGS EveryPeCount Defaults)
 endforeach()
+foreach(name short_examples heat cg moe matmul)
+  rocshmem_add_script_test(NAME examples.${name}.shuffled SCRIPT test_${name}.py ARGS Sample SHUFFLE 1
+                           FULL)
+endforeach()
