@@ -25,6 +25,12 @@ void rsm_device_check(const struct rsm_caller *caller, hipError_t error, const c
              action, hipGetErrorString(error), hipGetErrorName(error));
 }
 
+int rsm_device_refuse(hipError_t error, const char *call, const char *action) {
+  return error == hipSuccess ? 0
+                             : RSM_REFUSE(call, "cannot %s: %s (%s).", action,
+                                          hipGetErrorString(error), hipGetErrorName(error));
+}
+
 void rsm_device_finish(const struct rsm_caller *caller, struct rsm_device_scope scope,
                        hipError_t error, const char *action) {
   rsm_device_check(caller, error != hipSuccess ? error : hipStreamSynchronize(caller->job->stream),

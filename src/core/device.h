@@ -15,6 +15,9 @@ void rsm_device_leave(const struct rsm_job *job, struct rsm_device_scope scope);
 /* Ends the job if `error` is one. */
 void rsm_device_check(const struct rsm_caller *caller, hipError_t error, const char *action);
 
+/* The same, but gives non-zero after the message. */
+int rsm_device_refuse(hipError_t error, const char *call, const char *action);
+
 /* Waits for the private stream, and leaves the scope. */
 void rsm_device_finish(const struct rsm_caller *caller, struct rsm_device_scope scope,
                        hipError_t error, const char *action);

@@ -108,7 +108,4 @@ int rsm_reject(const struct rsm_caller *caller, struct rsm_problem problem);
 /* Ends the job unless `condition` holds. */
 void rsm_require(const struct rsm_caller *caller, bool condition, struct rsm_problem problem);
 
-struct rsm_problem_text {
-  char text[384];
-};
-struct rsm_problem_text rsm_problem_text(const struct rsm_job *job, struct rsm_problem problem);
+struct rsm_reason rsm_problem_text(const struct rsm_job *job, struct rsm_problem problem);

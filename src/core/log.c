@@ -40,3 +40,12 @@ void rsm_log(enum rsm_level level, const char *call, const char *format, ...) {
   rsm_log_list(level, call, format, values);
   va_end(values);
 }
+
+struct rsm_reason rsm_because(const char *format, ...) {
+  struct rsm_reason reason;
+  va_list values;
+  va_start(values, format);
+  vsnprintf(reason.text, sizeof reason.text, format, values);
+  va_end(values);
+  return reason;
+}

@@ -27,3 +27,11 @@ RSM_PRINTF(3) void rsm_log(enum rsm_level level, const char *call, const char *f
 
 /* Logs an error, and is ROCSHMEM_ERROR. */
 #define RSM_REFUSE(call, ...) (rsm_log(RSM_ERROR, call, __VA_ARGS__), 1)
+
+/* Words for a message. As a function's status it is empty if all went well, and otherwise a clause
+ * that can follow "because". */
+struct rsm_reason {
+  char text[384];
+};
+
+RSM_PRINTF(1) struct rsm_reason rsm_because(const char *format, ...);

@@ -1,16 +1,5 @@
 #include "core/network.h"
 
-#include <stdio.h>
-
-struct rsm_reason rsm_because(const char *format, ...) {
-  struct rsm_reason reason;
-  va_list values;
-  va_start(values, format);
-  vsnprintf(reason.text, sizeof reason.text, format, values);
-  va_end(values);
-  return reason;
-}
-
 struct rsm_reason rsm_gather_at_start(const struct rsm_caller *caller, void *all, size_t bytes) {
   struct rsm_job *job = caller->job;
   return rsm_links_gather(&job->links, all, bytes, &job->config, caller->name) == 0

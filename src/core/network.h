@@ -4,13 +4,6 @@
 
 #include "core/device.h"
 
-/* Empty if all went well. Otherwise a clause that can follow "because". */
-struct rsm_reason {
-  char text[256];
-};
-
-RSM_PRINTF(1) struct rsm_reason rsm_because(const char *format, ...);
-
 /* Collective, before the watchdog starts: rsm_links_gather among the job's PEs. */
 struct rsm_reason rsm_gather_at_start(const struct rsm_caller *caller, void *all, size_t bytes);
 

@@ -14,13 +14,12 @@ const char *rsm_report_call(const struct rsm_report *report) {
              : report->name;
 }
 
-struct rsm_problem_text rsm_report_position(const struct rsm_report *report) {
-  struct rsm_problem_text position = {"a stream call"};
-  if (!(report->name_address & RSM_NAME_ON_HOST))
-    snprintf(position.text, sizeof position.text, "thread (%u, %u, %u) of block (%u, %u, %u)",
-             report->thread[0], report->thread[1], report->thread[2], report->block[0],
-             report->block[1], report->block[2]);
-  return position;
+struct rsm_reason rsm_report_position(const struct rsm_report *report) {
+  if (report->name_address & RSM_NAME_ON_HOST)
+    return rsm_because("a stream call");
+  return rsm_because("thread (%u, %u, %u) of block (%u, %u, %u)", report->thread[0],
+                     report->thread[1], report->thread[2], report->block[0], report->block[1],
+                     report->block[2]);
 }
 
 void rsm_call_stalls(struct rsm_reports *reports) {

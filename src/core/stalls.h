@@ -30,4 +30,4 @@ void rsm_print_stall(const struct rsm_job *job, enum rsm_level level, const stru
 
 /* The call that a report is from, and the kernel's thread. */
 const char *rsm_report_call(const struct rsm_report *report);
-struct rsm_problem_text rsm_report_position(const struct rsm_report *report);
+struct rsm_reason rsm_report_position(const struct rsm_report *report);

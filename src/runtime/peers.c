@@ -21,7 +21,7 @@ static int check_choice(const char *call, int pe, const struct rsm_setting *own,
 
 /* Every PE sees the same introductions, and any fault in them concerns all, so all fail or none
  * does. */
-int rsm_check_peer(struct rsm_job *job, int pe, const char *call) {
+static int check_peer(struct rsm_job *job, int pe, const char *call) {
   const struct rsm_config *config = &job->config;
   const struct rsm_peer *self = &job->peers[job->pe];
   const struct rsm_peer *peer = &job->peers[pe];
@@ -46,7 +46,8 @@ int rsm_check_peer(struct rsm_job *job, int pe, const char *call) {
   return 0;
 }
 
-int rsm_check_hosts(const struct rsm_job *job, const char *call) {
+/* Whether the collectives have room for the placement. */
+static int check_hosts(const struct rsm_job *job, const char *call) {
   int *sizes = rsm_allocate((size_t)job->n_pes, sizeof *sizes); /* by leader */
   int hosts = 0;
   int largest = 0;
@@ -63,4 +64,23 @@ int rsm_check_hosts(const struct rsm_job *job, const char *call) {
                           "and %d. Place the PEs otherwise; ROCSHMEM_DISABLE_MIXED_IPC makes each "
                           "a host.",
                           hosts, largest, RSM_MAX_HOSTS, RSM_MAX_HOST_PES);
+}
+
+int rsm_introduce(struct rsm_job *job, int status, const char *call) {
+  const struct rsm_config *config = &job->config;
+  struct rsm_peer *self = &job->peers[job->pe];
+  self->status = status;
+  self->host = rsm_this_host(config->host_id.text);
+  self->heap_size = config->heap_size.value;
+  self->heap_allocator = config->heap_allocator.value;
+  self->max_teams = config->max_teams.value;
+  self->max_regions = config->max_regions.value;
+  self->disable_ipc = config->disable_ipc.value;
+  self->backend = config->backend.value;
+  self->check = config->check.value;
+  self->stats = config->stats.value;
+  status |= rsm_links_gather(&job->links, job->peers, sizeof *job->peers, config, call);
+  for (int pe = 0; pe < job->n_pes && status == 0; ++pe)
+    status = check_peer(job, pe, call);
+  return status != 0 ? status : check_hosts(job, call);
 }
