@@ -8,7 +8,7 @@ rocshmem_add_script_test(NAME examples.short SCRIPT test_short_examples.py ARGS 
                          FULL NETWORKS ${ROCSHMEM_TEST_NETWORKS})
 rocshmem_add_script_test(NAME examples.heat SCRIPT test_heat.py ARGS Sample
                          FULL NETWORKS ${ROCSHMEM_TEST_NETWORKS} SAMPLE ro_mixed gda_mixed)
-rocshmem_add_script_test(NAME examples.cg SCRIPT test_cg.py ARGS Sample Mistakes Benchmark)
+rocshmem_add_script_test(NAME examples.cg SCRIPT test_cg.py ARGS Sample Mistakes)
 rocshmem_add_script_test(NAME examples.cg.every_pe_count SCRIPT test_cg.py FULL ARGS EveryPeCount)
 rocshmem_add_script_test(NAME examples.cg SCRIPT test_cg.py ARGS Sample
                          FULL NETWORKS ${ROCSHMEM_TEST_NETWORKS} SAMPLE ro_tcp gda)

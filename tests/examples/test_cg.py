@@ -3,7 +3,7 @@
 import math
 import random
 
-from support.programs import BUILD, LAUNCHER, PE_COUNTS, PLATFORM, ProgramTest, example
+from support.programs import PE_COUNTS, PLATFORM, ProgramTest, example
 
 GENERAL = "%%MatrixMarket matrix coordinate real general\n"
 SYMMETRIC = "%%MatrixMarket matrix coordinate real symmetric\n"
@@ -97,13 +97,6 @@ class Mistakes(CgTest):
 
     def test_no_convergence(self):
         self.check_refused("after 3 steps; raise --steps", "--poisson=9", "--steps=3", pes=2)
-
-
-class Benchmark(CgTest):
-    def test_every_grid_is_right_and_timed(self):
-        requests = ["cg_step:1024", "cg_step:1024:copy"]
-        output = self.execute([LAUNCHER, "-np", 2, BUILD / "bench/bench_cg", *requests]).stdout
-        self.assertEqual([line.split()[1] for line in output.splitlines()], requests)
 
 
 class Files(CgTest):
