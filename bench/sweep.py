@@ -46,11 +46,16 @@ CASES = {
 }
 
 
+def nvshmem_ends(point: Point) -> bool:
+    """On a shared GPU, NVSHMEM 3.4 does not return from a larger reduce-scatter on a stream."""
+    return point.case.name != "sum_reduce_scatter_on_stream" or point.size <= 16 * MIB
+
+
 def measure(jobs: Jobs, points: list[Point], pes: int) -> Iterator[tuple[object, ...]]:
     compared = [point for point in points if point.baseline]
     copies = [point.copy_request for point in compared if point.size]
     ours = jobs.run("sweep", pes, [point.request for point in points] + copies, {})
-    requests = [point.request for point in compared if jobs.has("sweep_nvshmem")]
+    requests = [p.request for p in compared if jobs.has("sweep_nvshmem") and nvshmem_ends(p)]
     theirs = jobs.run("sweep_nvshmem", pes, requests, nvshmem_settings(pes))
     for point in (point for point in points if point.request in ours):
         times = {"nvshmem": theirs.get(point.request), "copy": ours.get(point.copy_request)}

@@ -45,7 +45,7 @@ RSM_OUT_OF_LINE Segments check_in_full(Call call, rocshmem_team_t handle, Side d
   rsm_problem problem = rsm_check_team(handle, team, rules.root);
   if (problem.kind == RSM_NO_PROBLEM)
     problem = check_sides(call, dest, source, found);
-  if (problem.kind == RSM_NO_PROBLEM && !rules.tiles)
+  if (problem.kind == RSM_NO_PROBLEM && rules.form != RSM_OF_TILES)
     problem = rsm_check_overlap(dest.origin, source.origin, block_bytes, team,
                                 rsm_blocks_of(rules.operation));
   if (problem.kind == RSM_NO_PROBLEM)
@@ -64,10 +64,11 @@ RSM_OUT_OF_LINE Segments check_in_full(Call call, rocshmem_team_t handle, Side d
   return span_bytes(dest) == 0 ? Segments{&call.world()->heap, &call.world()->heap} : found;
 }
 
-// Good arguments on the heap pass with one branch, which is a fair part of a small call's time.
-template <class Group, int kLevels>
-RSM_INLINE Segments check_collective(const Call &call, Team &team, rocshmem_team_t handle,
-                                     const Tile<kLevels> &tile, Rules rules) {
+// True for good arguments on the heap that are not empty. It has no branch, which is a fair part of
+// a small call's time.
+template <int kLevels>
+RSM_INLINE bool is_usual(const Call &call, const Team &team, const Tile<kLevels> &tile,
+                         Rules rules) {
   const rsm_segment *heap = &call.world()->heap;
   const Side dest = tile.dest.blocks(rules.blocks(RSM_DEST_BLOCKS, team.shape.size));
   const Side source = tile.source.blocks(rules.blocks(RSM_SOURCE_BLOCKS, team.shape.size));
@@ -75,15 +76,20 @@ RSM_INLINE Segments check_collective(const Call &call, Team &team, rocshmem_team
   const uintptr_t from = lowest_address(source) - heap->base;
   const uintptr_t to_end = to + span_bytes(dest);
   const uintptr_t from_end = from + span_bytes(source);
-  if (all_hold(static_cast<unsigned>(rules.root) < static_cast<unsigned>(team.shape.size),
-               (to | from) >> 63 == 0, to_end <= heap->bytes, from_end <= heap->bytes,
-               (to | from) % rsm_type_alignment(rules.type()) == 0,
-               kLevels > 0 || !all_hold(to != from, to < from_end, from < to_end),
-               !call.inspected()))
-    return {heap, heap};
-  const Segments found =
-      check_in_full<Group>(call, handle, dest, source, tile.shape.run * count_runs(tile.shape),
-                           rules.of_elements(tile.element_bytes, kLevels > 0));
+  return all_hold(static_cast<unsigned>(rules.root) < static_cast<unsigned>(team.shape.size),
+                  to < to_end, from < from_end, to_end <= heap->bytes, from_end <= heap->bytes,
+                  (to | from) % rsm_type_alignment(rules.type()) == 0,
+                  kLevels > 0 || !all_hold(to != from, to < from_end, from < to_end),
+                  !call.inspected());
+}
+
+template <class Group, int kLevels>
+RSM_INLINE Segments check_unusual(const Call &call, Team &team, rocshmem_team_t handle,
+                                  const Tile<kLevels> &tile, Rules rules) {
+  const Segments found = check_in_full<Group>(
+      call, handle, tile.dest.blocks(rules.blocks(RSM_DEST_BLOCKS, team.shape.size)),
+      tile.source.blocks(rules.blocks(RSM_SOURCE_BLOCKS, team.shape.size)),
+      tile.shape.run * count_runs(tile.shape), rules.of_elements(tile.element_bytes));
   team = Team(team.state); // which spares the registers that would hold it across that call
   return found;
 }

@@ -13,12 +13,12 @@ namespace rocshmem_detail {
 // Which collective a call is, and so what it asks of its buffers.
 struct Rules : rsm_claim {
   RSM_INLINE explicit Rules(int which, int root_rank = 0, int code = RSM_REDUCTION_CODE(RSM_U8, 0))
-      : rsm_claim{static_cast<uint8_t>(which), static_cast<uint8_t>(code), 1, false, root_rank} {}
+      : rsm_claim{static_cast<uint8_t>(which), static_cast<uint8_t>(code), 1, RSM_BY_WORKGROUP,
+                  root_rank} {}
 
-  [[nodiscard]] RSM_INLINE Rules of_elements(size_t bytes, bool in_tiles = false) const {
+  [[nodiscard]] RSM_INLINE Rules of_elements(size_t bytes) const {
     Rules rules = *this;
     rules.element_bytes = static_cast<uint8_t>(bytes > UINT8_MAX ? 1 : bytes);
-    rules.tiles = in_tiles;
     return rules;
   }
   [[nodiscard]] RSM_INLINE int type() const { return RSM_REDUCTION_TYPE(reduction); }
@@ -27,9 +27,14 @@ struct Rules : rsm_claim {
   }
 };
 
-RSM_INLINE bool fits_in_mail(const Team &team, Rules rules, size_t block_bytes) {
-  return !rules.tiles &&
-         block_bytes <= rsm_most_mailed(team.mail_bytes, rules.operation == RSM_OP_BROADCAST);
+template <class Group, int kLevels>
+constexpr rsm_form kForm = kLevels > 0                     ? RSM_OF_TILES
+                           : std::is_same_v<Group, Thread> ? RSM_BY_THREAD
+                           : std::is_same_v<Group, Wave>   ? RSM_BY_WAVE
+                                                           : RSM_BY_WORKGROUP;
+
+RSM_INLINE unsigned most_mailed(const Team &team, Rules rules) {
+  return rsm_most_mailed(team.mail_bytes, rules.operation, rules.form);
 }
 
 // The last collective to start on a team. No call spends an instruction on saying that it has
@@ -44,7 +49,7 @@ RSM_OUT_OF_LINE void occupy_team(Caller caller, rsm_device_team *team, Rules rul
   const Team now(team);
   const Tenant own{static_cast<uint32_t>(now.calls) + 1, rules.operation, true,
                    rules.operation == RSM_OP_ALLTOALLV ||
-                       !(now.spans_hosts() || fits_in_mail(now, rules, bytes))};
+                       !(now.spans_hosts() || bytes <= most_mailed(now, rules))};
   const auto last = bit_cast<Tenant>(platform::exchange(&team->tenant, bit_cast<uint64_t>(own)));
   const auto *flags =
       reinterpret_cast<const rsm_flags *>(now.own_area() + rsm_flags_offset(now.shape.rank));

@@ -217,10 +217,11 @@ int rsm_collective_on_stream(const struct rsm_caller *caller, const struct rsm_t
   size_t traffic = task.kind == RSM_BROADCAST || task.kind == RSM_REDUCE
                        ? found.block_bytes
                        : found.block_bytes * (size_t)team->shape.size;
-  unsigned blocks = found.block_bytes <= rsm_most_mailed(rsm_mail_bytes(team->shape.size),
-                                                         task.kind == RSM_BROADCAST)
-                        ? 1
-                        : rsm_blocks_for(traffic, most_blocks);
+  unsigned blocks =
+      found.block_bytes <= rsm_most_mailed(rsm_mail_bytes(team->shape.size),
+                                           rsm_operation_of(task.kind), RSM_BY_WORKGROUP)
+          ? 1
+          : rsm_blocks_for(traffic, most_blocks);
   task.call = (struct rsm_kernel_call){caller->job->on_device, caller->name, inspected};
   struct rsm_device_scope scope = rsm_device_enter(caller->job);
   bool across = team->hosts > 1 && has_count && task.count > 0;

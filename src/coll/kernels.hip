@@ -133,5 +133,5 @@ unsigned rsm_collective_threads(int kind) {
 hipError_t rsm_launch_collective(int kernel, rsm_collective_task task, unsigned blocks,
                                  hipStream_t stream) {
   return rocshmem_detail::launch(rocshmem_detail::find_kernel(kernel, task.reduction), task, blocks,
-                                 rsm_collective_threads(kernel), stream);
+                                 rsm_collective_threads(kernel), stream, true);
 }

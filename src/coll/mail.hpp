@@ -113,20 +113,24 @@ template <class Group> RSM_OUT_OF_LINE void clear_mail(Call call, rsm_device_tea
   Group::sync();
 }
 
-// One call's mail: first send(), then any receiving, then close().
+RSM_INLINE bool flags_would_repeat(const Team &team) {
+  return team.calls - team.mail_cleared_at >= UINT32_MAX;
+}
+
+template <class Group> RSM_INLINE void renew_flags(const Call &call, Team &team) {
+  if (flags_would_repeat(team)) {
+    clear_mail<Group>(call, team.state);
+    team = Team(team.state);
+  }
+}
+
+// One call's mail, after renew_flags(): first send(), then any receiving, then close().
 // Out of line, where registers are scarce, it goes without batches.
 template <class Group, bool kBatched = true, class Parts = EqualParts> class Mail {
 public:
   RSM_INLINE Mail(const Call &call, const Team &team, Parts parts = {})
-      : call_(call), team_(team), parts_(parts), calls_(team.calls) {
-    uint64_t since_cleared = calls_ - team.mail_cleared_at;
-    if (since_cleared >= UINT32_MAX) {
-      clear_mail<Group>(call, team.state);
-      calls_ = team.state->calls;
-      since_cleared = 0;
-    }
-    flag_ = static_cast<uint32_t>(since_cleared) + 1;
-  }
+      : call_(call), team_(team), parts_(parts),
+        flag_(static_cast<uint32_t>(team.calls - team.mail_cleared_at) + 1) {}
 
   // Sends `read(postmark)` for each of `items`. All is read before this returns, so a call may be
   // in place.
@@ -146,7 +150,7 @@ public:
     });
     Group::sync();
     if (Group::lane() == 0)
-      team_.state->calls = calls_ + 1;
+      team_.state->calls = team_.calls + 1;
   }
 
   // Waits for several letters at once, so that their loads overlap.
@@ -208,7 +212,7 @@ private:
   }
 
   [[nodiscard]] RSM_INLINE unsigned offset(int sender, unsigned letter) const {
-    return static_cast<unsigned>(calls_ % 2) * RSM_MAIL_BUFFER_BYTES +
+    return static_cast<unsigned>(team_.calls % 2) * RSM_MAIL_BUFFER_BYTES +
            2 * parts_.place(team_, sender, letter);
   }
 
@@ -235,7 +239,6 @@ private:
   const Call &call_;
   const Team &team_;
   Parts parts_;
-  uint64_t calls_;
   uint32_t flag_;
 };
 

@@ -3,31 +3,9 @@
 
 #include <rocshmem/detail/coll/across.hpp>
 #include <rocshmem/detail/coll/mail.hpp>
+#include <rocshmem/detail/coll/sharing.hpp>
 
 namespace rocshmem_detail {
-
-// This member's slice of work that the whole team shares.
-template <class Group> RSM_INLINE Share slice_of(const Team &team) {
-  const Share share = Group::share();
-  return {share.lane, share.lanes, static_cast<unsigned>(team.shape.rank),
-          static_cast<unsigned>(team.shape.size)};
-}
-
-// Calls `visit(member, share)` for every member. Waves take different members where they divide
-// evenly, and each PE starts with a different one, so that all links are busy at once.
-template <class Visit>
-RSM_INLINE void each_member_abreast(const Team &team, Share share, Visit visit) {
-  const auto size = static_cast<unsigned>(team.shape.size);
-  const unsigned waves =
-      share.lanes % platform::wave_size() != 0 ? 1 : share.lanes / platform::wave_size();
-  const unsigned common = size | waves;
-  const unsigned abreast = common & (0 - common);
-  const unsigned width = share.lanes / abreast;
-  RSM_NO_UNROLL
-  for (unsigned step = share.lane / width; step < size; step += abreast)
-    visit(static_cast<int>((static_cast<unsigned>(team.shape.rank) + 1 + step) % size),
-          Share{share.lane % width, width});
-}
 
 // The root's letters, and then one from each member, which only shows that it has entered.
 struct FromRoot {
@@ -83,25 +61,35 @@ template <class Group, int kLevels, class ByMail, class AcrossHosts, class InRou
 RSM_INLINE int data_collective(const Call &call, rocshmem_team_t handle, const Tile<kLevels> &tile,
                                Rules rules, ByMail by_mail, AcrossHosts across_hosts,
                                InRound in_round) {
+  rules.form = kForm<Group, kLevels>;
   Team team = begin_collective<Group>(call, handle);
-  const Segments found = check_collective<Group>(call, team, handle, tile, rules);
-  if (found.dest == nullptr || tile.shape.run == 0)
-    return found.dest == nullptr ? ROCSHMEM_ERROR : ROCSHMEM_SUCCESS;
-  if constexpr (kLevels == 0) {
-    if (fits_in_mail(team, rules, tile.shape.run)) {
-      by_mail(team, tile);
+  const bool usual = is_usual(call, team, tile, rules);
+  const auto is_small = [&] { return kLevels == 0 && tile.shape.run <= most_mailed(team, rules); };
+  // A small call with good arguments takes this one branch.
+  if (!all_hold(usual, is_small(), !flags_would_repeat(team))) {
+    const Segments found = RSM_RARELY(!usual)
+                               ? check_unusual<Group>(call, team, handle, tile, rules)
+                               : Segments{&call.world()->heap, &call.world()->heap};
+    if (found.dest == nullptr || tile.shape.run == 0)
+      return found.dest == nullptr ? ROCSHMEM_ERROR : ROCSHMEM_SUCCESS;
+    if (!is_small()) {
+      const Buffers buffers(found, tile);
+      // A stream has a kernel of its own for teams that span hosts, which spares the others its
+      // code.
+      if (kIsGrid<Group> || !RSM_RARELY(team.spans_hosts())) {
+        in_round(team, buffers);
+      } else if constexpr (!kIsGrid<Group>) {
+        platform::seldom_runs();
+        across::Work work(buffers.dest, tile);
+        across_hosts(team.state, work);
+      }
       return ROCSHMEM_SUCCESS;
     }
+    if constexpr (kLevels == 0)
+      renew_flags<Local<Group>>(call, team);
   }
-  const Buffers buffers(found, tile);
-  // A stream has a kernel of its own for teams that span hosts, which spares the others its code.
-  if (kIsGrid<Group> || !RSM_RARELY(team.spans_hosts())) {
-    in_round(team, buffers);
-  } else if constexpr (!kIsGrid<Group>) {
-    platform::seldom_runs();
-    across::Work work(buffers.dest, tile);
-    across_hosts(team.state, work);
-  }
+  if constexpr (kLevels == 0)
+    by_mail(team, tile);
   return ROCSHMEM_SUCCESS;
 }
 
@@ -121,10 +109,12 @@ RSM_INLINE int broadcast_tile(const Call &call, rocshmem_team_t handle, const Ti
         // Each member forwards a slice, so that the root's links carry the data once rather than
         // once each.
         const bool readable = round.enter_agreeing(found.source_notes) && found.source;
+        const char *source =
+            readable ? route::locate(found.source, team.pe(root)) : tile.source.origin;
         if (readable || team.shape.rank == root)
-          route::relay(found.dest, team.everyone(), readable ? found.source : Symmetric(),
-                       team.pe(root), tile.source.origin, tile.shape,
-                       readable ? slice_of<Group>(team) : Group::share());
+          share_out<Group>(team, tile.shape, readable, [&](ptrdiff_t at, auto part, Share share) {
+            route::spread(found.dest + at, team.everyone(), source + at, part, share);
+          });
         round.leave();
       });
 }
@@ -144,8 +134,10 @@ RSM_INLINE int allgather_tile(const Call &call, rocshmem_team_t handle, const Ti
         if (!round.enter_agreeing({rank != 0 && tile.source.origin == tile.dest.origin, 0}) &&
             rank == 0)
           round.await_done(1, team.shape.size);
-        route::spread(found.dest + rank * tile.dest.block, team.everyone(), tile.source.origin,
-                      tile.shape, Group::share());
+        share_out<Group>(team, tile.shape, false, [&](ptrdiff_t at, auto part, Share share) {
+          route::spread(found.dest + rank * tile.dest.block + at, team.everyone(),
+                        tile.source.origin + at, part, share);
+        });
         round.leave();
       });
 }
@@ -163,14 +155,15 @@ RSM_INLINE int alltoall_tile(const Call &call, rocshmem_team_t handle, const Til
         round.enter();
         const int rank = team.shape.rank;
         const Symmetric dest = found.dest + rank * tile.dest.block;
-        each_member_abreast(team, Group::share(), [&](int member, Share share) {
-          char *source = tile.source.origin + member * tile.source.block;
+        const auto send = [&](int member, ptrdiff_t at, auto part, Share share) {
+          char *source = tile.source.origin + member * tile.source.block + at;
           if (tile.source.origin != tile.dest.origin)
-            route::copy_to(dest, team.pe(member), source, tile.shape, share);
+            route::copy_to(dest + at, team.pe(member), source, part, share);
           else if (member != rank &&
                    (rank < member) == ((rank + member) % 2 == 0)) // one of each pair, evenly
-            route::swap(dest, team.pe(member), source, tile.shape, share);
-        });
+            route::swap(dest + at, team.pe(member), source, part, share);
+        };
+        share_out_to_each<Group>(team, tile.shape, send);
         round.leave();
       });
 }

@@ -85,7 +85,8 @@ RSM_OUT_OF_LINE void reduce_in_pieces(Call call, rsm_device_team *state, Side de
     const Level at = locate(shape, run);
     RSM_NO_UNROLL
     for (size_t done = 0; done < shape.run; done += state->mail_bytes) {
-      const Team team(state);
+      Team team(state);
+      renew_flags<Group>(call, team);
       const size_t left = shape.run - done;
       mail_reduce<Group, kCode, false>(
           call, team,
@@ -109,11 +110,13 @@ RSM_INLINE void reduce_in_slices(const Call &call, const Team &team, const Buffe
     // In place, this member's result lands on the block that member 0 reads.
     if (scatters && rank != 0 && tile.dest.origin == tile.source.origin)
       round.await_done(0, 1);
-    route::fold<kCode, kIsGrid<Group> ? RSM_STREAM_REDUCTION_LOADS : RSM_LOADS_IN_FLIGHT>(
-        found.dest,
-        receivers.mode == kToAll ? team.everyone() : team.only(scatters ? rank : receivers.root),
-        found.source + (scatters ? rank * tile.source.block : 0), team.everyone(), tile.shape,
-        scatters ? Group::share() : slice_of<Group>(team));
+    const Peers takers =
+        receivers.mode == kToAll ? team.everyone() : team.only(scatters ? rank : receivers.root);
+    const Symmetric source = found.source + (scatters ? rank * tile.source.block : 0);
+    share_out<Group>(team, tile.shape, !scatters, [&](ptrdiff_t at, auto part, Share share) {
+      route::fold<kCode, kIsGrid<Group> ? RSM_STREAM_REDUCTION_LOADS : RSM_LOADS_IN_FLIGHT>(
+          found.dest + at, takers, source + at, team.everyone(), part, share);
+    });
   }
   if (round.leave() && !readable)
     reduce_in_pieces<Local<Group>, kCode>(call, team.state, tile.dest, tile.source, tile.shape,

@@ -114,7 +114,10 @@ public:
     if constexpr (kIsGrid<Group>) {
       if (gridDim.x > 1 && !Group::any(Group::lane() == 0 && finishes_last()))
         return false;
+      platform::admit_next_launch();
       advance_count();
+      if (Group::lane() == 0)
+        platform::store_relaxed(&team_.state->dealt_pieces, 0U);
     }
     raise(offsetof(rsm_flags, done));
     await_done(0, team_.shape.size);

@@ -2,7 +2,8 @@
  * word has one writer. */
 #pragma once
 
-#include <rocshmem/detail/core/types_abi.h>
+#include <rocshmem/detail/core/inspection_abi.h>
+#include <rocshmem/detail/platform/tuning_abi.h>
 
 enum { RSM_MAIL_BUFFER_BYTES = 64 << 10, RSM_FLAGS_OFFSET = 2 * RSM_MAIL_BUFFER_BYTES };
 
@@ -17,11 +18,15 @@ RSM_SHARED size_t rsm_mail_bytes(int team_size) {
   return RSM_MAIL_BUFFER_BYTES / 2 / (size_t)team_size / 16 * 16;
 }
 
-/* The largest call that goes by mail. One sender has more room, but must store every copy itself.
- */
-RSM_SHARED size_t rsm_most_mailed(size_t mail_bytes, bool one_sender) {
-  const size_t most = RSM_MAIL_BUFFER_BYTES / 4;
-  return !one_sender ? mail_bytes : 4 * mail_bytes < most ? 4 * mail_bytes : most;
+/* The largest block that goes by mail. A broadcast's root has the others' room too, but the fewer
+ * the lanes, the sooner two barriers are quicker. */
+RSM_SHARED unsigned rsm_most_mailed(size_t mail_bytes, int operation, int form) {
+  const unsigned room = (unsigned)mail_bytes * (operation == RSM_OP_BROADCAST ? 4 : 1);
+  const unsigned most = form == RSM_BY_WORKGROUP ? RSM_MOST_MAILED_BY_WORKGROUP
+                        : form == RSM_BY_WAVE    ? RSM_MOST_MAILED_BY_WAVE
+                        : form == RSM_BY_THREAD  ? RSM_MOST_MAILED_BY_THREAD
+                                                 : 0;
+  return room < most ? room : most;
 }
 
 RSM_SHARED unsigned rsm_flags_offset(int member) {

@@ -38,6 +38,7 @@ struct rsm_claim_text rsm_claim_text(struct rsm_claim claim, int64_t count) {
       [ROCSHMEM_SUM] = " (sum)",   [ROCSHMEM_MAX] = " (max)", [ROCSHMEM_MIN] = " (min)",
       [ROCSHMEM_PROD] = " (prod)", [ROCSHMEM_AND] = " (and)", [ROCSHMEM_OR] = " (or)",
       [ROCSHMEM_XOR] = " (xor)"};
+  static const char *const forms[] = {"", "wave's ", "thread's ", "tile "};
   char length[24] = "";
   if (claim.operation != RSM_OP_ALLTOALLV)
     snprintf(length, sizeof length, "%lld ", (long long)count);
@@ -46,7 +47,7 @@ struct rsm_claim_text rsm_claim_text(struct rsm_claim claim, int64_t count) {
     snprintf(root, sizeof root, " with root %d", claim.root);
   struct rsm_claim_text result = {"barrier"};
   if (claim.operation != RSM_OP_BARRIER)
-    snprintf(result.text, sizeof result.text, "%s%s%s of %s%s%s", claim.tiles ? "tile " : "",
+    snprintf(result.text, sizeof result.text, "%s%s%s of %s%s%s", forms[claim.form],
              rsm_operation_name(claim.operation),
              claim.operation >= RSM_OP_REDUCE ? ops[RSM_REDUCTION_OP(claim.reduction)] : "", length,
              elements(claim).text, root);

@@ -88,12 +88,15 @@ struct rsm_device_inspection {
   uint64_t listing; /* the list's version, above its length; 0 while the host changes it */
 };
 
+/* What decides a data collective's algorithm, besides its size. A stream counts as a workgroup. */
+enum rsm_form { RSM_BY_WORKGROUP, RSM_BY_WAVE, RSM_BY_THREAD, RSM_OF_TILES };
+
 /* What a member of a collective is doing, besides the length of a block. */
 struct rsm_claim {
   uint8_t operation;
   uint8_t reduction;
   uint8_t element_bytes; /* 1 also for a call that counts bytes, which fits any */
-  bool tiles;
+  uint8_t form;
   int32_t root;
 };
 

@@ -2,7 +2,8 @@
 // no level.
 #pragma once
 
-#include <rocshmem/detail/core/copy.hpp>
+#include <rocshmem/detail/core/line.hpp>
+#include <rocshmem/detail/core/plane.hpp>
 
 namespace rocshmem_detail {
 
@@ -89,25 +90,26 @@ RSM_INLINE uintptr_t alignment_of(const Action &action, const Shape<kLevels> &sh
   return bits;
 }
 
-// One run, in the widest units that the alignment allows.
-template <class Action> RSM_INLINE Plane plane_of_run(size_t run, uintptr_t alignment) {
+// The widest unit that the alignment allows.
+template <class Action> RSM_INLINE unsigned unit_for(uintptr_t alignment) {
   if (alignment % 16 == 0)
-    return {16, true, {run / 16, 16, 16}, {1, 0, 0}};
-  const auto unit = static_cast<unsigned>(Action::kElementBytes == 0 ? alignment & (0 - alignment)
-                                                                     : Action::kElementBytes);
-  return {unit, false, {run >> (__ffs(static_cast<int>(unit)) - 1), unit, unit}, {1, 0, 0}};
+    return 16;
+  return Action::kElementBytes != 0 ? Action::kElementBytes
+                                    : static_cast<unsigned>(alignment & (0 - alignment));
 }
 
 // Any tile, a plane at a time.
 template <class Action, int kLevels>
 RSM_OUT_OF_LINE void move_planes(Action action, Shape<kLevels> shape, Share share) {
-  Plane plane = plane_of_run<Action>(shape.run, alignment_of(action, shape));
-  const bool single = plane.columns.count == 1;
-  plane.columns = single ? shape.level(0) : plane.columns;
-  plane.rows = single ? shape.level(1) : shape.level(0);
+  const uintptr_t alignment = alignment_of(action, shape);
+  const unsigned unit = unit_for<Action>(alignment);
+  const bool single = shape.run == unit;
+  const Level run{shape.run >> (__ffs(static_cast<int>(unit)) - 1), unit, unit};
+  const Level columns = single ? shape.level(0) : run;
+  Level rows = single ? shape.level(1) : shape.level(0);
   int first_outer = single ? 2 : 1;
-  if (plane.columns.count > INT32_MAX) {
-    plane.rows = {1, 0, 0};
+  if (columns.count > INT32_MAX) {
+    rows = {1, 0, 0};
     --first_outer;
   }
   const size_t planes = count_runs(shape, first_outer);
@@ -115,8 +117,7 @@ RSM_OUT_OF_LINE void move_planes(Action action, Shape<kLevels> shape, Share shar
   // Planes too small for all the lanes are moved side by side.
   unsigned abreast = 1;
   unsigned place = 0;
-  if (const size_t units = plane.columns.count * plane.rows.count;
-      planes > 1 && units < share.lanes) {
+  if (const size_t units = columns.count * rows.count; planes > 1 && units < share.lanes) {
     const auto width = static_cast<unsigned>(units);
     abreast = share.lanes / width;
     place = share.lane / width;
@@ -125,30 +126,29 @@ RSM_OUT_OF_LINE void move_planes(Action action, Shape<kLevels> shape, Share shar
   RSM_NO_UNROLL
   for (size_t index = place; index < planes && place < abreast; index += abreast) {
     const Level at = locate(shape, index, first_outer);
-    const Action there = action.shifted(at.dest, at.source);
-    if constexpr (kLevels > 1 && std::is_same_v<Action, Copy>) {
-      if (!plane.wide && transpose(there, plane, share))
-        continue;
-    }
-    move_plane<PlaneCursor>(there, plane, share);
+    move_plane<(kLevels > 1)>(action.shifted(at.dest, at.source), unit, alignment % 16 == 0,
+                              columns, rows, share);
   }
 }
 
-// Applies `action` to every byte of `shape`. Of tiles, only one plane of wide rows is inlined.
+// Applies `action` to every byte of `shape`. Tiles of one plane, of wide rows or single elements,
+// skip the general case's set-up, which takes as long as a small call.
 template <class Action, int kLevels>
 RSM_INLINE void move_shape(const Action &action, const Shape<kLevels> &shape, Share share) {
-  const uintptr_t alignment = alignment_of(action, shape);
   if constexpr (kLevels == 0) {
-    if constexpr (Action::kOftenSmall) {
-      if (alignment % 16 != 0 && move_few(action, shape.run, alignment, share))
-        return;
-    }
-    move_plane<LineCursor>(action, plane_of_run<Action>(shape.run, alignment), share);
-  } else if (all_hold(alignment % 16 == 0, shape.level(1).count == 1, shape.run <= INT32_MAX)) {
-    sweep<Bytes16, Action::kWideLoads, PlaneCursor>(
-        action, Level{static_cast<unsigned>(shape.run) / 16, 16, 16}, shape.level(0), share);
+    move_line(action, shape.run, share);
   } else {
-    move_planes(action, shape, share);
+    const uintptr_t alignment = alignment_of(action, shape);
+    if (all_hold(alignment % 16 == 0, shape.level(1).count == 1, shape.run <= INT32_MAX))
+      sweep<Bytes16, Action::kWideLoads, PlaneCursor>(
+          action, Level{static_cast<unsigned>(shape.run) / 16, 16, 16}, shape.level(0), share);
+    else if (Action::kOftenSmall &&
+             all_hold(shape.run < 16, shape.run == (alignment & (0 - alignment)),
+                      shape.level(2).count == 1, shape.level(0).count <= INT32_MAX))
+      move_scattered<(kLevels > 1)>(action, static_cast<unsigned>(shape.run), shape.level(0),
+                                    shape.level(1), share);
+    else
+      move_planes(action, shape, share);
   }
 }
 

@@ -26,12 +26,6 @@ struct Level {
   ptrdiff_t dest, source;
 };
 
-struct Plane {
-  unsigned unit; // bytes
-  bool wide;     // the unit is 16 bytes, aligned on both sides
-  Level columns, rows;
-};
-
 // Cursors step from one of a lane's units to its next. This one walks a dense buffer.
 struct LineCursor {
   ptrdiff_t offset;
@@ -117,10 +111,33 @@ RSM_INLINE Cursor store_batch(char *base, Cursor cursor, const Held (&units)[kBa
   return cursor;
 }
 
+// Moves a lane's units, of which the last is fewer than `left` on from the first.
+template <class Unit, int kInFlight, class Action, class Cursor>
+RSM_INLINE void move_batches(const Action &action, Cursor dest, Cursor source, size_t left,
+                             unsigned lanes) {
+  if constexpr (std::is_same_v<Unit, Bytes16> && Action::kOftenSmall) {
+    if (left <= lanes)
+      return action.template move<Unit, 1>(dest, source, Used::all());
+  }
+  const unsigned span = Action::template kBatch<kInFlight> * lanes;
+  // A buffer's whole batches have a loop of their own, with no condition on any access. A tile
+  // measures slower with one.
+  if constexpr (sizeof(typename Access<Unit>::Held) == 16 && std::is_same_v<Cursor, LineCursor>) {
+    RSM_NO_UNROLL
+    for (; left > span; left -= span)
+      action.template move<Unit, kInFlight>(dest, source, Used::all());
+  }
+  RSM_NO_UNROLL
+  for (;; left -= span) {
+    action.template move<Unit, kInFlight>(
+        dest, source, Used{left < span ? static_cast<unsigned>(left) : span, lanes});
+    if (left <= span)
+      return;
+  }
+}
+
 template <class Unit, int kInFlight, class Cursor, class Action>
 RSM_INLINE void sweep(const Action &action, Level columns, Level rows, Share share) {
-  constexpr int kBatch = Action::template kBatch<kInFlight>;
-  constexpr bool kWide = std::is_same_v<Unit, Bytes16>;
   size_t first = 0;
   size_t end = columns.count * rows.count;
   if (share.parts > 1) {
@@ -134,112 +151,78 @@ RSM_INLINE void sweep(const Action &action, Level columns, Level rows, Share sha
     return;
 
   const unsigned width = rows.count == 1 ? 0 : static_cast<unsigned>(columns.count);
-  Cursor dest(first, share.lanes, width, columns.dest, rows.dest);
-  Cursor source(first, share.lanes, width, columns.source, rows.source);
-  size_t left = end - first;
-  if constexpr (kWide && Action::kOftenSmall) {
-    if (left <= share.lanes)
-      return action.template move<Unit, 1>(dest, source, Used::all());
-  }
-  const unsigned span = kBatch * share.lanes;
-  // A buffer's whole batches have a loop of their own, with no condition on any access. A tile
-  // measures slower with one.
-  if constexpr (sizeof(typename Access<Unit>::Held) == 16 && std::is_same_v<Cursor, LineCursor>) {
-    RSM_NO_UNROLL
-    for (; left > span; left -= span)
-      action.template move<Unit, kInFlight>(dest, source, Used::all());
-  }
-  RSM_NO_UNROLL
-  for (;; left -= span) {
-    action.template move<Unit, kInFlight>(
-        dest, source, Used{left < span ? static_cast<unsigned>(left) : span, share.lanes});
-    if (left <= span)
-      return;
-  }
+  move_batches<Unit, kInFlight>(action, Cursor(first, share.lanes, width, columns.dest, rows.dest),
+                                Cursor(first, share.lanes, width, columns.source, rows.source),
+                                end - first, share.lanes);
 }
 
-template <class Cursor, class Action>
-RSM_INLINE void sweep_narrow(const Action &action, unsigned unit, Level columns, Level rows,
-                             Share share) {
-  if constexpr (Action::kElementBytes != 0)
-    sweep<typename Action::Element, RSM_LOADS_OUT_OF_LINE, Cursor>(action, columns, rows, share);
-  else if (unit == 8)
-    sweep<Word<uint64_t>, RSM_LOADS_OUT_OF_LINE, Cursor>(action, columns, rows, share);
-  else if (unit == 4)
-    sweep<Word<uint32_t>, RSM_LOADS_OUT_OF_LINE, Cursor>(action, columns, rows, share);
-  else if (unit == 2)
-    sweep<Word<uint16_t>, RSM_LOADS_OUT_OF_LINE, Cursor>(action, columns, rows, share);
-  else
-    sweep<Word<uint8_t>, RSM_LOADS_OUT_OF_LINE, Cursor>(action, columns, rows, share);
-}
+struct Copy {
+  template <int kLoads> static constexpr int kBatch = kLoads;
+  static constexpr int kWideLoads = RSM_LOADS_IN_FLIGHT;
+  static constexpr unsigned kElementBytes = 0;
+  static constexpr bool kOftenSmall = true;
+  static constexpr bool kLoadsSkewed = true;
 
-// The middle of each row, which can go in 16-byte units although the row's ends cannot.
-struct Middle {
-  size_t start, bytes;
-  bool skewed;
+  char *to;
+  const char *from;
+
+  [[nodiscard]] RSM_INLINE uintptr_t dest() const { return reinterpret_cast<uintptr_t>(to); }
+  [[nodiscard]] RSM_INLINE uintptr_t source() const { return reinterpret_cast<uintptr_t>(from); }
+  [[nodiscard]] RSM_INLINE Copy shifted(ptrdiff_t dest, ptrdiff_t source) const {
+    return {to + dest, from + source};
+  }
+
+  template <class Unit, int kLoads, class Cursor>
+  RSM_INLINE void move(Cursor &dest, Cursor &source, Used used) const {
+    typename Access<Unit>::Held units[kLoads] = {};
+    source = load_batch<Unit>(units, used, from, source);
+    dest = store_batch(to, dest, units, used);
+  }
 };
 
-template <class Action> RSM_INLINE Middle find_middle(const Action &action, const Plane &plane) {
-  constexpr size_t kShortestRow = 128;
-  const size_t row_bytes = plane.columns.count * plane.unit;
-  const auto unit = static_cast<ptrdiff_t>(plane.unit);
-  const bool skewed =
-      ((action.dest() - action.source()) | static_cast<uintptr_t>(plane.rows.source)) % 16 != 0;
-  if (plane.columns.dest != unit || plane.columns.source != unit || row_bytes < kShortestRow ||
-      plane.rows.dest % 16 != 0 || (action.dest() & (plane.unit - 1)) != 0 ||
+// Calls `use` with a value of the action's narrowest unit, or else of a word of `unit` bytes.
+template <class Action, class Use> RSM_INLINE void with_narrow_unit(unsigned unit, Use use) {
+  if constexpr (Action::kElementBytes != 0)
+    use(typename Action::Element{});
+  else if (unit == 8)
+    use(Word<uint64_t>{});
+  else if (unit == 4)
+    use(Word<uint32_t>{});
+  else if (unit == 2)
+    use(Word<uint16_t>{});
+  else
+    use(Word<uint8_t>{});
+}
+
+// The part of a row that can go in 16-byte units although the row's ends cannot.
+struct Middle {
+  size_t start, bytes;
+};
+
+template <class Action> RSM_INLINE bool is_skewed(const Action &action, ptrdiff_t source_pitch) {
+  return ((action.dest() - action.source()) | static_cast<uintptr_t>(source_pitch)) % 16 != 0;
+}
+
+template <class Action>
+RSM_INLINE Middle find_middle(const Action &action, size_t row_bytes, unsigned unit, bool skewed) {
+  constexpr size_t kShortestRow = 64;
+  constexpr size_t kLongRow = 16 << 10;
+  if (row_bytes < kShortestRow || (action.dest() & (unit - 1)) != 0 ||
       (skewed && !Action::kLoadsSkewed))
-    return {row_bytes, 0, false};
-  // A skewed load reads up to 16 bytes on either side of its unit, which must still be in the row.
+    return {row_bytes, 0};
+  // A skewed load reads up to 8 bytes on either side of its unit, which must still be in the row.
   // A long row's stores start on a cache line.
-  const size_t margin = skewed ? 16 : 0;
-  const size_t boundary = row_bytes < 128 * kShortestRow ? 16 : 128;
-  const size_t start = ((0 - action.dest() - margin) & (boundary - 1)) + margin;
-  return {start, (row_bytes - start - margin) / 16 * 16, skewed};
-}
-
-template <class Cursor> RSM_INLINE Level rows_for(Level rows) {
-  return std::is_same_v<Cursor, LineCursor> ? Level{1, 0, 0} : rows;
-}
-
-template <class Cursor, class Action>
-RSM_OUT_OF_LINE void move_narrow(Action action, unsigned unit, Level columns, Level rows,
-                                 Share share) {
-  sweep_narrow<Cursor>(action, unit, columns, rows_for<Cursor>(rows), share);
+  const size_t margin = skewed ? 8 : 0;
+  const size_t start = ((0 - action.dest() - margin) & (row_bytes < kLongRow ? 15 : 127)) + margin;
+  return {start, (row_bytes - start - margin) / 16 * 16};
 }
 
 template <class Cursor, class Action>
 RSM_OUT_OF_LINE void move_skewed(Action action, size_t units, Level rows, Share share) {
-  sweep<Skewed, RSM_SKEWED_LOADS, Cursor>(action, Level{units, 16, 16}, rows_for<Cursor>(rows),
-                                          share);
-}
-
-// A plane of several rows has fewer than 2^31 columns.
-template <class Cursor, class Action>
-RSM_INLINE void move_plane(const Action &action, const Plane &plane, Share share) {
-  Level wide = plane.columns;
-  ptrdiff_t start = 0;
-  if (!plane.wide) {
-    const Middle middle = find_middle(action, plane);
-    const int shift = __ffs(static_cast<int>(plane.unit)) - 1;
-    RSM_NO_UNROLL
-    for (int edge = 0; edge < (middle.bytes == 0 ? 1 : 2); ++edge) {
-      const size_t skip = edge == 0 ? 0 : middle.start + middle.bytes;
-      const Level columns{edge == 0 ? middle.start >> shift : plane.columns.count - (skip >> shift),
-                          plane.columns.dest, plane.columns.source};
-      move_narrow<Cursor>(
-          action.shifted(static_cast<ptrdiff_t>(skip), static_cast<ptrdiff_t>(skip)), plane.unit,
-          columns, plane.rows, share);
-    }
-    start = static_cast<ptrdiff_t>(middle.start);
-    wide = {middle.bytes / 16, 16, 16};
-    if constexpr (Action::kLoadsSkewed) {
-      if (middle.skewed)
-        return move_skewed<Cursor>(action.shifted(start, start), wide.count, plane.rows, share);
-    }
-  }
-  if constexpr (std::is_same_v<Cursor, LineCursor>)
-    wide.dest = wide.source = 16;
-  sweep<Bytes16, Action::kWideLoads, Cursor>(action.shifted(start, start), wide, plane.rows, share);
+  constexpr bool kOneRow = std::is_same_v<Cursor, LineCursor>;
+  sweep<Skewed, RSM_SKEWED_LOADS, Cursor>(action, Level{units, 16, 16},
+                                          kOneRow ? Level{1, 0, 0} : rows,
+                                          kOneRow ? Share{share.lane, share.lanes} : share);
 }
 
 } // namespace rocshmem_detail

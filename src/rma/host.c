@@ -127,7 +127,7 @@ static uint64_t ask_kernel(struct rsm_rma *rma, const struct rsm_caller *caller,
   task.result = rma->result;
   pthread_mutex_lock(&rma->lock);
   struct rsm_device_scope scope = rsm_device_enter(job);
-  rsm_device_finish(caller, scope, rsm_launch_rma(task, 1, job->stream), action);
+  rsm_device_finish(caller, scope, rsm_launch_rma(task, 1, true, job->stream), action);
   uint64_t result = *rma->result;
   pthread_mutex_unlock(&rma->lock);
   return result;
@@ -219,16 +219,19 @@ void rsm_rma_on_stream(const struct rsm_rma *rma, const struct rsm_caller *calle
   task.call =
       (struct rsm_kernel_call){caller->job->on_device, caller->name, rsm_is_inspected(caller->job)};
   bool mapped = task.pe >= 0 && task.pe < caller->job->n_pes && rsm_is_mapped(caller->job, task.pe);
-  unsigned blocks = mapped ? rsm_blocks_for(task.bytes, rma->most_blocks) : 1;
+  /* A copy waits for nothing, so a large one need not leave room for other streams. */
+  bool large = task.bytes / RSM_BYTES_PER_BLOCK / 4 > rma->most_blocks;
+  unsigned blocks =
+      !mapped ? 1 : rsm_blocks_for(task.bytes, large ? RSM_MOST_COPY_BLOCKS : rma->most_blocks);
   struct rsm_device_scope scope = rsm_device_enter(caller->job);
   /* One block cannot signal for the others, so a large put goes first by itself. */
   if (task.kind == RSM_RMA_PUT_SIGNAL && blocks > 1) {
     struct rsm_rma_task data = task;
     data.kind = RSM_RMA_PUT;
-    rsm_device_check(caller, rsm_launch_rma(data, blocks, stream), "the launch");
+    rsm_device_check(caller, rsm_launch_rma(data, blocks, !large, stream), "the launch");
     task.bytes = 0;
     blocks = 1;
   }
-  rsm_device_check(caller, rsm_launch_rma(task, blocks, stream), "the launch");
+  rsm_device_check(caller, rsm_launch_rma(task, blocks, !large, stream), "the launch");
   rsm_device_leave(caller->job, scope);
 }

@@ -19,12 +19,13 @@ RSM_INLINE Call world_call(rsm_kernel_call call, bool returns) {
 }
 
 // Not <<<>>>, whose status can only be had by taking the program's own last error.
-// The kernel must start with platform::follow_stream().
+// The kernel must start with platform::follow_stream(). Unless the grid is `bounded` to a share of
+// the device, it must not wait there: it could fill the device, and stop what it waits for.
 template <class Task>
 hipError_t launch(void (*kernel)(Task), Task task, unsigned blocks, unsigned threads,
-                  hipStream_t stream) {
+                  hipStream_t stream, bool bounded = false) {
   void *args[] = {&task};
-  return platform::launch_early(kernel, blocks, threads, args, stream);
+  return platform::launch(kernel, blocks, threads, args, stream, bounded || blocks == 1);
 }
 
 } // namespace rocshmem_detail

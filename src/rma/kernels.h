@@ -40,7 +40,8 @@ struct rsm_rma_task {
 };
 
 const void *rsm_rma_kernel(void);
-hipError_t rsm_launch_rma(struct rsm_rma_task task, unsigned blocks, hipStream_t stream);
+hipError_t rsm_launch_rma(struct rsm_rma_task task, unsigned blocks, bool bounded,
+                          hipStream_t stream);
 
 #ifdef __cplusplus
 }

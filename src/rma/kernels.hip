@@ -7,6 +7,7 @@ namespace {
 
 __global__ void __launch_bounds__(RSM_STREAM_THREADS) rma_kernel(rsm_rma_task task) {
   platform::follow_stream();
+  platform::admit_next_launch(); // A grid of several blocks waits for nothing.
   const Call call = world_call(task.call, false);
   switch (task.kind) {
   case RSM_RMA_GET: return get<Grid>(call, task.dest, task.source, task.bytes, task.pe);
@@ -32,9 +33,9 @@ __global__ void __launch_bounds__(RSM_STREAM_THREADS) rma_kernel(rsm_rma_task ta
 
 const void *rsm_rma_kernel() { return reinterpret_cast<const void *>(rocshmem_detail::rma_kernel); }
 
-hipError_t rsm_launch_rma(rsm_rma_task task, unsigned blocks, hipStream_t stream) {
+hipError_t rsm_launch_rma(rsm_rma_task task, unsigned blocks, bool bounded, hipStream_t stream) {
   const bool moves_data =
       task.kind != RSM_RMA_WAIT && task.kind != RSM_RMA_ATOMIC && task.bytes > 0;
   return rocshmem_detail::launch(rocshmem_detail::rma_kernel, task, blocks,
-                                 moves_data ? RSM_STREAM_THREADS : 1, stream);
+                                 moves_data ? RSM_STREAM_THREADS : 1, stream, bounded);
 }

@@ -113,18 +113,11 @@ RSM_INLINE void copy_to(Symmetric dest, int pe, const char *source, const Shape<
   move_shape(Copy{locate(dest, pe), source}, shape, share);
 }
 
-// Puts local `source` to each of `peers`.
+// Puts `source` to each of `peers`.
 template <int kLevels>
 RSM_INLINE void spread(Symmetric dest, Peers peers, const char *source, const Shape<kLevels> &shape,
                        Share share) {
   move_shape(ipc::Spread{copies(dest, peers), source}, shape, share);
-}
-
-// Gets `source` from `pe`, or if it is false takes `local`, and puts that to each of `peers`.
-template <int kLevels>
-RSM_INLINE void relay(Symmetric dest, Peers peers, Symmetric source, int pe, const char *local,
-                      const Shape<kLevels> &shape, Share share) {
-  spread(dest, peers, source ? locate(source, pe) : local, shape, share);
 }
 
 // Exchanges `local` with `remote` on `pe`.

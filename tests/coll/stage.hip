@@ -63,7 +63,11 @@ bool has_status(const Form &form) {
 }
 
 size_t cross_over(const Form &form, const Team &team) {
-  return rsm_most_mailed(rsm_mail_bytes(team.size()), form.operation.kind == Kind::kBroadcast) /
+  const int operation = form.operation.kind == Kind::kBroadcast ? RSM_OP_BROADCAST : RSM_OP_REDUCE;
+  const rsm_form scope = form.caller == Caller::kThread ? RSM_BY_THREAD
+                         : form.caller == Caller::kWave ? RSM_BY_WAVE
+                                                        : RSM_BY_WORKGROUP;
+  return rsm_most_mailed(rsm_mail_bytes(team.size()), operation, scope) /
          form.operation.element.bytes;
 }
 

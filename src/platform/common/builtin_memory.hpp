@@ -62,6 +62,8 @@ template <class Word> RSM_INLINE Word fetch_xor(Word *to, Word value) {
 
 RSM_INLINE void seldom_runs() {}
 
+RSM_INLINE void admit_next_launch() {}
+
 // The hardware takes a 16-byte load at any address.
 RSM_INLINE Bytes16 load_misaligned(const char *from) {
   Bytes16 value;

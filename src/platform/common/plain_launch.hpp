@@ -8,8 +8,8 @@ namespace rocshmem_detail::platform {
 RSM_INLINE void follow_stream() {}
 
 template <class Kernel>
-hipError_t launch_early(Kernel kernel, unsigned blocks, unsigned threads, void **args,
-                        hipStream_t stream) {
+hipError_t launch(Kernel kernel, unsigned blocks, unsigned threads, void **args, hipStream_t stream,
+                  bool /*may_wait*/) {
   return hipLaunchKernel(RSM_KERNEL_HANDLE(kernel), dim3(blocks), dim3(threads), args, 0, stream);
 }
 

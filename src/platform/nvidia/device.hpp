@@ -101,21 +101,26 @@ template <class Word> RSM_INLINE Word compare_exchange(Word *to, Word expected, 
                           static_cast<Native<Word>>(value));
 }
 
-// Loads must be aligned, so this reads both 16-byte lines that the value touches, and shifts.
+// Loads must be aligned, so this reads the three 8-byte words that the value touches, and shifts.
 RSM_INLINE Bytes16 load_misaligned(const char *from) {
-  const unsigned skew = reinterpret_cast<uintptr_t>(from) % 16;
-  const uint4 low = *reinterpret_cast<const uint4 *>(from - skew);
-  const uint4 high = *reinterpret_cast<const uint4 *>(from - skew + 16);
-  uint32_t words[8] = {low.x, low.y, low.z, low.w, high.x, high.y, high.z, high.w};
-  RSM_UNROLL
-  for (int i = 0; i < 6; ++i)
-    words[i] = skew & 8 ? words[i + 2] : words[i];
+  const unsigned skew = reinterpret_cast<uintptr_t>(from) % 8;
+  const auto *pairs = reinterpret_cast<const uint2 *>(from - skew);
+  const uint2 low = pairs[0], middle = pairs[1], high = pairs[2];
+  uint32_t words[6] = {low.x, low.y, middle.x, middle.y, high.x, high.y};
   RSM_UNROLL
   for (int i = 0; i < 5; ++i)
     words[i] = skew & 4 ? words[i + 1] : words[i];
   const unsigned bits = skew % 4 * 8;
   return {__funnelshift_r(words[0], words[1], bits), __funnelshift_r(words[1], words[2], bits),
           __funnelshift_r(words[2], words[3], bits), __funnelshift_r(words[3], words[4], bits)};
+}
+
+// Once every workgroup has called this or ended, the stream's next call may be placed, to wait in
+// follow_stream().
+RSM_INLINE void admit_next_launch() {
+#if __CUDA_ARCH__ >= 900
+  asm volatile("griddepcontrol.launch_dependents;");
+#endif
 }
 
 // ptxas otherwise takes the network's nested loops for the hot ones, and spills where the time

@@ -6,14 +6,14 @@
 
 namespace rocshmem_detail::platform {
 
-// Waits until the stream's earlier work is complete and visible. Only then may the next call be
-// placed, and only behind a single block, so that waiting blocks cannot crowd out another stream's.
+// Waits until the stream's earlier work is complete and visible. The next call may be placed only
+// then, and only behind a single block, so that a stream holds little more than one grid's room.
 RSM_INLINE void follow_stream() {
 #if __CUDA_ARCH__ >= 900
   asm volatile("griddepcontrol.wait;" ::: "memory");
-  if (gridDim.x == 1)
-    asm volatile("griddepcontrol.launch_dependents;");
 #endif
+  if (gridDim.x == 1)
+    admit_next_launch();
 }
 
 #ifdef __CUDA_ARCH_LIST__
@@ -23,17 +23,16 @@ constexpr int kArchitectures[] = {0};
 #endif
 
 template <class Kernel>
-hipError_t launch_early(Kernel kernel, unsigned blocks, unsigned threads, void **args,
-                        hipStream_t stream) {
+hipError_t launch(Kernel kernel, unsigned blocks, unsigned threads, void **args, hipStream_t stream,
+                  bool may_wait) {
   cudaLaunchAttribute early{};
   early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
   early.val.programmaticStreamSerializationAllowed = 1;
   // Code for an older architecture has no wait in it, even when a newer GPU runs it. The list is
   // sorted.
-
   const cudaLaunchConfig_t config{
       dim3(blocks), dim3(threads), 0,
-      stream,       &early,        kArchitectures[0] >= 900 && blocks == 1 ? 1U : 0U};
+      stream,       &early,        kArchitectures[0] >= 900 && may_wait ? 1U : 0U};
   return cudaLaunchKernelExC(&config, RSM_KERNEL_HANDLE(kernel), args);
 }
 
