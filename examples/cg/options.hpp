@@ -1,6 +1,8 @@
 // The command line.
 #pragma once
 
+#include <cmath>
+
 #include "../program.hpp"
 
 namespace gradients {
@@ -22,7 +24,7 @@ a symmetric positive definite A, of at most 100,000,000 rows and 1,000,000,000 e
 inline double parse_tolerance(const std::string &text) {
   char *end = nullptr;
   const double value = std::strtod(text.c_str(), &end);
-  if (*end != '\0' || !(value >= 1e-30 && value < 1))
+  if (*end != '\0' || std::isnan(value) || value < 1e-30 || value >= 1)
     throw std::invalid_argument("--tolerance takes a number from 1e-30 to below 1, not '" + text +
                                 "'");
   return value;

@@ -49,11 +49,8 @@ static wholememory_error_code_t check_new(struct wholememory_tensor_ *tensor, co
   return WHOLEMEMORY_SUCCESS;
 }
 
-static wholememory_error_code_t check_creation(const wholememory_tensor_t *tensor,
-                                               const wholememory_tensor_description_t *description,
+static wholememory_error_code_t check_creation(const wholememory_tensor_description_t *description,
                                                const char *call) {
-  if (!tensor || !description)
-    return tensor ? RSM_IS_NULL(description, call) : RSM_IS_NULL(tensor, call);
   RSM_PASS_ON(check_new(&(struct wholememory_tensor_){.description = *description}, call));
   if (description->storage_offset != 0)
     return refuse_layout(description, "description", "a new tensor's offset must be 0", call);
@@ -69,7 +66,11 @@ wholememory_error_code_t wholememory_create_tensor(wholememory_tensor_t *tensor,
   if (tensor)
     *tensor = NULL;
   RSM_REQUIRE(comm);
-  RSM_PASS_ON(rsm_agree_to_allocate(comm, check_creation(tensor, description, __func__), __func__));
+  if (!tensor || !description)
+    return rsm_agree_to_allocate(
+        comm, tensor ? RSM_IS_NULL(description, __func__) : RSM_IS_NULL(tensor, __func__),
+        __func__);
+  RSM_PASS_ON(rsm_agree_to_allocate(comm, check_creation(description, __func__), __func__));
   struct wholememory_tensor_ made = {.description = *description, .owns_handle = true};
   const struct wholememory_handle_ wanted = {
       .comm = comm,

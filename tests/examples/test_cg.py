@@ -80,8 +80,9 @@ class CgTest(ProgramTest):
 
 
 class Sample(CgTest):
-    def test_poisson(self):
-        self.check_default_b(poisson(13), "--poisson", 13, pes=2, ROCSHMEM_CPU_WAVE_SIZE="32")
+    def test_poisson_with_waves_in_any_order(self):
+        settings = {"ROCSHMEM_CPU_WAVE_SIZE": "32", "ROCSHMEM_CPU_SHUFFLE": "1"}
+        self.check_default_b(poisson(13), "--poisson", 13, pes=2, **settings)
 
     def test_a_scattered_matrix_on_several_workgroups(self):
         self.check_scattered(301, "--workgroups", 3, pes=3)
