@@ -64,6 +64,14 @@ __global__ void overfull_grid(int *heap) {
   rocshmem_int_wait_until(heap, ROCSHMEM_CMP_EQ, static_cast<int>(gridDim.x));
 }
 
+// The first block waits, so that a time-out ends the job.
+__global__ void overfull_grid_of_atomics(int *heap) {
+  if (blockIdx.x == 0)
+    rocshmem_int_wait_until(heap, ROCSHMEM_CMP_LT, 0);
+  for (atomicAdd(heap, 1); atomicAdd(heap, 0) < static_cast<int>(gridDim.x);) {
+  }
+}
+
 // The second block waits, so that a time-out ends the job.
 __global__ void volatile_poll(int *heap) {
   if (blockIdx.x == 1)
@@ -107,6 +115,7 @@ const Mistake kMistakes[] = {
     {NAMED(boxes_differ)},
     {NAMED(tile_pes_differ)},
     {NAMED(overfull_grid), kResidentBlocks + 44, 1},
+    {NAMED(overfull_grid_of_atomics), kResidentBlocks + 44, 1},
     {NAMED(volatile_poll), 2, 4},
     {NAMED(none), kResidentBlocks + 44},
 };

@@ -15,7 +15,7 @@ struct Board {
   int source[kThreads], data[kThreads];
   uint64_t flag, reply;
   long lock;
-  int blocks_done, wrong;
+  int scratch, wrong;
 };
 
 using Sender = void (*)(Board *, bool mended);
@@ -104,10 +104,10 @@ __global__ void no_barrier_before_quiet(Board *board, bool mended) {
 // And the first, first.
 __global__ void no_barrier_before_read(Board *board, bool mended) {
   if (threadIdx.x == 0)
-    board->blocks_done = kSent;
+    board->scratch = kSent;
   if (mended)
     __syncthreads();
-  board->data[threadIdx.x] = board->blocks_done;
+  board->data[threadIdx.x] = board->scratch;
   __syncthreads();
   if (threadIdx.x == 0)
     signal_flag(board);
@@ -141,10 +141,31 @@ __global__ void quiet_covers_other_blocks(Board *board, bool /*mended*/) {
   if (threadIdx.x % gridDim.x == blockIdx.x)
     rocshmem_int_p(&board->data[threadIdx.x], kSent, 0);
   __syncthreads();
-  if (threadIdx.x != 0 || atomicAdd(&board->blocks_done, 1) + 1 < static_cast<int>(gridDim.x))
+  if (threadIdx.x != 0 || atomicAdd(&board->scratch, 1) + 1 < static_cast<int>(gridDim.x))
     return;
   rocshmem_quiet();
   signal_flag(board);
+}
+
+__global__ void get_can_poll(Board *board, bool /*mended*/) {
+  if (threadIdx.x == 0) {
+    atomicExch(&board->scratch, 1);
+    atomicExch(&board->scratch, 2);
+  }
+  for (int seen = 0; seen != 2; rocshmem_quiet())
+    rocshmem_int_get_nbi(&seen, &board->scratch, 1, 0);
+  put_all(board, 1);
+  signal_flag(board);
+}
+
+// More than are ever held at once.
+__global__ void fences_order_many_puts(Board *board, bool /*mended*/) {
+  for (int value = kSent - 130; value <= kSent; ++value) {
+    rocshmem_int_p(&board->data[threadIdx.x], value, 1);
+    rocshmem_fence();
+  }
+  __syncthreads();
+  put_flag(board);
 }
 
 // The host raises the flag.
@@ -178,6 +199,8 @@ const Exchange kExchanges[] = {
     {NAMED(put_arrives_with_no_quiet), false, 1},
     {NAMED(unlock_completes), false, 1},
     {NAMED(quiet_covers_other_blocks), false, 0, 4},
+    {NAMED(get_can_poll), false, 1},
+    {NAMED(fences_order_many_puts), false, 1},
     {NAMED(kernels_end_completes), false, 1},
 };
 

@@ -83,3 +83,9 @@ class LongJams(Case):
         errors = self.errors_of("overfull_grid")
         self.assertRegex(errors, f"(?s)warning: {OVERFULL}.*error: {OVERFULL}")
         self.assertRegex(errors, "rocshmem_int_wait_until: .*has waited.* 300.* 256")
+
+    def test_a_grid_that_polls_with_atomics(self):
+        self.assertRegex(
+            self.errors_of("overfull_grid_of_atomics", TIMEOUT=10),
+            "warning: " + OVERFULL.replace("waited", "polled or used atomics"),
+        )

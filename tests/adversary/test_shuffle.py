@@ -6,7 +6,7 @@ from support.programs import BUILD, LAUNCHER, ProgramTest
 
 PROGRAM = BUILD / "tests/adversary/mistakes"
 MISTAKES = 8
-RIGHT_EXCHANGES = 13
+RIGHT_EXCHANGES = 15
 
 
 class Shuffled(ProgramTest):

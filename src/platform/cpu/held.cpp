@@ -84,6 +84,16 @@ struct Held {
   [[nodiscard]] bool is_put() const { return transfer.kind != RSM_CPU_GET_NBI; }
 };
 
+// A transfer's place in the order of landing: peer by peer, and for each, fence by fence.
+struct Place {
+  uint64_t number;
+  int pe;
+  uint64_t fences, haste, peer_haste;
+
+  [[nodiscard]] auto key() const { return std::tuple(~peer_haste, pe, fences, ~haste); }
+  bool operator<(const Place &other) const { return key() < other.key(); }
+};
+
 // One for the process, since a fence or quiet covers whatever its PE has issued before it.
 class Store {
   using Lock = std::unique_lock<std::mutex>;
@@ -169,42 +179,39 @@ private:
     lock.lock();
   }
 
-  // The numbers of the chosen transfers, and of the puts that a fence has set ahead of those. A
-  // slow period takes first what came last in the program, as a flag does; any other, a random one.
-  template <class Chosen> std::vector<uint64_t> landing_order(Chosen chosen) {
+  // The chosen transfers, and the puts that a fence has set ahead of those. A slow period takes
+  // first what came last in the program, as a flag does; any other takes a random one.
+  template <class Chosen> std::vector<Place> landing_order(Chosen chosen) {
     struct Peer {
-      uint64_t fences = 0, haste = 0;
+      uint64_t fences = 0, haste = 0; // the most of any taken so far
     };
     std::map<int, Peer> peers;
-    std::vector<std::tuple<uint64_t, int, uint64_t, uint64_t, uint64_t>> keys;
+    std::vector<Place> order;
     for (auto each = transfers_.rbegin(); each != transfers_.rend(); ++each) {
       const Held &held = each->second;
       const int pe = held.is_put() ? held.transfer.pe : -1;
+      const uint64_t fences = held.is_put() ? held.fences : 0; // none orders a get
       Peer &peer = peers[pe];
-      if (!chosen(held) && held.fences >= peer.fences)
+      if (!chosen(held) && fences >= peer.fences)
         continue;
       const uint64_t haste = slow_ ? held.progress << 16 | dice_.below(1 << 16) : dice_.roll();
-      peer = {held.is_put() ? std::max(peer.fences, held.fences) : 0, std::max(peer.haste, haste)};
-      keys.emplace_back(0, pe, held.fences, ~haste, each->first);
+      peer = {std::max(peer.fences, fences), std::max(peer.haste, haste)};
+      order.push_back({each->first, pe, fences, haste, 0});
     }
-    for (auto &key : keys)
-      std::get<0>(key) = ~peers[std::get<1>(key)].haste;
-    std::sort(keys.begin(), keys.end());
-    std::vector<uint64_t> order;
-    order.reserve(keys.size());
-    for (const auto &key : keys)
-      order.push_back(std::get<4>(key));
+    for (Place &place : order)
+      place.peer_haste = peers[place.pe].haste;
+    std::sort(order.begin(), order.end());
     return order;
   }
 
   // It pauses after the first, and then whenever half of the rest have landed.
   template <class Chosen> void land(Lock &lock, Chosen chosen) {
-    const std::vector<uint64_t> order = landing_order(chosen);
+    const std::vector<Place> order = landing_order(chosen);
     size_t left = order.size();
     size_t pause_at = left - 1;
-    for (const uint64_t number : order) {
+    for (const Place &place : order) {
       // Another thread may have landed it during a pause.
-      if (const auto found = transfers_.find(number); found != transfers_.end()) {
+      if (const auto found = transfers_.find(place.number); found != transfers_.end()) {
         const rsm_cpu_transfer &transfer = found->second.transfer;
         __atomic_thread_fence(__ATOMIC_RELEASE); // Pairs with the acquire that ends every wait.
         copy(transfer, transfer.to, transfer.from);

@@ -63,7 +63,10 @@ bool hold_put(char *to, const char *from, const Shape &shape, int pe, bool block
 
 template <class Group, class Shape>
 bool hold_get(char *to, const char *from, const Shape &shape, int pe, bool blocks) {
-  return !blocks && cpu::hold<Group>(RSM_CPU_GET_NBI, to, from, shape, pe);
+  if (blocks || !cpu::hold<Group>(RSM_CPU_GET_NBI, to, from, shape, pe))
+    return false;
+  rocshmem_cpu_yield(); // A program may poll with it.
+  return true;
 }
 
 inline bool hold_store(char *to, size_t bytes, uint64_t bits, int pe) {
