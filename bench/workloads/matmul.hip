@@ -29,33 +29,51 @@ __global__ void __launch_bounds__(kThreads, 2) multiply_only(Shape shape, Matric
   multiply(shape, m, me, nth_tile(shape, me, blockIdx.x));
 }
 
+template <class Enqueue> Time time_product(const Job &job, Model &model, Enqueue enqueue) {
+  model.load(0);
+  const example::Graph step(job.stream, enqueue);
+  const double time = time_step(job, [&](int steps) { step.replay(steps); });
+  return model.matches_serial_product() ? Time(time) : std::nullopt;
+}
+
+// The best number of gatherers depends on the shape, so a user would try a few.
+Time time_overlapped(const Request &request, const Job &job, Model &model) {
+  Time best = INFINITY;
+  for (const int gatherers : {4, 8, 16}) {
+    const Layer layer(shape_of(request, job), gatherers, job.stream);
+    if (layer.problem() && gatherers == 4)
+      refuse(request, layer.problem());
+    if (layer.problem())
+      break;
+    // Nothing, for a wrong result, is less than any time.
+    best = std::min(best, time_product(job, model, [&] { layer.enqueue(model.matrices()); }));
+  }
+  return best;
+}
+
 Time measure(const Request &request, const Job &job) {
   const Shape shape = shape_of(request, job);
-  const Layer layer(shape, kDefaultGatherers, job.stream);
   Model model(shape, job.stream);
-  if (layer.problem() || !model.fits())
-    refuse(request, layer.problem() ? layer.problem() : "the heap is too small");
-  model.load(0);
+  if (!model.fits())
+    refuse(request, "the heap is too small");
+  if (request.variant.empty())
+    return time_overlapped(request, job, model);
 
   const Matrices m = model.matrices();
   const auto gather = [&] {
     rocshmem_fcollectmem_on_stream(ROCSHMEM_TEAM_WORLD, m.gathered, m.activations, request.bytes,
                                    job.stream);
   };
-  if (request.variant == "no_gather") // The arithmetic alone, which no overlap can beat.
-    gather();
-  else if (!request.variant.empty() && request.variant != "gather_first")
-    refuse(request, "the variants are gather_first and no_gather");
-
-  const example::Graph step(job.stream, [&] {
-    if (request.variant.empty())
-      return layer.enqueue(m);
-    if (request.variant == "gather_first")
-      gather();
+  const auto multiply_all = [&] {
     multiply_only<<<shape.tiles(), kThreads, 0, job.stream>>>(shape, m, job.pe);
-  });
-  const double time = time_step(job, [&](int steps) { step.replay(steps); });
-  return model.matches_serial_product() ? Time(time) : std::nullopt;
+  };
+  if (request.variant == "gather_first")
+    return time_product(job, model, [&] { gather(), multiply_all(); });
+  if (request.variant != "no_gather")
+    refuse(request, "the variants are gather_first and no_gather");
+  model.load(0);
+  gather();
+  return time_product(job, model, multiply_all);
 }
 
 } // namespace

@@ -8,8 +8,6 @@
 
 namespace matmul {
 
-constexpr int kDefaultGatherers = 4;
-
 // Its start, its end and each call are collective over all PEs.
 class Layer {
 public:

@@ -23,7 +23,7 @@ each round, and checks the result against a serial product.
 
 struct Options {
   Shape shape;
-  int gatherers = kDefaultGatherers;
+  int gatherers = 4;
   int rounds = 2;
 
   bool set(const std::string &name, const std::string &value) {
