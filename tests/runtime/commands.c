@@ -4,7 +4,21 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { USAGE_ERROR = 64 };
+enum { USAGE_ERROR = 64, REMEMBERED = 16 };
+
+static struct step {
+  const struct command *command;
+  struct arguments given;
+} steps[REMEMBERED];
+static long long step_count;
+
+/* Runs the last `count` commands again and again, with no answers. None may take a path. */
+static _Noreturn void repeat(long long count) {
+  for (long long i = 0;; ++i) {
+    const struct step *step = &steps[(step_count - count + i % count) % REMEMBERED];
+    step->command->run(step->given);
+  }
+}
 
 static const struct command *find(const struct command *table, const char *name) {
   for (; table && table->name; ++table)
@@ -23,6 +37,8 @@ static void run_line(char *line, const struct command *more_commands) {
   rest[strcspn(rest, "\n")] = '\0';
   given.path = rest + strspn(rest, " ");
 
+  if (strcmp(line, "repeat") == 0)
+    repeat(given.first);
   const struct command *command = find(host_commands, line);
   if (!command)
     command = find(more_commands, line);
@@ -30,6 +46,7 @@ static void run_line(char *line, const struct command *more_commands) {
     fprintf(stderr, "no command is named '%s'\n", line);
     exit(USAGE_ERROR);
   }
+  steps[step_count++ % REMEMBERED] = (struct step){command, given};
   printf("%s %lld\n", command->name, command->run(given));
   fflush(stdout);
 }

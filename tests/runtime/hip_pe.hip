@@ -2,6 +2,7 @@
 #include <mpi.h>
 
 #include <rocshmem/rocshmem.hpp>
+#include <string>
 
 #include "commands.h"
 
@@ -49,6 +50,26 @@ template <Call kCall> long long run(arguments given) {
       hipMemcpyFromSymbol(&answer, HIP_SYMBOL(result), sizeof answer) != hipSuccess)
     return -1;
   return kCall == Call::kG || kCall == Call::kFetchAdd ? answer : 0;
+}
+
+// Each thread waits for a 1 in one of `words` neighbouring words.
+__global__ void wait_in_crowd(long *first, unsigned words) {
+  rocshmem_long_wait_until(first + threadIdx.x % words, ROCSHMEM_CMP_EQ, 1);
+}
+
+// The numbers are the blocks, of 256 threads, and the words.
+long long start_crowd(arguments given) {
+  wait_in_crowd<<<static_cast<unsigned>(given.first), 256>>>(static_cast<long *>(target),
+                                                             static_cast<unsigned>(given.second));
+  return hipGetLastError();
+}
+
+// Until this file exists, start-up stands still with PE 0 listening.
+std::string bcast_gate;
+
+long long hold_bcast(arguments given) {
+  bcast_gate = given.path;
+  return 0;
 }
 
 long long mpi_init(arguments /*given*/) { return MPI_Init(nullptr, nullptr); }
@@ -99,6 +120,9 @@ const command kCommands[] = {
     {"kernel_signal_add", run<Call::kSignal>},
     {"start_long_wait_until", start<Call::kWait>},
     {"start_barrier_all_wg", start<Call::kBarrier>},
+    {"start_long_g", start<Call::kG>},
+    {"start_crowd", start_crowd},
+    {"hold_bcast", hold_bcast},
     {"mpi_init", mpi_init},
     {"mpi_finalize", mpi_finalize},
     {"mpi_count_ranks", mpi_count_ranks},
@@ -109,5 +133,11 @@ const command kCommands[] = {
 };
 
 } // namespace
+
+int MPI_Bcast(void *buffer, int count, MPI_Datatype type, int root, MPI_Comm comm) {
+  if (!bcast_gate.empty())
+    await_file({0, 0, bcast_gate.c_str()});
+  return PMPI_Bcast(buffer, count, type, root, comm);
+}
 
 int main(int argc, char **argv) { return run_commands(argc, argv, kCommands); }

@@ -1,14 +1,19 @@
 /* Commands that make one host call each. Where a call takes a PE, that is the first number. */
 #include <rocshmem/rocshmem.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
+#include <wholememory/wholememory.h>
 
 #include "commands.h"
 
 void *target;
 static char *block;
 static long local[64];
+uint64_t *target_team;
+static volatile sig_atomic_t signals;
+static wholememory_comm_t communicator;
 
 static long long make_id(struct arguments given) {
   rocshmem_uniqueid_t id;
@@ -52,43 +57,96 @@ static long long count_nonzero_bytes(struct arguments given) {
   return count;
 }
 
-static long long await_file(struct arguments given) {
+long long await_file(struct arguments given) {
   while (access(given.path, F_OK) != 0)
-    usleep(10000);
+    usleep(2000);
   return 0;
+}
+
+static long long write_pid(struct arguments given) {
+  FILE *file = fopen(given.path, "w");
+  return !file || fprintf(file, "%d\n", getpid()) < 0 || fclose(file) != 0;
+}
+
+/* The child lives until the file exists. */
+static long long fork_child(struct arguments given) {
+  pid_t child = fork();
+  if (child == 0)
+    _exit((int)await_file(given));
+  return child;
+}
+
+static void count_signal(int number) {
+  (void)number;
+  ++signals;
+}
+
+static long long set_sigusr1(void (*handler)(int)) {
+  return sigaction(SIGUSR1, &(struct sigaction){.sa_handler = handler, .sa_flags = SA_RESTART},
+                   NULL);
+}
+
+/* A second world, of this process alone. */
+static long long open_communicator(struct arguments given) {
+  (void)given;
+  wholememory_unique_id_t id;
+  return wholememory_init(0, LEVEL_WARN) || wholememory_create_unique_id(&id) ||
+         wholememory_create_communicator(&communicator, id, 0, 1);
+}
+
+/* The numbers are the start and the stride of a team that reaches to the world's end. */
+static long long split(struct arguments given) {
+  const int size = (rocshmem_n_pes() - 1 - (int)given.first) / (int)given.second + 1;
+  return rocshmem_team_split_strided(ROCSHMEM_TEAM_WORLD, (int)given.first, (int)given.second, size,
+                                     NULL, 0, &target_team);
 }
 
 #define PE ((int)given.first)
 #define BYTES ((size_t)given.second)
 
 /* A call without a result answers 0. */
-#define SIMPLE_COMMANDS(X)                                                                \
-  X(init, (rocshmem_init(), 0))                                                           \
-  X(finalize, (rocshmem_finalize(), 0))                                                   \
-  X(global_exit, (rocshmem_global_exit((int)given.first), 0))                             \
-  X(finalize_at_exit, atexit(rocshmem_finalize))                                          \
-  X(exit, (exit((int)given.first), 0))                                                    \
-  X(my_pe, rocshmem_my_pe())                                                              \
-  X(n_pes, rocshmem_n_pes())                                                              \
-  X(backend, rocshmem_query_backend_type())                                               \
-  X(network_commands, (long long)rocshmem_internal_traffic().commands)                    \
-  X(barrier_all, (rocshmem_barrier_all(), 0))                                             \
-  X(quiet, (rocshmem_quiet(), 0))                                                         \
-  X(malloc, (target = block = rocshmem_malloc((size_t)given.first)) != NULL)              \
-  X(calloc, (target = block = rocshmem_calloc((size_t)given.first, BYTES)) != NULL)       \
-  X(align, (target = block = rocshmem_align((size_t)given.first, BYTES)) != NULL)         \
-  X(free, (rocshmem_free(target), 0))                                                     \
-  X(seek, (intptr_t)(target = block + given.first))                                       \
-  X(leave_heap, (intptr_t)(target = local))                                               \
-  X(putmem, (rocshmem_putmem(target, local, BYTES, PE), 0))                               \
-  X(getmem, (rocshmem_getmem(local, target, BYTES, PE), 0))                               \
-  X(putmem_on_stream,                                                                     \
-    (rocshmem_putmem_on_stream(target, block, BYTES, PE, NULL), hipDeviceSynchronize()))  \
-  X(signal_add, (rocshmem_signal_add(target, (uint64_t)given.second, PE), 0))             \
-  X(long_p, (rocshmem_long_p(target, given.second, PE), 0))                               \
-  X(long_g, rocshmem_long_g(target, PE))                                                  \
-  X(long_atomic_fetch_add, rocshmem_long_atomic_fetch_add(target, given.second, PE))      \
-  X(long_wait_until, (rocshmem_long_wait_until(target, ROCSHMEM_CMP_EQ, given.first), 0)) \
+#define SIMPLE_COMMANDS(X)                                                                        \
+  X(init, (rocshmem_init(), 0))                                                                   \
+  X(finalize, (rocshmem_finalize(), 0))                                                           \
+  X(global_exit, (rocshmem_global_exit((int)given.first), 0))                                     \
+  X(finalize_at_exit, atexit(rocshmem_finalize))                                                  \
+  X(exit, (exit((int)given.first), 0))                                                            \
+  X(my_pe, rocshmem_my_pe())                                                                      \
+  X(n_pes, rocshmem_n_pes())                                                                      \
+  X(backend, rocshmem_query_backend_type())                                                       \
+  X(network_commands, (long long)rocshmem_internal_traffic().commands)                            \
+  X(barrier_all, (rocshmem_barrier_all(), 0))                                                     \
+  X(quiet, (rocshmem_quiet(), 0))                                                                 \
+  X(malloc, (target = block = rocshmem_malloc((size_t)given.first)) != NULL)                      \
+  X(calloc, (target = block = rocshmem_calloc((size_t)given.first, BYTES)) != NULL)               \
+  X(align, (target = block = rocshmem_align((size_t)given.first, BYTES)) != NULL)                 \
+  X(free, (rocshmem_free(target), 0))                                                             \
+  X(seek, (intptr_t)(target = block + given.first))                                               \
+  X(leave_heap, (intptr_t)(target = local))                                                       \
+  X(putmem, (rocshmem_putmem(target, local, BYTES, PE), 0))                                       \
+  X(getmem, (rocshmem_getmem(local, target, BYTES, PE), 0))                                       \
+  X(putmem_on_stream,                                                                             \
+    (rocshmem_putmem_on_stream(target, block, BYTES, PE, NULL), hipDeviceSynchronize()))          \
+  X(signal_add, (rocshmem_signal_add(target, (uint64_t)given.second, PE), 0))                     \
+  X(long_p, (rocshmem_long_p(target, given.second, PE), 0))                                       \
+  X(long_g, rocshmem_long_g(target, PE))                                                          \
+  X(long_atomic_fetch_add, rocshmem_long_atomic_fetch_add(target, given.second, PE))              \
+  X(long_wait_until, (rocshmem_long_wait_until(target, ROCSHMEM_CMP_EQ, given.first), 0))         \
+  X(use_world_team, (target_team = ROCSHMEM_TEAM_WORLD, 0))                                       \
+  X(barrier, (rocshmem_barrier(target_team), 0))                                                  \
+  X(set_lock, (rocshmem_set_lock(target), 0))                                                     \
+  X(start_barrier_on_stream, (rocshmem_barrier_on_stream(target_team, NULL), 0))                  \
+  X(start_fcollectmem_on_stream,                                                                  \
+    (rocshmem_fcollectmem_on_stream(target_team, block + given.first, block, (size_t)given.first, \
+                                    NULL),                                                        \
+     0))                                                                                          \
+  X(start_signal_wait_until_on_stream,                                                            \
+    (rocshmem_signal_wait_until_on_stream(target, ROCSHMEM_CMP_GE, (uint64_t)given.first, NULL),  \
+     0))                                                                                          \
+  X(handle_sigusr1, set_sigusr1(count_signal))                                                    \
+  X(ignore_sigusr1, set_sigusr1(SIG_IGN))                                                         \
+  X(sigusr1_count, signals)                                                                       \
+  X(close_communicator, wholememory_destroy_communicator(communicator))                           \
   X(synchronize, hipDeviceSynchronize())
 
 #define DEFINE_COMMAND(NAME, ANSWER)                    \
@@ -103,6 +161,10 @@ const struct command host_commands[] = {
     {"make_id", make_id},
     {"join", join},
     {"await_file", await_file},
+    {"write_pid", write_pid},
+    {"fork_child", fork_child},
+    {"open_communicator", open_communicator},
+    {"split", split},
     {"count_accepted_nonsense", count_accepted_nonsense},
     {"count_nonzero_bytes", count_nonzero_bytes},
     {"use_every_family", use_every_family},

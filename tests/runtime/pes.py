@@ -1,10 +1,12 @@
 """Starts the programs c_pe and hip_pe, under mpirun or one by one, and reads what they say."""
 
+import contextlib
 import itertools
 import os
 import re
 import subprocess
 import tempfile
+import time
 import unittest
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,7 +17,11 @@ C_PE = BUILD / "tests/runtime/c_pe"
 HIP_PE = BUILD / "tests/runtime/hip_pe"
 HEAP_BYTES = 8 << 20
 PATIENCE_SECONDS = 90
+UNSET = object()  # as a variable's value
 BACKENDS = ("gda", "ro", "ipc")  # in the order of BackendType
+LOOPBACK = "127.0.0.1"
+LOOPBACK_IN_PROC = "0100007F"
+LISTENING = "0A"
 
 only_on_cpu = unittest.skipUnless(os.environ["ROCSHMEM_TEST_PLATFORM"] == "cpu", "needs cpu")
 
@@ -23,7 +29,46 @@ only_on_cpu = unittest.skipUnless(os.environ["ROCSHMEM_TEST_PLATFORM"] == "cpu",
 def environment(variables):
     """The time-outs make a stuck job end itself: killing a spinning kernel can upset a GPU."""
     settings = {"HEAP_SIZE": HEAP_BYTES, "TIMEOUT": 40, "BOOTSTRAP_TIMEOUT": 40} | variables
-    return os.environ | {f"ROCSHMEM_{name}": str(value) for name, value in settings.items()}
+    given = {f"ROCSHMEM_{name}": str(value) for name, value in settings.items() if value != UNSET}
+    return os.environ | given
+
+
+def await_true(condition, what, pause=0.01):
+    """Gives the first true value of condition()."""
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while not (value := condition()):
+        if time.monotonic() > deadline:
+            raise AssertionError(f"gave up waiting for {what}")
+        time.sleep(pause)
+    return value
+
+
+def is_alive(proc):
+    try:
+        return (proc / "stat").read_text().rpartition(")")[2].split()[0] != "Z"
+    except (FileNotFoundError, ProcessLookupError):
+        return False
+
+
+def open_files(proc):
+    """What a process has open, given its folder of /proc."""
+    files = []
+    for link in (proc / "fd").iterdir():
+        with contextlib.suppress(FileNotFoundError):  # It has just been closed.
+            files.append(os.readlink(link))
+    return files
+
+
+def listening_ports(proc):
+    """The ports of this process's own listeners, which must all be on loopback."""
+    files = open_files(proc)
+    rows = [line.split() for line in (proc / "net/tcp").read_text().splitlines()[1:]]
+    own = [
+        row[1].split(":") for row in rows if row[3] == LISTENING and f"socket:[{row[9]}]" in files
+    ]
+    if any(address != LOOPBACK_IN_PROC for address, _ in own):
+        raise AssertionError(f"listens beyond loopback: {own}")
+    return [int(port, 16) for _, port in own]
 
 
 @dataclass
@@ -55,10 +100,14 @@ def run_alone(script, program=C_PE, **variables):
     return run([program, *script.split("; ")], **variables)
 
 
-def mpirun(scripts, program=C_PE, **variables):
+def mpirun_command(scripts, program):
     """Runs one script on each rank."""
     words = [word for s in scripts for word in (":", "-np", "1", program, *s.split("; "))]
-    return run([LAUNCHER, *words[1:]], **variables)
+    return [LAUNCHER, *words[1:]]
+
+
+def mpirun(scripts, program=C_PE, **variables):
+    return run(mpirun_command(scripts, program), **variables)
 
 
 class Pe:
@@ -164,6 +213,21 @@ class JobTest(unittest.TestCase):
         if len(pes) > 1:
             self.assertEqual({BACKENDS[n] for n in ask_all(pes, "backend")}, {BACKEND})
         return pes
+
+    def launch(self, command, log, **variables):
+        """Starts a command in a session of its own, with its errors going to the file `log`."""
+        with log.open("w") as errors:
+            process = subprocess.Popen(
+                command,
+                env=environment(variables),
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                stderr=errors,
+                start_new_session=True,
+            )
+        self.addCleanup(process.wait)
+        self.addCleanup(process.terminate)
+        return process
 
     def job(self, count, program=C_PE, **variables):
         """A running job from a unique id, with no launcher."""

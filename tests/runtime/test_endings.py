@@ -2,8 +2,9 @@
 
 import re
 import signal
+from pathlib import Path
 
-from pes import HIP_PE, JobTest, ask_all, only_on_cpu
+from pes import HIP_PE, JobTest, ask_all, await_true, is_alive, only_on_cpu
 
 
 class Exits(JobTest):
@@ -53,6 +54,31 @@ class Exits(JobTest):
                     self.assert_fatal(stayer.ending(), "PE 1", "rocshmem_finalize")
                 else:
                     self.assert_clean(stayer.ending())
+
+    def test_a_death_is_noticed_after_each_hub_has_left(self):
+        pes = self.job(6)
+        for leaver in (0, 5):  # The highest PE takes the hub's place.
+            pes[leaver].send("exit 0")
+            self.assert_clean(pes[leaver].ending())
+        pes[2].process.kill()
+        for rank in (1, 3, 4):
+            self.assert_fatal(pes[rank].ending(), "PE 2", "has died")
+
+    def test_pes_may_all_leave_at_once(self):
+        pes = self.job(6)
+        for pe in pes:
+            pe.send("barrier_all; exit 0")
+        for pe in pes:
+            self.assert_clean(pe.ending())
+
+    def test_a_child_does_not_hide_its_parents_death(self):
+        survivor, parent = self.job(2)
+        release = self.folder / "release"
+        child = Path(f"/proc/{parent.ask(f'fork_child 0 0 {release}')}")
+        self.addCleanup(await_true, lambda: not is_alive(child), "the child's end")
+        self.addCleanup(release.touch)
+        parent.process.kill()
+        self.assert_fatal(survivor.ending(), "PE 1", "has died")
 
     def test_finalize_may_run_in_an_exit_handler(self):
         pes = self.processes(2)

@@ -1,27 +1,10 @@
 """Jobs that start from a unique id, with no launcher."""
 
 import os
-import random
 import socket
 from unittest import mock
 
-from pes import HIP_PE, JobTest, ask_all, join, only_on_cpu
-
-LOOPBACK = "127.0.0.1"
-LOOPBACK_IN_PROC = "0100007F"
-LISTENING = "0A"
-
-
-def listening_ports(pe):
-    """The ports of this process's own listeners, which must all be on loopback."""
-    files = {os.readlink(link) for link in (pe.proc / "fd").iterdir()}
-    rows = [line.split() for line in (pe.proc / "net/tcp").read_text().splitlines()[1:]]
-    own = [
-        row[1].split(":") for row in rows if row[3] == LISTENING and f"socket:[{row[9]}]" in files
-    ]
-    if any(address != LOOPBACK_IN_PROC for address, _ in own):
-        raise AssertionError(f"listens beyond loopback: {own}")
-    return [int(port, 16) for _, port in own]
+from pes import HIP_PE, LOOPBACK, JobTest, ask_all, join, listening_ports, only_on_cpu
 
 
 class Starts(JobTest):
@@ -52,16 +35,6 @@ class Starts(JobTest):
         self.assertEqual(ask_all(pes, "use_every_family"), [0] * 5)
         ask_all(pes[:2], "finalize")
         self.assert_works_and_finalize(pes[2:])
-
-    def test_silent_and_babbling_connections_hold_nothing_up(self):
-        pes = self.processes(2)
-        id_file = self.make_id(pes[0])
-        (port,) = listening_ports(pes[0])
-        for junk in (b"", b"hello", random.Random(1).randbytes(4096)):
-            connection = socket.create_connection((LOOPBACK, port))
-            self.addCleanup(connection.close)
-            connection.sendall(junk)
-        self.assert_works_and_finalize(self.start(pes, id_file))
 
     def test_loading_the_library_starts_and_opens_nothing(self):
         (pe,) = self.processes(1)
@@ -133,7 +106,7 @@ class Refusals(JobTest):
         pes = self.processes(2)
         right, other = self.make_id(pes[0]), self.make_id(pes[0])
         # With one listener, two ids differ only in their secrets, so the address stays ours.
-        self.assertEqual(len(listening_ports(pes[0])), 1)
+        self.assertEqual(len(listening_ports(pes[0].proc)), 1)
         pairs = zip(right.read_bytes(), other.read_bytes(), strict=True)
         other.write_bytes(bytes(a if a == b else a ^ 1 for a, b in pairs))
         self.assert_refused(pes, join(pes, other), "id", "wrong")
@@ -149,7 +122,7 @@ class Refusals(JobTest):
     def test_an_id_whose_maker_has_ended(self):
         maker, *pes = self.processes(3, BOOTSTRAP_TIMEOUT=10)
         id_file = self.make_id(maker)
-        (port,) = listening_ports(maker)
+        (port,) = listening_ports(maker.proc)
         maker.send("exit 0")
         maker.ending()
         with socket.socket() as placeholder:  # keeps any other program from taking the port

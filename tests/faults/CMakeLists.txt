@@ -1,0 +1,32 @@
+# These drive the programs of tests/runtime. Killing a process can upset others on its GPU, and
+# starting one there is slow.
+if(NOT ROCSHMEM_PLATFORM STREQUAL "cpu")
+  set(full_on_a_gpu FULL)
+else()
+  set(sampled SAMPLE ro_tcp gda)
+endif()
+
+rocshmem_add_script_test(NAME faults.stalls SCRIPT test_stalls.py ARGS Reports)
+rocshmem_add_script_test(NAME faults.stalls SCRIPT test_stalls.py ARGS Reports OverTheNetwork FULL
+                         NETWORKS ${ROCSHMEM_TEST_NETWORKS} ${sampled})
+rocshmem_add_script_test(NAME faults.signal SCRIPT test_stalls.py ARGS Signal ${full_on_a_gpu})
+rocshmem_add_script_test(NAME faults.slow_stalls SCRIPT test_stalls.py ARGS Slow FULL)
+rocshmem_add_script_test(NAME faults.slow_stalls SCRIPT test_stalls.py ARGS Slow FULL
+                         NETWORKS ro_tcp gda)
+rocshmem_add_script_test(NAME faults.start_up SCRIPT test_start_up.py ${full_on_a_gpu}
+                         ARGS Strangers Deaths Files)
+rocshmem_add_script_test(NAME faults.slow_start_up SCRIPT test_start_up.py ARGS Slow FULL)
+
+function(add_kills name count)
+  rocshmem_add_script_test(NAME faults.${name} SCRIPT test_kills.py TIMEOUT 1200
+                           ENVIRONMENT ROCSHMEM_TEST_KILLS=${count} ${ARGN})
+endfunction()
+
+if(NOT full_on_a_gpu)
+  add_kills(few_kills 3)
+  add_kills(few_kills 2 NETWORKS ro_tcp gda)
+  # 200 in all.
+  add_kills(kills 64 FULL)
+  add_kills(kills 36 FULL NETWORKS ro_tcp ro_shm)
+  add_kills(kills 64 FULL NETWORKS gda)
+endif()
