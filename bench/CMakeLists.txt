@@ -25,6 +25,9 @@ rocshmem_add_program(bench_layers layers.c)
 target_include_directories(bench_layers PRIVATE ${harness_includes})
 add_dependencies(own_benchmarks bench_layers)
 
+rocshmem_add_program(bench_startup startup.c)
+target_include_directories(bench_startup PRIVATE ${harness_includes})
+
 include(nvshmem.cmake)
 add_nvshmem_program(bench_nvshmem main.hip)
 add_subdirectory(workloads)

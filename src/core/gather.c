@@ -14,7 +14,7 @@ enum {
   /* The hub can say who is late, so the others wait this much longer. */
   GRACE_MS = 1000,
   /* A trade serves this many PEs a turn, so that the hub holds no table of all pairs. */
-  PES_A_TURN = 32,
+  PES_A_TURN = 256,
 };
 
 /* It comes before one record of `width` bytes for each PE. */

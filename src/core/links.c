@@ -9,7 +9,7 @@
 enum {
   TICK_MS = 100,
   /* PEs that have all met connect at once. If none does for this long, the rest are gone. */
-  SILENCE_MS = 8000,
+  SILENCE_MS = 5000,
 };
 
 int rsm_links_count(const struct rsm_links *links) {

@@ -7,7 +7,9 @@ else()
 endif()
 
 rocshmem_add_script_test(NAME faults.stalls SCRIPT test_stalls.py ARGS Reports)
-rocshmem_add_script_test(NAME faults.stalls SCRIPT test_stalls.py ARGS Reports OverTheNetwork FULL
+rocshmem_add_script_test(NAME faults.stalls SCRIPT test_stalls.py ARGS Reports FULL
+                         NETWORKS ${ROCSHMEM_TEST_NETWORKS})
+rocshmem_add_script_test(NAME faults.stopped_peer SCRIPT test_stalls.py ARGS OverTheNetwork FULL
                          NETWORKS ${ROCSHMEM_TEST_NETWORKS} ${sampled})
 rocshmem_add_script_test(NAME faults.signal SCRIPT test_stalls.py ARGS Signal ${full_on_a_gpu})
 rocshmem_add_script_test(NAME faults.slow_stalls SCRIPT test_stalls.py ARGS Slow FULL)

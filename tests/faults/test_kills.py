@@ -78,8 +78,12 @@ class Kills(JobTest):
                 )
                 gate = f"await_file 0 0 {folder}/go; " if phase == "init" and rank != victim else ""
                 start = (meet, f"{gate}join {rank} {PES} {folder}/id")
-            scripts.append(self.script(rank, start, phase, folder))
-        scripts[victim] += f"; await_file 0 0 {folder}/never"
+            end = (
+                f"; await_file 0 0 {folder}/never"
+                if rank == victim
+                else "; mpi_finalize" * launched
+            )
+            scripts.append(self.script(rank, start, phase, folder) + end)
         commands = [[HIP_PE, *script.split("; ")] for script in scripts]
         if launched:
             commands = [mpirun_command(scripts, HIP_PE)]

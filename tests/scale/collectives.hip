@@ -1,0 +1,104 @@
+// Each collective on a job of many PEs: by mail and beyond it, from a kernel, a stream and the
+// host.
+#include "support/job.hpp"
+
+using namespace rocshmem;
+using namespace test;
+
+namespace {
+
+enum class Kind { kSum, kBroadcast, kFcollect, kAlltoall };
+enum class Caller { kKernel, kStream, kHost };
+
+struct Task {
+  Kind kind;
+  rocshmem_team_t team;
+  int *dest;
+  const int *source;
+  int count, root;
+
+  [[nodiscard]] __host__ __device__ size_t bytes() const { return count * sizeof(int); }
+};
+
+__global__ void in_kernel(Task t) {
+  rocshmem_ctx_barrier_wg(ROCSHMEM_CTX_DEFAULT, t.team);
+  if (t.kind == Kind::kSum)
+    rocshmem_int_sum_reduce_wg(t.team, t.dest, t.source, t.count);
+  else if (t.kind == Kind::kBroadcast)
+    rocshmem_int_broadcast_wg(t.team, t.dest, t.source, t.count, t.root);
+  else if (t.kind == Kind::kFcollect)
+    rocshmem_int_fcollect_wg(t.team, t.dest, t.source, t.count);
+  else
+    rocshmem_int_alltoall_wg(t.team, t.dest, t.source, t.count);
+}
+
+// The host has no gather or all-to-all of its own, and so takes the stream's.
+void run(Caller caller, Task t) {
+  if (caller == Caller::kKernel)
+    in_kernel<<<1, 32>>>(t);
+  else if (t.kind == Kind::kFcollect)
+    rocshmem_fcollectmem_on_stream(t.team, t.dest, t.source, t.bytes(), nullptr);
+  else if (t.kind == Kind::kAlltoall)
+    rocshmem_alltoallmem_on_stream(t.team, t.dest, t.source, t.bytes(), nullptr);
+  else if (t.kind == Kind::kSum && caller == Caller::kStream)
+    rocshmem_int_sum_reduce_on_stream(t.team, t.dest, t.source, t.count, nullptr);
+  else if (t.kind == Kind::kSum)
+    rocshmem_int_sum_reduce(t.team, t.dest, t.source, t.count);
+  else if (caller == Caller::kStream)
+    rocshmem_broadcastmem_on_stream(t.team, t.dest, t.source, t.bytes(), t.root, nullptr);
+  else
+    rocshmem_broadcastmem(t.team, t.dest, t.source, t.bytes(), t.root);
+  EXPECT_HIP(hipDeviceSynchronize());
+}
+
+int value(int rank, int index) { return 1 + rank * 100003 + index; }
+
+// The rest of `dest` stays 0.
+void model(const Task &t, int rank, int size, std::vector<int> &dest) {
+  for (int member = 0; member < size; ++member)
+    for (int i = 0; i < t.count; ++i)
+      if (t.kind == Kind::kSum)
+        dest[i] += value(member, i);
+      else if (t.kind == Kind::kBroadcast)
+        dest[i] = value(t.root, i);
+      else
+        dest[member * t.count + i] =
+            value(member, t.kind == Kind::kAlltoall ? rank * t.count + i : i);
+}
+
+// Every PE calls; those outside the team only allocate.
+void check_all(rocshmem_team_t team) {
+  constexpr int kLargeCount = 1001;
+  const int rank = rocshmem_team_my_pe(team);
+  const int size = rocshmem_team_n_pes(team);
+  std::vector<int> values(static_cast<size_t>(n_pes()) * kLargeCount + 1);
+  for (size_t i = 0; i < values.size(); ++i)
+    values[i] = value(rank, static_cast<int>(i));
+  const HeapArray<int> source(values);
+  HeapArray<int> dest(values.size());
+  if (team == ROCSHMEM_TEAM_INVALID)
+    return;
+  for (const Caller caller : {Caller::kKernel, Caller::kStream, Caller::kHost})
+    for (const Kind kind : {Kind::kSum, Kind::kBroadcast, Kind::kFcollect, Kind::kAlltoall})
+      for (const int count : {3, kLargeCount}) {
+        const Task task{kind, team, dest.data(), source.data(), count, size - 2};
+        std::vector<int> wanted(dest.size());
+        dest.write(wanted);
+        run(caller, task);
+        model(task, rank, size, wanted);
+        EXPECT_TRUE(dest.read() == wanted) << "caller " << static_cast<int>(caller) << ", kind "
+                                           << static_cast<int>(kind) << ", count " << count;
+      }
+}
+
+TEST(ManyPes, OnTheWorld) { check_all(ROCSHMEM_TEAM_WORLD); }
+
+TEST(ManyPes, OnEveryThirdPe) {
+  rocshmem_team_t team = ROCSHMEM_TEAM_INVALID;
+  EXPECT_EQ(rocshmem_team_split_strided(ROCSHMEM_TEAM_WORLD, 1, 3, n_pes() / 3, nullptr, 0, &team),
+            0);
+  check_all(team);
+  rocshmem_team_destroy(team);
+}
+
+} // namespace

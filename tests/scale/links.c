@@ -1,0 +1,71 @@
+/* Start-up's meeting and exchanges among as many PEs as the argument says, each of them a thread;
+ * and the limits on their placement. */
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "core/rendezvous.h"
+#include "runtime/peers.h"
+
+enum { SKIPPED = 77, STACK_BYTES = 256 << 10 };
+
+#define REQUIRE(condition) \
+  ((condition) ? (void)0 : (fprintf(stderr, "not so: %s\n", #condition), exit(EXIT_FAILURE)))
+
+static int n_pes;
+static struct rsm_config config;
+static struct rsm_unique_id id;
+
+/* These have trailing zeros of differing lengths, which are not sent. */
+static uint32_t record_of(int pe) { return pe % 3 == 0 ? 0 : (uint32_t)pe; }
+static uint32_t message(int from, int to) { return (uint32_t)(from * n_pes + to); }
+
+static void *be_pe(void *number) {
+  const int pe = (int)(intptr_t)number;
+  const struct rsm_rendezvous rendezvous = rsm_rendezvous_by_id(&id, pe, n_pes);
+  struct rsm_links links;
+  REQUIRE(rsm_links_open(&links, &rendezvous, &config, "test") == 0);
+  uint32_t *in = rsm_allocate(2 * (size_t)n_pes, sizeof *in);
+  uint32_t *out = in + n_pes;
+  for (int other = 0; other < n_pes; ++other) {
+    in[other] = other == pe ? record_of(pe) : UINT32_MAX;
+    out[other] = message(pe, other);
+  }
+  REQUIRE(rsm_links_gather(&links, in, sizeof *in, &config, "test") == 0);
+  for (int other = 0; other < n_pes; ++other)
+    REQUIRE(in[other] == record_of(other));
+  REQUIRE(rsm_links_trade(&links, out, in, sizeof *in, &config, "test") == 0);
+  for (int other = 0; other < n_pes; ++other)
+    REQUIRE(in[other] == message(other, pe));
+  rsm_links_close(&links);
+  free(in);
+  return NULL;
+}
+
+static bool fits(int pes, int on_each_host) {
+  static int leaders[RSM_MAX_PES];
+  for (int pe = 0; pe < pes; ++pe)
+    leaders[pe] = pe - pe % on_each_host;
+  return rsm_check_hosts(&(struct rsm_job){.n_pes = pes, .leaders = leaders}, "test") == 0;
+}
+
+int main(int argc, char **argv) {
+  REQUIRE(fits(4096, 2) && fits(4096, 2048) && !fits(2049, 1) && !fits(2049, 2049));
+
+  REQUIRE(argc == 2);
+  n_pes = (int)strtol(argv[1], NULL, 10);
+  /* This process holds both ends of each connection, to the id's maker and then to PE 0. */
+  rsm_allow_files(2 * n_pes);
+  if (!rsm_has_files_for(3 * n_pes))
+    return SKIPPED;
+  REQUIRE(rsm_config_read(&config, "test") == 0 && rsm_meeting_create(&config, &id, "test") == 0);
+  pthread_t *threads = rsm_allocate((size_t)n_pes, sizeof *threads);
+  pthread_attr_t small;
+  pthread_attr_init(&small);
+  pthread_attr_setstacksize(&small, STACK_BYTES);
+  for (intptr_t pe = 0; pe < n_pes; ++pe)
+    REQUIRE(pthread_create(&threads[pe], &small, be_pe, (void *)pe) == 0);
+  for (int pe = 0; pe < n_pes; ++pe)
+    pthread_join(threads[pe], NULL);
+  free(threads);
+  return EXIT_SUCCESS;
+}
