@@ -16,17 +16,17 @@ size_t traffic(const Problem &problem) {
          problem.rows() * (sizeof(int) + 11 * sizeof(double));
 }
 
-// For each block size: one workgroup, one row for each thread, or as many as are resident.
+// For each block size: one row for each thread, or as many workgroups as are resident. And where
+// that is few, one workgroup, with each way to exchange halos.
 std::vector<Grid> grids(const Problem &problem, const Job &job) {
   const int rows = (problem.rows() + job.pes - 1) / job.pes;
   std::vector<Grid> grids;
-  for (int threads = kFewestThreads; threads <= kMostThreads; threads *= 2) {
+  for (int threads = kMostThreads; threads >= kFewestThreads; threads /= 2) {
     const int filled = (rows + threads - 1) / threads;
-    if (filled > 1 && filled <= 8)
-      grids.push_back({1, threads});
-    grids.push_back({std::min(filled, resident_workgroups(threads, job.stream)), threads});
-    if (filled == 1 && threads > kFewestThreads)
-      break;
+    if (filled > 1)
+      grids.push_back({std::min(filled, resident_workgroups(threads, job.stream)), threads, false});
+    if (filled <= 16)
+      grids.insert(grids.end(), {{1, threads, false}, {1, threads, true}});
   }
   return grids;
 }
@@ -62,8 +62,9 @@ Time measure(const Request &request, const Job &job) {
     right &= solver.outcome().ending == Ending::kOutOfSteps;
     right &= is_right(problem, solver, job);
     if (request.variant == "grids" && job.pe == 0)
-      std::printf("%s: %d workgroups of %d threads: %.3f\n", request.text.c_str(), grid.workgroups,
-                  grid.threads, time);
+      std::printf("%s: %d workgroups of %d threads, %s: %.3f\n", request.text.c_str(),
+                  grid.workgroups, grid.threads, solver.uses_alltoall() ? "all-to-all" : "puts",
+                  time);
     best = std::min(best, time);
   }
   return right ? Time(best) : std::nullopt;

@@ -33,6 +33,13 @@ struct Outcome {
   double residual; // |r| / |b|, as the recurrence has it
 };
 
+// A small halo travels fastest in one all-to-all, which needs no fence.
+struct Blocks {
+  int length;           // 0 if the halo goes by puts and signals
+  rocshmem_team_t team; // of its own, since the world's is summing meanwhile
+  double *sent, *received;
+};
+
 // One PE's part of A x = b, in device memory.
 struct System {
   const int *row_starts, *columns;
@@ -40,6 +47,7 @@ struct System {
   const Share *shares;
   const Message *messages;
   int expected_messages;
+  Blocks blocks;
   double *x, *p, *q;
   double *r;     // Symmetric: this PE's rows, and then its halo.
   double *terms; // One for each workgroup.
@@ -112,11 +120,27 @@ __device__ double sum_of_all(const System &system, double term, uint64_t number,
   return total;
 }
 
+// A thread packs the rows that it wrote, so no barrier need come first.
+__device__ inline void pack_blocks(const System &system, const Share &share) {
+  for (int i = share.first_message; i < share.end_message; ++i) {
+    const Message message = system.messages[i];
+    double *block = system.blocks.sent + message.pe * system.blocks.length;
+    for (int row = threadIdx.x; row < message.from + message.count; row += blockDim.x)
+      if (row >= message.from)
+        block[row - message.from] = system.r[row];
+  }
+}
+
 // One halo buffer and one count suffice: between two exchanges lies a sum, which no PE enters
 // before it has received and read its halo.
 __device__ inline void exchange_halo(const System &system, const Share &share, uint64_t number) {
   const int waves = blockDim.x / warpSize - 1;
   const int wave = threadIdx.x / warpSize - 1;
+  if (const Blocks &blocks = system.blocks; blocks.length != 0) {
+    if (wave == 0)
+      rocshmem_double_alltoall_wave(blocks.team, blocks.received, blocks.sent, blocks.length);
+    return;
+  }
   for (int i = share.first_message + wave; i < share.end_message; i += waves) {
     const Message message = system.messages[i];
     rocshmem_double_put_signal_wave(system.r + message.to, system.r + message.from, message.count,
@@ -183,8 +207,10 @@ static __global__ void __launch_bounds__(kMostThreads)
   int step = 0;
   for (;; ++step) {
     const double last_rr = rr;
-    rr = sum_of_all(system, advance(system, share, alpha), 2ULL * step + 1,
-                    [&] { exchange_halo(system, share, step + 1); });
+    const double term = advance(system, share, alpha);
+    if (system.blocks.length != 0)
+      pack_blocks(system, share);
+    rr = sum_of_all(system, term, 2ULL * step + 1, [&] { exchange_halo(system, share, step + 1); });
     if (step == 0)
       bb = rr;
     if (rr <= tolerance * tolerance * bb)

@@ -74,7 +74,8 @@ Grid choose_grid(const Problem &problem, const Options &options) {
   if (std::max(options.workgroups, 1) > most)
     fail("each PE can run at most ", most,
          " workgroups at once; lower --workgroups or use fewer PEs");
-  return {std::min(wanted, most), threads};
+  // Over a network an all-to-all takes two barriers.
+  return {std::min(wanted, most), threads, rocshmem_team_n_pes(ROCSHMEM_TEAM_SHARED) == pes};
 }
 
 std::string rounded(double value) {
@@ -122,7 +123,8 @@ void run(const Options &options) {
     std::printf("%d rows and %d entries; PEs: %d, workgroups on each: %d, threads in each: %d\n",
                 problem.rows(), problem.row_starts.back(), rocshmem_n_pes(), grid.workgroups,
                 grid.threads);
-    std::printf("Steps: %d, in %.3g s\n", outcome.steps, time.count());
+    std::printf("Steps: %d, in %.3g s, with halos by %s\n", outcome.steps, time.count(),
+                solver.uses_alltoall() ? "all-to-all" : "puts");
     const std::vector<double> x = solver.solution();
     check_solution(problem, x, options.tolerance);
     std::fflush(stdout);

@@ -19,7 +19,8 @@ struct Share {
 
 class Partition {
 public:
-  Partition(const Problem &problem, int pes, int workgroups) : workgroups_(workgroups) {
+  Partition(const Problem &problem, int pes, int workgroups, bool prefers_blocks)
+      : workgroups_(workgroups) {
     // Equal numbers of entries. A share may be empty.
     const std::vector<int> &starts = problem.row_starts;
     for (int share = 0; share <= pes * workgroups; ++share) {
@@ -27,13 +28,22 @@ public:
       first_rows_.push_back(std::lower_bound(starts.begin(), starts.end(), entry) - starts.begin());
     }
     for (int pe = 0; pe < pes; ++pe)
-      halos_.push_back(plan_halo(problem, pe));
+      halos_.push_back(find_runs(problem, pe));
+    block_ = prefers_blocks && workgroups == 1 ? choose_block() : 0;
+    for (int pe = 0; pe < pes; ++pe)
+      block_start_ = std::max(block_start_, rows(pe));
+    for (int pe = 0; pe < pes; ++pe)
+      place_runs(pe);
   }
 
   [[nodiscard]] int first_row(int pe) const { return first_rows_[pe * workgroups_]; }
   [[nodiscard]] int rows(int pe) const { return first_row(pe + 1) - first_row(pe); }
   [[nodiscard]] int messages_to(int pe) const { return static_cast<int>(halos_[pe].size()); }
   [[nodiscard]] int longest_vector() const { return longest_vector_; }
+
+  // Unless it is 0, every halo is a block of this length from each PE, from block_start() on.
+  [[nodiscard]] int block() const { return block_; }
+  [[nodiscard]] int block_start() const { return block_start_; }
 
   // Where `pe` keeps a row that it holds or reads.
   [[nodiscard]] int place(int pe, int row) const {
@@ -63,13 +73,13 @@ private:
   struct Run {
     int sender, first_row, end_row, place;
   };
-  static constexpr int kLongestRun = 512;
+  static constexpr int kLongestRun = 512, kMostInBlocks = 1024;
 
   [[nodiscard]] bool holds(int pe, int row) const {
     return row >= first_row(pe) && row < first_row(pe + 1);
   }
 
-  std::vector<Run> plan_halo(const Problem &problem, int pe) {
+  [[nodiscard]] std::vector<Run> find_runs(const Problem &problem, int pe) const {
     std::vector<int> wanted;
     std::copy_if(problem.columns.begin() + problem.row_starts[first_row(pe)],
                  problem.columns.begin() + problem.row_starts[first_row(pe + 1)],
@@ -77,21 +87,41 @@ private:
     std::sort(wanted.begin(), wanted.end());
 
     std::vector<Run> runs;
-    int length = rows(pe);
     for (auto next = wanted.begin(); next != wanted.end();) {
       const int first = *next;
       const auto next_share = std::upper_bound(first_rows_.begin(), first_rows_.end(), first);
       next = std::lower_bound(next, wanted.end(), std::min(*next_share, first + kLongestRun));
-      const int end = next[-1] + 1;
-      runs.push_back({static_cast<int>(next_share - first_rows_.begin()) - 1, first, end, length});
-      length += end - first;
+      runs.push_back(
+          {static_cast<int>(next_share - first_rows_.begin()) - 1, first, next[-1] + 1, 0});
     }
-    longest_vector_ = std::max(longest_vector_, length);
     return runs;
   }
 
+  // 0 unless each PE sends each other one short run at most.
+  [[nodiscard]] int choose_block() const {
+    int longest = 0;
+    for (const std::vector<Run> &runs : halos_) {
+      for (size_t i = 0; i < runs.size(); ++i) {
+        if (i > 0 && runs[i].sender == runs[i - 1].sender)
+          return 0;
+        longest = std::max(longest, runs[i].end_row - runs[i].first_row);
+      }
+    }
+    return longest * halos_.size() <= kMostInBlocks ? longest : 0;
+  }
+
+  void place_runs(int pe) {
+    int end = rows(pe);
+    for (Run &run : halos_[pe]) {
+      run.place = block_ != 0 ? block_start_ + run.sender * block_ : end;
+      end = run.place + run.end_row - run.first_row;
+    }
+    longest_vector_ =
+        std::max({longest_vector_, end, block_start_ + block_ * static_cast<int>(halos_.size())});
+  }
+
   int workgroups_;
-  int longest_vector_ = 0;
+  int longest_vector_ = 0, block_ = 0, block_start_ = 0;
   std::vector<int> first_rows_; // of each share, PE after PE
   std::vector<std::vector<Run>> halos_;
 };

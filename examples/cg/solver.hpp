@@ -11,6 +11,7 @@ namespace gradients {
 // Of each PE's kernel.
 struct Grid {
   int workgroups, threads;
+  bool prefers_alltoall; // It takes effect with one workgroup and a small halo.
 };
 
 template <class T> example::DeviceArray<T> on_heap(size_t count) {
@@ -35,10 +36,12 @@ inline int resident_workgroups(int threads, hipStream_t stream) {
 class Solver {
 public:
   Solver(const Problem &problem, Grid grid, hipStream_t stream)
-      : grid_(grid), stream_(stream), partition_(problem, rocshmem_n_pes(), grid.workgroups),
+      : grid_(grid), stream_(stream),
+        partition_(problem, rocshmem_n_pes(), grid.workgroups, grid.prefers_alltoall),
         scales_(problem.scales()), board_(on_heap<Board>(1)),
         x_(on_heap<double>(partition_.longest_vector())),
-        r_(on_heap<double>(partition_.longest_vector())) {
+        r_(on_heap<double>(partition_.longest_vector())),
+        sent_(on_heap<double>(1 + partition_.block() * rocshmem_n_pes())) {
     const int pe = rocshmem_my_pe();
     std::vector<Share> shares;
     std::vector<Message> messages;
@@ -53,8 +56,20 @@ public:
     system_.terms = allocate<double>(grid.workgroups);
     system_.board = board_.get();
     system_.outcome = allocate<Outcome>(1);
+    system_.blocks = {partition_.block(), {}, sent_.get(), r_.get() + partition_.block_start()};
     upload_rows(problem, pe);
+    if (uses_alltoall() && rocshmem_team_split_strided(ROCSHMEM_TEAM_WORLD, 0, 1, rocshmem_n_pes(),
+                                                       nullptr, 0, &system_.blocks.team) != 0)
+      throw std::runtime_error("the solver needs a team; raise ROCSHMEM_MAX_NUM_TEAMS");
   }
+
+  ~Solver() {
+    CHECK_HIP(hipStreamSynchronize(stream_));
+    if (uses_alltoall())
+      rocshmem_team_destroy(system_.blocks.team);
+  }
+
+  [[nodiscard]] bool uses_alltoall() const { return partition_.block() != 0; }
 
   // Returns at once. Solves may follow each other on the stream, or be captured in a graph.
   void launch(double tolerance, int most_steps) const {
@@ -124,7 +139,7 @@ private:
   std::vector<double> scales_;
   long double unit_ = 0; // The largest scaled entry of b.
   example::DeviceArray<Board> board_;
-  example::DeviceArray<double> x_, r_;
+  example::DeviceArray<double> x_, r_, sent_;
   std::vector<example::DeviceArray<char>> memory_;
   System system_{};
 };

@@ -3,7 +3,7 @@
 import math
 import random
 
-from support.programs import PE_COUNTS, PLATFORM, ProgramTest, example
+from support.programs import NETWORK, PE_COUNTS, PLATFORM, ProgramTest, example
 
 GENERAL = "%%MatrixMarket matrix coordinate real general\n"
 SYMMETRIC = "%%MatrixMarket matrix coordinate real symmetric\n"
@@ -80,9 +80,13 @@ class CgTest(ProgramTest):
 
 
 class Sample(CgTest):
-    def test_poisson_with_waves_in_any_order(self):
-        settings = {"ROCSHMEM_CPU_WAVE_SIZE": "32", "ROCSHMEM_CPU_SHUFFLE": "1"}
-        self.check_default_b(poisson(13), "--poisson", 13, pes=2, **settings)
+    def test_a_small_halo(self):
+        self.check_default_b(poisson(13), "--poisson", 13, pes=3, ROCSHMEM_CPU_WAVE_SIZE="32")
+        self.assertIn("halos by puts" if NETWORK else "halos by all-to-all", self.output)
+
+    def test_a_large_halo_with_waves_in_any_order(self):
+        self.check_scattered(1300, pes=2, ROCSHMEM_CPU_SHUFFLE="1")
+        self.assertIn("halos by puts", self.output)
 
     def test_a_scattered_matrix_on_several_workgroups(self):
         self.check_scattered(301, "--workgroups", 3, pes=3)
@@ -195,7 +199,7 @@ class EveryPeCount(CgTest):
     def test_scattered_matrices(self):
         for pes in PE_COUNTS:
             for width in ("32", "64") if PLATFORM == "cpu" else ("64",):
-                for rows, workgroups in ((1, 2), (3, 1), (2500, 1), (700, 4)):
+                for rows, workgroups in ((1, 2), (3, 1), (99, 1), (2500, 1), (700, 4)):
                     with self.subTest(pes=pes, width=width, rows=rows, workgroups=workgroups):
                         job = {"pes": pes, "ROCSHMEM_CPU_WAVE_SIZE": width}
                         self.check_scattered(rows, "--workgroups", workgroups, **job)

@@ -14,6 +14,8 @@
 
 namespace rocshmem {
 
+using rocshmem_team_t = nvshmem_team_t;
+
 inline void *rocshmem_calloc(size_t count, size_t size) { return nvshmem_calloc(count, size); }
 inline void rocshmem_free(void *block) { nvshmem_free(block); }
 
@@ -79,6 +81,13 @@ __device__ inline int rocshmem_int_fcollect_wg(nvshmem_team_t team, int *dest, c
   return nvshmemx_int_fcollect_block(team, dest, source, count);
 }
 
+__device__ inline int rocshmem_double_alltoall_wave(nvshmem_team_t team, double *dest,
+                                                    const double *source, int count) {
+  return nvshmemx_double_alltoall_warp(team, dest, source, count);
+}
+
+constexpr auto rocshmem_team_split_strided = nvshmem_team_split_strided;
+constexpr auto rocshmem_team_destroy = nvshmem_team_destroy;
 constexpr auto rocshmem_barrier_all_on_stream = nvshmemx_barrier_all_on_stream;
 constexpr auto rocshmem_getmem_on_stream = nvshmemx_getmem_on_stream;
 constexpr auto rocshmem_int_min_reduce_on_stream = nvshmemx_int_min_reduce_on_stream;
