@@ -46,8 +46,7 @@ static int check_peer(struct rsm_job *job, int pe, const char *call) {
   return 0;
 }
 
-/* Whether the collectives have room for the placement. */
-static int check_hosts(const struct rsm_job *job, const char *call) {
+int rsm_check_hosts(const struct rsm_job *job, const char *call) {
   int *sizes = rsm_allocate((size_t)job->n_pes, sizeof *sizes); /* by leader */
   int hosts = 0;
   int largest = 0;
@@ -82,5 +81,5 @@ int rsm_introduce(struct rsm_job *job, int status, const char *call) {
   status |= rsm_links_gather(&job->links, job->peers, sizeof *job->peers, config, call);
   for (int pe = 0; pe < job->n_pes && status == 0; ++pe)
     status = check_peer(job, pe, call);
-  return status != 0 ? status : check_hosts(job, call);
+  return status != 0 ? status : rsm_check_hosts(job, call);
 }

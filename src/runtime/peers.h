@@ -7,3 +7,6 @@
  * each other, and notes who shares a host or a device. Fails on every PE or none, after a message.
  */
 int rsm_introduce(struct rsm_job *job, int status, const char *call);
+
+/* Its last step: whether the collectives have room for the placement. */
+int rsm_check_hosts(const struct rsm_job *job, const char *call);
