@@ -46,16 +46,18 @@ CASES = {
 }
 
 
-def nvshmem_ends(point: Point) -> bool:
-    """On a shared GPU, NVSHMEM 3.4 does not return from a larger reduce-scatter on a stream."""
-    return point.case.name != "sum_reduce_scatter_on_stream" or point.size <= 16 * MIB
+def nvshmem_can(point: Point, pes: int) -> bool:
+    """NVSHMEM 3.4 aborts a kernel's larger reduce-scatter, and may not end a stream's reduction."""
+    if point.case.name.endswith("_on_stream"):
+        return "reduce" not in point.case.name or point.size <= 16 * MIB
+    return "reduce_scatter" not in point.case.name or point.size * pes <= 128 * KIB
 
 
 def measure(jobs: Jobs, points: list[Point], pes: int) -> Iterator[tuple[object, ...]]:
     compared = [point for point in points if point.baseline]
     copies = [point.copy_request for point in compared if point.size]
     ours = jobs.run("sweep", pes, [point.request for point in points] + copies, {})
-    requests = [p.request for p in compared if jobs.has("sweep_nvshmem") and nvshmem_ends(p)]
+    requests = [p.request for p in compared if jobs.has("sweep_nvshmem") and nvshmem_can(p, pes)]
     theirs = jobs.run("sweep_nvshmem", pes, requests, nvshmem_settings(pes))
     for point in (point for point in points if point.request in ours):
         times = {"nvshmem": theirs.get(point.request), "copy": ours.get(point.copy_request)}

@@ -138,15 +138,18 @@ public:
     each_batch(items, [&](const auto &marks) {
       constexpr int kCount = sizeof marks / sizeof *marks;
       uint64_t payloads[kCount] = {};
+      route::Flags places[kCount] = {};
       RSM_UNROLL
-      for (int i = 0; i < kCount; ++i)
-        if (marks[i].exists)
+      for (int i = 0; i < kCount; ++i) {
+        if (marks[i].exists) {
+          places[i] = {call_, team_, marks[i].member, offset(team_.shape.rank, marks[i].letter)};
           payloads[i] = read(marks[i]);
+        }
+      }
       RSM_UNROLL
       for (int i = 0; i < kCount; ++i)
         if (marks[i].exists)
-          route::Flags(call_, team_, marks[i].member, offset(team_.shape.rank, marks[i].letter))
-              .store(stamp(payloads[i]), stamp(payloads[i] >> 32));
+          places[i].store(stamp(payloads[i]), stamp(payloads[i] >> 32));
     });
     Group::sync();
     if (Group::lane() == 0)

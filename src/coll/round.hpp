@@ -22,7 +22,7 @@ struct Team : rsm_device_team {
   [[nodiscard]] RSM_INLINE bool exists() const { return shape.size != 0; }
   [[nodiscard]] RSM_INLINE bool spans_hosts() const { return mail_bytes == 0; }
   [[nodiscard]] RSM_INLINE char *own_area() const {
-    return const_cast<char *>(reinterpret_cast<const char *>(member_areas)) -
+    return const_cast<char *>(reinterpret_cast<const char *>(platform::as_global(member_areas))) -
            rsm_member_table_offset(shape.size);
   }
   [[nodiscard]] RSM_INLINE int pe(int rank) const { return rsm_world_pe(shape, rank); }

@@ -13,23 +13,12 @@ RSM_OUT_OF_LINE void move_narrow(Action action, unsigned unit, Level columns, Le
   });
 }
 
-// Units of less than 16 bytes that are not neighbours on both sides.
-template <bool kMayTranspose, class Action>
-RSM_INLINE void move_scattered(const Action &action, unsigned unit, Level columns, Level rows,
-                               Share share) {
-  if constexpr (kMayTranspose && std::is_same_v<Action, Copy>) {
-    if (transpose(action, unit, columns, rows, share))
-      return;
-  }
-  move_narrow(action, unit, columns, rows, share);
-}
-
-// Dense rows that are not all whole 16-byte units.
+// Moves all but the middle of each row, which it returns.
 template <class Action>
 RSM_INLINE Middle move_row_ends(const Action &action, unsigned unit, Level columns, Level rows,
                                 Share share) {
   const size_t bytes = columns.count * unit;
-  const Middle middle = rows.dest % 16 != 0
+  const Middle middle = rows.dest % 16 != 0 || columns.dest != unit || columns.source != unit
                             ? Middle{bytes, 0}
                             : find_middle(action, bytes, unit, is_skewed(action, rows.source));
   const int shift = __ffs(static_cast<int>(unit)) - 1;
@@ -48,18 +37,22 @@ template <bool kMayTranspose, class Action>
 RSM_INLINE void move_plane(Action action, unsigned unit, bool wide, Level columns, Level rows,
                            Share share) {
   if (!wide) {
-    if (columns.dest != unit || columns.source != unit)
-      return move_scattered<kMayTranspose>(action, unit, columns, rows, share);
+    if constexpr (kMayTranspose && std::is_same_v<Action, Copy>) {
+      if (transpose(action, unit, columns, rows, share))
+        return;
+    }
     const Middle middle = move_row_ends(action, unit, columns, rows, share);
+    if (middle.bytes == 0)
+      return;
     action =
         action.shifted(static_cast<ptrdiff_t>(middle.start), static_cast<ptrdiff_t>(middle.start));
     columns = {middle.bytes / 16, 16, 16};
     if constexpr (Action::kLoadsSkewed) {
       if (is_skewed(action, rows.source))
-        return move_skewed<PlaneCursor>(action, columns.count, rows, share);
+        return move_rows<Skewed, PlaneCursor>(action, columns, rows, share);
     }
   }
-  sweep<Bytes16, Action::kWideLoads, PlaneCursor>(action, columns, rows, share);
+  move_rows<Bytes16, PlaneCursor>(action, columns, rows, share);
 }
 
 } // namespace rocshmem_detail

@@ -100,7 +100,7 @@ template <class Action> RSM_INLINE unsigned unit_for(uintptr_t alignment) {
 
 // Any tile, a plane at a time.
 template <class Action, int kLevels>
-RSM_OUT_OF_LINE void move_planes(Action action, Shape<kLevels> shape, Share share) {
+RSM_INLINE void move_planes(const Action &action, const Shape<kLevels> &shape, Share share) {
   const uintptr_t alignment = alignment_of(action, shape);
   const unsigned unit = unit_for<Action>(alignment);
   const bool single = shape.run == unit;
@@ -131,8 +131,8 @@ RSM_OUT_OF_LINE void move_planes(Action action, Shape<kLevels> shape, Share shar
   }
 }
 
-// Applies `action` to every byte of `shape`. Tiles of one plane, of wide rows or single elements,
-// skip the general case's set-up, which takes as long as a small call.
+// Applies `action` to every byte of `shape`. One plane of wide rows skips the general case's
+// set-up, which takes as long as a small call.
 template <class Action, int kLevels>
 RSM_INLINE void move_shape(const Action &action, const Shape<kLevels> &shape, Share share) {
   if constexpr (kLevels == 0) {
@@ -142,11 +142,6 @@ RSM_INLINE void move_shape(const Action &action, const Shape<kLevels> &shape, Sh
     if (all_hold(alignment % 16 == 0, shape.level(1).count == 1, shape.run <= INT32_MAX))
       sweep<Bytes16, Action::kWideLoads, PlaneCursor>(
           action, Level{static_cast<unsigned>(shape.run) / 16, 16, 16}, shape.level(0), share);
-    else if (Action::kOftenSmall &&
-             all_hold(shape.run < 16, shape.run == (alignment & (0 - alignment)),
-                      shape.level(2).count == 1, shape.level(0).count <= INT32_MAX))
-      move_scattered<(kLevels > 1)>(action, static_cast<unsigned>(shape.run), shape.level(0),
-                                    shape.level(1), share);
     else
       move_planes(action, shape, share);
   }

@@ -70,8 +70,7 @@ RSM_INLINE bool transpose(Copy copy, unsigned unit, Level columns, Level rows, S
   const size_t elements = columns.count * rows.count;
   if (!all_hold(unit < 16, columns.dest == unit, rows.source == unit,
                 ((copy.dest() | copy.source() | pitches) & (unit * block_side(unit) - 1)) == 0,
-                columns.count >= 4, rows.count >= 4, elements > 2 * share.lanes,
-                elements <= INT32_MAX / 16))
+                columns.count >= 4, rows.count >= 4, elements <= INT32_MAX / 16))
     return false;
   with_narrow_unit<Copy>(unit, [&](auto element) {
     transpose_blocks<decltype(element.bits)>(copy, static_cast<unsigned>(columns.count),

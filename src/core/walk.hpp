@@ -68,17 +68,9 @@ struct PlaneCursor {
 // A 16-byte unit that is aligned in the destination only.
 struct Skewed {};
 
-// How a unit is held in registers and read. Words carry any type's bytes, hence may_alias.
-template <class Unit> struct Access {
-  using Held = Unit;
-  static RSM_INLINE Held load(const char *from) { return *reinterpret_cast<const Unit *>(from); }
-};
+template <class Unit> using Held = std::conditional_t<std::is_same_v<Unit, Skewed>, Bytes16, Unit>;
 
-template <> struct Access<Skewed> {
-  using Held = Bytes16;
-  static RSM_INLINE Held load(const char *from) { return platform::load_misaligned(from); }
-};
-
+// Words carry any type's bytes, hence may_alias.
 template <class T> struct __attribute__((may_alias)) Word {
   T bits;
 };
@@ -93,21 +85,33 @@ struct Used {
 
 // These move a batch, and give the cursor for the next.
 template <class Unit, int kBatch, class Cursor>
-RSM_INLINE Cursor load_batch(typename Access<Unit>::Held (&units)[kBatch], Used used,
-                             const char *base, Cursor cursor) {
-  RSM_UNROLL
-  for (int i = 0; i < kBatch; ++i, cursor.next())
-    if (used.has(i))
-      units[i] = Access<Unit>::load(base + cursor.offset);
+RSM_INLINE Cursor load_batch(Held<Unit> (&units)[kBatch], Used used, const char *base,
+                             Cursor cursor) {
+  if constexpr (std::is_same_v<Unit, Skewed>) {
+    // All are asked for before any is shifted, which waits for it.
+    platform::Misaligned loaded[kBatch] = {};
+    RSM_UNROLL
+    for (int i = 0; i < kBatch; ++i, cursor.next())
+      if (used.has(i))
+        loaded[i].load(base + cursor.offset);
+    RSM_UNROLL
+    for (int i = 0; i < kBatch; ++i)
+      units[i] = loaded[i].value();
+  } else {
+    RSM_UNROLL
+    for (int i = 0; i < kBatch; ++i, cursor.next())
+      if (used.has(i))
+        units[i] = *reinterpret_cast<const Unit *>(base + cursor.offset);
+  }
   return cursor;
 }
 
-template <class Held, int kBatch, class Cursor>
-RSM_INLINE Cursor store_batch(char *base, Cursor cursor, const Held (&units)[kBatch], Used used) {
+template <class Unit, int kBatch, class Cursor>
+RSM_INLINE Cursor store_batch(char *base, Cursor cursor, const Unit (&units)[kBatch], Used used) {
   RSM_UNROLL
   for (int i = 0; i < kBatch; ++i, cursor.next())
     if (used.has(i))
-      *reinterpret_cast<Held *>(base + cursor.offset) = units[i];
+      *reinterpret_cast<Unit *>(base + cursor.offset) = units[i];
   return cursor;
 }
 
@@ -122,7 +126,7 @@ RSM_INLINE void move_batches(const Action &action, Cursor dest, Cursor source, s
   const unsigned span = Action::template kBatch<kInFlight> * lanes;
   // A buffer's whole batches have a loop of their own, with no condition on any access. A tile
   // measures slower with one.
-  if constexpr (sizeof(typename Access<Unit>::Held) == 16 && std::is_same_v<Cursor, LineCursor>) {
+  if constexpr (sizeof(Held<Unit>) == 16 && std::is_same_v<Cursor, LineCursor>) {
     RSM_NO_UNROLL
     for (; left > span; left -= span)
       action.template move<Unit, kInFlight>(dest, source, Used::all());
@@ -174,7 +178,7 @@ struct Copy {
 
   template <class Unit, int kLoads, class Cursor>
   RSM_INLINE void move(Cursor &dest, Cursor &source, Used used) const {
-    typename Access<Unit>::Held units[kLoads] = {};
+    Held<Unit> units[kLoads] = {};
     source = load_batch<Unit>(units, used, from, source);
     dest = store_batch(to, dest, units, used);
   }
@@ -217,12 +221,15 @@ RSM_INLINE Middle find_middle(const Action &action, size_t row_bytes, unsigned u
   return {start, (row_bytes - start - margin) / 16 * 16};
 }
 
-template <class Cursor, class Action>
-RSM_OUT_OF_LINE void move_skewed(Action action, size_t units, Level rows, Share share) {
-  constexpr bool kOneRow = std::is_same_v<Cursor, LineCursor>;
-  sweep<Skewed, RSM_SKEWED_LOADS, Cursor>(action, Level{units, 16, 16},
-                                          kOneRow ? Level{1, 0, 0} : rows,
-                                          kOneRow ? Share{share.lane, share.lanes} : share);
+// Rows of wide or skewed units.
+template <class Unit, class Cursor, class Action>
+RSM_OUT_OF_LINE void move_rows(Action action, Level columns, Level rows, Share share) {
+  constexpr int kLoads = std::is_same_v<Unit, Skewed> ? RSM_SKEWED_LOADS : RSM_LOADS_OUT_OF_LINE;
+  if constexpr (std::is_same_v<Cursor, LineCursor>)
+    sweep<Unit, kLoads, Cursor>(action, {columns.count, 16, 16}, {1, 0, 0},
+                                {share.lane, share.lanes});
+  else
+    sweep<Unit, kLoads, Cursor>(action, columns, rows, share);
 }
 
 } // namespace rocshmem_detail

@@ -47,20 +47,26 @@ struct Copies {
   size_t offset;
   int stride, count;
 
-  [[nodiscard]] RSM_INLINE char *at(int index) const { return first[index * stride] + offset; }
+  [[nodiscard]] RSM_INLINE char *at(int index) const {
+    return platform::as_global(platform::as_global(first)[index * stride]) + offset;
+  }
   [[nodiscard]] RSM_INLINE Copies shifted(ptrdiff_t bytes) const {
     return {first, offset + static_cast<size_t>(bytes), stride, count};
   }
 
-  template <class Held, int kBatch, class Cursor>
-  RSM_INLINE Cursor store(Cursor cursor, const Held (&units)[kBatch], Used used) const {
+  template <class Unit, int kBatch, class Cursor>
+  RSM_INLINE Cursor store(Cursor cursor, const Unit (&units)[kBatch], Used used) const {
     Cursor next = cursor;
-    int index = 0;
+    char *copy = at(0);
     RSM_NO_UNROLL
-    do
-      next = store_batch(at(index), cursor, units, used);
-    while (++index < count);
-    return next;
+    for (int index = 1;; ++index) {
+      // On AMD, a load that followed the stores would wait for their round trip.
+      char *const following = at(index < count ? index : 0);
+      next = store_batch(platform::as_global(copy), cursor, units, used);
+      if (index >= count)
+        return next;
+      copy = following;
+    }
   }
 };
 
@@ -83,7 +89,7 @@ struct Spread {
 
   template <class Unit, int kLoads, class Cursor>
   RSM_INLINE void move(Cursor &dest, Cursor &source, Used used) const {
-    typename Access<Unit>::Held units[kLoads] = {};
+    Held<Unit> units[kLoads] = {};
     source = load_batch<Unit>(units, used, from, source);
     dest = to.store(dest, units, used);
   }

@@ -224,7 +224,9 @@ void rsm_rma_on_stream(const struct rsm_rma *rma, const struct rsm_caller *calle
   unsigned blocks =
       !mapped ? 1 : rsm_blocks_for(task.bytes, large ? RSM_MOST_COPY_BLOCKS : rma->most_blocks);
   struct rsm_device_scope scope = rsm_device_enter(caller->job);
-  /* One block cannot signal for the others, so a large put goes first by itself. */
+  /* One block cannot signal for the others, so a put that is worth a second launch goes first. */
+  if (task.kind == RSM_RMA_PUT_SIGNAL && task.bytes <= (size_t)4 * RSM_BYTES_PER_BLOCK)
+    blocks = 1;
   if (task.kind == RSM_RMA_PUT_SIGNAL && blocks > 1) {
     struct rsm_rma_task data = task;
     data.kind = RSM_RMA_PUT;

@@ -30,7 +30,7 @@ RSM_INLINE void put(const Call &call, Target dest, char *source, const Shape<kLe
     const Waiting<Group> waiting(call, RSM_OP_PUT, dest.pe);
     network::transfer<Group, Direction::kPut>(call, dest.address, dest.pe, source, shape, blocks);
   } else if (!platform::hold_put<Group>(dest.address, source, shape, dest.pe, blocks)) {
-    move_shape(Copy{dest.address, source}, shape, Group::share());
+    move_shape(Copy{platform::as_global(dest.address), source}, shape, Group::share());
   }
 }
 
@@ -42,7 +42,7 @@ RSM_INLINE void get(const Call &call, char *dest, Target source, const Shape<kLe
     network::transfer<Group, Direction::kGet>(call, source.address, source.pe, dest, shape, blocks);
   } else if (!platform::hold_get<Group>(dest, source.address, shape, source.pe, blocks)) {
     platform::acquire(); // Drops cached lines, so that polling with a get sees the peer's release.
-    move_shape(Copy{dest, source.address}, shape, Group::share());
+    move_shape(Copy{dest, platform::as_global(source.address)}, shape, Group::share());
   }
 }
 
@@ -50,12 +50,12 @@ RSM_INLINE void store(const Call &call, Target dest, size_t bytes, uint64_t bits
   if (RSM_RARELY(!dest.direct))
     network::store(call, as_number(dest.address), dest.pe, bytes, bits);
   else if (!platform::hold_store(dest.address, bytes, bits, dest.pe))
-    ipc::store(dest.address, bytes, bits);
+    ipc::store(platform::as_global(dest.address), bytes, bits);
 }
 
 RSM_INLINE uint64_t load(const Call &call, Target source, size_t bytes) {
   if (!RSM_RARELY(!source.direct))
-    return ipc::load(source.address, bytes);
+    return ipc::load(platform::as_global(source.address), bytes);
   const Waiting<> waiting(call, RSM_OP_GET, source.pe);
   return network::load(call, as_number(source.address), source.pe, bytes);
 }
@@ -64,16 +64,17 @@ RSM_INLINE uint64_t load(const Call &call, Target source, size_t bytes) {
 // The old value comes back only if the call returns one.
 RSM_INLINE uint64_t atomic(const Call &call, int op, Target word, size_t bytes, uint64_t value,
                            uint64_t expected) {
-  char *const address = word.address;
   if (RSM_RARELY(!word.direct)) {
     const Waiting<> waiting(call, RSM_OP_ATOMIC, word.pe, call.returns);
     return network::atomic(call,
-                           {static_cast<uint64_t>(as_number(address)), value, expected, word.pe,
-                            static_cast<uint8_t>(op), static_cast<uint8_t>(bytes), call.returns},
+                           {static_cast<uint64_t>(as_number(word.address)), value, expected,
+                            word.pe, static_cast<uint8_t>(op), static_cast<uint8_t>(bytes),
+                            call.returns},
                            word.mapped);
   }
   // Pairs with the acquire that ends every wait.
   platform::release_before_atomic(word.pe, op != RSM_ATOMIC_FETCH);
+  char *const address = platform::as_global(word.address);
   if (bytes == sizeof(uint64_t))
     return ipc::atomic(op, reinterpret_cast<uint64_t *>(address), value, expected);
   return ipc::atomic(op, reinterpret_cast<uint32_t *>(address), static_cast<uint32_t>(value),
@@ -110,7 +111,7 @@ RSM_INLINE void fence(const Call &call) {
 template <int kLevels>
 RSM_INLINE void copy_to(Symmetric dest, int pe, const char *source, const Shape<kLevels> &shape,
                         Share share) {
-  move_shape(Copy{locate(dest, pe), source}, shape, share);
+  move_shape(Copy{platform::as_global(locate(dest, pe)), source}, shape, share);
 }
 
 // Puts `source` to each of `peers`.
@@ -139,14 +140,16 @@ RSM_INLINE void fold(Symmetric dest, Peers receivers, Symmetric source, Peers se
 // One or two flags at `offset` in a member's area. If `kMayBeFar`, it need not be mapped.
 template <bool kMayBeFar> class FlagsOn {
 public:
+  FlagsOn() = default;
   RSM_INLINE FlagsOn(const Caller &caller, const rsm_device_team &team, int member, unsigned offset)
-      : caller_(caller), words_(reinterpret_cast<uint64_t *>(team.member_areas[member] + offset)),
+      : caller_(caller), words_(reinterpret_cast<uint64_t *>(
+                             platform::as_global(team.member_areas)[member] + offset)),
         pe_(rsm_world_pe(team.shape, member)) {}
 
   RSM_INLINE void store(uint64_t value) const { store_word(words_, value); }
   RSM_INLINE void store(uint64_t first, uint64_t second) const {
     if (!kMayBeFar || !rsm_is_far(words_))
-      return platform::store_pair(words_, first, second);
+      return platform::store_pair(platform::as_global(words_), first, second);
     store_word(words_, first);
     store_word(words_ + 1, second);
   }
@@ -156,7 +159,7 @@ private:
     if (kMayBeFar && RSM_RARELY(rsm_is_far(word)))
       network::store(caller_, as_number(word), pe_, sizeof value, value);
     else
-      platform::store_relaxed(word, value);
+      platform::store_relaxed(platform::as_global(word), value);
   }
 
   Caller caller_;

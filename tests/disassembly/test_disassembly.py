@@ -59,6 +59,16 @@ class Checks:
             in_flight = self.functions[name].longest_run(WIDE_LOAD, ended_by="s_waitcnt vmcnt")
             self.assertGreaterEqual(in_flight, 4, name)
 
+    def test_the_peers_side_is_not_reached_through_flat_accesses(self):
+        for kernel in ("put", "tile_put"):
+            self.assertFalse(self.functions[kernel].find("flat_store_dwordx4"), kernel)
+
+    def test_a_misaligned_put_loads_words(self):
+        names = [name for name in self.functions if "6Skewed" in name]
+        self.assertTrue(names)
+        for name in names:
+            self.assertFalse(self.functions[name].find(r"\w+_load_u(byte|short)"), name)
+
     def test_a_put_waits_for_its_own_stores(self):
         self.check_between("put_word", SHORT_STORE, "s_endpgm", self.STORES_DONE)
         for name in self.copy_routines():

@@ -67,6 +67,36 @@ RSM_INLINE void complete_stores() {
 #endif
 }
 
+// Through a pointer that may lead to shared memory, the compiler would load single bytes. So this
+// reads the five words that the value touches, and shifts.
+struct Misaligned {
+  Bytes16 low;
+  uint32_t high, bits;
+
+  RSM_INLINE void load(const char *from) {
+    using Word = uint32_t __attribute__((may_alias));
+    using Words = uint32_t __attribute__((vector_size(16), aligned(4), may_alias));
+    const unsigned skew = reinterpret_cast<uintptr_t>(from) % 4;
+    low = *reinterpret_cast<const Words *>(from - skew);
+    high = *reinterpret_cast<const Word *>(from - skew + 16);
+    bits = skew * 8;
+  }
+
+  [[nodiscard]] RSM_INLINE Bytes16 value() const {
+    return Bytes16{__builtin_amdgcn_alignbit(low[1], low[0], bits),
+                   __builtin_amdgcn_alignbit(low[2], low[1], bits),
+                   __builtin_amdgcn_alignbit(low[3], low[2], bits),
+                   __builtin_amdgcn_alignbit(high, low[3], bits)};
+  }
+};
+
+// A pointer that was loaded from memory would otherwise give flat accesses, which complete out of
+// order, so that waiting for one means waiting for all.
+template <class T> RSM_INLINE T *as_global(T *pointer) {
+  using Global = __attribute__((address_space(1))) T;
+  return (T *)reinterpret_cast<Global *>(reinterpret_cast<uintptr_t>(pointer));
+}
+
 RSM_INLINE void let_flags_land() {}
 
 RSM_INLINE uint64_t ticks() {

@@ -5,7 +5,7 @@
 enum {
   RSM_LOADS_IN_FLIGHT = 8,
   RSM_LOADS_OUT_OF_LINE = 4,
-  RSM_SKEWED_LOADS = 8, /* A misaligned load is one instruction, and takes no more registers. */
+  RSM_SKEWED_LOADS = 4,
   RSM_STREAM_THREADS = 256,
   RSM_STREAM_REDUCTION_THREADS = 256,
   RSM_STREAM_REDUCTION_LOADS = 8,

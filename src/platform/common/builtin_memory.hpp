@@ -64,11 +64,4 @@ RSM_INLINE void seldom_runs() {}
 
 RSM_INLINE void admit_next_launch() {}
 
-// The hardware takes a 16-byte load at any address.
-RSM_INLINE Bytes16 load_misaligned(const char *from) {
-  Bytes16 value;
-  __builtin_memcpy(&value, from, sizeof value);
-  return value;
-}
-
 } // namespace rocshmem_detail::platform

@@ -70,6 +70,15 @@ inline void acquire() {
 // A workgroup is one thread, so any lane's release covers the others' stores.
 inline void complete_stores() {}
 
+struct Misaligned {
+  Bytes16 bytes;
+
+  void load(const char *from) { __builtin_memcpy(&bytes, from, sizeof bytes); }
+  [[nodiscard]] Bytes16 value() const { return bytes; }
+};
+
+template <class T> T *as_global(T *pointer) { return pointer; }
+
 inline void let_flags_land() {}
 
 inline uint64_t ticks() {

@@ -102,18 +102,27 @@ template <class Word> RSM_INLINE Word compare_exchange(Word *to, Word expected, 
 }
 
 // Loads must be aligned, so this reads the three 8-byte words that the value touches, and shifts.
-RSM_INLINE Bytes16 load_misaligned(const char *from) {
-  const unsigned skew = reinterpret_cast<uintptr_t>(from) % 8;
-  const auto *pairs = reinterpret_cast<const uint2 *>(from - skew);
-  const uint2 low = pairs[0], middle = pairs[1], high = pairs[2];
-  uint32_t words[6] = {low.x, low.y, middle.x, middle.y, high.x, high.y};
-  RSM_UNROLL
-  for (int i = 0; i < 5; ++i)
-    words[i] = skew & 4 ? words[i + 1] : words[i];
-  const unsigned bits = skew % 4 * 8;
-  return {__funnelshift_r(words[0], words[1], bits), __funnelshift_r(words[1], words[2], bits),
-          __funnelshift_r(words[2], words[3], bits), __funnelshift_r(words[3], words[4], bits)};
-}
+struct Misaligned {
+  uint2 pairs[3];
+  unsigned skew;
+
+  RSM_INLINE void load(const char *from) {
+    skew = reinterpret_cast<uintptr_t>(from) % 8;
+    RSM_UNROLL
+    for (int i = 0; i < 3; ++i)
+      pairs[i] = reinterpret_cast<const uint2 *>(from - skew)[i];
+  }
+
+  [[nodiscard]] RSM_INLINE Bytes16 value() const {
+    uint32_t words[6] = {pairs[0].x, pairs[0].y, pairs[1].x, pairs[1].y, pairs[2].x, pairs[2].y};
+    RSM_UNROLL
+    for (int i = 0; i < 5; ++i)
+      words[i] = skew & 4 ? words[i + 1] : words[i];
+    const unsigned bits = skew % 4 * 8;
+    return {__funnelshift_r(words[0], words[1], bits), __funnelshift_r(words[1], words[2], bits),
+            __funnelshift_r(words[2], words[3], bits), __funnelshift_r(words[3], words[4], bits)};
+  }
+};
 
 // Once every workgroup has called this or ended, the stream's next call may be placed, to wait in
 // follow_stream().
@@ -130,6 +139,9 @@ RSM_INLINE void seldom_runs() {
   asm volatile(".pragma \"frequency 1\";");
 #endif
 }
+
+// Generic accesses are as quick here.
+template <class T> RSM_INLINE T *as_global(T *pointer) { return pointer; }
 
 // A first look that comes just before a level peer's flag costs a second round trip.
 RSM_INLINE void let_flags_land() {
