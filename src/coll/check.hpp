@@ -59,8 +59,6 @@ RSM_OUT_OF_LINE Segments check_in_full(Call call, rocshmem_team_t handle, Side d
     if (rules.operation != RSM_OP_BROADCAST || rules.root == team.rank)
       check_allocation(call, source);
   }
-  if (call.inspected())
-    inspect_collective<Group>(call, team_state(call.ctx, handle), rules, block_bytes);
   return span_bytes(dest) == 0 ? Segments{&call.world()->heap, &call.world()->heap} : found;
 }
 
@@ -86,11 +84,14 @@ RSM_INLINE bool is_usual(const Call &call, const Team &team, const Tile<kLevels>
 template <class Group, int kLevels>
 RSM_INLINE Segments check_unusual(const Call &call, Team &team, rocshmem_team_t handle,
                                   const Tile<kLevels> &tile, Rules rules) {
+  const size_t bytes = tile.shape.run * count_runs(tile.shape);
+  rules = rules.of_elements(tile.element_bytes);
   const Segments found = check_in_full<Group>(
       call, handle, tile.dest.blocks(rules.blocks(RSM_DEST_BLOCKS, team.shape.size)),
-      tile.source.blocks(rules.blocks(RSM_SOURCE_BLOCKS, team.shape.size)),
-      tile.shape.run * count_runs(tile.shape), rules.of_elements(tile.element_bytes));
-  team = Team(team.state); // which spares the registers that would hold it across that call
+      tile.source.blocks(rules.blocks(RSM_SOURCE_BLOCKS, team.shape.size)), bytes, rules);
+  if (call.inspected() && found.dest != nullptr)
+    inspect_collective<Group>(call, team.state, rules, bytes);
+  team = Team(team.state); // which spares the registers that would hold it across those calls
   return found;
 }
 

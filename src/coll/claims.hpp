@@ -67,12 +67,11 @@ RSM_INLINE unsigned claim_offset(const rsm_device_team *team, int member) {
   return rsm_claim_offset(team->shape.size, member, team->inspected_calls);
 }
 
-RSM_OUT_OF_LINE void send_claimed(Caller caller, const rsm_device_team *team, unsigned index,
-                                  uint64_t bits) {
+RSM_INLINE void send_claims(Caller caller, const rsm_device_team *team, Rules rules, size_t bytes) {
   RSM_NO_UNROLL
-  for (int member = 0; member < team->shape.size; ++member)
-    route::AnyFlags(caller, *team, member, claim_offset(team, team->shape.rank) + index * 8)
-        .store(numbered(team, bits));
+  for (int word = 0; word < 2 * team->shape.size; ++word)
+    route::AnyFlags(caller, *team, word / 2, claim_offset(team, team->shape.rank) + word % 2 * 8)
+        .store(numbered(team, word % 2 == 0 ? bit_cast<uint64_t>(rules) : bytes));
 }
 
 // Gives the member's two words, which stay until this PE sends its next.
@@ -104,7 +103,7 @@ RSM_OUT_OF_LINE void compare_claims(Caller caller, const uint64_t *own, const ui
     fail(caller.world, caller.name, problem);
 }
 
-RSM_OUT_OF_LINE void await_claims(Caller caller, const rsm_device_team *team) {
+RSM_INLINE void await_claims(Caller caller, const rsm_device_team *team) {
   const uint64_t *own = await_claim(caller, team, team->shape.rank);
   RSM_NO_UNROLL
   for (int member = 0; member < team->shape.size; ++member) {
@@ -115,7 +114,8 @@ RSM_OUT_OF_LINE void await_claims(Caller caller, const rsm_device_team *team) {
 }
 
 // For a call with good arguments, and blocks of `bytes`. A grid's first workgroup acts for it: the
-// others touch no buffer before that one has entered.
+// others touch no buffer before that one has entered. Its calls are kept shallow, since on gfx942
+// each level adds its saved registers to the kernel's.
 template <class Group>
 RSM_OUT_OF_LINE void inspect_collective(Caller caller, rsm_device_team *team, Rules rules,
                                         size_t bytes) {
@@ -129,8 +129,7 @@ RSM_OUT_OF_LINE void inspect_collective(Caller caller, rsm_device_team *team, Ru
     if (is_checked(caller) || !is_empty) {
       count_time<Thread>(caller, rules.operation, 0, true);
       ++team->inspected_calls;
-      send_claimed(caller, team, 0, bit_cast<uint64_t>(rules));
-      send_claimed(caller, team, 1, bytes);
+      send_claims(caller, team, rules, bytes);
       await_claims(caller, team);
       count_time<Thread>(caller, rules.operation, 0, false);
     }

@@ -53,9 +53,9 @@ static struct buffers check(const struct rsm_caller *caller, const struct rsm_te
   return found;
 }
 
-/* The same on every PE for a symmetric address, and -1 for any other. */
+/* The same on every PE for a symmetric address, and on the heap its offset; -1 for any other. */
 static int64_t number_of(struct rsm_symmetric address) {
-  return address.peers ? (int64_t)(address.region << 48 | address.offset) : -1;
+  return address.peers ? (int64_t)((address.region - RSM_HEAP_REGION) << 48 | address.offset) : -1;
 }
 
 /* Enters the call. If any member's arguments are bad, all refuse. */

@@ -81,15 +81,18 @@ __global__ void __launch_bounds__(RSM_STREAM_THREADS, 4) across_kernel(rsm_colle
     fail(call, rsm_describe(RSM_BAD_TEAM, as_number(task.team), 0, 0));
   const size_t size =
       task.kind >= RSM_REDUCE ? rsm_type_bytes(RSM_REDUCTION_TYPE(task.reduction)) : 1;
-  const Tile<0> tile = buffers(task.dest, task.source, static_cast<size_t>(task.count) * size);
+  Tile<0> tile = buffers(task.dest, task.source, static_cast<size_t>(task.count) * size);
   across::Work work(find_symmetric(call, tile.dest), tile);
   if (!work.symmetric)
     fail(call, describe_side(RSM_NOT_SYMMETRIC, tile.dest));
-  const int operation = rsm_operation_of(task.kind);
-  const Rules rules =
-      task.kind >= RSM_REDUCE ? Rules{operation, 0, task.reduction} : Rules{operation, task.root};
-  if (call.inspected())
-    inspect_collective<Workgroup>(call, team, rules.of_elements(size), tile.shape.run);
+  if (call.inspected()) {
+    const int operation = rsm_operation_of(task.kind);
+    Team now(team);
+    tile.element_bytes = size;
+    check_unusual<Workgroup>(call, now, task.team, tile,
+                             task.kind >= RSM_REDUCE ? Rules{operation, 0, task.reduction}
+                                                     : Rules{operation, task.root});
+  }
   const Receivers receivers{task.kind == RSM_REDUCE_SCATTER ? kScattered : kToAll, 0};
   switch (task.kind) {
   case RSM_BROADCAST: return across::broadcast<Workgroup>(call, team, work, task.root);

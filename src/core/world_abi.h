@@ -87,7 +87,7 @@ enum {
   RSM_TEAM_SLOTS = RSM_FIRST_USER_SLOT + RSM_MAX_USER_TEAMS
 };
 
-/* A handle is a tagged slot number, so that the world's is a constant. */
+/* A handle is the tagged number of a record, so that the world's is a constant. */
 #define RSM_TEAM_TAG ((uintptr_t)0x7ea00000)
 #define RSM_TEAM_HANDLE(slot) ((uint64_t *)(RSM_TEAM_TAG + (uintptr_t)(slot) * 8))
 

@@ -18,6 +18,10 @@ struct rsm_caller rsm_enter(struct rsm_call call);
 /* heap.c. The bytes from `address` to the end of its heap block, or SIZE_MAX if it is in none. */
 size_t rsm_room_after(const void *address);
 
+/* stats_calls.c. These do nothing without ROCSHMEM_STATS. No kernel may be running. */
+void rsm_start_stats(const struct rsm_caller *caller);
+void rsm_report_stats(const struct rsm_caller *caller);
+
 /* units.c. Gives new units the current world; or tells every unit that there is none. */
 void rsm_fill_units(const struct rsm_caller *caller);
 void rsm_clear_units(const struct rsm_caller *caller);

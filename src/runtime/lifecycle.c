@@ -16,7 +16,6 @@ static_assert(sizeof(struct rsm_unique_id) <= ROCSHMEM_UNIQUE_ID_BYTES, "the id 
 struct rsm_world *rsm_current;
 uint64_t *rocshmem_internal_shared_team = RSM_TEAM_HANDLE(RSM_SHARED_SLOT);
 static bool ever_started;
-static struct rsm_moment started_at; /* for ROCSHMEM_STATS */
 
 struct rsm_caller rsm_enter(struct rsm_call call) {
   if (!rsm_current)
@@ -56,8 +55,7 @@ static int start(const struct rsm_rendezvous *rendezvous, const struct rsm_confi
       config->disable_ipc.value ? NULL : RSM_TEAM_HANDLE(RSM_SHARED_SLOT);
   const struct rsm_caller caller = rsm_enter((struct rsm_call){.name = call});
   const struct rsm_job *job = caller.job;
-  if (job->host_tallies)
-    started_at = rsm_read_clocks(&rsm_current->rma, &caller);
+  rsm_start_stats(&caller);
   rsm_log(RSM_VERSION, call, "version " ROCSHMEM_VERSION " for " ROCSHMEM_PLATFORM ".");
   rsm_log(RSM_INFO, call, "back end %s, device %d (%s) shared by %d PEs, heap of %zu bytes.",
           rsm_backend_name(job->backend), job->device, job->peers[job->pe].device,
@@ -138,8 +136,7 @@ void rocshmem_finalize(void) {
   struct rsm_device_scope scope = rsm_device_enter(caller.job);
   rsm_device_check(&caller, hipDeviceSynchronize(), "waiting for this PE's kernels");
   rsm_yield_to_ending();
-  if (caller.job->host_tallies)
-    rsm_print_stats(&caller, started_at, rsm_read_clocks(&rsm_current->rma, &caller));
+  rsm_report_stats(&caller);
   rsm_clear_units(&caller);
   rsm_device_leave(caller.job, scope);
   rsm_world_close(rsm_current, __func__);

@@ -48,7 +48,3 @@ void *rocshmem_get_device_ctx(void) { return RSM_ENTER(false).job->on_device; }
 size_t rocshmem_query_lds_stage_bytes(void) { return 0; }
 
 size_t rocshmem_query_tdm_lds_bytes(void) { return 0; }
-
-void rocshmem_dump_stats(void) {}
-
-void rocshmem_reset_stats(void) {}

@@ -1,14 +1,11 @@
 rocshmem_add_program(check_steps steps.hip)
 
-# Each mistake takes a job of its own, which on a GPU takes a second or more to start.
-set(sample Transfers.test_a_put_overruns Collectives.test_kinds Collectives.test_two_at_once
-           Teams.test_its_context GoodPrograms.test_draw_no_complaint)
-if(ROCSHMEM_PLATFORM STREQUAL "cpu")
-  rocshmem_add_script_test(NAME check.mistakes SCRIPT test_check.py)
-else()
-  rocshmem_add_script_test(NAME check.sample SCRIPT test_check.py ARGS ${sample})
-  rocshmem_add_script_test(NAME check.mistakes SCRIPT test_check.py FULL TIMEOUT 600)
-endif()
+# Each mistake takes a job of its own.
+rocshmem_add_script_test(NAME check.sample SCRIPT test_check.py
+                         ARGS Transfers.test_a_put_overruns Transfers.test_freed_memory
+                              Collectives.test_kinds Collectives.test_two_at_once
+                              Teams.test_a_destroyed_team GoodPrograms.test_draw_no_complaint)
+rocshmem_add_script_test(NAME check.mistakes SCRIPT test_check.py FULL TIMEOUT 600)
 rocshmem_add_script_test(NAME check.stats SCRIPT test_stats.py)
 
 set(on_networks FULL TIMEOUT 600 NETWORKS ${ROCSHMEM_TEST_NETWORKS})

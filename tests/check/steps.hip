@@ -18,13 +18,13 @@ using namespace rocshmem;
 
 namespace {
 
-#define CALLS(X)                                                                                   \
-  X(put)                                                                                           \
-  X(get)                                                                                           \
-  X(p) X(g) X(add) X(signal) X(put_signal) X(strided_put) X(wait) X(test) X(lock) X(fence)         \
-      X(quiet) X(barrier) X(broadcast) X(long_broadcast) X(tile_broadcast) X(fcollect) X(alltoall) \
-          X(alltoallv) X(int_sum) X(float_sum) X(float_max) X(int_scatter) X(malloc) X(free)       \
-              X(split) X(destroy) X(context) X(sleep) X(join)
+// clang-format off
+#define CALLS(X) \
+  X(put) X(get) X(p) X(g) X(add) X(signal) X(put_signal) X(strided_put) X(wait) X(test) X(lock) \
+  X(fence) X(quiet) X(barrier) X(broadcast) X(long_broadcast) X(thread_broadcast) \
+  X(tile_broadcast) X(fcollect) X(alltoall) X(alltoallv) X(int_sum) X(float_sum) X(float_max) \
+  X(int_scatter) X(malloc) X(free) X(split) X(destroy) X(context) X(sleep) X(join) X(dump) X(reset)
+// clang-format on
 #define ENUMERATOR(name) do_##name,
 enum Call { CALLS(ENUMERATOR) };
 #define ENTRY(name) {#name, do_##name},
@@ -58,11 +58,12 @@ __host__ __device__ void call_from_thread(const Step &s) {
   case do_lock: rocshmem_set_lock(s.dest_as<long>()); return rocshmem_clear_lock(s.dest_as<long>());
   case do_fence: return rocshmem_ctx_fence(s.ctx);
   case do_quiet: return rocshmem_ctx_quiet(s.ctx);
+  case do_thread_broadcast: return rocshmem_int_broadcast(s.team, s.dest, s.source, s.count, s.pe);
   default: return;
   }
 }
 
-__device__ void exchange_unevenly(const Step &s) {
+__device__ void alltoallv_of_two(const Step &s) {
   const size_t counts[] = {static_cast<size_t>(s.count), static_cast<size_t>(s.count)};
   const size_t starts[] = {0, counts[0]};
   rocshmem_int_alltoallv_wg(s.team, s.dest, counts, starts, s.source, counts, starts);
@@ -87,7 +88,7 @@ __global__ void call_from_kernel(Step s) {
                                       s.pe);
   case do_tile_broadcast:
     return (void)rocshmem_tile_broadcast_wg(s.team, dest, source, start, end, s.pe, 0);
-  case do_alltoallv: return exchange_unevenly(s);
+  case do_alltoallv: return alltoallv_of_two(s);
   case do_int_sum: return (void)rocshmem_int_sum_reduce_wg(s.team, s.dest, s.source, s.count);
   default:
     if (threadIdx.x == 0)
@@ -138,6 +139,8 @@ void call_from_host(const Step &s) {
   case do_float_max:
     return (void)rocshmem_float_max_reduce(s.team, s.dest_as<float>(), s.source_as<float>(),
                                            s.count);
+  case do_dump: return rocshmem_dump_stats();
+  case do_reset: return rocshmem_reset_stats();
   case do_sleep: return std::this_thread::sleep_for(std::chrono::milliseconds(s.count));
   default: return call_from_thread(s);
   }

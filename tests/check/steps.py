@@ -11,4 +11,6 @@ class StepsTest(ProgramTest):
         launcher = [LAUNCHER, "-np", max(pes, 2)] if pes > 1 or NETWORK else []
         settings = {"HEAP_SIZE": "4M", "TIMEOUT": "60"} | settings
         variables = {f"ROCSHMEM_{name}": value for name, value in settings.items()}
+        # Otherwise mpirun takes a second over each job that fails.
+        variables["OMPI_MCA_odls_base_sigkill_timeout"] = "0"
         return self.execute([*launcher, PROGRAM, *steps], status, **variables).stderr

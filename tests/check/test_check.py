@@ -109,6 +109,15 @@ class Collectives(CheckTest):
             "stream barrier", "barrier", "kernel alltoallv count=1", "alltoallv of 4-byte elements"
         )
 
+    def test_groups(self):
+        words = "broadcast of 2 4-byte elements with root 0"
+        self.expect_disagreement(
+            "kernel broadcast count=2",
+            words,
+            "kernel thread_broadcast count=2",
+            f"thread's {words}",
+        )
+
     def test_counts(self):
         for origin, counts in (("kernel", (5, 6)), ("stream", (0, 60000)), ("host", (5, 6))):
             first, second = (
@@ -136,6 +145,15 @@ class Collectives(CheckTest):
                 for n in (0, 1)
             )
             self.expect_disagreement(*first, *second)
+        dest = ", dest offset 512"
+        first, second = (
+            (
+                f"host broadcast count=7 pe={n}",
+                f"a broadcast with count 7, element size 4, root {n}{dest}",
+            )
+            for n in (0, 1)
+        )
+        self.expect_disagreement(*first, *second)
 
     def test_buffers_overrun(self):
         for origin in ORIGINS:

@@ -5,6 +5,8 @@ import time
 
 from steps import StepsTest
 
+from support.programs import NETWORK
+
 BUFFERS = [f"host malloc name={name} count=65536" for name in "ab"] + ["host malloc name=f count=4"]
 ROW = r"(?m)^rocshmem: stats: PE (\d) of \d: (\w+) +(\w+) +(\d|-) +(\d+) +(\d+) +(\d+\.\d{3})$"
 
@@ -20,6 +22,15 @@ def counts(output, pe):
 
 
 class Stats(StepsTest):
+    def profile(self, pes, steps, **settings):
+        """No row here has waits side by side, so none can have waited longer than the job ran."""
+        started = time.monotonic()
+        output = self.job(pes, steps, STATS="1", **settings)
+        whole_job = 1000 * (time.monotonic() - started)
+        for row in re.findall(ROW, output):
+            self.assertLess(float(row[-1]), whole_job, row)
+        return output
+
     def test_point_to_point_calls(self):
         steps = [*BUFFERS, "host split name=t pe=1", "host context name=c team=t only=1"]
         wanted = {}
@@ -57,9 +68,10 @@ class Stats(StepsTest):
                 ("quiet", "-"): (1, 0),
             }
             wanted |= {(call, origin, peer): row for (call, peer), row in (common | rest).items()}
-        output = self.job(3, steps, STATS="1")
+        output = self.profile(3, steps)
         self.assertEqual(counts(output, 1), wanted)
         self.assertEqual(counts(output, 0), {})
+        self.assertEqual(rows(output, 1)["get", "kernel", "0"][2] > 0, bool(NETWORK))
         self.assertEqual(
             len(re.findall("operation +from +peer +calls +bytes +waiting ms", output)), 3
         )
@@ -83,7 +95,7 @@ class Stats(StepsTest):
         steps = BUFFERS + [f"{call} dest=a source=b" for call in calls] * 2
         wanted = {(name, call.split()[0], "-"): (2, 2 * n) for call, (name, n) in calls.items()}
         for check in ("0", "1"):
-            output = self.job(2, steps, STATS="1", CHECK=check)
+            output = self.profile(2, steps, CHECK=check)
             self.assertEqual([counts(output, 0), counts(output, 1)], [wanted, wanted])
 
     def test_waiting_time(self):
@@ -98,11 +110,17 @@ class Stats(StepsTest):
             "host wait flag=f count=1 only=1",
             "stream barrier only=1",
         ]
-        started = time.monotonic()
-        found = rows(self.job(2, steps, STATS="1"), 0)
-        whole_job = 1000 * (time.monotonic() - started)
+        found = rows(self.profile(2, steps), 0)
         for key in (("wait", "kernel", "-"), ("wait", "host", "-"), ("barrier", "stream", "-")):
-            self.assertTrue(100 < found[key][2] < whole_job, found)
+            self.assertGreater(found[key][2], 100, found)
+
+    def test_a_dump_shows_what_followed_the_last_reset(self):
+        calls = ["kernel quiet lane=1", "host quiet"]
+        output = self.profile(1, [*calls, "host reset", *calls, "host dump", *calls])
+        found = [(row[2], row[4]) for row in re.findall(ROW, output) if row[0] == "0"]
+        self.assertEqual(found, [("kernel", "1"), ("host", "1"), ("kernel", "2"), ("host", "2")])
 
     def test_nothing_is_printed_when_off(self):
-        self.assertNotIn("rocshmem:", self.job(1, [*BUFFERS, "kernel p dest=a"], CHECK="1"))
+        self.assertNotIn(
+            "rocshmem:", self.job(1, [*BUFFERS, "kernel p dest=a", "host dump"], CHECK="1")
+        )

@@ -57,6 +57,12 @@ add_coll_test(4pe ${everyday} PES 4 ${on_networks} ro_mixed gda_mixed)
 add_coll_test(long_run LongRun.* PES 2 ${on_networks} ${ROCSHMEM_TEST_NETWORKS})
 rocshmem_add_script_test(NAME coll.fatal SCRIPT test_fatal.py FULL NETWORKS ${ROCSHMEM_TEST_NETWORKS})
 
+# Good programs draw no complaint from the checks, and run the same while they are counted.
+set(inspected ENVIRONMENT ROCSHMEM_CHECK=1 ROCSHMEM_STATS=1)
+add_coll_test(checked BadInput.*:Barriers.*:Tiles.Source*:Soak.ATeamForEachStream PES 3 ${inspected})
+add_coll_test(checked.3pe ${everyday} PES 3 ${inspected} FULL TIMEOUT 1800)
+add_coll_test(checked.4pe ${everyday} PES 4 ${inspected} ${on_networks} ro_mixed gda_mixed)
+
 add_coll_test(traffic Traffic.* PES 4 ${on_networks} ro_mixed gda_mixed SAMPLE ro_mixed gda_mixed)
 add_coll_test(uneven_hosts Traffic.*:Buffers.OnPartial*:Tiles.Random*:Soak.OneTeam PES 6
               ENVIRONMENT ROCSHMEM_TEST_PLACEMENT=011211 ${on_networks} ro_posed)

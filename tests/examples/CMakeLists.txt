@@ -35,3 +35,11 @@ foreach(name short_examples heat cg moe matmul)
   rocshmem_add_script_test(NAME examples.${name}.shuffled SCRIPT test_${name}.py ARGS Sample SHUFFLE 1
                            FULL)
 endforeach()
+
+# The examples draw no complaint from the checks.
+rocshmem_add_script_test(NAME examples.short.checked SCRIPT test_short_examples.py
+                         ARGS Sample.test_examples FULL ENVIRONMENT ROCSHMEM_CHECK=1)
+foreach(name heat cg moe matmul)
+  rocshmem_add_script_test(NAME examples.${name}.checked SCRIPT test_${name}.py ARGS Sample FULL
+                           ENVIRONMENT ROCSHMEM_CHECK=1)
+endforeach()
