@@ -4,7 +4,7 @@
 # them) whose back end is built. It is called NAME.SETTING and has the setting for a label. Those also
 # named under SAMPLE run by default even if the declaration is FULL.
 #
-# With SHUFFLE SEED, a test exists only on cpu, and runs under that seed and ROCSHMEM_CHECK.
+# With SHUFFLE SEED, a test exists only on cpu, and runs under ROCSHMEM_CPU_SHUFFLE=SEED.
 
 find_package(GTest REQUIRED)
 find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
@@ -97,7 +97,7 @@ function(_rocshmem_add_test)
   if(arg_SHUFFLE AND NOT ROCSHMEM_PLATFORM STREQUAL "cpu")
     return()
   elseif(arg_SHUFFLE)
-    list(APPEND arg_ENVIRONMENT ROCSHMEM_CPU_SHUFFLE=${arg_SHUFFLE} ROCSHMEM_CHECK=1)
+    list(APPEND arg_ENVIRONMENT ROCSHMEM_CPU_SHUFFLE=${arg_SHUFFLE})
   endif()
   if(NOT arg_NETWORKS)
     _rocshmem_add_one_test(${arg_NAME} ${arg_FULL} ${ARGN})

@@ -6,7 +6,8 @@ if(ROCSHMEM_PLATFORM STREQUAL "nvidia")
   set_source_files_properties(deepep_test.hip PROPERTIES COMPILE_OPTIONS --diag-suppress=20094)
 endif()
 rocshmem_add_job_test(NAME api.clients PROGRAM api_test PES 2)
-rocshmem_add_job_test(NAME api.shuffled PROGRAM api_test PES 2 SHUFFLE 1)
+rocshmem_add_job_test(NAME api.shuffled PROGRAM api_test PES 2 SHUFFLE 1
+                      ENVIRONMENT ROCSHMEM_CHECK=1)
 rocshmem_add_job_test(NAME api.clients PROGRAM api_test PES 2 NETWORKS ${ROCSHMEM_TEST_NETWORKS})
 
 rocshmem_add_program(c_exports_test c_exports_test.c)

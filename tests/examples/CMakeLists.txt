@@ -33,7 +33,7 @@ foreach(name moe matmul)
 endforeach()
 foreach(name short_examples heat cg moe matmul)
   rocshmem_add_script_test(NAME examples.${name}.shuffled SCRIPT test_${name}.py ARGS Sample SHUFFLE 1
-                           FULL)
+                           FULL ENVIRONMENT ROCSHMEM_CHECK=1)
 endforeach()
 
 # The examples draw no complaint from the checks.

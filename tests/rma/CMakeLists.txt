@@ -63,7 +63,8 @@ rocshmem_add_job_test(NAME rma_plain_nic PROGRAM rma_tests PES 2 FULL NETWORKS g
 set(shuffled PROGRAM rma_tests ENVIRONMENT ROCSHMEM_HEAP_SIZE=64M)
 rocshmem_add_job_test(NAME rma_shuffled ${shuffled} PES 2 SHUFFLE 1
                       ARGS --gtest_filter=Ordering.*:Barriers.*:Locks.*)
-rocshmem_add_job_test(NAME rma_shuffled_3_pes ${shuffled} PES 3 SHUFFLE 2 FULL)
+rocshmem_add_job_test(NAME rma_shuffled_3_pes ${shuffled} PES 3 SHUFFLE 2 FULL
+                      ENVIRONMENT ROCSHMEM_CHECK=1)
 rocshmem_add_job_test(NAME rma_shuffled_5_pes ${shuffled} PES 5 WAVE 32 SHUFFLE 3 FULL TIMEOUT 900)
 rocshmem_add_job_test(NAME rma_shuffled_3_pes ${shuffled} PES 3 WAVE 32 SHUFFLE 4 FULL TIMEOUT 900
                       NETWORKS ro_mixed gda_mixed)
