@@ -21,11 +21,9 @@ static bool layout_holds(const struct rsm_layout *layout, uint64_t bytes) {
 
 static struct rsm_reason check_reach(const struct rsm_ro_regions *regions,
                                      const struct rsm_ro_entry *entry) {
-  size_t number = rsm_far_region(entry->address);
-  if (!rsm_is_far((void *)entry->address) || number >= regions->count ||
-      !regions->each[number].symmetric)
+  const struct rsm_region *region = rsm_ro_region(regions, rsm_far_region(entry->address));
+  if (!rsm_is_far((void *)entry->address) || !region || !region->symmetric)
     return rsm_because("its address 0x%" PRIx64 " is in no symmetric region", entry->address);
-  const struct rsm_region *region = &regions->each[number];
   const struct rsm_layout *layout = rsm_ro_entry_layout(entry);
   uint64_t end = entry->first + entry->bytes;
   if (!is_small(entry->first, 1) || (layout && !layout_holds(layout, end)))

@@ -63,6 +63,14 @@ struct rsm_ro_regions {
   size_t count;
 };
 
+/* Null if there is none of that number. Pairs with the release that exposes one. */
+static inline const struct rsm_region *rsm_ro_region(const struct rsm_ro_regions *regions,
+                                                     size_t number) {
+  return number < regions->count && __atomic_load_n(&regions->each[number].bytes, __ATOMIC_ACQUIRE)
+             ? &regions->each[number]
+             : NULL;
+}
+
 /* Whether all of a message's `entries`, which are 8-byte aligned, are whole and of known kinds; and
  * unless `regions` is null, whether they stay within those that peers may reach. */
 struct rsm_reason rsm_ro_check_entries(const struct rsm_ro_regions *regions, const char *entries,

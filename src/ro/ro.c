@@ -173,8 +173,13 @@ static struct rsm_reason connect_ro(const struct rsm_caller *caller, void **devi
 static struct rsm_reason expose(const struct rsm_caller *caller, size_t number,
                                 struct rsm_region region, struct rsm_region_key *key) {
   (void)key;
-  region.on_host &= caller->job->config.ro_direct.value || number == RSM_MAILBOX_REGION;
-  rsm_ro_of(caller)->proxy.memory.regions.each[number] = region;
+  struct rsm_region *entry = &rsm_ro_of(caller)->proxy.memory.regions.each[number];
+  entry->base = region.base;
+  entry->on_host =
+      region.on_host && (caller->job->config.ro_direct.value || number == RSM_MAILBOX_REGION);
+  entry->symmetric = region.symmetric;
+  /* The proxy is running; pairs with its load in rsm_ro_region. */
+  __atomic_store_n(&entry->bytes, region.bytes, __ATOMIC_RELEASE);
   return fine;
 }
 

@@ -52,6 +52,9 @@ static int create_memory(struct rsm_job *job, const char *call) {
   job->peers[job->pe].memory = job->memory;
   job->peers[job->pe].heap_offset =
       areas + (0 - ((uintptr_t)job->memory.base + areas)) % RSM_HEAP_ALIGNMENT;
+  /* Before the watchdog starts, since its messages give places in the heap. */
+  job->heap = (struct rsm_segment){(uintptr_t)job->memory.base + job->peers[job->pe].heap_offset,
+                                   (size_t)heap_size->value, NULL, RSM_HEAP_REGION};
   return 0;
 }
 
@@ -112,8 +115,7 @@ void rsm_resources_publish(struct rsm_world *world, const struct rsm_caller *cal
              (size_t)job->n_pes * sizeof *heaps);
   rsm_mark_far_copies(job, heaps, RSM_HEAP_REGION);
   rsm_mark_far_copies(job, job->memories, RSM_AREAS_REGION);
-  job->heap = (struct rsm_segment){(uintptr_t)heaps[job->pe], (size_t)job->config.heap_size.value,
-                                   heaps, RSM_HEAP_REGION};
+  job->heap.peers = heaps;
 
   const struct rsm_segment heap = {job->heap.base, job->heap.bytes,
                                    rsm_publish_copies(caller, RSM_HEAP_REGION, heaps),
