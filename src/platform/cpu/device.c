@@ -50,13 +50,13 @@ static uint64_t read_number(const char *name, uint64_t unset, bool (*is_valid)(d
 static bool is_wave_size(double number) { return number == 32 || number == 64; }
 
 static bool is_seed(double number) {
-  return number >= 0 && number <= 0x1p53 && (double)(uint64_t)number == number;
+  return number >= 0 && number < 0x1p53 && (double)(uint64_t)number == number;
 }
 
 static void read_variables(void) {
   warpSize = (int)read_number("ROCSHMEM_CPU_WAVE_SIZE", 64, is_wave_size, "32 or 64");
   rocshmem_cpu_shuffle_seed = read_number("ROCSHMEM_CPU_SHUFFLE", 0, is_seed,
-                                          "a seed from 1 to 2^53, or to 0 for no shuffling");
+                                          "a seed from 1 to 2^53 - 1, or to 0 for no shuffling");
 }
 
 void rsm_cpu_configure(void) {
