@@ -8,6 +8,9 @@ endif()
 
 rocshmem_add_program(test_hip ${sources})
 target_link_libraries(test_hip PRIVATE GTest::gtest_main)
+if(NOT ROCSHMEM_TEST_BUILD_KERNELS)
+  set_target_properties(test_hip PROPERTIES UNITY_BUILD ON)
+endif()
 
 # Streams that share one of a GPU's hardware queues cannot overlap.
 foreach(wave 32 64)

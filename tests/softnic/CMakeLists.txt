@@ -14,6 +14,9 @@ target_link_options(softnic PRIVATE -fno-sanitize=all)
 rocshmem_add_program(softnic_tests verbs.cpp oracle.cpp)
 target_link_libraries(softnic_tests PRIVATE GTest::gtest_main "${ROCSHMEM_VERBS_LIBRARY}"
                                             "${ROCSHMEM_MLX5_LIBRARY}")
+if(NOT ROCSHMEM_PLATFORM STREQUAL "cpu")
+  set_target_properties(softnic_tests PROPERTIES UNITY_BUILD ON)
+endif()
 add_dependencies(softnic_tests softnic)
 
 rocshmem_add_job_test(NAME softnic.verbs PROGRAM softnic_tests HOST_ONLY NETWORKS gda
