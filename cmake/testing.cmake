@@ -144,9 +144,6 @@ function(rocshmem_add_script_test)
        "ROCSHMEM_TEST_BUILD=${PROJECT_BINARY_DIR}" "ROCSHMEM_TEST_SOURCE=${PROJECT_SOURCE_DIR}"
        "ROCSHMEM_TEST_PLATFORM=${ROCSHMEM_PLATFORM}" PYTHONDONTWRITEBYTECODE=1
        "PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/support:${PROJECT_SOURCE_DIR}/tests:${folder}")
-  if(ROCSHMEM_SANITIZE)
-    list(FILTER arg_ARGS EXCLUDE REGEX "${unsanitized_classes}")
-  endif()
   list(TRANSFORM arg_ARGS PREPEND ${module}.)
   if(NOT arg_ARGS)
     set(arg_ARGS ${module})

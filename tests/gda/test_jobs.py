@@ -4,7 +4,7 @@ import csv
 import re
 import subprocess
 
-from support.programs import BUILD, PLATFORM, SOURCE, ProgramTest
+from support.programs import BUILD, PLATFORM, SOURCE, ProgramTest, unsanitized
 
 WITH_SOFTNIC = SOURCE / "scripts/with-softnic"
 PROGRAM = BUILD / "tests/gda/gda_tests"
@@ -83,6 +83,7 @@ class Sample(Jobs):
     def test_an_error_ends_the_job_although_no_kernel_waits_for_it(self):
         self.check_error_completion("KernelPuts", "a kernel's", "0x13", "remote access error")
 
+    @unsanitized
     def test_a_wave_makes_one_doorbell_for_each_peer(self):
         command = [WITH_SOFTNIC, "mpirun", "-np", 3, BUILD / "bench/bench_gda_entries"]
         table = csv.DictReader(self.execute(command, **SMALL, **FORCED).stdout.splitlines())

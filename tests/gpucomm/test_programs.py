@@ -4,7 +4,7 @@ import re
 
 from compiler.workbench import has_device
 from package.test_install import STRICT, InstallTest
-from support.programs import BUILD, LAUNCHER, SOURCE, ProgramTest, example
+from support.programs import BUILD, LAUNCHER, SOURCE, ProgramTest, example, unsanitized
 
 GA_NODEV_ERROR = 14
 
@@ -23,6 +23,7 @@ class Example(ProgramTest):
         self.assertNotIn("HEAP_SIZE", result.stderr)
 
 
+@unsanitized
 class Benchmark(ProgramTest):
     def test_each_case_is_right_and_timed(self):
         cases = ["gpucomm_all_reduce:400", "gpucomm_all_reduce:400:copy"]

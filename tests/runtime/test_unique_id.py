@@ -6,6 +6,8 @@ from unittest import mock
 
 from pes import HIP_PE, LOOPBACK, JobTest, ask_all, join, listening_ports, only_on_cpu
 
+from support.programs import unsanitized
+
 
 class Starts(JobTest):
     def test_every_host_call_works_with_no_mpi_in_the_process(self):
@@ -62,6 +64,7 @@ class Cycles(JobTest):
 
     # Left to itself, malloc keeps megabytes of what threads have freed.
     @mock.patch.dict(os.environ, MALLOC_ARENA_MAX="1", MALLOC_MMAP_THRESHOLD_="131072")
+    @unsanitized
     def test_init_and_finalize_repeat_at_different_sizes_with_no_leak(self):
         # Thread pools and allocators settle unevenly. One leak a cycle would pass each allowance.
         allowances = {"descriptors": 0, "threads": 4, "mappings": 24, "KiB": 1024}

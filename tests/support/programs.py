@@ -15,6 +15,9 @@ BACKEND = NETWORK.partition("_")[0] or "ipc"
 LAUNCHER = os.environ.get("ROCSHMEM_TEST_LAUNCHER", "mpirun")
 PE_COUNTS = (1, 2, 3, 5, 8)
 
+# A sanitized build has no benchmarks, and its runtime takes memory and address space of its own.
+unsanitized = unittest.skipIf("ROCSHMEM_TEST_SANITIZER" in os.environ, "not with a sanitizer")
+
 
 def example(name, *arguments, pes=None):
     launcher = [LAUNCHER, "-np", pes] if pes else []

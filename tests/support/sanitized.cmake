@@ -3,11 +3,10 @@
 # These test the tools or the benchmarks, or build programs and libraries of their own.
 set(unsanitized_areas "compiler|disassembly|hosts|models|mutation|package")
 set(unsanitized_tests "^bench\\.|\\.(headers|installed|tutorial)$")
-set(unsanitized_classes "^Benchmark$")
 if(ROCSHMEM_SANITIZE STREQUAL "thread")
-  # These add only kernels to what the rest run.
-  string(APPEND unsanitized_areas "|adversary|api|coll|examples|fuzz|unit")
-  string(APPEND unsanitized_tests "|\\.(example|programs)$")
+  # These run no thread of the host that the rest do not.
+  string(APPEND unsanitized_areas "|adversary|api|coll|examples|fuzz|scale|unit")
+  string(APPEND unsanitized_tests "|\\.(example|programs|planner|forged_messages)$|^softnic|wave_?32$|_3_pes_wave")
 endif()
 
 # Many tests expect a process to fail, so the reports go to files, and a last test looks there.
@@ -19,6 +18,15 @@ set_property(TEST sanitizer.reports PROPERTY FIXTURES_CLEANUP sanitizer)
 
 # Some tests ask for more memory than there is.
 set(options "log_path='${reports}/report':log_exe_name=1:exitcode=66:allocator_may_return_null=1")
-list(APPEND ROCSHMEM_TEST_ENVIRONMENT "ASAN_OPTIONS=${options}"
+list(APPEND ROCSHMEM_TEST_ENVIRONMENT "ROCSHMEM_TEST_SANITIZER=${ROCSHMEM_SANITIZE}"
+     "ASAN_OPTIONS=${options}"
      "UBSAN_OPTIONS=${options}:print_summary=1:print_stacktrace=1"
      "TSAN_OPTIONS=${options}:atexit_sleep_ms=0:suppressions='${CMAKE_CURRENT_LIST_DIR}/tsan.supp'")
+
+# The sanitizers' dlopen ignores the run path, by which the archive finds its modules.
+list(APPEND ROCSHMEM_TEST_ENVIRONMENT "LD_LIBRARY_PATH=${PROJECT_BINARY_DIR}/lib")
+
+# UCX's memory hooks would take a lock in an ending thread that ThreadSanitizer has already dropped.
+if(ROCSHMEM_SANITIZE STREQUAL "thread")
+  list(APPEND ROCSHMEM_TEST_ENVIRONMENT UCX_MEM_EVENTS=no)
+endif()

@@ -4,7 +4,7 @@ import re
 
 from compiler.workbench import BuildTest
 from package.test_install import STRICT, InstallTest
-from support.programs import BUILD, LAUNCHER, NETWORK, SOURCE, ProgramTest, example
+from support.programs import BUILD, LAUNCHER, NETWORK, SOURCE, ProgramTest, example, unsanitized
 
 HEADERS = sorted((SOURCE / "include/wholememory").glob("*.h"))
 
@@ -37,6 +37,7 @@ class Example(ProgramTest):
         self.assertNotIn("rocshmem:", result.stderr)
 
 
+@unsanitized
 class Benchmark(ProgramTest):
     def test_every_case_checks_its_result_and_gives_a_time(self):
         requests = ["gather_rows:5120", "gather_rows:5120:copy", "gather_rows:51200:1"]
