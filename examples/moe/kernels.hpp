@@ -138,7 +138,8 @@ __device__ void each_choice_by_wave(const Shape &shape, const Buffers &heap, Vis
   }
 }
 
-static __global__ void send(Shape shape, Buffers heap, const int8_t *tokens, const float *scales) {
+static __global__ void __launch_bounds__(kMoveThreads)
+    send(Shape shape, Buffers heap, const int8_t *tokens, const float *scales) {
   const size_t hidden = shape.hidden;
   const float scale = scales[blockIdx.x];
   each_choice_by_wave(shape, heap, [&](size_t, const Route &route) {
@@ -149,7 +150,7 @@ static __global__ void send(Shape shape, Buffers heap, const int8_t *tokens, con
   });
 }
 
-static __global__ void fetch(Shape shape, Buffers heap) {
+static __global__ void __launch_bounds__(kMoveThreads) fetch(Shape shape, Buffers heap) {
   const size_t hidden = shape.hidden;
   each_choice_by_wave(shape, heap, [&](size_t choice, const Route &route) {
     Bfloat16 *copy = heap.fetched + choice * hidden;
