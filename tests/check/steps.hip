@@ -1,10 +1,11 @@
 // Makes the calls that its arguments describe, for the tests of ROCSHMEM_CHECK and ROCSHMEM_STATS.
 // Each is "FROM CALL [KEY=VALUE...]", where FROM is kernel, stream or host. The keys:
 //
-//   only=PE        the one PE that takes this step
-//   dest, source, flag   a buffer's name, with an optional +BYTES; `local` is off the heap
-//   count, pe, team, ctx, name   the call's other arguments, and the name of what it makes
-//   lane=N         runs it on stream or host thread N, and does not wait for it
+//   only                  the one PE that takes this step
+//   dest, source, flag    a buffer's name, with an optional +BYTES; `local` is off the heap
+//   count, pe, team, ctx  the call's other arguments; `pe` is also a root
+//   name                  of the buffer, team or context that the call makes
+//   lane                  the stream or host thread that runs it, 1 or 2, with no wait for its end
 #include <chrono>
 #include <cstdio>
 #include <map>
