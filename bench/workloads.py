@@ -15,6 +15,11 @@ class Workload(Case):
     def baseline(self, size: int, have_nvshmem: bool) -> str:
         return "every"
 
+    def runs_on_nvshmem(self, size: int, pes: int) -> bool:
+        # This grid fills a PE's part of the GPU and waits for itself. Under the MPS limits that
+        # NVSHMEM needs, it never ends unless the parts leave some of the GPU over.
+        return self.program != "cg" or size <= 256 * KIB or pes >= 8
+
 
 WORKLOADS = (
     Workload("moe", (32 * KIB, 896 * KIB), 2 * KIB, "moe", variants=("copy", "least_copy")),
@@ -30,11 +35,12 @@ def measure(jobs: Jobs, points: list[Point], pes: int) -> Iterator[tuple[object,
     for case in WORKLOADS:
         its_points = [point for point in points if point.case is case]
         requests = [point.request for point in its_points]
-        compared = [point.request for point in its_points if point.baseline]
-        variants = [f"{request}:{variant}" for request in compared for variant in case.variants]
+        compared = [point for point in its_points if point.baseline]
+        variants = [f"{point.request}:{variant}" for point in compared for variant in case.variants]
         times = jobs.run(case.program, pes, requests + variants, {})
         if jobs.has(twin := f"{case.program}_nvshmem"):
-            theirs = jobs.run(twin, pes, compared, nvshmem_settings(pes))
+            asked = [point.request for point in compared if case.runs_on_nvshmem(point.size, pes)]
+            theirs = jobs.run(twin, pes, asked, nvshmem_settings(pes))
             times |= {f"{request}:nvshmem": time for request, time in theirs.items()}
 
         for point in (point for point in its_points if point.request in times):

@@ -61,10 +61,6 @@ Time measure(const Request &request, const Job &job) {
     });
     right &= solver.outcome().ending == Ending::kOutOfSteps;
     right &= is_right(problem, solver, job);
-    if (request.variant == "grids" && job.pe == 0)
-      std::printf("%s: %d workgroups of %d threads, %s: %.3f\n", request.text.c_str(),
-                  grid.workgroups, grid.threads, solver.uses_alltoall() ? "all-to-all" : "puts",
-                  time);
     best = std::min(best, time);
   }
   return right ? Time(best) : std::nullopt;

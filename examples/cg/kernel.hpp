@@ -2,7 +2,7 @@
 // workgroups a share of those.
 //
 // The search direction is p = r + beta p, so its product is q = A r + beta q. Hence only the
-// residual r is read across rows, and its halo travels while r.r is being summed.
+// residual r is read across rows, and its halo travels along with the terms of r.r.
 #pragma once
 
 #include <rocshmem/rocshmem.hpp>
@@ -13,16 +13,17 @@ namespace gradients {
 
 using namespace rocshmem;
 
-// One wave sums while the others exchange halos, so a workgroup needs two waves at least. With
-// more threads than this, each would have too few registers.
+// With more threads than this, each would have too few registers.
 constexpr int kFewestThreads = 128, kMostThreads = 512;
 
 // On the symmetric heap, and zero at the launch. The counts only grow.
 struct Board {
-  alignas(128) uint64_t messages;          // that have arrived in this PE's halo
-  alignas(128) unsigned long long posted;  // terms from this PE's other workgroups
-  alignas(128) unsigned long long summed;  // sums that those workgroups may read
-  alignas(128) double of_pe[2], of_all[2]; // Successive sums alternate.
+  alignas(128) uint64_t messages;         // that have arrived in this PE's halo
+  alignas(128) unsigned long long posted; // terms from this PE's other workgroups
+  alignas(128) unsigned long long summed; // sums that those workgroups may read
+  struct alignas(128) Sum {
+    alignas(16) double of_pe, of_all;
+  } sums[2]; // They alternate.
 };
 
 enum class Ending { kConverged, kOutOfSteps, kNotPositiveDefinite, kOverflow };
@@ -33,10 +34,10 @@ struct Outcome {
   double residual; // |r| / |b|, as the recurrence has it
 };
 
-// A small halo travels fastest in one all-to-all, which needs no fence.
+// Small halos travel fastest in one all-to-all, which needs no fence. Each block starts with its
+// sender's term of r.r.
 struct Blocks {
-  int length;           // 0 if the halo goes by puts and signals
-  rocshmem_team_t team; // of its own, since the world's is summing meanwhile
+  int count, length; // The length is 0 if halos go by puts.
   double *sent, *received;
 };
 
@@ -55,100 +56,103 @@ struct System {
   Outcome *outcome;
 };
 
-// Every lane gets the same bits.
-__device__ inline double sum_of_wave(double term) {
+// Every thread gets the same bits. A barrier must lie between two calls.
+__device__ inline double sum_of_workgroup(double term) {
+  __shared__ double of_wave[kMostThreads / 32];
   for (int distance = warpSize / 2; distance > 0; distance /= 2)
     term += __shfl_xor(term, distance);
-  return term;
-}
-
-__device__ inline double sum_of_array(const double *terms, int count) {
+  if (threadIdx.x % warpSize == 0)
+    of_wave[threadIdx.x / warpSize] = term;
+  __syncthreads();
   double sum = 0;
-  for (int i = threadIdx.x; i < count; i += warpSize)
-    sum += terms[i];
-  return sum_of_wave(sum);
+  for (unsigned wave = 0; wave < blockDim.x / warpSize; ++wave)
+    sum += of_wave[wave];
+  return sum;
 }
 
-// Called by the first wave of each workgroup. Workgroup 0 speaks for the PE.
-__device__ inline double sum_of_workgroups(const System &system, double term, uint64_t number) {
-  Board &board = *system.board;
-  double *of_pe = &board.of_pe[number % 2];
-  double *of_all = &board.of_all[number % 2];
-  const unsigned others = gridDim.x - 1;
-  if (blockIdx.x != 0) {
-    if (threadIdx.x == 0) {
-      system.terms[blockIdx.x] = term;
-      __threadfence(); // Pairs with workgroup 0's wait.
-      atomicAdd(&board.posted, 1ULL);
-    }
-    rocshmem_ulonglong_wait_until(&board.summed, ROCSHMEM_CMP_GE, number);
-    return *of_all;
-  }
-  if (others != 0) {
-    rocshmem_ulonglong_wait_until(&board.posted, ROCSHMEM_CMP_GE, number * others);
-    term += sum_of_array(system.terms + 1, others);
-  }
-  *of_pe = term; // By every lane, since any may be the one that the reduction reads with.
-  rocshmem_double_sum_reduce_wave(ROCSHMEM_TEAM_WORLD, of_all, of_pe, 1);
-  if (others != 0 && threadIdx.x == 0) {
-    __threadfence(); // Pairs with the other workgroups' wait.
-    atomicAdd(&board.summed, 1ULL);
-  }
-  return *of_all;
+__device__ inline void raise_count(unsigned long long *count) {
+  __threadfence(); // Pairs with the wait in await_count().
+  atomicAdd(count, 1ULL);
 }
 
-// Sums `term` over all threads of all PEs, in a fixed order. It is also a barrier among them.
-// `number` counts the calls from 1. All waves but the first do `meanwhile()`.
+__device__ inline void await_count(unsigned long long *count, unsigned long long value) {
+  if (threadIdx.x == 0)
+    rocshmem_ulonglong_wait_until(count, ROCSHMEM_CMP_GE, value);
+  __syncthreads();
+}
+
+// Sums `term` over all threads of all PEs, in a fixed order; workgroup 0 speaks for the PE.
+// `number` counts the calls from 1. `meanwhile()` follows a barrier of the workgroup.
 template <class Meanwhile>
 __device__ double sum_of_all(const System &system, double term, uint64_t number,
                              Meanwhile meanwhile) {
-  __shared__ double of_wave[kMostThreads / 32], total;
-  term = sum_of_wave(term);
-  if (threadIdx.x % warpSize == 0)
-    of_wave[threadIdx.x / warpSize] = term;
-  if (gridDim.x > 1)
-    __threadfence(); // Other workgroups read this thread's rows of r after their wait.
-  __syncthreads();
-  if (threadIdx.x / warpSize != 0) {
+  Board &board = *system.board;
+  Board::Sum &sum = board.sums[number % 2];
+  term = sum_of_workgroup(term);
+  if (blockIdx.x != 0) {
+    if (threadIdx.x == 0) {
+      system.terms[blockIdx.x] = term;
+      raise_count(&board.posted);
+    }
     meanwhile();
-  } else {
-    term = sum_of_workgroups(system, sum_of_array(of_wave, blockDim.x / warpSize), number);
-    if (threadIdx.x == 0)
-      total = term;
+    await_count(&board.summed, number);
+    return sum.of_all;
+  }
+  meanwhile();
+  if (gridDim.x > 1) {
+    await_count(&board.posted, number * (gridDim.x - 1));
+    double others = 0;
+    for (unsigned i = 1 + threadIdx.x; i < gridDim.x; i += blockDim.x)
+      others += system.terms[i];
+    term += sum_of_workgroup(others);
+  }
+  if (threadIdx.x == 0)
+    sum.of_pe = term;
+  __syncthreads();
+  rocshmem_double_sum_reduce_wg(ROCSHMEM_TEAM_WORLD, &sum.of_all, &sum.of_pe, 1);
+  if (gridDim.x > 1 && threadIdx.x == 0)
+    raise_count(&board.summed);
+  return sum.of_all;
+}
+
+// This and the next exchange the halos of r, and sum `term`. One halo buffer suffices: between two
+// exchanges lies a sum, which no PE enters before it has received and read its halo.
+__device__ inline double trade_by_puts(const System &system, const Share &share, double term,
+                                       uint64_t step) {
+  if (gridDim.x > 1)
+    __threadfence(); // Other workgroups read this thread's rows after their wait for the sum.
+  const double sum = sum_of_all(system, term, 2 * step + 1, [&] {
+    for (int i = share.first_message + threadIdx.x / warpSize; i < share.end_message;
+         i += blockDim.x / warpSize) {
+      const Message message = system.messages[i];
+      rocshmem_double_put_signal_wave(system.r + message.to, system.r + message.from, message.count,
+                                      &system.board->messages, 1, ROCSHMEM_SIGNAL_ADD, message.pe);
+    }
+  });
+  if (threadIdx.x == 0)
+    rocshmem_signal_wait_until(&system.board->messages, ROCSHMEM_CMP_GE,
+                               (step + 1) * system.expected_messages);
+  __syncthreads();
+  return sum;
+}
+
+// For a grid of one workgroup.
+__device__ inline double trade_by_alltoall(const System &system, const Share &share, double term) {
+  const Blocks &blocks = system.blocks;
+  term = sum_of_workgroup(term);
+  for (int pe = threadIdx.x; pe < blocks.count; pe += blockDim.x)
+    blocks.sent[pe * blocks.length] = term;
+  for (int i = threadIdx.x / warpSize; i < share.end_message; i += blockDim.x / warpSize) {
+    const Message message = system.messages[i];
+    for (int row = threadIdx.x % warpSize; row < message.count; row += warpSize)
+      blocks.sent[message.pe * blocks.length + 1 + row] = system.r[message.from + row];
   }
   __syncthreads();
-  return total;
-}
-
-// A thread packs the rows that it wrote, so no barrier need come first.
-__device__ inline void pack_blocks(const System &system, const Share &share) {
-  for (int i = share.first_message; i < share.end_message; ++i) {
-    const Message message = system.messages[i];
-    double *block = system.blocks.sent + message.pe * system.blocks.length;
-    for (int row = threadIdx.x; row < message.from + message.count; row += blockDim.x)
-      if (row >= message.from)
-        block[row - message.from] = system.r[row];
-  }
-}
-
-// One halo buffer and one count suffice: between two exchanges lies a sum, which no PE enters
-// before it has received and read its halo.
-__device__ inline void exchange_halo(const System &system, const Share &share, uint64_t number) {
-  const int waves = blockDim.x / warpSize - 1;
-  const int wave = threadIdx.x / warpSize - 1;
-  if (const Blocks &blocks = system.blocks; blocks.length != 0) {
-    if (wave == 0)
-      rocshmem_double_alltoall_wave(blocks.team, blocks.received, blocks.sent, blocks.length);
-    return;
-  }
-  for (int i = share.first_message + wave; i < share.end_message; i += waves) {
-    const Message message = system.messages[i];
-    rocshmem_double_put_signal_wave(system.r + message.to, system.r + message.from, message.count,
-                                    &system.board->messages, 1, ROCSHMEM_SIGNAL_ADD, message.pe);
-  }
-  if (threadIdx.x == blockDim.x - 1)
-    rocshmem_signal_wait_until(&system.board->messages, ROCSHMEM_CMP_GE,
-                               number * system.expected_messages);
+  rocshmem_double_alltoall_wg(ROCSHMEM_TEAM_WORLD, blocks.received, blocks.sent, blocks.length);
+  double sum = 0;
+  for (int pe = 0; pe < blocks.count; ++pe)
+    sum += blocks.received[pe * blocks.length];
+  return sum;
 }
 
 // In batches with no branch, so that the loads overlap.
@@ -208,9 +212,8 @@ static __global__ void __launch_bounds__(kMostThreads)
   for (;; ++step) {
     const double last_rr = rr;
     const double term = advance(system, share, alpha);
-    if (system.blocks.length != 0)
-      pack_blocks(system, share);
-    rr = sum_of_all(system, term, 2ULL * step + 1, [&] { exchange_halo(system, share, step + 1); });
+    rr = system.blocks.length != 0 ? trade_by_alltoall(system, share, term)
+                                   : trade_by_puts(system, share, term, step);
     if (step == 0)
       bb = rr;
     if (rr <= tolerance * tolerance * bb)

@@ -71,7 +71,7 @@ Grid choose_grid(const Problem &problem, const Options &options) {
   while (threads < kMostThreads && threads < problem.rows() / pes / wanted)
     threads *= 2;
   const int most = resident_workgroups(threads, nullptr);
-  if (std::max(options.workgroups, 1) > most)
+  if (options.workgroups > most)
     fail("each PE can run at most ", most,
          " workgroups at once; lower --workgroups or use fewer PEs");
   // Over a network an all-to-all takes two barriers.

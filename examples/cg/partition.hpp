@@ -42,6 +42,7 @@ public:
   [[nodiscard]] int longest_vector() const { return longest_vector_; }
 
   // Unless it is 0, every halo is a block of this length from each PE, from block_start() on.
+  // The first place in a block holds no row.
   [[nodiscard]] int block() const { return block_; }
   [[nodiscard]] int block_start() const { return block_start_; }
 
@@ -73,7 +74,7 @@ private:
   struct Run {
     int sender, first_row, end_row, place;
   };
-  static constexpr int kLongestRun = 512, kMostInBlocks = 1024;
+  static constexpr int kLongestRun = 512, kMostInBlocks = 2048;
 
   [[nodiscard]] bool holds(int pe, int row) const {
     return row >= first_row(pe) && row < first_row(pe + 1);
@@ -107,13 +108,13 @@ private:
         longest = std::max(longest, runs[i].end_row - runs[i].first_row);
       }
     }
-    return longest * halos_.size() <= kMostInBlocks ? longest : 0;
+    return longest * halos_.size() <= kMostInBlocks ? 1 + longest : 0;
   }
 
   void place_runs(int pe) {
     int end = rows(pe);
     for (Run &run : halos_[pe]) {
-      run.place = block_ != 0 ? block_start_ + run.sender * block_ : end;
+      run.place = block_ != 0 ? block_start_ + run.sender * block_ + 1 : end;
       end = run.place + run.end_row - run.first_row;
     }
     longest_vector_ =

@@ -29,7 +29,10 @@ inline int resident_workgroups(int threads, hipStream_t stream) {
   const auto counts = on_heap<int>(2);
   example::upload(&counts[0], {own}, stream);
   rocshmem_int_min_reduce_on_stream(ROCSHMEM_TEAM_WORLD, &counts[1], &counts[0], 1, stream);
-  return example::download(&counts[1], 1, stream)[0];
+  const int least = example::download(&counts[1], 1, stream)[0];
+  if (least == 0)
+    throw std::runtime_error("a PE cannot run even one workgroup; put fewer PEs on its GPU");
+  return least;
 }
 
 // Making, launching and destroying one are collective, and every PE gives the same arguments.
@@ -56,17 +59,9 @@ public:
     system_.terms = allocate<double>(grid.workgroups);
     system_.board = board_.get();
     system_.outcome = allocate<Outcome>(1);
-    system_.blocks = {partition_.block(), {}, sent_.get(), r_.get() + partition_.block_start()};
+    system_.blocks = {rocshmem_n_pes(), partition_.block(), sent_.get(),
+                      r_.get() + partition_.block_start()};
     upload_rows(problem, pe);
-    if (uses_alltoall() && rocshmem_team_split_strided(ROCSHMEM_TEAM_WORLD, 0, 1, rocshmem_n_pes(),
-                                                       nullptr, 0, &system_.blocks.team) != 0)
-      throw std::runtime_error("the solver needs a team; raise ROCSHMEM_MAX_NUM_TEAMS");
-  }
-
-  ~Solver() {
-    CHECK_HIP(hipStreamSynchronize(stream_));
-    if (uses_alltoall())
-      rocshmem_team_destroy(system_.blocks.team);
   }
 
   [[nodiscard]] bool uses_alltoall() const { return partition_.block() != 0; }

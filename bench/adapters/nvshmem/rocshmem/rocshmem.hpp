@@ -14,8 +14,6 @@
 
 namespace rocshmem {
 
-using rocshmem_team_t = nvshmem_team_t;
-
 inline void *rocshmem_calloc(size_t count, size_t size) { return nvshmem_calloc(count, size); }
 inline void rocshmem_free(void *block) { nvshmem_free(block); }
 
@@ -62,9 +60,10 @@ __device__ inline void rocshmem_double_put_signal_wave(double *dest, const doubl
   nvshmemx_double_put_signal_warp(dest, source, count, word, value, op, pe);
 }
 
-__device__ inline int rocshmem_double_sum_reduce_wave(nvshmem_team_t team, double *dest,
-                                                      const double *source, int count) {
-  return nvshmemx_double_sum_reduce_warp(team, dest, source, count);
+// NVSHMEM's fastest reduction needs an even count, so both buffers must have room for one.
+__device__ inline int rocshmem_double_sum_reduce_wg(nvshmem_team_t team, double *dest,
+                                                    const double *source, int count) {
+  return nvshmemx_double_sum_reduce_block(team, dest, source, count + count % 2);
 }
 
 __device__ inline void rocshmem_getmem_nbi_wave(void *dest, const void *source, size_t bytes,
@@ -81,13 +80,11 @@ __device__ inline int rocshmem_int_fcollect_wg(nvshmem_team_t team, int *dest, c
   return nvshmemx_int_fcollect_block(team, dest, source, count);
 }
 
-__device__ inline int rocshmem_double_alltoall_wave(nvshmem_team_t team, double *dest,
-                                                    const double *source, int count) {
-  return nvshmemx_double_alltoall_warp(team, dest, source, count);
+__device__ inline void rocshmem_double_alltoall_wg(nvshmem_team_t team, double *dest,
+                                                   const double *source, int count) {
+  nvshmemx_double_alltoall_block(team, dest, source, count);
 }
 
-constexpr auto rocshmem_team_split_strided = nvshmem_team_split_strided;
-constexpr auto rocshmem_team_destroy = nvshmem_team_destroy;
 constexpr auto rocshmem_barrier_all_on_stream = nvshmemx_barrier_all_on_stream;
 constexpr auto rocshmem_getmem_on_stream = nvshmemx_getmem_on_stream;
 constexpr auto rocshmem_int_min_reduce_on_stream = nvshmemx_int_min_reduce_on_stream;
