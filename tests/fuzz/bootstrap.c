@@ -150,28 +150,6 @@ void fuzz_meeting(void) {
   }
 }
 
-/* A peer is accepted only with this PE's settings, and joins the group of an earlier PE or its own.
- */
-void fuzz_introductions(void) {
-  static struct rsm_peer peers[PES];
-  static struct rsm_job job;
-  int leaders[PES] = {0};
-  job =
-      (struct rsm_job){.n_pes = PES, .config = *on_loopback(), .peers = peers, .leaders = leaders};
-  for (int pe = 0; pe < PES; ++pe) {
-    struct rsm_peer *peer = &peers[pe];
-    *peer = (struct rsm_peer){.host = {.name = "host"}, .heap_size = 4096};
-    if (pe > 0 && one_in(2))
-      damage(peer, offsetof(struct rsm_peer, memory));
-    const int status = rsm_check_peer(&job, pe, "fuzz");
-    expect_explained(status);
-    if (status != 0)
-      return;
-    EXPECT(peer->status == 0 && peer->heap_size == peers[0].heap_size);
-    EXPECT(leaders[pe] <= pe && leaders[leaders[pe]] == leaders[pe]);
-  }
-}
-
 /* The links of the hub or of PE 1, each holding what `write_stream` gives for its far end. */
 static struct rsm_links links_holding(size_t (*write_stream)(char *stream, int from),
                                       bool damaged) {
@@ -184,7 +162,7 @@ static struct rsm_links links_holding(size_t (*write_stream)(char *stream, int f
     links.sockets[pe] = (struct pollfd){.fd = -1, .events = POLLIN};
     if ((links.pe == 0) == (pe == 0))
       continue;
-    static char stream[NOTICES * sizeof(struct rsm_notice)];
+    static char stream[NOTICES * sizeof(struct rsm_notice) + PES * sizeof(struct rsm_peer)];
     const size_t bytes = write_stream(stream, pe);
     if (damaged)
       damage(stream, one_in(2) && bytes > 16 ? 16 : bytes);
@@ -214,6 +192,47 @@ void fuzz_gather(void) {
   for (int pe = 0; pe < PES; ++pe)
     EXPECT(damaged || records[pe] == pe);
   rsm_links_close(&links);
+  close_far_ends();
+}
+
+static struct rsm_job job;
+static struct rsm_peer peers[PES];
+
+static int introduce(struct rsm_links links) {
+  static int leaders[PES];
+  memset(leaders, 0, sizeof leaders);
+  memset(peers, 0, sizeof peers);
+  job = (struct rsm_job){.pe = links.pe,
+                         .n_pes = links.n_pes,
+                         .config = *on_loopback(),
+                         .links = links,
+                         .peers = peers,
+                         .leaders = leaders};
+  return rsm_introduce(&job, 0, "fuzz");
+}
+
+/* Every PE is like this one. */
+static size_t write_peers(char *stream, int from) {
+  const int32_t head[] = {-1, sizeof *peers};
+  size_t bytes = from == 0 ? sizeof head : sizeof head[1];
+  memcpy(stream, from == 0 ? head : &head[1], bytes);
+  for (int count = from == 0 ? PES : 1; count > 0; --count, bytes += sizeof *peers)
+    memcpy(stream + bytes, peers, sizeof *peers);
+  return bytes;
+}
+
+/* Peers are accepted only with this PE's settings, and each is in its own or an earlier's group. */
+void fuzz_introductions(void) {
+  EXPECT(introduce((struct rsm_links){.n_pes = 1, .lost = -1}) == 0);
+  const bool damaged = !one_in(8);
+  const int status = introduce(links_holding(write_peers, damaged));
+  expect_explained(status);
+  EXPECT(status == 0 || damaged);
+  for (int pe = 0; status == 0 && pe < PES; ++pe) {
+    EXPECT(peers[pe].status == 0 && peers[pe].heap_size == job.config.heap_size.value);
+    EXPECT(job.leaders[pe] <= pe && job.leaders[job.leaders[pe]] == job.leaders[pe]);
+  }
+  rsm_links_close(&job.links);
   close_far_ends();
 }
 
