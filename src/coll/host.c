@@ -195,6 +195,37 @@ hipError_t rsm_load_collectives(const struct rsm_job *job, unsigned *most_blocks
   return error;
 }
 
+struct grid {
+  unsigned blocks, patient;
+};
+
+static struct grid choose_grid(const struct rsm_collective_task *task, int members,
+                               size_t block_bytes, unsigned most_blocks) {
+  const int kind = task->kind;
+  /* Plain moves measure faster with a quarter of the resident blocks than with a third. */
+  unsigned patient = most_blocks - (reduces(kind) ? 0 : (most_blocks + 2) / 4);
+  /* Only the device knows an alltoallv's lengths, so its caller sets its grid. */
+  if (kind == RSM_ALLTOALLV)
+    return (struct grid){patient, patient};
+  if (block_bytes <=
+      rsm_most_mailed(rsm_mail_bytes(members), rsm_operation_of(kind), RSM_BY_WORKGROUP))
+    return (struct grid){1, 1};
+  patient = rsm_blocks_for(
+      kind == RSM_BROADCAST || kind == RSM_REDUCE ? block_bytes : block_bytes * (size_t)members,
+      patient);
+
+  /* Calls that are bound by their loads gain from more blocks; see gives_way(). In place, a
+   * reduce-scatter would make them wait a second time. */
+  size_t dealt_bytes = kind == RSM_REDUCE     ? block_bytes / (size_t)members
+                       : kind == RSM_ALLTOALL ? block_bytes * (size_t)members
+                       : kind == RSM_REDUCE_SCATTER && task->dest != task->source ? block_bytes
+                                                                                  : 0;
+  size_t busy =
+      dealt_bytes / RSM_PIECE_LANE_BYTES / rsm_collective_threads(kind) / RSM_FEW_PIECES / 4;
+  unsigned blocks = busy < (size_t)2 * most_blocks ? (unsigned)busy : 2 * most_blocks;
+  return (struct grid){blocks > patient ? blocks : patient, patient};
+}
+
 int rsm_collective_on_stream(const struct rsm_caller *caller, const struct rsm_team *team,
                              struct rsm_collective_task task, unsigned most_blocks,
                              hipStream_t stream) {
@@ -210,25 +241,14 @@ int rsm_collective_on_stream(const struct rsm_caller *caller, const struct rsm_t
     return RSM_REFUSE(caller->name,
                       "this GPU has no long double. Use the host call, without _on_stream.");
 
-  /* Plain moves measure faster with a quarter of the resident blocks than with a third. */
-  most_blocks -= reduces(task.kind) ? 0 : (most_blocks + 2) / 4;
-  /* Mail takes one block. Only the device knows an alltoallv's lengths, so its caller sets its
-   * grid. */
-  size_t traffic = task.kind == RSM_BROADCAST || task.kind == RSM_REDUCE
-                       ? found.block_bytes
-                       : found.block_bytes * (size_t)team->shape.size;
-  unsigned blocks =
-      found.block_bytes <= rsm_most_mailed(rsm_mail_bytes(team->shape.size),
-                                           rsm_operation_of(task.kind), RSM_BY_WORKGROUP)
-          ? 1
-          : rsm_blocks_for(traffic, most_blocks);
   task.call = (struct rsm_kernel_call){caller->job->on_device, caller->name, inspected};
-  struct rsm_device_scope scope = rsm_device_enter(caller->job);
   bool across = team->hosts > 1 && has_count && task.count > 0;
+  struct grid grid = across ? (struct grid){1, 1}
+                            : choose_grid(&task, team->shape.size, found.block_bytes, most_blocks);
+  task.patient_blocks = grid.patient;
+  struct rsm_device_scope scope = rsm_device_enter(caller->job);
   hipError_t error =
-      across ? rsm_launch_collective(RSM_ACROSS_HOSTS, task, 1, stream)
-             : rsm_launch_collective(task.kind, task,
-                                     task.kind == RSM_ALLTOALLV ? most_blocks : blocks, stream);
+      rsm_launch_collective(across ? RSM_ACROSS_HOSTS : task.kind, task, grid.blocks, stream);
   rsm_device_leave(caller->job, scope);
   if (error != hipSuccess && caller->returns)
     return RSM_REFUSE(caller->name, "the launch failed: %s. Check the stream.",

@@ -28,6 +28,7 @@ struct rsm_collective_task {
   int kind;
   int root;
   int reduction;
+  unsigned patient_blocks; /* that wait for the other members however long they take */
   uint64_t *team;
   void *dest;
   const void *source;

@@ -15,6 +15,8 @@ template <int kKind>
 __global__ void __launch_bounds__(RSM_STREAM_THREADS, 4) move_kernel(rsm_collective_task task) {
   platform::follow_stream();
   const Call call = world_call(task.call, false);
+  if (kKind == RSM_ALLTOALL && gives_way(team_state(call.ctx, task.team), task.patient_blocks))
+    return;
   if constexpr (kKind == RSM_BARRIER)
     barrier<Grid>(call, task.team);
   else if constexpr (kKind == RSM_BROADCAST)
@@ -32,8 +34,10 @@ template <int kCode>
 __global__ void __launch_bounds__(RSM_STREAM_REDUCTION_THREADS, 4)
     reduce_kernel(rsm_collective_task task) {
   platform::follow_stream();
-  reduce<Grid>(world_call(task.call, false), Reduction<kCode>(), task.kind == RSM_REDUCE_SCATTER,
-               task.team, task.dest, task.source, task.count);
+  const Call call = world_call(task.call, false);
+  if (!gives_way(team_state(call.ctx, task.team), task.patient_blocks))
+    reduce<Grid>(call, Reduction<kCode>(), task.kind == RSM_REDUCE_SCATTER, task.team, task.dest,
+                 task.source, task.count);
 }
 
 constexpr bool has_kernel(int code) {
@@ -136,5 +140,6 @@ unsigned rsm_collective_threads(int kind) {
 hipError_t rsm_launch_collective(int kernel, rsm_collective_task task, unsigned blocks,
                                  hipStream_t stream) {
   return rocshmem_detail::launch(rocshmem_detail::find_kernel(kernel, task.reduction), task, blocks,
-                                 rsm_collective_threads(kernel), stream, true);
+                                 rsm_collective_threads(kernel), stream,
+                                 blocks <= task.patient_blocks);
 }

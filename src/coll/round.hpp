@@ -63,6 +63,7 @@ public:
     count_entry();
     await(&rsm_flags::entered, 0, team_.shape.size);
     Group::sync();
+    note_entry();
   }
 
   // The same, and tells member j `tell(j)`. True if `odd` holds for what any member told this one.
@@ -85,7 +86,9 @@ public:
       found |= arrived && odd(notes);
       return arrived;
     });
-    return Group::any(found);
+    found = Group::any(found);
+    note_entry();
+    return found;
   }
 
   // The same, and true if all members gave the same notes.
@@ -117,7 +120,7 @@ public:
       platform::admit_next_launch();
       advance_count();
       if (Group::lane() == 0)
-        platform::store_relaxed(&team_.state->dealt_pieces, 0U);
+        team_.state->grid_entered = team_.state->dealt_pieces = 0;
     }
     raise(offsetof(rsm_flags, done));
     await_done(0, team_.shape.size);
@@ -146,6 +149,12 @@ private:
       Group::sync();
       advance_count();
     }
+  }
+
+  // For gives_way().
+  RSM_INLINE void note_entry() {
+    if (kIsGrid<Group> && Group::share().lane == 0)
+      platform::store_relaxed(&team_.state->grid_entered, 1U);
   }
 
   // Calls `write(member, flags)` with this PE's `field` on each member.

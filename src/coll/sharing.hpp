@@ -6,7 +6,7 @@
 namespace rocshmem_detail {
 
 // The bytes of a buffer that a wave of a grid moves at a time.
-RSM_INLINE size_t piece_bytes() { return size_t{RSM_LOADS_IN_FLIGHT} * 16 * platform::wave_size(); }
+RSM_INLINE size_t piece_bytes() { return size_t{RSM_PIECE_LANE_BYTES} * platform::wave_size(); }
 
 RSM_INLINE size_t count_pieces(size_t bytes) { return (bytes + piece_bytes() - 1) / piece_bytes(); }
 
@@ -14,17 +14,45 @@ RSM_INLINE Shape<0> piece_at(size_t offset, size_t end) {
   return {end - offset < piece_bytes() ? end - offset : piece_bytes(), {}};
 }
 
-// Each wave of the grid takes the next index when it is free. With fixed shares waves drift apart,
-// which costs a twentieth of the memory's speed. Round::leave() resets the count.
+// If there are many, each wave of the grid takes the next index when it is free. With fixed shares
+// waves drift apart, which costs a twentieth of the memory's speed. Round::leave() resets the
+// count.
 template <class Visit> RSM_INLINE void deal_to_waves(const Team &team, size_t count, Visit visit) {
   const unsigned waves = Grid::share().lanes / platform::wave_size();
+  const bool many = count > size_t{RSM_FEW_PIECES} * waves;
+  const auto take = [&] {
+    return many && Wave::lane() == 0 ? platform::fetch_add(&team.state->dealt_pieces, 1U) : 0;
+  };
+  const auto share = [](unsigned taken) {
+    return platform::wave_first(taken, platform::wave_size());
+  };
   RSM_NO_UNROLL
-  for (unsigned index = Grid::share().lane / platform::wave_size(); index < count;) {
-    const unsigned taken =
-        count > waves && Wave::lane() == 0 ? platform::fetch_add(&team.state->dealt_pieces, 1U) : 0;
+  for (unsigned index = many ? share(take()) : Grid::share().lane / platform::wave_size();
+       index < count;) {
+    const unsigned next = take();
     visit(index, Share{Wave::lane(), platform::wave_size()});
-    index = waves + platform::wave_first(taken, platform::wave_size());
+    index = many ? share(next) : index + waves;
   }
+}
+
+// A grid's workgroups beyond its first `patient` help only if every member enters soon. Otherwise
+// they get true and must end, since they might hold the room that a member's other stream needs.
+// Their grid has many pieces, so that none is theirs in advance.
+RSM_INLINE bool gives_way(rsm_device_team *team, unsigned patient) {
+  if (blockIdx.x < patient)
+    return false;
+  bool goes = Grid::lane() == 0;
+  RSM_NO_UNROLL
+  for (unsigned tries = 1; goes && tries <= RSM_TRIES_BEFORE_GIVING_WAY; ++tries) {
+    goes = platform::load_relaxed(&team->grid_entered) == 0;
+    platform::pause(tries);
+  }
+  // The last to finish must stay to close the call. By then every member has entered.
+  if (goes && platform::fetch_add(&team->finished_blocks, 1U) + 1 == gridDim.x) {
+    platform::fetch_add(&team->finished_blocks, ~0U);
+    goes = false;
+  }
+  return Grid::any(goes);
 }
 
 // Calls `move(offset, part, share)` to cover `shape`, or if `sliced` this member's slice of it.

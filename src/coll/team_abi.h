@@ -7,6 +7,9 @@
 
 enum { RSM_MAIL_BUFFER_BYTES = 64 << 10, RSM_FLAGS_OFFSET = 2 * RSM_MAIL_BUFFER_BYTES };
 
+/* A stream call's waves move a buffer in pieces. With few for each wave, their shares are fixed. */
+enum { RSM_PIECE_LANE_BYTES = 16 * RSM_LOADS_IN_FLIGHT, RSM_FEW_PIECES = 2 };
+
 struct rsm_flags {
   uint64_t entered;  /* the last call that this member has entered */
   uint64_t done;     /* the last in which it has finished with everyone's buffers */

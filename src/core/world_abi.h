@@ -71,7 +71,7 @@ struct __attribute__((aligned(64))) rsm_device_team {
   uint64_t mail_cleared_at;
   uint32_t mail_bytes; /* 0 if the team spans hosts */
   uint32_t noted_entries;
-  uint32_t finished_blocks, dealt_pieces; /* of the stream call under way */
+  uint32_t grid_entered, dealt_pieces, finished_blocks; /* of the stream call under way */
   uint32_t hosts;
   uint32_t first_slot; /* which member 0 has given it */
   /* For an inspected job; see coll/claims.hpp. */
