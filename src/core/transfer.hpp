@@ -15,7 +15,8 @@ struct Transfer {
   size_t bytes;
   const rsm_layout *layout; // null for a contiguous buffer; else each lane's own copy
   int pe;
-  bool blocks; // If not, the local side is in use until the next quiet.
+  bool blocks;        // If not, the local side is in use until the next quiet.
+  bool timed = false; // for ROCSHMEM_STATS
 };
 
 struct AtomicRequest {

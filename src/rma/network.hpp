@@ -4,6 +4,7 @@
 
 #include <rocshmem/rocshmem_config.h>
 
+#include <rocshmem/detail/core/inspection.hpp>
 #include <rocshmem/detail/gda/gda.hpp>
 #include <rocshmem/detail/ro/ro.hpp>
 
@@ -23,6 +24,12 @@ RSM_INLINE bool on_gda([[maybe_unused]] Caller caller) {
 // Every lane of the group calls.
 template <class Group>
 RSM_OUT_OF_LINE void move(Caller caller, const Transfer &transfer, Direction direction) {
+  const auto time = [&](bool starts) {
+    if (transfer.timed)
+      count_time<Group>(caller, direction == Direction::kPut ? RSM_OP_PUT : RSM_OP_GET, transfer.pe,
+                        starts);
+  };
+  time(true);
   gather_stores<Group>();
   if (!on_gda(caller))
     ro::move<Group>(caller, transfer, direction);
@@ -30,6 +37,7 @@ RSM_OUT_OF_LINE void move(Caller caller, const Transfer &transfer, Direction dir
     gda::put<Group>(caller, transfer);
   else
     gda::get<Group>(caller, transfer);
+  time(false);
 }
 
 // One aligned element, which arrives whole.
@@ -72,12 +80,17 @@ RSM_OUT_OF_LINE void fence(Caller caller) {
 // A grid must be a single workgroup.
 template <class Group, Direction kDirection, int kLevels>
 RSM_INLINE void transfer(const Call &call, const char *remote, int pe, char *local,
-                         const Shape<kLevels> &shape, bool blocks) {
+                         const Shape<kLevels> &shape, bool blocks, bool timed = false) {
   platform::seldom_runs();
   const size_t runs = count_runs(shape);
   const rsm_layout layout = layout_of(shape, kDirection);
-  const Transfer transfer{static_cast<uint64_t>(as_number(remote)),    local, shape.run * runs,
-                          kLevels > 0 && runs > 1 ? &layout : nullptr, pe,    blocks};
+  const Transfer transfer{static_cast<uint64_t>(as_number(remote)),
+                          local,
+                          shape.run * runs,
+                          kLevels > 0 && runs > 1 ? &layout : nullptr,
+                          pe,
+                          blocks,
+                          timed};
   move<Local<Group>>(call, transfer, kDirection);
 }
 

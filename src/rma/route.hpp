@@ -27,8 +27,8 @@ template <class Group, int kLevels>
 RSM_INLINE void put(const Call &call, Target dest, char *source, const Shape<kLevels> &shape,
                     bool blocks) {
   if (RSM_RARELY(!dest.direct)) {
-    const Waiting<Group> waiting(call, RSM_OP_PUT, dest.pe);
-    network::transfer<Group, Direction::kPut>(call, dest.address, dest.pe, source, shape, blocks);
+    network::transfer<Group, Direction::kPut>(call, dest.address, dest.pe, source, shape, blocks,
+                                              call.inspected());
   } else if (!platform::hold_put<Group>(dest.address, source, shape, dest.pe, blocks)) {
     move_shape(Copy{platform::as_global(dest.address), source}, shape, Group::share());
   }
@@ -38,8 +38,8 @@ template <class Group, int kLevels>
 RSM_INLINE void get(const Call &call, char *dest, Target source, const Shape<kLevels> &shape,
                     bool blocks) {
   if (RSM_RARELY(!source.direct)) {
-    const Waiting<Group> waiting(call, RSM_OP_GET, source.pe);
-    network::transfer<Group, Direction::kGet>(call, source.address, source.pe, dest, shape, blocks);
+    network::transfer<Group, Direction::kGet>(call, source.address, source.pe, dest, shape, blocks,
+                                              call.inspected());
   } else if (!platform::hold_get<Group>(dest, source.address, shape, source.pe, blocks)) {
     platform::acquire(); // Drops cached lines, so that polling with a get sees the peer's release.
     move_shape(Copy{dest, platform::as_global(source.address)}, shape, Group::share());

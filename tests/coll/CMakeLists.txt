@@ -28,7 +28,7 @@ function(add_coll_test name filter)
   rocshmem_add_job_test(NAME coll.${name} PROGRAM coll_test ARGS --gtest_filter=${filter} ${ARGN})
 endfunction()
 
-set(everyday -Huge.*:LongRun.*:Traffic.*)
+set(everyday -Huge.*:Late.*:LongRun.*:Traffic.*)
 add_coll_test(3pe ${everyday} PES 3 TIMEOUT 600)
 # Each count runs at one wave width at least, and a GPU has only one.
 set(wide 1 2 5)
@@ -48,6 +48,7 @@ add_coll_test(shuffled.4pe Barriers.*:Buffers.OnPartial*:Tiles.*:Soak.* PES 4 WA
               TIMEOUT 1800 NETWORKS ro_mixed gda_mixed)
 
 add_coll_test(long_run LongRun.* PES 2 TIMEOUT 600)
+add_coll_test(late Late.* PES 3)
 add_coll_test(huge Huge.* PES 2 FULL ENVIRONMENT ROCSHMEM_HEAP_SIZE=3g TIMEOUT 600)
 
 rocshmem_add_script_test(NAME coll.fatal SCRIPT test_fatal.py)

@@ -21,6 +21,13 @@ class Function:
             return [self.labels[operand]]
         if operation in ("s_endpgm", "s_setpc_b64") or index + 1 == len(self.lines):
             return []
+        # A block of only these two is a jump: the second is taken only if no lane runs.
+        if (
+            operation == "s_cbranch_execnz"
+            and self.lines[index - 1].endswith(":")
+            and self.lines[index + 1].startswith("s_branch")
+        ):
+            return [self.labels[operand]]
         return [index + 1] + ([self.labels[operand]] if operation.startswith("s_cbranch") else [])
 
     def reachable(self, starts, avoiding=()):
