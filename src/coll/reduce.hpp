@@ -114,7 +114,7 @@ RSM_INLINE void reduce_in_slices(const Call &call, const Team &team, const Buffe
         receivers.mode == kToAll ? team.everyone() : team.only(scatters ? rank : receivers.root);
     const Symmetric source = found.source + (scatters ? rank * tile.source.block : 0);
     share_out<Group>(team, tile.shape, !scatters, [&](ptrdiff_t at, auto part, Share share) {
-      route::fold<kCode, kIsGrid<Group> ? RSM_STREAM_REDUCTION_LOADS : RSM_LOADS_IN_FLIGHT>(
+      route::fold<kCode, kIsGrid<Group> ? RSM_STREAM_REDUCTION_LOADS : RSM_REDUCTION_LOADS>(
           found.dest + at, takers, source + at, team.everyone(), part, share);
     });
   }

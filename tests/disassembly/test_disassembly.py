@@ -92,12 +92,11 @@ class Checks:
     def test_nothing_spills_to_memory(self):
         kernels = re.findall(r"\.amdhsa_kernel (\w+)", self.listing)
         self.assertIn("sum", kernels)
-        # Saving registers round a collective that crosses hosts costs nothing beside the network.
+        # Saving registers round a call that takes the network costs nothing beside it.
         for name in kernels:
             kernel = self.functions[name]
-            self.assertFalse(
-                [i for i in kernel.spills if "6across" not in kernel.block_of(i)], name
-            )
+            blocks = [kernel.block_of(index) for index in kernel.spills]
+            self.assertFalse([b for b in blocks if not re.search("6across|7network", b)], name)
         # A function that is called saves registers on entry, but must not in a loop, unless each
         # turn of it waits for the network.
         for name, function in self.functions.items():

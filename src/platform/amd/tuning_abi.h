@@ -6,6 +6,7 @@ enum {
   RSM_LOADS_IN_FLIGHT = 8,
   RSM_LOADS_OUT_OF_LINE = 4,
   RSM_SKEWED_LOADS = 4,
+  RSM_REDUCTION_LOADS = 6, /* With 8, a sum on gfx942 has too many registers for 1,024 threads. */
   RSM_STREAM_THREADS = 256,
   RSM_STREAM_REDUCTION_THREADS = 256,
   RSM_STREAM_REDUCTION_LOADS = 8,

@@ -5,6 +5,7 @@ enum {
   RSM_LOADS_IN_FLIGHT = 8,
   RSM_LOADS_OUT_OF_LINE = 4,
   RSM_SKEWED_LOADS = 6,
+  RSM_REDUCTION_LOADS = 8,
   RSM_STREAM_THREADS = 256,
   RSM_STREAM_REDUCTION_THREADS =
       128, /* Few threads with many loads use a share of registers best. */
