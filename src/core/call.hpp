@@ -25,11 +25,6 @@ struct Call {
     return reinterpret_cast<const rsm_device_team *>(static_cast<char *>(ctx.team_opaque) - tags());
   }
   [[nodiscard]] RSM_INLINE rsm_team_shape team() const { return state()->shape; }
-  [[nodiscard]] RSM_INLINE bool on_world() const {
-    const auto distance = reinterpret_cast<uintptr_t>(ctx.team_opaque) -
-                          reinterpret_cast<uintptr_t>(&world()->teams[RSM_WORLD_SLOT]);
-    return static_cast<uint32_t>(distance) < sizeof(rsm_device_team);
-  }
 
   // For the steps of a call that is inspected as a whole.
   [[nodiscard]] RSM_INLINE rocshmem_ctx_t uninspected_context() const {

@@ -19,6 +19,9 @@ static __constant__ const rocshmem_team_t ROCSHMEM_TEAM_INVALID __attribute__((u
 static __constant__ rocshmem_ctx_t ROCSHMEM_CTX_INVALID
     __attribute__((unused)) = {nullptr, nullptr};
 } // namespace rocshmem
+namespace rocshmem_detail {
+static __constant__ const rsm_near_heaps near_heaps __attribute__((unused)) = {};
+}
 #undef RSM_MODULE_GLOBAL
 #else
 
@@ -64,6 +67,8 @@ static __constant__ rocshmem_ctx_t *rocshmem_ctx_array;
 
 namespace rocshmem_detail {
 
+static __constant__ rsm_near_heaps near_heaps;
+
 // The copies are made from here, because only this unit's own HIP runtime is sure to know its
 // symbols.
 static hipError_t fill_this_unit(const rsm_unit_values *values, hipStream_t stream) {
@@ -75,6 +80,7 @@ static hipError_t fill_this_unit(const rsm_unit_values *values, hipStream_t stre
   };
   set(rocshmem::ROCSHMEM_CTX_DEFAULT, values->context);
   set(rocshmem::rocshmem_ctx_array, values->context_array);
+  set(near_heaps, values->near_heaps);
 #if !RSM_PASS_SINGLE
   set(on_device::ROCSHMEM_TEAM_SHARED, rocshmem_internal_shared_team);
 #endif

@@ -71,7 +71,7 @@ template <class Action> RSM_INLINE void move_line(Action action, size_t bytes, S
     bytes = middle.bytes;
     if constexpr (Action::kLoadsSkewed) {
       if (is_skewed(action, 0))
-        return move_rows<Skewed, LineCursor>(action, {bytes / 16, 16, 16}, {}, share);
+        return move_skewed<LineCursor>(action, {bytes / 16, 16, 16}, {}, share);
     }
   }
   sweep<Bytes16, Action::kWideLoads, LineCursor>(action, {bytes / 16, 16, 16}, {1, 0, 0}, share);

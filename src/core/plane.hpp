@@ -49,10 +49,10 @@ RSM_INLINE void move_plane(Action action, unsigned unit, bool wide, Level column
     columns = {middle.bytes / 16, 16, 16};
     if constexpr (Action::kLoadsSkewed) {
       if (is_skewed(action, rows.source))
-        return move_rows<Skewed, PlaneCursor>(action, columns, rows, share);
+        return move_skewed<PlaneCursor>(action, columns, rows, share);
     }
   }
-  move_rows<Bytes16, PlaneCursor>(action, columns, rows, share);
+  sweep<Bytes16, Action::kWideLoads, PlaneCursor>(action, columns, rows, share);
 }
 
 } // namespace rocshmem_detail

@@ -131,19 +131,33 @@ RSM_INLINE void move_planes(const Action &action, const Shape<kLevels> &shape, S
   }
 }
 
-// Applies `action` to every byte of `shape`. One plane of wide rows skips the general case's
-// set-up, which takes as long as a small call.
+// Moves the tile, and is true, if it is one plane of the rows that a ColumnCursor takes. That skips
+// the general case's set-up, which takes as long as a small call.
+template <class Action, int kLevels>
+RSM_INLINE bool move_columns(const Action &action, const Shape<kLevels> &shape, Share share) {
+  const Level rows = shape.level(0);
+  const unsigned width = static_cast<unsigned>(shape.run) / 16;
+  if (!all_hold(alignment_of(action, shape) % 16 == 0, shape.level(1).count == 1, share.parts == 1,
+                shape.run <= 16 * share.lanes, ((width | share.lanes) & (width - 1)) == 0))
+    return false;
+  if (const size_t units = rows.count * width; share.lane < units)
+    move_batches<Bytes16, Action::kWideLoads>(
+        action, ColumnCursor(share.lane, share.lanes, width, rows.dest),
+        ColumnCursor(share.lane, share.lanes, width, rows.source), units - share.lane, share.lanes);
+  return true;
+}
+
+// Applies `action` to every byte of `shape`.
 template <class Action, int kLevels>
 RSM_INLINE void move_shape(const Action &action, const Shape<kLevels> &shape, Share share) {
   if constexpr (kLevels == 0) {
     move_line(action, shape.run, share);
   } else {
-    const uintptr_t alignment = alignment_of(action, shape);
-    if (all_hold(alignment % 16 == 0, shape.level(1).count == 1, shape.run <= INT32_MAX))
-      sweep<Bytes16, Action::kWideLoads, PlaneCursor>(
-          action, Level{static_cast<unsigned>(shape.run) / 16, 16, 16}, shape.level(0), share);
-    else
-      move_planes(action, shape, share);
+    if constexpr (Action::kOftenSmall) {
+      if (move_columns(action, shape, share))
+        return;
+    }
+    move_planes(action, shape, share);
   }
 }
 

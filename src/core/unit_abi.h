@@ -3,11 +3,24 @@
 
 #include <hip/hip_runtime_api.h>
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
+
+enum { RSM_NEAR_PES = 64 };
+
+/* What the usual put or get needs of the default world. It lies in constant memory, because every
+ * wait drops the world's record from the cache. */
+struct rsm_near_heaps {
+  uintptr_t base;
+  size_t bytes; /* 0 in an inspected job, whose calls must all take the long way */
+  int first_pe;
+  char *copies[RSM_NEAR_PES]; /* from that PE on; null unless mapped */
+};
 
 struct rsm_unit_values {
   void *context[2];
   void *context_array;
+  struct rsm_near_heaps near_heaps;
 };
 
 struct rsm_unit {

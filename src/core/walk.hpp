@@ -65,6 +65,20 @@ struct PlaneCursor {
   }
 };
 
+// Walks rows of wide units, whose number is a power of two that divides the lanes, so that a lane
+// keeps its column.
+struct ColumnCursor {
+  ptrdiff_t offset, step;
+
+  RSM_INLINE ColumnCursor(unsigned lane, unsigned lanes, unsigned width, ptrdiff_t row_stride) {
+    const int shift = 31 - __clz(static_cast<int>(width));
+    offset = (lane & (width - 1)) * 16 + (lane >> shift) * row_stride;
+    step = (lanes >> shift) * row_stride;
+  }
+
+  RSM_INLINE void next() { offset += step; }
+};
+
 // A 16-byte unit that is aligned in the destination only.
 struct Skewed {};
 
@@ -124,9 +138,10 @@ RSM_INLINE void move_batches(const Action &action, Cursor dest, Cursor source, s
       return action.template move<Unit, 1>(dest, source, Used::all());
   }
   const unsigned span = Action::template kBatch<kInFlight> * lanes;
-  // A buffer's whole batches have a loop of their own, with no condition on any access. A tile
+  // Whole batches have a loop of their own, with no condition on any access. A PlaneCursor
   // measures slower with one.
-  if constexpr (sizeof(Held<Unit>) == 16 && std::is_same_v<Cursor, LineCursor>) {
+  if constexpr (sizeof(Held<Unit>) == 16 &&
+                (std::is_same_v<Cursor, LineCursor> || std::is_same_v<Cursor, ColumnCursor>)) {
     RSM_NO_UNROLL
     for (; left > span; left -= span)
       action.template move<Unit, kInFlight>(dest, source, Used::all());
@@ -221,15 +236,13 @@ RSM_INLINE Middle find_middle(const Action &action, size_t row_bytes, unsigned u
   return {start, (row_bytes - start - margin) / 16 * 16};
 }
 
-// Rows of wide or skewed units.
-template <class Unit, class Cursor, class Action>
-RSM_OUT_OF_LINE void move_rows(Action action, Level columns, Level rows, Share share) {
-  constexpr int kLoads = std::is_same_v<Unit, Skewed> ? RSM_SKEWED_LOADS : RSM_LOADS_OUT_OF_LINE;
+template <class Cursor, class Action>
+RSM_OUT_OF_LINE void move_skewed(Action action, Level columns, Level rows, Share share) {
   if constexpr (std::is_same_v<Cursor, LineCursor>)
-    sweep<Unit, kLoads, Cursor>(action, {columns.count, 16, 16}, {1, 0, 0},
-                                {share.lane, share.lanes});
+    sweep<Skewed, RSM_SKEWED_LOADS, Cursor>(action, {columns.count, 16, 16}, {1, 0, 0},
+                                            {share.lane, share.lanes});
   else
-    sweep<Unit, kLoads, Cursor>(action, columns, rows, share);
+    sweep<Skewed, RSM_SKEWED_LOADS, Cursor>(action, columns, rows, share);
 }
 
 } // namespace rocshmem_detail

@@ -113,9 +113,6 @@ struct rsm_device_world {
   /* Every slot that a handle can name, and a last one that stays free: a look-up needs no bound
    * from memory. */
   struct rsm_device_team teams[RSM_TEAM_SLOTS + 1];
-  /* Each mapped PE's heap, and null for any other number. Unlike heap.peers, no load precedes it.
-   */
-  char *near_heaps[RSM_MAX_PES];
 };
 
 /* A context's pointer to its team has these bits set in a job with network peers, and in an

@@ -1,4 +1,4 @@
-// Finds the far end of a point-to-point call. The usual call takes one round of loads and one
+// Finds the far end of a point-to-point call. The usual call reads only constants, and takes one
 // branch; a team's context, a registration, a network, an inspected job or bad input go out of
 // line.
 #pragma once
@@ -13,16 +13,17 @@ struct Target {
   bool direct, mapped;
 };
 
-// Not direct unless `remote` has bytes, all on a mapped peer's heap, and the context is the
+// Not direct unless `remote` has bytes, all on a mapped peer's heap, and the context is the default
 // world's.
 RSM_INLINE Target find_near_target(const Call &call, Side remote, int rank) {
-  const rsm_device_world *world = call.world();
-  char *const heap = world->near_heaps[static_cast<unsigned>(rank) % RSM_MAX_PES];
-  const uintptr_t offset = reinterpret_cast<uintptr_t>(remote.origin) - world->heap.base;
+  const unsigned index = static_cast<unsigned>(rank) - static_cast<unsigned>(near_heaps.first_pe);
+  char *const heap = near_heaps.copies[index % RSM_NEAR_PES];
+  const uintptr_t offset = reinterpret_cast<uintptr_t>(remote.origin) - near_heaps.base;
   const uintptr_t low = offset + static_cast<uintptr_t>(remote.low);
   const uintptr_t high = offset + static_cast<uintptr_t>(remote.high);
-  const bool near = all_hold(call.on_world(), static_cast<unsigned>(rank) < RSM_MAX_PES,
-                             heap != nullptr, low < high, high <= world->heap.bytes);
+  const bool near =
+      all_hold(call.ctx.team_opaque == ROCSHMEM_CTX_DEFAULT.team_opaque, index < RSM_NEAR_PES,
+               heap != nullptr, low < high, high <= near_heaps.bytes);
   return {heap + offset, rank, near, true};
 }
 

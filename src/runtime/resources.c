@@ -110,9 +110,6 @@ void rsm_resources_publish(struct rsm_world *world, const struct rsm_caller *cal
   for (int pe = 0; pe < job->n_pes; ++pe)
     if (rsm_is_mapped(job, pe))
       heaps[pe] = job->memories[pe] + job->peers[pe].heap_offset;
-  if (!rsm_is_inspected(job)) /* whose calls must all take the long way */
-    rsm_copy(caller, (void *)job->on_device->near_heaps, (const void *)heaps,
-             (size_t)job->n_pes * sizeof *heaps);
   rsm_mark_far_copies(job, heaps, RSM_HEAP_REGION);
   rsm_mark_far_copies(job, job->memories, RSM_AREAS_REGION);
   job->heap.peers = heaps;

@@ -46,13 +46,24 @@ static void set_units(const struct rsm_caller *caller, const struct rsm_unit_val
   pthread_mutex_unlock(&lock);
 }
 
+static struct rsm_near_heaps find_near_heaps(const struct rsm_job *job) {
+  struct rsm_near_heaps near = {
+      job->heap.base, rsm_is_inspected(job) ? 0 : job->heap.bytes, 0, {0}};
+  while (!rsm_is_mapped(job, near.first_pe))
+    ++near.first_pe;
+  for (int i = 0, pe = near.first_pe; i < RSM_NEAR_PES && pe < job->n_pes; ++i, ++pe)
+    near.copies[i] = rsm_is_mapped(job, pe) ? job->heap.peers[pe] : NULL;
+  return near;
+}
+
 void rsm_fill_units(const struct rsm_caller *caller) {
   if (!any_unfilled)
     return;
   rocshmem_ctx_t context = rsm_team_context(rsm_current, RSM_WORLD_SLOT);
   set_units(caller,
             &(struct rsm_unit_values){{context.ctx_opaque, context.team_opaque},
-                                      rsm_current->context_array},
+                                      rsm_current->context_array,
+                                      find_near_heaps(caller->job)},
             true);
 }
 

@@ -64,7 +64,7 @@ class Checks:
             self.assertFalse(self.functions[kernel].find("flat_store_dwordx4"), kernel)
 
     def test_a_misaligned_put_loads_words(self):
-        names = [name for name in self.functions if "6Skewed" in name]
+        names = [name for name in self.functions if "11move_skewed" in name]
         self.assertTrue(names)
         for name in names:
             self.assertFalse(self.functions[name].find(r"\w+_load_u(byte|short)"), name)
