@@ -38,7 +38,8 @@ Time time_exchange(const Request &request, const Job &job) {
   model.load(0);
   model.dispatch(exchange);
   model.run_experts(exchange);
-  CHECK_HIP(hipMemsetAsync(exchange.buffers().inputs, 0, shape.most_rows() * shape.hidden, job.stream));
+  CHECK_HIP(
+      hipMemsetAsync(exchange.buffers().inputs, 0, shape.most_rows() * shape.hidden, job.stream));
   const double time = time_step(job, [&](int steps) { step.replay(steps); });
   const bool combines_were_right = model.matches_serial_layer();
 

@@ -1,11 +1,13 @@
 """The benchmark runs, checks its results and prints its table. No time is judged here."""
 
 import csv
+import subprocess
 import sys
 
 from support.programs import BUILD, PLATFORM, SOURCE, ProgramTest
 
 sys.path.append(str(SOURCE / "bench"))
+import sweep  # noqa: E402
 from plan import CASES  # noqa: E402
 from workloads import WORKLOADS  # noqa: E402
 
@@ -71,6 +73,26 @@ class Workloads(BenchTest):
                 self.assertEqual(names, list(case.variants))
                 for row in rows:
                     self.assertGreater(min(float(row["ours_us"]), float(row["baseline_us"])), 0)
+
+
+class Sweep(BenchTest):
+    def plot(self, text, status=0):
+        (self.folder / "results.csv").write_text(text)
+        return self.execute([SOURCE / "scripts" / "plot", "results.csv"], status).stderr
+
+    def test_every_case_is_measured_and_drawn(self):
+        subprocess.run(["cmake", "--build", BUILD, "--target", "bench_sweep"], check=True)
+        table = self.bench("--sweep", "--pes", 3, "--bytes", "512,2k").stdout
+        rows = list(csv.DictReader(table.splitlines()))
+        self.assertEqual({row["case"] for row in rows}, set(sweep.CASES))
+        self.plot(table)
+        for scope in ("thread", "wave", "workgroup", "stream"):
+            self.assertEqual((self.folder / f"{scope}.png").read_bytes()[:4], b"\x89PNG")
+
+    def test_a_bad_results_file(self):
+        heading = "case,pes,threads,bytes,ours_us,baseline,baseline_us\n"
+        self.assertIn("line 2", self.plot(heading + "put,two,,8,1.0,,\n", 1))
+        self.assertIn("has no case of", self.plot(heading, 1))
 
 
 class OverTcp(BenchTest):
