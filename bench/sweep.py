@@ -47,10 +47,14 @@ CASES = {
 
 
 def nvshmem_can(point: Point, pes: int) -> bool:
-    """NVSHMEM 3.4 aborts a kernel's larger reduce-scatter, and may not end a stream's reduction."""
-    if point.case.name.endswith("_on_stream"):
-        return "reduce" not in point.case.name or point.size <= 16 * MIB
-    return "reduce_scatter" not in point.case.name or point.size * pes <= 128 * KIB
+    """NVSHMEM 3.4 aborts a kernel's larger reduce-scatter, and does not end a stream's.
+
+    On a shared GPU it reduces with one block, which would make the largest sizes take too long.
+    """
+    most = 64 * MIB if point.case.name.endswith("_on_stream") else 128 * KIB
+    if "reduce_scatter" in point.case.name:
+        return point.size * pes <= most
+    return "reduce" not in point.case.name or point.size <= 16 * MIB
 
 
 def measure(jobs: Jobs, points: list[Point], pes: int) -> Iterator[tuple[object, ...]]:
