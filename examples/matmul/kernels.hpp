@@ -75,7 +75,7 @@ struct Progress {
   unsigned *parts_gathered; // [panel]
 };
 
-// Every workgroup must be resident. The first `gatherers` have a team each, since a team runs one
+// The first `gatherers` workgroups must be resident. They have a team each, since a team runs one
 // collective at a time.
 static __global__ void __launch_bounds__(kThreads, 2)
     gather_and_multiply(Shape shape, Matrices m, Progress progress, const rocshmem_team_t *teams,

@@ -29,8 +29,7 @@ private:
 // Moves all but the middle, which it returns.
 template <class Action>
 RSM_OUT_OF_LINE Middle move_ends(Action action, size_t bytes, unsigned lane, unsigned lanes) {
-  const bool in_words = (action.dest() | action.source() | bytes) % 4 == 0;
-  const unsigned unit = Action::kElementBytes != 0 ? Action::kElementBytes : in_words ? 4 : 1;
+  const unsigned unit = unit_for<Action>(action.dest() | action.source() | bytes);
   const Middle middle = find_middle(action, bytes, unit, is_skewed(action, 0));
   with_narrow_unit<Action>(unit, [&](auto narrow) {
     EndsCursor dest(middle, size_t{lane} * unit, lanes * unit);
@@ -43,9 +42,8 @@ RSM_OUT_OF_LINE Middle move_ends(Action action, size_t bytes, unsigned lane, uns
 }
 
 // One batch of units, if that is all there is.
-template <class Unit, class Action>
+template <class Unit, int kUnits, class Action>
 RSM_INLINE bool move_few(const Action &action, size_t bytes, Share share) {
-  constexpr int kUnits = 4;
   if (bytes > kUnits * sizeof(Unit) * share.lanes)
     return false;
   if (const unsigned units = static_cast<unsigned>(bytes) / sizeof(Unit); share.lane < units) {
@@ -61,8 +59,10 @@ template <class Action> RSM_INLINE void move_line(Action action, size_t bytes, S
   share = {share.lane, share.lanes};
   if (const uintptr_t alignment = action.dest() | action.source() | bytes; alignment % 16 != 0) {
     if constexpr (Action::kOftenSmall) {
-      if (alignment % 4 == 0 ? move_few<Word<uint32_t>>(action, bytes, share)
-                             : move_few<Word<uint8_t>>(action, bytes, share))
+      if (alignment % 8 == 0 ? move_few<Word<uint64_t>, 2>(action, bytes, share)
+          : alignment % 4 == 0
+              ? move_few<Word<uint32_t>, 2>(action, bytes, share)
+              : alignment % 2 != 0 && move_few<Word<uint8_t>, 4>(action, bytes, share))
         return;
     }
     const Middle middle = move_ends(action, bytes, share.lane, share.lanes);

@@ -90,14 +90,6 @@ RSM_INLINE uintptr_t alignment_of(const Action &action, const Shape<kLevels> &sh
   return bits;
 }
 
-// The widest unit that the alignment allows.
-template <class Action> RSM_INLINE unsigned unit_for(uintptr_t alignment) {
-  if (alignment % 16 == 0)
-    return 16;
-  return Action::kElementBytes != 0 ? Action::kElementBytes
-                                    : static_cast<unsigned>(alignment & (0 - alignment));
-}
-
 // Any tile, a plane at a time.
 template <class Action, int kLevels>
 RSM_INLINE void move_planes(const Action &action, const Shape<kLevels> &shape, Share share) {

@@ -3,7 +3,8 @@
 // An action says what moving means. It has:
 //   kBatch<loads>          the units that a lane takes at once, to have that many loads in flight
 //   kWideLoads             the loads in flight that it wants for 16-byte units
-//   kElementBytes           the narrowest unit, or 0 if its bytes may be cut anywhere
+//   kElementBytes          the narrowest unit, or 0 if its bytes may be cut anywhere
+//   Element                that unit, unless kElementBytes is 0
 //   kOftenSmall            whether the smallest calls are worth code of their own
 //   kLoadsSkewed           whether it takes Skewed units
 //   dest(), source()       addresses with the alignment of every copy that it touches
@@ -199,6 +200,14 @@ struct Copy {
   }
 };
 
+// The widest unit that the alignment allows. An aligned element may be a flag, and must not tear.
+template <class Action> RSM_INLINE unsigned unit_for(uintptr_t alignment) {
+  if (alignment % 16 == 0)
+    return 16;
+  return Action::kElementBytes != 0 ? Action::kElementBytes
+                                    : static_cast<unsigned>(alignment & (0 - alignment));
+}
+
 // Calls `use` with a value of the action's narrowest unit, or else of a word of `unit` bytes.
 template <class Action, class Use> RSM_INLINE void with_narrow_unit(unsigned unit, Use use) {
   if constexpr (Action::kElementBytes != 0)
@@ -238,7 +247,7 @@ RSM_INLINE Middle find_middle(const Action &action, size_t row_bytes, unsigned u
 
 template <class Cursor, class Action>
 RSM_OUT_OF_LINE void move_skewed(Action action, Level columns, Level rows, Share share) {
-  if constexpr (std::is_same_v<Cursor, LineCursor>)
+  if constexpr (std::is_same_v<Cursor, LineCursor>) // Constants spare it code and registers.
     sweep<Skewed, RSM_SKEWED_LOADS, Cursor>(action, {columns.count, 16, 16}, {1, 0, 0},
                                             {share.lane, share.lanes});
   else

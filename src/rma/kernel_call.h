@@ -1,6 +1,7 @@
 // What the library's own kernels share.
 #pragma once
 
+#include <optional>
 #include <rocshmem/detail/core/call.hpp>
 
 #include <rocshmem/detail/platform/early_launch.hpp>
@@ -18,14 +19,25 @@ RSM_INLINE Call world_call(rsm_kernel_call call, bool returns) {
           returns};
 }
 
+// Whether a launch may be placed early, to wait in platform::follow_stream(). A single block admits
+// its successor before it waits for peers, and grids that held their room that long could starve
+// the kernel that they all wait for. Several blocks admit it only as they finish.
+inline bool may_start_early(unsigned blocks, bool bounded, hipStream_t stream) {
+  static thread_local std::optional<hipStream_t> last_grids_stream;
+  const bool follows_grid = last_grids_stream == stream;
+  last_grids_stream = blocks > 1 ? std::optional(stream) : std::nullopt;
+  return blocks == 1 || (bounded && follows_grid);
+}
+
 // Not <<<>>>, whose status can only be had by taking the program's own last error.
-// The kernel must start with platform::follow_stream(). Unless the grid is `bounded` to a share of
-// the device, it must not wait there: it could fill the device, and stop what it waits for.
+// The kernel must start with platform::follow_stream(). A `bounded` grid takes no more than a
+// stream's share of the device.
 template <class Task>
 hipError_t launch(void (*kernel)(Task), Task task, unsigned blocks, unsigned threads,
                   hipStream_t stream, bool bounded = false) {
   void *args[] = {&task};
-  return platform::launch(kernel, blocks, threads, args, stream, bounded || blocks == 1);
+  return platform::launch(kernel, blocks, threads, args, stream,
+                          may_start_early(blocks, bounded, stream));
 }
 
 } // namespace rocshmem_detail

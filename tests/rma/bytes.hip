@@ -184,4 +184,34 @@ TEST(Bytes, OnTheHostFromEveryKindOfMemory) {
     check_on_host(transfers, place, move_bytes_on_host);
 }
 
+// In place of moving anything, notes the size of each unit that it is given.
+struct NotesUnits : rocshmem_detail::Copy {
+  unsigned *sizes;
+
+  __device__ NotesUnits shifted(ptrdiff_t dest, ptrdiff_t source) const {
+    return {Copy::shifted(dest, source), sizes};
+  }
+  template <class Unit, int kLoads, class Cursor>
+  __device__ void move(Cursor &, Cursor &, rocshmem_detail::Used) const {
+    *sizes |= sizeof(rocshmem_detail::Held<Unit>);
+  }
+};
+
+__global__ void note_units(char *buffer, unsigned *sizes) {
+  for (unsigned element = 2; element <= 8; element *= 2)
+    for (size_t count = 1; count < 100; ++count)
+      for (unsigned skew = 0; skew < 16; skew += element)
+        rocshmem_detail::move_line(NotesUnits{{buffer + element, buffer + skew}, sizes + element},
+                                   count * element, {0, 1});
+}
+
+// A program may poll a word that a put brings.
+TEST(Bytes, AnAlignedElementIsNeverCut) {
+  const DeviceArray<char> buffer(1024);
+  const DeviceArray<unsigned> sizes(9);
+  note_units<<<1, 1>>>(buffer.data(), sizes.data());
+  for (unsigned element = 2; element <= 8; element *= 2)
+    EXPECT_EQ(sizes.read()[element] & (2 * element - 1), element);
+}
+
 } // namespace test::bytes

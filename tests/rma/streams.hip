@@ -39,6 +39,31 @@ TEST(Streams, PutsAndGetsInAGraph) {
   });
 }
 
+__global__ void __launch_bounds__(1024) open_gate(uint64_t *gate) {
+  if (threadIdx.x == 0)
+    rocshmem_signal_set(gate, 1, rocshmem_my_pe());
+}
+
+// Between them, the gets' grids would fill the device.
+TEST(Streams, GetsBehindWaitsLeaveRoomForTheSignaller) {
+  constexpr size_t kBytes = 6 << 20;
+  const Stream waiting[5];
+  const Stream signalling;
+  const HeapArray<unsigned char> source(random_bytes(kBytes, my_pe()));
+  const HeapArray<uint64_t> gates(2);
+  const DeviceArray<unsigned char> dest(kBytes);
+  open_gate<<<1, 1024, 0, signalling>>>(gates.data() + 1); // A first launch may block.
+  finish_everywhere();
+  for (const Stream &stream : waiting) {
+    rocshmem_signal_wait_until_on_stream(gates.data(), ROCSHMEM_CMP_EQ, 1, stream);
+    rocshmem_getmem_on_stream(dest.data(), source.data(), kBytes, next_pe(), stream);
+  }
+  rocshmem_barrier_all();
+  open_gate<<<1, 1024, 0, signalling>>>(gates.data());
+  finish_everywhere();
+  EXPECT_TRUE(same_bytes(dest.read(), random_bytes(kBytes, next_pe())));
+}
+
 TEST(Streams, AWaitHoldsBackLaterWork) {
   constexpr size_t kBytes = 300000;
   const Stream receiving;

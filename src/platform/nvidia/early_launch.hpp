@@ -6,8 +6,8 @@
 
 namespace rocshmem_detail::platform {
 
-// Waits until the stream's earlier work is complete and visible. The next call may be placed only
-// then, and only behind a single block, so that a stream holds little more than one grid's room.
+// Waits until the stream's earlier work is complete and visible. A single block then admits the
+// next call at once, since it takes little room.
 RSM_INLINE void follow_stream() {
 #if __CUDA_ARCH__ >= 900
   asm volatile("griddepcontrol.wait;" ::: "memory");
