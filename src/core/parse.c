@@ -41,8 +41,8 @@ static bool parse_scaled(const char *text, const char *units, const double *scal
   if (end == text || !rsm_parse_choice(end, units, &unit))
     return false;
   number *= scales[unit];
-  /* Too large to be exact, and for any setting, which its range check then says. */
-  *result = number < 0x1p53 ? (int64_t)number : INT64_MAX;
+  /* Too large for any setting, which its range check then says. */
+  *result = number < 0x1p62 ? (int64_t)number : INT64_MAX;
   if (*result == INT64_MAX || (double)*result == number)
     return true;
   ++*result;
