@@ -24,7 +24,7 @@ RSM_INLINE Target find_near_target(const Call &call, Side remote, int rank) {
   const bool near =
       all_hold(call.ctx.team_opaque == ROCSHMEM_CTX_DEFAULT.team_opaque, index < RSM_NEAR_PES,
                heap != nullptr, low < high, high <= near_heaps.bytes);
-  return {heap + offset, rank, near, true};
+  return {near ? heap + offset : nullptr, rank, near, true};
 }
 
 // `explains` is true in the one lane that says why a call is refused.
@@ -58,7 +58,8 @@ RSM_INLINE Target find_target(const Call &call, int operation, Side remote, Side
   if (RSM_RARELY(!all_hold(target.direct, local.origin != nullptr))) {
     target = find_any_target(call, lowest_address(remote), span_bytes(remote), rank, false,
                              Group::share().lane == 0);
-    target.address -= remote.low;
+    if (target.address != nullptr)
+      target.address -= remote.low;
     if (target.pe >= 0 && local.origin == nullptr && span_bytes(local) != 0) {
       refuse<Group>(call, rsm_describe(RSM_NULL_BUFFER, local.high - local.low, 0, 0));
       target.pe = -1;
