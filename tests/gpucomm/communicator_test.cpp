@@ -92,9 +92,10 @@ TEST(Communicators, AFailedJoinGivesNullAndMayBeRetried) {
 // Rank 0 leaves with its sum still pending. The others read theirs only once it has gone.
 template <bool kFrees> int leave_early() {
   constexpr size_t kCount = 1 << 16;
-  gpucontext *context = new_context().release();
-  gpucomm *comm = join(context).release();
-  gpudata *buffer = upload(context, std::vector(kCount, 1)).release();
+  // Static, so that what is left on purpose counts as no leak.
+  static gpucontext *context = new_context().release();
+  static gpucomm *comm = join(context).release();
+  static gpudata *buffer = upload(context, std::vector(kCount, 1)).release();
   pid_t leaver = getpid();
   test_broadcast(&leaver, sizeof leaver, 0);
   EXPECT_OK(gpucomm_all_reduce(buffer, 0, buffer, 0, kCount, GA_INT, GA_SUM, comm));

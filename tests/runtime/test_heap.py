@@ -2,6 +2,8 @@
 
 from pes import HEAP_BYTES, HIP_PE, JobTest, ask_all, only_on_cpu, run_alone
 
+from support.programs import unsanitized
+
 GIB = 1 << 30
 
 
@@ -51,6 +53,7 @@ class Contents(JobTest):
             ask_all(pes, "finalize")
 
     @only_on_cpu
+    @unsanitized
     def test_an_untouched_heap_uses_no_memory(self):
         pes = self.job(2, HEAP_SIZE=4 * GIB)
         self.assertEqual(ask_all(pes, f"malloc {3 * GIB}"), [1, 1])
