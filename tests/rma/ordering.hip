@@ -176,4 +176,47 @@ TEST(Ordering, TheLastOfSeveralFencedWritesStays) {
   EXPECT_EQ(words.read(), std::vector<int>(kThreads, 20));
 }
 
+// No fence orders a get, so only the tile put's own quiet can make this one see it.
+__global__ void read_back_tile(int *words, const int *source, unsigned *stale, int pe) {
+  rocshmem_tile_put_wg(rocshmem_tensor(words, 1), rocshmem_tensor(source, 1), rocshmem_coord(0),
+                       rocshmem_coord(int{kThreads}), pe, 0);
+  if (rocshmem_int_g(words + threadIdx.x, pe) != source[threadIdx.x])
+    atomicAdd(stale, 1U);
+}
+
+TEST(Ordering, ATilePutIsCompleteOnReturn) {
+  const HeapArray<int> words(kThreads);
+  const DeviceArray<int> source(std::vector<int>(kThreads, 7));
+  const DeviceArray<unsigned> stale(1);
+  read_back_tile<<<1, kThreads>>>(words.data(), source.data(), stale.data(), next_pe());
+  finish_everywhere();
+  EXPECT_EQ(stale.read()[0], 0U);
+}
+
+// Too long for a queue to take in, so that a proxy or NIC reads the source itself.
+constexpr unsigned kLongWords = 1 << 14;
+constexpr unsigned kLongPuts = 4;
+
+__global__ void overwrite_after_put(int *dests, int *source, int pe) {
+  for (unsigned round = 0; round < kLongPuts; ++round) {
+    rocshmem_int_put_wg(dests + round * kLongWords, source, kLongWords, pe);
+    for (unsigned i = threadIdx.x; i < kLongWords; i += kThreads)
+      ++source[kLongWords - 1 - i];
+    __syncthreads();
+  }
+  rocshmem_quiet();
+}
+
+TEST(Ordering, ABlockingPutHasDoneWithItsSource) {
+  const HeapArray<int> dests(kLongPuts * kLongWords);
+  const HeapArray<int> source(kLongWords);
+  overwrite_after_put<<<1, kThreads>>>(dests.data(), source.data(), next_pe());
+  finish_everywhere();
+  const std::vector<int> got = dests.read();
+  unsigned overwritten = 0;
+  for (unsigned i = 0; i < got.size(); ++i)
+    overwritten += got[i] != static_cast<int>(i / kLongWords);
+  EXPECT_EQ(overwritten, 0U);
+}
+
 } // namespace test::ordering

@@ -1,0 +1,89 @@
+"""Faults to seed in the library, one at a time, and the default tests that must catch each."""
+
+from typing import NamedTuple
+
+
+class Fault(NamedTuple):
+    name: str
+    file: str  # under src/
+    old: str  # occurs there once
+    new: str
+    tests: str  # a pattern of CTest's, for whole names
+    targets: tuple[str, ...] = ("rma_tests",)
+
+
+FAULTS = [
+    Fault(
+        "calloc_does_not_clear",
+        "runtime/heap.c",
+        "if (taken && zeroed)",
+        "if (taken && zeroed && bytes == 0)",
+        "rma_2_pes_wave_64",
+    ),
+    Fault(
+        "range_check_allows_one_byte_more",
+        "core/world_abi.h",
+        "bytes <= segment->bytes - (address - segment->base)",
+        "bytes <= segment->bytes - (address - segment->base) + 1",
+        "runtime_bad_calls",
+        ("c_pe", "hip_pe"),
+    ),
+    Fault(
+        "levels_fold_whatever_the_source_stride",
+        "core/shape.hpp",
+        " && outer.source == count * inner.source",
+        "",
+        "rma_2_pes_wave_64",
+    ),
+    Fault(
+        "quiet_has_no_release",
+        "rma/route.hpp",
+        "return platform::release();",
+        "return;",
+        "rma_shuffled",
+    ),
+    Fault(
+        "atomic_passes_its_waves_puts",
+        "rma/route.hpp",
+        "platform::release_before_atomic(word.pe, op != RSM_ATOMIC_FETCH);",
+        "",
+        "rma_shuffled",
+    ),
+    Fault(
+        "tile_put_has_no_quiet",
+        "tile/tile.hpp",
+        "route::quiet(call);",
+        "route::fence(call);",
+        "rma_shuffled",
+    ),
+    Fault(
+        "barrier_has_no_release",
+        "coll/round.hpp",
+        "platform::release();",
+        "",
+        "rma_shuffled",
+    ),
+    Fault(
+        "root_is_taken_for_a_world_pe",
+        "coll/move.hpp",
+        "team.pe(root)",
+        "root",
+        "coll.3pe",
+        ("coll_test",),
+    ),
+    Fault(
+        "ro_put_returns_before_its_source_is_read",
+        "ro/ro.hpp",
+        "if (errand.transfer.blocks && Group::lane() == 0)",
+        "if (errand.transfer.blocks && errand.kind == RSM_RO_GET && Group::lane() == 0)",
+        "rma_3_pes.ro_mixed",
+    ),
+    Fault(
+        "gda_quiet_misses_the_last_pe",
+        "gda/gda.hpp",
+        "pe < state_of(caller.world)->n_pes",
+        "pe + 1 < state_of(caller.world)->n_pes",
+        "rma_3_pes.gda_mixed",
+        ("rma_tests", "softnic"),
+    ),
+]
