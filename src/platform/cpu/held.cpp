@@ -217,7 +217,8 @@ private:
         copy(transfer, transfer.to, transfer.from);
         remove(found);
       }
-      if (--left == pause_at && left > 0) {
+      --left;
+      if (left == pause_at && left > 0) {
         pause(lock);
         pause_at /= 2;
       }
