@@ -214,10 +214,9 @@ static struct grid choose_grid(const struct rsm_collective_task *task, int membe
       kind == RSM_BROADCAST || kind == RSM_REDUCE ? block_bytes : block_bytes * (size_t)members,
       patient);
 
-  /* Calls that are bound by their loads gain from more blocks; see gives_way(). In place, a
+  /* Reductions gain from more blocks, and plain moves lose; see gives_way(). In place, a
    * reduce-scatter would make them wait a second time. */
-  size_t dealt_bytes = kind == RSM_REDUCE     ? block_bytes / (size_t)members
-                       : kind == RSM_ALLTOALL ? block_bytes * (size_t)members
+  size_t dealt_bytes = kind == RSM_REDUCE ? block_bytes / (size_t)members
                        : kind == RSM_REDUCE_SCATTER && task->dest != task->source ? block_bytes
                                                                                   : 0;
   size_t busy =

@@ -15,8 +15,6 @@ template <int kKind>
 __global__ void __launch_bounds__(RSM_STREAM_THREADS, 4) move_kernel(rsm_collective_task task) {
   platform::follow_stream();
   const Call call = world_call(task.call, false);
-  if (kKind == RSM_ALLTOALL && gives_way(team_state(call.ctx, task.team), task.patient_blocks))
-    return;
   if constexpr (kKind == RSM_BARRIER)
     barrier<Grid>(call, task.team);
   else if constexpr (kKind == RSM_BROADCAST)

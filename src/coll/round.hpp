@@ -63,7 +63,6 @@ public:
     count_entry();
     await(&rsm_flags::entered, 0, team_.shape.size);
     Group::sync();
-    note_entry();
   }
 
   // The same, and tells member j `tell(j)`. True if `odd` holds for what any member told this one.

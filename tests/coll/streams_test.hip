@@ -110,28 +110,18 @@ __global__ void check_words(const uint64_t *words, size_t count, size_t first, u
       *wrong = 1;
 }
 
-// These grids have workgroups that leave rather than wait, so the others must do all the work.
-TEST(Late, LargeStreamCalls) {
-  const size_t pes = test::n_pes(), words = (size_t{6} << 20) / pes * pes;
+// Its grid has workgroups that leave rather than wait, so the others must do all the work.
+TEST(Late, ALargeReductionOnAStream) {
+  const size_t pes = test::n_pes(), words = size_t{6} << 20;
   auto *buffer = static_cast<uint64_t *>(rocshmem_malloc(words * sizeof(uint64_t)));
   ASSERT_NE(buffer, nullptr);
   const test::DeviceArray<int> wrong(1);
-  const auto fill_and_dawdle = [&] {
-    fill_words<<<256, 16>>>(buffer, words, test::my_pe() + 1);
-    ASSERT_EQ(hipDeviceSynchronize(), hipSuccess);
-    rocshmem_barrier_all();
-    std::this_thread::sleep_for(std::chrono::milliseconds(test::my_pe() == 0 ? 200 : 0));
-  };
-  fill_and_dawdle();
+  fill_words<<<256, 16>>>(buffer, words, test::my_pe() + 1);
+  ASSERT_EQ(hipDeviceSynchronize(), hipSuccess);
+  rocshmem_barrier_all();
+  std::this_thread::sleep_for(std::chrono::milliseconds(test::my_pe() == 0 ? 200 : 0));
   rocshmem_uint64_sum_reduce_on_stream(ROCSHMEM_TEAM_WORLD, buffer, buffer, words, nullptr);
   check_words<<<256, 16>>>(buffer, words, 0, pes * (pes + 1) / 2, wrong.data());
-  fill_and_dawdle();
-  const size_t block = words / pes;
-  rocshmem_alltoallmem_on_stream(ROCSHMEM_TEAM_WORLD, buffer, buffer, block * sizeof(uint64_t),
-                                 nullptr);
-  for (size_t pe = 0; pe < pes; ++pe)
-    check_words<<<256, 16>>>(buffer + pe * block, block, test::my_pe() * block, pe + 1,
-                             wrong.data());
   EXPECT_EQ(wrong.read()[0], 0);
   rocshmem_free(buffer);
 }
