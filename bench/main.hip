@@ -76,26 +76,41 @@ void copy_on_stream(const Call &c) {
 }
 
 // PE 0 copies while the others leave the device idle. A copy is a put in a job of one PE.
-std::optional<double> measure_copy(size_t count, const Call &c) {
-  std::optional<double> time = 0.0;
-  if (c.pe == 0) {
-    Call copy{nullptr, nullptr, nullptr, count, 0, 1, 0, c.stream, 0};
-    CHECK_HIP(hipMalloc(&copy.source, copy.bytes()));
-    CHECK_HIP(hipMalloc(&copy.dest, copy.bytes()));
-    time = measure(Pattern::kPut, stream_loop<copy_on_stream>, copy, Who::kThisPe);
-    CHECK_HIP(hipFree(copy.source));
-    CHECK_HIP(hipFree(copy.dest));
+class Copies {
+public:
+  // Its buffers last, because a copy soon after memory was freed sometimes measures a seventh
+  // slower.
+  Copies(const std::vector<Request> &requests, Call c) : copy_{} {
+    size_t most = 0;
+    for (const Request &request : requests) {
+      c.set_count(request.count);
+      most = std::max(most, request.is_copy ? equivalent_copy_count(request.what.pattern, c) : 0);
+    }
+    copy_.pes = 1;
+    copy_.stream = c.stream;
+    if (c.pe == 0 && most > 0) {
+      CHECK_HIP(hipMalloc(&copy_.source, most * sizeof(float)));
+      CHECK_HIP(hipMalloc(&copy_.dest, most * sizeof(float)));
+    }
   }
-  return on_every_pe(time.has_value()) ? time : std::nullopt;
-}
 
-std::optional<double> measure(const Request &request, const Call &c) {
-  if (!request.is_copy)
-    return measure_library(request.what, c);
-  static std::map<size_t, std::optional<double>> copies;
-  const size_t count = equivalent_copy_count(request.what.pattern, c);
-  return copies.count(count) != 0 ? copies[count] : copies[count] = measure_copy(count, c);
-}
+  ~Copies() {
+    CHECK_HIP(hipFree(copy_.source));
+    CHECK_HIP(hipFree(copy_.dest));
+  }
+
+  std::optional<double> time_beside(Pattern pattern, const Call &c) {
+    copy_.count = equivalent_copy_count(pattern, c);
+    const auto [known, is_new] = times_.try_emplace(copy_.count, 0.0);
+    if (is_new && c.pe == 0)
+      known->second = measure(Pattern::kPut, stream_loop<copy_on_stream>, copy_, Who::kThisPe);
+    return on_every_pe(known->second.has_value()) ? known->second : std::nullopt;
+  }
+
+private:
+  Call copy_;
+  std::map<size_t, std::optional<double>> times_;
+};
 
 Extents largest_extents(const std::vector<Request> &requests, Call c) {
   Extents largest{1, 1};
@@ -135,10 +150,12 @@ int run(const std::vector<Request> &requests) {
     MPI_Abort(MPI_COMM_WORLD, EXIT_FAILURE);
   }
 
+  Copies copies(requests, c);
   int status = EXIT_SUCCESS;
   for (const Request &request : requests) {
     c.set_count(request.count);
-    const auto time = measure(request, c);
+    const auto time = request.is_copy ? copies.time_beside(request.what.pattern, c)
+                                      : measure_library(request.what, c);
     if (c.pe == 0)
       print_result(request, c.pes, time);
     if (!time)
