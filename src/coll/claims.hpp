@@ -49,7 +49,7 @@ RSM_OUT_OF_LINE void occupy_team(Caller caller, rsm_device_team *team, Rules rul
   const Team now(team);
   const Tenant own{static_cast<uint32_t>(now.calls) + 1, rules.operation, true,
                    rules.operation == RSM_OP_ALLTOALLV ||
-                       !(now.spans_hosts() || bytes <= most_mailed(now, rules))};
+                       (!now.spans_hosts() && bytes > most_mailed(now, rules))};
   const auto last = bit_cast<Tenant>(platform::exchange(&team->tenant, bit_cast<uint64_t>(own)));
   const auto *flags =
       reinterpret_cast<const rsm_flags *>(now.own_area() + rsm_flags_offset(now.shape.rank));

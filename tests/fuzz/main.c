@@ -59,7 +59,7 @@ void damage(void *data, size_t bytes) {
 const char *messages(void) {
   fflush(stderr);
   printed[ftell(stderr)] = '\0';
-  rewind(stderr);
+  EXPECT(fseek(stderr, 0, SEEK_SET) == 0);
   for (const char *line = printed; *line; line = strchr(line, '\n') + 1)
     EXPECT(strncmp(line, "rocshmem: ", strlen("rocshmem: ")) == 0 && strchr(line, '\n'));
   return printed;

@@ -144,6 +144,7 @@ TEST(Rows, RandomViewsMatchTheModel) {
       const int64_t rows = random.between(1, 40);
       const int64_t columns = round % 3 == 0 ? 16 * random.between(1, 12) : random.between(1, 150);
       const int64_t padding = round % 3 == 0 ? 0 : random.between(0, 4);
+      // NOLINTNEXTLINE(bugprone-unchecked-optional-access): it is checked
       const int64_t skipped_rows = memory && memory->is_distributed() ? 0 : random.between(0, 2);
       const Description table =
           round % 4 == 1 ? array(rows, table_type, skipped_rows)

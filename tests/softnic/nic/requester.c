@@ -95,7 +95,7 @@ static bool send_entry(struct queue_pair *qp, struct entry *entry) {
       memcpy(packet->payload, &entry->operands, payload_bytes);
     else if (entry->is_inline)
       read_inline_data(qp, entry, packet->payload);
-    else if (payload_bytes)
+    else if (payload_bytes && source)
       load_words(packet->payload, source + header.piece_offset, payload_bytes);
     send_packet(peer, REQUESTS);
   }
