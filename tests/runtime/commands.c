@@ -1,5 +1,7 @@
 #include "commands.h"
 
+#include <errno.h>
+#include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -51,11 +53,20 @@ static void run_line(char *line, const struct command *more_commands) {
   fflush(stdout);
 }
 
+/* It waits in poll, since ThreadSanitizer holds a signal back for as long as fgets waits. */
+static char *read_line(char *line, int bytes) {
+  struct pollfd input = {.fd = fileno(stdin), .events = POLLIN};
+  while (poll(&input, 1, -1) < 0 && errno == EINTR) {
+  }
+  return fgets(line, bytes, stdin);
+}
+
 int run_commands(int argc, char **argv, const struct command *more_commands) {
   char line[FILENAME_MAX];
   for (int i = 1; i < argc; ++i)
     run_line(argv[i], more_commands);
-  while (argc == 1 && fgets(line, sizeof line, stdin))
+  setvbuf(stdin, NULL, _IONBF, 0); /* so that poll sees all that is unread */
+  while (argc == 1 && read_line(line, sizeof line))
     run_line(line, more_commands);
   return 0;
 }

@@ -5,8 +5,8 @@ set(unsanitized_areas "compiler|disassembly|hosts|models|mutation|package")
 set(unsanitized_tests "^bench\\.|\\.(headers|installed|tutorial)$")
 if(ROCSHMEM_SANITIZE STREQUAL "thread")
   # These run no thread of the host that the rest do not.
-  string(APPEND unsanitized_areas "|adversary|api|coll|examples|fuzz|scale|unit")
-  string(APPEND unsanitized_tests "|\\.(example|programs|planner|forged_messages)$|^softnic|wave_?32$|_3_pes_wave")
+  string(APPEND unsanitized_areas "|adversary|api|check|coll|examples|fuzz|rma|scale|unit")
+  string(APPEND unsanitized_tests "|\\.(example|programs|planner|forged_messages)$|^softnic|wave32$")
 endif()
 
 # Many tests expect a process to fail, so the reports go to files, and a last test looks there.
