@@ -3,8 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/links.h"
+#include "core/init_wait.h"
 #include "core/log.h"
+#include "core/notices.h"
 #include "core/system.h"
 
 enum {
@@ -36,17 +37,49 @@ void rsm_links_report_loss(struct rsm_links *links, int pe) {
       rsm_send(links->sockets[other].fd, &answer, sizeof answer, rsm_now_ms());
 }
 
-/* Fills `all` after the hub's own record, and gives the widest's width. */
-static uint32_t collect(struct rsm_links *links, char *all, size_t bytes, int64_t deadline) {
-  uint32_t widest = used_bytes(all, bytes);
-  for (int pe = 1; pe < links->n_pes && links->lost < 0; ++pe) {
-    char *record = memset(all + (size_t)pe * bytes, 0, bytes);
-    uint32_t width = 0;
-    if (!rsm_receive(links->sockets[pe].fd, &width, sizeof width, deadline) || width > bytes ||
-        !rsm_receive(links->sockets[pe].fd, record, width, deadline))
-      rsm_links_report_loss(links, pe);
-    else if (width > widest)
-      widest = width;
+static bool receive_record(int socket, char *record, size_t bytes, int64_t deadline) {
+  uint32_t width = 0;
+  return rsm_receive(socket, &width, sizeof width, deadline) && width <= bytes &&
+         rsm_receive(socket, memset(record, 0, bytes), width, deadline);
+}
+
+/* Fills `all` after the hub's own record. A PE that has answered says no more until the hub does,
+ * so news from it is a hang-up. */
+static void collect(struct rsm_links *links, char *all, size_t bytes, struct rsm_init_wait wait) {
+  uint8_t present[RSM_MAX_PES / 8] = {0};
+  rsm_add_pe(present, links->hub);
+  int late = links->n_pes - 1;
+  int lost = -1;
+  while (late > 0 && lost < 0) {
+    rsm_mind_late_pes(&wait, links->n_pes, present);
+    const bool is_over = rsm_now_ms() > wait.deadline;
+    poll(links->sockets, (nfds_t)links->n_pes, RSM_INIT_TICK_MS);
+    for (int pe = 1; pe < links->n_pes && lost < 0; ++pe) {
+      struct pollfd *link = &links->sockets[pe];
+      const bool is_late = !rsm_has_pe(present, pe);
+      if (link->revents && is_late &&
+          receive_record(link->fd, all + (size_t)pe * bytes, bytes, wait.deadline)) {
+        rsm_add_pe(present, pe);
+        --late;
+      } else if (link->revents || (is_late && is_over)) {
+        lost = pe;
+      }
+      link->revents = 0; /* or rsm_links_listen would take it for a notice */
+    }
+  }
+  if (lost < 0)
+    return;
+  rsm_links_report_loss(links, lost);
+  /* After a long wait, the PE that is lost may only have been the first to give up. */
+  if (wait.has_warned && late > 0)
+    rsm_blame_late_pes(&wait, links->n_pes, present);
+}
+
+static uint32_t widest_record(const struct rsm_links *links, const char *all, size_t bytes) {
+  uint32_t widest = 0;
+  for (size_t pe = 0; pe < (size_t)links->n_pes; ++pe) {
+    const uint32_t width = used_bytes(all + pe * bytes, bytes);
+    widest = width > widest ? width : widest;
   }
   return widest;
 }
@@ -70,19 +103,21 @@ static void answer(const struct rsm_links *links, int pe, const char *records, s
 
 /* Sends `own`, and fills `all` with the answer's records of `bytes`. */
 static void ask_hub(struct rsm_links *links, const char *own, size_t own_bytes, char *all,
-                    size_t bytes, int64_t deadline) {
+                    size_t bytes, struct rsm_init_wait wait) {
   const int socket = links->sockets[links->hub].fd;
   const uint32_t width = used_bytes(own, own_bytes);
   /* A hub that takes no more may still have said why. */
-  if (rsm_send(socket, &width, sizeof width, deadline))
-    rsm_send(socket, own, width, deadline);
+  if (rsm_send(socket, &width, sizeof width, wait.deadline))
+    rsm_send(socket, own, width, wait.deadline);
+  wait.deadline += GRACE_MS;
+  rsm_await_in_init(&wait, socket,
+                    "PE 0, which names those that are late unless it is late itself");
   struct answer answer;
-  if (!rsm_receive(socket, &answer, sizeof answer, deadline + GRACE_MS) || answer.width > bytes ||
+  if (!rsm_receive(socket, &answer, sizeof answer, wait.deadline) || answer.width > bytes ||
       answer.lost >= links->n_pes)
     answer = (struct answer){links->hub, 0};
   char *records = rsm_allocate((size_t)links->n_pes, answer.width + 1);
-  bool whole =
-      rsm_receive(socket, records, (size_t)links->n_pes * answer.width, deadline + GRACE_MS);
+  bool whole = rsm_receive(socket, records, (size_t)links->n_pes * answer.width, wait.deadline);
   links->lost = whole ? answer.lost : links->hub;
   if (links->lost < 0) {
     memset(all, 0, (size_t)links->n_pes * bytes);
@@ -91,8 +126,9 @@ static void ask_hub(struct rsm_links *links, const char *own, size_t own_bytes, 
   free(records);
 }
 
-static int64_t deadline_of(const struct rsm_config *config) {
-  return rsm_now_ms() + SETUP_MS + config->bootstrap_timeout_ms.value;
+static struct rsm_init_wait begin_wait(const struct rsm_config *config, const char *call) {
+  return rsm_begin_init_wait(config, rsm_now_ms() + SETUP_MS + config->bootstrap_timeout_ms.value,
+                             call);
 }
 
 static int explain_loss(const struct rsm_links *links, const char *call) {
@@ -107,30 +143,32 @@ int rsm_links_gather(struct rsm_links *links, void *all, size_t bytes,
                      const struct rsm_config *config, const char *call) {
   if (links->lost >= 0)
     return 1;
-  const int64_t deadline = deadline_of(config);
+  const struct rsm_init_wait wait = begin_wait(config, call);
   if (links->pe != links->hub) {
-    ask_hub(links, (char *)all + (size_t)links->pe * bytes, bytes, all, bytes, deadline);
+    ask_hub(links, (char *)all + (size_t)links->pe * bytes, bytes, all, bytes, wait);
   } else {
-    const uint32_t width = collect(links, all, bytes, deadline);
+    collect(links, all, bytes, wait);
+    const uint32_t width = links->lost < 0 ? widest_record(links, all, bytes) : 0;
     for (int pe = 1; pe < links->n_pes && links->lost < 0; ++pe)
-      answer(links, pe, all, bytes, width, deadline);
+      answer(links, pe, all, bytes, width, wait.deadline);
   }
   return explain_loss(links, call);
 }
 
 /* One turn of a trade, in which `own` is for the `count` PEs from `first`. */
 static void trade_at_hub(struct rsm_links *links, const char *own, int first, int count, char *in,
-                         size_t bytes, int64_t deadline) {
+                         size_t bytes, struct rsm_init_wait wait) {
   const size_t pitch = (size_t)count * bytes;
   char *table = rsm_allocate((size_t)links->n_pes, pitch);
-  collect(links, memcpy(table, own, pitch), pitch, deadline);
+  collect(links, memcpy(table, own, pitch), pitch, wait);
   if (first == 0)
     copy_records(links, in, bytes, table, pitch, bytes);
   for (int pe = 1; pe < links->n_pes && links->lost < 0; ++pe)
     if (pe >= first && pe < first + count)
-      answer(links, pe, table + (size_t)(pe - first) * bytes, pitch, (uint32_t)bytes, deadline);
+      answer(links, pe, table + (size_t)(pe - first) * bytes, pitch, (uint32_t)bytes,
+             wait.deadline);
     else
-      answer(links, pe, table, 0, 0, deadline);
+      answer(links, pe, table, 0, 0, wait.deadline);
   free(table);
 }
 
@@ -143,9 +181,10 @@ int rsm_links_trade(struct rsm_links *links, const void *out, void *in, size_t b
     const char *own = (const char *)out + (size_t)first * bytes;
     const bool is_served = links->pe >= first && links->pe < first + count;
     if (links->pe == links->hub)
-      trade_at_hub(links, own, first, count, in, bytes, deadline_of(config));
+      trade_at_hub(links, own, first, count, in, bytes, begin_wait(config, call));
     else
-      ask_hub(links, own, (size_t)count * bytes, in, is_served ? bytes : 0, deadline_of(config));
+      ask_hub(links, own, (size_t)count * bytes, in, is_served ? bytes : 0,
+              begin_wait(config, call));
   }
   return explain_loss(links, call);
 }

@@ -3,11 +3,12 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "core/init_wait.h"
 #include "core/log.h"
+#include "core/notices.h"
 #include "core/system.h"
 
 enum {
-  TICK_MS = 100,
   /* PEs that have all met connect at once. If none does for this long, the rest are gone. */
   SILENCE_MS = 5000,
 };
@@ -48,16 +49,25 @@ int rsm_links_call(const struct rsm_links *links, const union rsm_address *hub, 
   return socket;
 }
 
+static void mind_unlinked(const struct rsm_links *links, struct rsm_init_wait *wait) {
+  uint8_t present[RSM_MAX_PES / 8] = {0};
+  for (int pe = 0; pe < links->n_pes; ++pe)
+    if (pe == links->pe || links->sockets[pe].fd >= 0)
+      rsm_add_pe(present, pe);
+  rsm_mind_late_pes(wait, links->n_pes, present);
+}
+
 static int admit_all(struct rsm_links *links, struct rsm_lobby *lobby, int64_t patience_ms,
-                     const char *call) {
-  int64_t deadline = rsm_now_ms() + patience_ms;
+                     const struct rsm_config *config, const char *call) {
+  struct rsm_init_wait wait = rsm_begin_init_wait(config, rsm_now_ms() + patience_ms, call);
   for (int linked = 1; linked < links->n_pes;) {
-    rsm_lobby_wait(lobby, TICK_MS);
+    mind_unlinked(links, &wait);
+    rsm_lobby_wait(lobby, RSM_INIT_TICK_MS);
     int admitted = rsm_links_admit(links, lobby);
     linked += admitted;
     if (admitted > 0)
-      deadline = rsm_now_ms() + patience_ms;
-    if (rsm_now_ms() <= deadline)
+      wait.deadline = rsm_now_ms() + patience_ms;
+    if (rsm_now_ms() <= wait.deadline)
       continue;
     int missing = 1;
     while (links->sockets[missing].fd >= 0)
@@ -121,9 +131,9 @@ int rsm_links_open(struct rsm_links *links, const struct rsm_rendezvous *rendezv
   links->secret = hub.secret;
   int64_t patience_ms = config->bootstrap_timeout_ms.value;
   if (status == 0 && listens)
-    status =
-        lobby ? admit_all(links, lobby, rendezvous->waits_for_all ? SILENCE_MS : patience_ms, call)
-              : 1;
+    status = lobby ? admit_all(links, lobby, rendezvous->waits_for_all ? SILENCE_MS : patience_ms,
+                               config, call)
+                   : 1;
   if (status == 0 && links->pe != links->hub)
     status = call_hub(links, &hub.address, rsm_now_ms() + patience_ms, call);
   if (lobby)

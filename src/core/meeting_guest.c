@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "core/init_wait.h"
 #include "core/log.h"
 #include "core/meeting.h"
 #include "core/system.h"
@@ -74,7 +75,10 @@ int rsm_meeting_attend(const struct rsm_config *config, const struct rsm_unique_
   int64_t deadline = rsm_now_ms() + hello.patience_ms;
   struct rsm_verdict verdict;
   int socket = rsm_greet(&id->ticket.address, &hello, deadline);
-  bool answered = socket >= 0 && rsm_receive(socket, &verdict, sizeof verdict, deadline + GRACE_MS);
+  struct rsm_init_wait wait = rsm_begin_init_wait(config, deadline + GRACE_MS, call);
+  if (socket >= 0)
+    rsm_await_in_init(&wait, socket, "all PEs to call it with this unique id");
+  bool answered = socket >= 0 && rsm_receive(socket, &verdict, sizeof verdict, wait.deadline);
   int error = errno;
   if (socket >= 0)
     close(socket);

@@ -31,6 +31,7 @@ struct rsm_notice {
 };
 
 static inline bool rsm_has_pe(const uint8_t *pes, int pe) { return pes[pe / 8] >> pe % 8 & 1; }
+static inline void rsm_add_pe(uint8_t *pes, int pe) { pes[pe / 8] |= 1 << pe % 8; }
 
 /* To every PE that this one is linked to, or to one of them. Neither waits. */
 void rsm_links_announce(struct rsm_links *links, int kind, int status);

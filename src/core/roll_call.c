@@ -54,7 +54,10 @@ void rsm_roll_hear(struct rsm_job *job, struct rsm_roll *roll, const struct rsm_
     join(job, roll, (enum rsm_roll_purpose)notice->status, is_hub(job));
   if (roll->purpose == RSM_NO_ROLL_CALL)
     return;
-  roll->others_done += notice->kind == RSM_NOTICE_ROLL_DONE;
+  if (notice->kind == RSM_NOTICE_ROLL_DONE) {
+    ++roll->others_done;
+    rsm_add_pe(roll->done, notice->pe);
+  }
   if (notice->kind == RSM_NOTICE_ATTENDANCE) {
     uint8_t *pes = attendance_of(job, roll, notice->status)->pes;
     for (size_t i = 0; i < sizeof notice->pes; ++i)
@@ -71,7 +74,7 @@ static void tell_own_attendance(struct rsm_job *job, struct rsm_roll *roll) {
   const struct rsm_stall_list list = rsm_read_stalls(job->reports);
   for (size_t i = 0; i < list.count; ++i)
     if (list.each[i].awaited.kind == RSM_AWAITS_MEMBER)
-      attendance_of(job, roll, team_key(&list.each[i]))->pes[job->pe / 8] |= 1 << job->pe % 8;
+      rsm_add_pe(attendance_of(job, roll, team_key(&list.each[i]))->pes, job->pe);
   free(list.each);
   for (int i = 0; i < roll->team_count && !is_hub(job); ++i)
     rsm_links_tell(&job->links, job->links.hub, &roll->teams[i]);
@@ -88,14 +91,16 @@ static void tell_all_attendance(struct rsm_job *job, const struct rsm_roll *roll
   rsm_links_announce(&job->links, RSM_NOTICE_ROLL_DONE, 0);
 }
 
+static bool is_overdue(const struct rsm_job *job, const struct rsm_roll *roll) {
+  return rsm_now_ms() - roll->started_at > (is_hub(job) ? HUB_MS : MEMBER_MS);
+}
+
 bool rsm_roll_advance(struct rsm_job *job, struct rsm_roll *roll) {
-  const int64_t elapsed = rsm_now_ms() - roll->started_at;
-  if (roll->purpose == RSM_NO_ROLL_CALL || elapsed < ANSWER_MS)
+  if (roll->purpose == RSM_NO_ROLL_CALL || rsm_now_ms() - roll->started_at < ANSWER_MS)
     return false;
   if (!roll->has_told)
     tell_own_attendance(job, roll);
-  return roll->others_done >= rsm_links_count(&job->links) ||
-         elapsed > (is_hub(job) ? HUB_MS : MEMBER_MS);
+  return roll->others_done >= rsm_links_count(&job->links) || is_overdue(job, roll);
 }
 
 static void print(const struct rsm_job *job, struct rsm_roll *roll, enum rsm_level level) {
@@ -118,15 +123,32 @@ static void print(const struct rsm_job *job, struct rsm_roll *roll, enum rsm_lev
   free(list.each);
 }
 
+/* A stopped PE lists nothing, and no wait on a word can name it. */
+static void print_silent_pes(const struct rsm_job *job, struct rsm_roll *roll,
+                             enum rsm_level level) {
+  for (int pe = 0; pe < job->n_pes; ++pe)
+    if (job->links.sockets[pe].fd < 0)
+      rsm_add_pe(roll->done, pe);
+  const struct rsm_line silent = rsm_absentees(job->n_pes, roll->done);
+  if (*silent.text)
+    rsm_log(level, "watchdog",
+            "no answer from %s: stopped, short of a core, or out of reach. Look there first.",
+            silent.text);
+}
+
 void rsm_roll_finish(struct rsm_job *job, struct rsm_roll *roll) {
-  if (roll->purpose != RSM_NO_ROLL_CALL && is_hub(job))
+  if (roll->purpose == RSM_NO_ROLL_CALL)
+    return;
+  if (is_hub(job))
     tell_all_attendance(job, roll);
-  if (roll->purpose == RSM_ROLL_FOR_ENDING)
-    print(job, roll, RSM_FATAL);
-  else if (roll->purpose == RSM_ROLL_FOR_STATUS)
-    print(job, roll, RSM_STATUS);
-  else if (roll->warns)
-    print(job, roll, RSM_WARNING);
+  const enum rsm_level level = roll->purpose == RSM_ROLL_FOR_ENDING   ? RSM_FATAL
+                               : roll->purpose == RSM_ROLL_FOR_STATUS ? RSM_STATUS
+                                                                      : RSM_WARNING;
+  const bool lists = roll->purpose != RSM_ROLL_FOR_WARNING || roll->warns;
+  if (lists)
+    print(job, roll, level);
+  if ((lists || is_hub(job)) && is_overdue(job, roll))
+    print_silent_pes(job, roll, level);
   free(roll->teams);
   *roll = (struct rsm_roll){0};
 }

@@ -18,9 +18,10 @@ struct rsm_roll {
   enum rsm_roll_purpose purpose;
   bool warns;
   int64_t started_at;
-  bool has_told;            /* this PE's attendance */
-  int others_done;          /* of the PEs that it is linked to */
-  struct rsm_notice *teams; /* the attendance of each, as far as it is known */
+  bool has_told;                 /* this PE's attendance */
+  int others_done;               /* of the PEs that it is linked to */
+  uint8_t done[RSM_MAX_PES / 8]; /* a bit for each of those */
+  struct rsm_notice *teams;      /* the attendance of each, as far as it is known */
   int team_count;
 };
 

@@ -99,11 +99,7 @@ struct rsm_stall_list rsm_read_stalls(const struct rsm_reports *reports) {
   return list;
 }
 
-struct line {
-  char text[1000];
-};
-
-RSM_PRINTF(2) static void append(struct line *line, const char *format, ...) {
+RSM_PRINTF(2) static void append(struct rsm_line *line, const char *format, ...) {
   const size_t used = strlen(line->text);
   va_list values;
   va_start(values, format);
@@ -112,7 +108,8 @@ RSM_PRINTF(2) static void append(struct line *line, const char *format, ...) {
 }
 
 /* Gives their number. The list leaves room for the rest of the line. */
-static int append_absentees(struct line *line, struct rsm_team_shape team, const uint8_t *present) {
+static int append_absentees(struct rsm_line *line, struct rsm_team_shape team,
+                            const uint8_t *present) {
   int absent = 0;
   int named = 0;
   for (int rank = 0; rank < team.size; ++rank) {
@@ -136,7 +133,13 @@ static int append_absentees(struct line *line, struct rsm_team_shape team, const
   return absent;
 }
 
-static void append_collective(struct line *line, struct rsm_problem awaited,
+struct rsm_line rsm_absentees(int n_pes, const uint8_t *present) {
+  struct rsm_line line = {""};
+  append_absentees(&line, (struct rsm_team_shape){0, n_pes, 0, 1}, present);
+  return line;
+}
+
+static void append_collective(struct rsm_line *line, struct rsm_problem awaited,
                               const uint8_t *present) {
   const struct rsm_team_shape team = {0, (int)awaited.b, (int)(awaited.c >> 32), (int)awaited.c};
   const int absent = present ? append_absentees(line, team, present) : 0;
@@ -159,7 +162,7 @@ static void append_collective(struct line *line, struct rsm_problem awaited,
 
 void rsm_print_stall(const struct rsm_job *job, enum rsm_level level, const struct rsm_stall *stall,
                      const uint8_t *present) {
-  struct line line = {""};
+  struct rsm_line line = {""};
   append(&line, "%s", stall->on_host ? "the host" : rsm_report_position(stall->first).text);
   /* The threads of a stream call are the library's own affair. */
   const bool counts = stall->on_host || !(stall->first->name_address & RSM_NAME_ON_HOST);

@@ -3,6 +3,9 @@
 
 #include "core/job.h"
 
+/* A wait this long draws a warning. */
+enum { RSM_WARNING_MS = 60000 };
+
 /* The threads that wait in one call for the same thing. */
 struct rsm_stall {
   const struct rsm_report *first;
@@ -27,6 +30,13 @@ struct rsm_stall_list rsm_read_stalls(const struct rsm_reports *reports);
  * known. */
 void rsm_print_stall(const struct rsm_job *job, enum rsm_level level, const struct rsm_stall *stall,
                      const uint8_t *present);
+
+struct rsm_line {
+  char text[1000];
+};
+
+/* Lists the PEs that have no bit in `present`. */
+struct rsm_line rsm_absentees(int n_pes, const uint8_t *present);
 
 /* The call that a report is from, and the kernel's thread. */
 const char *rsm_report_call(const struct rsm_report *report);

@@ -5,7 +5,7 @@
 #include <stdatomic.h>
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static int worlds;
+static int takers;
 static atomic_uint signals;
 
 static void count_signal(int number) {
@@ -22,14 +22,14 @@ static void replace_handler(void (*old)(int), void (*replacement)(int)) {
 
 void rsm_take_status_signal(void) {
   pthread_mutex_lock(&lock);
-  ++worlds;
+  ++takers;
   replace_handler(SIG_DFL, count_signal);
   pthread_mutex_unlock(&lock);
 }
 
 void rsm_return_status_signal(void) {
   pthread_mutex_lock(&lock);
-  if (--worlds == 0)
+  if (--takers == 0)
     replace_handler(count_signal, SIG_DFL);
   pthread_mutex_unlock(&lock);
 }

@@ -1,8 +1,8 @@
-/* SIGUSR1 asks for every PE's waits. The library takes it only while a world is open, and only if
- * the program has left it at its default. */
+/* SIGUSR1 asks for every PE's waits. The library takes it only while a world is opening or open,
+ * and only if the program has left it at its default. */
 #pragma once
 
-/* Each world calls these in turn. */
+/* Calls come in pairs, which may nest: one around each init, and one for each watchdog. */
 void rsm_take_status_signal(void);
 void rsm_return_status_signal(void);
 

@@ -51,7 +51,7 @@ enum rsm_variable_kind { RSM_BYTES, RSM_SECONDS, RSM_COUNT, RSM_CHOICE, RSM_TEXT
   X(ro_peer_timeout_ms, RO_PEER_TIMEOUT, RSM_SECONDS, "20", 0, 30LL * RSM_DAY_MS, NULL, \
     "A peer whose proxy owes an answer for this long ends the job. 0 waits for ever, as a debugger needs.") \
   X(timeout_ms, TIMEOUT, RSM_SECONDS, "0", 0, 30LL * RSM_DAY_MS, NULL, \
-    "A wait this long ends the job, after every PE has listed its waits. With 0, a PE warns once after 60 s.") \
+    "A wait this long ends the job, after every PE has listed its waits. With 0, a PE warns once after 60 s. While init connects the PEs it only warns, after 10 to 60 s.") \
   X(check, CHECK, RSM_CHOICE, "0", 0, 0, RSM_SWITCH, \
     "Look for misuse, at a cost in speed: collectives that disagree or overlap, transfers outside a live allocation, destroyed teams.") \
   X(stats, STATS, RSM_CHOICE, "0", 0, 0, RSM_SWITCH, \
@@ -59,7 +59,7 @@ enum rsm_variable_kind { RSM_BYTES, RSM_SECONDS, RSM_COUNT, RSM_CHOICE, RSM_TEXT
   X(debug_level, DEBUG_LEVEL, RSM_CHOICE, "warn", 0, 0, "none|error|warn=warning|env|version|info=api=trace=debug", \
     "What is printed. Of the suffixes, :nowarn hides warnings and the rest are ignored. What ends the job is always printed.") \
   X(bootstrap_timeout_ms, BOOTSTRAP_TIMEOUT, RSM_SECONDS, "120", 1, RSM_DAY_MS, NULL, \
-    "How long init waits for all PEs.") \
+    "How long init waits for all PEs. Once they have connected, each further step gets 120 s more.") \
   X(bootstrap_interface, BOOTSTRAP_SOCKET_IFNAME, RSM_TEXT, "", 0, 0, NULL, \
     "Where PEs meet: interface name prefixes with commas between, ^ first to exclude them, = first for whole names. Unset: loopback for an MPI job on one host, else the first other interface that is up.") \
   X(bootstrap_family, BOOTSTRAP_SOCKET_FAMILY, RSM_CHOICE, "auto", 0, 0, "auto=af_unspec=unspec|ipv4=af_inet=inet=4|ipv6=af_inet6=inet6=6", \

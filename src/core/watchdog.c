@@ -10,7 +10,6 @@
 
 enum {
   TICK_MS = 20,
-  WARNING_MS = 60000,
   DEPARTED_MS = 3000,
   JAM_MS = 2000,
   PRINTING_MS = 300, /* for the other PEs, before a launcher ends them with this one */
@@ -84,7 +83,7 @@ static void handle_overdue(struct rsm_job *job) {
     rsm_log(RSM_WARNING, "watchdog",
             "a wait has lasted %d s, and may never end. To have every PE list its waits, send one "
             "of them SIGUSR1; to end such a job, set ROCSHMEM_TIMEOUT.",
-            WARNING_MS / 1000);
+            RSM_WARNING_MS / 1000);
     watchdog->has_warned = watchdog->roll.warns = true;
     rsm_roll_start(job, &watchdog->roll, RSM_ROLL_FOR_WARNING);
   }
@@ -122,11 +121,14 @@ static void handle_notice(struct rsm_job *job, const struct rsm_notice *notice) 
 
 /* Comes before a time-out, so that it can explain one. */
 static void look_for_jam(struct rsm_job *job, int64_t now) {
-  int64_t patience = job->config.timeout_ms.value ? job->config.timeout_ms.value / 2 : WARNING_MS;
+  int64_t patience =
+      job->config.timeout_ms.value ? job->config.timeout_ms.value / 2 : RSM_WARNING_MS;
   if (job->config.check.value && patience > JAM_MS)
     patience = JAM_MS;
   struct rsm_jam jam = rsm_executor_find_jam(now, patience);
-  bool fatal = jam.kind == RSM_LASTING_JAM && job->config.check.value;
+  /* A late peer looks the same, so a time-out that the user has set is the limit. */
+  bool fatal =
+      jam.kind == RSM_LASTING_JAM && job->config.check.value && !job->config.timeout_ms.value;
   if (fatal || jam.kind == RSM_POSSIBLE_JAM)
     rsm_log(fatal ? RSM_FATAL : RSM_WARNING, "the CPU executor", "%s", jam.text);
   if (fatal)
@@ -167,7 +169,7 @@ static void *watch(void *data) {
 int rsm_watchdog_start(struct rsm_job *job, const char *call) {
   job->reports->now_ms = 1;
   job->reports->limit_ms =
-      job->config.timeout_ms.value ? (uint64_t)job->config.timeout_ms.value : WARNING_MS;
+      job->config.timeout_ms.value ? (uint64_t)job->config.timeout_ms.value : RSM_WARNING_MS;
   job->watchdog = rsm_allocate(1, sizeof *job->watchdog);
   job->watchdog->started_at = rsm_now_ms();
   job->watchdog->departed_pe = -1;

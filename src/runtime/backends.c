@@ -89,6 +89,8 @@ int rsm_choose_backend(const struct rsm_caller *caller, const struct rsm_region 
             : try_network(caller, networks[backend], needed, regions, device_state);
     if (!*why.text)
       return 0;
+    if (job->links.lost >= 0)
+      return 1; /* The loss has been reported, and is no fault of the back end. */
     const char *name = rsm_backend_name(job->backend);
     rsm_log(RSM_INFO, caller->name, "not using %s: %s.", name, why.text);
     snprintf(reasons + strlen(reasons), sizeof reasons - strlen(reasons), " For %s: %s.", name,

@@ -7,6 +7,7 @@
 
 #include "core/ending.h"
 #include "core/rendezvous.h"
+#include "core/status_signal.h"
 #include "runtime/backends.h"
 #include "runtime/current.h"
 #include "runtime/departure.h"
@@ -83,10 +84,12 @@ void rocshmem_init(void) {
   }
   struct rsm_config config;
   struct rsm_rendezvous rendezvous;
+  rsm_take_status_signal();
   if (configure(&config, __func__) != 0 ||
       rsm_rendezvous_by_default(&rendezvous, &config, __func__) != 0 ||
       start(&rendezvous, &config, __func__) != 0)
     rsm_end_job(NULL, RSM_NOTICE_FAILED, EXIT_FAILURE);
+  rsm_return_status_signal();
 }
 
 int rocshmem_init_attr(unsigned int flags, rocshmem_init_attr_t *attr) {
@@ -103,10 +106,14 @@ int rocshmem_init_attr(unsigned int flags, rocshmem_init_attr_t *attr) {
   struct rsm_unique_id id;
   memcpy(&id, &attr->uid, sizeof id);
   struct rsm_rendezvous rendezvous = rsm_rendezvous_by_id(&id, attr->rank, attr->nranks);
-  if (flags == ROCSHMEM_INIT_WITH_MPI_COMM &&
-      rsm_rendezvous_on_mpi(&rendezvous, attr->mpi_comm, &config, __func__) != 0)
-    return ROCSHMEM_ERROR;
-  return start(&rendezvous, &config, __func__);
+  rsm_take_status_signal();
+  int status = flags == ROCSHMEM_INIT_WITH_MPI_COMM
+                   ? rsm_rendezvous_on_mpi(&rendezvous, attr->mpi_comm, &config, __func__)
+                   : 0;
+  if (status == 0)
+    status = start(&rendezvous, &config, __func__);
+  rsm_return_status_signal();
+  return status;
 }
 
 int rocshmem_get_uniqueid(rocshmem_uniqueid_t *uid) {

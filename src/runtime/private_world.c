@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "core/rendezvous.h"
+#include "core/status_signal.h"
 #include "runtime/current.h"
 
 static_assert(sizeof(struct rsm_unique_id) <= RSM_PRIVATE_ID_BYTES, "the id must fit");
@@ -50,5 +51,8 @@ struct rsm_world *rsm_private_world_open(const char id[RSM_PRIVATE_ID_BYTES], in
   struct rsm_unique_id meeting;
   memcpy(&meeting, id, sizeof meeting);
   const struct rsm_rendezvous rendezvous = rsm_rendezvous_by_id(&meeting, rank, size);
-  return rsm_world_open(&rendezvous, &config, call);
+  rsm_take_status_signal();
+  struct rsm_world *world = rsm_world_open(&rendezvous, &config, call);
+  rsm_return_status_signal();
+  return world;
 }

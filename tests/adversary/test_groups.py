@@ -80,9 +80,14 @@ class Jams(Case):
 
 class LongJams(Case):
     def test_the_check_ends_an_overfull_grid(self):
-        errors = self.errors_of("overfull_grid")
+        errors = self.errors_of("overfull_grid", TIMEOUT=0)
         self.assertRegex(errors, f"(?s)warning: {OVERFULL}.*error: {OVERFULL}")
         self.assertRegex(errors, "rocshmem_int_wait_until: .*has waited.* 300.* 256")
+
+    def test_a_time_out_is_the_limit_under_the_check_too(self):
+        errors = self.errors_of("overfull_grid", TIMEOUT=13)
+        self.assertRegex(errors, f"(?s)warning: {OVERFULL}.*timed out after ROCSHMEM_TIMEOUT")
+        self.assertNotRegex(errors, f"error: {OVERFULL}")
 
     def test_a_grid_that_polls_with_atomics(self):
         self.assertRegex(

@@ -18,6 +18,10 @@ rocshmem_add_script_test(NAME faults.slow_stalls SCRIPT test_stalls.py ARGS Slow
 rocshmem_add_script_test(NAME faults.start_up SCRIPT test_start_up.py ${full_on_a_gpu}
                          ARGS Strangers Deaths Files)
 rocshmem_add_script_test(NAME faults.slow_start_up SCRIPT test_start_up.py ARGS Slow FULL)
+rocshmem_add_script_test(NAME faults.late_init SCRIPT test_late_init.py ARGS Quick ${full_on_a_gpu})
+rocshmem_add_script_test(NAME faults.lost_in_connect SCRIPT test_late_init.py ARGS OverTheNetwork FULL
+                         NETWORKS ro_tcp gda)
+rocshmem_add_script_test(NAME faults.slow_init SCRIPT test_late_init.py ARGS Slow FULL TIMEOUT 600)
 
 function(add_kills name count)
   rocshmem_add_script_test(NAME faults.${name} SCRIPT test_kills.py TIMEOUT 1200

@@ -33,9 +33,8 @@ class StallTest(JobTest):
         self.fail(f"the reports lack {wanted}:\n{''.join(reports)}")
 
     def stop(self, pe):
-        pe.process.send_signal(signal.SIGSTOP)
         self.addCleanup(pe.process.send_signal, signal.SIGCONT)
-        await_true(lambda: "T (stopped)" in (pe.proc / "status").read_text(), "it to stop")
+        pe.stop()
 
     def assert_goes_on(self, pes):
         ask_all(pes, "synchronize; barrier_all; finalize")
@@ -126,11 +125,6 @@ class OverTheNetwork(StallTest):
 
 
 class Signal(StallTest):
-    @staticmethod
-    def catches(pe):
-        caught = re.search(r"SigCgt:\s+(\w+)", (pe.proc / "status").read_text())[1]
-        return bool(int(caught, 16) >> signal.SIGUSR1 - 1 & 1)
-
     def test_the_program_keeps_a_signal_that_it_handles_or_ignores(self):
         pes = early, late, deaf = self.processes(3)
         early.ask("handle_sigusr1")
@@ -150,9 +144,9 @@ class Signal(StallTest):
         both = r"(?s)(?=.*PE 1 has no waits in its job of 2)(?=.*PE 0 has no waits in its job of 1)"
         self.report(pes, "PE 0 has no waits", both, asked=1)
         ask_all(pes, "finalize")
-        self.assertEqual([self.catches(pe) for pe in pes], [False, True])
+        self.assertEqual([pe.catches(signal.SIGUSR1) for pe in pes], [False, True])
         self.assertEqual(pes[1].ask("close_communicator"), 0)
-        self.assertFalse(self.catches(pes[1]))
+        self.assertFalse(pes[1].catches(signal.SIGUSR1))
 
     def test_mpirun_passes_it_on_and_the_job_goes_on(self):
         log, ready, go = self.new_file(), self.new_file(), self.folder / "go"
@@ -204,6 +198,15 @@ class Slow(StallTest):
                 self.report(others[:1], f"{WAITED} ({words}|.* the network)")
                 pes[stopped].process.send_signal(signal.SIGCONT)
                 pes[stopped].send("barrier_all")
+                self.assert_goes_on(pes)
+
+    def test_a_stopped_pe_is_named_when_no_collective_waits_for_it(self):
+        for stopped, asked in ((2, 0), (0, 1)):
+            with self.subTest(stopped):
+                pes = self.job(3)
+                self.stop(pes[stopped])
+                self.report([pes[asked]], f"status: .*watchdog: no answer from PE {stopped}: ")
+                pes[stopped].process.send_signal(signal.SIGCONT)
                 self.assert_goes_on(pes)
 
     def test_a_lock(self):

@@ -3,6 +3,9 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 #include <wholememory/wholememory.h>
 
@@ -61,6 +64,19 @@ long long await_file(struct arguments given) {
   while (access(given.path, F_OK) != 0)
     usleep(2000);
   return 0;
+}
+
+/* Until this file exists, init stands still after the PEs have met, as for a slow device. */
+static char init_gate[FILENAME_MAX];
+
+static long long hold_init(struct arguments given) {
+  return snprintf(init_gate, sizeof init_gate, "%s", given.path) < 0;
+}
+
+__attribute__((visibility("default"))) int memfd_create(const char *name, unsigned flags) {
+  if (*init_gate && strcmp(name, "rocshmem-mailbox") == 0)
+    await_file((struct arguments){.path = init_gate});
+  return (int)syscall(SYS_memfd_create, name, flags);
 }
 
 static long long write_pid(struct arguments given) {
@@ -161,6 +177,7 @@ const struct command host_commands[] = {
     {"make_id", make_id},
     {"join", join},
     {"await_file", await_file},
+    {"hold_init", hold_init},
     {"write_pid", write_pid},
     {"fork_child", fork_child},
     {"open_communicator", open_communicator},

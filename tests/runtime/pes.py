@@ -4,6 +4,7 @@ import contextlib
 import itertools
 import os
 import re
+import signal
 import subprocess
 import tempfile
 import time
@@ -160,6 +161,14 @@ class Pe:
             except subprocess.TimeoutExpired:
                 self.process.kill()
                 raise
+
+    def catches(self, number):
+        caught = re.search(r"SigCgt:\s+(\w+)", (self.proc / "status").read_text())[1]
+        return bool(int(caught, 16) >> number - 1 & 1)
+
+    def stop(self):
+        self.process.send_signal(signal.SIGSTOP)
+        await_true(lambda: "T (stopped)" in (self.proc / "status").read_text(), "it to stop")
 
     def kibibytes(self, field):
         return int(re.search(rf"{field}:\s+(\d+)", (self.proc / "status").read_text())[1])
