@@ -52,7 +52,7 @@ RSM_INLINE void move_plane(Action action, unsigned unit, bool wide, Level column
         return move_skewed<PlaneCursor>(action, columns, rows, share);
     }
   }
-  sweep<Bytes16, Action::kWideLoads, PlaneCursor>(action, columns, rows, share);
+  sweep<Bytes16, RSM_TILE_LOADS, PlaneCursor>(action, columns, rows, share);
 }
 
 } // namespace rocshmem_detail

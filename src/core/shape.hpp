@@ -133,7 +133,7 @@ RSM_INLINE bool move_columns(const Action &action, const Shape<kLevels> &shape, 
                 shape.run <= 16 * share.lanes, ((width | share.lanes) & (width - 1)) == 0))
     return false;
   if (const size_t units = rows.count * width; share.lane < units)
-    move_batches<Bytes16, Action::kWideLoads>(
+    move_batches<Bytes16, RSM_TILE_LOADS>(
         action, ColumnCursor(share.lane, share.lanes, width, rows.dest),
         ColumnCursor(share.lane, share.lanes, width, rows.source), units - share.lane, share.lanes);
   return true;

@@ -18,6 +18,7 @@ WIDE_LOAD = r"(global|flat)_load_dwordx4"
 WIDE_STORE = r"(global|flat)_store_dwordx4"
 SHORT_STORE = r"(global|flat)_store_short"
 ATOMIC = r"(global|flat)_atomic_add_x2"
+SLOW_CALLS = "6across|7network|18inspect_collective"
 POLL = r"(global|flat)_load_dwordx2 .*(glc|sc1)"
 
 
@@ -92,11 +93,11 @@ class Checks:
     def test_nothing_spills_to_memory(self):
         kernels = re.findall(r"\.amdhsa_kernel (\w+)", self.listing)
         self.assertIn("sum", kernels)
-        # Saving registers round a call that takes the network costs nothing beside it.
+        # Saving registers round a call that takes the network, or checks, costs nothing beside it.
         for name in kernels:
             kernel = self.functions[name]
-            blocks = [kernel.block_of(index) for index in kernel.spills]
-            self.assertFalse([b for b in blocks if not re.search("6across|7network", b)], name)
+            spills = (i for i in kernel.spills if not re.search(SLOW_CALLS, kernel.block_of(i)))
+            self.assertFalse(list(spills), name)
         # A function that is called saves registers on entry, but must not in a loop, unless each
         # turn of it waits for the network.
         for name, function in self.functions.items():

@@ -4,6 +4,7 @@
 
 enum {
   RSM_LOADS_IN_FLIGHT = 8,
+  RSM_TILE_LOADS = 4, /* With 8, a tile put on gfx90a spills. */
   RSM_LOADS_OUT_OF_LINE = 4,
   RSM_SKEWED_LOADS = 4,
   RSM_REDUCTION_LOADS = 6, /* With 8, a sum on gfx942 has too many registers for 1,024 threads. */
