@@ -219,8 +219,12 @@ static struct grid choose_grid(const struct rsm_collective_task *task, int membe
   size_t dealt_bytes = kind == RSM_REDUCE ? block_bytes / (size_t)members
                        : kind == RSM_REDUCE_SCATTER && task->dest != task->source ? block_bytes
                                                                                   : 0;
-  size_t busy =
-      dealt_bytes / RSM_PIECE_LANE_BYTES / rsm_collective_threads(kind) / RSM_FEW_PIECES / 4;
+  /* Every member must have many pieces. The margin covers the last slice, which may be 512 bytes
+   * short for each member. */
+  enum { MARGIN = 4, MOST_MEMBERS = 256 };
+  size_t busy = members > MOST_MEMBERS ? 0
+                                       : dealt_bytes / RSM_PIECE_LANE_BYTES /
+                                             rsm_collective_threads(kind) / RSM_FEW_PIECES / MARGIN;
   unsigned blocks = busy < (size_t)2 * most_blocks ? (unsigned)busy : 2 * most_blocks;
   return (struct grid){blocks > patient ? blocks : patient, patient};
 }
