@@ -1,9 +1,12 @@
 /* The wire on UCX's active messages. A head alone goes eagerly, and cargo by rendezvous, so that
  * the receiver chooses when and where it lands. */
 #include <poll.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 #include <ucp/api/ucp.h>
+#include <ucs/debug/log_def.h>
+#include <unistd.h>
 
 #include "ro/wire.h"
 
@@ -52,12 +55,27 @@ static const char *publish_address(struct rsm_wire *wire, struct rsm_wire_addres
   return fits ? NULL : "it has too many devices to list; name a few in UCX_NET_DEVICES";
 }
 
+/* UCX aborts if a peer on this host dies during a copy. The watchdog gets time to name it first. */
+static ucs_log_func_rc_t delay_abort(const char *file, unsigned line, const char *function,
+                                     ucs_log_level_t level,
+                                     const ucs_log_component_config_t *component,
+                                     const char *format, va_list values) {
+  (void)file, (void)line, (void)function, (void)component, (void)format, (void)values;
+  if (level == UCS_LOG_LEVEL_FATAL)
+    sleep(5);
+  return UCS_LOG_FUNC_RC_CONTINUE;
+}
+
+static void watch_for_aborts(void) { ucs_log_push_handler(delay_abort); }
+
 static const char *open_wire(struct rsm_wire **opened, int n_pes, struct rsm_wire_events events,
                              struct rsm_wire_address *address) {
   struct rsm_wire *wire = *opened =
       calloc(1, sizeof *wire + (size_t)n_pes * sizeof *wire->endpoints);
   if (!wire)
     return failure(UCS_ERR_NO_MEMORY);
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  pthread_once(&once, watch_for_aborts);
   wire->events = events;
   wire->n_pes = n_pes;
   const ucp_params_t context = {.field_mask =
