@@ -93,6 +93,11 @@ class Point:
     def columns(self, pes: int) -> tuple[object, ...]:
         return (self.case.name, pes, WORKGROUP_THREADS if self.case.in_workgroup else "", self.size)
 
+    def rows(self, pes: int, ours: str, others: dict[str, str | None]) -> list[tuple[object, ...]]:
+        """A row for each baseline that has a time, or else one with none."""
+        baselines = [(name, time) for name, time in others.items() if time] or [("", "")]
+        return [(*self.columns(pes), ours, *baseline) for baseline in baselines]
+
 
 def sizes_for(case: Case, asked: list[int] | None, platform: str) -> list[int]:
     if asked and case.unit:

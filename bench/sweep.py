@@ -65,5 +65,4 @@ def measure(jobs: Jobs, points: list[Point], pes: int) -> Iterator[tuple[object,
     theirs = jobs.run("sweep_nvshmem", pes, requests, nvshmem_settings(pes))
     for point in (point for point in points if point.request in ours):
         times = {"nvshmem": theirs.get(point.request), "copy": ours.get(point.copy_request)}
-        for baseline in [(name, time) for name, time in times.items() if time] or [("", "")]:
-            yield (*point.columns(pes), ours[point.request], *baseline)
+        yield from point.rows(pes, ours[point.request], times)

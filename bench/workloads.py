@@ -44,10 +44,6 @@ def measure(jobs: Jobs, points: list[Point], pes: int) -> Iterator[tuple[object,
             times |= {f"{request}:nvshmem": time for request, time in theirs.items()}
 
         for point in (point for point in its_points if point.request in times):
-            baselines = [
-                (name, time)
-                for name in ("nvshmem", *case.variants)
-                if (time := times.get(f"{point.request}:{name}"))
-            ]
-            for baseline in baselines or [("", "")]:
-                yield (case.name, pes, "", point.size, times[point.request], *baseline)
+            names = ("nvshmem", *case.variants)
+            others = {name: times.get(f"{point.request}:{name}") for name in names}
+            yield from point.rows(pes, times[point.request], others)
