@@ -1,6 +1,7 @@
 # librocshmem.so and librocshmem.a from one set of objects, and the modules that they load.
 
-set(patterns "${platform_folder}/*.c" "${platform_folder}/*.cpp")
+set(patterns "${platform_folder}/*.c" "${platform_folder}/*.cpp" "src/core/startup/*.c"
+             "src/core/supervision/*.c")
 foreach(layer IN LISTS layers)
   list(APPEND patterns "src/${layer}/*.c" "src/${layer}/*.hip")
 endforeach()

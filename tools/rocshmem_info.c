@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/rendezvous.h"
+#include "core/startup/rendezvous.h"
 #include "runtime/backends.h"
 
 static const char usage[] =

@@ -3,9 +3,9 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "core/claim_text.h"
 #include "core/inspection.h"
-#include "core/watchdog.h"
+#include "core/supervision/claim_text.h"
+#include "core/supervision/watchdog.h"
 #include "rma/route.h"
 
 #define ROW(name, calls, arguments) {calls, arguments},

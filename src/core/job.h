@@ -6,7 +6,7 @@
 #include <stdatomic.h>
 
 #include "core/log.h"
-#include "core/notices.h"
+#include "core/supervision/notices.h"
 #include "core/system.h"
 #include "platform/platform.h"
 

@@ -4,8 +4,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "core/claim_text.h"
 #include "core/device.h"
+#include "core/supervision/claim_text.h"
 
 void rsm_count_call(const struct rsm_caller *caller, int operation, int rank, size_t bytes,
                     int64_t started_us) {

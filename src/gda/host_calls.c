@@ -2,7 +2,7 @@
  * pass them, and no entry needs a fence. */
 #include <rocshmem/detail/gda/swap_loop_abi.h>
 
-#include "core/watchdog.h"
+#include "core/supervision/watchdog.h"
 #include "gda/gda.h"
 
 /* Memory that is not registered passes through the bounce buffer, a chunk at a time. */

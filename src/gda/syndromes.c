@@ -1,5 +1,5 @@
 /* Error completions in words. */
-#include "core/ending.h"
+#include "core/supervision/ending.h"
 #include "gda/gda.h"
 
 enum { RETRIES_USED_UP = 0x15 };

@@ -3,7 +3,7 @@
 #include <endian.h>
 #include <unistd.h>
 
-#include "core/watchdog.h"
+#include "core/supervision/watchdog.h"
 #include "gda/gda.h"
 
 enum { TICK_US = 10000, LEAVING_MS = 2000 };

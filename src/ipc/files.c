@@ -7,8 +7,8 @@
 #include <sys/un.h>
 #include <unistd.h>
 
-#include "core/ending.h"
-#include "core/watchdog.h"
+#include "core/supervision/ending.h"
+#include "core/supervision/watchdog.h"
 #include "ipc/ipc.h"
 
 struct envelope {

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #include "core/inspection.h"
-#include "core/watchdog.h"
+#include "core/supervision/watchdog.h"
 #include "rma/route.h"
 
 hipError_t rsm_load_kernel(const struct rsm_job *job, const void *kernel, unsigned threads,

@@ -2,7 +2,7 @@
  * stage all data themselves, so that a bad pointer is reported under the name of its call. */
 #include <string.h>
 
-#include "core/watchdog.h"
+#include "core/supervision/watchdog.h"
 #include "ro/ro.h"
 
 static const struct rsm_ro_ring *ring_of(const struct rsm_caller *caller, int queue) {

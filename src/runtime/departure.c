@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "core/ending.h"
-#include "core/watchdog.h"
+#include "core/supervision/ending.h"
+#include "core/supervision/watchdog.h"
 #include "runtime/backends.h"
 
 static pthread_mutex_t open_lock = PTHREAD_MUTEX_INITIALIZER;

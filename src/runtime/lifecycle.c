@@ -5,9 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/ending.h"
-#include "core/rendezvous.h"
-#include "core/status_signal.h"
+#include "core/startup/rendezvous.h"
+#include "core/supervision/ending.h"
+#include "core/supervision/status_signal.h"
 #include "runtime/backends.h"
 #include "runtime/current.h"
 #include "runtime/departure.h"

@@ -4,8 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "core/rendezvous.h"
-#include "core/status_signal.h"
+#include "core/startup/rendezvous.h"
+#include "core/supervision/status_signal.h"
 #include "runtime/current.h"
 
 static_assert(sizeof(struct rsm_unique_id) <= RSM_PRIVATE_ID_BYTES, "the id must fit");

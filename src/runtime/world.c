@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "coll/host.h"
-#include "core/watchdog.h"
+#include "core/supervision/watchdog.h"
 #include "ipc/ipc.h"
 #include "runtime/backends.h"
 #include "runtime/departure.h"

@@ -4,8 +4,8 @@
 #include <unistd.h>
 
 #include "core/job.h"
-#include "core/notices.h"
-#include "core/rendezvous.h"
+#include "core/startup/rendezvous.h"
+#include "core/supervision/notices.h"
 #include "fuzz.h"
 #include "runtime/peers.h"
 

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "core/rendezvous.h"
+#include "core/startup/rendezvous.h"
 #include "runtime/peers.h"
 
 enum { SKIPPED = 77, STACK_BYTES = 256 << 10 };

@@ -1,11 +1,11 @@
-#include "core/links.h"
+#include "core/startup/links.h"
 
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "core/init_wait.h"
 #include "core/log.h"
-#include "core/notices.h"
+#include "core/startup/init_wait.h"
+#include "core/supervision/notices.h"
 #include "core/system.h"
 
 enum {

@@ -1,7 +1,7 @@
 /* The ways in which a process learns its place in a job. */
 #pragma once
 
-#include "core/links.h"
+#include "core/startup/links.h"
 
 /* On MPI if a launcher started the process or the program links MPI; else alone. */
 int rsm_rendezvous_by_default(struct rsm_rendezvous *rendezvous, const struct rsm_config *config,

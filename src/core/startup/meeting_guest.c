@@ -3,9 +3,9 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "core/init_wait.h"
 #include "core/log.h"
-#include "core/meeting.h"
+#include "core/startup/init_wait.h"
+#include "core/startup/meeting.h"
 #include "core/system.h"
 
 /* The maker ends a late meeting itself, and can say who is missing, so a PE waits this much longer.

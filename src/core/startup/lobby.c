@@ -1,4 +1,4 @@
-#include "core/lobby.h"
+#include "core/startup/lobby.h"
 
 #include <errno.h>
 #include <poll.h>

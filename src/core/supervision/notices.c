@@ -1,4 +1,4 @@
-#include "core/notices.h"
+#include "core/supervision/notices.h"
 
 #include <stddef.h>
 #include <unistd.h>

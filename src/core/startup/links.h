@@ -5,7 +5,7 @@
 #include <poll.h>
 #include <pthread.h>
 
-#include "core/meeting.h"
+#include "core/startup/meeting.h"
 
 struct rsm_links {
   int pe, n_pes, hub;

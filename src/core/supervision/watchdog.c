@@ -1,11 +1,11 @@
-#include "core/watchdog.h"
+#include "core/supervision/watchdog.h"
 
 #include <stdlib.h>
 
-#include "core/ending.h"
-#include "core/roll_call.h"
-#include "core/stalls.h"
-#include "core/status_signal.h"
+#include "core/supervision/ending.h"
+#include "core/supervision/roll_call.h"
+#include "core/supervision/stalls.h"
+#include "core/supervision/status_signal.h"
 #include "platform/common/naps.h"
 
 enum {

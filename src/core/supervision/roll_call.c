@@ -1,9 +1,9 @@
-#include "core/roll_call.h"
+#include "core/supervision/roll_call.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/stalls.h"
+#include "core/supervision/stalls.h"
 
 enum {
   ANSWER_MS = 400, /* for this PE's waits */

@@ -2,7 +2,7 @@
  * listens. */
 #pragma once
 
-#include "core/lobby.h"
+#include "core/startup/lobby.h"
 
 struct rsm_unique_id {
   uint64_t protocol;

@@ -3,7 +3,7 @@
 
 #include <rocshmem/detail/core/world_abi.h>
 
-#include "core/links.h"
+#include "core/startup/links.h"
 
 enum rsm_notice_kind {
   /* These reach every PE. */

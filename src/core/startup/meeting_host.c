@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "core/log.h"
-#include "core/meeting.h"
+#include "core/startup/meeting.h"
 #include "core/system.h"
 
 enum { TICK_MS = 100, LATECOMER_MS = 2000, MOST_UNUSED_IDS = 4096 };

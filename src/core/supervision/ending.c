@@ -1,4 +1,4 @@
-#include "core/ending.h"
+#include "core/supervision/ending.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -6,7 +6,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "core/rendezvous.h"
+#include "core/startup/rendezvous.h"
 
 /* Time for waiting kernels to stop: killing a process under them can upset others on a shared GPU.
  */

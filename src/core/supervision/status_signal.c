@@ -1,4 +1,4 @@
-#include "core/status_signal.h"
+#include "core/supervision/status_signal.h"
 
 #include <pthread.h>
 #include <signal.h>

@@ -1,9 +1,9 @@
-#include "core/init_wait.h"
+#include "core/startup/init_wait.h"
 
 #include <poll.h>
 
-#include "core/stalls.h"
-#include "core/status_signal.h"
+#include "core/supervision/stalls.h"
+#include "core/supervision/status_signal.h"
 
 /* A ROCSHMEM_TIMEOUT that suits a program's waits can be shorter than a device's start. */
 enum { EARLIEST_WARNING_MS = 10000 };

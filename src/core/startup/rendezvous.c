@@ -1,4 +1,4 @@
-#include "core/rendezvous.h"
+#include "core/startup/rendezvous.h"
 
 #include <dlfcn.h>
 #include <stdlib.h>

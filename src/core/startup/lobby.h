@@ -2,7 +2,7 @@
  * no one. */
 #pragma once
 
-#include "core/socket.h"
+#include "core/startup/socket.h"
 
 /* Changes with the layout of anything that PEs send each other. */
 #define RSM_PROTOCOL UINT64_C(0x32306d6568737372)

@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/init_wait.h"
 #include "core/log.h"
-#include "core/notices.h"
+#include "core/startup/init_wait.h"
+#include "core/supervision/notices.h"
 #include "core/system.h"
 
 enum {

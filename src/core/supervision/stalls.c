@@ -1,4 +1,4 @@
-#include "core/stalls.h"
+#include "core/supervision/stalls.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "core/allocator.h"
-#include "core/claim_text.h"
 #include "core/job.h"
+#include "core/supervision/claim_text.h"
 
 static struct rsm_reason place(const struct rsm_job *job, int64_t address) {
   uintptr_t offset = (uintptr_t)address - job->heap.base;

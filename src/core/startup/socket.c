@@ -1,4 +1,4 @@
-#include "core/socket.h"
+#include "core/startup/socket.h"
 
 #include <errno.h>
 #include <ifaddrs.h>

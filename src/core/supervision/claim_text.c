@@ -1,4 +1,4 @@
-#include "core/claim_text.h"
+#include "core/supervision/claim_text.h"
 
 #include <rocshmem/rocshmem_types.h>
 #include <stdio.h>
