@@ -63,8 +63,7 @@ struct Call {
     return reinterpret_cast<char *>(source) + (skewed ? kSourceSkew : 0);
   }
 
-  // Rows of 512 B at a pitch of 4 KiB, or narrow ones of 32 B at 256; or about a square,
-  // transposed.
+  // Rows of 512 B at a pitch of 4 KiB, narrow ones of 32 B at 256, or a transposed near-square.
   __host__ __device__ Tile tile(Pattern pattern) const {
     const int floats = static_cast<int>(count);
     if (pattern == Pattern::kNarrowTilePut)

@@ -1,6 +1,5 @@
-// Times one library at one PE count. Each argument is CASE:BYTES, or CASE:BYTES:copy for the plain
-// copy that is equivalent to it. PE 0 prints `result ARGUMENT MICROSECONDS` for each that was
-// right.
+// Times one library at one PE count. Each argument is CASE:BYTES, or CASE:BYTES:copy for the
+// equivalent plain copy. PE 0 prints `result ARGUMENT MICROSECONDS` for each that was right.
 #include "library.hpp" // First, so that NVSHMEM's headers do not meet HIP's macros.
 
 #include <hip/hip_runtime.h>
@@ -78,8 +77,7 @@ void copy_on_stream(const Call &c) {
 // PE 0 copies while the others leave the device idle. A copy is a put in a job of one PE.
 class Copies {
 public:
-  // Its buffers last, because a copy soon after memory was freed sometimes measures a seventh
-  // slower.
+  // Its buffers last, as a copy soon after memory was freed can measure a seventh slower.
   Copies(const std::vector<Request> &requests, Call c) : copy_{} {
     size_t most = 0;
     for (const Request &request : requests) {

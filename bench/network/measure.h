@@ -1,6 +1,5 @@
-/* What the network benchmarks share. Valid C11 and C++17. Each runs as a job of two PEs, takes
- * requests of the form CASE:BYTES, and has PE 0 print `result REQUEST VALUE` if the data was right.
- */
+/* What the network benchmarks share, in C11 and C++17. Each runs as a job of two PEs, takes
+ * requests as CASE:BYTES, and has PE 0 print `result REQUEST VALUE` if the data was right. */
 #pragma once
 
 #include <stdint.h>

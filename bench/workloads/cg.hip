@@ -9,8 +9,7 @@ namespace {
 
 using namespace gradients;
 
-// The least that a step must read and write: the matrix, r, p and q to turn, and x, p, q and r to
-// advance.
+// A step's least reads and writes: the matrix, r, p and q to turn, and x, p, q and r to advance.
 size_t traffic(const Problem &problem) {
   return problem.values.size() * (sizeof(double) + sizeof(int)) +
          problem.rows() * (sizeof(int) + 11 * sizeof(double));
@@ -31,8 +30,7 @@ std::vector<Grid> grids(const Problem &problem, const Job &job) {
   return grids;
 }
 
-// Far from convergence, the kernel's residual is the true one only if all its halos and sums were
-// right.
+// Far from convergence, the kernel's residual is the true one only if all halos and sums are right.
 bool is_right(const Problem &problem, const Solver &solver, const Job &job) {
   solver.launch(0, 8);
   const Outcome outcome = solver.outcome();

@@ -1,5 +1,4 @@
-// Conjugate gradients on a sparse matrix whose rows are split over the PEs. The communication is in
-// kernel.hpp.
+// Conjugate gradients on a sparse matrix with rows split over the PEs. kernel.hpp communicates.
 #include <chrono>
 
 #include "input.hpp"

@@ -47,8 +47,7 @@ void run_steps(Layout layout, Symmetric heap) {
   CHECK_HIP(hipHostMalloc(&steps_done, sizeof *steps_done, hipHostMallocCoherent));
   *steps_done = 0;
 
-  // Workgroups wait for each other, so all must run at once. This launch refuses a grid that
-  // cannot.
+  // Workgroups wait for each other, so all must run at once. This launch refuses too big a grid.
   void *arguments[] = {&layout, &heap, &steps_done};
   if (rocshmem_collective_launch(solve, layout.workgroups, dim3(32, 8), arguments, 0, nullptr) != 0)
     give_up("cannot run that many workgroups at once; lower --workgroups");
@@ -89,8 +88,7 @@ std::optional<Plate> solve_in_parallel(const Layout &layout) {
   return plate;
 }
 
-// A GPU may round a little differently from the host; a halo that is one step late differs far
-// more.
+// A GPU may round a little differently from the host; a halo one step late differs far more.
 bool matches_serial_solve(const Plate &plate, const Problem &problem) {
   const Plate wanted = solve_serially(problem);
   const double tolerance = 1e-10 * *std::max_element(wanted.cells.begin(), wanted.cells.end());

@@ -42,8 +42,7 @@ public:
                                      : nullptr;
   }
 
-  // Calls may follow each other, also in a graph: an allgather writes to no PE that has yet to
-  // enter it.
+  // Calls may follow each other, also in a graph: an allgather writes to no PE before it enters.
   void enqueue(const Matrices &matrices) const {
     CHECK_HIP(
         hipMemsetAsync(counters_.get(), 0, (1 + shape_.panels()) * sizeof(unsigned), stream_));

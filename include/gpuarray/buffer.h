@@ -32,8 +32,7 @@ GPUARRAY_PUBLIC int gpucontext_props_set_single_stream(gpucontext_props *p);
 GPUARRAY_PUBLIC int gpucontext_props_kernel_cache(gpucontext_props *p, const char *path);
 GPUARRAY_PUBLIC int gpucontext_props_alloc_cache(gpucontext_props *p, size_t initial, size_t max);
 
-/** "cuda" and "hip" both name this build's devices. Consumes `props`, also on failure; null means
- * the defaults. */
+/** "cuda" and "hip" both name this build's devices. Always consumes `props`; null for defaults. */
 GPUARRAY_PUBLIC int gpucontext_init(gpucontext **res, const char *name, gpucontext_props *props);
 /** Drops a reference. Buffers and communicators hold their own, so any order of release works. */
 GPUARRAY_PUBLIC void gpucontext_deref(gpucontext *ctx);

@@ -1,5 +1,4 @@
-/* Every host call, for C11. C++ gets the same names, unqualified, so that one source serves as
- * both. */
+/* Every host call, for C11. C++ gets the same names, unqualified, so one source suits both. */
 #pragma once
 
 #ifdef __cplusplus

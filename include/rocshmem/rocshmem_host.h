@@ -15,8 +15,7 @@ extern "C" {
 #define RSM_DEFAULT_ARGUMENT(value)
 #endif
 
-/* Start-up and shutdown. Each PE uses the device that is current at init. The pair may be repeated.
- */
+/* Start-up and shutdown, which may be repeated. A PE uses the device that is current at init. */
 
 /** Joins the ranks of MPI_COMM_WORLD, or with neither a launcher nor MPI, makes a job of one PE. */
 void rocshmem_init(void);
@@ -43,12 +42,11 @@ void rocshmem_vendor_get_version_info(int *major, int *minor, int *patch);
 BackendType rocshmem_query_backend_type(void);
 /** The `ctx_opaque` of the default context. */
 void *rocshmem_get_device_ctx(void);
-/** No counters are kept, so these do nothing. */
+/** Print and clear this PE's counts, which are kept only with ROCSHMEM_STATS=1. */
 void rocshmem_dump_stats(void);
 void rocshmem_reset_stats(void);
 
-/* The symmetric heap. These are collective, with equal arguments, and give null on every PE or on
- * none. */
+/* The symmetric heap. Collective, with equal arguments. A failure gives null on every PE. */
 
 void *rocshmem_malloc(size_t size);
 void *rocshmem_calloc(size_t count, size_t size);
@@ -58,20 +56,19 @@ void rocshmem_free(void *ptr);
 
 /* Other memory. */
 
-/** Local. Lets memory that kernels can reach be a collective's source. Puts and gets need no
- * registration. */
+/** Local. Lets memory that kernels can reach be a collective's source. Puts and gets work on memory
+ * that is not registered. */
 int rocshmem_buffer_register(void *addr, size_t length);
 int rocshmem_buffer_unregister(void *addr);
 void rocshmem_buffer_unregister_all(void);
-/** Collective. Maps one whole hipMemCreate allocation of each PE, and returns its new, symmetric
- * address. */
+/** Collective. Maps one whole hipMemCreate allocation of each PE. Returns its symmetric address. */
 void *rocshmem_buffer_register_symmetric(void *addr, size_t length);
 int rocshmem_buffer_unregister_symmetric(void *addr);
 
 /* Teams and contexts. */
 
-/** Member i is parent rank start + i * stride. Waits only for the members; other callers get the
- * invalid team. */
+/** Member i is parent rank start + i * stride. Waits only for the members; a caller that is not one
+ * gets the invalid team. */
 int rocshmem_team_split_strided(rocshmem_team_t parent_team, int start, int stride, int size,
                                 const rocshmem_team_config_t *config, long config_mask,
                                 rocshmem_team_t *new_team);
@@ -111,8 +108,7 @@ void rocshmem_alltoallmem_on_stream(rocshmem_team_t team, void *dest, const void
                                     size_t size, hipStream_t stream);
 void rocshmem_fcollectmem_on_stream(rocshmem_team_t team, void *dest, const void *source,
                                     size_t size, hipStream_t stream);
-/** The device reads the four arrays when the call runs, so a replayed graph sees their new values.
- */
+/** The device reads the four arrays when the call runs, so a graph's replay sees new values. */
 void rocshmem_alltoallvmem_on_stream(rocshmem_team_t team, void *dest, const size_t *dest_bytes,
                                      const size_t *dest_displs, const void *source,
                                      const size_t *source_bytes, const size_t *source_displs,

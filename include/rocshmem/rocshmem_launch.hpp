@@ -1,5 +1,4 @@
-// Launches for kernels whose blocks wait for each other or for other PEs, and so must all be
-// resident.
+// Launches for kernels whose blocks wait for each other or other PEs, so must all be resident.
 #pragma once
 
 #include <rocshmem/detail/runtime/host_abi.h>
@@ -17,8 +16,7 @@ int rocshmem_collective_launch_query_gridsize(void (*kernel)(Params...), dim3 bl
       reinterpret_cast<const void *>(kernel), block, shared_bytes, blocks);
 }
 
-/** Collective. Launches on every PE, or if any PE's grid cannot be resident, on none. `args` is as
- * for hipLaunchKernel. */
+/** A collective hipLaunchKernel: on every PE, or if any PE's grid cannot be resident, on none. */
 template <class... Params>
 int rocshmem_collective_launch(void (*kernel)(Params...), dim3 grid, dim3 block, void **args,
                                size_t shared_bytes, hipStream_t stream) {

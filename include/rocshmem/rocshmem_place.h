@@ -74,8 +74,7 @@ extern "C" {
 
 /* These three need no job. */
 
-/** Builds a partition from one spec for each of the first `nspecs` dimensions. The others stay
- * whole. */
+/** Builds a partition with a spec for each of the first `nspecs` dimensions; others stay whole. */
 int rocshmem_place_partition(rocshmem_place_partition_t *out, const size_t true_dims[4],
                              const rocshmem_place_spec_t *specs, int nspecs,
                              const size_t grid_dims[4]);
@@ -89,12 +88,11 @@ int rocshmem_place_plan(const rocshmem_place_partition_t *p, size_t elemsize, si
 /** Local. The team must have as many PEs as the grid, and outlive the place's allocations. */
 int rocshmem_place_init(rocshmem_place_t *out, rocshmem_team_t team,
                         const rocshmem_place_partition_t *p);
-/** Collective over the team. Every member can load and store every byte, but the range is not
- * symmetric: put and get do not take it. `*ptr` is null on failure. */
+/** Collective over the team. Every member can load and store every byte. The range is not
+ * symmetric, so it can be only the local side of a put or get. `*ptr` is null on failure. */
 int rocshmem_place_allocate_nd(const rocshmem_place_t *place, const size_t dims[4], size_t elemsize,
                                void **ptr);
-/** Collective over the allocation's team. Kernels that use the range must have ended. Null does
- * nothing. */
+/** Collective over the allocation's team, once kernels that use it have ended. Ignores null. */
 int rocshmem_place_deallocate(void *ptr);
 
 /** -1, 0 or 1, by the partitions' shapes and leaves, and then by the teams' world PEs. */

@@ -16,15 +16,13 @@ namespace rocshmem {
 #define RSM_CONSTANT(T, NAME, VALUE) enum { NAME = (VALUE) }
 #endif
 
-/** A domain of ordering and completion, bound to a team. PE numbers given with it are that team's
- * ranks. */
+/** A domain of ordering and completion, bound to a team. Its PE numbers are that team's ranks. */
 typedef struct rocshmem_ctx {
   void *ctx_opaque;
   void *team_opaque;
 } rocshmem_ctx_t;
 
-/** A team. One value serves this PE's host code and kernels; another PE's value for the team may
- * differ. */
+/** A team. One value serves this PE's host code and kernels; another PE's may differ. */
 typedef uint64_t *rocshmem_team_t;
 
 /** Accepted and not read: contexts never run out. */
@@ -136,8 +134,7 @@ RSM_CONSTANT(size_t, ROCSHMEM_FCOLLECT_SYNC_SIZE, 513);
 RSM_CONSTANT(size_t, ROCSHMEM_REDUCE_MIN_WRKDATA_SIZE, 1024);
 RSM_CONSTANT(size_t, ROCSHMEM_SYNC_VALUE, 0);
 
-/* The top byte of a tile call's `flags` may name the element type. It is ignored: tensors carry
- * their own. */
+/* An element type in the top byte of a tile call's `flags` is ignored: tensors carry their own. */
 enum ROCSHMEM_TILE_ELEMENT_TYPE { ROCSHMEM_TILE_ELEMENT_TYPE_UNKNOWN };
 RSM_CONSTANT(int, ROCSHMEM_TILE_ELEMENT_TYPE_SHIFT, 56);
 #ifdef __cplusplus

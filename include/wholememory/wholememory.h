@@ -118,8 +118,7 @@ wholememory_error_code_t wholememory_communicator_get_local_size(int *local_size
                                                                  wholememory_comm_t comm);
 bool wholememory_is_intranode_communicator(wholememory_comm_t comm);
 
-/** Collective. Writes that finished before it are visible to all after it. It waits for no stream.
- */
+/** Collective. Writes that ended before it are visible to all after it. It waits for no stream. */
 wholememory_error_code_t wholememory_communicator_barrier(wholememory_comm_t comm);
 
 /** SUCCESS, or NOT_SUPPORTED exactly when wholememory_malloc would say so. */

@@ -23,12 +23,10 @@ wholememory_create_tensor(wholememory_tensor_t *tensor,
                           wholememory_memory_location_t memory_location,
                           size_t *tensor_entry_partition WHOLEMEMORY_DEFAULT(nullptr));
 
-/** Collective for a tensor from wholememory_create_tensor, whose memory it frees. Otherwise local.
- */
+/** Local; but collective for a tensor from wholememory_create_tensor, whose memory it frees. */
 wholememory_error_code_t wholememory_destroy_tensor(wholememory_tensor_t tensor);
 
-/** A tensor of up to 8 dimensions on the caller's memory. Its data starts storage_offset elements
- * after `storage`. */
+/** A tensor of up to 8 dimensions, storage_offset elements into the caller's `storage`. */
 wholememory_error_code_t
 wholememory_make_tensor_from_pointer(wholememory_tensor_t *tensor, void *storage,
                                      wholememory_tensor_description_t *description);
@@ -59,8 +57,7 @@ wholememory_error_code_t wholememory_tensor_get_tile_origin(void **origin,
 wholememory_error_code_t wholememory_tensor_get_global_reference(wholememory_tensor_t tensor,
                                                                  wholememory_gref_t *gref);
 
-/** A view of starts[d] <= i < ends[d] in each of up to two dimensions. -1 stands for that end of
- * the axis. */
+/** A view of starts[d] <= i < ends[d] in up to two dimensions. -1 means that end of the axis. */
 wholememory_error_code_t wholememory_tensor_get_subtensor(wholememory_tensor_t tensor,
                                                           int64_t *starts, int64_t *ends,
                                                           wholememory_tensor_t *subtensor);

@@ -1,6 +1,5 @@
 // The detour at the start of a collective in an inspected job: each member tells every other what
-// it is about to do. ROCSHMEM_CHECK compares these claims, and ROCSHMEM_STATS times the wait for
-// them.
+// it is about to do. ROCSHMEM_CHECK compares these claims; ROCSHMEM_STATS times the wait for them.
 #pragma once
 
 #include <rocshmem/detail/coll/check_abi.h>

@@ -1,5 +1,4 @@
-/* The arithmetic of host reductions: that of core/reduction.hpp, with long double on every
- * platform. */
+/* Host reductions' arithmetic: that of core/reduction.hpp, with long double on every platform. */
 #pragma once
 
 #include <rocshmem/detail/core/types_abi.h>

@@ -38,8 +38,7 @@ struct rsm_collective_task {
 
 enum { RSM_REDUCTION_CODES = RSM_REDUCTION_CODE(RSM_TYPE_COUNT, 0) };
 
-/* Null for a reduction that this device cannot do. `reduction` matters only to the reducing kinds.
- */
+/* Null for a reduction that this device cannot do. Other kinds ignore `reduction`. */
 const void *rsm_collective_kernel(int kind, int reduction);
 unsigned rsm_collective_threads(int kind);
 hipError_t rsm_launch_collective(int kernel, struct rsm_collective_task task, unsigned blocks,

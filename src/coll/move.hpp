@@ -36,8 +36,7 @@ RSM_INLINE void mail_broadcast(const Call &call, const Team &team, const Tile<0>
   mail.close();
 }
 
-// Each member gets its own block of the source, or the whole source; what member j sends lands in
-// block j.
+// Each member gets its own block of the source, or all of it; what member j sends lands in block j.
 template <class Group>
 RSM_INLINE void mail_blocks(const Call &call, const Team &team, const Tile<0> &tile,
                             bool source_has_blocks) {
@@ -56,7 +55,7 @@ RSM_INLINE void mail_blocks(const Call &call, const Team &team, const Tile<0> &t
 }
 
 // Checks a call, and then runs `by_mail(team, tile)`, `across_hosts(state, work)` or
-// `in_round(team, buffers)`.
+// `in_round(team, buffers)`, whichever suits it.
 template <class Group, int kLevels, class ByMail, class AcrossHosts, class InRound>
 RSM_INLINE int data_collective(const Call &call, rocshmem_team_t handle, const Tile<kLevels> &tile,
                                Rules rules, ByMail by_mail, AcrossHosts across_hosts,
@@ -74,8 +73,7 @@ RSM_INLINE int data_collective(const Call &call, rocshmem_team_t handle, const T
       return found.dest == nullptr ? ROCSHMEM_ERROR : ROCSHMEM_SUCCESS;
     if (!is_small()) {
       const Buffers buffers(found, tile);
-      // A stream has a kernel of its own for teams that span hosts, which spares the others its
-      // code.
+      // A stream has a separate kernel for teams that span hosts, to spare the others its code.
       if (kIsGrid<Group> || !RSM_RARELY(team.spans_hosts())) {
         in_round(team, buffers);
       } else if constexpr (!kIsGrid<Group>) {
@@ -106,8 +104,7 @@ RSM_INLINE int broadcast_tile(const Call &call, rocshmem_team_t handle, const Ti
       },
       [&](const Team &team, const Buffers &found) {
         Round<Group> round(call, team);
-        // Each member forwards a slice, so that the root's links carry the data once rather than
-        // once each.
+        // Each member forwards a slice, so the root's links carry the data once, not once each.
         const bool readable = round.enter_agreeing(found.source_notes) && found.source;
         const char *source =
             readable ? route::locate(found.source, team.pe(root)) : tile.source.origin;

@@ -97,8 +97,7 @@ RSM_OUT_OF_LINE void reduce_in_pieces(Call call, rsm_device_team *state, Side de
   }
 }
 
-// Each member reduces one slice, which no other touches, so that the result may overwrite the
-// source.
+// Each member reduces one slice, which no other touches, so the result may overwrite the source.
 template <class Group, int kCode, int kLevels>
 RSM_INLINE void reduce_in_slices(const Call &call, const Team &team, const Buffers &found,
                                  const Tile<kLevels> &tile, Receivers receivers) {

@@ -15,8 +15,7 @@ RSM_INLINE Shape<0> piece_at(size_t offset, size_t end) {
 }
 
 // If there are many, each wave of the grid takes the next index when it is free. With fixed shares
-// waves drift apart, which costs a twentieth of the memory's speed. Round::leave() resets the
-// count.
+// waves drift apart, costing a twentieth of the memory's speed. Round::leave() resets the count.
 template <class Visit> RSM_INLINE void deal_to_waves(const Team &team, size_t count, Visit visit) {
   const unsigned waves = Grid::share().lanes / platform::wave_size();
   const bool many = count > size_t{RSM_FEW_PIECES} * waves;
@@ -85,8 +84,7 @@ RSM_INLINE int nth_member(const Team &team, unsigned step) {
                           static_cast<unsigned>(team.shape.size));
 }
 
-// Calls `visit(member, share)` for every member. Waves take different members where they divide
-// evenly.
+// Calls `visit(member, share)` for every member. Waves split the members if they divide evenly.
 template <class Visit>
 RSM_INLINE void each_member_abreast(const Team &team, Share share, Visit visit) {
   const auto size = static_cast<unsigned>(team.shape.size);

@@ -25,8 +25,7 @@ struct rsm_allocator {
 bool rsm_allocator_init(struct rsm_allocator *allocator, size_t bytes);
 void rsm_allocator_destroy(struct rsm_allocator *allocator);
 
-/* Takes the lowest place that fits. `alignment` is a power of two. False, and no change, if there
- * is none. */
+/* Takes the lowest place that fits, or gives false with no change. `alignment` is a power of 2. */
 bool rsm_allocator_take(struct rsm_allocator *allocator, size_t bytes, size_t alignment,
                         size_t *offset);
 

@@ -6,8 +6,7 @@
 #include <rocshmem/rocshmem_types.h>
 
 #ifdef ROCSHMEM_MODULE
-// A module that hipModuleLoad loads runs no constructor. rocshmem_hipmodule_init finds these by
-// name instead.
+// hipModuleLoad runs no constructor, so rocshmem_hipmodule_init finds these in a module by name.
 #define RSM_MODULE_GLOBAL __constant__ __attribute__((used, visibility("default")))
 namespace rocshmem {
 extern "C" {
@@ -69,8 +68,7 @@ namespace rocshmem_detail {
 
 static __constant__ rsm_near_heaps near_heaps;
 
-// The copies are made from here, because only this unit's own HIP runtime is sure to know its
-// symbols.
+// The copies are made here, because only this unit's own HIP runtime is sure to know its symbols.
 static hipError_t fill_this_unit(const rsm_unit_values *values, hipStream_t stream) {
   hipError_t error = hipSuccess;
   const auto set = [&](const auto &symbol, const auto &value) {

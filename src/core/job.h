@@ -101,8 +101,8 @@ struct rsm_caller {
 __attribute__((noreturn)) RSM_PRINTF(3) void rsm_fail(struct rsm_job *job, const char *call,
                                                       const char *format, ...);
 
-/* Gives 0 for no problem. Otherwise it prints it, and gives ROCSHMEM_ERROR or ends the job, as the
- * call allows. */
+/* Gives 0 for no problem. Otherwise it prints the problem, and then gives ROCSHMEM_ERROR or ends
+ * the job, as the call allows. */
 int rsm_reject(const struct rsm_caller *caller, struct rsm_problem problem);
 
 /* Ends the job unless `condition` holds. */

@@ -1,5 +1,4 @@
-/* The parts that need MPI, UCX or verbs are modules, so that a missing library costs only its
- * feature. */
+/* What needs MPI, UCX or verbs is a module, so that a missing library costs only its feature. */
 #pragma once
 
 #include <stdbool.h>

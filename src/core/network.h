@@ -1,5 +1,4 @@
-/* What a network back end supplies on the host. Its device half is reached through rma/route.hpp.
- */
+/* What a network back end supplies on the host. rma/route.hpp leads to its device half. */
 #pragma once
 
 #include "core/device.h"

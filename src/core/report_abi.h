@@ -3,8 +3,7 @@
 
 #include <rocshmem/detail/core/types_abi.h>
 
-/* problem.c puts each into words, for host calls and kernels alike. The comments name the values.
- */
+/* problem.c words each, for host calls and kernels alike. The comments name the values. */
 enum rsm_problem_kind {
   RSM_NO_PROBLEM,
   RSM_BAD_CONTEXT,
@@ -49,8 +48,7 @@ RSM_SHARED struct rsm_problem rsm_describe(int kind, int64_t a, int64_t b, int64
 
 enum { RSM_CALL_NAME_BYTES = 64, RSM_REFUSAL_REPORTS = 32, RSM_STALL_REPORTS = 1024 };
 
-/* Set in a call's name when the text lies in host memory, as it does for the library's own kernels.
- */
+/* Set in a call's name when the text lies in host memory, as for the library's own kernels. */
 #define RSM_NAME_ON_HOST ((uintptr_t)1 << 62)
 
 struct rsm_report {
@@ -71,8 +69,7 @@ struct rsm_stalls {
 };
 
 struct rsm_reports {
-  /* Written by the host. Kernels take the time from here, since no device clock has a known rate
-   * everywhere. */
+  /* The host writes the time here for kernels, as no device clock has a known rate everywhere. */
   uint64_t limit_ms;
   uint32_t now_ms;
   uint32_t roll_call;

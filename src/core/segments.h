@@ -19,17 +19,14 @@ struct rsm_symmetric rsm_find_symmetric(struct rsm_job *job, const void *address
 /* Symmetric, or in registered local memory. */
 bool rsm_is_known(struct rsm_job *job, const void *address, size_t bytes);
 
-/* Fills or, with 0 bytes, frees a place, for the host and for later kernels. The caller holds
- * segments_lock. */
+/* Under segments_lock. Fills a place for the host and later kernels, or with 0 bytes frees it. */
 void rsm_publish_segment(const struct rsm_caller *caller, size_t place,
                          struct rsm_host_segment segment);
 
 /* Gives each peer that is not mapped the region's far address. */
 void rsm_mark_far_copies(const struct rsm_job *job, char **copies, size_t region);
 
-/* Kernels' table of a region's copies, in device memory. The heap and each symmetric place have
- * one.
- */
+/* Kernels' table of a region's copies, in device memory: for the heap, or a symmetric place. */
 static inline char **rsm_device_copies(const struct rsm_job *job, size_t region) {
   size_t table = region == RSM_HEAP_REGION ? 0 : region - RSM_FIRST_REGISTERED_REGION + 1;
   return job->peer_tables + table * ((size_t)job->n_pes + 1) - RSM_FAR_COPY;

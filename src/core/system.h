@@ -20,8 +20,7 @@ int rsm_files_for(int n_pes);
 void rsm_allow_files(int n_pes);
 bool rsm_has_files_for(int n_pes);
 
-/* Equal for processes that can pass files to each other: the host's name, its boot, and the network
- * namespace. */
+/* Equal for processes that can pass files to each other: host name, boot and network namespace. */
 struct rsm_host_id {
   char name[64];
   char boot[40];

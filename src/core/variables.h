@@ -1,5 +1,4 @@
-/* The one table of ROCSHMEM_* variables. It feeds the parser, rocshmem_info and docs/variables.md.
- */
+/* The one table of ROCSHMEM_* variables, for the parser, rocshmem_info and docs/variables.md. */
 #pragma once
 
 #include <stddef.h>

@@ -1,6 +1,5 @@
 /* Finds out at start-up, while RO can still take over, what no query tells: whether the GPU's
- * stores reach the NIC's doorbells, whether the NIC has masked atomics, and whether it reaches each
- * peer. */
+ * stores reach the NIC's doorbells, and whether the NIC has masked atomics and reaches all PEs. */
 #include <endian.h>
 #include <rocshmem/detail/gda/swap_loop_abi.h>
 #include <sched.h>

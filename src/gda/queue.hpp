@@ -63,8 +63,7 @@ RSM_INLINE void drain(const Caller &caller, rsm_gda_queue *queue) {
 }
 
 // One lane's request on its way to the NIC. The steps are out of line and pass it in memory,
-// because every kernel that can reach them must reserve the registers that are live across their
-// calls.
+// because every kernel that can reach them must reserve the registers live across their calls.
 struct Errand {
   rsm_gda_request request;
   Caller caller;
@@ -88,8 +87,7 @@ struct Errand {
   }
 };
 
-// Starts a request on `bytes` at a far address, whose local side is in staging until said
-// otherwise.
+// Starts a request on `bytes` at a far address. Its local side is in staging until said otherwise.
 RSM_INLINE void aim(Errand &errand, int operation, uint64_t far, int pe, uint32_t bytes) {
   const rsm_gda_state *state = state_of(errand.caller.world);
   errand.queue = &state->queues[pe];
@@ -112,8 +110,7 @@ RSM_OUT_OF_LINE uint64_t reserve(Errand &errand, Crowd batch) {
 }
 
 // Gives the flags of the lane's entry. A write or atomic could pass an earlier read or atomic. A
-// fence on the first entry holds back the whole batch, whose members have no order among
-// themselves.
+// fence on the first entry holds back the whole batch, whose members have no mutual order.
 RSM_OUT_OF_LINE uint32_t choose_flags(Errand &errand) {
   const Crowd batch = errand.batch;
   const bool changes = batch.vote(errand.request.operation != RSM_GDA_READ) != 0;

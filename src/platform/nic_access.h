@@ -9,6 +9,5 @@
 void *rsm_map_doorbells(void *page, size_t bytes);
 void rsm_unmap_doorbells(void *page);
 
-/* Gives a dma-buf file that holds the range at `*offset`, or -1 if the memory or the driver has no
- * such thing. */
+/* Gives a dma-buf file with the range at `*offset`, or -1 if the memory or driver has none. */
 int rsm_export_dmabuf(void *base, size_t bytes, uint64_t *offset);

@@ -15,8 +15,7 @@ enum rsm_memory_kind {
 
 enum { RSM_MEMORY_HANDLE_BYTES = 64 };
 
-/* Memory that other processes of this host can map: through `file` if it is open, else through
- * `handle`. */
+/* Memory that other processes of this host can map: by `file` if it is open, else by `handle`. */
 struct rsm_shared_memory {
   void *base;
   size_t bytes;
@@ -34,8 +33,7 @@ hipError_t rsm_shared_attach(struct rsm_shared_memory *memory);
 
 void rsm_shared_release(struct rsm_shared_memory *memory);
 
-/* False if `device` and another one are known not to exclude each other's atomics on such memory.
- */
+/* False if `device` and another are known not to exclude each other's atomics on such memory. */
 bool rsm_atomics_reach(int device, const char *peer_bus_id, enum rsm_memory_kind kind);
 
 /* Maps the virtual-memory allocation that another process exported as `file`. */

@@ -1,5 +1,4 @@
-/* A distributed lock is a ticket lock in one PE's copy of a symmetric long. Host and device callers
- * share it. */
+/* A distributed lock: a ticket lock in one PE's copy of a symmetric long, for host and device. */
 #pragma once
 
 #include <stdint.h>

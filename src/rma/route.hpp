@@ -128,8 +128,7 @@ RSM_INLINE void swap(Symmetric remote, int pe, char *local, const Shape<kLevels>
   move_shape(ipc::Swap{locate(remote, pe), local}, shape, share);
 }
 
-// Gets `source` from each of `senders`, reduces in that order, and puts the result to each of
-// `receivers`.
+// Gets `source` from each of `senders`, reduces in that order, and puts to each of `receivers`.
 template <int kCode, int kLoads, int kLevels>
 RSM_INLINE void fold(Symmetric dest, Peers receivers, Symmetric source, Peers senders,
                      const Shape<kLevels> &shape, Share share) {

@@ -1,6 +1,5 @@
-// Finds the far end of a point-to-point call. The usual call reads only constants, and takes one
-// branch; a team's context, a registration, a network, an inspected job or bad input go out of
-// line.
+// Finds the far end of a point-to-point call. The usual call reads only constants and takes one
+// branch; a team's context, a registration, a network, inspection or bad input go out of line.
 #pragma once
 
 #include <rocshmem/detail/core/inspection.hpp>
@@ -13,8 +12,7 @@ struct Target {
   bool direct, mapped;
 };
 
-// Not direct unless `remote` has bytes, all on a mapped peer's heap, and the context is the default
-// world's.
+// Direct only if `remote` has bytes, all on a mapped peer's heap, in a default world's context.
 RSM_INLINE Target find_near_target(const Call &call, Side remote, int rank) {
   const unsigned index = static_cast<unsigned>(rank) - static_cast<unsigned>(near_heaps.first_pe);
   char *const heap = near_heaps.copies[index % RSM_NEAR_PES];

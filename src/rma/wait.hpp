@@ -13,8 +13,8 @@ RSM_INLINE uint64_t await_words(const Call &call, const rsm_wait &wait, bool blo
   spin_until(
       call, [&] { return rsm_scan_words(&wait, wait.words, &scan) || !blocks; },
       [&] { return rsm_describe_wait(&wait, &scan); });
-  platform::acquire(); // Pairs with the sender's quiet, so that its data can be read with plain
-                       // loads.
+  // Pairs with the sender's quiet, so that its data can be read with plain loads.
+  platform::acquire();
   return scan.result;
 }
 

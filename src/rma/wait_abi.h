@@ -18,8 +18,7 @@ struct rsm_wait {
 };
 
 struct rsm_scan {
-  size_t
-      index; /* of a word that has not met the condition; words before it need not meet it again */
+  size_t index; /* of a word that has not met the condition; earlier ones need not meet it again */
   uint64_t seen, wanted;
   uint64_t result;
 };

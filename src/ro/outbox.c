@@ -31,9 +31,8 @@ static void recycle(struct rsm_ro_proxy *proxy, enum rsm_ro_lane lane,
   struct rsm_ro_peer *peer = &proxy->peers[message->pe];
   if (message->work.failure)
     rsm_ro_broken(proxy, message->pe, message->work.failure);
-  else if (message->cargo)
-    peer->heard_at =
-        rsm_now_ms(); /* A peer that only fetches a long get's data says nothing else. */
+  else if (message->cargo) /* A peer that only fetches a long get's data says nothing else. */
+    peer->heard_at = rsm_now_ms();
   peer->open_reads -= lane == RSM_RO_REPLIES && message->cargo && !message->bounce;
   rsm_ro_give_back(&proxy->batches[lane], message->head);
   rsm_ro_give_back(&proxy->send_bounces[lane], message->bounce);

@@ -1,5 +1,4 @@
-/* A ring of commands for the proxy, in pinned host memory. Kernels have one, and the host another.
- */
+/* A ring of commands for the proxy, in pinned host memory. Kernels have one, the host another. */
 #pragma once
 
 #include <rocshmem/detail/core/network_abi.h>

@@ -168,8 +168,7 @@ static struct rsm_reason connect_ro(const struct rsm_caller *caller, void **devi
   return why;
 }
 
-/* No request for a region comes before all PEs have exposed it, or after they begin to withdraw it.
- */
+/* No request for a region comes before all PEs have exposed it, or once they withdraw it. */
 static struct rsm_reason expose(const struct rsm_caller *caller, size_t number,
                                 struct rsm_region region, struct rsm_region_key *key) {
   (void)key;

@@ -1,6 +1,4 @@
-/* Carries out a peer's requests, strictly in its order: that is what keeps a signal behind its
- * data.
- */
+/* Carries out a peer's requests strictly in its order, which keeps a signal behind its data. */
 #include <stdlib.h>
 #include <string.h>
 

@@ -8,8 +8,7 @@
 /* Null outside a job. */
 extern struct rsm_world *rsm_current;
 
-/* Ends the process if there is no job or the context is bad. Also fills units loaded since the last
- * call. */
+/* Ends the process if there is no job or the context is bad. Also fills newly loaded units. */
 struct rsm_caller rsm_enter(struct rsm_call call);
 
 /* For a call without a context, from its own body. */

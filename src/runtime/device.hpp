@@ -32,8 +32,7 @@ template <class Group> RSM_INLINE void query_thread(const Call & /*call*/, int *
   *provided = ROCSHMEM_THREAD_WG_FUNNELED;
 }
 
-// A PE's waves share its network queues, so all of a team's contexts are one, and they never run
-// out.
+// A PE's waves share its network queues, so all of a team's contexts are one, and never run out.
 template <class Group>
 RSM_INLINE int create_context(const Call &call, rocshmem_team_t handle, rocshmem_ctx_t *ctx) {
   const Team team(team_state(call.ctx, handle));

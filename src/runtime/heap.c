@@ -3,8 +3,7 @@
 
 #include "runtime/current.h"
 
-/* Allocations are collective, and so come one at a time; but another thread may look a block up
- * meanwhile. */
+/* Allocations are collective, so they come one at a time; but any thread may look a block up. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
 static bool take(size_t bytes, size_t alignment, size_t *offset) {

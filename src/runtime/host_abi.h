@@ -1,5 +1,4 @@
-/* The untyped host entry points that the typed public calls, in C and C++, forward to. Not for
- * programs. */
+/* The untyped host entry points behind the typed public calls of C and C++. Not for programs. */
 #pragma once
 
 #include <hip/hip_runtime_api.h>

@@ -19,8 +19,7 @@ static int check_choice(const char *call, int pe, const struct rsm_setting *own,
                           own->variable, own->text, pe);
 }
 
-/* Every PE sees the same introductions, and any fault in them concerns all, so all fail or none
- * does. */
+/* All PEs see the same introductions, and a fault in them concerns all: so all fail, or none. */
 static int check_peer(struct rsm_job *job, int pe, const char *call) {
   const struct rsm_config *config = &job->config;
   const struct rsm_peer *self = &job->peers[job->pe];

@@ -3,9 +3,8 @@
 
 #include "core/job.h"
 
-/* Collective. Trades the PEs' records, with `status` as this one's, holds their settings against
- * each other, and notes who shares a host or a device. Fails on every PE or none, after a message.
- */
+/* Collective. Trades the PEs' records, with `status` as this one's, compares their settings, and
+ * notes who shares a host or a device. Fails on every PE or none, after a message. */
 int rsm_introduce(struct rsm_job *job, int status, const char *call);
 
 /* Its last step: whether the collectives have room for the placement. */

@@ -51,8 +51,7 @@
 #define RSM_FRIEND_HD(...) __host__ RSM_FRIEND_D(__VA_ARGS__)
 #endif
 
-// The host pass keeps a stub, for programs that bind a reference to a device call at namespace
-// scope.
+// The host pass keeps a stub, for programs that bind a namespace-scope reference to a device call.
 #define RSM_STUB_D(RETURNS, RESULT, NAME, PARAMS, ...) \
   __device__ inline RESULT NAME PARAMS { __builtin_unreachable(); }
 #endif

@@ -49,8 +49,7 @@ static bool ranks_agree(wholememory_handle_t handle, bool well_divided, const ch
   return rsm_all_fine(&caller, everyone, letter, agree);
 }
 
-/* A page that holds the end of one share and the start of the next goes to the one that has more of
- * it. */
+/* A page that two shares meet in goes to the one that has more of it. */
 static enum rsm_flat_status open_on_devices(wholememory_handle_t handle,
                                             const struct rsm_caller *caller) {
   const size_t page = handle->comm->page_bytes;

@@ -82,8 +82,7 @@ static inline struct rsm_caller rsm_comm_caller(wholememory_comm_t comm, const c
   return (struct rsm_caller){&comm->world->job, call, true, rsm_world_team(comm->world)->shape};
 }
 
-/* Collective. Gives the lowest of the ranks' `own`, and fills `owns` with all of them unless it is
- * null. */
+/* Collective. Gives the lowest of the ranks' `own`, and fills `owns`, unless null, with all. */
 static inline int64_t rsm_comm_exchange(wholememory_comm_t comm, const char *call,
                                         enum rsm_host_collective purpose, int64_t own,
                                         int64_t *owns) {
@@ -101,8 +100,8 @@ const char *rsm_why_unsupported(wholememory_comm_t comm, wholememory_memory_type
 wholememory_error_code_t rsm_agree_to_allocate(wholememory_comm_t comm,
                                                wholememory_error_code_t own, const char *call);
 
-/* Collective: wholememory_malloc and wholememory_free in another call's name, and freeing all of a
- * communicator's handles. */
+/* Collective: wholememory_malloc and wholememory_free in another call's name, and a call that frees
+ * all of a communicator's handles. */
 wholememory_error_code_t rsm_allocate_handle(wholememory_handle_t *handle,
                                              struct wholememory_handle_ wanted,
                                              const size_t *partition, const char *call);

@@ -175,8 +175,7 @@ static hipError_t launch_batch(struct rsm_row_task batch, const struct request *
   return error == hipSuccess && !batch.scatters ? launch_moves(batch, request) : error;
 }
 
-/* For a table with ranks that are not mapped. A row longer than the staging memory goes in strips.
- */
+/* For a table with unmapped ranks. A row longer than the staging memory goes in strips. */
 static hipError_t launch_in_batches(const struct rsm_row_task *task,
                                     const struct request *request) {
   hipError_t error = hipSuccess;

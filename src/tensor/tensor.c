@@ -93,8 +93,7 @@ wholememory_error_code_t wholememory_destroy_tensor(wholememory_tensor_t tensor)
   return WHOLEMEMORY_SUCCESS;
 }
 
-/* A tensor with no storage or no dimension has no element to find, so only its shape must make
- * sense. */
+/* A tensor with no storage or no dimension has no element to find, so only its shape matters. */
 static wholememory_error_code_t
 check_placeholder(const wholememory_tensor_description_t *description, const char *call) {
   bool fine = description->dim <= WHOLEMEMORY_MAX_TENSOR_DIM;

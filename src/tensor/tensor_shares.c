@@ -93,8 +93,7 @@ wholememory_error_code_t wholememory_tensor_map_local_tensor(wholememory_tensor_
   return wholememory_make_tensor_from_pointer(local_tensor, share, &local);
 }
 
-/* Where bytes `start` to `end` of a handle are, if they lie together in this process. Otherwise
- * null. */
+/* Where bytes `start` to `end` of a handle are, or null unless they lie together here. */
 static char *find_bytes(wholememory_handle_t handle, size_t start, size_t end) {
   if (rsm_is_flat(handle))
     return handle->flat.base + start;

@@ -221,8 +221,8 @@ TEST(Handles, AMappingThatFailsPartWayIsUndone) {
   if (size == 1 || !all_mapped())
     GTEST_SKIP() << "no rank maps another's pages";
   constexpr size_t kShareBytes = 4 << 20;
-  EXPECT_OK(
-      try_malloc(kContinuous, size * kShareBytes, 1)); // A driver may keep what it first opens.
+  // A driver may keep what it first opens.
+  EXPECT_OK(try_malloc(kContinuous, size * kShareBytes, 1));
   const int files = probe_open_files();
   const int mappings = probe_shared_mappings();
   probe_imports_until_failure = rank == 0 ? size - 1 : 0;

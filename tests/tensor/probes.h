@@ -1,5 +1,4 @@
-/* What the tests see of the library's insides. The linker routes some of its calls through
- * probes.c. */
+/* What the tests see of the library's insides. The linker routes some calls through probes.c. */
 #pragma once
 
 #include <wholememory/wholememory.h>
@@ -8,8 +7,7 @@
 extern "C" {
 #endif
 
-/* All that has been asked of hipMalloc and of the library's host allocator, but for shared memory.
- */
+/* All that has been asked of hipMalloc and the library's host allocator, less shared memory. */
 extern size_t probe_scratch_bytes;
 
 /* If positive, that import of a peer's pages from now on fails. */

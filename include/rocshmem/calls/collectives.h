@@ -1,6 +1,5 @@
-/* Collectives. Every member calls, in the same order, with one thread, wave or block; a team
- * runs one at a time. Counts are elements, or bytes in the `mem` forms. docs/collectives.md has
- * the guarantees. */
+/* Collectives. Every member calls, in the same order, with one thread, wave or block; a team runs
+ * one at a time. Counts are elements, or bytes in the `mem` forms. See docs/collectives.md. */
 
 /* rocshmem_{barrier_all|sync_all|barrier}[_wave|_wg] act on the world;
  * rocshmem_ctx_{barrier|sync}[_wave|_wg] on a team. */

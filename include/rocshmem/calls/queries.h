@@ -1,7 +1,6 @@
 /* Queries and contexts. detail/runtime/stamp_abi.h explains the form of these lists. */
 
-/* The caller's number and the job's size; -1 on the host outside a job. With a context, its
- * team's. */
+/* The caller's number and the job's size, or its context's team's; -1 on the host outside a job. */
 RSM_CALL(HD, VALUE, int, my_pe, (void), Thread, my_pe, (call))
 RSM_CALL(HD, VALUE, int, n_pes, (void), Thread, n_pes, (call))
 RSM_CTX_CALL(HD, VALUE, int, my_pe, (rocshmem_ctx_t ctx), Thread, my_pe, (call))

@@ -1,6 +1,5 @@
-/* Put, get, fence and quiet. The remote side must be symmetric; the local side may be anywhere.
- * A blocking put returns when its source may be reused, and has arrived after a quiet or
- * barrier. */
+/* Put, get, fence and quiet. The remote side must be symmetric; the local side may be anywhere. A
+ * blocking put returns when its source may be reused. It has arrived after a quiet or a barrier. */
 
 /* rocshmem_[ctx_]{TYPENAME_put|TYPENAME_get|putmem|getmem}[_nbi][_wave|_wg] */
 #define RSM_TRANSFER(NAME, OPERATION, T, SIZE) \

@@ -23,8 +23,7 @@ static bool has_started(void) {
   return started;
 }
 
-/* MPI cannot start twice, so it outlives each job. A failing process must not wait here for the
- * others. */
+/* MPI cannot start twice, so it outlives each job. A failing process must not wait here. */
 static void shut_down(int status, void *unused) {
   (void)unused;
   if (status == 0 && getpid() == starter && !has_ended())

@@ -1,5 +1,4 @@
-/* Accepts connections and reads each one's greeting, so that a silent or babbling stranger holds up
- * no one. */
+/* Accepts connections and reads their greetings, so a silent or babbling stranger delays no one. */
 #pragma once
 
 #include "core/startup/socket.h"

@@ -1,5 +1,4 @@
-/* A unique id names a meeting in the process that made it. PEs go there to learn where rank 0
- * listens. */
+/* A unique id names a meeting in the process that made it, where PEs learn rank 0's address. */
 #pragma once
 
 #include "core/startup/lobby.h"
@@ -29,8 +28,7 @@ struct rsm_verdict {
   struct rsm_ticket hub;
 };
 
-/* Makes an id. All of a process's ids share one thread and one port, which last while any id is
- * unused. */
+/* Makes an id. A process's ids share one thread and one port, which last while any is unused. */
 int rsm_meeting_create(const struct rsm_config *config, struct rsm_unique_id *id, const char *call);
 
 /* Waits for all PEs. Rank 0 brings `hub`; the others leave with it. */

@@ -8,8 +8,7 @@
 
 #include "core/startup/rendezvous.h"
 
-/* Time for waiting kernels to stop: killing a process under them can upset others on a shared GPU.
- */
+/* Time for waiting kernels to stop: an exit under them can upset others on a shared GPU. */
 enum { GRACE_US = 50000 };
 
 enum { FLUSH_S = 1, BLAME_MS = 2000 };
@@ -40,8 +39,7 @@ static void *flush(void *unused) {
   return unused;
 }
 
-/* A thread that is blocked in a read holds its stream's lock, and would hold up a plain flush for
- * ever. */
+/* A thread that is blocked in a read holds its stream's lock, so a plain flush may never end. */
 static void flush_briefly(void) {
   pthread_t thread;
   struct timespec deadline;

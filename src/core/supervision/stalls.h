@@ -26,8 +26,7 @@ struct rsm_stall_list {
 void rsm_call_stalls(struct rsm_reports *reports);
 struct rsm_stall_list rsm_read_stalls(const struct rsm_reports *reports);
 
-/* For a collective, `present` has a bit for each PE that waits in it, or is null if that is not
- * known. */
+/* For a collective, `present` has a bit for each PE that waits in it, or is null if unknown. */
 void rsm_print_stall(const struct rsm_job *job, enum rsm_level level, const struct rsm_stall *stall,
                      const uint8_t *present);
 

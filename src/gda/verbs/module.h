@@ -1,6 +1,5 @@
-/* What librocshmem_verbs.so offers. It is the only code that links libibverbs and libmlx5, and it
- * decides nothing. A function that gives text gives null, or the call that failed with errno set.
- */
+/* What librocshmem_verbs.so offers. It alone links libibverbs and libmlx5, and it decides nothing.
+ * A function that gives text gives null, or the call that failed with errno set. */
 #pragma once
 
 #include <rocshmem/detail/gda/state_abi.h>
@@ -53,8 +52,7 @@ struct rsm_nic_failure {
   uint32_t syndrome, vendor_syndrome;
 };
 
-/* What a direct queue of `depth` blocks needs for its records and its two rings, which take whole
- * pages. */
+/* What a direct queue of `depth` blocks needs for its records and two rings, in whole pages. */
 static inline size_t rsm_nic_queue_bytes(uint32_t depth) {
   return (size_t)depth * 3 * RSM_GDA_BLOCK_BYTES + 5 * (size_t)sysconf(_SC_PAGESIZE);
 }
@@ -89,8 +87,7 @@ struct rsm_verbs_module {
                                uint32_t peer_number);
   void (*destroy_queue)(struct rsm_nic_queue *queue);
 
-  /* Takes a read, a write (also an empty one), or an atomic that is not masked. `pe` comes back in
-   * a failure. */
+  /* Takes a read, a write (even empty), or an unmasked atomic. `pe` comes back in a failure. */
   const char *(*post)(struct rsm_nic_queue *queue, int pe, const struct rsm_gda_request *request);
   /* Gives the rsm_gda_outcome of the next request on any driver queue. */
   int (*poll)(struct rsm_nic *nic, struct rsm_nic_failure *failure);

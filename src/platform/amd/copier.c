@@ -10,9 +10,8 @@ enum { MOST_UNFINISHED = 64 };
 
 struct rsm_copier {
   hsa_agent_t gpu, cpu;
-  /* Each copy has a signal of its own: without PCIe atomics the engine stores to it, and cannot
-   * count. A copy starts when the previous one's is 0, since the two directions have two engines.
-   */
+  /* Each copy has its own signal: without PCIe atomics the engine stores to it, and cannot count. A
+   * copy starts when the previous one's is 0, since each direction has its engine. */
   hsa_signal_t done[MOST_UNFINISHED];
   unsigned signals, unfinished;
 

@@ -37,8 +37,7 @@ template <class Word> RSM_INLINE Word compare_exchange(Word *to, Word expected, 
   return expected;
 }
 
-// The bitwise atomics are loops: PCIe has none, and gcc 12.2 miscompiles its builtins inside a
-// switch.
+// The bitwise atomics are loops: PCIe has none, and gcc 12.2 miscompiles its builtins in a switch.
 template <class Word, class Change> RSM_INLINE Word fetch_changed(Word *to, Change change) {
   for (Word old = load_relaxed(to);;) {
     const Word seen = compare_exchange(to, old, change(old));

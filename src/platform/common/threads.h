@@ -8,8 +8,7 @@
 extern "C" {
 #endif
 
-/* Starts a thread that leaves the process's signals to the program's own. With a null `thread` it
- * is detached. */
+/* Starts a thread, detached if `thread` is null, that leaves signals to the program's threads. */
 bool rsm_start_thread(pthread_t *thread, void *(*run)(void *), void *data, const char *name);
 
 #ifdef __cplusplus

@@ -11,8 +11,7 @@ namespace rocshmem_detail::cpu {
 template <class T>
 using Operand = std::enable_if_t<std::is_trivially_copyable_v<T>, std::remove_cv_t<T>>;
 
-// One loop serves floats too, and avoids the fetch-and-or that gcc 12.2 miscompiles inside a
-// switch.
+// One loop serves floats too, and avoids the fetch-and-or that gcc 12.2 miscompiles in a switch.
 template <class T, class Change> T update(T *word, Change change) {
   T old;
   __atomic_load(word, &old, __ATOMIC_RELAXED);

@@ -60,8 +60,7 @@ inline void release() {
 
 inline void release_to_device() { release(); }
 
-// Every call that a program can poll with ends in an acquire, so this is where other lanes get a
-// turn.
+// Every call that a program can poll with ends in an acquire, so other lanes get their turn here.
 inline void acquire() {
   __atomic_thread_fence(__ATOMIC_ACQUIRE);
   rocshmem_cpu_yield();

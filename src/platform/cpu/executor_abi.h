@@ -89,8 +89,7 @@ void rocshmem_cpu_pause(unsigned tries);
 extern bool rocshmem_cpu_checks;
 void rocshmem_cpu_meet(const struct rsm_cpu_group_call *call);
 
-/* For use while the seed is not 0. Every lane of a group calls `hold`, and all but one give null.
- */
+/* Only while the seed is not 0. Every lane of a group calls `hold`, and all but one give null. */
 extern uint64_t rocshmem_cpu_shuffle_seed;
 void rocshmem_cpu_hold(const struct rsm_cpu_transfer *transfer, unsigned group_size);
 /* For each PE, the puts held so far will land before any later one. */

@@ -3,8 +3,7 @@
 
 #include "platform/cpu/queue.h"
 
-/* A grid too large to be resident starts with this many threads, and gains more when its workgroups
- * wait. */
+/* A grid too large to be resident starts with this many threads, and gains more as they wait. */
 enum { EAGER_THREADS = 16 };
 
 struct launch {

@@ -1,5 +1,4 @@
-// Kernel launches. rocshmem-cc turns `k<<<shape>>>(args)` into `kernel(<two lambdas round
-// k>)(shape)(args)`.
+// Launches. rocshmem-cc turns `k<<<shape>>>(args)` to `kernel(<two lambdas round k>)(shape)(args)`.
 #pragma once
 
 #include <rocshmem/detail/platform/executor_abi.h>

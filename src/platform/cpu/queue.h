@@ -9,8 +9,7 @@
 /* Guards every task, queue, event and graph. Functions here that say "locked" expect it held. */
 extern pthread_mutex_t rsm_cpu_lock;
 
-/* One operation. A graph shares it with each replay, so it is counted. Larger kinds start with one.
- */
+/* One operation, counted because a graph's replays share it. Larger kinds start with one. */
 struct rsm_cpu_work {
   unsigned references;
   void (*run)(struct rsm_cpu_work *work);
@@ -45,14 +44,13 @@ hipStream_t rsm_cpu_new_stream(bool blocking);
 hipStream_t rsm_cpu_resolve_stream(hipStream_t stream);
 hipStream_t rsm_cpu_all_streams(void);
 
-/* Locked. Queues `work` (or nothing) to run once `after` (or nothing) is done. The queue owns the
- * result. */
+/* Locked. Queues `work` to run once `after` is done; either may be null. The task that it gives
+ * belongs to the queue. */
 struct rsm_cpu_task *rsm_cpu_enqueue(hipStream_t stream, struct rsm_cpu_work *work,
                                      struct rsm_cpu_task *after);
 void rsm_cpu_await(struct rsm_cpu_task *task);
 
-/* Locked. Adds a node to the graph that `stream` is capturing; `after` and the result count nodes
- * from 1. */
+/* Locked. Adds a node to the graph that `stream` captures; `after` and the result count from 1. */
 size_t rsm_cpu_capture(hipStream_t stream, struct rsm_cpu_work *work, size_t after);
 hipError_t rsm_cpu_capture_wait(hipStream_t stream, uint64_t capture_id, size_t node);
 uint64_t rsm_cpu_capture_id(hipStream_t stream);

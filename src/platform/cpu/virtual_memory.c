@@ -1,5 +1,4 @@
-/* HIP's virtual-memory calls. An allocation is a nameless file, and a handle holds a descriptor of
- * it. */
+/* HIP's virtual-memory calls. An allocation is a nameless file, and a handle holds it open. */
 #include <fcntl.h>
 #include <stdlib.h>
 #include <sys/mman.h>

@@ -20,8 +20,8 @@ namespace rocshmem_detail::cpu {
 constexpr uint64_t kWholeWave = ~uint64_t{0};
 constexpr uint64_t kActiveLanes = 0;
 
-// `pick` maps a lane's place in its run of `width` lanes to the place it reads; outside the run, it
-// reads itself.
+// `pick` maps a lane's place in its run of `width` lanes to the place it reads. If that is outside
+// the run, the lane reads itself.
 template <class T, class Pick> T shuffle(uint64_t mask, T value, int width, int line, Pick pick) {
   static_assert(sizeof(T) <= sizeof(uint64_t), "a shuffle moves at most 8 bytes");
   const int lane = static_cast<int>(__lane_id());

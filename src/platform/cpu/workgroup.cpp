@@ -1,5 +1,4 @@
-// Runs a workgroup's lanes as fibers of one thread. A lane that blocks switches straight to the
-// next.
+// Runs a workgroup's lanes as fibers of one thread. One that blocks switches straight to the next.
 #include <algorithm>
 #include <atomic>
 #include <chrono>
@@ -168,8 +167,7 @@ private:
     return agreed;
   }
 
-  // No lane of the wave can run. Lanes at the earliest line are taken to be inside a branch, and go
-  // first.
+  // No lane of the wave can run. Those at the earliest line go first, as if inside a branch.
   void settle_divergent() {
     uint64_t earliest = 0;
     int line = INT_MAX;

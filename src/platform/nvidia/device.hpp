@@ -124,16 +124,15 @@ struct Misaligned {
   }
 };
 
-// Once every workgroup has called this or ended, the stream's next call may be placed, to wait in
-// follow_stream().
+// Once every workgroup has called this or ended, the stream's next call may be placed on the
+// device, where it waits in follow_stream().
 RSM_INLINE void admit_next_launch() {
 #if __CUDA_ARCH__ >= 900
   asm volatile("griddepcontrol.launch_dependents;");
 #endif
 }
 
-// ptxas otherwise takes the network's nested loops for the hot ones, and spills where the time
-// goes.
+// Otherwise ptxas takes the network's nested loops for hot ones, and spills where the time goes.
 RSM_INLINE void seldom_runs() {
 #if __CUDACC_VER_MAJOR__ >= 13
   asm volatile(".pragma \"frequency 1\";");

@@ -1,5 +1,4 @@
-/* The HIP calls that CUDA has only in its driver. They are looked up on use, so nothing links
- * libcuda. */
+/* The HIP calls that CUDA has only in its driver, looked up on use so nothing links libcuda. */
 #pragma once
 
 #include <cuda.h>
@@ -20,8 +19,7 @@ typedef CUmemAccessDesc hipMemAccessDesc;
 #define hipMemAllocationGranularityRecommended CU_MEM_ALLOC_GRANULARITY_RECOMMENDED
 #define requestedHandleType requestedHandleTypes
 
-/* Setting the device binds its context to this thread. The driver numbers its errors as the runtime
- * does. */
+/* Setting the device binds its context to this thread. Driver and runtime number errors alike. */
 #define RSM_DRIVER_CALL(NAME, PARAMS, ARGS)                                                        \
   static inline cudaError_t hip##NAME PARAMS {                                                     \
     int device = 0;                                                                                \

@@ -1,5 +1,4 @@
-// Lets a stream call's launch overlap the kernel ahead of it, which hides most of a small call's
-// cost.
+// Lets a stream call's launch overlap the kernel ahead of it, hiding most of a small call's cost.
 #pragma once
 
 #include <rocshmem/detail/platform/device.hpp>
@@ -28,8 +27,7 @@ hipError_t launch(Kernel kernel, unsigned blocks, unsigned threads, void **args,
   cudaLaunchAttribute early{};
   early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
   early.val.programmaticStreamSerializationAllowed = 1;
-  // Code for an older architecture has no wait in it, even when a newer GPU runs it. The list is
-  // sorted.
+  // Code for an older architecture has no wait in it, even on a newer GPU. The list is sorted.
   const cudaLaunchConfig_t config{
       dim3(blocks), dim3(threads), 0,
       stream,       &early,        kArchitectures[0] >= 900 && may_wait ? 1U : 0U};

@@ -122,8 +122,7 @@ static const char *connect_peer(struct rsm_wire *wire, int pe,
   return failure(ucp_ep_create(wire->worker, &parameters, &endpoint->handle));
 }
 
-/* The worker takes its endpoints with it. Closing each in order would wait for peers that may have
- * gone. */
+/* The worker takes its endpoints with it. Closing each would wait for peers that may be gone. */
 static void close_wire(struct rsm_wire *wire) {
   if (wire && wire->worker)
     ucp_worker_destroy(wire->worker);

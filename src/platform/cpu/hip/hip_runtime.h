@@ -13,8 +13,7 @@
 #define __launch_bounds__(...)
 #define __align__(bytes) __attribute__((aligned(bytes)))
 
-/* A workgroup is one thread. rocshmem-cc rewrites this word itself, since `extern __shared__` needs
- * more. */
+/* A workgroup is one thread. rocshmem-cc rewrites this word, as `extern __shared__` needs more. */
 #ifndef RSM_CPU_TRANSLATED
 #define __shared__ thread_local
 #endif
