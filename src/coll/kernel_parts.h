@@ -1,0 +1,33 @@
+// The collectives' kernels lie in several files, so that they compile side by side.
+#pragma once
+
+#include <rocshmem/rocshmem_types.h>
+
+#include "coll/kernels.h"
+#include "rma/kernel_call.h"
+
+namespace rocshmem_detail {
+
+using Kernel = void (*)(rsm_collective_task);
+
+constexpr bool has_kernel(int code) {
+  const int type = RSM_REDUCTION_TYPE(code);
+  const int op = RSM_REDUCTION_OP(code);
+  if (code != RSM_CANONICAL_REDUCTION(type, op) ||
+      (type == RSM_LONG_DOUBLE && !RSM_DEVICE_HAS_LONG_DOUBLE))
+    return false;
+  if (type >= RSM_COMPLEX_F32)
+    return op == ROCSHMEM_SUM || op == ROCSHMEM_PROD;
+  return op <= (type <= RSM_U64 ? ROCSHMEM_XOR : ROCSHMEM_PROD);
+}
+
+template <int kCode> constexpr bool kHasKernel = has_kernel(kCode);
+
+Kernel find_across_kernel();
+
+// Null for a code that has no kernel.
+Kernel find_short_reduce_kernel(int code); // integers of 8 and 16 bits
+Kernel find_long_reduce_kernel(int code);  // integers of 32 and 64 bits
+Kernel find_floating_reduce_kernel(int code);
+
+} // namespace rocshmem_detail
