@@ -1,5 +1,4 @@
-// The flags round a collective: all enter before any buffer is touched, and none leaves until all
-// are done.
+// A collective's flags: all enter before any buffer is touched, and none leaves until all are done.
 #pragma once
 
 #include <rocshmem/detail/coll/team_abi.h>
@@ -114,7 +113,7 @@ public:
   RSM_INLINE bool leave() {
     gather_stores<Group>();
     if constexpr (kIsGrid<Group>) {
-      if (gridDim.x > 1 && !Group::any(Group::lane() == 0 && finishes_last()))
+      if (!Grid::finishes_last(&team_.state->finished_blocks))
         return false;
       platform::admit_next_launch();
       advance_count();
@@ -163,8 +162,7 @@ private:
     if (member >= team_.shape.size)
       return;
     Flags flags(call_, team_, member, offset);
-    // Pairs with the acquire in await_each() on each member. A network keeps a flag behind its
-    // data.
+    // Pairs with the acquire in each member's await_each(). A network keeps a flag behind its data.
     platform::release();
     RSM_NO_UNROLL
     for (;; flags = Flags(call_, team_, member, offset)) {
@@ -194,17 +192,6 @@ private:
     await_each(first, end, [&](int member) {
       return platform::load_relaxed(&(flags_from(member).*flag)) >= number();
     });
-  }
-
-  RSM_INLINE bool finishes_last() {
-    // Pairs with the last workgroup's acquire, whose own release then carries every one's stores to
-    // the peers.
-    platform::release_to_device();
-    if (platform::fetch_add(&team_.state->finished_blocks, 1U) + 1 < gridDim.x)
-      return false;
-    platform::acquire();
-    platform::store_relaxed(&team_.state->finished_blocks, 0U);
-    return true;
   }
 
   const Call &call_;

@@ -6,8 +6,7 @@
 
 namespace rocshmem_detail {
 
-// A lane's place among those that interleave over some work, which may be one of several equal
-// parts.
+// A lane's place among those that interleave over some work, or over one of its equal parts.
 struct Share {
   unsigned lane, lanes;
   unsigned part = 0, parts = 1;
@@ -68,11 +67,26 @@ struct Wave {
   }
 };
 
-// The one-dimensional grid of a stream call. Its workgroups share the data, but synchronise each
-// alone.
+// The one-dimensional grid of a stream call. Its workgroups share the data, but synchronise alone.
 struct Grid : Workgroup {
   static RSM_INLINE Share share() {
     return {blockIdx.x * blockDim.x + threadIdx.x, gridDim.x * blockDim.x};
+  }
+
+  // True in the last workgroup to call, which zeroes `finished`. Each must gather its stores first.
+  static RSM_INLINE bool finishes_last(uint32_t *finished) {
+    return gridDim.x == 1 || any(lane() == 0 && counts_last(finished));
+  }
+
+private:
+  static RSM_INLINE bool counts_last(uint32_t *finished) {
+    // Pairs with the last workgroup's acquire, whose release then carries all stores to the peers.
+    platform::release_to_device();
+    if (platform::fetch_add(finished, 1U) + 1 < gridDim.x)
+      return false;
+    platform::acquire();
+    platform::store_relaxed(finished, 0U);
+    return true;
   }
 };
 

@@ -65,8 +65,7 @@ RSM_SHARED struct rsm_problem rsm_awaiting_member(struct rsm_team_shape team, ui
 struct __attribute__((aligned(64))) rsm_device_team {
   struct rsm_team_shape shape;
   uint64_t calls;
-  /* A barrier reads no further than this, which is one 32-byte sector. The table lies in this PE's
-   * own area. */
+  /* A barrier reads only this far, which is one 32-byte sector. The table is in this PE's area. */
   char *const *member_areas;
   uint64_t mail_cleared_at;
   uint32_t mail_bytes; /* 0 if the team spans hosts */
@@ -89,13 +88,18 @@ enum {
 
 /* A handle is the tagged number of a record, so that the world's is a constant. */
 #define RSM_TEAM_TAG ((uintptr_t)0x7ea00000)
+#define RSM_TEAM_BITS ((uintptr_t)0xffff)
 #define RSM_TEAM_HANDLE(slot) ((uint64_t *)(RSM_TEAM_TAG + (uintptr_t)(slot) * 8))
 
 /* RSM_TEAM_SLOTS for what is no handle. */
-RSM_SHARED size_t rsm_team_slot(const uint64_t *handle) {
-  const uintptr_t offset = (uintptr_t)handle - RSM_TEAM_TAG;
-  return offset % 8 == 0 && offset / 8 < RSM_TEAM_SLOTS ? offset / 8 : (size_t)RSM_TEAM_SLOTS;
+RSM_SHARED uint32_t rsm_team_slot(const uint64_t *handle) {
+  const uintptr_t stray_bits = (uintptr_t)handle & ~(RSM_TEAM_BITS * 8);
+  const uint32_t slot = (uint32_t)(uintptr_t)handle / 8 & RSM_TEAM_BITS;
+  return stray_bits == RSM_TEAM_TAG && slot < RSM_TEAM_SLOTS ? slot : (uint32_t)RSM_TEAM_SLOTS;
 }
+
+/* Puts with a signal that can be waiting on streams as one launch each. Any more take two. */
+enum { RSM_SIGNAL_COUNTERS = 1024 };
 
 struct rsm_device_world {
   struct rsm_segment heap;
@@ -110,9 +114,9 @@ struct rsm_device_world {
   struct rsm_reports *reports;
   uint32_t failures, refusals;
   uint64_t stall_answers[RSM_ON_THE_HOST]; /* by list: the roll call, above the count of answers */
-  /* Every slot that a handle can name, and a last one that stays free: a look-up needs no bound
-   * from memory. */
+  /* Every slot that a handle can name, and a last, always free: a look-up loads no bound. */
   struct rsm_device_team teams[RSM_TEAM_SLOTS + 1];
+  uint32_t finished_blocks[RSM_SIGNAL_COUNTERS];
 };
 
 /* A context's pointer to its team has these bits set in a job with network peers, and in an

@@ -27,16 +27,17 @@ unsigned rsm_blocks_for(size_t bytes, unsigned most_blocks) {
 
 hipError_t rsm_rma_open(struct rsm_rma *rma, const struct rsm_job *job) {
   *rma = (struct rsm_rma){.lock = PTHREAD_MUTEX_INITIALIZER, .most_blocks = UINT_MAX};
-  hipError_t error = hipHostMalloc((void **)&rma->result, sizeof *rma->result,
+  hipError_t error = hipHostMalloc((void **)&rma->pinned, sizeof *rma->pinned,
                                    hipHostMallocMapped | hipHostMallocCoherent);
-  return error != hipSuccess
-             ? error
-             : rsm_load_kernel(job, rsm_rma_kernel(), RSM_STREAM_THREADS, &rma->most_blocks);
+  if (error != hipSuccess)
+    return error;
+  *rma->pinned = (struct rsm_rma_pinned){0};
+  return rsm_load_kernel(job, rsm_rma_kernel(), RSM_STREAM_THREADS, &rma->most_blocks);
 }
 
 void rsm_rma_close(struct rsm_rma *rma) {
-  if (rma->result)
-    (void)hipHostFree(rma->result);
+  if (rma->pinned)
+    (void)hipHostFree(rma->pinned);
 }
 
 int rsm_check_pe(const struct rsm_caller *caller, int rank) {
@@ -124,11 +125,11 @@ static uint64_t ask_kernel(struct rsm_rma *rma, const struct rsm_caller *caller,
                            struct rsm_rma_task task, const char *action) {
   struct rsm_job *job = caller->job;
   task.call = (struct rsm_kernel_call){job->on_device, caller->name, false};
-  task.result = rma->result;
+  task.result = &rma->pinned->result;
   pthread_mutex_lock(&rma->lock);
   struct rsm_device_scope scope = rsm_device_enter(job);
   rsm_device_finish(caller, scope, rsm_launch_rma(task, 1, true, job->stream), action);
-  uint64_t result = *rma->result;
+  uint64_t result = rma->pinned->result;
   pthread_mutex_unlock(&rma->lock);
   return result;
 }
@@ -183,8 +184,8 @@ uint64_t rsm_watch(const struct rsm_caller *caller, const struct rsm_wait *wait,
       break;
   }
   free(copy);
-  atomic_thread_fence(
-      memory_order_acquire); /* Pairs with the sender's quiet, where the heap is host memory. */
+  /* Pairs with the sender's quiet, where the heap is host memory. */
+  atomic_thread_fence(memory_order_acquire);
   return scan.result;
 }
 
@@ -212,28 +213,4 @@ int rsm_test_lock(struct rsm_rma *rma, const struct rsm_caller *caller, long *wo
 
 void rsm_clear_lock(struct rsm_rma *rma, const struct rsm_caller *caller, long *word) {
   lock_atomic(rma, caller, RSM_ATOMIC_ADD, &((struct rsm_lock *)word)->serving, 1, 0);
-}
-
-void rsm_rma_on_stream(const struct rsm_rma *rma, const struct rsm_caller *caller,
-                       struct rsm_rma_task task, hipStream_t stream) {
-  task.call =
-      (struct rsm_kernel_call){caller->job->on_device, caller->name, rsm_is_inspected(caller->job)};
-  bool mapped = task.pe >= 0 && task.pe < caller->job->n_pes && rsm_is_mapped(caller->job, task.pe);
-  /* A copy waits for nothing, so a large one need not leave room for other streams. */
-  bool large = task.bytes / RSM_BYTES_PER_BLOCK / 4 > rma->most_blocks;
-  unsigned blocks =
-      !mapped ? 1 : rsm_blocks_for(task.bytes, large ? RSM_MOST_COPY_BLOCKS : rma->most_blocks);
-  struct rsm_device_scope scope = rsm_device_enter(caller->job);
-  /* One block cannot signal for the others, so a put that is worth a second launch goes first. */
-  if (task.kind == RSM_RMA_PUT_SIGNAL && task.bytes <= (size_t)4 * RSM_BYTES_PER_BLOCK)
-    blocks = 1;
-  if (task.kind == RSM_RMA_PUT_SIGNAL && blocks > 1) {
-    struct rsm_rma_task data = task;
-    data.kind = RSM_RMA_PUT;
-    rsm_device_check(caller, rsm_launch_rma(data, blocks, !large, stream), "the launch");
-    task.bytes = 0;
-    blocks = 1;
-  }
-  rsm_device_check(caller, rsm_launch_rma(task, blocks, !large, stream), "the launch");
-  rsm_device_leave(caller->job, scope);
 }

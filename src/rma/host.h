@@ -1,5 +1,4 @@
-/* Point-to-point calls from host code. Each is complete when it returns, and bad input ends the
- * job. */
+/* Point-to-point calls from host code. Each is complete on return. Bad input ends the job. */
 #pragma once
 
 #include <rocshmem/detail/rma/wait_abi.h>
@@ -8,9 +7,16 @@
 #include "core/stats.h"
 #include "rma/kernels.h"
 
+/* What kernels write for the host. */
+struct rsm_rma_pinned {
+  uint64_t result;
+  uint32_t counter_is_taken[RSM_SIGNAL_COUNTERS];
+};
+
 struct rsm_rma {
   pthread_mutex_t lock; /* one kernel at a time uses `result` */
-  uint64_t *result;     /* pinned */
+  struct rsm_rma_pinned *pinned;
+  unsigned next_counter;
   unsigned most_blocks;
 };
 
@@ -45,7 +51,3 @@ uint64_t rsm_watch(const struct rsm_caller *caller, const struct rsm_wait *wait,
 void rsm_set_lock(struct rsm_rma *rma, const struct rsm_caller *caller, long *word);
 int rsm_test_lock(struct rsm_rma *rma, const struct rsm_caller *caller, long *word);
 void rsm_clear_lock(struct rsm_rma *rma, const struct rsm_caller *caller, long *word);
-
-/* Enqueues `task`, whose `call` need not be filled. The kernel checks it. */
-void rsm_rma_on_stream(const struct rsm_rma *rma, const struct rsm_caller *caller,
-                       struct rsm_rma_task task, hipStream_t stream);

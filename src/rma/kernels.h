@@ -37,6 +37,9 @@ struct rsm_rma_task {
   int op; /* a signal operation, a comparison or an rsm_atomic */
   uint64_t value, expected;
   uint64_t *result;
+  /* For a put with a signal on several workgroups: they count themselves in the first, and the last
+   * to finish clears the second, which is pinned. */
+  uint32_t *finished_blocks, *counter_is_taken;
 };
 
 const void *rsm_rma_kernel(void);

@@ -5,6 +5,15 @@
 namespace rocshmem_detail {
 namespace {
 
+RSM_INLINE void signal_when_all_finish(const Call &call, const rsm_rma_task &task) {
+  if (!Grid::finishes_last(task.finished_blocks))
+    return;
+  signal<Workgroup>(call, static_cast<uint64_t *>(task.word), task.value, task.op, task.pe);
+  // The signal's release has put out the counter's reset. It pairs with the host's next exchange.
+  if (task.counter_is_taken != nullptr && Grid::lane() == 0)
+    platform::store_relaxed(task.counter_is_taken, 0U);
+}
+
 __global__ void __launch_bounds__(RSM_STREAM_THREADS) rma_kernel(rsm_rma_task task) {
   platform::follow_stream();
   platform::admit_next_launch(); // A grid of several blocks waits for nothing.
@@ -24,7 +33,7 @@ __global__ void __launch_bounds__(RSM_STREAM_THREADS) rma_kernel(rsm_rma_task ta
   default:
     put<Grid>(call, task.dest, task.source, task.bytes, task.pe);
     if (task.kind == RSM_RMA_PUT_SIGNAL)
-      signal<Workgroup>(call, static_cast<uint64_t *>(task.word), task.value, task.op, task.pe);
+      signal_when_all_finish(call, task);
   }
 }
 

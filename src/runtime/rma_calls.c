@@ -2,6 +2,7 @@
 #include <rocshmem/rocshmem_host.h>
 
 #include "rma/route.h"
+#include "rma/stream.h"
 #include "runtime/current.h"
 
 void rocshmem_internal_put(struct rsm_call call, void *dest, const void *source, size_t bytes,
@@ -164,26 +165,19 @@ void rocshmem_putmem_signal_on_stream(void *dest, const void *source, size_t nel
           stream);
 }
 
+static struct rsm_rma_task signal_task(uint64_t *word, uint64_t value, int op, int pe) {
+  return (struct rsm_rma_task){
+      .kind = RSM_RMA_PUT_SIGNAL, .pe = pe, .word = word, .op = op, .value = value};
+}
+
 void rocshmem_signal_add_on_stream(uint64_t *sig_addr, uint64_t signal, int pe,
                                    hipStream_t stream) {
-  enqueue(__func__,
-          (struct rsm_rma_task){.kind = RSM_RMA_PUT_SIGNAL,
-                                .pe = pe,
-                                .word = sig_addr,
-                                .op = ROCSHMEM_SIGNAL_ADD,
-                                .value = signal},
-          stream);
+  enqueue(__func__, signal_task(sig_addr, signal, ROCSHMEM_SIGNAL_ADD, pe), stream);
 }
 
 void rocshmem_signal_set_on_stream(uint64_t *sig_addr, uint64_t signal, int pe,
                                    hipStream_t stream) {
-  enqueue(__func__,
-          (struct rsm_rma_task){.kind = RSM_RMA_PUT_SIGNAL,
-                                .pe = pe,
-                                .word = sig_addr,
-                                .op = ROCSHMEM_SIGNAL_SET,
-                                .value = signal},
-          stream);
+  enqueue(__func__, signal_task(sig_addr, signal, ROCSHMEM_SIGNAL_SET, pe), stream);
 }
 
 void rocshmem_signal_wait_until_on_stream(uint64_t *sig_addr, int cmp, uint64_t cmp_value,

@@ -86,6 +86,31 @@ TEST(Streams, AWaitHoldsBackLaterWork) {
   EXPECT_TRUE(same_bytes(received.read(), random_bytes(kBytes, previous_pe())));
 }
 
+// The library's counters come round again while one is still lent to a put that is held back.
+TEST(Streams, EachOfManyPutsSignalsOnce) {
+  constexpr size_t kBytes = size_t{5} * RSM_BYTES_PER_BLOCK; // the least for a grid
+  constexpr uint64_t kPuts = RSM_SIGNAL_COUNTERS + 8;
+  const Stream held;
+  const Stream flowing;
+  const HeapArray<unsigned char> inbox(kBytes);
+  const HeapArray<uint64_t> words(2);
+  uint64_t *const gate = words.data();
+  uint64_t *const signal = words.data() + 1;
+  const DeviceArray<unsigned char> outbox(random_bytes(kBytes, my_pe()));
+  const auto put = [&](hipStream_t stream) {
+    rocshmem_putmem_signal_on_stream(inbox.data(), outbox.data(), kBytes, signal, 1,
+                                     ROCSHMEM_SIGNAL_ADD, next_pe(), stream);
+  };
+  rocshmem_signal_wait_until_on_stream(gate, ROCSHMEM_CMP_EQ, 1, held);
+  put(held);
+  for (uint64_t i = 1; i < kPuts; ++i)
+    put(flowing);
+  rocshmem_signal_set_on_stream(gate, 1, my_pe(), flowing);
+  finish_everywhere();
+  EXPECT_EQ(words.read()[1], kPuts);
+  EXPECT_TRUE(same_bytes(inbox.read(), random_bytes(kBytes, previous_pe())));
+}
+
 TEST(Streams, EveryReplayOfAGraphDeliversThatRoundsData) {
   constexpr size_t kBytes = 600000;
   const Stream stream;

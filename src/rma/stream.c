@@ -1,0 +1,70 @@
+#include "rma/stream.h"
+
+#include "core/inspection.h"
+#include "rma/route.h"
+
+struct grid {
+  unsigned blocks;
+  bool bounded; /* by a stream's share of the device */
+};
+
+static const struct grid one_block = {1, true};
+
+static struct grid choose_grid(const struct rsm_rma *rma, const struct rsm_job *job,
+                               const struct rsm_rma_task *task) {
+  if (task->pe < 0 || task->pe >= job->n_pes || !rsm_is_mapped(job, task->pe))
+    return one_block;
+  size_t batches = task->bytes / RSM_BYTES_PER_BLOCK;
+  /* Counting the finished blocks takes longer than these few batches. */
+  if (task->kind == RSM_RMA_PUT_SIGNAL && batches <= 4)
+    return one_block;
+  if (batches / 4 <= rma->most_blocks)
+    return (struct grid){rsm_blocks_for(task->bytes, rma->most_blocks), true};
+  /* A copy waits for nothing, so a large one need not leave room for other streams. It fills the
+   * PE's part of the device twice over, or more often if each block still has several batches. */
+  size_t twice_over = (size_t)6 * rma->most_blocks;
+  size_t most = batches / 4 > twice_over ? batches / 4 : twice_over;
+  return (struct grid){rsm_blocks_for(task->bytes, most < RSM_MOST_COPY_BLOCKS
+                                                       ? (unsigned)most
+                                                       : RSM_MOST_COPY_BLOCKS),
+                       false};
+}
+
+/* Lends the launch a counter, by which its last workgroup knows to signal. A graph gets none, since
+ * it may run any number of times. */
+static bool lend_counter(struct rsm_rma *rma, struct rsm_rma_task *task, hipStream_t stream) {
+  hipStreamCaptureStatus capture = hipStreamCaptureStatusNone;
+  if (hipStreamIsCapturing(stream, &capture) != hipSuccess || capture != hipStreamCaptureStatusNone)
+    return false;
+  unsigned index =
+      __atomic_fetch_add(&rma->next_counter, 1, __ATOMIC_RELAXED) % RSM_SIGNAL_COUNTERS;
+  uint32_t *is_taken = &rma->pinned->counter_is_taken[index];
+  /* Pairs with the release of the signal that last used the counter. */
+  if (__atomic_exchange_n(is_taken, 1, __ATOMIC_ACQUIRE) != 0)
+    return false;
+  task->finished_blocks = &task->call.world->finished_blocks[index];
+  task->counter_is_taken = is_taken;
+  return true;
+}
+
+static void launch(const struct rsm_caller *caller, struct rsm_rma_task task, struct grid grid,
+                   hipStream_t stream) {
+  rsm_device_check(caller, rsm_launch_rma(task, grid.blocks, grid.bounded, stream), "the launch");
+}
+
+void rsm_rma_on_stream(struct rsm_rma *rma, const struct rsm_caller *caller,
+                       struct rsm_rma_task task, hipStream_t stream) {
+  struct rsm_job *job = caller->job;
+  task.call = (struct rsm_kernel_call){job->on_device, caller->name, rsm_is_inspected(job)};
+  struct grid grid = choose_grid(rma, job, &task);
+  struct rsm_device_scope scope = rsm_device_enter(job);
+  if (task.kind == RSM_RMA_PUT_SIGNAL && grid.blocks > 1 && !lend_counter(rma, &task, stream)) {
+    struct rsm_rma_task data = task;
+    data.kind = RSM_RMA_PUT;
+    launch(caller, data, grid, stream);
+    task.bytes = 0;
+    grid = one_block;
+  }
+  launch(caller, task, grid, stream);
+  rsm_device_leave(job, scope);
+}
