@@ -33,6 +33,12 @@ template <size_t kAlignment = 1> struct Payloads {
     return kAlignment >= 4 || (reinterpret_cast<uintptr_t>(letter) | bytes) % 4 == 0;
   }
 
+  // Two half-filled stores would hold up the next call's mail. Only moves write enough to ask.
+  [[nodiscard]] RSM_INLINE bool in_whole_letters(const char *letter) const {
+    return kAlignment >= kLetterBytes ||
+           (kAlignment == 1 && (reinterpret_cast<uintptr_t>(letter) | bytes) % kLetterBytes == 0);
+  }
+
   [[nodiscard]] RSM_INLINE uint64_t read(ptrdiff_t block_offset, unsigned letter) const {
     const unsigned left = bytes - letter * kLetterBytes;
     const char *from = start + block_offset + letter * kLetterBytes;
@@ -45,6 +51,10 @@ template <size_t kAlignment = 1> struct Payloads {
   RSM_INLINE void write(ptrdiff_t block_offset, unsigned letter, uint64_t bits) const {
     const unsigned left = bytes - letter * kLetterBytes;
     char *to = start + block_offset + letter * kLetterBytes;
+    if (in_whole_letters(to)) {
+      reinterpret_cast<Word<uint64_t> *>(to)->bits = bits;
+      return;
+    }
     if (!in_words(to))
       return write_odd_bytes(to, left, bits);
     auto *words = reinterpret_cast<Word<uint32_t> *>(to);
@@ -132,8 +142,7 @@ public:
       : call_(call), team_(team), parts_(parts),
         flag_(static_cast<uint32_t>(team.calls - team.mail_cleared_at) + 1) {}
 
-  // Sends `read(postmark)` for each of `items`. All is read before this returns, so a call may be
-  // in place.
+  // Sends `read(postmark)` for each of `items`. All is read by the return, so in place is safe.
   template <class Items, class Read> RSM_INLINE void send(const Items &items, Read read) {
     each_batch(items, [&](const auto &marks) {
       constexpr int kCount = sizeof marks / sizeof *marks;

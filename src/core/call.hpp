@@ -21,10 +21,10 @@ struct Call {
   [[nodiscard]] RSM_INLINE bool networked() const { return (tags() & RSM_NETWORK_TAG) != 0; }
   [[nodiscard]] RSM_INLINE bool inspected() const { return (tags() & RSM_INSPECTION_TAG) != 0; }
   [[nodiscard]] RSM_INLINE bool networked_or_inspected() const { return tags() != 0; }
-  [[nodiscard]] RSM_INLINE const rsm_device_team *state() const {
-    return reinterpret_cast<const rsm_device_team *>(static_cast<char *>(ctx.team_opaque) - tags());
+  [[nodiscard]] RSM_INLINE rsm_team_shape team() const {
+    return reinterpret_cast<rsm_device_team *>(static_cast<char *>(ctx.team_opaque) - tags())
+        ->shape;
   }
-  [[nodiscard]] RSM_INLINE rsm_team_shape team() const { return state()->shape; }
 
   // For the steps of a call that is inspected as a whole.
   [[nodiscard]] RSM_INLINE rocshmem_ctx_t uninspected_context() const {
@@ -72,8 +72,7 @@ RSM_OUT_OF_LINE void post(rsm_report &report, uint32_t ready, const char *name) 
   platform::store_relaxed(&report.ready, ready);
 }
 
-// Has the watchdog end the job. The thread stays until it has, so that its kernel cannot seem to
-// succeed first.
+// Has the watchdog end the job, and stays until it has, lest the kernel seem to succeed first.
 RSM_NO_RETURN RSM_OUT_OF_LINE void fail(rsm_device_world *world, const char *name,
                                         rsm_problem problem) {
   if (platform::exchange(&world->failures, 1U) == 0) {
@@ -164,8 +163,7 @@ RSM_OUT_OF_LINE Stall check_stall(rsm_device_world *world, uint32_t since_ms, ui
   return {since_ms, roll_call};
 }
 
-// The device's one wait loop. It orders nothing: a caller that goes on to read other memory
-// acquires.
+// The device's one wait loop. It orders nothing: a caller that then reads other memory acquires.
 template <class Ready, class Awaited>
 RSM_INLINE void spin_until(const Caller &caller, Ready ready, Awaited awaited) {
   Stall stall;

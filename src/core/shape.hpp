@@ -1,5 +1,4 @@
-// What a transfer covers: runs of contiguous bytes, repeated over up to four levels. A buffer has
-// no level.
+// What a transfer covers: runs of contiguous bytes, repeated over up to four levels (a buffer: 0).
 #pragma once
 
 #include <rocshmem/detail/core/line.hpp>
@@ -57,17 +56,18 @@ template <int kLevels> RSM_INLINE void fold_levels(Shape<kLevels> &shape) {
 }
 
 // Where the `index`th run of the levels from `first` on lies.
-template <int kLevels>
-RSM_INLINE Level locate(const Shape<kLevels> &shape, size_t index, int first = 0) {
+template <class Index, int kLevels>
+RSM_INLINE Level locate(const Shape<kLevels> &shape, Index index, int first = 0) {
   Level place{0, 0, 0};
   RSM_UNROLL
   for (int i = 0; i < kLevels; ++i) {
     if (i < first || index == 0)
       continue;
     const Level level = shape.levels[i];
-    const size_t outer = index / level.count;
-    place.dest += static_cast<ptrdiff_t>(index - outer * level.count) * level.dest;
-    place.source += static_cast<ptrdiff_t>(index - outer * level.count) * level.source;
+    const Index outer = i + 1 < kLevels ? index / static_cast<Index>(level.count) : 0;
+    const auto inner = static_cast<ptrdiff_t>(index - outer * static_cast<Index>(level.count));
+    place.dest += inner * level.dest;
+    place.source += inner * level.source;
     index = outer;
   }
   return place;
@@ -139,6 +139,29 @@ RSM_INLINE bool move_columns(const Action &action, const Shape<kLevels> &shape, 
   return true;
 }
 
+// The same for a tile of at most one aligned word for each lane.
+template <class Action, int kLevels>
+RSM_INLINE bool move_words(const Action &action, const Shape<kLevels> &shape, Share share) {
+  const uintptr_t alignment = alignment_of(action, shape);
+  const unsigned word = alignment % 8 == 0 ? 8 : 4;
+  const size_t bytes = shape.run * count_runs(shape);
+  if (!all_hold(alignment % 4 == 0, share.parts == 1, bytes <= word * share.lanes))
+    return false;
+  if (const unsigned byte = share.lane * word; byte < bytes) {
+    const auto run = static_cast<unsigned>(shape.run);
+    const unsigned index = run == word ? share.lane : byte / run;
+    const Level at = locate(shape, index);
+    const Action own = action.shifted(at.dest, at.source);
+    LineCursor dest(byte - index * run, 0, 0, 1, 0);
+    LineCursor source = dest;
+    if (word == 8)
+      own.template move<Word<uint64_t>, 1>(dest, source, Used::all());
+    else
+      own.template move<Word<uint32_t>, 1>(dest, source, Used::all());
+  }
+  return true;
+}
+
 // Applies `action` to every byte of `shape`.
 template <class Action, int kLevels>
 RSM_INLINE void move_shape(const Action &action, const Shape<kLevels> &shape, Share share) {
@@ -146,7 +169,7 @@ RSM_INLINE void move_shape(const Action &action, const Shape<kLevels> &shape, Sh
     move_line(action, shape.run, share);
   } else {
     if constexpr (Action::kOftenSmall) {
-      if (move_columns(action, shape, share))
+      if (move_columns(action, shape, share) || move_words(action, shape, share))
         return;
     }
     move_planes(action, shape, share);

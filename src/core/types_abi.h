@@ -72,7 +72,7 @@ RSM_SHARED size_t rsm_bytes(size_t count, size_t size) {
 /* Saturates low enough to be multiplied by a team's size. */
 RSM_SHARED size_t rsm_bounded_bytes(size_t count, size_t size) {
   const size_t most = (size_t)1 << 48;
-  return count > most || count * size > most ? most : count * size;
+  return count > most / size ? most : count * size;
 }
 
 /* The lists: X(TYPENAME, C type, code). */

@@ -40,8 +40,7 @@ RSM_INLINE void store(char *to, size_t bytes, uint64_t bits) {
   }
 }
 
-// One symmetric address on each of `count` evenly spaced PEs. Copies are aligned as their offset
-// is.
+// One symmetric address on each of `count` evenly spaced PEs. Copies have their offset's alignment.
 struct Copies {
   char *const *first;
   size_t offset;
@@ -67,6 +66,23 @@ struct Copies {
         return next;
       copy = following;
     }
+  }
+
+  // One store would be too little work to hide the load of the next copy's address.
+  template <class Unit> RSM_INLINE void store_one(ptrdiff_t place, Unit unit) const {
+    constexpr int kAbreast = 4;
+    int index = 0;
+    RSM_NO_UNROLL
+    do {
+      char *copies[kAbreast];
+      RSM_UNROLL
+      for (int i = 0; i < kAbreast; ++i)
+        copies[i] = at(index + i < count ? index + i : index);
+      RSM_UNROLL
+      for (int i = 0; i < kAbreast; ++i)
+        if (i == 0 || index + i < count)
+          *reinterpret_cast<Unit *>(copies[i] + place) = unit;
+    } while ((index += kAbreast) < count);
   }
 };
 
@@ -129,8 +145,7 @@ template <int kCode, int kWide> struct Fold {
   static constexpr unsigned kElementBytes = sizeof(Element);
   static constexpr bool kOftenSmall = false;
   static constexpr bool kLoadsSkewed = false;
-  // Narrow elements need more registers for their running results, and take more sources at once
-  // instead.
+  // Narrow elements need more registers for running results, and take more sources at once instead.
   template <int kLoads>
   static constexpr int kBatch = kElementBytes >= 4 ? kLoads / 2 : (kElementBytes * kLoads + 7) / 8;
 
@@ -145,14 +160,28 @@ template <int kCode, int kWide> struct Fold {
   template <class Unit, int kLoads, class Cursor>
   RSM_INLINE void move(Cursor &dest, Cursor &source, Used used) const {
     constexpr int kUnits = kBatch<kLoads>;
-    constexpr int kSources = kLoads / kUnits;
+    // Few units from many members arrive sooner if each is asked of all at once.
+    if constexpr (kUnits > 1 && sizeof(Unit) == 16 && kLoads <= RSM_REDUCTION_LOADS) {
+      if (from.count > kLoads / 2 && !used.has(kUnits / 2)) {
+        RSM_NO_UNROLL
+        for (int i = 0; used.has(i); ++i)
+          fold<Unit, 1, kLoads>(dest, source, Used::all());
+        return;
+      }
+    }
+    fold<Unit, kUnits, kLoads / kUnits>(dest, source, used);
+  }
+
+private:
+  template <class Unit, int kUnits, int kSources, class Cursor>
+  RSM_INLINE void fold(Cursor &dest, Cursor &source, Used used) const {
+    constexpr int kLoads = kUnits * kSources;
     Accumulator<kCode, Unit> sums[kUnits] = {};
     const Cursor start = source;
     int first = 0;
     RSM_NO_UNROLL
     do {
-      // With no branch among the loads, the compiler cannot wait for one source before asking the
-      // next.
+      // With no branch among the loads, the compiler cannot await one source before the next load.
       const char *bases[kSources];
       RSM_UNROLL
       for (int member = 0; member < kSources; ++member)
@@ -172,7 +201,12 @@ template <int kCode, int kWide> struct Fold {
     RSM_UNROLL
     for (int i = 0; i < kUnits; ++i)
       results[i] = sums[i].result();
-    dest = to.store(dest, results, used);
+    if constexpr (kUnits == 1 && sizeof(Unit) == 16) {
+      to.store_one(dest.offset, results[0]);
+      dest.next();
+    } else {
+      dest = to.store(dest, results, used);
+    }
   }
 };
 
