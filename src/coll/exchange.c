@@ -3,7 +3,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "core/inspection.h"
 #include "core/supervision/claim_text.h"
 #include "core/supervision/watchdog.h"
 #include "rma/route.h"
@@ -31,11 +30,18 @@ static struct rsm_claim_text describe(const struct rsm_letter *letter) {
   return result;
 }
 
+/* What a roll call knows the team by. One that is being formed must not pass for its parent. */
+static uint32_t number_of(const struct rsm_job *job, const struct rsm_team *team, int64_t call) {
+  return (uint32_t)(rsm_member_slot(team, 0) + (call == RSM_CALL_SPLIT ? rsm_channels(job) : 0));
+}
+
 int64_t rsm_exchange(const struct rsm_caller *caller, const struct rsm_team *team,
                      struct rsm_letter letter, int64_t *owns) {
   struct rsm_job *job = caller->job;
-  rsm_occupy_slot(caller, team->slot);
   rsm_route_quiet(caller, true);
+  if (team->shape.size == 0) /* The invalid team has no channel. */
+    return INT64_MAX;
+  rsm_occupy_channel(caller, team->slot);
   for (int rank = 0; rank < team->shape.size; ++rank)
     rsm_post(caller, team->slot, rsm_world_pe(team->shape, rank), rsm_member_slot(team, rank),
              &letter);
@@ -46,7 +52,7 @@ int64_t rsm_exchange(const struct rsm_caller *caller, const struct rsm_team *tea
     struct rsm_letter theirs;
     for (struct rsm_waiter waiter = {0}; !rsm_collect(job, team->slot, pe, &theirs);)
       rsm_pause(caller, &waiter,
-                rsm_awaiting_member(team->shape, (uint32_t)rsm_member_slot(team, 0), rank));
+                rsm_awaiting_member(team->shape, number_of(job, team, letter.call), rank));
     if (theirs.call != letter.call ||
         memcmp(theirs.arguments, letter.arguments, sizeof letter.arguments) != 0)
       rsm_fail(job, caller->name, RSM_DISAGREEMENT, describe(&letter).text, pe,
@@ -55,7 +61,7 @@ int64_t rsm_exchange(const struct rsm_caller *caller, const struct rsm_team *tea
       owns[rank] = theirs.own;
     lowest = theirs.own < lowest ? theirs.own : lowest;
   }
-  rsm_vacate_slot(job, team->slot);
+  rsm_vacate_channel(job, team->slot);
   return lowest;
 }
 

@@ -1,5 +1,4 @@
-/* The host's barrier, in which members also compare their arguments and tell each other one number.
- */
+/* The host's barrier, in which members also compare their arguments and trade one number. */
 #pragma once
 
 #include <rocshmem/detail/coll/team_abi.h>
@@ -60,10 +59,24 @@ static inline bool rsm_all_fine(const struct rsm_caller *caller, const struct rs
   return rsm_exchange(caller, team, letter, NULL) != 0;
 }
 
+static inline int64_t rsm_highest(const struct rsm_caller *caller, const struct rsm_team *team,
+                                  struct rsm_letter letter, int64_t value) {
+  letter.own = -value;
+  return -rsm_exchange(caller, team, letter, NULL);
+}
+
 static inline bool rsm_all_equal(const struct rsm_caller *caller, const struct rsm_team *team,
                                  struct rsm_letter letter, int64_t value) {
   letter.own = value;
   return rsm_all_fine(caller, team, letter, rsm_exchange(caller, team, letter, NULL) == value);
+}
+
+/* Has every member refuse a call if any does. `status` is from this one's checks, which say why. */
+static inline int rsm_refuse_together(const struct rsm_caller *caller, const struct rsm_team *team,
+                                      struct rsm_letter letter, int status) {
+  if (rsm_all_fine(caller, team, letter, status == 0) || status != 0)
+    return status;
+  return rsm_reject(caller, rsm_describe(RSM_MEMBER_REFUSED, 0, 0, 0));
 }
 
 static inline int rsm_member_slot(const struct rsm_team *team, int rank) {

@@ -62,9 +62,7 @@ static int64_t number_of(struct rsm_symmetric address) {
 static int enter(const struct rsm_caller *caller, const struct rsm_team *team,
                  struct rsm_letter letter, struct rsm_problem problem) {
   int status = rsm_reject(caller, problem);
-  if (team->shape.size == 0 || rsm_all_fine(caller, team, letter, status == 0) || status != 0)
-    return status;
-  return rsm_reject(caller, rsm_describe(RSM_MEMBER_REFUSED, 0, 0, 0));
+  return team->shape.size == 0 ? status : rsm_refuse_together(caller, team, letter, status);
 }
 
 /* The root reaches its own host and the other hosts' leaders, and they the rest. */

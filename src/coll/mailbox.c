@@ -11,6 +11,7 @@ struct correspondence {
     struct rsm_letter letter;
   } places[2];
   _Alignas(64) uint64_t posted; /* to that peer, by the mailbox's owner */
+  _Atomic(const char *) call;   /* in the owner's own: what has the channel, or null */
 };
 
 static size_t letters_bytes(const struct rsm_job *job) {
@@ -18,7 +19,7 @@ static size_t letters_bytes(const struct rsm_job *job) {
 }
 
 size_t rsm_mailbox_bytes(const struct rsm_job *job) {
-  return ((size_t)rsm_meeting_channel(job) + 1) * (RSM_PARCEL_BYTES + letters_bytes(job));
+  return (size_t)rsm_channels(job) * (RSM_PARCEL_BYTES + letters_bytes(job));
 }
 
 char *rsm_parcel(const struct rsm_job *job, int pe, int channel) {
@@ -30,6 +31,28 @@ static struct correspondence *between(const struct rsm_job *job, int owner, int 
   return (struct correspondence *)(rsm_parcel(job, owner, channel) + RSM_PARCEL_BYTES) + sender;
 }
 
+void rsm_occupy_channel(const struct rsm_caller *caller, int channel) {
+  struct rsm_job *job = caller->job;
+  const char *running =
+      atomic_exchange(&between(job, job->pe, channel, job->pe)->call, caller->name);
+  if (running)
+    rsm_fail(job, caller->name,
+             "two collectives at once on one team: another thread of this PE is still in %s. Take "
+             "turns, or give each thread its own copy of the team.",
+             running);
+}
+
+void rsm_vacate_channel(const struct rsm_job *job, int channel) {
+  /* Pairs with the exchange in rsm_occupy_channel, whose thread goes on with this one's counts. */
+  atomic_store_explicit(&between(job, job->pe, channel, job->pe)->call, NULL, memory_order_release);
+}
+
+static void deliver_mapped(struct place *place, const struct rsm_letter *letter, uint64_t number) {
+  place->letter = *letter;
+  /* Publishes the letter and this PE's earlier stores; pairs with the load in rsm_collect. */
+  __atomic_store_n(&place->number, number, __ATOMIC_RELEASE);
+}
+
 void rsm_post(const struct rsm_caller *caller, int channel, int pe, int its_channel,
               const struct rsm_letter *letter) {
   const struct rsm_job *job = caller->job;
@@ -39,9 +62,7 @@ void rsm_post(const struct rsm_caller *caller, int channel, int pe, int its_chan
     job->network->put(caller, (uintptr_t)&place->letter, pe, letter, rsm_one_row(sizeof *letter));
     job->network->put(caller, (uintptr_t)&place->number, pe, &number, rsm_one_row(sizeof number));
   } else {
-    place->letter = *letter;
-    /* Publishes the letter and this PE's earlier stores; pairs with the load in rsm_collect. */
-    __atomic_store_n(&place->number, number, __ATOMIC_RELEASE);
+    deliver_mapped(place, letter, number);
   }
 }
 

@@ -5,7 +5,7 @@
 #include "core/device.h"
 
 size_t rsm_team_areas_bytes(const struct rsm_job *job) {
-  return (size_t)rsm_meeting_channel(job) * rsm_team_area_bytes(job->n_pes);
+  return (size_t)rsm_team_slots(job) * rsm_team_area_bytes(job->n_pes);
 }
 
 static char *area_of(const struct rsm_job *job, int pe, int slot) {
@@ -74,7 +74,9 @@ static struct rsm_team_shape mapped_pes(const struct rsm_caller *caller) {
 
 void rsm_teams_open(struct rsm_teams *teams, const struct rsm_caller *caller) {
   const struct rsm_job *job = caller->job;
-  *teams = (struct rsm_teams){.lock = PTHREAD_MUTEX_INITIALIZER, .count = rsm_meeting_channel(job)};
+  *teams = (struct rsm_teams){.lock = PTHREAD_MUTEX_INITIALIZER,
+                              .active_set_lock = PTHREAD_MUTEX_INITIALIZER,
+                              .count = rsm_team_slots(job)};
   teams->slots = rsm_allocate((size_t)teams->count, sizeof *teams->slots);
   teams->slots[RSM_WORLD_SLOT] =
       (struct rsm_team){.shape = {job->pe, job->n_pes, 0, 1}, .slot = RSM_WORLD_SLOT};
@@ -106,25 +108,35 @@ const struct rsm_team *rsm_team_of_record(const struct rsm_teams *teams, size_t 
   return &teams->slots[teams->slot_of_record[record]];
 }
 
-struct rsm_team rsm_passing_team(const struct rsm_job *job, int start, int stride, int size) {
-  struct rsm_team team = {.shape = {0, size, start, size == 1 ? 1 : stride},
-                          .slot = rsm_meeting_channel(job)};
-  team.shape.rank = rsm_team_rank(team.shape, job->pe);
-  return team;
+static struct rsm_team_shape strided_pes(const struct rsm_job *job, int start, int stride,
+                                         int size) {
+  struct rsm_team_shape shape = {0, size, start, size == 1 ? 1 : stride};
+  shape.rank = rsm_team_rank(shape, job->pe);
+  return shape;
 }
 
-/* Gives -1 if none is free. The slot is wiped first, because peers may write to it as soon as they
- * hear of it. */
-static int take_slot(struct rsm_teams *teams, const struct rsm_caller *caller) {
-  struct rsm_job *job = caller->job;
-  for (int slot = RSM_FIRST_USER_SLOT; slot < teams->count; ++slot) {
-    if (teams->slots[slot].shape.size == 0) {
-      rsm_zero(caller, area_of(job, job->pe, slot), rsm_team_area_bytes(job->n_pes));
-      rsm_clear_channel(job, slot);
-      return slot;
-    }
-  }
-  return -1;
+struct rsm_team rsm_active_set(const struct rsm_job *job, int start, int stride, int size) {
+  return (struct rsm_team){.shape = strided_pes(job, start, stride, size),
+                           .slot = rsm_active_set_channel(job)};
+}
+
+/* Gives -1 if none is free. The slot is wiped, because peers may write to it as soon as they hear
+ * of it. */
+static int take_slot(struct rsm_teams *teams, const struct rsm_caller *caller,
+                     struct rsm_team_shape shape) {
+  pthread_mutex_lock(&teams->lock);
+  int slot = RSM_FIRST_USER_SLOT;
+  while (slot < teams->count && teams->slots[slot].shape.size > 0)
+    ++slot;
+  if (slot < teams->count)
+    teams->slots[slot].shape = shape;
+  pthread_mutex_unlock(&teams->lock);
+  if (slot == teams->count)
+    return -1;
+  const struct rsm_job *job = caller->job;
+  rsm_zero(caller, area_of(job, job->pe, slot), rsm_team_area_bytes(job->n_pes));
+  rsm_clear_channel(job, slot);
+  return slot;
 }
 
 /* Where a slot is free, so is a record. */
@@ -138,16 +150,31 @@ static int take_record(struct rsm_teams *teams, int slot) {
   return record;
 }
 
-static int create_team(struct rsm_teams *teams, const struct rsm_caller *caller,
-                       struct rsm_team team, rocshmem_team_t *handle) {
-  struct rsm_team_shape shape = team.shape;
-  int64_t *slots = rsm_allocate((size_t)shape.size, sizeof *slots);
-  pthread_mutex_lock(&teams->lock);
+/* The new members meet on their parent's channel, so that threads that split different parents do
+ * not mistake each other's letters. Letters are counted for each pair, so its other members need
+ * take no part. */
+static bool tell_slots(const struct rsm_caller *caller, const struct rsm_team *parent,
+                       struct rsm_team_shape shape, int own_slot, int64_t *slots) {
+  struct rsm_team members = {.shape = shape, .slot = parent->slot};
+  members.member_slots = rsm_allocate((size_t)shape.size, sizeof *members.member_slots);
+  for (int rank = 0; rank < shape.size; ++rank)
+    members.member_slots[rank] =
+        rsm_member_slot(parent, rsm_translate_pe(shape, rank, parent->shape));
   const struct rsm_letter letter = {
-      RSM_CALL_SPLIT, {shape.start, shape.stride, shape.size}, take_slot(teams, caller)};
-  bool all_have_room = rsm_exchange(caller, &team, letter, slots) >= 0;
+      RSM_CALL_SPLIT, {shape.start, shape.stride, shape.size}, own_slot};
+  bool all_have_room = rsm_exchange(caller, &members, letter, slots) >= 0;
+  free(members.member_slots);
+  return all_have_room;
+}
+
+static int create_team(struct rsm_teams *teams, const struct rsm_caller *caller,
+                       const struct rsm_team *parent, struct rsm_team_shape shape,
+                       rocshmem_team_t *handle) {
+  struct rsm_team team = {.shape = shape, .slot = take_slot(teams, caller, shape)};
+  int64_t *slots = rsm_allocate((size_t)shape.size, sizeof *slots);
+  bool all_have_room = tell_slots(caller, parent, shape, team.slot, slots);
+  pthread_mutex_lock(&teams->lock);
   if (all_have_room) {
-    team.slot = (int)letter.own;
     team.record = take_record(teams, team.slot);
     team.member_slots = rsm_allocate((size_t)shape.size, sizeof *team.member_slots);
     for (int rank = 0; rank < shape.size; ++rank)
@@ -156,6 +183,8 @@ static int create_team(struct rsm_teams *teams, const struct rsm_caller *caller,
     teams->slots[team.slot] = team;
     *handle = RSM_TEAM_HANDLE(team.record);
   } else {
+    if (team.slot >= 0)
+      forget(&teams->slots[team.slot]);
     int full = 0;
     while (slots[full] >= 0)
       ++full;
@@ -190,9 +219,9 @@ int rsm_split_strided(struct rsm_teams *teams, const struct rsm_caller *caller,
                        "start %d, stride %d and size %d do not fit a parent of %d PEs. Stride and "
                        "size must be at least 1, and every member a rank of the parent.",
                        start, stride, size, from->shape.size);
-  struct rsm_team members = rsm_passing_team(caller->job, rsm_world_pe(from->shape, start),
-                                             size == 1 ? 1 : stride * from->shape.stride, size);
-  return members.shape.rank < 0 ? 0 : create_team(teams, caller, members, team);
+  struct rsm_team_shape shape = strided_pes(caller->job, rsm_world_pe(from->shape, start),
+                                            size == 1 ? 1 : stride * from->shape.stride, size);
+  return shape.rank < 0 ? 0 : create_team(teams, caller, from, shape, team);
 }
 
 int rsm_split_2d(struct rsm_teams *teams, const struct rsm_caller *caller, rocshmem_team_t parent,
@@ -222,8 +251,7 @@ int rsm_split_2d(struct rsm_teams *teams, const struct rsm_caller *caller, rocsh
   return ROCSHMEM_ERROR;
 }
 
-/* Needs no word with the others: a member leaves a collective only when all that was sent to it has
- * come. */
+/* Needs no word with the others: no member leaves a collective while mail to it is on its way. */
 void rsm_destroy_team(struct rsm_teams *teams, const struct rsm_caller *caller,
                       rocshmem_team_t team) {
   size_t record = rsm_team_slot(team);

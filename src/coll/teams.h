@@ -7,7 +7,8 @@
 #include "coll/exchange.h"
 
 struct rsm_teams {
-  pthread_mutex_t lock; /* also gives the meeting channel to one thread at a time */
+  pthread_mutex_t lock; /* never held while waiting for another PE */
+  pthread_mutex_t active_set_lock;
   struct rsm_team *slots;
   int count;
   /* Records are taken in turn, and outnumber the slots: a destroyed team's handle and contexts stay
@@ -31,8 +32,8 @@ static inline const struct rsm_team *rsm_find_team(const struct rsm_teams *teams
   return rsm_team_of_record(teams, rsm_team_slot(handle));
 }
 
-/* These PEs as a team that needs no slot. The caller holds the lock while it exchanges on it. */
-struct rsm_team rsm_passing_team(const struct rsm_job *job, int start, int stride, int size);
+/* These PEs as a team that needs no slot. The caller holds active_set_lock to use it. */
+struct rsm_team rsm_active_set(const struct rsm_job *job, int start, int stride, int size);
 
 /* Fills `places`, which the caller frees, and `hosts`. */
 void rsm_place_members(const struct rsm_job *job, struct rsm_team *team);

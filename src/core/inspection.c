@@ -11,7 +11,6 @@ struct rsm_checks {
   bool overflowed;
   uint32_t version, count;
   struct rsm_block blocks[RSM_MOST_CHECKED_BLOCKS];
-  _Atomic(const char *) occupants[RSM_TEAM_SLOTS + 1]; /* the call on each slot, or null */
 };
 
 static void publish_listing(const struct rsm_caller *caller, uint64_t listing) {
@@ -104,19 +103,4 @@ void rsm_check_allocation(const struct rsm_caller *caller, const void *address, 
   bool fine = problem.kind == RSM_NO_PROBLEM || checks->overflowed;
   pthread_mutex_unlock(&checks->lock);
   rsm_require(caller, fine, problem);
-}
-
-void rsm_occupy_slot(const struct rsm_caller *caller, int slot) {
-  struct rsm_checks *checks = caller->job->checks;
-  const char *running = checks ? atomic_exchange(&checks->occupants[slot], caller->name) : NULL;
-  if (running)
-    rsm_fail(caller->job, caller->name,
-             "two collectives at once on one team: another thread of this PE is still in %s. Take "
-             "turns, or give each thread its own copy of the team.",
-             running);
-}
-
-void rsm_vacate_slot(const struct rsm_job *job, int slot) {
-  if (job->checks)
-    job->checks->occupants[slot] = NULL;
 }

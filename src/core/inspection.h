@@ -16,7 +16,3 @@ void rsm_unlist_block(const struct rsm_caller *caller, uintptr_t start);
 
 /* Ends the job if the bytes start on the heap, and are not all in one live allocation. */
 void rsm_check_allocation(const struct rsm_caller *caller, const void *address, size_t bytes);
-
-/* Ends the job if another thread is in a host collective on that slot's team. */
-void rsm_occupy_slot(const struct rsm_caller *caller, int slot);
-void rsm_vacate_slot(const struct rsm_job *job, int slot);

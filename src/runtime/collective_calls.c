@@ -44,17 +44,17 @@ void rocshmem_internal_broadcast_active_set(struct rsm_call call, void *dest, co
   bool fits = start >= 0 && size >= 1 && log_stride >= 0 && log_stride <= 30 &&
               start + ((int64_t)(size - 1) << log_stride) < caller.job->n_pes;
   struct rsm_team members =
-      rsm_passing_team(caller.job, start, fits ? 1 << log_stride : 1, fits ? size : 0);
+      rsm_active_set(caller.job, start, fits ? 1 << log_stride : 1, fits ? size : 0);
   if (members.shape.rank < 0)
     rsm_fail(caller.job, call.name, "the active set with start %d, log stride %d and size %d %s.",
              start, log_stride, size,
              fits ? "does not include this PE, and only its members may call"
                   : "does not fit the job");
   rsm_place_members(caller.job, &members);
-  pthread_mutex_lock(&rsm_current->teams.lock);
+  pthread_mutex_lock(&rsm_current->teams.active_set_lock);
   rsm_host_broadcast(&caller, &members, task_of(RSM_BROADCAST, NULL, dest, source, count, root),
                      element_bytes);
-  pthread_mutex_unlock(&rsm_current->teams.lock);
+  pthread_mutex_unlock(&rsm_current->teams.active_set_lock);
   free(members.places);
 }
 
@@ -180,9 +180,6 @@ int rocshmem_internal_agree_on_launch(struct rsm_call call, const void *kernel, 
                         "the grid has %llu blocks, but needs 1 to %d to be resident on a device "
                         "that %d PEs share. Launch fewer, and loop in the kernel.",
                         (unsigned long long)volume(grid), resident, caller.job->device_sharers);
-  if (rsm_all_fine(&caller, rsm_world_team(rsm_current),
-                   (struct rsm_letter){.call = RSM_CALL_LAUNCH}, status == 0) ||
-      status != 0)
-    return status;
-  return rsm_reject(&caller, rsm_describe(RSM_MEMBER_REFUSED, 0, 0, 0));
+  return rsm_refuse_together(&caller, rsm_world_team(rsm_current),
+                             (struct rsm_letter){.call = RSM_CALL_LAUNCH}, status);
 }

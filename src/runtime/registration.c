@@ -174,13 +174,10 @@ void *rocshmem_buffer_register_symmetric(void *addr, size_t length) {
   size_t place = admit(&caller, places, addr, length, "ROCSHMEM_MAX_SYMM_REGIONS");
   struct allocation allocation = place < places.end ? export_allocation(addr, length, __func__)
                                                     : (struct allocation){.file = -1};
+  const struct rsm_letter letter = {RSM_CALL_REGISTER, {(int64_t)length}, 0};
   void *shared = NULL;
-  if (rsm_all_fine(&caller, rsm_world_team(rsm_current),
-                   (struct rsm_letter){RSM_CALL_REGISTER, {(int64_t)length}, 0},
-                   allocation.file >= 0))
+  if (rsm_refuse_together(&caller, rsm_world_team(rsm_current), letter, allocation.file < 0) == 0)
     shared = share(&caller, addr, length, allocation);
-  else if (allocation.file >= 0)
-    rsm_reject(&caller, rsm_describe(RSM_MEMBER_REFUSED, 0, 0, 0));
   if (allocation.file >= 0) {
     close(allocation.file);
     (void)hipMemRelease(allocation.handle);
@@ -194,14 +191,13 @@ int rocshmem_buffer_unregister_symmetric(void *addr) {
   struct rsm_job *job = caller.job;
   struct places places = symmetric_places(job);
   size_t place = addr ? find_place(job, places, (uintptr_t)addr) : places.end;
-  if (!rsm_all_fine(&caller, rsm_world_team(rsm_current),
-                    (struct rsm_letter){.call = RSM_CALL_UNREGISTER}, place < places.end))
-    return place < places.end
-               ? rsm_reject(&caller, rsm_describe(RSM_MEMBER_REFUSED, 0, 0, 0))
-               : RSM_REFUSE(
-                     __func__,
-                     "%p is not an address that rocshmem_buffer_register_symmetric returned.",
-                     addr);
-  rsm_close_region(rsm_current, &caller, (int)place);
-  return ROCSHMEM_SUCCESS;
+  int status = ROCSHMEM_SUCCESS;
+  if (place == places.end)
+    status = RSM_REFUSE(
+        __func__, "%p is not an address that rocshmem_buffer_register_symmetric returned.", addr);
+  status = rsm_refuse_together(&caller, rsm_world_team(rsm_current),
+                               (struct rsm_letter){.call = RSM_CALL_UNREGISTER}, status);
+  if (status == ROCSHMEM_SUCCESS)
+    rsm_close_region(rsm_current, &caller, (int)place);
+  return status;
 }

@@ -34,25 +34,21 @@ size_t rsm_own_page_bytes(const struct rsm_job *job) {
   return bytes;
 }
 
-/* Gives the highest of the members' values. */
-static int64_t highest(const struct rsm_caller *caller, const struct rsm_team *team,
-                       int64_t value) {
-  return -rsm_exchange(caller, team, (struct rsm_letter){.call = letter.call, .own = -value}, NULL);
-}
-
 size_t rsm_flat_page_bytes(const struct rsm_caller *caller, const struct rsm_team *team) {
   size_t own = rsm_own_page_bytes(caller->job);
   bool able = own > 0;
   for (int rank = 0; rank < team->shape.size; ++rank)
     able = able && rsm_is_mapped(caller->job, rsm_world_pe(team->shape, rank));
-  return rsm_all_fine(caller, team, letter, able) ? (size_t)highest(caller, team, (int64_t)own) : 0;
+  return rsm_all_fine(caller, team, letter, able)
+             ? (size_t)rsm_highest(caller, team, letter, (int64_t)own)
+             : 0;
 }
 
 /* Collective. Gives the worst that any member has met. */
 static enum rsm_flat_status agree(const struct rsm_caller *caller, const struct rsm_team *team,
                                   hipError_t error) {
-  return (enum rsm_flat_status)highest(
-      caller, team,
+  return (enum rsm_flat_status)rsm_highest(
+      caller, team, letter,
       error == hipSuccess                                               ? RSM_FLAT_OK
       : error == hipErrorOutOfMemory                                    ? RSM_FLAT_NO_MEMORY
       : error == hipErrorNotSupported || error == hipErrorInvalidDevice ? RSM_FLAT_UNSUPPORTED
@@ -162,8 +158,7 @@ static hipError_t import_run(const struct rsm_job *job, char *base, struct rsm_p
   return error == hipSuccess ? map_run(job, base, run, allocation) : error;
 }
 
-/* Moves each member's place in `next` on to a run of its own that is not mapped. False if none has
- * one. */
+/* Moves each member's place in `next` on to an unmapped run of its own. False if none has one. */
 static bool find_next_runs(const struct rsm_flat *flat, size_t *next, int members) {
   bool found = false;
   for (int rank = 0; rank < members; ++rank) {

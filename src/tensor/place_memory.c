@@ -41,9 +41,7 @@ static const struct rsm_letter allocating = {.call = RSM_CALL_PLACE_ALLOCATE};
 
 /* Gives every member the same status: 0 if that is everyone's, else the worst. */
 static int share_status(const struct rsm_caller *caller, const struct rsm_team *team, int own) {
-  struct rsm_letter letter = allocating;
-  letter.own = -own;
-  int worst = (int)-rsm_exchange(caller, team, letter, NULL);
+  int worst = (int)rsm_highest(caller, team, allocating, own);
   if (worst != 0 && own == 0)
     rsm_log(RSM_ERROR, caller->name, "another member of the team failed; its message says why.");
   return worst;

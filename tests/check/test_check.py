@@ -172,9 +172,11 @@ class Collectives(CheckTest):
         ):
             steps = [f"{origin} {call} only=0 lane={lane}" for lane in (1, 2)]
             self.expect(2, steps, f"{busy}this PE's {name} is still running")
-        steps = [f"host barrier only=0 lane={lane}" for lane in (1, 2)]
+        # The host looks for this even without the checks, and a split is a call on its parent.
+        steps = ["host barrier only=0 lane=1", "host split name=copy only=0"]
         steps += ["host wait only=1 flag=a count=1"]
-        self.expect(2, steps, f"{busy}another thread of this PE is still in rocshmem_barrier")
+        errors = self.job(2, BUFFERS + steps, status=1)
+        self.assertIn(f"{busy}another thread of this PE is still in rocshmem_", errors)
 
 
 class Teams(CheckTest):

@@ -4,6 +4,7 @@
 #include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "support/ranks.h"
 
@@ -77,6 +78,20 @@ static void reduce(struct worker *self, rocshmem_ctx_t ctx, int round) {
   CHECK(rocshmem_long_g(&self->part->total, me) == total);
 }
 
+/* Each PE's threads tend to get here in another order, and all ask for the same members. */
+static void split(struct worker *self, rocshmem_ctx_t ctx, int round) {
+  const long number = self - workers;
+  usleep(1000 * (unsigned)((number + me + round) % THREADS));
+  rocshmem_team_t copy = ROCSHMEM_TEAM_INVALID;
+  CHECK(rocshmem_team_split_strided(self->team, 0, 1, pes, NULL, 0, &copy) == 0);
+  long *total = &self->part->total;
+  rocshmem_long_p(total, number, me);
+  CHECK(rocshmem_ctx_long_sum_reduce(ctx, copy, total, total, 1) == 0);
+  CHECK(rocshmem_long_g(total, me) == pes * number);
+  rocshmem_team_destroy(copy);
+  rocshmem_barrier(ROCSHMEM_TEAM_INVALID); /* must not disturb a call on the world */
+}
+
 static void *work(void *worker) {
   struct worker *self = worker;
   CHECK(hipStreamCreateWithFlags(&self->stream, hipStreamNonBlocking) == hipSuccess);
@@ -86,6 +101,7 @@ static void *work(void *worker) {
     pass_data_on(self, ctx, round);
     contend();
     reduce(self, ctx, round);
+    split(self, ctx, round);
     rocshmem_ctx_destroy(ctx);
   }
   CHECK(hipStreamDestroy(self->stream) == hipSuccess);
