@@ -5,12 +5,12 @@
 
 #include "runtime/private_world.h"
 
-static_assert(GA_COMM_ID_BYTES == RSM_PRIVATE_ID_BYTES, "a clique id is a world's id");
+static_assert(GA_COMM_ID_BYTES == RSM_ID_BYTES, "a clique id is a world's id");
 
 int gpucomm_gen_clique_id(gpucontext *ctx, gpucommCliqueId *comm_id) {
   if (!ctx || !comm_id)
     return RSM_GA_FAIL(ctx, GA_VALUE_ERROR, __func__, "ctx or comm_id is null.");
-  if (rsm_private_world_id(comm_id->internal, __func__) != 0)
+  if (rsm_make_id(comm_id->internal, __func__) != 0)
     return RSM_GA_FAIL(ctx, GA_COMM_ERROR, __func__,
                        "cannot open a place for the ranks to meet. Standard error says why.");
   return 0;

@@ -12,7 +12,7 @@
 #include "runtime/current.h"
 #include "runtime/departure.h"
 
-static_assert(sizeof(struct rsm_unique_id) <= ROCSHMEM_UNIQUE_ID_BYTES, "the id must fit");
+static_assert(sizeof(rocshmem_uniqueid_t) == RSM_ID_BYTES, "a unique id is a world's id");
 
 struct rsm_world *rsm_current;
 uint64_t *rocshmem_internal_shared_team = RSM_TEAM_HANDLE(RSM_SHARED_SLOT);
@@ -37,6 +37,13 @@ struct rsm_caller rsm_enter(struct rsm_call call) {
   return caller;
 }
 
+static int count_mapped_peers(const struct rsm_job *job) {
+  int count = 0;
+  for (int pe = 0; pe < job->n_pes; ++pe)
+    count += pe != job->pe && rsm_is_mapped(job, pe);
+  return count;
+}
+
 static int start(const struct rsm_rendezvous *rendezvous, const struct rsm_config *config,
                  const char *call) {
   if (rendezvous->n_pes < 1 || rendezvous->n_pes > RSM_MAX_PES || rendezvous->pe < 0 ||
@@ -58,9 +65,10 @@ static int start(const struct rsm_rendezvous *rendezvous, const struct rsm_confi
   const struct rsm_job *job = caller.job;
   rsm_start_stats(&caller);
   rsm_log(RSM_VERSION, call, "version " ROCSHMEM_VERSION " for " ROCSHMEM_PLATFORM ".");
-  rsm_log(RSM_INFO, call, "back end %s, device %d (%s) shared by %d PEs, heap of %zu bytes.",
-          rsm_backend_name(job->backend), job->device, job->peers[job->pe].device,
-          job->device_sharers, job->heap.bytes);
+  rsm_log(RSM_INFO, call,
+          "back end %s, %d of %d peers mapped, device %d (%s) shared by %d PEs, heap of %zu bytes.",
+          rsm_backend_name(job->backend), count_mapped_peers(job), job->n_pes - 1, job->device,
+          job->peers[job->pe].device, job->device_sharers, job->heap.bytes);
   return ROCSHMEM_SUCCESS;
 }
 
@@ -119,13 +127,7 @@ int rocshmem_init_attr(unsigned int flags, rocshmem_init_attr_t *attr) {
 int rocshmem_get_uniqueid(rocshmem_uniqueid_t *uid) {
   if (!uid)
     return RSM_REFUSE(__func__, "uid is null.");
-  struct rsm_config config;
-  struct rsm_unique_id id;
-  if (rsm_config_read(&config, __func__) != 0 || rsm_meeting_create(&config, &id, __func__) != 0)
-    return ROCSHMEM_ERROR;
-  *uid = (rocshmem_uniqueid_t){0};
-  memcpy(uid, &id, sizeof id);
-  return ROCSHMEM_SUCCESS;
+  return rsm_make_id((char *)uid, __func__);
 }
 
 int rocshmem_set_attr_uniqueid_args(int rank, int nranks, rocshmem_uniqueid_t *uid,

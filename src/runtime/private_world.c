@@ -1,6 +1,5 @@
 #include "runtime/private_world.h"
 
-#include <assert.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -8,24 +7,12 @@
 #include "core/supervision/status_signal.h"
 #include "runtime/current.h"
 
-static_assert(sizeof(struct rsm_unique_id) <= RSM_PRIVATE_ID_BYTES, "the id must fit");
-
-int rsm_private_world_id(char id[RSM_PRIVATE_ID_BYTES], const char *call) {
-  struct rsm_config config;
-  struct rsm_unique_id meeting;
-  if (rsm_config_read(&config, call) != 0 || rsm_meeting_create(&config, &meeting, call) != 0)
-    return 1;
-  memset(id, 0, RSM_PRIVATE_ID_BYTES);
-  memcpy(id, &meeting, sizeof meeting);
-  return 0;
-}
-
 static void replace(struct rsm_setting *setting, int64_t value) {
   *setting = (struct rsm_setting){.value = value};
   snprintf(setting->text, sizeof setting->text, "%lld", (long long)value);
 }
 
-struct rsm_world *rsm_private_world_open(const char id[RSM_PRIVATE_ID_BYTES], int rank, int size,
+struct rsm_world *rsm_private_world_open(const char id[RSM_ID_BYTES], int rank, int size,
                                          struct rsm_world_needs needs, const char *call) {
   if (size < 1 || size > RSM_MAX_PES || rank < 0 || rank >= size) {
     rsm_log(RSM_ERROR, call,
@@ -42,7 +29,7 @@ struct rsm_world *rsm_private_world_open(const char id[RSM_PRIVATE_ID_BYTES], in
     return NULL;
   replace(&config.heap_size, (int64_t)needs.heap_bytes);
   config.heap_size.variable = needs.heap_variable;
-  replace(&config.max_teams, needs.teams);
+  replace(&config.max_teams, 0);
   replace(&config.max_regions, needs.regions);
   /* The layers lay out their heaps themselves, and their calls are not the program's. */
   replace(&config.check, 0);

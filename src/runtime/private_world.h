@@ -4,18 +4,13 @@
 
 #include "runtime/world.h"
 
-enum { RSM_PRIVATE_ID_BYTES = 128 };
-
-/* Local. Fills `id`, or gives non-zero after a message. */
-int rsm_private_world_id(char id[RSM_PRIVATE_ID_BYTES], const char *call);
-
 /* What a layer needs of its world, in place of the variables that size the default one. */
 struct rsm_world_needs {
   size_t heap_bytes;
   const char *heap_variable; /* that the layer took it from, or null */
-  int teams, regions;
+  int regions;
 };
 
 /* Collective, on the caller's current device. Null after a message, also for a bad rank or size. */
-struct rsm_world *rsm_private_world_open(const char id[RSM_PRIVATE_ID_BYTES], int rank, int size,
+struct rsm_world *rsm_private_world_open(const char id[RSM_ID_BYTES], int rank, int size,
                                          struct rsm_world_needs needs, const char *call);

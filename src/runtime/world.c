@@ -1,7 +1,9 @@
 #include "runtime/world.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "coll/host.h"
 #include "core/supervision/watchdog.h"
@@ -11,6 +13,18 @@
 #include "runtime/peers.h"
 #include "runtime/regions.h"
 #include "runtime/resources.h"
+
+static_assert(sizeof(struct rsm_unique_id) <= RSM_ID_BYTES, "the id must fit");
+
+int rsm_make_id(char id[RSM_ID_BYTES], const char *call) {
+  struct rsm_config config;
+  struct rsm_unique_id meeting;
+  if (rsm_config_read(&config, call) != 0 || rsm_meeting_create(&config, &meeting, call) != 0)
+    return ROCSHMEM_ERROR;
+  memset(id, 0, RSM_ID_BYTES);
+  memcpy(id, &meeting, sizeof meeting);
+  return ROCSHMEM_SUCCESS;
+}
 
 static int choose_backend(const struct rsm_caller *caller) {
   struct rsm_job *job = caller->job;
@@ -62,6 +76,7 @@ static bool map_peers(struct rsm_world *world, const struct rsm_caller *caller) 
 
 static int connect_all(struct rsm_world *world, const struct rsm_caller *caller) {
   struct rsm_job *job = &world->job;
+  rsm_watchdog_prepare(job);
   if (choose_backend(caller) != 0 || rsm_watchdog_start(job, caller->name) != 0)
     return 1;
   const char *loading = "load the library's kernels, which may have been built for another GPU";

@@ -19,6 +19,11 @@ struct rsm_world {
   struct rsm_world *next; /* of those open in this process */
 };
 
+enum { RSM_ID_BYTES = 128 };
+
+/* Local. Fills `id`, by which the PEs of a new world meet, or gives non-zero after a message. */
+int rsm_make_id(char id[RSM_ID_BYTES], const char *call);
+
 /* Collective. Null on every PE, after a message, with nothing left behind. */
 struct rsm_world *rsm_world_open(const struct rsm_rendezvous *rendezvous,
                                  const struct rsm_config *config, const char *call);

@@ -7,7 +7,7 @@
 #include "tensor/objects.h"
 #include "tensor/row_kernels.h"
 
-static_assert(WHOLEMEMORY_UNIQUE_ID_BYTES == RSM_PRIVATE_ID_BYTES, "the ids are the same");
+static_assert(WHOLEMEMORY_UNIQUE_ID_BYTES == RSM_ID_BYTES, "the ids are the same");
 
 static atomic_bool initialized;
 static atomic_bool silent;
@@ -69,8 +69,8 @@ wholememory_error_code_t wholememory_finalize(void) {
 
 wholememory_error_code_t wholememory_create_unique_id(wholememory_unique_id_t *unique_id) {
   RSM_REQUIRE(unique_id);
-  return rsm_private_world_id(unique_id->internal, __func__) == 0 ? WHOLEMEMORY_SUCCESS
-                                                                  : WHOLEMEMORY_SYSTEM_ERROR;
+  return rsm_make_id(unique_id->internal, __func__) == 0 ? WHOLEMEMORY_SUCCESS
+                                                         : WHOLEMEMORY_SYSTEM_ERROR;
 }
 
 static wholememory_error_code_t create(wholememory_comm_t *made, const char *id, int rank, int size,
@@ -152,8 +152,8 @@ wholememory_error_code_t wholememory_split_communicator(wholememory_comm_t *new_
   const bool joins = color != WHOLEMEMORY_SPILT_NO_COLOR;
 
   /* Each leader makes an id, and tells it a word at a time. */
-  int64_t id[RSM_PRIVATE_ID_BYTES / sizeof(int64_t)] = {0};
-  bool fine = !joins || group.leader != job->pe || rsm_private_world_id((char *)id, __func__) == 0;
+  int64_t id[RSM_ID_BYTES / sizeof(int64_t)] = {0};
+  bool fine = !joins || group.leader != job->pe || rsm_make_id((char *)id, __func__) == 0;
   fine = rsm_comm_exchange(comm, __func__, RSM_CALL_SPLIT_COMMUNICATOR, fine, NULL);
   for (size_t word = 0; word < sizeof id / sizeof *id; ++word) {
     rsm_comm_exchange(comm, __func__, RSM_CALL_SPLIT_COMMUNICATOR, id[word], heard);

@@ -55,6 +55,14 @@ class Exits(JobTest):
                 else:
                     self.assert_clean(stayer.ending())
 
+    def test_a_pe_that_waits_for_no_one_also_names_the_one_that_left(self):
+        hub, leaver, waiter, idler = self.job(4)
+        leaver.send("exit 0")
+        self.assert_clean(leaver.ending())
+        waiter.send("barrier_all")
+        for pe in (hub, waiter, idler):
+            self.assert_fatal(pe.ending(), "PE 1 exited without")
+
     def test_a_death_is_noticed_after_each_hub_has_left(self):
         pes = self.job(6)
         for leaver in (0, 5):  # The highest PE takes the hub's place.

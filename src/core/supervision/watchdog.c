@@ -62,16 +62,20 @@ static void finish_roll_call(struct rsm_job *job) {
   rsm_roll_finish(job, &watchdog->roll);
 }
 
+static void print_departure(const struct rsm_watchdog *watchdog, const char *waiter) {
+  rsm_log(RSM_FATAL, "watchdog",
+          "PE %d exited without finishing rocshmem_finalize, and %s PE is still waiting. "
+          "Ending the job.",
+          watchdog->departed_pe, waiter);
+}
+
 static void handle_overdue(struct rsm_job *job) {
   struct rsm_watchdog *watchdog = job->watchdog;
   const struct rsm_setting *timeout = &job->config.timeout_ms;
   STORE(job->reports->limit_ms, UINT64_MAX);
   STORE(job->reports->overdue, 0);
   if (watchdog->departed_pe >= 0) {
-    rsm_log(RSM_FATAL, "watchdog",
-            "PE %d exited without finishing rocshmem_finalize, and this PE is still waiting. "
-            "Ending the job.",
-            watchdog->departed_pe);
+    print_departure(watchdog, "this");
     rsm_roll_start(job, &watchdog->roll, RSM_ROLL_FOR_ENDING);
   } else if (timeout->value) {
     rsm_log(RSM_FATAL, "watchdog",
@@ -109,12 +113,21 @@ static void end_with(struct rsm_job *job, const struct rsm_notice *notice) {
   rsm_end_process(job, notice->kind == RSM_NOTICE_EXIT ? notice->status : EXIT_FAILURE);
 }
 
+/* With no launcher each PE has a log of its own, so each must name the one that left. */
+static void hear_roll(struct rsm_job *job, const struct rsm_notice *notice) {
+  struct rsm_watchdog *watchdog = job->watchdog;
+  const bool was_ending = is_ending(watchdog);
+  rsm_roll_hear(job, &watchdog->roll, notice);
+  if (!was_ending && is_ending(watchdog) && watchdog->departed_pe >= 0)
+    print_departure(watchdog, "another");
+}
+
 static void handle_notice(struct rsm_job *job, const struct rsm_notice *notice) {
   if (notice->kind == RSM_NOTICE_LEFT ||
       (notice->kind == RSM_NOTICE_LOST && job->watchdog->expects_departures))
     note_departure(job, notice->pe);
   else if (notice->kind > RSM_NOTICE_LOST && !job->watchdog->end_at)
-    rsm_roll_hear(job, &job->watchdog->roll, notice);
+    hear_roll(job, notice);
   else if (notice->kind <= RSM_NOTICE_LOST && rsm_claim_ending())
     end_with(job, notice);
 }
@@ -166,10 +179,13 @@ static void *watch(void *data) {
   return NULL;
 }
 
-int rsm_watchdog_start(struct rsm_job *job, const char *call) {
+void rsm_watchdog_prepare(struct rsm_job *job) {
   job->reports->now_ms = 1;
   job->reports->limit_ms =
       job->config.timeout_ms.value ? (uint64_t)job->config.timeout_ms.value : RSM_WARNING_MS;
+}
+
+int rsm_watchdog_start(struct rsm_job *job, const char *call) {
   job->watchdog = rsm_allocate(1, sizeof *job->watchdog);
   job->watchdog->started_at = rsm_now_ms();
   job->watchdog->departed_pe = -1;
