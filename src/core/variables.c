@@ -17,7 +17,7 @@
    most,         choices, help,         offsetof(struct rsm_config, field)},
 const struct rsm_variable rsm_variables[] = {RSM_VARIABLES(ROW){0}};
 
-enum { LONGEST_NAME = 64 };
+enum { LONGEST_NAME = 64, TYPO_EDITS = 2 };
 
 /* rocSHMEM's transport tuning, and names that build scripts and test programs use. */
 static const char *const ignored_prefixes[] = {"GDA_",           "SDMA_", "LDS_STAGE_", "RO_",
@@ -125,10 +125,14 @@ static size_t edit_distance(const char *typed, size_t length, const char *known)
   return row[length];
 }
 
-static void check_name(const char *entry, const char *call) {
+static bool has_ignored_prefix(const char *entry) {
   for (size_t i = 0; i < sizeof ignored_prefixes / sizeof *ignored_prefixes; ++i)
     if (strncmp(entry + strlen(PREFIX), ignored_prefixes[i], strlen(ignored_prefixes[i])) == 0)
-      return;
+      return true;
+  return false;
+}
+
+static void check_name(const char *entry, const char *call) {
   size_t length = strcspn(entry, "=");
   length = length < LONGEST_NAME ? length : LONGEST_NAME;
   const char *nearest = NULL;
@@ -140,6 +144,8 @@ static void check_name(const char *entry, const char *call) {
       nearest = variable->name;
     }
   }
+  if (least > TYPO_EDITS && has_ignored_prefix(entry))
+    return;
   if (nearest && (least > 0 || strncmp(entry, nearest, length) != 0))
     rsm_log(RSM_WARNING, call,
             "%.*s is not a variable of this library, and is ignored. Did you mean %s?", (int)length,

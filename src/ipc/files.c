@@ -1,5 +1,4 @@
-/* Passes open files between the PEs of a host. A collective call must come between one pass and the
- * next. */
+/* Passes open files between the PEs of a host. A collective call must separate two passes. */
 #include <errno.h>
 #include <stddef.h>
 #include <stdlib.h>
@@ -107,8 +106,8 @@ static bool receive_file(const struct rsm_caller *caller, int socket, int *files
   if (file < 0 && parcel.envelope.has_file)
     rsm_fail(caller->job, caller->name,
              "cannot receive PE %d's shared memory: too many files are open. Raise `ulimit -n` "
-             "above %d.",
-             pe, 3 * job->n_pes + 100);
+             "to %d.",
+             pe, rsm_files_for(job->n_pes));
   files[pe] = file;
   return true;
 }

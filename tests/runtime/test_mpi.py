@@ -1,6 +1,6 @@
 """Jobs that mpirun starts."""
 
-from pes import C_PE, HIP_PE, JobTest, mpirun, run_alone
+from pes import BACKEND, C_PE, HIP_PE, NETWORK, JobTest, mpirun, run, run_alone
 
 WORK = "use_every_family; finalize"
 
@@ -28,6 +28,42 @@ class Ownership(JobTest):
         self.assertEqual(job.answers("my_pe"), [-1, 0, -1])
         self.assertEqual(job.answers("n_pes"), [-1, 1])
         self.assertEqual(job.answers("use_every_family"), [0])
+
+
+class OtherLaunchers(JobTest):
+    def run_under(self, settings):
+        return run(["env", *settings.split(), C_PE, "init", "n_pes", "finalize"])
+
+    def test_a_process_that_is_left_alone_warns(self):
+        for settings in (
+            "SLURM_PROCID=1 SLURM_NTASKS=4",
+            "SLURM_STEP_NUM_TASKS=4 SLURM_PROCID=0 SLURM_NTASKS=4",
+            "PMI_SIZE=4 PMI_RANK=0",
+            "PMI_RANK=2",
+            "OMPI_COMM_WORLD_SIZE=4",
+        ):
+            with self.subTest(settings):
+                job = self.run_under(settings)
+                self.assertEqual((job.status, job.answers("n_pes")), (0, [1]), job.errors)
+                name, value = settings.split()[0].split("=")
+                self.assert_says(job.errors, "warning", f"{name} is {value}", "mpirun")
+
+    def test_a_batch_script_or_a_launch_of_one_process_does_not(self):
+        for settings in (
+            "SLURM_NTASKS=4",
+            "SLURM_NTASKS=4 SLURM_PROCID=0",
+            "SLURM_NTASKS=4 SLURM_PROCID=0 SLURM_STEP_NUM_TASKS=1",
+            "PMI_SIZE=1 SLURM_PROCID=1 SLURM_STEP_NUM_TASKS=4",
+        ):
+            with self.subTest(settings):
+                self.assert_clean(self.run_under(settings))
+
+
+class Backends(JobTest):
+    def test_the_info_line_counts_the_mapped_peers(self):
+        job = mpirun(["init; finalize"] * 3, DEBUG_LEVEL="info")
+        mapped = "[01]" if NETWORK else "2"
+        self.assert_says(job.errors, f"back end {BACKEND}", f"{mapped} of 2 peers mapped")
 
 
 class Communicators(JobTest):

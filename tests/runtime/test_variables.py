@@ -30,6 +30,9 @@ class Values(JobTest):
         }
         ignored = {
             "GDA_TRAFFIC_CLASS": 3,
+            "GDA_PROVIDER": "mlx5",
+            "GDA_SQ_SIZE": 1024,
+            "RO_PROGRESS_DELAY": 3,
             "SDMA_THRESHOLD": 1,
             "MAX_WF_BUFFERS": 9,
             "LIB_DIR": "lib",
@@ -57,6 +60,9 @@ class Values(JobTest):
             ("HEAPSIZE", "HEAP_SIZE"),
             ("TIMOEUT", "TIMEOUT"),
             ("MAX_TEAMS", "MAX_NUM_TEAMS"),
+            ("RO_RINGSIZE", "RO_RING_SIZE"),
+            ("GDA_QUEUE_DEPHT", "GDA_QUEUE_DEPTH"),
+            ("GDA_gid_index", "GDA_GID_INDEX"),
         ):
             with self.subTest(wrong):
                 job = run_alone("init; finalize", **{wrong: 1})

@@ -8,8 +8,7 @@
 #include "core/startup/meeting.h"
 #include "core/system.h"
 
-/* The maker ends a late meeting itself, and can say who is missing, so a PE waits this much longer.
- */
+/* The maker ends a late meeting and can say who is missing, so a PE waits this much longer. */
 enum { GRACE_MS = 1000 };
 
 static int explain_absence(const struct rsm_verdict *verdict, const struct rsm_config *config,
@@ -90,8 +89,7 @@ int rsm_meeting_attend(const struct rsm_config *config, const struct rsm_unique_
   errno = error;
   return RSM_REFUSE(call,
                     "the unique id's maker (as a rule PE 0) at %s does not answer (%m). The id is "
-                    "stale if it has "
-                    "started a job already or its maker has ended: "
-                    "make a new one. Otherwise check ROCSHMEM_BOOTSTRAP_SOCKET_IFNAME there.",
+                    "stale if it has started a job already or its maker has ended: make a new one. "
+                    "Otherwise check ROCSHMEM_BOOTSTRAP_SOCKET_IFNAME there.",
                     maker.text);
 }

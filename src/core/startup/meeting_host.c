@@ -16,8 +16,7 @@ struct meeting {
   int *seats; /* each rank's socket, or -1; null until someone comes */
   int64_t deadline;
   struct rsm_ticket hub;
-  /* PEs that come just after a meeting was spoiled hear why, rather than waiting for those who have
-   * left. */
+  /* PEs that come just after a meeting was spoiled hear why, and do not wait in vain. */
   struct rsm_verdict spoiled;
   int latecomers;
   int64_t latecomers_until;
@@ -198,12 +197,10 @@ static int open_venue(union rsm_address address, const char *call) {
   struct rsm_lobby *lobby = rsm_lobby_open(&address, call);
   if (!lobby)
     return 1;
-  pthread_t thread;
-  if (!rsm_start_thread(&thread, serve, lobby, "rocshmem-meet")) {
+  if (!rsm_start_thread(NULL, serve, lobby, "rocshmem-meet")) {
     rsm_lobby_close(lobby);
     return RSM_REFUSE(call, "cannot start the thread that PEs meet through. Raise `ulimit -u`.");
   }
-  pthread_detach(thread);
   venue.lobby = lobby;
   venue.address = address;
   return 0;

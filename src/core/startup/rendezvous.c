@@ -44,15 +44,42 @@ int rsm_rendezvous_on_mpi(struct rsm_rendezvous *rendezvous, const void *comm,
                  : 0;
 }
 
+/* The first of these that is set speaks for the innermost launcher. SLURM_NTASKS is no evidence: a
+ * batch script has it too, with a SLURM_PROCID of 0. */
+static const struct {
+  const char *name;
+  long when_alone;
+} launcher_variables[] = {{"OMPI_COMM_WORLD_SIZE", 1}, {"PMI_SIZE", 1},  {"PMI_RANK", 0},
+                          {"SLURM_STEP_NUM_TASKS", 1}, {"PMIX_RANK", 0}, {"SLURM_PROCID", 0}};
+
+static void warn_if_one_of_many(const char *call) {
+  for (size_t i = 0; i < sizeof launcher_variables / sizeof *launcher_variables; ++i) {
+    const char *name = launcher_variables[i].name;
+    const char *text = getenv(name);
+    if (!text)
+      continue;
+    if (strtol(text, NULL, 10) > launcher_variables[i].when_alone)
+      rsm_log(RSM_WARNING, call,
+              "%s is %s, so a launcher started several processes, but MPI did not join them and "
+              "each is a job of one PE. Use the mpirun of the MPI that this library was built "
+              "with, or srun --mpi=pmix, or start from a unique id.",
+              name, text);
+    return;
+  }
+}
+
 int rsm_rendezvous_by_default(struct rsm_rendezvous *rendezvous, const struct rsm_config *config,
                               const char *call) {
   const char *mpirun_size = getenv("OMPI_COMM_WORLD_SIZE");
   bool launched = mpirun_size || getenv("PMIX_RANK") || getenv("PMI_RANK");
   bool surely_alone = !launched || (mpirun_size && strcmp(mpirun_size, "1") == 0);
-  if ((launched || dlsym(RTLD_DEFAULT, "MPI_Init")) && !(surely_alone && rsm_mpi_load(config)))
-    return rsm_rendezvous_on_mpi(rendezvous, NULL, config, call);
   *rendezvous = (struct rsm_rendezvous){.n_pes = 1, .one_host = true};
-  return 0;
+  int status = 0;
+  if ((launched || dlsym(RTLD_DEFAULT, "MPI_Init")) && !(surely_alone && rsm_mpi_load(config)))
+    status = rsm_rendezvous_on_mpi(rendezvous, NULL, config, call);
+  if (status == 0 && rendezvous->n_pes == 1)
+    warn_if_one_of_many(call);
+  return status;
 }
 
 static int share_at_meeting(const struct rsm_rendezvous *rendezvous,
