@@ -4,6 +4,9 @@
 #include <hip/hip_bf16.h>
 #include <hip/hip_fp16.h>
 
+#include <set>
+#include <thread>
+
 using namespace harness;
 
 namespace {
@@ -19,6 +22,21 @@ TEST(Executor, Keeps256WorkgroupsResident) {
     const auto launch = [&](int *out) { wait_for_arrivals<<<blocks, 1>>>(out, 256); };
     EXPECT_EQ(results_of<int>(1, launch)[0], blocks);
   }
+}
+
+TEST(Executor, ReusesTheStreamOfAThreadThatHasEnded) {
+  using Servers = std::set<std::thread::id>;
+  const auto sign = [](void *all) {
+    static_cast<Servers *>(all)->insert(std::this_thread::get_id());
+  };
+  Servers servers;
+  ASSERT_HIP(hipDeviceSynchronize());
+  for (int i = 0; i < 8; ++i)
+    std::thread([&] {
+      ASSERT_HIP(hipLaunchHostFunc(hipStreamPerThread, sign, &servers));
+      ASSERT_HIP(hipStreamSynchronize(hipStreamPerThread));
+    }).join();
+  EXPECT_EQ(servers.size(), 1U);
 }
 
 __global__ void shuffle_in_halves(int *out) {

@@ -4,12 +4,12 @@
 
 #include <algorithm>
 #include <condition_variable>
-#include <cstring>
 #include <map>
 #include <mutex>
 #include <tuple>
 #include <vector>
 
+#include "platform/common/whole_copy.h"
 #include "platform/cpu/lanes.hpp"
 
 namespace rocshmem_detail::cpu {
@@ -24,25 +24,13 @@ constexpr size_t kMostPackedBytes = 64 << 20;
 constexpr unsigned kSlowPeriods = 3, kRarestSlowPeriod = 256;
 constexpr unsigned kLongestPauseUs = 20000, kQuickPauseUs = 50;
 
-// A word may be a flag, so it arrives whole, and once: memcpy may store the same bytes twice.
-template <class Word> bool copy_word(char *to, const char *from, size_t bytes) {
-  if (bytes != sizeof(Word) || reinterpret_cast<uintptr_t>(to) % sizeof(Word) != 0)
-    return false;
-  Word word;
-  memcpy(&word, from, sizeof word);
-  __atomic_store_n(reinterpret_cast<Word *>(to), word, __ATOMIC_RELAXED);
-  return true;
-}
-
 void copy(const rsm_cpu_transfer &shape, char *to, const char *from, int levels = RSM_CPU_LEVELS) {
   if (levels > 0) {
     const rsm_cpu_level &level = shape.levels[levels - 1];
     for (ptrdiff_t i = 0; i < static_cast<ptrdiff_t>(level.count); ++i)
       copy(shape, to + i * level.to, from + i * level.from, levels - 1);
-  } else if (!copy_word<uint64_t>(to, from, shape.run) &&
-             !copy_word<uint32_t>(to, from, shape.run) &&
-             !copy_word<uint16_t>(to, from, shape.run)) {
-    memmove(to, from, shape.run);
+  } else {
+    rsm_copy_whole(to, from, shape.run);
   }
 }
 

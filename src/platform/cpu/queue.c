@@ -8,7 +8,7 @@
 pthread_mutex_t rsm_cpu_lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t task_done = PTHREAD_COND_INITIALIZER;
 static struct ihipStream_t null_stream = {.in_use = true, .has_work = PTHREAD_COND_INITIALIZER};
-static _Thread_local hipStream_t thread_stream;
+static pthread_key_t thread_stream;
 
 void *rsm_cpu_resize(void *memory, size_t bytes) {
   void *resized = realloc(memory, bytes);
@@ -86,12 +86,22 @@ hipStream_t rsm_cpu_new_stream(bool blocking) {
   return stream;
 }
 
+static void destroy_stream(void *stream) { (void)hipStreamDestroy(stream); }
+
+/* A thread's own stream goes with it, or each that ends would leave a stream's thread behind. */
+static void create_thread_stream_key(void) {
+  if (pthread_key_create(&thread_stream, destroy_stream) != 0)
+    rocshmem_cpu_fail("the CPU executor", "the process has no thread-specific key left.");
+}
+
 hipStream_t rsm_cpu_resolve_stream(hipStream_t stream) {
   if (stream != hipStreamPerThread)
     return stream ? stream : &null_stream;
-  if (!thread_stream)
-    thread_stream = rsm_cpu_new_stream(true);
-  return thread_stream;
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  pthread_once(&once, create_thread_stream_key);
+  if (!pthread_getspecific(thread_stream))
+    pthread_setspecific(thread_stream, rsm_cpu_new_stream(true));
+  return pthread_getspecific(thread_stream);
 }
 
 static struct rsm_cpu_task *append(hipStream_t stream, struct rsm_cpu_work *work,
