@@ -12,36 +12,39 @@ endif()
 set(ROCSHMEM_ARCHITECTURES "" CACHE STRING
     "GPUs to compile for, such as gfx90a;gfx1030 or sm_90 (default: GPU_TARGETS, else local GPUs)")
 
-if(NOT DEFINED ROCSHMEM_WITH_MPI)
+set(ROCSHMEM_WITH_MPI AUTO CACHE STRING "Start jobs through MPI (AUTO: if it is installed)")
+set(ROCSHMEM_WITH_UCX AUTO CACHE STRING "Build the RO back end (AUTO: if UCX is installed)")
+set(ROCSHMEM_WITH_VERBS AUTO CACHE STRING "Build the GDA back end (AUTO: if rdma-core is installed)")
+
+# rocshmem_settle(OPTION PACKAGE CONDITION...): makes the option ON or OFF. The cache keeps AUTO, so
+# that a package which is installed later is found.
+function(rocshmem_settle option package)
+  string(TOUPPER "${${option}}" asked)
+  if(asked AND (${ARGN}))
+    set(${option} ON PARENT_SCOPE)
+  elseif(asked AND NOT asked STREQUAL "AUTO")
+    message(FATAL_ERROR "${option} needs a library and its headers. Install ${package}, or turn it off.")
+  else()
+    set(${option} OFF PARENT_SCOPE)
+  endif()
+endfunction()
+
+if(ROCSHMEM_WITH_MPI)
   find_package(MPI QUIET COMPONENTS C)
 endif()
-option(ROCSHMEM_WITH_MPI "Start jobs through MPI (default: if MPI is installed)" ${MPI_FOUND})
+rocshmem_settle(ROCSHMEM_WITH_MPI libopenmpi-dev MPI_FOUND)
 
 find_path(ROCSHMEM_UCX_INCLUDE ucp/api/ucp.h)
 find_library(ROCSHMEM_UCP_LIBRARY NAMES ucp libucp.so.0)
 find_library(ROCSHMEM_UCS_LIBRARY NAMES ucs libucs.so.0)
-set(ucx_found OFF)
-if(ROCSHMEM_UCX_INCLUDE AND ROCSHMEM_UCP_LIBRARY AND ROCSHMEM_UCS_LIBRARY)
-  set(ucx_found ON)
-endif()
-option(ROCSHMEM_WITH_UCX "Build the RO back end (default: if UCX is installed)" ${ucx_found})
-if(ROCSHMEM_WITH_UCX AND NOT ucx_found)
-  message(FATAL_ERROR "ROCSHMEM_WITH_UCX needs UCX and its headers. Install libucx-dev, or turn it off.")
-endif()
+rocshmem_settle(ROCSHMEM_WITH_UCX libucx-dev
+                ROCSHMEM_UCX_INCLUDE AND ROCSHMEM_UCP_LIBRARY AND ROCSHMEM_UCS_LIBRARY)
 
 find_path(ROCSHMEM_VERBS_INCLUDE infiniband/mlx5dv.h)
 find_library(ROCSHMEM_VERBS_LIBRARY ibverbs)
 find_library(ROCSHMEM_MLX5_LIBRARY mlx5)
-set(verbs_found OFF)
-if(ROCSHMEM_VERBS_INCLUDE AND ROCSHMEM_VERBS_LIBRARY AND ROCSHMEM_MLX5_LIBRARY)
-  set(verbs_found ON)
-endif()
-option(ROCSHMEM_WITH_VERBS "Build the GDA back end (default: if rdma-core is installed)"
-       ${verbs_found})
-if(ROCSHMEM_WITH_VERBS AND NOT verbs_found)
-  message(FATAL_ERROR "ROCSHMEM_WITH_VERBS needs libibverbs, libmlx5 and their headers. Install "
-                      "libibverbs-dev, or turn it off.")
-endif()
+rocshmem_settle(ROCSHMEM_WITH_VERBS libibverbs-dev
+                ROCSHMEM_VERBS_INCLUDE AND ROCSHMEM_VERBS_LIBRARY AND ROCSHMEM_MLX5_LIBRARY)
 
 set(develop OFF)
 if(PROJECT_IS_TOP_LEVEL)

@@ -161,6 +161,20 @@ class WithoutOptionalLibraries(InstallTest):
         self.assertEqual([*prefix.glob("lib/*mpi*"), *network_modules(prefix)], [])
         self.check_lacks_networks(prefix, "out/ring")
 
+    @unittest.skipIf(cached("ROCSHMEM_UCX_INCLUDE").endswith("NOTFOUND"), "needs UCX's headers")
+    def test_a_library_that_is_installed_later_is_used(self):
+        def configure(*options, status=0):
+            command = ["cmake", "-S", SOURCE, "-B", "out", *SAME_TOOLS, "-DBUILD_TESTING=OFF"]
+            return self.execute([*command, *options], status)
+
+        config = self.folder / "out/include/rocshmem/rocshmem_config.h"
+        configure("-DROCSHMEM_UCX_INCLUDE=OFF")
+        self.assertNotIn("#define USE_RO", config.read_text())
+        configure(f"-DROCSHMEM_UCX_INCLUDE={cached('ROCSHMEM_UCX_INCLUDE')}")
+        self.assertIn("#define USE_RO", config.read_text())
+        refusal = configure("-DROCSHMEM_UCX_INCLUDE=OFF", "-DROCSHMEM_WITH_UCX=yes", status=1)
+        self.assertIn("libucx-dev", refusal.stderr)
+
 
 @needs("git")
 class FetchContent(InstallTest):
