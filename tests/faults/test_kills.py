@@ -127,6 +127,11 @@ class Kills(JobTest):
         temporary.mkdir()
         before = shared_memory(())
         places = {"TMPDIR": str(temporary), "OMPI_MCA_btl_vader_backing_directory": str(temporary)}
+        # On a shared fabric, packets for a dead PE would reach the next job.
+        places["SOFTNIC_FABRIC"] = str(folder / "fabric")
+        if phase == "init":
+            # UCX fills a new segment before it unlinks it, so a kill in between leaves the file.
+            places["UCX_POSIX_DIR"] = str(folder)
         with mock.patch.dict(os.environ, places):
             processes, logs = self.start_job(launched, phase, victim, folder)
         pids = self.await_phase(launched, phase, folder)

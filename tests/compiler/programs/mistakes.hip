@@ -37,11 +37,14 @@ __global__ void pass_on(int *inbox, int *copy, Mistakes by) {
 }
 
 // The blocks first meet, since the end of one is ordered before the start of the next.
-__global__ void race(int *word) {
+// ThreadSanitizer can miss two writes made in the same instant, so many words are written.
+__global__ void race() {
+  static volatile long words[4096];
   static unsigned arrived;
   for (atomicAdd(&arrived, 1); atomicAdd(&arrived, 0) < gridDim.x;) {
   }
-  *word = 1; // race
+  for (volatile long &word : words)
+    word = 1; // race
 }
 
 int main(int argc, char **argv) {
@@ -62,7 +65,7 @@ int main(int argc, char **argv) {
   for (int i = 0; i < 4 * is("leak"); ++i)
     hide(malloc(100)); // leak
   if (is("race"))
-    race<<<2, 1>>>(copy);
+    race<<<2, 1>>>();
   const hipError_t error = hipFree(copy);
   rocshmem_free(inbox);
   rocshmem_finalize();
