@@ -20,17 +20,6 @@ if(ROCSHMEM_PLATFORM STREQUAL "cpu")
   set(ROCSHMEM_TEST_NARROW_WAVE 32)
 endif()
 
-option(ROCSHMEM_TEST_BUILD_KERNELS
-       "Build the test programs that have kernels; if not, see scripts/check_syntax.py" ON)
-
-function(rocshmem_is_left_out target result)
-  get_target_property(sources ${target} SOURCES)
-  set(${result} OFF PARENT_SCOPE)
-  if(NOT ROCSHMEM_TEST_BUILD_KERNELS AND sources MATCHES "\\.hip(;|$)")
-    set(${result} ON PARENT_SCOPE)
-  endif()
-endfunction()
-
 # rocshmem_add_job_program(NAME sources...)
 #
 # A GoogleTest program in which every PE runs every test; see support/job.hpp.
@@ -41,6 +30,9 @@ endfunction()
 
 # Reads the arg_* variables of its callers.
 function(_rocshmem_add_one_test name full)
+  if(ROCSHMEM_SANITIZE AND name MATCHES "${slow_when_sanitized}")
+    set(full ON)
+  endif()
   if(ROCSHMEM_SANITIZE AND name MATCHES "${unsanitized_tests}")
     set(only_when CONFIGURATIONS never)
   elseif(full)

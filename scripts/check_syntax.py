@@ -1,6 +1,6 @@
 """usage: check_syntax.py BUILD: runs the compiler's front end on each source that BUILD left out.
 
-It goes with -DROCSHMEM_TEST_BUILD_KERNELS=OFF. Both the host pass and the device pass are checked,
+It goes with -DROCSHMEM_SKIP_KERNELS_IN. Both the host pass and the device pass are checked,
 with the build's own options and warnings.
 """
 
@@ -12,8 +12,8 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-# nvcc has no -fsyntax-only, so rocshmem-cc has it compile. This cuts its device pass short.
-NVCC_FRONT_END = {"NVCC_APPEND_FLAGS": "--fdevice-syntax-only"}
+# nvcc has no -fsyntax-only, so rocshmem-cc has it compile. This cuts both its passes short.
+NVCC_FRONT_END = {"NVCC_APPEND_FLAGS": "--fdevice-syntax-only -Xcompiler=-fsyntax-only"}
 
 
 def syntax_command(build: Path, entry: dict[str, str]) -> list[str] | None:

@@ -30,17 +30,6 @@ target_include_directories(rocshmem_ranks_main PUBLIC . PRIVATE "${include_folde
 target_link_libraries(rocshmem_ranks_main PUBLIC GTest::gtest
                       PRIVATE roc::rocshmem_gpu roc::rocshmem_mpi)
 
-function(leave_out_kernels area)
-  get_directory_property(targets DIRECTORY ${area} BUILDSYSTEM_TARGETS)
-  foreach(target IN LISTS targets)
-    rocshmem_is_left_out(${target} left_out)
-    if(left_out)
-      # Reading the headers is most of a syntax check, so a target that batches files takes them all.
-      set_target_properties(${target} PROPERTIES EXCLUDE_FROM_ALL ON UNITY_BUILD_BATCH_SIZE 0)
-    endif()
-  endforeach()
-endfunction()
-
 set(ROCSHMEM_TEST_AREAS "" CACHE STRING "The folders of tests/ to build (default: all)")
 file(GLOB lists CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */CMakeLists.txt)
 foreach(list IN LISTS lists)
@@ -49,6 +38,5 @@ foreach(list IN LISTS lists)
     continue()
   elseif(NOT ROCSHMEM_TEST_AREAS OR area IN_LIST ROCSHMEM_TEST_AREAS)
     add_subdirectory(${area})
-    leave_out_kernels(${area})
   endif()
 endforeach()

@@ -15,12 +15,12 @@ list(TRANSFORM forms PREPEND forms/)
 rocshmem_add_job_program(coll_test arithmetic.cpp cases.cpp model.cpp stage.hip ${subjects} ${forms})
 
 # With no GPU code to generate, most of a file's time goes on its headers: hence two batches.
-if(ROCSHMEM_PLATFORM STREQUAL "cpu" OR NOT ROCSHMEM_TEST_BUILD_KERNELS)
+if(ROCSHMEM_PLATFORM STREQUAL "cpu" OR "tests" IN_LIST ROCSHMEM_SKIP_KERNELS_IN)
   set_target_properties(coll_test PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
   set_source_files_properties(stage.hip ${subjects} PROPERTIES UNITY_GROUP subjects)
   set_source_files_properties(${forms} PROPERTIES UNITY_GROUP forms)
 endif()
-if(NOT ROCSHMEM_TEST_BUILD_KERNELS)
+if("tests" IN_LIST ROCSHMEM_SKIP_KERNELS_IN)
   set_source_files_properties(arithmetic.cpp cases.cpp model.cpp PROPERTIES UNITY_GROUP subjects)
 endif()
 
@@ -30,6 +30,11 @@ endfunction()
 
 set(everyday -Huge.*:Late.*:LongRun.*:Traffic.*)
 add_coll_test(3pe ${everyday} PES 3 TIMEOUT 600)
+if(ROCSHMEM_SANITIZE)
+  # There the test above waits for --full, as these cases take minutes unoptimised.
+  set(long "Buffers.LongEnough*:Streams.EveryCollective*:Streams.FourTeams*:Streams.TwoTeams*")
+  add_coll_test(3pe.short ${everyday}:${long} PES 3 TIMEOUT 600)
+endif()
 # Each count runs at one wave width at least, and a GPU has only one.
 set(wide 1 2 5)
 if(NOT ROCSHMEM_PLATFORM STREQUAL "cpu")

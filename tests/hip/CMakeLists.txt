@@ -8,7 +8,7 @@ endif()
 
 rocshmem_add_program(test_hip ${sources})
 target_link_libraries(test_hip PRIVATE GTest::gtest_main)
-if(NOT ROCSHMEM_TEST_BUILD_KERNELS)
+if("tests" IN_LIST ROCSHMEM_SKIP_KERNELS_IN)
   set_target_properties(test_hip PROPERTIES UNITY_BUILD ON)
 endif()
 
