@@ -6,7 +6,8 @@
 #include <climits>
 #include <memory>
 #include <new>
-#include <rocshmem/rocshmem_place.h>
+#include <rocshmem/rocshmem.hpp>
+#include <rocshmem/rocshmem_place_calls.h>
 #include <stdexcept>
 #include <string>
 #include <vector>

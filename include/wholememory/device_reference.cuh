@@ -4,8 +4,7 @@
 #include <hip/hip_runtime.h>
 #include <wholememory/global_reference.h>
 
-namespace wholememory {
-namespace detail {
+namespace rocshmem_detail {
 
 // The rank whose share holds a byte of chunked memory.
 __device__ inline int owner_of(const wholememory_gref_t &gref, size_t byte) {
@@ -22,7 +21,9 @@ __device__ inline int owner_of(const wholememory_gref_t &gref, size_t byte) {
   return rank;
 }
 
-} // namespace detail
+} // namespace rocshmem_detail
+
+namespace wholememory {
 
 /** The whole storage as an array of T: no tensor's offset is applied, and no bound is checked. Each
  * share must be whole elements. */
@@ -33,7 +34,7 @@ public:
   __device__ T &operator[](size_t index) const {
     if (gref_.stride == 0)
       return static_cast<T *>(gref_.pointer)[index];
-    const int rank = detail::owner_of(gref_, index * sizeof(T));
+    const int rank = rocshmem_detail::owner_of(gref_, index * sizeof(T));
     const size_t first = gref_.same_chunk ? static_cast<size_t>(rank) * gref_.stride
                                           : gref_.rank_memory_offsets[rank];
     return static_cast<T *>(static_cast<void **>(gref_.pointer)[rank])[index - first / sizeof(T)];

@@ -84,7 +84,7 @@ RSM_INLINE void for_each_piece(const rsm_row_task &task, unsigned lane_bits, Vis
       Piece piece{row, start, task.row_bytes - start,
                   static_cast<char *>(task.table.pointer) + byte, 0};
       if (task.table.stride != 0) {
-        piece.owner = wholememory::detail::owner_of(task.table, byte);
+        piece.owner = owner_of(task.table, byte);
         const size_t *const bounds = task.table.rank_memory_offsets + piece.owner;
         piece.address = static_cast<char **>(task.table.pointer)[piece.owner] + (byte - bounds[0]);
         piece.bytes = bounds[1] - byte < piece.bytes ? bounds[1] - byte : piece.bytes;

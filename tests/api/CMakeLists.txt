@@ -1,6 +1,6 @@
 # Most of this test is that it compiles.
 rocshmem_add_job_program(api_test signatures.hip templates.hip types_and_names.hip deepep_test.hip
-                         pytorch_test.hip)
+                         pytorch_test.hip own_names.hip)
 # nvcc warns of a reference to a function that a kernel calls, but compiles it rightly.
 if(ROCSHMEM_PLATFORM STREQUAL "nvidia")
   set_source_files_properties(deepep_test.hip PROPERTIES COMPILE_OPTIONS --diag-suppress=20094)
