@@ -1,8 +1,10 @@
 # Finds the platform's compiler and libraries, and sets up rocshmem-cc in the build folder.
 
-# Sets ROCSHMEM_GPU_ROOT to the toolkit that holds the compiler in bin/.
-function(rocshmem_find_kernel_compiler name)
-  find_program(ROCSHMEM_KERNEL_COMPILER ${name} REQUIRED PATHS ${ARGN} PATH_SUFFIXES bin)
+# Looks in the toolkit that `variable` names, then on PATH, then in the usual folder. Sets
+# ROCSHMEM_GPU_ROOT to the toolkit that holds the compiler in bin/.
+function(rocshmem_find_kernel_compiler name variable usual_folder)
+  find_program(ROCSHMEM_KERNEL_COMPILER ${name} REQUIRED HINTS ENV ${variable} PATHS ${usual_folder}
+               PATH_SUFFIXES bin)
   file(REAL_PATH "${ROCSHMEM_KERNEL_COMPILER}" compiler)
   cmake_path(SET root NORMALIZE "${compiler}/../..")
   string(REGEX REPLACE "/$" "" root "${root}")
@@ -13,7 +15,7 @@ endfunction()
 set(kernel_compiler "${CMAKE_CXX_COMPILER}")
 set(local_gpus "")
 if(ROCSHMEM_PLATFORM STREQUAL "amd")
-  rocshmem_find_kernel_compiler(hipcc ENV ROCM_PATH /opt/rocm)
+  rocshmem_find_kernel_compiler(hipcc ROCM_PATH /opt/rocm)
   if(EXISTS /dev/kfd)
     execute_process(COMMAND "${ROCSHMEM_GPU_ROOT}/bin/rocm_agent_enumerator"
                     OUTPUT_VARIABLE report ERROR_QUIET)
@@ -21,7 +23,7 @@ if(ROCSHMEM_PLATFORM STREQUAL "amd")
   endif()
   set(usual_gpus gfx90a gfx1030)
 elseif(ROCSHMEM_PLATFORM STREQUAL "nvidia")
-  rocshmem_find_kernel_compiler(nvcc ENV CUDA_HOME /usr/local/cuda)
+  rocshmem_find_kernel_compiler(nvcc CUDA_HOME /usr/local/cuda)
   execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader
                   OUTPUT_VARIABLE report RESULT_VARIABLE failed ERROR_QUIET)
   if(NOT failed)

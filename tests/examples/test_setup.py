@@ -44,6 +44,18 @@ class Setup(ProgramTest):
             with self.subTest(command):
                 self.execute(f"scripts/{command}".split(), 7, PATH=self.path)
 
+    def test_a_hipcc_on_the_path_is_enough(self):
+        (self.folder / "bin/hipcc").symlink_to(shutil.which("true"))
+        script = """source scripts/setup
+            has_package() { false; }
+            choose_platform amd && need_build_tools
+            echo "${missing[*]}"
+        """
+        result = self.execute(
+            ["bash", "-c", script], PATH=self.path, ROCM_PATH=str(self.folder / "none")
+        )
+        self.assertNotIn("hip", result.stdout)
+
     def test_the_network_libraries_are_optional(self):
         script = """source scripts/setup
             has_header() { false; }
