@@ -46,13 +46,11 @@ find_library(ROCSHMEM_MLX5_LIBRARY mlx5)
 rocshmem_settle(ROCSHMEM_WITH_VERBS libibverbs-dev
                 ROCSHMEM_VERBS_INCLUDE AND ROCSHMEM_VERBS_LIBRARY AND ROCSHMEM_MLX5_LIBRARY)
 
-set(develop OFF)
 if(PROJECT_IS_TOP_LEVEL)
   option(BUILD_TESTING "Build the tests, examples and benchmarks" ON)
-  set(develop ${BUILD_TESTING})
   set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 endif()
-option(ROCSHMEM_WERROR "Treat warnings as errors" ${develop})
+option(ROCSHMEM_WERROR "Treat warnings as errors" OFF)
 
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_CXX_STANDARD 17)
