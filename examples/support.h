@@ -21,9 +21,13 @@ static inline void choose_gpu(int rank_on_host) {
   CHECK_HIP(hipSetDevice(rank_on_host % gpus));
 }
 
-/* Open MPI's number for this process among those on its host; 0 without a launcher. */
+/* This process's number among those on its host; 0 without a launcher. Slurm comes last, since it
+ * may only have started the daemons of Open MPI or MPICH. */
 static inline int local_rank(void) {
-  const char *rank = getenv("OMPI_COMM_WORLD_LOCAL_RANK");
+  const char *const names[] = {"OMPI_COMM_WORLD_LOCAL_RANK", "MPI_LOCALRANKID", "SLURM_LOCALID"};
+  const char *rank = getenv(names[0]);
+  for (size_t i = 1; !rank && i < sizeof names / sizeof *names; ++i)
+    rank = getenv(names[i]);
   return rank ? (int)strtol(rank, NULL, 10) : 0;
 }
 

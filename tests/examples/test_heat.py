@@ -62,6 +62,16 @@ class Mistakes(HeatTest):
     def test_help_is_printed_once(self):
         self.assertEqual(self.execute(example("heat", "--help", pes=2)).stdout.count("usage:"), 1)
 
+    def test_the_innermost_launcher_numbers_the_processes_of_a_host(self):
+        for variables, first in (
+            ({"SLURM_LOCALID": "1"}, False),
+            ({"MPI_LOCALRANKID": "1", "SLURM_LOCALID": "0"}, False),
+            ({"OMPI_COMM_WORLD_LOCAL_RANK": "0", "SLURM_LOCALID": "1"}, True),
+        ):
+            with self.subTest(variables):
+                output = self.execute(example("heat", "--help"), **variables).stdout
+                self.assertEqual("usage:" in output, first)
+
     def test_bad_arguments(self):
         for arguments, complaint in (
             (["--size", "0"], "--size takes a whole number from 1 to 32768, not '0'"),
