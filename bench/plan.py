@@ -9,6 +9,7 @@ GIB = 1 << 30
 DEFAULT_PES = (2, 8)
 WORKGROUP_THREADS = 256
 LARGEST_DEFAULT_ON_CPU = 64 * KIB
+LARGEST_SIZE = 4 * GIB  # A workgroup collective counts its floats in an int.
 
 # On a shared GPU NVSHMEM runs a stream collective in one block, so beating it on a large message
 # says nothing. From this size on the baseline is a plain copy.
@@ -22,6 +23,8 @@ class Case:
     unit: int = 4  # Sizes are multiples of this; 0 for a case whose size is fixed.
     program: str = "rocshmem"  # bench_PROGRAM measures it.
     rival: str | None = None  # The baseline; by default NVSHMEM or a copy, as the size suits.
+    least: int = 0
+    most: int = LARGEST_SIZE
 
     @property
     def over_tcp(self) -> bool:
@@ -32,7 +35,9 @@ class Case:
         return self.name.endswith("_wg")
 
     def accepts(self, size: int) -> bool:
-        return size % self.unit == 0 if self.unit else size in self.sizes
+        if not self.unit:
+            return size in self.sizes
+        return size % self.unit == 0 and self.least <= size <= self.most
 
     def baseline(self, size: int, have_nvshmem: bool) -> str:
         if self.rival is not None:

@@ -11,11 +11,10 @@ import sweep
 import workloads
 from jobs import Jobs, nvshmem_settings, say
 from plan import CASES as CALLS
-from plan import DEFAULT_PES, Point, sizes_for
+from plan import DEFAULT_PES, LARGEST_SIZE, Point, sizes_for
 
 CASES = CALLS | workloads.CASES
 COLUMNS = ("case", "pes", "threads", "bytes", "ours_us", "baseline", "baseline_us")
-LARGEST_SIZE = 1 << 32  # A workgroup collective counts its floats in an int.
 
 
 def count_list(text: str) -> list[int]:
@@ -73,7 +72,8 @@ def choose_points(options: argparse.Namespace, jobs: Jobs) -> list[Point]:
                 baseline = "every" if options.sweep else case.baseline(size, jobs.has("nvshmem"))
                 points.append(Point(case, size, "" if options.no_baseline else baseline))
             else:
-                say(f"skipping {case.name} at {size} bytes: not a multiple of {case.unit}")
+                sizes = f"a multiple of {case.unit} from {case.least or case.unit} to {case.most}"
+                say(f"skipping {case.name} at {size} bytes: not {sizes}")
     return points
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from jobs import Jobs, nvshmem_settings
-from plan import KIB, MIB, Case, Point
+from plan import GIB, KIB, MIB, Case, Point
 
 
 @dataclass(frozen=True)
@@ -22,11 +22,26 @@ class Workload(Case):
 
 
 WORKLOADS = (
-    Workload("moe", (32 * KIB, 896 * KIB), 2 * KIB, "moe", variants=("copy", "least_copy")),
     Workload(
-        "matmul", (64 * KIB, 8 * MIB), 64 * KIB, "matmul", variants=("gather_first", "no_gather")
+        "moe", (32 * KIB, 896 * KIB), 2 * KIB, "moe", most=GIB, variants=("copy", "least_copy")
     ),
-    Workload("cg_step", (8 * KIB, 128 * KIB, 32 * MIB), 8, "cg", variants=("copy",)),
+    Workload(
+        "matmul",
+        (64 * KIB, 8 * MIB),
+        64 * KIB,
+        "matmul",
+        most=32 * MIB,
+        variants=("gather_first", "no_gather"),
+    ),
+    Workload(
+        "cg_step",
+        (8 * KIB, 128 * KIB, 32 * MIB),
+        8,
+        "cg",
+        least=KIB,
+        most=800_000_000,
+        variants=("copy",),
+    ),
 )
 CASES = {case.name: case for case in WORKLOADS}
 

@@ -45,6 +45,13 @@ class Bench(BenchTest):
         self.assertRegex(result.stdout, r"\A[^\n]+\nget_wg,1,256,12,[\d.]+,,\n\Z")
         self.assertIn("skipping tile_put_wg at 12 bytes", result.stderr)
 
+    def test_a_size_beyond_a_workload_costs_only_its_own_row(self):
+        options = ("--pes", 1, "--no-baseline", "--bytes", "8,4k,2g")
+        result = self.bench("cg_step", "matmul", "moe", *options)
+        rows = [(row["case"], row["bytes"]) for row in csv.DictReader(result.stdout.splitlines())]
+        self.assertEqual(rows, [("moe", "4096"), ("cg_step", "4096")])
+        self.assertIn("cg_step at 8 bytes: not a multiple of 8 from 1024 to", result.stderr)
+
     def test_a_job_that_fails_gives_no_row(self):
         result = self.bench("put_wg", "--pes", 1, "--no-baseline", status=1, ROCSHMEM_HEAP_SIZE="x")
         self.assertEqual(len(result.stdout.splitlines()), 1)
