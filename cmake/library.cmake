@@ -84,6 +84,7 @@ endif()
 if(ROCSHMEM_WITH_UCX)
   rocshmem_add_module(ucx src/ro/ucx "${ROCSHMEM_UCP_LIBRARY}" "${ROCSHMEM_UCS_LIBRARY}")
   target_include_directories(rocshmem_ucx SYSTEM PRIVATE "${ROCSHMEM_UCX_INCLUDE}")
+  set_target_properties(rocshmem_ucx PROPERTIES C_EXTENSIONS ON) # UCX's headers use plain `asm`.
 endif()
 if(ROCSHMEM_WITH_VERBS)
   rocshmem_add_module(verbs src/gda/verbs "${ROCSHMEM_VERBS_LIBRARY}" "${ROCSHMEM_MLX5_LIBRARY}")
