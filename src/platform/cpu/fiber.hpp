@@ -19,6 +19,13 @@ namespace rocshmem_detail::cpu {
 
 namespace context = boost::context::detail;
 
+// The assembly routines, which are all that the library takes from Boost. Newer headers declare
+// only C++ wrappers round them.
+extern "C" {
+context::fcontext_t make_fcontext(void *top, size_t bytes, void (*entry)(context::transfer_t));
+context::transfer_t jump_fcontext(context::fcontext_t to, void *data);
+}
+
 // An odd number of cache lines, so that the stacks' tops do not all fall in one cache set.
 constexpr size_t kStackBytes = (256 << 10) + 5 * 64;
 
@@ -32,7 +39,7 @@ public:
     bytes_ = kStackBytes;
     canary_ = reinterpret_cast<uint64_t *>(bottom);
     *canary_ = kCanary;
-    context_ = context::make_fcontext(bottom + kStackBytes, kStackBytes, entry);
+    context_ = cpu::make_fcontext(bottom + kStackBytes, kStackBytes, entry);
   }
 
   void switch_to(Fiber &next) {
@@ -42,7 +49,7 @@ public:
     void *fake_stack = nullptr;
     if (__sanitizer_start_switch_fiber != nullptr)
       __sanitizer_start_switch_fiber(&fake_stack, next.bottom_, next.bytes_);
-    arrive(context::jump_fcontext(next.context_, this), fake_stack);
+    arrive(cpu::jump_fcontext(next.context_, this), fake_stack);
   }
 
   [[nodiscard]] bool holds(const void *address) const {
