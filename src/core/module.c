@@ -23,7 +23,8 @@ const void *rsm_load_module(const struct rsm_config *config, const char *file, c
   bool found = find_in(chosen, strlen(chosen), file, path) ||
                (slash && find_in(self.dli_fname, (size_t)(slash - self.dli_fname), file, path));
   int mode = RTLD_NOW | (global ? RTLD_GLOBAL : RTLD_LOCAL);
-  void *module = dlopen(found ? path : file, mode);
+  /* UCX and the sanitizers intercept dlopen, which then ignores the program's run path. */
+  void *module = found ? dlopen(path, mode) : dlmopen(LM_ID_BASE, file, mode);
   if (!module && !found && find_in(installed, strlen(installed), file, path))
     module = dlopen(path, mode);
   return module ? dlsym(module, symbol) : NULL;

@@ -26,9 +26,6 @@ list(APPEND ROCSHMEM_TEST_ENVIRONMENT "ROCSHMEM_TEST_SANITIZER=${ROCSHMEM_SANITI
      "UBSAN_OPTIONS=${options}:print_summary=1:print_stacktrace=1"
      "TSAN_OPTIONS=${options}:atexit_sleep_ms=0:suppressions='${CMAKE_CURRENT_LIST_DIR}/tsan.supp'")
 
-# The sanitizers' dlopen ignores the run path, by which the archive finds its modules.
-list(APPEND ROCSHMEM_TEST_ENVIRONMENT "LD_LIBRARY_PATH=${PROJECT_BINARY_DIR}/lib")
-
 # UCX's memory hooks would take a lock in an ending thread that ThreadSanitizer has already dropped.
 if(ROCSHMEM_SANITIZE STREQUAL "thread")
   list(APPEND ROCSHMEM_TEST_ENVIRONMENT UCX_MEM_EVENTS=no)
