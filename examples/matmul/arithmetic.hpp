@@ -8,15 +8,17 @@ namespace matmul {
 
 using example::Bfloat16;
 using example::Octet;
+using unit::kStageDepth;
 
 constexpr int kThreads = 256;
 constexpr int kTile = 128; // rows and columns
-constexpr int kStep = 32;  // the depth that is in shared memory at a time
+constexpr int kStep = 32;  // Every depth is a multiple of this.
+static_assert(kStep % kStageDepth == 0);
 
 // Up to kTile rows of one factor, on their way through registers to shared memory.
 class Feed {
 public:
-  static constexpr int kPitch = kStep + 8; // The padding spreads a column over all banks.
+  static constexpr int kPitch = kStageDepth + 8; // The padding spreads a column over all banks.
   using Stage = Octet[kTile][kPitch / 8];
 
   // Rows past the end repeat the last, and their sums are dropped.
@@ -42,7 +44,7 @@ public:
   }
 
 private:
-  static constexpr int kAcross = kStep / 8;
+  static constexpr int kAcross = kStageDepth / 8;
   static constexpr int kOctets = kTile * kAcross / kThreads;
 
   __device__ static int row(int i) {
@@ -73,16 +75,16 @@ __device__ __forceinline__ void multiply_tile(const Bfloat16 *a, const Bfloat16 
   from_a.read();
   from_b.read();
   __syncthreads(); // The workgroup's last tile has left the stages.
-  for (int step = 0; step < depth / kStep; ++step) {
+  for (int step = 0; step < depth / kStageDepth; ++step) {
     auto &[a_stage, b_stage] = stages[step % 2];
     from_a.write(a_stage);
     from_b.write(b_stage);
-    if (step + 1 < depth / kStep) { // Behind the barrier, a compiler would put these off.
+    if (step + 1 < depth / kStageDepth) { // Behind the barrier, a compiler would put these off.
       from_a.read();
       from_b.read();
     }
     __syncthreads();
-    for (int k = 0; k < kStep; k += 16) {
+    for (int k = 0; k < kStageDepth; k += 16) {
       unit::Operand b_blocks[kAcross];
       for (int x = 0; x < kAcross; ++x)
         b_blocks[x] = Feed::block(b_stage, left + 16 * x, k, lane, true);

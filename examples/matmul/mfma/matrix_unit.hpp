@@ -7,6 +7,7 @@ namespace matmul::unit {
 
 constexpr const char *kName = "MFMA";
 constexpr int kLanes = 64;
+constexpr int kStageDepth = 16;
 using Sums = float __attribute__((ext_vector_type(4)));
 
 __device__ inline int row_of(int lane, int i) { return lane / 16 * 4 + i; }

@@ -7,6 +7,7 @@ namespace matmul::unit {
 
 constexpr const char *kName = "mma";
 constexpr int kLanes = 32;
+constexpr int kStageDepth = 32;
 using Sums = float[8]; // The block's left half, and then its right.
 
 __device__ inline int row_of(int lane, int i) { return lane / 4 + i / 2 % 2 * 8; }

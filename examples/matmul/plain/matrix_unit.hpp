@@ -10,6 +10,8 @@ constexpr const char *kName = "plain loops";
 
 // So many consecutive threads make each call together, and share a block's sums.
 constexpr int kLanes = 32;
+// The depth that is in shared memory at a time. With 16, two workgroups fit in 64 KiB.
+constexpr int kStageDepth = 16;
 using Sums = float[16 * 16 / kLanes];
 
 // Where a lane's sums[i] lies in the block.
