@@ -21,6 +21,8 @@ class Function:
             return [self.labels[operand]]
         if operation in ("s_endpgm", "s_setpc_b64") or index + 1 == len(self.lines):
             return []
+        if operation == "s_swappc_b64" and "fail_without_context" in self.last_symbol(index):
+            return []
         # A block of only these two is a jump: the second is taken only if no lane runs.
         if (
             operation == "s_cbranch_execnz"
@@ -28,7 +30,19 @@ class Function:
             and self.lines[index + 1].startswith("s_branch")
         ):
             return [self.labels[operand]]
+        if operation == "s_cbranch_vccz" and self.tests_all_ones(index):
+            return [index + 1]
         return [index + 1] + ([self.labels[operand]] if operation.startswith("s_cbranch") else [])
+
+    def last_symbol(self, index):
+        """The instruction that last named a symbol: for a call, as a rule, what it calls."""
+        return next((line for line in reversed(self.lines[:index]) if "@rel32" in line), "")
+
+    def tests_all_ones(self, index):
+        """Whether the branch asks about a mask that was just set, on the only way there."""
+        before = "\n".join(self.lines[max(index - 4, 0) : index])
+        mask = r"s_mov_b\d\d (\S+), -1\n(s_(cmp|cbranch).*\n)*s_and_b\d\d vcc\w*, exec\w*, \1$"
+        return re.search(mask, before) is not None
 
     def reachable(self, starts, avoiding=()):
         """The instructions that can follow one of `starts` with none of `avoiding` between."""

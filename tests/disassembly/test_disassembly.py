@@ -72,8 +72,15 @@ class Checks:
 
     def test_a_put_waits_for_its_own_stores(self):
         self.check_between("put_word", SHORT_STORE, "s_endpgm", self.STORES_DONE)
-        for name in self.copy_routines():
-            self.check_between(name, WIDE_STORE, "s_barrier|s_setpc", self.STORES_DONE)
+        for name in ("put", "tile_put", "put_signal"):
+            kernel = self.functions[name]
+            stores = kernel.find(WIDE_STORE)
+            for routine in set(self.copy_routines()):
+                stores += [i for i in kernel.find("s_swappc") if routine in kernel.block_of(i)]
+            barriers = set(kernel.find("s_barrier"))
+            self.assertTrue(kernel.reachable(stores) & barriers, name)
+            unfinished = kernel.reachable(stores, avoiding=kernel.find(self.STORES_DONE))
+            self.assertFalse(unfinished & barriers, name)
 
     def test_data_is_written_back_before_a_signal(self):
         self.check_between("put_signal", WIDE_STORE, ATOMIC, self.WRITE_BACK)
@@ -127,7 +134,18 @@ class Checks:
         self.assertFalse(skipping & set(self.functions[name].find(doorbell)))
 
 
-class Gfx90a(Checks, unittest.TestCase):
+class WriteBackChecks(Checks):
+    def test_no_store_overtakes_a_write_back(self):
+        self.assertTrue(self.functions["quiet_then_store"].find("buffer_wbl2"))
+        for name in (name for name in self.functions if not name.startswith("__")):
+            function = self.functions[name]
+            early = function.reachable(
+                function.find("buffer_wbl2"), avoiding=function.find(self.STORES_DONE)
+            )
+            self.assertFalse(early & set(function.find("(global|flat)_(store|atomic)")), name)
+
+
+class Gfx90a(WriteBackChecks, unittest.TestCase):
     OPTIONS = ["--offload-arch=gfx90a"]
     WRITE_BACK = "buffer_wbl2"
     INVALIDATE = ["buffer_invl2", "buffer_wbinvl1_vol"]
@@ -142,7 +160,7 @@ class Gfx1030(Checks, unittest.TestCase):
 
 @needs("clang++-19")
 @unittest.skipUnless(DEVICE_LIBRARIES, "configure with -DROCSHMEM_NEW_DEVICE_LIBRARIES=FOLDER")
-class Gfx942(Checks, unittest.TestCase):
+class Gfx942(WriteBackChecks, unittest.TestCase):
     OPTIONS = [*NEW_CLANG, "--offload-arch=gfx942", f"--rocm-device-lib-path={DEVICE_LIBRARIES}"]
     OPTIONS += ["-include", HERE / "work_item_fence.hpp"]
     WRITE_BACK = "buffer_wbl2 sc0 sc1"

@@ -49,12 +49,6 @@ RSM_INLINE uint32_t read_lane(uint64_t /*lanes*/, uint32_t value, unsigned lane)
       __builtin_amdgcn_ds_bpermute(static_cast<int>(lane * 4), static_cast<int>(value)));
 }
 
-RSM_INLINE void release() { __builtin_amdgcn_fence(__ATOMIC_RELEASE, ""); }
-
-RSM_INLINE void release_to_device() { __builtin_amdgcn_fence(__ATOMIC_RELEASE, "agent"); }
-
-RSM_INLINE void acquire() { __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, ""); }
-
 // Pairs with release() in another wave, which waits only for that wave's own stores.
 RSM_INLINE void complete_stores() {
 #if defined(__GFX12__)
@@ -66,6 +60,20 @@ RSM_INLINE void complete_stores() {
   asm volatile("s_waitcnt lgkmcnt(0)\n\ts_waitcnt_vscnt null, 0" ::: "memory");
 #endif
 }
+
+// With clang 19 or 21 a fence does not wait for its write-back if the wave has no store of its own
+// in flight, so a flag could overtake the data of other waves. Hence the explicit wait.
+RSM_INLINE void release() {
+  __builtin_amdgcn_fence(__ATOMIC_RELEASE, "");
+  complete_stores();
+}
+
+RSM_INLINE void release_to_device() {
+  __builtin_amdgcn_fence(__ATOMIC_RELEASE, "agent");
+  complete_stores();
+}
+
+RSM_INLINE void acquire() { __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, ""); }
 
 // Through a pointer that may lead to shared memory, the compiler would load single bytes. So this
 // reads the five words that the value touches, and shifts.
