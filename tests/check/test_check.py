@@ -4,7 +4,7 @@ import re
 
 from steps import PROGRAM, StepsTest
 
-from support.programs import LAUNCHER, NETWORK
+from support.programs import LAUNCHER, NETWORK, one_rank_each
 
 # Under the checks a gap of 128 bytes follows each, so they start at 0, 256 and 512.
 BUFFERS = [
@@ -220,6 +220,6 @@ class GoodPrograms(CheckTest):
 
     def test_the_settings_must_be_the_same_everywhere(self):
         for name in ("ROCSHMEM_CHECK", "ROCSHMEM_STATS"):
-            ranks = ["-np", 1, "env", f"{name}=1", PROGRAM, ":", "-np", 1, PROGRAM]
+            ranks = one_rank_each(["env", f"{name}=1", PROGRAM], [PROGRAM])
             errors = self.execute([LAUNCHER, *ranks], status=1).stderr
             self.assertRegex(errors, f"{name} is (1 here, but 0 on PE 1|0 here, but 1 on PE 0)")

@@ -17,6 +17,7 @@ from runtime.pes import HIP_PE, JobTest, await_true, is_alive, mpirun_command, o
 from support.programs import NETWORK
 
 PES = 3
+MPI_SEGMENTS = ("vader_segment", "sm_segment")
 LIMIT_SECONDS = 10
 SET_UP = "malloc 1000000; use_world_team"
 COLLECTIVES = (
@@ -47,7 +48,7 @@ def shared_memory(creators):
     segments = [row.split() for row in Path("/proc/sysvipc/shm").read_text().splitlines()[1:]]
     own = {f"System V segment {row[1]}" for row in segments if int(row[4]) in creators}
     # The job's own MPI keeps its files in the folder that is checked apart.
-    return own | {name for name in os.listdir("/dev/shm") if not name.startswith("vader_segment")}
+    return own | {name for name in os.listdir("/dev/shm") if not name.startswith(MPI_SEGMENTS)}
 
 
 class Kills(JobTest):

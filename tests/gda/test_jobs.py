@@ -4,7 +4,7 @@ import csv
 import re
 import subprocess
 
-from support.programs import BUILD, PLATFORM, SOURCE, ProgramTest, unsanitized
+from support.programs import BUILD, PLATFORM, SOURCE, ProgramTest, one_rank_each, unsanitized
 
 WITH_SOFTNIC = SOURCE / "scripts/with-softnic"
 PROGRAM = BUILD / "tests/gda/gda_tests"
@@ -38,7 +38,7 @@ class Jobs(ProgramTest):
     ):
         """Gives the messages of two PEs. The program checks that it ran on `expects`."""
         pe = [PROGRAM, f"--gtest_filter=Job.{test}"]
-        command = [WITH_SOFTNIC, launcher, "-np", 1, *pe, ":", "-np", 1, *second_pe, *pe]
+        command = [WITH_SOFTNIC, launcher, *one_rank_each(pe, [*second_pe, *pe])]
         settings = SMALL | {"ROCSHMEM_TEST_NETWORK": expects, "ROCSHMEM_DEBUG_LEVEL": "info"}
         return self.execute(command, status, **settings | variables).stderr
 

@@ -4,7 +4,15 @@ import re
 
 from compiler.workbench import has_device
 from package.test_install import STRICT, InstallTest
-from support.programs import BUILD, LAUNCHER, SOURCE, ProgramTest, example, unsanitized
+from support.programs import (
+    BUILD,
+    LAUNCHER,
+    SOURCE,
+    ProgramTest,
+    example,
+    one_rank_each,
+    unsanitized,
+)
 
 GA_NODEV_ERROR = 14
 
@@ -17,8 +25,9 @@ class Example(ProgramTest):
 
     def test_ranks_whose_staging_differs_hear_which_variable_it_is(self):
         name = "ROCSHMEM_GPUCOMM_STAGING_SIZE"
-        other = [":", "-np", 1, "env", f"{name}=1M", *example("gradient_average")]
-        result = self.execute(example("gradient_average", *other, pes=1), status=1)
+        program = example("gradient_average")
+        ranks = one_rank_each(program, ["env", f"{name}=1M", *program])
+        result = self.execute([LAUNCHER, *ranks], status=1)
         self.assertRegex(result.stderr, rf"{name} is \d+ here, but \d+ on PE")
         self.assertNotIn("HEAP_SIZE", result.stderr)
 

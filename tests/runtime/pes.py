@@ -12,7 +12,7 @@ import unittest
 from dataclasses import dataclass
 from pathlib import Path
 
-from support.programs import BACKEND, BUILD, LAUNCHER, NETWORK
+from support.programs import BACKEND, BUILD, LAUNCHER, NETWORK, one_rank_each
 
 C_PE = BUILD / "tests/runtime/c_pe"
 HIP_PE = BUILD / "tests/runtime/hip_pe"
@@ -103,8 +103,7 @@ def run_alone(script, program=C_PE, **variables):
 
 def mpirun_command(scripts, program):
     """Runs one script on each rank."""
-    words = [word for s in scripts for word in (":", "-np", "1", program, *s.split("; "))]
-    return [LAUNCHER, *words[1:]]
+    return [LAUNCHER, *one_rank_each(*([program, *script.split("; ")] for script in scripts))]
 
 
 def mpirun(scripts, program=C_PE, **variables):

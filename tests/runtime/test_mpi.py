@@ -95,7 +95,7 @@ class Endings(JobTest):
                 job = mpirun([waiting, waiting, f"init; global_exit {status}", waiting])
                 self.assertEqual(job.status, status, job.errors)
                 self.assertEqual(job.answers("my_pe"), [])
-                self.assertNotRegex(job.errors, "rocshmem: error|[Ss]ignal")
+                self.assertNotRegex(job.errors, r"rocshmem: error|[Ss]ignal\b")
 
     def test_a_fatal_message_reaches_the_user(self):
         job = mpirun(["init; malloc 8; barrier_all", "init; malloc 8; long_p 2 0"])

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 import subprocess
 import tempfile
 import unittest
@@ -22,6 +23,13 @@ unsanitized = unittest.skipIf("ROCSHMEM_TEST_SANITIZER" in os.environ, "not with
 def example(name, *arguments, pes=None):
     launcher = [LAUNCHER, "-np", pes] if pes else []
     return [*launcher, BUILD / "examples" / name, *arguments]
+
+
+def one_rank_each(*commands):
+    """Arguments for the launcher. Debian 13's mpirun crashes on its own form, with `:`."""
+    script = 'shift "$OMPI_COMM_WORLD_RANK" && eval "exec $1"'
+    quoted = [shlex.join(map(str, command)) for command in commands]
+    return ["-np", str(len(commands)), "sh", "-c", script, "sh", *quoted]
 
 
 class ProgramTest(unittest.TestCase):
