@@ -26,12 +26,15 @@ void rsm_log_list(enum rsm_level level, const char *call, const char *format, va
   for (char *at = text; *at; ++at)
     if ((unsigned char)*at < ' ' || *at == '\x7f')
       *at = '?';
-  fprintf(stderr, "rocshmem: %s: %s%s: %s\n",
-          level == RSM_STATUS    ? "status"
-          : level <= RSM_ERROR   ? "error"
-          : level == RSM_WARNING ? "warning"
-                                 : "info",
-          who, call, text);
+  /* fprintf may write a line in pieces, between which a launcher puts those of other PEs. */
+  char line[sizeof text + 256];
+  snprintf(line, sizeof line, "rocshmem: %s: %s%s: %s\n",
+           level == RSM_STATUS    ? "status"
+           : level <= RSM_ERROR   ? "error"
+           : level == RSM_WARNING ? "warning"
+                                  : "info",
+           who, call, text);
+  fputs(line, stderr);
 }
 
 void rsm_log(enum rsm_level level, const char *call, const char *format, ...) {

@@ -2,9 +2,11 @@
 
 import os
 import re
+import socket
+import subprocess
 from pathlib import Path
 
-from pes import BACKENDS, BUILD, JobTest, run, run_alone
+from pes import BACKENDS, BUILD, C_PE, JobTest, environment, run, run_alone
 
 INFO = BUILD / "bin/rocshmem_info"
 
@@ -54,6 +56,14 @@ class Values(JobTest):
             with self.subTest(name=name, text=text):
                 job = run_alone("init", **{name: text})
                 self.assert_fatal(job, "rocshmem_init", f"ROCSHMEM_{name}", re.escape(text))
+
+    def test_a_long_message_is_one_write_so_that_pes_cannot_mix_theirs(self):
+        reader, writer = socket.socketpair(type=socket.SOCK_SEQPACKET)
+        with reader, writer:
+            settings = environment({"HEAP_SIZE": "x" * 200})
+            subprocess.run([C_PE, "init"], env=settings, stderr=writer, timeout=60, check=False)
+            first_write = reader.recv(4096, socket.MSG_DONTWAIT).decode()
+        self.assertRegex(first_write, r"\Arocshmem: error: .{130,}\n\Z")
 
     def test_a_misspelt_name_gets_the_nearest_one(self):
         for wrong, right in (

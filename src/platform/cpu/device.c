@@ -26,7 +26,9 @@ void rsm_executor_join(int pe, int n_pes, bool checks) {
 void rocshmem_cpu_fail(const char *where, const char *problem) {
   /* Many workgroups may meet one fault. The first speaks, and the lock holds the rest. */
   flockfile(stderr);
-  fprintf(stderr, "rocshmem: error: %s%s: %s\n", speaker, where, problem);
+  char line[2048]; /* fprintf may write in pieces, which would mix with other PEs' */
+  snprintf(line, sizeof line, "rocshmem: error: %s%s: %s\n", speaker, where, problem);
+  fputs(line, stderr);
   fflush(NULL);
   _exit(EXIT_FAILURE);
 }
