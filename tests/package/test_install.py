@@ -7,7 +7,7 @@ import shutil
 import unittest
 from concurrent.futures import ThreadPoolExecutor
 
-from compiler.workbench import RING_EXAMPLE, BuildTest, has_device, needs, only_on
+from compiler.workbench import GENERATOR, RING_EXAMPLE, BuildTest, has_device, needs, only_on
 from support.programs import BUILD, PLATFORM, SOURCE
 
 CONSUMER = SOURCE / "tests/package/consumer"
@@ -165,7 +165,7 @@ class WithoutOptionalLibraries(InstallTest):
     def test_a_library_that_is_installed_later_is_used(self):
         def configure(*options, status=0):
             command = ["cmake", "-S", SOURCE, "-B", "out", *SAME_TOOLS, "-DBUILD_TESTING=OFF"]
-            return self.execute([*command, *options], status)
+            return self.execute([*command, *options], status, CMAKE_GENERATOR=GENERATOR)
 
         config = self.folder / "out/include/rocshmem/rocshmem_config.h"
         configure("-DROCSHMEM_UCX_INCLUDE=OFF")
