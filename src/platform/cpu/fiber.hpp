@@ -22,8 +22,8 @@ namespace context = boost::context::detail;
 // The assembly routines, which are all that the library takes from Boost. Newer headers declare
 // only C++ wrappers round them.
 extern "C" {
-context::fcontext_t make_fcontext(void *top, size_t bytes, void (*entry)(context::transfer_t));
-context::transfer_t jump_fcontext(context::fcontext_t to, void *data);
+context::fcontext_t make_fcontext(void *sp, size_t size, void (*fn)(context::transfer_t));
+context::transfer_t jump_fcontext(context::fcontext_t to, void *vp);
 }
 
 // An odd number of cache lines, so that the stacks' tops do not all fall in one cache set.
