@@ -88,6 +88,7 @@ class Transfers(CheckTest):
             "stream wait flag=big count=1 lane=1",
             "kernel p dest=b lane=1",
             "host free dest=b",
+            "host barrier",  # or a peer could signal before this PE has freed
             f"host signal flag=big pe={PEER}",
         ]
         self.expect(1, steps, freed(4, 256))
