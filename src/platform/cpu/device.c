@@ -1,4 +1,4 @@
-/* The executor as a HIP device: its properties and its errors. */
+/* The executor as a HIP device: its settings and its properties. */
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "platform/cpu/executor.h"
+#include "platform/cpu/queue.h"
 #include "platform/platform.h"
 
 #define BLANKS " \t\r\n"
@@ -16,12 +17,13 @@ int warpSize = 64;
 uint64_t rocshmem_cpu_shuffle_seed;
 bool rocshmem_cpu_checks;
 static char speaker[40];
-static _Thread_local hipError_t last_error;
 
 void rsm_executor_join(int pe, int n_pes, bool checks) {
   snprintf(speaker, sizeof speaker, "PE %d of %d: ", pe, n_pes);
   rocshmem_cpu_checks = checks;
 }
+
+void rsm_cpu_give_up(const char *problem) { rocshmem_cpu_fail("the CPU executor", problem); }
 
 void rocshmem_cpu_fail(const char *where, const char *problem) {
   /* Many workgroups may meet one fault. The first speaks, and the lock holds the rest. */
@@ -44,7 +46,7 @@ static uint64_t read_number(const char *name, uint64_t unset, bool (*is_valid)(d
   if (end[strspn(end, BLANKS)] || !is_valid(number)) {
     char problem[200];
     snprintf(problem, sizeof problem, "%s is \"%.64s\"; set it to %s.", name, text, values);
-    rocshmem_cpu_fail("the CPU executor", problem);
+    rsm_cpu_give_up(problem);
   }
   return (uint64_t)number;
 }
@@ -64,34 +66,6 @@ static void read_variables(void) {
 void rsm_cpu_configure(void) {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
   pthread_once(&once, read_variables);
-}
-
-hipError_t rsm_cpu_result(hipError_t error) {
-  if (error != hipSuccess && error != hipErrorNotReady)
-    last_error = error;
-  return error;
-}
-
-hipError_t hipPeekAtLastError(void) { return last_error; }
-
-hipError_t hipGetLastError(void) {
-  hipError_t error = last_error;
-  last_error = hipSuccess;
-  return error;
-}
-
-const char *hipGetErrorName(hipError_t error) {
-#define NAME_CASE(name, code, text) \
-  case name: return #name;
-  switch (error) { RSM_CPU_ERRORS(NAME_CASE) }
-  return "hipErrorUnknown";
-}
-
-const char *hipGetErrorString(hipError_t error) {
-#define TEXT_CASE(name, code, text) \
-  case name: return text;
-  switch (error) { RSM_CPU_ERRORS(TEXT_CASE) }
-  return "unknown error";
 }
 
 static hipError_t answer(int *result, int value) {
@@ -182,6 +156,12 @@ hipError_t hipDeviceGetStreamPriorityRange(int *least, int *greatest) {
   if (greatest)
     *greatest = 0;
   return hipSuccess;
+}
+
+/* Each stream has a thread, and shares nothing with the others. */
+struct rsm_cpu_hardware_queue *rsm_cpu_choose_queue(hipStream_t stream) {
+  (void)stream;
+  return NULL;
 }
 
 hipError_t hipFuncGetAttributes(hipFuncAttributes *attributes, const void *kernel) {

@@ -16,9 +16,6 @@ enum {
   RSM_CPU_RESIDENT_BLOCKS = RSM_CPU_MULTIPROCESSORS * RSM_CPU_BLOCKS_PER_MULTIPROCESSOR,
 };
 
-/* Keeps a failure for hipGetLastError, and returns it. */
-hipError_t rsm_cpu_result(hipError_t error);
-
 /* Reads ROCSHMEM_CPU_WAVE_SIZE and ROCSHMEM_CPU_SHUFFLE, once. */
 void rsm_cpu_configure(void);
 

@@ -38,8 +38,7 @@ hipError_t rsm_cpu_capture_wait(hipStream_t stream, uint64_t capture_id, size_t 
   hipStream_t member = rsm_cpu_all_streams();
   while (member && !(member->capture && member->capture->id == capture_id))
     member = member->next;
-  if (!member || stream == rsm_cpu_all_streams() ||
-      (stream->capture && stream->capture != member->capture))
+  if (!member || stream->is_null || (stream->capture && stream->capture != member->capture))
     return hipErrorStreamCaptureIsolation;
   if (!stream->capture)
     join_capture(stream, member->capture);
@@ -107,7 +106,7 @@ hipError_t hipGraphInstantiateWithFlags(hipGraphExec_t *executable, hipGraph_t g
   pthread_mutex_lock(&rsm_cpu_lock);
   ++graph->references;
   pthread_mutex_unlock(&rsm_cpu_lock);
-  *executable = graph;
+  *executable = (hipGraphExec_t)graph;
   return hipSuccess;
 }
 
@@ -126,7 +125,7 @@ static void replay(hipGraph_t graph, hipStream_t stream) {
       rsm_cpu_resize(NULL, (graph->node_count + 1) * sizeof(struct rsm_cpu_task *));
   branches[0] = stream;
   for (size_t i = 1; i < graph->branch_count; ++i)
-    branches[i] = rsm_cpu_new_stream(false);
+    branches[i] = rsm_cpu_new_stream(stream->device, false, stream->priority);
 
   tasks[0] = NULL;
   rsm_cpu_enqueue(stream, NULL, graph->last_replay);
@@ -152,7 +151,7 @@ hipError_t hipGraphLaunch(hipGraphExec_t executable, hipStream_t stream) {
   stream = rsm_cpu_resolve_stream(stream);
   bool capturing = stream->capture;
   if (!capturing)
-    replay(executable, stream);
+    replay((hipGraph_t)executable, stream);
   pthread_mutex_unlock(&rsm_cpu_lock);
   return rsm_cpu_result(capturing ? hipErrorStreamCaptureUnsupported : hipSuccess);
 }
@@ -172,4 +171,6 @@ hipError_t hipGraphDestroy(hipGraph_t graph) {
   return hipSuccess;
 }
 
-hipError_t hipGraphExecDestroy(hipGraphExec_t executable) { return hipGraphDestroy(executable); }
+hipError_t hipGraphExecDestroy(hipGraphExec_t executable) {
+  return hipGraphDestroy((hipGraph_t)executable);
+}

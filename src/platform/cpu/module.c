@@ -3,7 +3,7 @@
 #include <link.h>
 #include <stdlib.h>
 
-#include "platform/cpu/executor.h"
+#include "platform/cpu/errors.h"
 
 hipError_t hipModuleLoad(hipModule_t *module, const char *path) {
   if (!module || !path)

@@ -5,15 +5,17 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "platform/common/threads.h"
+
 pthread_mutex_t rsm_cpu_lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t task_done = PTHREAD_COND_INITIALIZER;
-static struct ihipStream_t null_stream = {.in_use = true, .has_work = PTHREAD_COND_INITIALIZER};
+static hipStream_t streams;
 static pthread_key_t thread_stream;
 
 void *rsm_cpu_resize(void *memory, size_t bytes) {
   void *resized = realloc(memory, bytes);
   if (!resized)
-    rocshmem_cpu_fail("the CPU executor", "out of memory.");
+    rsm_cpu_give_up("out of memory.");
   return resized;
 }
 
@@ -70,19 +72,40 @@ static void *serve(void *data) {
   return NULL;
 }
 
-hipStream_t rsm_cpu_all_streams(void) { return &null_stream; }
+hipStream_t rsm_cpu_all_streams(void) { return streams; }
 
-hipStream_t rsm_cpu_new_stream(bool blocking) {
-  hipStream_t stream = null_stream.next;
+int rsm_cpu_current_device(void) {
+  int device = 0;
+  (void)hipGetDevice(&device);
+  return device;
+}
+
+hipStream_t rsm_cpu_new_stream(int device, bool blocking, int priority) {
+  hipStream_t stream = streams;
   while (stream && (stream->in_use || stream->first))
     stream = stream->next;
   if (!stream) {
     stream = rsm_cpu_resize(NULL, sizeof *stream);
-    *stream = (struct ihipStream_t){.has_work = PTHREAD_COND_INITIALIZER, .next = null_stream.next};
-    null_stream.next = stream;
+    *stream = (struct ihipStream_t){.has_work = PTHREAD_COND_INITIALIZER, .next = streams};
+    streams = stream;
   }
-  stream->in_use = true;
+  stream->device = device;
+  stream->priority = priority;
   stream->blocking = blocking;
+  stream->queue = rsm_cpu_choose_queue(stream);
+  stream->in_use = true;
+  return stream;
+}
+
+static hipStream_t null_stream(void) {
+  int device = rsm_cpu_current_device();
+  hipStream_t stream = streams;
+  while (stream && !(stream->is_null && stream->device == device))
+    stream = stream->next;
+  if (!stream) {
+    stream = rsm_cpu_new_stream(device, false, 0);
+    stream->is_null = true;
+  }
   return stream;
 }
 
@@ -91,16 +114,16 @@ static void destroy_stream(void *stream) { (void)hipStreamDestroy(stream); }
 /* A thread's own stream goes with it, or each that ends would leave a stream's thread behind. */
 static void create_thread_stream_key(void) {
   if (pthread_key_create(&thread_stream, destroy_stream) != 0)
-    rocshmem_cpu_fail("the CPU executor", "the process has no thread-specific key left.");
+    rsm_cpu_give_up("the process has no thread-specific key left.");
 }
 
 hipStream_t rsm_cpu_resolve_stream(hipStream_t stream) {
   if (stream != hipStreamPerThread)
-    return stream ? stream : &null_stream;
+    return stream ? stream : null_stream();
   static pthread_once_t once = PTHREAD_ONCE_INIT;
   pthread_once(&once, create_thread_stream_key);
   if (!pthread_getspecific(thread_stream))
-    pthread_setspecific(thread_stream, rsm_cpu_new_stream(true));
+    pthread_setspecific(thread_stream, rsm_cpu_new_stream(rsm_cpu_current_device(), true, 0));
   return pthread_getspecific(thread_stream);
 }
 
@@ -115,32 +138,39 @@ static struct rsm_cpu_task *append(hipStream_t stream, struct rsm_cpu_work *work
   *(stream->last ? &stream->last->next : &stream->first) = task;
   stream->last = task;
   if (!stream->has_thread && !rsm_start_thread(NULL, serve, stream, "hip-stream"))
-    rocshmem_cpu_fail("the CPU executor",
-                      "cannot start a stream's thread. Raise `ulimit -u`, or `ulimit -s` if the "
-                      "program's __shared__ arrays add up to megabytes.");
+    rsm_cpu_give_up("cannot start a stream's thread. Raise `ulimit -u`, or `ulimit -s` if the "
+                    "program's __shared__ arrays add up to megabytes.");
   stream->has_thread = true;
   pthread_cond_signal(&stream->has_work);
   return task;
 }
 
 static bool must_wait_for(hipStream_t stream, hipStream_t other) {
-  return other->last && ((stream == &null_stream && other->blocking) ||
-                         (stream->blocking && other == &null_stream));
+  return other->last && other->device == stream->device &&
+         ((stream->is_null && other->blocking) || (stream->blocking && other->is_null));
 }
 
 struct rsm_cpu_task *rsm_cpu_enqueue(hipStream_t stream, struct rsm_cpu_work *work,
                                      struct rsm_cpu_task *after) {
-  for (hipStream_t other = &null_stream; other; other = other->next)
+  for (hipStream_t other = streams; other; other = other->next)
     if (must_wait_for(stream, other))
       append(stream, NULL, other->last);
-  return append(stream, work, after);
+  struct rsm_cpu_hardware_queue *queue = work && work->engine ? work->engine : stream->queue;
+  if (!queue || (!work && !after))
+    return append(stream, work, after);
+  if (queue->last && !queue->last->done)
+    append(stream, NULL, queue->last);
+  rsm_cpu_release_task(queue->last);
+  queue->last = append(stream, work, after);
+  ++queue->last->references;
+  return queue->last;
 }
 
 bool rsm_cpu_stream_is_idle(hipStream_t stream) {
   pthread_mutex_lock(&rsm_cpu_lock);
   stream = rsm_cpu_resolve_stream(stream);
   bool idle = !stream->first && !stream->capture;
-  for (hipStream_t other = &null_stream; other && idle; other = other->next)
+  for (hipStream_t other = streams; other && idle; other = other->next)
     idle = !must_wait_for(stream, other);
   pthread_mutex_unlock(&rsm_cpu_lock);
   return idle;

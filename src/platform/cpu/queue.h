@@ -1,19 +1,27 @@
-/* The work queues behind streams, events and graphs. */
+/* The work queues behind streams, events and graphs. They know nothing of how a kernel runs, and
+ * also compile against AMD's HIP headers, for the software GPU of the tests. */
 #pragma once
 
 #include <pthread.h>
+#include <stdbool.h>
 #include <time.h>
 
-#include "platform/cpu/executor.h"
+#include "platform/cpu/errors.h"
 
 /* Guards every task, queue, event and graph. Functions here that say "locked" expect it held. */
 extern pthread_mutex_t rsm_cpu_lock;
+
+/* Several streams may feed one of these, and their work then starts in the order of its arrival. */
+struct rsm_cpu_hardware_queue {
+  struct rsm_cpu_task *last;
+};
 
 /* One operation, counted because a graph's replays share it. Larger kinds start with one. */
 struct rsm_cpu_work {
   unsigned references;
   void (*run)(struct rsm_cpu_work *work);
   void (*destroy)(struct rsm_cpu_work *work);
+  struct rsm_cpu_hardware_queue *engine; /* takes it in place of its stream's queue, unless null */
 };
 
 /* One place in a queue. An event is a reference to one. */
@@ -28,8 +36,11 @@ struct rsm_cpu_task {
 
 struct ihipStream_t {
   bool in_use;
-  bool blocking; /* takes turns with the null stream */
+  bool is_null;  /* its device's null stream */
+  bool blocking; /* takes turns with that */
   bool has_thread;
+  int device, priority;
+  struct rsm_cpu_hardware_queue *queue; /* or null */
   pthread_cond_t has_work;
   struct rsm_cpu_task *first, *last;
   struct ihipGraph *capture;
@@ -37,12 +48,17 @@ struct ihipStream_t {
   struct ihipStream_t *next;
 };
 
+/* Locked. The device supplies this, and may give null. */
+struct rsm_cpu_hardware_queue *rsm_cpu_choose_queue(hipStream_t stream);
+
 /* Locked. */
 void rsm_cpu_release_work(struct rsm_cpu_work *work);
 void rsm_cpu_release_task(struct rsm_cpu_task *task);
-hipStream_t rsm_cpu_new_stream(bool blocking);
+hipStream_t rsm_cpu_new_stream(int device, bool blocking, int priority);
 hipStream_t rsm_cpu_resolve_stream(hipStream_t stream);
 hipStream_t rsm_cpu_all_streams(void);
+
+int rsm_cpu_current_device(void);
 
 /* Locked. Queues `work` to run once `after` is done; either may be null. The task that it gives
  * belongs to the queue. */

@@ -3,11 +3,18 @@
 
 const bool rsm_device_is_host = true;
 
+const char rsm_sharing_advice[] = "Raise `ulimit -v`";
+
 hipError_t rsm_shared_create(struct rsm_shared_memory *memory, enum rsm_memory_kind kind,
                              size_t bytes, hipStream_t stream) {
   (void)kind;
   (void)stream;
   return rsm_host_memory_create(memory, bytes);
+}
+
+hipError_t rsm_shared_export(struct rsm_shared_memory *memory) {
+  (void)memory; /* Its file is all that a peer needs. */
+  return hipSuccess;
 }
 
 hipError_t rsm_shared_attach(struct rsm_shared_memory *memory) {

@@ -1,22 +1,21 @@
 /* HIP's stream calls. */
 #include "platform/cpu/queue.h"
 
-hipError_t hipStreamCreateWithFlags(hipStream_t *stream, unsigned flags) {
+hipError_t hipStreamCreateWithPriority(hipStream_t *stream, unsigned flags, int priority) {
   if (!stream || flags > hipStreamNonBlocking)
     return rsm_cpu_result(hipErrorInvalidValue);
   pthread_mutex_lock(&rsm_cpu_lock);
-  *stream = rsm_cpu_new_stream(flags == hipStreamDefault);
+  *stream = rsm_cpu_new_stream(rsm_cpu_current_device(), flags == hipStreamDefault, priority);
   pthread_mutex_unlock(&rsm_cpu_lock);
   return hipSuccess;
 }
 
-hipError_t hipStreamCreate(hipStream_t *stream) {
-  return hipStreamCreateWithFlags(stream, hipStreamDefault);
+hipError_t hipStreamCreateWithFlags(hipStream_t *stream, unsigned flags) {
+  return hipStreamCreateWithPriority(stream, flags, 0);
 }
 
-hipError_t hipStreamCreateWithPriority(hipStream_t *stream, unsigned flags, int priority) {
-  (void)priority;
-  return hipStreamCreateWithFlags(stream, flags);
+hipError_t hipStreamCreate(hipStream_t *stream) {
+  return hipStreamCreateWithFlags(stream, hipStreamDefault);
 }
 
 hipError_t hipStreamDestroy(hipStream_t stream) {
@@ -47,7 +46,8 @@ hipError_t hipStreamSynchronize(hipStream_t stream) {
 hipError_t hipDeviceSynchronize(void) {
   pthread_mutex_lock(&rsm_cpu_lock);
   for (hipStream_t stream = rsm_cpu_all_streams(); stream; stream = stream->next)
-    rsm_cpu_await(stream->last);
+    if (stream->device == rsm_cpu_current_device())
+      rsm_cpu_await(stream->last);
   pthread_mutex_unlock(&rsm_cpu_lock);
   return hipSuccess;
 }

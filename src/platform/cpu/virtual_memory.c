@@ -2,11 +2,10 @@
 #include <fcntl.h>
 #include <stdlib.h>
 #include <sys/mman.h>
-#include <sys/resource.h>
-#include <sys/select.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "platform/cpu/address_space.h"
 #include "platform/cpu/queue.h"
 
 struct ihipMemGenericAllocationHandle {
@@ -30,24 +29,6 @@ static bool whole_pages(size_t bytes) { return bytes > 0 && bytes % (size_t)getp
 
 static int duplicate(int file) { return fcntl(file, F_DUPFD_CLOEXEC, 0); }
 
-/* A range may have thousands of mappings, which each keep a descriptor. Those go above the numbers
- * that select() takes, and get all the room that the system allows. */
-static int keep(int file) {
-  int kept = fcntl(file, F_DUPFD_CLOEXEC, FD_SETSIZE);
-  struct rlimit limit;
-  if (kept < 0 && getrlimit(RLIMIT_NOFILE, &limit) == 0) {
-    limit.rlim_cur = limit.rlim_max;
-    setrlimit(RLIMIT_NOFILE, &limit);
-    kept = fcntl(file, F_DUPFD_CLOEXEC, limit.rlim_cur > FD_SETSIZE ? FD_SETSIZE : 0);
-  }
-  return kept;
-}
-
-static void *reserve(void *address, size_t bytes, int flags) {
-  return mmap(address, bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | flags, -1,
-              0);
-}
-
 static hipError_t wrap(hipMemGenericAllocationHandle_t *handle, int file) {
   if (file >= 0) {
     *handle = rsm_cpu_resize(NULL, sizeof **handle);
@@ -69,12 +50,8 @@ hipError_t hipMemCreate(hipMemGenericAllocationHandle_t *handle, size_t bytes,
                         const hipMemAllocationProp *properties, unsigned long long flags) {
   if (!handle || !properties || flags || !whole_pages(bytes))
     return checked(false);
-  int file = memfd_create("hip-allocation", MFD_CLOEXEC);
-  if (file >= 0 && ftruncate(file, (off_t)bytes) == 0)
-    return wrap(handle, file);
-  if (file >= 0)
-    close(file);
-  return rsm_cpu_result(hipErrorOutOfMemory);
+  int file = rsm_cpu_make_memory_file(bytes);
+  return file >= 0 ? wrap(handle, file) : rsm_cpu_result(hipErrorOutOfMemory);
 }
 
 hipError_t hipMemRelease(hipMemGenericAllocationHandle_t handle) {
@@ -131,17 +108,8 @@ hipError_t hipMemAddressReserve(void **address, size_t bytes, size_t alignment, 
                                 unsigned long long flags) {
   if (!address || flags || !whole_pages(bytes) || (alignment & (alignment - 1)))
     return checked(false);
-  size_t slack = whole_pages(alignment) ? alignment : 0;
-  char *range = reserve(hint, bytes + slack, 0);
-  if (range == MAP_FAILED)
-    return rsm_cpu_result(hipErrorOutOfMemory);
-  size_t head = slack ? -(uintptr_t)range % slack : 0;
-  if (head)
-    munmap(range, head);
-  if (slack)
-    munmap(range + head + bytes, slack - head);
-  *address = range + head;
-  return hipSuccess;
+  *address = rsm_cpu_reserve_addresses(hint, bytes, alignment);
+  return rsm_cpu_result(*address ? hipSuccess : hipErrorOutOfMemory);
 }
 
 hipError_t hipMemAddressFree(void *address, size_t bytes) {
@@ -157,7 +125,7 @@ hipError_t hipMemMap(void *address, size_t bytes, size_t offset,
     return checked(false);
   struct mapping *mapping = rsm_cpu_resize(NULL, sizeof *mapping);
   pthread_mutex_lock(&rsm_cpu_lock);
-  *mapping = (struct mapping){address, bytes, keep(handle->file), mappings};
+  *mapping = (struct mapping){address, bytes, rsm_cpu_keep_file(handle->file), mappings};
   mappings = mapping;
   pthread_mutex_unlock(&rsm_cpu_lock);
   return hipSuccess;
@@ -174,7 +142,7 @@ hipError_t hipMemUnmap(void *address, size_t bytes) {
       continue;
     }
     *link = mapping->next;
-    found = reserve(mapping->base, mapping->bytes, MAP_FIXED) != MAP_FAILED;
+    found = rsm_cpu_vacate_addresses(mapping->base, mapping->bytes);
     unmapped += mapping->bytes;
     close(mapping->file);
     free(mapping);

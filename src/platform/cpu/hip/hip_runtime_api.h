@@ -4,6 +4,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "error_list.h"
+
 #ifndef __HIP_PLATFORM_CPU__
 #define __HIP_PLATFORM_CPU__ 1
 #endif
@@ -13,29 +15,6 @@
 #else
 #define RSM_CPU_DEFAULT(value)
 #endif
-
-#define RSM_CPU_ERRORS(X)                                                                      \
-  X(hipSuccess, 0, "no error")                                                                 \
-  X(hipErrorInvalidValue, 1, "invalid argument")                                               \
-  X(hipErrorOutOfMemory, 2, "out of memory")                                                   \
-  X(hipErrorNotInitialized, 3, "initialization error")                                         \
-  X(hipErrorInvalidConfiguration, 9, "invalid grid, block or shared-memory size")              \
-  X(hipErrorInvalidSymbol, 13, "invalid device symbol")                                        \
-  X(hipErrorInvalidDevicePointer, 17, "invalid device pointer")                                \
-  X(hipErrorNoDevice, 100, "no device")                                                        \
-  X(hipErrorInvalidDevice, 101, "invalid device ordinal")                                      \
-  X(hipErrorFileNotFound, 301, "the module cannot be loaded")                                  \
-  X(hipErrorInvalidHandle, 400, "invalid resource handle")                                     \
-  X(hipErrorIllegalState, 401, "the operation cannot be performed in the present state")       \
-  X(hipErrorNotFound, 500, "named symbol not found")                                           \
-  X(hipErrorNotReady, 600, "device not ready")                                                 \
-  X(hipErrorPeerAccessAlreadyEnabled, 704, "peer access is already enabled")                   \
-  X(hipErrorLaunchFailure, 719, "unspecified launch failure")                                  \
-  X(hipErrorCooperativeLaunchTooLarge, 720, "too many blocks in cooperative launch")           \
-  X(hipErrorNotSupported, 801, "operation not supported")                                      \
-  X(hipErrorStreamCaptureUnsupported, 900, "operation not permitted when stream is capturing") \
-  X(hipErrorStreamCaptureIsolation, 905, "dependency created on work outside the capture")     \
-  X(hipErrorUnknown, 999, "unknown error")
 
 #define RSM_CPU_ENUMERATOR(name, code, text) name = (code),
 typedef enum hipError_t {
@@ -59,7 +38,7 @@ typedef struct dim3 {
 typedef struct ihipStream_t *hipStream_t;
 typedef struct ihipEvent_t *hipEvent_t;
 typedef struct ihipGraph *hipGraph_t;
-typedef struct ihipGraph *hipGraphExec_t;
+typedef struct hipGraphExec *hipGraphExec_t;
 typedef struct hipGraphNode *hipGraphNode_t;
 typedef struct ihipModule_t *hipModule_t;
 typedef struct ihipMemGenericAllocationHandle *hipMemGenericAllocationHandle_t;
