@@ -79,6 +79,8 @@ bool rsm_ro_land(struct rsm_ro_proxy *proxy, struct rsm_ro_incoming *message,
     return false;
   if (message->bounce)
     rsm_ro_write(&proxy->memory, dest, message->bounce, entry->bytes);
+  else
+    rsm_ro_flush_wire_write(&proxy->memory, dest, entry->bytes);
   rsm_ro_give_back(&proxy->fetch_bounces[message->header.lane], message->bounce);
   return true;
 }

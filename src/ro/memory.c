@@ -109,6 +109,15 @@ void rsm_ro_read(struct rsm_ro_memory *memory, char *dest, struct rsm_ro_place s
   move(memory, source, dest, bytes, false);
 }
 
+void rsm_ro_flush_wire_write(struct rsm_ro_memory *memory, struct rsm_ro_place dest, size_t bytes) {
+  if (dest.on_host)
+    return;
+  /* A read does not pass the writes that were posted before it. */
+  dest.first += bytes - 1;
+  move(memory, dest, take_from_arena(memory, 1), 1, false);
+  await_copies(memory);
+}
+
 static uint64_t compute(int op, uint64_t old, uint64_t value, uint64_t expected) {
   switch (op) {
   case RSM_ATOMIC_FETCH: return old;

@@ -53,5 +53,9 @@ void rsm_ro_read(struct rsm_ro_memory *memory, char *dest, struct rsm_ro_place s
 uint64_t rsm_ro_atomic(struct rsm_ro_memory *memory, int op, struct rsm_ro_place word, size_t bytes,
                        uint64_t value, uint64_t expected);
 
+/* Follows the wire's own write of `bytes` to `dest`. A NIC reports a write to a GPU once it is
+ * posted on the bus, where a later signal or answer could overtake it. */
+void rsm_ro_flush_wire_write(struct rsm_ro_memory *memory, struct rsm_ro_place dest, size_t bytes);
+
 /* Completes every access so far. */
 void rsm_ro_settle(struct rsm_ro_memory *memory);
