@@ -42,6 +42,13 @@ static struct rsm_reason open_network(const struct rsm_caller *caller) {
   struct rsm_reason reason = {""};
   for (size_t i = 0; i < sizeof steps / sizeof *steps && rsm_gda_is_fine(reason); ++i)
     reason = steps[i](job);
+  /* The hardware suits GDA, so its owner will want to know that one option keeps it from running.
+   */
+  if (gda->doorbell_refused && job->config.backend.value == RSM_BACKEND_AUTO)
+    rsm_log(RSM_WARNING, caller->name,
+            "GDA gives way to RO, which is slower, because %s. ROCSHMEM_BACKEND=ro ends this "
+            "warning.",
+            reason.text);
   return reason;
 }
 

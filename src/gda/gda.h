@@ -31,6 +31,7 @@ struct rsm_gda {
   struct rsm_nic_port port;
   int gid_index;
   struct rsm_gda_peer *peers;
+  bool doorbell_refused; /* by the GPU's driver */
 
   /* What kernels use. */
   struct rsm_gda_state state; /* a copy of the one in device memory */
@@ -64,7 +65,7 @@ struct rsm_reason rsm_gda_find_port(const struct rsm_config *config, const char 
 struct rsm_reason rsm_gda_open_port(const struct rsm_job *job);
 struct rsm_reason rsm_gda_connect_queue(const struct rsm_job *job, struct rsm_nic_queue *queue,
                                         const struct rsm_nic_address *to, uint32_t peer_number);
-struct rsm_reason rsm_gda_map_doorbell(const struct rsm_gda *gda, char *doorbell,
+struct rsm_reason rsm_gda_map_doorbell(struct rsm_gda *gda, char *doorbell,
                                        struct rsm_gda_doorbell *mapping);
 void rsm_gda_unmap_doorbell(struct rsm_gda_doorbell mapping);
 /* Empty if `call`, which a function of the module gave, is null. */

@@ -52,7 +52,7 @@ struct rsm_reason rsm_gda_open_port(const struct rsm_job *job) {
   return rsm_gda_blame(gda, gda->verbs->open(&gda->nic, gda->port.nic));
 }
 
-struct rsm_reason rsm_gda_map_doorbell(const struct rsm_gda *gda, char *doorbell,
+struct rsm_reason rsm_gda_map_doorbell(struct rsm_gda *gda, char *doorbell,
                                        struct rsm_gda_doorbell *mapping) {
   const size_t page_bytes = (size_t)sysconf(_SC_PAGESIZE);
   char *page = doorbell - (uintptr_t)doorbell % page_bytes;
@@ -63,8 +63,10 @@ struct rsm_reason rsm_gda_map_doorbell(const struct rsm_gda *gda, char *doorbell
       return (struct rsm_reason){""};
     }
   char *mapped = rsm_map_doorbells(page, page_bytes);
+  gda->doorbell_refused = !mapped;
   if (!mapped)
-    return rsm_because("the GPU's driver cannot map the doorbells of %s", gda->port.nic);
+    return rsm_because("the GPU's driver cannot map the doorbells of %s (%s)", gda->port.nic,
+                       rsm_doorbell_advice);
   *mapping = (struct rsm_gda_doorbell){page, mapped + (doorbell - page)};
   return (struct rsm_reason){""};
 }

@@ -9,5 +9,8 @@
 void *rsm_map_doorbells(void *page, size_t bytes);
 void rsm_unmap_doorbells(void *page);
 
+/* What to try if that fails, as a clause in the imperative. */
+extern const char rsm_doorbell_advice[];
+
 /* Gives a dma-buf file with the range at `*offset`, or -1 if the memory or driver has none. */
 int rsm_export_dmabuf(void *base, size_t bytes, uint64_t *offset);

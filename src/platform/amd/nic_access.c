@@ -4,6 +4,8 @@
 
 #include "platform/amd/hsa.h"
 
+const char rsm_doorbell_advice[] = "check that the amdgpu driver allows peer-to-peer access";
+
 static hsa_status_t stop_at_fine_grained(hsa_amd_memory_pool_t pool, void *found) {
   hsa_amd_segment_t segment = HSA_AMD_SEGMENT_PRIVATE;
   uint32_t flags = 0;

@@ -3,6 +3,9 @@
 #include <hip/hip_runtime_api.h>
 #include <unistd.h>
 
+const char rsm_doorbell_advice[] =
+    "load the nvidia module with NVreg_RegistryDwords=\"PeerMappingOverride=1;\"";
+
 void *rsm_map_doorbells(void *page, size_t bytes) {
   /* Which kind of page the driver takes this for depends on how the NIC's driver mapped it. */
   const unsigned flags = cudaHostRegisterMapped | cudaHostRegisterPortable;
