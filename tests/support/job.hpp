@@ -102,10 +102,8 @@ public:
   [[nodiscard]] T *data() const { return data_; }
   [[nodiscard]] size_t size() const { return count_; }
 
-  // A copy from pageable memory may return before it has landed, hence the wait.
   void write(const std::vector<T> &values) {
     EXPECT_HIP(hipMemcpy(data_, values.data(), values.size() * sizeof(T), hipMemcpyDefault));
-    EXPECT_HIP(hipStreamSynchronize(nullptr));
   }
 
   [[nodiscard]] std::vector<T> read() const {

@@ -17,6 +17,7 @@ typedef CUmemAccessDesc hipMemAccessDesc;
 #define hipMemHandleTypePosixFileDescriptor CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR
 #define hipMemAllocationGranularityMinimum CU_MEM_ALLOC_GRANULARITY_MINIMUM
 #define hipMemAllocationGranularityRecommended CU_MEM_ALLOC_GRANULARITY_RECOMMENDED
+#define HIP_POINTER_ATTRIBUTE_SYNC_MEMOPS CU_POINTER_ATTRIBUTE_SYNC_MEMOPS
 #define requestedHandleType requestedHandleTypes
 
 /* Setting the device binds its context to this thread. Driver and runtime number errors alike. */
@@ -74,4 +75,9 @@ RSM_DRIVER_CALL(MemGetHandleForAddressRange,
                 (file, (CUdeviceptr)address, bytes, type, flags))
 RSM_DRIVER_CALL(MemGetAddressRange, (void **base, size_t *bytes, void *address),
                 ((CUdeviceptr *)base, bytes, (CUdeviceptr)address))
+RSM_DRIVER_CALL(PointerSetAttribute,
+                (const void *value, CUpointer_attribute attribute, void *address),
+                (value, attribute, (CUdeviceptr)address))
+RSM_DRIVER_CALL(PointerGetAttribute, (void *value, CUpointer_attribute attribute, void *address),
+                (value, attribute, (CUdeviceptr)address))
 #undef RSM_DRIVER_CALL

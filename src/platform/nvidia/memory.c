@@ -2,6 +2,9 @@
 
 #include "platform/common/gpu_memory.h"
 
+const char rsm_sharing_advice[] =
+    "Check with `nvidia-smi topo -p2p r` that the GPUs can reach each other";
+
 /* Loading a kernel at its first launch waits for running kernels, and holds up the RO proxy that
  * they may be waiting for. CUDA reads this when it starts, which may be before rocshmem_init. */
 __attribute__((constructor)) static void load_kernels_early(void) {
@@ -10,7 +13,16 @@ __attribute__((constructor)) static void load_kernels_early(void) {
 
 hipError_t rsm_gpu_allocate(void **base, size_t bytes, enum rsm_memory_kind kind) {
   (void)kind; /* All device memory is coherent at system scope. */
-  return hipMalloc(base, bytes);
+  hipError_t error = hipMalloc(base, bytes);
+  if (error != hipSuccess)
+    return error;
+  /* Otherwise a cudaMemcpy from pageable memory may return before its data lands, and a peer could
+   * read the old data after a barrier. */
+  const unsigned on = 1;
+  error = hipPointerSetAttribute(&on, HIP_POINTER_ATTRIBUTE_SYNC_MEMOPS, *base);
+  if (error != hipSuccess)
+    (void)hipFree(*base);
+  return error;
 }
 
 bool rsm_atomics_reach(int device, const char *peer_bus_id, enum rsm_memory_kind kind) {

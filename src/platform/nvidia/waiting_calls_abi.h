@@ -4,24 +4,50 @@
 #pragma once
 
 #include <cuda_runtime_api.h>
+#include <rocshmem/detail/platform/driver_abi.h>
 
 /* A failure shows again in the call that follows. */
-static inline void rsm_await_null_stream(enum cudaMemcpyKind kind) {
-  if (kind != cudaMemcpyDeviceToDevice)
-    (void)cudaStreamSynchronize(0);
+static inline void rsm_await_null_stream(void) { (void)cudaStreamSynchronize(0); }
+
+/* On such memory, which the heap is, fills and copies within the device wait as well. */
+static inline int rsm_syncs_memops(const void *memory) {
+  unsigned syncs = 0;
+  (void)hipPointerGetAttribute(&syncs, HIP_POINTER_ATTRIBUTE_SYNC_MEMOPS, (void *)memory);
+  return syncs != 0;
+}
+
+static inline int rsm_copy_waits(const void *dest, const void *source, enum cudaMemcpyKind kind) {
+  return kind != cudaMemcpyDeviceToDevice || rsm_syncs_memops(dest) || rsm_syncs_memops(source);
+}
+
+/* HIP's copy from the host has landed when it returns. CUDA's may not have, and a virtual-memory
+ * mapping cannot be given the attribute that makes it so. */
+static inline cudaError_t rsm_land_copy(cudaError_t error, int waits) {
+  return error == cudaSuccess && waits ? cudaStreamSynchronize(0) : error;
+}
+
+static inline cudaError_t hipMemset(void *dest, int value, size_t bytes) {
+  if (rsm_syncs_memops(dest))
+    rsm_await_null_stream();
+  return cudaMemset(dest, value, bytes);
 }
 
 static inline cudaError_t hipMemcpy(void *dest, const void *source, size_t bytes,
                                     enum cudaMemcpyKind kind) {
-  rsm_await_null_stream(kind);
-  return cudaMemcpy(dest, source, bytes, kind);
+  const int waits = rsm_copy_waits(dest, source, kind);
+  if (waits)
+    rsm_await_null_stream();
+  return rsm_land_copy(cudaMemcpy(dest, source, bytes, kind), waits);
 }
 
 static inline cudaError_t hipMemcpy2D(void *dest, size_t dest_pitch, const void *source,
                                       size_t source_pitch, size_t width, size_t height,
                                       enum cudaMemcpyKind kind) {
-  rsm_await_null_stream(kind);
-  return cudaMemcpy2D(dest, dest_pitch, source, source_pitch, width, height, kind);
+  const int waits = rsm_copy_waits(dest, source, kind);
+  if (waits)
+    rsm_await_null_stream();
+  return rsm_land_copy(cudaMemcpy2D(dest, dest_pitch, source, source_pitch, width, height, kind),
+                       waits);
 }
 
 static inline int rsm_is_pageable(const void *memory) {
@@ -35,7 +61,7 @@ static inline int rsm_is_pageable(const void *memory) {
 static inline void rsm_await_pageable(const void *dest, const void *source, size_t bytes,
                                       cudaStream_t stream) {
   if (!stream && (rsm_is_pageable(dest) || (bytes > 65536 && rsm_is_pageable(source))))
-    rsm_await_null_stream(cudaMemcpyDefault);
+    rsm_await_null_stream();
 }
 
 #ifdef __cplusplus
@@ -58,10 +84,8 @@ static inline cudaError_t hipMemcpy2DAsync(void *dest, size_t dest_pitch, const 
 }
 #undef RSM_OPTIONAL_STREAM
 
-#define hipMemcpyToSymbol(...) \
-  (rsm_await_null_stream(cudaMemcpyDefault), cudaMemcpyToSymbol(__VA_ARGS__))
-#define hipMemcpyFromSymbol(...) \
-  (rsm_await_null_stream(cudaMemcpyDefault), cudaMemcpyFromSymbol(__VA_ARGS__))
+#define hipMemcpyToSymbol(...) (rsm_await_null_stream(), cudaMemcpyToSymbol(__VA_ARGS__))
+#define hipMemcpyFromSymbol(...) (rsm_await_null_stream(), cudaMemcpyFromSymbol(__VA_ARGS__))
 
 #define RSM_RELEASING_CALL(NAME, CUDA_NAME)      \
   static inline cudaError_t NAME(void *memory) { \

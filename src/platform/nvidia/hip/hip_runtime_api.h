@@ -92,7 +92,6 @@ typedef enum cudaStreamCaptureStatus hipStreamCaptureStatus;
 #define hipHostRegister cudaHostRegister
 #define hipHostGetDevicePointer cudaHostGetDevicePointer
 #define hipMemGetInfo cudaMemGetInfo
-#define hipMemset cudaMemset
 #define hipMemsetAsync cudaMemsetAsync
 #define hipGetSymbolAddress cudaGetSymbolAddress
 #define hipMemcpyToSymbolAsync cudaMemcpyToSymbolAsync
