@@ -6,6 +6,8 @@
 #include <cstdlib>
 #include <rocshmem/rocshmem.hpp>
 
+#include "../examples/support.h"
+
 using namespace rocshmem;
 
 namespace {
@@ -89,6 +91,7 @@ void print_table(char *heap) {
 } // namespace
 
 int main() {
+  choose_gpu(local_rank());
   rocshmem_init();
   auto *heap = static_cast<char *>(rocshmem_calloc(3, kBytes));
   require(rocshmem_n_pes() >= 3 && rocshmem_query_backend_type() == BackendType::GDA_BACKEND,

@@ -15,6 +15,8 @@
 #include <thread>
 #include <vector>
 
+#include "../support/devices.h"
+
 using namespace rocshmem;
 
 namespace {
@@ -242,6 +244,7 @@ private:
 } // namespace
 
 int main(int argc, char **argv) {
+  test_choose_device(local_rank());
   rocshmem_init();
   {
     Program program;

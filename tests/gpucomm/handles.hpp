@@ -5,6 +5,7 @@
 #include <gpuarray/error.h>
 #include <gpuarray/types.h>
 #include <gtest/gtest.h>
+#include <hip/hip_runtime_api.h>
 
 #include <memory>
 #include <string>
@@ -34,7 +35,12 @@ using Bytes = std::vector<unsigned char>;
 
 inline Context new_context() {
   gpucontext *context = nullptr;
-  EXPECT_OK(gpucontext_init(&context, "hip", nullptr)) << gpucontext_error(nullptr, 0);
+  gpucontext_props *props = nullptr;
+  int device = 0;
+  EXPECT_EQ(hipGetDevice(&device), hipSuccess);
+  EXPECT_OK(gpucontext_props_new(&props));
+  EXPECT_OK(gpucontext_props_cuda_dev(props, device));
+  EXPECT_OK(gpucontext_init(&context, "hip", props)) << gpucontext_error(nullptr, 0);
   return Context(context);
 }
 

@@ -1,5 +1,6 @@
 // PE 1 works on PE 0, whose program does nothing to help. They meet through MPI.
 #include <mpi.h>
+#include <unistd.h>
 
 #include "support/job.hpp"
 
@@ -78,6 +79,34 @@ TEST(Progress, GoesOnWhileAKernelFillsTheDevice) {
   }
   finish_everywhere();
   EXPECT_EQ(heap.read()[0].answer, my_pe() == 1 ? 42 : 0);
+}
+
+__global__ void await_done(Words *words) {
+  rocshmem_int_wait_until(&words->done, ROCSHMEM_CMP_EQ, 1);
+}
+
+__global__ void count_launch(Words *words) { ++words->resident; }
+
+// CUDA's queue holds about a thousand launches, and the next one blocks inside the driver.
+TEST(Progress, GoesOnWhileTheLaunchQueueIsFull) {
+  constexpr int kLaunches = 3000;
+  const HeapArray<unsigned char> buffer(kBytes);
+  const HeapArray<Words> heap(1);
+  Words *words = heap.data();
+  const Stream stream;
+  MPI_Barrier(MPI_COMM_WORLD);
+  if (my_pe() == 0) {
+    await_done<<<1, 1, 0, stream>>>(words);
+    for (int i = 0; i < kLaunches; ++i)
+      count_launch<<<1, 1, 0, stream>>>(words);
+  }
+  if (my_pe() == 1) {
+    usleep(300000);
+    put_get_and_count(buffer.data(), words);
+    rocshmem_int_p(&words->done, 1, 0);
+  }
+  finish_everywhere();
+  EXPECT_EQ(heap.read()[0].resident, my_pe() == 0 ? kLaunches : 0);
 }
 
 } // namespace test::progress

@@ -24,3 +24,22 @@ if(full_on_a_gpu)
   rocshmem_add_script_test(NAME runtime_stalls SCRIPT test_endings.py ARGS Stalls FULL
                            NETWORKS ro_tcp gda)
 endif()
+
+rocshmem_add_program(refusing_driver STATIC refusing_driver.c)
+foreach(function rsm_shared_export rsm_shared_attach rsm_map_doorbells hipGetDeviceCount
+                 cudaGetDeviceCount)
+  target_link_options(refusing_driver PRIVATE LINKER:--wrap=${function})
+endforeach()
+set(driver_tests OnOneHost)
+if(USE_RO)
+  list(APPEND driver_tests FallingBack)
+endif()
+if(USE_RO AND USE_GDA)
+  list(APPEND driver_tests Doorbells)
+endif()
+rocshmem_add_script_test(NAME runtime_driver SCRIPT test_driver.py ARGS ${driver_tests})
+
+if(ROCSHMEM_PLATFORM STREQUAL "nvidia")
+  rocshmem_add_program(cuda_copy cuda_copy.c)
+  rocshmem_add_job_test(NAME runtime_cuda_copy PROGRAM cuda_copy)
+endif()

@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "../support/devices.h"
+
 enum { USAGE_ERROR = 64, REMEMBERED = 16 };
 
 static struct step {
@@ -63,6 +65,7 @@ static char *read_line(char *line, int bytes) {
 
 int run_commands(int argc, char **argv, const struct command *more_commands) {
   char line[FILENAME_MAX];
+  test_choose_device(local_rank());
   for (int i = 1; i < argc; ++i)
     run_line(argv[i], more_commands);
   setvbuf(stdin, NULL, _IONBF, 0); /* so that poll sees all that is unread */

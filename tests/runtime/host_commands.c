@@ -9,6 +9,7 @@
 #include <unistd.h>
 #include <wholememory/wholememory.h>
 
+#include "../support/devices.h"
 #include "commands.h"
 
 void *target;
@@ -33,6 +34,7 @@ static long long join(struct arguments given) {
   FILE *file = fopen(given.path, "rb");
   if (!file || fread(&id, sizeof id, 1, file) != 1 || fclose(file) != 0)
     abort();
+  test_choose_device((int)given.first);
   int status =
       rocshmem_set_attr_uniqueid_args((int)given.first, (int)given.second, &id, &attributes);
   return status != 0 ? status : rocshmem_init_attr(ROCSHMEM_INIT_WITH_UNIQUEID, &attributes);

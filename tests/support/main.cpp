@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdio>
 
+#include "devices.h"
 #include "job.hpp"
 
 namespace {
@@ -65,6 +66,7 @@ rsm_traffic test::traffic_of_job() {
 
 int main(int argc, char **argv) {
   testing::InitGoogleTest(&argc, argv);
+  test_choose_device(local_rank());
   rocshmem::rocshmem_init();
   learn_hosts();
   testing::AddGlobalTestEnvironment(new BackEndCheck);

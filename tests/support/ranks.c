@@ -12,6 +12,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "devices.h"
+
 enum { MOST_RANKS = 16 };
 
 /* What forked ranks share. Null under mpirun. */
@@ -80,6 +82,7 @@ int test_fork_ranks(int count, int (*body)(void)) {
       board = shared;
       own_rank = rank;
       rank_count = count;
+      test_choose_device(rank);
       exit(body());
     }
   }
@@ -98,6 +101,7 @@ int test_run_ranks(int (*body)(void)) {
   MPI_Init_thread(NULL, NULL, MPI_THREAD_MULTIPLE, &provided);
   MPI_Comm_rank(MPI_COMM_WORLD, &own_rank);
   MPI_Comm_size(MPI_COMM_WORLD, &rank_count);
+  test_choose_device(local_rank());
   int status = body();
   MPI_Finalize();
   return status;

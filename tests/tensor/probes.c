@@ -5,16 +5,12 @@
 #include <sys/mman.h>
 
 #include "core/network.h"
+#include "support/wrap.h"
 #include "tensor/objects.h"
 
 size_t probe_scratch_bytes;
 int probe_imports_until_failure;
 bool probe_memory_is_full;
-
-/* In two steps, because hipMalloc may be a macro. */
-#define JOIN(prefix, name) prefix##name
-#define WRAPPER(name) JOIN(__wrap_, name)
-#define REAL(name) JOIN(__real_, name)
 
 __typeof__(hipMalloc) REAL(hipMalloc);
 __typeof__(rsm_allocate) REAL(rsm_allocate);

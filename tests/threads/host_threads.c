@@ -25,6 +25,7 @@ static struct heap {
 static struct worker {
   pthread_t thread;
   rocshmem_team_t team;
+  int device;
   hipStream_t stream;
   struct part *part;
   long outbox[WORDS], read_back[WORDS];
@@ -94,6 +95,7 @@ static void split(struct worker *self, rocshmem_ctx_t ctx, int round) {
 
 static void *work(void *worker) {
   struct worker *self = worker;
+  CHECK(hipSetDevice(self->device) == hipSuccess);
   CHECK(hipStreamCreateWithFlags(&self->stream, hipStreamNonBlocking) == hipSuccess);
   for (int round = 1; round <= ROUNDS; ++round) {
     rocshmem_ctx_t ctx;
@@ -119,6 +121,7 @@ static int run(void) {
   for (int i = 0; i < THREADS; ++i) {
     struct worker *worker = &workers[i];
     worker->part = &heap->parts[i];
+    CHECK(hipGetDevice(&worker->device) == hipSuccess);
     CHECK(rocshmem_team_split_strided(ROCSHMEM_TEAM_WORLD, 0, 1, pes, NULL, 0, &worker->team) == 0);
     CHECK(pthread_create(&worker->thread, NULL, work, worker) == 0);
   }
