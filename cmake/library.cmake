@@ -11,7 +11,7 @@ if(NOT ROCSHMEM_PLATFORM STREQUAL "cpu")
   list(APPEND sources src/platform/common/gpu_memory.c src/platform/common/unsupervised.c)
 endif()
 if(NOT ROCSHMEM_PLATFORM STREQUAL "amd")
-  list(APPEND sources src/platform/common/import_by_value.c src/platform/common/stream_copier.c)
+  list(APPEND sources src/platform/common/allocation_handles.c src/platform/common/stream_copier.c)
 endif()
 
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")

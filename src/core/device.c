@@ -1,7 +1,5 @@
 #include "core/device.h"
 
-#include "platform/common/rows.h"
-
 struct rsm_device_scope rsm_device_enter(const struct rsm_job *job) {
   struct rsm_device_scope scope = {job->device, hipStreamCaptureModeRelaxed};
   (void)hipGetDevice(&scope.device);
@@ -41,9 +39,10 @@ void rsm_device_finish(const struct rsm_caller *caller, struct rsm_device_scope 
 void rsm_copy_rows(const struct rsm_caller *caller, void *dest, const void *source,
                    struct rsm_rows rows) {
   struct rsm_device_scope scope = rsm_device_enter(caller->job);
-  hipError_t error = rsm_enqueue_rows(dest, rows.dest_pitch, source, rows.source_pitch, rows.bytes,
-                                      rows.count, caller->job->stream);
-  rsm_device_finish(caller, scope, error, "a copy");
+  hipError_t error = rsm_blocking_copy(caller->job->copier, dest, rows.dest_pitch, source,
+                                       rows.source_pitch, rows.bytes, rows.count);
+  rsm_device_check(caller, error, "a copy");
+  rsm_device_leave(caller->job, scope);
 }
 
 void rsm_copy(const struct rsm_caller *caller, void *dest, const void *source, size_t bytes) {
@@ -54,6 +53,13 @@ void rsm_zero(const struct rsm_caller *caller, void *dest, size_t bytes) {
   struct rsm_device_scope scope = rsm_device_enter(caller->job);
   rsm_device_finish(caller, scope, hipMemsetAsync(dest, 0, bytes, caller->job->stream),
                     "clearing memory");
+}
+
+hipError_t rsm_grant_access(const struct rsm_job *job, void *range, size_t bytes) {
+  const hipMemAccessDesc access = {
+      .location = {.type = hipMemLocationTypeDevice, .id = job->device},
+      .flags = hipMemAccessFlagsProtReadWrite};
+  return hipMemSetAccess(range, bytes, &access, 1);
 }
 
 hipError_t rsm_resident_blocks(const struct rsm_job *job, const void *kernel, int threads,

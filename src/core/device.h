@@ -37,6 +37,10 @@ void rsm_copy_rows(const struct rsm_caller *caller, void *dest, const void *sour
 void rsm_copy(const struct rsm_caller *caller, void *dest, const void *source, size_t bytes);
 void rsm_zero(const struct rsm_caller *caller, void *dest, size_t bytes);
 
+/* Lets this PE's device use a reserved range. All of it must be mapped by now, and given at once:
+ * ROCm 7.0 to 7.2 refuse a size that is not the sum of the range's first mappings. */
+hipError_t rsm_grant_access(const struct rsm_job *job, void *range, size_t bytes);
+
 /* The blocks of `kernel` that can be resident on this PE's share of its device. */
 hipError_t rsm_resident_blocks(const struct rsm_job *job, const void *kernel, int threads,
                                size_t shared_bytes, int *blocks);

@@ -23,6 +23,7 @@ struct rsm_peer {
   int32_t status;
   struct rsm_host_id host;
   char device[24];
+  int32_t visible_devices;
   int64_t heap_size, heap_allocator, max_teams, max_regions, disable_ipc, backend, check, stats;
   uint64_t heap_offset; /* in its memory, which starts with the teams' areas */
   struct rsm_shared_memory memory;
@@ -65,7 +66,8 @@ struct rsm_job {
 
   int device;
   int device_sharers;
-  hipStream_t stream; /* private and non-blocking, so that host calls work while kernels spin */
+  hipStream_t stream; /* private, so that host calls work while kernels spin */
+  struct rsm_blocking_copier *copier;
   struct rsm_shared_memory memory;
   char **memories, **mailboxes; /* by PE: a pointer, or a far address */
   struct rsm_device_world *on_device;

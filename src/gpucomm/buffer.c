@@ -128,10 +128,10 @@ static int copy_with_host(struct rsm_ga_range range, void *host, size_t bytes, b
     return RSM_GA_FAIL(context, GA_VALUE_ERROR, call, "%s is null.", reads ? "dst" : "src");
   void *on_device = rsm_ga_address(range);
   int previous = rsm_ga_enter(context);
-  hipError_t error = hipMemcpyAsync(reads ? host : on_device, reads ? on_device : host, bytes,
-                                    hipMemcpyDefault, context->stream);
+  hipError_t error = hipStreamSynchronize(context->stream);
   if (error == hipSuccess)
-    error = hipStreamSynchronize(context->stream);
+    error = rsm_blocking_copy(context->copier, reads ? host : on_device, 0,
+                              reads ? on_device : host, 0, bytes, 1);
   return rsm_ga_leave(context, previous, error, call);
 }
 

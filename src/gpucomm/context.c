@@ -5,6 +5,7 @@
 
 #include "core/system.h"
 #include "core/variables.h"
+#include "platform/common/streams.h"
 
 enum { FIRST_USABLE_DEVICE = -1 };
 
@@ -95,7 +96,10 @@ static int open_stream(gpucontext *context, int device, const char *call) {
   int previous = rsm_ga_enter(context);
   hipError_t error = hipSetDevice(device);
   if (error == hipSuccess)
-    error = hipStreamCreateWithFlags(&context->stream, hipStreamNonBlocking);
+    error = rsm_create_stream(&context->stream, RSM_STREAM_WAITS_FOR_PEERS);
+  if (error == hipSuccess &&
+      (error = rsm_blocking_copier_open(&context->copier, device, context->stream)) != hipSuccess)
+    (void)hipStreamDestroy(context->stream);
   int status = rsm_ga_leave(context, previous, error, call);
   return status == 0 ? 0
                      : RSM_GA_FAIL(NULL, status, call, "cannot use device %d: %s.", device,
@@ -150,6 +154,7 @@ void gpucontext_deref(gpucontext *ctx) {
   if (!ctx || --ctx->references > 0)
     return;
   int previous = rsm_ga_enter(ctx);
+  rsm_blocking_copier_close(ctx->copier);
   rsm_ga_leave(ctx, previous, hipStreamDestroy(ctx->stream), __func__);
   free(ctx);
 }

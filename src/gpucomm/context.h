@@ -15,6 +15,7 @@ struct _gpucontext {
   atomic_uint references;
   int device;
   hipStream_t stream;
+  struct rsm_blocking_copier *copier;
   size_t staging_bytes;             /* of each of its communicators */
   enum rsm_memory_kind shared_kind; /* of memory that other ranks map */
   char message[RSM_GA_MESSAGE_BYTES];

@@ -55,11 +55,8 @@ struct rsm_mapping rsm_ipc_map_allocations(const struct rsm_caller *caller,
   }
   free(files);
 
-  const hipMemAccessDesc access = {
-      .location = {.type = hipMemLocationTypeDevice, .id = job->device},
-      .flags = hipMemAccessFlagsProtReadWrite};
-  for (int place = 0; place < mapping->mapped && error == hipSuccess; ++place)
-    error = hipMemSetAccess(mapping->range + (size_t)place * bytes, bytes, &access, 1);
+  if (error == hipSuccess)
+    error = rsm_grant_access(job, range, bytes * (size_t)mapping->places);
   if (error == hipSuccess)
     return (struct rsm_mapping){unmap, mapping};
   rsm_log(RSM_ERROR, caller->name,

@@ -31,17 +31,33 @@ static void detach_memory(const struct rsm_job *job, void *state) {
   free(attached);
 }
 
-static int attach(const struct rsm_caller *caller, int pe, struct rsm_shared_memory *memory) {
-  const struct rsm_job *job = caller->job;
+struct rsm_mapping rsm_ipc_hold(struct rsm_shared_memory *attached) {
+  return (struct rsm_mapping){detach_memory, attached};
+}
+
+struct rsm_reason rsm_ipc_export(const struct rsm_job *job, struct rsm_shared_memory *memory) {
+  bool wanted = false;
+  for (int pe = 0; pe < job->n_pes; ++pe)
+    wanted |= pe != job->pe && rsm_is_mapped(job, pe);
+  hipError_t error = wanted ? rsm_shared_export(memory) : hipSuccess;
+  if (error == hipSuccess)
+    return (struct rsm_reason){""};
+  (void)hipGetLastError(); /* It must not fail the program's next check. */
+  return rsm_because("cannot export %zu bytes of device %s to other processes: %s. %s",
+                     memory->bytes, job->peers[job->pe].device, hipGetErrorString(error),
+                     rsm_sharing_advice);
+}
+
+struct rsm_reason rsm_ipc_attach(const struct rsm_job *job, int pe,
+                                 struct rsm_shared_memory *memory) {
   hipError_t error = rsm_shared_attach(memory);
   if (error == hipSuccess)
-    return 0;
+    return (struct rsm_reason){""};
+  (void)hipGetLastError();
   memory->base = NULL;
-  return RSM_REFUSE(caller->name,
-                    "cannot map the memory of PE %d (device %s) from device %s: %s. Check that the "
-                    "two can reach each other, or set ROCSHMEM_HEAP_ALLOCATOR_TYPE=host.",
-                    pe, job->peers[pe].device, job->peers[job->pe].device,
-                    hipGetErrorString(error));
+  return rsm_because("cannot map the memory of PE %d (device %s) from device %s: %s. %s", pe,
+                     job->peers[pe].device, job->peers[job->pe].device, hipGetErrorString(error),
+                     rsm_sharing_advice);
 }
 
 struct rsm_mapping rsm_ipc_map_memory(const struct rsm_caller *caller,
@@ -56,13 +72,15 @@ struct rsm_mapping rsm_ipc_map_memory(const struct rsm_caller *caller,
     attached[pe] =
         (struct rsm_shared_memory){.bytes = all[pe].bytes, .file = files ? files[pe] : -1};
     memcpy(attached[pe].handle, all[pe].handle, sizeof all[pe].handle);
-    status |= attach(caller, pe, &attached[pe]);
+    const struct rsm_reason why = rsm_ipc_attach(job, pe, &attached[pe]);
+    if (*why.text)
+      status = RSM_REFUSE(caller->name, "%s.", why.text);
     bases[pe] = attached[pe].base;
   }
   bases[job->pe] = all[job->pe].base;
   free(files);
   if (status == 0)
-    return (struct rsm_mapping){detach_memory, attached};
+    return rsm_ipc_hold(attached);
   detach_memory(job, attached);
   return (struct rsm_mapping){0};
 }

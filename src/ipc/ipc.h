@@ -7,6 +7,21 @@
 int rsm_ipc_open(const struct rsm_caller *caller);
 void rsm_ipc_close(struct rsm_job *job);
 
+/* Makes `memory` fit for peers to map, if this PE has any that will. */
+struct rsm_reason rsm_ipc_export(const struct rsm_job *job, struct rsm_shared_memory *memory);
+
+/* Maps a peer's `memory`, or clears its base. */
+struct rsm_reason rsm_ipc_attach(const struct rsm_job *job, int pe,
+                                 struct rsm_shared_memory *memory);
+
+/* The mapping that releases `attached`, which has an entry for each PE. It takes the array over. */
+struct rsm_mapping rsm_ipc_hold(struct rsm_shared_memory *attached);
+
+/* heaps.c. Collective, at start-up and before a network is chosen. Maps the peers' memory if it is
+ * the devices', and otherwise leaves `mapping` alone. PEs of a host on which that fails no longer
+ * count as mapped. Gives non-zero after a message. */
+int rsm_ipc_map_device_heaps(const struct rsm_caller *caller, struct rsm_mapping *mapping);
+
 void rsm_ipc_warn_of_unsafe_atomics(const struct rsm_caller *caller);
 
 /* files.c. Collective. Gives each other mapped PE's file, and -1 for the rest. */

@@ -28,6 +28,13 @@ struct rsm_shared_memory {
 hipError_t rsm_shared_create(struct rsm_shared_memory *memory, enum rsm_memory_kind kind,
                              size_t bytes, hipStream_t stream);
 
+/* Fills the handle, if the memory has no file. A driver may be unable to, so only memory that a
+ * peer will map is exported. */
+hipError_t rsm_shared_export(struct rsm_shared_memory *memory);
+
+/* What to try if an export or an attachment fails, as a sentence with no full stop. */
+extern const char rsm_sharing_advice[];
+
 /* Maps a peer's memory, given its `bytes` and its `file` or `handle`. Takes over the file. */
 hipError_t rsm_shared_attach(struct rsm_shared_memory *memory);
 
@@ -39,11 +46,17 @@ bool rsm_atomics_reach(int device, const char *peer_bus_id, enum rsm_memory_kind
 /* Maps the virtual-memory allocation that another process exported as `file`. */
 hipError_t rsm_import_allocation(hipMemGenericAllocationHandle_t *allocation, int file);
 
+/* Finds the virtual-memory allocation that the program has mapped at `address`, and fails for any
+ * other memory. The handle is good until it is returned, if the mapping stays. */
+hipError_t rsm_borrow_allocation(hipMemGenericAllocationHandle_t *allocation, void *address);
+void rsm_return_allocation(hipMemGenericAllocationHandle_t allocation);
+
 /* True where device memory is ordinary host memory. */
 extern const bool rsm_device_is_host;
 
-/* Copies between device memory and pinned host memory, in the order of the calls, without a compute
- * unit: the program's kernel may hold them all. One thread at a time uses it. */
+/* Copies between device memory and pinned host memory, in the order of the calls, never behind the
+ * program's work, and if possible without a compute unit: the program's kernel may hold them all.
+ * One thread at a time uses it. */
 struct rsm_copier;
 
 hipError_t rsm_copier_open(struct rsm_copier **copier, int device);
@@ -53,6 +66,17 @@ hipError_t rsm_copier_copy(struct rsm_copier *copier, void *dest, ptrdiff_t dest
 /* Afterwards the host, and running kernels that acquire, see what was copied. */
 hipError_t rsm_copier_wait(struct rsm_copier *copier);
 void rsm_copier_close(struct rsm_copier *copier);
+
+/* Makes the copies of host calls, between any kinds of memory, and never behind the program's work.
+ * It may use `stream`, which must outlive it. Any thread may copy, with `device` current. */
+struct rsm_blocking_copier;
+
+hipError_t rsm_blocking_copier_open(struct rsm_blocking_copier **copier, int device,
+                                    hipStream_t stream);
+/* As rsm_copier_copy followed by rsm_copier_wait. */
+hipError_t rsm_blocking_copy(struct rsm_blocking_copier *copier, void *dest, ptrdiff_t dest_pitch,
+                             const void *source, ptrdiff_t source_pitch, size_t bytes, size_t rows);
+void rsm_blocking_copier_close(struct rsm_blocking_copier *copier);
 
 /* The rest is for the CPU executor, and does nothing on a GPU. */
 

@@ -63,6 +63,16 @@ static struct rsm_reason try_network(const struct rsm_caller *caller,
   return why;
 }
 
+static struct rsm_reason why_unmapped(const struct rsm_job *job, int pe) {
+  const struct rsm_host_id *host = &job->peers[pe].host;
+  return rsm_because(
+      job->config.disable_ipc.value ? "ROCSHMEM_DISABLE_MIXED_IPC forbids mapping PE %d on %s"
+      : rsm_same_host(host, &job->peers[job->pe].host)
+          ? "the heap of PE %d on %s cannot be mapped, for which a warning has the reason"
+          : "PE %d is on another host (%s), or in another network namespace",
+      pe, host->name);
+}
+
 int rsm_choose_backend(const struct rsm_caller *caller, const struct rsm_region *regions,
                        void **device_state) {
   struct rsm_job *job = caller->job;
@@ -80,13 +90,9 @@ int rsm_choose_backend(const struct rsm_caller *caller, const struct rsm_region 
     if (asked->value != RSM_BACKEND_AUTO && asked->value != backend)
       continue;
     job->backend = (enum rsm_backend)backend;
-    struct rsm_reason why =
-        backend == RSM_BACKEND_IPC
-            ? rsm_because(job->config.disable_ipc.value
-                              ? "ROCSHMEM_DISABLE_MIXED_IPC forbids mapping PE %d on %s"
-                              : "PE %d is on another host (%s), or in another network namespace",
-                          far, job->peers[far].host.name)
-            : try_network(caller, networks[backend], needed, regions, device_state);
+    struct rsm_reason why = backend == RSM_BACKEND_IPC ? why_unmapped(job, far)
+                                                       : try_network(caller, networks[backend],
+                                                                     needed, regions, device_state);
     if (!*why.text)
       return 0;
     if (job->links.lost >= 0)

@@ -64,6 +64,43 @@ int rsm_check_hosts(const struct rsm_job *job, const char *call) {
                           hosts, largest, RSM_MAX_HOSTS, RSM_MAX_HOST_PES);
 }
 
+/* Containers and namespaces of one machine have the same GPUs. */
+static bool on_same_machine(const struct rsm_peer *one, const struct rsm_peer *other) {
+  return *one->host.boot ? strcmp(one->host.boot, other->host.boot) == 0
+                         : rsm_same_host(&one->host, &other->host);
+}
+
+static bool on_same_device(const struct rsm_peer *one, const struct rsm_peer *other) {
+  return on_same_machine(one, other) && strcmp(one->device, other->device) == 0;
+}
+
+/* The lowest PE on the same device. */
+static int first_user(const struct rsm_job *job, int pe) {
+  int first = 0;
+  while (!on_same_device(&job->peers[first], &job->peers[pe]))
+    ++first;
+  return first;
+}
+
+void rsm_warn_of_idle_devices(const struct rsm_job *job, const char *call) {
+  /* A later world may hold only some of the program's processes, and others use the other GPUs. */
+  static atomic_bool judged;
+  if (job->n_pes == 1 || atomic_exchange(&judged, true) || first_user(job, job->pe) != job->pe)
+    return;
+  const struct rsm_peer *self = &job->peers[job->pe];
+  int sharers = 0;
+  int used = 0;
+  for (int pe = 0; pe < job->n_pes; ++pe) {
+    sharers += on_same_device(self, &job->peers[pe]);
+    used += on_same_machine(self, &job->peers[pe]) && first_user(job, pe) == pe;
+  }
+  if (sharers > 1 && used < self->visible_devices)
+    rsm_log(RSM_WARNING, call,
+            "%d PEs share device %d (%s), while the job uses only %d of this host's %d devices. "
+            "Call hipSetDevice with each PE's rank on its host before this call.",
+            sharers, job->device, self->device, used, self->visible_devices);
+}
+
 int rsm_introduce(struct rsm_job *job, int status, const char *call) {
   const struct rsm_config *config = &job->config;
   struct rsm_peer *self = &job->peers[job->pe];
@@ -80,5 +117,5 @@ int rsm_introduce(struct rsm_job *job, int status, const char *call) {
   status |= rsm_links_gather(&job->links, job->peers, sizeof *job->peers, config, call);
   for (int pe = 0; pe < job->n_pes && status == 0; ++pe)
     status = check_peer(job, pe, call);
-  return status != 0 ? status : rsm_check_hosts(job, call);
+  return status;
 }

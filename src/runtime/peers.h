@@ -7,5 +7,8 @@
  * notes who shares a host or a device. Fails on every PE or none, after a message. */
 int rsm_introduce(struct rsm_job *job, int status, const char *call);
 
-/* Its last step: whether the collectives have room for the placement. */
+/* Gives non-zero after a message unless the collectives have room for the placement. */
 int rsm_check_hosts(const struct rsm_job *job, const char *call);
+
+/* Warns if PEs share a GPU although another is idle, as when a program never chooses one. */
+void rsm_warn_of_idle_devices(const struct rsm_job *job, const char *call);

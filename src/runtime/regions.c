@@ -65,10 +65,17 @@ int rsm_open_region(struct rsm_world *world, const struct rsm_caller *caller,
 int rsm_share_memory(struct rsm_world *world, const struct rsm_caller *caller,
                      const struct rsm_shared_memory *memory) {
   const struct rsm_team *everyone = rsm_world_team(world);
-  struct rsm_shared_memory *all =
-      rsm_gather_records(caller, everyone, opening, memory, sizeof *memory);
-  char **copies = (char **)rsm_allocate((size_t)world->job.n_pes, sizeof *copies);
   struct rsm_device_scope scope = rsm_device_enter(&world->job);
+  struct rsm_shared_memory own = *memory;
+  const struct rsm_reason why = rsm_ipc_export(&world->job, &own);
+  if (*why.text)
+    rsm_log(RSM_ERROR, caller->name, "%s.", why.text);
+  if (!rsm_all_fine(caller, everyone, opening, !*why.text)) {
+    rsm_device_leave(&world->job, scope);
+    return -1;
+  }
+  struct rsm_shared_memory *all = rsm_gather_records(caller, everyone, opening, &own, sizeof own);
+  char **copies = (char **)rsm_allocate((size_t)world->job.n_pes, sizeof *copies);
   struct rsm_new_region region = {copies, memory->bytes, memory->file >= 0, 0,
                                   rsm_ipc_map_memory(caller, all, copies)};
   int place = -1;

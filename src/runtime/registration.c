@@ -119,14 +119,14 @@ struct allocation {
 static struct allocation export_allocation(void *address, size_t length, const char *call) {
   struct allocation allocation = {.file = -1};
   hipDeviceptr_t base = NULL;
-  if (hipMemRetainAllocationHandle(&allocation.handle, address) == hipSuccess) {
+  if (rsm_borrow_allocation(&allocation.handle, address) == hipSuccess) {
     bool found = hipMemGetAddressRange(&base, &allocation.bytes, address) == hipSuccess;
     allocation.offset = (uintptr_t)address - (uintptr_t)base;
     if (found && allocation.offset % 16 == 0 && length <= allocation.bytes - allocation.offset &&
         hipMemExportToShareableHandle(&allocation.file, allocation.handle,
                                       hipMemHandleTypePosixFileDescriptor, 0) == hipSuccess)
       return allocation;
-    (void)hipMemRelease(allocation.handle);
+    rsm_return_allocation(allocation.handle);
   }
   (void)hipGetLastError();
   rsm_log(RSM_ERROR, call,
@@ -180,7 +180,7 @@ void *rocshmem_buffer_register_symmetric(void *addr, size_t length) {
     shared = share(&caller, addr, length, allocation);
   if (allocation.file >= 0) {
     close(allocation.file);
-    (void)hipMemRelease(allocation.handle);
+    rsm_return_allocation(allocation.handle);
   }
   rsm_device_leave(caller.job, scope);
   return shared;

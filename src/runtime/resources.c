@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "ipc/ipc.h"
+#include "platform/common/streams.h"
 
 static int open_device(struct rsm_job *job, const char *call) {
   struct rsm_peer *self = &job->peers[job->pe];
@@ -13,7 +14,11 @@ static int open_device(struct rsm_job *job, const char *call) {
   if (error == hipSuccess)
     error = hipDeviceGetPCIBusId(self->device, sizeof self->device, job->device);
   if (error == hipSuccess)
-    error = hipStreamCreateWithFlags(&job->stream, hipStreamNonBlocking);
+    error = hipGetDeviceCount(&self->visible_devices);
+  if (error == hipSuccess)
+    error = rsm_create_stream(&job->stream, RSM_STREAM_NEVER_WAITS);
+  if (error == hipSuccess)
+    error = rsm_blocking_copier_open(&job->copier, job->device, job->stream);
   if (error != hipSuccess)
     return RSM_REFUSE(
         call,
@@ -147,6 +152,7 @@ void rsm_resources_close(struct rsm_world *world) {
     rsm_shared_release(&job->memory);
   if (job->reports)
     (void)hipHostFree(job->reports);
+  rsm_blocking_copier_close(job->copier);
   if (job->stream)
     (void)hipStreamDestroy(job->stream);
   rsm_allocator_destroy(&world->allocator);

@@ -65,6 +65,8 @@ static bool map_peers(struct rsm_world *world, const struct rsm_caller *caller) 
   world->mailboxes =
       rsm_ipc_map_files(caller, world->mailbox_file, rsm_mailbox_bytes(job), job->mailboxes);
   rsm_mark_far_copies(job, job->mailboxes, RSM_MAILBOX_REGION);
+  if (world->memories.undo) /* Device memory has been mapped already. */
+    return true;
   all_fine(caller, RSM_CALL_INIT, true); /* Keeps one pass of files from running into the next. */
   struct rsm_shared_memory *all = rsm_allocate((size_t)job->n_pes, sizeof *all);
   for (int pe = 0; pe < job->n_pes; ++pe)
@@ -76,6 +78,10 @@ static bool map_peers(struct rsm_world *world, const struct rsm_caller *caller) 
 
 static int connect_all(struct rsm_world *world, const struct rsm_caller *caller) {
   struct rsm_job *job = &world->job;
+  if (rsm_ipc_map_device_heaps(caller, &world->memories) != 0 ||
+      rsm_check_hosts(job, caller->name) != 0)
+    return 1;
+  rsm_warn_of_idle_devices(job, caller->name);
   rsm_watchdog_prepare(job);
   if (choose_backend(caller) != 0 || rsm_watchdog_start(job, caller->name) != 0)
     return 1;

@@ -13,6 +13,10 @@ struct rsm_placed_run {
   bool mapped;
 };
 
+/* AMD's granule is 4 KiB, at which a fine partition would take 512 times the mappings, and lose the
+ * large fragments that a GPU's TLB relies on. */
+enum { LEAST_GPU_PAGE_BYTES = 2 << 20 };
+
 static const struct rsm_letter letter = {.call = RSM_CALL_FLAT_MAPPING};
 
 static hipMemAllocationProp on_own_device(const struct rsm_job *job) {
@@ -31,7 +35,8 @@ size_t rsm_own_page_bytes(const struct rsm_job *job) {
     (void)hipGetLastError();
   }
   rsm_device_leave(job, scope);
-  return bytes;
+  return bytes == 0 || rsm_device_is_host || bytes > LEAST_GPU_PAGE_BYTES ? bytes
+                                                                          : LEAST_GPU_PAGE_BYTES;
 }
 
 size_t rsm_flat_page_bytes(const struct rsm_caller *caller, const struct rsm_team *team) {
@@ -126,15 +131,12 @@ static size_t place_runs(struct rsm_flat *flat, int rank, size_t page_bytes,
 }
 
 /* Takes over `allocation`. */
-static hipError_t map_run(const struct rsm_job *job, char *base, struct rsm_placed_run *run,
+static hipError_t map_run(char *base, struct rsm_placed_run *run,
                           hipMemGenericAllocationHandle_t allocation) {
-  const hipMemAccessDesc access = {
-      .location = {.type = hipMemLocationTypeDevice, .id = job->device},
-      .flags = hipMemAccessFlagsProtReadWrite};
   hipError_t error = hipMemMap(base + run->offset, run->bytes, 0, allocation, 0);
   run->mapped = error == hipSuccess;
   (void)hipMemRelease(allocation); /* The mapping keeps the memory. */
-  return run->mapped ? hipMemSetAccess(base + run->offset, run->bytes, &access, 1) : error;
+  return error;
 }
 
 static hipError_t create_run(const struct rsm_job *job, char *base, struct rsm_placed_run *run,
@@ -146,16 +148,15 @@ static hipError_t create_run(const struct rsm_job *job, char *base, struct rsm_p
     return error;
   error = hipMemExportToShareableHandle(file, allocation, hipMemHandleTypePosixFileDescriptor, 0);
   if (error == hipSuccess)
-    return map_run(job, base, run, allocation);
+    return map_run(base, run, allocation);
   (void)hipMemRelease(allocation);
   return error;
 }
 
-static hipError_t import_run(const struct rsm_job *job, char *base, struct rsm_placed_run *run,
-                             int file) {
+static hipError_t import_run(char *base, struct rsm_placed_run *run, int file) {
   hipMemGenericAllocationHandle_t allocation;
   hipError_t error = rsm_import_allocation(&allocation, file);
-  return error == hipSuccess ? map_run(job, base, run, allocation) : error;
+  return error == hipSuccess ? map_run(base, run, allocation) : error;
 }
 
 /* Moves each member's place in `next` on to an unmapped run of its own. False if none has one. */
@@ -185,7 +186,7 @@ static hipError_t share_next_runs(struct rsm_flat *flat, const struct rsm_caller
     if (file < 0)
       continue;
     if (error == hipSuccess)
-      error = import_run(caller->job, flat->base, &flat->runs[next[rank]], file);
+      error = import_run(flat->base, &flat->runs[next[rank]], file);
     close(file);
   }
   if (own_file >= 0)
@@ -212,8 +213,12 @@ enum rsm_flat_status rsm_flat_open(struct rsm_flat *flat, const struct rsm_calle
 
   struct rsm_file_circle circle = open_circle(caller, team, &error);
   size_t *next = rsm_allocate((size_t)team->shape.size, sizeof *next);
-  while (agree(caller, team, error) == RSM_FLAT_OK && find_next_runs(flat, next, team->shape.size))
+  bool fine;
+  while ((fine = agree(caller, team, error) == RSM_FLAT_OK) &&
+         find_next_runs(flat, next, team->shape.size))
     error = share_next_runs(flat, caller, team->shape, circle, next);
+  if (fine && flat->bytes > 0)
+    error = rsm_grant_access(caller->job, flat->base, flat->bytes);
   free(next);
   close_circle(circle);
   enum rsm_flat_status status = conclude(flat, caller, team, error);

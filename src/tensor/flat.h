@@ -25,13 +25,13 @@ struct rsm_flat {
   struct rsm_shared_memory on_host;
 };
 
-/* This PE's allocation granularity, or 0 if its device has no virtual-memory calls. */
+/* This PE's page of a flat mapping, or 0 if its device has no virtual-memory calls. */
 size_t rsm_own_page_bytes(const struct rsm_job *job);
 
 /* The calls below are collective over `team`, synchronise it, and give every member the same
  * result. Members pass equal arguments. A failure leaves a message, and nothing else. */
 
-/* The largest granularity among the members. 0, with no message, if they can share no range. */
+/* The largest page among the members. 0, with no message, if they can share no range. */
 size_t rsm_flat_page_bytes(const struct rsm_caller *caller, const struct rsm_team *team);
 
 /* Device memory, not cleared: `count` runs in address order, in pages of rsm_flat_page_bytes. Runs

@@ -1,138 +1,138 @@
-/* Copies on the SDMA engines, through HSA: HIP may run a small copy as a kernel. So does HSA itself
- * under HSA_ENABLE_SDMA=0. */
-#include <stdint.h>
+/* A row takes the first of three ways that is open to it. None passes through the default rings of
+ * the copy engines, where the program's copies may be parked:
+ *
+ * 1. the CPU's own stores, for a small write to the GPU through a large BAR;
+ * 2. an engine that HIP leaves alone;
+ * 3. HIP's copy kernel, on a stream of the greatest priority. Only this needs a compute unit. */
+#include "platform/amd/copier.h"
+
+#include <stdatomic.h>
 #include <stdlib.h>
 
-#include "platform/amd/hsa.h"
-#include "platform/platform.h"
+#include "platform/amd/engines.h"
+#include "platform/common/streams.h"
+#include "platform/common/whole_copy.h"
 
-enum { MOST_UNFINISHED = 64 };
+/* The CPU stores this much in about the time that an engine takes to start. */
+enum { MOST_STORED_BYTES = 8 << 10 };
 
 struct rsm_copier {
-  hsa_agent_t gpu, cpu;
-  /* Each copy has its own signal: without PCIe atomics the engine stores to it, and cannot count. A
-   * copy starts when the previous one's is 0, since each direction has its engine. */
-  hsa_signal_t done[MOST_UNFINISHED];
-  unsigned signals, unfinished;
+  struct rsm_engines engines;
+  bool has_large_bar;
+  hsa_amd_hdp_flush_t hdp; /* The host data path buffers what the CPU stores through the BAR. */
+  hipStream_t stream;      /* Made on first use, since there are few hardware queues. */
+  bool owns_stream, blitting;
 
   __typeof__(hsa_amd_pointer_info) *describe;
   __typeof__(hsa_agent_get_info) *describe_agent;
-  __typeof__(hsa_amd_memory_async_copy) *copy_bytes;
-  __typeof__(hsa_amd_memory_async_copy_rect) *copy_rows;
-  __typeof__(hsa_signal_store_relaxed) *store;
-  __typeof__(hsa_signal_wait_scacquire) *wait;
 };
 
-/* One side of a copy, at the address that the GPU knows it by. */
-struct side {
-  char *base;
-  ptrdiff_t pitch;
-  bool on_host;
-};
-
-hipError_t rsm_copier_open(struct rsm_copier **copier, int device) {
-  hsa_agent_t gpu, cpu;
+hipError_t rsm_copier_open_on(struct rsm_copier **copier, int device, hipStream_t stream) {
+  hsa_agent_t gpu;
+  hsa_agent_t cpu;
   *copier = NULL;
   if (!rsm_hsa_find_agents(device, &gpu, &cpu))
     return hipErrorInvalidDevice;
   struct rsm_copier *made = malloc(sizeof *made);
   if (!made)
     return hipErrorOutOfMemory;
-  *made = (struct rsm_copier){.gpu = gpu,
-                              .cpu = cpu,
+  int large_bar = 0;
+  if (hipDeviceGetAttribute(&large_bar, hipDeviceAttributeIsLargeBar, device) != hipSuccess)
+    (void)hipGetLastError();
+  *made = (struct rsm_copier){.has_large_bar = large_bar,
+                              .stream = stream,
                               .describe = RSM_HSA(hsa_amd_pointer_info),
-                              .describe_agent = RSM_HSA(hsa_agent_get_info),
-                              .copy_bytes = RSM_HSA(hsa_amd_memory_async_copy),
-                              .copy_rows = RSM_HSA(hsa_amd_memory_async_copy_rect),
-                              .store = RSM_HSA(hsa_signal_store_relaxed),
-                              .wait = RSM_HSA(hsa_signal_wait_scacquire)};
-  for (; made->signals < MOST_UNFINISHED; ++made->signals)
-    if (RSM_HSA(hsa_signal_create)(0, 0, NULL, &made->done[made->signals]) != HSA_STATUS_SUCCESS) {
-      rsm_copier_close(made);
-      return hipErrorOutOfMemory;
-    }
-  *copier = made;
-  return hipSuccess;
+                              .describe_agent = RSM_HSA(hsa_agent_get_info)};
+  (void)made->describe_agent(gpu, (hsa_agent_info_t)HSA_AMD_AGENT_INFO_HDP_FLUSH, &made->hdp);
+  hipError_t error = rsm_engines_open(&made->engines, gpu, cpu);
+  if (error == hipSuccess)
+    *copier = made;
+  else
+    rsm_copier_close(made);
+  return error;
 }
 
-hipError_t rsm_copier_wait(struct rsm_copier *copier) {
-  /* In order, because no copy starts after one that has failed. */
-  for (unsigned i = 0; i < copier->unfinished; ++i) {
-    hsa_signal_value_t value;
-    do
-      value = copier->wait(copier->done[i], HSA_SIGNAL_CONDITION_LT, 1, UINT64_MAX,
-                           HSA_WAIT_STATE_ACTIVE);
-    while (value > 0); /* It may return early. */
-    if (value < 0)
-      return hipErrorUnknown;
-  }
-  copier->unfinished = 0;
-  return hipSuccess;
+hipError_t rsm_copier_open(struct rsm_copier **copier, int device) {
+  return rsm_copier_open_on(copier, device, NULL);
 }
 
 void rsm_copier_close(struct rsm_copier *copier) {
   if (!copier)
     return;
-  /* After a failure an engine may still be watching a signal. */
-  if (rsm_copier_wait(copier) == hipSuccess)
-    for (unsigned i = 0; i < copier->signals; ++i)
-      (void)RSM_HSA(hsa_signal_destroy)(copier->done[i]);
+  rsm_engines_close(&copier->engines);
+  if (copier->owns_stream)
+    (void)hipStreamDestroy(copier->stream);
   free(copier);
 }
 
-/* What HSA does not know is taken for the GPU's: older runtimes omit virtual-memory mappings. */
-static struct side side_at(const struct rsm_copier *copier, const void *address, ptrdiff_t pitch) {
-  struct side side = {.base = (char *)address, .pitch = pitch};
+static hipError_t await_blits(struct rsm_copier *copier) {
+  const bool blitting = copier->blitting;
+  copier->blitting = false;
+  return blitting ? hipStreamSynchronize(copier->stream) : hipSuccess;
+}
+
+hipError_t rsm_copier_wait(struct rsm_copier *copier) {
+  hipError_t error = rsm_engines_wait(&copier->engines);
+  return error != hipSuccess ? error : await_blits(copier);
+}
+
+struct rsm_copy_side rsm_copier_locate(const struct rsm_copier *copier, const void *address) {
+  struct rsm_copy_side side = {(char *)address, (char *)address, RSM_ELSEWHERE, false};
   hsa_amd_pointer_info_t about = {.size = sizeof about};
-  if (copier->describe(side.base, &about, NULL, NULL, NULL) != HSA_STATUS_SUCCESS)
+  if (copier->describe(side.address, &about, NULL, NULL, NULL) != HSA_STATUS_SUCCESS)
     return side;
+  side.fine_grained = about.type != HSA_EXT_POINTER_TYPE_UNKNOWN &&
+                      about.global_flags & HSA_AMD_MEMORY_POOL_GLOBAL_FLAG_FINE_GRAINED;
   if (about.type == HSA_EXT_POINTER_TYPE_LOCKED) {
     uintptr_t offset = (uintptr_t)address - (uintptr_t)about.hostBaseAddress;
     if (offset < about.sizeInBytes)
-      side.base = (char *)about.agentBaseAddress + offset;
-    side.on_host = true;
+      side.for_gpu = (char *)about.agentBaseAddress + offset;
+    side.location = RSM_IN_PINNED_MEMORY;
   } else if (about.type == HSA_EXT_POINTER_TYPE_HSA) {
     hsa_device_type_t owner = HSA_DEVICE_TYPE_GPU;
     (void)copier->describe_agent(about.agentOwner, HSA_AGENT_INFO_DEVICE, &owner);
-    side.on_host = owner == HSA_DEVICE_TYPE_CPU;
+    side.location = owner == HSA_DEVICE_TYPE_CPU                            ? RSM_IN_PINNED_MEMORY
+                    : about.agentOwner.handle == copier->engines.gpu.handle ? RSM_IN_OWN_GPU
+                                                                            : RSM_ELSEWHERE;
   }
   return side;
 }
 
-static bool suits_one_command(struct side side, size_t bytes) {
-  return side.pitch >= (ptrdiff_t)bytes && ((uintptr_t)side.base | (size_t)side.pitch) % 4 == 0;
+/* Puts the CPU's stores into the GPU's memory, ahead of any later copy such as a signal's. It pairs
+ * with the acquire that ends a kernel's wait. */
+static void flush_stores(const struct rsm_copier *copier, const volatile char *last_stored) {
+  /* The BAR is write-combining, which the locked instruction of a C fence need not drain. */
+#ifdef __x86_64__
+  __builtin_ia32_mfence();
+#else
+  atomic_thread_fence(memory_order_seq_cst);
+#endif
+  volatile uint32_t *flush = copier->hdp.HDP_MEM_FLUSH_CNTL;
+  if (flush) {
+    *flush = 1;
+    (void)*flush;
+  }
+  (void)*last_stored; /* A read does not pass the writes that were posted before it. */
 }
 
-static hipError_t start(struct rsm_copier *copier, struct side dest, struct side source,
-                        size_t bytes, size_t rows) {
-  if (copier->unfinished == MOST_UNFINISHED) {
-    hipError_t error = rsm_copier_wait(copier);
-    if (error != hipSuccess)
-      return error;
-  }
-  hsa_signal_t *done = &copier->done[copier->unfinished];
-  const hsa_signal_t *previous = copier->unfinished ? done - 1 : NULL;
-  uint32_t waits = previous ? 1 : 0;
-  copier->store(*done, 1);
+static hipError_t blit(void *dest, const void *source, size_t bytes, hipStream_t stream) {
+  hipError_t error = hipSuccess;
+  for (size_t done = 0; done < bytes && error == hipSuccess; done += RSM_MOST_BLIT_BYTES)
+    error = hipMemcpyAsync((char *)dest + done, (const char *)source + done,
+                           bytes - done < RSM_MOST_BLIT_BYTES ? bytes - done : RSM_MOST_BLIT_BYTES,
+                           hipMemcpyDefault, stream);
+  return error;
+}
 
-  /* Every copy is declared as one to or from the host: HSA runs any other as a kernel. */
-  hsa_status_t status;
-  if (rows == 1) {
-    status =
-        copier->copy_bytes(dest.base, dest.on_host ? copier->cpu : copier->gpu, source.base,
-                           dest.on_host ? copier->gpu : copier->cpu, bytes, waits, previous, *done);
-  } else {
-    const hsa_pitched_ptr_t to = {dest.base, (size_t)dest.pitch, (size_t)dest.pitch * rows};
-    const hsa_pitched_ptr_t from = {source.base, (size_t)source.pitch, (size_t)source.pitch * rows};
-    const hsa_dim3_t origin = {0, 0, 0}, extent = {(uint32_t)bytes, (uint32_t)rows, 1};
-    status =
-        copier->copy_rows(&to, &origin, &from, &origin, &extent, copier->gpu,
-                          dest.on_host ? hsaDeviceToHost : hsaHostToDevice, waits, previous, *done);
+static hipError_t blit_behind_engines(struct rsm_copier *copier, char *dest, const char *source,
+                                      size_t bytes) {
+  hipError_t error = rsm_engines_wait(&copier->engines);
+  if (error == hipSuccess && !copier->stream) {
+    error = rsm_create_stream(&copier->stream, RSM_STREAM_NEVER_WAITS);
+    copier->owns_stream = error == hipSuccess;
   }
-  if (status != HSA_STATUS_SUCCESS)
-    return hipErrorInvalidValue;
-  ++copier->unfinished;
-  return hipSuccess;
+  copier->blitting = error == hipSuccess;
+  return copier->blitting ? blit(dest, source, bytes, copier->stream) : error;
 }
 
 hipError_t rsm_copier_copy(struct rsm_copier *copier, void *dest, ptrdiff_t dest_pitch,
@@ -140,18 +140,29 @@ hipError_t rsm_copier_copy(struct rsm_copier *copier, void *dest, ptrdiff_t dest
   /* HSA would accept an empty copy, and never signal it. */
   if (bytes == 0 || rows == 0)
     return hipSuccess;
-  struct side to = side_at(copier, dest, dest_pitch), from = side_at(copier, source, source_pitch);
-  /* HSA calls the pitched copy provisional, so a refusal is no failure. */
-  if (rows > 1 && copier->copy_rows && (bytes | rows) <= UINT32_MAX && bytes % 4 == 0 &&
-      suits_one_command(to, bytes) && suits_one_command(from, bytes) &&
-      start(copier, to, from, bytes, rows) == hipSuccess)
-    return hipSuccess;
-
-  hipError_t error = hipSuccess;
-  for (size_t row = 0; row < rows && error == hipSuccess; ++row) {
-    error = start(copier, to, from, bytes, 1);
-    to.base += to.pitch;
-    from.base += from.pitch;
+  const struct rsm_copy_side to = rsm_copier_locate(copier, dest);
+  const struct rsm_copy_side from = rsm_copier_locate(copier, source);
+  const bool stores = copier->has_large_bar && bytes <= MOST_STORED_BYTES &&
+                      to.location == RSM_IN_OWN_GPU && from.location == RSM_IN_PINNED_MEMORY;
+  hipError_t error = stores ? rsm_copier_wait(copier) : hipSuccess;
+  /* Row by row, because a pitched copy always takes a default ring. */
+  for (ptrdiff_t row = 0; row < (ptrdiff_t)rows && error == hipSuccess; ++row) {
+    const ptrdiff_t to_offset = row * dest_pitch;
+    const ptrdiff_t from_offset = row * source_pitch;
+    if (stores) {
+      rsm_copy_whole(to.address + to_offset, from.address + from_offset, bytes);
+      continue;
+    }
+    /* Until the next wait, a copy follows a blit in its stream, and so stays behind it. */
+    error = copier->blitting ? hipErrorNotReady
+                             : rsm_engines_copy(&copier->engines, to.for_gpu + to_offset,
+                                                from.for_gpu + from_offset, bytes,
+                                                to.location == RSM_IN_PINNED_MEMORY);
+    if (error == hipErrorNotReady)
+      error =
+          blit_behind_engines(copier, to.address + to_offset, from.address + from_offset, bytes);
   }
+  if (stores && error == hipSuccess)
+    flush_stores(copier, to.address + ((ptrdiff_t)rows - 1) * dest_pitch + bytes - 1);
   return error;
 }

@@ -1,8 +1,10 @@
-#include <hip/hip_version.h>
-#include <stdint.h>
 #include <string.h>
 
 #include "platform/common/gpu_memory.h"
+
+const char rsm_sharing_advice[] =
+    "Check that the GPUs can reach each other; some drivers also need "
+    "HSA_ENABLE_IPC_MODE_LEGACY=0";
 
 #ifdef hipDeviceMallocUncached
 /* As in rocSHMEM, RDNA 3 and 4 take fine-grained memory. */
@@ -34,14 +36,4 @@ bool rsm_atomics_reach(int device, const char *peer_bus_id, enum rsm_memory_kind
   (void)peer_bus_id;
   (void)kind;
   return true;
-}
-
-hipError_t rsm_import_allocation(hipMemGenericAllocationHandle_t *allocation, int file) {
-  /* ROCm took the descriptor's address before 7.1, and takes its value since. */
-#if HIP_VERSION >= 70100000
-  void *handle = (void *)(intptr_t)file;
-#else
-  void *handle = &file;
-#endif
-  return hipMemImportFromShareableHandle(allocation, handle, hipMemHandleTypePosixFileDescriptor);
 }

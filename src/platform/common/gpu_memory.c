@@ -19,16 +19,23 @@ hipError_t rsm_shared_create(struct rsm_shared_memory *memory, enum rsm_memory_k
   hipError_t error = rsm_gpu_allocate(&base, bytes, kind);
   if (error != hipSuccess)
     return error;
-  hipIpcMemHandle_t handle;
   if ((error = hipMemsetAsync(base, 0, bytes, stream)) != hipSuccess ||
-      (error = hipStreamSynchronize(stream)) != hipSuccess ||
-      (error = hipIpcGetMemHandle(&handle, base)) != hipSuccess) {
+      (error = hipStreamSynchronize(stream)) != hipSuccess) {
     (void)hipFree(base);
     return error;
   }
   *memory = (struct rsm_shared_memory){.base = base, .bytes = bytes, .file = -1};
-  memcpy(memory->handle, &handle, sizeof handle);
   return hipSuccess;
+}
+
+hipError_t rsm_shared_export(struct rsm_shared_memory *memory) {
+  if (memory->file >= 0)
+    return hipSuccess;
+  hipIpcMemHandle_t handle;
+  hipError_t error = hipIpcGetMemHandle(&handle, memory->base);
+  if (error == hipSuccess)
+    memcpy(memory->handle, &handle, sizeof handle);
+  return error;
 }
 
 hipError_t rsm_shared_attach(struct rsm_shared_memory *memory) {

@@ -1,19 +1,14 @@
-/* The copier where a stream's copies to and from pinned memory never run as kernels. */
+/* The copiers where a stream's copies to and from pinned memory never run as kernels. */
 #include "platform/common/rows.h"
+#include "platform/common/streams.h"
 #include "platform/platform.h"
 
 static hipStream_t stream_of(struct rsm_copier *copier) { return (hipStream_t)copier; }
 
-/* The greatest priority keeps it out of the hardware queues that ordinary streams share, where it
- * could sit behind work that waits for a kernel. */
 hipError_t rsm_copier_open(struct rsm_copier **copier, int device) {
   (void)device;
-  int least = 0;
-  int greatest = 0;
   hipStream_t stream = NULL;
-  hipError_t error = hipDeviceGetStreamPriorityRange(&least, &greatest);
-  if (error == hipSuccess)
-    error = hipStreamCreateWithPriority(&stream, hipStreamNonBlocking, greatest);
+  hipError_t error = rsm_create_stream(&stream, RSM_STREAM_NEVER_WAITS);
   *copier = (struct rsm_copier *)stream;
   return error;
 }
@@ -28,3 +23,20 @@ hipError_t rsm_copier_wait(struct rsm_copier *copier) {
 }
 
 void rsm_copier_close(struct rsm_copier *copier) { (void)hipStreamDestroy(stream_of(copier)); }
+
+hipError_t rsm_blocking_copier_open(struct rsm_blocking_copier **copier, int device,
+                                    hipStream_t stream) {
+  (void)device;
+  *copier = (struct rsm_blocking_copier *)stream;
+  return hipSuccess;
+}
+
+hipError_t rsm_blocking_copy(struct rsm_blocking_copier *copier, void *dest, ptrdiff_t dest_pitch,
+                             const void *source, ptrdiff_t source_pitch, size_t bytes,
+                             size_t rows) {
+  hipStream_t stream = (hipStream_t)copier;
+  hipError_t error = rsm_enqueue_rows(dest, dest_pitch, source, source_pitch, bytes, rows, stream);
+  return error != hipSuccess ? error : hipStreamSynchronize(stream);
+}
+
+void rsm_blocking_copier_close(struct rsm_blocking_copier *copier) { (void)copier; }

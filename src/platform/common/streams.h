@@ -1,0 +1,21 @@
+/* The library's own streams. All streams of one priority share a few hardware queues, each of which
+ * runs in order. So ours keep out of the default priority, where they could sit behind a kernel of
+ * the program's that waits for them. */
+#pragma once
+
+#include <hip/hip_runtime_api.h>
+
+enum rsm_stream_use {
+  RSM_STREAM_NEVER_WAITS,    /* It gets the greatest priority. */
+  RSM_STREAM_WAITS_FOR_PEERS /* It gets the least, so that it cannot hold up the other kind. */
+};
+
+static inline hipError_t rsm_create_stream(hipStream_t *stream, enum rsm_stream_use use) {
+  int least = 0;
+  int greatest = 0;
+  hipError_t error = hipDeviceGetStreamPriorityRange(&least, &greatest);
+  return error != hipSuccess
+             ? error
+             : hipStreamCreateWithPriority(stream, hipStreamNonBlocking,
+                                           use == RSM_STREAM_NEVER_WAITS ? greatest : least);
+}
