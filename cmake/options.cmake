@@ -50,6 +50,7 @@ if(PROJECT_IS_TOP_LEVEL)
   option(BUILD_TESTING "Build the tests, examples and benchmarks" ON)
   set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 endif()
+option(ROCSHMEM_SOFTGPU "On amd: build the software GPU, and choose the tests for it" OFF)
 option(ROCSHMEM_WERROR "Treat warnings as errors" OFF)
 
 set(CMAKE_C_STANDARD 11)
