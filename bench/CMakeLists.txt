@@ -28,6 +28,9 @@ add_dependencies(own_benchmarks bench_layers)
 rocshmem_add_program(bench_startup startup.c)
 target_include_directories(bench_startup PRIVATE ${harness_includes})
 
+rocshmem_add_program(bench_links links.hip)
+target_include_directories(bench_links PRIVATE ${harness_includes})
+
 include(nvshmem.cmake)
 add_nvshmem_program(bench_nvshmem main.hip)
 add_subdirectory(workloads)

@@ -6,6 +6,7 @@
 
 #include "devices.h"
 #include "job.hpp"
+#include "time_limit.hpp"
 
 namespace {
 
@@ -36,7 +37,10 @@ class BackEndCheck : public testing::Environment {
     EXPECT_EQ(rocshmem::rocshmem_query_backend_type(), test_on_ro()    ? BackendType::RO_BACKEND
                                                        : test_on_gda() ? BackendType::GDA_BACKEND
                                                                        : BackendType::IPC_BACKEND);
-    EXPECT_EQ(test::traffic_of_job().commands > commands_of_init_, test_on_network());
+    // The few tests that there was time for may have sent nothing.
+    const bool sent = test::traffic_of_job().commands > commands_of_init_;
+    EXPECT_TRUE(sent == test_on_network() || (!sent && test::TimeLimit::has_passed))
+        << "the tests' traffic took " << (sent ? "the" : "no") << " network";
   }
 };
 
@@ -75,6 +79,11 @@ int main(int argc, char **argv) {
     delete listeners.Release(listeners.default_result_printer());
     listeners.Append(new FailurePrinter);
   }
+  test::TimeLimit::install([](bool answer) {
+    if (test::n_pes() > 1)
+      MPI_Bcast(&answer, sizeof answer, MPI_BYTE, 0, MPI_COMM_WORLD);
+    return answer;
+  });
   const int status = RUN_ALL_TESTS();
   rocshmem::rocshmem_finalize();
   return testing::UnitTest::GetInstance()->test_to_run_count() > 0 ? status : 1;

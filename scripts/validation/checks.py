@@ -1,0 +1,81 @@
+"""Which programs run on which back ends."""
+
+from dataclasses import dataclass, field
+
+PARTS = ("links", "timings", "rma", "coll", "network", "gda", "tensor", "place", "gpucomm")
+KIB = 1 << 10
+MIB = 1 << 20
+
+
+@dataclass(frozen=True)
+class Setting:
+    name: str
+    variables: dict[str, str]
+
+    @property
+    def backend(self) -> str:
+        return self.name.partition("_")[0]
+
+
+@dataclass(frozen=True)
+class Check:
+    name: str
+    program: str  # Its path in the build folder.
+    arguments: list[str]
+    weight: int  # Its claim on the time.
+    variables: dict[str, str] = field(default_factory=dict)
+
+
+def settings_for(unusable: dict[str, str], hosts: list[str]) -> tuple[list[Setting], list[str]]:
+    """`hosts` has an entry for each PE. Also says why each back end that is left out is."""
+    settings = []
+    left_out = [f"{backend}: {reason}" for backend, reason in unusable.items()]
+    several_hosts = len(set(hosts)) > 1
+    if several_hosts:
+        left_out.append("ipc alone: the PEs are on several hosts")
+    elif "ipc" not in unusable:
+        settings.append(Setting("ipc", {"ROCSHMEM_BACKEND": "ipc"}))
+    for backend in ("ro", "gda"):
+        if backend in unusable:
+            continue
+        # The tests hold their traffic against ROCSHMEM_TEST_NETWORK.
+        chosen = {"ROCSHMEM_BACKEND": backend, "ROCSHMEM_TEST_NETWORK": backend}
+        settings.append(Setting(backend, chosen | {"ROCSHMEM_DISABLE_MIXED_IPC": "1"}))
+        if several_hosts and len(set(hosts)) < len(hosts):
+            settings.append(Setting(f"{backend}_mixed", chosen))
+    return settings, left_out
+
+
+def suite(name: str, program: str, tests: str, weight: int, **variables: str) -> Check:
+    """In a fixed random order, so that a suite which runs out of time has had a fair sample."""
+    arguments = [f"--gtest_filter={tests}", "--gtest_shuffle", "--gtest_random_seed=1"]
+    return Check(
+        name, f"tests/{name}/{program}", [*arguments, "--gtest_color=no"], weight, variables
+    )
+
+
+def checks_for(setting: Setting, platform: str) -> list[Check]:
+    on_hardware = platform in ("amd", "nvidia")
+    if on_hardware:
+        link_bytes, round_trips = (64 * MIB if setting.name == "ipc" else 16 * MIB), 200
+    else:
+        link_bytes, round_trips = (256 * KIB, 50) if platform == "cpu" else (16 * KIB, 4)
+    timings = ["barrier_wg:0", "sum_reduce_wg:8", "sum_reduce_on_stream:1024"]
+    if on_hardware:
+        timings += [f"sum_reduce_on_stream:{4 * MIB}", f"alltoall_on_stream:{MIB}"]
+    checks = [
+        Check("links", "bench/bench_links", [str(link_bytes), str(round_trips)], 2),
+        Check("timings", "bench/bench_rocshmem", timings, 1),
+        suite("rma", "rma_tests", "*", 6, ROCSHMEM_HEAP_SIZE="64M"),
+        suite("coll", "coll_test", "-Huge.*:Late.*:LongRun.*:Traffic.*", 6),
+        suite("tensor", "tensor_tests", "-Limits.*", 2, ROCSHMEM_HEAP_SIZE="1M"),
+        suite("place", "place_test", "Job.*:Memory.*", 1),
+        suite(
+            "gpucomm", "gpucomm_test", "-Local.*:Leaving.*", 2, ROCSHMEM_GPUCOMM_STAGING_SIZE="64k"
+        ),
+    ]
+    if setting.name == setting.backend != "ipc":
+        checks.append(suite("network", "network_tests", "-Cost.*", 2))
+    if setting.name == "gda":
+        checks.append(suite("gda", "gda_tests", "*", 2))
+    return checks
