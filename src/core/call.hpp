@@ -164,12 +164,19 @@ RSM_OUT_OF_LINE Stall check_stall(rsm_device_world *world, uint32_t since_ms, ui
 }
 
 // The device's one wait loop. It orders nothing: a caller that then reads other memory acquires.
+//
+// Lanes in lockstep leave it together, by a vote. Otherwise the compiler would put off the end of a
+// lane's last `ready()` until all had left, and the rest may be waiting for just that.
 template <class Ready, class Awaited>
 RSM_INLINE void spin_until(const Caller &caller, Ready ready, Awaited awaited) {
   Stall stall;
-  for (unsigned tries = 1; !ready(); ++tries) {
+  bool waits = true;
+  for (unsigned tries = 1;; ++tries) {
+    waits = waits && !ready();
+    if (!platform::any_in_lockstep(waits))
+      return;
     platform::pause(tries);
-    if (tries % RSM_TRIES_PER_STALL_CHECK != 0)
+    if (tries % RSM_TRIES_PER_STALL_CHECK != 0 || !waits)
       continue;
     stall =
         check_stall(caller.world, stall.since_ms, stall.answered,

@@ -31,8 +31,8 @@ RSM_INLINE bool look_at_host(rsm_ro_ring *ring, const rsm_ro_command *command) {
 }
 
 // Waits until `counter`, one of ring->seen, has reached `goal`, or `command` has its answer. One
-// thread polls the host for all, since many would slow the copy engine tenfold. No thread waits for
-// that role, so lockstep is safe.
+// thread polls the host for all, since many would slow the copy engine tenfold. It gives that role up
+// inside the wait, where the other lanes of its wave can take it over.
 RSM_OUT_OF_LINE void await_proxy(Caller caller, const uint64_t *counter, uint64_t goal,
                                  const rsm_ro_command *command = nullptr) {
   rsm_ro_ring *ring = ring_of(caller);

@@ -38,6 +38,8 @@ RSM_INLINE uint32_t wave_first(uint32_t value, unsigned /*lanes*/) {
   return static_cast<uint32_t>(__builtin_amdgcn_readfirstlane(static_cast<int>(value)));
 }
 
+RSM_INLINE bool any_in_lockstep(bool value) { return __any(value); }
+
 RSM_INLINE uint64_t lanes_here(int /*place*/) { return __ballot(1); }
 
 RSM_INLINE void sync_among(uint64_t /*lanes*/) { wave_sync(0); }

@@ -41,6 +41,9 @@ inline uint32_t wave_first(uint32_t value, unsigned /*lanes*/) {
   return static_cast<uint32_t>(rocshmem_cpu_vote(value, 0, cpu::kWholeWave, 0).value);
 }
 
+// Each lane is a fiber, and makes progress by itself.
+inline bool any_in_lockstep(bool value) { return value; }
+
 inline uint64_t lanes_here(int place) { return rocshmem_cpu_gather(place); }
 
 inline void sync_among(uint64_t lanes) { rocshmem_cpu_vote(0, 0, lanes, 0); }

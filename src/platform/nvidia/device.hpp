@@ -35,6 +35,9 @@ RSM_INLINE uint32_t wave_first(uint32_t value, unsigned lanes) {
   return __shfl_sync(lane_mask(lanes), value, 0);
 }
 
+// Each thread makes progress by itself.
+RSM_INLINE bool any_in_lockstep(bool value) { return value; }
+
 RSM_INLINE uint64_t lanes_here(int /*place*/) { return __activemask(); }
 
 RSM_INLINE void sync_among(uint64_t lanes) { __syncwarp(static_cast<unsigned>(lanes)); }
