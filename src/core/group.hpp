@@ -25,9 +25,13 @@ struct Thread {
 struct Workgroup {
   static constexpr bool kAlone = false, kWholeBlock = true;
   static RSM_INLINE unsigned lane() {
-    return threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z);
+    const dim3 block = platform::block_dim();
+    return threadIdx.x + block.x * (threadIdx.y + block.y * threadIdx.z);
   }
-  static RSM_INLINE unsigned size() { return blockDim.x * blockDim.y * blockDim.z; }
+  static RSM_INLINE unsigned size() {
+    const dim3 block = platform::block_dim();
+    return block.x * block.y * block.z;
+  }
   static RSM_INLINE void sync() { __syncthreads(); }
   static RSM_INLINE bool any(bool value) { return __syncthreads_or(value) != 0; }
   static RSM_INLINE Share share() { return {lane(), size()}; }
@@ -70,7 +74,8 @@ struct Wave {
 // The one-dimensional grid of a stream call. Its workgroups share the data, but synchronise alone.
 struct Grid : Workgroup {
   static RSM_INLINE Share share() {
-    return {blockIdx.x * blockDim.x + threadIdx.x, gridDim.x * blockDim.x};
+    const unsigned width = platform::block_dim().x;
+    return {blockIdx.x * width + threadIdx.x, gridDim.x * width};
   }
 
   // True in the last workgroup to call, which zeroes `finished`. Each must gather its stores first.

@@ -26,11 +26,15 @@ RSM_OUT_OF_LINE void count_calls(Caller caller, int operation, int pe, unsigned 
 }
 
 // A wait subtracts the time at its start and adds it at its end, so that no register holds it.
+RSM_INLINE void add_time(rsm_tally *tally, bool starts) {
+  if (tally != nullptr)
+    platform::fetch_add(&tally->waited, starts ? 0 - platform::ticks() : platform::ticks());
+}
+
 template <class Group>
 RSM_OUT_OF_LINE void count_time(Caller caller, int operation, int pe, bool starts) {
-  rsm_tally *const tally = find_tally(caller, operation, pe);
-  if (tally != nullptr && Group::share().lane == 0)
-    platform::fetch_add(&tally->waited, starts ? 0 - platform::ticks() : platform::ticks());
+  if (Group::share().lane == 0)
+    add_time(find_tally(caller, operation, pe), starts);
 }
 
 // Ends the job if the bytes start on the heap, and are not all in one live allocation.

@@ -72,10 +72,6 @@ struct View {
   size_t first = 0;
 
   [[nodiscard]] RSM_INLINE char *at(size_t index) const {
-    return layout == nullptr ? origin + first + index : locate(index);
-  }
-
-  [[nodiscard]] RSM_OUT_OF_LINE char *locate(size_t index) const {
     return origin + rsm_locate_byte(layout, side, first + index);
   }
 

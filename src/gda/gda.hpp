@@ -6,14 +6,6 @@
 
 namespace rocshmem_detail::gda {
 
-template <class Group> RSM_INLINE void put(const Caller &caller, const Transfer &transfer) {
-  move(caller, transfer, true, Group::size());
-}
-
-template <class Group> RSM_INLINE void get(const Caller &caller, const Transfer &transfer) {
-  move(caller, transfer, false, Group::size());
-}
-
 RSM_INLINE void store(const Caller &caller, uint64_t dest, int pe, size_t bytes, uint64_t bits) {
   send_word(caller, {dest, bits, 0, pe, RSM_GDA_WRITE_VALUE, static_cast<uint8_t>(bytes), false});
 }

@@ -64,20 +64,19 @@ RSM_INLINE void drain(const Caller &caller, rsm_gda_queue *queue) {
 
 // One lane's request on its way to the NIC. The steps are out of line and pass it in memory,
 // because every kernel that can reach them must reserve the registers live across their calls.
+// It is also most of a kernel's stack, which ROCm allocates at each launch above 224 bytes a lane.
 struct Errand {
   rsm_gda_request request;
   Caller caller;
   rsm_gda_queue *queue;
-  Crowd crowd;   // the lanes that take the steps together
-  uint32_t page; // of staging, which they share
-  bool sends;    // false in a lane that only helps to stage another's request
-  bool waits;    // for the request to complete
-
-  Crowd batch; // those that send to the same queue
+  Crowd crowd; // the lanes that take the steps together
+  Crowd batch; // those of them that send to the same queue
   uint64_t first_block;
-  uint64_t doorbell_word; // of the lane's own entry
   uint8_t blocks, blocks_before;
   bool fenced, fetches, polls;
+  uint8_t page; // of staging, which the crowd shares
+  bool sends;   // false in a lane that only helps to stage another's request
+  bool waits;   // for the request to complete
 
   [[nodiscard]] RSM_INLINE bool ends_batch() const {
     return blocks_before + own_blocks() == blocks;
@@ -124,15 +123,17 @@ RSM_OUT_OF_LINE uint32_t choose_flags(Errand &errand) {
   return (fences ? RSM_GDA_FENCED : 0) | (errand.ends_batch() ? RSM_GDA_SIGNALLED : 0);
 }
 
-RSM_OUT_OF_LINE void write_entry(Errand &errand, uint32_t flags) {
-  errand.doorbell_word = rsm_gda_write_entry(
+// Gives the word that rings the doorbell for the lane's entry.
+RSM_OUT_OF_LINE uint64_t write_entry(const Errand &errand, uint32_t flags) {
+  const uint64_t doorbell_word = rsm_gda_write_entry(
       errand.queue->parts.ring, static_cast<uint32_t>(errand.first_block) + errand.blocks_before,
       flags, &errand.request);
   errand.batch.sync();
+  return doorbell_word;
 }
 
 // The batch's last lane hands it to the NIC, after the other waves' that reserved before it.
-RSM_OUT_OF_LINE void publish(Errand &errand) {
+RSM_OUT_OF_LINE void publish(const Errand &errand, uint64_t doorbell_word) {
   using platform::load_relaxed;
   using platform::store_relaxed;
   rsm_gda_queue *const queue = errand.queue;
@@ -150,7 +151,7 @@ RSM_OUT_OF_LINE void publish(Errand &errand) {
   platform::release(); // The doorbell makes the NIC read the record.
   const uint64_t earlier = load_relaxed(&queue->batches);
   store_relaxed(reinterpret_cast<uint64_t *>(parts.doorbell + earlier % 2 * parts.doorbell_stride),
-                errand.doorbell_word);
+                doorbell_word);
 
   store_relaxed(queue->batches_record, static_cast<uint32_t>(earlier + 1));
   store_relaxed(&queue->batches, earlier + 1);
@@ -172,9 +173,9 @@ RSM_INLINE void send(Errand &errand) {
       // A full queue only delays: the batches ahead wait for nothing behind them.
       if (const uint64_t room = reserve(errand, batch); errand.blocks_before == 0)
         await_mark(errand.caller, errand.queue, room);
-      write_entry(errand, choose_flags(errand));
+      const uint64_t doorbell_word = write_entry(errand, choose_flags(errand));
       if (errand.ends_batch())
-        publish(errand);
+        publish(errand, doorbell_word);
     });
   errand.crowd.sync();
   if (errand.polls)

@@ -5,7 +5,7 @@
 
 namespace rocshmem_detail::gda {
 
-constexpr uint32_t kNoPage = RSM_GDA_PAGES;
+constexpr uint8_t kNoPage{RSM_GDA_PAGES};
 
 // Gives the crowd a page, if any member `wants` one. A wave takes it before a place in any queue
 // and waits only for the NIC while it has it, so one always comes free.
@@ -23,7 +23,7 @@ RSM_OUT_OF_LINE void take_page(Errand &errand, bool wants) {
     platform::acquire(); // Pairs with the release in give_page.
   }
   crowd.sync();
-  errand.page = crowd.from_lane(page, crowd.first()) % RSM_GDA_PAGES;
+  errand.page = static_cast<uint8_t>(crowd.from_lane(page, crowd.first()) % RSM_GDA_PAGES);
 }
 
 RSM_INLINE void give_page(const Errand &errand) {

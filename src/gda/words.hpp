@@ -10,25 +10,22 @@ namespace rocshmem_detail::gda {
 
 struct WordErrand : Errand {
   rsm_gda_request atomic; // what the requests are attempts at, if it `loops`
-  uint64_t result;
   bool loops;
 };
 
-// True when there is no further attempt to make.
+// True when there is no further attempt to make. The request's `value` is then the result.
 RSM_OUT_OF_LINE bool take_result(WordErrand &errand) {
   const rsm_gda_request &request = errand.request;
   const uint64_t landed =
       errand.waits ? platform::load_relaxed(reinterpret_cast<const uint64_t *>(request.local)) : 0;
   give_page(errand);
   if (!errand.loops) {
-    errand.result = request.operation == RSM_GDA_READ
-                        ? landed & (~uint64_t{0} >> (64 - 8 * request.bytes))
-                        : rsm_gda_result(landed, request.bytes);
+    errand.request.value = request.operation == RSM_GDA_READ
+                               ? landed & (~uint64_t{0} >> (64 - 8 * request.bytes))
+                               : rsm_gda_result(landed, request.bytes);
     return true;
   }
-  const bool settled = rsm_gda_settle(&errand.request, &errand.atomic, landed);
-  errand.result = request.value;
-  return settled;
+  return rsm_gda_settle(&errand.request, &errand.atomic, landed);
 }
 
 // The word's `op` is any rsm_gda_operation that needs no buffer.
@@ -55,7 +52,7 @@ RSM_OUT_OF_LINE uint64_t send_word(Caller caller, AtomicRequest word) {
       errand.request.local = place_in_page(errand, errand.crowd.rank());
     send(errand);
   } while (!take_result(errand));
-  return errand.result;
+  return errand.request.value;
 }
 
 } // namespace rocshmem_detail::gda

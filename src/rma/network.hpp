@@ -23,21 +23,17 @@ RSM_INLINE bool on_gda([[maybe_unused]] Caller caller) {
 
 // Every lane of the group calls.
 template <class Group>
-RSM_OUT_OF_LINE void move(Caller caller, const Transfer &transfer, Direction direction) {
-  const auto time = [&](bool starts) {
-    if (transfer.timed)
-      count_time<Group>(caller, direction == Direction::kPut ? RSM_OP_PUT : RSM_OP_GET, transfer.pe,
-                        starts);
-  };
-  time(true);
+RSM_OUT_OF_LINE void move(Caller caller, Transfer transfer, Direction direction) {
+  const int operation = direction == Direction::kPut ? RSM_OP_PUT : RSM_OP_GET;
+  rsm_tally *const tally =
+      transfer.timed && Group::lane() == 0 ? find_tally(caller, operation, transfer.pe) : nullptr;
+  add_time(tally, true);
   gather_stores<Group>();
-  if (!on_gda(caller))
-    ro::move<Group>(caller, transfer, direction);
-  else if (direction == Direction::kPut)
-    gda::put<Group>(caller, transfer);
+  if (on_gda(caller))
+    gda::move(caller, transfer, direction == Direction::kPut, Group::size());
   else
-    gda::get<Group>(caller, transfer);
-  time(false);
+    ro::move<Group>(caller, transfer, direction);
+  add_time(tally, false);
 }
 
 // One aligned element, which arrives whole.

@@ -31,8 +31,8 @@ RSM_INLINE bool look_at_host(rsm_ro_ring *ring, const rsm_ro_command *command) {
 }
 
 // Waits until `counter`, one of ring->seen, has reached `goal`, or `command` has its answer. One
-// thread polls the host for all, since many would slow the copy engine tenfold. It gives that role up
-// inside the wait, where the other lanes of its wave can take it over.
+// thread polls the host for all, since many would slow the copy engine tenfold. It gives that role
+// up inside the wait, where the other lanes of its wave can take it over.
 RSM_OUT_OF_LINE void await_proxy(Caller caller, const uint64_t *counter, uint64_t goal,
                                  const rsm_ro_command *command = nullptr) {
   rsm_ro_ring *ring = ring_of(caller);
@@ -69,7 +69,7 @@ RSM_INLINE uint64_t take_slots(const Caller &caller, uint32_t slots) {
 }
 
 // The threads of a wave that are here together make one reservation.
-template <class Group> RSM_OUT_OF_LINE uint64_t reserve(Caller caller, uint32_t slots) {
+template <class Group> RSM_INLINE uint64_t reserve(const Caller &caller, uint32_t slots) {
   if constexpr (std::is_same_v<Group, Thread>) {
     const Crowd crowd = Crowd::here(0);
     const Crowd::Sums sums = crowd.add_up(slots);
@@ -90,15 +90,18 @@ RSM_INLINE void set_state(rsm_ro_command *command, uint32_t state) {
 // reach them must reserve the registers that are live across their calls.
 struct Errand {
   Caller caller;
-  Transfer transfer;
-  rsm_ro_kind kind;
-  uint8_t op;
-  uint64_t reference = 0; // the local side's far address, if the proxy reaches it itself
-  size_t first = 0, bytes = 0;
-  uint64_t end = 0; // the position after the command
+  uint64_t remote; // a far address
+  int pe;
+  uint8_t kind, op;
+  bool blocks;
+  size_t total, bytes = 0; // of the transfer, and of this command
+  View local{nullptr};     // from the command's first byte on
+  View packed{nullptr};    // its data in the ring
+  uint64_t reference = 0;  // the local side's far address, if the proxy reaches it itself
+  uint64_t end = 0;        // the position after the command
   rsm_ro_command *command = nullptr;
 
-  [[nodiscard]] RSM_INLINE bool strided() const { return transfer.layout != nullptr; }
+  [[nodiscard]] RSM_INLINE bool strided() const { return local.layout != nullptr; }
   [[nodiscard]] RSM_INLINE uint32_t slots() const {
     return rsm_ro_slots(strided(), reference != 0 ? 0 : bytes);
   }
@@ -109,34 +112,34 @@ RSM_INLINE void await_command(const Errand &errand, bool has_answer) {
               has_answer ? errand.command : nullptr);
 }
 
-template <class Group> RSM_INLINE void begin_command(Errand &errand) {
+template <class Group> RSM_OUT_OF_LINE void begin_command(Errand &errand) {
   const uint64_t position = reserve<Group>(errand.caller, errand.slots());
   errand.command = rsm_ro_slot(ring_of(errand.caller), position);
+  errand.packed.origin = rsm_ro_data(errand.command, errand.strided(), errand.bytes);
   errand.end = position + errand.slots();
 }
 
 RSM_OUT_OF_LINE void post_command(const Errand &errand) {
   rsm_ro_command *command = errand.command;
   command->slots = errand.slots();
-  command->pe = errand.transfer.pe;
-  command->kind = static_cast<uint8_t>(errand.kind);
+  command->pe = errand.pe;
+  command->kind = errand.kind;
   command->op = errand.op;
   command->strided = errand.strided();
-  command->remote = errand.transfer.remote;
+  command->remote = errand.remote;
   command->local = errand.reference;
   command->bytes = errand.bytes;
-  command->first = errand.first;
+  command->first = errand.local.first;
   RSM_NO_UNROLL
   for (unsigned i = 0; errand.strided() && i < sizeof(rsm_layout) / sizeof(uint64_t); ++i)
     reinterpret_cast<Word<uint64_t> *>(rsm_ro_layout(command))[i] =
-        reinterpret_cast<const Word<uint64_t> *>(errand.transfer.layout)[i];
+        reinterpret_cast<const Word<uint64_t> *>(errand.local.layout)[i];
   set_state(command, RSM_RO_POSTED);
 }
 
 // An operation on one element, whose data is inline.
-RSM_OUT_OF_LINE uint64_t post_word(Caller caller, rsm_ro_kind kind, const AtomicRequest &request) {
-  Errand errand{
-      caller, {request.word, nullptr, request.bytes, nullptr, request.pe, true}, kind, request.op};
+RSM_OUT_OF_LINE uint64_t post_word(Caller caller, uint8_t kind, AtomicRequest request) {
+  Errand errand{caller, request.word, request.pe, kind, request.op, true, request.bytes};
   errand.bytes = request.bytes;
   begin_command<Thread>(errand);
   errand.command->inline_data[0] = request.value;
@@ -150,17 +153,16 @@ RSM_OUT_OF_LINE uint64_t post_word(Caller caller, rsm_ro_kind kind, const Atomic
   return result;
 }
 
-template <class Group> RSM_INLINE void copy_piece(const Errand &errand) {
-  const View packed{rsm_ro_data(errand.command, errand.strided(), errand.bytes)};
-  const View local{errand.transfer.local, errand.transfer.layout, RSM_LOCAL, errand.first};
+template <class Group> RSM_OUT_OF_LINE void copy_piece(const Errand &errand) {
   const bool puts = errand.kind == RSM_RO_PUT;
-  copy_view<Group>(puts ? packed : local, puts ? local : packed, errand.bytes);
+  copy_view<Group>(puts ? errand.packed : errand.local, puts ? errand.local : errand.packed,
+                   errand.bytes);
   gather_stores<Group>();
 }
 
 template <class Group> RSM_INLINE void await_piece(const Errand &errand) {
   if (errand.reference != 0) {
-    if (errand.transfer.blocks && Group::lane() == 0)
+    if (errand.blocks && Group::lane() == 0)
       await_command(errand, false);
   } else if (errand.kind == RSM_RO_GET) {
     if (Group::lane() == 0)
@@ -172,22 +174,31 @@ template <class Group> RSM_INLINE void await_piece(const Errand &errand) {
   }
 }
 
+// Sizes the next command of a transfer. False if nothing is left.
+template <class Group> RSM_OUT_OF_LINE bool find_piece(Errand &errand) {
+  errand.local.first += errand.bytes;
+  const size_t most =
+      rsm_ro_piece_bytes(ring_of(errand.caller),
+                         std::is_same_v<Group, Thread> ? RSM_RO_THREAD_SHARE : RSM_RO_GROUP_SHARE);
+  const size_t left = errand.total - errand.local.first;
+  errand.bytes = errand.reference != 0 || left < most ? left : most;
+  return left != 0;
+}
+
 // One command, strided or not; or one for each piece, if much data must pass through the ring.
-template <class Group> RSM_INLINE void post_transfer(Errand &errand) {
-  const Transfer &transfer = errand.transfer;
+template <class Group>
+RSM_OUT_OF_LINE void move(Caller caller, Transfer transfer, Direction direction) {
+  const uint8_t kind = direction == Direction::kPut ? RSM_RO_PUT : RSM_RO_GET;
+  Errand errand{caller, transfer.remote, transfer.pe, kind, 0, transfer.blocks, transfer.bytes};
+  errand.local = {transfer.local, transfer.layout};
   // The proxy reaches the local side itself where it can, unless the ring is quicker: a copy engine
   // takes microseconds to start.
   const bool small = transfer.bytes <= 1024 || transfer.bytes <= size_t{256} * Group::size();
-  if (!small || (errand.kind == RSM_RO_GET && !transfer.blocks))
+  if (!small || (kind == RSM_RO_GET && !transfer.blocks))
     errand.reference =
-        find_local_region(errand.caller.world, transfer.local, transfer.bytes, transfer.layout);
+        find_local_region(caller.world, transfer.local, transfer.bytes, transfer.layout);
   RSM_NO_UNROLL
-  for (; errand.first < transfer.bytes; errand.first += errand.bytes) {
-    const size_t most = rsm_ro_piece_bytes(ring_of(errand.caller), std::is_same_v<Group, Thread>
-                                                                       ? RSM_RO_THREAD_SHARE
-                                                                       : RSM_RO_GROUP_SHARE);
-    const size_t left = transfer.bytes - errand.first;
-    errand.bytes = errand.reference != 0 || left < most ? left : most;
+  while (find_piece<Group>(errand)) {
     begin_command<Group>(errand);
     if (errand.reference == 0 && errand.kind == RSM_RO_PUT)
       copy_piece<Group>(errand);
@@ -197,12 +208,6 @@ template <class Group> RSM_INLINE void post_transfer(Errand &errand) {
       post_command(errand);
     await_piece<Group>(errand);
   }
-}
-
-template <class Group>
-RSM_INLINE void move(const Caller &caller, const Transfer &transfer, Direction direction) {
-  Errand errand{caller, transfer, direction == Direction::kPut ? RSM_RO_PUT : RSM_RO_GET, 0};
-  post_transfer<Group>(errand);
 }
 
 RSM_INLINE void store(const Caller &caller, uint64_t dest, int pe, size_t bytes, uint64_t bits) {

@@ -74,8 +74,8 @@ FAULTS = [
     Fault(
         "ro_put_returns_before_its_source_is_read",
         "ro/ro.hpp",
-        "if (errand.transfer.blocks && Group::lane() == 0)",
-        "if (errand.transfer.blocks && errand.kind == RSM_RO_GET && Group::lane() == 0)",
+        "if (errand.blocks && Group::lane() == 0)",
+        "if (errand.blocks && errand.kind == RSM_RO_GET && Group::lane() == 0)",
         "rma_3_pes.ro_mixed",
     ),
     Fault(

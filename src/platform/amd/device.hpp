@@ -3,25 +3,52 @@
 
 #include <rocshmem/detail/platform/tuning_abi.h>
 
-#include <cassert>
 #include <cstdint>
 #include <rocshmem/detail/platform/passes.hpp>
 
 #define RSM_INLINE __device__ inline __attribute__((always_inline))
 #define RSM_BLOCK_LOCAL __shared__
+// A function that is never tail-called saves no registers: its callers know which ones it uses.
+// clang 15's kernels would then spill theirs to memory.
+#if __clang_major__ > 15
+#define RSM_OUT_OF_LINE __device__ inline __attribute__((noinline, not_tail_called))
+#else
 #define RSM_OUT_OF_LINE __device__ inline __attribute__((noinline))
+#endif
 // clang 15 crashes on a kernel with both uniform and divergent dead ends, so it must see none.
 #define RSM_NO_RETURN __attribute__((cold))
 #define RSM_UNROLL _Pragma("unroll")
 #define RSM_NO_UNROLL _Pragma("nounroll")
 
 namespace rocshmem_detail::platform {
-using Bytes16 = uint32_t __attribute__((vector_size(16)));
-}
+using Words4 = uint32_t __attribute__((vector_size(16)));
+
+// clang 22 makes an array of bare vectors into one long vector, and copies all of it at each
+// branch. A plain struct is assigned with a memcpy, which leaves its array on the stack.
+struct Bytes16 {
+  Words4 words;
+
+  Bytes16() = default;
+  Bytes16(const Bytes16 &) = default;
+  RSM_INLINE Bytes16(Words4 value) : words(value) {}
+  RSM_INLINE Bytes16 &operator=(const Bytes16 &other) {
+    words = other.words;
+    return *this;
+  }
+};
+} // namespace rocshmem_detail::platform
 
 #include <rocshmem/detail/common/builtin_memory.hpp>
 
 namespace rocshmem_detail::platform {
+
+// Outside a kernel's own body, HIP's blockDim allows for a short last workgroup, and so reads the
+// hidden arguments at a varying offset. The compiler then declares them all, the hostcall buffer
+// too.
+RSM_INLINE dim3 block_dim() {
+  return {__builtin_amdgcn_workgroup_size_x(), __builtin_amdgcn_workgroup_size_y(),
+          __builtin_amdgcn_workgroup_size_z()};
+}
 
 RSM_INLINE unsigned wave_size() { return static_cast<unsigned>(warpSize); }
 
@@ -80,7 +107,7 @@ RSM_INLINE void acquire() { __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, ""); }
 // Through a pointer that may lead to shared memory, the compiler would load single bytes. So this
 // reads the five words that the value touches, and shifts.
 struct Misaligned {
-  Bytes16 low;
+  Words4 low;
   uint32_t high, bits;
 
   RSM_INLINE void load(const char *from) {
@@ -93,10 +120,10 @@ struct Misaligned {
   }
 
   [[nodiscard]] RSM_INLINE Bytes16 value() const {
-    return Bytes16{__builtin_amdgcn_alignbit(low[1], low[0], bits),
-                   __builtin_amdgcn_alignbit(low[2], low[1], bits),
-                   __builtin_amdgcn_alignbit(low[3], low[2], bits),
-                   __builtin_amdgcn_alignbit(high, low[3], bits)};
+    return Words4{__builtin_amdgcn_alignbit(low[1], low[0], bits),
+                  __builtin_amdgcn_alignbit(low[2], low[1], bits),
+                  __builtin_amdgcn_alignbit(low[3], low[2], bits),
+                  __builtin_amdgcn_alignbit(high, low[3], bits)};
   }
 };
 
@@ -125,8 +152,12 @@ RSM_INLINE void pause(unsigned tries) {
 
 RSM_INLINE void stop() { asm volatile("s_endpgm"); }
 
+// Printing takes a hostcall buffer, which every kernel would then declare, and which HIP refuses
+// where PCIe has no atomics. But the runtime prints the address of a memory fault, so this reads
+// one that stands for "bad job". A debugger finds the two texts in the arguments.
 [[noreturn]] RSM_OUT_OF_LINE void stop_with(const char *call, const char *problem) {
-  __assert_fail(problem, "rocshmem", 0, call);
+  const auto *bad_job = as_global(reinterpret_cast<const uint32_t *>(0xbad10b000));
+  asm volatile("" ::"v"(load_relaxed(bad_job)), "v"(call), "v"(problem));
   __builtin_trap();
 }
 

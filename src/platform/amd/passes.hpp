@@ -32,8 +32,12 @@ __device__ int long_double_in_kernel()
 }
 #endif
 
-// Older clang takes a deduction guide for a host function.
+// Older clang takes a deduction guide for a host function, and newer clang warns of the cure.
+#if defined(__clang__) && __clang_major__ >= 22
+#define RSM_DEDUCTION_GUIDE
+#else
 #define RSM_DEDUCTION_GUIDE __host__ __device__
+#endif
 #define RSM_KERNEL_HANDLE(kernel) reinterpret_cast<const void *>(kernel)
 
 namespace rocshmem_detail::platform {

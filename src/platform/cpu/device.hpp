@@ -29,6 +29,8 @@ struct __attribute__((aligned(16), may_alias)) Bytes16 {
 
 namespace rocshmem_detail::platform {
 
+inline dim3 block_dim() { return blockDim; }
+
 inline unsigned wave_size() { return static_cast<unsigned>(warpSize); }
 
 inline void wave_sync(unsigned /*lanes*/) { rocshmem_cpu_vote(0, 0, cpu::kWholeWave, 0); }

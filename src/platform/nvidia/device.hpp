@@ -23,6 +23,8 @@ namespace rocshmem_detail::platform {
 
 using Bytes16 = uint4;
 
+RSM_INLINE dim3 block_dim() { return blockDim; }
+
 RSM_INLINE unsigned wave_size() { return 32; }
 
 RSM_INLINE unsigned lane_mask(unsigned lanes) { return ~0U >> (32 - lanes); }
