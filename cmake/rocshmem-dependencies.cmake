@@ -16,6 +16,17 @@ if(ROCSHMEM_PLATFORM STREQUAL "amd")
   set(ROCSHMEM_GPU_HEADER hip/hip_version.h)
   set(ROCSHMEM_GPU_NAMES amdhip64)
   target_compile_definitions(roc::rocshmem_gpu INTERFACE __HIP_PLATFORM_AMD__)
+  # Where two divergent branches or loops end together, clang turns the lanes on again only at the
+  # outer end. Its register allocator may then put a copy between the two, which no lane runs.
+  set(ROCSHMEM_GPU_OPTIONS -mllvm -amdgpu-remove-redundant-endcf=0)
+  # rocshmem-cc adds that by itself.
+  list(JOIN ROCSHMEM_GPU_OPTIONS " " ROCSHMEM_GPU_FLAGS)
+  target_compile_options(roc::rocshmem_gpu INTERFACE
+                         "$<$<COMPILE_LANGUAGE:HIP>:SHELL:${ROCSHMEM_GPU_FLAGS}>")
+  if(CMAKE_CXX_COMPILER MATCHES "hipcc$")
+    target_compile_options(roc::rocshmem_gpu INTERFACE
+                           "$<$<COMPILE_LANGUAGE:CXX>:SHELL:${ROCSHMEM_GPU_FLAGS}>")
+  endif()
 elseif(ROCSHMEM_PLATFORM STREQUAL "nvidia")
   set(ROCSHMEM_GPU_HEADER cuda_runtime_api.h)
   # NVIDIA's Python packages have no unversioned name.

@@ -12,6 +12,20 @@ function(rocshmem_find_kernel_compiler name variable usual_folder)
   set(kernel_compiler "${compiler}" PARENT_SCOPE)
 endfunction()
 
+# Compiles a small kernel with hipcc and the remaining arguments. Sets `complaint` to what it says if
+# that fails, and else to nothing.
+function(rocshmem_try_hipcc complaint)
+  set(source "${PROJECT_BINARY_DIR}/CMakeFiles/try_hipcc.hip")
+  file(WRITE "${source}" "#include <hip/hip_runtime.h>\n__global__ void meet() { __syncthreads(); }\n")
+  execute_process(COMMAND "${kernel_compiler}" ${ARGN} --cuda-device-only -c -x hip "${source}"
+                          -o "${source}.o"
+                  RESULT_VARIABLE failed OUTPUT_VARIABLE output ERROR_VARIABLE output)
+  set(${complaint} "" PARENT_SCOPE)
+  if(failed)
+    set(${complaint} "${output}(status ${failed})" PARENT_SCOPE)
+  endif()
+endfunction()
+
 set(kernel_compiler "${CMAKE_CXX_COMPILER}")
 set(local_gpus "")
 if(ROCSHMEM_PLATFORM STREQUAL "amd")
@@ -22,6 +36,12 @@ if(ROCSHMEM_PLATFORM STREQUAL "amd")
     string(REGEX MATCHALL "gfx[1-9][0-9a-f]+" local_gpus "${report}")
   endif()
   set(usual_gpus gfx90a gfx1030)
+  foreach(gpu gfx942 gfx950)
+    rocshmem_try_hipcc(complaint --offload-arch=${gpu})
+    if(complaint STREQUAL "")
+      list(APPEND usual_gpus ${gpu})
+    endif()
+  endforeach()
 elseif(ROCSHMEM_PLATFORM STREQUAL "nvidia")
   rocshmem_find_kernel_compiler(nvcc CUDA_HOME /usr/local/cuda)
   execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader
@@ -46,6 +66,20 @@ message(STATUS "rocshmem: ${ROCSHMEM_PLATFORM} (${architectures}), MPI ${ROCSHME
 
 include("${CMAKE_CURRENT_LIST_DIR}/rocshmem-dependencies.cmake")
 
+if(ROCSHMEM_PLATFORM STREQUAL "amd")
+  list(GET architectures 0 gpu)
+  rocshmem_try_hipcc(complaint --offload-arch=${gpu} ${ROCSHMEM_GPU_OPTIONS})
+  if(NOT complaint STREQUAL "")
+    message(FATAL_ERROR
+            "${kernel_compiler} cannot compile for ${gpu} with ${ROCSHMEM_GPU_FLAGS}. Without that "
+            "option clang may save a register while no lane is on, and kernels then give wrong "
+            "results in silence. Name another compiler with ROCM_PATH, or another GPU with "
+            "ROCSHMEM_ARCHITECTURES. It said:\n${complaint}")
+  endif()
+  configure_file(tools/rocshmem_scan.py bin/rocshmem-scan COPYONLY)
+  install(PROGRAMS tools/rocshmem_scan.py DESTINATION bin RENAME rocshmem-scan)
+endif()
+
 # The same facts for rocshmem-cc and pkg-config.
 set(user_includes ${ROCSHMEM_GPU_INCLUDE})
 set(user_libraries ${ROCSHMEM_GPU_LIBRARY})
@@ -61,7 +95,7 @@ endif()
 # Naming a compiler's own folder breaks its #include_next.
 list(REMOVE_ITEM user_includes ${CMAKE_C_IMPLICIT_INCLUDE_DIRECTORIES})
 
-foreach(name architectures user_includes user_libraries user_definitions)
+foreach(name ROCSHMEM_GPU_OPTIONS architectures user_includes user_libraries user_definitions)
   list(TRANSFORM ${name} REPLACE "(.+)" "\"\\1\"" OUTPUT_VARIABLE quoted)
   list(JOIN quoted ", " ${name}_json)
 endforeach()

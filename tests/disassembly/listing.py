@@ -72,6 +72,15 @@ def functions(listing):
     return {body[1]: Function(body[2]) for body in bodies}
 
 
+def kernels(listing):
+    """Each kernel's metadata by its name, without the arguments."""
+    metadata = listing.partition("amdhsa.kernels:")[2].partition("amdhsa.target:")[0]
+    entries = [
+        dict(re.findall(r"(?m)^ {4}\.(\w+): +(\S+)", text)) for text in metadata.split("\n  - ")
+    ]
+    return {entry["name"]: entry for entry in entries[1:]}
+
+
 def with_callees(everything, name):
     """A function and all that it can call, by name."""
     found, pending = {}, [name]

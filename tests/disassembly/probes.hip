@@ -20,6 +20,18 @@ __global__ void put_signal(char *dest, const char *source, size_t bytes, uint64_
   rocshmem_putmem_signal_wg(dest, source, bytes, flag, 1, ROCSHMEM_SIGNAL_ADD, pe);
 }
 
+#define EXCHANGE(SCOPE)                                                                         \
+  __global__ void exchange##SCOPE(char *dest, const char *source, size_t bytes, uint64_t *flag, \
+                                  int pe) {                                                     \
+    rocshmem_putmem##SCOPE(dest, source, bytes, pe);                                            \
+    rocshmem_putmem_signal##SCOPE(dest, source, bytes, flag, 1, ROCSHMEM_SIGNAL_ADD, pe);       \
+    rocshmem_quiet();                                                                           \
+    rocshmem_signal_wait_until(flag, ROCSHMEM_CMP_GE, 1);                                       \
+  }
+EXCHANGE()
+EXCHANGE(_wave)
+EXCHANGE(_wg)
+
 // The accesses of the next two are 16 bits wide, which tells them from the library's own.
 __global__ void quiet_then_store(volatile short *flag) {
   rocshmem_quiet();

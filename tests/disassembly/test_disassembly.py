@@ -1,18 +1,17 @@
-"""What the device API compiles to for AMD GPUs, which the tests cannot run on."""
+"""What the device API compiles to for AMD GPUs."""
 
-import os
 import re
 import subprocess
+import tempfile
 import unittest
 from pathlib import Path
 
-from listing import functions, with_callees
+from listing import functions, kernels, with_callees
+from test_scan import SCANNER
 
-from compiler.workbench import WRAPPER, BuildTest, needs
+from compiler.workbench import WRAPPER, BuildTest
 
 HERE = Path(__file__).parent
-DEVICE_LIBRARIES = os.environ.get("NEW_DEVICE_LIBRARIES")
-NEW_CLANG = ["--compiler=clang++-19", "--rocm-path=/usr", "-O3"]
 
 WIDE_LOAD = r"(global|flat)_load_dwordx4"
 WIDE_STORE = r"(global|flat)_store_dwordx4"
@@ -20,6 +19,8 @@ SHORT_STORE = r"(global|flat)_store_short"
 ATOMIC = r"(global|flat)_atomic_add_x2"
 SLOW_CALLS = "6across|7network|18inspect_collective"
 POLL = r"(global|flat)_load_dwordx2 .*(glc|sc1)"
+# On MI300X, ROCm allocates a kernel's scratch at each launch if a lane needs this much.
+KEPT_SCRATCH_BYTES = 224
 
 
 def is_unrolled_copy(function):
@@ -33,9 +34,14 @@ class Checks:
 
     @classmethod
     def setUpClass(cls):
-        command = [WRAPPER, *cls.OPTIONS, "--cuda-device-only", "-S", "-o", "-"]
-        cls.listing = subprocess.check_output([*command, HERE / "probes.hip"], text=True)
+        cls.listing = cls.compile("-S", "-o", "-")
         cls.functions = functions(cls.listing)
+        cls.kernels = kernels(cls.listing)
+
+    @classmethod
+    def compile(cls, *options):
+        command = [WRAPPER, *cls.OPTIONS, "-Wall", "-Werror", "--cuda-device-only", *options]
+        return subprocess.check_output([*command, HERE / "probes.hip"], text=True)
 
     def check_between(self, name, first, last, needed):
         """Every path from `first` (None: the function's start) to `last` passes `needed`."""
@@ -51,7 +57,6 @@ class Checks:
         for kernel in ("put", "tile_put", "put_signal"):
             called = with_callees(self.functions, kernel)
             names = [name for name, function in called.items() if is_unrolled_copy(function)]
-            names = [name for name in names if not name.startswith("__")]  # Not HIP's printf.
             self.assertTrue(names, f"{kernel} has no unrolled 16-byte stores")
             yield from names
 
@@ -93,15 +98,25 @@ class Checks:
             self.check_between("wait_then_store", POLL, SHORT_STORE, instruction)
 
     def test_every_kernel_can_be_launched_with_1024_threads(self):
-        counts = re.findall(r"(?s)\.name: +(\w+)\n.*?\.vgpr_count: +(\d+)", self.listing)
-        self.assertIn("sum", dict(counts))
-        self.assertEqual([(name, count) for name, count in counts if int(count) > 128], [])
+        self.assertIn("sum", self.kernels)
+        for name, kernel in self.kernels.items():
+            self.assertLessEqual(int(kernel["vgpr_count"]), 128, name)
+
+    def test_no_kernel_declares_a_hostcall_buffer_or_a_dynamic_stack(self):
+        self.assertIn(".value_kind:", self.listing)
+        self.assertFalse("hidden_hostcall_buffer" in self.listing)
+        for name, kernel in self.kernels.items():
+            self.assertEqual(kernel["uses_dynamic_stack"], "false", name)
+
+    def test_nothing_runs_with_no_lane_on(self):
+        with tempfile.TemporaryDirectory() as folder:
+            self.compile("-c", "-o", f"{folder}/probes.o")
+            subprocess.run([SCANNER, f"{folder}/probes.o"], check=True)
 
     def test_nothing_spills_to_memory(self):
-        kernels = re.findall(r"\.amdhsa_kernel (\w+)", self.listing)
-        self.assertIn("sum", kernels)
+        self.assertIn("sum", self.kernels)
         # Saving registers round a call that takes the network, or checks, costs nothing beside it.
-        for name in kernels:
+        for name in self.kernels:
             kernel = self.functions[name]
             spills = (i for i in kernel.spills if not re.search(SLOW_CALLS, kernel.block_of(i)))
             self.assertFalse(list(spills), name)
@@ -137,8 +152,7 @@ class Checks:
 class WriteBackChecks(Checks):
     def test_no_store_overtakes_a_write_back(self):
         self.assertTrue(self.functions["quiet_then_store"].find("buffer_wbl2"))
-        for name in (name for name in self.functions if not name.startswith("__")):
-            function = self.functions[name]
+        for name, function in self.functions.items():
             early = function.reachable(
                 function.find("buffer_wbl2"), avoiding=function.find(self.STORES_DONE)
             )
@@ -158,19 +172,24 @@ class Gfx1030(Checks, unittest.TestCase):
     INVALIDATE = ["buffer_gl0_inv", "buffer_gl1_inv"]
 
 
-@needs("clang++-19")
-@unittest.skipUnless(DEVICE_LIBRARIES, "configure with -DROCSHMEM_NEW_DEVICE_LIBRARIES=FOLDER")
 class Gfx942(WriteBackChecks, unittest.TestCase):
-    OPTIONS = [*NEW_CLANG, "--offload-arch=gfx942", f"--rocm-device-lib-path={DEVICE_LIBRARIES}"]
-    OPTIONS += ["-include", HERE / "work_item_fence.hpp"]
+    OPTIONS = ["--offload-arch=gfx942"]
     WRITE_BACK = "buffer_wbl2 sc0 sc1"
     INVALIDATE = ["buffer_inv sc0 sc1"]
 
+    def test_a_kernel_that_puts_signals_and_waits_keeps_its_scratch_between_launches(self):
+        for name in ("exchange", "exchange_wave", "exchange_wg"):
+            scratch = int(self.kernels[name]["private_segment_fixed_size"])
+            self.assertLess(scratch, KEPT_SCRATCH_BYTES, name)
 
-@needs("clang++-19")
+
+class Gfx950(Gfx942):
+    OPTIONS = ["--offload-arch=gfx950"]
+
+
 class Bindings(BuildTest):
     def test_references_reach_the_device_code(self):
-        options = [*NEW_CLANG, "--offload-arch=gfx90a", "-nogpulib", "-Wall", "-Werror"]
+        options = ["--offload-arch=gfx942", "-Wall", "-Werror"]
         self.cc(*options, "--cuda-host-only", "-c", HERE / "bindings.hip")
         listing = self.cc(*options, "--cuda-device-only", "-S", "-o", "-", HERE / "bindings.hip")
         self.assertEqual(len(functions(listing.stdout)["dispatch"].find(ATOMIC)), 5)

@@ -44,7 +44,8 @@ class Amd(Toolchain):
     def linker(self, inputs: list[Option]) -> list[str]:
         if self.command.relocatable_device_code:
             # The object that wraps the device code would otherwise make the stack executable.
-            return [*self.kernel_compiler(), "--hip-link", "-Wl,-z,noexecstack"]
+            words = [*self.kernel_compiler(), "--hip-link", "-Wl,-z,noexecstack"]
+            return words + self.installation.kernel_options  # The machine code is made now.
         if self.command.launcher:
             return super().linker(inputs)
         return self.kernel_compiler()

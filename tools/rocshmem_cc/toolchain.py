@@ -23,6 +23,7 @@ class Installation:
     c_compiler: str
     cxx_compiler: str
     kernel_compiler: str
+    kernel_options: list[str]
     architectures: list[str]
     include_folders: list[str]
     definitions: list[str]
@@ -117,7 +118,7 @@ class Toolchain(ABC):
 
     def kernel_defaults(self) -> list[str]:
         standard = [] if self.command.has("-std=", "--std=") else ["-std=c++17"]
-        return standard + self.position_independence()
+        return standard + self.position_independence() + self.installation.kernel_options
 
     def compile_c(self, step: Step) -> None:
         options = [o for o in self.host_options() if not (o[0].startswith("-std") and "++" in o[0])]
