@@ -36,10 +36,14 @@ struct Receivers {
   }
 };
 
-// Tiles may interleave without sharing a byte, and so are not checked for overlap.
+// Tiles may interleave without sharing a byte, and so are not checked for overlap. Each side
+// comes as the bytes that it spans: on AMD, structures beyond 16 registers are passed on the stack.
 template <class Group>
-RSM_OUT_OF_LINE Segments check_in_full(Call call, rocshmem_team_t handle, Side dest, Side source,
-                                       size_t block_bytes, Rules rules) {
+RSM_OUT_OF_LINE Segments check_in_full(Call call, Rules rules, rocshmem_team_t handle, uintptr_t to,
+                                       size_t to_bytes, uintptr_t from, size_t from_bytes,
+                                       size_t block_bytes) {
+  const Side dest = buffer_side(reinterpret_cast<const void *>(to), to_bytes);
+  const Side source = buffer_side(reinterpret_cast<const void *>(from), from_bytes);
   const rsm_team_shape team = team_state(call.ctx, handle)->shape;
   Segments found{};
   rsm_problem problem = rsm_check_team(handle, team, rules.root);
@@ -86,9 +90,11 @@ RSM_INLINE Segments check_unusual(const Call &call, Team &team, rocshmem_team_t 
                                   const Tile<kLevels> &tile, Rules rules) {
   const size_t bytes = tile.shape.run * count_runs(tile.shape);
   rules = rules.of_elements(tile.element_bytes);
-  const Segments found = check_in_full<Group>(
-      call, handle, tile.dest.blocks(rules.blocks(RSM_DEST_BLOCKS, team.shape.size)),
-      tile.source.blocks(rules.blocks(RSM_SOURCE_BLOCKS, team.shape.size)), bytes, rules);
+  const Side dest = tile.dest.blocks(rules.blocks(RSM_DEST_BLOCKS, team.shape.size));
+  const Side source = tile.source.blocks(rules.blocks(RSM_SOURCE_BLOCKS, team.shape.size));
+  const Segments found =
+      check_in_full<Group>(call, rules, handle, lowest_address(dest), span_bytes(dest),
+                           lowest_address(source), span_bytes(source), bytes);
   if (call.inspected() && found.dest != nullptr)
     inspect_collective<Group>(call, team.state, rules, bytes);
   team = Team(team.state); // which spares the registers that would hold it across those calls

@@ -77,8 +77,9 @@ RSM_INLINE void mail_reduce(const Call &call, const Team &team, const Piece &pie
 
 // The slow way, for sources that the members cannot read from each other.
 template <class Group, int kCode, int kLevels>
-RSM_OUT_OF_LINE void reduce_in_pieces(Call call, rsm_device_team *state, Side dest, Side source,
-                                      Shape<kLevels> shape, Receivers receivers) {
+RSM_OUT_OF_LINE void reduce_in_pieces(Call call, Shape<kLevels> shape, rsm_device_team *state,
+                                      char *dest, char *source, ptrdiff_t source_block,
+                                      Receivers receivers) {
   const size_t runs = count_runs(shape);
   RSM_NO_UNROLL
   for (size_t run = 0; run < runs; ++run) {
@@ -90,8 +91,8 @@ RSM_OUT_OF_LINE void reduce_in_pieces(Call call, rsm_device_team *state, Side de
       const size_t left = shape.run - done;
       mail_reduce<Group, kCode, false>(
           call, team,
-          Piece{receivers.include(team.shape.rank) ? dest.origin + at.dest + done : nullptr,
-                source.origin + at.source + done, receivers.mode == kScattered ? source.block : 0,
+          Piece{receivers.include(team.shape.rank) ? dest + at.dest + done : nullptr,
+                source + at.source + done, receivers.mode == kScattered ? source_block : 0,
                 left < team.mail_bytes ? static_cast<unsigned>(left) : team.mail_bytes});
     }
   }
@@ -118,8 +119,8 @@ RSM_INLINE void reduce_in_slices(const Call &call, const Team &team, const Buffe
     });
   }
   if (round.leave() && !readable)
-    reduce_in_pieces<Local<Group>, kCode>(call, team.state, tile.dest, tile.source, tile.shape,
-                                          receivers);
+    reduce_in_pieces<Local<Group>, kCode>(call, tile.shape, team.state, tile.dest.origin,
+                                          tile.source.origin, tile.source.block, receivers);
 }
 
 template <class Group, int kCode, int kLevels>

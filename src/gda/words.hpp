@@ -9,8 +9,9 @@
 namespace rocshmem_detail::gda {
 
 struct WordErrand : Errand {
-  rsm_gda_request atomic; // what the requests are attempts at, if it `loops`
-  bool loops;
+  rsm_gda_request atomic; // what the requests are attempts at; it has no bytes if there is just one
+
+  [[nodiscard]] RSM_INLINE bool loops() const { return atomic.bytes != 0; }
 };
 
 // True when there is no further attempt to make. The request's `value` is then the result.
@@ -19,7 +20,7 @@ RSM_OUT_OF_LINE bool take_result(WordErrand &errand) {
   const uint64_t landed =
       errand.waits ? platform::load_relaxed(reinterpret_cast<const uint64_t *>(request.local)) : 0;
   give_page(errand);
-  if (!errand.loops) {
+  if (!errand.loops()) {
     errand.request.value = request.operation == RSM_GDA_READ
                                ? landed & (~uint64_t{0} >> (64 - 8 * request.bytes))
                                : rsm_gda_result(landed, request.bytes);
@@ -36,11 +37,12 @@ RSM_OUT_OF_LINE uint64_t send_word(Caller caller, AtomicRequest word) {
   errand.request.value = word.value;
   errand.request.expected = word.expected;
   errand.request.local = as_number(state_of(caller.world)->staging) + RSM_GDA_DISCARD_OFFSET;
-  errand.loops = word.op < RSM_GDA_READ && rsm_gda_is_masked(word.op, word.bytes) &&
-                 state_of(caller.world)->has_masked_atomics == 0;
+  const bool loops = word.op < RSM_GDA_READ && rsm_gda_is_masked(word.op, word.bytes) &&
+                     state_of(caller.world)->has_masked_atomics == 0;
   errand.sends = true;
-  errand.waits = word.fetches || errand.loops;
-  if (errand.loops) {
+  errand.waits = word.fetches || loops;
+  errand.atomic.bytes = 0;
+  if (loops) {
     errand.atomic = errand.request;
     errand.request = rsm_gda_first_attempt(&errand.atomic);
   }
