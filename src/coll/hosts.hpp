@@ -7,8 +7,7 @@
 namespace rocshmem_detail {
 
 // Tells `member` that this PE has reached `step`. That follows what it has sent there.
-RSM_OUT_OF_LINE void tell_step(Caller caller, const rsm_device_team *team, int member,
-                               uint64_t step) {
+RSM_INLINE void tell_step(Caller caller, const rsm_device_team *team, int member, uint64_t step) {
   platform::release(); // Pairs with the acquire in await_step().
   route::AnyFlags(caller, *team, member, rsm_flags_offset(team->shape.rank)).store(step);
 }
@@ -109,7 +108,10 @@ public:
   }
 
   // A barrier: within each host, then among the leaders in log2(hosts) rounds, and back.
-  RSM_OUT_OF_LINE void meet() {
+  RSM_OUT_OF_LINE void meet() { meet_inline(); }
+
+  // For a caller that is out of line itself, and can then keep this object off the stack.
+  RSM_INLINE void meet_inline() {
     next_step();
     gather_at(leader(own()));
     RSM_NO_UNROLL
@@ -149,7 +151,7 @@ private:
 template <class Group> RSM_OUT_OF_LINE void barrier_across(Caller caller, rsm_device_team *team) {
   Hosts<Group> hosts(caller, team);
   hosts.complete();
-  hosts.meet();
+  hosts.meet_inline();
   hosts.finish();
 }
 

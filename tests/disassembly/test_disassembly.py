@@ -177,8 +177,8 @@ class Gfx942(WriteBackChecks, unittest.TestCase):
     WRITE_BACK = "buffer_wbl2 sc0 sc1"
     INVALIDATE = ["buffer_inv sc0 sc1"]
 
-    def test_a_kernel_that_puts_signals_and_waits_keeps_its_scratch_between_launches(self):
-        for name in ("exchange", "exchange_wave", "exchange_wg"):
+    def test_puts_signals_waits_and_barriers_keep_their_scratch_between_launches(self):
+        for name in ("exchange", "exchange_wave", "exchange_wg", "barrier"):
             scratch = int(self.kernels[name]["private_segment_fixed_size"])
             self.assertLess(scratch, KEPT_SCRATCH_BYTES, name)
 
