@@ -7,6 +7,8 @@ include("${PROJECT_SOURCE_DIR}/cmake/testing.cmake")
 
 if(ROCSHMEM_SANITIZE)
   include(support/sanitized.cmake)
+elseif(ROCSHMEM_SOFTGPU)
+  include(support/softgpu.cmake)
 elseif(ROCSHMEM_PLATFORM STREQUAL "cpu" AND NOT CMAKE_BUILD_TYPE)
   # Compiling the tests takes longer than running them.
   add_compile_options(-O1)
@@ -34,7 +36,7 @@ set(ROCSHMEM_TEST_AREAS "" CACHE STRING "The folders of tests/ to build (default
 file(GLOB lists CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */CMakeLists.txt)
 foreach(list IN LISTS lists)
   cmake_path(GET list PARENT_PATH area)
-  if(ROCSHMEM_SANITIZE AND area MATCHES "^(${unsanitized_areas})$")
+  if(area MATCHES "^(${areas_left_out})$")
     continue()
   elseif(NOT ROCSHMEM_TEST_AREAS OR area IN_LIST ROCSHMEM_TEST_AREAS)
     add_subdirectory(${area})

@@ -5,7 +5,7 @@ import shutil
 import subprocess
 import unittest
 
-from support.programs import BUILD, PLATFORM, SOURCE, ProgramTest
+from support.programs import BUILD, ON_SOFTGPU, PLATFORM, SOURCE, ProgramTest
 
 WRAPPER = BUILD / "bin/rocshmem-cc"
 PROGRAMS = SOURCE / "tests/compiler/programs"
@@ -26,7 +26,7 @@ def only_on(*platforms):
 @functools.cache
 def has_device():
     local = subprocess.check_output([SOURCE / "scripts/platform"], text=True).strip()
-    return PLATFORM in ("cpu", local)
+    return PLATFORM in ("cpu", local) or ON_SOFTGPU
 
 
 class BuildTest(ProgramTest):

@@ -15,6 +15,6 @@ endif()
 # Streams that share one of a GPU's hardware queues cannot overlap.
 foreach(wave 32 64)
   rocshmem_add_job_test(NAME hip.wave${wave} PROGRAM test_hip WAVE ${wave}
-                        ENVIRONMENT CUDA_DEVICE_MAX_CONNECTIONS=32 GPU_MAX_HW_QUEUES=8)
+                        ENVIRONMENT CUDA_DEVICE_MAX_CONNECTIONS=32)
 endforeach()
 rocshmem_add_job_test(NAME hip.shuffled PROGRAM test_hip SHUFFLE 1 FULL)

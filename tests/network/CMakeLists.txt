@@ -1,4 +1,5 @@
-rocshmem_add_job_program(network_tests atomics.hip cost.hip progress.hip queue.hip)
+rocshmem_add_job_program(network_tests atomics.hip cost.hip lockstep.hip progress.hip queue.hip
+                         shared_queues.hip)
 set_target_properties(network_tests PROPERTIES UNITY_BUILD ON)
 
 function(add_network_test name filter)

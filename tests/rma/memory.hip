@@ -157,7 +157,7 @@ struct Mapping {
 // The software NIC cannot reach a real GPU's memory, so there every registration must be refused.
 bool refused_for_want_of_a_nic() {
   if (!test_on_gda() || n_pes() == 1 || std::string_view(ROCSHMEM_PLATFORM) == "cpu" ||
-      getenv("SYSFS_PATH") == nullptr)
+      getenv("SYSFS_PATH") == nullptr || getenv("SOFTGPU_MACHINE") != nullptr)
     return false;
   EXPECT_EQ(Mapping().make_symmetric(), nullptr);
   return true;

@@ -32,3 +32,5 @@ file(MAKE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/lib")
 foreach(name libamdhip64.so.6 libamdhip64.so.7 libhsa-runtime64.so.1)
   file(CREATE_LINK libsoftgpu.so "${CMAKE_CURRENT_BINARY_DIR}/lib/${name}" SYMBOLIC)
 endforeach()
+
+add_subdirectory(checks)

@@ -11,6 +11,7 @@ from pathlib import Path
 BUILD = Path(os.environ["ROCSHMEM_TEST_BUILD"])
 SOURCE = Path(os.environ["ROCSHMEM_TEST_SOURCE"])
 PLATFORM = os.environ["ROCSHMEM_TEST_PLATFORM"]
+ON_SOFTGPU = "SOFTGPU_MACHINE" in os.environ
 NETWORK = os.environ.get("ROCSHMEM_TEST_NETWORK", "")  # see on-network
 BACKEND = NETWORK.partition("_")[0] or "ipc"
 LAUNCHER = os.environ.get("ROCSHMEM_TEST_LAUNCHER", "mpirun")

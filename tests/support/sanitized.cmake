@@ -1,14 +1,14 @@
 # The tests of a build with ROCSHMEM_SANITIZE.
 
 # These test the tools or the benchmarks, or build programs and libraries of their own.
-set(unsanitized_areas "compiler|disassembly|hosts|models|mutation|package")
+set(areas_left_out "compiler|disassembly|hosts|models|mutation|package")
 set(unsanitized_tests "^bench\\.|\\.(headers|installed|tutorial)$")
 # These run the code of their neighbours in the matrix, so they wait for --full.
 set(slow_when_sanitized "^rma_[23]_pes_wave_64$|^rma_3_pes\\.gda_mixed$|^coll\\.(3pe|traffic\\.gda_mixed)$")
 string(APPEND slow_when_sanitized "|^examples\\.(cg|heat)\\.(ro|gda)")
 if(ROCSHMEM_SANITIZE STREQUAL "thread")
   # These run no thread of the host that the rest do not.
-  string(APPEND unsanitized_areas "|adversary|api|check|coll|examples|fuzz|rma|scale|unit")
+  string(APPEND areas_left_out "|adversary|api|check|coll|examples|fuzz|rma|scale|unit")
   string(APPEND unsanitized_tests "|\\.(example|programs|planner|forged_messages)$|^softnic|wave32$")
 endif()
 

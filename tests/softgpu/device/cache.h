@@ -3,8 +3,8 @@
  *   wave -> L1 (one for each workgroup) -> L2 (several for each device) -> the host's memory
  *
  * A line that has been read stays as it was, until it is invalidated or another takes its place.
- * Dirty bytes in an L1 are stores in flight: their workgroup sees them, and no write-back covers
- * them. Dirty bytes in an L2 stay there until a write-back. Only the scheduler's thread uses these.
+ * Dirty bytes in an L1 are stores in flight, which only their workgroup sees. Dirty bytes in an L2
+ * stay there until a write-back. Only the scheduler's thread uses these.
  */
 #pragma once
 

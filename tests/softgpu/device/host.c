@@ -97,6 +97,8 @@ static void read_settings(void) {
       .rocm_minor = is_rocm_7 ? 2 : 4,
       .has_large_bar =
           read_choice("SOFTGPU_LARGE_BAR", "on", "off=0=no=false|on=1=yes=true", "on or off")};
+  chosen.write_back_skips_other_waves =
+      read_choice("SOFTGPU_WRITE_BACK", "workgroup", "workgroup|wave", "workgroup or wave");
   const int64_t refused =
       read_choice("SOFTGPU_REFUSE", "nothing", "nothing|export|import", "export or import");
   chosen.refuses_export = refused == 1;

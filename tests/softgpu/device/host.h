@@ -21,6 +21,7 @@ struct settings {
   uint64_t seed;
   int rocm_major, rocm_minor;
   bool has_large_bar;
+  bool write_back_skips_other_waves;
   bool refuses_export, refuses_import; /* of an IPC handle */
   int64_t time_limit_ms;               /* for one kernel, or 0 */
 };

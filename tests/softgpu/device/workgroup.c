@@ -154,6 +154,7 @@ static struct wave *start_wave(struct workgroup *group, unsigned index) {
   wave->pc = (uintptr_t)descriptor + (uint64_t)descriptor->entry_offset;
   wave->current = NULL;
   wave->state = RUNNING;
+  wave->indexed_operands = 0;
   wave->group = group;
   wave->index = index;
   wave->rounds_to_landing = 0;

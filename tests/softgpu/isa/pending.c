@@ -48,6 +48,14 @@ static void land(struct wave *wave, struct pending *store) {
   store->span_count = 0;
 }
 
+/* LLVM's code counts on a compute unit's requests reaching L2 in order, so that a write-back also
+ * covers the workgroup's other waves. The library does not count on that. */
+static void write_back(struct cache *l1) {
+  if (!settings()->write_back_skips_other_waves)
+    cache_write_back(l1);
+  cache_write_back(l1->below);
+}
+
 void issue(struct wave *wave, struct counter *counter, struct pending *pending) {
   retire_down_to(wave, counter, (counter == &wave->vmcnt ? MOST_VMCNT : MOST_LGKMCNT) - 1);
   if (pending->kind == LOAD)
@@ -68,7 +76,7 @@ void retire_down_to(struct wave *wave, struct counter *counter, unsigned count) 
     else if (pending->kind == STORE)
       land(wave, pending);
     else
-      cache_write_back(wave->group->l1.below);
+      write_back(&wave->group->l1);
     pending->next = unused;
     unused = pending;
   }

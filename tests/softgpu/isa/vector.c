@@ -103,7 +103,7 @@ static uint64_t pack_mask(const uint32_t *bits) {
   return (uint64_t)halves[1] << 32 | halves[0];
 }
 
-void run_vector(struct wave *wave, const struct instruction *instruction) {
+static void run_operation(struct wave *wave, const struct instruction *instruction) {
   const struct opcode *opcode = instruction->opcode;
   const struct operand *dest = &instruction->operands[0];
   uint64_t exec = exec_of(wave);
@@ -147,6 +147,20 @@ void run_vector(struct wave *wave, const struct instruction *instruction) {
   write_lanes(registers, alu.result.low, exec);
   if (is_wide(opcode->dest))
     write_lanes(wave->vgprs[dest->index + 1], alu.result.high, exec);
+}
+
+void run_vector(struct wave *wave, const struct instruction *instruction) {
+  if (!wave->indexed_operands) {
+    run_operation(wave, instruction);
+    return;
+  }
+  struct instruction indexed = *instruction;
+  for (unsigned i = 0; i < 4; ++i) {
+    struct operand *operand = &indexed.operands[i < 3 ? first_source(indexed.opcode) + i : 0];
+    if (wave->indexed_operands >> i & 1 && operand->kind == VGPR)
+      operand->index = (operand->index + wave->sgprs[M0]) % (VECTOR_REGISTERS - 1);
+  }
+  run_operation(wave, &indexed);
 }
 
 /* A 32-bit constant stands for the lower element alone. */

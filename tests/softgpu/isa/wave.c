@@ -100,6 +100,10 @@ CONTROL(s_waitcnt, const uint32_t counts = instruction->encoding;
         retire_down_to(wave, &wave->vmcnt, (counts & 15) | (counts >> 14 & 3) << 4);
         retire_down_to(wave, &wave->lgkmcnt, counts >> 8 & 15));
 
+CONTROL(s_set_gpr_idx_on, wave->indexed_operands = instruction->encoding >> 8 & 15;
+        wave->sgprs[M0] = (uint8_t)read_scalar(wave, &instruction->operands[0], U32));
+CONTROL(s_set_gpr_idx_off, wave->indexed_operands = 0);
+
 CONTROL(s_sleep, ++wave->vain_polls);
 CONTROL(s_nop, );
 CONTROL(s_setprio, );

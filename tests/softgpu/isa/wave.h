@@ -39,6 +39,8 @@ struct wave {
   uint64_t pc; /* of the next instruction */
   const struct instruction *current;
   enum wave_state state;
+  unsigned
+      indexed_operands; /* to whose register m0 is added: a bit for each source, then the dest */
   struct workgroup *group;
   unsigned index;
 
