@@ -56,8 +56,11 @@ struct System {
   Outcome *outcome;
 };
 
+// The functions that read blockDim are forced inline. Otherwise the kernel would declare a hostcall
+// buffer on AMD, which HIP refuses where PCIe has no atomics.
+
 // Every thread gets the same bits. A barrier must lie between two calls.
-__device__ inline double sum_of_workgroup(double term) {
+__device__ __forceinline__ double sum_of_workgroup(double term) {
   __shared__ double of_wave[kMostThreads / 32];
   for (int distance = warpSize / 2; distance > 0; distance /= 2)
     term += __shfl_xor(term, distance);
@@ -84,8 +87,8 @@ __device__ inline void await_count(unsigned long long *count, unsigned long long
 // Sums `term` over all threads of all PEs, in a fixed order; workgroup 0 speaks for the PE.
 // `number` counts the calls from 1. `meanwhile()` follows a barrier of the workgroup.
 template <class Meanwhile>
-__device__ double sum_of_all(const System &system, double term, uint64_t number,
-                             Meanwhile meanwhile) {
+__device__ __forceinline__ double sum_of_all(const System &system, double term, uint64_t number,
+                                             Meanwhile meanwhile) {
   Board &board = *system.board;
   Board::Sum &sum = board.sums[number % 2];
   term = sum_of_workgroup(term);
@@ -117,8 +120,8 @@ __device__ double sum_of_all(const System &system, double term, uint64_t number,
 
 // This and the next exchange the halos of r, and sum `term`. One halo buffer suffices: between two
 // exchanges lies a sum, which no PE enters before it has received and read its halo.
-__device__ inline double trade_by_puts(const System &system, const Share &share, double term,
-                                       uint64_t step) {
+__device__ __forceinline__ double trade_by_puts(const System &system, const Share &share,
+                                                double term, uint64_t step) {
   if (gridDim.x > 1)
     __threadfence(); // Other workgroups read this thread's rows after their wait for the sum.
   const double sum = sum_of_all(system, term, 2 * step + 1, [&] {
@@ -137,7 +140,8 @@ __device__ inline double trade_by_puts(const System &system, const Share &share,
 }
 
 // For a grid of one workgroup.
-__device__ inline double trade_by_alltoall(const System &system, const Share &share, double term) {
+__device__ __forceinline__ double trade_by_alltoall(const System &system, const Share &share,
+                                                    double term) {
   const Blocks &blocks = system.blocks;
   term = sum_of_workgroup(term);
   for (int pe = threadIdx.x; pe < blocks.count; pe += blockDim.x)
@@ -171,7 +175,7 @@ __device__ inline double row_times_r(const System &system, int row) {
 }
 
 // This and the next return the thread's term of a dot product: here p.q.
-__device__ inline double turn(const System &system, const Share &share, double beta) {
+__device__ __forceinline__ double turn(const System &system, const Share &share, double beta) {
   double term = 0;
   for (int row = share.first_row + threadIdx.x; row < share.end_row; row += blockDim.x) {
     const double p = system.r[row] + beta * system.p[row];
@@ -184,7 +188,7 @@ __device__ inline double turn(const System &system, const Share &share, double b
 }
 
 // Here r.r.
-__device__ inline double advance(const System &system, const Share &share, double alpha) {
+__device__ __forceinline__ double advance(const System &system, const Share &share, double alpha) {
   double term = 0;
   for (int row = share.first_row + threadIdx.x; row < share.end_row; row += blockDim.x) {
     const double x = system.x[row] + alpha * system.p[row];

@@ -33,7 +33,7 @@ struct Workgroup {
     return block.x * block.y * block.z;
   }
   static RSM_INLINE void sync() { __syncthreads(); }
-  static RSM_INLINE bool any(bool value) { return __syncthreads_or(value) != 0; }
+  static RSM_INLINE bool any(bool value) { return platform::workgroup_any(value, lane(), size()); }
   static RSM_INLINE Share share() { return {lane(), size()}; }
 
   static RSM_INLINE uint64_t from_first_lane(uint64_t value) {

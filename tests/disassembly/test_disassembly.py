@@ -34,14 +34,14 @@ class Checks:
 
     @classmethod
     def setUpClass(cls):
-        cls.listing = cls.compile("-S", "-o", "-")
+        cls.listing = cls.compile("probes.hip", "-S", "-o", "-")
         cls.functions = functions(cls.listing)
         cls.kernels = kernels(cls.listing)
 
     @classmethod
-    def compile(cls, *options):
+    def compile(cls, source, *options):
         command = [WRAPPER, *cls.OPTIONS, "-Wall", "-Werror", "--cuda-device-only", *options]
-        return subprocess.check_output([*command, HERE / "probes.hip"], text=True)
+        return subprocess.check_output([*command, HERE / source], text=True)
 
     def check_between(self, name, first, last, needed):
         """Every path from `first` (None: the function's start) to `last` passes `needed`."""
@@ -103,14 +103,16 @@ class Checks:
             self.assertLessEqual(int(kernel["vgpr_count"]), 128, name)
 
     def test_no_kernel_declares_a_hostcall_buffer_or_a_dynamic_stack(self):
-        self.assertIn(".value_kind:", self.listing)
-        self.assertFalse("hidden_hostcall_buffer" in self.listing)
-        for name, kernel in self.kernels.items():
-            self.assertEqual(kernel["uses_dynamic_stack"], "false", name)
+        for listing in (self.listing, self.compile("out_of_line.hip", "-S", "-o", "-")):
+            arguments = set(re.findall(r"\.value_kind: +(\w+)", listing))
+            self.assertIn("global_buffer", arguments)
+            self.assertNotIn("hidden_hostcall_buffer", arguments)
+            for name, kernel in kernels(listing).items():
+                self.assertEqual(kernel["uses_dynamic_stack"], "false", name)
 
     def test_nothing_runs_with_no_lane_on(self):
         with tempfile.TemporaryDirectory() as folder:
-            self.compile("-c", "-o", f"{folder}/probes.o")
+            self.compile("probes.hip", "-c", "-o", f"{folder}/probes.o")
             subprocess.run([SCANNER, f"{folder}/probes.o"], check=True)
 
     def test_nothing_spills_to_memory(self):

@@ -65,6 +65,23 @@ RSM_INLINE uint32_t wave_first(uint32_t value, unsigned /*lanes*/) {
   return static_cast<uint32_t>(__builtin_amdgcn_readfirstlane(static_cast<int>(value)));
 }
 
+// __syncthreads_or reads blockDim, and would so declare a hostcall buffer.
+RSM_INLINE bool workgroup_any(bool value, unsigned lane, unsigned lanes) {
+  __shared__ uint32_t votes; // a bit for each wave
+  const uint32_t own = 1U << lane / wave_size();
+  const bool in_wave = __any(value);
+  if (lane % wave_size() == 0) {
+    if (in_wave)
+      __hip_atomic_fetch_or(&votes, own, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_WORKGROUP);
+    else
+      __hip_atomic_fetch_and(&votes, ~own, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_WORKGROUP);
+  }
+  __syncthreads();
+  const uint32_t cast = votes << (31 - (lanes - 1) / wave_size());
+  __syncthreads(); // No wave votes again before all have read.
+  return cast != 0;
+}
+
 RSM_INLINE bool any_in_lockstep(bool value) { return __any(value); }
 
 RSM_INLINE uint64_t lanes_here(int /*place*/) { return __ballot(1); }

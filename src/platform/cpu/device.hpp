@@ -43,6 +43,10 @@ inline uint32_t wave_first(uint32_t value, unsigned /*lanes*/) {
   return static_cast<uint32_t>(rocshmem_cpu_vote(value, 0, cpu::kWholeWave, 0).value);
 }
 
+inline bool workgroup_any(bool value, unsigned /*lane*/, unsigned /*lanes*/) {
+  return __syncthreads_or(value) != 0;
+}
+
 // Each lane is a fiber, and makes progress by itself.
 inline bool any_in_lockstep(bool value) { return value; }
 

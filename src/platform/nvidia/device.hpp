@@ -37,6 +37,10 @@ RSM_INLINE uint32_t wave_first(uint32_t value, unsigned lanes) {
   return __shfl_sync(lane_mask(lanes), value, 0);
 }
 
+RSM_INLINE bool workgroup_any(bool value, unsigned /*lane*/, unsigned /*lanes*/) {
+  return __syncthreads_or(value) != 0;
+}
+
 // Each thread makes progress by itself.
 RSM_INLINE bool any_in_lockstep(bool value) { return value; }
 
