@@ -1,6 +1,7 @@
 """rocshmem-scan finds code that runs with no lane on, and nothing that was built has any."""
 
 import os
+import runpy
 import subprocess
 import unittest
 
@@ -8,6 +9,7 @@ from compiler.workbench import BuildTest
 from support.programs import BUILD
 
 SCANNER = BUILD / "bin/rocshmem-scan"
+CODE_OBJECT = runpy.run_path(str(SCANNER))["CODE_OBJECT"]
 LIBRARY = BUILD / "lib/librocshmem.so"
 
 COPY = "v_mov_b32 v1, v2"
@@ -68,7 +70,7 @@ def has_kernels(path):
     if path.is_symlink() or path.suffix in (".o", ".a"):
         return False
     with path.open("rb") as file:
-        return file.read(4) in (b"\x7fELF", b"__CL") and b"amdhsa.kernels" in file.read()
+        return file.read(4) in (b"\x7fELF", b"__CL") and CODE_OBJECT.search(file.read())
 
 
 class Binaries(unittest.TestCase):
