@@ -43,6 +43,17 @@ __global__ void wait_then_store(uint64_t *flag, volatile short *done) {
   *done = 1;
 }
 
+// The wave has no store in flight at these fences.
+__global__ void fences_then_stores(volatile short *flag) {
+  if (flag[0] != 0) {
+    __threadfence();
+    flag[1] = 1;
+  } else {
+    rocshmem_threadfence_system();
+    flag[2] = 2;
+  }
+}
+
 __global__ void barrier() { rocshmem_barrier_all_wg(); }
 
 __global__ void sum(rocshmem_team_t team, float *dest, const float *source, int count) {

@@ -107,7 +107,7 @@ RSM_INLINE void complete_stores() {
 #endif
 }
 
-// With clang 19 or 21 a fence does not wait for its write-back if the wave has no store of its own
+// With clang 19 to 22 a fence does not wait for its write-back if the wave has no store of its own
 // in flight, so a flag could overtake the data of other waves. Hence the explicit wait.
 RSM_INLINE void release() {
   __builtin_amdgcn_fence(__ATOMIC_RELEASE, "");
@@ -194,5 +194,19 @@ RSM_INLINE uint16_t float_to_bfloat16(float value) {
 }
 
 } // namespace rocshmem_detail::platform
+
+// HIP's own fences lack the wait that release() adds, so a program's get it too.
+RSM_INLINE void __rocshmem_threadfence() {
+  rocshmem_detail::platform::release_to_device();
+  __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "agent");
+}
+
+RSM_INLINE void __rocshmem_threadfence_system() {
+  rocshmem_detail::platform::release();
+  rocshmem_detail::platform::acquire();
+}
+
+#define __threadfence __rocshmem_threadfence
+#define __threadfence_system __rocshmem_threadfence_system
 
 #include <rocshmem/detail/common/unsupervised.hpp>
