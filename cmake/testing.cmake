@@ -30,8 +30,10 @@ endfunction()
 
 # Reads the arg_* variables of its callers.
 function(_rocshmem_add_one_test name full)
-  if(ROCSHMEM_SANITIZE AND name MATCHES "${slow_when_sanitized}")
+  if(slow_in_this_build AND name MATCHES "${slow_in_this_build}")
     set(full ON)
+  elseif(sampled_in_this_build AND name MATCHES "${sampled_in_this_build}")
+    set(full OFF)
   endif()
   if(ROCSHMEM_SANITIZE AND name MATCHES "${unsanitized_tests}")
     set(only_when CONFIGURATIONS never)

@@ -2,7 +2,9 @@ set(subjects bad_input_test.hip barrier_test.hip data_test.hip long_run_test.hip
              stale_flags_test.hip streams_test.hip teams_test.hip traffic_test.hip)
 set(forms moves.hip reductions.hip tile_moves.hip tile_allreduce.hip typed_host_calls.hip)
 # These instantiate the same templates for more types, and take a GPU compiler minutes.
-option(ROCSHMEM_TEST_EVERY_FORM "Build the collectives' tests for every type and tile reduction" ON)
+string(COMPARE NOTEQUAL "${ROCSHMEM_SOFTGPU}" ON usually)
+option(ROCSHMEM_TEST_EVERY_FORM "Build the collectives' tests for every type and tile reduction"
+       ${usually})
 if(ROCSHMEM_TEST_EVERY_FORM)
   list(APPEND forms floating_moves.hip signed_moves.hip unsigned_moves.hip bitwise_reductions.hip
        floating_reductions.hip signed_reductions.hip unsigned_reductions.hip tile_reduce.hip
@@ -83,4 +85,8 @@ if(ROCSHMEM_TEST_EVERY_HUGE_CALL)
   add_coll_test(huge Huge.* ${huge} ${ROCSHMEM_TEST_NETWORKS})
 else()
   add_coll_test(huge Huge.Broadcast ${huge} ro_tcp gda)
+endif()
+
+if(ROCSHMEM_SOFTGPU)
+  add_coll_test(write_back_by_wave Buffers.*:Tiles.* PES 2 ENVIRONMENT SOFTGPU_WRITE_BACK=wave)
 endif()

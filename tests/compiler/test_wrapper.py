@@ -2,7 +2,7 @@
 
 import shlex
 
-from compiler.workbench import PROGRAMS, SQUARE, WRAPPER, BuildTest, only_on
+from compiler.workbench import AMD_GPU, PROGRAMS, SQUARE, WRAPPER, BuildTest, only_on
 from support.programs import PLATFORM
 
 
@@ -23,7 +23,7 @@ class Options(BuildTest):
             "options",
             "'my sources/start.c' 'my sources/the kernel.cpp' -I 'my headers' -o 'my program'\n"
             "-DLIST=1,2,3 '-DTEXT=\"a b\"' -std=c++17 -O0 -O2 -Wall -Wextra -Werror\n"
-            "--offload-arch=gfx90a -lamdhip64",
+            f"--offload-arch={AMD_GPU} -lamdhip64",
         )
         self.cc("@options")
         self.check_output("my program", "a b 3", "7 squared is 49")

@@ -10,6 +10,7 @@ class Fault(NamedTuple):
     new: str
     tests: str  # a pattern of CTest's, for whole names
     targets: tuple[str, ...] = ("rma_tests",)
+    build: str = "cpu"  # or the software GPU's, with "clang-22" or "clang-19"
 
 
 FAULTS = [
@@ -85,5 +86,65 @@ FAULTS = [
         "pe + 1 < state_of(caller.world)->n_pes",
         "rma_3_pes.gda_mixed",
         ("rma_tests", "softnic"),
+    ),
+    Fault(
+        "a_lane_leaves_a_wait_alone",
+        "core/call.hpp",
+        "if (!platform::any_in_lockstep(waits))",
+        "if (!waits)",
+        "network.all.ro_tcp",
+        ("network_tests",),
+        "clang-22",
+    ),
+    Fault(
+        "proxy_copies_on_a_default_engine",
+        "platform/amd/engines.c",
+        "engines->engine = highest_idle(engines, to, from);",
+        "engines->engine = to_host ? 2 : 1;",
+        "network.all.ro_tcp",
+        ("network_tests",),
+        "clang-22",
+    ),
+    Fault(
+        "host_calls_share_the_programs_queues",
+        "platform/common/streams.h",
+        "? greatest : least",
+        "? 0 : least",
+        "network.ipc",
+        ("network_tests",),
+        "clang-22",
+    ),
+    Fault(
+        "complete_stores_is_empty",
+        "platform/amd/device.hpp",
+        'asm volatile("s_waitcnt vmcnt(0) lgkmcnt(0)" ::: "memory");',
+        "",
+        "rma_write_back_by_wave",
+        build="clang-22",
+    ),
+    Fault(
+        "wait_has_no_acquire",
+        "rma/wait.hpp",
+        "platform::acquire();",
+        "",
+        "rma_write_back_by_wave",
+        build="clang-22",
+    ),
+    Fault(
+        "release_has_no_write_back",
+        "platform/amd/device.hpp",
+        '__builtin_amdgcn_fence(__ATOMIC_RELEASE, "");',
+        "",
+        "rma_write_back_by_wave",
+        build="clang-22",
+    ),
+    Fault(
+        "copies_run_with_no_lane_on",
+        "../cmake/rocshmem-dependencies.cmake",
+        "-amdgpu-remove-redundant-endcf=0",
+        "-amdgpu-remove-redundant-endcf=1",
+        "disassembly.binaries",
+        ("rocshmem",),
+        "clang-19",
     ),
 ]

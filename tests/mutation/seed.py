@@ -12,19 +12,23 @@ from pathlib import Path
 from faults import FAULTS
 
 SOURCE = Path(__file__).resolve().parents[2]
-OPTIONS = [
-    "-GNinja",
-    "-DROCSHMEM_PLATFORM=cpu",
-    "-DROCSHMEM_TEST_EVERY_FORM=OFF",
-    "-DCMAKE_BUILD_TYPE=None",
-]
 # A job ends at its first failure, and a fault that hangs it is soon caught too.
-VARIABLES = {"GTEST_BREAK_ON_FAILURE": "1", "ROCSHMEM_TIMEOUT": "60"}
+VARIABLES = {"GTEST_BREAK_ON_FAILURE": "1", "ROCSHMEM_TIMEOUT": "60", "SOFTGPU_TIME_LIMIT": "20"}
+
+
+def options_of(build):
+    options = ["-GNinja", "-DROCSHMEM_TEST_EVERY_FORM=OFF"]
+    if build == "cpu":
+        return [*options, "-DROCSHMEM_PLATFORM=cpu", "-DCMAKE_BUILD_TYPE=None"]
+    fetch = [SOURCE / "scripts/fetch-rocm", build.removeprefix("clang-")]
+    hipcc = Path(subprocess.check_output(fetch, text=True).strip()) / "bin/hipcc"
+    options += ["-DROCSHMEM_PLATFORM=amd", "-DROCSHMEM_ARCHITECTURES=gfx942"]
+    return [*options, "-DROCSHMEM_SOFTGPU=ON", f"-DROCSHMEM_KERNEL_COMPILER={hipcc}"]
 
 
 class Copy:
     def __init__(self, folder, jobs):
-        self.tree, self.build, self.jobs = folder / "tree", folder / "build", jobs
+        self.folder, self.tree, self.jobs = folder, folder / "tree", jobs
         self.log = folder / "last-command.log"
         names = subprocess.check_output(["git", "ls-files", "-z"], cwd=SOURCE, text=True)
         names = set(filter(None, names.split("\0")))
@@ -34,7 +38,6 @@ class Copy:
         for name in names:
             self.write(name, (SOURCE / name).read_bytes())
             shutil.copymode(SOURCE / name, self.tree / name)
-        self.require("cmake", "-S", self.tree, "-B", self.build, *OPTIONS)
 
     def write(self, name, content):
         """Leaves an equal file alone, so that a folder that is used again builds little."""
@@ -55,9 +58,12 @@ class Copy:
             sys.exit(f"{self.log.read_text()[-4000:]}\n{command[0]} failed.")
 
     def passes(self, fault):
-        self.require("ninja", "-C", self.build, f"-j{self.jobs}", *fault.targets)
+        build = self.folder / fault.build
+        targets = [*fault.targets, *(["softgpu"] if fault.build != "cpu" else [])]
+        self.require("cmake", "-S", self.tree, "-B", build, *options_of(fault.build))
+        self.require("ninja", "-C", build, f"-j{self.jobs}", *targets)
         options = ["--no-tests=error", "--stop-on-failure", "--output-on-failure"]
-        passed = self.run("ctest", "--test-dir", self.build, "-R", f"^({fault.tests})$", *options)
+        passed = self.run("ctest", "--test-dir", build, "-R", f"^({fault.tests})$", *options)
         if "(Skipped)" in self.log.read_text():
             sys.exit(f"{fault.tests} cannot run on this machine: name the other faults.")
         return passed
@@ -75,7 +81,7 @@ def seed(copy, faults):
     for fault in faults:
         if (copy.tree / "src" / fault.file).read_text().count(fault.old) != 1:
             sys.exit(f"{fault.name}: {fault.file} must hold {fault.old!r} once. Update faults.py.")
-    for fault in {each.tests: each for each in faults}.values():
+    for fault in {(each.build, each.tests): each for each in faults}.values():
         if not copy.passes(fault):
             sys.exit(f"{copy.log.read_text()[-4000:]}\n{fault.tests} fails with no fault seeded.")
     survivors = 0

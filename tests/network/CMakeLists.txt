@@ -35,3 +35,10 @@ target_link_options(forged_messages PRIVATE LINKER:--wrap=rsm_fail)
 # A refusal frees nothing, since it ends a real job.
 rocshmem_add_job_test(NAME network.forged_messages PROGRAM forged_messages HOST_ONLY
                       ENVIRONMENT LSAN_OPTIONS=detect_leaks=0)
+
+# Each of the ways in which the host copies on AMD, with ROCm's default of four hardware queues.
+if(ROCSHMEM_SOFTGPU)
+  set(on_ro PES 3 NETWORKS ro_tcp ENVIRONMENT GPU_MAX_HW_QUEUES=4)
+  add_network_test(small_bar SharedQueues.*:Progress.* ${on_ro} SOFTGPU_LARGE_BAR=off)
+  add_network_test(two_engines SharedQueues.*:Progress.Needs* ${on_ro} SOFTGPU_COPY_ENGINES=2)
+endif()

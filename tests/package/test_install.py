@@ -7,7 +7,15 @@ import shutil
 import unittest
 from concurrent.futures import ThreadPoolExecutor
 
-from compiler.workbench import GENERATOR, RING_EXAMPLE, BuildTest, has_device, needs, only_on
+from compiler.workbench import (
+    AMD_GPU,
+    GENERATOR,
+    RING_EXAMPLE,
+    BuildTest,
+    has_device,
+    needs,
+    only_on,
+)
 from support.programs import BUILD, PLATFORM, SOURCE
 
 CONSUMER = SOURCE / "tests/package/consumer"
@@ -81,6 +89,7 @@ class Moved(InstallTest):
             content = path.read_bytes()
             if content.startswith(b"\x7fELF"):
                 content = self.execute(["readelf", "--dynamic", path]).stdout.encode()
+            content = content.replace(f"{SOURCE}/build/tools/".encode(), b"")  # a fetched ROCm
             if path.suffix != ".a":
                 for tree in (BUILD, SOURCE):
                     self.assertNotIn(f"{tree}/".encode(), content, path)
@@ -99,8 +108,9 @@ class Moved(InstallTest):
     @only_on("amd")
     def test_hipcc_links_the_archive_by_hand(self):
         prefix = self.install(name="moved")
-        hipcc = [cached("ROCSHMEM_KERNEL_COMPILER"), "--offload-arch=gfx90a", "-fgpu-rdc"]
-        hipcc.append("-B/usr/lib/llvm-15/bin")  # Debian's hipcc does not find its own linker.
+        hipcc = [cached("ROCSHMEM_KERNEL_COMPILER"), f"--offload-arch={AMD_GPU}", "-fgpu-rdc"]
+        if hipcc[0] == "/usr/bin/hipcc":
+            hipcc.append("-B/usr/lib/llvm-15/bin")  # Debian's does not find its own linker.
         mpi = self.execute(["mpicc", "--showme:compile"]).stdout.split()
         self.execute(
             [

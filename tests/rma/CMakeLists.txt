@@ -76,3 +76,13 @@ rocshmem_add_job_test(NAME rma_checked ${inspected} PES 2
 rocshmem_add_job_test(NAME rma_checked_3_pes ${inspected} PES 3 FULL)
 rocshmem_add_job_test(NAME rma_checked_3_pes ${inspected} PES 3 FULL TIMEOUT 900
                       NETWORKS ro_mixed gda_mixed)
+
+# The other machines that the software GPU can be.
+if(ROCSHMEM_SOFTGPU)
+  set(small_heap PROGRAM rma_tests ENVIRONMENT ROCSHMEM_HEAP_SIZE=64M)
+  rocshmem_add_job_test(NAME rma_write_back_by_wave ${small_heap} SOFTGPU_WRITE_BACK=wave PES 2
+                        ARGS --gtest_filter=Ordering.*:Barriers.BarrierAll*:Locks.*:Streams.Every*)
+  rocshmem_add_job_test(NAME rma_rocm_6 ${small_heap} SOFTGPU_ROCM=6.4 PES 3
+                        ARGS --gtest_filter=*Registration.*)
+  rocshmem_add_job_test(NAME rma_one_device ${small_heap} SOFTGPU_DEVICES=1 SOFTGPU_SEED=2 PES 3 FULL)
+endif()

@@ -35,3 +35,8 @@ rocshmem_add_script_test(NAME tensor.programs SCRIPT test_programs.py ARGS Examp
 rocshmem_add_script_test(NAME tensor.example SCRIPT test_programs.py ARGS Example FULL
                          NETWORKS ${ROCSHMEM_TEST_NETWORKS} ro_posed)
 rocshmem_add_script_test(NAME tensor.installed SCRIPT test_programs.py ARGS Installed FULL)
+
+if(ROCSHMEM_SOFTGPU)
+  add_tensor_test(rocm_6 Handles.*:Tensors.* PES 3 ENVIRONMENT SOFTGPU_ROCM=6.4)
+  add_tensor_test(8pe Handles.* PES 8 ENVIRONMENT SOFTGPU_DEVICES=8)
+endif()

@@ -45,7 +45,8 @@ class Amd(Toolchain):
         if self.command.relocatable_device_code:
             # The object that wraps the device code would otherwise make the stack executable.
             words = [*self.kernel_compiler(), "--hip-link", "-Wl,-z,noexecstack"]
-            return words + self.installation.kernel_options  # The machine code is made now.
+            # The machine code is made now. clang passes the options on, yet calls them unused.
+            return [*words, *self.installation.kernel_options, "-Wno-unused-command-line-argument"]
         if self.command.launcher:
             return super().linker(inputs)
         return self.kernel_compiler()

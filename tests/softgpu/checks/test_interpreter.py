@@ -4,7 +4,7 @@ import os
 import unittest
 from pathlib import Path
 
-from programs import Program, source
+from seeded_programs import Program, source
 
 from compiler.workbench import WRAPPER, BuildTest
 

@@ -50,5 +50,5 @@ void *find_symbol(const struct code_object *code, const char *name, size_t *byte
 
 const char *function_at(const struct code_object *code, uint64_t address, uint64_t *offset);
 
-/* In metadata.c: fills in the kernels from the code object's MessagePack note. */
+/* In metadata.c: adds the kernels of one MessagePack note. Linked code has several. */
 void read_metadata(struct code_object *code, const char *note, size_t bytes);

@@ -5,6 +5,7 @@
 
 #include "device/code_object.h"
 #include "device/host.h"
+#include "platform/cpu/queue.h"
 
 /* What is missing reads as 0, as an empty text or as an empty list. */
 static msgpack_object_union value_of(msgpack_object map, const char *key) {
@@ -58,9 +59,9 @@ void read_metadata(struct code_object *code, const char *note, size_t bytes) {
   if (msgpack_unpack_next(&metadata, note, bytes, NULL) != MSGPACK_UNPACK_SUCCESS)
     fail("the code object's metadata is damaged.");
   const msgpack_object_array kernels = value_of(metadata.data, "amdhsa.kernels").array;
-  code->kernels = allocate(kernels.size * sizeof *code->kernels);
-  code->kernel_count = kernels.size;
+  code->kernels = rsm_cpu_resize(code->kernels,
+                                 (code->kernel_count + kernels.size + 1) * sizeof *code->kernels);
   for (uint32_t i = 0; i < kernels.size; ++i)
-    code->kernels[i] = read_kernel(code, kernels.ptr[i]);
+    code->kernels[code->kernel_count++] = read_kernel(code, kernels.ptr[i]);
   msgpack_unpacked_destroy(&metadata);
 }

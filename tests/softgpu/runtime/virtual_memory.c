@@ -173,6 +173,7 @@ hipError_t hipMemMap(void *ptr, size_t size, size_t offset, hipMemGenericAllocat
                      unsigned long long flags) {
   if (!handle || offset || flags || !is_granular(size) || size > handle->bytes)
     return checked(false);
+  (void)hipStreamSynchronize(NULL); /* ROCm maps and unmaps on the null stream. */
   const struct range range = {
       VIRTUAL_MAPPING,     ptr, size, handle->properties.location.id, .file = handle->file,
       .allocation = handle};
@@ -197,6 +198,7 @@ hipError_t hipMemMap(void *ptr, size_t size, size_t offset, hipMemGenericAllocat
 hipError_t hipMemUnmap(void *ptr, size_t size) {
   if (find_range(ptr).bytes != size)
     return checked(false);
+  (void)hipStreamSynchronize(NULL);
   const struct range range = remove_range(ptr, VIRTUAL_MAPPING);
   if (range.kind == NO_RANGE)
     return checked(false);
