@@ -162,7 +162,7 @@ def source(programs):
     """Takes programs by their seeds."""
     text = '#include "operations.hpp"\nusing namespace seeded;\n'
     for seed, program in programs.items():
-        text += f"__global__ void p{seed}(const u64 *__restrict__ inputs, u64 *__restrict__ results) {{\n"
+        text += f"__global__ void p{seed}(const u64 *__restrict inputs, u64 *results) {{\n"
         text += "const unsigned thread = blockIdx.x * kThreads + threadIdx.x;\n"
         text += "\n".join(program.lines) + "\n}\n"
     runs = (f"run(p{seed}, {seed}, {len(program.lines)})" for seed, program in programs.items())
