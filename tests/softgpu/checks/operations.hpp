@@ -51,8 +51,13 @@ template <class T> OPERATION u64 to_bits(T value) {
 template <class T> OPERATION Wrapping<T> wrap(T value) { return static_cast<Wrapping<T>>(value); }
 template <class T> OPERATION unsigned shift(T by) { return wrap(by) % (8 * sizeof(T)); }
 template <class T> OPERATION T divisor(T value) { return value == 0 || value == T(-1) ? 7 : value; }
-template <class T> OPERATION T least(T a, T b) { return b < a ? b : a; }
-template <class T> OPERATION T greatest(T a, T b) { return a < b ? b : a; }
+
+// The sums hide which of two zeros was chosen, as clang may turn these into a minimum or maximum.
+template <class T> OPERATION T least(T a, T b) { return (b < a ? b : a) + T{}; }
+template <class T> OPERATION T greatest(T a, T b) { return (a < b ? b : a) + T{}; }
+
+// Clang 22 loses a sign extension that leads straight into a floating operation.
+OPERATION u64 mixed(u64 bits) { return bits ^ 0x0400000004000400; }
 
 template <class T> OPERATION T add_saturated(T a, T b) {
   T sum;
@@ -80,8 +85,8 @@ template <class T, class From> OPERATION T to_integer(From value) {
 template <class T, class Change> OPERATION u64 on_pairs(u64 a, u64 b, Change change) {
   typedef T Pair __attribute__((vector_size(2 * sizeof(T))));
   constexpr unsigned kBits = 8 * sizeof(T);
-  const Pair result = change(Pair{from_bits<T>(a), from_bits<T>(a >> kBits)},
-                             Pair{from_bits<T>(b), from_bits<T>(b >> kBits)});
+  const Pair result = change(Pair{from_bits<T>(mixed(a)), from_bits<T>(mixed(a) >> kBits)},
+                             Pair{from_bits<T>(mixed(b)), from_bits<T>(mixed(b) >> kBits)});
   return to_bits<T>(result[0]) | to_bits<T>(result[1]) << kBits;
 }
 

@@ -38,7 +38,7 @@ OF_INTEGERS = [
     *(
         f"on_pairs<{each}>({{u64}}, {{u64}}, [](auto a, auto b) {{{{ return {change}; }}}})"
         for each in ("u16", "f16", "f32")
-        for change in ("a + b", "a - b", "a * b", "a < b ? a : b")
+        for change in ("a + b", "a - b", "a * b", "least(a, b)")
     ),
 ]
 OF_FLOATS = [
@@ -47,7 +47,7 @@ OF_FLOATS = [
     "{integer}",
     "{f32}",
     "{f16}",
-    "from_bits<T>({u64})",
+    "from_bits<T>(mixed({u64}))",
     *(f"{name}f({{f32}})" for name in ("fabs", "floor", "ceil", "trunc", "rint", "round", "sqrt")),
     "fmaf({f32}, {f32}, {f32})",
     "fmaf(f32({f16}), f32({f16}), {f32})",

@@ -32,7 +32,7 @@ class Comparison(BuildTest):
             seed, statement = map(int, right.split()[:2])
             if got != right:
                 wrong.setdefault(seed, f"program {seed}: {programs[seed].lines[statement]}")
-        self.assertFalse(wrong, "\n".join(wrong.values()))
+        self.assertEqual(list(wrong), [], "\n".join(wrong.values()))
 
 
 class Sample(Comparison):
