@@ -1,7 +1,7 @@
-"""usage: tidy.py BUILD [FILE...]: runs clang-tidy on a cpu build's sources, or on those named.
+"""usage: tidy.py BUILD [FILE...]: runs clang-tidy on a build's sources, or on those named.
 
-clang-tidy cannot read <<<>>>. It is shown each file as rocshmem-cc would rewrite it, under the
-file's own name and line numbers.
+In a cpu build, clang-tidy cannot read <<<>>>. It is shown each file as rocshmem-cc would rewrite
+it, under the file's own name and line numbers. In an amd build it reads kernels as HIP.
 """
 
 import json
@@ -36,8 +36,14 @@ def write_overlay(scratch: Path) -> Path:
     return overlay
 
 
-def tidy(build: Path, overlay: Path, source: str) -> bool:
-    command = ["clang-tidy-22", "--quiet", "-p", str(build), f"--vfsoverlay={overlay}", source]
+def write_hip_database(scratch: Path, database: list[dict[str, str]], hipcc: Path) -> None:
+    hip = f"-x hip --cuda-host-only -nogpulib --rocm-path={hipcc.parent.parent} --hip-version=7.0.0"
+    entries = [{**each, "command": each["command"].replace("-x c++", hip)} for each in database]
+    (scratch / "compile_commands.json").write_text(json.dumps(entries))
+
+
+def tidy(options: list[str], source: str) -> bool:
+    command = ["clang-tidy-22", "--quiet", *options, source]
     result = subprocess.run(command, capture_output=True, text=True, check=False)
     if result.returncode != 0:
         print(result.stdout or result.stderr, end="", flush=True)
@@ -47,9 +53,14 @@ def tidy(build: Path, overlay: Path, source: str) -> bool:
 def main(build: Path, named: list[str]) -> int:
     database = json.loads((build / "compile_commands.json").read_text())
     sources = named or sorted({entry["file"] for entry in database})
+    toolchain = json.loads((build / "share/rocshmem/toolchain.json").read_text())
     with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(os.cpu_count()) as pool:
-        overlay = write_overlay(Path(scratch))
-        passed = list(pool.map(lambda source: tidy(build, overlay, source), sources))
+        if toolchain["platform"] == "amd":
+            write_hip_database(Path(scratch), database, Path(toolchain["kernel_compiler"]))
+            options = ["-p", scratch]
+        else:
+            options = ["-p", str(build), f"--vfsoverlay={write_overlay(Path(scratch))}"]
+        passed = list(pool.map(lambda source: tidy(options, source), sources))
     print(f"clang-tidy: {sum(passed)} of {len(passed)} files are clean")
     return 0 if all(passed) else 1
 
