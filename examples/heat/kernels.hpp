@@ -59,7 +59,8 @@ __device__ inline void put_edge(const Edge &edge, double *cells, int pitch) {
 
 // Two generations suffice: a neighbour signals a step only when it has read the generation that our
 // next puts overwrite.
-static __global__ void solve(Layout layout, Symmetric heap, volatile int *steps_done) {
+static __global__ void __launch_bounds__(256)
+    solve(Layout layout, Symmetric heap, volatile int *steps_done) {
   const Patch patch = layout.patch_of(rocshmem_my_pe(), blockIdx.x);
   const int pitch = layout.pitch();
   const size_t origin = layout.index(patch, 0, 0);

@@ -52,9 +52,10 @@ template <class T> OPERATION Wrapping<T> wrap(T value) { return static_cast<Wrap
 template <class T> OPERATION unsigned shift(T by) { return wrap(by) % (8 * sizeof(T)); }
 template <class T> OPERATION T divisor(T value) { return value == 0 || value == T(-1) ? 7 : value; }
 
-// The sums hide which of two zeros was chosen, as clang may turn these into a minimum or maximum.
-template <class T> OPERATION T least(T a, T b) { return (b < a ? b : a) + T{}; }
-template <class T> OPERATION T greatest(T a, T b) { return (a < b ? b : a) + T{}; }
+// Adding one hides which of two zeros was chosen: clang may turn these into a minimum or maximum.
+template <class T> constexpr int kHidesZero = std::is_integral_v<T> ? 0 : 1;
+template <class T> OPERATION T least(T a, T b) { return (b < a ? b : a) + kHidesZero<T>; }
+template <class T> OPERATION T greatest(T a, T b) { return (a < b ? b : a) + kHidesZero<T>; }
 
 // Clang 22 loses a sign extension that leads straight into a floating operation.
 OPERATION u64 mixed(u64 bits) { return bits ^ 0x0400000004000400; }
