@@ -116,7 +116,7 @@ template <class Group> struct Chunks {
 template <class Group, int kCode>
 RSM_OUT_OF_LINE void reduce(Caller caller, rsm_device_team *team, const Work &work,
                             Receivers receivers) {
-  using Type = Number<RSM_REDUCTION_TYPE(kCode)>;
+  using Type = Operand<kCode>;
   using Stored = Word<typename Type::Stored>;
   using Running = Word<typename Type::Value>;
   Chunks<Group> chunks{{caller, team}, work, receivers, sizeof(Stored), sizeof(Running)};

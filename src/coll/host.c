@@ -140,7 +140,7 @@ static void reduce_chunk(const struct rsm_caller *caller, const struct rsm_team 
   for (int host = 0; host < team->hosts; ++host)
     rsm_fold(rsm_fold_of_results(reduction), own,
              arrivals + (size_t)host * count * rsm_fold_bytes(type), count, host == 0);
-  rsm_fold_finish(type, own, count);
+  rsm_fold_finish(reduction, own, count);
   memcpy(elements, own, count * rsm_type_bytes(type));
 }
 

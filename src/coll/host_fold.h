@@ -3,7 +3,7 @@
 
 #include <rocshmem/detail/core/types_abi.h>
 
-/* The bytes of a running result, which for the 16-bit floats is a float. */
+/* The bytes of a running result, which for the 16-bit floats is a float or a key. */
 size_t rsm_fold_bytes(int type);
 
 void rsm_fold(int reduction, void *results, const void *elements, size_t count, bool first);
@@ -12,4 +12,4 @@ void rsm_fold(int reduction, void *results, const void *elements, size_t count, 
 int rsm_fold_of_results(int reduction);
 
 /* Turns running results into elements, in place. */
-void rsm_fold_finish(int type, void *results, size_t count);
+void rsm_fold_finish(int reduction, void *results, size_t count);

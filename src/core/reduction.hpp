@@ -1,6 +1,8 @@
 // The arithmetic of reductions.
 #pragma once
 
+#include <rocshmem/detail/core/min_max_abi.h>
+
 #include <rocshmem/detail/core/bits.hpp>
 #include <rocshmem/detail/core/walk.hpp>
 #include <rocshmem/rocshmem_types.h>
@@ -55,6 +57,34 @@ RSM_SHORT_FLOAT(RSM_F16, half)
 RSM_SHORT_FLOAT(RSM_BF16, bfloat16)
 #undef RSM_SHORT_FLOAT
 
+// Takes the place of Number in a floating min or max, which compares keys: see min_max_abi.h.
+template <int kType, bool kIsMax> struct Keys {
+  using Stored = std::conditional_t<kType == RSM_F32, uint32_t, uint16_t>;
+  using Value = int32_t;
+  static constexpr int kSpareBits = 32 - 8 * sizeof(Stored);
+  static RSM_INLINE Value widen(Stored bits) {
+    return rsm_to_key_32(kType, kIsMax, uint32_t{bits} << kSpareBits);
+  }
+  static RSM_INLINE Stored narrow(Value key) {
+    return static_cast<Stored>(rsm_from_key_32(kType, kIsMax, key) >> kSpareBits);
+  }
+};
+
+template <bool kIsMax> struct Keys<RSM_F64, kIsMax> {
+  using Stored = uint64_t;
+  using Value = int64_t;
+  static RSM_INLINE Value widen(Stored bits) { return rsm_to_key_64(RSM_F64, kIsMax, bits); }
+  static RSM_INLINE Stored narrow(Value key) { return rsm_from_key_64(RSM_F64, kIsMax, key); }
+};
+
+template <int kOp>
+constexpr bool kIsMinOrMax = kOp == rocshmem::ROCSHMEM_MIN || kOp == rocshmem::ROCSHMEM_MAX;
+
+// How the reduction with this code stores and computes its elements.
+template <int kCode, int kType = RSM_REDUCTION_TYPE(kCode), int kOp = RSM_REDUCTION_OP(kCode)>
+using Operand = std::conditional_t<(kIsMinOrMax<kOp> && kType >= RSM_F16 && kType <= RSM_F64),
+                                   Keys<kType, kOp == rocshmem::ROCSHMEM_MAX>, Number<kType>>;
+
 template <int kOp, class T> RSM_INLINE T combine(T left, T right) {
   // Small integers would be promoted to int, whose products overflow.
   using Wide =
@@ -63,6 +93,8 @@ template <int kOp, class T> RSM_INLINE T combine(T left, T right) {
     return static_cast<T>(left + right);
   else if constexpr (kOp == rocshmem::ROCSHMEM_PROD)
     return static_cast<T>(static_cast<Wide>(left) * static_cast<Wide>(right));
+  else if constexpr (kIsMinOrMax<kOp> && std::is_same_v<T, long double>)
+    return rsm_long_double_min_max(kOp == rocshmem::ROCSHMEM_MAX, left, right);
   else if constexpr (kOp == rocshmem::ROCSHMEM_MIN)
     return right < left ? right : left;
   else if constexpr (kOp == rocshmem::ROCSHMEM_MAX)
@@ -77,7 +109,7 @@ template <int kOp, class T> RSM_INLINE T combine(T left, T right) {
 
 // The running result for each element of a Unit.
 template <int kCode, class Unit> struct Accumulator {
-  using Type = Number<RSM_REDUCTION_TYPE(kCode)>;
+  using Type = Operand<kCode>;
   static constexpr int kCount = sizeof(Unit) / sizeof(typename Type::Stored);
 
   struct Elements {

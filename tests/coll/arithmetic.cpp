@@ -5,6 +5,7 @@
 #include <cmath>
 #include <complex>
 #include <cstring>
+#include <iterator>
 #include <type_traits>
 
 namespace coll {
@@ -32,20 +33,24 @@ template <int kFractionBits> struct ShortFloat {
   static constexpr int kInfinity = 0x8000 - kOne;
   static constexpr int kBias = kInfinity / kOne / 2;
 
-  // Operands are zero or normal.
   static float read(const unsigned char *from) {
     const int bits = Plain<uint16_t>::read(from);
     const int exponent = (bits & 0x7fff) / kOne;
-    const float magnitude =
-        exponent == 0 ? 0 : std::ldexp(float(kOne + bits % kOne), exponent - kBias - kFractionBits);
+    const int steps = (exponent == 0 ? 0 : kOne) + bits % kOne;
+    float magnitude = std::ldexp(float(steps), std::max(exponent, 1) - kBias - kFractionBits);
+    if ((bits & kInfinity) == kInfinity)
+      magnitude = bits % kOne == 0 ? INFINITY : NAN;
     return bits & 0x8000 ? -magnitude : magnitude;
   }
 
   // Rounds to nearest, ties to even. A fraction that rounds up to two carries into the exponent.
   static void write(unsigned char *to, float value) {
-    const int exponent = std::max(std::ilogb(value), 1 - kBias);
-    const int steps = int(std::nearbyint(std::ldexp(std::fabs(value), kFractionBits - exponent)));
-    const int magnitude = std::min((exponent + kBias - 1) * kOne + steps, kInfinity);
+    int magnitude = std::isnan(value) ? kInfinity + kOne / 2 : kInfinity;
+    if (std::isfinite(value)) {
+      const int exponent = std::max(std::ilogb(value), 1 - kBias);
+      const int steps = int(std::nearbyint(std::ldexp(std::fabs(value), kFractionBits - exponent)));
+      magnitude = std::min((exponent + kBias - 1) * kOne + steps, kInfinity);
+    }
     Plain<uint16_t>::write(to, uint16_t(magnitude | (std::signbit(value) ? 0x8000 : 0)));
   }
 };
@@ -77,6 +82,14 @@ long double small_whole_number(unsigned random) {
   return (random % 2 ? -1 : 1) * int(1 + random / 2 % 3);
 }
 
+// Half are what a plain comparison gets wrong, or lies next to that. The powers of two are
+// subnormal in one type each, and zero in the narrower ones.
+long double number_to_compare(unsigned random) {
+  constexpr long double kEdges[] = {0, 0, 0, INFINITY, NAN, 0x1p-20L, 0x1p-130L, 0x1p-1030L};
+  const long double edge = kEdges[random / 4 % std::size(kEdges)];
+  return random / 2 % 2 ? inexact_number(random) : random % 2 ? -edge : edge;
+}
+
 long double negative_zero(unsigned /*random*/) { return -0.0L; }
 
 // Replaces a real element, or each part of a complex one, by a function of its first bytes.
@@ -90,12 +103,29 @@ void rewrite(const Element &element, unsigned char *value, long double (*pick)(u
   }
 }
 
+template <class T> bool is_below(T a, T b) {
+  if constexpr (std::is_floating_point_v<T>)
+    if (a == b)
+      return std::signbit(a) && !std::signbit(b);
+  return a < b;
+}
+
+// The one NaN that a min or max gives. Where an integer holds it, all but its sign bit are set.
+void write_nan(size_t bytes, unsigned char *result) {
+  if (bytes > sizeof(double)) {
+    Plain<long double>::write(result, NAN);
+  } else {
+    std::memset(result, 0xff, bytes);
+    result[bytes - 1] = 0x7f;
+  }
+}
+
 template <class T> T combine(Op op, T a, T b) {
   switch (op) {
   case Op::kSum: return a + b;
   case Op::kProd: return a * b;
-  case Op::kMin: return std::min(a, b);
-  default: return std::max(a, b);
+  case Op::kMin: return std::isnan(b) || is_below(b, a) ? b : a;
+  default: return std::isnan(b) || is_below(a, b) ? b : a;
   }
 }
 
@@ -140,7 +170,11 @@ void fold_integers(const Element &element, Op op, const Hosts &hosts, unsigned c
 void make_operand(const Element &element, Op op, unsigned char *value) {
   // A complex product may use fused multiply-adds, so it must not round at all.
   const bool exact = element.number == Number::kComplex && op == Op::kProd;
-  rewrite(element, value, exact ? small_whole_number : inexact_number);
+  const bool compares = op == Op::kMin || op == Op::kMax;
+  rewrite(element, value,
+          exact      ? small_whole_number
+          : compares ? number_to_compare
+                     : inexact_number);
 }
 
 void make_negative_zero(const Element &element, unsigned char *value) {
@@ -151,8 +185,11 @@ void reduce(const Element &element, Op op, const Hosts &hosts, unsigned char *re
   if (!is_floating(element))
     fold_integers(element, op, hosts, result);
   else if (element.number != Number::kComplex)
-    with_real_codec(element.number, element.bytes,
-                    [&](auto codec) { fold(codec, op, hosts, result); });
+    with_real_codec(element.number, element.bytes, [&](auto codec) {
+      fold(codec, op, hosts, result);
+      if (std::isnan(codec.read(result)))
+        write_nan(element.bytes, result);
+    });
   else if (element.bytes == sizeof(std::complex<float>))
     fold(Plain<std::complex<float>>{}, op, hosts, result);
   else

@@ -4,6 +4,7 @@
 #include <rocshmem/detail/common/float16_abi.h>
 
 #include <algorithm>
+#include <cmath>
 #include <cstring>
 #include <random>
 
@@ -55,11 +56,13 @@ struct Call {
 // Integers use all their bits. Floats are such that no order of the ranks rounds a sum or product.
 inline Bytes source_of(const Call &call, int rank, unsigned seed) {
   constexpr float kFloats[] = {-3, -2, -1, -0.5, 0.5, 1, 1.5, 2};
+  constexpr float kToCompare[] = {-INFINITY, -NAN, -1, -0.0F, 0, 1, 2, INFINITY};
+  const bool compares = call.reduces() && (call.op == GA_MIN || call.op == GA_MAX);
   std::mt19937_64 random(seed * 100 + rank);
   Bytes bytes(call.source_bytes());
   for (size_t at = 0; at < bytes.size(); at += bytes_of(call.type)) {
     const uint64_t bits = random();
-    const float single = kFloats[bits % 8];
+    const float single = (compares ? kToCompare : kFloats)[bits % 8];
     const double wide = single;
     const uint16_t half = rsm_float_to_half(single);
     const void *value = call.type == GA_HALF     ? static_cast<const void *>(&half)
@@ -71,13 +74,17 @@ inline Bytes source_of(const Call &call, int rank, unsigned seed) {
   return bytes;
 }
 
+template <class T> bool is_below(T left, T right) {
+  return left == right ? std::signbit(left) && !std::signbit(right) : left < right;
+}
+
 template <class T> T combine(int op, T left, T right) {
   using Wrapping = std::conditional_t<std::is_integral_v<T>, uint64_t, T>;
   switch (op) {
   case GA_SUM: return static_cast<T>(static_cast<Wrapping>(left) + static_cast<Wrapping>(right));
   case GA_PROD: return static_cast<T>(static_cast<Wrapping>(left) * static_cast<Wrapping>(right));
-  case GA_MAX: return std::max(left, right);
-  default: return std::min(left, right);
+  case GA_MAX: return std::isnan(right) || is_below(left, right) ? right : left;
+  default: return std::isnan(right) || is_below(right, left) ? right : left;
   }
 }
 
@@ -102,6 +109,10 @@ template <class T> Bytes reduce_as(int op, const std::vector<Bytes> &sources) {
     else
       stored = value;
     std::memcpy(&result[at], &stored, sizeof stored);
+    if (std::isnan(value)) { // The one NaN that a min or max gives.
+      std::memset(&result[at], 0xff, sizeof stored);
+      result[at + sizeof stored - 1] = 0x7f;
+    }
   }
   return result;
 }
