@@ -29,6 +29,9 @@ enum rsm_problem_kind {
   RSM_CLAIMS_DIFFER, /* own claim and bytes; a member's claim, its world PE << 48 | its bytes */
   RSM_TEAM_BUSY,     /* the running call's rsm_operation */
   RSM_EMPTY_REDUCTION,
+  RSM_BAD_ROW,        /* index, its position, the table's rows */
+  RSM_BAD_LOCK,       /* address */
+  RSM_LOCK_IN_WAVE,   /* address */
   RSM_AWAITS_VALUE,   /* address, type * 8 + cmp, wanted, seen */
   RSM_AWAITS_MEMBER,  /* world PE, team size, its start << 32 | stride, its id */
   RSM_AWAITS_FILE,    /* world PE */

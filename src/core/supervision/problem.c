@@ -152,6 +152,19 @@ struct rsm_reason rsm_problem_text(const struct rsm_job *job, struct rsm_problem
         "calls, or give each block, wave or stream its own copy of the team.",
         rsm_operation_name((int)a));
   case RSM_EMPTY_REDUCTION: return rsm_because("the box is empty, so there is nothing to reduce.");
+  case RSM_BAD_ROW:
+    return rsm_because("indices[%lld] is %lld, but the table has %lld rows, which count from 0. "
+                       "Correct the index, or make it negative to skip its row.",
+                       b, a, c);
+  case RSM_BAD_LOCK:
+    return rsm_because("the lock at %#llx has been cleared more often than it was taken, or did "
+                       "not start as 0. Allocate it with rocshmem_calloc, and let only its holder "
+                       "clear it.",
+                       (unsigned long long)a);
+  case RSM_LOCK_IN_WAVE:
+    return rsm_because("several lanes of a wave ask for the lock at %#llx at once. They run in "
+                       "lockstep, so its holder could never clear it. Let one lane take it.",
+                       (unsigned long long)a);
   case RSM_AWAITS_VALUE: return awaited_value(job, problem);
   case RSM_AWAITS_MEMBER: return rsm_because("PE %lld", a);
   case RSM_AWAITS_FILE: return rsm_because("PE %lld to exchange shared memory", a);
