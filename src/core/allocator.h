@@ -11,14 +11,11 @@ struct rsm_extent {
   size_t offset, bytes;
 };
 
-/* Sorted by offset. */
-struct rsm_extents {
-  struct rsm_extent *items;
-  size_t count, capacity;
-};
-
+/* Each call takes time in the logarithm of the number of blocks. */
 struct rsm_allocator {
-  struct rsm_extents used, free;
+  struct rsm_extent_node *root;
+  size_t free_bytes;
+  unsigned seed; /* It shapes the tree, and has no effect on the offsets. */
 };
 
 /* False if host memory is out. */

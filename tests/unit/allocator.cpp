@@ -10,6 +10,14 @@ extern "C" {
 #include "core/allocator.h"
 }
 
+namespace {
+size_t steps;
+} // namespace
+
+// The compiler has each basic block of the allocator call this.
+// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming)
+extern "C" void __sanitizer_cov_trace_pc() { ++steps; }
+
 namespace test::allocator {
 
 constexpr size_t kGrain = RSM_HEAP_GRAIN;
@@ -122,6 +130,35 @@ TEST(Allocator, HugeNumbersDoNotWrap) {
     EXPECT_EQ(allocator.take(bytes, 8), std::nullopt);
   EXPECT_EQ(allocator.take(1, SIZE_MAX / 2 + 1), std::nullopt);
   EXPECT_EQ(allocator.take(kBytes / 2, kBytes / 2), kBytes / 2);
+}
+
+// Leaves holes between `count` blocks, and then asks for blocks that fit none of them: half are too
+// large, and half too well aligned.
+size_t steps_for_scattered_blocks(size_t count) {
+  const size_t before = steps;
+  Allocator allocator(4 * count * kGrain);
+  std::vector<size_t> blocks;
+  for (size_t i = 0; i < count; ++i)
+    blocks.push_back(allocator.take(kGrain, 8).value_or(SIZE_MAX));
+  for (size_t i = 1; i < count; i += 2) {
+    EXPECT_TRUE(allocator.give_back(blocks[i]));
+    blocks[i] = SIZE_MAX;
+  }
+  for (size_t i = 1; i < count; i += 2)
+    blocks[i] = (i % 4 == 1 ? allocator.take(2 * kGrain, 8) : allocator.take(kGrain, 2 * kGrain))
+                    .value_or(SIZE_MAX);
+  std::shuffle(blocks.begin(), blocks.end(), std::mt19937_64(count));
+  for (const size_t block : blocks)
+    EXPECT_TRUE(allocator.give_back(block));
+  EXPECT_EQ(allocator.space().second, 4 * count * kGrain);
+  return steps - before;
+}
+
+TEST(Allocator, TenTimesTheBlocksTakeAboutTenTimesTheSteps) {
+  const size_t few = steps_for_scattered_blocks(10000);
+  const size_t many = steps_for_scattered_blocks(100000);
+  ASSERT_GT(few, 0U) << "nothing counts the steps";
+  EXPECT_LT(static_cast<double>(many) / static_cast<double>(few), 14);
 }
 
 } // namespace test::allocator
