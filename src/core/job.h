@@ -7,6 +7,7 @@
 
 #include "core/log.h"
 #include "core/supervision/notices.h"
+#include "core/supervision/presence.h"
 #include "core/system.h"
 #include "platform/platform.h"
 
@@ -84,7 +85,7 @@ struct rsm_job {
 
   struct rsm_reports *reports;
   struct rsm_watchdog *watchdog;
-  atomic_bool any_pe_left; /* The watchdog then judges long waits. */
+  struct rsm_presence presence;
 };
 
 static inline bool rsm_is_mapped(const struct rsm_job *job, int pe) {

@@ -48,9 +48,9 @@ enum rsm_variable_kind { RSM_BYTES, RSM_SECONDS, RSM_COUNT, RSM_CHOICE, RSM_TEXT
   X(ro_direct, RO_DIRECT, RSM_CHOICE, "1", 0, 0, RSM_SWITCH, \
     "Let the proxy and UCX use the heap directly where they can reach it. With 0, all data takes bounce buffers and the copy engine.") \
   X(ro_peer_timeout_ms, RO_PEER_TIMEOUT, RSM_SECONDS, "20", 0, 30LL * RSM_DAY_MS, NULL, \
-    "A peer whose proxy owes an answer for this long ends the job. 0 waits for ever, as a debugger needs.") \
+    "A peer that runs, but whose proxy owes an answer for this long, ends the job. A pause does not count. 0 waits for ever.") \
   X(timeout_ms, TIMEOUT, RSM_SECONDS, "0", 0, 30LL * RSM_DAY_MS, NULL, \
-    "A wait this long ends the job, after every PE has listed its waits. With 0, a PE warns once after 60 s. While init connects the PEs it only warns, after 10 to 60 s.") \
+    "A wait this long ends the job, after every PE has listed its waits. With 0, a PE warns of each wait of 60 s. While init connects the PEs it only warns, after 10 to 60 s.") \
   X(check, CHECK, RSM_CHOICE, "0", 0, 0, RSM_SWITCH, \
     "Look for misuse, at a cost in speed: collectives that disagree or overlap, transfers outside a live allocation, destroyed teams.") \
   X(stats, STATS, RSM_CHOICE, "0", 0, 0, RSM_SWITCH, \

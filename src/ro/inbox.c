@@ -25,7 +25,7 @@ bool rsm_ro_arrived(void *owner, const void *head, size_t head_bytes, struct rsm
     rsm_ro_reject(proxy, header.from, rsm_because("it is out of turn"));
   if (is_after(header.applied, peer->confirmed))
     peer->confirmed = header.applied;
-  peer->heard_at = rsm_now_ms();
+  peer->silent_ms = 0;
   proxy->worked = true;
 
   size_t bytes = head_bytes - sizeof header;

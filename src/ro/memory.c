@@ -130,10 +130,33 @@ static uint64_t compute(int op, uint64_t old, uint64_t value, uint64_t expected)
   }
 }
 
-/* A plain read and write will do, since this proxy performs every atomic on its PE's memory. */
+/* The CPU's own atomic also excludes those that the program makes on the word by itself. */
+static uint64_t atomic_on_host(int op, char *word, size_t bytes, uint64_t value,
+                               uint64_t expected) {
+  uint32_t *narrow = (uint32_t *)word;
+  uint64_t *wide = (uint64_t *)word;
+  for (;;) {
+    /* Earlier puts come first for a program that acquires the result, and later gets follow. */
+    const uint64_t old = bytes == sizeof *narrow ? __atomic_load_n(narrow, __ATOMIC_ACQUIRE)
+                                                 : __atomic_load_n(wide, __ATOMIC_ACQUIRE);
+    const uint64_t result = compute(op, old, value, expected);
+    if (result == old ||
+        (bytes == sizeof *narrow
+             ? __sync_bool_compare_and_swap(narrow, (uint32_t)old, (uint32_t)result)
+             : __sync_bool_compare_and_swap(wide, old, result)))
+      return old;
+  }
+}
+
+/* On the device a plain read and write must do. This proxy performs all of the library's atomics on
+ * its PE's memory. */
 uint64_t rsm_ro_atomic(struct rsm_ro_memory *memory, int op, struct rsm_ro_place word, size_t bytes,
                        uint64_t value, uint64_t expected) {
   uint64_t mask = UINT64_MAX >> (64 - 8 * bytes);
+  if (word.on_host) {
+    take_turn(memory, word);
+    return atomic_on_host(op, word.origin, bytes, value, expected & mask);
+  }
   if (memory->word.address != word.origin || memory->word.bytes != bytes) {
     take_turn(memory, word);
     char *old = memset(take_from_arena(memory, sizeof value), 0, sizeof value);
@@ -149,10 +172,5 @@ uint64_t rsm_ro_atomic(struct rsm_ro_memory *memory, int op, struct rsm_ro_place
   uint64_t old = memory->word.value;
   memory->word.value = compute(op, old, value, expected & mask) & mask;
   memory->word.changed |= memory->word.value != old;
-  if (word.on_host) {
-    if (memory->word.changed)
-      rsm_copy_whole(word.origin, (const char *)&memory->word.value, bytes);
-    memory->word.address = NULL;
-  }
   return old;
 }

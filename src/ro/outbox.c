@@ -10,8 +10,7 @@ static struct rsm_ro_outgoing *begin_message(struct rsm_ro_proxy *proxy, int pe,
   if (proxy->batches[lane].count == 0 ||
       (lane == RSM_RO_REQUESTS && peer->sent - peer->confirmed == RSM_RO_WINDOW))
     return NULL;
-  if (lane == RSM_RO_REQUESTS && peer->sent++ == peer->confirmed)
-    peer->heard_at = rsm_now_ms();
+  peer->sent += lane == RSM_RO_REQUESTS;
   struct rsm_ro_outgoing *message = proxy->outgoing[lane];
   while (message->head)
     ++message;
@@ -32,7 +31,7 @@ static void recycle(struct rsm_ro_proxy *proxy, enum rsm_ro_lane lane,
   if (message->work.failure)
     rsm_ro_broken(proxy, message->pe, message->work.failure);
   else if (message->cargo) /* A peer that only fetches a long get's data says nothing else. */
-    peer->heard_at = rsm_now_ms();
+    peer->silent_ms = 0;
   peer->open_reads -= lane == RSM_RO_REPLIES && message->cargo && !message->bounce;
   rsm_ro_give_back(&proxy->batches[lane], message->head);
   rsm_ro_give_back(&proxy->send_bounces[lane], message->bounce);

@@ -9,6 +9,9 @@ enum {
   POLLING_US = 1000,
   NAP_FRACTION = 16,
   LONGEST_NAP_US = 10000,
+  CHECK_MS = 200,
+  /* A peer that is silent for longer may be paused, so the watchdog asks. */
+  DOUBT_MS = 400,
   /* Time for the watchdog to give the better reason, if a peer has died or left. */
   BROKEN_MS = 3000,
   LEAVING_MS = 2000,
@@ -44,23 +47,50 @@ static bool is_awaited(const struct rsm_ro_proxy *proxy, int pe) {
          rsm_ro_oldest_peer(&proxy->queues[RSM_RO_HOST]) == pe;
 }
 
-static void check_peer(struct rsm_ro_proxy *proxy, int pe, int64_t now) {
+static bool owes_answer(const struct rsm_ro_proxy *proxy, int pe) {
+  return is_awaited(proxy, pe) && !rsm_has_departed(proxy->caller.job, pe);
+}
+
+/* Time is counted in checks, so a pause of this process adds none. Nor does a pause of the peer's.
+ * Only one peer is asked about that, lest a congested job flood the hub. Gives that one, or -1. */
+static int count_silence(struct rsm_ro_proxy *proxy) {
   struct rsm_job *job = proxy->caller.job;
-  const struct rsm_ro_peer *peer = &proxy->peers[pe];
+  int quietest = -1;
+  bool awaits_departed_pe = false;
+  for (int pe = 0; pe < job->n_pes; ++pe) {
+    struct rsm_ro_peer *peer = &proxy->peers[pe];
+    awaits_departed_pe |= rsm_has_departed(job, pe) && is_awaited(proxy, pe);
+    if (!owes_answer(proxy, pe))
+      peer->silent_ms = 0;
+    else if (peer->silent_ms < DOUBT_MS)
+      peer->silent_ms += CHECK_MS;
+    else if (quietest < 0 || peer->silent_ms > proxy->peers[quietest].silent_ms)
+      quietest = pe;
+  }
+  job->presence.network_awaits_departed_pe = awaits_departed_pe;
+  if (quietest < 0 || (!proxy->peers[quietest].broken && rsm_may_be_paused(job, quietest)))
+    return -1;
+  proxy->peers[quietest].silent_ms += CHECK_MS;
+  return quietest;
+}
+
+static void check_peers(struct rsm_ro_proxy *proxy) {
+  struct rsm_job *job = proxy->caller.job;
   const struct rsm_setting *limit = &job->config.ro_peer_timeout_ms;
-  int64_t silence = now - peer->heard_at;
-  if (silence < 100 || !is_awaited(proxy, pe) || proxy->leaving || job->any_pe_left)
+  const int pe = count_silence(proxy);
+  if (pe < 0 || proxy->leaving)
     return;
-  if (peer->broken && silence > BROKEN_MS)
+  const struct rsm_ro_peer *peer = &proxy->peers[pe];
+  if (peer->broken && peer->silent_ms > BROKEN_MS)
     rsm_fail(job, proxy->caller.name,
              "the connection to PE %d on %s has failed: %s. Check the link, and UCX_NET_DEVICES.",
              pe, job->peers[pe].host.name, peer->broken);
-  if (limit->value > 0 && silence > limit->value)
-    rsm_fail(
-        job, proxy->caller.name,
-        "PE %d on %s has not answered for %.0f s: it is stopped, or the link to it is down. To "
-        "wait longer, as under a debugger, raise ROCSHMEM_RO_PEER_TIMEOUT (now \"%s\").",
-        pe, job->peers[pe].host.name, (double)silence / 1e3, limit->text);
+  if (limit->value > 0 && peer->silent_ms > limit->value)
+    rsm_fail(job, proxy->caller.name,
+             "PE %d on %s has not answered for %.0f s, although it is not paused: UCX's link to it "
+             "is down, or its proxy is held up. Check the link and UCX_NET_DEVICES, or raise "
+             "ROCSHMEM_RO_PEER_TIMEOUT (now \"%s\").",
+             pe, job->peers[pe].host.name, (double)peer->silent_ms / 1e3, limit->text);
 }
 
 /* Whoever got on goes last in the next round. */
@@ -105,7 +135,7 @@ static void work_one_round(struct rsm_ro_proxy *proxy) {
 static bool has_pending(const struct rsm_ro_proxy *proxy) {
   bool pending = proxy->worked || proxy->outgoing_count > 0;
   for (int pe = 0; pe < proxy->caller.job->n_pes; ++pe)
-    pending |= is_awaited(proxy, pe) && !proxy->peers[pe].broken;
+    pending |= owes_answer(proxy, pe) && !proxy->peers[pe].broken;
   return pending;
 }
 
@@ -118,6 +148,30 @@ static void nap(struct rsm_ro_proxy *proxy, int64_t idle_us) {
   if (!proxy->worked && !proxy->leaving)
     proxy->module->sleep(proxy->wire, length < LONGEST_NAP_US ? length : LONGEST_NAP_US);
   proxy->asleep = false;
+}
+
+/* Whether a peer that has not yet taken its data is paused. */
+static bool awaits_paused_peer(const struct rsm_ro_proxy *proxy) {
+  for (int pe = 0; pe < proxy->caller.job->n_pes; ++pe)
+    if (owes_answer(proxy, pe) && !proxy->peers[pe].broken)
+      return rsm_may_be_paused(proxy->caller.job, pe);
+  return false;
+}
+
+/* What is not delivered now is lost, so a paused peer is waited for. */
+static void deliver_the_rest(struct rsm_ro_proxy *proxy) {
+  int64_t checked_at = rsm_now_ms();
+  for (int waited_ms = 0; waited_ms < LEAVING_MS;) {
+    work_one_round(proxy);
+    if (!has_pending(proxy))
+      return;
+    if (!proxy->worked)
+      proxy->module->sleep(proxy->wire, POLLING_US);
+    if (rsm_now_ms() - checked_at >= CHECK_MS) {
+      checked_at = rsm_now_ms();
+      waited_ms += awaits_paused_peer(proxy) ? 0 : CHECK_MS;
+    }
+  }
 }
 
 void *rsm_ro_run(void *owner) {
@@ -137,20 +191,11 @@ void *rsm_ro_run(void *owner) {
       worked_at = now;
     else if (idle_us < POLLING_US)
       sched_yield();
-    if (now - checked_at < 200000)
-      continue;
-    /* After this process was itself stopped, its peers get their time again. */
-    for (int pe = 0; pe < proxy->caller.job->n_pes; ++pe)
-      if (now - checked_at > 2000000)
-        proxy->peers[pe].heard_at = now / 1000;
-      else
-        check_peer(proxy, pe, now / 1000);
-    checked_at = now;
+    if (now - checked_at >= CHECK_MS * 1000) {
+      checked_at = now;
+      check_peers(proxy);
+    }
   }
-  int64_t deadline = rsm_now_ms() + LEAVING_MS;
-  do {
-    work_one_round(proxy);
-    sched_yield();
-  } while (has_pending(proxy) && rsm_now_ms() < deadline);
+  deliver_the_rest(proxy);
   return NULL;
 }

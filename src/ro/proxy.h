@@ -51,9 +51,9 @@ struct rsm_ro_peer {
   /* Numbers of messages of requests: this PE's to the peer, and the peer's to this PE. */
   uint32_t sent, confirmed;
   uint32_t applied, announced;
-  int open_reads;   /* replies that the wire has yet to read from a region */
-  bool listed;      /* among the proxy's busy peers */
-  int64_t heard_at; /* or when this PE began to wait for it */
+  int open_reads;    /* replies that the wire has yet to read from a region */
+  bool listed;       /* among the proxy's busy peers */
+  int64_t silent_ms; /* for which it has owed an answer, not counting any pause */
   const char *broken;
 };
 

@@ -177,6 +177,15 @@ class Slow(StallTest):
         )
         self.assertEqual([pe.errors() for pe in pes[::2]], ["", ""])
 
+    def test_a_later_long_wait_draws_another_warning(self):
+        waiter, late = self.job(2, TIMEOUT=UNSET)
+        for count in (1, 2):
+            waiter.send("barrier_all")
+            await_true(lambda n=count: waiter.errors().count("has waited") == n, "the warning")
+            late.ask("barrier_all")
+        ask_all([waiter, late], "finalize")
+        self.assertEqual(waiter.errors().count("a wait has lasted 60 s"), 2)
+
     def test_a_long_run_of_absent_pes_is_a_range(self):
         pes = self.job(8)
         pes[1].send("barrier_all")

@@ -23,9 +23,7 @@ function(add_fault_test name)
 endfunction()
 
 add_fault_test(dead_peer ARGS DeadPeer FULL NETWORKS ro_posed gda_mixed SAMPLE ro_posed)
-add_fault_test(cut_link ARGS CutLink.test_with_little_patience NETWORKS ro_mixed)
-add_fault_test(cut_link_by_default FULL NETWORKS ro_mixed
-               ARGS CutLink.test_while_a_get_is_under_way CutLink.test_while_nothing_is_sent)
+add_fault_test(cut_link ARGS CutLink FULL NETWORKS ro_mixed)
 
 # The ring's positions start just short of their wrap.
 add_network_test(small_ring *Queue.* PES 3 NETWORKS ro_tcp ENVIRONMENT ROCSHMEM_RO_RING_SIZE=64k)

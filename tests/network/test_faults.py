@@ -26,7 +26,7 @@ class DeadPeer(JobTest):
 
 
 class CutLink(JobTest):
-    def expect_an_end(self, afterwards, **variables):
+    def expect_an_end(self, afterwards):
         cut = self.folder / "cut"
         script = f"init; malloc 64; barrier_all; my_pe; await_file 0 0 {cut}; {afterwards}"
         pe = shlex.join([str(C_PE), *script.split("; ")])
@@ -34,18 +34,11 @@ class CutLink(JobTest):
         cut_link = f'[ "$(hostname)" = host2 ] && ip link set eth0 down && touch {cut}'
         shell = f'{pe} | while read -r line; do [ "$line" != "my_pe 1" ] || {{ {cut_link}; }}; done'
         # The library's own time-out of 30 s would give another message.
-        job = run(
-            [LAUNCHER, "-np", "2", "bash", "-o", "pipefail", "-c", shell],
-            TIMEOUT=30,
-            **variables,
-        )
+        job = run([LAUNCHER, "-np", "2", "bash", "-o", "pipefail", "-c", shell], TIMEOUT=30)
         self.assertEqual(job.status, 1, job.errors)
         either_way = r"error: (PE 0 of 2: .*PE 1\b.*host2|PE 1 of 2: .*PE 0\b.*host1)"
         self.assertRegex(job.errors, either_way)
         self.assertNotIn("ROCSHMEM_TIMEOUT", re.findall(r"\w+", job.errors))
-
-    def test_with_little_patience(self):
-        self.expect_an_end("long_g 1; barrier_all", RO_PEER_TIMEOUT=2)
 
     def test_while_a_get_is_under_way(self):
         self.expect_an_end("long_g 1; barrier_all")

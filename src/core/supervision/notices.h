@@ -19,6 +19,11 @@ enum rsm_notice_kind {
   RSM_NOTICE_ROLL_CALL,  /* `status` is the purpose */
   RSM_NOTICE_ATTENDANCE, /* `pes` wait in a collective on the team that `status` names */
   RSM_NOTICE_ROLL_DONE,  /* the sender has told all that it knows */
+
+  /* These go through the hub to the PE in `status`. */
+  RSM_NOTICE_PING,
+  RSM_NOTICE_RUNNING, /* an answer to a ping */
+  RSM_NOTICE_STUCK,   /* the same, from a PE that has been in a wait for long */
   RSM_NOTICE_KINDS
 };
 

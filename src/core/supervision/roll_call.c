@@ -6,7 +6,6 @@
 #include "core/supervision/stalls.h"
 
 enum {
-  ANSWER_MS = 400, /* for this PE's waits */
   HUB_MS = 2000,   /* for the other PEs, some of which may be stopped */
   MEMBER_MS = 3000 /* for the hub */
 };
@@ -96,7 +95,7 @@ static bool is_overdue(const struct rsm_job *job, const struct rsm_roll *roll) {
 }
 
 bool rsm_roll_advance(struct rsm_job *job, struct rsm_roll *roll) {
-  if (roll->purpose == RSM_NO_ROLL_CALL || rsm_now_ms() - roll->started_at < ANSWER_MS)
+  if (roll->purpose == RSM_NO_ROLL_CALL || rsm_now_ms() - roll->started_at < RSM_ANSWER_MS)
     return false;
   if (!roll->has_told)
     tell_own_attendance(job, roll);

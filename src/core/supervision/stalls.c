@@ -139,9 +139,13 @@ struct rsm_line rsm_absentees(int n_pes, const uint8_t *present) {
   return line;
 }
 
+struct rsm_team_shape rsm_awaited_team(struct rsm_problem awaited) {
+  return (struct rsm_team_shape){0, (int)awaited.b, (int)(awaited.c >> 32), (int)awaited.c};
+}
+
 static void append_collective(struct rsm_line *line, struct rsm_problem awaited,
                               const uint8_t *present) {
-  const struct rsm_team_shape team = {0, (int)awaited.b, (int)(awaited.c >> 32), (int)awaited.c};
+  const struct rsm_team_shape team = rsm_awaited_team(awaited);
   const int absent = present ? append_absentees(line, team, present) : 0;
   if (absent > 0)
     append(line, ", which %s not arrived at this collective on ", absent == 1 ? "has" : "have");

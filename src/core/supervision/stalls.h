@@ -6,6 +6,9 @@
 /* A wait this long draws a warning. */
 enum { RSM_WARNING_MS = 60000 };
 
+/* The time that waits get to answer rsm_call_stalls. */
+enum { RSM_ANSWER_MS = 400 };
+
 /* The threads that wait in one call for the same thing. */
 struct rsm_stall {
   const struct rsm_report *first;
@@ -25,6 +28,9 @@ struct rsm_stall_list {
 /* Has every long wait answer, and reads what they have so far. */
 void rsm_call_stalls(struct rsm_reports *reports);
 struct rsm_stall_list rsm_read_stalls(const struct rsm_reports *reports);
+
+/* The team of a wait of the kind RSM_AWAITS_MEMBER. */
+struct rsm_team_shape rsm_awaited_team(struct rsm_problem awaited);
 
 /* For a collective, `present` has a bit for each PE that waits in it, or is null if unknown. */
 void rsm_print_stall(const struct rsm_job *job, enum rsm_level level, const struct rsm_stall *stall,

@@ -6,11 +6,15 @@
 #include "core/supervision/roll_call.h"
 #include "core/supervision/stalls.h"
 #include "core/supervision/status_signal.h"
+#include "core/supervision/stranded.h"
 #include "platform/common/naps.h"
 
 enum {
   TICK_MS = 20,
-  DEPARTED_MS = 3000,
+  DEPARTED_MS = 2000, /* Once a PE has left, waits this long are surveyed. */
+  /* From the end of a survey to the next. */
+  SURVEY_AFTER_DEPARTURE_MS = 100,
+  SURVEY_FOR_WARNING_MS = 5000,
   JAM_MS = 2000,
   PRINTING_MS = 300, /* for the other PEs, before a launcher ends them with this one */
 };
@@ -19,10 +23,14 @@ struct rsm_watchdog {
   pthread_t thread;
   atomic_bool stopping, expects_departures;
   int64_t started_at;
-  int departed_pe; /* or -1 */
+  bool any_pe_left;
   unsigned refusals_printed;
   unsigned signals_heard;
-  bool has_warned;
+  /* A survey has this PE's waits answer as in a roll call, but no other PE hears of it. */
+  int64_t survey_ends_at; /* or 0 */
+  int64_t surveyed_at;
+  int64_t warned_at; /* or 0 */
+  struct rsm_suspicion suspicion;
   struct rsm_roll roll;
   int64_t end_at; /* or 0 */
 };
@@ -62,41 +70,83 @@ static void finish_roll_call(struct rsm_job *job) {
   rsm_roll_finish(job, &watchdog->roll);
 }
 
-static void print_departure(const struct rsm_watchdog *watchdog, const char *waiter) {
+static void print_departures(const struct rsm_job *job, const char *waiter) {
+  uint8_t remaining[RSM_MAX_PES / 8] = {0};
+  for (int pe = 0; pe < job->n_pes; ++pe)
+    if (!rsm_has_departed(job, pe))
+      rsm_add_pe(remaining, pe);
   rsm_log(RSM_FATAL, "watchdog",
-          "PE %d exited without finishing rocshmem_finalize, and %s PE is still waiting. "
+          "%s exited without finishing rocshmem_finalize, and %s PE is still waiting. "
           "Ending the job.",
-          watchdog->departed_pe, waiter);
+          rsm_absentees(job->n_pes, remaining).text, waiter);
 }
 
-static void handle_overdue(struct rsm_job *job) {
+static void time_out(struct rsm_job *job) {
+  rsm_log(RSM_FATAL, "watchdog",
+          "a wait timed out after ROCSHMEM_TIMEOUT (%s). Each PE lists its waits before the job "
+          "ends; look first at a PE that others wait for, or that has none.",
+          job->config.timeout_ms.text);
+  rsm_roll_start(job, &job->watchdog->roll, RSM_ROLL_FOR_ENDING);
+}
+
+static void warn(struct rsm_job *job, int64_t now) {
+  rsm_log(RSM_WARNING, "watchdog",
+          "a wait has lasted %d s, and may never end. To have every PE list its waits, send one "
+          "of them SIGUSR1; to end such a job, set ROCSHMEM_TIMEOUT.",
+          RSM_WARNING_MS / 1000);
+  job->watchdog->warned_at = now;
+  job->watchdog->roll.warns = true;
+  rsm_roll_start(job, &job->watchdog->roll, RSM_ROLL_FOR_WARNING);
+}
+
+static void finish_survey(struct rsm_job *job, int64_t now) {
   struct rsm_watchdog *watchdog = job->watchdog;
-  const struct rsm_setting *timeout = &job->config.timeout_ms;
-  STORE(job->reports->limit_ms, UINT64_MAX);
-  STORE(job->reports->overdue, 0);
-  if (watchdog->departed_pe >= 0) {
-    print_departure(watchdog, "this");
+  const int64_t timeout_ms = job->config.timeout_ms.value;
+  const struct rsm_stall_list list = rsm_read_stalls(job->reports);
+  bool timed_out = false;
+  bool warns = false;
+  for (size_t i = 0; i < list.count; ++i) {
+    const int64_t waited_ms = list.each[i].waited_ms;
+    timed_out |= timeout_ms && waited_ms > timeout_ms;
+    /* A wait that is older than the last warning was listed with it. */
+    warns |= !timeout_ms && waited_ms > RSM_WARNING_MS &&
+             (!watchdog->warned_at || waited_ms < now - watchdog->warned_at);
+  }
+  if (watchdog->any_pe_left && rsm_is_stranded(job, &watchdog->suspicion, list)) {
+    print_departures(job, "this");
     rsm_roll_start(job, &watchdog->roll, RSM_ROLL_FOR_ENDING);
-  } else if (timeout->value) {
-    rsm_log(RSM_FATAL, "watchdog",
-            "a wait timed out after ROCSHMEM_TIMEOUT (%s). Each PE lists its waits before the job "
-            "ends; look first at a PE that others wait for, or that has none.",
-            timeout->text);
-    rsm_roll_start(job, &watchdog->roll, RSM_ROLL_FOR_ENDING);
-  } else if (!watchdog->has_warned) {
-    rsm_log(RSM_WARNING, "watchdog",
-            "a wait has lasted %d s, and may never end. To have every PE list its waits, send one "
-            "of them SIGUSR1; to end such a job, set ROCSHMEM_TIMEOUT.",
-            RSM_WARNING_MS / 1000);
-    watchdog->has_warned = watchdog->roll.warns = true;
-    rsm_roll_start(job, &watchdog->roll, RSM_ROLL_FOR_WARNING);
+  } else if (timed_out) {
+    time_out(job);
+  } else if (warns) {
+    warn(job, now);
+  }
+  free(list.each);
+  watchdog->survey_ends_at = 0;
+  watchdog->surveyed_at = now;
+}
+
+/* A wait that passes reports->limit_ms raises a flag, but says no more until it is asked. */
+static void mind_long_waits(struct rsm_job *job, int64_t now) {
+  struct rsm_watchdog *watchdog = job->watchdog;
+  const bool overdue = LOAD(job->reports->overdue);
+  const int64_t rest_ms = watchdog->any_pe_left ? SURVEY_AFTER_DEPARTURE_MS : SURVEY_FOR_WARNING_MS;
+  if (overdue && job->config.timeout_ms.value && !watchdog->any_pe_left) {
+    time_out(job);
+  } else if (watchdog->roll.purpose != RSM_NO_ROLL_CALL) {
+    watchdog->survey_ends_at = 0; /* The two share the answers. */
+  } else if (watchdog->survey_ends_at) {
+    if (now >= watchdog->survey_ends_at)
+      finish_survey(job, now);
+  } else if (overdue && now - watchdog->surveyed_at >= rest_ms) {
+    STORE(job->reports->overdue, 0);
+    rsm_call_stalls(job->reports);
+    watchdog->survey_ends_at = now + RSM_ANSWER_MS;
   }
 }
 
 static void note_departure(struct rsm_job *job, int pe) {
-  job->any_pe_left = true;
-  if (job->watchdog->departed_pe < 0)
-    job->watchdog->departed_pe = pe;
+  rsm_presence_note_departure(job, pe);
+  job->watchdog->any_pe_left = true;
   if (job->reports->limit_ms > DEPARTED_MS)
     STORE(job->reports->limit_ms, DEPARTED_MS);
 }
@@ -118,14 +168,16 @@ static void hear_roll(struct rsm_job *job, const struct rsm_notice *notice) {
   struct rsm_watchdog *watchdog = job->watchdog;
   const bool was_ending = is_ending(watchdog);
   rsm_roll_hear(job, &watchdog->roll, notice);
-  if (!was_ending && is_ending(watchdog) && watchdog->departed_pe >= 0)
-    print_departure(watchdog, "another");
+  if (!was_ending && is_ending(watchdog) && watchdog->any_pe_left)
+    print_departures(job, "another");
 }
 
 static void handle_notice(struct rsm_job *job, const struct rsm_notice *notice) {
   if (notice->kind == RSM_NOTICE_LEFT ||
       (notice->kind == RSM_NOTICE_LOST && job->watchdog->expects_departures))
     note_departure(job, notice->pe);
+  else if (notice->kind >= RSM_NOTICE_PING)
+    rsm_presence_hear(job, notice, rsm_is_stuck(&job->watchdog->suspicion));
   else if (notice->kind > RSM_NOTICE_LOST && !job->watchdog->end_at)
     hear_roll(job, notice);
   else if (notice->kind <= RSM_NOTICE_LOST && rsm_claim_ending())
@@ -161,8 +213,9 @@ static void *watch(void *data) {
     int64_t now = rsm_now_ms();
     STORE(job->reports->now_ms, (uint32_t)(now - watchdog->started_at) | 1);
     look_for_jam(job, now);
-    if (LOAD(job->reports->overdue) && !is_ending(watchdog))
-      handle_overdue(job);
+    rsm_presence_ping(job);
+    if (!is_ending(watchdog))
+      mind_long_waits(job, now);
     if (watchdog->signals_heard != rsm_status_signals() && !is_ending(watchdog)) {
       watchdog->signals_heard = rsm_status_signals();
       rsm_roll_start(job, &watchdog->roll, RSM_ROLL_FOR_STATUS);
@@ -172,6 +225,7 @@ static void *watch(void *data) {
     if (watchdog->end_at && now >= watchdog->end_at)
       rsm_end_job(job, RSM_NOTICE_FAILED, EXIT_FAILURE);
   }
+  job->presence.can_ask = false;
   print_kernel_problems(job);
   finish_roll_call(job);
   if (watchdog->end_at)
@@ -188,7 +242,6 @@ void rsm_watchdog_prepare(struct rsm_job *job) {
 int rsm_watchdog_start(struct rsm_job *job, const char *call) {
   job->watchdog = rsm_allocate(1, sizeof *job->watchdog);
   job->watchdog->started_at = rsm_now_ms();
-  job->watchdog->departed_pe = -1;
   job->watchdog->signals_heard = rsm_status_signals();
   if (rsm_start_thread(&job->watchdog->thread, watch, job, "rocshmem-watch")) {
     rsm_take_status_signal();

@@ -55,18 +55,31 @@ static const char *publish_address(struct rsm_wire *wire, struct rsm_wire_addres
   return fits ? NULL : "it has too many devices to list; name a few in UCX_NET_DEVICES";
 }
 
-/* UCX aborts if a peer on this host dies during a copy. The watchdog gets time to name it first. */
-static ucs_log_func_rc_t delay_abort(const char *file, unsigned line, const char *function,
-                                     ucs_log_level_t level,
-                                     const ucs_log_component_config_t *component,
-                                     const char *format, va_list values) {
-  (void)file, (void)line, (void)function, (void)component, (void)format, (void)values;
+static _Thread_local bool is_creating_worker;
+
+static ucs_log_func_rc_t on_log(const char *file, unsigned line, const char *function,
+                                ucs_log_level_t level, const ucs_log_component_config_t *component,
+                                const char *format, va_list values) {
+  (void)file, (void)line, (void)function, (void)component, (void)values;
+  /* UCX aborts if a peer on this host dies in a copy. The watchdog gets time to name it first. */
   if (level == UCS_LOG_LEVEL_FATAL)
     sleep(5);
-  return UCS_LOG_FUNC_RC_CONTINUE;
+  /* With no InfiniBand, nothing takes the setting of read_config(), and UCX would warn of that. */
+  return is_creating_worker && strstr(format, "invalid configuration") == format
+             ? UCS_LOG_FUNC_RC_STOP
+             : UCS_LOG_FUNC_RC_CONTINUE;
 }
 
-static void watch_for_aborts(void) { ucs_log_push_handler(delay_abort); }
+static void watch_log(void) { ucs_log_push_handler(on_log); }
+
+/* On InfiniBand, UCX sends some messages as datagrams, which the peer's process must acknowledge.
+ * By default it gives a paused one 30 s. The proxy and the watchdog notice a dead one sooner. */
+static ucs_status_t read_config(ucp_config_t **config) {
+  const ucs_status_t status = ucp_config_read(NULL, NULL, config);
+  return status != UCS_OK || getenv("UCX_UD_TIMEOUT")
+             ? status
+             : ucp_config_modify(*config, "UD_TIMEOUT", "43200m");
+}
 
 static const char *open_wire(struct rsm_wire **opened, int n_pes, struct rsm_wire_events events,
                              struct rsm_wire_address *address) {
@@ -75,7 +88,7 @@ static const char *open_wire(struct rsm_wire **opened, int n_pes, struct rsm_wir
   if (!wire)
     return failure(UCS_ERR_NO_MEMORY);
   static pthread_once_t once = PTHREAD_ONCE_INIT;
-  pthread_once(&once, watch_for_aborts);
+  pthread_once(&once, watch_log);
   wire->events = events;
   wire->n_pes = n_pes;
   const ucp_params_t context = {.field_mask =
@@ -91,9 +104,16 @@ static const char *open_wire(struct rsm_wire **opened, int n_pes, struct rsm_wir
       .flags = UCP_AM_FLAG_WHOLE_MSG,
       .cb = on_message,
       .arg = wire};
-  ucs_status_t status = ucp_init(&context, NULL, &wire->context);
+  ucp_config_t *config = NULL;
+  ucs_status_t status = read_config(&config);
+  if (status == UCS_OK)
+    status = ucp_init(&context, config, &wire->context);
+  if (config)
+    ucp_config_release(config);
+  is_creating_worker = true;
   if (status == UCS_OK)
     status = ucp_worker_create(wire->context, &worker, &wire->worker);
+  is_creating_worker = false;
   if (status == UCS_OK)
     status = ucp_worker_set_am_recv_handler(wire->worker, &handler);
   if (status == UCS_OK)
