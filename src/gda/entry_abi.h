@@ -1,5 +1,5 @@
-/* The mlx5 NIC's work-queue entries and completions. Kernels write them, and so does the host's
- * start-up probe. The NIC's fields are big-endian; every supported machine is little-endian. */
+/* The mlx5 NIC's work-queue entries and completions. Kernels write them, and so does the host for
+ * its atomics. The NIC's fields are big-endian; every supported machine is little-endian. */
 #pragma once
 
 #include <rocshmem/detail/core/types_abi.h>

@@ -13,7 +13,7 @@ enum { LARGEST_MESSAGE = 1 << 30 };
 /* What a PE tells all others. */
 struct card {
   struct rsm_nic_address address;
-  uint32_t largest_message, has_masked_atomics;
+  uint32_t largest_message;
 };
 
 /* What it tells each of them. */
@@ -66,7 +66,6 @@ static struct rsm_reason connect_peer(const struct rsm_job *job, int pe, const s
                        "ROCSHMEM_HCA_LIST and ROCSHMEM_GDA_GID_INDEX)",
                        gda->port.nic, gda->port.number, kind_of(&gda->port.address), pe,
                        kind_of(&card->address));
-  gda->state.has_masked_atomics &= card->has_masked_atomics;
   if (card->largest_message < gda->state.largest_message)
     gda->state.largest_message = card->largest_message;
   struct rsm_reason reason =
@@ -89,8 +88,7 @@ static struct rsm_reason connect_peers(const struct rsm_caller *caller) {
   struct card *cards = rsm_allocate(n_pes, sizeof *cards);
   struct queue_numbers *own = rsm_allocate(2 * n_pes, sizeof *own);
   struct queue_numbers *theirs = own + n_pes;
-  cards[job->pe] =
-      (struct card){gda->port.address, gda->port.largest_message, gda->state.has_masked_atomics};
+  cards[job->pe] = (struct card){gda->port.address, gda->port.largest_message};
   for (size_t pe = 0; pe < n_pes; ++pe)
     own[pe] = (struct queue_numbers){gda->verbs->queue_number(gda->peers[pe].host_queue),
                                      gda->verbs->queue_number(gda->peers[pe].kernel_queue)};
@@ -120,11 +118,9 @@ static struct rsm_reason connect_network(const struct rsm_caller *caller, void *
   rsm_gda_publish_state(caller);
   *device_state = gda->on_device;
   char gid[INET6_ADDRSTRLEN];
-  rsm_log(RSM_INFO, caller->name, "GDA uses %s:%d on %s, GID %d (%s), and %s.", gda->port.nic,
+  rsm_log(RSM_INFO, caller->name, "GDA uses %s:%d on %s, GID %d (%s).", gda->port.nic,
           gda->port.number, kind_of(&gda->port.address), gda->gid_index,
-          inet_ntop(AF_INET6, gda->port.address.gid, gid, sizeof gid),
-          gda->state.has_masked_atomics ? "masked atomics"
-                                        : "compare-swap loops for want of masked atomics");
+          inet_ntop(AF_INET6, gda->port.address.gid, gid, sizeof gid));
   return rsm_gda_start_watcher(caller->job);
 }
 

@@ -79,7 +79,6 @@ __attribute__((noreturn)) void rsm_gda_fail(const struct rsm_caller *caller, con
 
 /* probe.c */
 
-/* Also sets has_masked_atomics. */
 struct rsm_reason rsm_gda_try_port(const struct rsm_job *job);
 struct rsm_reason rsm_gda_try_paths(const struct rsm_job *job);
 

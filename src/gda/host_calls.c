@@ -1,7 +1,5 @@
 /* The host's puts, gets and atomics. Gets and atomics finish before they return, so nothing can
  * pass them, and no entry needs a fence. */
-#include <rocshmem/detail/gda/swap_loop_abi.h>
-
 #include "core/supervision/watchdog.h"
 #include "gda/gda.h"
 
@@ -166,32 +164,22 @@ void rsm_gda_get(const struct rsm_caller *caller, void *dest, uint64_t source, i
                                  rows.source_pitch, rows.dest_pitch});
 }
 
-static uint64_t fetch(const struct rsm_caller *caller, int pe, struct rsm_gda_request request) {
-  const uint64_t *result = (const uint64_t *)take_bounce(caller, sizeof *result);
-  request.local = (uintptr_t)result;
-  request.local_key = rsm_gda_of(caller->job)->bounce_keys.local;
-  post(caller, pe, &request);
-  rsm_gda_await_host(caller, 0);
-  return *result;
-}
-
 /* The target's NIC does these as it does kernels' atomics, so they exclude each other. */
 uint64_t rsm_gda_atomic(const struct rsm_caller *caller, int op, uint64_t word, int pe,
                         size_t bytes, uint64_t value, uint64_t expected) {
   struct rsm_gda *gda = rsm_gda_of(caller->job);
-  struct rsm_gda_request atomic = {
-      .operation = op, .bytes = (uint32_t)bytes, .value = value, .expected = expected};
   pthread_mutex_lock(&gda->lock);
+  const uint64_t *landed = (const uint64_t *)take_bounce(caller, sizeof *landed);
+  struct rsm_gda_request atomic = {.operation = op,
+                                   .bytes = (uint32_t)bytes,
+                                   .local = (uintptr_t)landed,
+                                   .local_key = gda->bounce_keys.local,
+                                   .value = value,
+                                   .expected = expected};
   rsm_gda_aim(&atomic, gda->remote_keys, gda->state.n_pes, word, pe);
-  uint64_t old;
-  if (rsm_gda_is_masked(op, bytes)) {
-    struct rsm_gda_request attempt = rsm_gda_first_attempt(&atomic);
-    while (!rsm_gda_settle(&attempt, &atomic, fetch(caller, pe, attempt))) {
-    }
-    old = attempt.value;
-  } else {
-    old = fetch(caller, pe, atomic);
-  }
+  post(caller, pe, &atomic);
+  rsm_gda_await_host(caller, 0);
+  const uint64_t old = rsm_gda_result(*landed, bytes);
   pthread_mutex_unlock(&gda->lock);
   return old;
 }

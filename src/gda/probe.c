@@ -1,7 +1,6 @@
 /* Finds out at start-up, while RO can still take over, what no query tells: whether the GPU's
  * stores reach the NIC's doorbells, and whether the NIC has masked atomics and reaches all PEs. */
 #include <endian.h>
-#include <rocshmem/detail/gda/swap_loop_abi.h>
 #include <sched.h>
 #include <stdlib.h>
 
@@ -57,35 +56,40 @@ static uint32_t execute(struct probe *probe, const struct rsm_gda_request *reque
   return NO_ANSWER;
 }
 
-/* The word and the result must be what a loop of compare-swaps would give. */
-static uint32_t try_atomic(struct probe *probe, int operation, uint32_t bytes) {
-  const uint64_t before = probe->words[0] = 0x8123456789abcdef;
+static const uint64_t before = 0x8123456789abcdef, operand = 0x0ff0a55af00f5aa5;
+
+/* `after` is what the word must hold, if it has 8 bytes. One of 4 must leave its neighbour. */
+static uint32_t try_atomic(struct probe *probe, int operation, uint32_t bytes, uint64_t after) {
+  probe->words[0] = before;
   const struct rsm_gda_request atomic = {.operation = operation,
                                          .bytes = bytes,
                                          .remote = (uintptr_t)probe->words,
                                          .local = (uintptr_t)(probe->words + 1),
                                          .remote_key = probe->keys.remote,
                                          .local_key = probe->keys.local,
-                                         .value = 0x0ff0a55af00f5aa5};
+                                         .value = operand};
   uint32_t failure = execute(probe, &atomic);
   if (failure)
     return failure;
-  struct rsm_gda_request model = rsm_gda_first_attempt(&atomic);
-  (void)rsm_gda_settle(&model, &atomic, before);
-  uint64_t old = bytes == 4 ? (uint32_t)before : before;
-  return probe->words[0] == model.value && rsm_gda_result(probe->words[1], bytes) == old
+  const uint64_t mask = bytes == 4 ? UINT32_MAX : UINT64_MAX;
+  return probe->words[0] == ((before & ~mask) | (after & mask)) &&
+                 rsm_gda_result(probe->words[1], bytes) == (before & mask)
              ? 0
              : WRONG_ANSWER;
 }
 
 static struct rsm_reason try_atomics(struct rsm_gda *gda, struct probe *probe) {
-  uint32_t failure = try_atomic(probe, RSM_ATOMIC_ADD, 8);
+  uint32_t failure = try_atomic(probe, RSM_ATOMIC_ADD, 8, before + operand);
   if (failure)
     return rsm_because("%s:%d fails an atomic on its own memory (%s)", gda->port.nic,
                        gda->port.number, text_of(failure));
-  gda->state.has_masked_atomics =
-      !try_atomic(probe, RSM_ATOMIC_ADD, 4) && !try_atomic(probe, RSM_ATOMIC_OR, 4) &&
-      !try_atomic(probe, RSM_ATOMIC_XOR, 8) && !try_atomic(probe, RSM_ATOMIC_AND, 8);
+  /* Plain verbs could only change 4 bytes by writing 8, which can undo a store to the others. */
+  if ((failure = try_atomic(probe, RSM_ATOMIC_ADD, 4, before + operand)) ||
+      (failure = try_atomic(probe, RSM_ATOMIC_OR, 4, before | operand)) ||
+      (failure = try_atomic(probe, RSM_ATOMIC_XOR, 8, before ^ operand)) ||
+      (failure = try_atomic(probe, RSM_ATOMIC_AND, 8, before & operand)))
+    return rsm_because("%s:%d has no masked atomics, which 32-bit atomics need (%s)", gda->port.nic,
+                       gda->port.number, text_of(failure));
   return (struct rsm_reason){""};
 }
 

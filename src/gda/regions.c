@@ -32,9 +32,6 @@ static bool register_dmabuf(const struct rsm_job *job, struct rsm_region region,
 struct rsm_reason rsm_gda_register(const struct rsm_job *job, struct rsm_region region,
                                    struct rsm_nic_keys *keys) {
   const struct rsm_gda *gda = rsm_gda_of(job);
-  /* A 32-bit atomic may work on the 8 bytes around its word. */
-  if (region.symmetric)
-    region.bytes += (0 - ((uintptr_t)region.base + region.bytes)) % 8;
   if (region.bytes == 0 || (!region.on_host && register_dmabuf(job, region, keys)) ||
       gda->verbs->register_memory(gda->nic, region.base, region.bytes, -1, 0, region.symmetric,
                                   keys))

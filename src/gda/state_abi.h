@@ -74,7 +74,6 @@ struct rsm_gda_state {
   uint32_t staging_key;
   uint32_t n_pes;
   uint32_t largest_message;
-  uint32_t has_masked_atomics; /* on every PE's NIC */
   uint32_t page_is_taken[RSM_GDA_PAGES];
 };
 

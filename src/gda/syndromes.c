@@ -32,6 +32,11 @@ void rsm_gda_fail(const struct rsm_caller *caller, const char *whose,
   const struct rsm_nic_port *port = &rsm_gda_of(caller->job)->port;
   if (failure.syndrome == RETRIES_USED_UP)
     rsm_await_news_of_death();
+  if (rsm_has_departed(caller->job, failure.pe))
+    rsm_fail(caller->job, caller->name,
+             "PE %d exited without finishing rocshmem_finalize, before %s operation on it was "
+             "complete. Finalize on every PE.",
+             failure.pe, whose);
   rsm_fail(
       caller->job, caller->name,
       "%s operation on PE %d on %s failed at NIC %s:%d with syndrome 0x%02x (vendor's 0x%02x), "

@@ -11,9 +11,6 @@ set(tight ROCSHMEM_HEAP_SIZE=16M ROCSHMEM_GDA_QUEUE_DEPTH=256 SOFTNIC_MAX_MESSAG
 rocshmem_add_job_test(NAME gda.queues PROGRAM gda_tests PES 2 NETWORKS gda ENVIRONMENT ${tight})
 rocshmem_add_job_test(NAME gda.queues_5_pes PROGRAM gda_tests PES 5 WAVE 32 FULL
                       NETWORKS gda ENVIRONMENT ${tight})
-rocshmem_add_job_test(NAME gda.unmasked_atomics PROGRAM gda_tests PES 2 NETWORKS gda
-                      ARGS --gtest_filter=Atomics.*
-                      ENVIRONMENT ${tight} SOFTNIC_REFUSE=masked_atomics)
 
 rocshmem_add_script_test(NAME gda.jobs SCRIPT test_jobs.py ARGS Sample)
 rocshmem_add_script_test(NAME gda.every_job SCRIPT test_jobs.py ARGS Every FULL TIMEOUT 600)

@@ -18,6 +18,7 @@ REASONS = {
     "down": ({"SOFTNIC_DEVICES": "mlx5_0:down,down"}, "mlx5_0:1 is down, mlx5_0:2 is down"),
     "vendor": ({"SOFTNIC_DEVICES": "bnxt_re0:roce4"}, "bnxt_re0:1 is not an mlx5 NIC"),
     "atomics": ({"SOFTNIC_REFUSE": "atomics"}, "mlx5_0:1 has no atomics"),
+    "masked": ({"SOFTNIC_REFUSE": "masked_atomics"}, "mlx5_0:1 has no masked atomics"),
     "excluded": ({"ROCSHMEM_HCA_LIST": "^mlx5_0"}, "is ruled out by ROCSHMEM_HCA_LIST"),
     "gid": ({"ROCSHMEM_GDA_GID_INDEX": "3"}, "has no address at ROCSHMEM_GDA_GID_INDEX"),
     "queues": ({"SOFTNIC_REFUSE": "create_qp"}, "mlx5dv_create_qp failed on mlx5_0"),
@@ -69,6 +70,10 @@ class Sample(Jobs):
 
     def test_a_heap_that_cannot_be_registered_leads_to_ro(self):
         self.check_fall_back(*REASONS["heap"])
+
+    def test_one_nic_without_masked_atomics_leads_all_to_ro(self):
+        lacking = ["env", "SOFTNIC_REFUSE=masked_atomics"]
+        self.check_fall_back({}, f"on PE 1 .*{REASONS['masked'][1]}", second_pe=lacking)
 
     def test_roce_takes_a_routable_address_on_the_live_port(self):
         output = self.job(
@@ -133,10 +138,6 @@ class Every(Jobs):
             expects="ro_mixed", launcher=two_hosts, SOFTNIC_DEVICES="mlx5_0:linklocal"
         )
         self.assertRegex(output, "info: .*mlx5_0:1 does not reach PE 1 .*retries used up")
-
-    def test_one_nic_without_masked_atomics_makes_all_loop(self):
-        output = self.job(second_pe=["env", "SOFTNIC_REFUSE=masked_atomics"], **FORCED)
-        self.assertEqual(output.count("and compare-swap loops"), 2)
 
     def test_the_variables_choose_the_port_and_address(self):
         for settings, choice in (

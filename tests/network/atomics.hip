@@ -52,6 +52,56 @@ TEST(Atomics, OfEveryPesHostAndKernelExcludeEachOther) {
   EXPECT_EQ(got.wide, turns * UINT32_MAX);
 }
 
+struct Neighbours {
+  unsigned halves[2]; // of one 8-byte word
+  int undone, finished;
+};
+
+__host__ __device__ void use_every_atomic(Neighbours *word, int half) {
+  unsigned *own = &word->halves[half];
+  for (unsigned turn = 0; turn < 15; ++turn) {
+    rocshmem_uint_atomic_set(own, turn, 0);
+    rocshmem_uint_atomic_add(own, UINT32_MAX, 0);
+    rocshmem_uint_atomic_fetch_xor(own, UINT32_MAX, 0);
+    rocshmem_uint_atomic_or(own, 0x100, 0);
+    rocshmem_uint_atomic_and(own, 0xff, 0);
+    rocshmem_uint_atomic_compare_swap(own, rocshmem_uint_atomic_swap(own, 1000, 0), 7, 0);
+  }
+  rocshmem_quiet();
+  rocshmem_int_atomic_inc(&word->finished, 0);
+  rocshmem_quiet();
+}
+
+__global__ void use_every_atomic_in_kernel(Neighbours *word, int half) {
+  use_every_atomic(word, half);
+}
+
+// The stores are far enough apart for a loop of compare-swaps to get through between two.
+__global__ void store_until_finished(Neighbours *word, int half, int finished) {
+  volatile unsigned *own = &word->halves[half];
+  for (unsigned value = 0; rocshmem_int_test(&word->finished, ROCSHMEM_CMP_EQ, finished) == 0;) {
+    word->undone += *own != value ? 1 : 0;
+    *own = ++value;
+    for (int look = 0; look < 2000 && *own == value; ++look) {
+    }
+  }
+}
+
+TEST(Atomics, Of32BitsUndoNoStoreToTheNeighbouringWord) {
+  for (const int half : {0, 1}) {
+    const HeapArray<Neighbours> word(1);
+    if (my_pe() == 0)
+      store_until_finished<<<1, 1>>>(word.data(), 1 - half, 2);
+    rocshmem_barrier_all();
+    if (my_pe() == 1) {
+      use_every_atomic(word.data(), half);
+      use_every_atomic_in_kernel<<<1, 1>>>(word.data(), half);
+    }
+    finish_everywhere();
+    EXPECT_EQ(word.read()[0].undone, 0);
+  }
+}
+
 constexpr int kFences = 50;
 
 // A store to a mapped peer lands at once. If the addition were still on its way, it would add to

@@ -58,7 +58,7 @@ rocshmem_add_job_test(NAME rma_small_ring PROGRAM rma_tests PES 2 FULL NETWORKS 
 rocshmem_add_job_test(NAME rma_plain_nic PROGRAM rma_tests PES 2 FULL NETWORKS gda TIMEOUT 900
                       ARGS --gtest_filter=-CollectiveLaunch.*
                       ENVIRONMENT ROCSHMEM_HEAP_SIZE=64M ROCSHMEM_GDA_QUEUE_DEPTH=256
-                                  SOFTNIC_REFUSE=masked_atomics SOFTNIC_MAX_MESSAGE=300)
+                                  SOFTNIC_MAX_MESSAGE=300)
 
 set(shuffled PROGRAM rma_tests ENVIRONMENT ROCSHMEM_HEAP_SIZE=64M)
 rocshmem_add_job_test(NAME rma_shuffled ${shuffled} PES 2 SHUFFLE 1

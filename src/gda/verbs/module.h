@@ -87,7 +87,7 @@ struct rsm_verbs_module {
                                uint32_t peer_number);
   void (*destroy_queue)(struct rsm_nic_queue *queue);
 
-  /* Takes a read, a write (even empty), or an unmasked atomic. `pe` comes back in a failure. */
+  /* Takes a read, a write (even empty), or an atomic. `pe` comes back in a failure. */
   const char *(*post)(struct rsm_nic_queue *queue, int pe, const struct rsm_gda_request *request);
   /* Gives the rsm_gda_outcome of the next request on any driver queue. */
   int (*poll)(struct rsm_nic *nic, struct rsm_nic_failure *failure);

@@ -126,11 +126,23 @@ const char *rsm_verbs_create_driver_queue(struct rsm_nic *nic, struct rsm_nic_qu
   struct rsm_nic_queue *queue = *result = calloc(1, sizeof *queue);
   if (!queue)
     return "calloc";
-  struct ibv_qp_init_attr pair = {.send_cq = nic->driver_completions,
-                                  .recv_cq = nic->driver_completions,
-                                  .cap = {.max_send_wr = RSM_NIC_DRIVER_DEPTH, .max_send_sge = 1},
-                                  .qp_type = IBV_QPT_RC};
-  return (queue->pair = ibv_create_qp(nic->domain, &pair)) ? NULL : "ibv_create_qp";
+  /* libmlx5 sizes the ring for the longest request that it could build. Room for inline data makes
+   * that two blocks, as the longest atomic needs. */
+  struct ibv_qp_init_attr_ex pair = {
+      .send_cq = nic->driver_completions,
+      .recv_cq = nic->driver_completions,
+      .cap = {.max_send_wr = RSM_NIC_DRIVER_DEPTH,
+              .max_send_sge = 1,
+              .max_inline_data = RSM_GDA_BLOCK_BYTES},
+      .qp_type = IBV_QPT_RC,
+      .comp_mask = IBV_QP_INIT_ATTR_PD | IBV_QP_INIT_ATTR_SEND_OPS_FLAGS,
+      .pd = nic->domain,
+      .send_ops_flags = IBV_QP_EX_WITH_RDMA_WRITE | IBV_QP_EX_WITH_RDMA_READ};
+  struct mlx5dv_qp_init_attr mlx5 = {.comp_mask = MLX5DV_QP_INIT_ATTR_MASK_QP_CREATE_FLAGS |
+                                                  MLX5DV_QP_INIT_ATTR_MASK_SEND_OPS_FLAGS,
+                                     .create_flags = MLX5DV_QP_CREATE_DISABLE_SCATTER_TO_CQE,
+                                     .send_ops_flags = MLX5DV_QP_EX_WITH_RAW_WQE};
+  return (queue->pair = mlx5dv_create_qp(nic->context, &pair, &mlx5)) ? NULL : "mlx5dv_create_qp";
 }
 
 uint32_t rsm_verbs_queue_number(const struct rsm_nic_queue *queue) { return queue->pair->qp_num; }
@@ -202,26 +214,29 @@ void rsm_verbs_destroy_queue(struct rsm_nic_queue *queue) {
   free(queue);
 }
 
+/* libmlx5 builds no masked atomic, but posts an entry that it is given, and fills in its index. */
+static const char *post_atomic(struct ibv_qp *pair, int pe, const struct rsm_gda_request *request) {
+  struct rsm_gda_segment entry[2 * RSM_GDA_BLOCK_BYTES / sizeof(struct rsm_gda_segment)];
+  rsm_gda_write_entry((struct rsm_gda_ring){entry, 2, pair->qp_num}, 0, RSM_GDA_SIGNALLED, request);
+  struct ibv_qp_ex *extended = ibv_qp_to_qp_ex(pair);
+  ibv_wr_start(extended);
+  extended->wr_id = (uint64_t)pe;
+  mlx5dv_wr_raw_wqe(mlx5dv_qp_ex_from_ibv_qp_ex(extended), entry);
+  return (errno = ibv_wr_complete(extended)) ? "ibv_wr_complete" : NULL;
+}
+
 const char *rsm_verbs_post(struct rsm_nic_queue *queue, int pe,
                            const struct rsm_gda_request *request) {
+  if (request->operation < RSM_GDA_READ)
+    return post_atomic(queue->pair, pe, request);
   struct ibv_sge local = {request->local, request->bytes, request->local_key};
   struct ibv_send_wr work = {.wr_id = (uint64_t)pe,
                              .sg_list = &local,
                              .num_sge = request->bytes > 0,
-                             .send_flags = IBV_SEND_SIGNALED};
-  if (request->operation >= RSM_GDA_READ) {
-    work.opcode = request->operation == RSM_GDA_READ ? IBV_WR_RDMA_READ : IBV_WR_RDMA_WRITE;
-    work.wr.rdma.remote_addr = request->remote;
-    work.wr.rdma.rkey = request->remote_key;
-  } else {
-    bool swaps = request->operation == RSM_ATOMIC_COMPARE_SWAP;
-    work.opcode = swaps ? IBV_WR_ATOMIC_CMP_AND_SWP : IBV_WR_ATOMIC_FETCH_AND_ADD;
-    work.wr.atomic.remote_addr = request->remote;
-    work.wr.atomic.rkey = request->remote_key;
-    work.wr.atomic.swap = request->value;
-    if (request->operation != RSM_ATOMIC_FETCH)
-      work.wr.atomic.compare_add = swaps ? request->expected : request->value;
-  }
+                             .opcode = request->operation == RSM_GDA_READ ? IBV_WR_RDMA_READ
+                                                                          : IBV_WR_RDMA_WRITE,
+                             .send_flags = IBV_SEND_SIGNALED,
+                             .wr.rdma = {request->remote, request->remote_key}};
   struct ibv_send_wr *refused;
   return (errno = ibv_post_send(queue->pair, &work, &refused)) ? "ibv_post_send" : NULL;
 }
