@@ -7,6 +7,7 @@
 #include <sstream>
 #include <stdexcept>
 #include <string>
+#include <utility>
 
 #include "problem.hpp"
 
@@ -73,12 +74,26 @@ public:
   }
 
 private:
+  // By their first bytes, since a name need not tell.
+  void reject_compressed(const std::string &first_line) const {
+    constexpr std::pair<const char *, const char *> kFormats[] = {{"\x1F\x8B", "gunzip"},
+                                                                  {"BZh", "bunzip2"},
+                                                                  {"\xFD\x37zXZ", "unxz"},
+                                                                  {"\x28\xB5\x2F\xFD", "unzstd"},
+                                                                  {"PK\x03\x04", "unzip"}};
+    for (const auto &[signature, tool] : kFormats)
+      if (first_line.rfind(signature, 0) == 0)
+        fail(path_, ": the file is compressed; unpack it with ", tool, " first");
+  }
+
   bool next_line(std::string &text) {
     if (!std::getline(file_, text)) {
       if (file_.bad())
         fail("cannot read ", path_, ": ", std::strerror(errno));
       return false;
     }
+    if (line_ == 0)
+      reject_compressed(text);
     if (++line_ == 1 && text.rfind("\xEF\xBB\xBF", 0) == 0)
       text.erase(0, 3);
     if (text.find('\r') < text.find_last_not_of(" \t\r") + 1)
@@ -122,8 +137,9 @@ private:
       split(text.erase(0, text.find_first_not_of("% \t")));
     }
     if (words_.empty() || words_[0] != "matrixmarket")
-      reject("the file does not start with %%MatrixMarket; if it is compressed or in UTF-16, "
-             "convert it to plain text");
+      reject(
+          "the file does not start with %%MatrixMarket; if it is a tar archive, unpack it, and if "
+          "it is in UTF-16, convert it to plain text");
     expect_words(5, "%%MatrixMarket matrix FORMAT FIELD SYMMETRY");
     array_ = words_[2] == "array";
     pattern_ = words_[3] == "pattern";

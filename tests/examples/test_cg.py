@@ -1,5 +1,8 @@
 """The conjugate-gradient example: its answers, the files that it reads, and those it refuses."""
 
+import bz2
+import gzip
+import lzma
 import math
 import random
 
@@ -175,6 +178,18 @@ class Files(CgTest):
         ):
             with self.subTest(text=text):
                 self.check_refused(f"a.mtx:{complaint}", self.write("a.mtx", text))
+
+    def test_compressed_files(self):
+        text = (GENERAL + "1 1 1\n1 1 1\n").encode()
+        # The time stamp's first byte is a carriage return.
+        for packed, tool in (
+            (gzip.compress(text, mtime=13), "gunzip"),
+            (bz2.compress(text), "bunzip2"),
+            (lzma.compress(text), "unxz"),
+        ):
+            with self.subTest(tool):
+                complaint = f"a.mtx.gz: the file is compressed; unpack it with {tool}"
+                self.check_refused(complaint, self.write("a.mtx.gz", packed))
 
     def test_bad_arguments(self):
         for arguments, complaint in (
