@@ -113,7 +113,7 @@ public:
     return memory;
   }
 
-  /** Collective. Unmaps at once, without waiting for any stream. */
+  /** Collective. Waits for the device, and then unmaps. */
   void deallocate(void *ptr, size_t /*size*/ = 0, hipStream_t /*stream*/ = nullptr) const {
     rocshmem_detail::throw_unless_placed(rocshmem_place_deallocate(ptr), __func__);
   }

@@ -92,7 +92,7 @@ int rocshmem_place_init(rocshmem_place_t *out, rocshmem_team_t team,
  * symmetric, so it can be only the local side of a put or get. `*ptr` is null on failure. */
 int rocshmem_place_allocate_nd(const rocshmem_place_t *place, const size_t dims[4], size_t elemsize,
                                void **ptr);
-/** Collective over the allocation's team, once kernels that use it have ended. Ignores null. */
+/** Collective over the allocation's team. It first waits for the device. Ignores null. */
 int rocshmem_place_deallocate(void *ptr);
 
 /** -1, 0 or 1, by the partitions' shapes and leaves, and then by the teams' world PEs. */

@@ -154,6 +154,10 @@ static int unmap_pages(struct allocation *allocation, const char *call) {
                             "this PE gave %p, but not all members gave that allocation. Free "
                             "allocations in the same order everywhere.",
                             (void *)allocation->flat.base);
+  /* A kernel that is still queued could otherwise write to the next range at these addresses. */
+  struct rsm_device_scope scope = rsm_device_enter(caller.job);
+  (void)hipDeviceSynchronize(); /* A kernel's fault is for the program's own checks to find. */
+  rsm_device_leave(caller.job, scope);
   rsm_flat_close(&allocation->flat, &caller, team);
   return 0;
 }

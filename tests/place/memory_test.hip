@@ -1,4 +1,5 @@
 // Allocating from a place.
+#include <chrono>
 #include <thread>
 
 #include "job.hpp"
@@ -128,6 +129,20 @@ TEST_F(Memory, RangesAreIndependentAndFreedOnlyByAgreement) {
     EXPECT_EQ(rocshmem_place_deallocate(ranges[i]), ROCSHMEM_PLACE_OK);
     EXPECT_EQ(rocshmem_place_deallocate(ranges[i]), ROCSHMEM_PLACE_INVALID);
   }
+}
+
+TEST_F(Memory, FreeingWaitsForWorkThatIsStillQueued) {
+  int *const range = allocate(place_of(near(), line(near(), 100)));
+  hipStream_t stream = nullptr;
+  EXPECT_EQ(hipStreamCreateWithFlags(&stream, hipStreamNonBlocking), hipSuccess);
+  const auto linger = [](hipStream_t, hipError_t, void *) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(100));
+  };
+  EXPECT_EQ(hipStreamAddCallback(stream, linger, nullptr, 0), hipSuccess);
+  EXPECT_EQ(hipMemsetAsync(range, 1, sizeof *range, stream), hipSuccess);
+  EXPECT_EQ(rocshmem_place_deallocate(range), ROCSHMEM_PLACE_OK);
+  EXPECT_EQ(hipStreamQuery(stream), hipSuccess);
+  EXPECT_EQ(hipStreamDestroy(stream), hipSuccess);
 }
 
 TEST_F(Memory, OneMembersMistakeFailsAllAndLeavesTheTeamUsable) {
