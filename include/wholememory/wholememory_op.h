@@ -1,8 +1,9 @@
 /* Moving rows between a table and a dense tensor, by index.
  *
  * The table has one or two dimensions, and may be a view. The other two tensors are plain pointers
- * that kernels can reach; the indices are INT or INT64. An index outside the table skips its row.
- * Elements convert among the floating types, or among the integer types.
+ * that kernels can reach; the indices are INT or INT64. A negative index skips its row, and one
+ * past the last row ends the job. Elements convert among the floating types, or among the integer
+ * types.
  *
  * On a DISTRIBUTED table the calls are collective, and complete when they return. On any other they
  * are one-sided, and only enqueued on `stream`, which is a hipStream_t. `env` may be NULL. The last

@@ -184,16 +184,6 @@ static void discard(wholememory_handle_t handle) {
   free(handle);
 }
 
-wholememory_error_code_t rsm_agree_to_allocate(wholememory_comm_t comm,
-                                               wholememory_error_code_t own, const char *call) {
-  if (rsm_comm_exchange(comm, call, RSM_CALL_MAKE_HANDLE, own == WHOLEMEMORY_SUCCESS, NULL) ||
-      own != WHOLEMEMORY_SUCCESS)
-    return own;
-  return RSM_TENSOR_ERROR(
-      INVALID_INPUT, call,
-      "another rank's arguments are bad, so nothing was made. Its message says why.");
-}
-
 wholememory_error_code_t rsm_allocate_handle(wholememory_handle_t *handle,
                                              struct wholememory_handle_ wanted,
                                              const size_t *partition, const char *call) {
@@ -221,8 +211,8 @@ wholememory_error_code_t wholememory_malloc(wholememory_handle_t *handle, size_t
   if (handle)
     *handle = NULL;
   RSM_REQUIRE(comm);
-  RSM_PASS_ON(rsm_agree_to_allocate(
-      comm, handle ? WHOLEMEMORY_SUCCESS : RSM_IS_NULL(handle, __func__), __func__));
+  RSM_PASS_ON(rsm_agree(comm, __func__, RSM_CALL_MAKE_HANDLE,
+                        handle ? WHOLEMEMORY_SUCCESS : RSM_IS_NULL(handle, __func__), NULL));
   const struct wholememory_handle_ wanted = {.comm = comm,
                                              .type = memory_type,
                                              .location = memory_location,

@@ -56,6 +56,7 @@ static wholememory_comm_t unlist(wholememory_comm_t wanted) {
 static void destroy(wholememory_comm_t comm, const char *call) {
   rsm_free_handles(comm, call);
   rsm_world_close(comm->world, call);
+  free(comm->heard);
   free(comm);
 }
 
@@ -84,6 +85,7 @@ static wholememory_error_code_t create(wholememory_comm_t *made, const char *id,
 
   wholememory_comm_t comm = *made = rsm_allocate(1, sizeof *comm);
   comm->world = world;
+  comm->heard = rsm_allocate((size_t)size, sizeof *comm->heard);
   const struct rsm_job *job = &world->job;
   comm->all_mapped = true;
   for (int pe = 0; pe < size; ++pe) {
@@ -136,18 +138,27 @@ static struct group find_group(wholememory_comm_t comm, int color, int key, int6
   return group;
 }
 
+static wholememory_error_code_t check_split(wholememory_comm_t *new_comm, int color,
+                                            const char *call) {
+  if (!new_comm)
+    return RSM_IS_NULL(new_comm, call);
+  if (color < WHOLEMEMORY_SPILT_NO_COLOR)
+    return RSM_TENSOR_ERROR(INVALID_INPUT, call,
+                            "the color is %d. Give one from 0 up, or WHOLEMEMORY_SPILT_NO_COLOR.",
+                            color);
+  return WHOLEMEMORY_SUCCESS;
+}
+
 wholememory_error_code_t wholememory_split_communicator(wholememory_comm_t *new_comm,
                                                         wholememory_comm_t comm, int color,
                                                         int key) {
-  RSM_REQUIRE(new_comm);
-  *new_comm = NULL;
+  if (new_comm)
+    *new_comm = NULL;
   RSM_REQUIRE(comm);
-  if (color < WHOLEMEMORY_SPILT_NO_COLOR)
-    return RSM_TENSOR_ERROR(INVALID_INPUT, __func__,
-                            "the color is %d. Give one from 0 up, or WHOLEMEMORY_SPILT_NO_COLOR.",
-                            color);
+  RSM_PASS_ON(rsm_agree(comm, __func__, RSM_CALL_SPLIT_COMMUNICATOR,
+                        check_split(new_comm, color, __func__), NULL));
   const struct rsm_job *job = &comm->world->job;
-  int64_t *heard = rsm_allocate((size_t)job->n_pes, sizeof *heard);
+  int64_t *heard = comm->heard;
   const struct group group = find_group(comm, color, key, heard, __func__);
   const bool joins = color != WHOLEMEMORY_SPILT_NO_COLOR;
 
@@ -159,7 +170,6 @@ wholememory_error_code_t wholememory_split_communicator(wholememory_comm_t *new_
     rsm_comm_exchange(comm, __func__, RSM_CALL_SPLIT_COMMUNICATOR, id[word], heard);
     id[word] = heard[group.leader];
   }
-  free(heard);
   if (!fine)
     return RSM_TENSOR_ERROR(COMMUNICATION_ERROR, __func__,
                             "a rank could not make an id; its message says why.");

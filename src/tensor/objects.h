@@ -17,6 +17,7 @@ struct wholememory_comm_ {
   bool all_mapped;
   int local_size;
   int regions;
+  int64_t *heard;      /* by rank: room for the results of an exchange */
   int64_t allocations; /* ever; numbers the handles alike on every rank */
   TAILQ_ENTRY(wholememory_comm_) link;
 };
@@ -95,13 +96,15 @@ static inline int64_t rsm_comm_exchange(wholememory_comm_t comm, const char *cal
 const char *rsm_why_unsupported(wholememory_comm_t comm, wholememory_memory_type_t type,
                                 wholememory_memory_location_t location);
 
-/* allocation.c. Collective, and an allocation's first step: given how this rank's own checks went,
- * gives a failure on every rank if there was one on any. */
-wholememory_error_code_t rsm_agree_to_allocate(wholememory_comm_t comm,
-                                               wholememory_error_code_t own, const char *call);
+/* agreement.c. A collective call's first step. Given how this rank's own checks went, it fails on
+ * every rank if they failed on any, or if the ranks gave different tensors. `tensor` may be null.
+ */
+wholememory_error_code_t rsm_agree(wholememory_comm_t comm, const char *call,
+                                   enum rsm_host_collective purpose, wholememory_error_code_t own,
+                                   wholememory_tensor_t tensor);
 
-/* Collective: wholememory_malloc and wholememory_free in another call's name, and a call that frees
- * all of a communicator's handles. */
+/* allocation.c. Collective: wholememory_malloc and wholememory_free in another call's name, and a
+ * call that frees all of a communicator's handles. */
 wholememory_error_code_t rsm_allocate_handle(wholememory_handle_t *handle,
                                              struct wholememory_handle_ wanted,
                                              const size_t *partition, const char *call);

@@ -15,8 +15,10 @@ enum { RSM_ROW_THREADS = 256 };
 /* Moves `count` rows between a table and a dense tensor. Offsets and pitches are in bytes. */
 struct rsm_row_task {
   bool scatters;
+  struct rsm_kernel_call call; /* A table on a plain pointer has no world. */
   const char *indices;
   size_t index_bytes, count;
+  size_t first_position; /* of `indices`, among all of the call's */
 
   wholememory_gref_t table;
   size_t table_offset, table_pitch;
@@ -38,8 +40,7 @@ void rsm_load_row_kernels(void);
 hipError_t rsm_launch_row_moves(struct rsm_row_task task, unsigned blocks, hipStream_t stream);
 
 /* Transfers between the staging memory and the ranks that are not mapped, and completes that. */
-hipError_t rsm_launch_row_transfers(struct rsm_row_task task, struct rsm_kernel_call call,
-                                    unsigned blocks, hipStream_t stream);
+hipError_t rsm_launch_row_transfers(struct rsm_row_task task, unsigned blocks, hipStream_t stream);
 
 #ifdef __cplusplus
 }

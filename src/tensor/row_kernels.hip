@@ -63,6 +63,22 @@ RSM_INLINE size_t index_of(const rsm_row_task &task, size_t row) {
              : reinterpret_cast<const uint32_t *>(task.indices)[row];
 }
 
+RSM_INLINE bool is_negative(const rsm_row_task &task, size_t index) {
+  return index >> (8 * task.index_bytes - 1) != 0;
+}
+
+// The call may have returned long ago, so there is no status to give: this ends the job.
+RSM_NO_RETURN RSM_INLINE void fail_at(const rsm_row_task &task, size_t row) {
+  if (task.call.world == nullptr)
+    platform::stop_with(task.scatters ? "wholememory_scatter" : "wholememory_gather",
+                        "an index is past the table's last row. Rows count from 0. Correct the "
+                        "index, or make it negative to skip its row.");
+  fail(world_call(task.call, false),
+       rsm_describe(RSM_BAD_ROW, static_cast<int64_t>(index_of(task, row)),
+                    static_cast<int64_t>(task.first_position + row),
+                    static_cast<int64_t>(task.table_rows)));
+}
+
 // Deals the rows out to groups of 2^lane_bits threads, which each visit every piece of theirs.
 template <class Visit>
 RSM_INLINE void for_each_piece(const rsm_row_task &task, unsigned lane_bits, Visit visit) {
@@ -76,8 +92,11 @@ RSM_INLINE void for_each_piece(const rsm_row_task &task, unsigned lane_bits, Vis
     // A row ahead, so that the wait for an index overlaps the wait for data.
     const size_t index = next_index;
     next_index = index_of(task, row + groups);
-    if (index >= task.table_rows)
-      continue;
+    if (index >= task.table_rows) {
+      if (is_negative(task, index))
+        continue;
+      break;
+    }
     RSM_NO_UNROLL
     for (size_t start = 0; start < task.row_bytes;) {
       const size_t byte = task.table_offset + index * task.table_pitch + start;
@@ -93,6 +112,9 @@ RSM_INLINE void for_each_piece(const rsm_row_task &task, unsigned lane_bits, Vis
       start += piece.bytes;
     }
   }
+  // Outside the loop, where its call would cost registers.
+  if (row < task.count)
+    fail_at(task, row);
 }
 
 RSM_INLINE char *staged(const rsm_row_task &task, const Piece &piece) {
@@ -150,25 +172,20 @@ __global__ void __launch_bounds__(RSM_ROW_THREADS, 3) convert_rows(rsm_row_task 
   });
 }
 
-struct TransferTask {
-  rsm_row_task rows;
-  rsm_kernel_call call;
-};
-
 // A thread to a row, so that a wave hands the back end many transfers at once.
-__global__ void __launch_bounds__(RSM_ROW_THREADS) start_transfers(TransferTask task) {
+__global__ void __launch_bounds__(RSM_ROW_THREADS) start_transfers(rsm_row_task task) {
   platform::follow_stream();
   const Call call = world_call(task.call, false);
-  for_each_piece(task.rows, 0, [&](const Piece &piece, Share /*share*/) {
+  for_each_piece(task, 0, [&](const Piece &piece, Share /*share*/) {
     if (!rsm_is_far(piece.address))
       return;
     const Transfer transfer{static_cast<uint64_t>(as_number(piece.address)),
-                            staged(task.rows, piece),
+                            staged(task, piece),
                             piece.bytes,
                             nullptr,
                             piece.owner,
                             false};
-    network::move<Thread>(call, transfer, task.rows.scatters ? Direction::kPut : Direction::kGet);
+    network::move<Thread>(call, transfer, task.scatters ? Direction::kPut : Direction::kGet);
   });
 }
 
@@ -200,9 +217,7 @@ hipError_t rsm_launch_row_moves(rsm_row_task task, unsigned blocks, hipStream_t 
                 RSM_ROW_THREADS, stream);
 }
 
-hipError_t rsm_launch_row_transfers(rsm_row_task task, rsm_kernel_call call, unsigned blocks,
-                                    hipStream_t stream) {
-  const hipError_t error =
-      launch(start_transfers, TransferTask{task, call}, blocks, RSM_ROW_THREADS, stream);
-  return error != hipSuccess ? error : launch(finish_transfers, call, 1, 1, stream);
+hipError_t rsm_launch_row_transfers(rsm_row_task task, unsigned blocks, hipStream_t stream) {
+  const hipError_t error = launch(start_transfers, task, blocks, RSM_ROW_THREADS, stream);
+  return error != hipSuccess ? error : launch(finish_transfers, task.call, 1, 1, stream);
 }

@@ -73,9 +73,11 @@ static wholememory_error_code_t describe_task(struct rsm_row_task *task,
   const size_t element_bytes = wholememory_dtype_get_element_size(table.dtype);
   *task = (struct rsm_row_task){
       .scatters = request->scatters,
+      .call = {request->table->handle ? rsm_job_of(request->table->handle)->on_device : NULL, call,
+               false},
       .indices = wholememory_tensor_get_data_pointer(request->indices),
       .index_bytes = wholememory_dtype_get_element_size(indices.dtype),
-      .count = table.sizes[0] > 0 && table.sizes[1] > 0 ? (size_t)indices.size : 0,
+      .count = table.sizes[1] > 0 ? (size_t)indices.size : 0,
       .table = request->table->handle
                    ? request->table->handle->reference
                    : wholememory_create_continuous_global_reference(request->table->storage),
@@ -99,7 +101,7 @@ static wholememory_error_code_t check_storage(const struct rsm_row_task *task,
                                               const struct request *request) {
   if (task->count == 0)
     return WHOLEMEMORY_SUCCESS;
-  if (!task->indices || !task->dense || !task->table.pointer)
+  if (!task->indices || !task->dense || (!task->table.pointer && task->table_rows > 0))
     return RSM_TENSOR_ERROR(
         INVALID_INPUT, request->call,
         "the %s has no data pointer. Make it from memory that kernels can reach.",
@@ -166,12 +168,9 @@ static hipError_t launch_moves(struct rsm_row_task task, const struct request *r
 
 /* The rows fit the staging memory. */
 static hipError_t launch_batch(struct rsm_row_task batch, const struct request *request) {
-  const struct rsm_kernel_call call = {rsm_job_of(request->table->handle)->on_device, request->call,
-                                       false};
   hipError_t error = batch.scatters ? launch_moves(batch, request) : hipSuccess;
   if (error == hipSuccess)
-    error = rsm_launch_row_transfers(batch, call, count_blocks(request, batch.count, 0),
-                                     request->stream);
+    error = rsm_launch_row_transfers(batch, count_blocks(request, batch.count, 0), request->stream);
   return error == hipSuccess && !batch.scatters ? launch_moves(batch, request) : error;
 }
 
@@ -190,6 +189,7 @@ static hipError_t launch_in_batches(const struct rsm_row_task *task,
     for (size_t left = task->count; left > 0 && error == hipSuccess; left -= batch.count) {
       batch.count = left < most_rows ? left : most_rows;
       error = launch_batch(batch, request);
+      batch.first_position += batch.count;
       batch.indices += batch.count * batch.index_bytes;
       batch.dense += batch.count * batch.dense_pitch;
     }
@@ -197,43 +197,58 @@ static hipError_t launch_in_batches(const struct rsm_row_task *task,
   return error;
 }
 
-/* Collective. The call follows what every rank's stream wrote to its share, and ends before any
- * rank goes on. */
-static hipError_t move_distributed(const struct rsm_row_task *task, const struct request *request) {
-  wholememory_comm_t comm = request->table->handle->comm;
-  const enum rsm_host_collective purpose =
-      task->scatters ? RSM_CALL_SCATTER_ROWS : RSM_CALL_GATHER_ROWS;
-  struct rsm_device_scope scope = rsm_device_enter(&comm->world->job);
-  hipError_t error = hipStreamSynchronize(request->stream);
-  rsm_comm_exchange(comm, request->call, purpose, 0, NULL);
-  if (error == hipSuccess && task->count > 0)
-    error = comm->all_mapped ? launch_moves(*task, request) : launch_in_batches(task, request);
-  if (error == hipSuccess)
-    error = hipStreamSynchronize(request->stream);
-  rsm_comm_exchange(comm, request->call, purpose, 0, NULL);
-  rsm_device_leave(&comm->world->job, scope);
-  return error;
-}
-
-static wholememory_error_code_t move_rows(const struct request *request) {
-  struct rsm_row_task task;
-  RSM_PASS_ON(describe_task(&task, request));
-  RSM_PASS_ON(check_storage(&task, request));
-  if (is_distributed(request->table) && rsm_skips_rows(&request->table->description))
-    return RSM_TENSOR_ERROR(INVALID_INPUT, request->call,
-                            "the view of a DISTRIBUTED table leaves out first rows. Use its root, "
-                            "and add to the indices.");
-  hipError_t error = hipSuccess;
-  if (is_distributed(request->table))
-    error = move_distributed(&task, request);
-  else if (task.count > 0)
-    error = launch_moves(task, request);
+static wholememory_error_code_t explain(hipError_t error, const struct request *request) {
   if (error == hipSuccess)
     return WHOLEMEMORY_SUCCESS;
   return RSM_TENSOR_ERROR(CUDA_ERROR, request->call,
                           "the kernel cannot run: %s (%s). Check the stream, the pointers, and "
                           "whether an earlier kernel faulted.",
                           hipGetErrorString(error), hipGetErrorName(error));
+}
+
+static wholememory_error_code_t prepare(struct rsm_row_task *task, const struct request *request) {
+  if (!request->indices || !request->dense)
+    return RSM_TENSOR_ERROR(INVALID_INPUT, request->call, "%s is null.",
+                            request->indices ? dense_role(request) : "indices");
+  RSM_PASS_ON(describe_task(task, request));
+  RSM_PASS_ON(check_storage(task, request));
+  if (is_distributed(request->table) && rsm_skips_rows(&request->table->description))
+    return RSM_TENSOR_ERROR(INVALID_INPUT, request->call,
+                            "the view of a DISTRIBUTED table leaves out first rows. Use its root, "
+                            "and add to the indices.");
+  return WHOLEMEMORY_SUCCESS;
+}
+
+/* Collective. The call follows what every rank's stream wrote to its share, and ends before any
+ * rank goes on. */
+static wholememory_error_code_t move_distributed(const struct request *request) {
+  wholememory_comm_t comm = request->table->handle->comm;
+  const enum rsm_host_collective purpose =
+      request->scatters ? RSM_CALL_SCATTER_ROWS : RSM_CALL_GATHER_ROWS;
+  struct rsm_row_task task = {0};
+  wholememory_error_code_t code = prepare(&task, request);
+  if (code == WHOLEMEMORY_SUCCESS)
+    code = explain(hipStreamSynchronize(request->stream), request);
+  RSM_PASS_ON(rsm_agree(comm, request->call, purpose, code, request->table));
+  hipError_t error = hipSuccess;
+  if (task.count > 0)
+    error = comm->all_mapped ? launch_moves(task, request) : launch_in_batches(&task, request);
+  if (error == hipSuccess)
+    error = hipStreamSynchronize(request->stream);
+  return rsm_agree(comm, request->call, purpose, explain(error, request), NULL);
+}
+
+static wholememory_error_code_t move_rows(const struct request *request) {
+  if (is_distributed(request->table)) {
+    const struct rsm_job *job = rsm_job_of(request->table->handle);
+    struct rsm_device_scope scope = rsm_device_enter(job);
+    const wholememory_error_code_t code = move_distributed(request);
+    rsm_device_leave(job, scope);
+    return code;
+  }
+  struct rsm_row_task task;
+  RSM_PASS_ON(prepare(&task, request));
+  return explain(task.count > 0 ? launch_moves(task, request) : hipSuccess, request);
 }
 
 wholememory_error_code_t wholememory_gather(wholememory_tensor_t table,
@@ -243,8 +258,6 @@ wholememory_error_code_t wholememory_gather(wholememory_tensor_t table,
                                             int gather_sms) {
   (void)env;
   RSM_REQUIRE(table);
-  RSM_REQUIRE(indices);
-  RSM_REQUIRE(output);
   return move_rows(&(struct request){__func__, false, table, indices, output, stream, gather_sms});
 }
 
@@ -254,8 +267,6 @@ wholememory_error_code_t wholememory_scatter(wholememory_tensor_t input,
                                              wholememory_env_func_t *env, void *stream,
                                              int scatter_sms) {
   (void)env;
-  RSM_REQUIRE(input);
-  RSM_REQUIRE(indices);
   RSM_REQUIRE(table);
   return move_rows(&(struct request){__func__, true, table, indices, input, stream, scatter_sms});
 }

@@ -67,11 +67,12 @@ wholememory_error_code_t wholememory_create_tensor(wholememory_tensor_t *tensor,
     *tensor = NULL;
   RSM_REQUIRE(comm);
   if (!tensor || !description)
-    return rsm_agree_to_allocate(
-        comm, tensor ? RSM_IS_NULL(description, __func__) : RSM_IS_NULL(tensor, __func__),
-        __func__);
-  RSM_PASS_ON(rsm_agree_to_allocate(comm, check_creation(description, __func__), __func__));
+    return rsm_agree(comm, __func__, RSM_CALL_MAKE_HANDLE,
+                     tensor ? RSM_IS_NULL(description, __func__) : RSM_IS_NULL(tensor, __func__),
+                     NULL);
   struct wholememory_tensor_ made = {.description = *description, .owns_handle = true};
+  RSM_PASS_ON(rsm_agree(comm, __func__, RSM_CALL_MAKE_HANDLE, check_creation(description, __func__),
+                        &made));
   const struct wholememory_handle_ wanted = {
       .comm = comm,
       .type = memory_type,

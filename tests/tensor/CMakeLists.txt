@@ -31,6 +31,9 @@ add_tensor_test(4pe -Limits.* PES 4 FULL NETWORKS ${ROCSHMEM_TEST_NETWORKS} ro_b
 add_tensor_test(3pe.forked -Limits.* FULL NETWORKS ro_tcp gda ENVIRONMENT ROCSHMEM_TEST_RANKS=3)
 
 rocshmem_add_script_test(NAME tensor.headers SCRIPT test_programs.py ARGS Headers)
+rocshmem_add_script_test(NAME tensor.bad_index SCRIPT test_programs.py ARGS PastTheLastRow)
+rocshmem_add_script_test(NAME tensor.bad_index SCRIPT test_programs.py ARGS PastTheLastRow FULL
+                         NETWORKS ro_tcp gda SAMPLE ro_tcp)
 rocshmem_add_script_test(NAME tensor.programs SCRIPT test_programs.py ARGS Example Benchmark)
 rocshmem_add_script_test(NAME tensor.example SCRIPT test_programs.py ARGS Example FULL
                          NETWORKS ${ROCSHMEM_TEST_NETWORKS} ro_posed)

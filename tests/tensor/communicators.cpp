@@ -96,6 +96,15 @@ TEST(Communicators, SeveralWorkAtOnce) {
   EXPECT_CODE(wholememory_destroy_communicator(reversed), INVALID_INPUT);
 }
 
+TEST(Communicators, ASplitThatOneRankRefusesFailsOnAll) {
+  wholememory_comm_t part = nullptr;
+  EXPECT_CODE(wholememory_split_communicator(&part, comm, rank == 0 ? -2 : 0, 0), INVALID_INPUT);
+  EXPECT_CODE(wholememory_split_communicator(rank == 0 ? nullptr : &part, comm, 0, 0),
+              INVALID_INPUT);
+  EXPECT_EQ(part, nullptr);
+  EXPECT_OK(wholememory_communicator_barrier(comm));
+}
+
 TEST(Communicators, DestroyingOneFreesItsMemoryButNotItsTensors) {
   const int64_t tensors = get_wholememory_tensor_count();
   const int files = probe_shared_mappings();

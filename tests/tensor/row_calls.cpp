@@ -31,7 +31,7 @@ void expect_refusal(wholememory_tensor_t table, wholememory_tensor_t indices,
   EXPECT_EQ(wholememory_scatter(rows, indices, table, nullptr, nullptr), code);
 }
 
-TEST(RowCalls, BadInputOnOneRankChangesNothing) {
+TEST(RowCalls, BadInputOnOneRankFailsOnAllAndChangesNothing) {
   const Tensor table(kDistributed, matrix(4, 3, 3));
   const Bytes contents(48, 2);
   fill(table.handle(), contents);
@@ -40,29 +40,80 @@ TEST(RowCalls, BadInputOnOneRankChangesNothing) {
   char *const row_memory = batch.row_memory.data();
   constexpr auto kInvalid = WHOLEMEMORY_INVALID_INPUT;
   const Description cube{{4, 3, 1}, {3, 1, 1}, 0, 3, WHOLEMEMORY_DT_INT};
-  if (rank == 0) {
-    for (const Description &bad :
-         {array(4, WHOLEMEMORY_DT_INT16), array(4, WHOLEMEMORY_DT_FLOAT), matrix(4, 1, 1)})
-      expect_refusal(table, Tensor(index_memory, bad), batch.rows, kInvalid);
-    for (const Description &bad : {matrix(4, 2, 3), matrix(4, 4, 4), array(4), cube})
-      expect_refusal(table, batch.indices, Tensor(row_memory, bad), kInvalid);
-    for (const Description &bad :
-         {matrix(4, 3, 3, WHOLEMEMORY_DT_FLOAT), matrix(3, 3, 3), matrix(5, 3, 3)})
-      expect_refusal(table, batch.indices, Tensor(row_memory, bad), WHOLEMEMORY_LOGIC_ERROR);
+  int turn = 0;
+  const auto refuse = [&](wholememory_tensor_t view, wholememory_tensor_t indices,
+                          wholememory_tensor_t rows, wholememory_error_code_t code) {
+    if (rank == turn++ % size)
+      expect_refusal(view, indices, rows, code);
+    else
+      expect_refusal(table, batch.indices, batch.rows, code);
+  };
+  for (const Description &bad :
+       {array(4, WHOLEMEMORY_DT_INT16), array(4, WHOLEMEMORY_DT_FLOAT), matrix(4, 1, 1)})
+    refuse(table, Tensor(index_memory, bad), batch.rows, kInvalid);
+  for (const Description &bad : {matrix(4, 2, 3), matrix(4, 4, 4), array(4), cube})
+    refuse(table, batch.indices, Tensor(row_memory, bad), kInvalid);
+  for (const Description &bad :
+       {matrix(4, 3, 3, WHOLEMEMORY_DT_FLOAT), matrix(3, 3, 3), matrix(5, 3, 3)})
+    refuse(table, batch.indices, Tensor(row_memory, bad), WHOLEMEMORY_LOGIC_ERROR);
+  refuse(Tensor(table, {1, 0}, {-1, -1}), batch.indices, batch.rows, kInvalid);
+  refuse(table, Tensor(index_memory + 1, array(4)), batch.rows, kInvalid);
+  refuse(table, batch.indices, Tensor(row_memory + 1, matrix(4, 3, 3, WHOLEMEMORY_DT_INT16)),
+         kInvalid);
+  refuse(table, batch.indices, table, kInvalid);
+  refuse(table, nullptr, batch.rows, kInvalid);
+  refuse(table, batch.indices, nullptr, kInvalid);
+  const Tensor grown(table, {-1, -1}, {-1, -1});
+  ++grown.description().sizes[0];
+  refuse(grown, batch.indices, batch.rows, kInvalid);
+  if (rank == 0) // On a plain pointer the calls are not collective.
     expect_refusal(Tensor(row_memory, cube), batch.indices, batch.rows, kInvalid);
-    expect_refusal(Tensor(table, {1, 0}, {-1, -1}), batch.indices, batch.rows, kInvalid);
-    expect_refusal(table, Tensor(index_memory + 1, array(4)), batch.rows, kInvalid);
-    expect_refusal(table, batch.indices,
-                   Tensor(row_memory + 1, matrix(4, 3, 3, WHOLEMEMORY_DT_INT16)), kInvalid);
-    expect_refusal(table, batch.indices, table, kInvalid);
-    const Tensor grown(table, {-1, -1}, {-1, -1});
-    ++grown.description().sizes[0];
-    expect_refusal(grown, batch.indices, batch.rows, kInvalid);
-  }
   expect_contents(table.handle(), contents);
   EXPECT_EQ(batch.row_memory.read(), Bytes(48, 1));
   EXPECT_OK(wholememory_gather(table, batch.indices, batch.rows, nullptr, nullptr));
   EXPECT_EQ(batch.row_memory.read(), contents);
+}
+
+TEST(RowCalls, RanksThatGiveDifferentTablesAreRefused) {
+  if (size == 1)
+    GTEST_SKIP() << "there is no one to differ from";
+  const Tensor table(kDistributed, matrix(4, 4, 4));
+  const Tensor twin(kDistributed, matrix(4, 4, 4));
+  const Bytes contents(64, 2);
+  fill(table.handle(), contents);
+  const Tensor usual(table, {-1, 0}, {-1, 3});
+  const Tensor of_twin(twin, {-1, 0}, {-1, 3});
+  const Tensor shifted(table, {-1, 1}, {-1, 4});
+  const Tensor shorter(table, {0, 0}, {3, 3});
+  const Batch batch(3, 3);
+  for (const Tensor *odd : {&of_twin, &shifted, &shorter})
+    expect_refusal(rank == size - 1 ? *odd : usual, batch.indices, batch.rows,
+                   WHOLEMEMORY_INVALID_VALUE);
+  expect_contents(table.handle(), contents);
+  EXPECT_EQ(batch.row_memory.read(), Bytes(36, 1));
+}
+
+// These end the job, so test_programs.py runs them.
+
+void move_one_row_too_many(wholememory_tensor_t table, bool scatters) {
+  const Batch batch(rank == size - 1 ? 5 : 4, 3);
+  EXPECT_OK(scatters ? wholememory_scatter(batch.rows, batch.indices, table, nullptr, nullptr)
+                     : wholememory_gather(table, batch.indices, batch.rows, nullptr, nullptr));
+  EXPECT_EQ(hipDeviceSynchronize(), hipSuccess);
+}
+
+TEST(DISABLED_PastTheLastRow, OfADistributedTable) {
+  move_one_row_too_many(Tensor(kDistributed, matrix(4, 3, 3)), false);
+}
+
+TEST(DISABLED_PastTheLastRow, OfAView) {
+  const Tensor table(kContinuous, matrix(9, 3, 3, WHOLEMEMORY_DT_INT64));
+  move_one_row_too_many(Tensor(table, {2, -1}, {6, -1}), true);
+}
+
+TEST(DISABLED_PastTheLastRow, OfAPlainPointer) {
+  const Buffer memory(Bytes(100, 0));
+  move_one_row_too_many(Tensor(memory.data(), matrix(4, 3, 3)), false);
 }
 
 TEST(RowCalls, AnElementInTwoSharesIsNotConverted) {

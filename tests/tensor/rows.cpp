@@ -25,11 +25,11 @@ struct Batch {
 
 Batch make_batch(const Case &test, Indices indices, Random &random) {
   const bool wide = random.flip();
-  // Two are just outside the table, and the last would be inside if it lost its upper half.
-  const int64_t outside[] = {-1, test.table.sizes[0], INT32_MIN,
-                             wide ? int64_t{1} << 32 : INT32_MAX};
+  // The last would be a row if it lost its upper half.
+  const int64_t negative[] = {-1, -test.table.sizes[0] - 1, INT32_MIN, wide ? INT64_MIN : -2};
   for (int64_t &index : indices)
-    index = indices.size() > 4 && random.between(0, 9) == 0 ? outside[random.between(0, 3)] : index;
+    index =
+        indices.size() > 4 && random.between(0, 9) == 0 ? negative[random.between(0, 3)] : index;
   const auto count = static_cast<int64_t>(indices.size());
   const int64_t columns = test.table.sizes[1];
   const bool ragged = random.flip();

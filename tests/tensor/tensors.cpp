@@ -206,6 +206,20 @@ TEST(Tensors, ViewsOfAnUnevenTensorFindTheirLocalRows) {
   }
 }
 
+TEST(Tensors, DescriptionsThatDifferAreRefusedEvenIfTheirBytesAgree) {
+  if (size == 1)
+    GTEST_SKIP() << "there is no one to differ from";
+  for (const Description &odd : {matrix(8, 4, 4, WHOLEMEMORY_DT_FLOAT), matrix(8, 3, 4),
+                                 matrix(8, 2, 2, WHOLEMEMORY_DT_INT64)}) {
+    Description own = rank == 0 ? odd : matrix(8, 4, 4);
+    wholememory_tensor_t made = nullptr;
+    EXPECT_CODE(
+        wholememory_create_tensor(&made, &own, comm, kDistributed.type, kDistributed.location),
+        INVALID_VALUE);
+    EXPECT_EQ(made, nullptr);
+  }
+}
+
 TEST(Tensors, OnlyViewsFromTheFirstRowHaveALocalTensor) {
   const Tensor vector(kDistributed, array(4 * size));
   const Tensor table(kDistributed, matrix(4 * size, 3, 3));

@@ -1,10 +1,20 @@
 """WholeMemory's headers, example and benchmark, as a user meets them."""
 
 import re
+import unittest
 
 from compiler.workbench import BuildTest
 from package.test_install import STRICT, InstallTest
-from support.programs import BUILD, LAUNCHER, NETWORK, SOURCE, ProgramTest, example, unsanitized
+from support.programs import (
+    BUILD,
+    LAUNCHER,
+    NETWORK,
+    PLATFORM,
+    SOURCE,
+    ProgramTest,
+    example,
+    unsanitized,
+)
 
 HEADERS = sorted((SOURCE / "include/wholememory").glob("*.h"))
 
@@ -26,6 +36,33 @@ class Headers(BuildTest):
         symbols = self.execute(["nm", "--dynamic", BUILD / "lib/librocshmem.so"]).stdout
         self.assertIn("wholememory_gather", declared)
         self.assertEqual(set(re.findall(r" T (\w*wholememory_\w+)", symbols)), declared)
+
+
+class PastTheLastRow(ProgramTest):
+    def errors_of(self, table, pes, status=1):
+        only = ["--gtest_also_run_disabled_tests", f"--gtest_filter=*PastTheLastRow.{table}"]
+        command = [LAUNCHER, "-np", pes, BUILD / "tests/tensor/tensor_tests", *only]
+        return self.execute(command, status).stderr
+
+    def check(self, table, call):
+        self.assertRegex(
+            self.errors_of(table, pes=2),
+            rf"error: PE 1 of 2: wholememory_{call}: indices\[4\] is 4, but the table has 4 rows",
+        )
+
+    def test_of_a_distributed_table(self):
+        self.check("OfADistributedTable", "gather")
+
+    @unittest.skipIf(NETWORK, "the ranks may not map each other")
+    def test_of_a_view_whose_elements_convert(self):
+        self.check("OfAView", "scatter")
+
+    @unittest.skipIf(NETWORK or PLATFORM != "cpu", "a trap would fault others on the GPU")
+    def test_of_a_plain_pointer(self):
+        self.assertRegex(
+            self.errors_of("OfAPlainPointer", pes=1),
+            "wholememory_gather: an index is past the table's last row",
+        )
 
 
 class Example(ProgramTest):
