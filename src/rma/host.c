@@ -194,21 +194,31 @@ static uint32_t lock_atomic(struct rsm_rma *rma, const struct rsm_caller *caller
   return (uint32_t)rsm_atomic(rma, caller, op, word, sizeof *word, value, expected, RSM_LOCK_PE);
 }
 
+static bool is_served(const struct rsm_caller *caller, const long *word, uint32_t ticket,
+                      uint32_t serving) {
+  rsm_require(caller, !rsm_lock_has_passed(ticket, serving),
+              rsm_describe(RSM_BAD_LOCK, (int64_t)(uintptr_t)word, 0, 0));
+  return ticket == serving;
+}
+
 void rsm_set_lock(struct rsm_rma *rma, const struct rsm_caller *caller, long *word) {
   struct rsm_lock *lock = (struct rsm_lock *)word;
   uint32_t ticket = lock_atomic(rma, caller, RSM_ATOMIC_ADD, &lock->next, 1, 0);
-  uint32_t serving;
-  for (struct rsm_waiter waiter = {0};
-       (serving = lock_atomic(rma, caller, RSM_ATOMIC_FETCH, &lock->serving, 0, 0)) != ticket;)
+  for (struct rsm_waiter waiter = {0};;) {
+    uint32_t serving = lock_atomic(rma, caller, RSM_ATOMIC_FETCH, &lock->serving, 0, 0);
+    if (is_served(caller, word, ticket, serving))
+      return;
     rsm_pause(caller, &waiter,
               rsm_describe(RSM_AWAITS_LOCK, (int64_t)(uintptr_t)word, ticket - serving, 0));
+  }
 }
 
 int rsm_test_lock(struct rsm_rma *rma, const struct rsm_caller *caller, long *word) {
   struct rsm_lock *lock = (struct rsm_lock *)word;
   uint32_t serving = lock_atomic(rma, caller, RSM_ATOMIC_FETCH, &lock->serving, 0, 0);
-  return lock_atomic(rma, caller, RSM_ATOMIC_COMPARE_SWAP, &lock->next, serving + 1, serving) !=
-         serving;
+  uint32_t next =
+      lock_atomic(rma, caller, RSM_ATOMIC_COMPARE_SWAP, &lock->next, serving + 1, serving);
+  return !is_served(caller, word, next, serving);
 }
 
 void rsm_clear_lock(struct rsm_rma *rma, const struct rsm_caller *caller, long *word) {

@@ -1,10 +1,15 @@
 /* A distributed lock: a ticket lock in one PE's copy of a symmetric long, for host and device. */
 #pragma once
 
-#include <stdint.h>
+#include <rocshmem/detail/core/types_abi.h>
 
 enum { RSM_LOCK_PE = 0 };
 
 struct rsm_lock {
   uint32_t next, serving;
 };
+
+/* A lock that has passed a ticket unserved would never come back to it. */
+RSM_SHARED bool rsm_lock_has_passed(uint32_t ticket, uint32_t serving) {
+  return (int32_t)(serving - ticket) > 0;
+}

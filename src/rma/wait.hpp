@@ -4,6 +4,7 @@
 #include <rocshmem/detail/rma/lock_abi.h>
 #include <rocshmem/detail/rma/wait_abi.h>
 
+#include <rocshmem/detail/core/crowd.hpp>
 #include <rocshmem/detail/rma/rma.hpp>
 
 namespace rocshmem_detail {
@@ -39,7 +40,23 @@ RSM_INLINE uint32_t lock_atomic(const Call &call, int op, uint32_t *word, uint32
                                               word, sizeof *word, value, expected, RSM_LOCK_PE));
 }
 
+RSM_INLINE void check_ticket(const Call &call, const long *word, uint32_t ticket,
+                             uint32_t serving) {
+  if (RSM_RARELY(rsm_lock_has_passed(ticket, serving)))
+    fail(call, rsm_describe(RSM_BAD_LOCK, as_number(word), 0, 0));
+}
+
+// Lanes in lockstep leave a wait together, so they could never take turns with one lock.
+RSM_INLINE void check_one_lane_asks(const Call &call, const long *word) {
+  const auto address = static_cast<uint64_t>(as_number(word));
+  const Crowd crowd = Crowd::here(__LINE__);
+  const bool has_leaders_lock = crowd.from_leader(address) == address;
+  if (platform::any_in_lockstep(crowd.leads()) && has_leaders_lock && !crowd.leads())
+    fail(call, rsm_describe(RSM_LOCK_IN_WAVE, as_number(word), 0, 0));
+}
+
 template <class Group> RSM_INLINE void set_lock(const Call &call, long *word) {
+  check_one_lane_asks(call, word);
   if (call.inspected())
     inspect(call, RSM_OP_LOCK, 0, word, sizeof *word);
   const Waiting<> waiting(call, RSM_OP_LOCK);
@@ -48,8 +65,12 @@ template <class Group> RSM_INLINE void set_lock(const Call &call, long *word) {
   uint32_t serving = 0;
   spin_until(
       call,
-      [&] { return (serving = lock_atomic(call, RSM_ATOMIC_FETCH, &lock->serving, 0)) == ticket; },
+      [&] {
+        serving = lock_atomic(call, RSM_ATOMIC_FETCH, &lock->serving, 0);
+        return serving == ticket || rsm_lock_has_passed(ticket, serving);
+      },
       [&] { return rsm_describe(RSM_AWAITS_LOCK, as_number(word), ticket - serving, 0); });
+  check_ticket(call, word, ticket, serving);
 }
 
 template <class Group> RSM_INLINE int test_lock(const Call &call, long *word) {
@@ -57,9 +78,10 @@ template <class Group> RSM_INLINE int test_lock(const Call &call, long *word) {
     inspect(call, RSM_OP_LOCK, 0, word, sizeof *word);
   auto *lock = reinterpret_cast<rsm_lock *>(word);
   const uint32_t serving = lock_atomic(call, RSM_ATOMIC_FETCH, &lock->serving, 0);
-  return lock_atomic(call, RSM_ATOMIC_COMPARE_SWAP, &lock->next, serving + 1, serving) == serving
-             ? 0
-             : 1;
+  const uint32_t next =
+      lock_atomic(call, RSM_ATOMIC_COMPARE_SWAP, &lock->next, serving + 1, serving);
+  check_ticket(call, word, next, serving);
+  return next == serving ? 0 : 1;
 }
 
 template <class Group> RSM_INLINE void clear_lock(const Call &call, long *word) {

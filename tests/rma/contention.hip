@@ -132,4 +132,45 @@ TEST(Locks, ATestFailsOnlyWhileThatLockIsHeld) {
   }
 }
 
+// These end the job, so test_fatal.py runs them.
+
+__global__ void take_lock(long *lock) { rocshmem_set_lock(lock); }
+
+template <class Take> void clear_twice_and(Take take) {
+  const HeapArray<long> lock(1);
+  rocshmem_set_lock(lock.data());
+  rocshmem_clear_lock(lock.data());
+  rocshmem_clear_lock(lock.data());
+  take(lock.data());
+  finish_everywhere();
+  ADD_FAILURE() << "the job goes on";
+}
+
+TEST(DISABLED_SpoiltLock, SetOnTheHost) {
+  clear_twice_and([](long *lock) { rocshmem_set_lock(lock); });
+}
+
+TEST(DISABLED_SpoiltLock, TestOnTheHost) {
+  clear_twice_and([](long *lock) { EXPECT_NE(rocshmem_test_lock(lock), 0); });
+}
+
+TEST(DISABLED_SpoiltLock, SetInAKernel) {
+  clear_twice_and([](long *lock) { take_lock<<<1, 1>>>(lock); });
+}
+
+TEST(DISABLED_SpoiltLock, TestInAKernel) {
+  const DeviceArray<int> status(1);
+  clear_twice_and([&](long *lock) { try_lock<<<1, 1>>>(lock, status.data()); });
+}
+
+__global__ void count_in_every_lane(Guarded *guarded) { count_under_lock(guarded, 1); }
+
+// This one ends the job only where lanes run in lockstep.
+TEST(Locks, DISABLED_InEveryLane) {
+  const HeapArray<Guarded> guarded(1);
+  count_in_every_lane<<<1, 4>>>(guarded.data());
+  finish_everywhere();
+  EXPECT_EQ(rocshmem_long_g(&guarded.data()->count, n_pes() - 1), 4 * n_pes());
+}
+
 } // namespace test::contention
