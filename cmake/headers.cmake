@@ -5,12 +5,14 @@ set(platform_folder "${PROJECT_SOURCE_DIR}/src/platform/${ROCSHMEM_PLATFORM}")
 set(include_folder "${PROJECT_BINARY_DIR}/include")
 file(MAKE_DIRECTORY "${include_folder}/rocshmem/detail")
 
-# Shows the device half of FOLDER as <rocshmem/detail/NAME/...>.
+# Shows the device half of FOLDER as <rocshmem/detail/NAME/...>, and adds it to private_headers.
+set(private_headers "")
 function(rocshmem_add_detail_headers folder name)
   file(CREATE_LINK "${folder}" "${include_folder}/rocshmem/detail/${name}" SYMBOLIC)
   file(GLOB headers CONFIGURE_DEPENDS "${folder}/*.hpp" "${folder}/*_abi.h")
   list(FILTER headers EXCLUDE REGEX "/cpu/(dice|fiber|lanes)\\.hpp$")
   install(FILES ${headers} DESTINATION include/rocshmem/detail/${name})
+  set(private_headers ${private_headers} ${headers} PARENT_SCOPE)
 endfunction()
 
 foreach(layer IN LISTS layers)
@@ -18,6 +20,22 @@ foreach(layer IN LISTS layers)
 endforeach()
 rocshmem_add_detail_headers("${platform_folder}" platform)
 rocshmem_add_detail_headers("${PROJECT_SOURCE_DIR}/src/platform/common" common)
+
+# Programs inline the private headers, and so fit only a library that has the same. The hash covers
+# them, the public types, and the interfaces of the modules, but not comments and blanks.
+file(GLOB module_interfaces CONFIGURE_DEPENDS src/*/*/module.h src/ro/wire.h src/core/module.h)
+set(hashes "")
+foreach(header IN LISTS private_headers module_interfaces
+               ITEMS "${PROJECT_SOURCE_DIR}/include/rocshmem/rocshmem_types.h")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${header}")
+  file(READ "${header}" text)
+  string(REGEX REPLACE "//[^\n]*|/\\*[^*]*\\*+([^*/][^*]*\\*+)*/|[ \n]+" "" text "${text}")
+  string(SHA256 hashes "${hashes}${text}")
+endforeach()
+string(SUBSTRING "${hashes}" 0 8 headers_hash)
+file(CONFIGURE OUTPUT include/rocshmem/detail/headers_hash.h @ONLY CONTENT
+     "/* CMake generates this. */\n#pragma once\n\n#define RSM_HEADERS_HASH 0x@headers_hash@U\n")
+install(FILES "${include_folder}/rocshmem/detail/headers_hash.h" DESTINATION include/rocshmem/detail)
 
 if(EXISTS "${platform_folder}/hip")
   file(CREATE_LINK "${platform_folder}/hip" "${include_folder}/hip" SYMBOLIC)

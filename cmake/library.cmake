@@ -62,13 +62,13 @@ target_link_options(rocshmem_static INTERFACE
 set(exports "${PROJECT_SOURCE_DIR}/cmake/exports.map")
 target_link_options(rocshmem PRIVATE "LINKER:-z,nodelete" "LINKER:--version-script=${exports}")
 set_target_properties(rocshmem PROPERTIES VERSION ${PROJECT_VERSION} LINK_DEPENDS "${exports}"
-                                          SOVERSION ${PROJECT_VERSION_MAJOR})
+                                          SOVERSION ${PROJECT_VERSION_MAJOR}.${headers_hash})
 install(TARGETS rocshmem rocshmem_static EXPORT rocshmem-targets DESTINATION lib)
 
 # Makes librocshmem_NAME.so from the files of FOLDER. It links the remaining arguments.
 function(rocshmem_add_module name folder)
   file(GLOB module_sources CONFIGURE_DEPENDS "${folder}/*.c")
-  add_library(rocshmem_${name} MODULE ${module_sources})
+  add_library(rocshmem_${name} MODULE ${module_sources} src/core/linkage/module_header.c)
   target_include_directories(rocshmem_${name} PRIVATE src "${include_folder}")
   target_link_libraries(rocshmem_${name} PRIVATE ${ARGN})
   target_link_options(rocshmem_${name} PRIVATE LINKER:--as-needed)
@@ -80,6 +80,9 @@ endfunction()
 
 if(ROCSHMEM_WITH_MPI)
   rocshmem_add_module(mpi src/core/mpi roc::rocshmem_mpi roc::rocshmem_gpu)
+  # Not in the archive, where it would take the place of a static MPI's own.
+  target_sources(rocshmem PRIVATE src/runtime/linkage/mpi_finalize.c)
+  target_include_directories(rocshmem PRIVATE src "${include_folder}")
 endif()
 if(ROCSHMEM_WITH_UCX)
   rocshmem_add_module(ucx src/ro/ucx "${ROCSHMEM_UCP_LIBRARY}" "${ROCSHMEM_UCS_LIBRARY}")

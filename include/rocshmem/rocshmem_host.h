@@ -15,7 +15,8 @@ extern "C" {
 #define RSM_DEFAULT_ARGUMENT(value)
 #endif
 
-/* Start-up and shutdown, which may be repeated. A PE uses the device that is current at init. */
+/* Start-up and shutdown, which may be repeated or nested. A PE uses the device that is current at
+ * init. */
 
 /** Joins the ranks of MPI_COMM_WORLD, or with neither a launcher nor MPI, makes a job of one PE. */
 void rocshmem_init(void);
@@ -25,7 +26,8 @@ int rocshmem_set_attr_uniqueid_args(int rank, int nranks, rocshmem_uniqueid_t *u
                                     rocshmem_init_attr_t *attr);
 /** Joins a job by unique id or MPI communicator. After a failure the process may try again. */
 int rocshmem_init_attr(unsigned int flags, rocshmem_init_attr_t *attr);
-/** Collective. Waits for this PE's kernels, and releases the heap, teams and contexts. */
+/** Collective. Waits for this PE's kernels. The one that matches the first init also releases the
+ * heap, teams and contexts. */
 void rocshmem_finalize(void);
 /** Ends every PE with `status`. */
 void rocshmem_global_exit(int status);

@@ -38,6 +38,8 @@ static uint32_t number_of(const struct rsm_job *job, const struct rsm_team *team
 int64_t rsm_exchange(const struct rsm_caller *caller, const struct rsm_team *team,
                      struct rsm_letter letter, int64_t *owns) {
   struct rsm_job *job = caller->job;
+  if (job->is_inherited)
+    rsm_fail(job, caller->name, RSM_IN_FORKED_CHILD);
   rsm_route_quiet(caller, true);
   if (team->shape.size == 0) /* The invalid team has no channel. */
     return INT64_MAX;

@@ -10,6 +10,7 @@
   X(RSM_CALL_BARRIER, "a barrier", "")                                           \
   X(RSM_CALL_INIT, "rocshmem_init", "")                                          \
   X(RSM_CALL_FINALIZE, "rocshmem_finalize", "")                                  \
+  X(RSM_CALL_INNER_FINALIZE, "the rocshmem_finalize of a nested init", "depth")  \
   X(RSM_CALL_ALLOCATE, "an allocation", "size,alignment")                        \
   X(RSM_CALL_FREE, "rocshmem_free", "heap offset")                               \
   X(RSM_CALL_REGISTER, "rocshmem_buffer_register_symmetric", "length")           \

@@ -113,8 +113,9 @@ RSM_NO_RETURN RSM_OUT_OF_LINE void fail_without_context(const char *name) {
     fail(static_cast<rsm_device_world *>(ROCSHMEM_CTX_DEFAULT.ctx_opaque), name,
          rsm_describe(RSM_BAD_CONTEXT, 0, 0, 0));
   platform::stop_with(
-      name, "this kernel sees no job. Launch it after rocshmem_init and before rocshmem_finalize; "
-            "after loading a library, make any rocSHMEM host call before its first launch.");
+      name,
+      "this kernel sees no job. Launch it after rocshmem_init and before rocshmem_finalize, on "
+      "the PE's device. A module also needs rocshmem_hipmodule_init.");
 }
 
 RSM_INLINE Call::Call(rocshmem_ctx_t context, const char *call_name, bool has_result)

@@ -1,19 +1,23 @@
 // The variables through which a translation unit's kernels find the job.
 #pragma once
 
-#include <rocshmem/detail/core/unit_abi.h>
-#include <rocshmem/detail/core/world_abi.h>
+#include <rocshmem/detail/core/layouts_abi.h>
 #include <rocshmem/rocshmem_types.h>
 
 #ifdef ROCSHMEM_MODULE
 // hipModuleLoad runs no constructor, so rocshmem_hipmodule_init finds these in a module by name.
 #define RSM_MODULE_GLOBAL __constant__ __attribute__((used, visibility("default")))
-namespace rocshmem {
+// nvcc's host code looks for a variable with C linkage in the global namespace.
 extern "C" {
-RSM_MODULE_GLOBAL rocshmem_ctx_t ROCSHMEM_CTX_DEFAULT;
-RSM_MODULE_GLOBAL rocshmem_team_t ROCSHMEM_TEAM_WORLD;
-RSM_MODULE_GLOBAL rocshmem_team_t ROCSHMEM_TEAM_SHARED;
+RSM_MODULE_GLOBAL rocshmem::rocshmem_ctx_t ROCSHMEM_CTX_DEFAULT;
+RSM_MODULE_GLOBAL rocshmem::rocshmem_team_t ROCSHMEM_TEAM_WORLD;
+RSM_MODULE_GLOBAL rocshmem::rocshmem_team_t ROCSHMEM_TEAM_SHARED;
+RSM_MODULE_GLOBAL uint64_t rocshmem_module_layouts = RSM_LAYOUTS;
 }
+namespace rocshmem {
+using ::ROCSHMEM_CTX_DEFAULT;
+using ::ROCSHMEM_TEAM_SHARED;
+using ::ROCSHMEM_TEAM_WORLD;
 static __constant__ const rocshmem_team_t ROCSHMEM_TEAM_INVALID __attribute__((unused)) = nullptr;
 static __constant__ rocshmem_ctx_t ROCSHMEM_CTX_INVALID
     __attribute__((unused)) = {nullptr, nullptr};
@@ -58,6 +62,14 @@ using RSM_THIS_SIDE::ROCSHMEM_TEAM_WORLD;
 #undef RSM_THIS_SIDE
 } // namespace rocshmem
 
+namespace rocshmem_detail {
+// Runs before the constructors of the program's objects, which may call the library.
+__attribute__((constructor(101))) static void check_this_unit() {
+  static const char inside = 0;
+  rocshmem_internal_check_layouts(RSM_LAYOUTS, &inside);
+}
+} // namespace rocshmem_detail
+
 #if !RSM_PASS_PLAIN
 namespace rocshmem {
 static __constant__ rocshmem_ctx_t ROCSHMEM_CTX_DEFAULT;
@@ -87,10 +99,22 @@ static hipError_t fill_this_unit(const rsm_unit_values *values, hipStream_t stre
 
 static rsm_unit this_unit = {fill_this_unit, nullptr, false};
 
-__attribute__((constructor)) static void enrol_this_unit() { rocshmem_internal_enrol(&this_unit); }
+__attribute__((constructor)) static void enrol_this_unit() {
+  rocshmem_internal_add_unit(&this_unit);
+}
+
+// A unit can be filled only once its device code is registered, and clang does that in the file's
+// last constructor. No priority is later than none, but the assembler puts subsection 1 after it.
+#if !RSM_PASS_DEVICE
+__asm__(".pushsection .init_array, \"aw\"\n"
+        ".subsection 1\n"
+        ".balign 8\n"
+        ".quad rocshmem_internal_fill_new_units\n"
+        ".popsection");
+#endif
 
 __attribute__((destructor)) static void withdraw_this_unit() {
-  rocshmem_internal_withdraw(&this_unit);
+  rocshmem_internal_remove_unit(&this_unit);
 }
 
 } // namespace rocshmem_detail

@@ -16,7 +16,7 @@ void rsm_device_leave(const struct rsm_job *job, struct rsm_device_scope scope) 
 }
 
 void rsm_device_check(const struct rsm_caller *caller, hipError_t error, const char *action) {
-  if (error != hipSuccess)
+  if (error != hipSuccess && !(caller->only_releases && rsm_is_shut_down(error)))
     rsm_fail(caller->job, caller->name,
              "%s failed: %s (%s). Check the call's pointers and stream, and whether an earlier "
              "kernel faulted.",

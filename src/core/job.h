@@ -21,7 +21,10 @@ struct rsm_socket_name {
 
 /* What a PE tells all others at start-up. */
 struct rsm_peer {
+  uint64_t layouts;
   int32_t status;
+  struct rsm_secret
+      running_job; /* in a nested init: the job that has this PE at this place, or 0 */
   struct rsm_host_id host;
   char device[24];
   int32_t visible_devices;
@@ -54,6 +57,7 @@ struct rsm_host_segment {
 
 struct rsm_job {
   int pe, n_pes;
+  bool is_inherited; /* This is a forked child's copy, and the job is its parent's. */
   struct rsm_config config;
   struct rsm_links links;
   struct rsm_peer *peers;
@@ -98,11 +102,21 @@ struct rsm_caller {
   const char *name;
   bool returns;               /* whether bad input gives a status, or ends the job */
   struct rsm_team_shape team; /* of its context */
+  bool only_releases;         /* so it can do without a GPU runtime that has shut down at exit */
 };
+
+static inline struct rsm_caller rsm_releasing(struct rsm_caller caller) {
+  caller.only_releases = true;
+  return caller;
+}
 
 /* Prints the message and ends the job. `job` may be null. */
 __attribute__((noreturn)) RSM_PRINTF(3) void rsm_fail(struct rsm_job *job, const char *call,
                                                       const char *format, ...);
+
+#define RSM_IN_FORKED_CHILD                                                                        \
+  "called in a forked child, which is no PE of its parent's job. Make the call in the parent, or " \
+  "start the child with exec."
 
 /* Gives 0 for no problem. Otherwise it prints the problem, and then gives ROCSHMEM_ERROR or ends
  * the job, as the call allows. */

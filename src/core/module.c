@@ -1,11 +1,53 @@
 #include "core/module.h"
 
 #include <dlfcn.h>
+#include <inttypes.h>
 #include <limits.h>
+#include <rocshmem/detail/core/layouts_abi.h>
 #include <rocshmem/rocshmem_config.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
+
+static _Thread_local struct rsm_reason last_error;
+static void (*_Atomic unloading_action)(void);
+
+const char *rsm_module_error(void) { return last_error.text; }
+
+void rsm_before_unloading_modules(void (*action)(void)) { unloading_action = action; }
+
+static void run_unloading_action(void) {
+  void (*action)(void) = unloading_action;
+  if (action)
+    action();
+}
+
+struct rsm_reason rsm_other_layouts(const char *what, uint64_t layouts) {
+  return rsm_because("%.200s was built with other rocSHMEM headers (%016" PRIx64
+                     ") than this library (%016" PRIx64
+                     "). Rebuild it against this library's installation",
+                     what, layouts, RSM_LAYOUTS);
+}
+
+static const void *admit(void *module, const char *file, const char *symbol) {
+  const void *found = module ? dlsym(module, symbol) : NULL;
+  if (!found) {
+    last_error = rsm_because("%s", dlerror());
+    return NULL;
+  }
+  struct rsm_module_header *header = dlsym(module, "rocshmem_module_header");
+  if (header && header->headers_hash == RSM_HEADERS_HASH) {
+    __atomic_store_n(&header->before_unloading, run_unloading_action, __ATOMIC_RELAXED);
+    return found;
+  }
+  Dl_info place = {.dli_fname = file};
+  dladdr(found, &place);
+  last_error = rsm_because(
+      "%.200s was built with other rocSHMEM headers than this library. Rebuild both together",
+      place.dli_fname);
+  return NULL;
+}
 
 static bool find_in(const char *folder, size_t length, const char *file, char *path) {
   return length > 0 && snprintf(path, PATH_MAX, "%.*s/%s", (int)length, folder, file) < PATH_MAX &&
@@ -27,5 +69,5 @@ const void *rsm_load_module(const struct rsm_config *config, const char *file, c
   void *module = found ? dlopen(path, mode) : dlmopen(LM_ID_BASE, file, mode);
   if (!module && !found && find_in(installed, strlen(installed), file, path))
     module = dlopen(path, mode);
-  return module ? dlsym(module, symbol) : NULL;
+  return admit(module, file, symbol);
 }

@@ -38,8 +38,11 @@ extern "C" {
 extern uint64_t *rocshmem_internal_shared_team;
 
 /* These run before the unit's device code is registered, so they touch no device. */
-void rocshmem_internal_enrol(struct rsm_unit *unit);
-void rocshmem_internal_withdraw(struct rsm_unit *unit);
+void rocshmem_internal_add_unit(struct rsm_unit *unit);
+void rocshmem_internal_remove_unit(struct rsm_unit *unit);
+
+/* Each unit's last constructor. It gives a running job to the units that have been added since. */
+void rocshmem_internal_fill_new_units(void);
 
 #ifdef __cplusplus
 }

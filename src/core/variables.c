@@ -132,24 +132,41 @@ static bool has_ignored_prefix(const char *entry) {
   return false;
 }
 
+/* True if `typed` is `known` with some of its words left out, as DEBUG is for DEBUG_LEVEL. */
+static bool lacks_only_words(const char *typed, size_t length, const char *known) {
+  const char *end = typed + length;
+  while (*known && typed < end) {
+    const size_t word = strcspn(known, "_");
+    if (word == strcspn(typed, "_=") && strncasecmp(typed, known, word) == 0)
+      typed += word + (typed[word] == '_');
+    known += word + (known[word] == '_');
+  }
+  return typed >= end;
+}
+
 static void check_name(const char *entry, const char *call) {
   size_t length = strcspn(entry, "=");
   length = length < LONGEST_NAME ? length : LONGEST_NAME;
+  const size_t own_length = length - strlen(PREFIX);
   const char *nearest = NULL;
   size_t least = SIZE_MAX;
   for (const struct rsm_variable *variable = rsm_variables; variable->name; ++variable) {
     size_t distance = edit_distance(entry, length, variable->name);
-    if (distance < least) {
+    /* Two edits turn a short name into an unrelated one. */
+    bool near = (distance <= TYPO_EDITS && 2 * distance < own_length) ||
+                (own_length > 0 && lacks_only_words(entry, length, variable->name));
+    if (near && distance < least) {
       least = distance;
       nearest = variable->name;
     }
   }
-  if (least > TYPO_EDITS && has_ignored_prefix(entry))
+  if ((least > TYPO_EDITS && has_ignored_prefix(entry)) ||
+      (nearest && least == 0 && strncmp(entry, nearest, length) == 0))
     return;
-  if (nearest && (least > 0 || strncmp(entry, nearest, length) != 0))
-    rsm_log(RSM_WARNING, call,
-            "%.*s is not a variable of this library, and is ignored. Did you mean %s?", (int)length,
-            entry, nearest);
+  rsm_log(RSM_WARNING, call, "%.*s is not a variable of this library, and is ignored. %s",
+          (int)length, entry,
+          nearest ? rsm_because("Did you mean %s?", nearest).text
+                  : "rocshmem_info lists the variables.");
 }
 
 int rsm_config_read(struct rsm_config *config, const char *call) {

@@ -1,5 +1,4 @@
 /* Finds and opens this PE's port, and connects its queues. */
-#include <dlfcn.h>
 #include <errno.h>
 #include <rocshmem/rocshmem_config.h>
 #include <stdlib.h>
@@ -27,7 +26,8 @@ struct rsm_reason rsm_gda_find_port(const struct rsm_config *config, const char 
 #endif
   *verbs = rsm_load_module(config, RSM_VERBS_MODULE_FILE, RSM_VERBS_MODULE_SYMBOL, false);
   if (!*verbs)
-    return rsm_because("its module, which needs rdma-core, cannot be loaded (%s)", dlerror());
+    return rsm_because("its module, which needs rdma-core, cannot be loaded (%s)",
+                       rsm_module_error());
   struct rsm_nic_port *ports = rsm_allocate(MOST_PORTS, sizeof *ports);
   const struct rsm_gda_wishes wishes = {config->forced_nic.text, config->allowed_nics.text, gpu,
                                         (int)config->gid_index.value, turn};

@@ -51,6 +51,14 @@ hipError_t rsm_import_allocation(hipMemGenericAllocationHandle_t *allocation, in
 hipError_t rsm_borrow_allocation(hipMemGenericAllocationHandle_t *allocation, void *address);
 void rsm_return_allocation(hipMemGenericAllocationHandle_t allocation);
 
+/* Keeps the memory of `device`, and pinned memory, until this library's destructor has run. False
+ * if the GPU's runtime may free it sooner, in an exit handler that it registered as it was loaded.
+ */
+bool rsm_keep_memory_at_exit(int device);
+
+/* True if `error` only says that an exit handler has shut the GPU's runtime down. */
+bool rsm_is_shut_down(hipError_t error);
+
 /* True where device memory is ordinary host memory. */
 extern const bool rsm_device_is_host;
 

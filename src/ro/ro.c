@@ -2,7 +2,6 @@
 #include "ro/ro.h"
 
 #include <assert.h>
-#include <dlfcn.h>
 #include <rocshmem/rocshmem_config.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -29,7 +28,7 @@ static struct rsm_reason load(const struct rsm_config *config,
   *module = rsm_load_module(config, RSM_WIRE_MODULE_FILE, RSM_WIRE_MODULE_SYMBOL, false);
   for (size_t i = 0; i < sizeof signals / sizeof *signals; ++i)
     sigaction(signals[i], &before[i], NULL);
-  return *module ? fine : rsm_because("the UCX module does not load (%s)", dlerror());
+  return *module ? fine : rsm_because("the UCX module does not load (%s)", rsm_module_error());
 }
 
 static struct rsm_reason probe(const struct rsm_config *config) {

@@ -110,7 +110,9 @@ static void check_block(struct rsm_job *job, const void *pointer, size_t offset,
 }
 
 void rocshmem_free(void *ptr) {
-  struct rsm_caller caller = RSM_ENTER(false);
+  if (rsm_all_released())
+    return;
+  struct rsm_caller caller = rsm_releasing(RSM_ENTER(false));
   size_t offset = (uintptr_t)ptr - caller.job->heap.base;
   if (ptr)
     check_block(caller.job, ptr, offset, __func__);

@@ -11,20 +11,51 @@
 #include "runtime/backends.h"
 #include "runtime/current.h"
 #include "runtime/departure.h"
+#include "runtime/peers.h"
 
 static_assert(sizeof(rocshmem_uniqueid_t) == RSM_ID_BYTES, "a unique id is a world's id");
 
 struct rsm_world *rsm_current;
 uint64_t *rocshmem_internal_shared_team = RSM_TEAM_HANDLE(RSM_SHARED_SLOT);
 static bool ever_started;
+static int nested_inits; /* that came while the job was running, and have had no finalize */
+
+static const char *when_without_job(void) {
+  return ever_started ? "after rocshmem_finalize" : "before rocshmem_init";
+}
+
+static void require_membership(const char *call) {
+  if (rsm_current->job.is_inherited)
+    rsm_fail(NULL, call, RSM_IN_FORKED_CHILD);
+  if (rsm_has_left(&rsm_current->job))
+    rsm_fail(NULL, call,
+             "called after this exiting process has left its job. Make the call before exit.");
+}
+
+bool rsm_all_released(void) { return rsm_current ? rsm_has_left(&rsm_current->job) : ever_started; }
+
+struct rsm_team_shape rsm_own_place(struct rsm_call call) {
+  if (rsm_current)
+    return call.ctx ? rsm_enter(call).team : rsm_world_team(rsm_current)->shape;
+  static atomic_bool warned;
+  if (!atomic_exchange(&warned, true))
+    rsm_log(RSM_WARNING, call.name,
+            "called %s, so the answer is -1. Call rocshmem_init or rocshmem_init_attr first.",
+            when_without_job());
+  return (struct rsm_team_shape){.rank = -1, .size = -1};
+}
 
 struct rsm_caller rsm_enter(struct rsm_call call) {
   if (!rsm_current)
     rsm_fail(NULL, call.name, "called %s. Call rocshmem_init or rocshmem_init_attr first.",
-             ever_started ? "after rocshmem_finalize" : "before rocshmem_init");
+             when_without_job());
+  require_membership(call.name);
   struct rsm_job *job = &rsm_current->job;
-  struct rsm_caller caller = {job, call.name, call.returns, rsm_world_team(rsm_current)->shape};
-  rsm_fill_units(&caller);
+  struct rsm_caller caller = {.job = job,
+                              .name = call.name,
+                              .returns = call.returns,
+                              .team = rsm_world_team(rsm_current)->shape};
+  rsm_retry_units(&caller);
   const rocshmem_ctx_t *context = call.ctx;
   if (context) {
     size_t record = ((uintptr_t)context->team_opaque - (uintptr_t)job->on_device->teams) /
@@ -51,6 +82,11 @@ static int start(const struct rsm_rendezvous *rendezvous, const struct rsm_confi
     return RSM_REFUSE(call,
                       "rank %d of %d is not valid: a job has 1 to %d PEs, and ranks count from 0.",
                       rendezvous->pe, rendezvous->n_pes, RSM_MAX_PES);
+  if (rsm_current) {
+    const int status = rsm_check_same_pes(&rsm_current->job, rendezvous, config, call);
+    nested_inits += status == 0;
+    return status;
+  }
   rsm_log_set_pe(rendezvous->pe, rendezvous->n_pes);
   rsm_current = rsm_world_open(rendezvous, config, call);
   if (!rsm_current) {
@@ -63,6 +99,7 @@ static int start(const struct rsm_rendezvous *rendezvous, const struct rsm_confi
       config->disable_ipc.value ? NULL : RSM_TEAM_HANDLE(RSM_SHARED_SLOT);
   const struct rsm_caller caller = rsm_enter((struct rsm_call){.name = call});
   const struct rsm_job *job = caller.job;
+  rsm_set_units(&caller, rsm_current);
   rsm_start_stats(&caller);
   rsm_log(RSM_VERSION, call, "version " ROCSHMEM_VERSION " for " ROCSHMEM_PLATFORM ".");
   rsm_log(RSM_INFO, call,
@@ -75,19 +112,18 @@ static int start(const struct rsm_rendezvous *rendezvous, const struct rsm_confi
 /* Until the job says who this process is, messages take the launcher's word for it. */
 static int configure(struct rsm_config *config, const char *call) {
   if (rsm_current)
-    return RSM_REFUSE(call,
-                      "a job is already running in this process. Call rocshmem_finalize first.");
+    require_membership(call);
   const char *rank = getenv("OMPI_COMM_WORLD_RANK");
   const char *size = getenv("OMPI_COMM_WORLD_SIZE");
-  if (rank && size)
+  if (rank && size && !rsm_current)
     rsm_log_set_pe((int)strtol(rank, NULL, 10), (int)strtol(size, NULL, 10));
   return rsm_config_read(config, call);
 }
 
 void rocshmem_init(void) {
   if (rsm_current) {
-    rsm_log(RSM_WARNING, __func__,
-            "a job is already running in this process, so this call does nothing.");
+    require_membership(__func__);
+    ++nested_inits;
     return;
   }
   struct rsm_config config;
@@ -139,15 +175,22 @@ int rocshmem_set_attr_uniqueid_args(int rank, int nranks, rocshmem_uniqueid_t *u
 }
 
 void rocshmem_finalize(void) {
-  struct rsm_caller caller = RSM_ENTER(false);
-  if (rsm_has_left(caller.job))
+  if (rsm_current && rsm_has_left(&rsm_current->job))
     return;
+  const struct rsm_caller caller = rsm_releasing(RSM_ENTER(false));
   struct rsm_device_scope scope = rsm_device_enter(caller.job);
-  rsm_device_check(&caller, hipDeviceSynchronize(), "waiting for this PE's kernels");
-  rsm_yield_to_ending();
-  rsm_report_stats(&caller);
-  rsm_clear_units(&caller);
+  const hipError_t error = hipDeviceSynchronize();
+  rsm_device_check(&caller, error, "waiting for this PE's kernels");
   rsm_device_leave(caller.job, scope);
+  rsm_yield_to_ending();
+  if (nested_inits > 0) {
+    rsm_exchange(&caller, rsm_world_team(rsm_current),
+                 (struct rsm_letter){RSM_CALL_INNER_FINALIZE, {nested_inits--}, 0}, NULL);
+    return;
+  }
+  if (!rsm_is_shut_down(error))
+    rsm_report_stats(&caller);
+  rsm_set_units(&caller, NULL);
   rsm_world_close(rsm_current, __func__);
   rsm_current = NULL;
 }

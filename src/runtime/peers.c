@@ -1,7 +1,10 @@
 #include "runtime/peers.h"
 
+#include <rocshmem/detail/core/layouts_abi.h>
 #include <stdlib.h>
 #include <string.h>
+
+#include "core/module.h"
 
 static int check_setting(const char *call, int pe, const struct rsm_setting *own, int64_t theirs) {
   if (own->value == theirs)
@@ -24,6 +27,10 @@ static int check_peer(struct rsm_job *job, int pe, const char *call) {
   const struct rsm_config *config = &job->config;
   const struct rsm_peer *self = &job->peers[job->pe];
   const struct rsm_peer *peer = &job->peers[pe];
+  if (peer->layouts != RSM_LAYOUTS)
+    return RSM_REFUSE(
+        call, "%s.",
+        rsm_other_layouts(rsm_because("the library of PE %d", pe).text, peer->layouts).text);
   if (peer->status != 0)
     return RSM_REFUSE(call, "PE %d could not start; its message says why.", pe);
   if (check_setting(call, pe, &config->heap_size, peer->heap_size) ||
@@ -104,6 +111,7 @@ void rsm_warn_of_idle_devices(const struct rsm_job *job, const char *call) {
 int rsm_introduce(struct rsm_job *job, int status, const char *call) {
   const struct rsm_config *config = &job->config;
   struct rsm_peer *self = &job->peers[job->pe];
+  self->layouts = RSM_LAYOUTS;
   self->status = status;
   self->host = rsm_this_host(config->host_id.text);
   self->heap_size = config->heap_size.value;
@@ -117,5 +125,29 @@ int rsm_introduce(struct rsm_job *job, int status, const char *call) {
   status |= rsm_links_gather(&job->links, job->peers, sizeof *job->peers, config, call);
   for (int pe = 0; pe < job->n_pes && status == 0; ++pe)
     status = check_peer(job, pe, call);
+  return status;
+}
+
+int rsm_check_same_pes(const struct rsm_job *job, const struct rsm_rendezvous *rendezvous,
+                       const struct rsm_config *config, const char *call) {
+  struct rsm_links links;
+  if (rsm_links_open(&links, rendezvous, config, call) != 0)
+    return 1;
+  /* The status is for a process with no job, which takes this for an ordinary introduction. */
+  struct rsm_peer *all = rsm_allocate((size_t)links.n_pes, sizeof *all);
+  all[links.pe] = (struct rsm_peer){.layouts = RSM_LAYOUTS, .status = 1};
+  if (links.pe == job->pe && links.n_pes == job->n_pes)
+    all[links.pe].running_job = job->links.secret;
+  int status = rsm_links_gather(&links, all, sizeof *all, config, call);
+  for (int pe = 0; pe < links.n_pes && status == 0; ++pe)
+    if (!rsm_same_secret(&all[pe].running_job, &job->links.secret))
+      status =
+          RSM_REFUSE(call,
+                     "a job is already running in this process, and this call asks for another: "
+                     "its rank %d of %d is not that PE of the running job. Call "
+                     "rocshmem_finalize first, or give the same PEs in the same order.",
+                     pe, links.n_pes);
+  free(all);
+  rsm_links_close(&links);
   return status;
 }

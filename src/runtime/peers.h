@@ -12,3 +12,7 @@ int rsm_check_hosts(const struct rsm_job *job, const char *call);
 
 /* Warns if PEs share a GPU although another is idle, as when a program never chooses one. */
 void rsm_warn_of_idle_devices(const struct rsm_job *job, const char *call);
+
+/* Collective over `rendezvous`. Gives 0 on all if its processes are the PEs of `job`, in order. */
+int rsm_check_same_pes(const struct rsm_job *job, const struct rsm_rendezvous *rendezvous,
+                       const struct rsm_config *config, const char *call);

@@ -88,7 +88,9 @@ int rocshmem_buffer_register(void *addr, size_t length) {
 }
 
 int rocshmem_buffer_unregister(void *addr) {
-  struct rsm_caller caller = RSM_ENTER(true);
+  if (rsm_all_released())
+    return ROCSHMEM_SUCCESS;
+  struct rsm_caller caller = rsm_releasing(RSM_ENTER(true));
   struct places places = local_places(caller.job);
   pthread_mutex_lock(&caller.job->segments_lock);
   size_t place = addr ? find_place(caller.job, places, (uintptr_t)addr) : places.end;
@@ -100,7 +102,9 @@ int rocshmem_buffer_unregister(void *addr) {
 }
 
 void rocshmem_buffer_unregister_all(void) {
-  struct rsm_caller caller = RSM_ENTER(false);
+  if (rsm_all_released())
+    return;
+  struct rsm_caller caller = rsm_releasing(RSM_ENTER(false));
   struct places places = local_places(caller.job);
   pthread_mutex_lock(&caller.job->segments_lock);
   for (size_t place = places.first; place < places.end; ++place)
@@ -187,7 +191,9 @@ void *rocshmem_buffer_register_symmetric(void *addr, size_t length) {
 }
 
 int rocshmem_buffer_unregister_symmetric(void *addr) {
-  struct rsm_caller caller = RSM_ENTER(true);
+  if (rsm_all_released())
+    return ROCSHMEM_SUCCESS;
+  struct rsm_caller caller = rsm_releasing(RSM_ENTER(true));
   struct rsm_job *job = caller.job;
   struct places places = symmetric_places(job);
   size_t place = addr ? find_place(job, places, (uintptr_t)addr) : places.end;

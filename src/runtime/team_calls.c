@@ -8,13 +8,9 @@ static struct rsm_team_shape shape_of(struct rsm_call call, const uint64_t *team
   return rsm_find_team(&rsm_current->teams, team)->shape;
 }
 
-int rocshmem_internal_my_pe(struct rsm_call call) {
-  return rsm_current ? rsm_enter(call).team.rank : -1;
-}
+int rocshmem_internal_my_pe(struct rsm_call call) { return rsm_own_place(call).rank; }
 
-int rocshmem_internal_n_pes(struct rsm_call call) {
-  return rsm_current ? rsm_enter(call).team.size : -1;
-}
+int rocshmem_internal_n_pes(struct rsm_call call) { return rsm_own_place(call).size; }
 
 int rocshmem_internal_team_my_pe(struct rsm_call call, uint64_t *team) {
   struct rsm_team_shape shape = shape_of(call, team);
@@ -57,7 +53,9 @@ int rocshmem_team_split_2d(rocshmem_team_t parent_team, int xrange,
 }
 
 void rocshmem_team_destroy(rocshmem_team_t team) {
-  struct rsm_caller caller = RSM_ENTER(false);
+  if (rsm_all_released())
+    return;
+  struct rsm_caller caller = rsm_releasing(RSM_ENTER(false));
   rsm_destroy_team(&rsm_current->teams, &caller, team);
 }
 

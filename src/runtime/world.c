@@ -52,8 +52,10 @@ static bool all_fine(const struct rsm_caller *caller, int collective, bool fine)
 
 /* All let go of their peers' memory before any frees its own. */
 static void disconnect(struct rsm_world *world, const struct rsm_caller *caller) {
-  rsm_drop_regions(&world->job);
-  rsm_undo_mapping(&world->job, &world->memories);
+  if (!rsm_is_exiting()) {
+    rsm_drop_regions(&world->job);
+    rsm_undo_mapping(&world->job, &world->memories);
+  }
   rsm_watchdog_expect_departures(&world->job);
   all_fine(caller, RSM_CALL_FINALIZE, true);
 }
@@ -105,9 +107,11 @@ static int connect_all(struct rsm_world *world, const struct rsm_caller *caller)
 /* Frees whatever has been made so far. */
 static void destroy(struct rsm_world *world) {
   struct rsm_job *job = &world->job;
-  rsm_delist_world(world);
   rsm_leave_network(job);
   rsm_watchdog_stop(job);
+  if (rsm_is_exiting()) /* The GPU's runtime may be gone, and the rest goes with the process. */
+    return;
+  rsm_delist_world(world);
   rsm_close_network(job);
   rsm_links_close(&job->links);
   rsm_teams_close(&world->teams);
@@ -156,7 +160,7 @@ struct rsm_world *rsm_world_open(const struct rsm_rendezvous *rendezvous,
 
 void rsm_world_close(struct rsm_world *world, const char *call) {
   struct rsm_job *job = &world->job;
-  const struct rsm_caller caller = {.job = job, .name = call};
+  const struct rsm_caller caller = {.job = job, .name = call, .only_releases = true};
   if (rsm_has_left(job))
     return;
   all_fine(&caller, RSM_CALL_FINALIZE, true);
@@ -170,6 +174,8 @@ void rsm_world_close(struct rsm_world *world, const char *call) {
 }
 
 void rsm_world_leave(struct rsm_world *world) {
+  if (world->job.is_inherited)
+    return;
   rsm_take_leave(&world->job, 0);
   destroy(world);
 }

@@ -15,7 +15,6 @@ struct rsm_world {
   rocshmem_ctx_t *context_array; /* in device memory */
   struct rsm_mapping memories, mailboxes;
   int mailbox_file;
-  pid_t owner;
   struct rsm_world *next; /* of those open in this process */
 };
 

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "core/segments.h"
+#include "runtime/departure.h"
 #include "runtime/regions.h"
 #include "tensor/objects.h"
 #include "tensor/room.h"
@@ -231,7 +232,7 @@ static void close_handle(wholememory_handle_t handle, const char *call) {
   }
 
   wholememory_comm_t comm = handle->comm;
-  const struct rsm_caller caller = rsm_comm_caller(comm, call);
+  const struct rsm_caller caller = rsm_releasing(rsm_comm_caller(comm, call));
   struct rsm_device_scope scope = rsm_device_enter(caller.job);
   (void)hipDeviceSynchronize(); /* A kernel's fault is for the program's own checks to find. */
   if (rsm_is_flat(handle)) {
@@ -262,6 +263,8 @@ wholememory_error_code_t rsm_free_handle(wholememory_handle_t handle, const char
         "%p is no live handle. Look for an earlier free, or the end of its communicator.",
         (void *)handle);
   const struct rsm_caller caller = rsm_comm_caller(handle->comm, call);
+  if (rsm_has_left(caller.job))
+    return WHOLEMEMORY_SUCCESS;
   if (!rsm_all_equal(&caller, rsm_world_team(handle->comm->world),
                      (struct rsm_letter){.call = RSM_CALL_FREE_HANDLE}, handle->number))
     return RSM_TENSOR_ERROR(INVALID_VALUE, call,

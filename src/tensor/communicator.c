@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "runtime/departure.h"
 #include "runtime/private_world.h"
 #include "tensor/objects.h"
 #include "tensor/row_kernels.h"
@@ -54,6 +55,8 @@ static wholememory_comm_t unlist(wholememory_comm_t wanted) {
 }
 
 static void destroy(wholememory_comm_t comm, const char *call) {
+  if (rsm_has_left(&comm->world->job))
+    return;
   rsm_free_handles(comm, call);
   rsm_world_close(comm->world, call);
   free(comm->heard);

@@ -80,7 +80,10 @@ static inline struct rsm_job *rsm_job_of(wholememory_handle_t handle) {
 }
 
 static inline struct rsm_caller rsm_comm_caller(wholememory_comm_t comm, const char *call) {
-  return (struct rsm_caller){&comm->world->job, call, true, rsm_world_team(comm->world)->shape};
+  return (struct rsm_caller){.job = &comm->world->job,
+                             .name = call,
+                             .returns = true,
+                             .team = rsm_world_team(comm->world)->shape};
 }
 
 /* Collective. Gives the lowest of the ranks' `own`, and fills `owns`, unless null, with all. */

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "runtime/current.h"
+#include "runtime/departure.h"
 #include "tensor/flat.h"
 #include "tensor/place.h"
 #include "tensor/room.h"
@@ -146,7 +147,7 @@ int rocshmem_place_allocate_nd(const rocshmem_place_t *place, const size_t dims[
 static int unmap_pages(struct allocation *allocation, const char *call) {
   if (rsm_place_check_team(allocation->team, call) != 0)
     return ROCSHMEM_PLACE_INVALID;
-  const struct rsm_caller caller = rsm_enter((struct rsm_call){NULL, call, true});
+  const struct rsm_caller caller = rsm_releasing(rsm_enter((struct rsm_call){NULL, call, true}));
   const struct rsm_team *team = rsm_place_team(allocation->team);
   if (!rsm_all_equal(&caller, team, (struct rsm_letter){.call = RSM_CALL_PLACE_DEALLOCATE},
                      allocation->name))
@@ -163,7 +164,7 @@ static int unmap_pages(struct allocation *allocation, const char *call) {
 }
 
 int rocshmem_place_deallocate(void *ptr) {
-  if (!ptr)
+  if (!ptr || (rsm_current && rsm_has_left(&rsm_current->job)))
     return 0;
   struct allocation *allocation = take(ptr);
   if (!allocation)

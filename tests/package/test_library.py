@@ -3,13 +3,14 @@
 import re
 import sys
 
-from compiler.workbench import BuildTest, needs
+from compiler.workbench import PROGRAMS, BuildTest, has_device, needs, only_on
 from support.programs import BUILD, PLATFORM
 
 LIBRARY = BUILD / "lib/librocshmem.so"
 LOAD = [sys.executable, "-S", "-c", f"import ctypes, os; os.getppid(); ctypes.CDLL('{LIBRARY}')"]
 PUBLIC = r"rocshmem_|(get_)?wholememory_|gpu(array|context|data|comm)_"
 PUBLIC += r"|hip[A-Z]" if PLATFORM == "cpu" else ""
+PUBLIC += r"|MPI_Finalize$"
 
 
 class Library(BuildTest):
@@ -52,3 +53,58 @@ class Library(BuildTest):
         calls = (self.folder / "trace").read_text().rpartition("getppid")[2]
         self.assertIn("librocshmem.so", calls)
         self.assertNotRegex(calls, r'"/dev/|socket\(|clone3?\(|fork\(')
+
+    def test_its_version_follows_the_private_headers(self):
+        stamp = (BUILD / "include/rocshmem/detail/headers_hash.h").read_text()
+        digits = re.findall(r"0x([0-9a-f]{8})U", stamp)[0]
+        dynamic = self.execute(["readelf", "--dynamic", LIBRARY]).stdout
+        self.assertRegex(dynamic, rf"SONAME.*librocshmem\.so\.\d+\.{digits}\]")
+
+    def test_a_plug_in_that_holds_the_archive_may_be_unloaded(self):
+        source = "#include <rocshmem/rocshmem.h>\n"
+        source += "void run(void) { rocshmem_init(); rocshmem_finalize(); }\n"
+        archive = LIBRARY.with_suffix(".a")
+        self.cc(
+            "-shared", self.write("plugin.c", source), archive, "-Wl,--as-needed", "-o", "plugin.so"
+        )
+        self.assertNotIn("librocshmem", self.needed_libraries("plugin.so"))
+        if has_device():
+            host = "import ctypes, _ctypes; p = ctypes.CDLL('./plugin.so'); p.run()"
+            host += "; _ctypes.dlclose(p._handle)"
+            self.assertEqual(self.execute([sys.executable, "-S", "-c", host]).stderr, "")
+
+
+class OtherHeaders(BuildTest):
+    UNIT = "#include <rocshmem/rocshmem_common.hpp>\nint main() {}\n"
+
+    def edit(self, header, pattern, replacement):
+        """Gives the option that puts an edited copy of a private header first."""
+        text = (BUILD / "include/rocshmem/detail" / header).read_text()
+        self.write(f"edited/rocshmem/detail/{header}", re.sub(pattern, replacement, text, count=1))
+        return "-Iedited"
+
+    def other_hash(self):
+        return self.edit("headers_hash.h", r"0x\w+", "0x1U")
+
+    def test_a_program_with_one_more_field_is_refused(self):
+        option = self.edit(
+            "core/world_abi.h", r"struct rsm_device_world \{", r"\g<0> char more[128];"
+        )
+        self.cc(option, self.write("old.hip", self.UNIT), "-o", "old")
+        self.assertRegex(
+            self.execute(["./old"], 1).stderr, r"\./old was built with other .* Rebuild"
+        )
+
+    @only_on("cpu")
+    def test_a_module_of_kernels_is_refused(self):
+        unit = self.write("old.hip", self.UNIT)
+        self.cc(self.other_hash(), "-DROCSHMEM_MODULE", "-shared", unit, "-o", "old.module")
+        self.cc(PROGRAMS / "module_main.c", "-o", "loader")
+        errors = self.execute(["./loader", "old.module"], 1).stderr
+        self.assertRegex(errors, r"hipmodule_init: the module was built with other .* Rebuild")
+
+    def test_a_module_of_the_library_is_passed_over(self):
+        source = self.write("old.c", "int rocshmem_mpi_module, rocshmem_module_header[4] = {1};\n")
+        self.cc("-shared", source, "-o", "librocshmem_mpi.so")
+        info = self.execute([BUILD / "bin/rocshmem_info"], ROCSHMEM_LIB_DIR=str(self.folder))
+        self.assertRegex(info.stdout, r"MPI +unusable: .*_mpi\.so was built with other .* Rebuild")

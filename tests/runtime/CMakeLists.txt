@@ -6,7 +6,7 @@ rocshmem_add_program(hip_pe hip_pe.hip ${interpreter})
 if(NOT ROCSHMEM_PLATFORM STREQUAL "cpu")
   set(full_on_a_gpu FULL)
 endif()
-foreach(subject bad_calls endings heap mpi unique_id variables)
+foreach(subject bad_calls endings heap lifecycle mpi unique_id variables)
   rocshmem_add_script_test(NAME runtime_${subject} SCRIPT test_${subject}.py ${full_on_a_gpu}
                            TIMEOUT 600)
   if(NOT full_on_a_gpu)

@@ -83,20 +83,31 @@ long long mpi_count_ranks(arguments /*given*/) {
 
 // The numbers are MPI_Comm_split's colour and key.
 MPI_Comm split(arguments given) {
-  MPI_Comm part = MPI_COMM_NULL;
+  MPI_Comm made = MPI_COMM_NULL;
   MPI_Comm_split(MPI_COMM_WORLD, static_cast<int>(given.first), static_cast<int>(given.second),
-                 &part);
-  return part;
+                 &made);
+  return made;
+}
+
+MPI_Comm part = MPI_COMM_NULL;
+
+long long split_off(arguments given) {
+  part = split(given);
+  return 0;
 }
 
 // The program may free its communicator as soon as init returns.
-long long init_on_split(arguments given) {
-  MPI_Comm part = split(given);
+long long init_on_part(arguments /*given*/) {
   rocshmem_init_attr_t attributes{};
   attributes.mpi_comm = &part;
   const int status = rocshmem_init_attr(ROCSHMEM_INIT_WITH_MPI_COMM, &attributes);
   MPI_Comm_free(&part);
   return status;
+}
+
+long long init_on_split(arguments given) {
+  split_off(given);
+  return init_on_part(given);
 }
 
 long long old_init_on_split(arguments given) {
@@ -126,6 +137,8 @@ const command kCommands[] = {
     {"mpi_init", mpi_init},
     {"mpi_finalize", mpi_finalize},
     {"mpi_count_ranks", mpi_count_ranks},
+    {"split_off", split_off},
+    {"init_on_part", init_on_part},
     {"init_on_split", init_on_split},
     {"old_init_on_split", old_init_on_split},
     {"old_init_thread", old_init_thread},

@@ -6,6 +6,7 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
+#include <sys/wait.h>
 #include <unistd.h>
 #include <wholememory/wholememory.h>
 
@@ -94,6 +95,47 @@ static long long fork_child(struct arguments given) {
   return child;
 }
 
+static void release_all(void) {
+  if (communicator)
+    (void)wholememory_destroy_communicator(communicator);
+  rocshmem_team_destroy(target_team);
+  rocshmem_buffer_unregister_all();
+  rocshmem_free(target);
+}
+
+static void release_and_finalize(void) {
+  release_all();
+  rocshmem_finalize();
+  puts("released 0");
+}
+
+static bool ends_in_destructor;
+
+__attribute__((destructor)) static void run_destructor(void) {
+  if (ends_in_destructor)
+    release_and_finalize();
+}
+
+/* Gives the exit status of a child that makes the call with this number, and then exits. */
+static long long call_in_child(struct arguments given) {
+  const int pe = rocshmem_my_pe();
+  const pid_t child = fork();
+  if (child == 0) {
+    switch (given.first) {
+    case 1: rocshmem_barrier_all(); break;
+    case 2: rocshmem_long_p(target, 7, pe); break;
+    case 3: rocshmem_init(); break;
+    case 4: rocshmem_global_exit(0); break;
+    default: break;
+    }
+    close(STDOUT_FILENO); /* Only the parent answers. */
+    exit(rocshmem_my_pe() == pe ? 0 : 2);
+  }
+  int status = -1;
+  waitpid(child, &status, 0);
+  return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
+}
+
 static void count_signal(int number) {
   (void)number;
   ++signals;
@@ -128,6 +170,10 @@ static long long split(struct arguments given) {
   X(finalize, (rocshmem_finalize(), 0))                                                           \
   X(global_exit, (rocshmem_global_exit((int)given.first), 0))                                     \
   X(finalize_at_exit, atexit(rocshmem_finalize))                                                  \
+  X(release_at_exit, atexit(release_all))                                                         \
+  X(end_at_exit, atexit(release_and_finalize))                                                    \
+  X(end_in_destructor, ends_in_destructor = true)                                                 \
+  X(sleep_ms, usleep((useconds_t)given.first * 1000))                                             \
   X(exit, (exit((int)given.first), 0))                                                            \
   X(my_pe, rocshmem_my_pe())                                                                      \
   X(n_pes, rocshmem_n_pes())                                                                      \
@@ -182,6 +228,7 @@ const struct command host_commands[] = {
     {"hold_init", hold_init},
     {"write_pid", write_pid},
     {"fork_child", fork_child},
+    {"call_in_child", call_in_child},
     {"open_communicator", open_communicator},
     {"split", split},
     {"count_accepted_nonsense", count_accepted_nonsense},

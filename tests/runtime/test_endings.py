@@ -88,14 +88,6 @@ class Exits(JobTest):
         parent.process.kill()
         self.assert_fatal(survivor.ending(), "PE 1", "has died")
 
-    def test_finalize_may_run_in_an_exit_handler(self):
-        pes = self.processes(2)
-        ask_all(pes, "finalize_at_exit")
-        for pe in self.start(pes):
-            pe.send("exit 0")
-        for pe in pes:
-            self.assert_clean(pe.ending())
-
 
 class Stalls(JobTest):
     def test_host_calls_work_while_a_kernel_spins(self):

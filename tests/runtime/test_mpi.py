@@ -24,7 +24,8 @@ class Ownership(JobTest):
 
     def test_without_a_launcher_the_job_has_one_pe(self):
         job = run_alone(f"my_pe; n_pes; init; my_pe; n_pes; {WORK}; my_pe")
-        self.assert_clean(job)
+        self.assertEqual(job.status, 0)
+        self.assertRegex(job.errors, r"\Arocshmem: warning: rocshmem_my_pe: called before .*\n\Z")
         self.assertEqual(job.answers("my_pe"), [-1, 0, -1])
         self.assertEqual(job.answers("n_pes"), [-1, 1])
         self.assertEqual(job.answers("use_every_family"), [0])
@@ -34,29 +35,51 @@ class OtherLaunchers(JobTest):
     def run_under(self, settings):
         return run(["env", *settings.split(), C_PE, "init", "n_pes", "finalize"])
 
-    def test_a_process_that_is_left_alone_warns(self):
+    def test_a_process_that_would_be_left_alone_fails(self):
         for settings in (
             "SLURM_PROCID=1 SLURM_NTASKS=4",
             "SLURM_STEP_NUM_TASKS=4 SLURM_PROCID=0 SLURM_NTASKS=4",
             "PMI_SIZE=4 PMI_RANK=0",
             "PMI_RANK=2",
             "OMPI_COMM_WORLD_SIZE=4",
+            "WORLD_SIZE=4 RANK=0",
+            "WORLD_SIZE=4 RANK=1 TORCHELASTIC_RUN_ID=none OMPI_COMM_WORLD_SIZE=1",
         ):
             with self.subTest(settings):
                 job = self.run_under(settings)
-                self.assertEqual((job.status, job.answers("n_pes")), (0, [1]), job.errors)
                 name, value = settings.split()[0].split("=")
-                self.assert_says(job.errors, "warning", f"{name} is {value}", "mpirun")
+                self.assert_fatal(job, f"{name} is {value}", "mpirun", "unique id")
 
     def test_a_batch_script_or_a_launch_of_one_process_does_not(self):
         for settings in (
             "SLURM_NTASKS=4",
+            "WORLD_SIZE=4",
+            "WORLD_SIZE=1 RANK=0 TORCHELASTIC_RUN_ID=none",
             "SLURM_NTASKS=4 SLURM_PROCID=0",
             "SLURM_NTASKS=4 SLURM_PROCID=0 SLURM_STEP_NUM_TASKS=1",
             "PMI_SIZE=1 SLURM_PROCID=1 SLURM_STEP_NUM_TASKS=4",
         ):
             with self.subTest(settings):
                 self.assert_clean(self.run_under(settings))
+
+
+class Absence(JobTest):
+    def test_a_rank_that_finalizes_mpi_without_init_is_named(self):
+        joins = "mpi_init; init; finalize; mpi_finalize"
+        job = mpirun([joins, joins, "mpi_init; mpi_finalize"], HIP_PE)
+        self.assert_fatal(job, "rocshmem_init", "rank 2 has called MPI_Finalize")
+
+    def test_a_slow_rank_is_awaited_though_one_outside_the_communicator_has_gone(self):
+        rest = "init_on_part; n_pes; finalize"
+        steps = (f"0; {rest}", "1", f"0; sleep_ms 1500; {rest}")
+        job = mpirun([f"mpi_init; split_off {step}; mpi_finalize" for step in steps], HIP_PE)
+        self.assert_clean(job)
+        self.assertEqual(job.answers("n_pes"), [2, 2])
+
+    def test_a_rank_that_is_stuck_elsewhere_ends_the_job_at_the_time_out(self):
+        scripts = ["mpi_init; init", f"mpi_init; await_file 0 0 {self.folder / 'never'}"]
+        job = mpirun(scripts, HIP_PE, BOOTSTRAP_TIMEOUT=0.2)
+        self.assert_fatal(job, "every MPI rank", "ROCSHMEM_BOOTSTRAP_TIMEOUT")
 
 
 class Backends(JobTest):

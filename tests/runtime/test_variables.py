@@ -70,6 +70,8 @@ class Values(JobTest):
             ("HEAPSIZE", "HEAP_SIZE"),
             ("TIMOEUT", "TIMEOUT"),
             ("MAX_TEAMS", "MAX_NUM_TEAMS"),
+            ("DEBUG", "DEBUG_LEVEL"),
+            ("SOCKET_IFNAME", "BOOTSTRAP_SOCKET_IFNAME"),
             ("RO_RINGSIZE", "RO_RING_SIZE"),
             ("GDA_QUEUE_DEPHT", "GDA_QUEUE_DEPTH"),
             ("GDA_gid_index", "GDA_GID_INDEX"),
@@ -78,6 +80,13 @@ class Values(JobTest):
                 job = run_alone("init; finalize", **{wrong: 1})
                 self.assertEqual(job.status, 0)
                 self.assert_says(job.errors, "warning", f"ROCSHMEM_{wrong}", f"ROCSHMEM_{right}")
+
+    def test_a_name_that_is_near_to_none_gets_none(self):
+        names = ("VERBOSE", "SYMMETRIC_SIZE", "STOP", "")
+        job = run_alone("init; finalize", **dict.fromkeys(names, 1))
+        for name in names:
+            self.assert_says(job.errors, "warning", f"ROCSHMEM_{name} is not", "rocshmem_info")
+        self.assertNotIn("Did you mean", job.errors)
 
     def test_a_forced_back_end_runs_or_is_refused_with_the_tools_reason(self):
         listing = run([INFO]).output

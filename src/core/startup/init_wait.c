@@ -39,12 +39,16 @@ static void report(const struct rsm_init_wait *wait, enum rsm_level level, const
           (double)(rsm_now_ms() - wait->since) / 1e3, whom);
 }
 
+void rsm_mind_init_wait(struct rsm_init_wait *wait, const char *whom) {
+  enum rsm_level level;
+  if (is_report_due(wait, &level))
+    report(wait, level, whom);
+}
+
 void rsm_await_in_init(struct rsm_init_wait *wait, int socket, const char *whom) {
   struct pollfd watched = {.fd = socket, .events = POLLIN};
-  enum rsm_level level;
   while (poll(&watched, 1, RSM_INIT_TICK_MS) <= 0 && rsm_now_ms() < wait->deadline)
-    if (is_report_due(wait, &level))
-      report(wait, level, whom);
+    rsm_mind_init_wait(wait, whom);
 }
 
 void rsm_mind_late_pes(struct rsm_init_wait *wait, int n_pes, const uint8_t *present) {

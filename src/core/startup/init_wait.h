@@ -18,6 +18,9 @@ struct rsm_init_wait {
 struct rsm_init_wait rsm_begin_init_wait(const struct rsm_config *config, int64_t deadline,
                                          const char *call);
 
+/* Makes the report, if one is due. */
+void rsm_mind_init_wait(struct rsm_init_wait *wait, const char *whom);
+
 /* Returns when the socket has something to read, or at the deadline. */
 void rsm_await_in_init(struct rsm_init_wait *wait, int socket, const char *whom);
 

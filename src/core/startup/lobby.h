@@ -4,7 +4,7 @@
 #include "core/startup/socket.h"
 
 /* Changes with the layout of anything that PEs send each other. */
-#define RSM_PROTOCOL UINT64_C(0x32306d6568737372)
+#define RSM_PROTOCOL UINT64_C(0x33306d6568737372)
 
 struct rsm_hello {
   uint64_t protocol;

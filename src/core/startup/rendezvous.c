@@ -3,23 +3,82 @@
 #include <dlfcn.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "core/log.h"
 #include "core/module.h"
 #include "core/mpi/module.h"
+#include "core/startup/init_wait.h"
+#include "core/supervision/ending.h"
 
 static const struct rsm_mpi_module *mpi;
+static pid_t mpi_user; /* or 0. A forked child must leave its parent's MPI alone. */
+static atomic_bool end_is_put_off, end_is_due;
 
 const char *rsm_mpi_load(const struct rsm_config *config) {
   /* Global, because Open MPI's own plug-ins look for its symbols there. */
   if (!mpi)
     mpi = rsm_load_module(config, RSM_MPI_MODULE_FILE, RSM_MPI_MODULE_SYMBOL, true);
-  return mpi ? NULL : dlerror();
+  return mpi ? NULL : rsm_module_error();
 }
 
 void rsm_mpi_abort(int status) {
-  if (mpi)
+  if (mpi_user == getpid())
     mpi->abort(status);
+}
+
+void rsm_mpi_put_off_end(bool put_off) { end_is_put_off = put_off; }
+
+void rsm_mpi_end(void) {
+  if (atomic_exchange(&end_is_due, false) && mpi_user == getpid())
+    mpi->end();
+}
+
+static void end_mpi_at_exit(int status, void *unused) {
+  (void)unused;
+  end_is_due = (status & 0xff) == 0; /* A failing process must wait for no one. */
+  if (!end_is_put_off)
+    rsm_mpi_end();
+}
+
+void rsm_mpi_decline(void) {
+  /* The module must not bring Open MPI into a process that uses another MPI. */
+  struct rsm_config config;
+  if (!mpi_user && getenv("OMPI_COMM_WORLD_SIZE") && dlsym(RTLD_DEFAULT, "ompi_mpi_comm_world") &&
+      rsm_config_read(&config, "MPI_Finalize") == 0 && !rsm_mpi_load(&config))
+    mpi->decline();
+}
+
+/* MPI cannot cancel a collective, so a wait that fails ends the process. */
+static void mind_late_ranks(void *state, int gone) {
+  struct rsm_init_wait *wait = state;
+  if (gone >= 0)
+    rsm_fail(NULL, wait->call,
+             "rank %d has called MPI_Finalize without calling init. Call it on every rank, or give "
+             "rocshmem_init_attr a communicator of those that do.",
+             gone);
+  if (rsm_now_ms() > wait->deadline)
+    rsm_fail(NULL, wait->call,
+             "timed out waiting for every MPI rank to call init. Call it on every rank, or if one "
+             "is only slow, raise ROCSHMEM_BOOTSTRAP_TIMEOUT.");
+  rsm_mind_init_wait(wait, "every MPI rank to call it");
+}
+
+static const char *join_mpi(struct rsm_rendezvous *rendezvous, const struct rsm_config *config,
+                            const char *call) {
+  if (mpi_user && mpi_user != getpid())
+    return "this is a forked child, and MPI is its parent's";
+  bool started = false;
+  const char *why_not = mpi->start(&started);
+  if (why_not)
+    return why_not;
+  mpi_user = getpid();
+  if (started)
+    on_exit(end_mpi_at_exit, NULL);
+  struct rsm_init_wait wait =
+      rsm_begin_init_wait(config, rsm_now_ms() + config->bootstrap_timeout_ms.value, call);
+  return mpi->join(rendezvous->data, &rendezvous->pe, &rendezvous->n_pes, &rendezvous->one_host,
+                   mind_late_ranks, &wait);
 }
 
 static int share_over_mpi(const struct rsm_rendezvous *rendezvous, const struct rsm_config *config,
@@ -39,33 +98,39 @@ int rsm_rendezvous_on_mpi(struct rsm_rendezvous *rendezvous, const void *comm,
                       "ROCSHMEM_LIB_DIR to its folder; otherwise start from a unique id.",
                       why_not);
   *rendezvous = (struct rsm_rendezvous){.share = share_over_mpi, .data = comm};
-  why_not = mpi->join(comm, &rendezvous->pe, &rendezvous->n_pes, &rendezvous->one_host);
+  why_not = join_mpi(rendezvous, config, call);
   return why_not ? RSM_REFUSE(call, "cannot start on MPI: %s. A unique id needs no MPI.", why_not)
                  : 0;
 }
 
-/* The first of these that is set speaks for the innermost launcher. SLURM_NTASKS is no evidence: a
- * batch script has it too, with a SLURM_PROCID of 0. */
-static const struct {
+/* The first of these that is set speaks for the innermost launcher. A batch script has SLURM_NTASKS
+ * too, with a SLURM_PROCID of 0, and may set WORLD_SIZE for the processes that it starts. */
+static const struct launcher_variable {
   const char *name;
   long when_alone;
-} launcher_variables[] = {{"OMPI_COMM_WORLD_SIZE", 1}, {"PMI_SIZE", 1},  {"PMI_RANK", 0},
-                          {"SLURM_STEP_NUM_TASKS", 1}, {"PMIX_RANK", 0}, {"SLURM_PROCID", 0}};
+  const char *only_with; /* or null */
+} launcher_variables[] = {
+    {"WORLD_SIZE", 1, "RANK"}, {"OMPI_COMM_WORLD_SIZE", 1, NULL}, {"PMI_SIZE", 1, NULL},
+    {"PMI_RANK", 0, NULL},     {"SLURM_STEP_NUM_TASKS", 1, NULL}, {"PMIX_RANK", 0, NULL},
+    {"SLURM_PROCID", 0, NULL}};
 
-static void warn_if_one_of_many(const char *call) {
+static int refuse_if_one_of_many(const char *call) {
   for (size_t i = 0; i < sizeof launcher_variables / sizeof *launcher_variables; ++i) {
-    const char *name = launcher_variables[i].name;
-    const char *text = getenv(name);
-    if (!text)
+    const struct launcher_variable *variable = &launcher_variables[i];
+    const char *text = getenv(variable->name);
+    if (!text || (variable->only_with && !getenv(variable->only_with)))
       continue;
-    if (strtol(text, NULL, 10) > launcher_variables[i].when_alone)
-      rsm_log(RSM_WARNING, call,
-              "%s is %s, so a launcher started several processes, but MPI did not join them and "
-              "each is a job of one PE. Use the mpirun of the MPI that this library was built "
-              "with, or srun --mpi=pmix, or start from a unique id.",
-              name, text);
-    return;
+    if (strtol(text, NULL, 10) <= variable->when_alone)
+      return 0;
+    rsm_log(RSM_FATAL, call,
+            "%s is %s, so a launcher started several processes, but MPI does not join them, and "
+            "each would be a job of one PE. Use the mpirun of the MPI that this library was built "
+            "with, or srun --mpi=pmix. Under torchrun, or for jobs of one PE, start from a unique "
+            "id with rocshmem_init_attr.",
+            variable->name, text);
+    return 1;
   }
+  return 0;
 }
 
 int rsm_rendezvous_by_default(struct rsm_rendezvous *rendezvous, const struct rsm_config *config,
@@ -75,11 +140,11 @@ int rsm_rendezvous_by_default(struct rsm_rendezvous *rendezvous, const struct rs
   bool surely_alone = !launched || (mpirun_size && strcmp(mpirun_size, "1") == 0);
   *rendezvous = (struct rsm_rendezvous){.n_pes = 1, .one_host = true};
   int status = 0;
-  if ((launched || dlsym(RTLD_DEFAULT, "MPI_Init")) && !(surely_alone && rsm_mpi_load(config)))
+  /* Any MPI variables that torchrun's workers have are those of torchrun itself. */
+  if (!getenv("TORCHELASTIC_RUN_ID") && (launched || dlsym(RTLD_DEFAULT, "MPI_Init")) &&
+      !(surely_alone && rsm_mpi_load(config)))
     status = rsm_rendezvous_on_mpi(rendezvous, NULL, config, call);
-  if (status == 0 && rendezvous->n_pes == 1)
-    warn_if_one_of_many(call);
-  return status;
+  return status == 0 && rendezvous->n_pes == 1 ? refuse_if_one_of_many(call) : status;
 }
 
 static int share_at_meeting(const struct rsm_rendezvous *rendezvous,

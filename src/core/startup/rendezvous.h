@@ -18,3 +18,12 @@ const char *rsm_mpi_load(const struct rsm_config *config);
 
 /* Has the launcher end the job with `status`. Returns if this library is not using MPI. */
 void rsm_mpi_abort(int status);
+
+/* MPI cannot start twice, so if this library started it, it ends in an exit handler. That waits for
+ * all ranks, and so is put off while a job is open. rsm_mpi_end then makes up for it. */
+void rsm_mpi_put_off_end(bool put_off);
+void rsm_mpi_end(void);
+
+/* For a process that is about to finalize MPI. If it has never joined a job on MPI, the ranks that
+ * wait for it to do so find out. */
+void rsm_mpi_decline(void);

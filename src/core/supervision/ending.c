@@ -60,6 +60,8 @@ void rsm_end_process(struct rsm_job *job, int status) {
 }
 
 void rsm_end_job(struct rsm_job *job, int kind, int status) {
+  if (job && job->is_inherited)
+    job = NULL;
   if (!rsm_claim_ending())
     rsm_yield_to_ending();
   if (job && job->links.sockets)

@@ -37,3 +37,11 @@ bool rsm_atomics_reach(int device, const char *peer_bus_id, enum rsm_memory_kind
   (void)kind;
   return true;
 }
+
+/* A static object of HIP's library shuts the runtime down. */
+bool rsm_keep_memory_at_exit(int device) {
+  (void)device;
+  return false;
+}
+
+bool rsm_is_shut_down(hipError_t error) { return error == hipErrorDeinitialized; }

@@ -1,6 +1,18 @@
 #include "platform/common/threads.h"
 
+#include <dlfcn.h>
+#include <link.h>
 #include <signal.h>
+
+/* Our threads and exit handlers outlive a dlclose, so a plug-in that holds the archive must stay.
+ */
+__attribute__((constructor)) static void stay_loaded(void) {
+  static const char inside = 0;
+  Dl_info place;
+  struct link_map *file = NULL;
+  if (dladdr1(&inside, &place, (void **)&file, RTLD_DL_LINKMAP) && *file->l_name)
+    (void)dlopen(file->l_name, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
+}
 
 bool rsm_start_thread(pthread_t *thread, void *(*run)(void *), void *data, const char *name) {
   sigset_t blocked;

@@ -29,3 +29,14 @@ bool rsm_atomics_reach(int device, const char *peer_bus_id, enum rsm_memory_kind
   (void)kind;
   return true;
 }
+
+/* The executor never shuts down. */
+bool rsm_keep_memory_at_exit(int device) {
+  (void)device;
+  return true;
+}
+
+bool rsm_is_shut_down(hipError_t error) {
+  (void)error;
+  return false;
+}

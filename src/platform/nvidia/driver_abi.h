@@ -34,6 +34,7 @@ typedef CUmemAccessDesc hipMemAccessDesc;
     return error != cudaSuccess ? error : entry ? (cudaError_t)entry ARGS : cudaErrorNotSupported; \
   }
 
+RSM_DRIVER_CALL(DevicePrimaryCtxRetain, (CUcontext * context, CUdevice owner), (context, owner))
 RSM_DRIVER_CALL(ModuleLoad, (CUmodule * module, const char *path), (module, path))
 RSM_DRIVER_CALL(ModuleUnload, (CUmodule module), (module))
 RSM_DRIVER_CALL(ModuleGetGlobal, (void **address, size_t *bytes, CUmodule module, const char *name),

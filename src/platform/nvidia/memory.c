@@ -35,3 +35,12 @@ bool rsm_atomics_reach(int device, const char *peer_bus_id, enum rsm_memory_kind
   (void)cudaGetLastError(); /* A peer's device may be hidden from this process. */
   return native;
 }
+
+/* The runtime's exit handler releases the device's primary context, and the last release frees its
+ * memory. A driver's handle for a device is its ordinal. */
+bool rsm_keep_memory_at_exit(int device) {
+  CUcontext context;
+  return hipDevicePrimaryCtxRetain(&context, device) == hipSuccess;
+}
+
+bool rsm_is_shut_down(hipError_t error) { return error == cudaErrorCudartUnloading; }

@@ -1,9 +1,8 @@
 // Built with -DROCSHMEM_MODULE.
 #include <rocshmem/rocshmem.hpp>
 
-using namespace rocshmem;
-
 __global__ void count_pes(int *count) {
+  using namespace rocshmem;
   *count = rocshmem_my_pe() < 0 ? -1 : rocshmem_team_n_pes(ROCSHMEM_TEAM_WORLD);
 }
 

@@ -8,12 +8,13 @@ void second(int *count);
 
 int main(int argc, char **argv) {
   rocshmem_init();
+  int *counts = rocshmem_calloc(3, sizeof(int));
   void *library = argc > 1 ? dlopen(argv[1], RTLD_NOW) : NULL;
   if (!library)
     rocshmem_global_exit(2);
   void (*plugin)(int *) = (void (*)(int *))dlsym(library, "plugin");
 
-  int *counts = rocshmem_calloc(3, sizeof(int));
+  /* No host call comes between the loading and the launch. */
   first(&counts[0]);
   second(&counts[1]);
   plugin(&counts[2]);

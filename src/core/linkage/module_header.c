@@ -1,0 +1,12 @@
+/* Linked into every module. */
+#include <rocshmem/detail/headers_hash.h>
+
+#include "core/module.h"
+
+__attribute__((visibility("default"))) struct rsm_module_header rocshmem_module_header = {
+    .headers_hash = RSM_HEADERS_HASH};
+
+__attribute__((destructor)) static void announce_unloading(void) {
+  if (rocshmem_module_header.before_unloading)
+    rocshmem_module_header.before_unloading();
+}
