@@ -64,9 +64,8 @@ class Library(BuildTest):
         source = "#include <rocshmem/rocshmem.h>\n"
         source += "void run(void) { rocshmem_init(); rocshmem_finalize(); }\n"
         archive = LIBRARY.with_suffix(".a")
-        self.cc(
-            "-shared", self.write("plugin.c", source), archive, "-Wl,--as-needed", "-o", "plugin.so"
-        )
+        hide = "-Wl,--exclude-libs,ALL"  # An exported C++ static would keep it loaded anyway.
+        self.cc("-shared", self.write("plugin.c", source), archive, hide, "-o", "plugin.so")
         self.assertNotIn("librocshmem", self.needed_libraries("plugin.so"))
         if has_device():
             host = "import ctypes, _ctypes; p = ctypes.CDLL('./plugin.so'); p.run()"
