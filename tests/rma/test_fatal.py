@@ -7,7 +7,8 @@ class FatalTest(ProgramTest):
     def errors_of(self, test, pes=1, status=1):
         only = ["--gtest_also_run_disabled_tests", f"--gtest_filter=*{test}"]
         command = [LAUNCHER, "-np", pes, BUILD / "tests/rma/rma_tests", *only]
-        return self.execute(command, status).stderr
+        # mpirun would otherwise take seconds to end a job that fails.
+        return self.execute(command, status, OMPI_MCA_odls_base_sigkill_timeout="0").stderr
 
 
 class Registration(FatalTest):

@@ -42,7 +42,8 @@ class PastTheLastRow(ProgramTest):
     def errors_of(self, table, pes, status=1):
         only = ["--gtest_also_run_disabled_tests", f"--gtest_filter=*PastTheLastRow.{table}"]
         command = [LAUNCHER, "-np", pes, BUILD / "tests/tensor/tensor_tests", *only]
-        return self.execute(command, status).stderr
+        # mpirun would otherwise take seconds to end a job that fails.
+        return self.execute(command, status, OMPI_MCA_odls_base_sigkill_timeout="0").stderr
 
     def check(self, table, call):
         self.assertRegex(
