@@ -1,6 +1,8 @@
 rocshmem_add_job_program(network_tests atomics.hip cost.hip lockstep.hip progress.hip queue.hip
                          shared_queues.hip)
 set_target_properties(network_tests PROPERTIES UNITY_BUILD ON)
+target_compile_definitions(network_tests PRIVATE
+                           "TEST_HEAP_IS_ON_HOST=$<STREQUAL:${ROCSHMEM_PLATFORM},cpu>")
 
 function(add_network_test name filter)
   rocshmem_add_job_test(NAME network.${name} PROGRAM network_tests ARGS --gtest_filter=${filter}

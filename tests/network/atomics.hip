@@ -102,6 +102,35 @@ TEST(Atomics, Of32BitsUndoNoStoreToTheNeighbouringWord) {
   }
 }
 
+struct Shared {
+  unsigned count, own_turns;
+  int finished;
+};
+
+__global__ void count_by_itself(Shared *shared) {
+  while (rocshmem_int_test(&shared->finished, ROCSHMEM_CMP_EQ, 1) == 0)
+    for (int turn = 0; turn < 1000; ++turn, ++shared->own_turns)
+      atomicAdd(&shared->count, 1U);
+}
+
+// A NIC or a copy engine cannot promise this.
+TEST(DirectProxy, LosesNoneOfTheProgramsOwnAtomics) {
+  if (!TEST_HEAP_IS_ON_HOST || !test_on_ro() || getenv("ROCSHMEM_RO_DIRECT") != nullptr)
+    GTEST_SKIP() << "no proxy addresses the heap";
+  constexpr unsigned kTurns = 1000;
+  const HeapArray<Shared> shared(1);
+  if (my_pe() == 0)
+    count_by_itself<<<1, 1>>>(shared.data());
+  if (my_pe() == 1) {
+    for (unsigned turn = 0; turn < kTurns; ++turn)
+      rocshmem_uint_atomic_inc(&shared.data()->count, 0);
+    rocshmem_int_atomic_set(&shared.data()->finished, 1, 0);
+  }
+  finish_everywhere();
+  const Shared got = shared.read()[0];
+  EXPECT_EQ(got.count - got.own_turns, my_pe() == 0 ? kTurns : 0);
+}
+
 constexpr int kFences = 50;
 
 // A store to a mapped peer lands at once. If the addition were still on its way, it would add to

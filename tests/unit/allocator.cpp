@@ -137,13 +137,11 @@ TEST(Allocator, HugeNumbersDoNotWrap) {
 size_t steps_for_scattered_blocks(size_t count) {
   const size_t before = steps;
   Allocator allocator(4 * count * kGrain);
-  std::vector<size_t> blocks;
-  for (size_t i = 0; i < count; ++i)
-    blocks.push_back(allocator.take(kGrain, 8).value_or(SIZE_MAX));
-  for (size_t i = 1; i < count; i += 2) {
+  std::vector<size_t> blocks(count);
+  for (size_t &block : blocks)
+    block = allocator.take(kGrain, 8).value_or(SIZE_MAX);
+  for (size_t i = 1; i < count; i += 2)
     EXPECT_TRUE(allocator.give_back(blocks[i]));
-    blocks[i] = SIZE_MAX;
-  }
   for (size_t i = 1; i < count; i += 2)
     blocks[i] = (i % 4 == 1 ? allocator.take(2 * kGrain, 8) : allocator.take(kGrain, 2 * kGrain))
                     .value_or(SIZE_MAX);
