@@ -113,19 +113,24 @@ __global__ void count_by_itself(Shared *shared) {
       atomicAdd(&shared->count, 1U);
 }
 
+__global__ void count_from_afar(Shared *shared, unsigned turns) {
+  for (unsigned turn = 0; turn < turns; ++turn)
+    rocshmem_uint_atomic_inc(&shared->count, 0);
+  rocshmem_fence();
+  rocshmem_int_atomic_set(&shared->finished, 1, 0);
+  rocshmem_quiet();
+}
+
 // A NIC or a copy engine cannot promise this.
 TEST(DirectProxy, LosesNoneOfTheProgramsOwnAtomics) {
   if (!TEST_HEAP_IS_ON_HOST || !test_on_ro() || getenv("ROCSHMEM_RO_DIRECT") != nullptr)
     GTEST_SKIP() << "no proxy addresses the heap";
-  constexpr unsigned kTurns = 1000;
+  constexpr unsigned kTurns = 200000;
   const HeapArray<Shared> shared(1);
   if (my_pe() == 0)
     count_by_itself<<<1, 1>>>(shared.data());
-  if (my_pe() == 1) {
-    for (unsigned turn = 0; turn < kTurns; ++turn)
-      rocshmem_uint_atomic_inc(&shared.data()->count, 0);
-    rocshmem_int_atomic_set(&shared.data()->finished, 1, 0);
-  }
+  if (my_pe() == 1)
+    count_from_afar<<<1, 1>>>(shared.data(), kTurns);
   finish_everywhere();
   const Shared got = shared.read()[0];
   EXPECT_EQ(got.count - got.own_turns, my_pe() == 0 ? kTurns : 0);
