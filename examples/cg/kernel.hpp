@@ -7,6 +7,7 @@
 
 #include <rocshmem/rocshmem.hpp>
 
+#include "../status.hpp"
 #include "partition.hpp"
 
 namespace gradients {
@@ -112,7 +113,7 @@ __device__ __forceinline__ double sum_of_all(const System &system, double term, 
   if (threadIdx.x == 0)
     sum.of_pe = term;
   __syncthreads();
-  rocshmem_double_sum_reduce_wg(ROCSHMEM_TEAM_WORLD, &sum.of_all, &sum.of_pe, 1);
+  example::check(rocshmem_double_sum_reduce_wg(ROCSHMEM_TEAM_WORLD, &sum.of_all, &sum.of_pe, 1));
   if (gridDim.x > 1 && threadIdx.x == 0)
     raise_count(&board.summed);
   return sum.of_all;

@@ -142,6 +142,7 @@ int main(int argc, char **argv) {
   } catch (const std::runtime_error &error) { // Every PE throws alike.
     example::give_up(error.what());
   }
+  example::exit_if_refused();
   rocshmem::rocshmem_finalize();
   return EXIT_SUCCESS;
 }

@@ -28,7 +28,9 @@ inline int resident_workgroups(int threads, hipStream_t stream) {
     own = 0;
   const auto counts = on_heap<int>(2);
   example::upload(&counts[0], {own}, stream);
-  rocshmem_int_min_reduce_on_stream(ROCSHMEM_TEAM_WORLD, &counts[1], &counts[0], 1, stream);
+  if (rocshmem_int_min_reduce_on_stream(ROCSHMEM_TEAM_WORLD, &counts[1], &counts[0], 1, stream) !=
+      0)
+    throw std::runtime_error("the PEs cannot compare their grids");
   const int least = example::download(&counts[1], 1, stream)[0];
   if (least == 0)
     throw std::runtime_error("a PE cannot run even one workgroup; put fewer PEs on its GPU");

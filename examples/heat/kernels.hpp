@@ -4,6 +4,7 @@
 
 #include <rocshmem/rocshmem.hpp>
 
+#include "../status.hpp"
 #include "layout.hpp"
 
 namespace heat {
@@ -53,8 +54,8 @@ __device__ inline Edge edge_of(const Layout &layout, const Patch &mine, int side
 __device__ inline void put_edge(const Edge &edge, double *cells, int pitch) {
   const rocshmem_tensor halo(cells + edge.to, pitch, 1);
   const rocshmem_tensor border(cells + edge.from, pitch, 1);
-  rocshmem_tile_put_wg(halo, border, rocshmem_coord(0, 0), rocshmem_coord(edge.height, edge.width),
-                       edge.pe, 0);
+  example::check(rocshmem_tile_put_wg(halo, border, rocshmem_coord(0, 0),
+                                      rocshmem_coord(edge.height, edge.width), edge.pe, 0));
 }
 
 // Two generations suffice: a neighbour signals a step only when it has read the generation that our
@@ -109,8 +110,8 @@ static __global__ void gather(Layout layout, Symmetric heap, double *plate) {
   double *cells = heap.after(layout.problem.steps, layout);
   const rocshmem_tensor remote(cells + layout.index(patch, 0, 0), layout.pitch(), 1);
   const rocshmem_tensor local(plate + patch.y * width + patch.x, width, 1);
-  rocshmem_tile_get_wg(local, remote, rocshmem_coord(0, 0),
-                       rocshmem_coord(patch.height, patch.width), patch.pe, 0);
+  example::check(rocshmem_tile_get_wg(local, remote, rocshmem_coord(0, 0),
+                                      rocshmem_coord(patch.height, patch.width), patch.pe, 0));
 }
 
 } // namespace heat

@@ -126,6 +126,7 @@ bool present(const Plate &plate, const Options &options) {
 int main(int argc, char **argv) {
   const auto options = example::start_job<heat::Options>(argc, argv, heat::kUsage);
   const std::optional<heat::Plate> plate = heat::solve_in_parallel(heat::layout_for(options));
+  example::exit_if_refused();
   rocshmem::rocshmem_finalize();
   return !plate || heat::present(*plate, options) ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -5,6 +5,7 @@
 
 #include <rocshmem/rocshmem.hpp>
 
+#include "../status.hpp"
 #include "arithmetic.hpp"
 
 namespace matmul {
@@ -63,10 +64,10 @@ __device__ inline void gather(const Shape &shape, const Matrices &m, rocshmem_te
     return min(panel * kTile + part * kTile / gatherers, shape.rows);
   };
   const int part = blockIdx.x;
-  rocshmem_tile_allgather_wg(team, rocshmem_tensor(m.gathered, shape.activations(), shape.depth, 1),
-                             rocshmem_tensor(m.activations, 0, shape.depth, 1),
-                             rocshmem_coord(0, boundary(part), 0),
-                             rocshmem_coord(1, boundary(part + 1), shape.depth), 0);
+  example::check(rocshmem_tile_allgather_wg(
+      team, rocshmem_tensor(m.gathered, shape.activations(), shape.depth, 1),
+      rocshmem_tensor(m.activations, 0, shape.depth, 1), rocshmem_coord(0, boundary(part), 0),
+      rocshmem_coord(1, boundary(part + 1), shape.depth), 0));
 }
 
 // Zero at each launch.

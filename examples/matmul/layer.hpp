@@ -17,7 +17,8 @@ public:
         device_teams_(example::device_array<rocshmem_team_t>(gatherers)),
         counters_(example::symmetric_array<unsigned>(1 + shape.panels())) {
     int resident = 0;
-    rocshmem_collective_launch_query_gridsize(gather_and_multiply, kThreads, 0, &resident);
+    if (rocshmem_collective_launch_query_gridsize(gather_and_multiply, kThreads, 0, &resident) != 0)
+      rocshmem_global_exit(1);
     workgroups_ = std::min(resident, gatherers + shape.tiles());
     for (rocshmem_team_t &team : teams_)
       if (rocshmem_team_split_strided(ROCSHMEM_TEAM_WORLD, 0, 1, shape.pes, nullptr, 0, &team) != 0)

@@ -75,6 +75,7 @@ int main(int argc, char **argv) {
   CHECK_HIP(hipStreamCreateWithFlags(&stream, hipStreamNonBlocking));
   const int right = matmul::count_right_rounds(options, stream);
   CHECK_HIP(hipStreamDestroy(stream));
+  example::exit_if_refused();
   rocshmem::rocshmem_finalize();
   return report(me, "rounds that match the serial product", right, options.rounds);
 }

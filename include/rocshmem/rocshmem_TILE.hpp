@@ -25,7 +25,10 @@
     RSM_MEET(GROUP, #NAME, CTX, ARGS)                                                        \
     return rocshmem_detail::with_tile<Group>(                                                \
         call, dst, src, start_coord, boundary,                                               \
-        [&](const auto &tile) { return rocshmem_detail::RSM_TILE_UNPACK OPERATION; });       \
+        [&](const auto &tile) { return rocshmem_detail::RSM_TILE_UNPACK OPERATION; },        \
+        [&](rsm_problem problem) {                                                           \
+          return rocshmem_detail::refuse_tile<Group>(problem, RSM_TILE_UNPACK ARGS);         \
+        });                                                                                  \
   }
 #define RSM_TILE_SCOPE(NAME, GROUP, ...)                                            \
   RSM_TILE_FORM(rocshmem_tile_##NAME, (), ROCSHMEM_CTX_DEFAULT, GROUP, __VA_ARGS__) \

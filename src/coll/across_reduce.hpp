@@ -8,7 +8,7 @@ namespace rocshmem_detail::across {
 // A reduction goes a chunk at a time through four parts of the team's mail buffers. Each part is
 // written again only after a step that shows that its readers have finished.
 enum Part { kOperands, kHostResults, kArrivals, kResults };
-constexpr size_t kPartBytes = RSM_FLAGS_OFFSET / 4;
+constexpr size_t kPartBytes = RSM_TURN_OFFSET / 4;
 
 // All of a reduction that does not depend on its arithmetic. Each host finishes one slice of every
 // chunk. Counts are of elements, and a scattering source is all its blocks in a row.
@@ -19,6 +19,7 @@ template <class Group> struct Chunks {
   unsigned element_bytes, running_bytes;
   size_t first = 0;
   unsigned count = 0, slice = 0;
+  uint64_t greeting = 0; // which goes with the first chunk, and so adds no hop
 
   [[nodiscard]] RSM_INLINE char *part(int member, Part which) const {
     return hosts.area(member) + which * kPartBytes;
@@ -44,6 +45,8 @@ template <class Group> struct Chunks {
 
   // Afterwards a leader can read its host's operands. False if no chunk is left.
   RSM_OUT_OF_LINE bool begin() {
+    if (count == 0)
+      hosts.begin();
     first += count;
     const size_t left =
         work.bytes / element_bytes * (receivers.mode == kScattered ? hosts.members() : 1) - first;
@@ -62,8 +65,19 @@ template <class Group> struct Chunks {
                        bytes);
     });
     hosts.next_step();
-    hosts.gather_at(hosts.leader(hosts.own()));
+    if (first != 0) {
+      hosts.gather_at(hosts.leader(hosts.own()));
+      return true;
+    }
+    greeting = Greeting<Group>(hosts, work.signature.digest()).gather();
+    if (!hosts.leads())
+      finish_greeting();
     return true;
+  }
+
+  RSM_OUT_OF_LINE void finish_greeting() {
+    if (!Greeting<Group>::resume(hosts, greeting).spread())
+      check_claims<Group>(hosts.caller(), hosts.team(), work.signature); // which ends the job
   }
 
   [[nodiscard]] RSM_INLINE bool wants_own_slice(int host) const {
@@ -96,6 +110,8 @@ template <class Group> struct Chunks {
                  size * slice_count(which));
     }
     hosts.tell(hosts.count(), leader);
+    if (first == 0 && !finished)
+      finish_greeting();
     hosts.await(hosts.count(), leader);
   }
 
@@ -114,12 +130,12 @@ template <class Group> struct Chunks {
 
 // Folds each host's members in rank order, and then the hosts in the order of their leaders.
 template <class Group, int kCode>
-RSM_OUT_OF_LINE void reduce(Caller caller, rsm_device_team *team, const Work &work,
-                            Receivers receivers) {
+RSM_OUT_OF_LINE void reduce(Caller caller, rsm_device_team *team, const Work &work) {
   using Type = Operand<kCode>;
   using Stored = Word<typename Type::Stored>;
   using Running = Word<typename Type::Value>;
-  Chunks<Group> chunks{{caller, team}, work, receivers, sizeof(Stored), sizeof(Running)};
+  Chunks<Group> chunks{
+      {caller, team}, work, Receivers::of(work.signature.rules), sizeof(Stored), sizeof(Running)};
   const Hosts<Group> &hosts = chunks.hosts;
   // A lane takes the same elements each time, so these need no barrier between them.
   const auto each = [](unsigned count, auto visit) {

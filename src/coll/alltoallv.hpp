@@ -24,6 +24,37 @@ struct Blocks {
   }
 };
 
+// What a member wants of another, as its notes. The second holds the region and the length's low
+// bits, which only serve to compare it with the sender's.
+struct Wanted {
+  static constexpr int kLengthBits = 35;
+  static constexpr uint64_t kRefused = Notes::kLargest;
+  Notes notes;
+
+  // The block has been checked.
+  static RSM_INLINE Notes block(const Call &call, Side block) {
+    if (span_bytes(block) == 0)
+      return {0, 0};
+    const rsm_segment *const segment = find_segment(call, block);
+    return {lowest_address(block) - segment->base,
+            segment->region << kLengthBits | low_bits(span_bytes(block))};
+  }
+
+  static RSM_INLINE uint64_t low_bits(uint64_t bytes) {
+    return bytes & ((uint64_t{1} << kLengthBits) - 1);
+  }
+
+  [[nodiscard]] RSM_INLINE uint64_t bytes() const { return low_bits(notes.second); }
+
+  [[nodiscard]] RSM_INLINE char *place_on(const Call &call, int pe) const {
+    const uint64_t region = notes.second >> kLengthBits;
+    const rsm_segment &segment =
+        region == RSM_HEAP_REGION ? call.world()->heap
+                                  : call.world()->registered[region - RSM_FIRST_REGISTERED_REGION];
+    return segment.peers[pe] + notes.first;
+  }
+};
+
 RSM_INLINE bool overlap(Side one, Side other) {
   return rsm_overlap(lowest_address(one), span_bytes(one), lowest_address(other),
                      span_bytes(other));
@@ -39,7 +70,7 @@ RSM_INLINE rsm_problem check_blocks(const Call &call, const Team &team, const Bl
   RSM_NO_UNROLL
   for (int member = static_cast<int>(Group::lane()); member < team.shape.size;
        member += static_cast<int>(Group::size())) {
-    // From the buffer's start, which is the address that a sender goes by.
+    // From the buffer's start, so that a wild displacement cannot pass for another allocation.
     const Side dest =
         buffer_side(to.start, to.bytes(member) == 0 ? 0 : to.offset(member) + to.bytes(member));
     Segments found{};
@@ -64,43 +95,41 @@ RSM_INLINE int alltoallv(const Call &call, rocshmem_team_t handle, void *dest,
                          const size_t *dest_counts, const size_t *dest_displacements,
                          const void *source, const size_t *source_counts,
                          const size_t *source_displacements, size_t element_bytes) {
-  constexpr uint64_t kRefused = Notes::kLargest;
   const Team team = begin_collective<Group>(call, handle);
   if (!team.exists())
     return refuse<Group>(call, rsm_describe(RSM_BAD_TEAM, as_number(handle), 0, 0));
   const Blocks to{dest, dest_counts, dest_displacements, element_bytes};
   const Blocks from{source, source_counts, source_displacements, element_bytes};
 
+  const Signature signature{Rules{RSM_OP_ALLTOALLV}.of_elements(element_bytes)};
   if (RSM_RARELY(call.inspected()))
-    inspect_collective<Group>(call, team.state, Rules{RSM_OP_ALLTOALLV}.of_elements(element_bytes),
-                              0);
+    inspect_collective<Group>(call, team.state, signature);
 
   // Only this member knows its lengths, so it enters even if they are bad, and all refuse together.
-  Round<Group, true> round(call, team);
+  Round<Group, true> round(call, team, signature);
   const rsm_problem problem = check_blocks<Group>(call, team, to, from);
   if (problem.kind != RSM_NO_PROBLEM)
     refuse<Thread>(call, problem);
   const bool bad_here = Group::any(problem.kind != RSM_NO_PROBLEM);
-  const bool bad_anywhere = round.enter(
-      [&](int member) {
-        return bad_here ? Notes{0, kRefused}
-                        : Notes{to.offset(member) & Notes::kLargest, to.bytes(member)};
-      },
-      [&](Notes notes) { return notes.second == kRefused; });
+  round.tell([&](int member) {
+    return bad_here ? Notes{0, Wanted::kRefused} : Wanted::block(call, to.side(member));
+  });
+  // The greeting travels while the notes do.
+  if (RSM_RARELY(team.spans_hosts()) && (!kIsGrid<Group> || blockIdx.x == 0))
+    greet<Local<Group>>(call, team.state, signature);
+  const bool bad_anywhere =
+      round.hear([&](Notes notes) { return notes.second == Wanted::kRefused; });
+  round.start_moving();
 
   const auto send = [&](int member, Share share) {
-    const Notes wanted = round.notes_from(member);
+    const Wanted wanted{round.notes_from(member)};
     const size_t bytes = from.bytes(member);
-    if (bytes != wanted.second)
+    if (Wanted::low_bits(bytes) != wanted.bytes())
       fail(call, rsm_describe(RSM_COUNTS_DIFFER, member, static_cast<int64_t>(bytes),
-                              static_cast<int64_t>(wanted.second)));
+                              static_cast<int64_t>(wanted.bytes())));
     if (bytes == 0)
       return;
-    const Side block = buffer_side(dest, wanted.first + bytes);
-    const Symmetric start = find_symmetric(call, block);
-    if (!start)
-      fail(call, describe_side(RSM_NOT_SYMMETRIC, block));
-    char *const place = route::locate(start, team.pe(member)) + wanted.first;
+    char *const place = wanted.place_on(call, team.pe(member));
     if (!rsm_is_far(place))
       move_shape(Copy{place, from.side(member).origin}, Shape<0>{bytes, {}}, share);
     else if (share.lane == 0)
@@ -108,7 +137,7 @@ RSM_INLINE int alltoallv(const Call &call, rocshmem_team_t handle, void *dest,
           call, place, team.pe(member), from.side(member).origin, Shape<0>{bytes, {}}, false);
   };
   if (!bad_anywhere)
-    each_member_abreast(team, Group::share(), send);
+    each_member<Group>(team, send);
   if (round.leave() && team.spans_hosts()) {
     if (Group::lane() == 0)
       network::quiet(call); // The sources may be reused at once.

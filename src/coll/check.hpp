@@ -3,9 +3,20 @@
 
 #include <rocshmem/detail/coll/check_abi.h>
 
-#include <rocshmem/detail/coll/claims.hpp>
+#include <rocshmem/detail/coll/barrier.hpp>
 
 namespace rocshmem_detail {
+
+// A member that refuses a call still takes its turn, so that its next cannot pair with this one.
+// Unless every member refuses, that ends the job.
+template <class Group>
+RSM_INLINE int refuse_collective(const Call &call, rocshmem_team_t handle, rsm_problem problem) {
+  refuse<Group>(call, problem);
+  rsm_device_team *const team = team_state(call.ctx, handle);
+  if (team->shape.size != 0)
+    pass_turn<Local<Group>>(call, team, Signature{Rules{RSM_OP_REFUSED}}, call.inspected());
+  return ROCSHMEM_ERROR;
+}
 
 // Where a call's buffers lie. Both are null if it was refused.
 struct Segments {
@@ -27,6 +38,13 @@ enum Delivery { kToAll, kToRoot, kScattered };
 struct Receivers {
   Delivery mode;
   int root;
+
+  static RSM_INLINE Receivers of(Rules rules) {
+    return {rules.operation == RSM_OP_REDUCE          ? kToAll
+            : rules.operation == RSM_OP_ROOTED_REDUCE ? kToRoot
+                                                      : kScattered,
+            rules.root};
+  }
 
   [[nodiscard]] RSM_INLINE bool include(int rank) const { return mode != kToRoot || rank == root; }
   [[nodiscard]] RSM_INLINE int operation() const {
@@ -85,40 +103,57 @@ RSM_INLINE bool is_usual(const Call &call, const Team &team, const Tile<kLevels>
                   !call.inspected());
 }
 
+template <int kLevels> RSM_INLINE Signature signature_of(const Tile<kLevels> &tile, Rules rules) {
+  return {rules.of_elements(tile.element_bytes),
+          tile.whole_bytes != 0 ? tile.whole_bytes : tile.shape.run * count_runs(tile.shape),
+          tile.box};
+}
+
+// A call that is refused or empty has taken its turn by the return.
 template <class Group, int kLevels>
 RSM_INLINE Segments check_unusual(const Call &call, Team &team, rocshmem_team_t handle,
                                   const Tile<kLevels> &tile, Rules rules) {
   const size_t bytes = tile.shape.run * count_runs(tile.shape);
-  rules = rules.of_elements(tile.element_bytes);
   const Side dest = tile.dest.blocks(rules.blocks(RSM_DEST_BLOCKS, team.shape.size));
   const Side source = tile.source.blocks(rules.blocks(RSM_SOURCE_BLOCKS, team.shape.size));
   const Segments found =
       check_in_full<Group>(call, rules, handle, lowest_address(dest), span_bytes(dest),
                            lowest_address(source), span_bytes(source), bytes);
-  if (call.inspected() && found.dest != nullptr)
-    inspect_collective<Group>(call, team.state, rules, bytes);
+  const bool refused = found.dest == nullptr;
+  const Signature signature =
+      refused ? Signature{Rules{RSM_OP_REFUSED}} : signature_of(tile, rules);
+  if (!refused && bytes != 0) {
+    if (call.inspected())
+      inspect_collective<Group>(call, team.state, signature);
+  } else if (team.exists()) {
+    if (!refused && call.inspected() && Group::lane() == 0)
+      count_calls(call, rules.operation, 0, 1, 0);
+    pass_turn<Local<Group>>(call, team.state, signature, call.inspected());
+  }
   team = Team(team.state); // which spares the registers that would hold it across those calls
   return found;
 }
 
 struct Buffers {
   Symmetric dest;
-  Symmetric source;   // false for registered local memory
-  Notes source_notes; // Members can read each other's sources only if all give the same.
+  Symmetric source;                  // false for registered local memory
+  uint64_t dest_place, source_place; // digests, which are equal for the same symmetric elements
 
   template <int kLevels>
   RSM_INLINE Buffers(Segments found, const Tile<kLevels> &tile)
       : dest(*found.dest, tile.dest.origin), source(*found.source, tile.source.origin),
-        source_notes(source ? Notes{source.offset, found.source->region}
-                            : Notes{0, Notes::kLargest}) {}
+        dest_place(mix(tile.dest_strides, rsm_far_address(found.dest->region, dest.offset))),
+        source_place(
+            source ? mix(tile.source_strides, rsm_far_address(found.source->region, source.offset))
+                   : 0) {}
 };
 
 // Gives `use` the Tile of two buffers of `count` elements.
 template <class Group, class Use>
-RSM_INLINE int with_buffers(const Call &call, void *dest, const void *source, int64_t count,
-                            size_t element_bytes, Use use) {
+RSM_INLINE int with_buffers(const Call &call, rocshmem_team_t handle, void *dest,
+                            const void *source, int64_t count, size_t element_bytes, Use use) {
   if (count < 0)
-    return refuse<Group>(call, rsm_describe(RSM_BAD_COUNT, count, 0, 0));
+    return refuse_collective<Group>(call, handle, rsm_describe(RSM_BAD_COUNT, count, 0, 0));
   Tile<0> tile =
       buffers(dest, source, rsm_bounded_bytes(static_cast<size_t>(count), element_bytes));
   tile.element_bytes = element_bytes;

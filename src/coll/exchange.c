@@ -70,11 +70,13 @@ int64_t rsm_exchange(const struct rsm_caller *caller, const struct rsm_team *tea
 void *rsm_gather_records(const struct rsm_caller *caller, const struct rsm_team *team,
                          struct rsm_letter letter, const void *own, size_t bytes) {
   char *all = rsm_allocate((size_t)team->shape.size, bytes);
+  rsm_occupy_channel(caller, team->slot);
   memcpy(rsm_member_parcel(caller->job, team, team->shape.rank), own, bytes);
   rsm_exchange(caller, team, letter, NULL);
   for (int rank = 0; rank < team->shape.size; ++rank)
     rsm_route_get(caller, all + (size_t)rank * bytes, rsm_member_parcel(caller->job, team, rank),
                   rsm_world_pe(team->shape, rank), rsm_one_row(bytes));
   rsm_exchange(caller, team, letter, NULL);
+  rsm_vacate_channel(caller->job, team->slot);
   return all;
 }

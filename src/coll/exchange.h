@@ -17,7 +17,7 @@
   X(RSM_CALL_UNREGISTER, "rocshmem_buffer_unregister_symmetric", "registration") \
   X(RSM_CALL_SPLIT, "a team split", "first world PE,world stride,size")          \
   X(RSM_CALL_SPLIT_2D, "rocshmem_team_split_2d", "xrange")                       \
-  X(RSM_CALL_BROADCAST, "a broadcast", "count,element size,root,dest offset")    \
+  X(RSM_CALL_BROADCAST, "a broadcast", "count,element size,root")                \
   X(RSM_CALL_REDUCE, "a reduction", "count,operation,reduction")                 \
   X(RSM_CALL_FLAT_MAPPING, "the mapping or unmapping of a flat range", "")       \
   X(RSM_CALL_SPLIT_COMMUNICATOR, "wholememory_split_communicator", "")           \
@@ -40,6 +40,7 @@ struct rsm_team {
   int record;        /* in the kernels' table, which its handle and its contexts name */
   int *member_slots; /* or null, if all have the same */
   struct rsm_placement *places;
+  struct rsm_order *order; /* of its stream calls */
   int hosts;
 };
 

@@ -1,74 +1,36 @@
 #include "coll/host.h"
 
-#include <rocshmem/detail/coll/check_abi.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "coll/arguments.h"
 #include "coll/host_fold.h"
 #include "core/inspection.h"
 #include "rma/host.h"
 #include "rma/route.h"
 
-static bool reduces(int kind) { return kind == RSM_REDUCE || kind == RSM_REDUCE_SCATTER; }
+enum { OFFSET_BITS = 48 };
 
-/* A call's buffers, once they are known to be good. */
-struct buffers {
-  size_t block_bytes, source_bytes;
-  struct rsm_symmetric dest;
-  struct rsm_problem problem;
-};
-
-static struct buffers check(const struct rsm_caller *caller, const struct rsm_team *team,
-                            const struct rsm_collective_task *task, size_t element_bytes) {
-  struct rsm_job *job = caller->job;
-  struct buffers found = {.problem = rsm_check_team(task->team, team->shape, task->root)};
-  if (task->count < 0)
-    found.problem = rsm_describe(RSM_BAD_COUNT, task->count, 0, 0);
-  if (found.problem.kind != RSM_NO_PROBLEM || task->count == 0)
-    return found;
-
-  int blocks = rsm_blocks_of(rsm_operation_of(task->kind));
-  found.block_bytes = rsm_bounded_bytes((size_t)task->count, element_bytes);
-  found.source_bytes =
-      found.block_bytes * (blocks & RSM_SOURCE_BLOCKS ? (size_t)team->shape.size : 1);
-  size_t dest_bytes = found.block_bytes * (blocks & RSM_DEST_BLOCKS ? (size_t)team->shape.size : 1);
-  found.dest = rsm_find_symmetric(job, task->dest, dest_bytes);
-  if (!found.dest.peers)
-    found.problem =
-        rsm_describe(RSM_NOT_SYMMETRIC, (int64_t)(uintptr_t)task->dest, (int64_t)dest_bytes, 0);
-  else if (!rsm_is_known(job, task->source, found.source_bytes))
-    found.problem = rsm_describe(RSM_NOT_REGISTERED, (int64_t)(uintptr_t)task->source,
-                                 (int64_t)found.source_bytes, 0);
-  else
-    found.problem =
-        rsm_check_overlap(task->dest, task->source, found.block_bytes, team->shape, blocks);
-  if (found.problem.kind == RSM_NO_PROBLEM && reduces(task->kind))
-    found.problem =
-        rsm_check_alignment(task->dest, task->source, RSM_REDUCTION_TYPE(task->reduction));
-  if (found.problem.kind == RSM_NO_PROBLEM) {
-    rsm_check_allocation(caller, task->dest, dest_bytes);
-    if (task->kind != RSM_BROADCAST || task->root == team->shape.rank)
-      rsm_check_allocation(caller, task->source, found.source_bytes);
-  }
-  return found;
-}
-
-/* The same on every PE for a symmetric address, and on the heap its offset; -1 for any other. */
-static int64_t number_of(struct rsm_symmetric address) {
-  return address.peers ? (int64_t)((address.region - RSM_HEAP_REGION) << 48 | address.offset) : -1;
-}
-
-/* Enters the call. If any member's arguments are bad, all refuse. */
+/* Enters the call, and fills `dests`, unless null, with each member's region and offset. If any
+ * member's arguments are bad, all refuse. */
 static int enter(const struct rsm_caller *caller, const struct rsm_team *team,
-                 struct rsm_letter letter, struct rsm_problem problem) {
-  int status = rsm_reject(caller, problem);
-  return team->shape.size == 0 ? status : rsm_refuse_together(caller, team, letter, status);
+                 struct rsm_letter letter, struct rsm_buffers found, int64_t *dests) {
+  int status = rsm_reject(caller, found.problem);
+  letter.own = status != 0 ? -1 : (int64_t)(found.dest.region << OFFSET_BITS | found.dest.offset);
+  if (rsm_exchange(caller, team, letter, dests) >= 0 || status != 0)
+    return status;
+  return rsm_reject(caller, rsm_describe(RSM_MEMBER_REFUSED, 0, 0, 0));
+}
+
+static char *locate_dest(struct rsm_job *job, int64_t dest, int pe) {
+  size_t offset = (size_t)dest & (((size_t)1 << OFFSET_BITS) - 1);
+  return rsm_region_copies(job, (size_t)dest >> OFFSET_BITS)[pe] + offset;
 }
 
 /* The root reaches its own host and the other hosts' leaders, and they the rest. */
 static void spread(const struct rsm_caller *caller, const struct rsm_team *team,
-                   struct rsm_letter letter, struct rsm_collective_task task,
-                   struct buffers found) {
+                   struct rsm_letter letter, struct rsm_collective_task task, const int64_t *dests,
+                   size_t bytes) {
   const struct rsm_placement *places = team->places;
   int own = team->shape.rank;
   for (int hop = 0; hop < (team->hosts > 1 ? 2 : 1); ++hop) {
@@ -79,8 +41,8 @@ static void spread(const struct rsm_caller *caller, const struct rsm_team *team,
       int pe = rsm_world_pe(team->shape, rank);
       if (direct == (hop == 0) && own == (direct ? task.root : leader) &&
           (rank != own || source != task.dest))
-        rsm_route_put(caller, rsm_locate(found.dest, pe), pe, source,
-                      rsm_one_row(found.block_bytes));
+        rsm_route_put(caller, locate_dest(caller->job, dests[rank], pe), pe, source,
+                      rsm_one_row(bytes));
     }
     rsm_exchange(caller, team, letter, NULL);
   }
@@ -89,16 +51,20 @@ static void spread(const struct rsm_caller *caller, const struct rsm_team *team,
 int rsm_host_broadcast(const struct rsm_caller *caller, const struct rsm_team *team,
                        struct rsm_collective_task task, size_t element_bytes) {
   int64_t started = rsm_start_timing(caller->job);
-  struct buffers found = check(caller, team, &task, element_bytes);
+  struct rsm_buffers found = rsm_check_arguments(caller, team, &task, element_bytes);
+  if (team->shape.size == 0)
+    return rsm_reject(caller, found.problem);
   const struct rsm_letter letter = {
-      RSM_CALL_BROADCAST,
-      {task.count, (int64_t)element_bytes, task.root, number_of(found.dest)},
-      0};
-  int status = enter(caller, team, letter, found.problem);
+      RSM_CALL_BROADCAST, {task.count, (int64_t)element_bytes, task.root}, 0};
+  int64_t *dests = rsm_allocate((size_t)team->shape.size, sizeof *dests);
+  rsm_occupy_channel(caller, team->slot);
+  int status = enter(caller, team, letter, found, dests);
+  if (status == 0 && task.count > 0)
+    spread(caller, team, letter, task, dests, found.block_bytes);
+  rsm_vacate_channel(caller->job, team->slot);
+  free(dests);
   if (status != 0)
     return status;
-  if (task.count > 0)
-    spread(caller, team, letter, task, found);
   rsm_count_call(caller, RSM_OP_BROADCAST, 0, found.source_bytes, started);
   return 0;
 }
@@ -146,7 +112,7 @@ static void reduce_chunk(const struct rsm_caller *caller, const struct rsm_team 
 
 static void reduce_chunks(const struct rsm_caller *caller, const struct rsm_team *team,
                           struct rsm_letter letter, struct rsm_collective_task task,
-                          struct buffers found) {
+                          struct rsm_buffers found) {
   int type = RSM_REDUCTION_TYPE(task.reduction);
   size_t size = rsm_type_bytes(type);
   bool scatters = task.kind == RSM_REDUCE_SCATTER;
@@ -170,90 +136,17 @@ int rsm_host_reduce(const struct rsm_caller *caller, const struct rsm_team *team
   const struct rsm_letter letter = {
       RSM_CALL_REDUCE, {task.count, rsm_operation_of(task.kind), task.reduction}, 0};
   int64_t started = rsm_start_timing(caller->job);
-  struct buffers found =
-      check(caller, team, &task, rsm_type_bytes(RSM_REDUCTION_TYPE(task.reduction)));
-  int status = enter(caller, team, letter, found.problem);
+  struct rsm_buffers found =
+      rsm_check_arguments(caller, team, &task, rsm_type_bytes(RSM_REDUCTION_TYPE(task.reduction)));
+  if (team->shape.size == 0)
+    return rsm_reject(caller, found.problem);
+  rsm_occupy_channel(caller, team->slot);
+  int status = enter(caller, team, letter, found, NULL);
+  if (status == 0 && task.count > 0)
+    reduce_chunks(caller, team, letter, task, found);
+  rsm_vacate_channel(caller->job, team->slot);
   if (status != 0)
     return status;
-  if (task.count > 0)
-    reduce_chunks(caller, team, letter, task, found);
   rsm_count_call(caller, rsm_operation_of(task.kind), 0, found.source_bytes, started);
-  return 0;
-}
-
-hipError_t rsm_load_collectives(const struct rsm_job *job, unsigned *most_blocks) {
-  *most_blocks = UINT_MAX;
-  hipError_t error = hipSuccess;
-  for (int kind = 0; kind <= RSM_REDUCE; ++kind)
-    for (int code = 0; code < (kind == RSM_REDUCE ? RSM_REDUCTION_CODES : 1) && error == hipSuccess;
-         ++code)
-      if (rsm_collective_kernel(kind, code))
-        error = rsm_load_kernel(job, rsm_collective_kernel(kind, code),
-                                rsm_collective_threads(kind), most_blocks);
-  return error;
-}
-
-struct grid {
-  unsigned blocks, patient;
-};
-
-static struct grid choose_grid(const struct rsm_collective_task *task, int members,
-                               size_t block_bytes, unsigned most_blocks) {
-  const int kind = task->kind;
-  /* Plain moves measure faster with a quarter of the resident blocks than with a third. */
-  unsigned patient = most_blocks - (reduces(kind) ? 0 : (most_blocks + 2) / 4);
-  /* Only the device knows an alltoallv's lengths, so its caller sets its grid. */
-  if (kind == RSM_ALLTOALLV)
-    return (struct grid){patient, patient};
-  if (block_bytes <=
-      rsm_most_mailed(rsm_mail_bytes(members), rsm_operation_of(kind), RSM_BY_WORKGROUP))
-    return (struct grid){1, 1};
-  patient = rsm_blocks_for(
-      kind == RSM_BROADCAST || kind == RSM_REDUCE ? block_bytes : block_bytes * (size_t)members,
-      patient);
-
-  /* Reductions gain from more blocks, and plain moves lose; see gives_way(). In place, a
-   * reduce-scatter would make them wait a second time. */
-  size_t dealt_bytes = kind == RSM_REDUCE ? block_bytes / (size_t)members
-                       : kind == RSM_REDUCE_SCATTER && task->dest != task->source ? block_bytes
-                                                                                  : 0;
-  /* Every member must have many pieces. The margin covers the last slice, which may be 512 bytes
-   * short for each member. */
-  enum { MARGIN = 4, MOST_MEMBERS = 256 };
-  size_t busy = members > MOST_MEMBERS ? 0
-                                       : dealt_bytes / RSM_PIECE_LANE_BYTES /
-                                             rsm_collective_threads(kind) / RSM_FEW_PIECES / MARGIN;
-  unsigned blocks = busy < (size_t)2 * most_blocks ? (unsigned)busy : 2 * most_blocks;
-  return (struct grid){blocks > patient ? blocks : patient, patient};
-}
-
-int rsm_collective_on_stream(const struct rsm_caller *caller, const struct rsm_team *team,
-                             struct rsm_collective_task task, unsigned most_blocks,
-                             hipStream_t stream) {
-  struct buffers found =
-      check(caller, team, &task,
-            reduces(task.kind) ? rsm_type_bytes(RSM_REDUCTION_TYPE(task.reduction)) : 1);
-  int status = rsm_reject(caller, found.problem);
-  bool inspected = rsm_is_inspected(caller->job);
-  bool has_count = task.kind != RSM_BARRIER && task.kind != RSM_ALLTOALLV;
-  if (status != 0 || (has_count && task.count == 0 && !inspected))
-    return status;
-  if (!rsm_collective_kernel(task.kind, task.reduction))
-    return RSM_REFUSE(caller->name,
-                      "this GPU has no long double. Use the host call, without _on_stream.");
-
-  task.call = (struct rsm_kernel_call){caller->job->on_device, caller->name, inspected};
-  bool across = team->hosts > 1 && has_count && task.count > 0;
-  struct grid grid = across ? (struct grid){1, 1}
-                            : choose_grid(&task, team->shape.size, found.block_bytes, most_blocks);
-  task.patient_blocks = grid.patient;
-  struct rsm_device_scope scope = rsm_device_enter(caller->job);
-  hipError_t error =
-      rsm_launch_collective(across ? RSM_ACROSS_HOSTS : task.kind, task, grid.blocks, stream);
-  rsm_device_leave(caller->job, scope);
-  if (error != hipSuccess && caller->returns)
-    return RSM_REFUSE(caller->name, "the launch failed: %s. Check the stream.",
-                      hipGetErrorString(error));
-  rsm_device_check(caller, error, "the launch");
   return 0;
 }

@@ -2,7 +2,7 @@
 // made of. A host's lowest rank is its leader.
 #pragma once
 
-#include <rocshmem/detail/coll/claims.hpp>
+#include <rocshmem/detail/coll/turn.hpp>
 
 namespace rocshmem_detail {
 
@@ -20,6 +20,16 @@ RSM_OUT_OF_LINE void await_step(Caller caller, const rsm_device_team *team, int 
       caller, [&] { return platform::load_relaxed(&flags->entered) >= step; },
       [&] { return awaiting_member(team, member); });
   platform::acquire();
+}
+
+// Completes all that the group has issued. A team within one host may be in a job with no network.
+template <class Group> RSM_INLINE void complete_operations(Caller caller) {
+  gather_stores<Group>();
+  if (Group::lane() == 0 && caller.world->backend != RSM_BACKEND_IPC) {
+    platform::release(); // With the flags that follow, pairs with the acquire that ends their wait.
+    network::quiet(caller);
+  }
+  Group::sync();
 }
 
 // Every lane of the group makes the same calls on its own copy. Steps are numbered with the team's
@@ -45,6 +55,15 @@ public:
   [[nodiscard]] RSM_INLINE char *area(int member) const { return team_->member_areas[member]; }
   [[nodiscard]] RSM_INLINE char *copy_on(int member, Symmetric address) const {
     return route::locate(address, rsm_world_pe(team_->shape, member));
+  }
+
+  [[nodiscard]] RSM_INLINE const Caller &caller() const { return caller_; }
+  [[nodiscard]] RSM_INLINE rsm_device_team *team() const { return team_; }
+
+  // A call is begin(), at least one step, and finish().
+  RSM_INLINE void begin() const {
+    if (Group::lane() == 0)
+      occupy(caller_, team_, kCollective);
   }
 
   RSM_INLINE void next_step() { ++step_; }
@@ -99,19 +118,12 @@ public:
   }
 
   RSM_INLINE void complete() {
-    gather_stores<Group>();
-    if (Group::lane() == 0) {
-      platform::release(); // With the flags that follow, pairs with the acquire in await_step().
-      network::quiet(caller_);
-    }
+    complete_operations<Group>(caller_);
     sources_in_use_ = false;
   }
 
   // A barrier: within each host, then among the leaders in log2(hosts) rounds, and back.
-  RSM_OUT_OF_LINE void meet() { meet_inline(); }
-
-  // For a caller that is out of line itself, and can then keep this object off the stack.
-  RSM_INLINE void meet_inline() {
+  RSM_OUT_OF_LINE void meet() {
     next_step();
     gather_at(leader(own()));
     RSM_NO_UNROLL
@@ -128,11 +140,7 @@ public:
     gather_stores<Group>();
     if (Group::lane() == 0)
       team_->calls = step_;
-  }
-
-private:
-  [[nodiscard]] RSM_INLINE const rsm_placement *places() const {
-    return reinterpret_cast<const rsm_placement *>(team_->member_areas + members());
+    Group::sync(); // One lane alone may make the team's next call.
   }
 
   template <class Pick, class Visit> RSM_INLINE void each(int count, Pick pick, Visit visit) const {
@@ -142,32 +150,15 @@ private:
         visit(member);
   }
 
+private:
+  [[nodiscard]] RSM_INLINE const rsm_placement *places() const {
+    return reinterpret_cast<const rsm_placement *>(team_->member_areas + members());
+  }
+
   Caller caller_;
   rsm_device_team *team_;
   uint64_t step_;
   bool sources_in_use_ = false;
 };
-
-template <class Group> RSM_OUT_OF_LINE void barrier_across(Caller caller, rsm_device_team *team) {
-  Hosts<Group> hosts(caller, team);
-  hosts.complete();
-  hosts.meet_inline();
-  hosts.finish();
-}
-
-// Barrier and sync are one call here, since between mapped peers they cost the same.
-template <class Group> RSM_INLINE void barrier(const Call &call, rocshmem_team_t handle) {
-  Team team = begin_collective<Group>(call, handle);
-  if (!team.exists())
-    fail(call, rsm_describe(RSM_BAD_TEAM, as_number(handle), 0, 0));
-  if (RSM_RARELY(call.networked_or_inspected())) {
-    if (call.inspected())
-      inspect_collective<Group>(call, team.state, Rules{RSM_OP_BARRIER}, 0);
-    if (call.networked())
-      return barrier_across<Local<Group>>(call, team.state);
-    team = Team(team.state); // which spares the registers that would hold it meanwhile
-  }
-  Round<Local<Group>>(call, team).enter();
-}
 
 } // namespace rocshmem_detail

@@ -3,12 +3,32 @@
 
 #include <rocshmem/rocshmem_types.h>
 
-#include "coll/kernels.h"
-#include "rma/kernel_call.h"
+#include <rocshmem/detail/coll/check.hpp>
+
+#include "coll/residency.h"
 
 namespace rocshmem_detail {
 
 using Kernel = void (*)(rsm_collective_task);
+
+// The host has checked the task.
+RSM_INLINE Tile<0> tile_of(const rsm_collective_task &task, size_t element_bytes) {
+  Tile<0> tile = buffers(task.dest, task.source, static_cast<size_t>(task.count) * element_bytes);
+  tile.element_bytes = element_bytes;
+  tile.whole_bytes = task.whole_bytes;
+  return tile;
+}
+
+RSM_INLINE Tile<0> tile_of(const rsm_collective_task &task) {
+  return tile_of(task,
+                 rsm_reduces(task.kind) ? rsm_type_bytes(RSM_REDUCTION_TYPE(task.reduction)) : 1);
+}
+
+RSM_INLINE Rules rules_of(const rsm_collective_task &task) {
+  const int operation = rsm_operation_of(task.kind);
+  return rsm_reduces(task.kind) ? Rules{operation, task.root, task.reduction}
+                                : Rules{operation, task.root};
+}
 
 constexpr bool has_kernel(int code) {
   const int type = RSM_REDUCTION_TYPE(code);

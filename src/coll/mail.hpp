@@ -1,9 +1,12 @@
-// Small collectives in one hop and with no fence: every 8-byte word carries 4 bytes of data and the
-// call's flag. A letter is two such words. Calls alternate between two buffers, which is enough
-// because in every call each member hears from every other, so that none can get two calls ahead.
+// Small collectives in one hop and with no fence: every 8-byte word carries 4 bytes of data and a
+// flag. A letter is two such words. Its two flags are the call's number plus the two halves of its
+// signature's digest, so that a member never takes a letter of another call than its own.
+//
+// Calls alternate between two buffers, which is enough because in every call each member hears from
+// every other, so that none can get two calls ahead.
 #pragma once
 
-#include <rocshmem/detail/coll/round.hpp>
+#include <rocshmem/detail/coll/barrier.hpp>
 
 namespace rocshmem_detail {
 
@@ -111,15 +114,28 @@ struct RootsPart {
 };
 
 // Wipes old words before the 32-bit flag comes round to them again.
-template <class Group> RSM_OUT_OF_LINE void clear_mail(Call call, rsm_device_team *state) {
-  Round<Group>(call, Team(state)).enter();
-  auto *words = reinterpret_cast<uint64_t *>(Team(state).own_area());
-  for (size_t i = Group::lane(); i < RSM_FLAGS_OFFSET / sizeof *words; i += Group::size())
+template <class Group>
+RSM_OUT_OF_LINE void clear_mail(Caller caller, rsm_device_team *state, Signature signature) {
+  // With notes, so that no member's barrier can pass for this.
+  const Team team(state);
+  Round<Group> round(caller, team, signature);
+  round.tell([](int) { return Notes{Notes::kLargest, 0}; });
+  if (round.hear([](Notes notes) { return notes.first != Notes::kLargest; })) {
+    round.leave();
+    pass_turn<Group>(caller, state, signature, true); // which ends the job
+  }
+  auto *words = reinterpret_cast<uint64_t *>(own_area(team));
+  for (size_t i = Group::lane(); i < RSM_TURN_OFFSET / sizeof *words; i += Group::size())
     platform::store_relaxed(&words[i], uint64_t{0});
-  gather_stores<Group>();
-  Round<Group>(call, Team(state)).enter();
   if (Group::lane() == 0)
-    state->mail_cleared_at = state->calls;
+    state->mail_cleared_at = team.calls + 1;
+  round.leave();
+}
+
+// For a call that has left raw data in the mail buffers.
+template <class Group> RSM_INLINE void spoil_mail(rsm_device_team *state) {
+  if (Group::lane() == 0)
+    state->mail_cleared_at = state->calls - UINT32_MAX;
   Group::sync();
 }
 
@@ -127,9 +143,10 @@ RSM_INLINE bool flags_would_repeat(const Team &team) {
   return team.calls - team.mail_cleared_at >= UINT32_MAX;
 }
 
-template <class Group> RSM_INLINE void renew_flags(const Call &call, Team &team) {
+template <class Group>
+RSM_INLINE void renew_flags(const Caller &caller, Team &team, const Signature &signature) {
   if (flags_would_repeat(team)) {
-    clear_mail<Group>(call, team.state);
+    clear_mail<Group>(caller, team.state, signature);
     team = Team(team.state);
   }
 }
@@ -138,9 +155,11 @@ template <class Group> RSM_INLINE void renew_flags(const Call &call, Team &team)
 // Out of line, where registers are scarce, it goes without batches.
 template <class Group, bool kBatched = true, class Parts = EqualParts> class Mail {
 public:
-  RSM_INLINE Mail(const Call &call, const Team &team, Parts parts = {})
-      : call_(call), team_(team), parts_(parts),
-        flag_(static_cast<uint32_t>(team.calls - team.mail_cleared_at) + 1) {}
+  RSM_INLINE Mail(const Caller &caller, const Team &team, const Signature &signature,
+                  Parts parts = {})
+      : turn_(caller, team, signature), team_(team), parts_(parts),
+        low_flag_(static_cast<uint32_t>(turn_.number() + signature.digest())),
+        high_flag_(static_cast<uint32_t>(turn_.number() + (signature.digest() >> 32))) {}
 
   // Sends `read(postmark)` for each of `items`. All is read by the return, so in place is safe.
   template <class Items, class Read> RSM_INLINE void send(const Items &items, Read read) {
@@ -151,18 +170,18 @@ public:
       RSM_UNROLL
       for (int i = 0; i < kCount; ++i) {
         if (marks[i].exists) {
-          places[i] = {call_, team_, marks[i].member, offset(team_.shape.rank, marks[i].letter)};
+          places[i] = {turn_.caller, team_, marks[i].member,
+                       offset(team_.shape.rank, marks[i].letter)};
           payloads[i] = read(marks[i]);
         }
       }
       RSM_UNROLL
       for (int i = 0; i < kCount; ++i)
         if (marks[i].exists)
-          places[i].store(stamp(payloads[i]), stamp(payloads[i] >> 32));
+          places[i].store(stamp(low_flag_, payloads[i]), stamp(high_flag_, payloads[i] >> 32));
     });
+    turn_.take();
     Group::sync();
-    if (Group::lane() == 0)
-      team_.state->calls = team_.calls + 1;
   }
 
   // Waits for several letters at once, so that their loads overlap.
@@ -171,18 +190,20 @@ public:
     uint64_t low[kCount];
     uint64_t high[kCount];
     RSM_UNROLL
-    for (int i = 0; i < kCount; ++i)
-      low[i] = high[i] = stamp(0);
+    for (int i = 0; i < kCount; ++i) {
+      low[i] = stamp(low_flag_, 0);
+      high[i] = stamp(high_flag_, 0);
+    }
     const auto stale = [&](int i) {
-      return (static_cast<uint32_t>(low[i] >> 32) ^ flag_) |
-             (static_cast<uint32_t>(high[i] >> 32) ^ flag_);
+      return (static_cast<uint32_t>(low[i] >> 32) ^ low_flag_) |
+             (static_cast<uint32_t>(high[i] >> 32) ^ high_flag_);
     };
     const auto arrived = [&] {
       RSM_UNROLL
       for (int i = 0; i < kCount; ++i)
         if (marks[i].exists)
           platform::load_pair(reinterpret_cast<const uint64_t *>(
-                                  team_.own_area() + offset(marks[i].member, marks[i].letter)),
+                                  own_area(team_) + offset(marks[i].member, marks[i].letter)),
                               low[i], high[i]);
       uint32_t any_stale = 0;
       RSM_UNROLL
@@ -190,12 +211,12 @@ public:
         any_stale |= stale(i);
       return any_stale == 0;
     };
-    spin_until(call_, arrived, [&] {
+    turn_.await(arrived, [&] {
       int missing = 0;
       RSM_UNROLL
       for (int i = 0; i < kCount; ++i)
         missing = stale(i) != 0 ? marks[i].member : missing;
-      return team_.awaiting(missing);
+      return missing;
     });
     RSM_UNROLL
     for (int i = 0; i < kCount; ++i)
@@ -216,11 +237,15 @@ public:
     });
   }
 
-  RSM_INLINE void close() const { gather_stores<Group>(); }
+  RSM_INLINE void close() const {
+    turn_.check_alone();
+    gather_stores<Group>();
+    turn_.end();
+  }
 
 private:
-  [[nodiscard]] RSM_INLINE uint64_t stamp(uint64_t data) const {
-    return uint64_t{flag_} << 32 | (data & UINT32_MAX);
+  static RSM_INLINE uint64_t stamp(uint32_t flag, uint64_t data) {
+    return uint64_t{flag} << 32 | (data & UINT32_MAX);
   }
 
   [[nodiscard]] RSM_INLINE unsigned offset(int sender, unsigned letter) const {
@@ -248,10 +273,10 @@ private:
     }
   }
 
-  const Call &call_;
+  Turn<Group> turn_;
   const Team &team_;
   Parts parts_;
-  uint32_t flag_;
+  uint32_t low_flag_, high_flag_;
 };
 
 } // namespace rocshmem_detail

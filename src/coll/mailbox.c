@@ -31,7 +31,12 @@ static struct correspondence *between(const struct rsm_job *job, int owner, int 
   return (struct correspondence *)(rsm_parcel(job, owner, channel) + RSM_PARCEL_BYTES) + sender;
 }
 
+/* How often this thread has occupied the channel that it holds. */
+static _Thread_local unsigned depth;
+
 void rsm_occupy_channel(const struct rsm_caller *caller, int channel) {
+  if (depth++ > 0)
+    return;
   struct rsm_job *job = caller->job;
   const char *running =
       atomic_exchange(&between(job, job->pe, channel, job->pe)->call, caller->name);
@@ -43,6 +48,8 @@ void rsm_occupy_channel(const struct rsm_caller *caller, int channel) {
 }
 
 void rsm_vacate_channel(const struct rsm_job *job, int channel) {
+  if (--depth > 0)
+    return;
   /* Pairs with the exchange in rsm_occupy_channel, whose thread goes on with this one's counts. */
   atomic_store_explicit(&between(job, job->pe, channel, job->pe)->call, NULL, memory_order_release);
 }

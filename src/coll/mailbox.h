@@ -23,7 +23,8 @@ static inline int rsm_channels(const struct rsm_job *job) { return rsm_team_slot
 
 size_t rsm_mailbox_bytes(const struct rsm_job *job);
 
-/* A channel serves one thread at a time. The first ends the job if another has it. */
+/* A channel serves one thread at a time. The first ends the job if another has it. A call of
+ * several steps holds its channel throughout, and each step occupies the same one again. */
 void rsm_occupy_channel(const struct rsm_caller *caller, int channel);
 void rsm_vacate_channel(const struct rsm_job *job, int channel);
 

@@ -7,7 +7,7 @@
 
 namespace rocshmem_detail {
 
-// A stretch of one run of a tile, short enough for one call's mail.
+// A stretch of a buffer, short enough for one call's mail.
 struct Piece {
   char *dest; // null on a member that keeps no result
   char *source;
@@ -49,7 +49,8 @@ RSM_INLINE void fold_letters(const Letters &mail, int members, unsigned letter, 
 }
 
 template <class Group, int kCode, bool kBatched = true>
-RSM_INLINE void mail_reduce(const Call &call, const Team &team, const Piece &piece) {
+RSM_INLINE void mail_reduce(const Caller &caller, const Team &team, const Signature &signature,
+                            const Piece &piece) {
   using Stored = typename Number<RSM_REDUCTION_TYPE(kCode)>::Stored;
   constexpr int kLetters = sizeof(Stored) > kLetterBytes ? 2 : 1;
   const Payloads<alignof(Stored)> dest{piece.dest, piece.bytes};
@@ -59,7 +60,7 @@ RSM_INLINE void mail_reduce(const Call &call, const Team &team, const Piece &pie
       dest.write(0, letter, bits);
   };
   const unsigned letters = letters_for(piece.bytes);
-  Mail<Group, kBatched> mail(call, team);
+  Mail<Group, kBatched> mail(caller, team, signature);
   mail.send(EveryMember(team.shape.size, letters), [&](Postmark mark) {
     return source.read(mark.member * piece.source_block, mark.letter);
   });
@@ -75,52 +76,62 @@ RSM_INLINE void mail_reduce(const Call &call, const Team &team, const Piece &pie
   mail.close();
 }
 
-// The slow way, for sources that the members cannot read from each other.
-template <class Group, int kCode, int kLevels>
-RSM_OUT_OF_LINE void reduce_in_pieces(Call call, Shape<kLevels> shape, rsm_device_team *state,
-                                      char *dest, char *source, ptrdiff_t source_block,
-                                      Receivers receivers) {
-  const size_t runs = count_runs(shape);
+// The slow way, for buffers that the members cannot read from or write to each other.
+template <class Group, int kCode>
+RSM_OUT_OF_LINE void reduce_in_pieces(Caller caller, rsm_device_team *state, Rules rules,
+                                      char *dest, char *source, size_t bytes) {
+  const Receivers receivers = Receivers::of(rules);
+  const Signature signature{rules, bytes};
   RSM_NO_UNROLL
-  for (size_t run = 0; run < runs; ++run) {
-    const Level at = locate(shape, run);
-    RSM_NO_UNROLL
-    for (size_t done = 0; done < shape.run; done += state->mail_bytes) {
-      Team team(state);
-      renew_flags<Group>(call, team);
-      const size_t left = shape.run - done;
-      mail_reduce<Group, kCode, false>(
-          call, team,
-          Piece{receivers.include(team.shape.rank) ? dest + at.dest + done : nullptr,
-                source + at.source + done, receivers.mode == kScattered ? source_block : 0,
-                left < team.mail_bytes ? static_cast<unsigned>(left) : team.mail_bytes});
-    }
+  for (size_t done = 0; done < bytes; done += state->mail_bytes) {
+    Team team(state);
+    renew_flags<Group>(caller, team, signature);
+    const size_t left = bytes - done;
+    mail_reduce<Group, kCode, false>(
+        caller, team, signature,
+        Piece{receivers.include(team.shape.rank) ? dest + done : nullptr, source + done,
+              receivers.mode == kScattered ? static_cast<ptrdiff_t>(bytes) : 0,
+              left < team.mail_bytes ? static_cast<unsigned>(left) : team.mail_bytes});
   }
 }
 
 // Each member reduces one slice, which no other touches, so the result may overwrite the source.
 template <class Group, int kCode, int kLevels>
 RSM_INLINE void reduce_in_slices(const Call &call, const Team &team, const Buffers &found,
-                                 const Tile<kLevels> &tile, Receivers receivers) {
-  Round<Group> round(call, team);
-  const bool readable = round.enter_agreeing(found.source_notes) && found.source;
-  if (readable) {
-    const int rank = team.shape.rank;
-    const bool scatters = receivers.mode == kScattered;
-    // In place, this member's result lands on the block that member 0 reads.
-    if (scatters && rank != 0 && tile.dest.origin == tile.source.origin)
-      round.await_done(0, 1);
-    const Peers takers =
-        receivers.mode == kToAll ? team.everyone() : team.only(scatters ? rank : receivers.root);
-    const Symmetric source = found.source + (scatters ? rank * tile.source.block : 0);
-    share_out<Group>(team, tile.shape, !scatters, [&](ptrdiff_t at, auto part, Share share) {
-      route::fold<kCode, kIsGrid<Group> ? RSM_STREAM_REDUCTION_LOADS : RSM_REDUCTION_LOADS>(
-          found.dest + at, takers, source + at, team.everyone(), part, share);
-    });
+                                 const Tile<kLevels> &tile, Rules rules) {
+  const Receivers receivers = Receivers::of(rules);
+  const bool scatters = receivers.mode == kScattered;
+  const Signature signature = signature_of(tile, rules);
+  Round<Group> round(call, team, signature);
+  const Entry entry =
+      enter_large(round, signature, scatters ? 0 : found.dest_place, found.source_place);
+  if (RSM_RARELY(!entry.same_notes || !found.source)) {
+    platform::seldom_runs();
+    if (!abandon_round<Group>(call, team.state, signature))
+      return;
+    if constexpr (kLevels == 0) {
+      reduce_in_pieces<Local<Group>, kCode>(call, team.state, rules, tile.dest.origin,
+                                            tile.source.origin, tile.shape.run);
+    } else {
+      // Members' tiles may differ in their runs, so each is packed.
+      across::reduce<Group, kCode>(call, team.state, across::Work(found, tile, rules));
+      spoil_mail<Group>(team.state);
+    }
+    return;
   }
-  if (round.leave() && !readable)
-    reduce_in_pieces<Local<Group>, kCode>(call, tile.shape, team.state, tile.dest.origin,
-                                          tile.source.origin, tile.source.block, receivers);
+  const int rank = team.shape.rank;
+  // In place, this member's result lands on the block that member 0 reads.
+  if (scatters && rank != 0 && tile.dest.origin == tile.source.origin)
+    round.await_done(0, 1);
+  round.start_moving();
+  const Peers takers =
+      receivers.mode == kToAll ? team.everyone() : team.only(scatters ? rank : receivers.root);
+  const Symmetric source = found.source + (scatters ? rank * tile.source.block : 0);
+  share_out<Group>(team, tile.shape, !scatters, [&](ptrdiff_t at, auto part, Share share) {
+    route::fold<kCode, kIsGrid<Group> ? RSM_STREAM_REDUCTION_LOADS : RSM_REDUCTION_LOADS>(
+        found.dest + at, takers, source + at, team.everyone(), part, share);
+  });
+  round.leave();
 }
 
 template <class Group, int kCode, int kLevels>
@@ -129,20 +140,20 @@ RSM_INLINE int reduce_tile(const Call &call, rocshmem_team_t handle, const Tile<
   if constexpr (RSM_REDUCTION_TYPE(kCode) == RSM_LONG_DOUBLE && !RSM_DEVICE_HAS_LONG_DOUBLE) {
     return RSM_NO_LONG_DOUBLE_IN_KERNELS();
   } else {
-    const bool scatters = receivers.mode == kScattered;
     return data_collective<Group>(
         call, handle, tile, Rules{receivers.operation(), receivers.root, kCode},
-        [&](const Team &team, const auto &buffer) {
-          mail_reduce<Local<Group>, kCode>(call, team,
-                                           Piece{buffer.dest.origin, buffer.source.origin,
-                                                 scatters ? buffer.source.block : 0,
-                                                 static_cast<unsigned>(buffer.shape.run)});
+        [&](const Team &team, const auto &buffer, const Signature &signature) {
+          mail_reduce<Local<Group>, kCode>(
+              call, team, signature,
+              Piece{receivers.include(team.shape.rank) ? buffer.dest.origin : nullptr,
+                    buffer.source.origin, receivers.mode == kScattered ? buffer.source.block : 0,
+                    static_cast<unsigned>(buffer.shape.run)});
         },
         [&](rsm_device_team *team, auto &work) {
-          across::reduce<Local<Group>, kCode>(call, team, work, receivers);
+          across::reduce<Local<Group>, kCode>(call, team, work);
         },
-        [&](const Team &team, const Buffers &found) {
-          reduce_in_slices<Group, kCode>(call, team, found, tile, receivers);
+        [&](const Team &team, const Buffers &found, Rules rules) {
+          reduce_in_slices<Group, kCode>(call, team, found, tile, rules);
         });
   }
 }
@@ -151,8 +162,8 @@ template <class Group, int kGiven>
 RSM_INLINE int reduce(const Call &call, Reduction<kGiven> /*reduction*/, bool scatters,
                       rocshmem_team_t handle, void *dest, const void *source, int64_t count) {
   constexpr int kCode = Reduction<kGiven>::kCode;
-  return with_buffers<Group>(call, dest, source, count, rsm_type_bytes(RSM_REDUCTION_TYPE(kCode)),
-                             [&](const Tile<0> &tile) {
+  return with_buffers<Group>(call, handle, dest, source, count,
+                             rsm_type_bytes(RSM_REDUCTION_TYPE(kCode)), [&](const Tile<0> &tile) {
                                return reduce_tile<Group, kCode>(
                                    call, handle, tile,
                                    Receivers{scatters ? kScattered : kToAll, 0});
@@ -178,9 +189,9 @@ RSM_INLINE int reduce_elements(const Call &call, rocshmem_team_t handle, const T
                                Receivers receivers) {
   constexpr int kType = kTileType<std::remove_cv_t<T>>;
   if constexpr (kType < 0)
-    return refuse<Group>(call, rsm_describe(RSM_BAD_TILE_ELEMENT, 0, 0, 0));
+    return refuse_collective<Group>(call, handle, rsm_describe(RSM_BAD_TILE_ELEMENT, 0, 0, 0));
   else if (tile.shape.run == 0)
-    return refuse<Group>(call, rsm_describe(RSM_EMPTY_REDUCTION, 0, 0, 0));
+    return refuse_collective<Group>(call, handle, rsm_describe(RSM_EMPTY_REDUCTION, 0, 0, 0));
   else
     return reduce_tile<Group, RSM_CANONICAL_REDUCTION(kType, kOp)>(call, handle, tile, receivers);
 }

@@ -11,11 +11,11 @@ namespace rocshmem_detail {
 template <int kCode>
 __global__ void __launch_bounds__(RSM_STREAM_REDUCTION_THREADS, 4)
     reduce_kernel(rsm_collective_task task) {
-  platform::follow_stream();
-  const Call call = world_call(task.call, false);
-  if (!gives_way(team_state(call.ctx, task.team), task.patient_blocks))
-    reduce<Grid>(call, Reduction<kCode>(), task.kind == RSM_REDUCE_SCATTER, task.team, task.dest,
-                 task.source, task.count);
+  run_collective(task, [&](const Call &call) {
+    reduce_tile<Grid, kCode>(call, task.team,
+                             tile_of(task, rsm_type_bytes(RSM_REDUCTION_TYPE(kCode))),
+                             Receivers::of(Rules{rsm_operation_of(task.kind), task.root}));
+  });
 }
 
 template <int kCode> Kernel reduce_kernel_if_any() {

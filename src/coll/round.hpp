@@ -1,46 +1,9 @@
 // A collective's flags: all enter before any buffer is touched, and none leaves until all are done.
 #pragma once
 
-#include <rocshmem/detail/coll/team_abi.h>
-
-#include <rocshmem/detail/rma/route.hpp>
+#include <rocshmem/detail/coll/turn.hpp>
 
 namespace rocshmem_detail {
-
-// It reads the team's record afresh, so that a wait keeps only the address in registers.
-RSM_INLINE rsm_problem awaiting_member(const rsm_device_team *team, int rank) {
-  return rsm_awaiting_member(team->shape, team->first_slot, rank);
-}
-
-// A team as it stands when a collective starts: one read of its record serves the whole call.
-struct Team : rsm_device_team {
-  rsm_device_team *state;
-
-  RSM_INLINE explicit Team(rsm_device_team *live) : rsm_device_team(*live), state(live) {}
-
-  [[nodiscard]] RSM_INLINE bool exists() const { return shape.size != 0; }
-  [[nodiscard]] RSM_INLINE bool spans_hosts() const { return mail_bytes == 0; }
-  [[nodiscard]] RSM_INLINE char *own_area() const {
-    return const_cast<char *>(reinterpret_cast<const char *>(platform::as_global(member_areas))) -
-           rsm_member_table_offset(shape.size);
-  }
-  [[nodiscard]] RSM_INLINE int pe(int rank) const { return rsm_world_pe(shape, rank); }
-  [[nodiscard]] RSM_INLINE Peers everyone() const {
-    return {shape.start, shape.stride, shape.size};
-  }
-  [[nodiscard]] RSM_INLINE Peers only(int rank) const { return {pe(rank), 1, 1}; }
-  [[nodiscard]] RSM_INLINE rsm_problem awaiting(int rank) const {
-    return awaiting_member(state, rank);
-  }
-};
-
-// The barrier comes first, since any lane may have filled a buffer or made the team's last call.
-template <class Group> RSM_INLINE Team begin_collective(const Call &call, rocshmem_team_t handle) {
-  gather_stores<Group>();
-  return Team(team_state(call.ctx, handle));
-}
-
-template <class Group> constexpr bool kIsGrid = std::is_same_v<Group, Grid>;
 
 // Two numbers of up to 48 bits that a member passes as it enters.
 struct Notes {
@@ -48,52 +11,48 @@ struct Notes {
   uint64_t first, second;
 };
 
-// Every member tells every other. Unless `kMayBeFar`, all must be mapped.
+// Every member tells every other. Unless `kMayBeFar`, all must be mapped. A call is either meet(),
+// or else tell(), hear() and leave().
 template <class Group, bool kMayBeFar = false> class Round {
   using Flags = route::FlagsOn<kMayBeFar>;
 
 public:
-  RSM_INLINE Round(const Call &call, const Team &team) : call_(call), team_(team) {}
+  RSM_INLINE Round(const Caller &caller, const Team &team, const Signature &signature)
+      : turn_(caller, team, signature), team_(team) {}
 
-  // Waits until every member has entered, after which their earlier stores can be read.
-  RSM_INLINE void enter() {
-    if (speaks())
-      raise(offsetof(rsm_flags, entered));
-    count_entry();
+  // A barrier, after which every member's earlier stores can be read.
+  RSM_INLINE void meet() {
+    raise(offsetof(rsm_flags, entered));
+    turn_.take();
     await(&rsm_flags::entered, 0, team_.shape.size);
+    turn_.check_alone();
     Group::sync();
+    turn_.end();
   }
 
-  // The same, and tells member j `tell(j)`. True if `odd` holds for what any member told this one.
-  // The notes are their own flags: each carries the count of such entries in its top bits.
-  template <class Tell, class Odd> RSM_INLINE bool enter(Tell tell, Odd odd) {
-    noted_ = true;
-    const uint64_t tag = uint64_t{team_.noted_entries + 1} << 48;
-    if (speaks())
+  // Enters, and gives member j `notes_for(j)`.
+  template <class NotesFor> RSM_INLINE void tell(NotesFor notes_for) {
+    if (!kIsGrid<Group> || blockIdx.x == 0)
       announce(offsetof(rsm_flags, notes), [&](int member, Flags flags) {
-        const Notes notes = tell(member);
-        flags.store(tag | notes.first, tag | notes.second);
+        const Notes notes = notes_for(member);
+        flags.store(tag() | notes.first, tag() | notes.second);
       });
-    count_entry();
+    turn_.take();
+  }
+
+  // Waits until every member has entered. True if `odd` holds for the notes of any.
+  template <class Odd> RSM_INLINE bool hear(Odd odd) {
     bool found = false;
     await_each(0, team_.shape.size, [&](int member) {
       Notes notes{};
       platform::load_pair(flags_from(member).notes, notes.first, notes.second);
-      notes = {notes.first ^ tag, notes.second ^ tag};
+      notes = {notes.first ^ tag(), notes.second ^ tag()};
       const bool arrived = (notes.first | notes.second) <= Notes::kLargest;
       found |= arrived && odd(notes);
       return arrived;
     });
-    found = Group::any(found);
-    note_entry();
-    return found;
-  }
-
-  // The same, and true if all members gave the same notes.
-  RSM_INLINE bool enter_agreeing(Notes own) {
-    return !enter(
-        [&](int) { return own; },
-        [&](Notes theirs) { return theirs.first != own.first || theirs.second != own.second; });
+    turn_.check_alone();
+    return Group::any(found);
   }
 
   // They stay as they are until this member leaves, since the sender cannot leave before that.
@@ -103,10 +62,26 @@ public:
     return {notes.first & Notes::kLargest, notes.second & Notes::kLargest};
   }
 
+  // After hear(), the same for every member.
+  template <class Odd> [[nodiscard]] RSM_INLINE bool any_notes(Odd odd) const {
+    bool found = false;
+    RSM_NO_UNROLL
+    for (auto member = static_cast<int>(Group::lane()); member < team_.shape.size;
+         member += static_cast<int>(Group::size()))
+      found |= odd(notes_from(member));
+    return Group::any(found);
+  }
+
   // Waits until members [first, end) have finished with everyone's buffers.
   RSM_INLINE void await_done(int first, int end) {
     await(&rsm_flags::done, first, end);
     Group::sync();
+  }
+
+  // Tells a grid's other workgroups that no wait is left before the data; see residency.h.
+  RSM_INLINE void start_moving() const {
+    if (kIsGrid<Group> && Group::share().lane == 0)
+      platform::store_relaxed(&team_.state->grid_entered, 1U);
   }
 
   // In a grid, only the last workgroup to finish stays for the other members, and gets true.
@@ -115,44 +90,30 @@ public:
     if constexpr (kIsGrid<Group>) {
       if (!Grid::finishes_last(&team_.state->finished_blocks))
         return false;
-      platform::admit_next_launch();
-      advance_count();
+      if (!Grid::gives_way())
+        platform::admit_next_launch();
       if (Group::lane() == 0)
         team_.state->grid_entered = team_.state->dealt_pieces = 0;
     }
     raise(offsetof(rsm_flags, done));
     await_done(0, team_.shape.size);
+    if (Group::lane() == 0)
+      team_.state->noted_entries = team_.noted_entries + 1;
+    turn_.end();
     return true;
   }
 
 private:
-  [[nodiscard]] RSM_INLINE uint64_t number() const { return team_.calls + 1; }
-  [[nodiscard]] RSM_INLINE bool speaks() const { return !kIsGrid<Group> || blockIdx.x == 0; }
+  // Notes are their own flags: their top bits count such entries. An alltoallv's mean something
+  // else than the others', and so must not pass for those.
+  [[nodiscard]] RSM_INLINE uint64_t tag() const {
+    return uint64_t{2 * (team_.noted_entries + 1) +
+                    (turn_.signature.rules.operation == RSM_OP_ALLTOALLV)}
+           << 48;
+  }
 
   [[nodiscard]] RSM_INLINE const rsm_flags &flags_from(int member) const {
-    return reinterpret_cast<const rsm_flags *>(team_.own_area() + RSM_FLAGS_OFFSET)[member];
-  }
-
-  RSM_INLINE void advance_count() {
-    if (Group::lane() != 0)
-      return;
-    team_.state->calls = number();
-    if (noted_)
-      team_.state->noted_entries = team_.noted_entries + 1;
-  }
-
-  // A grid's other workgroups may not have read the count yet, so its last one advances it instead.
-  RSM_INLINE void count_entry() {
-    if constexpr (!kIsGrid<Group>) {
-      Group::sync();
-      advance_count();
-    }
-  }
-
-  // For gives_way().
-  RSM_INLINE void note_entry() {
-    if (kIsGrid<Group> && Group::share().lane == 0)
-      platform::store_relaxed(&team_.state->grid_entered, 1U);
+    return reinterpret_cast<const rsm_flags *>(own_area(team_) + RSM_FLAGS_OFFSET)[member];
   }
 
   // Calls `write(member, flags)` with this PE's `field` on each member.
@@ -161,11 +122,11 @@ private:
     int member = static_cast<int>(Group::lane());
     if (member >= team_.shape.size)
       return;
-    Flags flags(call_, team_, member, offset);
+    Flags flags(turn_.caller, team_, member, offset);
     // Pairs with the acquire in each member's await_each(). A network keeps a flag behind its data.
     platform::release();
     RSM_NO_UNROLL
-    for (;; flags = Flags(call_, team_, member, offset)) {
+    for (;; flags = Flags(turn_.caller, team_, member, offset)) {
       write(member, flags);
       if ((member += static_cast<int>(Group::size())) >= team_.shape.size)
         return;
@@ -173,7 +134,7 @@ private:
   }
 
   RSM_INLINE void raise(unsigned field) {
-    announce(field, [&](int, Flags flags) { flags.store(number()); });
+    announce(field, [&](int, Flags flags) { flags.store(turn_.number()); });
   }
 
   template <class Arrived> RSM_INLINE void await_each(int first, int end, Arrived arrived) {
@@ -183,20 +144,19 @@ private:
     platform::let_flags_land();
     RSM_NO_UNROLL
     do
-      spin_until(call_, [&] { return arrived(member); }, [&] { return team_.awaiting(member); });
+      turn_.await([&] { return arrived(member); }, [&] { return member; });
     while ((member += static_cast<int>(Group::size())) < end);
     platform::acquire(); // Pairs with the release in announce().
   }
 
   RSM_INLINE void await(uint64_t rsm_flags::*flag, int first, int end) {
     await_each(first, end, [&](int member) {
-      return platform::load_relaxed(&(flags_from(member).*flag)) >= number();
+      return platform::load_relaxed(&(flags_from(member).*flag)) >= turn_.number();
     });
   }
 
-  const Call &call_;
+  Turn<Group> turn_;
   const Team &team_;
-  bool noted_ = false;
 };
 
 } // namespace rocshmem_detail

@@ -18,7 +18,7 @@ RSM_INLINE Shape<0> piece_at(size_t offset, size_t end) {
 // waves drift apart, costing a twentieth of the memory's speed. Round::leave() resets the count.
 template <class Visit> RSM_INLINE void deal_to_waves(const Team &team, size_t count, Visit visit) {
   const unsigned waves = Grid::share().lanes / platform::wave_size();
-  const bool many = count > size_t{RSM_FEW_PIECES} * waves;
+  const bool many = count > size_t{RSM_FEW_PIECES} * waves || Grid::gives_way();
   const auto take = [&] {
     return many && Wave::lane() == 0 ? platform::fetch_add(&team.state->dealt_pieces, 1U) : 0;
   };
@@ -32,26 +32,6 @@ template <class Visit> RSM_INLINE void deal_to_waves(const Team &team, size_t co
     visit(index, Share{Wave::lane(), platform::wave_size()});
     index = many ? share(next) : index + waves;
   }
-}
-
-// A grid's workgroups beyond its first `patient` help only if every member enters soon. Otherwise
-// they get true and must end, since they might hold the room that a member's other stream needs.
-// Their grid has many pieces, so that none is theirs in advance.
-RSM_INLINE bool gives_way(rsm_device_team *team, unsigned patient) {
-  if (blockIdx.x < patient)
-    return false;
-  bool goes = Grid::lane() == 0;
-  RSM_NO_UNROLL
-  for (unsigned tries = 1; goes && tries <= RSM_TRIES_BEFORE_GIVING_WAY; ++tries) {
-    goes = platform::load_relaxed(&team->grid_entered) == 0;
-    platform::pause(tries);
-  }
-  // The last to finish must stay to close the call. By then every member has entered.
-  if (goes && platform::fetch_add(&team->finished_blocks, 1U) + 1 == gridDim.x) {
-    platform::fetch_add(&team->finished_blocks, ~0U);
-    goes = false;
-  }
-  return Grid::any(goes);
 }
 
 // Calls `move(offset, part, share)` to cover `shape`, or if `sliced` this member's slice of it.
@@ -96,6 +76,21 @@ RSM_INLINE void each_member_abreast(const Team &team, Share share, Visit visit) 
   RSM_NO_UNROLL
   for (unsigned step = share.lane / width; step < size; step += abreast)
     visit(nth_member(team, step), Share{share.lane % width, width});
+}
+
+// The same for any group. A grid's waves take equal shares of the members as they come free.
+template <class Group, class Visit> RSM_INLINE void each_member(const Team &team, Visit visit) {
+  if constexpr (kIsGrid<Group>) {
+    const auto members = static_cast<unsigned>(team.shape.size);
+    const unsigned waves = Grid::share().lanes / platform::wave_size();
+    const unsigned shares = waves > members ? waves / members : 1;
+    deal_to_waves(team, size_t{shares} * members, [&](unsigned index, Share wave) {
+      visit(nth_member(team, index),
+            Share{index / members * wave.lanes + wave.lane, shares * wave.lanes});
+    });
+  } else {
+    each_member_abreast(team, Group::share(), visit);
+  }
 }
 
 // Calls `move(member, offset, part, share)` to cover `shape` once for every member.

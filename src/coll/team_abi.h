@@ -1,11 +1,21 @@
-/* A team's area on each member: two mail buffers, each member's flags, then their claims. Every
- * word has one writer. */
+/* A team's area on each member: two mail buffers, its own turn, each member's flags, then their
+ * claims. Every word has one writer. */
 #pragma once
 
 #include <rocshmem/detail/core/inspection_abi.h>
 #include <rocshmem/detail/platform/tuning_abi.h>
 
-enum { RSM_MAIL_BUFFER_BYTES = 64 << 10, RSM_FLAGS_OFFSET = 2 * RSM_MAIL_BUFFER_BYTES };
+enum {
+  RSM_MAIL_BUFFER_BYTES = 64 << 10,
+  RSM_TURN_OFFSET = 2 * RSM_MAIL_BUFFER_BYTES,
+  RSM_FLAGS_OFFSET = RSM_TURN_OFFSET + 128
+};
+
+/* See turn.hpp. It has a cache line to itself, since an atomic evicts that. */
+struct rsm_turn {
+  uint64_t ticket;
+  uint64_t claim, bytes, seal; /* of the last call whose wait was slow */
+};
 
 /* A stream call's waves move a buffer in pieces. With few for each wave, their shares are fixed. */
 enum { RSM_PIECE_LANE_BYTES = 16 * RSM_LOADS_IN_FLIGHT, RSM_FEW_PIECES = 2 };
@@ -36,9 +46,16 @@ RSM_SHARED unsigned rsm_flags_offset(int member) {
   return RSM_FLAGS_OFFSET + (unsigned)member * (unsigned)sizeof(struct rsm_flags);
 }
 
-/* For ROCSHMEM_CHECK. Calls alternate between two places, as mail does. */
-RSM_SHARED unsigned rsm_claim_offset(int team_size, int member, uint32_t call) {
-  return rsm_flags_offset(team_size + member) + call % 2 * (unsigned)sizeof(struct rsm_flags) / 2;
+enum { RSM_CLAIM_WORDS = 3 };
+
+/* What a member says of its call. Calls alternate between two places, as mail does. */
+struct rsm_claims {
+  uint64_t words[2][RSM_CLAIM_WORDS]; /* see claims.hpp */
+  uint64_t greetings[2];              /* see greeting.hpp */
+};
+
+RSM_SHARED unsigned rsm_claims_offset(int team_size, int member) {
+  return rsm_flags_offset(team_size) + (unsigned)member * (unsigned)sizeof(struct rsm_claims);
 }
 
 /* Three tables in one, of a row more than the team has members. A host is a set of members that map
@@ -58,7 +75,9 @@ RSM_SHARED int rsm_host_member(const struct rsm_placement *places, int host, int
 }
 
 /* Where a member keeps its table of the others' areas, and after that the placement. */
-RSM_SHARED size_t rsm_member_table_offset(int team_size) { return rsm_flags_offset(2 * team_size); }
+RSM_SHARED size_t rsm_member_table_offset(int team_size) {
+  return rsm_claims_offset(team_size, team_size);
+}
 
 /* Rounded so that neighbouring areas share no cache line. */
 RSM_SHARED size_t rsm_team_area_bytes(int n_pes) {

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "coll/order.h"
 #include "core/device.h"
 
 size_t rsm_team_areas_bytes(const struct rsm_job *job) {
@@ -33,7 +34,9 @@ void rsm_place_members(const struct rsm_job *job, struct rsm_team *team) {
   }
 }
 
-static void publish(const struct rsm_caller *caller, struct rsm_team *team) {
+static void publish(struct rsm_teams *teams, const struct rsm_caller *caller,
+                    struct rsm_team *team) {
+  team->order = &teams->orders[team->slot];
   const struct rsm_job *job = caller->job;
   int size = team->shape.size;
   rsm_place_members(job, team);
@@ -78,15 +81,18 @@ void rsm_teams_open(struct rsm_teams *teams, const struct rsm_caller *caller) {
                               .active_set_lock = PTHREAD_MUTEX_INITIALIZER,
                               .count = rsm_team_slots(job)};
   teams->slots = rsm_allocate((size_t)teams->count, sizeof *teams->slots);
+  teams->orders = rsm_allocate((size_t)teams->count, sizeof *teams->orders);
+  for (int slot = 0; slot < teams->count; ++slot)
+    pthread_mutex_init(&teams->orders[slot].lock, NULL);
   teams->slots[RSM_WORLD_SLOT] =
       (struct rsm_team){.shape = {job->pe, job->n_pes, 0, 1}, .slot = RSM_WORLD_SLOT};
-  publish(caller, &teams->slots[RSM_WORLD_SLOT]);
+  publish(teams, caller, &teams->slots[RSM_WORLD_SLOT]);
   if (job->config.disable_ipc.value)
     return;
   teams->slots[RSM_SHARED_SLOT] = (struct rsm_team){
       .shape = mapped_pes(caller), .slot = RSM_SHARED_SLOT, .record = RSM_SHARED_SLOT};
   teams->slot_of_record[RSM_SHARED_SLOT] = RSM_SHARED_SLOT;
-  publish(caller, &teams->slots[RSM_SHARED_SLOT]);
+  publish(teams, caller, &teams->slots[RSM_SHARED_SLOT]);
 }
 
 static void forget(struct rsm_team *team) {
@@ -96,8 +102,11 @@ static void forget(struct rsm_team *team) {
 }
 
 void rsm_teams_close(struct rsm_teams *teams) {
-  for (int slot = 0; slot < teams->count; ++slot)
+  for (int slot = 0; slot < teams->count; ++slot) {
     forget(&teams->slots[slot]);
+    rsm_order_close(&teams->orders[slot]);
+  }
+  free(teams->orders);
   free(teams->slots);
 }
 
@@ -179,7 +188,7 @@ static int create_team(struct rsm_teams *teams, const struct rsm_caller *caller,
     team.member_slots = rsm_allocate((size_t)shape.size, sizeof *team.member_slots);
     for (int rank = 0; rank < shape.size; ++rank)
       team.member_slots[rank] = (int)slots[rank];
-    publish(caller, &team);
+    publish(teams, caller, &team);
     teams->slots[team.slot] = team;
     *handle = RSM_TEAM_HANDLE(team.record);
   } else {
@@ -213,11 +222,12 @@ int rsm_split_strided(struct rsm_teams *teams, const struct rsm_caller *caller,
   const struct rsm_team *from = rsm_find_team(teams, parent);
   if (!is_live(from, caller, parent))
     return -1;
-  if (start < 0 || stride < 1 || size < 1 ||
-      start + (int64_t)(size - 1) * stride >= from->shape.size)
+  const int64_t last = start + ((int64_t)size - 1) * stride;
+  if (size < 1 || (stride == 0 && size > 1) || start < 0 || start >= from->shape.size || last < 0 ||
+      last >= from->shape.size)
     return -RSM_REFUSE(caller->name,
-                       "start %d, stride %d and size %d do not fit a parent of %d PEs. Stride and "
-                       "size must be at least 1, and every member a rank of the parent.",
+                       "start %d, stride %d and size %d do not fit a parent of %d PEs. The size "
+                       "must be at least 1, and each member a different rank of the parent.",
                        start, stride, size, from->shape.size);
   struct rsm_team_shape shape = strided_pes(caller->job, rsm_world_pe(from->shape, start),
                                             size == 1 ? 1 : stride * from->shape.stride, size);
@@ -258,6 +268,7 @@ void rsm_destroy_team(struct rsm_teams *teams, const struct rsm_caller *caller,
   if (team == ROCSHMEM_TEAM_INVALID || record < RSM_FIRST_USER_SLOT ||
       !is_live(rsm_find_team(teams, team), caller, team))
     return;
+  rsm_order_finish(caller, rsm_find_team(teams, team)->order);
   const struct rsm_device_team none = {0};
   rsm_copy(caller, &caller->job->on_device->teams[record], &none, sizeof none);
   pthread_mutex_lock(&teams->lock);

@@ -10,6 +10,7 @@ struct rsm_teams {
   pthread_mutex_t lock; /* never held while waiting for another PE */
   pthread_mutex_t active_set_lock;
   struct rsm_team *slots;
+  struct rsm_order *orders; /* by slot */
   int count;
   /* Records are taken in turn, and outnumber the slots: a destroyed team's handle and contexts stay
    * invalid for long, even when its slot serves another. */

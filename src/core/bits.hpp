@@ -12,6 +12,12 @@ template <class To, class From> RSM_SHARED To bit_cast(const From &from) {
   return to;
 }
 
+// Adds `value` to a digest. Two values never give the same result for one `digest`.
+RSM_SHARED uint64_t mix(uint64_t digest, uint64_t value) {
+  const uint64_t product = (digest ^ value) * 0x9e3779b97f4a7c15; // odd, with well-spread bits
+  return product ^ product >> 29;
+}
+
 // A reduction as a type, for kernels, that turns into its code for the host.
 template <int kGiven> struct Reduction {
   static constexpr int kCode =

@@ -90,6 +90,9 @@ RSM_NO_RETURN RSM_INLINE void fail(const Call &call, rsm_problem problem) {
 
 RSM_OUT_OF_LINE void explain_refusal(rsm_device_world *world, const char *name,
                                      rsm_problem problem) {
+  // Few kernels look at a status, so ROCSHMEM_CHECK does.
+  if (world->inspection.blocks != nullptr)
+    fail(world, name, problem);
   if (platform::load_relaxed(&world->refusals) >= RSM_REFUSAL_REPORTS)
     return;
   const uint32_t index = platform::fetch_add(&world->refusals, 1U);
@@ -168,8 +171,8 @@ RSM_OUT_OF_LINE Stall check_stall(rsm_device_world *world, uint32_t since_ms, ui
 //
 // Lanes in lockstep leave it together, by a vote. Otherwise the compiler would put off the end of a
 // lane's last `ready()` until all had left, and the rest may be waiting for just that.
-template <class Ready, class Awaited>
-RSM_INLINE void spin_until(const Caller &caller, Ready ready, Awaited awaited) {
+template <class Ready, class Awaited, class WhenSlow>
+RSM_INLINE void spin_until(const Caller &caller, Ready ready, Awaited awaited, WhenSlow when_slow) {
   Stall stall;
   bool waits = true;
   for (unsigned tries = 1;; ++tries) {
@@ -179,6 +182,7 @@ RSM_INLINE void spin_until(const Caller &caller, Ready ready, Awaited awaited) {
     platform::pause(tries);
     if (tries % RSM_TRIES_PER_STALL_CHECK != 0 || !waits)
       continue;
+    when_slow();
     stall =
         check_stall(caller.world, stall.since_ms, stall.answered,
                     awaited().kind == RSM_AWAITS_MEMBER ? RSM_IN_COLLECTIVES : RSM_IN_OTHER_CALLS);
@@ -187,6 +191,11 @@ RSM_INLINE void spin_until(const Caller &caller, Ready ready, Awaited awaited) {
       post(*stall.report, stall.answered, caller.name);
     }
   }
+}
+
+template <class Ready, class Awaited>
+RSM_INLINE void spin_until(const Caller &caller, Ready ready, Awaited awaited) {
+  spin_until(caller, ready, awaited, [] {});
 }
 
 } // namespace rocshmem_detail

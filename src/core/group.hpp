@@ -78,6 +78,13 @@ struct Grid : Workgroup {
     return {blockIdx.x * width + threadIdx.x, gridDim.x * width};
   }
 
+  // Whether any workgroup but the first may have left early, so that no work can be given out in
+  // advance. A collective's kernel sets it in each workgroup before the call.
+  static RSM_INLINE bool &gives_way() {
+    RSM_BLOCK_LOCAL bool value;
+    return value;
+  }
+
   // True in the last workgroup to call, which zeroes `finished`. Each must gather its stores first.
   static RSM_INLINE bool finishes_last(uint32_t *finished) {
     return gridDim.x == 1 || any(lane() == 0 && counts_last(finished));

@@ -91,6 +91,9 @@ struct rsm_device_inspection {
 /* What decides a data collective's algorithm, besides its size. A stream counts as a workgroup. */
 enum rsm_form { RSM_BY_WORKGROUP, RSM_BY_WAVE, RSM_BY_THREAD, RSM_OF_TILES };
 
+/* The operation in the claim of a member that has refused its call. */
+enum { RSM_OP_REFUSED = RSM_OPERATION_COUNT };
+
 /* What a member of a collective is doing, besides the length of a block. */
 struct rsm_claim {
   uint8_t operation;

@@ -76,6 +76,7 @@ struct rsm_job {
   struct rsm_shared_memory memory;
   char **memories, **mailboxes; /* by PE: a pointer, or a far address */
   struct rsm_device_world *on_device;
+  struct rsm_timelines *timelines;
 
   struct rsm_segment heap;
   pthread_mutex_t segments_lock;

@@ -27,7 +27,8 @@ enum rsm_problem_kind {
   RSM_BAD_TILE_ELEMENT,
   RSM_OUTSIDE_BLOCK, /* address, bytes; the same of the nearest allocation below, or 0 */
   RSM_CLAIMS_DIFFER, /* own claim and bytes; a member's claim, its world PE << 48 | its bytes */
-  RSM_TEAM_BUSY,     /* the running call's rsm_operation */
+  RSM_BOXES_DIFFER,  /* a member's world PE */
+  RSM_TEAM_BUSY,
   RSM_EMPTY_REDUCTION,
   RSM_BAD_ROW,        /* index, its position, the table's rows */
   RSM_BAD_LOCK,       /* address */

@@ -21,6 +21,15 @@ struct rsm_symmetric rsm_find_symmetric(struct rsm_job *job, const void *address
   return (struct rsm_symmetric){segment.peers, (uintptr_t)address - segment.base, segment.region};
 }
 
+char *const *rsm_region_copies(struct rsm_job *job, size_t region) {
+  if (region == RSM_HEAP_REGION)
+    return job->heap.peers;
+  pthread_mutex_lock(&job->segments_lock);
+  char *const *copies = job->segments[region - RSM_FIRST_REGISTERED_REGION].range.peers;
+  pthread_mutex_unlock(&job->segments_lock);
+  return copies;
+}
+
 bool rsm_is_known(struct rsm_job *job, const void *address, size_t bytes) {
   return find(job, address, bytes).bytes > 0;
 }

@@ -16,6 +16,9 @@ static inline size_t rsm_segment_places(const struct rsm_job *job) {
 
 struct rsm_symmetric rsm_find_symmetric(struct rsm_job *job, const void *address, size_t bytes);
 
+/* Each PE's copy of a symmetric region. */
+char *const *rsm_region_copies(struct rsm_job *job, size_t region);
+
 /* Symmetric, or in registered local memory. */
 bool rsm_is_known(struct rsm_job *job, const void *address, size_t bytes);
 

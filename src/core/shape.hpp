@@ -191,7 +191,10 @@ struct Side {
 template <int kLevels> struct Tile {
   Side dest, source;
   Shape<kLevels> shape;
-  size_t element_bytes = 1; // which only ROCSHMEM_CHECK looks at
+  // The rest is for the members of a collective to compare.
+  size_t element_bytes = 1;
+  size_t whole_bytes = 0; // of the block that this one is a piece of, or 0
+  uint64_t box = 0, dest_strides = 0, source_strides = 0; // digests
 };
 
 RSM_INLINE Side buffer_side(const void *start, size_t bytes) {

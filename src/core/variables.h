@@ -52,7 +52,7 @@ enum rsm_variable_kind { RSM_BYTES, RSM_SECONDS, RSM_COUNT, RSM_CHOICE, RSM_TEXT
   X(timeout_ms, TIMEOUT, RSM_SECONDS, "0", 0, 30LL * RSM_DAY_MS, NULL, \
     "A wait this long ends the job, after every PE has listed its waits. With 0, a PE warns of each wait of 60 s. While init connects the PEs it only warns, after 10 to 60 s.") \
   X(check, CHECK, RSM_CHOICE, "0", 0, 0, RSM_SWITCH, \
-    "Look for misuse, at a cost in speed: collectives that disagree or overlap, transfers outside a live allocation, destroyed teams.") \
+    "Look for misuse, at a cost in speed: refused calls in kernels, transfers outside a live allocation, destroyed teams.") \
   X(stats, STATS, RSM_CHOICE, "0", 0, 0, RSM_SWITCH, \
     "At finalize, each PE prints its calls, bytes and waiting time for each operation and peer.") \
   X(debug_level, DEBUG_LEVEL, RSM_CHOICE, "warn", 0, 0, "none|error|warn=warning|env|version|info=api=trace=debug", \

@@ -32,7 +32,8 @@ RSM_SHARED bool rsm_overlap(uintptr_t one, size_t one_bytes, uintptr_t other, si
          (one - other < other_bytes || other - one < one_bytes);
 }
 
-/* Member i of a team is world PE start + i * stride. A size of 0 marks a free slot. */
+/* Member i of a team is world PE start + i * stride. The stride may be negative, but is never 0.
+ * A size of 0 marks a free slot. */
 struct rsm_team_shape {
   int rank, size, start, stride;
 };
@@ -43,7 +44,7 @@ RSM_SHARED int rsm_world_pe(struct rsm_team_shape team, int rank) {
 
 RSM_SHARED int rsm_team_rank(struct rsm_team_shape team, int world_pe) {
   const int distance = world_pe - team.start;
-  return team.size > 0 && distance >= 0 && distance % team.stride == 0 &&
+  return team.size > 0 && distance % team.stride == 0 && distance / team.stride >= 0 &&
                  distance / team.stride < team.size
              ? distance / team.stride
              : -1;
@@ -57,7 +58,7 @@ RSM_SHARED int rsm_translate_pe(struct rsm_team_shape from, int rank, struct rsm
 RSM_SHARED struct rsm_problem rsm_awaiting_member(struct rsm_team_shape team, uint32_t first_slot,
                                                   int rank) {
   struct rsm_problem problem = {RSM_AWAITS_MEMBER, rsm_world_pe(team, rank), team.size,
-                                (int64_t)team.start << 32 | team.stride,
+                                (int64_t)team.start << 32 | (uint32_t)team.stride,
                                 team.start << 16 | first_slot};
   return problem;
 }
@@ -73,9 +74,7 @@ struct __attribute__((aligned(64))) rsm_device_team {
   uint32_t grid_entered, dealt_pieces, finished_blocks; /* of the stream call under way */
   uint32_t hosts;
   uint32_t first_slot; /* which member 0 has given it */
-  /* For an inspected job; see coll/claims.hpp. */
-  uint32_t inspected_calls;
-  uint64_t tenant;
+  uint32_t claims_sent, greetings;
 };
 
 enum {
@@ -101,6 +100,9 @@ RSM_SHARED uint32_t rsm_team_slot(const uint64_t *handle) {
 /* Puts with a signal that can be waiting on streams as one launch each. Any more take two. */
 enum { RSM_SIGNAL_COUNTERS = 1024 };
 
+/* Streams that can have calls queued at once; see rma/timelines.h. */
+enum { RSM_TIMELINES = 4096 };
+
 struct rsm_device_world {
   struct rsm_segment heap;
   int backend;         /* RSM_BACKEND_IPC if every peer is mapped */
@@ -117,6 +119,7 @@ struct rsm_device_world {
   /* Every slot that a handle can name, and a last, always free: a look-up loads no bound. */
   struct rsm_device_team teams[RSM_TEAM_SLOTS + 1];
   uint32_t finished_blocks[RSM_SIGNAL_COUNTERS];
+  uint64_t timelines[RSM_TIMELINES];
 };
 
 /* A context's pointer to its team has these bits set in a job with network peers, and in an

@@ -1,5 +1,6 @@
 /* The five collectives: their checks, in libgpuarray's order, and the choice of a path. */
 #include <gpuarray/types.h>
+#include <rocshmem/detail/coll/check_abi.h>
 
 #include "gpucomm/communicator.h"
 
@@ -10,7 +11,6 @@ struct request {
   struct rsm_ga_range source, dest;
   size_t count;
   int typecode, opcode, root;
-  bool only_to_root;
 };
 
 /* -1 for a type that collectives do not take. */
@@ -33,7 +33,7 @@ static int reduction_of(const struct request *request) {
                                    [GA_PROD] = ROCSHMEM_PROD,
                                    [GA_MAX] = ROCSHMEM_MAX,
                                    [GA_MIN] = ROCSHMEM_MIN};
-  if (request->kind != RSM_REDUCE && request->kind != RSM_REDUCE_SCATTER)
+  if (!rsm_reduces(request->kind))
     return RSM_REDUCTION_CODE(RSM_U8, ROCSHMEM_SUM);
   return RSM_CANONICAL_REDUCTION(type_of(request->typecode), operations[request->opcode]);
 }
@@ -86,17 +86,27 @@ static int check(struct rsm_ga_call *call, const struct request *request) {
   if (request->root < 0 || request->root >= call->caller.job->n_pes)
     return RSM_GA_FAIL(context, GA_COMM_ERROR, name, "root is %d, but the ranks are 0 to %d.",
                        request->root, call->caller.job->n_pes - 1);
+  if (call->dest.buffer &&
+      rsm_check_overlap(rsm_ga_address(call->dest), rsm_ga_address(call->source), call->block_bytes,
+                        call->caller.team, rsm_blocks_of(rsm_operation_of(request->kind)))
+              .kind != RSM_NO_PROBLEM)
+    return RSM_GA_FAIL(context, GA_VALUE_ERROR, name,
+                       "src and dest overlap in part. Keep them apart, or work in place.");
   return 0;
+}
+
+static int check_buffers(gpucontext *context, const struct request *request, bool keeps_result) {
+  if (request->source.buffer && (request->dest.buffer || !keeps_result))
+    return 0;
+  return RSM_GA_FAIL(context, GA_VALUE_ERROR, request->name, "%s is null.",
+                     request->source.buffer ? "dest" : "src");
 }
 
 static int run(gpucomm *comm, struct request request) {
   if (!comm)
     return RSM_GA_FAIL(NULL, GA_VALUE_ERROR, request.name, "comm is null.");
   struct rsm_job *job = &comm->world->job;
-  bool keeps_result = !request.only_to_root || job->pe == request.root;
-  if (!request.source.buffer || (keeps_result && !request.dest.buffer))
-    return RSM_GA_FAIL(comm->context, GA_VALUE_ERROR, request.name, "%s is null.",
-                       request.source.buffer ? "dest" : "src");
+  bool keeps_result = request.kind != RSM_ROOTED_REDUCE || job->pe == request.root;
   struct rsm_ga_call call = {
       .comm = comm,
       .caller = {job, request.name, true, rsm_world_team(comm->world)->shape},
@@ -105,11 +115,19 @@ static int run(gpucomm *comm, struct request request) {
       .dest = keeps_result ? request.dest : (struct rsm_ga_range){0},
       .source_blocks = request.kind == RSM_REDUCE_SCATTER ? (size_t)job->n_pes : 1,
       .dest_blocks = request.kind == RSM_FCOLLECT ? (size_t)job->n_pes : 1};
-  int status = check(&call, &request);
-  if (status != 0)
+  int status = check_buffers(comm->context, &request, keeps_result);
+  if (status == 0)
+    status = check(&call, &request);
+  if (status != 0) {
+    rsm_turn_on_stream(&call.caller, rsm_world_team(comm->world),
+                       (struct rsm_collective_task){.kind = RSM_REFUSED}, comm->context->stream);
     return status;
+  }
 
   call.task.reduction = reduction_of(&request);
+  call.task.whole_bytes = call.block_bytes;
+  if (call.block_bytes == 0)
+    return rsm_ga_launch(&call, NULL, NULL, 0);
   if (rsm_ga_make_symmetric(&call))
     return rsm_ga_launch(&call, rsm_ga_address(call.dest), rsm_ga_address(call.source),
                          call.block_bytes);
@@ -119,14 +137,13 @@ static int run(gpucomm *comm, struct request request) {
 int gpucomm_reduce(gpudata *src, size_t offsrc, gpudata *dest, size_t offdest, size_t count,
                    int typecode, int opcode, int root, gpucomm *comm) {
   return run(comm, (struct request){__func__,
-                                    RSM_REDUCE,
+                                    RSM_ROOTED_REDUCE,
                                     {src, offsrc},
                                     {dest, offdest},
                                     count,
                                     typecode,
                                     opcode,
-                                    root,
-                                    .only_to_root = true});
+                                    root});
 }
 
 int gpucomm_all_reduce(gpudata *src, size_t offsrc, gpudata *dest, size_t offdest, size_t count,

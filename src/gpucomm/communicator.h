@@ -3,7 +3,6 @@
 
 #include <gpuarray/buffer_collectives.h>
 
-#include "coll/host.h"
 #include "gpucomm/buffer.h"
 #include "runtime/world.h"
 
@@ -20,13 +19,13 @@ struct _gpucomm {
 struct rsm_ga_call {
   gpucomm *comm;
   struct rsm_caller caller;
-  struct rsm_collective_task task;   /* of which the kind, team, root and reduction are set */
+  struct rsm_collective_task task;   /* but for its buffers and count */
   struct rsm_ga_range source, dest;  /* the latter has no buffer on a rank that keeps no result */
   size_t source_blocks, dest_blocks; /* 1, or one for each rank */
   size_t block_bytes;
 };
 
-/* Enqueues the world's collective on symmetric memory. */
+/* Enqueues the world's collective on symmetric memory, for the call or a piece of it. */
 static inline int rsm_ga_launch(const struct rsm_ga_call *call, void *dest, const void *source,
                                 size_t block_bytes) {
   struct rsm_world *world = call->comm->world;
@@ -34,8 +33,8 @@ static inline int rsm_ga_launch(const struct rsm_ga_call *call, void *dest, cons
   task.dest = dest;
   task.source = source;
   task.count = (int64_t)(block_bytes / rsm_type_bytes(RSM_REDUCTION_TYPE(task.reduction)));
-  if (rsm_collective_on_stream(&call->caller, rsm_world_team(world), task,
-                               world->most_collective_blocks, call->comm->context->stream) == 0)
+  if (rsm_collective_on_stream(&call->caller, rsm_world_team(world), task, world->collectives,
+                               call->comm->context->stream) == 0)
     return 0;
   return RSM_GA_FAIL(call->comm->context, GA_COMM_ERROR, call->caller.name,
                      "the collective could not be launched. Standard error says why.");

@@ -3,7 +3,6 @@
  * each rank, mapped as one symmetric object. It stays open for later calls until any rank releases
  * its buffer. A call that fits no window is staged, so a buffer is never mapped twice. */
 #include <assert.h>
-#include <rocshmem/detail/coll/check_abi.h>
 #include <stdlib.h>
 
 #include "gpucomm/communicator.h"
@@ -90,21 +89,18 @@ static bool open_window(const struct rsm_ga_call *call, gpudata *buffer) {
 
 /* Whether this rank's ranges suit the world's collective, at its full speed. */
 static bool suits_windows(const struct rsm_ga_call *call) {
-  if (!call->dest.buffer) /* The world's reduction gives every rank the result. */
+  if (!call->dest.buffer) /* The world's reduction takes a dest from every rank. */
     return false;
-  int blocks = (call->source_blocks > 1 ? RSM_SOURCE_BLOCKS : 0) |
-               (call->dest_blocks > 1 ? RSM_DEST_BLOCKS : 0);
-  const struct rsm_problem overlap =
-      rsm_check_overlap(rsm_ga_address(call->dest), rsm_ga_address(call->source), call->block_bytes,
-                        call->caller.team, blocks);
   return call->source.buffer->shareable && call->dest.buffer->shareable &&
-         (call->source.offset | call->dest.offset) % ALIGNMENT == 0 &&
-         overlap.kind == RSM_NO_PROBLEM;
+         (call->source.offset | call->dest.offset) % ALIGNMENT == 0;
 }
 
 bool rsm_ga_make_symmetric(const struct rsm_ga_call *call) {
   if (call->comm->always_stages || call->block_bytes <= call->caller.job->heap.bytes)
     return false;
+  /* A rank with a smaller count has gone on to its stream, and only a turn there can find that. */
+  rsm_turn_on_stream(&call->caller, rsm_world_team(call->comm->world), call->task,
+                     call->comm->context->stream);
   close_stale_windows(call);
   return rsm_all_fine(&call->caller, rsm_world_team(call->comm->world), letter_of(call),
                       suits_windows(call)) &&

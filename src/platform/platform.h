@@ -62,6 +62,9 @@ bool rsm_is_shut_down(hipError_t error);
 /* True where device memory is ordinary host memory. */
 extern const bool rsm_device_is_host;
 
+/* A number that no other stream with queued work has. The stream must not be capturing. */
+uint64_t rsm_stream_identity(hipStream_t stream);
+
 /* Copies between device memory and pinned host memory, in the order of the calls, never behind the
  * program's work, and if possible without a compute unit: the program's kernel may hold them all.
  * One thread at a time uses it. */

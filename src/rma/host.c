@@ -124,7 +124,7 @@ struct rsm_rows rsm_strided_rows(const struct rsm_caller *caller, ptrdiff_t dest
 static uint64_t ask_kernel(struct rsm_rma *rma, const struct rsm_caller *caller,
                            struct rsm_rma_task task, const char *action) {
   struct rsm_job *job = caller->job;
-  task.call = (struct rsm_kernel_call){job->on_device, caller->name, false};
+  task.call = (struct rsm_kernel_call){job->on_device, caller->name, false, NULL};
   task.result = &rma->pinned->result;
   pthread_mutex_lock(&rma->lock);
   struct rsm_device_scope scope = rsm_device_enter(job);

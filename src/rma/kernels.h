@@ -14,6 +14,7 @@ struct rsm_kernel_call {
   struct rsm_device_world *world;
   const char *name; /* in host memory */
   bool inspected;
+  uint64_t *timeline; /* or null; see timelines.h */
 };
 
 enum rsm_rma_kind {

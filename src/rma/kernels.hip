@@ -14,9 +14,7 @@ RSM_INLINE void signal_when_all_finish(const Call &call, const rsm_rma_task &tas
     platform::store_relaxed(task.counter_is_taken, 0U);
 }
 
-__global__ void __launch_bounds__(RSM_STREAM_THREADS) rma_kernel(rsm_rma_task task) {
-  platform::follow_stream();
-  platform::admit_next_launch(); // A grid of several blocks waits for nothing.
+RSM_INLINE void run(const rsm_rma_task &task) {
   const Call call = world_call(task.call, false);
   switch (task.kind) {
   case RSM_RMA_GET: return get<Grid>(call, task.dest, task.source, task.bytes, task.pe);
@@ -35,6 +33,13 @@ __global__ void __launch_bounds__(RSM_STREAM_THREADS) rma_kernel(rsm_rma_task ta
     if (task.kind == RSM_RMA_PUT_SIGNAL)
       signal_when_all_finish(call, task);
   }
+}
+
+__global__ void __launch_bounds__(RSM_STREAM_THREADS) rma_kernel(rsm_rma_task task) {
+  platform::follow_stream();
+  platform::admit_next_launch(); // A grid of several blocks waits for nothing.
+  run(task);
+  count_as_finished(task.call);
 }
 
 } // namespace

@@ -2,6 +2,7 @@
 
 #include "core/inspection.h"
 #include "rma/route.h"
+#include "rma/timelines.h"
 
 struct grid {
   unsigned blocks;
@@ -32,9 +33,8 @@ static struct grid choose_grid(const struct rsm_rma *rma, const struct rsm_job *
 
 /* Lends the launch a counter, by which its last workgroup knows to signal. A graph gets none, since
  * it may run any number of times. */
-static bool lend_counter(struct rsm_rma *rma, struct rsm_rma_task *task, hipStream_t stream) {
-  hipStreamCaptureStatus capture = hipStreamCaptureStatusNone;
-  if (hipStreamIsCapturing(stream, &capture) != hipSuccess || capture != hipStreamCaptureStatusNone)
+static bool lend_counter(struct rsm_rma *rma, struct rsm_rma_task *task) {
+  if (!task->call.timeline)
     return false;
   unsigned index =
       __atomic_fetch_add(&rma->next_counter, 1, __ATOMIC_RELAXED) % RSM_SIGNAL_COUNTERS;
@@ -55,16 +55,23 @@ static void launch(const struct rsm_caller *caller, struct rsm_rma_task task, st
 void rsm_rma_on_stream(struct rsm_rma *rma, const struct rsm_caller *caller,
                        struct rsm_rma_task task, hipStream_t stream) {
   struct rsm_job *job = caller->job;
-  task.call = (struct rsm_kernel_call){job->on_device, caller->name, rsm_is_inspected(job)};
   struct grid grid = choose_grid(rma, job, &task);
   struct rsm_device_scope scope = rsm_device_enter(job);
-  if (task.kind == RSM_RMA_PUT_SIGNAL && grid.blocks > 1 && !lend_counter(rma, &task, stream)) {
+  struct rsm_timeline *timeline = rsm_timeline_enter(caller, stream);
+  task.call = (struct rsm_kernel_call){job->on_device, caller->name, rsm_is_inspected(job),
+                                       rsm_timeline_counter(timeline)};
+  unsigned blocks = grid.blocks;
+  if (task.kind == RSM_RMA_PUT_SIGNAL && grid.blocks > 1 && !lend_counter(rma, &task)) {
     struct rsm_rma_task data = task;
     data.kind = RSM_RMA_PUT;
     launch(caller, data, grid, stream);
     task.bytes = 0;
     grid = one_block;
+    ++blocks;
   }
   launch(caller, task, grid, stream);
+  if (timeline)
+    rsm_timeline_leave(caller, timeline, blocks,
+                       (struct rsm_uses){{task.dest, task.source, task.word}});
   rsm_device_leave(job, scope);
 }

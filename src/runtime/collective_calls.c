@@ -78,13 +78,14 @@ static int enqueue(const char *name, bool returns, struct rsm_collective_task ta
   struct rsm_caller caller = rsm_enter((struct rsm_call){NULL, name, returns});
   if (task.kind == RSM_BARRIER && task.team == ROCSHMEM_TEAM_INVALID)
     return 0;
-  unsigned most_blocks = rsm_current->most_collective_blocks;
+  struct rsm_device_share share = rsm_current->collectives;
   if (task.kind == RSM_ALLTOALLV) {
     size_t dest_room = rsm_room_after(task.dest);
     size_t source_room = rsm_room_after(task.source);
-    most_blocks = rsm_blocks_for(dest_room > source_room ? dest_room : source_room, most_blocks);
+    share.most_blocks =
+        rsm_blocks_for(dest_room > source_room ? dest_room : source_room, share.most_blocks);
   }
-  return rsm_collective_on_stream(&caller, find(task.team), task, most_blocks, stream);
+  return rsm_collective_on_stream(&caller, find(task.team), task, share, stream);
 }
 
 int rocshmem_internal_reduce_on_stream(struct rsm_call call, int reduction, bool scatters,

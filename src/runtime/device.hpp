@@ -3,11 +3,24 @@
 #pragma once
 
 #include <rocshmem/detail/coll/alltoallv.hpp>
+#include <rocshmem/detail/coll/barrier.hpp>
 #include <rocshmem/detail/coll/reduce.hpp>
 #include <rocshmem/detail/rma/wait.hpp>
 #include <rocshmem/detail/tile/tile.hpp>
 
 namespace rocshmem_detail {
+
+// A tile call's leading arguments tell a put or a get from a collective.
+template <class Group>
+RSM_INLINE int refuse_tile(rsm_problem problem, const Call &call, int /*pe*/) {
+  return refuse<Group>(call, problem);
+}
+
+template <class Group>
+RSM_INLINE int refuse_tile(rsm_problem problem, const Call &call, rocshmem_team_t team,
+                           int /*root*/ = 0) {
+  return refuse_collective<Group>(call, team, problem);
+}
 
 template <class Group> RSM_INLINE int my_pe(const Call &call) { return call.team().rank; }
 

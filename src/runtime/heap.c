@@ -1,6 +1,7 @@
 /* The symmetric heap's calls. */
 #include <rocshmem/rocshmem_host.h>
 
+#include "rma/timelines.h"
 #include "runtime/current.h"
 
 /* Allocations are collective, so they come one at a time; but any thread may look a block up. */
@@ -114,8 +115,10 @@ void rocshmem_free(void *ptr) {
     return;
   struct rsm_caller caller = rsm_releasing(RSM_ENTER(false));
   size_t offset = (uintptr_t)ptr - caller.job->heap.base;
-  if (ptr)
+  if (ptr) {
     check_block(caller.job, ptr, offset, __func__);
+    rsm_await_uses(&caller, (uintptr_t)ptr, rsm_room_after(ptr));
+  }
   rsm_exchange(&caller, rsm_world_team(rsm_current),
                (struct rsm_letter){RSM_CALL_FREE, {ptr ? (int64_t)offset : -1}, 0}, NULL);
   if (ptr)

@@ -1,5 +1,7 @@
 #include "runtime/regions.h"
 
+#include "rma/timelines.h"
+
 #include <stdlib.h>
 
 #include "ipc/ipc.h"
@@ -97,8 +99,9 @@ static void drop(struct rsm_job *job, struct rsm_host_segment *segment) {
 void rsm_close_region(struct rsm_world *world, const struct rsm_caller *caller, int place) {
   struct rsm_job *job = &world->job;
   const struct rsm_letter letter = {RSM_CALL_UNREGISTER, {place}, 0};
-  rsm_exchange(caller, rsm_world_team(world), letter, NULL);
   struct rsm_host_segment segment = job->segments[place];
+  rsm_await_uses(caller, segment.range.base, segment.range.bytes);
+  rsm_exchange(caller, rsm_world_team(world), letter, NULL);
   struct rsm_device_scope scope = rsm_device_enter(job);
   if (job->network)
     job->network->withdraw(caller, RSM_FIRST_REGISTERED_REGION + (size_t)place);

@@ -5,6 +5,7 @@
 
 #include "ipc/ipc.h"
 #include "rma/route.h"
+#include "rma/timelines.h"
 #include "runtime/current.h"
 #include "runtime/regions.h"
 
@@ -69,7 +70,14 @@ static void enter_local(const struct rsm_caller *caller, size_t place, void *add
                       (struct rsm_host_segment){.range = range, .original = range.base});
 }
 
+/* It lets go of segments_lock while it waits, since other threads' calls may have to come first. */
 static void remove_local(const struct rsm_caller *caller, size_t place) {
+  const struct rsm_segment range = caller->job->segments[place].range;
+  pthread_mutex_unlock(&caller->job->segments_lock);
+  rsm_await_uses(caller, range.base, range.bytes);
+  pthread_mutex_lock(&caller->job->segments_lock);
+  if (caller->job->segments[place].range.base != range.base)
+    return;
   rsm_publish_segment(caller, place, (struct rsm_host_segment){0});
   rsm_route_quiet(caller, true);
   if (caller->job->network)

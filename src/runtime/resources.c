@@ -7,6 +7,7 @@
 
 #include "ipc/ipc.h"
 #include "platform/common/streams.h"
+#include "rma/timelines.h"
 
 static int open_device(struct rsm_job *job, const char *call) {
   struct rsm_peer *self = &job->peers[job->pe];
@@ -92,6 +93,7 @@ static int create_device_state(struct rsm_world *world, const struct rsm_caller 
     return 1;
   rsm_zero(caller, state, bytes);
   job->on_device = (struct rsm_device_world *)state;
+  rsm_timelines_open(job);
   job->device_segments = (struct rsm_segment *)(state + segments);
   world->context_array = (rocshmem_ctx_t *)(state + contexts);
   job->peer_tables = (char **)(state + tables);
@@ -146,6 +148,7 @@ void rsm_resources_close(struct rsm_world *world) {
   if (world->mailbox_file >= 0)
     close(world->mailbox_file);
   rsm_inspection_close(job);
+  rsm_timelines_close(job);
   if (job->on_device)
     (void)hipFree(job->on_device);
   if (job->memory.base)

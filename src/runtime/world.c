@@ -88,10 +88,10 @@ static int connect_all(struct rsm_world *world, const struct rsm_caller *caller)
   if (choose_backend(caller) != 0 || rsm_watchdog_start(job, caller->name) != 0)
     return 1;
   const char *loading = "load the library's kernels, which may have been built for another GPU";
-  int status = !map_peers(world, caller) ||
-               rsm_device_refuse(rsm_rma_open(&world->rma, job), caller->name, loading) ||
-               rsm_device_refuse(rsm_load_collectives(job, &world->most_collective_blocks),
-                                 caller->name, loading);
+  int status =
+      !map_peers(world, caller) ||
+      rsm_device_refuse(rsm_rma_open(&world->rma, job), caller->name, loading) ||
+      rsm_device_refuse(rsm_load_collectives(job, &world->collectives), caller->name, loading);
   if (status == 0) {
     rsm_resources_publish(world, caller);
     rsm_teams_open(&world->teams, caller);

@@ -1,6 +1,7 @@
 /* A world: a job with its heap, transport and teams. rocshmem_init makes the default one. */
 #pragma once
 
+#include "coll/stream.h"
 #include "coll/teams.h"
 #include "core/allocator.h"
 #include "core/inspection.h"
@@ -11,7 +12,7 @@ struct rsm_world {
   struct rsm_allocator allocator;
   struct rsm_rma rma;
   struct rsm_teams teams;
-  unsigned most_collective_blocks;
+  struct rsm_device_share collectives;
   rocshmem_ctx_t *context_array; /* in device memory */
   struct rsm_mapping memories, mailboxes;
   int mailbox_file;

@@ -214,10 +214,11 @@ void rsm_load_row_kernels() {
 
 hipError_t rsm_launch_row_moves(rsm_row_task task, unsigned blocks, hipStream_t stream) {
   return launch(task.table_type == task.dense_type ? copy_rows : convert_rows, task, blocks,
-                RSM_ROW_THREADS, stream);
+                RSM_ROW_THREADS, stream, blocks == 1);
 }
 
 hipError_t rsm_launch_row_transfers(rsm_row_task task, unsigned blocks, hipStream_t stream) {
-  const hipError_t error = launch(start_transfers, task, blocks, RSM_ROW_THREADS, stream);
-  return error != hipSuccess ? error : launch(finish_transfers, task.call, 1, 1, stream);
+  const hipError_t error =
+      launch(start_transfers, task, blocks, RSM_ROW_THREADS, stream, blocks == 1);
+  return error != hipSuccess ? error : launch(finish_transfers, task.call, 1, 1, stream, true);
 }

@@ -1,6 +1,7 @@
 // Turns tensors and a box into a transfer's shape, and moves it to or from one PE.
 #pragma once
 
+#include <rocshmem/detail/core/bits.hpp>
 #include <rocshmem/detail/rma/rma.hpp>
 
 namespace rocshmem_detail {
@@ -63,6 +64,26 @@ RSM_INLINE rsm_problem check_box(bool has_buffers, size_t element_bytes,
                               : rsm_describe(RSM_NULL_BUFFER, static_cast<int64_t>(volume), 0, 0);
 }
 
+// Members pass a tile's elements in the order of their dests' strides, so that is part of its box.
+template <int kRank> RSM_INLINE void digest_levels(Tile<kRank> &tile) {
+  const Level(&levels)[kRank] = tile.shape.levels;
+  tile.box = mix(0, tile.element_bytes);
+  tile.dest_strides = mix(0, tile.dest.block);
+  tile.source_strides = mix(0, tile.source.block);
+  RSM_UNROLL
+  for (int i = 0; i < kRank; ++i) {
+    unsigned inner = 0;
+    RSM_UNROLL
+    for (int j = 0; j < kRank; ++j)
+      inner += levels[j].count > 1 && magnitude(levels[j].dest) < magnitude(levels[i].dest);
+    if (levels[i].count == 1)
+      continue;
+    tile.box = mix(tile.box, levels[i].count * kMaxTileRank + inner);
+    tile.dest_strides = mix(tile.dest_strides, levels[i].dest);
+    tile.source_strides = mix(tile.source_strides, levels[i].source);
+  }
+}
+
 template <int kRank>
 RSM_INLINE Tile<kRank> make_tile(void *dest, const void *source, size_t element_bytes,
                                  const Dimension (&dimensions)[kRank]) {
@@ -80,32 +101,34 @@ RSM_INLINE Tile<kRank> make_tile(void *dest, const void *source, size_t element_
     extend(tile.dest, each.start, count, tile.shape.levels[i].dest, i == 0);
     extend(tile.source, each.start, count, tile.shape.levels[i].source, i == 0);
   }
+  digest_levels(tile);
   fold_levels(tile.shape);
   return tile;
 }
 
-// Checks a box, and gives its Tile to `use`, which returns a status. An empty one has a run of 0.
-template <class Group, int kRank, class Use>
-RSM_INLINE int with_box(const Call &call, void *dest, const void *source, size_t element_bytes,
-                        const Dimension (&dimensions)[kRank], Use use) {
+// Checks a box, and gives its Tile to `use`, or its problem to `reject`. Either returns a status.
+// An empty box has a run of 0.
+template <int kRank, class Use, class Reject>
+RSM_INLINE int with_box(void *dest, const void *source, size_t element_bytes,
+                        const Dimension (&dimensions)[kRank], Use use, Reject reject) {
   const bool has_buffers = all_hold(dest != nullptr, source != nullptr);
   bool empty = false;
   if (RSM_RARELY(!all_hold(has_buffers, is_modest(element_bytes, dimensions)))) {
     const rsm_problem problem = check_box(has_buffers, element_bytes, dimensions, empty);
     if (problem.kind != RSM_NO_PROBLEM)
-      return refuse<Group>(call, problem);
+      return reject(problem);
   }
   return use(empty ? Tile<kRank>{} : make_tile(dest, source, element_bytes, dimensions));
 }
 
 // The same for two tensors.
 // The parameters are not const, since a program's tensor type need not have const members.
-template <class Group, class Dest, class Source, class Coordinate, class Use>
+template <class Group, class Dest, class Source, class Coordinate, class Use, class Reject>
 RSM_INLINE int with_tile(const Call &call, Dest dest, Source source, Coordinate start,
-                         Coordinate boundary, Use use) {
+                         Coordinate boundary, Use use, Reject reject) {
   constexpr int kRank = Source::ndim;
   if constexpr (kRank < 1 || kRank > kMaxTileRank) {
-    return refuse<Group>(call, rsm_describe(RSM_BAD_TILE_RANK, kRank, 0, 0));
+    return reject(rsm_describe(RSM_BAD_TILE_RANK, kRank, 0, 0));
   } else {
     Dimension dimensions[kRank];
     RSM_UNROLL
@@ -118,8 +141,8 @@ RSM_INLINE int with_tile(const Call &call, Dest dest, Source source, Coordinate 
                             "(dst, src, start_coord, boundary, dst's stride, src's stride)",
                             dest.data_handle(), source.data_handle(), each.start, each.boundary,
                             each.dest_stride, each.source_stride);
-    return with_box<Group>(call, dest.data_handle(), source.data_handle(),
-                           sizeof(typename Source::element_type), dimensions, use);
+    return with_box(dest.data_handle(), source.data_handle(), sizeof(typename Source::element_type),
+                    dimensions, use, reject);
   }
 }
 
@@ -142,9 +165,10 @@ template <class Group, Direction kDirection>
 RSM_INLINE void strided(const Call &call, void *dest, const void *source, ptrdiff_t dest_stride,
                         ptrdiff_t source_stride, size_t count, size_t element_bytes, int rank) {
   const Dimension dimensions[] = {{0, static_cast<int64_t>(count), dest_stride, source_stride}};
-  with_box<Group>(call, dest, source, element_bytes, dimensions, [&](const Tile<1> &tile) {
-    return transfer<Group, kDirection>(call, tile, rank);
-  });
+  with_box(
+      dest, source, element_bytes, dimensions,
+      [&](const Tile<1> &tile) { return transfer<Group, kDirection>(call, tile, rank); },
+      [&](rsm_problem problem) { return refuse<Group>(call, problem); });
 }
 
 template <class Group, class... Args> RSM_INLINE void iput(const Call &call, Args... args) {

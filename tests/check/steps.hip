@@ -1,11 +1,13 @@
-// Makes the calls that its arguments describe, for the tests of ROCSHMEM_CHECK and ROCSHMEM_STATS.
+// Makes the calls that its arguments describe, for the tests of checks and statistics.
 // Each is "FROM CALL [KEY=VALUE...]", where FROM is kernel, stream or host. The keys:
 //
 //   only                  the one PE that takes this step
 //   dest, source, flag    a buffer's name, with an optional +BYTES; `local` is off the heap
 //   count, pe, team, ctx  the call's other arguments; `pe` is also a root
+//   blocks                of a kernel, if more than one
 //   name                  of the buffer, team or context that the call makes
 //   lane                  the stream or host thread that runs it, 1 or 2, with no wait for its end
+#include <algorithm>
 #include <chrono>
 #include <cstdio>
 #include <map>
@@ -26,7 +28,8 @@ namespace {
   X(put) X(get) X(p) X(g) X(add) X(signal) X(put_signal) X(strided_put) X(wait) X(test) X(lock) \
   X(fence) X(quiet) X(barrier) X(broadcast) X(long_broadcast) X(thread_broadcast) \
   X(tile_broadcast) X(fcollect) X(alltoall) X(alltoallv) X(int_sum) X(float_sum) X(float_max) \
-  X(int_scatter) X(malloc) X(free) X(split) X(destroy) X(context) X(sleep) X(join) X(dump) X(reset)
+  X(wave_sum) X(int_scatter) \
+  X(malloc) X(free) X(split) X(destroy) X(context) X(sleep) X(join) X(dump) X(reset)
 // clang-format on
 #define ENUMERATOR(name) do_##name,
 enum Call { CALLS(ENUMERATOR) };
@@ -93,6 +96,10 @@ __global__ void call_from_kernel(Step s) {
     return (void)rocshmem_tile_broadcast_wg(s.team, dest, source, start, end, s.pe, 0);
   case do_alltoallv: return alltoallv_of_two(s);
   case do_int_sum: return (void)rocshmem_int_sum_reduce_wg(s.team, s.dest, s.source, s.count);
+  case do_wave_sum:
+    if (threadIdx.x < static_cast<unsigned>(warpSize))
+      (void)rocshmem_int_sum_reduce_wave(s.team, s.dest, s.source, s.count);
+    return;
   default:
     if (threadIdx.x == 0)
       call_from_thread(s);
@@ -193,7 +200,7 @@ public:
     hipStream_t stream = streams_[number("lane")];
     const bool waits = keys_["lane"].empty();
     if (from == "kernel")
-      call_from_kernel<<<1, 96, 0, stream>>>(step);
+      call_from_kernel<<<std::max(number("blocks"), 1), 96, 0, stream>>>(step);
     else if (from == "stream")
       call_on_stream(step, stream);
     else if (waits)

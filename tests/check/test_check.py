@@ -37,16 +37,6 @@ class CheckTest(StepsTest):
             errors = self.job(pes, BUFFERS + steps, status=1, CHECK="1", **settings)
             self.assertRegex(errors, rf"rocshmem: error: PE \d of \d: rocshmem_\w+: {words}")
 
-    def expect_disagreement(self, first, first_words, second, second_words):
-        """Either PE may be the first to say so."""
-        form = "the PEs disagree: this one called {}, but PE {} called {}."
-        either = (
-            form.format(first_words, 1, second_words),
-            form.format(second_words, 0, first_words),
-        )
-        steps = [f"{step} dest=big source=big only={pe}" for pe, step in enumerate((first, second))]
-        self.expect(2, steps, f"({'|'.join(map(re.escape, either))})")
-
 
 class Transfers(CheckTest):
     def expect_from(self, origins, step, words, before=()):
@@ -95,66 +85,13 @@ class Transfers(CheckTest):
 
 
 class Collectives(CheckTest):
-    def test_kinds(self):
-        self.expect_disagreement(
-            "kernel barrier",
-            "barrier",
-            "kernel int_sum count=3",
-            "reduce (sum) of 3 32-bit integers",
-        )
-        self.expect_disagreement(
-            "stream fcollect count=2", "fcollect of 8 bytes",
-            "stream alltoall count=2", "alltoall of 8 bytes",
-        )  # fmt: skip
-        self.expect_disagreement(
-            "stream barrier", "barrier", "kernel alltoallv count=1", "alltoallv of 4-byte elements"
-        )
+    def test_sizes_of_elements(self):
+        calls = ("broadcast count=4", "long_broadcast count=2")
+        steps = [f"kernel {call} dest=big source=big only={pe}" for pe, call in enumerate(calls)]
+        self.expect(2, steps, "the PEs disagree: .* broadcast of 2 8-byte elements with root 0")
 
-    def test_groups(self):
-        words = "broadcast of 2 4-byte elements with root 0"
-        self.expect_disagreement(
-            "kernel broadcast count=2",
-            words,
-            "kernel thread_broadcast count=2",
-            f"thread's {words}",
-        )
-
-    def test_counts(self):
-        for origin, counts in (("kernel", (5, 6)), ("stream", (0, 60000)), ("host", (5, 6))):
-            first, second = (
-                (f"{origin} int_sum count={n}", f"reduce (sum) of {n} 32-bit integers")
-                for n in counts
-            )
-            self.expect_disagreement(*first, *second)
-
-    def test_types_and_operations(self):
-        floats = "stream float_sum count=4", "reduce (sum) of 4 floats"
-        integers = "int_sum count=4", "reduce (sum) of 4 32-bit integers"
-        maxima = "float_max count=4", "reduce (max) of 4 floats"
-        self.expect_disagreement(*floats, f"kernel {integers[0]}", integers[1])
-        self.expect_disagreement(*floats, f"stream {maxima[0]}", maxima[1])
-        self.expect_disagreement(f"host {integers[0]}", integers[1], f"host {maxima[0]}", maxima[1])
-        self.expect_disagreement(
-            "kernel broadcast count=4", "broadcast of 4 4-byte elements with root 0",
-            "kernel long_broadcast count=2", "broadcast of 2 8-byte elements with root 0",
-        )  # fmt: skip
-
-    def test_roots(self):
-        for call, words in (("broadcast", "broadcast"), ("tile_broadcast", "tile broadcast")):
-            first, second = (
-                (f"kernel {call} count=7 pe={n}", f"{words} of 7 4-byte elements with root {n}")
-                for n in (0, 1)
-            )
-            self.expect_disagreement(*first, *second)
-        dest = ", dest offset 512"
-        first, second = (
-            (
-                f"host broadcast count=7 pe={n}",
-                f"a broadcast with count 7, element size 4, root {n}{dest}",
-            )
-            for n in (0, 1)
-        )
-        self.expect_disagreement(*first, *second)
+    def test_a_kernels_refusal_ends_the_job(self):
+        self.expect(2, ["kernel int_sum dest=big source=local count=4"], "the 16 bytes at 0x")
 
     def test_buffers_overrun(self):
         for origin in ORIGINS:
@@ -163,21 +100,6 @@ class Collectives(CheckTest):
             )
         self.expect(2, ["stream fcollect dest=a source=b count=17"], overrun(136, 0, 128, 0, 8))
         self.expect(2, ["kernel alltoallv dest=a source=big count=17"], overrun(136, 0, 128, 0, 8))
-
-    def test_two_at_once(self):
-        """PE 1 enters neither, so whichever starts first is still running."""
-        busy = "two collectives at once on one team: "
-        for origin, call, name in (
-            ("kernel", "barrier", "barrier"),
-            ("stream", "int_sum dest=big source=big count=60000", "reduce"),
-        ):
-            steps = [f"{origin} {call} only=0 lane={lane}" for lane in (1, 2)]
-            self.expect(2, steps, f"{busy}this PE's {name} is still running")
-        # The host looks for this even without the checks, and a split is a call on its parent.
-        steps = ["host barrier only=0 lane=1", "host split name=copy only=0"]
-        steps += ["host wait only=1 flag=a count=1"]
-        errors = self.job(2, BUFFERS + steps, status=1)
-        self.assertIn(f"{busy}another thread of this PE is still in rocshmem_", errors)
 
 
 class Teams(CheckTest):

@@ -1,5 +1,6 @@
-set(subjects bad_input_test.hip barrier_test.hip data_test.hip long_run_test.hip soak_test.hip
-             stale_flags_test.hip streams_test.hip teams_test.hip traffic_test.hip)
+set(subjects bad_input_test.hip barrier_test.hip data_test.hip long_run_test.hip
+             own_dests_test.hip soak_test.hip stale_flags_test.hip stream_order_test.hip
+             streams_test.hip teams_test.hip traffic_test.hip)
 set(forms moves.hip reductions.hip tile_moves.hip tile_allreduce.hip typed_host_calls.hip)
 # These instantiate the same templates for more types, and take a GPU compiler minutes.
 string(COMPARE NOTEQUAL "${ROCSHMEM_SOFTGPU}" ON usually)
@@ -30,7 +31,7 @@ function(add_coll_test name filter)
   rocshmem_add_job_test(NAME coll.${name} PROGRAM coll_test ARGS --gtest_filter=${filter} ${ARGN})
 endfunction()
 
-set(everyday -Huge.*:Late.*:LongRun.*:Traffic.*)
+set(everyday -Crowded.*:Huge.*:Late.*:LongRun.*:Traffic.*)
 add_coll_test(3pe ${everyday} PES 3 TIMEOUT 600)
 if(ROCSHMEM_SANITIZE)
   # There the test above waits for --full, as these cases take minutes unoptimised.
@@ -56,6 +57,9 @@ add_coll_test(shuffled.4pe Barriers.*:Buffers.OnPartial*:Tiles.*:Soak.* PES 4 WA
 
 add_coll_test(long_run LongRun.* PES 2 TIMEOUT 600)
 add_coll_test(late Late.* PES 3)
+if(NOT ROCSHMEM_SOFTGPU) # whose streams share four queues, as AMD's do
+  add_coll_test(crowded Crowded.* PES 2 ENVIRONMENT ROCSHMEM_TIMEOUT=60)
+endif()
 add_coll_test(huge Huge.* PES 2 FULL ENVIRONMENT ROCSHMEM_HEAP_SIZE=3g TIMEOUT 600)
 
 rocshmem_add_script_test(NAME coll.fatal SCRIPT test_fatal.py)
@@ -70,10 +74,14 @@ rocshmem_add_script_test(NAME coll.fatal SCRIPT test_fatal.py FULL NETWORKS ${RO
 
 # Good programs draw no complaint from the checks, and run the same while they are counted.
 set(inspected ENVIRONMENT ROCSHMEM_CHECK=1 ROCSHMEM_STATS=1)
-add_coll_test(checked BadInput.*:Barriers.*:Tiles.Source*:Soak.ATeamForEachStream PES 3 ${inspected})
-add_coll_test(checked.3pe ${everyday} PES 3 ${inspected} FULL TIMEOUT 1800)
-add_coll_test(checked.4pe ${everyday} PES 4 ${inspected} ${on_networks} ro_mixed gda_mixed)
+# A kernel's refusal then ends the job, which tests/check shows.
+add_coll_test(checked Barriers.*:OwnDests.Tiles*:Tiles.Source*:Soak.ATeamForEachStream PES 3 ${inspected})
+add_coll_test(checked.3pe ${everyday}:BadInput.* PES 3 ${inspected} FULL TIMEOUT 1800)
+add_coll_test(checked.4pe ${everyday}:BadInput.* PES 4 ${inspected} ${on_networks} ro_mixed gda_mixed)
+add_coll_test(counted BadInput.* PES 3 ENVIRONMENT ROCSHMEM_STATS=1 FULL)
 
+add_coll_test(hosts Barriers.OfEveryScope*:OwnDests.* PES 4 SHUFFLE 1 ${on_networks} ro_mixed
+              SAMPLE ro_mixed)
 add_coll_test(traffic Traffic.* PES 4 ${on_networks} ro_mixed gda_mixed SAMPLE ro_mixed gda_mixed)
 add_coll_test(uneven_hosts Traffic.*:Buffers.OnPartial*:Tiles.Random*:Soak.OneTeam PES 6
               ENVIRONMENT ROCSHMEM_TEST_PLACEMENT=011211 ${on_networks} ro_posed)

@@ -149,11 +149,25 @@ TEST_F(BadInput, DISABLED_MembersDisagreeOnTheCount) {
   test::finish_everywhere();
 }
 
-TEST_F(BadInput, DISABLED_MembersDisagreeOnTheDest) {
-  stage.load(form_named(getenv("ROCSHMEM_TEST_FORM")), Team(), 67);
-  if (test::my_pe() == 1)
-    stage.call.dest = {static_cast<char *>(stage.call.dest.value) + 4096};
+TEST_F(BadInput, DISABLED_OneMemberHasTheFault) {
+  const Form form = form_named(getenv("ROCSHMEM_TEST_FORM"));
+  const Team world;
+  stage.load(form, world, 67);
+  for (const Fault &fault : kFaults)
+    if (test::my_pe() == 1 && fault.name == getenv("ROCSHMEM_TEST_FAULT"))
+      fault.spoil(stage.call, off_heap.data());
   stage.start();
+  stage.run(form, world, 67); // which must not pair with the other member's first call
+}
+
+TEST_F(BadInput, DISABLED_MembersDisagreeOnTheBox) {
+  stage.load(form_named("rocshmem_tile_broadcast_wg"), Team(), 67);
+  stage.call.start = {};
+  stage.call.boundary =
+      test::my_pe() == 0 ? PerDimension{{4, 6, 1, 1}} : PerDimension{{6, 4, 1, 1}};
+  stage.call.dest_strides = stage.call.source_strides = {{8, 1, 1, 1}};
+  stage.start();
+  test::finish_everywhere();
 }
 
 } // namespace coll

@@ -125,6 +125,36 @@ TEST(Barriers, InKernelsOnTeams) {
       expect_meeting(meeting, *team);
 }
 
+// The last thread or wave goes straight on from the workgroup's call to one of its own, which must
+// not take the number of the one before.
+__global__ void meet_in_shrinking_scopes(int *words, int *misses) {
+  const int next = (rocshmem_my_pe() + 1) % rocshmem_n_pes();
+  for (int round = 1; round <= 4 * kRounds; ++round) {
+    if (round % 4 < 2)
+      rocshmem_barrier_all_wg();
+    else if (rocshmem_int_max_reduce_wg(ROCSHMEM_TEAM_WORLD, words + 1, words + 1, 1) != 0)
+      atomicAdd(misses, 1);
+    if (test::takes_part(round % 2 == 0 ? Scope::kThread : Scope::kWave)) {
+      rocshmem_int_p(words, round, next);
+      if (round % 2 == 0)
+        rocshmem_barrier_all();
+      else
+        rocshmem_barrier_all_wave();
+      if (rocshmem_int_g(words, rocshmem_my_pe()) != round)
+        atomicAdd(misses, 1);
+    }
+    __syncthreads();
+  }
+}
+
+TEST(Barriers, OfEveryScopeBackToBack) {
+  const test::HeapArray<int> words(2);
+  const test::DeviceArray<int> misses(1);
+  meet_in_shrinking_scopes<<<1, 128>>>(words.data(), misses.data());
+  test::finish_everywhere();
+  EXPECT_EQ(misses.read()[0], 0);
+}
+
 TEST(Barriers, OnStreams) {
   const Team team = all_but_first_of(Team());
   expect_meeting(Team(), [](hipStream_t stream) { rocshmem_barrier_all_on_stream(stream); });

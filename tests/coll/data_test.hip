@@ -58,8 +58,9 @@ TEST_F(Buffers, OnPartialAndNestedTeams) {
   const Team most = all_but_first_of(world);
   const Team half = my_half_of(world);
   const Team nested = all_but_first_of(half);
+  const Team reversed(world, world.size() - 1, -1, world.size());
   for (const Form &form : forms(Suite::kCore))
-    for (const Team *team : {&most, &half, &nested})
+    for (const Team *team : {&most, &half, &nested, &reversed})
       run_both_algorithms(form, *team);
 }
 

@@ -54,6 +54,7 @@ struct Form {
 
 bool enrol(const Form &form);
 std::vector<Form> forms(Suite suite);
+std::vector<Form> stream_forms();
 Form form_named(const std::string &name);
 bool takes_tiles(const Form &form);
 bool has_status(const Form &form);

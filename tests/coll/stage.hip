@@ -48,6 +48,14 @@ std::vector<Form> forms(Suite suite) {
   return chosen;
 }
 
+std::vector<Form> stream_forms() {
+  std::vector<Form> chosen;
+  for (const Form &form : forms(Suite::kCore))
+    if (form.caller == Caller::kStream && !std::strstr(form.name, "_ctx_"))
+      chosen.push_back(form);
+  return chosen;
+}
+
 Form form_named(const std::string &name) {
   for (const Form &form : all_forms())
     if (form.name == name)
@@ -133,6 +141,8 @@ void Stage::load(const Form &form, const Team &team, size_t count, Placement pla
   case_ = (takes_tiles(form) ? tile_case : buffer_case)(form.operation, team.size(), count,
                                                         placement, next_seed(team));
   case_.hosts = team.hosts();
+  if (vary_dest)
+    vary_dest(case_, rank_);
   if (case_.bytes > kStageBytes - 1024 || team.size() > Notes::kMaxMembers)
     throw std::length_error("too large for the stage: " + description());
   call = {form.kernel ? notes_->device_ctx : host_ctx_,

@@ -46,6 +46,9 @@ public:
   // From now on the source is outside the heap, at an alignment that differs between PEs.
   void use_registered_source();
 
+  // If set, it changes this member's dest in each case that is loaded.
+  void (*vary_dest)(Case &, int rank) = nullptr;
+
   Call call{};
   dim3 grid{1};
   dim3 block{96};

@@ -7,14 +7,6 @@
 
 namespace coll {
 
-std::vector<Form> stream_forms() {
-  std::vector<Form> chosen;
-  for (const Form &form : forms(Suite::kCore))
-    if (form.caller == Caller::kStream && !std::strstr(form.name, "_ctx_"))
-      chosen.push_back(form);
-  return chosen;
-}
-
 // Enough for several workgroups.
 size_t long_count(const Form &form) {
   return (size_t{1} << 20) / test::n_pes() / form.operation.element.bytes + 1;

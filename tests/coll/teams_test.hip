@@ -107,6 +107,16 @@ TEST_F(Teams, AllCallWithTheSameTriplet) {
         expect_sound(Team(world, start, stride, size));
 }
 
+TEST_F(Teams, StridesMayBeNegativeOrForOneMemberZero) {
+  const int last = world.size() - 1;
+  expect_sound(Team(world, last, 0, 1));
+  expect_sound(Team(world, last, -2, last / 2 + 1));
+  const Team reversed(world, last, -1, world.size());
+  expect_sound(reversed);
+  expect_sound(Team(reversed, last, -1, world.size()));
+  expect_sound(my_half_of(reversed));
+}
+
 TEST_F(Teams, EachCallsWithItsOwnTriplet) { expect_sound(my_half_of(world)); }
 
 TEST_F(Teams, OnlyMembersCall) {
@@ -157,8 +167,8 @@ TEST_F(Teams, TranslationBetweenTwoOfThem) {
 
 TEST_F(Teams, BadSplitsAreRefused) {
   const int n = world.size();
-  const int triplets[][3] = {{-1, 1, 1}, {n, 1, 1},     {0, 0, 1}, {0, -1, 1},     {0, 1, 0},
-                             {0, 1, -1}, {0, 1, n + 1}, {0, n, 2}, {0, 1 << 30, 5}};
+  const int triplets[][3] = {{-1, 1, 1}, {n, 1, 1},  {0, 0, 2},     {0, -1, 2}, {n, -1, 2},
+                             {0, 1, 0},  {0, 1, -1}, {0, 1, n + 1}, {0, n, 2},  {0, 1 << 30, 5}};
   for (const auto &[start, stride, size] : triplets) {
     rocshmem_team_t team = world.handle;
     EXPECT_EQ(rocshmem_team_split_strided(world.handle, start, stride, size, nullptr, 0, &team), -1)

@@ -11,9 +11,12 @@ PROGRAM = os.path.join(os.environ["ROCSHMEM_TEST_BUILD"], "tests", "coll", "coll
 
 def run_job(pes, test, form="", fault=""):
     command = [LAUNCHER, "-np", str(pes), PROGRAM, "--gtest_also_run_disabled_tests"]
+    variables = {"ROCSHMEM_TEST_FORM": form, "ROCSHMEM_TEST_FAULT": fault}
+    # Otherwise mpirun takes a second over each job that fails.
+    variables["OMPI_MCA_odls_base_sigkill_timeout"] = "0"
     return subprocess.run(
         [*command, f"--gtest_filter=*.DISABLED_{test}"],
-        env={**os.environ, "ROCSHMEM_TEST_FORM": form, "ROCSHMEM_TEST_FAULT": fault},
+        env=os.environ | variables,
         capture_output=True,
         text=True,
         timeout=60,
@@ -61,9 +64,19 @@ class BadInput(unittest.TestCase):
                 job = run_job(2, "MembersDisagreeOnTheCount", form)
                 self.expect_message(job, 1, "[01]", form, r"\d")
 
-    def test_a_host_broadcast_into_differing_dests_ends_the_job(self):
-        job = run_job(2, "MembersDisagreeOnTheDest", "host rocshmem_broadcastmem")
-        self.expect_message(job, 1, "[01]", "rocshmem_broadcastmem", "dest")
+    def test_boxes_that_differ_end_the_job(self):
+        job = run_job(2, "MembersDisagreeOnTheBox")
+        self.expect_message(job, 1, "[01]", "rocshmem_tile_broadcast_wg", "other extents")
+
+    def test_one_members_refusal_ends_the_job(self):
+        for form, fault in [
+            ("rocshmem_float_sum_reduce_wg", "negative count"),
+            ("rocshmem_tile_allgather_wave", "negative start"),
+            ("host rocshmem_float_sum_reduce_on_stream", "source off the heap"),
+        ]:
+            with self.subTest(form=form, fault=fault):
+                job = run_job(2, "OneMemberHasTheFault", form, fault)
+                self.expect_message(job, 1, "[01]", form, "(this PE|PE 1) refused its arguments")
 
     def test_a_barrier_on_no_team_ends_the_job(self):
         job = run_job(2, "InAKernelOnTheInvalidTeam")

@@ -228,13 +228,12 @@ class Slow(StallTest):
         )
         pes[0].send("global_exit 0")
 
-    @unittest.skipIf(NETWORK, "across hosts, these two calls begin alike")
-    def test_members_in_different_collectives_are_told_so(self):
+    def test_members_on_the_host_and_on_a_stream_are_told_so(self):
         pes = self.job(2)
         ask_all(pes, "malloc 64; use_world_team")
         pes[0].send("start_barrier_on_stream")
-        pes[1].send("start_fcollectmem_on_stream 8")
+        pes[1].send("barrier_all")
         self.report(
-            pes, *(f"for PE {other} in {WORLD}.* their calls may differ" for other in (1, 0))
+            pes, *(f"for PE {other} in {WORLD}.* which never meet" for other in (1, 0))
         )
         pes[0].send("global_exit 0")

@@ -28,7 +28,11 @@ add_gpucomm_test(leaving Leaving.* FULL NETWORKS ro_tcp ro_shm gda)
 rocshmem_add_job_test(NAME gpucomm.default_staging PROGRAM gpucomm_test PES 2 FULL
                       ARGS --gtest_filter=Collectives.Large* --gtest_brief=1)
 
-rocshmem_add_script_test(NAME gpucomm.programs SCRIPT test_programs.py ARGS Example Benchmark)
+rocshmem_add_script_test(NAME gpucomm.programs SCRIPT test_programs.py ARGS Example Benchmark
+                         Disagreement.test_counts_that_pad_alike_or_take_different_paths)
+rocshmem_add_script_test(NAME gpucomm.disagreement SCRIPT test_programs.py ARGS Disagreement FULL)
+rocshmem_add_script_test(NAME gpucomm.disagreement SCRIPT test_programs.py ARGS Disagreement FULL
+                         NETWORKS ro_tcp gda)
 rocshmem_add_script_test(NAME gpucomm.example SCRIPT test_programs.py ARGS Example FULL
                          NETWORKS ${ROCSHMEM_TEST_NETWORKS})
 rocshmem_add_script_test(NAME gpucomm.installed SCRIPT test_programs.py ARGS Installed HOST_ONLY)

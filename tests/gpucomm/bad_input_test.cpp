@@ -1,4 +1,4 @@
-// Refusals. One rank alone makes each bad call, which therefore must not communicate.
+// Refusals. Every rank makes each bad call, after which the communicator must still work.
 #include <climits>
 
 #include "model.hpp"
@@ -17,8 +17,6 @@ protected:
   }
 
   void expect_refusal(const Call &call, int status, const char *words) const {
-    if (rank != ranks - 1)
-      return;
     EXPECT_EQ(call(comm), status) << "kind " << call.kind << ", " << words;
     EXPECT_NE(std::string(gpucomm_error(context)).find(words), std::string::npos)
         << gpucomm_error(context) << " lacks " << words;
@@ -78,6 +76,11 @@ TEST_F(BadInput, OnlySevenTypesFourOperationsAndRealRoots) {
       expect_refusal({kind, 0, GA_INT, GA_SUM, root, source}, GA_COMM_ERROR, "root is");
 }
 
+TEST_F(BadInput, RangesThatOverlapInPartAreRefused) {
+  expect_refusal({kAllReduce, 2, GA_INT, GA_SUM, 0, source, source, 0, 4}, GA_VALUE_ERROR,
+                 "overlap");
+}
+
 TEST_F(BadInput, NothingWrapsPastACheck) {
   for (const Kind kind : kKinds) {
     for (const size_t offset : {kBytes + 1, SIZE_MAX - 1})
@@ -97,6 +100,23 @@ TEST_F(BadInput, NothingWrapsPastACheck) {
     call.count = count;
     expect_refusal(call, GA_XLARGE_ERROR, "INT_MAX");
   }
+}
+
+// test_programs.py runs this, and expects the job to end. Rank 1 differs as the variable says.
+TEST_F(BadInput, DISABLED_RanksDisagree) {
+  const std::string how = getenv("ROCSHMEM_TEST_FAULT");
+  const size_t count = std::stoul(getenv("ROCSHMEM_TEST_COUNT"));
+  const Buffer data = upload(context, Bytes(count * sizeof(int)));
+  Call call{how == "root" ? kReduce : kAllReduce, count, GA_INT, GA_SUM, 0, data, data};
+  if (rank == 1) {
+    call.count = how == "count" ? count - 1 : how == "zero" ? 0 : count;
+    call.type = how == "type" ? GA_FLOAT : GA_INT;
+    call.op = how == "op" ? GA_MAX : GA_SUM;
+    call.root = how == "root" ? 1 : 0;
+    call.source_offset = how == "refusal" ? sizeof(int) : 0;
+  }
+  call(comm);
+  download(data);
 }
 
 } // namespace

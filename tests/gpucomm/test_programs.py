@@ -32,6 +32,30 @@ class Example(ProgramTest):
         self.assertNotIn("HEAP_SIZE", result.stderr)
 
 
+class Disagreement(ProgramTest):
+    def expect_end(self, cases):
+        test = ["--gtest_also_run_disabled_tests", "--gtest_filter=*.DISABLED_RanksDisagree"]
+        for fault, count in cases:
+            with self.subTest(fault=fault, count=count):
+                errors = self.execute(
+                    [LAUNCHER, "-np", 2, BUILD / "tests/gpucomm/gpucomm_test", *test],
+                    status=1,
+                    ROCSHMEM_TEST_FAULT=fault,
+                    ROCSHMEM_TEST_COUNT=str(count),
+                    ROCSHMEM_GPUCOMM_STAGING_SIZE="64k",
+                    OMPI_MCA_odls_base_sigkill_timeout="0",
+                ).stderr
+                words = "refused its arguments" if fault == "refusal" else "the PEs disagree"
+                self.assertRegex(errors, rf"rocshmem: error: PE \d of 2: gpucomm_\w+: .*{words}")
+
+    def test_counts_that_pad_alike_or_take_different_paths(self):
+        self.expect_end([("count", 4), ("count", 16385), ("refusal", 16385)])
+
+    def test_every_argument_at_every_size(self):
+        faults = ("count", "zero", "type", "op", "root", "refusal")
+        self.expect_end((fault, count) for fault in faults for count in (3, 5000, 100000))
+
+
 @unsanitized
 class Benchmark(ProgramTest):
     def test_each_case_is_right_and_timed(self):

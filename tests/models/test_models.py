@@ -32,6 +32,9 @@ class Models(ProgramTest):
     def test_barrier(self):
         self.check("barrier", "fence_at_entry", "fence_at_exit", "wait_at_exit")
 
+    def test_hosts(self):
+        self.check("hosts", "sync_after_count", "second_place", "word_of_another")
+
     def test_mail(self):
         self.check("mail", "second_buffer", "second_flag")
 

@@ -59,10 +59,30 @@ static struct rsm_reason outside_block(const struct rsm_job *job, struct rsm_pro
       bytes, place(job, problem.a).text, block_bytes, place(job, problem.c).text, gap + bytes);
 }
 
-static struct rsm_claim_text claimed(int64_t word, int64_t bytes) {
+static struct rsm_claim claim_in(int64_t word) {
   struct rsm_claim claim;
   memcpy(&claim, &word, sizeof claim);
+  return claim;
+}
+
+static struct rsm_claim_text claimed(struct rsm_claim claim, int64_t bytes) {
   return rsm_claim_text(claim, (int64_t)((uint64_t)bytes & RSM_CLAIMED_BITS) / claim.element_bytes);
+}
+
+static struct rsm_reason disagreement(struct rsm_problem problem) {
+  const struct rsm_claim own = claim_in(problem.a);
+  const struct rsm_claim theirs = claim_in(problem.c);
+  const int pe = (int)(problem.d >> 48);
+  if (own.operation == RSM_OP_REFUSED)
+    return rsm_because("this PE refused its arguments, but PE %d called %s, which cannot finish "
+                       "without it. The message before this one says what was wrong.",
+                       pe, claimed(theirs, problem.d).text);
+  if (theirs.operation == RSM_OP_REFUSED)
+    return rsm_because("PE %d refused its arguments, so this PE's %s cannot finish. That PE's "
+                       "message says what was wrong.",
+                       pe, claimed(own, problem.b).text);
+  return rsm_because(RSM_DISAGREEMENT, claimed(own, problem.b).text, pe,
+                     claimed(theirs, problem.d).text);
 }
 
 static struct rsm_reason awaited_value(const struct rsm_job *job, struct rsm_problem problem) {
@@ -143,14 +163,16 @@ struct rsm_reason rsm_problem_text(const struct rsm_job *job, struct rsm_problem
         "tile reductions take integers, float, double, half and bfloat16, and no other "
         "element type.");
   case RSM_OUTSIDE_BLOCK: return outside_block(job, problem);
-  case RSM_CLAIMS_DIFFER:
-    return rsm_because(RSM_DISAGREEMENT, claimed(a, b).text, (int)(problem.d >> 48),
-                       claimed(c, problem.d).text);
+  case RSM_CLAIMS_DIFFER: return disagreement(problem);
+  case RSM_BOXES_DIFFER:
+    return rsm_because(
+        "the PEs disagree: the box of PE %lld has as many bytes as this one's, but other extents, "
+        "or its dst has its dimensions in another order. Give every member the same box.",
+        a);
   case RSM_TEAM_BUSY:
     return rsm_because(
-        "two collectives at once on one team: this PE's %s is still running. Order the "
-        "calls, or give each block, wave or stream its own copy of the team.",
-        rsm_operation_name((int)a));
+        "two collectives at once on one team: another thread, wave, workgroup or stream of this "
+        "PE is in one. Let one alone make the call, or give each its own copy of the team.");
   case RSM_EMPTY_REDUCTION: return rsm_because("the box is empty, so there is nothing to reduce.");
   case RSM_BAD_ROW:
     return rsm_because("indices[%lld] is %lld, but the table has %lld rows, which count from 0. "

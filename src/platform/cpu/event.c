@@ -3,18 +3,25 @@
 
 #include "platform/cpu/queue.h"
 
-struct ihipEvent_t {
-  bool timed;
-  struct rsm_cpu_task *task;
-  uint64_t capture_id;
-  size_t node;
-};
+void rsm_cpu_set_event(hipEvent_t event, struct rsm_cpu_task *task) {
+  rsm_cpu_release_task(event->task);
+  *event = (struct ihipEvent_t){event->references, event->timed, .task = task};
+  if (task)
+    ++task->references;
+}
+
+void rsm_cpu_release_event(hipEvent_t event) {
+  if (!event || --event->references > 0)
+    return;
+  rsm_cpu_release_task(event->task);
+  free(event);
+}
 
 hipError_t hipEventCreateWithFlags(hipEvent_t *event, unsigned flags) {
   if (!event)
     return rsm_cpu_result(hipErrorInvalidValue);
   *event = rsm_cpu_resize(NULL, sizeof **event);
-  **event = (struct ihipEvent_t){.timed = !(flags & hipEventDisableTiming)};
+  **event = (struct ihipEvent_t){.references = 1, .timed = !(flags & hipEventDisableTiming)};
   return hipSuccess;
 }
 
@@ -35,20 +42,15 @@ static hipError_t with_event(hipEvent_t event, hipStream_t stream,
 
 static hipError_t destroy(hipEvent_t event, hipStream_t stream) {
   (void)stream;
-  rsm_cpu_release_task(event->task);
-  free(event);
+  rsm_cpu_release_event(event);
   return hipSuccess;
 }
 
 static hipError_t record(hipEvent_t event, hipStream_t stream) {
-  rsm_cpu_release_task(event->task);
-  *event = (struct ihipEvent_t){.timed = event->timed};
+  rsm_cpu_set_event(event, stream->capture ? NULL : rsm_cpu_enqueue(stream, NULL, NULL));
   if (stream->capture) {
     event->capture_id = rsm_cpu_capture_id(stream);
     event->node = rsm_cpu_capture(stream, NULL, 0);
-  } else {
-    event->task = rsm_cpu_enqueue(stream, NULL, NULL);
-    ++event->task->references;
   }
   return hipSuccess;
 }

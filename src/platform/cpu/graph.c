@@ -1,36 +1,31 @@
 /* Stream capture and replay. Each captured stream is a branch, and branches replay side by side. */
+#include "platform/cpu/graph.h"
+
 #include <stdlib.h>
-
-#include "platform/cpu/queue.h"
-
-struct node {
-  struct rsm_cpu_work *work;
-  size_t branch;
-  size_t after;
-};
-
-struct ihipGraph {
-  unsigned references;
-  uint64_t id;
-  struct node *nodes;
-  size_t node_count;
-  size_t branch_count;
-  struct rsm_cpu_task *last_replay;
-};
 
 uint64_t rsm_cpu_capture_id(hipStream_t stream) { return stream->capture->id; }
 
-size_t rsm_cpu_capture(hipStream_t stream, struct rsm_cpu_work *work, size_t after) {
-  hipGraph_t graph = stream->capture;
+size_t rsm_cpu_add_node(hipGraph_t graph, struct rsm_cpu_node node) {
   graph->nodes = rsm_cpu_resize(graph->nodes, (graph->node_count + 1) * sizeof *graph->nodes);
-  graph->nodes[graph->node_count] = (struct node){work, stream->branch, after};
-  if (work)
-    ++work->references;
+  graph->nodes[graph->node_count] = node;
+  if (node.work)
+    ++node.work->references;
+  if (node.event)
+    ++node.event->references;
   return ++graph->node_count;
+}
+
+size_t rsm_cpu_capture(hipStream_t stream, struct rsm_cpu_work *work, size_t after) {
+  size_t node = rsm_cpu_add_node(
+      stream->capture,
+      (struct rsm_cpu_node){.work = work, .branch = stream->branch, .after = after});
+  stream->frontier = (hipGraphNode_t)node;
+  return node;
 }
 
 static void join_capture(hipStream_t stream, hipGraph_t graph) {
   stream->capture = graph;
+  stream->frontier = NULL;
   stream->branch = graph->branch_count++;
 }
 
@@ -97,7 +92,7 @@ hipError_t hipThreadExchangeStreamCaptureMode(hipStreamCaptureMode *mode) {
   return hipSuccess;
 }
 
-/* A graph cannot be edited, so its executable is the graph itself. */
+/* A graph is edited only during its capture, so its executable is the graph itself. */
 hipError_t hipGraphInstantiateWithFlags(hipGraphExec_t *executable, hipGraph_t graph,
                                         unsigned long long flags) {
   (void)flags;
@@ -118,6 +113,18 @@ hipError_t hipGraphInstantiate(hipGraphExec_t *executable, hipGraph_t graph,
   return hipGraphInstantiateWithFlags(executable, graph, 0);
 }
 
+static struct rsm_cpu_task *replay_node(const struct rsm_cpu_node *node, hipStream_t *branches,
+                                        struct rsm_cpu_task **tasks) {
+  hipStream_t branch = branches[node->branch];
+  if (node->event && !node->records)
+    rsm_cpu_enqueue(branch, NULL, node->event->task);
+  struct rsm_cpu_task *task =
+      rsm_cpu_enqueue(branch, node->work, node->after ? tasks[node->after] : NULL);
+  if (node->records)
+    rsm_cpu_set_event(node->event, task);
+  return task;
+}
+
 /* Tasks stay valid throughout, because none can finish while the lock is held. */
 static void replay(hipGraph_t graph, hipStream_t stream) {
   hipStream_t *branches = rsm_cpu_resize(NULL, graph->branch_count * sizeof(hipStream_t));
@@ -127,12 +134,13 @@ static void replay(hipGraph_t graph, hipStream_t stream) {
   for (size_t i = 1; i < graph->branch_count; ++i)
     branches[i] = rsm_cpu_new_stream(stream->device, false, stream->priority);
 
-  tasks[0] = NULL;
-  rsm_cpu_enqueue(stream, NULL, graph->last_replay);
-  for (size_t i = 0; i < graph->node_count; ++i) {
-    const struct node *node = &graph->nodes[i];
-    tasks[i + 1] = rsm_cpu_enqueue(branches[node->branch], node->work, tasks[node->after]);
-  }
+  tasks[0] = rsm_cpu_enqueue(stream, NULL, graph->last_replay);
+  for (size_t i = 1; i < graph->branch_count; ++i)
+    rsm_cpu_enqueue(branches[i], NULL, tasks[0]);
+  for (int records = 0; records < 2; ++records)
+    for (size_t i = 0; i < graph->node_count; ++i)
+      if (graph->nodes[i].records == records)
+        tasks[i + 1] = replay_node(&graph->nodes[i], branches, tasks);
   for (size_t i = 1; i < graph->branch_count; ++i) {
     rsm_cpu_enqueue(stream, NULL, branches[i]->last);
     branches[i]->in_use = false;
@@ -161,8 +169,10 @@ hipError_t hipGraphDestroy(hipGraph_t graph) {
     return rsm_cpu_result(hipErrorInvalidValue);
   pthread_mutex_lock(&rsm_cpu_lock);
   if (--graph->references == 0) {
-    for (size_t i = 0; i < graph->node_count; ++i)
+    for (size_t i = 0; i < graph->node_count; ++i) {
       rsm_cpu_release_work(graph->nodes[i].work);
+      rsm_cpu_release_event(graph->nodes[i].event);
+    }
     rsm_cpu_release_task(graph->last_replay);
     free(graph->nodes);
     free(graph);

@@ -15,10 +15,13 @@ struct launch {
 
 static struct {
   pthread_mutex_t lock;
-  pthread_cond_t has_work;
+  pthread_cond_t has_work, has_room;
   struct rsm_cpu_grid *grids;
   unsigned helpers, sleepers;
-} pool = {.lock = PTHREAD_MUTEX_INITIALIZER, .has_work = PTHREAD_COND_INITIALIZER};
+  unsigned residents; /* of all grids, which share the device as they do on a GPU */
+} pool = {.lock = PTHREAD_MUTEX_INITIALIZER,
+          .has_work = PTHREAD_COND_INITIALIZER,
+          .has_room = PTHREAD_COND_INITIALIZER};
 
 static _Thread_local struct rsm_cpu_grid *running;
 
@@ -33,8 +36,11 @@ static bool wants_thread(const struct rsm_cpu_grid *grid) {
   return grid->started < grid->blocks && grid->threads < grid->threads_allowed;
 }
 
+static bool has_room(void) { return pool.residents < RSM_CPU_RESIDENT_BLOCKS; }
+
+/* The oldest, so that a grid may take all the room before the next gets any. */
 static struct rsm_cpu_grid *grid_in_need(void) {
-  struct rsm_cpu_grid *grid = pool.grids;
+  struct rsm_cpu_grid *grid = has_room() ? pool.grids : NULL;
   while (grid && !wants_thread(grid))
     grid = grid->next;
   return grid;
@@ -75,10 +81,13 @@ static void run_blocks(struct rsm_cpu_grid *grid) {
   struct rsm_cpu_resident resident = {.thread = pthread_self(), .next = grid->residents};
   grid->residents = &resident;
   ++grid->threads;
+  ++pool.residents;
   for (bool first = true; grid->started < grid->blocks; first = false) {
     uint64_t index = grid->started++;
     if (first)
       call_helper();
+    if (first || grid->started == grid->blocks)
+      pthread_cond_broadcast(&pool.has_room); /* The next grid's turn may have come. */
     blockIdx = resident.block =
         (uint3){(unsigned)(index % gridDim.x), (unsigned)(index / gridDim.x % gridDim.y),
                 (unsigned)(index / gridDim.x / gridDim.y)};
@@ -92,6 +101,8 @@ static void run_blocks(struct rsm_cpu_grid *grid) {
   *link = resident.next;
   if (--grid->threads == 0)
     pthread_cond_signal(&grid->drained);
+  --pool.residents;
+  pthread_cond_broadcast(&pool.has_room);
 }
 
 static void *help(void *unused) {
@@ -136,8 +147,12 @@ static void run_grid(struct rsm_cpu_work *work) {
   while (*link)
     link = &(*link)->next;
   *link = &grid;
-  run_blocks(&grid);
-  while (grid.threads > 0)
+  while (wants_thread(&grid) && grid_in_need() != &grid)
+    pthread_cond_wait(&pool.has_room, &pool.lock);
+  if (wants_thread(&grid))
+    run_blocks(&grid);
+  call_helper(); /* for the room that this thread has left */
+  while (grid.threads > 0 || grid.started < grid.blocks)
     pthread_cond_wait(&grid.drained, &pool.lock);
   for (link = &pool.grids; *link != &grid;)
     link = &(*link)->next;

@@ -45,7 +45,16 @@ struct ihipStream_t {
   struct rsm_cpu_task *first, *last;
   struct ihipGraph *capture;
   size_t branch;
+  hipGraphNode_t frontier; /* the branch's last node, or null */
   struct ihipStream_t *next;
+};
+
+struct ihipEvent_t {
+  unsigned references; /* the program's, and its graphs' */
+  bool timed;
+  struct rsm_cpu_task *task;
+  uint64_t capture_id;
+  size_t node;
 };
 
 /* Locked. The device supplies this, and may give null. */
@@ -54,6 +63,8 @@ struct rsm_cpu_hardware_queue *rsm_cpu_choose_queue(hipStream_t stream);
 /* Locked. */
 void rsm_cpu_release_work(struct rsm_cpu_work *work);
 void rsm_cpu_release_task(struct rsm_cpu_task *task);
+void rsm_cpu_release_event(hipEvent_t event);
+void rsm_cpu_set_event(hipEvent_t event, struct rsm_cpu_task *task);
 hipStream_t rsm_cpu_new_stream(int device, bool blocking, int priority);
 hipStream_t rsm_cpu_resolve_stream(hipStream_t stream);
 hipStream_t rsm_cpu_all_streams(void);

@@ -58,6 +58,8 @@ typedef enum cudaStreamCaptureStatus hipStreamCaptureStatus;
 #define hipStreamCaptureStatusNone cudaStreamCaptureStatusNone
 #define hipStreamCaptureStatusActive cudaStreamCaptureStatusActive
 #define hipStreamCaptureStatusInvalidated cudaStreamCaptureStatusInvalidated
+#define hipStreamAddCaptureDependencies cudaStreamAddCaptureDependencies
+#define hipStreamSetCaptureDependencies cudaStreamSetCaptureDependencies
 #define hipStreamDefault cudaStreamDefault
 #define hipStreamNonBlocking cudaStreamNonBlocking
 #define hipStreamPerThread cudaStreamPerThread
@@ -122,6 +124,8 @@ typedef enum cudaStreamCaptureStatus hipStreamCaptureStatus;
 #define hipStreamIsCapturing cudaStreamIsCapturing
 #define hipThreadExchangeStreamCaptureMode cudaThreadExchangeStreamCaptureMode
 #define hipGraphInstantiateWithFlags cudaGraphInstantiateWithFlags
+#define hipGraphAddEventWaitNode cudaGraphAddEventWaitNode
+#define hipGraphAddEventRecordNode cudaGraphAddEventRecordNode
 #define hipGraphLaunch cudaGraphLaunch
 #define hipGraphDestroy cudaGraphDestroy
 #define hipGraphExecDestroy cudaGraphExecDestroy
@@ -150,6 +154,30 @@ typedef enum cudaStreamCaptureStatus hipStreamCaptureStatus;
 #define hipExtMallocWithFlags(pointer, bytes, flags) cudaMalloc(pointer, bytes)
 #define hipGraphInstantiate(executable, graph, bad_node, log, log_bytes) \
   cudaGraphInstantiateWithFlags(executable, graph, 0)
+
+/* CUDA 13 gives these calls the data of each edge, of which HIP has none. */
+#if CUDART_VERSION >= 13000
+#define RSM_EDGE_DATA(data) data,
+#else
+#define RSM_EDGE_DATA(data)
+#endif
+#define hipStreamUpdateCaptureDependencies(stream, nodes, count, flags) \
+  cudaStreamUpdateCaptureDependencies(stream, nodes, RSM_EDGE_DATA(NULL) count, flags)
+#define hipGraphAddDependencies(graph, from, to, count) \
+  cudaGraphAddDependencies(graph, from, to, RSM_EDGE_DATA(NULL) count)
+#define hipGraphRemoveDependencies(graph, from, to, count) \
+  cudaGraphRemoveDependencies(graph, from, to, RSM_EDGE_DATA(NULL) count)
+
+static inline hipError_t hipStreamGetCaptureInfo_v2(hipStream_t stream,
+                                                    hipStreamCaptureStatus *status,
+                                                    unsigned long long *id, hipGraph_t *graph,
+                                                    const hipGraphNode_t **nodes, size_t *count) {
+#if CUDART_VERSION >= 13000
+  const cudaGraphEdgeData *edges = NULL;
+#endif
+  return cudaStreamGetCaptureInfo(stream, status, id, graph, nodes,
+                                  RSM_EDGE_DATA(nodes ? &edges : NULL) count);
+}
 
 #ifdef __cplusplus
 template <class T> hipError_t hipHostMalloc(T **pointer, size_t bytes, unsigned flags = 0) {

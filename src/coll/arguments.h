@@ -1,0 +1,17 @@
+/* The host's check of a collective's arguments, for its own calls and those on a stream. */
+#pragma once
+
+#include "coll/exchange.h"
+#include "coll/kernels.h"
+#include "core/segments.h"
+
+/* A call's buffers, if they are good. */
+struct rsm_buffers {
+  size_t block_bytes, source_bytes;
+  struct rsm_symmetric dest;
+  struct rsm_problem problem;
+};
+
+struct rsm_buffers rsm_check_arguments(const struct rsm_caller *caller, const struct rsm_team *team,
+                                       const struct rsm_collective_task *task,
+                                       size_t element_bytes);

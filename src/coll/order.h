@@ -1,0 +1,45 @@
+/* Makes a team's stream collectives run in the order in which the host made them.
+ *
+ * Calls on one stream are in order already, and cost nothing here. When the stream changes, a small
+ * kernel there waits for the last call's mark. Only the runtime knows when a graph is launched, so
+ * a graph waits for the team's event before its first call, and records it after its last. Once a
+ * team has been captured, its other calls do so too. */
+#pragma once
+
+#include <pthread.h>
+
+#include "coll/kernels.h"
+#include "rma/timelines.h"
+
+/* A team's calls so far in one capture. */
+struct rsm_capture {
+  unsigned long long id;
+  hipStream_t stream;
+  pthread_t thread; /* which tells per-thread streams apart */
+  hipGraphNode_t last_call, record;
+};
+
+/* Captures that take turns at adding calls on one team. */
+enum { RSM_OPEN_CAPTURES = 8 };
+
+struct rsm_order {
+  pthread_mutex_t lock;
+  struct rsm_mark last; /* outside graphs */
+  uint64_t last_stream;
+  hipEvent_t event; /* It outlives its team, since a graph may. */
+  unsigned capture_count;
+  struct rsm_capture captures[RSM_OPEN_CAPTURES];
+};
+
+/* The job's device must be current. */
+hipError_t rsm_launch_in_order(const struct rsm_caller *caller, struct rsm_order *order,
+                               struct rsm_collective_task task, struct rsm_collective_grid grid,
+                               hipStream_t stream);
+
+/* True for one team of the process: the first to ask, until its order is finished. */
+bool rsm_is_favoured(const struct rsm_order *order);
+
+/* Waits for the team's queued calls, and readies the order for another team. */
+void rsm_order_finish(const struct rsm_caller *caller, struct rsm_order *order);
+
+void rsm_order_close(struct rsm_order *order);

@@ -1,0 +1,45 @@
+// What the members of a collective must agree on.
+#pragma once
+
+#include <rocshmem/detail/coll/check_abi.h>
+
+#include <rocshmem/detail/core/bits.hpp>
+#include <rocshmem/detail/core/group.hpp>
+
+namespace rocshmem_detail {
+
+// Which collective a call is, and so what it asks of its buffers.
+struct Rules : rsm_claim {
+  RSM_INLINE explicit Rules(int which, int root_rank = 0, int code = RSM_REDUCTION_CODE(RSM_U8, 0))
+      : rsm_claim{static_cast<uint8_t>(which), static_cast<uint8_t>(code), 1, RSM_BY_WORKGROUP,
+                  root_rank} {}
+
+  [[nodiscard]] RSM_INLINE Rules of_elements(size_t bytes) const {
+    Rules rules = *this;
+    rules.element_bytes = static_cast<uint8_t>(bytes > UINT8_MAX ? 1 : bytes);
+    return rules;
+  }
+  [[nodiscard]] RSM_INLINE int type() const { return RSM_REDUCTION_TYPE(reduction); }
+  [[nodiscard]] RSM_INLINE int blocks(rsm_blocks side, int members) const {
+    return (rsm_blocks_of(operation) & side) != 0 ? members : 1;
+  }
+};
+
+template <class Group, int kLevels>
+constexpr rsm_form kForm = kLevels > 0                     ? RSM_OF_TILES
+                           : std::is_same_v<Group, Thread> ? RSM_BY_THREAD
+                           : std::is_same_v<Group, Wave>   ? RSM_BY_WAVE
+                                                           : RSM_BY_WORKGROUP;
+
+struct Signature {
+  Rules rules;
+  size_t bytes = 0; // of one block
+  uint64_t box = 0; // a tile's digest
+
+  // It leaves out the size of a move's elements, as a call that counts bytes fits any.
+  [[nodiscard]] RSM_INLINE uint64_t digest() const {
+    return mix(mix(box, bit_cast<uint64_t>(rules.of_elements(1))), bytes);
+  }
+};
+
+} // namespace rocshmem_detail

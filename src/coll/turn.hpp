@@ -1,0 +1,168 @@
+// A member's turn in a team's sequence of collectives, and the two mistakes that it finds.
+//
+// Two calls at once: each takes its number from the team's count, which moves on only as a call
+// ends. So they take the same number, and the second to write it down finds it there.
+//
+// Members that disagree: their flags and mail do not match, so none of them can finish. Once a wait
+// is slow, the member shows its signature in its own area, and looks at that of the one it awaits.
+#pragma once
+
+#include <rocshmem/detail/coll/team_abi.h>
+
+#include <rocshmem/detail/coll/signature.hpp>
+#include <rocshmem/detail/rma/route.hpp>
+
+namespace rocshmem_detail {
+
+// It reads the team's record afresh, so that a wait keeps only the address in registers.
+RSM_INLINE rsm_problem awaiting_member(const rsm_device_team *team, int rank) {
+  return rsm_awaiting_member(team->shape, team->first_slot, rank);
+}
+
+RSM_INLINE char *own_area(const rsm_device_team &team) {
+  return const_cast<char *>(
+             reinterpret_cast<const char *>(platform::as_global(team.member_areas))) -
+         rsm_member_table_offset(team.shape.size);
+}
+
+RSM_INLINE rsm_turn *turn_in(char *area) {
+  return reinterpret_cast<rsm_turn *>(area + RSM_TURN_OFFSET);
+}
+
+// A team as it stands when a collective starts: one read of its record serves the whole call.
+struct Team : rsm_device_team {
+  rsm_device_team *state;
+
+  RSM_INLINE explicit Team(rsm_device_team *live) : rsm_device_team(*live), state(live) {}
+
+  [[nodiscard]] RSM_INLINE bool exists() const { return shape.size != 0; }
+  [[nodiscard]] RSM_INLINE bool spans_hosts() const { return mail_bytes == 0; }
+  [[nodiscard]] RSM_INLINE int pe(int rank) const { return rsm_world_pe(shape, rank); }
+  [[nodiscard]] RSM_INLINE Peers everyone() const {
+    return {shape.start, shape.stride, shape.size};
+  }
+  [[nodiscard]] RSM_INLINE Peers only(int rank) const { return {pe(rank), 1, 1}; }
+};
+
+// The barrier comes first, since any lane may have filled a buffer or made the team's last call.
+template <class Group> RSM_INLINE Team begin_collective(const Call &call, rocshmem_team_t handle) {
+  gather_stores<Group>();
+  return Team(team_state(call.ctx, handle));
+}
+
+template <class Group> constexpr bool kIsGrid = std::is_same_v<Group, Grid>;
+
+// The detour of an inspected job comes before the call itself, under the same number.
+enum Phase { kInspection, kCollective };
+
+RSM_INLINE uint64_t ticket(const rsm_device_team &team, Phase phase) {
+  return 2 * (team.calls + 1) + phase;
+}
+
+// Gives the ticket that was taken last, which must be lower.
+RSM_INLINE uint64_t take_ticket(const rsm_device_team &team, Phase phase) {
+  return platform::exchange(&turn_in(own_area(team))->ticket, ticket(team, phase));
+}
+
+RSM_NO_RETURN RSM_OUT_OF_LINE void fail_as_busy(Caller caller) {
+  fail(caller.world, caller.name, rsm_describe(RSM_TEAM_BUSY, 0, 0, 0));
+}
+
+// For one lane of a call that can spare the round trip.
+RSM_INLINE void occupy(Caller caller, const rsm_device_team *team, Phase phase) {
+  const uint64_t own = ticket(*team, phase);
+  if (take_ticket(*team, phase) >= own)
+    fail_as_busy(caller);
+}
+
+// Two claims, each with the length of its block, and the world PE that made the second. Equal bytes
+// move rightly whatever their type, so only ROCSHMEM_CHECK minds the size of a move's elements.
+RSM_INLINE rsm_problem compare_claims(Caller caller, uint64_t own, uint64_t own_bytes,
+                                      uint64_t theirs, uint64_t their_bytes, int pe) {
+  auto claim = bit_cast<rsm_claim>(own);
+  const uint8_t their_element = bit_cast<rsm_claim>(theirs).element_bytes;
+  if (claim.element_bytes == 1 || their_element == 1 || !is_checked(caller))
+    claim.element_bytes = their_element;
+  return {bit_cast<uint64_t>(claim) == theirs && own_bytes == their_bytes ? RSM_NO_PROBLEM
+                                                                          : RSM_CLAIMS_DIFFER,
+          static_cast<int64_t>(own), static_cast<int64_t>(own_bytes), static_cast<int64_t>(theirs),
+          int64_t{pe} << 48 | static_cast<int64_t>(their_bytes)};
+}
+
+// True if `member` is in another call than this PE. That ends the job only if it was `suspected`
+// already, since the member may just have finished, and given its area to a new team.
+RSM_OUT_OF_LINE bool look_at_member(Caller caller, const rsm_device_team *team, int member,
+                                    Rules rules, size_t bytes, bool suspected) {
+  // The seal shows that the words are whole and of this call, with no fence.
+  const auto seal = [&](uint64_t claim, uint64_t length) {
+    return mix(mix(0, claim), length) ^ (team->calls + 1);
+  };
+  const auto claim = bit_cast<uint64_t>(rules);
+  rsm_turn *const own = turn_in(own_area(*team));
+  platform::store_relaxed(&own->claim, claim);
+  platform::store_relaxed(&own->bytes, uint64_t{bytes});
+  platform::store_relaxed(&own->seal, seal(claim, bytes));
+
+  if (rsm_is_far(team->member_areas[member]))
+    return false;
+  const rsm_turn *const other = turn_in(team->member_areas[member]);
+  const uint64_t their_claim = platform::load_relaxed(&other->claim);
+  const uint64_t their_bytes = platform::load_relaxed(&other->bytes);
+  if (platform::load_relaxed(&other->seal) != seal(their_claim, their_bytes))
+    return false;
+  const rsm_problem problem = compare_claims(caller, claim, bytes, their_claim, their_bytes,
+                                             rsm_world_pe(team->shape, member));
+  if (problem.kind != RSM_NO_PROBLEM && suspected)
+    fail(caller.world, caller.name, problem);
+  return problem.kind != RSM_NO_PROBLEM;
+}
+
+// Every lane has its own copy. A call is take(), its waits, and end().
+template <class Group> class Turn {
+public:
+  RSM_INLINE Turn(const Caller &caller, const Team &team, const Signature &signature)
+      : caller(caller), team(team), signature(signature) {}
+
+  [[nodiscard]] RSM_INLINE uint64_t number() const { return team.calls + 1; }
+
+  // The answer is not needed before the wait has ended, so its round trip costs nothing.
+  RSM_INLINE void take() {
+    if (Group::share().lane == 0)
+      last_ticket_ = take_ticket(team, kCollective);
+  }
+
+  // `missing()` gives a member that has not arrived.
+  template <class Arrived, class Missing>
+  RSM_INLINE void await(Arrived arrived, Missing missing) const {
+    bool suspected = false;
+    spin_until(
+        caller, arrived, [&] { return awaiting_member(team.state, missing()); },
+        [&] {
+          check_alone();
+          suspected = look_at_member(caller, team.state, missing(), signature.rules,
+                                     signature.bytes, suspected);
+        });
+  }
+
+  RSM_INLINE void check_alone() const {
+    if (RSM_RARELY(last_ticket_ >= ticket(team, kCollective)))
+      fail_as_busy(caller);
+  }
+
+  // Every lane has finished its waits, and the group has synchronised since. It does so again,
+  // because one lane alone may make the team's next call.
+  RSM_INLINE void end() const {
+    if (Group::lane() == 0)
+      team.state->calls = number();
+    Group::sync();
+  }
+
+  const Caller caller;
+  const Team &team;
+  const Signature signature;
+
+private:
+  uint64_t last_ticket_ = 0;
+};
+
+} // namespace rocshmem_detail
