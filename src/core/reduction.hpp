@@ -93,7 +93,7 @@ template <int kOp, class T> RSM_INLINE T combine(T left, T right) {
     return static_cast<T>(left + right);
   else if constexpr (kOp == rocshmem::ROCSHMEM_PROD)
     return static_cast<T>(static_cast<Wide>(left) * static_cast<Wide>(right));
-  else if constexpr (kIsMinOrMax<kOp> && std::is_same_v<T, long double>)
+  else if constexpr (kIsMinOrMax<kOp> && std::is_floating_point_v<T>) // The others come as keys.
     return rsm_long_double_min_max(kOp == rocshmem::ROCSHMEM_MAX, left, right);
   else if constexpr (kOp == rocshmem::ROCSHMEM_MIN)
     return right < left ? right : left;
