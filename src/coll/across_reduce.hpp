@@ -77,7 +77,7 @@ template <class Group> struct Chunks {
 
   RSM_OUT_OF_LINE void finish_greeting() {
     if (!Greeting<Group>::resume(hosts, greeting).spread())
-      check_claims<Group>(hosts.caller(), hosts.team(), work.signature); // which ends the job
+      fail_by_claims<Group>(hosts.caller(), hosts.team(), work.signature);
   }
 
   [[nodiscard]] RSM_INLINE bool wants_own_slice(int host) const {

@@ -15,11 +15,21 @@ RSM_OUT_OF_LINE void check_claims(Caller caller, rsm_device_team *team, Signatur
   Group::sync();
 }
 
-// The same, sooner, for a team that spans hosts.
+// For members whose signatures are known to differ, so that each will find one that is not its own.
+template <class Group>
+RSM_NO_RETURN RSM_OUT_OF_LINE void fail_by_claims(Caller caller, rsm_device_team *team,
+                                                  Signature signature) {
+  if (Group::lane() == 0)
+    exchange_claims(caller, team, signature);
+  Group::sync();
+  platform::stop();
+}
+
+// As check_claims(), but sooner, for a team that spans hosts.
 template <class Group>
 RSM_INLINE void greet(const Hosts<Group> &hosts, const Signature &signature) {
   if (!Greeting<Group>(hosts, signature.digest()).all_alike())
-    check_claims<Group>(hosts.caller(), hosts.team(), signature);
+    fail_by_claims<Group>(hosts.caller(), hosts.team(), signature);
 }
 
 template <class Group>

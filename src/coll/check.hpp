@@ -104,6 +104,8 @@ RSM_INLINE bool is_usual(const Call &call, const Team &team, const Tile<kLevels>
 }
 
 template <int kLevels> RSM_INLINE Signature signature_of(const Tile<kLevels> &tile, Rules rules) {
+  if (rules.operation < RSM_OP_REDUCE)
+    rules.reduction = static_cast<uint8_t>(RSM_REDUCTION_CODE(tile.type, 0));
   return {rules.of_elements(tile.element_bytes),
           tile.whole_bytes != 0 ? tile.whole_bytes : tile.shape.run * count_runs(tile.shape),
           tile.box};

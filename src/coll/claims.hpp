@@ -42,14 +42,18 @@ RSM_OUT_OF_LINE void check_claim(Caller caller, const rsm_device_team *team, int
   spin_until(
       caller, [&] { return (word(0) | word(1) | word(2)) <= RSM_CLAIMED_BITS; },
       [&] { return awaiting_member(team, member); },
-      [&] { suspected = look_at_member(caller, team, member, own.rules, own.bytes, suspected); });
+      [&] { look_at_member(caller, team, member, own, suspected); });
+  // Equal bytes move rightly whatever their type, so only ROCSHMEM_CHECK minds a move's elements.
+  Rules alike = own.rules;
+  const uint8_t their_element = bit_cast<rsm_claim>(word(0)).element_bytes;
+  if (alike.element_bytes == 1 || their_element == 1 || !is_checked(caller))
+    alike.element_bytes = their_element;
   const int pe = rsm_world_pe(team->shape, member);
-  rsm_problem problem =
-      compare_claims(caller, bit_cast<uint64_t>(own.rules), own.bytes, word(0), word(1), pe);
-  if (problem.kind == RSM_NO_PROBLEM && word(2) != (own.box & RSM_CLAIMED_BITS))
-    problem = rsm_describe(RSM_BOXES_DIFFER, pe, 0, 0);
-  if (problem.kind != RSM_NO_PROBLEM)
-    fail(caller.world, caller.name, problem);
+  if (bit_cast<uint64_t>(alike) != word(0) || own.bytes != word(1))
+    fail(caller.world, caller.name,
+         claims_differ(bit_cast<uint64_t>(own.rules), own.bytes, word(0), word(1), pe));
+  if (word(2) != (own.box & RSM_CLAIMED_BITS))
+    fail(caller.world, caller.name, rsm_describe(RSM_BOXES_DIFFER, pe, 0, 0));
 }
 
 // For one lane. It is inlined, since on gfx942 each level of calls adds its saved registers to the

@@ -16,12 +16,13 @@ RSM_INLINE Tile<0> tile_of(const rsm_collective_task &task, size_t element_bytes
   Tile<0> tile = buffers(task.dest, task.source, static_cast<size_t>(task.count) * element_bytes);
   tile.element_bytes = element_bytes;
   tile.whole_bytes = task.whole_bytes;
+  if (task.has_type)
+    tile.type = RSM_REDUCTION_TYPE(task.reduction);
   return tile;
 }
 
 RSM_INLINE Tile<0> tile_of(const rsm_collective_task &task) {
-  return tile_of(task,
-                 rsm_reduces(task.kind) ? rsm_type_bytes(RSM_REDUCTION_TYPE(task.reduction)) : 1);
+  return tile_of(task, rsm_counted_bytes(&task));
 }
 
 RSM_INLINE Rules rules_of(const rsm_collective_task &task) {

@@ -41,6 +41,7 @@ struct rsm_collective_task {
   int kind;
   int root;
   int reduction;
+  bool has_type;           /* for a move: that of `reduction`, on which members must agree */
   unsigned patient_blocks; /* that wait for the other members however long they take */
   struct rsm_seats seats;
   uint64_t *team;
@@ -50,6 +51,10 @@ struct rsm_collective_task {
   size_t whole_bytes; /* of the block that this one is a piece of, or 0 */
   const size_t *dest_bytes, *dest_displacements, *source_bytes, *source_displacements;
 };
+
+RSM_SHARED size_t rsm_counted_bytes(const struct rsm_collective_task *task) {
+  return rsm_reduces(task->kind) ? rsm_type_bytes(RSM_REDUCTION_TYPE(task->reduction)) : 1;
+}
 
 enum { RSM_REDUCTION_CODES = RSM_REDUCTION_CODE(RSM_TYPE_COUNT, 0) };
 

@@ -1,6 +1,10 @@
 #include "coll/order.h"
 
 #include "core/device.h"
+#include "platform/common/streams.h"
+
+/* After a change of stream. A record costs half a small call's time. */
+enum { RECORDED_CALLS = 16 };
 
 static _Atomic(const struct rsm_order *) favoured;
 
@@ -16,14 +20,28 @@ static hipError_t launch_gate(struct rsm_collective_task task, struct rsm_mark m
   return rsm_launch_collective(task, (struct rsm_collective_grid){RSM_GATE, 1, true}, stream);
 }
 
+static hipError_t make_event(struct rsm_order *order) {
+  return order->event ? hipSuccess : hipEventCreateWithFlags(&order->event, hipEventDisableTiming);
+}
+
+static hipError_t follow_last_call(struct rsm_order *order, struct rsm_collective_task task,
+                                   uint64_t identity, hipStream_t stream) {
+  bool changes = order->last.counter && order->last_stream != identity;
+  if (changes || order->capture_count > 0)
+    order->calls_to_record = RECORDED_CALLS;
+  if (order->capture_count > 0 || (changes && order->last_is_recorded))
+    return hipStreamWaitEvent(stream, order->event, 0);
+  if (!changes)
+    return hipSuccess;
+  hipError_t error = make_event(order);
+  return error != hipSuccess ? error : launch_gate(task, order->last, stream);
+}
+
 static hipError_t launch_now(const struct rsm_caller *caller, struct rsm_order *order,
                              struct rsm_timeline *timeline, struct rsm_collective_task task,
                              struct rsm_collective_grid grid, hipStream_t stream) {
   uint64_t identity = rsm_timeline_stream(timeline);
-  bool has_graphs = order->capture_count > 0;
-  hipError_t error = has_graphs ? hipStreamWaitEvent(stream, order->event, 0) : hipSuccess;
-  if (error == hipSuccess && order->last.counter && order->last_stream != identity)
-    error = launch_gate(task, order->last, stream);
+  hipError_t error = follow_last_call(order, task, identity, stream);
   task.call.timeline = rsm_timeline_counter(timeline);
   if (error == hipSuccess)
     error = rsm_launch_collective(task, grid, stream);
@@ -33,8 +51,11 @@ static hipError_t launch_now(const struct rsm_caller *caller, struct rsm_order *
     return error;
   order->last = end;
   order->last_stream = identity;
-  if (has_graphs)
+  order->last_is_recorded = order->calls_to_record > 0;
+  if (order->last_is_recorded) {
+    --order->calls_to_record;
     rsm_device_check(caller, hipEventRecord(order->event, stream), "the record of an event");
+  }
   return hipSuccess;
 }
 
@@ -54,14 +75,27 @@ static hipError_t find_frontier(hipStream_t stream, struct frontier *found) {
                                                                        : error;
 }
 
+/* Has the event stand for the team's last call. The graph stays the same whether or not that has
+ * ended, so that one capture can update another. */
+static hipError_t record_last_call(const struct rsm_caller *caller, struct rsm_order *order,
+                                   struct rsm_collective_task task) {
+  hipError_t error = make_event(order);
+  if (error != hipSuccess || order->last_is_recorded || rsm_has_passed(caller, order->last))
+    return error;
+  if (!order->stream)
+    error = rsm_create_stream(&order->stream, RSM_STREAM_WAITS_FOR_PEERS);
+  if (error == hipSuccess)
+    error = launch_gate(task, order->last, order->stream);
+  if (error == hipSuccess)
+    error = hipEventRecord(order->event, order->stream);
+  order->last_is_recorded = error == hipSuccess;
+  return error;
+}
+
 /* Puts a capture's first call behind all that comes before its graph's launch. */
 static hipError_t start_capture(const struct rsm_caller *caller, struct rsm_order *order,
                                 struct rsm_collective_task task, hipStream_t stream) {
-  hipError_t error =
-      order->event ? hipSuccess : hipEventCreateWithFlags(&order->event, hipEventDisableTiming);
-  /* The calls before the team's first capture have recorded no event. */
-  if (error == hipSuccess && !rsm_has_passed(caller, order->last))
-    error = launch_gate(task, order->last, stream);
+  hipError_t error = record_last_call(caller, order, task);
   struct frontier frontier;
   if (error == hipSuccess)
     error = find_frontier(stream, &frontier);
@@ -160,7 +194,9 @@ void rsm_order_finish(const struct rsm_caller *caller, struct rsm_order *order) 
   if (order->capture_count > 0)
     rsm_await_event(caller, order->event);
   order->last = (struct rsm_mark){0};
-  order->capture_count = 0;
+  order->capture_count = order->calls_to_record = 0;
+  order->last_is_recorded = false;
+  rsm_forget_captured_uses(caller->job, order->event);
   give_up_favour(order);
   pthread_mutex_unlock(&order->lock);
 }
@@ -169,4 +205,6 @@ void rsm_order_close(struct rsm_order *order) {
   give_up_favour(order);
   if (order->event)
     (void)hipEventDestroy(order->event);
+  if (order->stream)
+    (void)hipStreamDestroy(order->stream);
 }

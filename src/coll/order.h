@@ -1,9 +1,11 @@
 /* Makes a team's stream collectives run in the order in which the host made them.
  *
  * Calls on one stream are in order already, and cost nothing here. When the stream changes, a small
- * kernel there waits for the last call's mark. Only the runtime knows when a graph is launched, so
- * a graph waits for the team's event before its first call, and records it after its last. Once a
- * team has been captured, its other calls do so too. */
+ * kernel there, the gate, waits for the last call's mark. A gate takes room on the device, so for
+ * a while the team's calls then record an event, which serves the next change.
+ *
+ * Only the runtime knows when a graph is launched, so a graph waits for that event before its first
+ * call, and records it after its last. Once a team has been captured, all its calls do so. */
 #pragma once
 
 #include <pthread.h>
@@ -26,7 +28,10 @@ struct rsm_order {
   pthread_mutex_t lock;
   struct rsm_mark last; /* outside graphs */
   uint64_t last_stream;
-  hipEvent_t event; /* It outlives its team, since a graph may. */
+  bool last_is_recorded;
+  unsigned calls_to_record;
+  hipEvent_t event;   /* It outlives its team, since a graph may. */
+  hipStream_t stream; /* for a gate that must not become part of a graph */
   unsigned capture_count;
   struct rsm_capture captures[RSM_OPEN_CAPTURES];
 };

@@ -22,8 +22,8 @@ public:
 
   // A barrier, after which every member's earlier stores can be read.
   RSM_INLINE void meet() {
-    raise(offsetof(rsm_flags, entered));
     turn_.take();
+    raise(offsetof(rsm_flags, entered));
     await(&rsm_flags::entered, 0, team_.shape.size);
     turn_.check_alone();
     Group::sync();
@@ -32,12 +32,12 @@ public:
 
   // Enters, and gives member j `notes_for(j)`.
   template <class NotesFor> RSM_INLINE void tell(NotesFor notes_for) {
+    turn_.take();
     if (!kIsGrid<Group> || blockIdx.x == 0)
       announce(offsetof(rsm_flags, notes), [&](int member, Flags flags) {
         const Notes notes = notes_for(member);
         flags.store(tag() | notes.first, tag() | notes.second);
       });
-    turn_.take();
   }
 
   // Waits until every member has entered. True if `odd` holds for the notes of any.

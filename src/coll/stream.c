@@ -70,9 +70,7 @@ void rsm_turn_on_stream(const struct rsm_caller *caller, const struct rsm_team *
 static int try_to_enqueue(const struct rsm_caller *caller, const struct rsm_team *team,
                           struct rsm_collective_task task, struct rsm_device_share share,
                           hipStream_t stream) {
-  struct rsm_buffers found = rsm_check_arguments(
-      caller, team, &task,
-      rsm_reduces(task.kind) ? rsm_type_bytes(RSM_REDUCTION_TYPE(task.reduction)) : 1);
+  struct rsm_buffers found = rsm_check_arguments(caller, team, &task, rsm_counted_bytes(&task));
   int status = rsm_reject(caller, found.problem);
   if (status != 0)
     return status;

@@ -75,46 +75,53 @@ RSM_INLINE void occupy(Caller caller, const rsm_device_team *team, Phase phase) 
     fail_as_busy(caller);
 }
 
-// Two claims, each with the length of its block, and the world PE that made the second. Equal bytes
-// move rightly whatever their type, so only ROCSHMEM_CHECK minds the size of a move's elements.
-RSM_INLINE rsm_problem compare_claims(Caller caller, uint64_t own, uint64_t own_bytes,
-                                      uint64_t theirs, uint64_t their_bytes, int pe) {
-  auto claim = bit_cast<rsm_claim>(own);
-  const uint8_t their_element = bit_cast<rsm_claim>(theirs).element_bytes;
-  if (claim.element_bytes == 1 || their_element == 1 || !is_checked(caller))
-    claim.element_bytes = their_element;
-  return {bit_cast<uint64_t>(claim) == theirs && own_bytes == their_bytes ? RSM_NO_PROBLEM
-                                                                          : RSM_CLAIMS_DIFFER,
-          static_cast<int64_t>(own), static_cast<int64_t>(own_bytes), static_cast<int64_t>(theirs),
-          int64_t{pe} << 48 | static_cast<int64_t>(their_bytes)};
+// Two claims, each with the length of its block, and the world PE that made the second.
+RSM_INLINE rsm_problem claims_differ(uint64_t own, uint64_t own_bytes, uint64_t theirs,
+                                     uint64_t their_bytes, int pe) {
+  return {RSM_CLAIMS_DIFFER, static_cast<int64_t>(own), static_cast<int64_t>(own_bytes),
+          static_cast<int64_t>(theirs), int64_t{pe} << 48 | static_cast<int64_t>(their_bytes)};
 }
 
-// True if `member` is in another call than this PE. That ends the job only if it was `suspected`
-// already, since the member may just have finished, and given its area to a new team.
-RSM_OUT_OF_LINE bool look_at_member(Caller caller, const rsm_device_team *team, int member,
-                                    Rules rules, size_t bytes, bool suspected) {
+// True if `member` is in another call than this PE. It is small, since every wait calls it.
+RSM_OUT_OF_LINE bool is_in_another_call(const rsm_device_team *team, int member, Rules rules,
+                                        size_t bytes) {
   // The seal shows that the words are whole and of this call, with no fence.
   const auto seal = [&](uint64_t claim, uint64_t length) {
     return mix(mix(0, claim), length) ^ (team->calls + 1);
   };
-  const auto claim = bit_cast<uint64_t>(rules);
   rsm_turn *const own = turn_in(own_area(*team));
-  platform::store_relaxed(&own->claim, claim);
+  platform::store_relaxed(&own->claim, bit_cast<uint64_t>(rules));
   platform::store_relaxed(&own->bytes, uint64_t{bytes});
-  platform::store_relaxed(&own->seal, seal(claim, bytes));
+  platform::store_relaxed(&own->seal, seal(bit_cast<uint64_t>(rules), bytes));
 
   if (rsm_is_far(team->member_areas[member]))
     return false;
   const rsm_turn *const other = turn_in(team->member_areas[member]);
   const uint64_t their_claim = platform::load_relaxed(&other->claim);
   const uint64_t their_bytes = platform::load_relaxed(&other->bytes);
-  if (platform::load_relaxed(&other->seal) != seal(their_claim, their_bytes))
-    return false;
-  const rsm_problem problem = compare_claims(caller, claim, bytes, their_claim, their_bytes,
-                                             rsm_world_pe(team->shape, member));
-  if (problem.kind != RSM_NO_PROBLEM && suspected)
-    fail(caller.world, caller.name, problem);
-  return problem.kind != RSM_NO_PROBLEM;
+  rules.element_bytes = bit_cast<rsm_claim>(their_claim).element_bytes;
+  return platform::load_relaxed(&other->seal) == seal(their_claim, their_bytes) &&
+         (their_claim != bit_cast<uint64_t>(rules) || their_bytes != bytes);
+}
+
+RSM_NO_RETURN RSM_OUT_OF_LINE void fail_as_different(Caller caller, const rsm_device_team *team,
+                                                     int member) {
+  const rsm_turn *const own = turn_in(own_area(*team));
+  const rsm_turn *const other = turn_in(team->member_areas[member]);
+  fail(caller.world, caller.name,
+       claims_differ(platform::load_relaxed(&own->claim), platform::load_relaxed(&own->bytes),
+                     platform::load_relaxed(&other->claim), platform::load_relaxed(&other->bytes),
+                     rsm_world_pe(team->shape, member)));
+}
+
+// For a slow wait. A difference ends the job only if it was `suspected` at the last look too, since
+// the member may just have finished, and given its area to a new team.
+RSM_INLINE void look_at_member(Caller caller, const rsm_device_team *team, int member,
+                               const Signature &signature, bool &suspected) {
+  const bool differs = is_in_another_call(team, member, signature.rules, signature.bytes);
+  if (differs && suspected)
+    fail_as_different(caller, team, member);
+  suspected = differs;
 }
 
 // Every lane has its own copy. A call is take(), its waits, and end().
@@ -139,8 +146,7 @@ public:
         caller, arrived, [&] { return awaiting_member(team.state, missing()); },
         [&] {
           check_alone();
-          suspected = look_at_member(caller, team.state, missing(), signature.rules,
-                                     signature.bytes, suspected);
+          look_at_member(caller, team.state, missing(), signature, suspected);
         });
   }
 

@@ -1,6 +1,8 @@
 // What a transfer covers: runs of contiguous bytes, repeated over up to four levels (a buffer: 0).
 #pragma once
 
+#include <rocshmem/detail/core/types_abi.h>
+
 #include <rocshmem/detail/core/line.hpp>
 #include <rocshmem/detail/core/plane.hpp>
 
@@ -193,6 +195,7 @@ template <int kLevels> struct Tile {
   Shape<kLevels> shape;
   // The rest is for the members of a collective to compare.
   size_t element_bytes = 1;
+  int type = RSM_U8;      // of a move's elements, if members must agree on it
   size_t whole_bytes = 0; // of the block that this one is a piece of, or 0
   uint64_t box = 0, dest_strides = 0, source_strides = 0; // digests
 };

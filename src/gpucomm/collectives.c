@@ -27,14 +27,13 @@ static int type_of(int typecode) {
   }
 }
 
-/* The world's other collectives count bytes. */
 static int reduction_of(const struct request *request) {
   static const int operations[] = {[GA_SUM] = ROCSHMEM_SUM,
                                    [GA_PROD] = ROCSHMEM_PROD,
                                    [GA_MAX] = ROCSHMEM_MAX,
                                    [GA_MIN] = ROCSHMEM_MIN};
   if (!rsm_reduces(request->kind))
-    return RSM_REDUCTION_CODE(RSM_U8, ROCSHMEM_SUM);
+    return RSM_REDUCTION_CODE(type_of(request->typecode), ROCSHMEM_SUM);
   return RSM_CANONICAL_REDUCTION(type_of(request->typecode), operations[request->opcode]);
 }
 
@@ -125,6 +124,7 @@ static int run(gpucomm *comm, struct request request) {
   }
 
   call.task.reduction = reduction_of(&request);
+  call.task.has_type = true;
   call.task.whole_bytes = call.block_bytes;
   if (call.block_bytes == 0)
     return rsm_ga_launch(&call, NULL, NULL, 0);

@@ -32,7 +32,7 @@ static inline int rsm_ga_launch(const struct rsm_ga_call *call, void *dest, cons
   struct rsm_collective_task task = call->task;
   task.dest = dest;
   task.source = source;
-  task.count = (int64_t)(block_bytes / rsm_type_bytes(RSM_REDUCTION_TYPE(task.reduction)));
+  task.count = (int64_t)(block_bytes / rsm_counted_bytes(&task));
   if (rsm_collective_on_stream(&call->caller, rsm_world_team(world), task, world->collectives,
                                call->comm->context->stream) == 0)
     return 0;

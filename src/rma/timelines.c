@@ -26,17 +26,17 @@ struct rsm_timeline {
   size_t call_count, call_room;
 };
 
-/* The span of all the addresses that the graphs which record one event name. */
-struct captured_uses {
+/* An address that a graph's call names, and the event that the graph records afterwards. */
+struct captured_use {
+  uintptr_t address;
   hipEvent_t event;
-  uintptr_t lowest, highest;
-  struct captured_uses *next;
 };
 
 struct rsm_timelines {
   pthread_mutex_t lock; /* guards all of this, and is never held during a launch or a wait */
   size_t count;
-  struct captured_uses *captured;
+  struct captured_use *captured;
+  size_t captured_count, captured_room;
   struct rsm_timeline each[RSM_TIMELINES];
 };
 
@@ -51,10 +51,7 @@ void rsm_timelines_close(struct rsm_job *job) {
     return;
   for (size_t i = 0; i < all->count; ++i)
     free(all->each[i].calls);
-  for (struct captured_uses *next; all->captured; all->captured = next) {
-    next = all->captured->next;
-    free(all->captured);
-  }
+  free(all->captured);
   free(all);
 }
 
@@ -133,6 +130,14 @@ uint64_t *rsm_timeline_counter(const struct rsm_timeline *timeline) {
   return timeline ? timeline->counter : NULL;
 }
 
+static void *regrow(void *items, size_t count, size_t room, size_t size) {
+  void *moved = rsm_allocate(room, size);
+  if (count > 0)
+    memcpy(moved, items, count * size);
+  free(items);
+  return moved;
+}
+
 /* Locked. */
 static void make_room(const struct rsm_caller *caller, struct rsm_timeline *timeline) {
   if (timeline->call_room >= FEW_CALLS)
@@ -140,11 +145,8 @@ static void make_room(const struct rsm_caller *caller, struct rsm_timeline *time
   if (2 * timeline->call_count < timeline->call_room)
     return;
   timeline->call_room = 2 * timeline->call_room + 1;
-  struct queued_call *calls = rsm_allocate(timeline->call_room, sizeof *calls);
-  for (size_t i = 0; i < timeline->call_count; ++i)
-    calls[i] = timeline->calls[i];
-  free(timeline->calls);
-  timeline->calls = calls;
+  timeline->calls =
+      regrow(timeline->calls, timeline->call_count, timeline->call_room, sizeof *timeline->calls);
 }
 
 /* Locked. A call that names what the last one did takes its place, as in a loop. */
@@ -173,23 +175,57 @@ struct rsm_mark rsm_timeline_leave(const struct rsm_caller *caller, struct rsm_t
 
 enum { USES = sizeof(struct rsm_uses) / sizeof(void *) };
 
+static int compare_uses(const void *one, const void *other) {
+  return memcmp(one, other, sizeof(struct captured_use));
+}
+
+/* Locked. Drops repeats, since a program may capture the same calls again and again. */
+static void make_room_for_captured(struct rsm_timelines *all) {
+  if (all->captured_count > 0)
+    qsort(all->captured, all->captured_count, sizeof *all->captured, compare_uses);
+  size_t kept = 0;
+  for (size_t i = 0; i < all->captured_count; ++i)
+    if (kept == 0 || compare_uses(&all->captured[kept - 1], &all->captured[i]) != 0)
+      all->captured[kept++] = all->captured[i];
+  all->captured_count = kept;
+  all->captured_room = 2 * kept + USES;
+  all->captured = regrow(all->captured, kept, all->captured_room, sizeof *all->captured);
+}
+
 void rsm_note_captured_uses(struct rsm_job *job, hipEvent_t event, struct rsm_uses uses) {
   struct rsm_timelines *all = job->timelines;
   pthread_mutex_lock(&all->lock);
-  struct captured_uses *span = all->captured;
-  while (span && span->event != event)
-    span = span->next;
-  if (!span) {
-    span = rsm_allocate(1, sizeof *span);
-    *span = (struct captured_uses){event, UINTPTR_MAX, 0, all->captured};
-    all->captured = span;
-  }
-  for (int i = 0; i < USES; ++i) {
-    uintptr_t address = (uintptr_t)uses.addresses[i];
-    span->lowest = address != 0 && address < span->lowest ? address : span->lowest;
-    span->highest = address > span->highest ? address : span->highest;
-  }
+  if (all->captured_room - all->captured_count < USES)
+    make_room_for_captured(all);
+  for (int i = 0; i < USES; ++i)
+    if (uses.addresses[i])
+      all->captured[all->captured_count++] =
+          (struct captured_use){(uintptr_t)uses.addresses[i], event};
   pthread_mutex_unlock(&all->lock);
+}
+
+/* Locked. Forgets the uses of these bytes that go with `event`. */
+static void forget_captured(struct rsm_timelines *all, hipEvent_t event, uintptr_t start,
+                            size_t bytes) {
+  size_t kept = 0;
+  for (size_t i = 0; i < all->captured_count; ++i)
+    if (all->captured[i].event != event || all->captured[i].address - start >= bytes)
+      all->captured[kept++] = all->captured[i];
+  all->captured_count = kept;
+}
+
+void rsm_forget_captured_uses(struct rsm_job *job, hipEvent_t event) {
+  pthread_mutex_lock(&job->timelines->lock);
+  forget_captured(job->timelines, event, 0, SIZE_MAX);
+  pthread_mutex_unlock(&job->timelines->lock);
+}
+
+/* Locked. Null if no graph names any of the bytes. */
+static hipEvent_t find_captured(const struct rsm_timelines *all, uintptr_t start, size_t bytes) {
+  for (size_t i = 0; i < all->captured_count; ++i)
+    if (all->captured[i].address - start < bytes)
+      return all->captured[i].event;
+  return NULL;
 }
 
 bool rsm_has_passed(const struct rsm_caller *caller, struct rsm_mark mark) {
@@ -236,11 +272,10 @@ void rsm_await_uses(const struct rsm_caller *caller, uintptr_t start, size_t byt
     rsm_await_mark(caller, mark);
     pthread_mutex_lock(&all->lock);
   }
-  for (const struct captured_uses *span = all->captured; span; span = span->next) {
-    if (span->highest < start || (span->lowest > start && span->lowest - start >= bytes))
-      continue;
+  for (hipEvent_t event; (event = find_captured(all, start, bytes));) {
+    forget_captured(all, event, start, bytes);
     pthread_mutex_unlock(&all->lock);
-    rsm_await_event(caller, span->event);
+    rsm_await_event(caller, event);
     pthread_mutex_lock(&all->lock);
   }
   pthread_mutex_unlock(&all->lock);

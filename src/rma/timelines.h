@@ -39,11 +39,12 @@ struct rsm_mark rsm_timeline_leave(const struct rsm_caller *caller, struct rsm_t
 
 /* For a captured call whose graph records `event` after it. */
 void rsm_note_captured_uses(struct rsm_job *job, hipEvent_t event, struct rsm_uses uses);
+void rsm_forget_captured_uses(struct rsm_job *job, hipEvent_t event);
 
 bool rsm_has_passed(const struct rsm_caller *caller, struct rsm_mark mark);
 void rsm_await_mark(const struct rsm_caller *caller, struct rsm_mark mark);
 void rsm_await_event(const struct rsm_caller *caller, hipEvent_t event);
 
 /* Waits for the queued calls that name any of these bytes. It waits for no others, since they may
- * be waiting for what the caller does next. */
+ * be waiting for what the caller does next; but a graph's event stands for its team's last call. */
 void rsm_await_uses(const struct rsm_caller *caller, uintptr_t start, size_t bytes);

@@ -8,29 +8,40 @@
 
 namespace coll {
 
-// Holds up a stream until the host has queued all the rest, and a little longer.
+__global__ void wait_for_host(int *is_open) {
+  rocshmem_int_wait_until(is_open, ROCSHMEM_CMP_EQ, 1);
+}
+
+// Holds up a stream while the host queues the rest. Opening it makes no call, since any might wait
+// behind the streams that are held up.
 class Hold {
 public:
-  Hold() { rocshmem_quiet_on_stream(nullptr); }
+  Hold() {
+    EXPECT_HIP(hipHostMalloc(&is_open_, sizeof *is_open_));
+    *is_open_ = 1;
+    put_on(nullptr); // On NVIDIA a kernel's first launch waits for the device.
+    EXPECT_HIP(hipDeviceSynchronize());
+    *is_open_ = 0;
+  }
+  Hold(const Hold &) = delete;
+  Hold &operator=(const Hold &) = delete;
   ~Hold() {
-    if (opener_.joinable())
-      opener_.join();
+    opener_.join();
+    EXPECT_HIP(hipHostFree(is_open_));
   }
 
-  void put_on(hipStream_t stream) const {
-    rocshmem_signal_wait_until_on_stream(word_.data(), ROCSHMEM_CMP_EQ, 1, stream);
-  }
+  void put_on(hipStream_t stream) const { wait_for_host<<<1, 1, 0, stream>>>(is_open_); }
 
   void open_soon() {
-    opener_ = std::thread([this, pe = test::my_pe()] {
-      for (int i = 0; i < 10; ++i)
+    opener_ = std::thread([this] {
+      for (int i = 0; i < 15; ++i)
         dawdle();
-      rocshmem_uint64_p(word_.data(), 1, pe);
+      __atomic_store_n(is_open_, 1, __ATOMIC_RELEASE);
     });
   }
 
 private:
-  const test::HeapArray<uint64_t> word_{1};
+  int *is_open_ = nullptr;
   std::thread opener_;
 };
 
@@ -100,9 +111,9 @@ TEST_F(StreamOrder, AcrossStreams) {
     Hold hold;
     const Chain chain(count, 4);
     hold.put_on(one);
+    hold.open_soon();
     for (int step = 0; step < 4; ++step)
       chain.step(step, step % 2 == 0 ? one : other);
-    hold.open_soon();
     chain.expect_done();
   }
 }
@@ -130,8 +141,8 @@ TEST_F(StreamOrder, OnTheBranchesOfAGraph) {
       EXPECT_HIP(hipEventRecord(event, other));
       EXPECT_HIP(hipStreamWaitEvent(one, event, 0));
     });
-    graph.launch(one);
     hold.open_soon();
+    graph.launch(one);
     chain.expect_done();
   }
   EXPECT_HIP(hipEventDestroy(event));
@@ -148,6 +159,7 @@ TEST_F(StreamOrder, BetweenGraphsAndPlainCalls) {
         if ((captured >> step & 1) != 0)
           graphs.emplace_back(one, [&] { chain.step(step, one); });
       hold.put_on(one);
+      hold.open_soon();
       for (int step = 0, graph = 0; step < 4; ++step) {
         const hipStream_t stream = step % 2 == 0 ? one : other;
         if ((captured >> step & 1) != 0)
@@ -155,7 +167,6 @@ TEST_F(StreamOrder, BetweenGraphsAndPlainCalls) {
         else
           chain.step(step, stream);
       }
-      hold.open_soon();
       chain.expect_done();
     }
   }
@@ -165,8 +176,8 @@ TEST_F(StreamOrder, AGraphFollowsACallFromBeforeItsCapture) {
   Hold hold;
   const Chain chain(67, 2);
   hold.put_on(one);
+  hold.open_soon();
   chain.step(0, one);
-  hold.open_soon(); // Making a graph may wait for the device.
   const Graph graph(other, [&] { chain.step(1, other); });
   graph.launch(other);
   chain.expect_done();
@@ -181,6 +192,7 @@ TEST_F(StreamOrder, AFreedBlockStillServesItsQueuedCalls) {
       {
         const test::HeapArray<int> source(std::vector<int>(count, 1));
         hold.put_on(one);
+        hold.open_soon();
         if (puts)
           rocshmem_putmem_on_stream(dest.data(), source.data(), count * sizeof(int),
                                     test::next_pe(), one);
@@ -189,7 +201,6 @@ TEST_F(StreamOrder, AFreedBlockStillServesItsQueuedCalls) {
                                                       source.data(), count, one),
                     0);
         rocshmem_quiet_on_stream(one);
-        hold.open_soon();
       }
       const test::HeapArray<int> successor(count);
       test::finish_everywhere();
@@ -199,11 +210,12 @@ TEST_F(StreamOrder, AFreedBlockStillServesItsQueuedCalls) {
 }
 
 TEST_F(StreamOrder, AFreeWaitsForNoOtherCall) {
+  void *other_block = rocshmem_malloc(1);
   Hold hold;
   const Chain chain(67, 1);
   hold.put_on(one);
   chain.step(0, one);
-  rocshmem_free(rocshmem_malloc(1));
+  rocshmem_free(other_block);
   hold.open_soon();
   chain.expect_done();
 }
@@ -224,8 +236,8 @@ TEST_F(StreamOrder, ADestroyedTeamStillServesItsQueuedCalls) {
         if (captured)
           graphs.emplace_back(one, sum);
         hold.put_on(one);
-        captured ? graphs[0].launch(one) : sum();
         hold.open_soon();
+        captured ? graphs[0].launch(one) : sum();
       }
       const Team successor(Team(), test::my_pe(), 1, 1);
       test::finish_everywhere();

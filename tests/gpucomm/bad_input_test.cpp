@@ -107,10 +107,11 @@ TEST_F(BadInput, DISABLED_RanksDisagree) {
   const std::string how = getenv("ROCSHMEM_TEST_FAULT");
   const size_t count = std::stoul(getenv("ROCSHMEM_TEST_COUNT"));
   const Buffer data = upload(context, Bytes(count * sizeof(int)));
-  Call call{how == "root" ? kReduce : kAllReduce, count, GA_INT, GA_SUM, 0, data, data};
+  const Kind kind = how == "root" ? kReduce : how == "moved type" ? kBroadcast : kAllReduce;
+  Call call{kind, count, GA_INT, GA_SUM, 0, data, data};
   if (rank == 1) {
     call.count = how == "count" ? count - 1 : how == "zero" ? 0 : count;
-    call.type = how == "type" ? GA_FLOAT : GA_INT;
+    call.type = how == "type" || how == "moved type" ? GA_FLOAT : GA_INT;
     call.op = how == "op" ? GA_MAX : GA_SUM;
     call.root = how == "root" ? 1 : 0;
     call.source_offset = how == "refusal" ? sizeof(int) : 0;

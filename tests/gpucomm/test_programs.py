@@ -52,7 +52,7 @@ class Disagreement(ProgramTest):
         self.expect_end([("count", 4), ("count", 16385), ("refusal", 16385)])
 
     def test_every_argument_at_every_size(self):
-        faults = ("count", "zero", "type", "op", "root", "refusal")
+        faults = ("count", "zero", "type", "moved type", "op", "root", "refusal")
         self.expect_end((fault, count) for fault in faults for count in (3, 5000, 100000))
 
 

@@ -28,6 +28,11 @@ static struct phrase elements(struct rsm_claim claim) {
   else if (claim.operation >= RSM_OP_REDUCE)
     snprintf(phrase.text, sizeof phrase.text, "%s%d-bit integers", sign,
              (int)rsm_type_bytes(type) * 8);
+  else if (type >= RSM_F16)
+    snprintf(phrase.text, sizeof phrase.text, "bytes of %s", reals[type - RSM_F16]);
+  else if (type != RSM_U8)
+    snprintf(phrase.text, sizeof phrase.text, "bytes of %s %d-bit integers",
+             type % 2 ? "unsigned" : "signed", (int)rsm_type_bytes(type) * 8);
   else if (claim.element_bytes != 1)
     snprintf(phrase.text, sizeof phrase.text, "%d-byte elements", claim.element_bytes);
   return phrase;

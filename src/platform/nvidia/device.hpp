@@ -94,9 +94,17 @@ RSM_INLINE void store_pair(uint64_t *to, uint64_t first, uint64_t second) {
 template <class Word>
 using Native = std::conditional_t<sizeof(Word) == 8, unsigned long long, unsigned>;
 
-#define RSM_NATIVE_ATOMIC(NAME, BUILTIN)                                                    \
-  template <class Word> RSM_INLINE Word NAME(Word *to, Word value) {                        \
-    return BUILTIN(reinterpret_cast<Native<Word> *>(to), static_cast<Native<Word>>(value)); \
+// An atomic on a generic address stalls its thread until it is known not to be a local one.
+template <class Word> RSM_INLINE Native<Word> *global_word(Word *word) {
+#ifdef __CUDA_ARCH__
+  __builtin_assume(__isGlobal(word));
+#endif
+  return reinterpret_cast<Native<Word> *>(word);
+}
+
+#define RSM_NATIVE_ATOMIC(NAME, BUILTIN)                               \
+  template <class Word> RSM_INLINE Word NAME(Word *to, Word value) {   \
+    return BUILTIN(global_word(to), static_cast<Native<Word>>(value)); \
   }
 RSM_NATIVE_ATOMIC(fetch_add, atomicAdd_system)
 RSM_NATIVE_ATOMIC(fetch_and, atomicAnd_system)
@@ -106,7 +114,7 @@ RSM_NATIVE_ATOMIC(exchange, atomicExch_system)
 #undef RSM_NATIVE_ATOMIC
 
 template <class Word> RSM_INLINE Word compare_exchange(Word *to, Word expected, Word value) {
-  return atomicCAS_system(reinterpret_cast<Native<Word> *>(to), static_cast<Native<Word>>(expected),
+  return atomicCAS_system(global_word(to), static_cast<Native<Word>>(expected),
                           static_cast<Native<Word>>(value));
 }
 

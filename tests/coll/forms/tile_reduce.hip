@@ -6,7 +6,6 @@ namespace {
 
 TILE_FORM(kThread, tile_sum_reduce, WITH_ROOT, kRootedReduce, kSum, float, 4)
 TILE_FORM(kWave, tile_sum_reduce_wave, WITH_ROOT, kRootedReduce, kSum, rocshmem_half_t, 1)
-TILE_FORM(kWorkgroup, ctx_tile_sum_reduce_wg, WITH_CTX_ROOT, kRootedReduce, kSum, double, 2)
 
 TILE_FORM(kThread, ctx_tile_min_reduce, WITH_CTX_ROOT, kRootedReduce, kMin, char, 3)
 TILE_FORM(kWave, tile_min_reduce_wave, WITH_ROOT, kRootedReduce, kMin, unsigned, 4)

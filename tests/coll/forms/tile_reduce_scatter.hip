@@ -5,7 +5,6 @@ namespace coll {
 namespace {
 
 TILE_FORM(kThread, ctx_tile_sum_reduce_scatter, WITH_CTX, kReduceScatter, kSum, unsigned char, 2)
-TILE_FORM(kWave, ctx_tile_sum_reduce_scatter_wave, WITH_CTX, kReduceScatter, kSum, float, 3)
 TILE_FORM(kWorkgroup, tile_sum_reduce_scatter_wg, PLAIN, kReduceScatter, kSum, rocshmem_bfloat16_t,
           4)
 
