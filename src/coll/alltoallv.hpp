@@ -106,7 +106,7 @@ RSM_INLINE int alltoallv(const Call &call, rocshmem_team_t handle, void *dest,
     inspect_collective<Group>(call, team.state, signature);
 
   // Only this member knows its lengths, so it enters even if they are bad, and all refuse together.
-  Round<Group, true> round(call, team, signature);
+  Round<Group, true> round(call, team, signature, kWantedBlocks);
   const rsm_problem problem = check_blocks<Group>(call, team, to, from);
   if (problem.kind != RSM_NO_PROBLEM)
     refuse<Thread>(call, problem);
@@ -115,8 +115,9 @@ RSM_INLINE int alltoallv(const Call &call, rocshmem_team_t handle, void *dest,
     return bad_here ? Notes{0, Wanted::kRefused} : Wanted::block(call, to.side(member));
   });
   // The greeting travels while the notes do.
-  if (RSM_RARELY(team.spans_hosts()) && (!kIsGrid<Group> || blockIdx.x == 0))
-    greet<Local<Group>>(call, team.state, signature);
+  if (RSM_RARELY(team.spans_hosts()) && (!kIsGrid<Group> || blockIdx.x == 0) &&
+      !greet<Local<Group>>(call, team.state, signature.digest()))
+    fail_by_claims<Local<Group>>(call, team.state, signature);
   const bool bad_anywhere =
       round.hear([&](Notes notes) { return notes.second == Wanted::kRefused; });
   round.start_moving();

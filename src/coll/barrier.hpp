@@ -7,6 +7,9 @@
 
 namespace rocshmem_detail {
 
+// The functions here that are out of line do not call each other, since each level of calls adds
+// its registers and its stack to every kernel's.
+
 // Waits for every member, and ends the job if their signatures differ.
 template <class Group>
 RSM_OUT_OF_LINE void check_claims(Caller caller, rsm_device_team *team, Signature signature) {
@@ -15,51 +18,47 @@ RSM_OUT_OF_LINE void check_claims(Caller caller, rsm_device_team *team, Signatur
   Group::sync();
 }
 
-// For members whose signatures are known to differ, so that each will find one that is not its own.
+// For members whose digests differ, so that each will find a signature that is not its own.
 template <class Group>
-RSM_NO_RETURN RSM_OUT_OF_LINE void fail_by_claims(Caller caller, rsm_device_team *team,
-                                                  Signature signature) {
-  if (Group::lane() == 0)
-    exchange_claims(caller, team, signature);
-  Group::sync();
+RSM_NO_RETURN RSM_INLINE void fail_by_claims(Caller caller, rsm_device_team *team,
+                                             Signature signature) {
+  check_claims<Group>(caller, team, signature);
   platform::stop();
 }
 
-// As check_claims(), but sooner, for a team that spans hosts.
+// A whole call that is only that comparison.
 template <class Group>
-RSM_INLINE void greet(const Hosts<Group> &hosts, const Signature &signature) {
-  if (!Greeting<Group>(hosts, signature.digest()).all_alike())
-    fail_by_claims<Group>(hosts.caller(), hosts.team(), signature);
-}
-
-template <class Group>
-RSM_OUT_OF_LINE void greet(Caller caller, rsm_device_team *team, Signature signature) {
-  greet(Hosts<Group>(caller, team), signature);
-}
-
-// Takes a turn in which the members only compare signatures. It starts as their other calls do:
-// with a greeting across hosts, unless they are known to go `by_claims`.
-template <class Group>
-RSM_OUT_OF_LINE void pass_turn(Caller caller, rsm_device_team *team, Signature signature,
-                               bool by_claims) {
+RSM_OUT_OF_LINE void claiming_turn(Caller caller, rsm_device_team *team, Signature signature) {
   gather_stores<Group>();
-  Hosts<Group> hosts(caller, team);
-  hosts.begin();
-  if (by_claims || team->hosts == 1)
-    check_claims<Group>(caller, team, signature);
-  else
-    greet(hosts, signature);
-  hosts.next_step();
-  hosts.finish();
+  if (Group::lane() == 0) {
+    occupy(caller, team, kCollective);
+    exchange_claims(caller, team, signature);
+    ++team->calls;
+  }
+  Group::sync();
 }
 
-template <class Group> RSM_OUT_OF_LINE void barrier_across(Caller caller, rsm_device_team *team) {
+// A whole call that is only a greeting. False if the members' digests differ.
+template <class Group>
+RSM_OUT_OF_LINE bool greeting_turn(Caller caller, rsm_device_team *team, uint64_t digest,
+                                   bool completes_operations) {
   Hosts<Group> hosts(caller, team);
   hosts.begin();
-  hosts.complete();
-  greet(hosts, Signature{Rules{RSM_OP_BARRIER}});
+  if (completes_operations)
+    hosts.complete();
+  const bool alike = Greeting<Group>(hosts, digest).all_alike();
   hosts.next_step();
   hosts.finish();
+  return alike;
+}
+
+// The turn of a call that is empty or refused. It starts as the other members' calls do: with
+// claims in an inspected job, and else across hosts with a greeting.
+template <class Group>
+RSM_INLINE void pass_turn(const Call &call, rsm_device_team *team, const Signature &signature) {
+  if (call.inspected() || team->hosts == 1 ||
+      !greeting_turn<Group>(call, team, signature.digest(), false))
+    claiming_turn<Group>(call, team, signature);
 }
 
 // Barrier and sync are one call here, since between mapped peers they cost the same.
@@ -71,8 +70,11 @@ template <class Group> RSM_INLINE void barrier(const Call &call, rocshmem_team_t
   if (RSM_RARELY(call.networked_or_inspected())) {
     if (call.inspected())
       inspect_collective<Group>(call, team.state, signature);
-    if (team.state->hosts > 1)
-      return barrier_across<Local<Group>>(call, team.state);
+    if (team.state->hosts > 1) {
+      if (!greeting_turn<Local<Group>>(call, team.state, signature.digest(), true))
+        fail_by_claims<Local<Group>>(call, team.state, signature);
+      return;
+    }
     if (call.networked())
       complete_operations<Local<Group>>(call);
     team = Team(team.state); // which spares the registers that would hold it meanwhile

@@ -7,15 +7,25 @@
 
 namespace rocshmem_detail {
 
-// A member that refuses a call still takes its turn, so that its next cannot pair with this one.
-// Unless every member refuses, that ends the job.
+// A call that is refused or empty still takes its turn, so that the member's next cannot pair with
+// this one of the others'. Unless theirs is the same, that ends the job.
+template <class Group>
+RSM_INLINE int skip_collective(const Call &call, rsm_device_team *team,
+                               const Signature &signature) {
+  const bool refused = signature.rules.operation == RSM_OP_REFUSED;
+  if (!refused && call.inspected() && Group::lane() == 0)
+    count_calls(call, signature.rules.operation, 0, 1, 0);
+  if (team->shape.size != 0)
+    pass_turn<Local<Group>>(call, team, signature);
+  return refused ? ROCSHMEM_ERROR : ROCSHMEM_SUCCESS;
+}
+
 template <class Group>
 RSM_INLINE int refuse_collective(const Call &call, rocshmem_team_t handle, rsm_problem problem) {
   refuse<Group>(call, problem);
-  rsm_device_team *const team = team_state(call.ctx, handle);
-  if (team->shape.size != 0)
-    pass_turn<Local<Group>>(call, team, Signature{Rules{RSM_OP_REFUSED}}, call.inspected());
-  return ROCSHMEM_ERROR;
+  gather_stores<Group>();
+  return skip_collective<Group>(call, team_state(call.ctx, handle),
+                                Signature{Rules{RSM_OP_REFUSED}});
 }
 
 // Where a call's buffers lie. Both are null if it was refused.
@@ -111,7 +121,6 @@ template <int kLevels> RSM_INLINE Signature signature_of(const Tile<kLevels> &ti
           tile.box};
 }
 
-// A call that is refused or empty has taken its turn by the return.
 template <class Group, int kLevels>
 RSM_INLINE Segments check_unusual(const Call &call, Team &team, rocshmem_team_t handle,
                                   const Tile<kLevels> &tile, Rules rules) {
@@ -121,17 +130,8 @@ RSM_INLINE Segments check_unusual(const Call &call, Team &team, rocshmem_team_t 
   const Segments found =
       check_in_full<Group>(call, rules, handle, lowest_address(dest), span_bytes(dest),
                            lowest_address(source), span_bytes(source), bytes);
-  const bool refused = found.dest == nullptr;
-  const Signature signature =
-      refused ? Signature{Rules{RSM_OP_REFUSED}} : signature_of(tile, rules);
-  if (!refused && bytes != 0) {
-    if (call.inspected())
-      inspect_collective<Group>(call, team.state, signature);
-  } else if (team.exists()) {
-    if (!refused && call.inspected() && Group::lane() == 0)
-      count_calls(call, rules.operation, 0, 1, 0);
-    pass_turn<Local<Group>>(call, team.state, signature, call.inspected());
-  }
+  if (call.inspected() && found.dest != nullptr && bytes != 0)
+    inspect_collective<Group>(call, team.state, signature_of(tile, rules));
   team = Team(team.state); // which spares the registers that would hold it across those calls
   return found;
 }

@@ -103,4 +103,11 @@ private:
   uint64_t word_;
 };
 
+// False if the members' digests differ.
+template <class Group>
+RSM_OUT_OF_LINE bool greet(Caller caller, rsm_device_team *team, uint64_t digest) {
+  const Hosts<Group> hosts(caller, team);
+  return Greeting<Group>(hosts, digest).all_alike();
+}
+
 } // namespace rocshmem_detail

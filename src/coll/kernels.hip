@@ -34,7 +34,7 @@ __global__ void __launch_bounds__(RSM_STREAM_THREADS, 4) turn_kernel(rsm_collect
   rsm_device_team *const team = team_state(call.ctx, task.team);
   if (team->shape.size == 0)
     fail(call, rsm_describe(RSM_BAD_TEAM, as_number(task.team), 0, 0));
-  pass_turn<Workgroup>(call, team, signature_of(tile_of(task), rules_of(task)), call.inspected());
+  pass_turn<Workgroup>(call, team, signature_of(tile_of(task), rules_of(task)));
   count_as_finished(task.call);
 }
 

@@ -116,14 +116,10 @@ struct RootsPart {
 // Wipes old words before the 32-bit flag comes round to them again.
 template <class Group>
 RSM_OUT_OF_LINE void clear_mail(Caller caller, rsm_device_team *state, Signature signature) {
-  // With notes, so that no member's barrier can pass for this.
   const Team team(state);
-  Round<Group> round(caller, team, signature);
-  round.tell([](int) { return Notes{Notes::kLargest, 0}; });
-  if (round.hear([](Notes notes) { return notes.first != Notes::kLargest; })) {
-    round.leave();
-    pass_turn<Group>(caller, state, signature, true); // which ends the job
-  }
+  Round<Group> round(caller, team, signature, kReadyToClear);
+  round.tell([](int) { return Notes{}; });
+  round.hear([](Notes) { return false; });
   auto *words = reinterpret_cast<uint64_t *>(own_area(team));
   for (size_t i = Group::lane(); i < RSM_TURN_OFFSET / sizeof *words; i += Group::size())
     platform::store_relaxed(&words[i], uint64_t{0});

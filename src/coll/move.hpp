@@ -75,8 +75,10 @@ RSM_INLINE int data_collective(const Call &call, rocshmem_team_t handle, const T
     const Segments found = RSM_RARELY(!usual)
                                ? check_unusual<Group>(call, team, handle, tile, rules)
                                : Segments{&call.world()->heap, &call.world()->heap};
-    if (found.dest == nullptr || tile.shape.run == 0)
-      return found.dest == nullptr ? ROCSHMEM_ERROR : ROCSHMEM_SUCCESS;
+    if (RSM_RARELY(found.dest == nullptr || tile.shape.run == 0))
+      return skip_collective<Group>(call, team.state,
+                                    found.dest == nullptr ? Signature{Rules{RSM_OP_REFUSED}}
+                                                          : signature_of(tile, rules));
     if (!is_small()) {
       const Buffers buffers(found, tile);
       // A stream has a separate kernel for teams that span hosts, to spare the others its code.
@@ -114,17 +116,14 @@ RSM_INLINE Entry enter_large(Round<Group> &round, const Signature &signature, ui
   return {!round.any_notes([&](Notes theirs) { return theirs.first != own.first; }), false};
 }
 
-// Ends a large call's round with nothing moved, and ends the job if the signatures differ. True in
-// the workgroup that must then do the call another way.
+// Ends a large call's round with nothing moved. True in the workgroup that must then do the call
+// another way, which finds any difference in the signatures.
 template <class Group>
 RSM_OUT_OF_LINE bool abandon_round(Caller caller, rsm_device_team *state, Signature signature) {
   const Team team(state);
   Round<Group> round(caller, team, signature);
   round.start_moving();
-  if (!round.leave())
-    return false;
-  pass_turn<Local<Group>>(caller, state, signature, true);
-  return true;
+  return round.leave();
 }
 
 template <class Group>
@@ -132,6 +131,7 @@ RSM_OUT_OF_LINE void relay_within_host(Caller caller, rsm_device_team *team,
                                        const across::Work &work) {
   if (!abandon_round<Group>(caller, team, work.signature))
     return;
+  claiming_turn<Local<Group>>(caller, team, work.signature);
   Hosts<Local<Group>> hosts(caller, team);
   hosts.begin();
   across::relay(hosts, work);

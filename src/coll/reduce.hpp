@@ -79,9 +79,9 @@ RSM_INLINE void mail_reduce(const Caller &caller, const Team &team, const Signat
 // The slow way, for buffers that the members cannot read from or write to each other.
 template <class Group, int kCode>
 RSM_OUT_OF_LINE void reduce_in_pieces(Caller caller, rsm_device_team *state, Rules rules,
-                                      char *dest, char *source, size_t bytes) {
+                                      size_t whole_bytes, char *dest, char *source, size_t bytes) {
   const Receivers receivers = Receivers::of(rules);
-  const Signature signature{rules, bytes};
+  const Signature signature{rules, whole_bytes};
   RSM_NO_UNROLL
   for (size_t done = 0; done < bytes; done += state->mail_bytes) {
     Team team(state);
@@ -110,9 +110,10 @@ RSM_INLINE void reduce_in_slices(const Call &call, const Team &team, const Buffe
     if (!abandon_round<Group>(call, team.state, signature))
       return;
     if constexpr (kLevels == 0) {
-      reduce_in_pieces<Local<Group>, kCode>(call, team.state, rules, tile.dest.origin,
-                                            tile.source.origin, tile.shape.run);
+      reduce_in_pieces<Local<Group>, kCode>(call, team.state, signature.rules, signature.bytes,
+                                            tile.dest.origin, tile.source.origin, tile.shape.run);
     } else {
+      claiming_turn<Group>(call, team.state, signature);
       // Members' tiles may differ in their runs, so each is packed.
       across::reduce<Group, kCode>(call, team.state, across::Work(found, tile, rules));
       spoil_mail<Group>(team.state);

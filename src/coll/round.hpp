@@ -11,14 +11,18 @@ struct Notes {
   uint64_t first, second;
 };
 
+// Notes of one meaning never pass for another's.
+enum NotesMeaning { kDigests, kWantedBlocks, kReadyToClear, kMeanings };
+
 // Every member tells every other. Unless `kMayBeFar`, all must be mapped. A call is either meet(),
 // or else tell(), hear() and leave().
 template <class Group, bool kMayBeFar = false> class Round {
   using Flags = route::FlagsOn<kMayBeFar>;
 
 public:
-  RSM_INLINE Round(const Caller &caller, const Team &team, const Signature &signature)
-      : turn_(caller, team, signature), team_(team) {}
+  RSM_INLINE Round(const Caller &caller, const Team &team, const Signature &signature,
+                   NotesMeaning meaning = kDigests)
+      : turn_(caller, team, signature), team_(team), meaning_(meaning) {}
 
   // A barrier, after which every member's earlier stores can be read.
   RSM_INLINE void meet() {
@@ -104,12 +108,9 @@ public:
   }
 
 private:
-  // Notes are their own flags: their top bits count such entries. An alltoallv's mean something
-  // else than the others', and so must not pass for those.
+  // Notes are their own flags: their top bits count such entries.
   [[nodiscard]] RSM_INLINE uint64_t tag() const {
-    return uint64_t{2 * (team_.noted_entries + 1) +
-                    (turn_.signature.rules.operation == RSM_OP_ALLTOALLV)}
-           << 48;
+    return uint64_t{kMeanings * (team_.noted_entries + 1) + meaning_} << 48;
   }
 
   [[nodiscard]] RSM_INLINE const rsm_flags &flags_from(int member) const {
@@ -157,6 +158,7 @@ private:
 
   Turn<Group> turn_;
   const Team &team_;
+  NotesMeaning meaning_;
 };
 
 } // namespace rocshmem_detail

@@ -17,7 +17,7 @@ WIDE_LOAD = r"(global|flat)_load_dwordx4"
 WIDE_STORE = r"(global|flat)_store_dwordx4"
 SHORT_STORE = r"(global|flat)_store_short"
 ATOMIC = r"(global|flat)_atomic_add_x2"
-SLOW_CALLS = "6across|7network|18inspect_collective"
+SLOW_CALLS = "6across|7network|18inspect_collective|_turn|13abandon_round|16reduce_in_pieces"
 POLL = r"(global|flat)_load_dwordx2 .*(glc|sc1)"
 # On MI300X, ROCm allocates a kernel's scratch at each launch if a lane needs this much.
 KEPT_SCRATCH_BYTES = 224
@@ -117,7 +117,7 @@ class Checks:
 
     def test_nothing_spills_to_memory(self):
         self.assertIn("sum", self.kernels)
-        # Saving registers round a call that takes the network, or checks, costs nothing beside it.
+        # Saving registers round a call that takes the network or a slow way costs nothing beside it.
         for name in self.kernels:
             kernel = self.functions[name]
             spills = (i for i in kernel.spills if not re.search(SLOW_CALLS, kernel.block_of(i)))
