@@ -42,7 +42,10 @@ RSM_OUT_OF_LINE void check_claim(Caller caller, const rsm_device_team *team, int
   spin_until(
       caller, [&] { return (word(0) | word(1) | word(2)) <= RSM_CLAIMED_BITS; },
       [&] { return awaiting_member(team, member); },
-      [&] { look_at_member(caller, team, member, own, suspected); });
+      [&](bool waits) {
+        if (waits)
+          look_at_member(caller, team, member, own, suspected);
+      });
   // Equal bytes move rightly whatever their type, so only ROCSHMEM_CHECK minds a move's elements.
   Rules alike = own.rules;
   const uint8_t their_element = bit_cast<rsm_claim>(word(0)).element_bytes;

@@ -144,9 +144,10 @@ public:
     bool suspected = false;
     spin_until(
         caller, arrived, [&] { return awaiting_member(team.state, missing()); },
-        [&] {
+        [&](bool waits) {
           check_alone();
-          look_at_member(caller, team.state, missing(), signature, suspected);
+          if (waits)
+            look_at_member(caller, team.state, missing(), signature, suspected);
         });
   }
 

@@ -170,7 +170,8 @@ RSM_OUT_OF_LINE Stall check_stall(rsm_device_world *world, uint32_t since_ms, ui
 // The device's one wait loop. It orders nothing: a caller that then reads other memory acquires.
 //
 // Lanes in lockstep leave it together, by a vote. Otherwise the compiler would put off the end of a
-// lane's last `ready()` until all had left, and the rest may be waiting for just that.
+// lane's last `ready()` until all had left, and the rest may be waiting for just that. Now and then
+// each calls `when_slow(waits)`, with false if it only stays for the others.
 template <class Ready, class Awaited, class WhenSlow>
 RSM_INLINE void spin_until(const Caller &caller, Ready ready, Awaited awaited, WhenSlow when_slow) {
   Stall stall;
@@ -180,9 +181,11 @@ RSM_INLINE void spin_until(const Caller &caller, Ready ready, Awaited awaited, W
     if (!platform::any_in_lockstep(waits))
       return;
     platform::pause(tries);
-    if (tries % RSM_TRIES_PER_STALL_CHECK != 0 || !waits)
+    if (tries % RSM_TRIES_PER_STALL_CHECK != 0)
       continue;
-    when_slow();
+    when_slow(waits);
+    if (!waits)
+      continue;
     stall =
         check_stall(caller.world, stall.since_ms, stall.answered,
                     awaited().kind == RSM_AWAITS_MEMBER ? RSM_IN_COLLECTIVES : RSM_IN_OTHER_CALLS);
@@ -195,7 +198,7 @@ RSM_INLINE void spin_until(const Caller &caller, Ready ready, Awaited awaited, W
 
 template <class Ready, class Awaited>
 RSM_INLINE void spin_until(const Caller &caller, Ready ready, Awaited awaited) {
-  spin_until(caller, ready, awaited, [] {});
+  spin_until(caller, ready, awaited, [](bool) {});
 }
 
 } // namespace rocshmem_detail

@@ -71,10 +71,11 @@ rocshmem_add_job_test(NAME rma_shuffled_3_pes ${shuffled} PES 3 WAVE 32 SHUFFLE 
 
 # Good programs draw no complaint from the checks, and run the same while they are counted.
 set(inspected PROGRAM rma_tests ENVIRONMENT ROCSHMEM_HEAP_SIZE=64M ROCSHMEM_CHECK=1 ROCSHMEM_STATS=1)
+set(no_refusals ARGS --gtest_filter=-BadTiles.*) # which would end such a job
 rocshmem_add_job_test(NAME rma_checked ${inspected} PES 2
-                      ARGS --gtest_filter=Heap.*:*Tiles.*:Typed.*:Locks.*:SymmetricRegistration.*)
-rocshmem_add_job_test(NAME rma_checked_3_pes ${inspected} PES 3 FULL)
-rocshmem_add_job_test(NAME rma_checked_3_pes ${inspected} PES 3 FULL TIMEOUT 900
+                      ARGS --gtest_filter=Heap.*:Tiles.*:Typed.*:Locks.*:SymmetricRegistration.*)
+rocshmem_add_job_test(NAME rma_checked_3_pes ${inspected} PES 3 FULL ${no_refusals})
+rocshmem_add_job_test(NAME rma_checked_3_pes ${inspected} PES 3 FULL TIMEOUT 900 ${no_refusals}
                       NETWORKS ro_mixed gda_mixed)
 
 # The other machines that the software GPU can be.
