@@ -159,7 +159,6 @@ public:
 
   // Sends `read(postmark)` for each of `items`. All is read by the return, so in place is safe.
   template <class Items, class Read> RSM_INLINE void send(const Items &items, Read read) {
-    turn_.take();
     each_batch(items, [&](const auto &marks) {
       constexpr int kCount = sizeof marks / sizeof *marks;
       uint64_t payloads[kCount] = {};
@@ -177,6 +176,7 @@ public:
         if (marks[i].exists)
           places[i].store(stamp(low_flag_, payloads[i]), stamp(high_flag_, payloads[i] >> 32));
     });
+    turn_.take();
     Group::sync();
   }
 

@@ -132,9 +132,9 @@ public:
 
   [[nodiscard]] RSM_INLINE uint64_t number() const { return team.calls + 1; }
 
-  // The answer is not needed before the wait has ended, so its round trip costs nothing.
+  // The answer is not needed before the wait has ended, so the two round trips overlap.
   RSM_INLINE void take() {
-    if (Group::share().lane == 0)
+    if (keeps_books() && (!kIsGrid<Group> || blockIdx.x == 0))
       last_ticket_ = take_ticket(team, kCollective);
   }
 
@@ -159,7 +159,7 @@ public:
   // Every lane has finished its waits, and the group has synchronised since. It does so again,
   // because one lane alone may make the team's next call.
   RSM_INLINE void end() const {
-    if (Group::lane() == 0)
+    if (keeps_books())
       team.state->calls = number();
     Group::sync();
   }
@@ -169,6 +169,11 @@ public:
   const Signature signature;
 
 private:
+  // A small call leaves a workgroup's last wave idle.
+  static RSM_INLINE bool keeps_books() {
+    return Group::lane() == ((Group::size() - 1) & ~(platform::wave_size() - 1));
+  }
+
   uint64_t last_ticket_ = 0;
 };
 

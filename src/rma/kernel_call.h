@@ -24,10 +24,8 @@ RSM_INLINE void count_as_finished(rsm_kernel_call call) {
   if (call.timeline == nullptr)
     return;
   gather_stores<Workgroup>();
-  if (Workgroup::lane() == 0) {
-    platform::release_to_device(); // Pairs with the acquire in a collective's gate.
-    platform::fetch_add(call.timeline, uint64_t{1});
-  }
+  if (Workgroup::lane() == 0)
+    platform::count_releasing(call.timeline); // Pairs with the acquire in a collective's gate.
 }
 
 // Whether a launch may be placed early, to wait in platform::follow_stream(). A single block admits

@@ -7,6 +7,11 @@ namespace rocshmem_detail::platform {
 
 RSM_INLINE void follow_stream() {}
 
+RSM_INLINE void count_releasing(uint64_t *counter) {
+  release_to_device();
+  fetch_add(counter, uint64_t{1});
+}
+
 template <class Kernel>
 hipError_t launch(Kernel kernel, unsigned blocks, unsigned threads, void **args, hipStream_t stream,
                   bool /*may_wait*/) {

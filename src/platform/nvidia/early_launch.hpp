@@ -15,6 +15,12 @@ RSM_INLINE void follow_stream() {
     admit_next_launch();
 }
 
+// As release_to_device() and an addition, in less time.
+RSM_INLINE void count_releasing(uint64_t *counter) {
+  asm volatile("red.release.gpu.global.add.u64 [%0], 1;" ::"l"(__cvta_generic_to_global(counter))
+               : "memory");
+}
+
 #ifdef __CUDA_ARCH_LIST__
 constexpr int kArchitectures[] = {__CUDA_ARCH_LIST__};
 #else
