@@ -1,4 +1,4 @@
-"""With no variable set, members that differ in a collective end the job, and say how they differ."""
+"""With no variable set, members that differ in a collective end the job, and say how."""
 
 import re
 
@@ -59,7 +59,10 @@ class Members(AgreementTest):
             )  # fmt: skip
         words = "broadcast of 2 4-byte elements with root 0"
         self.expect_disagreement(
-            "kernel broadcast count=2", words, "kernel thread_broadcast count=2", f"thread's {words}"
+            "kernel broadcast count=2",
+            words,
+            "kernel thread_broadcast count=2",
+            f"thread's {words}",
         )
 
     def test_types_and_operations(self):

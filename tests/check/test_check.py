@@ -1,7 +1,5 @@
 """Each mistake that ROCSHMEM_CHECK finds ends the job with the right words and numbers."""
 
-import re
-
 from steps import PROGRAM, StepsTest
 
 from support.programs import LAUNCHER, NETWORK, one_rank_each

@@ -117,7 +117,7 @@ class Checks:
 
     def test_nothing_spills_to_memory(self):
         self.assertIn("sum", self.kernels)
-        # Saving registers round a call that takes the network or a slow way costs nothing beside it.
+        # Saving registers round a slow call, such as the network's, costs nothing beside it.
         for name in self.kernels:
             kernel = self.functions[name]
             spills = (i for i in kernel.spills if not re.search(SLOW_CALLS, kernel.block_of(i)))

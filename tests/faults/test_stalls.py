@@ -3,10 +3,8 @@
 import re
 import signal
 import time
-import unittest
 
 from runtime.pes import HIP_PE, UNSET, JobTest, ask_all, await_true, mpirun_command
-from support.programs import NETWORK
 
 WORLD = r"this collective on the team ROCSHMEM_TEAM_WORLD of \d PEs"
 WAITED = r"has waited \d+\.\d s for"
@@ -233,7 +231,5 @@ class Slow(StallTest):
         ask_all(pes, "malloc 64; use_world_team")
         pes[0].send("start_barrier_on_stream")
         pes[1].send("barrier_all")
-        self.report(
-            pes, *(f"for PE {other} in {WORLD}.* which never meet" for other in (1, 0))
-        )
+        self.report(pes, *(f"for PE {other} in {WORLD}.* which never meet" for other in (1, 0)))
         pes[0].send("global_exit 0")

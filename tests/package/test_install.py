@@ -111,6 +111,8 @@ class Moved(InstallTest):
         hipcc = [cached("ROCSHMEM_KERNEL_COMPILER"), f"--offload-arch={AMD_GPU}", "-fgpu-rdc"]
         if hipcc[0] == "/usr/bin/hipcc":
             hipcc.append("-B/usr/lib/llvm-15/bin")  # Debian's does not find its own linker.
+        description = (prefix / "lib/pkgconfig/rocshmem.pc").read_text()
+        hipcc += description.partition("hipflags=")[2].splitlines()[0].split()
         mpi = self.execute(["mpicc", "--showme:compile"]).stdout.split()
         self.execute(
             [
