@@ -3,10 +3,6 @@
 # These run no kernel, or only on the CPU executor.
 set(areas_left_out "adversary|fuzz|hosts|models|mutation|scale|unit")
 
-# With clang 19, a kernel that makes a collective has too many registers for 1,024 threads, and
-# draws a warning. The tests launch fewer, and the software GPU refuses a block that does not fit.
-add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wno-pass-failed>")
-
 # These mostly run the compiler, or code that is the same on cpu, so they wait for --full.
 set(slow_in_this_build "^(bench|compiler|package|validate|faults|softnic|threads)\\.|^runtime_(stalls|heap)")
 string(APPEND slow_in_this_build "|\\.(fatal|tutorial|installed|programs|headers|example)$|^rma_fatal$")

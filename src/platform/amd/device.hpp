@@ -114,6 +114,14 @@ RSM_INLINE void release() {
   complete_stores();
 }
 
+// clang 19 gives a called function half of the registers as accumulators, but a kernel that names
+// none all of them as vector registers, and then adds the two. Naming one keeps the sum in bounds.
+RSM_INLINE void seldom_runs() {
+#if __clang_major__ == 19 && (defined(__gfx90a__) || defined(__gfx942__))
+  asm volatile("" ::"a"(0));
+#endif
+}
+
 RSM_INLINE void release_to_device() {
   __builtin_amdgcn_fence(__ATOMIC_RELEASE, "agent");
   complete_stores();

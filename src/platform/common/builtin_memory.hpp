@@ -59,8 +59,6 @@ template <class Word> RSM_INLINE Word fetch_xor(Word *to, Word value) {
   return fetch_changed(to, [=](Word old) { return old ^ value; });
 }
 
-RSM_INLINE void seldom_runs() {}
-
 RSM_INLINE void admit_next_launch() {}
 
 } // namespace rocshmem_detail::platform

@@ -69,6 +69,8 @@ inline void release() {
 
 inline void release_to_device() { release(); }
 
+inline void seldom_runs() {}
+
 // Every call that a program can poll with ends in an acquire, so other lanes get their turn here.
 inline void acquire() {
   __atomic_thread_fence(__ATOMIC_ACQUIRE);
