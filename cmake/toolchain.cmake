@@ -35,6 +35,9 @@ if(ROCSHMEM_PLATFORM STREQUAL "amd")
                     OUTPUT_VARIABLE report ERROR_QUIET)
     string(REGEX MATCHALL "gfx[1-9][0-9a-f]+" local_gpus "${report}")
   endif()
+  execute_process(COMMAND "${kernel_compiler}" --version OUTPUT_VARIABLE report ERROR_QUIET)
+  string(REGEX MATCH "clang version ([0-9]+)" report "${report}")
+  set(ROCSHMEM_CLANG_MAJOR "${CMAKE_MATCH_1}")
   set(usual_gpus gfx90a gfx1030)
   foreach(gpu gfx942 gfx950)
     rocshmem_try_hipcc(complaint --offload-arch=${gpu})
@@ -72,7 +75,7 @@ if(ROCSHMEM_PLATFORM STREQUAL "amd")
   if(NOT complaint STREQUAL "")
     message(FATAL_ERROR
             "${kernel_compiler} cannot compile for ${gpu} with ${ROCSHMEM_GPU_FLAGS}. Without that "
-            "option clang may save a register while no lane is on, and kernels then give wrong "
+            "clang may save a register while no lane is on, and kernels then give wrong "
             "results in silence. Name another compiler with ROCM_PATH, or another GPU with "
             "ROCSHMEM_ARCHITECTURES. It said:\n${complaint}")
   endif()

@@ -96,5 +96,7 @@ else()
 endif()
 
 if(ROCSHMEM_SOFTGPU)
+  set(sample Barriers.*:Buffers.EveryLength*:Tiles.Random*:OwnDests.OnBoth*:Streams.AGraph*)
+  add_coll_test(sample ${sample} PES 3 ${on_networks} ro_tcp gda)
   add_coll_test(write_back_by_wave Buffers.*:Tiles.* PES 2 ENVIRONMENT SOFTGPU_WRITE_BACK=wave)
 endif()

@@ -173,8 +173,8 @@ FAULTS = [
     Fault(
         "copies_run_with_no_lane_on",
         "../cmake/rocshmem-dependencies.cmake",
-        "-amdgpu-remove-redundant-endcf=0",
-        "-amdgpu-remove-redundant-endcf=1",
+        "-sgpr-regalloc=basic",
+        "-sgpr-regalloc=greedy",
         "disassembly.binaries",
         ("rocshmem",),
         "clang-19",

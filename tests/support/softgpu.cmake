@@ -9,4 +9,4 @@ string(APPEND slow_in_this_build "|\\.(fatal|tutorial|installed|programs|headers
 string(APPEND slow_in_this_build "|^network\\.(cut|dead)|^rma_3_pes_wave_64$|^examples\\.cg\\.")
 
 # These run by default here, so that every area meets every back end.
-set(sampled_in_this_build "^coll\\.3pe\\.(ro_tcp|gda)$|^gpucomm\\.2pe\\.sample\\.gda$")
+set(sampled_in_this_build "^coll\\.sample\\.(ro_tcp|gda)$|^gpucomm\\.2pe\\.sample\\.gda$")
