@@ -248,8 +248,8 @@ TEST_F(StreamOrder, ADestroyedTeamStillServesItsQueuedCalls) {
 
 // Each PE starts at another end, with grids that together would fill the device several times.
 TEST(Crowded, TeamsEnqueuedInOppositeOrders) {
-  constexpr int kTeams = 8;
-  constexpr size_t kCount = size_t{1} << 20;
+  constexpr int kTeams = 16;
+  constexpr size_t kCount = size_t{1} << 19;
   std::deque<Chain> chains;
   for (int i = 0; i < kTeams; ++i)
     chains.emplace_back(kCount, 1);

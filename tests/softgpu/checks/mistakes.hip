@@ -23,6 +23,7 @@ __global__ void take_turns_in_one_wave(int *lock) {
 }
 
 constexpr size_t kPage = 4096;
+constexpr size_t kPageWords = kPage / sizeof(int);
 const hipMemAllocationProp kOnDevice = {hipMemAllocationTypePinned,
                                         {hipMemHandleTypePosixFileDescriptor},
                                         {hipMemLocationTypeDevice, 0},
@@ -58,7 +59,7 @@ int main(int, char **argv) {
   if (name == "unknown_instruction") {
     use_unknown_instruction<<<1, 1>>>(word);
   } else if (name == "overrun") {
-    touch<<<1, 1>>>(word + kPage / sizeof *word);
+    touch<<<1, 1>>>(word + kPageWords);
   } else if (name == "pageable") {
     touch<<<1, 1>>>(new int);
   } else if (name == "assertion") {
@@ -69,7 +70,7 @@ int main(int, char **argv) {
     touch<<<1, 1>>>(map_two_allocations());
   } else if (name == "access_to_the_second") {
     const hipMemAccessDesc access = {kOnDevice.location, hipMemAccessFlagsProtReadWrite};
-    word = map_two_allocations() + kPage / sizeof *word;
+    word = map_two_allocations() + kPageWords;
     require(hipMemSetAccess(word, 2 * kPage, &access, 1));
     touch<<<1, 1>>>(word);
   } else if (name == "release_retained") {

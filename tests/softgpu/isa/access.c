@@ -35,8 +35,8 @@ static uint64_t add_pairs(uint64_t old, uint64_t value, bool are_halves) {
 static uint64_t combine(enum atomic_operation operation, unsigned bits, uint64_t old,
                         uint64_t value, uint64_t expected) {
   const bool is_below = extend_sign(value, bits) < extend_sign(old, bits);
-#define FLOATING(RESULT)                                                \
-  (bits == 32 ? f32_bits((float)RESULT(f32_from(old), f32_from(value))) \
+#define FLOATING(RESULT)                                                                \
+  (bits == 32 ? f32_bits((float)RESULT((double)f32_from(old), (double)f32_from(value))) \
               : f64_bits(RESULT(f64_from(old), f64_from(value))))
 #define SUM(a, b) ((a) + (b))
   switch (operation) {

@@ -137,8 +137,7 @@ hipError_t hipDeviceGetAttribute(int *pi, hipDeviceAttribute_t attr, int deviceI
     ATTRIBUTE(ManagedMemory, all.managedMemory);
     ATTRIBUTE(Integrated, all.integrated);
     ATTRIBUTE(IsLargeBar, all.isLargeBar);
-    ATTRIBUTE(FineGrainSupport, 1);
-    ATTRIBUTE(VirtualMemoryManagementSupported, 1);
+  case hipDeviceAttributeFineGrainSupport: ATTRIBUTE(VirtualMemoryManagementSupported, 1);
   default: fail("hipDeviceGetAttribute: attribute %d is unknown here.", attr);
   }
 }
