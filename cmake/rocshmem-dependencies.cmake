@@ -21,8 +21,9 @@ if(ROCSHMEM_PLATFORM STREQUAL "amd")
   # outer end. Its register allocator may then put a copy between the two, which no lane runs.
   set(ROCSHMEM_GPU_OPTIONS -mllvm -amdgpu-remove-redundant-endcf=0)
   # An older clang also puts vector copies in front of that restore wherever it has put a scalar
-  # one there. Its basic allocator for scalar registers makes no such copies.
-  if(NOT ROCSHMEM_CLANG_MAJOR GREATER_EQUAL 22)
+  # one there. Its basic allocator for scalar registers makes no such copies. With that
+  # one clang 15 spills hundreds of registers to memory, and without it our code scans clean.
+  if(ROCSHMEM_CLANG_MAJOR GREATER 15 AND ROCSHMEM_CLANG_MAJOR LESS 22)
     list(APPEND ROCSHMEM_GPU_OPTIONS -mllvm -sgpr-regalloc=basic)
   endif()
   # rocshmem-cc adds these by itself.
