@@ -31,6 +31,7 @@ template <class Group>
 RSM_OUT_OF_LINE void claiming_turn(Caller caller, rsm_device_team *team, Signature signature) {
   gather_stores<Group>();
   if (Group::lane() == 0) {
+    occupy(caller, team, kInspection); // with which another call at once may have begun
     occupy(caller, team, kCollective);
     exchange_claims(caller, team, signature);
     ++team->calls;

@@ -56,9 +56,13 @@ FOLD(u32, uint32_t, uint32_t, ARITHMETIC ORDERED BITWISE)
 FOLD(u64, uint64_t, uint64_t, ARITHMETIC ORDERED BITWISE)
 FOLD(f32, float, float, ARITHMETIC)
 FOLD(f64, double, double, ARITHMETIC)
-FOLD(long_double, long double, long double, ARITHMETIC ORDERED_LONG_DOUBLE)
 FOLD(complex_f32, float complex, float complex, COMPLEX(__builtin_complex, crealf, cimagf))
 FOLD(complex_f64, double complex, double complex, COMPLEX(__builtin_complex, creal, cimag))
+#undef WIDEN
+/* Even a team of one must give the one NaN. */
+#define WIDEN(value) \
+  (op == ROCSHMEM_MIN || op == ROCSHMEM_MAX ? rsm_long_double_min_max(true, value, value) : (value))
+FOLD(long_double, long double, long double, ARITHMETIC ORDERED_LONG_DOUBLE)
 #undef WIDEN
 #define WIDEN rsm_half_to_float
 FOLD(f16, uint16_t, float, ARITHMETIC)

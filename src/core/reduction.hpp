@@ -77,13 +77,23 @@ template <bool kIsMax> struct Keys<RSM_F64, kIsMax> {
   static RSM_INLINE Stored narrow(Value key) { return rsm_from_key_64(RSM_F64, kIsMax, key); }
 };
 
+#if RSM_DEVICE_HAS_LONG_DOUBLE
+// It is its own key, but even a team of one must give the one NaN.
+template <bool kIsMax> struct Keys<RSM_LONG_DOUBLE, kIsMax> : Number<RSM_LONG_DOUBLE> {
+  static RSM_INLINE Value widen(Stored value) {
+    return rsm_long_double_min_max(kIsMax, value, value);
+  }
+};
+#endif
+
 template <int kOp>
 constexpr bool kIsMinOrMax = kOp == rocshmem::ROCSHMEM_MIN || kOp == rocshmem::ROCSHMEM_MAX;
 
 // How the reduction with this code stores and computes its elements.
 template <int kCode, int kType = RSM_REDUCTION_TYPE(kCode), int kOp = RSM_REDUCTION_OP(kCode)>
-using Operand = std::conditional_t<(kIsMinOrMax<kOp> && kType >= RSM_F16 && kType <= RSM_F64),
-                                   Keys<kType, kOp == rocshmem::ROCSHMEM_MAX>, Number<kType>>;
+using Operand =
+    std::conditional_t<(kIsMinOrMax<kOp> && kType >= RSM_F16 && kType <= RSM_LONG_DOUBLE),
+                       Keys<kType, kOp == rocshmem::ROCSHMEM_MAX>, Number<kType>>;
 
 template <int kOp, class T> RSM_INLINE T combine(T left, T right) {
   // Small integers would be promoted to int, whose products overflow.

@@ -226,10 +226,10 @@ class Slow(StallTest):
         )
         pes[0].send("global_exit 0")
 
-    def test_members_on_the_host_and_on_a_stream_are_told_so(self):
+    def test_members_on_the_host_and_on_a_stream_do_not_meet(self):
         pes = self.job(2)
         ask_all(pes, "malloc 64; use_world_team")
         pes[0].send("start_barrier_on_stream")
         pes[1].send("barrier_all")
-        self.report(pes, *(f"for PE {other} in {WORLD}.* which never meet" for other in (1, 0)))
+        self.report(pes, *(f"for PE {pe}, which has not arrived at {WORLD}" for pe in (1, 0)))
         pes[0].send("global_exit 0")

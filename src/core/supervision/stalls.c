@@ -160,8 +160,7 @@ static void append_collective(struct rsm_line *line, struct rsm_problem awaited,
     append(line, "the team of %d PEs from PE %d with stride %d.", team.size, team.start,
            team.stride);
   if (present && absent == 0)
-    append(line, " All its members are in a collective on it, so some may call from the host "
-                 "and others from a kernel or stream, which never meet.");
+    append(line, " All its members are in a collective on it, so read their waits too.");
 }
 
 void rsm_print_stall(const struct rsm_job *job, enum rsm_level level, const struct rsm_stall *stall,
