@@ -110,6 +110,11 @@ class Function:
             restored = start.operand(0)
         elif not start.operand(-1).lstrip("-")[:1].isdigit():
             return None
+        elif start.operation.startswith("s_mov_") and start.operand(-1) == "-1":
+            # The copy of EXEC may be left from an earlier spill.
+            later = (i for i in range(index + 1, len(self.code)) if self.code[i].writes_exec())
+            end = next(later, index)
+            return end if self.code[end].operation == start.operation else None
         else:
             restored = (start if "saveexec" in start.operation else before).operand(0)
         ends = (i for i in range(index + 1, len(self.code)) if self.code[i].writes_exec())

@@ -3,7 +3,8 @@
 
 #include "core/module.h"
 
-__attribute__((visibility("default"))) struct rsm_module_header rocshmem_module_header = {
+/* Protected, so that no module takes another module's for its own. */
+__attribute__((visibility("protected"))) struct rsm_module_header rocshmem_module_header = {
     .headers_hash = RSM_HEADERS_HASH};
 
 __attribute__((destructor)) static void announce_unloading(void) {
