@@ -1,5 +1,8 @@
 """Init and finalize in exit handlers, in forked children and inside each other."""
 
+import os
+import unittest
+
 from pes import HIP_PE, JobTest, ask_all, join, mpirun, only_on_cpu, run_alone
 
 OWN_THINGS = "open_communicator; split 0 1; calloc 1 8"
@@ -54,6 +57,10 @@ class AtExit(JobTest):
 
 @only_on_cpu  # No GPU's runtime promises that a child's exit handlers work.
 class Children(JobTest):
+    @unittest.skipIf(
+        os.environ.get("ROCSHMEM_TEST_SANITIZER") == "thread",
+        "ThreadSanitizer allows no new thread in a forked child",
+    )
     def test_inherited_handlers_and_calls_leave_the_job_alone(self):
         calls = "; ".join(f"call_in_child {call}" for call in range(5))
         start = f"init; {OWN_THINGS}; end_at_exit"

@@ -24,7 +24,7 @@ set(options "log_path='${reports}/report':log_exe_name=1:exitcode=66:allocator_m
 list(APPEND ROCSHMEM_TEST_ENVIRONMENT "ROCSHMEM_TEST_SANITIZER=${ROCSHMEM_SANITIZE}"
      "ASAN_OPTIONS=${options}"
      "UBSAN_OPTIONS=${options}:print_summary=1:print_stacktrace=1"
-     "TSAN_OPTIONS=${options}:atexit_sleep_ms=0:die_after_fork=0:suppressions='${CMAKE_CURRENT_LIST_DIR}/tsan.supp'")
+     "TSAN_OPTIONS=${options}:atexit_sleep_ms=0:suppressions='${CMAKE_CURRENT_LIST_DIR}/tsan.supp'")
 
 # UCX's memory hooks would take a lock in an ending thread that ThreadSanitizer has already dropped.
 if(ROCSHMEM_SANITIZE STREQUAL "thread")
