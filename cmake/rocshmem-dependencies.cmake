@@ -1,7 +1,7 @@
 # Finds what rocSHMEM's users need beside it. Both its own build and its installed package run this.
 #
 # Reads ROCSHMEM_PLATFORM, ROCSHMEM_WITH_MPI, ROCSHMEM_GPU_ROOT (a hint) and on amd
-# ROCSHMEM_CLANG_MAJOR, and defines:
+# ROCSHMEM_GPU_OPTIONS, and defines:
 #   roc::rocshmem_gpu   the GPU's runtime library and headers
 #   roc::rocshmem_mpi   MPI's C interface
 
@@ -17,15 +17,6 @@ if(ROCSHMEM_PLATFORM STREQUAL "amd")
   set(ROCSHMEM_GPU_HEADER hip/hip_version.h)
   set(ROCSHMEM_GPU_NAMES amdhip64)
   target_compile_definitions(roc::rocshmem_gpu INTERFACE __HIP_PLATFORM_AMD__)
-  # Where two divergent branches or loops end together, clang turns the lanes on again only at the
-  # outer end. Its register allocator may then put a copy between the two, which no lane runs.
-  set(ROCSHMEM_GPU_OPTIONS -mllvm -amdgpu-remove-redundant-endcf=0)
-  # An older clang also puts vector copies in front of that restore wherever it has put a scalar
-  # one there. Its basic allocator for scalar registers makes no such copies. With that
-  # one clang 15 spills hundreds of registers to memory, and without it our code scans clean.
-  if(ROCSHMEM_CLANG_MAJOR GREATER 15 AND ROCSHMEM_CLANG_MAJOR LESS 22)
-    list(APPEND ROCSHMEM_GPU_OPTIONS -mllvm -sgpr-regalloc=basic)
-  endif()
   # rocshmem-cc adds these by itself.
   list(JOIN ROCSHMEM_GPU_OPTIONS " " ROCSHMEM_GPU_FLAGS)
   target_compile_options(roc::rocshmem_gpu INTERFACE

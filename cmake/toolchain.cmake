@@ -26,6 +26,33 @@ function(rocshmem_try_hipcc complaint)
   endif()
 endfunction()
 
+# Sets ROCSHMEM_GPU_OPTIONS to those that keep this compiler from losing a register's value.
+function(rocshmem_choose_hipcc_options)
+  execute_process(COMMAND "${kernel_compiler}" --version OUTPUT_VARIABLE report ERROR_QUIET)
+  string(REGEX MATCH "clang version ([0-9]+)" report "${report}")
+  set(clang "${CMAKE_MATCH_1}")
+  # Where two divergent branches or loops end together, clang turns the lanes on again only at the
+  # outer end. Its register allocator may then put a copy between the two, which no lane runs.
+  set(options -mllvm -amdgpu-remove-redundant-endcf=0)
+  # An older clang also puts vector copies in front of that restore wherever it has put a scalar
+  # one there. Its basic allocator for scalar registers makes no such copies. With that
+  # one clang 15 spills hundreds of registers to memory, and without it our code scans clean.
+  if(clang GREATER 15 AND clang LESS 22)
+    list(APPEND options -mllvm -sgpr-regalloc=basic)
+  endif()
+  # Scalar registers spill into the lanes of a vector register. From clang 17, that register may
+  # be one whose inactive lanes hold other values, until the release that gave such spills an
+  # allocator of their own. Reserving the registers early cures it. Each function then needs some
+  # that no call overwrites, which it has only without allocation across functions (IPRA).
+  if(clang GREATER 16)
+    rocshmem_try_hipcc(no_own_allocator --offload-arch=gfx90a -mllvm -wwm-regalloc=greedy)
+    if(NOT no_own_allocator STREQUAL "")
+      list(APPEND options -mllvm -amdgpu-prealloc-sgpr-spill-vgprs -mllvm -enable-ipra=0)
+    endif()
+  endif()
+  set(ROCSHMEM_GPU_OPTIONS ${options} PARENT_SCOPE)
+endfunction()
+
 set(kernel_compiler "${CMAKE_CXX_COMPILER}")
 set(local_gpus "")
 if(ROCSHMEM_PLATFORM STREQUAL "amd")
@@ -35,9 +62,7 @@ if(ROCSHMEM_PLATFORM STREQUAL "amd")
                     OUTPUT_VARIABLE report ERROR_QUIET)
     string(REGEX MATCHALL "gfx[1-9][0-9a-f]+" local_gpus "${report}")
   endif()
-  execute_process(COMMAND "${kernel_compiler}" --version OUTPUT_VARIABLE report ERROR_QUIET)
-  string(REGEX MATCH "clang version ([0-9]+)" report "${report}")
-  set(ROCSHMEM_CLANG_MAJOR "${CMAKE_MATCH_1}")
+  rocshmem_choose_hipcc_options()
   set(usual_gpus gfx90a gfx1030)
   foreach(gpu gfx942 gfx950)
     rocshmem_try_hipcc(complaint --offload-arch=${gpu})
@@ -75,7 +100,7 @@ if(ROCSHMEM_PLATFORM STREQUAL "amd")
   if(NOT complaint STREQUAL "")
     message(FATAL_ERROR
             "${kernel_compiler} cannot compile for ${gpu} with ${ROCSHMEM_GPU_FLAGS}. Without that "
-            "clang may save a register while no lane is on, and kernels then give wrong "
+            "clang may lose a register's value, and kernels then give wrong "
             "results in silence. Name another compiler with ROCM_PATH, or another GPU with "
             "ROCSHMEM_ARCHITECTURES. It said:\n${complaint}")
   endif()

@@ -4,8 +4,8 @@
 Some releases of clang put a spill or a register copy after a divergent branch or loop, but before
 the instruction that turns the lanes on again. The value is then lost, and the kernel goes wrong in
 silence. The device API is compiled into a program's kernels, so it is the program that needs the
-scan. The cure is to compile as rocshmem-cc does: with -mllvm -amdgpu-remove-redundant-endcf=0, and
-for clang 16 to 21 with -mllvm -sgpr-regalloc=basic.
+scan. The cure is to compile as rocshmem-cc does: with the kernel_options of the installation's
+share/rocshmem/toolchain.json.
 
 The exit status is 0 if the code is clean, 1 if it is not, and 2 if it could not be read.
 """

@@ -1,5 +1,6 @@
 """What the device API compiles to for AMD GPUs."""
 
+import json
 import re
 import subprocess
 import tempfile
@@ -21,6 +22,14 @@ SLOW_CALLS = "6across|7network|18inspect_collective|_turn|13abandon_round|16redu
 POLL = r"(global|flat)_load_dwordx2 .*(glc|sc1)"
 # On MI300X, ROCm allocates a kernel's scratch at each launch if a lane needs this much.
 KEPT_SCRATCH_BYTES = 224
+
+TOOLCHAIN = Path(WRAPPER).parent.parent / "share/rocshmem/toolchain.json"
+SAVES_REGISTERS_AT_EVERY_CALL = (
+    "-enable-ipra=0" in json.loads(TOOLCHAIN.read_text())["kernel_options"]
+)
+counts_spills = unittest.skipIf(
+    SAVES_REGISTERS_AT_EVERY_CALL, "this compiler is right only if every call saves registers"
+)
 
 
 def is_unrolled_copy(function):
@@ -116,6 +125,7 @@ class Checks:
             self.compile("probes.hip", "-c", "-o", f"{folder}/probes.o")
             subprocess.run([SCANNER, f"{folder}/probes.o"], check=True)
 
+    @counts_spills
     def test_nothing_spills_to_memory(self):
         self.assertIn("sum", self.kernels)
         # Saving registers round a slow call, such as the network's, costs nothing beside it.
@@ -133,6 +143,7 @@ class Checks:
                 looping = [i for i in looping if i in function.reachable([i], avoiding=calls)]
             self.assertFalse(looping, name)
 
+    @counts_spills
     def test_gda_spills_nothing(self):
         for kernel in ("put", "put_word"):
             path = {n: f for n, f in with_callees(self.functions, kernel).items() if "3gda" in n}
@@ -182,6 +193,7 @@ class Gfx942(WriteBackChecks, unittest.TestCase):
     WRITE_BACK = "buffer_wbl2 sc0 sc1"
     INVALIDATE = ["buffer_inv sc0 sc1"]
 
+    @counts_spills
     def test_puts_signals_waits_and_barriers_keep_their_scratch_between_launches(self):
         for name in ("exchange", "exchange_wave", "exchange_wg", "barrier"):
             scratch = int(self.kernels[name]["private_segment_fixed_size"])

@@ -172,11 +172,20 @@ FAULTS = [
     ),
     Fault(
         "copies_run_with_no_lane_on",
-        "../cmake/rocshmem-dependencies.cmake",
+        "../cmake/toolchain.cmake",
         "-sgpr-regalloc=basic",
         "-sgpr-regalloc=greedy",
         "disassembly.binaries",
         ("rocshmem",),
+        "clang-19",
+    ),
+    Fault(
+        "scalar_spills_overwrite_inactive_lanes",
+        "../cmake/toolchain.cmake",
+        "options -mllvm -amdgpu-prealloc-sgpr-spill-vgprs -mllvm -enable-ipra=0",
+        "options",
+        "coll.checked",
+        ("coll_test",),
         "clang-19",
     ),
 ]
