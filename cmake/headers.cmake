@@ -1,6 +1,7 @@
 # Lays the headers out in the build folder as they are installed, with links to the sources.
 
-set(layers core ipc ro gda rma tile coll runtime tensor gpucomm)
+# The folders of src/ that every platform builds. scripts/check_layers.py has their order.
+set(layers base tile bootstrap world diag ipc ro gda heap rma team coll comm api)
 set(platform_folder "${PROJECT_SOURCE_DIR}/src/platform/${ROCSHMEM_PLATFORM}")
 set(include_folder "${PROJECT_BINARY_DIR}/include")
 file(MAKE_DIRECTORY "${include_folder}/rocshmem/detail")
@@ -9,9 +10,12 @@ file(MAKE_DIRECTORY "${include_folder}/rocshmem/detail")
 set(private_headers "")
 function(rocshmem_add_detail_headers folder name)
   file(CREATE_LINK "${folder}" "${include_folder}/rocshmem/detail/${name}" SYMBOLIC)
-  file(GLOB headers CONFIGURE_DEPENDS "${folder}/*.hpp" "${folder}/*_abi.h")
-  list(FILTER headers EXCLUDE REGEX "/cpu/(dice|fiber|lanes)\\.hpp$")
-  install(FILES ${headers} DESTINATION include/rocshmem/detail/${name})
+  file(GLOB_RECURSE headers CONFIGURE_DEPENDS "${folder}/*.hpp" "${folder}/*_abi.h")
+  foreach(header IN LISTS headers)
+    cmake_path(GET header PARENT_PATH parent)
+    cmake_path(RELATIVE_PATH parent BASE_DIRECTORY "${folder}")
+    install(FILES "${header}" DESTINATION include/rocshmem/detail/${name}/${parent})
+  endforeach()
   set(private_headers ${private_headers} ${headers} PARENT_SCOPE)
 endfunction()
 
@@ -23,7 +27,7 @@ rocshmem_add_detail_headers("${PROJECT_SOURCE_DIR}/src/platform/common" common)
 
 # Programs inline the private headers, and so fit only a library that has the same. The hash covers
 # them, the public types, and the interfaces of the modules, but not comments and blanks.
-file(GLOB module_interfaces CONFIGURE_DEPENDS src/*/*/module.h src/ro/wire.h src/core/module.h)
+file(GLOB module_interfaces CONFIGURE_DEPENDS src/*/*/module.h src/ro/wire.h src/base/module.h)
 set(hashes "")
 foreach(header IN LISTS private_headers module_interfaces
                ITEMS "${PROJECT_SOURCE_DIR}/include/rocshmem/rocshmem_types.h")

@@ -1,11 +1,14 @@
 # librocshmem.so and librocshmem.a from one set of objects, and the modules that they load.
 
-set(patterns "${platform_folder}/*.c" "${platform_folder}/*.cpp" "src/core/startup/*.c"
-             "src/core/supervision/*.c")
+set(patterns "${platform_folder}/*.c")
 foreach(layer IN LISTS layers)
   list(APPEND patterns "src/${layer}/*.c" "src/${layer}/*.hip")
 endforeach()
-file(GLOB sources CONFIGURE_DEPENDS ${patterns})
+if(ROCSHMEM_PLATFORM STREQUAL "cpu")
+  list(APPEND patterns src/executor/*.c src/executor/*.cpp)
+endif()
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
+list(FILTER sources EXCLUDE REGEX "/(linkage|mpi|ucx|verbs)/[^/]*$") # These are added below.
 list(APPEND sources src/platform/common/host_memory.c src/platform/common/threads.c)
 if(NOT ROCSHMEM_PLATFORM STREQUAL "cpu")
   list(APPEND sources src/platform/common/gpu_memory.c src/platform/common/unsupervised.c)
@@ -71,7 +74,7 @@ install(TARGETS rocshmem rocshmem_static EXPORT rocshmem-targets DESTINATION lib
 # Makes librocshmem_NAME.so from the files of FOLDER. It links the remaining arguments.
 function(rocshmem_add_module name folder)
   file(GLOB module_sources CONFIGURE_DEPENDS "${folder}/*.c")
-  add_library(rocshmem_${name} MODULE ${module_sources} src/core/linkage/module_header.c)
+  add_library(rocshmem_${name} MODULE ${module_sources} src/base/linkage/module_header.c)
   target_include_directories(rocshmem_${name} PRIVATE src "${include_folder}")
   target_link_libraries(rocshmem_${name} PRIVATE ${ARGN})
   target_link_options(rocshmem_${name} PRIVATE LINKER:--as-needed)
@@ -82,9 +85,9 @@ function(rocshmem_add_module name folder)
 endfunction()
 
 if(ROCSHMEM_WITH_MPI)
-  rocshmem_add_module(mpi src/core/mpi roc::rocshmem_mpi roc::rocshmem_gpu)
+  rocshmem_add_module(mpi src/bootstrap/mpi roc::rocshmem_mpi roc::rocshmem_gpu)
   # Not in the archive, where it would take the place of a static MPI's own.
-  target_sources(rocshmem PRIVATE src/runtime/linkage/mpi_finalize.c)
+  target_sources(rocshmem PRIVATE src/api/shmem/linkage/mpi_finalize.c)
   target_include_directories(rocshmem PRIVATE src "${include_folder}")
 endif()
 if(ROCSHMEM_WITH_UCX)

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/startup/rendezvous.h"
-#include "runtime/backends.h"
+#include "bootstrap/rendezvous.h"
+#include "comm/transports.h"
 
 static const char usage[] =
     "Usage: rocshmem_info [--version | --variables-markdown | --help]\n"

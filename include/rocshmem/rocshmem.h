@@ -6,7 +6,7 @@
 
 using namespace rocshmem;
 #else
-#include <rocshmem/detail/runtime/stamp_abi.h>
+#include <rocshmem/detail/api/shmem/families_abi.h>
 #include <rocshmem/rocshmem_host.h>
 #include <rocshmem/rocshmem_mpi.h>
 

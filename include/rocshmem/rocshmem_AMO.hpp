@@ -5,4 +5,4 @@
 
 #define RSM_FAMILY <rocshmem/calls/atomics.h>
 #define RSM_FAMILY_CLASS rocshmem_atomics_calls
-#include <rocshmem/detail/runtime/stamp.hpp>
+#include <rocshmem/detail/api/shmem/define_family.hpp>

@@ -5,4 +5,4 @@
 
 #define RSM_FAMILY <rocshmem/calls/collectives.h>
 #define RSM_FAMILY_CLASS rocshmem_collectives_calls
-#include <rocshmem/detail/runtime/stamp.hpp>
+#include <rocshmem/detail/api/shmem/define_family.hpp>

@@ -5,4 +5,4 @@
 
 #define RSM_FAMILY <rocshmem/calls/rma.h>
 #define RSM_FAMILY_CLASS rocshmem_rma_calls
-#include <rocshmem/detail/runtime/stamp.hpp>
+#include <rocshmem/detail/api/shmem/define_family.hpp>

@@ -11,7 +11,7 @@
 #include <rocshmem/rocshmem_tensor.hpp>
 
 #if !RSM_PASS_PLAIN
-#include <rocshmem/detail/runtime/device.hpp>
+#include <rocshmem/detail/api/shmem/device.hpp>
 
 #define RSM_TILE_UNPACK(...) __VA_ARGS__
 #define RSM_TILE_FORM(NAME, CTX_PARAM, CTX, GROUP, TEAM_PARAM, LAST_PARAM, ARGS, OPERATION)  \
@@ -24,7 +24,7 @@
     const rocshmem_detail::Call call(CTX, #NAME, true);                                      \
     RSM_MEET(GROUP, #NAME, CTX, ARGS)                                                        \
     return rocshmem_detail::with_tile<Group>(                                                \
-        call, dst, src, start_coord, boundary,                                               \
+        call.name, dst, src, start_coord, boundary,                                          \
         [&](const auto &tile) { return rocshmem_detail::RSM_TILE_UNPACK OPERATION; },        \
         [&](rsm_problem problem) {                                                           \
           return rocshmem_detail::refuse_tile<Group>(problem, RSM_TILE_UNPACK ARGS);         \

@@ -14,4 +14,4 @@
 #include <hip/hip_runtime.h>
 #include <rocshmem/rocshmem_types.h>
 
-#include <rocshmem/detail/core/context.hpp>
+#include <rocshmem/detail/world/context.hpp>

@@ -1,7 +1,7 @@
 // Launches for kernels whose blocks wait for each other or other PEs, so must all be resident.
 #pragma once
 
-#include <rocshmem/detail/runtime/host_abi.h>
+#include <rocshmem/detail/api/shmem/host_abi.h>
 
 #include <rocshmem/rocshmem_common.hpp>
 
@@ -11,7 +11,7 @@ namespace rocshmem {
 template <class... Params>
 int rocshmem_collective_launch_query_gridsize(void (*kernel)(Params...), dim3 block,
                                               size_t shared_bytes, int *blocks) {
-  return rocshmem_internal_resident_blocks(
+  return rocshmem_internal_resident_workgroups(
       {nullptr, "rocshmem_collective_launch_query_gridsize", true},
       reinterpret_cast<const void *>(kernel), block, shared_bytes, blocks);
 }

@@ -5,7 +5,7 @@
 
 #define RSM_FAMILY <rocshmem/calls/queries.h>
 #define RSM_FAMILY_CLASS rocshmem_queries_calls
-#include <rocshmem/detail/runtime/stamp.hpp>
+#include <rocshmem/detail/api/shmem/define_family.hpp>
 
 // Calls that have nothing to do here, kept for the programs that make them.
 namespace rocshmem {

@@ -2,7 +2,7 @@
 // write, and how much.
 #pragma once
 
-#include <rocshmem/detail/coll/move.hpp>
+#include <rocshmem/detail/coll/dispatch.hpp>
 
 namespace rocshmem_detail {
 
@@ -28,14 +28,14 @@ struct Blocks {
 // bits, which only serve to compare it with the sender's.
 struct Wanted {
   static constexpr int kLengthBits = 35;
-  static constexpr uint64_t kRefused = Notes::kLargest;
-  Notes notes;
+  static constexpr uint64_t kRefused = EntryPayload::kLargest;
+  EntryPayload payload;
 
   // The block has been checked.
-  static RSM_INLINE Notes block(const Call &call, Side block) {
+  static RSM_INLINE EntryPayload block(const Call &call, Side block) {
     if (span_bytes(block) == 0)
       return {0, 0};
-    const rsm_segment *const segment = find_segment(call, block);
+    const rsm_region *const segment = find_region(call, block);
     return {lowest_address(block) - segment->base,
             segment->region << kLengthBits | low_bits(span_bytes(block))};
   }
@@ -44,14 +44,14 @@ struct Wanted {
     return bytes & ((uint64_t{1} << kLengthBits) - 1);
   }
 
-  [[nodiscard]] RSM_INLINE uint64_t bytes() const { return low_bits(notes.second); }
+  [[nodiscard]] RSM_INLINE uint64_t bytes() const { return low_bits(payload.second); }
 
   [[nodiscard]] RSM_INLINE char *place_on(const Call &call, int pe) const {
-    const uint64_t region = notes.second >> kLengthBits;
-    const rsm_segment &segment =
+    const uint64_t region = payload.second >> kLengthBits;
+    const rsm_region &segment =
         region == RSM_HEAP_REGION ? call.world()->heap
                                   : call.world()->registered[region - RSM_FIRST_REGISTERED_REGION];
-    return segment.peers[pe] + notes.first;
+    return segment.peers[pe] + payload.first;
   }
 };
 
@@ -73,7 +73,7 @@ RSM_INLINE rsm_problem check_blocks(const Call &call, const Team &team, const Bl
     // From the buffer's start, so that a wild displacement cannot pass for another allocation.
     const Side dest =
         buffer_side(to.start, to.bytes(member) == 0 ? 0 : to.offset(member) + to.bytes(member));
-    Segments found{};
+    Regions found{};
     const rsm_problem problem = check_sides(call, dest, from.side(member), found);
     if (problem.kind != RSM_NO_PROBLEM)
       return problem;
@@ -101,29 +101,29 @@ RSM_INLINE int alltoallv(const Call &call, rocshmem_team_t handle, void *dest,
   const Blocks to{dest, dest_counts, dest_displacements, element_bytes};
   const Blocks from{source, source_counts, source_displacements, element_bytes};
 
-  const Signature signature{Rules{RSM_OP_ALLTOALLV}.of_elements(element_bytes)};
+  const Signature signature{Descriptor{RSM_OP_ALLTOALLV}.of_elements(element_bytes)};
   if (RSM_RARELY(call.inspected()))
     inspect_collective<Group>(call, team.state, signature);
 
   // Only this member knows its lengths, so it enters even if they are bad, and all refuse together.
-  Round<Group, true> round(call, team, signature, kWantedBlocks);
+  Direct<Group, true> direct(call, team, signature, kWantedBlocks);
   const rsm_problem problem = check_blocks<Group>(call, team, to, from);
   if (problem.kind != RSM_NO_PROBLEM)
     refuse<Thread>(call, problem);
   const bool bad_here = Group::any(problem.kind != RSM_NO_PROBLEM);
-  round.tell([&](int member) {
-    return bad_here ? Notes{0, Wanted::kRefused} : Wanted::block(call, to.side(member));
+  direct.tell([&](int member) {
+    return bad_here ? EntryPayload{0, Wanted::kRefused} : Wanted::block(call, to.side(member));
   });
   // The greeting travels while the notes do.
-  if (RSM_RARELY(team.spans_hosts()) && (!kIsGrid<Group> || blockIdx.x == 0) &&
-      !greet<Local<Group>>(call, team.state, signature.digest()))
-    fail_by_claims<Local<Group>>(call, team.state, signature);
+  if (RSM_RARELY(team.spans_nodes()) && (!kIsGrid<Group> || blockIdx.x == 0) &&
+      !shake_hands<Local<Group>>(call, team.state, signature.digest()))
+    fail_on_signatures<Local<Group>>(call, team.state, signature);
   const bool bad_anywhere =
-      round.hear([&](Notes notes) { return notes.second == Wanted::kRefused; });
-  round.start_moving();
+      direct.hear([&](EntryPayload payload) { return payload.second == Wanted::kRefused; });
+  direct.start_moving();
 
   const auto send = [&](int member, Share share) {
-    const Wanted wanted{round.notes_from(member)};
+    const Wanted wanted{direct.payload_from(member)};
     const size_t bytes = from.bytes(member);
     if (Wanted::low_bits(bytes) != wanted.bytes())
       fail(call, rsm_describe(RSM_COUNTS_DIFFER, member, static_cast<int64_t>(bytes),
@@ -131,7 +131,7 @@ RSM_INLINE int alltoallv(const Call &call, rocshmem_team_t handle, void *dest,
     if (bytes == 0)
       return;
     char *const place = wanted.place_on(call, team.pe(member));
-    if (!rsm_is_far(place))
+    if (!rsm_is_unmapped(place))
       move_shape(Copy{place, from.side(member).origin}, Shape<0>{bytes, {}}, share);
     else if (share.lane == 0)
       network::transfer<Thread, Direction::kPut>(
@@ -139,7 +139,7 @@ RSM_INLINE int alltoallv(const Call &call, rocshmem_team_t handle, void *dest,
   };
   if (!bad_anywhere)
     each_member<Group>(team, send);
-  if (round.leave() && team.spans_hosts()) {
+  if (direct.leave() && team.spans_nodes()) {
     if (Group::lane() == 0)
       network::quiet(call); // The sources may be reused at once.
     Group::sync();

@@ -1,8 +1,8 @@
 #include "coll/arguments.h"
 
-#include <rocshmem/detail/coll/check_abi.h>
+#include <rocshmem/detail/coll/arguments_abi.h>
 
-#include "core/inspection.h"
+#include "diag/inspection.h"
 
 struct rsm_buffers rsm_check_arguments(const struct rsm_caller *caller, const struct rsm_team *team,
                                        const struct rsm_collective_task *task,

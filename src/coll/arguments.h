@@ -1,9 +1,9 @@
 /* The host's check of a collective's arguments, for its own calls and those on a stream. */
 #pragma once
 
-#include "coll/exchange.h"
-#include "coll/kernels.h"
-#include "core/segments.h"
+#include "coll/stream/kernels.h"
+#include "team/control.h"
+#include "world/regions.h"
 
 /* A call's buffers, if they are good. */
 struct rsm_buffers {

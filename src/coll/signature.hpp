@@ -1,23 +1,24 @@
 // What the members of a collective must agree on.
 #pragma once
 
-#include <rocshmem/detail/coll/check_abi.h>
+#include <rocshmem/detail/coll/arguments_abi.h>
 
-#include <rocshmem/detail/core/bits.hpp>
-#include <rocshmem/detail/core/group.hpp>
+#include <rocshmem/detail/base/bits.hpp>
+#include <rocshmem/detail/tile/group.hpp>
 
 namespace rocshmem_detail {
 
 // Which collective a call is, and so what it asks of its buffers.
-struct Rules : rsm_claim {
-  RSM_INLINE explicit Rules(int which, int root_rank = 0, int code = RSM_REDUCTION_CODE(RSM_U8, 0))
-      : rsm_claim{static_cast<uint8_t>(which), static_cast<uint8_t>(code), 1, RSM_BY_WORKGROUP,
-                  root_rank} {}
+struct Descriptor : rsm_collective_descriptor {
+  RSM_INLINE explicit Descriptor(int which, int root_rank = 0,
+                                 int code = RSM_REDUCTION_CODE(RSM_U8, 0))
+      : rsm_collective_descriptor{static_cast<uint8_t>(which), static_cast<uint8_t>(code), 1,
+                                  RSM_BY_WORKGROUP, root_rank} {}
 
-  [[nodiscard]] RSM_INLINE Rules of_elements(size_t bytes) const {
-    Rules rules = *this;
-    rules.element_bytes = static_cast<uint8_t>(bytes > UINT8_MAX ? 1 : bytes);
-    return rules;
+  [[nodiscard]] RSM_INLINE Descriptor of_elements(size_t bytes) const {
+    Descriptor descriptor = *this;
+    descriptor.element_bytes = static_cast<uint8_t>(bytes > UINT8_MAX ? 1 : bytes);
+    return descriptor;
   }
   [[nodiscard]] RSM_INLINE int type() const { return RSM_REDUCTION_TYPE(reduction); }
   [[nodiscard]] RSM_INLINE int blocks(rsm_blocks side, int members) const {
@@ -32,13 +33,13 @@ constexpr rsm_form kForm = kLevels > 0                     ? RSM_OF_TILES
                                                            : RSM_BY_WORKGROUP;
 
 struct Signature {
-  Rules rules;
+  Descriptor descriptor;
   size_t bytes = 0; // of one block
   uint64_t box = 0; // a tile's digest
 
   // It leaves out the size of a move's elements, as a call that counts bytes fits any.
   [[nodiscard]] RSM_INLINE uint64_t digest() const {
-    return mix(mix(box, bit_cast<uint64_t>(rules.of_elements(1))), bytes);
+    return mix(mix(box, bit_cast<uint64_t>(descriptor.of_elements(1))), bytes);
   }
 };
 

@@ -2,8 +2,8 @@
  * own calls have queues of their own, which it works through the driver. */
 #pragma once
 
-#include "core/network.h"
 #include "gda/verbs/module.h"
+#include "world/network.h"
 
 extern const struct rsm_network rsm_gda_network;
 
@@ -86,10 +86,10 @@ struct rsm_reason rsm_gda_try_paths(const struct rsm_job *job);
 
 size_t rsm_gda_local_regions(const struct rsm_job *job);
 size_t rsm_gda_symmetric_regions(const struct rsm_job *job);
-struct rsm_reason rsm_gda_register(const struct rsm_job *job, struct rsm_region region,
+struct rsm_reason rsm_gda_register(const struct rsm_job *job, struct rsm_exposed_memory region,
                                    struct rsm_nic_keys *keys);
 struct rsm_reason rsm_gda_expose(const struct rsm_caller *caller, size_t number,
-                                 struct rsm_region region, struct rsm_region_key *key);
+                                 struct rsm_exposed_memory region, struct rsm_region_key *key);
 void rsm_gda_learn(const struct rsm_caller *caller, size_t number,
                    const struct rsm_region_key *keys);
 void rsm_gda_withdraw(const struct rsm_caller *caller, size_t number);

@@ -20,12 +20,12 @@ RSM_INLINE uint64_t atomic(const Caller &caller, const AtomicRequest &request) {
 
 // It posts nothing: whatever came before it, from any wave, is in a queue already.
 RSM_OUT_OF_LINE void quiet(Caller caller) {
-  const Crowd crowd = Crowd::here(kAtQuiet);
-  crowd.sync();
+  const ActiveLanes active = ActiveLanes::here(kAtQuiet);
+  active.sync();
   RSM_NO_UNROLL
-  for (unsigned pe = crowd.rank(); pe < state_of(caller.world)->n_pes; pe += crowd.size())
+  for (unsigned pe = active.rank(); pe < state_of(caller.world)->n_pes; pe += active.size())
     drain(caller, &state_of(caller.world)->queues[pe]);
-  crowd.sync();
+  active.sync();
   platform::acquire(); // Pairs with the NIC's completions, which follow the data of gets.
 }
 

@@ -1,7 +1,7 @@
 /* The host's puts, gets and atomics. Gets and atomics finish before they return, so nothing can
  * pass them, and no entry needs a fence. */
-#include "core/supervision/watchdog.h"
 #include "gda/gda.h"
+#include "world/wait.h"
 
 /* Memory that is not registered passes through the bounce buffer, a chunk at a time. */
 enum { BOUNCE_BYTES = 1 << 20, CHUNK_BYTES = BOUNCE_BYTES / 4 };
@@ -12,7 +12,7 @@ struct rsm_reason rsm_gda_create_host_queues(const struct rsm_job *job) {
   if (error != hipSuccess)
     return rsm_because("it cannot pin a bounce buffer: %s", hipGetErrorString(error));
   struct rsm_reason reason = rsm_gda_register(
-      job, (struct rsm_region){gda->bounce, BOUNCE_BYTES, true, false}, &gda->bounce_keys);
+      job, (struct rsm_exposed_memory){gda->bounce, BOUNCE_BYTES, true, false}, &gda->bounce_keys);
   for (int pe = 0; pe < job->n_pes && rsm_gda_is_fine(reason); ++pe)
     reason =
         rsm_gda_blame(gda, gda->verbs->create_driver_queue(gda->nic, &gda->peers[pe].host_queue));
@@ -118,9 +118,8 @@ static const struct rsm_gda_region *find_local_region(const struct rsm_job *job,
   const size_t span = move.bytes + (size_t)(reach < 0 ? -reach : reach);
   const struct rsm_gda_region *regions = rsm_gda_of(job)->regions;
   for (size_t i = 0, count = rsm_gda_local_regions(job); i < count; ++i) {
-    const struct rsm_segment range = {.base = (uintptr_t)regions[i].base,
-                                      .bytes = regions[i].bytes};
-    if (rsm_segment_holds(&range, lowest, span))
+    const struct rsm_region range = {.base = (uintptr_t)regions[i].base, .bytes = regions[i].bytes};
+    if (rsm_region_holds(&range, lowest, span))
       return &regions[i];
   }
   return NULL;

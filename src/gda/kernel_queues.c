@@ -45,7 +45,8 @@ static struct rsm_reason create_staging(const struct rsm_job *job) {
     return reason;
   gda->staging = staging;
   const bool on_host = kind == RSM_MEMORY_HOST || rsm_device_is_host;
-  return rsm_gda_register(job, (struct rsm_region){staging.base, STAGING_BYTES, on_host, false},
+  return rsm_gda_register(job,
+                          (struct rsm_exposed_memory){staging.base, STAGING_BYTES, on_host, false},
                           &gda->staging_keys);
 }
 

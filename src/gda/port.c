@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/module.h"
+#include "base/module.h"
 #include "gda/choice.h"
 #include "gda/gda.h"
 #include "platform/nic_access.h"

@@ -100,7 +100,7 @@ struct rsm_reason rsm_gda_try_port(const struct rsm_job *job) {
   char *memory = rsm_allocate(rsm_nic_queue_bytes(DEPTH), 1);
   struct rsm_nic_queue *queue = NULL;
   struct rsm_reason reason = rsm_gda_register(
-      job, (struct rsm_region){(char *)probe.words, 2 * sizeof *probe.words, true, true},
+      job, (struct rsm_exposed_memory){(char *)probe.words, 2 * sizeof *probe.words, true, true},
       &probe.keys);
   if (rsm_gda_is_fine(reason))
     reason = rsm_gda_blame(

@@ -2,19 +2,19 @@
 #include <errno.h>
 #include <unistd.h>
 
-#include "core/segments.h"
 #include "gda/gda.h"
 #include "platform/nic_access.h"
+#include "world/regions.h"
 
 size_t rsm_gda_local_regions(const struct rsm_job *job) {
-  return RSM_FIRST_REGISTERED_REGION + rsm_segment_places(job);
+  return RSM_FIRST_REGISTERED_REGION + rsm_registration_slots(job);
 }
 
 size_t rsm_gda_symmetric_regions(const struct rsm_job *job) {
   return RSM_FIRST_REGISTERED_REGION + (size_t)job->config.max_regions.value;
 }
 
-static bool register_dmabuf(const struct rsm_job *job, struct rsm_region region,
+static bool register_dmabuf(const struct rsm_job *job, struct rsm_exposed_memory region,
                             struct rsm_nic_keys *keys) {
   const struct rsm_gda *gda = rsm_gda_of(job);
   uint64_t offset = 0;
@@ -29,7 +29,7 @@ static bool register_dmabuf(const struct rsm_job *job, struct rsm_region region,
   return registered;
 }
 
-struct rsm_reason rsm_gda_register(const struct rsm_job *job, struct rsm_region region,
+struct rsm_reason rsm_gda_register(const struct rsm_job *job, struct rsm_exposed_memory region,
                                    struct rsm_nic_keys *keys) {
   const struct rsm_gda *gda = rsm_gda_of(job);
   if (region.bytes == 0 || (!region.on_host && register_dmabuf(job, region, keys)) ||
@@ -54,7 +54,7 @@ static void set_region(const struct rsm_caller *caller, size_t number,
 }
 
 struct rsm_reason rsm_gda_expose(const struct rsm_caller *caller, size_t number,
-                                 struct rsm_region region, struct rsm_region_key *key) {
+                                 struct rsm_exposed_memory region, struct rsm_region_key *key) {
   struct rsm_nic_keys keys = {0};
   struct rsm_reason reason = rsm_gda_register(caller->job, region, &keys);
   if (keys.registration)

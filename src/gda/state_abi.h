@@ -2,8 +2,8 @@
  * reads and writes is in pinned host memory. */
 #pragma once
 
-#include <rocshmem/detail/core/network_abi.h>
-#include <rocshmem/detail/gda/entry_abi.h>
+#include <rocshmem/detail/gda/mlx5/wqe_abi.h>
+#include <rocshmem/detail/world/network_abi.h>
 
 /* The parts of a queue pair that whoever bypasses the driver writes and reads. */
 struct rsm_gda_queue_parts {
@@ -80,7 +80,7 @@ struct rsm_gda_state {
 /* Aims `request` at a far address on `pe`. */
 RSM_SHARED void rsm_gda_aim(struct rsm_gda_request *request, const struct rsm_gda_remote_key *keys,
                             uint32_t n_pes, uint64_t far, int pe) {
-  const struct rsm_gda_remote_key *copy = &keys[rsm_far_region(far) * n_pes + (size_t)pe];
-  request->remote = copy->address + rsm_far_offset(far);
+  const struct rsm_gda_remote_key *copy = &keys[rsm_unmapped_region(far) * n_pes + (size_t)pe];
+  request->remote = copy->address + rsm_unmapped_offset(far);
   request->remote_key = copy->key;
 }

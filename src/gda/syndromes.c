@@ -1,6 +1,6 @@
 /* Error completions in words. */
-#include "core/supervision/ending.h"
 #include "gda/gda.h"
+#include "world/failure.h"
 
 enum { RETRIES_USED_UP = 0x15 };
 
@@ -41,6 +41,6 @@ void rsm_gda_fail(const struct rsm_caller *caller, const char *whose,
       caller->job, caller->name,
       "%s operation on PE %d on %s failed at NIC %s:%d with syndrome 0x%02x (vendor's 0x%02x), "
       "%s. Look at that PE's output and both kernel logs; ROCSHMEM_BACKEND=ro avoids GDA.",
-      whose, failure.pe, caller->job->peers[failure.pe].host.name, port->nic, port->number,
+      whose, failure.pe, caller->job->peers[failure.pe].node.name, port->nic, port->number,
       failure.syndrome, failure.vendor_syndrome, rsm_gda_syndrome_text(failure.syndrome));
 }

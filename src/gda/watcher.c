@@ -1,9 +1,9 @@
 /* The host follows kernels' queues by reading what the NIC reads and writes. That is how its quiet
  * needs no kernel, and how an error ends the job even if no kernel ever waits for the entry. */
+#include "world/wait.h"
 #include <endian.h>
 #include <unistd.h>
 
-#include "core/supervision/watchdog.h"
 #include "gda/gda.h"
 
 enum { TICK_US = 10000, LEAVING_MS = 2000 };

@@ -1,4 +1,5 @@
 /* Passes open files between the PEs of a host. A collective call must separate two passes. */
+#include "world/wait.h"
 #include <errno.h>
 #include <stddef.h>
 #include <stdlib.h>
@@ -6,9 +7,8 @@
 #include <sys/un.h>
 #include <unistd.h>
 
-#include "core/supervision/ending.h"
-#include "core/supervision/watchdog.h"
 #include "ipc/ipc.h"
+#include "world/failure.h"
 
 struct envelope {
   struct rsm_secret secret;

@@ -1,7 +1,7 @@
 /* The IPC transport on the host: PEs of one host map each other's memory. */
 #pragma once
 
-#include "core/device.h"
+#include "world/device.h"
 
 /* Opens the socket through which files pass, and names it in this PE's introduction. */
 int rsm_ipc_open(const struct rsm_caller *caller);

@@ -1,8 +1,8 @@
 // The IPC transport on the device: a mapped peer's memory is loads, stores and atomics.
 #pragma once
 
-#include <rocshmem/detail/core/reduction.hpp>
-#include <rocshmem/detail/core/shape.hpp>
+#include <rocshmem/detail/tile/reduction.hpp>
+#include <rocshmem/detail/tile/shape.hpp>
 
 namespace rocshmem_detail::ipc {
 
@@ -87,7 +87,7 @@ struct Copies {
 };
 
 // Loads once, and stores to every copy.
-struct Spread {
+struct Multicast {
   template <int kLoads> static constexpr int kBatch = kLoads;
   static constexpr int kWideLoads = RSM_LOADS_IN_FLIGHT;
   static constexpr unsigned kElementBytes = 0;
@@ -99,7 +99,7 @@ struct Spread {
 
   [[nodiscard]] RSM_INLINE uintptr_t dest() const { return to.offset; }
   [[nodiscard]] RSM_INLINE uintptr_t source() const { return reinterpret_cast<uintptr_t>(from); }
-  [[nodiscard]] RSM_INLINE Spread shifted(ptrdiff_t dest, ptrdiff_t source) const {
+  [[nodiscard]] RSM_INLINE Multicast shifted(ptrdiff_t dest, ptrdiff_t source) const {
     return {to.shifted(dest), from + source};
   }
 
@@ -139,7 +139,7 @@ struct Swap {
 };
 
 // Reduces the source copies in order, and stores the result to every destination copy.
-template <int kCode, int kWide> struct Fold {
+template <int kCode, int kWide> struct Reduce {
   static constexpr int kWideLoads = kWide;
   using Element = Word<typename Number<RSM_REDUCTION_TYPE(kCode)>::Stored>;
   static constexpr unsigned kElementBytes = sizeof(Element);
@@ -153,7 +153,7 @@ template <int kCode, int kWide> struct Fold {
 
   [[nodiscard]] RSM_INLINE uintptr_t dest() const { return to.offset; }
   [[nodiscard]] RSM_INLINE uintptr_t source() const { return from.offset; }
-  [[nodiscard]] RSM_INLINE Fold shifted(ptrdiff_t dest, ptrdiff_t source) const {
+  [[nodiscard]] RSM_INLINE Reduce shifted(ptrdiff_t dest, ptrdiff_t source) const {
     return {to.shifted(dest), from.shifted(source)};
   }
 

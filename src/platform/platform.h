@@ -94,13 +94,13 @@ void rsm_blocking_copier_close(struct rsm_blocking_copier *copier);
 /* Gives it the PE for its messages. With `checks` it compares the calls of a group's threads. */
 void rsm_executor_join(int pe, int n_pes, bool checks);
 
-enum rsm_jam_kind { RSM_NO_JAM, RSM_POSSIBLE_JAM, RSM_LASTING_JAM };
+enum rsm_starvation_kind { RSM_NO_STARVATION, RSM_POSSIBLE_STARVATION, RSM_LASTING_STARVATION };
 
 /* A kernel whose threads get no turn: its grid is not resident, or one thread never yields. */
-struct rsm_jam {
+struct rsm_starvation {
   int kind;
   char text[320];
 };
 
 /* To be called several times a second. It gives each kind once for a launch. */
-struct rsm_jam rsm_executor_find_jam(int64_t now_ms, int64_t patience_ms);
+struct rsm_starvation rsm_executor_find_starvation(int64_t now_ms, int64_t patience_ms);

@@ -1,38 +1,39 @@
 #include "rma/host.h"
+#include "diag/problem.h"
+#include "world/wait.h"
 
 #include <rocshmem/detail/rma/lock_abi.h>
 #include <rocshmem/rocshmem_types.h>
 #include <stdlib.h>
 
-#include "core/inspection.h"
-#include "core/supervision/watchdog.h"
+#include "diag/inspection.h"
 #include "rma/route.h"
 
 hipError_t rsm_load_kernel(const struct rsm_job *job, const void *kernel, unsigned threads,
-                           unsigned *most_blocks) {
+                           unsigned *most_workgroups) {
   hipFuncAttributes attributes;
   int resident = 0;
   hipError_t error = hipFuncGetAttributes(&attributes, kernel);
   if (error == hipSuccess)
-    error = rsm_resident_blocks(job, kernel, (int)threads, 0, &resident);
+    error = rsm_resident_workgroups(job, kernel, (int)threads, 0, &resident);
   unsigned third = resident < 3 ? 1 : (unsigned)resident / 3;
-  *most_blocks = third < *most_blocks ? third : *most_blocks;
+  *most_workgroups = third < *most_workgroups ? third : *most_workgroups;
   return error;
 }
 
-unsigned rsm_blocks_for(size_t bytes, unsigned most_blocks) {
-  size_t blocks = bytes / RSM_BYTES_PER_BLOCK;
-  return blocks < 1 ? 1 : blocks < most_blocks ? (unsigned)blocks : most_blocks;
+unsigned rsm_workgroups_for(size_t bytes, unsigned most_workgroups) {
+  size_t blocks = bytes / RSM_BYTES_PER_WORKGROUP;
+  return blocks < 1 ? 1 : blocks < most_workgroups ? (unsigned)blocks : most_workgroups;
 }
 
 hipError_t rsm_rma_open(struct rsm_rma *rma, const struct rsm_job *job) {
-  *rma = (struct rsm_rma){.lock = PTHREAD_MUTEX_INITIALIZER, .most_blocks = UINT_MAX};
+  *rma = (struct rsm_rma){.lock = PTHREAD_MUTEX_INITIALIZER, .most_workgroups = UINT_MAX};
   hipError_t error = hipHostMalloc((void **)&rma->pinned, sizeof *rma->pinned,
                                    hipHostMallocMapped | hipHostMallocCoherent);
   if (error != hipSuccess)
     return error;
   *rma->pinned = (struct rsm_rma_pinned){0};
-  return rsm_load_kernel(job, rsm_rma_kernel(), RSM_STREAM_THREADS, &rma->most_blocks);
+  return rsm_load_kernel(job, rsm_rma_kernel(), RSM_STREAM_THREADS, &rma->most_workgroups);
 }
 
 void rsm_rma_close(struct rsm_rma *rma) {
@@ -149,8 +150,8 @@ uint64_t rsm_atomic(struct rsm_rma *rma, const struct rsm_caller *caller, int op
   rsm_require(caller, (uintptr_t)word % bytes == 0,
               rsm_describe(RSM_MISALIGNED, (int64_t)(uintptr_t)word, (int64_t)bytes, 0));
   if (job->network)
-    return job->network->atomic(caller, op, rsm_far_address(found.region, found.offset), pe, bytes,
-                                value, expected);
+    return job->network->atomic(caller, op, rsm_unmapped_address(found.region, found.offset), pe,
+                                bytes, value, expected);
   const struct rsm_rma_task task = {.kind = RSM_RMA_ATOMIC,
                                     .pe = pe,
                                     .bytes = bytes,

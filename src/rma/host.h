@@ -3,9 +3,9 @@
 
 #include <rocshmem/detail/rma/wait_abi.h>
 
-#include "core/segments.h"
-#include "core/stats.h"
+#include "diag/stats.h"
 #include "rma/kernels.h"
+#include "world/regions.h"
 
 /* What kernels write for the host. */
 struct rsm_rma_pinned {
@@ -17,18 +17,18 @@ struct rsm_rma {
   pthread_mutex_t lock; /* one kernel at a time uses `result` */
   struct rsm_rma_pinned *pinned;
   unsigned next_counter;
-  unsigned most_blocks;
+  unsigned most_workgroups;
 };
 
 hipError_t rsm_rma_open(struct rsm_rma *rma, const struct rsm_job *job);
 void rsm_rma_close(struct rsm_rma *rma);
 
 /* Loads `kernel`, since a first launch can block while another kernel spins, and lowers
- * `most_blocks` to a third of what this PE can have resident, so that calls on different streams
- * never starve each other. */
+ * `most_workgroups` to a third of what this PE can have resident, so that calls on different
+ * streams never starve each other. */
 hipError_t rsm_load_kernel(const struct rsm_job *job, const void *kernel, unsigned threads,
-                           unsigned *most_blocks);
-unsigned rsm_blocks_for(size_t bytes, unsigned most_blocks);
+                           unsigned *most_workgroups);
+unsigned rsm_workgroups_for(size_t bytes, unsigned most_workgroups);
 
 struct rsm_moment rsm_read_clocks(struct rsm_rma *rma, const struct rsm_caller *caller);
 

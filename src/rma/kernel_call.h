@@ -2,7 +2,7 @@
 #pragma once
 
 #include <optional>
-#include <rocshmem/detail/core/call.hpp>
+#include <rocshmem/detail/world/call.hpp>
 
 #include <rocshmem/detail/platform/early_launch.hpp>
 

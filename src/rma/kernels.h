@@ -2,8 +2,8 @@
 #pragma once
 
 #include <hip/hip_runtime_api.h>
-#include <rocshmem/detail/core/world_abi.h>
 #include <rocshmem/detail/platform/tuning_abi.h>
+#include <rocshmem/detail/world/world_abi.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -40,7 +40,7 @@ struct rsm_rma_task {
   uint64_t *result;
   /* For a put with a signal on several workgroups: they count themselves in the first, and the last
    * to finish clears the second, which is pinned. */
-  uint32_t *finished_blocks, *counter_is_taken;
+  uint32_t *finished_workgroups, *counter_is_taken;
 };
 
 const void *rsm_rma_kernel(void);

@@ -6,7 +6,7 @@ namespace rocshmem_detail {
 namespace {
 
 RSM_INLINE void signal_when_all_finish(const Call &call, const rsm_rma_task &task) {
-  if (!Grid::finishes_last(task.finished_blocks))
+  if (!Grid::finishes_last(task.finished_workgroups))
     return;
   signal<Workgroup>(call, static_cast<uint64_t *>(task.word), task.value, task.op, task.pe);
   // The signal's release has put out the counter's reset. It pairs with the host's next exchange.

@@ -1,7 +1,7 @@
 /* A distributed lock: a ticket lock in one PE's copy of a symmetric long, for host and device. */
 #pragma once
 
-#include <rocshmem/detail/core/types_abi.h>
+#include <rocshmem/detail/base/types_abi.h>
 
 enum { RSM_LOCK_PE = 0 };
 

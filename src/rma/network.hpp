@@ -4,7 +4,7 @@
 
 #include <rocshmem/rocshmem_config.h>
 
-#include <rocshmem/detail/core/inspection.hpp>
+#include <rocshmem/detail/diag/inspection.hpp>
 #include <rocshmem/detail/gda/gda.hpp>
 #include <rocshmem/detail/ro/ro.hpp>
 

@@ -132,7 +132,7 @@ template <class Group> RSM_INLINE void *pointer(const Call &call, const void *ad
   check_rank(call, pe);
   const Symmetric found = find_symmetric(call, buffer_side(address, 1));
   char *const copy = found ? route::locate(found, rsm_world_pe(call.team(), pe)) : nullptr;
-  return rsm_is_far(copy) ? nullptr : copy;
+  return rsm_is_unmapped(copy) ? nullptr : copy;
 }
 
 } // namespace rocshmem_detail

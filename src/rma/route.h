@@ -1,8 +1,8 @@
 /* Takes the host's transfers to a peer, mapped or not, as route.hpp does for kernels. */
 #pragma once
 
-#include "core/network.h"
-#include "core/segments.h"
+#include "world/network.h"
+#include "world/regions.h"
 
 /* A pointer if the peer is mapped, and else a far address. */
 static inline char *rsm_locate(struct rsm_symmetric address, int pe) {
@@ -12,7 +12,7 @@ static inline char *rsm_locate(struct rsm_symmetric address, int pe) {
 /* A network put has arrived only after rsm_route_quiet. */
 static inline void rsm_route_put(const struct rsm_caller *caller, char *dest, int pe,
                                  const void *source, struct rsm_rows rows) {
-  if (rsm_is_far(dest))
+  if (rsm_is_unmapped(dest))
     caller->job->network->put(caller, (uintptr_t)dest, pe, source, rows);
   else
     rsm_copy_rows(caller, dest, source, rows);
@@ -20,7 +20,7 @@ static inline void rsm_route_put(const struct rsm_caller *caller, char *dest, in
 
 static inline void rsm_route_get(const struct rsm_caller *caller, void *dest, const char *source,
                                  int pe, struct rsm_rows rows) {
-  if (rsm_is_far(source))
+  if (rsm_is_unmapped(source))
     caller->job->network->get(caller, dest, (uintptr_t)source, pe, rows);
   else
     rsm_copy_rows(caller, dest, source, rows);

@@ -116,9 +116,9 @@ RSM_INLINE void copy_to(Symmetric dest, int pe, const char *source, const Shape<
 
 // Puts `source` to each of `peers`.
 template <int kLevels>
-RSM_INLINE void spread(Symmetric dest, Peers peers, const char *source, const Shape<kLevels> &shape,
-                       Share share) {
-  move_shape(ipc::Spread{copies(dest, peers), source}, shape, share);
+RSM_INLINE void multicast(Symmetric dest, Peers peers, const char *source,
+                          const Shape<kLevels> &shape, Share share) {
+  move_shape(ipc::Multicast{copies(dest, peers), source}, shape, share);
 }
 
 // Exchanges `local` with `remote` on `pe`.
@@ -130,14 +130,14 @@ RSM_INLINE void swap(Symmetric remote, int pe, char *local, const Shape<kLevels>
 
 // Gets `source` from each of `senders`, reduces in that order, and puts to each of `receivers`.
 template <int kCode, int kLoads, int kLevels>
-RSM_INLINE void fold(Symmetric dest, Peers receivers, Symmetric source, Peers senders,
-                     const Shape<kLevels> &shape, Share share) {
-  move_shape(ipc::Fold<kCode, kLoads>{copies(dest, receivers), copies(source, senders)}, shape,
+RSM_INLINE void reduce(Symmetric dest, Peers receivers, Symmetric source, Peers senders,
+                       const Shape<kLevels> &shape, Share share) {
+  move_shape(ipc::Reduce<kCode, kLoads>{copies(dest, receivers), copies(source, senders)}, shape,
              share);
 }
 
-// One or two flags at `offset` in a member's area. If `kMayBeFar`, it need not be mapped.
-template <bool kMayBeFar> class FlagsOn {
+// One or two flags at `offset` in a member's area. If `kMayBeUnmapped`, it need not be mapped.
+template <bool kMayBeUnmapped> class FlagsOn {
 public:
   FlagsOn() = default;
   RSM_INLINE FlagsOn(const Caller &caller, const rsm_device_team &team, int member, unsigned offset)
@@ -147,7 +147,7 @@ public:
 
   RSM_INLINE void store(uint64_t value) const { store_word(words_, value); }
   RSM_INLINE void store(uint64_t first, uint64_t second) const {
-    if (!kMayBeFar || !rsm_is_far(words_))
+    if (!kMayBeUnmapped || !rsm_is_unmapped(words_))
       return platform::store_pair(platform::as_global(words_), first, second);
     store_word(words_, first);
     store_word(words_ + 1, second);
@@ -155,7 +155,7 @@ public:
 
 private:
   RSM_INLINE void store_word(uint64_t *word, uint64_t value) const {
-    if (kMayBeFar && RSM_RARELY(rsm_is_far(word)))
+    if (kMayBeUnmapped && RSM_RARELY(rsm_is_unmapped(word)))
       network::store(caller_, as_number(word), pe_, sizeof value, value);
     else
       platform::store_relaxed(platform::as_global(word), value);

@@ -1,6 +1,6 @@
 #include "rma/stream.h"
 
-#include "core/inspection.h"
+#include "diag/inspection.h"
 #include "rma/route.h"
 #include "rma/timelines.h"
 
@@ -15,19 +15,19 @@ static struct grid choose_grid(const struct rsm_rma *rma, const struct rsm_job *
                                const struct rsm_rma_task *task) {
   if (task->pe < 0 || task->pe >= job->n_pes || !rsm_is_mapped(job, task->pe))
     return one_block;
-  size_t batches = task->bytes / RSM_BYTES_PER_BLOCK;
+  size_t batches = task->bytes / RSM_BYTES_PER_WORKGROUP;
   /* Counting the finished blocks takes longer than these few batches. */
   if (task->kind == RSM_RMA_PUT_SIGNAL && batches <= 4)
     return one_block;
-  if (batches / 4 <= rma->most_blocks)
-    return (struct grid){rsm_blocks_for(task->bytes, rma->most_blocks), true};
+  if (batches / 4 <= rma->most_workgroups)
+    return (struct grid){rsm_workgroups_for(task->bytes, rma->most_workgroups), true};
   /* A copy waits for nothing, so a large one need not leave room for other streams. It fills the
    * PE's part of the device twice over, or more often if each block still has several batches. */
-  size_t twice_over = (size_t)6 * rma->most_blocks;
+  size_t twice_over = (size_t)6 * rma->most_workgroups;
   size_t most = batches / 4 > twice_over ? batches / 4 : twice_over;
-  return (struct grid){rsm_blocks_for(task->bytes, most < RSM_MOST_COPY_BLOCKS
-                                                       ? (unsigned)most
-                                                       : RSM_MOST_COPY_BLOCKS),
+  return (struct grid){rsm_workgroups_for(task->bytes, most < RSM_MOST_COPY_WORKGROUPS
+                                                           ? (unsigned)most
+                                                           : RSM_MOST_COPY_WORKGROUPS),
                        false};
 }
 
@@ -42,7 +42,7 @@ static bool lend_counter(struct rsm_rma *rma, struct rsm_rma_task *task) {
   /* Pairs with the release of the signal that last used the counter. */
   if (__atomic_exchange_n(is_taken, 1, __ATOMIC_ACQUIRE) != 0)
     return false;
-  task->finished_blocks = &task->call.world->finished_blocks[index];
+  task->finished_workgroups = &task->call.world->finished_workgroups[index];
   task->counter_is_taken = is_taken;
   return true;
 }

@@ -2,7 +2,7 @@
 // branch; a team's context, a registration, a network, inspection or bad input go out of line.
 #pragma once
 
-#include <rocshmem/detail/core/inspection.hpp>
+#include <rocshmem/detail/diag/inspection.hpp>
 
 namespace rocshmem_detail {
 
@@ -13,15 +13,15 @@ struct Target {
 };
 
 // Direct only if `remote` has bytes, all on a mapped peer's heap, in a default world's context.
-RSM_INLINE Target find_near_target(const Call &call, Side remote, int rank) {
-  const unsigned index = static_cast<unsigned>(rank) - static_cast<unsigned>(near_heaps.first_pe);
-  char *const heap = near_heaps.copies[index % RSM_NEAR_PES];
-  const uintptr_t offset = reinterpret_cast<uintptr_t>(remote.origin) - near_heaps.base;
+RSM_INLINE Target find_mapped_target(const Call &call, Side remote, int rank) {
+  const unsigned index = static_cast<unsigned>(rank) - static_cast<unsigned>(mapped_heaps.first_pe);
+  char *const heap = mapped_heaps.copies[index % RSM_MAPPED_HEAPS];
+  const uintptr_t offset = reinterpret_cast<uintptr_t>(remote.origin) - mapped_heaps.base;
   const uintptr_t low = offset + static_cast<uintptr_t>(remote.low);
   const uintptr_t high = offset + static_cast<uintptr_t>(remote.high);
   const bool near =
-      all_hold(call.ctx.team_opaque == ROCSHMEM_CTX_DEFAULT.team_opaque, index < RSM_NEAR_PES,
-               heap != nullptr, low < high, high <= near_heaps.bytes);
+      all_hold(call.ctx.team_opaque == ROCSHMEM_CTX_DEFAULT.team_opaque, index < RSM_MAPPED_HEAPS,
+               heap != nullptr, low < high, high <= mapped_heaps.bytes);
   return {near ? heap + offset : nullptr, rank, near, true};
 }
 
@@ -34,8 +34,8 @@ RSM_OUT_OF_LINE Target find_any_target(Call call, uintptr_t lowest, size_t bytes
   if (static_cast<unsigned>(rank) < static_cast<unsigned>(team.size)) {
     const int pe = rsm_world_pe(team, rank);
     if (const Symmetric found = find_symmetric(call, remote)) {
-      char *const far = is_atomic ? found.peers[RSM_FAR_COPY] : nullptr;
-      const bool mapped = !rsm_is_far(found.peers[pe]);
+      char *const far = is_atomic ? found.peers[RSM_NETWORK_COPY] : nullptr;
+      const bool mapped = !rsm_is_unmapped(found.peers[pe]);
       return {(far != nullptr ? far : found.peers[pe]) + found.offset, pe, mapped && far == nullptr,
               mapped};
     }
@@ -52,7 +52,7 @@ RSM_OUT_OF_LINE Target find_any_target(Call call, uintptr_t lowest, size_t bytes
 template <class Group>
 RSM_INLINE Target find_target(const Call &call, int operation, Side remote, Side local,
                               size_t bytes, int rank) {
-  Target target = find_near_target(call, remote, rank);
+  Target target = find_mapped_target(call, remote, rank);
   if (RSM_RARELY(!all_hold(target.direct, local.origin != nullptr))) {
     target = find_any_target(call, lowest_address(remote), span_bytes(remote), rank, false,
                              Group::share().lane == 0);
@@ -74,7 +74,7 @@ RSM_INLINE Target find_word(const Call &call, int operation, const void *word, s
                             int rank) {
   const bool is_atomic = operation == RSM_OP_ATOMIC || operation == RSM_OP_SIGNAL;
   const auto address = reinterpret_cast<uintptr_t>(word);
-  Target target = find_near_target(call, buffer_side(word, bytes), rank);
+  Target target = find_mapped_target(call, buffer_side(word, bytes), rank);
   if (RSM_RARELY(!all_hold(target.direct, address % bytes == 0, !is_atomic || !call.networked()))) {
     Call fatal = call;
     fatal.returns = false;

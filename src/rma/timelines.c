@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/device.h"
 #include "platform/common/naps.h"
+#include "world/device.h"
 
 /* Asking the device how far it has come takes several calls' time, so it waits for this many
  * streams, or this many calls on one. */

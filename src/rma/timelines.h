@@ -5,7 +5,7 @@
  * will bring. An event would tell the same, but recording one costs half a small call's time. */
 #pragma once
 
-#include "core/job.h"
+#include "world/job.h"
 
 /* The end of a call: the moment when `counter` reaches `value`. */
 struct rsm_mark {

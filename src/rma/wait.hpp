@@ -4,8 +4,8 @@
 #include <rocshmem/detail/rma/lock_abi.h>
 #include <rocshmem/detail/rma/wait_abi.h>
 
-#include <rocshmem/detail/core/crowd.hpp>
 #include <rocshmem/detail/rma/rma.hpp>
+#include <rocshmem/detail/tile/active_lanes.hpp>
 
 namespace rocshmem_detail {
 
@@ -49,7 +49,7 @@ RSM_INLINE void check_ticket(const Call &call, const long *word, uint32_t ticket
 // Lanes in lockstep leave a wait together, so they could never take turns with one lock.
 RSM_INLINE void check_one_lane_asks(const Call &call, const long *word) {
   const auto address = static_cast<uint64_t>(as_number(word));
-  const Crowd crowd = Crowd::here(__LINE__);
+  const ActiveLanes crowd = ActiveLanes::here(__LINE__);
   const bool has_leaders_lock = crowd.from_leader(address) == address;
   if (platform::any_in_lockstep(crowd.leads()) && has_leaders_lock && !crowd.leads())
     fail(call, rsm_describe(RSM_LOCK_IN_WAVE, as_number(word), 0, 0));

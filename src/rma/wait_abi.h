@@ -1,7 +1,7 @@
 /* The conditions that waits and tests look for, on the host and on the device. */
 #pragma once
 
-#include <rocshmem/detail/core/report_abi.h>
+#include <rocshmem/detail/base/problem_abi.h>
 
 enum rsm_wait_for { RSM_FOR_ALL, RSM_FOR_ANY, RSM_FOR_SOME, RSM_FOR_VALUE };
 

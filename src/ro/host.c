@@ -1,8 +1,8 @@
 /* Host calls post to a ring of their own, since a GPU's atomics do not exclude the host's. They
  * stage all data themselves, so that a bad pointer is reported under the name of its call. */
+#include "world/wait.h"
 #include <string.h>
 
-#include "core/supervision/watchdog.h"
 #include "ro/ro.h"
 
 static const struct rsm_ro_ring *ring_of(const struct rsm_caller *caller, int queue) {
@@ -52,7 +52,7 @@ static void await_answer(const struct rsm_caller *caller, const struct rsm_ro_co
  * device is full. */
 static void stage(const struct rsm_caller *caller, uint64_t remote, void *dest, const void *source,
                   struct rsm_rows rows) {
-  if (rsm_far_region(remote) == RSM_MAILBOX_REGION)
+  if (rsm_unmapped_region(remote) == RSM_CONTROL_REGION)
     memcpy(dest, source, rows.bytes);
   else
     rsm_copy_rows(caller, dest, source, rows);

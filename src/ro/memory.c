@@ -6,9 +6,9 @@
 
 struct rsm_ro_place rsm_ro_find(const struct rsm_ro_memory *memory, uint64_t address,
                                 const struct rsm_layout *layout, int side, uint64_t first) {
-  const struct rsm_region *region = &memory->regions.each[rsm_far_region(address)];
+  const struct rsm_exposed_memory *region = &memory->regions.each[rsm_unmapped_region(address)];
   return (struct rsm_ro_place){
-      region->base + rsm_far_offset(address), region->on_host, layout, side, first, false};
+      region->base + rsm_unmapped_offset(address), region->on_host, layout, side, first, false};
 }
 
 static void start_copy(struct rsm_ro_memory *memory, char *dest, const char *source,

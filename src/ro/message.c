@@ -21,8 +21,9 @@ static bool layout_holds(const struct rsm_layout *layout, uint64_t bytes) {
 
 static struct rsm_reason check_reach(const struct rsm_ro_regions *regions,
                                      const struct rsm_ro_entry *entry) {
-  const struct rsm_region *region = rsm_ro_region(regions, rsm_far_region(entry->address));
-  if (!rsm_is_far((void *)entry->address) || !region || !region->symmetric)
+  const struct rsm_exposed_memory *region =
+      rsm_ro_region(regions, rsm_unmapped_region(entry->address));
+  if (!rsm_is_unmapped((void *)entry->address) || !region || !region->symmetric)
     return rsm_because("its address 0x%" PRIx64 " is in no symmetric region", entry->address);
   const struct rsm_layout *layout = rsm_ro_entry_layout(entry);
   uint64_t end = entry->first + entry->bytes;
@@ -31,7 +32,7 @@ static struct rsm_reason check_reach(const struct rsm_ro_regions *regions,
                        entry->bytes, entry->first);
   struct rsm_span span = layout ? rsm_layout_span(layout, RSM_REMOTE)
                                 : (struct rsm_span){(int64_t)entry->first, (int64_t)end};
-  int64_t offset = (int64_t)rsm_far_offset(entry->address);
+  int64_t offset = (int64_t)rsm_unmapped_offset(entry->address);
   if (offset + span.low < 0 || offset + span.high > (int64_t)region->bytes)
     return rsm_because("it reaches from offset %" PRId64 " to %" PRId64 " of a region of %zu bytes",
                        offset + span.low, offset + span.high, region->bytes);

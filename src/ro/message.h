@@ -4,7 +4,7 @@
 
 #include <rocshmem/detail/ro/ring_abi.h>
 
-#include "core/network.h"
+#include "world/network.h"
 
 enum {
   RSM_RO_BATCH_BYTES = 8000, /* which UCX sends over TCP in one piece */
@@ -59,13 +59,13 @@ static inline char *rsm_ro_entry_data(const struct rsm_ro_entry *entry) {
 }
 
 struct rsm_ro_regions {
-  struct rsm_region *each;
+  struct rsm_exposed_memory *each;
   size_t count;
 };
 
 /* Null if there is none of that number. Pairs with the release that exposes one. */
-static inline const struct rsm_region *rsm_ro_region(const struct rsm_ro_regions *regions,
-                                                     size_t number) {
+static inline const struct rsm_exposed_memory *rsm_ro_region(const struct rsm_ro_regions *regions,
+                                                             size_t number) {
   return number < regions->count && __atomic_load_n(&regions->each[number].bytes, __ATOMIC_ACQUIRE)
              ? &regions->each[number]
              : NULL;

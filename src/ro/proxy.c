@@ -32,7 +32,7 @@ void rsm_ro_reject(struct rsm_ro_proxy *proxy, int pe, struct rsm_reason why) {
   rsm_fail(job, proxy->caller.name,
            "refused a message from PE %d on %s, because %s. Check that all PEs run the same build, "
            "and look there for a kernel that writes out of bounds.",
-           pe, job->peers[pe].host.name, why.text);
+           pe, job->peers[pe].node.name, why.text);
 }
 
 char *rsm_ro_direct(const struct rsm_ro_proxy *proxy, struct rsm_ro_place place) {
@@ -84,13 +84,13 @@ static void check_peers(struct rsm_ro_proxy *proxy) {
   if (peer->broken && peer->silent_ms > BROKEN_MS)
     rsm_fail(job, proxy->caller.name,
              "the connection to PE %d on %s has failed: %s. Check the link, and UCX_NET_DEVICES.",
-             pe, job->peers[pe].host.name, peer->broken);
+             pe, job->peers[pe].node.name, peer->broken);
   if (limit->value > 0 && peer->silent_ms > limit->value)
     rsm_fail(job, proxy->caller.name,
              "PE %d on %s has not answered for %.0f s, although it is not paused: UCX's link to it "
              "is down, or its proxy is held up. Check the link and UCX_NET_DEVICES, or raise "
              "ROCSHMEM_RO_PEER_TIMEOUT (now \"%s\").",
-             pe, job->peers[pe].host.name, (double)peer->silent_ms / 1e3, limit->text);
+             pe, job->peers[pe].node.name, (double)peer->silent_ms / 1e3, limit->text);
 }
 
 /* Whoever got on goes last in the next round. */

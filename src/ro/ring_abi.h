@@ -1,7 +1,7 @@
 /* A ring of commands for the proxy, in pinned host memory. Kernels have one, the host another. */
 #pragma once
 
-#include <rocshmem/detail/core/network_abi.h>
+#include <rocshmem/detail/world/network_abi.h>
 
 enum { RSM_RO_SLOT_BYTES = 64, RSM_RO_INLINE_BYTES = 16 };
 

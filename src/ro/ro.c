@@ -7,8 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/module.h"
-#include "core/segments.h"
+#include "base/module.h"
+#include "world/regions.h"
 
 static_assert(sizeof(struct rsm_ro_command) == RSM_RO_SLOT_BYTES, "a command is one slot");
 static_assert(sizeof(struct rsm_layout) <= (size_t)RSM_RO_LAYOUT_SLOTS * RSM_RO_SLOT_BYTES,
@@ -51,7 +51,7 @@ static struct rsm_reason open_ro(const struct rsm_caller *caller) {
   }
   proxy->memory.caller = &proxy->caller;
   struct rsm_ro_regions *regions = &proxy->memory.regions;
-  regions->count = RSM_FIRST_REGISTERED_REGION + rsm_segment_places(job);
+  regions->count = RSM_FIRST_REGISTERED_REGION + rsm_registration_slots(job);
   regions->each = rsm_allocate(regions->count, sizeof *regions->each);
 
   struct rsm_reason why = load(&job->config, &proxy->module);
@@ -143,11 +143,11 @@ static struct rsm_reason connect_peers(const struct rsm_caller *caller, struct r
   all[job->pe] = ro->address;
   struct rsm_reason why = rsm_gather_at_start(caller, all, sizeof *all);
   for (int pe = 0; pe < job->n_pes && !*why.text; ++pe) {
-    const struct rsm_host_id *host = &job->peers[pe].host;
+    const struct rsm_node_id *host = &job->peers[pe].node;
     const char *failure =
         pe == job->pe ? NULL
                       : ro->proxy.module->connect(ro->proxy.wire, pe, &all[pe],
-                                                  !rsm_same_host(host, &job->peers[job->pe].host));
+                                                  !rsm_same_node(host, &job->peers[job->pe].node));
     if (failure)
       why = rsm_because("UCX does not reach PE %d on %s (%s); check UCX_TLS and UCX_NET_DEVICES",
                         pe, host->name, failure);
@@ -169,12 +169,12 @@ static struct rsm_reason connect_ro(const struct rsm_caller *caller, void **devi
 
 /* No request for a region comes before all PEs have exposed it, or once they withdraw it. */
 static struct rsm_reason expose(const struct rsm_caller *caller, size_t number,
-                                struct rsm_region region, struct rsm_region_key *key) {
+                                struct rsm_exposed_memory region, struct rsm_region_key *key) {
   (void)key;
-  struct rsm_region *entry = &rsm_ro_of(caller)->proxy.memory.regions.each[number];
+  struct rsm_exposed_memory *entry = &rsm_ro_of(caller)->proxy.memory.regions.each[number];
   entry->base = region.base;
   entry->on_host =
-      region.on_host && (caller->job->config.ro_direct.value || number == RSM_MAILBOX_REGION);
+      region.on_host && (caller->job->config.ro_direct.value || number == RSM_CONTROL_REGION);
   entry->symmetric = region.symmetric;
   /* The proxy is running; pairs with its load in rsm_ro_region. */
   __atomic_store_n(&entry->bytes, region.bytes, __ATOMIC_RELEASE);
@@ -189,7 +189,7 @@ static void learn(const struct rsm_caller *caller, size_t number,
 }
 
 static void withdraw(const struct rsm_caller *caller, size_t number) {
-  rsm_ro_of(caller)->proxy.memory.regions.each[number] = (struct rsm_region){0};
+  rsm_ro_of(caller)->proxy.memory.regions.each[number] = (struct rsm_exposed_memory){0};
 }
 
 static struct rsm_traffic count(const struct rsm_caller *caller) {

@@ -4,8 +4,8 @@
 
 #include <rocshmem/detail/ro/ring_abi.h>
 
-#include <rocshmem/detail/core/crowd.hpp>
-#include <rocshmem/detail/core/transfer.hpp>
+#include <rocshmem/detail/tile/active_lanes.hpp>
+#include <rocshmem/detail/world/network.hpp>
 
 namespace rocshmem_detail::ro {
 
@@ -71,9 +71,9 @@ RSM_INLINE uint64_t take_slots(const Caller &caller, uint32_t slots) {
 // The threads of a wave that are here together make one reservation.
 template <class Group> RSM_INLINE uint64_t reserve(const Caller &caller, uint32_t slots) {
   if constexpr (std::is_same_v<Group, Thread>) {
-    const Crowd crowd = Crowd::here(0);
-    const Crowd::Sums sums = crowd.add_up(slots);
-    return crowd.from_leader(crowd.leads() ? take_slots(caller, sums.total) : 0) + sums.before;
+    const ActiveLanes active = ActiveLanes::here(0);
+    const ActiveLanes::Sums sums = active.add_up(slots);
+    return active.from_leader(active.leads() ? take_slots(caller, sums.total) : 0) + sums.before;
   } else {
     return Group::from_first_lane(Group::lane() == 0 ? take_slots(caller, slots) : 0);
   }
@@ -88,7 +88,7 @@ RSM_INLINE void set_state(rsm_ro_command *command, uint32_t state) {
 
 // One command on its way. It is kept in memory between the steps, because every kernel that can
 // reach them must reserve the registers that are live across their calls.
-struct Errand {
+struct Request {
   Caller caller;
   uint64_t remote; // a far address
   int pe;
@@ -107,81 +107,81 @@ struct Errand {
   }
 };
 
-RSM_INLINE void await_command(const Errand &errand, bool has_answer) {
-  await_proxy(errand.caller, &ring_of(errand.caller)->seen.completed, errand.end,
-              has_answer ? errand.command : nullptr);
+RSM_INLINE void await_command(const Request &request, bool has_answer) {
+  await_proxy(request.caller, &ring_of(request.caller)->seen.completed, request.end,
+              has_answer ? request.command : nullptr);
 }
 
-template <class Group> RSM_OUT_OF_LINE void begin_command(Errand &errand) {
-  const uint64_t position = reserve<Group>(errand.caller, errand.slots());
-  errand.command = rsm_ro_slot(ring_of(errand.caller), position);
-  errand.packed.origin = rsm_ro_data(errand.command, errand.strided(), errand.bytes);
-  errand.end = position + errand.slots();
+template <class Group> RSM_OUT_OF_LINE void begin_command(Request &request) {
+  const uint64_t position = reserve<Group>(request.caller, request.slots());
+  request.command = rsm_ro_slot(ring_of(request.caller), position);
+  request.packed.origin = rsm_ro_data(request.command, request.strided(), request.bytes);
+  request.end = position + request.slots();
 }
 
-RSM_OUT_OF_LINE void post_command(const Errand &errand) {
-  rsm_ro_command *command = errand.command;
-  command->slots = errand.slots();
-  command->pe = errand.pe;
-  command->kind = errand.kind;
-  command->op = errand.op;
-  command->strided = errand.strided();
-  command->remote = errand.remote;
-  command->local = errand.reference;
-  command->bytes = errand.bytes;
-  command->first = errand.local.first;
+RSM_OUT_OF_LINE void post_command(const Request &request) {
+  rsm_ro_command *command = request.command;
+  command->slots = request.slots();
+  command->pe = request.pe;
+  command->kind = request.kind;
+  command->op = request.op;
+  command->strided = request.strided();
+  command->remote = request.remote;
+  command->local = request.reference;
+  command->bytes = request.bytes;
+  command->first = request.local.first;
   RSM_NO_UNROLL
-  for (unsigned i = 0; errand.strided() && i < sizeof(rsm_layout) / sizeof(uint64_t); ++i)
+  for (unsigned i = 0; request.strided() && i < sizeof(rsm_layout) / sizeof(uint64_t); ++i)
     reinterpret_cast<Word<uint64_t> *>(rsm_ro_layout(command))[i] =
-        reinterpret_cast<const Word<uint64_t> *>(errand.local.layout)[i];
+        reinterpret_cast<const Word<uint64_t> *>(request.local.layout)[i];
   set_state(command, RSM_RO_POSTED);
 }
 
 // An operation on one element, whose data is inline.
-RSM_OUT_OF_LINE uint64_t post_word(Caller caller, uint8_t kind, AtomicRequest request) {
-  Errand errand{caller, request.word, request.pe, kind, request.op, true, request.bytes};
-  errand.bytes = request.bytes;
-  begin_command<Thread>(errand);
-  errand.command->inline_data[0] = request.value;
-  errand.command->inline_data[1] = request.expected;
-  post_command(errand);
-  if (!request.fetches)
+RSM_OUT_OF_LINE uint64_t post_word(Caller caller, uint8_t kind, AtomicRequest word) {
+  Request request{caller, word.word, word.pe, kind, word.op, true, word.bytes};
+  request.bytes = word.bytes;
+  begin_command<Thread>(request);
+  request.command->inline_data[0] = word.value;
+  request.command->inline_data[1] = word.expected;
+  post_command(request);
+  if (!word.fetches)
     return 0;
-  await_command(errand, true);
-  const uint64_t result = platform::load_relaxed(errand.command->inline_data);
-  set_state(errand.command, RSM_RO_RELEASED);
+  await_command(request, true);
+  const uint64_t result = platform::load_relaxed(request.command->inline_data);
+  set_state(request.command, RSM_RO_RELEASED);
   return result;
 }
 
-template <class Group> RSM_OUT_OF_LINE void copy_piece(const Errand &errand) {
-  const bool puts = errand.kind == RSM_RO_PUT;
-  copy_view<Group>(puts ? errand.packed : errand.local, puts ? errand.local : errand.packed,
-                   errand.bytes);
+template <class Group> RSM_OUT_OF_LINE void copy_piece(const Request &request) {
+  const bool puts = request.kind == RSM_RO_PUT;
+  copy_view<Group>(puts ? request.packed : request.local, puts ? request.local : request.packed,
+                   request.bytes);
   gather_stores<Group>();
 }
 
-template <class Group> RSM_INLINE void await_piece(const Errand &errand) {
-  if (errand.reference != 0) {
-    if (errand.blocks && Group::lane() == 0)
-      await_command(errand, false);
-  } else if (errand.kind == RSM_RO_GET) {
+template <class Group> RSM_INLINE void await_piece(const Request &request) {
+  if (request.reference != 0) {
+    if (request.blocks && Group::lane() == 0)
+      await_command(request, false);
+  } else if (request.kind == RSM_RO_GET) {
     if (Group::lane() == 0)
-      await_command(errand, true);
+      await_command(request, true);
     Group::sync();
-    copy_piece<Group>(errand);
+    copy_piece<Group>(request);
     if (Group::lane() == 0)
-      set_state(errand.command, RSM_RO_RELEASED);
+      set_state(request.command, RSM_RO_RELEASED);
   }
 }
 
 // Sizes the next command of a transfer. False if nothing is left.
-template <class Group> RSM_OUT_OF_LINE bool find_piece(Errand &errand) {
-  errand.local.first += errand.bytes;
+template <class Group> RSM_OUT_OF_LINE bool find_piece(Request &request) {
+  request.local.first += request.bytes;
   const size_t most =
-      rsm_ro_piece_bytes(ring_of(errand.caller),
+      rsm_ro_piece_bytes(ring_of(request.caller),
                          std::is_same_v<Group, Thread> ? RSM_RO_THREAD_SHARE : RSM_RO_GROUP_SHARE);
-  const size_t left = errand.total - errand.local.first;
-  errand.bytes = errand.reference != 0 || left < most ? left : most;
+  const size_t left = request.total - request.local.first;
+  request.bytes = request.reference != 0 || left < most ? left : most;
   return left != 0;
 }
 
@@ -189,24 +189,24 @@ template <class Group> RSM_OUT_OF_LINE bool find_piece(Errand &errand) {
 template <class Group>
 RSM_OUT_OF_LINE void move(Caller caller, Transfer transfer, Direction direction) {
   const uint8_t kind = direction == Direction::kPut ? RSM_RO_PUT : RSM_RO_GET;
-  Errand errand{caller, transfer.remote, transfer.pe, kind, 0, transfer.blocks, transfer.bytes};
-  errand.local = {transfer.local, transfer.layout};
+  Request request{caller, transfer.remote, transfer.pe, kind, 0, transfer.blocks, transfer.bytes};
+  request.local = {transfer.local, transfer.layout};
   // The proxy reaches the local side itself where it can, unless the ring is quicker: a copy engine
   // takes microseconds to start.
   const bool small = transfer.bytes <= 1024 || transfer.bytes <= size_t{256} * Group::size();
   if (!small || (kind == RSM_RO_GET && !transfer.blocks))
-    errand.reference =
+    request.reference =
         find_local_region(caller.world, transfer.local, transfer.bytes, transfer.layout);
   RSM_NO_UNROLL
-  while (find_piece<Group>(errand)) {
-    begin_command<Group>(errand);
-    if (errand.reference == 0 && errand.kind == RSM_RO_PUT)
-      copy_piece<Group>(errand);
+  while (find_piece<Group>(request)) {
+    begin_command<Group>(request);
+    if (request.reference == 0 && request.kind == RSM_RO_PUT)
+      copy_piece<Group>(request);
     // All of a wave's threads post here, before any waits. In lockstep, one that waited in another
     // branch would keep its neighbour's slot empty, and the proxy stops at an empty slot.
     if (Group::lane() == 0)
-      post_command(errand);
-    await_piece<Group>(errand);
+      post_command(request);
+    await_piece<Group>(request);
   }
 }
 

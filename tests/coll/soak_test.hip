@@ -1,7 +1,7 @@
 // Mixed collectives back to back inside a kernel, on one team and on many at once.
 #include "soak.hpp"
 
-#include <rocshmem/detail/coll/team_abi.h>
+#include <rocshmem/detail/team/team_abi.h>
 
 #include <climits>
 #include <deque>
@@ -38,7 +38,8 @@ struct Workplace {
         seed(setting("ROCSHMEM_TEST_SOAK_SEED", 1) * 0x2545f491 + number * 0x632be5ab) {}
 
   [[nodiscard]] Job job() const {
-    const auto cross_over = static_cast<unsigned>(rsm_mail_bytes(team.size()) / sizeof(uint32_t));
+    const auto cross_over =
+        static_cast<unsigned>(rsm_ll_member_bytes(team.size()) / sizeof(uint32_t));
     return {team.handle, seed, cross_over, dest.data(), source.data(), spans.data(), report.data()};
   }
 
@@ -46,7 +47,7 @@ struct Workplace {
   static size_t words() {
     size_t most = 0;
     for (int size = 1; size <= test::n_pes(); ++size)
-      most = std::max(most, buffer_words(rsm_mail_bytes(size) / sizeof(uint32_t), size));
+      most = std::max(most, buffer_words(rsm_ll_member_bytes(size) / sizeof(uint32_t), size));
     return most;
   }
 

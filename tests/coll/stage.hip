@@ -1,6 +1,6 @@
 #include "stage.hpp"
 
-#include <rocshmem/detail/coll/team_abi.h>
+#include <rocshmem/detail/team/team_abi.h>
 #include <unistd.h>
 
 #include <map>
@@ -75,7 +75,7 @@ size_t cross_over(const Form &form, const Team &team) {
   const rsm_form scope = form.caller == Caller::kThread ? RSM_BY_THREAD
                          : form.caller == Caller::kWave ? RSM_BY_WAVE
                                                         : RSM_BY_WORKGROUP;
-  return rsm_most_mailed(rsm_mail_bytes(team.size()), operation, scope) /
+  return rsm_ll_max_bytes(rsm_ll_member_bytes(team.size()), operation, scope) /
          form.operation.element.bytes;
 }
 
@@ -140,7 +140,7 @@ void Stage::load(const Form &form, const Team &team, size_t count, Placement pla
   rank_ = team.rank();
   case_ = (takes_tiles(form) ? tile_case : buffer_case)(form.operation, team.size(), count,
                                                         placement, next_seed(team));
-  case_.hosts = team.hosts();
+  case_.hosts = team.nodes();
   if (vary_dest)
     vary_dest(case_, rank_);
   if (case_.bytes > kStageBytes - 1024 || team.size() > Notes::kMaxMembers)

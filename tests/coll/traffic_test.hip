@@ -6,9 +6,9 @@ namespace coll {
 // How many blocks, of the size that the call is given, may travel between the team's hosts.
 size_t blocks_that_cross(Kind kind, const Team &team) {
   const size_t members = team.size();
-  const size_t hosts = team.hosts().size();
+  const size_t hosts = team.nodes().size();
   size_t distant_pairs = 0;
-  for (const std::vector<int> &host : team.hosts())
+  for (const std::vector<int> &host : team.nodes())
     distant_pairs += host.size() * (members - host.size());
   switch (kind) {
   case Kind::kBroadcast: return hosts - 1;
@@ -36,7 +36,7 @@ void expect_lean(Stage &stage, const Form &form, const Team &team) {
   EXPECT_LE(crossed, blocks * kBlockBytes + kBlockBytes / 2)
       << form.name << ": " << double(crossed) / kBlockBytes << " blocks, not " << blocks;
   if (form.operation.kind != Kind::kAlltoallv) {
-    EXPECT_GE(crossed, (team.hosts().size() - 1) * kBlockBytes) << form.name;
+    EXPECT_GE(crossed, (team.nodes().size() - 1) * kBlockBytes) << form.name;
   }
 }
 

@@ -3,18 +3,18 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "core/job.h"
-#include "core/startup/rendezvous.h"
-#include "core/supervision/notices.h"
+#include "bootstrap/notices.h"
+#include "bootstrap/rendezvous.h"
 #include "fuzz.h"
-#include "runtime/peers.h"
+#include "world/job.h"
+#include "world/peers.h"
 
 enum { PES = 4, NOTICES = 3, PATIENCE_MS = 30000 };
 
 static union rsm_address own_venue;
 
 /* What a connection to anywhere else is answered with. */
-static struct rsm_verdict answer;
+static struct rsm_rendezvous_result answer;
 static size_t answer_bytes;
 
 static int far_ends[16];
@@ -68,10 +68,10 @@ static int lowest_free_file(void) {
 void fuzz_unique_id(void) {
   const struct rsm_ticket ticket = {.address.any.sa_family = AF_INET};
   struct rsm_unique_id id = {RSM_PROTOCOL, ticket};
-  answer = (struct rsm_verdict){.outcome = (int32_t)below(RSM_TOO_FEW_FILES + 1),
-                                .size = PES,
-                                .missing = (int32_t)below(12),
-                                .hub = ticket};
+  answer = (struct rsm_rendezvous_result){.outcome = (int32_t)below(RSM_TOO_FEW_FILES + 1),
+                                          .size = PES,
+                                          .missing = (int32_t)below(12),
+                                          .root = ticket};
   for (int i = 0; i < RSM_NAMED_ABSENTEES; ++i)
     answer.absentees[i] = one_in(2) ? i : INT32_MIN;
   answer_bytes = at_times_fewer(sizeof answer);
@@ -109,7 +109,7 @@ static struct guest visit(const struct rsm_unique_id *id, int size) {
                                   .patience_ms = PATIENCE_MS},
                         .socket = rsm_connect(&id->ticket.address, rsm_now_ms() + PATIENCE_MS)};
   if (one_in(2))
-    damage(&guest.hello, offsetof(struct rsm_hello, hub));
+    damage(&guest.hello, offsetof(struct rsm_hello, root));
   const size_t bytes = at_times_fewer(sizeof guest.hello);
   EXPECT(rsm_send(guest.socket, &guest.hello, bytes, rsm_now_ms() + PATIENCE_MS));
   guest.is_invited = bytes == sizeof guest.hello && guest.hello.protocol == RSM_PROTOCOL &&
@@ -122,8 +122,8 @@ static struct guest visit(const struct rsm_unique_id *id, int size) {
 void fuzz_meeting(void) {
   struct rsm_unique_id id;
   struct rsm_unique_id other_id;
-  EXPECT(rsm_meeting_create(on_loopback(), &id, "fuzz") == 0);
-  EXPECT(rsm_meeting_create(on_loopback(), &other_id, "fuzz") == 0);
+  EXPECT(rsm_unique_id_create(on_loopback(), &id, "fuzz") == 0);
+  EXPECT(rsm_unique_id_create(on_loopback(), &other_id, "fuzz") == 0);
   own_venue = id.ticket.address;
   const int size = 1 + (int)below(3);
   struct guest guests[PES];
@@ -132,13 +132,13 @@ void fuzz_meeting(void) {
 
   /* Guests are served in turn, so after this the others have had their verdicts. */
   struct rsm_ticket hub = {0};
-  EXPECT(rsm_meeting_attend(on_loopback(), &other_id, 0, 1, &hub, "fuzz") == 0);
+  EXPECT(rsm_unique_id_join(on_loopback(), &other_id, 0, 1, &hub, "fuzz") == 0);
 
   int invited = 0;
   for (int i = 0; i < PES; ++i)
     invited += guests[i].is_invited;
   for (int i = 0; i < PES; ++i) {
-    struct rsm_verdict verdict;
+    struct rsm_rendezvous_result verdict;
     if (rsm_receive(guests[i].socket, &verdict, sizeof verdict, 0)) {
       EXPECT(guests[i].is_invited || verdict.outcome == RSM_UNKNOWN_ID);
       EXPECT(verdict.outcome != RSM_MET || invited >= guests[i].hello.size);
@@ -243,10 +243,10 @@ static size_t write_notices(char *stream, int from) {
                                       .pe = one_in(2) ? from : (int32_t)below(PES),
                                       .address.any.sa_family = AF_INET};
     memcpy(stream + bytes, &notice, sizeof notice);
-    bytes +=
-        offsetof(struct rsm_notice, pes) + (notice.kind == RSM_NOTICE_ATTENDANCE ? sizeof notice.pes
-                                            : notice.kind == RSM_NOTICE_MOVE ? sizeof notice.address
-                                                                             : 0);
+    bytes += offsetof(struct rsm_notice, pes) +
+             (notice.kind == RSM_NOTICE_ARRIVAL_SET ? sizeof notice.pes
+              : notice.kind == RSM_NOTICE_MOVE      ? sizeof notice.address
+                                                    : 0);
   }
   return bytes;
 }

@@ -55,8 +55,9 @@ static void reset(void) {
   static const struct rsm_wire_module mirror = {.send = reflect, .fetch = fetch};
   static _Alignas(8) char arena[RSM_RO_ARENA_BYTES], batches[RSM_RO_LANES][RSM_RO_BATCH_BYTES];
   static char bounces[2][RSM_RO_LANES][RSM_RO_CARGO_BYTES];
-  static struct rsm_region regions[REGIONS] = {[RSM_HEAP_REGION] = {heap, sizeof heap, true, true},
-                                               [LOCAL_REGION] = {local, sizeof local, true, false}};
+  static struct rsm_exposed_memory regions[REGIONS] = {
+      [RSM_HEAP_REGION] = {heap, sizeof heap, true, true},
+      [LOCAL_REGION] = {local, sizeof local, true, false}};
   static struct rsm_peer members[2];
   static struct rsm_job job = {.n_pes = 2, .peers = members};
   static int busy[2];
@@ -105,14 +106,14 @@ static size_t post(struct rsm_ro_ring *ring, size_t part) {
   const uint8_t kind = RSM_RO_PUT + below(4);
   const bool is_atomic = kind >= RSM_RO_ATOMIC;
   const uint64_t unit = is_atomic ? 4 << below(2) : 1;
-  *command =
-      (struct rsm_ro_command){.state = RSM_RO_POSTED,
-                              .pe = PEER,
-                              .kind = kind,
-                              .op = (uint8_t)below(RSM_ATOMIC_XOR + 1),
-                              .strided = !is_atomic && one_in(2),
-                              .local = is_atomic ? 0 : rsm_far_address(LOCAL_REGION, part * PART),
-                              .bytes = is_atomic ? unit : 1 + below(one_in(2) ? LONGEST : 16)};
+  *command = (struct rsm_ro_command){
+      .state = RSM_RO_POSTED,
+      .pe = PEER,
+      .kind = kind,
+      .op = (uint8_t)below(RSM_ATOMIC_XOR + 1),
+      .strided = !is_atomic && one_in(2),
+      .local = is_atomic ? 0 : rsm_unmapped_address(LOCAL_REGION, part * PART),
+      .bytes = is_atomic ? unit : 1 + below(one_in(2) ? LONGEST : 16)};
   struct rsm_span span = {0, (int64_t)command->bytes};
   if (command->strided) {
     command->bytes = make_layout(rsm_ro_layout(command));
@@ -121,7 +122,7 @@ static size_t post(struct rsm_ro_ring *ring, size_t part) {
   /* Often flush with one end of the heap, where a check that is off by one shows. */
   const uint64_t room = HEAP_BYTES - (span.high - span.low);
   const uint64_t lowest = one_in(3) ? below(room) / unit * unit : below(2) * room;
-  command->remote = rsm_far_address(RSM_HEAP_REGION, lowest - span.low);
+  command->remote = rsm_unmapped_address(RSM_HEAP_REGION, lowest - span.low);
   ring->reserved += command->slots = rsm_ro_slots(command->strided, 0);
   return kind == RSM_RO_GET ? command->bytes : 0;
 }

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/variables.h"
+#include "base/variables.h"
 #include "fuzz.h"
 
 static const struct rsm_variable *any_variable(void) {

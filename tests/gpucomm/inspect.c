@@ -1,7 +1,7 @@
 #include "inspect.h"
 
-#include "core/network.h"
-#include "gpucomm/communicator.h"
+#include "api/gpucomm/communicator.h"
+#include "world/network.h"
 
 size_t test_staging_bytes(const gpucomm *comm) { return comm->context->staging_bytes; }
 

@@ -54,8 +54,8 @@ static enum verdict deliver(const struct message *message) {
   static struct rsm_peer members[2];
   static struct rsm_job job = {.n_pes = 2, .peers = members};
   static struct rsm_ro_proxy proxy;
-  struct rsm_region regions[REGIONS] = {[RSM_HEAP_REGION] = {heap, HEAP_BYTES, true, true},
-                                        [LOCAL_REGION] = {local, HEAP_BYTES, true, false}};
+  struct rsm_exposed_memory regions[REGIONS] = {[RSM_HEAP_REGION] = {heap, HEAP_BYTES, true, true},
+                                                [LOCAL_REGION] = {local, HEAP_BYTES, true, false}};
   struct rsm_ro_peer peers[2] = {0};
   int busy[2];
   proxy = (struct rsm_ro_proxy){.caller.job = &job,
@@ -89,12 +89,12 @@ static struct command sound_command(int kind, bool strided) {
   const uint64_t last_row = pitch * (layout->counts[0] - 1);
   const uint64_t room = HEAP_BYTES - (strided ? last_row + layout->run : command.entry.bytes);
   const uint64_t lowest = below(2) ? below(2) * room : below(room) / unit * unit;
-  command.entry.address = rsm_far_address(RSM_HEAP_REGION, lowest + backwards * last_row);
+  command.entry.address = rsm_unmapped_address(RSM_HEAP_REGION, lowest + backwards * last_row);
   return command;
 }
 
 static void apply_serially(const struct command *command) {
-  char *dest = wanted + rsm_far_offset(command->entry.address);
+  char *dest = wanted + rsm_unmapped_offset(command->entry.address);
   const int64_t run = command->entry.strided ? (int64_t)command->layout.run : HEAP_BYTES;
   unsigned sum = 0;
   for (int64_t i = 0; i < command->entry.bytes; ++i) {
@@ -113,11 +113,11 @@ static void append(struct message *message, const struct command *command, size_
 }
 
 static void aim(struct rsm_ro_entry *entry, size_t region, uint64_t offset) {
-  entry->address = rsm_far_address(region, offset);
+  entry->address = rsm_unmapped_address(region, offset);
 }
 
 /* X(name, the kind of command or 0 for any, whether it is strided, how it is spoiled) */
-#define OFFSET rsm_far_offset(entry->address)
+#define OFFSET rsm_unmapped_offset(entry->address)
 #define PITCH layout->strides[RSM_REMOTE][0]
 #define FAULTS(X)                                                                                 \
   X(unknown_kind, 0, false, entry->kind = below(2) ? 0 : RSM_RO_FETCHING_ATOMIC + 1 + below(250)) \

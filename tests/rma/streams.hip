@@ -88,7 +88,7 @@ TEST(Streams, AWaitHoldsBackLaterWork) {
 
 // The library's counters come round again while one is still lent to a put that is held back.
 TEST(Streams, EachOfManyPutsSignalsOnce) {
-  constexpr size_t kBytes = size_t{5} * RSM_BYTES_PER_BLOCK; // the least for a grid
+  constexpr size_t kBytes = size_t{5} * RSM_BYTES_PER_WORKGROUP; // the least for a grid
   constexpr uint64_t kPuts = RSM_SIGNAL_COUNTERS + 8;
   const Stream held;
   const Stream flowing;

@@ -3,8 +3,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "core/startup/rendezvous.h"
-#include "runtime/peers.h"
+#include "bootstrap/rendezvous.h"
+#include "world/peers.h"
 
 enum { SKIPPED = 77, STACK_BYTES = 256 << 10 };
 
@@ -45,7 +45,7 @@ static bool fits(int pes, int on_each_host) {
   static int leaders[RSM_MAX_PES];
   for (int pe = 0; pe < pes; ++pe)
     leaders[pe] = pe - pe % on_each_host;
-  return rsm_check_hosts(&(struct rsm_job){.n_pes = pes, .leaders = leaders}, "test") == 0;
+  return rsm_check_nodes(&(struct rsm_job){.n_pes = pes, .leaders = leaders}, "test") == 0;
 }
 
 int main(int argc, char **argv) {
@@ -57,7 +57,7 @@ int main(int argc, char **argv) {
   rsm_allow_files(2 * n_pes);
   if (!rsm_has_files_for(3 * n_pes))
     return SKIPPED;
-  REQUIRE(rsm_config_read(&config, "test") == 0 && rsm_meeting_create(&config, &id, "test") == 0);
+  REQUIRE(rsm_config_read(&config, "test") == 0 && rsm_unique_id_create(&config, &id, "test") == 0);
   pthread_t *threads = rsm_allocate((size_t)n_pes, sizeof *threads);
   pthread_attr_t small;
   pthread_attr_init(&small);

@@ -10,9 +10,9 @@ find_library(ROCSHMEM_LLVM_LIBRARY LLVM REQUIRED HINTS "${llvm}/lib")
 find_library(ROCSHMEM_MSGPACK_LIBRARY NAMES msgpack-c msgpackc REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS isa/*.c device/*.c runtime/*.c)
-set(borrowed core/parse.c platform/common/threads.c)
+set(borrowed base/parse.c platform/common/threads.c)
 foreach(part address_space errors event graph graph_edits queue stream)
-  list(APPEND borrowed platform/cpu/${part}.c)
+  list(APPEND borrowed executor/${part}.c)
 endforeach()
 list(TRANSFORM borrowed PREPEND "${PROJECT_SOURCE_DIR}/src/")
 

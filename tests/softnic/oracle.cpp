@@ -3,7 +3,7 @@
 
 #include <gtest/gtest.h>
 #include <hip/hip_runtime.h>
-#include <rocshmem/detail/gda/entry_abi.h>
+#include <rocshmem/detail/gda/mlx5/wqe_abi.h>
 
 #include <random>
 #include <string>

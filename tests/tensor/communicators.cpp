@@ -34,10 +34,10 @@ std::vector<int> tell_all(wholememory_comm_t on, int own) {
 TEST(Communicators, KnowTheirRanksAndHosts) {
   EXPECT_EQ(ask(wholememory_communicator_get_rank, comm), rank);
   EXPECT_EQ(ask(wholememory_communicator_get_size, comm), size);
-  const bool one_host = all_mapped() || !test_maps_peers();
+  const bool one_node = all_mapped() || !test_maps_peers();
   const int local_size = ask(wholememory_communicator_get_local_size, comm);
-  EXPECT_EQ(wholememory_is_intranode_communicator(comm), one_host);
-  EXPECT_EQ(local_size == size, one_host);
+  EXPECT_EQ(wholememory_is_intranode_communicator(comm), one_node);
+  EXPECT_EQ(local_size == size, one_node);
   const std::vector<int> all = tell_all(comm, local_size);
   EXPECT_EQ(std::count(all.begin(), all.end(), local_size) % local_size, 0);
 }

@@ -4,9 +4,9 @@
 #include <string.h>
 #include <sys/mman.h>
 
-#include "core/network.h"
+#include "api/wholememory/objects.h"
 #include "support/wrap.h"
-#include "tensor/objects.h"
+#include "world/network.h"
 
 size_t probe_scratch_bytes;
 int probe_imports_until_failure;

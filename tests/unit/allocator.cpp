@@ -7,7 +7,7 @@
 #include <vector>
 
 extern "C" {
-#include "core/allocator.h"
+#include "heap/allocator.h"
 }
 
 namespace {

@@ -6,7 +6,7 @@
 #include <string>
 
 extern "C" {
-#include "core/parse.h"
+#include "base/parse.h"
 }
 
 namespace test::parse {

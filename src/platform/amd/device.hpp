@@ -7,7 +7,7 @@
 #include <rocshmem/detail/platform/passes.hpp>
 
 #define RSM_INLINE __device__ inline __attribute__((always_inline))
-#define RSM_BLOCK_LOCAL __shared__
+#define RSM_WORKGROUP_LOCAL __shared__
 // A function that is never tail-called saves no registers: its callers know which ones it uses.
 // clang 15's kernels would then spill theirs to memory.
 #if __clang_major__ > 15

@@ -7,8 +7,8 @@ void rsm_executor_join(int pe, int n_pes, bool checks) {
   (void)checks;
 }
 
-struct rsm_jam rsm_executor_find_jam(int64_t now_ms, int64_t patience_ms) {
+struct rsm_starvation rsm_executor_find_starvation(int64_t now_ms, int64_t patience_ms) {
   (void)now_ms;
   (void)patience_ms;
-  return (struct rsm_jam){RSM_NO_JAM, ""};
+  return (struct rsm_starvation){RSM_NO_STARVATION, ""};
 }

@@ -12,7 +12,7 @@
 #include <rocshmem/detail/platform/supervision.hpp>
 
 #define RSM_INLINE inline
-#define RSM_BLOCK_LOCAL static thread_local
+#define RSM_WORKGROUP_LOCAL static thread_local
 #define RSM_NO_RETURN [[noreturn]]
 #define RSM_OUT_OF_LINE inline __attribute__((noinline))
 #define RSM_UNROLL

@@ -53,7 +53,7 @@ namespace rocshmem_detail::platform {
 template <class Group, class... Values>
 void meet(const char *name, const char *argument_names, Values... values) {
   if (!Group::kAlone && rocshmem_cpu_checks)
-    cpu::meet(Group::kWholeBlock, name, argument_names, values...);
+    cpu::meet(Group::kWholeWorkgroup, name, argument_names, values...);
 }
 
 template <class Group, class Shape>

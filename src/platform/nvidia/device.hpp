@@ -8,7 +8,7 @@
 #include <type_traits>
 
 #define RSM_INLINE __device__ __forceinline__
-#define RSM_BLOCK_LOCAL __shared__
+#define RSM_WORKGROUP_LOCAL __shared__
 #define RSM_NO_RETURN [[noreturn]]
 #define RSM_OUT_OF_LINE __device__ inline __noinline__
 #ifdef __CUDA_ARCH__

@@ -8,8 +8,8 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "core/parse.h"
-#include "platform/cpu/errors.h"
+#include "base/parse.h"
+#include "executor/errors.h"
 
 void fail(const char *format, ...) {
   char problem[4000];

@@ -5,7 +5,7 @@
 
 #include "device/code_object.h"
 #include "device/host.h"
-#include "platform/cpu/queue.h"
+#include "executor/queue.h"
 
 /* What is missing reads as 0, as an empty text or as an empty list. */
 static msgpack_object_union value_of(msgpack_object map, const char *key) {

@@ -7,8 +7,8 @@
 #include <unistd.h>
 #include <wchar.h>
 
+#include "executor/address_space.h"
 #include "isa/wave.h"
-#include "platform/cpu/address_space.h"
 #include "runtime/runtime.h"
 
 /* New memory holds nothing useful. Only its start shows that, since a large heap stays untouched.

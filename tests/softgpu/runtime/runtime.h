@@ -3,7 +3,7 @@
 
 #include "device/host.h"
 #include "device/ranges.h"
-#include "platform/cpu/queue.h"
+#include "executor/queue.h"
 
 #define DEVICE_MEMORY_BYTES ((size_t)16 << 30)
 

@@ -7,7 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "platform/cpu/address_space.h"
+#include "executor/address_space.h"
 #include "runtime/runtime.h"
 
 struct ihipMemGenericAllocationHandle {

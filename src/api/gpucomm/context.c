@@ -1,0 +1,160 @@
+#include "api/gpucomm/context.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/system.h"
+#include "base/variables.h"
+#include "platform/common/streams.h"
+
+enum { FIRST_USABLE_DEVICE = -1 };
+
+struct _gpucontext_props {
+  int device;
+};
+
+static int check_props(const void *props, const char *call) {
+  return props ? 0 : RSM_GA_FAIL(NULL, GA_VALUE_ERROR, call, "the properties are null.");
+}
+
+int gpucontext_props_new(gpucontext_props **res) {
+  if (!res)
+    return RSM_GA_FAIL(NULL, GA_VALUE_ERROR, __func__, "res is null.");
+  *res = rsm_allocate(1, sizeof **res);
+  (*res)->device = FIRST_USABLE_DEVICE;
+  return 0;
+}
+
+void gpucontext_props_del(gpucontext_props *p) { free(p); }
+
+int gpucontext_props_cuda_dev(gpucontext_props *p, int devno) {
+  if (p)
+    p->device = devno;
+  return check_props(p, __func__);
+}
+
+int gpucontext_props_opencl_dev(gpucontext_props *p, int platno, int devno) {
+  if (p)
+    p->device = (int)((unsigned)platno << 16 | (unsigned)devno);
+  return check_props(p, __func__);
+}
+
+int gpucontext_props_sched(gpucontext_props *p, int sched) {
+  if (sched < GA_CTX_SCHED_AUTO || sched > GA_CTX_SCHED_MULTI)
+    return RSM_GA_FAIL(NULL, GA_INVALID_ERROR, __func__,
+                       "sched is %d, but must be GA_CTX_SCHED_AUTO, _SINGLE or _MULTI.", sched);
+  return check_props(p, __func__);
+}
+
+int gpucontext_props_set_single_stream(gpucontext_props *p) { return check_props(p, __func__); }
+
+int gpucontext_props_kernel_cache(gpucontext_props *p, const char *path) {
+  (void)path;
+  return check_props(p, __func__);
+}
+
+int gpucontext_props_alloc_cache(gpucontext_props *p, size_t initial, size_t max) {
+  if (initial > max)
+    return RSM_GA_FAIL(NULL, GA_VALUE_ERROR, __func__,
+                       "initial is %zu, but must not exceed max, which is %zu.", initial, max);
+  return check_props(p, __func__);
+}
+
+int rsm_ga_enter(const gpucontext *context) {
+  int previous = context->device;
+  (void)hipGetDevice(&previous);
+  (void)hipSetDevice(context->device);
+  return previous;
+}
+
+int rsm_ga_leave(gpucontext *context, int previous_device, hipError_t error, const char *call) {
+  if (previous_device != context->device)
+    (void)hipSetDevice(previous_device);
+  if (error == hipSuccess)
+    return 0;
+  (void)hipGetLastError(); /* It must not fail the program's next check too. */
+  return RSM_GA_FAIL(context, error == hipErrorOutOfMemory ? GA_MEMORY_ERROR : GA_IMPL_ERROR, call,
+                     "device %d failed: %s (%s).", context->device, hipGetErrorString(error),
+                     hipGetErrorName(error));
+}
+
+int rsm_ga_finish(gpucontext *context, const char *call) {
+  int previous = rsm_ga_enter(context);
+  return rsm_ga_leave(context, previous, hipStreamSynchronize(context->stream), call);
+}
+
+static int check_backend(const char *name, const char *call) {
+  if (name && (strcmp(name, "cuda") == 0 || strcmp(name, "hip") == 0))
+    return 0;
+  return RSM_GA_FAIL(
+      NULL, name && strcmp(name, "opencl") == 0 ? GA_UNSUPPORTED_ERROR : GA_INVALID_ERROR, call,
+      "this library has no back end \"%s\". Give \"hip\" or \"cuda\".", name ? name : "(null)");
+}
+
+static int open_stream(gpucontext *context, int device, const char *call) {
+  context->device = device;
+  int previous = rsm_ga_enter(context);
+  hipError_t error = hipSetDevice(device);
+  if (error == hipSuccess)
+    error = rsm_create_stream(&context->stream, RSM_STREAM_WAITS_FOR_PEERS);
+  if (error == hipSuccess &&
+      (error = rsm_blocking_copier_open(&context->copier, device, context->stream)) != hipSuccess)
+    (void)hipStreamDestroy(context->stream);
+  int status = rsm_ga_leave(context, previous, error, call);
+  return status == 0 ? 0
+                     : RSM_GA_FAIL(NULL, status, call, "cannot use device %d: %s.", device,
+                                   hipGetErrorString(error));
+}
+
+static int open_device(gpucontext *context, int wanted, const char *call) {
+  int devices = 0;
+  if (hipGetDeviceCount(&devices) != hipSuccess || devices == 0) {
+    (void)hipGetLastError();
+    return RSM_GA_FAIL(NULL, GA_NODEV_ERROR, call,
+                       "there is no GPU. Check with rocshmem_info, or use the cpu build.");
+  }
+  if (wanted >= 0 && wanted < devices)
+    return open_stream(context, wanted, call);
+  if (wanted != FIRST_USABLE_DEVICE)
+    return RSM_GA_FAIL(NULL, GA_IMPL_ERROR, call, "there is no device %d. Give one from 0 to %d.",
+                       wanted, devices - 1);
+  for (int device = 0; device < devices; ++device)
+    if (open_stream(context, device, call) == 0)
+      return 0;
+  return GA_NODEV_ERROR;
+}
+
+int gpucontext_init(gpucontext **res, const char *name, gpucontext_props *props) {
+  int device = props ? props->device : FIRST_USABLE_DEVICE;
+  gpucontext_props_del(props);
+  if (!res)
+    return RSM_GA_FAIL(NULL, GA_VALUE_ERROR, __func__, "res is null.");
+  *res = NULL;
+  int status = check_backend(name, __func__);
+  if (status != 0)
+    return status;
+  struct rsm_config config;
+  if (rsm_config_read(&config, __func__) != 0)
+    return RSM_GA_FAIL(NULL, GA_VALUE_ERROR, __func__,
+                       "a ROCSHMEM_ variable has a bad value. Standard error says which.");
+
+  gpucontext *context = rsm_allocate(1, sizeof *context);
+  context->staging_bytes = (size_t)config.gpucomm_staging.value;
+  context->shared_kind = (enum rsm_memory_kind)config.heap_allocator.value;
+  if ((status = open_device(context, device, __func__)) != 0) {
+    free(context);
+    return status;
+  }
+  context->message[0] = '\0'; /* An earlier device may have been unusable. */
+  *res = rsm_ga_retain(context);
+  return 0;
+}
+
+void gpucontext_deref(gpucontext *ctx) {
+  if (!ctx || --ctx->references > 0)
+    return;
+  int previous = rsm_ga_enter(ctx);
+  rsm_blocking_copier_close(ctx->copier);
+  rsm_ga_leave(ctx, previous, hipStreamDestroy(ctx->stream), __func__);
+  free(ctx);
+}

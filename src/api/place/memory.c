@@ -1,0 +1,179 @@
+/* Allocating from a composite place: a page plan becomes a flat mapping. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "api/place/place.h"
+#include "api/shmem/default_world.h"
+#include "comm/exit.h"
+#include "comm/flat_mapping.h"
+#include "heap/capacity.h"
+
+struct allocation {
+  struct rsm_flat flat;
+  rocshmem_team_t team;
+  int64_t name; /* the same on every member */
+  struct allocation *next;
+};
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct allocation *allocations;
+
+static void remember(struct allocation *allocation) {
+  pthread_mutex_lock(&lock);
+  allocation->next = allocations;
+  allocations = allocation;
+  pthread_mutex_unlock(&lock);
+}
+
+/* Null if no allocation starts at `base`. */
+static struct allocation *take(const void *base) {
+  pthread_mutex_lock(&lock);
+  struct allocation **link = &allocations;
+  while (*link && (*link)->flat.base != base)
+    link = &(*link)->next;
+  struct allocation *allocation = *link;
+  if (allocation)
+    *link = allocation->next;
+  pthread_mutex_unlock(&lock);
+  return allocation;
+}
+
+static const struct rsm_control_message allocating = {.call = RSM_CALL_PLACE_ALLOCATE};
+
+/* Gives every member the same status: 0 if that is everyone's, else the worst. */
+static int share_status(const struct rsm_caller *caller, const struct rsm_team *team, int own) {
+  int worst = (int)rsm_highest(caller, team, allocating, own);
+  if (worst != 0 && own == 0)
+    rsm_log(RSM_ERROR, caller->name, "another member of the team failed; its message says why.");
+  return worst;
+}
+
+static int check_arguments(const rocshmem_place_t *place, const size_t *dims, void **pointer,
+                           const char *call) {
+  if (!dims || !pointer)
+    return RSM_PLACE_REFUSE(call, "%s is null.", dims ? "ptr" : "dims");
+  const size_t *true_dims = place->partition.true_dims;
+  if (memcmp(dims, true_dims, sizeof place->partition.true_dims) != 0)
+    return RSM_PLACE_REFUSE(call,
+                            "dims is " RSM_DIMS_FORMAT ", but the place is for " RSM_DIMS_FORMAT
+                            ". Make a place for each shape.",
+                            RSM_DIMS_VALUES(dims), RSM_DIMS_VALUES(true_dims));
+  return rsm_place_check_grid(place->team, &place->partition, call);
+}
+
+/* Fills `*runs`, which the caller frees, with `stats->runs` runs. */
+static int plan_runs(const struct rsm_caller *caller, const rocshmem_place_partition_t *partition,
+                     rocshmem_place_stats_t *stats, struct rsm_run **runs) {
+  size_t pes = rsm_place_volume(partition->grid_dims);
+  int *owners = rsm_could_hold(caller->job, false, stats->total_bytes / pes)
+                    ? calloc(stats->pages, sizeof *owners)
+                    : NULL;
+  if (!owners) {
+    rsm_log(RSM_ERROR, caller->name, "%zu bytes are more than the memory of %zu PEs can hold.",
+            stats->total_bytes, pes);
+    return ROCSHMEM_PLACE_NO_MEMORY;
+  }
+  int status = rsm_place_plan(partition, owners, stats->pages, stats, caller->name);
+  if (status == 0) {
+    struct rsm_run *run = *runs = rsm_allocate(stats->runs, sizeof *run);
+    for (size_t page = 0; page < stats->pages; ++page) {
+      run += page > 0 && owners[page] != run->owner;
+      *run = (struct rsm_run){run->pages + 1, owners[page]};
+    }
+  }
+  free(owners);
+  return status;
+}
+
+static int map_pages(struct rsm_flat *flat, const struct rsm_caller *caller,
+                     const struct rsm_team *team, const rocshmem_place_partition_t *partition,
+                     size_t element_bytes) {
+  static const int status_of[] = {[RSM_FLAT_OK] = ROCSHMEM_PLACE_OK,
+                                  [RSM_FLAT_NO_MEMORY] = ROCSHMEM_PLACE_NO_MEMORY,
+                                  [RSM_FLAT_UNSUPPORTED] = ROCSHMEM_PLACE_UNSUPPORTED,
+                                  [RSM_FLAT_FAILED] = ROCSHMEM_PLACE_FAILED};
+  size_t page_bytes = rsm_flat_page_bytes(caller, team);
+  if (page_bytes == 0) {
+    rsm_log(RSM_ERROR, caller->name,
+            "the team's PEs cannot share an address range. They must map each other, as those of "
+            "ROCSHMEM_TEAM_SHARED do, on devices that have virtual-memory calls.");
+    return ROCSHMEM_PLACE_UNSUPPORTED;
+  }
+  rocshmem_place_stats_t stats;
+  struct rsm_run *runs = NULL;
+  int status = rsm_place_measure(partition, element_bytes, page_bytes, &stats, caller->name);
+  if (status == 0)
+    status = plan_runs(caller, partition, &stats, &runs);
+  if ((status = share_status(caller, team, status)) == 0)
+    status = status_of[rsm_flat_open(flat, caller, team, page_bytes, runs, stats.runs)];
+  free(runs);
+  return status;
+}
+
+int rocshmem_place_allocate_nd(const rocshmem_place_t *place, const size_t dims[4], size_t elemsize,
+                               void **ptr) {
+  if (ptr)
+    *ptr = NULL;
+  if (!place)
+    return RSM_PLACE_REFUSE(__func__, "place is null.");
+  if (rsm_place_check_team(place->team, __func__) != 0)
+    return ROCSHMEM_PLACE_INVALID;
+  const struct rsm_caller caller = RSM_ENTER(true);
+  const struct rsm_team *team = rsm_place_team(place->team);
+  if (share_status(&caller, team, check_arguments(place, dims, ptr, __func__)) != 0 || !ptr)
+    return ROCSHMEM_PLACE_INVALID;
+  if (!rsm_all_equal(&caller, team, allocating,
+                     (int64_t)rsm_place_mix(rocshmem_place_hash(place), elemsize)))
+    return RSM_PLACE_REFUSE(__func__,
+                            "this PE asks for " RSM_DIMS_FORMAT " elements of %zu bytes, but not "
+                            "all members gave the same partition and elemsize. Make them alike.",
+                            RSM_DIMS_VALUES(dims), elemsize);
+
+  struct rsm_flat flat;
+  int status = map_pages(&flat, &caller, team, &place->partition, elemsize);
+  if (status != 0)
+    return status;
+  /* No two live allocations have the same address on the first member. */
+  struct rsm_control_message message = allocating;
+  message.own = team->shape.rank == 0 ? (int64_t)(uintptr_t)flat.base : INT64_MAX;
+  struct allocation *allocation = rsm_allocate(1, sizeof *allocation);
+  *allocation =
+      (struct allocation){flat, place->team, rsm_exchange(&caller, team, message, NULL), NULL};
+  remember(allocation);
+  *ptr = flat.base;
+  return 0;
+}
+
+static int unmap_pages(struct allocation *allocation, const char *call) {
+  if (rsm_place_check_team(allocation->team, call) != 0)
+    return ROCSHMEM_PLACE_INVALID;
+  const struct rsm_caller caller = rsm_releasing(rsm_enter((struct rsm_call){NULL, call, true}));
+  const struct rsm_team *team = rsm_place_team(allocation->team);
+  if (!rsm_all_equal(&caller, team, (struct rsm_control_message){.call = RSM_CALL_PLACE_DEALLOCATE},
+                     allocation->name))
+    return RSM_PLACE_REFUSE(call,
+                            "this PE gave %p, but not all members gave that allocation. Free "
+                            "allocations in the same order everywhere.",
+                            (void *)allocation->flat.base);
+  /* A kernel that is still queued could otherwise write to the next range at these addresses. */
+  struct rsm_device_scope scope = rsm_device_enter(caller.job);
+  (void)hipDeviceSynchronize(); /* A kernel's fault is for the program's own checks to find. */
+  rsm_device_leave(caller.job, scope);
+  rsm_flat_close(&allocation->flat, &caller, team);
+  return 0;
+}
+
+int rocshmem_place_deallocate(void *ptr) {
+  if (!ptr || (rsm_current && rsm_has_left(&rsm_current->job)))
+    return 0;
+  struct allocation *allocation = take(ptr);
+  if (!allocation)
+    return RSM_PLACE_REFUSE(
+        __func__, "%p was freed already, or rocshmem_place_allocate_nd did not return it.", ptr);
+  int status = unmap_pages(allocation, __func__);
+  if (status == 0)
+    free(allocation);
+  else
+    remember(allocation);
+  return status;
+}

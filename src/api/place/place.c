@@ -1,0 +1,127 @@
+/* Composite places as values: making, comparing and planning them. */
+#include "api/place/place.h"
+
+#include "api/shmem/default_world.h"
+#include "comm/flat_mapping.h"
+
+enum { DIMS = ROCSHMEM_PLACE_DIMS, MAX_LEAVES = ROCSHMEM_PLACE_MAX_LEAVES };
+enum { PAGE_BYTES_OUTSIDE_A_JOB = 2 << 20 };
+
+const struct rsm_team *rsm_place_team(rocshmem_team_t handle) {
+  static const struct rsm_team none;
+  return rsm_current ? rsm_find_team(&rsm_current->teams, handle) : &none;
+}
+
+int rsm_place_check_team(rocshmem_team_t handle, const char *call) {
+  if (!rsm_current)
+    return RSM_PLACE_REFUSE(call, "there is no job, and so no team. Call rocshmem_init first.");
+  if (rsm_place_team(handle)->shape.size == 0)
+    return RSM_PLACE_REFUSE(call, "%p is no team of this PE: it is invalid, or was destroyed.",
+                            (void *)handle);
+  return 0;
+}
+
+int rsm_place_check_grid(rocshmem_team_t handle, const rocshmem_place_partition_t *partition,
+                         const char *call) {
+  if (rsm_place_check(partition, call) != 0)
+    return ROCSHMEM_PLACE_INVALID;
+  int members = rsm_place_team(handle)->shape.size;
+  if (rsm_place_volume(partition->grid_dims) != (size_t)members)
+    return RSM_PLACE_REFUSE(
+        call, "the team has %d PEs, so the grid " RSM_DIMS_FORMAT " must have as many.", members,
+        RSM_DIMS_VALUES(partition->grid_dims));
+  return 0;
+}
+
+int rocshmem_place_init(rocshmem_place_t *out, rocshmem_team_t team,
+                        const rocshmem_place_partition_t *p) {
+  if (!out)
+    return RSM_PLACE_REFUSE(__func__, "out is null.");
+  if (rsm_place_check_team(team, __func__) != 0 || rsm_place_check_grid(team, p, __func__) != 0)
+    return ROCSHMEM_PLACE_INVALID;
+  *out = (rocshmem_place_t){team, *p};
+  return 0;
+}
+
+int rocshmem_place_plan(const rocshmem_place_partition_t *p, size_t elemsize, size_t page_bytes,
+                        int *owners, size_t capacity, rocshmem_place_stats_t *stats) {
+  if (!owners && capacity > 0)
+    return RSM_PLACE_REFUSE(__func__, "owners is null, so capacity must be 0, not %zu.", capacity);
+  if (page_bytes == 0 && rsm_current)
+    page_bytes = rsm_own_page_bytes(&rsm_current->job);
+  if (page_bytes == 0)
+    page_bytes = PAGE_BYTES_OUTSIDE_A_JOB;
+  rocshmem_place_stats_t found;
+  int status = rsm_place_measure(p, elemsize, page_bytes, &found, __func__);
+  if (status == 0)
+    status = rsm_place_plan(p, owners, capacity, &found, __func__);
+  if (status == 0 && stats)
+    *stats = found;
+  return status;
+}
+
+/* All that tells places apart, most significant first. A null place has no words. */
+struct key {
+  uint64_t words[3 * DIMS + 2 + 5 * MAX_LEAVES + 3];
+  size_t count;
+};
+
+static void append(struct key *key, uint64_t word) { key->words[key->count++] = word; }
+
+static void append_dims(struct key *key, const size_t dims[DIMS]) {
+  for (int dim = 0; dim < DIMS; ++dim)
+    append(key, dims[dim]);
+}
+
+static void append_leaves(struct key *key, const rocshmem_place_leaf_t *leaves, int count,
+                          const int *axes) {
+  for (int i = 0; i < count && i < MAX_LEAVES; ++i) {
+    append(key, leaves[i].extent);
+    append(key, (uint64_t)leaves[i].stride);
+    if (axes)
+      append(key, (uint64_t)axes[i]);
+  }
+}
+
+static struct key key_of(const rocshmem_place_t *place) {
+  struct key key = {0};
+  if (!place)
+    return key;
+  const rocshmem_place_partition_t *partition = &place->partition;
+  append_dims(&key, partition->padded_dims);
+  append_dims(&key, partition->true_dims);
+  append_dims(&key, partition->grid_dims);
+  append(&key, (uint64_t)partition->num_place_leaves);
+  append(&key, (uint64_t)partition->num_local_leaves);
+  append_leaves(&key, partition->place_leaves, partition->num_place_leaves, partition->place_axes);
+  append_leaves(&key, partition->local_leaves, partition->num_local_leaves, NULL);
+
+  /* Members are evenly spaced, so these three order teams as their lists of world PEs would. */
+  struct rsm_team_shape team = rsm_place_team(place->team)->shape;
+  append(&key, (uint64_t)team.start);
+  append(&key, team.size > 1 ? (uint64_t)team.stride : 0);
+  append(&key, (uint64_t)team.size);
+  return key;
+}
+
+int rocshmem_place_cmp(const rocshmem_place_t *a, const rocshmem_place_t *b) {
+  const struct key left = key_of(a);
+  const struct key right = key_of(b);
+  for (size_t i = 0; i < left.count || i < right.count; ++i)
+    if (left.words[i] != right.words[i])
+      return left.words[i] < right.words[i] ? -1 : 1;
+  return 0;
+}
+
+size_t rocshmem_place_hash(const rocshmem_place_t *place) {
+  const struct key key = key_of(place);
+  uint64_t hash = 0;
+  for (size_t i = 0; i < key.count; ++i)
+    hash = rsm_place_mix(hash, key.words[i]);
+  return hash;
+}
+
+const char *rocshmem_place_to_string(const rocshmem_place_t *place) {
+  (void)place;
+  return "composite_cute";
+}

@@ -1,0 +1,36 @@
+// Everything that the public device calls forward to, with the queries and contexts that need no
+// file of their own.
+#pragma once
+
+#include <rocshmem/detail/coll/allgather.hpp>
+#include <rocshmem/detail/coll/allreduce.hpp>
+#include <rocshmem/detail/coll/alltoall.hpp>
+#include <rocshmem/detail/coll/alltoallv.hpp>
+#include <rocshmem/detail/coll/barrier.hpp>
+#include <rocshmem/detail/coll/broadcast.hpp>
+#include <rocshmem/detail/rma/tile.hpp>
+#include <rocshmem/detail/rma/wait.hpp>
+
+namespace rocshmem_detail {
+
+// A tile call's leading arguments tell a put or a get from a collective.
+template <class Group>
+RSM_INLINE int refuse_tile(rsm_problem problem, const Call &call, int /*pe*/) {
+  return refuse<Group>(call, problem);
+}
+
+template <class Group>
+RSM_INLINE int refuse_tile(rsm_problem problem, const Call &call, rocshmem_team_t team,
+                           int /*root*/ = 0) {
+  return refuse_collective<Group>(call, team, problem);
+}
+
+template <class Group> RSM_INLINE void query_thread(const Call & /*call*/, int *provided) {
+  *provided = ROCSHMEM_THREAD_WG_FUNNELED;
+}
+
+template <class Group> RSM_INLINE void fence_system(const Call & /*call*/) {
+  __threadfence_system();
+}
+
+} // namespace rocshmem_detail

@@ -1,0 +1,85 @@
+/* The untyped host entry points behind the typed public calls of C and C++. Not for programs. */
+#pragma once
+
+#include <hip/hip_runtime_api.h>
+#include <rocshmem/detail/world/network_abi.h>
+
+struct rsm_call {
+  const void *ctx; /* a rocshmem_ctx_t, or null for the default context */
+  const char *name;
+  bool returns; /* whether the caller gets a status or a value back */
+};
+
+#pragma GCC visibility push(default)
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+int rocshmem_internal_my_pe(struct rsm_call call);
+int rocshmem_internal_n_pes(struct rsm_call call);
+int rocshmem_internal_team_my_pe(struct rsm_call call, uint64_t *team);
+int rocshmem_internal_team_n_pes(struct rsm_call call, uint64_t *team);
+int rocshmem_internal_translate_pe(struct rsm_call call, uint64_t *from, int rank, uint64_t *to);
+void rocshmem_internal_query_thread(struct rsm_call call, int *provided);
+void *rocshmem_internal_pointer(struct rsm_call call, const void *address, int pe);
+
+void rocshmem_internal_put(struct rsm_call call, void *dest, const void *source, size_t bytes,
+                           int rank);
+void rocshmem_internal_get(struct rsm_call call, void *dest, const void *source, size_t bytes,
+                           int rank);
+void rocshmem_internal_iput(struct rsm_call call, void *dest, const void *source,
+                            ptrdiff_t dest_stride, ptrdiff_t source_stride, size_t count,
+                            size_t element_bytes, int rank);
+void rocshmem_internal_iget(struct rsm_call call, void *dest, const void *source,
+                            ptrdiff_t dest_stride, ptrdiff_t source_stride, size_t count,
+                            size_t element_bytes, int rank);
+void rocshmem_internal_store(struct rsm_call call, void *dest, size_t bytes, uint64_t bits,
+                             int rank);
+uint64_t rocshmem_internal_load(struct rsm_call call, const void *source, size_t bytes, int rank);
+uint64_t rocshmem_internal_atomic(struct rsm_call call, int op, void *word, size_t bytes,
+                                  uint64_t value, uint64_t expected, int rank);
+void rocshmem_internal_signal(struct rsm_call call, uint64_t *word, uint64_t value, int op,
+                              int rank);
+void rocshmem_internal_put_signal(struct rsm_call call, void *dest, const void *source,
+                                  size_t bytes, uint64_t *word, uint64_t value, int op, int rank);
+uint64_t rocshmem_internal_signal_fetch(struct rsm_call call, const uint64_t *word);
+void rocshmem_internal_fence(struct rsm_call call);
+void rocshmem_internal_quiet(struct rsm_call call);
+uint64_t rocshmem_internal_watch(struct rsm_call call, bool blocks, int goal, int type,
+                                 const void *words, size_t count, size_t *indices,
+                                 const int *excluded, int cmp, uint64_t value, const void *values);
+void rocshmem_internal_set_lock(struct rsm_call call, long *lock);
+int rocshmem_internal_test_lock(struct rsm_call call, long *lock);
+void rocshmem_internal_clear_lock(struct rsm_call call, long *lock);
+
+/* The host's calls are complete when they return, which leaves these nothing of their own to do. */
+#define rocshmem_internal_put_nbi rocshmem_internal_put
+#define rocshmem_internal_get_nbi rocshmem_internal_get
+#define rocshmem_internal_put_signal_nbi rocshmem_internal_put_signal
+
+/* All zero in a job with no network peer. */
+struct rsm_traffic rocshmem_internal_traffic(void);
+
+void rocshmem_internal_barrier(struct rsm_call call, uint64_t *team);
+int rocshmem_internal_broadcast(struct rsm_call call, uint64_t *team, void *dest,
+                                const void *source, int64_t count, size_t element_bytes, int root);
+void rocshmem_internal_broadcast_active_set(struct rsm_call call, void *dest, const void *source,
+                                            int64_t count, size_t element_bytes, int root,
+                                            int start, int log_stride, int size);
+int rocshmem_internal_reduce(struct rsm_call call, int reduction, bool scatters, uint64_t *team,
+                             void *dest, const void *source, int64_t count);
+int rocshmem_internal_reduce_on_stream(struct rsm_call call, int reduction, bool scatters,
+                                       uint64_t *team, void *dest, const void *source,
+                                       int64_t count, hipStream_t stream);
+
+/* How many blocks of a kernel can be resident on this PE's share of its device. */
+int rocshmem_internal_resident_workgroups(struct rsm_call call, const void *kernel, dim3 block,
+                                          size_t shared_bytes, int *blocks);
+/* Collective: 0 only if every PE's grid can be resident. */
+int rocshmem_internal_agree_on_launch(struct rsm_call call, const void *kernel, dim3 grid,
+                                      dim3 block, size_t shared_bytes);
+
+#ifdef __cplusplus
+}
+#endif
+#pragma GCC visibility pop

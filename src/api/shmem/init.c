@@ -1,0 +1,201 @@
+/* Starting and ending the default world. */
+#include "diag/problem.h"
+#include <assert.h>
+#include <rocshmem/detail/world/unit_abi.h>
+#include <rocshmem/rocshmem_host.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "api/shmem/default_world.h"
+#include "base/status_signal.h"
+#include "bootstrap/rendezvous.h"
+#include "comm/exit.h"
+#include "comm/transports.h"
+#include "world/failure.h"
+#include "world/peers.h"
+
+static_assert(sizeof(rocshmem_uniqueid_t) == RSM_ID_BYTES, "a unique id is a world's id");
+
+struct rsm_world *rsm_current;
+uint64_t *rocshmem_internal_shared_team = RSM_TEAM_HANDLE(RSM_SHARED_SLOT);
+static bool ever_started;
+static int nested_inits; /* that came while the job was running, and have had no finalize */
+
+static const char *when_without_job(void) {
+  return ever_started ? "after rocshmem_finalize" : "before rocshmem_init";
+}
+
+static void require_membership(const char *call) {
+  if (rsm_current->job.is_inherited)
+    rsm_fail(NULL, call, RSM_IN_FORKED_CHILD);
+  if (rsm_has_left(&rsm_current->job))
+    rsm_fail(NULL, call,
+             "called after this exiting process has left its job. Make the call before exit.");
+}
+
+bool rsm_all_released(void) { return rsm_current ? rsm_has_left(&rsm_current->job) : ever_started; }
+
+struct rsm_team_shape rsm_own_team_shape(struct rsm_call call) {
+  if (rsm_current)
+    return call.ctx ? rsm_enter(call).team : rsm_world_team(rsm_current)->shape;
+  static atomic_bool warned;
+  if (!atomic_exchange(&warned, true))
+    rsm_log(RSM_WARNING, call.name,
+            "called %s, so the answer is -1. Call rocshmem_init or rocshmem_init_attr first.",
+            when_without_job());
+  return (struct rsm_team_shape){.rank = -1, .size = -1};
+}
+
+struct rsm_caller rsm_enter(struct rsm_call call) {
+  if (!rsm_current)
+    rsm_fail(NULL, call.name, "called %s. Call rocshmem_init or rocshmem_init_attr first.",
+             when_without_job());
+  require_membership(call.name);
+  struct rsm_job *job = &rsm_current->job;
+  struct rsm_caller caller = {.job = job,
+                              .name = call.name,
+                              .returns = call.returns,
+                              .team = rsm_world_team(rsm_current)->shape};
+  rsm_retry_units(&caller);
+  const rocshmem_ctx_t *context = call.ctx;
+  if (context) {
+    size_t record = ((uintptr_t)context->team_opaque - (uintptr_t)job->on_device->teams) /
+                    sizeof(struct rsm_device_team);
+    caller.team = rsm_team_of_record(&rsm_current->teams, record)->shape;
+    if (context->ctx_opaque != job->on_device || caller.team.size == 0)
+      rsm_fail(job, call.name, "%s",
+               rsm_problem_text(job, rsm_describe(RSM_BAD_CONTEXT, 0, 0, 0)).text);
+  }
+  return caller;
+}
+
+static int count_mapped_peers(const struct rsm_job *job) {
+  int count = 0;
+  for (int pe = 0; pe < job->n_pes; ++pe)
+    count += pe != job->pe && rsm_is_mapped(job, pe);
+  return count;
+}
+
+static int start(const struct rsm_rendezvous *rendezvous, const struct rsm_config *config,
+                 const char *call) {
+  if (rendezvous->n_pes < 1 || rendezvous->n_pes > RSM_MAX_PES || rendezvous->pe < 0 ||
+      rendezvous->pe >= rendezvous->n_pes)
+    return RSM_REFUSE(call,
+                      "rank %d of %d is not valid: a job has 1 to %d PEs, and ranks count from 0.",
+                      rendezvous->pe, rendezvous->n_pes, RSM_MAX_PES);
+  if (rsm_current) {
+    const int status = rsm_check_same_pes(&rsm_current->job, rendezvous, config, call);
+    nested_inits += status == 0;
+    return status;
+  }
+  rsm_log_set_pe(rendezvous->pe, rendezvous->n_pes);
+  rsm_current = rsm_world_open(rendezvous, config, call);
+  if (!rsm_current) {
+    rsm_log_set_pe(-1, 0);
+    return ROCSHMEM_ERROR;
+  }
+  ever_started = true;
+  rsm_executor_join(rendezvous->pe, rendezvous->n_pes, config->check.value);
+  rocshmem_internal_shared_team =
+      config->disable_ipc.value ? NULL : RSM_TEAM_HANDLE(RSM_SHARED_SLOT);
+  const struct rsm_caller caller = rsm_enter((struct rsm_call){.name = call});
+  const struct rsm_job *job = caller.job;
+  rsm_set_units(&caller, rsm_current);
+  rsm_start_stats(&caller);
+  rsm_log(RSM_VERSION, call, "version " ROCSHMEM_VERSION " for " ROCSHMEM_PLATFORM ".");
+  rsm_log(RSM_INFO, call,
+          "back end %s, %d of %d peers mapped, device %d (%s) shared by %d PEs, heap of %zu bytes.",
+          rsm_backend_name(job->backend), count_mapped_peers(job), job->n_pes - 1, job->device,
+          job->peers[job->pe].device, job->device_sharers, job->heap.bytes);
+  return ROCSHMEM_SUCCESS;
+}
+
+/* Until the job says who this process is, messages take the launcher's word for it. */
+static int configure(struct rsm_config *config, const char *call) {
+  if (rsm_current)
+    require_membership(call);
+  const char *rank = getenv("OMPI_COMM_WORLD_RANK");
+  const char *size = getenv("OMPI_COMM_WORLD_SIZE");
+  if (rank && size && !rsm_current)
+    rsm_log_set_pe((int)strtol(rank, NULL, 10), (int)strtol(size, NULL, 10));
+  return rsm_config_read(config, call);
+}
+
+void rocshmem_init(void) {
+  if (rsm_current) {
+    require_membership(__func__);
+    ++nested_inits;
+    return;
+  }
+  struct rsm_config config;
+  struct rsm_rendezvous rendezvous;
+  rsm_take_status_signal();
+  if (configure(&config, __func__) != 0 ||
+      rsm_rendezvous_by_default(&rendezvous, &config, __func__) != 0 ||
+      start(&rendezvous, &config, __func__) != 0)
+    rsm_end_job(NULL, RSM_NOTICE_FAILED, EXIT_FAILURE);
+  rsm_return_status_signal();
+}
+
+int rocshmem_init_attr(unsigned int flags, rocshmem_init_attr_t *attr) {
+  if (!attr || (flags != ROCSHMEM_INIT_WITH_UNIQUEID && flags != ROCSHMEM_INIT_WITH_MPI_COMM))
+    return RSM_REFUSE(__func__,
+                      "flags is %u and attr is %p. Give ROCSHMEM_INIT_WITH_UNIQUEID or "
+                      "ROCSHMEM_INIT_WITH_MPI_COMM, and an attr.",
+                      flags, (void *)attr);
+  if (flags == ROCSHMEM_INIT_WITH_UNIQUEID && !rsm_current && attr->rank >= 0)
+    rsm_log_set_pe(attr->rank, attr->nranks);
+  struct rsm_config config;
+  if (configure(&config, __func__) != 0)
+    return ROCSHMEM_ERROR;
+  struct rsm_unique_id id;
+  memcpy(&id, &attr->uid, sizeof id);
+  struct rsm_rendezvous rendezvous = rsm_rendezvous_by_id(&id, attr->rank, attr->nranks);
+  rsm_take_status_signal();
+  int status = flags == ROCSHMEM_INIT_WITH_MPI_COMM
+                   ? rsm_rendezvous_on_mpi(&rendezvous, attr->mpi_comm, &config, __func__)
+                   : 0;
+  if (status == 0)
+    status = start(&rendezvous, &config, __func__);
+  rsm_return_status_signal();
+  return status;
+}
+
+int rocshmem_get_uniqueid(rocshmem_uniqueid_t *uid) {
+  if (!uid)
+    return RSM_REFUSE(__func__, "uid is null.");
+  return rsm_make_id((char *)uid, __func__);
+}
+
+int rocshmem_set_attr_uniqueid_args(int rank, int nranks, rocshmem_uniqueid_t *uid,
+                                    rocshmem_init_attr_t *attr) {
+  if (!uid || !attr)
+    return RSM_REFUSE(__func__, "%s is null.", uid ? "attr" : "uid");
+  *attr = (rocshmem_init_attr_t){rank, nranks, *uid, NULL};
+  return ROCSHMEM_SUCCESS;
+}
+
+void rocshmem_finalize(void) {
+  if (rsm_current && rsm_has_left(&rsm_current->job))
+    return;
+  const struct rsm_caller caller = rsm_releasing(RSM_ENTER(false));
+  struct rsm_device_scope scope = rsm_device_enter(caller.job);
+  const hipError_t error = hipDeviceSynchronize();
+  rsm_device_check(&caller, error, "waiting for this PE's kernels");
+  rsm_device_leave(caller.job, scope);
+  rsm_yield_to_ending();
+  if (nested_inits > 0) {
+    rsm_exchange(&caller, rsm_world_team(rsm_current),
+                 (struct rsm_control_message){RSM_CALL_INNER_FINALIZE, {nested_inits--}, 0}, NULL);
+    return;
+  }
+  if (!rsm_is_shut_down(error))
+    rsm_report_stats(&caller);
+  rsm_set_units(&caller, NULL);
+  rsm_world_close(rsm_current, __func__);
+  rsm_current = NULL;
+}
+
+void rocshmem_global_exit(int status) {
+  rsm_end_job(rsm_current ? &rsm_current->job : NULL, RSM_NOTICE_EXIT, status);
+}

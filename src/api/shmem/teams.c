@@ -1,0 +1,86 @@
+/* The host's entry points for teams and contexts, on the default world. */
+#include "diag/problem.h"
+#include <rocshmem/rocshmem_host.h>
+
+#include "api/shmem/default_world.h"
+
+static struct rsm_team_shape shape_of(struct rsm_call call, const uint64_t *team) {
+  rsm_enter(call);
+  return rsm_find_team(&rsm_current->teams, team)->shape;
+}
+
+int rocshmem_internal_my_pe(struct rsm_call call) { return rsm_own_team_shape(call).rank; }
+
+int rocshmem_internal_n_pes(struct rsm_call call) { return rsm_own_team_shape(call).size; }
+
+int rocshmem_internal_team_my_pe(struct rsm_call call, uint64_t *team) {
+  struct rsm_team_shape shape = shape_of(call, team);
+  return shape.size > 0 ? shape.rank : -1;
+}
+
+int rocshmem_internal_team_n_pes(struct rsm_call call, uint64_t *team) {
+  struct rsm_team_shape shape = shape_of(call, team);
+  return shape.size > 0 ? shape.size : -1;
+}
+
+int rocshmem_internal_translate_pe(struct rsm_call call, uint64_t *from, int rank, uint64_t *to) {
+  return rsm_translate_pe(shape_of(call, from), rank, shape_of(call, to));
+}
+
+int rocshmem_team_split_strided(rocshmem_team_t parent_team, int start, int stride, int size,
+                                const rocshmem_team_config_t *config, long config_mask,
+                                rocshmem_team_t *new_team) {
+  (void)config;
+  (void)config_mask;
+  struct rsm_caller caller = RSM_ENTER(true);
+  if (!new_team)
+    return -RSM_REFUSE(__func__, "new_team is null.");
+  return rsm_split_strided(&rsm_current->teams, &caller, parent_team, start, stride, size,
+                           new_team);
+}
+
+int rocshmem_team_split_2d(rocshmem_team_t parent_team, int xrange,
+                           const rocshmem_team_config_t *xaxis_config, long xaxis_mask,
+                           rocshmem_team_t *xaxis_team, const rocshmem_team_config_t *yaxis_config,
+                           long yaxis_mask, rocshmem_team_t *yaxis_team) {
+  (void)xaxis_config;
+  (void)xaxis_mask;
+  (void)yaxis_config;
+  (void)yaxis_mask;
+  struct rsm_caller caller = RSM_ENTER(true);
+  if (!xaxis_team || !yaxis_team)
+    return RSM_REFUSE(__func__, "%s is null.", xaxis_team ? "yaxis_team" : "xaxis_team");
+  return rsm_split_2d(&rsm_current->teams, &caller, parent_team, xrange, xaxis_team, yaxis_team);
+}
+
+void rocshmem_team_destroy(rocshmem_team_t team) {
+  if (rsm_all_released())
+    return;
+  struct rsm_caller caller = rsm_releasing(RSM_ENTER(false));
+  rsm_destroy_team(&rsm_current->teams, &caller, team);
+}
+
+static int create_context(const char *name, rocshmem_team_t handle, rocshmem_ctx_t *context) {
+  struct rsm_caller caller = rsm_enter((struct rsm_call){NULL, name, true});
+  if (!context)
+    return RSM_REFUSE(name, "ctx is null.");
+  const struct rsm_team *team = rsm_find_team(&rsm_current->teams, handle);
+  *context =
+      team->shape.size > 0 ? rsm_team_context(rsm_current, team->record) : ROCSHMEM_CTX_INVALID;
+  return team->shape.size > 0
+             ? 0
+             : -rsm_reject(&caller, rsm_describe(RSM_BAD_TEAM, (int64_t)(uintptr_t)handle, 0, 0));
+}
+
+int rocshmem_ctx_create(int64_t options, rocshmem_ctx_t *ctx) {
+  (void)options;
+  return create_context(__func__, ROCSHMEM_TEAM_WORLD, ctx);
+}
+
+int rocshmem_team_create_ctx(rocshmem_team_t team, long options, rocshmem_ctx_t *ctx) {
+  (void)options;
+  return create_context(__func__, team, ctx);
+}
+
+/* A context holds nothing of its own, and host operations leave nothing to complete. */
+void rocshmem_ctx_destroy(rocshmem_ctx_t ctx) { (void)ctx; }

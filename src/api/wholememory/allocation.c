@@ -1,0 +1,286 @@
+/* Making and freeing handles. Memory that is one range is a flat mapping; any other is a region of
+ * the communicator's world. */
+#include <stdlib.h>
+
+#include "api/wholememory/objects.h"
+#include "comm/exit.h"
+#include "comm/symmetric_regions.h"
+#include "heap/capacity.h"
+#include "world/regions.h"
+
+/* Oldest first, as on every rank. */
+static TAILQ_HEAD(, wholememory_handle_) handles = TAILQ_HEAD_INITIALIZER(handles);
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+
+/* Fills the offsets. Gives what is wrong with the sizes, or null. */
+static const char *divide(wholememory_handle_t handle, const size_t *partition) {
+  if (handle->granularity == 0 || handle->bytes % handle->granularity != 0)
+    return "the size must be a multiple of a granularity that is not 0";
+  const int ranks = rsm_job_of(handle)->n_pes;
+  size_t left = handle->bytes / handle->granularity;
+  size_t each = 0;
+  wholememory_equal_entry_partition_plan(&each, left, ranks);
+  for (int rank = 0; rank < ranks; ++rank) {
+    size_t entries = partition ? partition[rank] : each < left ? each : left;
+    if (partition && (entries == 0 || entries > left || (rank == ranks - 1 && entries < left)))
+      return "the partition must give each rank at least one entry, and add up to all of them";
+    left -= entries;
+    handle->offsets[rank + 1] = handle->offsets[rank] + entries * handle->granularity;
+  }
+  return NULL;
+}
+
+/* Collective. Each rank tells where its own share starts, which checks every partition in full. */
+static bool ranks_agree(wholememory_handle_t handle, bool well_divided, const char *call) {
+  const struct rsm_caller caller = rsm_comm_caller(handle->comm, call);
+  const struct rsm_team *everyone = rsm_world_team(handle->comm->world);
+  const struct rsm_control_message message = {.call = RSM_CALL_MAKE_HANDLE};
+  struct arguments {
+    size_t bytes, granularity, offset;
+    int type, location;
+  } own = {handle->bytes, handle->granularity, handle->offsets[caller.job->pe], handle->type,
+           handle->location};
+  struct arguments *all = rsm_gather_records(&caller, everyone, message, &own, sizeof own);
+  bool agree = well_divided;
+  for (int rank = 0; rank < caller.job->n_pes; ++rank)
+    agree = agree && all[rank].bytes == own.bytes && all[rank].granularity == own.granularity &&
+            all[rank].type == own.type && all[rank].location == own.location &&
+            all[rank].offset == handle->offsets[rank];
+  free(all);
+  return rsm_all_fine(&caller, everyone, message, agree);
+}
+
+/* A page that two shares meet in goes to the one that has more of it. */
+static enum rsm_flat_status open_on_devices(wholememory_handle_t handle,
+                                            const struct rsm_caller *caller) {
+  const size_t page = handle->comm->page_bytes;
+  const int ranks = caller->job->n_pes;
+  struct rsm_run *runs = rsm_allocate((size_t)ranks, sizeof *runs);
+  size_t start = 0;
+  for (int rank = 0; rank < ranks; ++rank) {
+    size_t boundary = handle->offsets[rank + 1];
+    size_t end = (boundary + (boundary == handle->bytes ? page - 1 : page / 2)) / page;
+    runs[rank] = (struct rsm_run){end - start, rank};
+    start = end;
+  }
+  enum rsm_flat_status status = rsm_flat_open(
+      &handle->flat, caller, rsm_world_team(handle->comm->world), page, runs, (size_t)ranks);
+  free(runs);
+  return status;
+}
+
+static wholememory_error_code_t open_flat(wholememory_handle_t handle,
+                                          const struct rsm_caller *caller) {
+  static const wholememory_error_code_t codes[] = {[RSM_FLAT_OK] = WHOLEMEMORY_SUCCESS,
+                                                   [RSM_FLAT_NO_MEMORY] = WHOLEMEMORY_OUT_OF_MEMORY,
+                                                   [RSM_FLAT_UNSUPPORTED] =
+                                                       WHOLEMEMORY_NOT_SUPPORTED,
+                                                   [RSM_FLAT_FAILED] = WHOLEMEMORY_CUDA_ERROR};
+  enum rsm_flat_status status =
+      handle->location == WHOLEMEMORY_ML_HOST
+          ? rsm_flat_open_on_host(&handle->flat, caller, rsm_world_team(handle->comm->world),
+                                  handle->bytes)
+          : open_on_devices(handle, caller);
+  handle->reference =
+      (wholememory_gref_t){.pointer = handle->flat.base, .world_size = caller->job->n_pes};
+  return codes[status];
+}
+
+/* What a rank can do alone: its share, and room on its device for the offsets. */
+static hipError_t create_share(wholememory_handle_t handle, const struct rsm_caller *caller) {
+  const struct rsm_job *job = caller->job;
+  const enum rsm_memory_kind kind = handle->location == WHOLEMEMORY_ML_HOST
+                                        ? RSM_MEMORY_HOST
+                                        : (enum rsm_memory_kind)job->config.heap_allocator.value;
+  /* A driver packs small allocations together, and would show peers all of them. */
+  const size_t page = kind == RSM_MEMORY_HOST ? (size_t)getpagesize() : RSM_HEAP_ALIGNMENT;
+  size_t bytes = handle->offsets[job->pe + 1] - handle->offsets[job->pe];
+  bytes = bytes == 0 ? page : (bytes + page - 1) / page * page;
+  const bool is_file = kind == RSM_MEMORY_HOST || rsm_device_is_host;
+  if (!rsm_could_hold(job, kind == RSM_MEMORY_HOST, bytes) ||
+      (is_file && !rsm_could_take_files(handle->comm->local_size, caller->name)))
+    return hipErrorOutOfMemory;
+  hipError_t error = hipMalloc((void **)&handle->reference.rank_memory_offsets,
+                               ((size_t)job->n_pes + 1) * sizeof(size_t));
+  return error != hipSuccess ? error : rsm_shared_create(&handle->share, kind, bytes, job->stream);
+}
+
+static void release_share(wholememory_handle_t handle) {
+  if (handle->share.base)
+    rsm_shared_release(&handle->share);
+  (void)hipFree(handle->reference.rank_memory_offsets);
+}
+
+static void describe_chunks(wholememory_handle_t handle, const struct rsm_caller *caller) {
+  const int ranks = caller->job->n_pes;
+  wholememory_gref_t *reference = &handle->reference;
+  reference->pointer =
+      (void *)rsm_device_copies(caller->job, RSM_FIRST_REGISTERED_REGION + (size_t)handle->place);
+  reference->world_size = ranks;
+  reference->stride = handle->bytes > 0 ? handle->offsets[1] : handle->granularity;
+  reference->same_chunk = true;
+  for (int rank = 0; rank < ranks; ++rank) {
+    size_t bytes = handle->offsets[rank + 1] - handle->offsets[rank];
+    reference->same_chunk &=
+        bytes == reference->stride ||
+        (bytes < reference->stride && handle->offsets[rank + 1] == handle->bytes);
+  }
+  rsm_copy(caller, reference->rank_memory_offsets, handle->offsets,
+           ((size_t)ranks + 1) * sizeof(size_t));
+}
+
+static wholememory_error_code_t open_region(wholememory_handle_t handle,
+                                            const struct rsm_caller *caller) {
+  wholememory_comm_t comm = handle->comm;
+  if (comm->regions == RSM_MOST_REGIONS)
+    return RSM_TENSOR_ERROR(OUT_OF_MEMORY, caller->name,
+                            "the communicator has %d handles that are not one range, which is the "
+                            "limit. Free one, or use another communicator.",
+                            RSM_MOST_REGIONS);
+  hipError_t error = create_share(handle, caller);
+  wholememory_error_code_t code = WHOLEMEMORY_CUDA_ERROR;
+  if (!rsm_comm_exchange(comm, caller->name, RSM_CALL_MAKE_HANDLE, error == hipSuccess, NULL)) {
+    code = RSM_TENSOR_ERROR(
+        OUT_OF_MEMORY, caller->name,
+        "cannot allocate the shares of %zu bytes: %s. Ask for less, or free some memory.",
+        handle->bytes, error == hipSuccess ? "another rank has failed" : hipGetErrorString(error));
+  } else if ((handle->place = rsm_share_memory(comm->world, caller, &handle->share)) >= 0) {
+    ++comm->regions;
+    describe_chunks(handle, caller);
+    return WHOLEMEMORY_SUCCESS;
+  }
+  release_share(handle);
+  (void)hipGetLastError(); /* It has been reported, and must not fail the program's next check. */
+  return code;
+}
+
+static wholememory_error_code_t open_handle(wholememory_handle_t handle, const size_t *partition,
+                                            const char *call) {
+  /* As much as a far address can span. Below it, rounding up cannot overflow. */
+  const size_t most_bytes = (size_t)1 << 48;
+  const char *why = divide(handle, partition);
+  if (!ranks_agree(handle, !why, call))
+    return RSM_TENSOR_ERROR(INVALID_VALUE, call, "cannot make %zu bytes in entries of %zu: %s.",
+                            handle->bytes, handle->granularity,
+                            why ? why
+                                : "another rank gave other arguments, and all must give the same");
+  if ((why = rsm_why_unsupported(handle->comm, handle->type, handle->location)))
+    return RSM_TENSOR_ERROR(NOT_SUPPORTED, call,
+                            "cannot make memory of type %d in location %d: %s.", (int)handle->type,
+                            (int)handle->location, why);
+  if (handle->bytes >= most_bytes)
+    return RSM_TENSOR_ERROR(OUT_OF_MEMORY, call, "%zu bytes are too many. Ask for fewer than %zu.",
+                            handle->bytes, most_bytes);
+
+  const struct rsm_caller caller = rsm_comm_caller(handle->comm, call);
+  struct rsm_device_scope scope = rsm_device_enter(caller.job);
+  wholememory_error_code_t code =
+      rsm_is_flat(handle) ? open_flat(handle, &caller) : open_region(handle, &caller);
+  rsm_device_leave(caller.job, scope);
+  return code;
+}
+
+static void discard(wholememory_handle_t handle) {
+  free(handle->offsets);
+  free(handle);
+}
+
+wholememory_error_code_t rsm_allocate_handle(wholememory_handle_t *handle,
+                                             struct wholememory_handle_ wanted,
+                                             const size_t *partition, const char *call) {
+  wholememory_handle_t made = rsm_allocate(1, sizeof wanted);
+  *made = wanted;
+  made->offsets = rsm_allocate((size_t)rsm_job_of(made)->n_pes + 1, sizeof *made->offsets);
+  wholememory_error_code_t code = open_handle(made, partition, call);
+  if (code != WHOLEMEMORY_SUCCESS) {
+    discard(made);
+    return code;
+  }
+  made->number = ++made->comm->allocations;
+  pthread_mutex_lock(&lock);
+  TAILQ_INSERT_TAIL(&handles, made, link);
+  pthread_mutex_unlock(&lock);
+  *handle = made;
+  return WHOLEMEMORY_SUCCESS;
+}
+
+wholememory_error_code_t wholememory_malloc(wholememory_handle_t *handle, size_t total_size,
+                                            wholememory_comm_t comm,
+                                            wholememory_memory_type_t memory_type,
+                                            wholememory_memory_location_t memory_location,
+                                            size_t data_granularity, size_t *rank_entry_partition) {
+  if (handle)
+    *handle = NULL;
+  RSM_REQUIRE(comm);
+  RSM_PASS_ON(rsm_agree(comm, __func__, RSM_CALL_MAKE_HANDLE,
+                        handle ? WHOLEMEMORY_SUCCESS : RSM_IS_NULL(handle, __func__), NULL));
+  const struct wholememory_handle_ wanted = {.comm = comm,
+                                             .type = memory_type,
+                                             .location = memory_location,
+                                             .bytes = total_size,
+                                             .granularity = data_granularity};
+  return rsm_allocate_handle(handle, wanted, rank_entry_partition, __func__);
+}
+
+static void close_handle(wholememory_handle_t handle, const char *call) {
+  pthread_mutex_lock(&lock);
+  TAILQ_REMOVE(&handles, handle, link);
+  pthread_mutex_unlock(&lock);
+  if (handle->owner) {
+    handle->owner->owns_handle = false;
+    handle->owner->handle = NULL;
+  }
+
+  wholememory_comm_t comm = handle->comm;
+  const struct rsm_caller caller = rsm_releasing(rsm_comm_caller(comm, call));
+  struct rsm_device_scope scope = rsm_device_enter(caller.job);
+  (void)hipDeviceSynchronize(); /* A kernel's fault is for the program's own checks to find. */
+  if (rsm_is_flat(handle)) {
+    rsm_flat_close(&handle->flat, &caller, rsm_world_team(comm->world));
+  } else {
+    rsm_close_region(comm->world, &caller, handle->place);
+    release_share(handle);
+    --comm->regions;
+  }
+  rsm_device_leave(caller.job, scope);
+  discard(handle);
+}
+
+/* The oldest live handle that is `wanted`, or that is `comm`'s. */
+static wholememory_handle_t find_live(wholememory_handle_t wanted, wholememory_comm_t comm) {
+  pthread_mutex_lock(&lock);
+  wholememory_handle_t handle = TAILQ_FIRST(&handles);
+  while (handle && handle != wanted && handle->comm != comm)
+    handle = TAILQ_NEXT(handle, link);
+  pthread_mutex_unlock(&lock);
+  return handle;
+}
+
+wholememory_error_code_t rsm_free_handle(wholememory_handle_t handle, const char *call) {
+  if (!find_live(handle, NULL))
+    return RSM_TENSOR_ERROR(
+        INVALID_INPUT, call,
+        "%p is no live handle. Look for an earlier free, or the end of its communicator.",
+        (void *)handle);
+  const struct rsm_caller caller = rsm_comm_caller(handle->comm, call);
+  if (rsm_has_left(caller.job))
+    return WHOLEMEMORY_SUCCESS;
+  if (!rsm_all_equal(&caller, rsm_world_team(handle->comm->world),
+                     (struct rsm_control_message){.call = RSM_CALL_FREE_HANDLE}, handle->number))
+    return RSM_TENSOR_ERROR(INVALID_VALUE, call,
+                            "the ranks gave different handles; this one gave the communicator's "
+                            "allocation %lld. Free them in the same order on all.",
+                            (long long)handle->number);
+  close_handle(handle, call);
+  return WHOLEMEMORY_SUCCESS;
+}
+
+wholememory_error_code_t wholememory_free(wholememory_handle_t handle) {
+  RSM_REQUIRE(handle);
+  return rsm_free_handle(handle, __func__);
+}
+
+void rsm_free_handles(wholememory_comm_t comm, const char *call) {
+  for (wholememory_handle_t handle; (handle = find_live(NULL, comm));)
+    close_handle(handle, call);
+}

@@ -1,0 +1,56 @@
+#include "base/log.h"
+
+#include <stdatomic.h>
+#include <stdio.h>
+
+static atomic_int threshold = RSM_WARNING;
+static atomic_int own_pe = -1;
+static atomic_int job_size;
+
+void rsm_log_set_level(int level) { threshold = level; }
+
+void rsm_log_set_pe(int pe, int n_pes) {
+  job_size = n_pes;
+  own_pe = pe;
+}
+
+bool rsm_log_has_pe(void) { return own_pe >= 0; }
+
+void rsm_log_list(enum rsm_level level, const char *call, const char *format, va_list values) {
+  if ((int)level > threshold)
+    return;
+  char who[48] = "";
+  if (own_pe >= 0)
+    snprintf(who, sizeof who, "PE %d of %d: ", own_pe, job_size);
+  char text[1024];
+  vsnprintf(text, sizeof text, format, values);
+  /* A user's setting must not start a line of its own, or steer the terminal. */
+  for (char *at = text; *at; ++at)
+    if ((unsigned char)*at < ' ' || *at == '\x7f')
+      *at = '?';
+  /* fprintf may write a line in pieces, between which a launcher puts those of other PEs. */
+  char line[sizeof text + 256];
+  snprintf(line, sizeof line, "rocshmem: %s: %s%s: %s\n",
+           level == RSM_STATUS    ? "status"
+           : level <= RSM_ERROR   ? "error"
+           : level == RSM_WARNING ? "warning"
+                                  : "info",
+           who, call, text);
+  fputs(line, stderr);
+}
+
+void rsm_log(enum rsm_level level, const char *call, const char *format, ...) {
+  va_list values;
+  va_start(values, format);
+  rsm_log_list(level, call, format, values);
+  va_end(values);
+}
+
+struct rsm_reason rsm_because(const char *format, ...) {
+  struct rsm_reason reason;
+  va_list values;
+  va_start(values, format);
+  vsnprintf(reason.text, sizeof reason.text, format, values);
+  va_end(values);
+  return reason;
+}

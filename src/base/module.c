@@ -1,0 +1,65 @@
+#include "base/module.h"
+
+#include <dlfcn.h>
+#include <limits.h>
+#include <rocshmem/detail/headers_hash.h>
+#include <rocshmem/rocshmem_config.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+static _Thread_local struct rsm_reason last_error;
+static void (*_Atomic unloading_action)(void);
+
+const char *rsm_module_error(void) { return last_error.text; }
+
+void rsm_before_unloading_modules(void (*action)(void)) { unloading_action = action; }
+
+static void run_unloading_action(void) {
+  void (*action)(void) = unloading_action;
+  if (action)
+    action();
+}
+
+static const void *admit(void *module, const char *file, const char *symbol) {
+  const void *found = module ? dlsym(module, symbol) : NULL;
+  if (!found) {
+    last_error = rsm_because("%s", dlerror());
+    return NULL;
+  }
+  struct rsm_module_header *header = dlsym(module, "rocshmem_module_header");
+  if (header && header->headers_hash == RSM_HEADERS_HASH) {
+    __atomic_store_n(&header->before_unloading, run_unloading_action, __ATOMIC_RELAXED);
+    return found;
+  }
+  Dl_info place = {.dli_fname = file};
+  dladdr(found, &place);
+  last_error = rsm_because(
+      "%.200s was built with other rocSHMEM headers than this library. Rebuild both together",
+      place.dli_fname);
+  return NULL;
+}
+
+static bool find_in(const char *folder, size_t length, const char *file, char *path) {
+  return length > 0 && snprintf(path, PATH_MAX, "%.*s/%s", (int)length, folder, file) < PATH_MAX &&
+         access(path, F_OK) == 0;
+}
+
+const void *rsm_load_module(const struct rsm_config *config, const char *file, const char *symbol,
+                            bool global) {
+  static const char installed[] = ROCSHMEM_INSTALL_PREFIX "/lib";
+  const char *chosen = config->library_folder.text;
+  Dl_info self = {0};
+  dladdr(installed, &self);
+  const char *slash = self.dli_fname ? strrchr(self.dli_fname, '/') : NULL;
+  char path[PATH_MAX];
+  bool found = find_in(chosen, strlen(chosen), file, path) ||
+               (slash && find_in(self.dli_fname, (size_t)(slash - self.dli_fname), file, path));
+  int mode = RTLD_NOW | (global ? RTLD_GLOBAL : RTLD_LOCAL);
+  /* UCX and the sanitizers intercept dlopen, which then ignores the program's run path. */
+  void *module = found ? dlopen(path, mode) : dlmopen(LM_ID_BASE, file, mode);
+  if (!module && !found && find_in(installed, strlen(installed), file, path))
+    module = dlopen(path, mode);
+  return admit(module, file, symbol);
+}

@@ -1,0 +1,67 @@
+#include "base/system.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "base/log.h"
+
+int64_t rsm_now_us(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return now.tv_sec * 1000000 + now.tv_nsec / 1000;
+}
+
+int64_t rsm_now_ms(void) { return rsm_now_us() / 1000; }
+
+void *rsm_allocate(size_t count, size_t size) {
+  void *memory = calloc(count ? count : 1, size);
+  if (memory)
+    return memory;
+  rsm_log(RSM_FATAL, "calloc", "no host memory is left for %zu items of %zu bytes.", count, size);
+  _exit(EXIT_FAILURE);
+}
+
+/* One for the link to each PE, two for UCX over TCP or for shared memory, and the program's own. */
+int rsm_files_for(int n_pes) { return 3 * n_pes + 512; }
+
+void rsm_allow_files(int n_pes) {
+  const rlim_t wanted = (rlim_t)rsm_files_for(n_pes);
+  struct rlimit limit;
+  if (getrlimit(RLIMIT_NOFILE, &limit) != 0 || limit.rlim_cur >= wanted)
+    return;
+  limit.rlim_cur = wanted < limit.rlim_max ? wanted : limit.rlim_max;
+  setrlimit(RLIMIT_NOFILE, &limit);
+}
+
+bool rsm_has_files_for(int n_pes) {
+  enum { OTHER_FILES = 32 };
+  return sysconf(_SC_OPEN_MAX) >= n_pes + OTHER_FILES;
+}
+
+struct rsm_node_id rsm_this_node(const char *name_override) {
+  struct rsm_node_id host = {0};
+  if (*name_override)
+    snprintf(host.name, sizeof host.name, "%s", name_override);
+  else
+    gethostname(host.name, sizeof host.name - 1);
+  FILE *boot = fopen("/proc/sys/kernel/random/boot_id", "re");
+  if (boot) {
+    if (!fgets(host.boot, sizeof host.boot, boot))
+      host.boot[0] = '\0';
+    fclose(boot);
+  }
+  struct stat network;
+  if (stat("/proc/self/ns/net", &network) == 0)
+    host.network = network.st_ino;
+  return host;
+}
+
+bool rsm_same_node(const struct rsm_node_id *one, const struct rsm_node_id *other) {
+  return strcmp(one->name, other->name) == 0 && strcmp(one->boot, other->boot) == 0 &&
+         one->network == other->network;
+}

@@ -1,0 +1,191 @@
+#include "base/variables.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/log.h"
+#include "base/parse.h"
+
+#define PREFIX "ROCSHMEM_"
+#define ROW(field, name, kind, default_text, least, most, choices, help) \
+  {PREFIX #name, kind,    default_text, least,                           \
+   most,         choices, help,         offsetof(struct rsm_config, field)},
+const struct rsm_variable rsm_variables[] = {RSM_VARIABLES(ROW){0}};
+
+enum { LONGEST_NAME = 64, TYPO_EDITS = 2 };
+
+/* rocSHMEM's transport tuning, and names that build scripts and test programs use. */
+static const char *const ignored_prefixes[] = {"GDA_",           "SDMA_", "LDS_STAGE_", "RO_",
+                                               "MAX_WF_BUFFERS", "TEST_", "DIR",        "ROOT",
+                                               "HOME",           "PATH",  "INSTALL_",   "INC"};
+
+static void list_choices(const char *choices, char *text, size_t bytes) {
+  size_t used = 0;
+  for (const char *group = choices; group && used < bytes;) {
+    const char *next = strchr(group, '|');
+    const char *before = group == choices ? "" : next ? ", " : " or ";
+    used += (size_t)snprintf(text + used, bytes - used, "%s%.*s", before, (int)strcspn(group, "=|"),
+                             group);
+    group = next ? next + 1 : NULL;
+  }
+}
+
+void rsm_variable_values(const struct rsm_variable *variable, char *text, size_t bytes) {
+  switch (variable->kind) {
+  case RSM_BYTES: {
+    int unit = __builtin_ctzll((uint64_t)variable->most) / 10;
+    snprintf(text, bytes, "bytes per PE, from %" PRId64 " to %" PRId64 "%c, such as 512M or 2 GiB",
+             variable->least, variable->most >> (10 * unit), "BKMGTPE"[unit]);
+    break;
+  }
+  case RSM_SECONDS:
+    snprintf(text, bytes, "seconds, %s %" PRId64 ", such as 30, 0.5 or 2min",
+             variable->least ? "above 0 and up to" : "up to", variable->most / 1000);
+    break;
+  case RSM_COUNT:
+    snprintf(text, bytes, "a whole number from %" PRId64 " to %" PRId64, variable->least,
+             variable->most);
+    break;
+  case RSM_CHOICE: list_choices(variable->choices, text, bytes); break;
+  case RSM_TEXT:
+    snprintf(text, bytes, "text of up to %zu bytes", sizeof((struct rsm_setting){0}.text) - 1);
+    break;
+  }
+}
+
+static bool parse(const struct rsm_variable *variable, const char *text, int64_t *value) {
+  bool parsed = true;
+  switch (variable->kind) {
+  case RSM_BYTES: parsed = rsm_parse_bytes(text, value); break;
+  case RSM_SECONDS: parsed = rsm_parse_milliseconds(text, value); break;
+  case RSM_COUNT: parsed = rsm_parse_count(text, value); break;
+  case RSM_CHOICE: return rsm_parse_choice(text, variable->choices, value);
+  case RSM_TEXT: return true;
+  }
+  return parsed && *value >= variable->least && *value <= variable->most;
+}
+
+static bool read_level(const struct rsm_variable *variable, struct rsm_setting *setting) {
+  char level[sizeof setting->text];
+  snprintf(level, sizeof level, "%.*s", (int)strcspn(setting->text, ":"), setting->text);
+  if (!parse(variable, level, &setting->value))
+    return false;
+  if (setting->value == RSM_WARNING && strcasestr(setting->text, ":nowarn"))
+    setting->value = RSM_ERROR;
+  return true;
+}
+
+static int read_variable(const struct rsm_variable *variable, struct rsm_config *config,
+                         const char *call) {
+  struct rsm_setting *setting = (struct rsm_setting *)((char *)config + variable->offset);
+  setting->variable = variable->name;
+  const char *text = getenv(variable->name);
+  text = text ? text + strspn(text, " \t\r\n") : "";
+  if (!*text)
+    text = variable->default_text;
+  size_t length = strlen(text);
+  while (length > 0 && isspace((unsigned char)text[length - 1]))
+    --length;
+  snprintf(setting->text, sizeof setting->text, "%.*s", (int)length, text);
+  if (length < sizeof setting->text &&
+      (setting == &config->debug_level ? read_level(variable, setting)
+                                       : parse(variable, setting->text, &setting->value)))
+    return 0;
+
+  char values[160];
+  rsm_variable_values(variable, values, sizeof values);
+  char hint[96] = "";
+  if (variable->kind == RSM_BYTES && setting->value > 0 && setting->value < variable->least)
+    snprintf(hint, sizeof hint,
+             " That is only %" PRId64 " bytes; for gigabytes, write %" PRId64 "G.", setting->value,
+             setting->value);
+  rsm_log(RSM_FATAL, call, "%s is \"%s\", but must be %s.%s", variable->name, setting->text, values,
+          hint);
+  return 1;
+}
+
+static size_t edit_distance(const char *typed, size_t length, const char *known) {
+  size_t row[LONGEST_NAME + 1];
+  for (size_t i = 0; i <= length; ++i)
+    row[i] = i;
+  for (; *known; ++known) {
+    size_t diagonal = row[0]++;
+    for (size_t i = 1; i <= length; ++i) {
+      size_t best = diagonal + (toupper((unsigned char)typed[i - 1]) != *known);
+      diagonal = row[i];
+      size_t neighbour = (row[i] < row[i - 1] ? row[i] : row[i - 1]) + 1;
+      row[i] = best < neighbour ? best : neighbour;
+    }
+  }
+  return row[length];
+}
+
+static bool has_ignored_prefix(const char *entry) {
+  for (size_t i = 0; i < sizeof ignored_prefixes / sizeof *ignored_prefixes; ++i)
+    if (strncmp(entry + strlen(PREFIX), ignored_prefixes[i], strlen(ignored_prefixes[i])) == 0)
+      return true;
+  return false;
+}
+
+/* True if `typed` is `known` with some of its words left out, as DEBUG is for DEBUG_LEVEL. */
+static bool lacks_only_words(const char *typed, size_t length, const char *known) {
+  const char *end = typed + length;
+  while (*known && typed < end) {
+    const size_t word = strcspn(known, "_");
+    if (word == strcspn(typed, "_=") && strncasecmp(typed, known, word) == 0)
+      typed += word + (typed[word] == '_');
+    known += word + (known[word] == '_');
+  }
+  return typed >= end;
+}
+
+static void check_name(const char *entry, const char *call) {
+  size_t length = strcspn(entry, "=");
+  length = length < LONGEST_NAME ? length : LONGEST_NAME;
+  const size_t own_length = length - strlen(PREFIX);
+  const char *nearest = NULL;
+  size_t least = SIZE_MAX;
+  for (const struct rsm_variable *variable = rsm_variables; variable->name; ++variable) {
+    size_t distance = edit_distance(entry, length, variable->name);
+    /* Two edits turn a short name into an unrelated one. */
+    bool near = (distance <= TYPO_EDITS && 2 * distance < own_length) ||
+                (own_length > 0 && lacks_only_words(entry, length, variable->name));
+    if (near && distance < least) {
+      least = distance;
+      nearest = variable->name;
+    }
+  }
+  if ((least > TYPO_EDITS && has_ignored_prefix(entry)) ||
+      (nearest && least == 0 && strncmp(entry, nearest, length) == 0))
+    return;
+  rsm_log(RSM_WARNING, call, "%.*s is not a variable of this library, and is ignored. %s",
+          (int)length, entry,
+          nearest ? rsm_because("Did you mean %s?", nearest).text
+                  : "rocshmem_info lists the variables.");
+}
+
+int rsm_config_read(struct rsm_config *config, const char *call) {
+  *config = (struct rsm_config){0};
+  int status = 0;
+  for (const struct rsm_variable *variable = rsm_variables; variable->name; ++variable)
+    status |= read_variable(variable, config, call);
+  if (status != 0)
+    return status;
+  config->disable_ipc.value |= config->disable_ipc_for_ro.value;
+  rsm_log_set_level((int)config->debug_level.value);
+
+  static atomic_bool checked;
+  if (!atomic_exchange(&checked, true))
+    for (char **entry = environ; *entry; ++entry)
+      if (strncasecmp(*entry, PREFIX, strlen(PREFIX)) == 0)
+        check_name(*entry, call);
+  for (const struct rsm_variable *variable = rsm_variables; variable->name; ++variable)
+    rsm_log(RSM_ENV, call, "%s=%s", variable->name,
+            ((struct rsm_setting *)((char *)config + variable->offset))->text);
+  return 0;
+}

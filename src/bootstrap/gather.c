@@ -1,0 +1,190 @@
+/* Start-up's exchanges, through the hub. A record travels without its trailing zeros, which are
+ * most of an address or a reason: the hub's traffic is that width times the PEs squared. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/log.h"
+#include "base/system.h"
+#include "bootstrap/init_wait.h"
+#include "bootstrap/notices.h"
+
+enum {
+  /* PEs set their devices up between meeting and gathering, which a short bootstrap time-out must
+   * not cut off. */
+  SETUP_MS = 120000,
+  /* The hub can say who is late, so the others wait this much longer. */
+  GRACE_MS = 1000,
+  /* A trade serves this many PEs a turn, so that the hub holds no table of all pairs. */
+  PES_A_TURN = 256,
+};
+
+/* It comes before one record of `width` bytes for each PE. */
+struct answer {
+  int32_t lost;
+  uint32_t width;
+};
+
+static uint32_t used_bytes(const char *record, size_t bytes) {
+  while (bytes > 0 && record[bytes - 1] == 0)
+    --bytes;
+  return (uint32_t)bytes;
+}
+
+void rsm_links_report_loss(struct rsm_links *links, int pe) {
+  const struct answer answer = {links->lost = pe, 0};
+  for (int other = 0; other < links->n_pes; ++other)
+    if (links->sockets[other].fd >= 0)
+      rsm_send(links->sockets[other].fd, &answer, sizeof answer, rsm_now_ms());
+}
+
+static bool receive_record(int socket, char *record, size_t bytes, int64_t deadline) {
+  uint32_t width = 0;
+  return rsm_receive(socket, &width, sizeof width, deadline) && width <= bytes &&
+         rsm_receive(socket, memset(record, 0, bytes), width, deadline);
+}
+
+/* Fills `all` after the hub's own record. A PE that has answered says no more until the hub does,
+ * so news from it is a hang-up. */
+static void collect(struct rsm_links *links, char *all, size_t bytes, struct rsm_init_wait wait) {
+  uint8_t present[RSM_MAX_PES / 8] = {0};
+  rsm_add_pe(present, links->root);
+  int late = links->n_pes - 1;
+  int lost = -1;
+  while (late > 0 && lost < 0) {
+    rsm_mind_late_pes(&wait, links->n_pes, present);
+    const bool is_over = rsm_now_ms() > wait.deadline;
+    poll(links->sockets, (nfds_t)links->n_pes, RSM_INIT_TICK_MS);
+    for (int pe = 1; pe < links->n_pes && lost < 0; ++pe) {
+      struct pollfd *link = &links->sockets[pe];
+      const bool is_late = !rsm_has_pe(present, pe);
+      if (link->revents && is_late &&
+          receive_record(link->fd, all + (size_t)pe * bytes, bytes, wait.deadline)) {
+        rsm_add_pe(present, pe);
+        --late;
+      } else if (link->revents || (is_late && is_over)) {
+        lost = pe;
+      }
+      link->revents = 0; /* or rsm_links_listen would take it for a notice */
+    }
+  }
+  if (lost < 0)
+    return;
+  rsm_links_report_loss(links, lost);
+  /* After a long wait, the PE that is lost may only have been the first to give up. */
+  if (wait.has_warned && late > 0)
+    rsm_blame_late_pes(&wait, links->n_pes, present);
+}
+
+static uint32_t widest_record(const struct rsm_links *links, const char *all, size_t bytes) {
+  uint32_t widest = 0;
+  for (size_t pe = 0; pe < (size_t)links->n_pes; ++pe) {
+    const uint32_t width = used_bytes(all + pe * bytes, bytes);
+    widest = width > widest ? width : widest;
+  }
+  return widest;
+}
+
+static void copy_records(const struct rsm_links *links, char *to, size_t to_pitch, const char *from,
+                         size_t from_pitch, size_t width) {
+  for (size_t pe = 0; pe < (size_t)links->n_pes; ++pe)
+    memcpy(to + pe * to_pitch, from + pe * from_pitch, width);
+}
+
+/* A PE that is lost here is for the next exchange to find, or for the watchdog. */
+static void answer(const struct rsm_links *links, int pe, const char *records, size_t pitch,
+                   uint32_t width, int64_t deadline) {
+  const size_t bytes = sizeof(struct answer) + (size_t)links->n_pes * width;
+  struct answer *message = rsm_allocate(1, bytes);
+  *message = (struct answer){-1, width};
+  copy_records(links, (char *)(message + 1), width, records, pitch, width);
+  rsm_send(links->sockets[pe].fd, message, bytes, deadline);
+  free(message);
+}
+
+/* Sends `own`, and fills `all` with the answer's records of `bytes`. */
+static void ask_hub(struct rsm_links *links, const char *own, size_t own_bytes, char *all,
+                    size_t bytes, struct rsm_init_wait wait) {
+  const int socket = links->sockets[links->root].fd;
+  const uint32_t width = used_bytes(own, own_bytes);
+  /* A hub that takes no more may still have said why. */
+  if (rsm_send(socket, &width, sizeof width, wait.deadline))
+    rsm_send(socket, own, width, wait.deadline);
+  wait.deadline += GRACE_MS;
+  rsm_await_in_init(&wait, socket,
+                    "PE 0, which names those that are late unless it is late itself");
+  struct answer answer;
+  if (!rsm_receive(socket, &answer, sizeof answer, wait.deadline) || answer.width > bytes ||
+      answer.lost >= links->n_pes)
+    answer = (struct answer){links->root, 0};
+  char *records = rsm_allocate((size_t)links->n_pes, answer.width + 1);
+  bool whole = rsm_receive(socket, records, (size_t)links->n_pes * answer.width, wait.deadline);
+  links->lost = whole ? answer.lost : links->root;
+  if (links->lost < 0) {
+    memset(all, 0, (size_t)links->n_pes * bytes);
+    copy_records(links, all, bytes, records, answer.width, answer.width);
+  }
+  free(records);
+}
+
+static struct rsm_init_wait begin_wait(const struct rsm_config *config, const char *call) {
+  return rsm_begin_init_wait(config, rsm_now_ms() + SETUP_MS + config->bootstrap_timeout_ms.value,
+                             call);
+}
+
+static int explain_loss(const struct rsm_links *links, const char *call) {
+  return links->lost < 0 ? 0
+                         : RSM_REFUSE(call,
+                                      "PE %d ended or stopped answering during start-up. Look at "
+                                      "its output for the cause.",
+                                      links->lost);
+}
+
+int rsm_links_gather(struct rsm_links *links, void *all, size_t bytes,
+                     const struct rsm_config *config, const char *call) {
+  if (links->lost >= 0)
+    return 1;
+  const struct rsm_init_wait wait = begin_wait(config, call);
+  if (links->pe != links->root) {
+    ask_hub(links, (char *)all + (size_t)links->pe * bytes, bytes, all, bytes, wait);
+  } else {
+    collect(links, all, bytes, wait);
+    const uint32_t width = links->lost < 0 ? widest_record(links, all, bytes) : 0;
+    for (int pe = 1; pe < links->n_pes && links->lost < 0; ++pe)
+      answer(links, pe, all, bytes, width, wait.deadline);
+  }
+  return explain_loss(links, call);
+}
+
+/* One turn of a trade, in which `own` is for the `count` PEs from `first`. */
+static void trade_at_hub(struct rsm_links *links, const char *own, int first, int count, char *in,
+                         size_t bytes, struct rsm_init_wait wait) {
+  const size_t pitch = (size_t)count * bytes;
+  char *table = rsm_allocate((size_t)links->n_pes, pitch);
+  collect(links, memcpy(table, own, pitch), pitch, wait);
+  if (first == 0)
+    copy_records(links, in, bytes, table, pitch, bytes);
+  for (int pe = 1; pe < links->n_pes && links->lost < 0; ++pe)
+    if (pe >= first && pe < first + count)
+      answer(links, pe, table + (size_t)(pe - first) * bytes, pitch, (uint32_t)bytes,
+             wait.deadline);
+    else
+      answer(links, pe, table, 0, 0, wait.deadline);
+  free(table);
+}
+
+int rsm_links_trade(struct rsm_links *links, const void *out, void *in, size_t bytes,
+                    const struct rsm_config *config, const char *call) {
+  if (links->lost >= 0)
+    return 1;
+  for (int first = 0; first < links->n_pes && links->lost < 0; first += PES_A_TURN) {
+    const int count = links->n_pes - first < PES_A_TURN ? links->n_pes - first : PES_A_TURN;
+    const char *own = (const char *)out + (size_t)first * bytes;
+    const bool is_served = links->pe >= first && links->pe < first + count;
+    if (links->pe == links->root)
+      trade_at_hub(links, own, first, count, in, bytes, begin_wait(config, call));
+    else
+      ask_hub(links, own, (size_t)count * bytes, in, is_served ? bytes : 0,
+              begin_wait(config, call));
+  }
+  return explain_loss(links, call);
+}

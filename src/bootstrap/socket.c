@@ -1,0 +1,200 @@
+#include "bootstrap/socket.h"
+
+#include <errno.h>
+#include <ifaddrs.h>
+#include <net/if.h>
+#include <netdb.h>
+#include <netinet/tcp.h>
+#include <poll.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/random.h>
+#include <unistd.h>
+
+#include "base/log.h"
+#include "base/system.h"
+
+struct rsm_secret rsm_new_secret(void) {
+  struct rsm_secret secret;
+  if (getentropy(secret.bytes, sizeof secret.bytes) != 0) {
+    rsm_log(RSM_FATAL, "getentropy",
+            "the system gives no random bytes (%m), so a job cannot be kept private.");
+    _exit(EXIT_FAILURE);
+  }
+  return secret;
+}
+
+/* Takes the same time wherever the two differ. */
+bool rsm_same_secret(const struct rsm_secret *one, const struct rsm_secret *other) {
+  unsigned difference = 0;
+  for (size_t i = 0; i < sizeof one->bytes; ++i)
+    difference |= one->bytes[i] ^ other->bytes[i];
+  return difference == 0;
+}
+
+static bool name_matches(const char *name, const char *list) {
+  bool excludes = *list == '^';
+  list += excludes;
+  bool whole = *list == '=';
+  list += whole;
+  for (list += strspn(list, ", "); *list; list += strspn(list, ", ")) {
+    size_t length = strcspn(list, ", ");
+    if (strncmp(name, list, length) == 0 && (!whole || name[length] == '\0'))
+      return !excludes;
+    list += length;
+  }
+  return excludes;
+}
+
+/* Higher is better; 0 is unusable. */
+static int rate_interface(const struct ifaddrs *interface, const struct rsm_config *config,
+                          bool one_node) {
+  const union rsm_address *address = (const union rsm_address *)interface->ifa_addr;
+  if (!address || !(interface->ifa_flags & IFF_UP) || !(interface->ifa_flags & IFF_RUNNING))
+    return 0;
+  bool ipv4 = address->any.sa_family == AF_INET;
+  if (!ipv4 &&
+      (address->any.sa_family != AF_INET6 || IN6_IS_ADDR_LINKLOCAL(&address->ipv6.sin6_addr)))
+    return 0;
+  if (config->bootstrap_family.value == (ipv4 ? RSM_FAMILY_IPV6 : RSM_FAMILY_IPV4))
+    return 0;
+  if (*config->bootstrap_interface.text &&
+      !name_matches(interface->ifa_name, config->bootstrap_interface.text))
+    return 0;
+  bool loopback = interface->ifa_flags & IFF_LOOPBACK;
+  return 1 + ipv4 + 2 * (loopback == one_node);
+}
+
+static socklen_t address_bytes(const union rsm_address *address) {
+  return address->any.sa_family == AF_INET ? sizeof address->ipv4 : sizeof address->ipv6;
+}
+
+int rsm_choose_address(const struct rsm_config *config, bool one_node, union rsm_address *address,
+                       const char *call) {
+  struct ifaddrs *interfaces;
+  if (getifaddrs(&interfaces) != 0)
+    return RSM_REFUSE(call, "cannot list the network interfaces: %m.");
+  *address = (union rsm_address){.ipv6 = {0}};
+  int best = 0;
+  for (const struct ifaddrs *interface = interfaces; interface; interface = interface->ifa_next) {
+    int rating = rate_interface(interface, config, one_node);
+    if (rating > best) {
+      best = rating;
+      memcpy(address, interface->ifa_addr,
+             address_bytes((const union rsm_address *)interface->ifa_addr));
+    }
+  }
+  freeifaddrs(interfaces);
+  if (best == 0)
+    return RSM_REFUSE(call,
+                      "no interface that is up matches ROCSHMEM_BOOTSTRAP_SOCKET_IFNAME (\"%s\") "
+                      "and ROCSHMEM_BOOTSTRAP_SOCKET_FAMILY (%s). "
+                      "`ip address` lists them; for one host, use lo.",
+                      config->bootstrap_interface.text, config->bootstrap_family.text);
+  return 0;
+}
+
+struct rsm_address_text rsm_address_text(const union rsm_address *address) {
+  char host[INET6_ADDRSTRLEN] = "?";
+  char port[8] = "?";
+  getnameinfo(&address->any, address_bytes(address), host, sizeof host, port, sizeof port,
+              NI_NUMERICHOST | NI_NUMERICSERV);
+  struct rsm_address_text result;
+  snprintf(result.text, sizeof result.text, "%s port %s", host, port);
+  return result;
+}
+
+static int open_socket(const union rsm_address *address) {
+  return socket(address->any.sa_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+}
+
+int rsm_abandon(int socket) {
+  int error = errno;
+  close(socket);
+  errno = error;
+  return -1;
+}
+
+static bool await(int socket, short events, int64_t deadline) {
+  for (;;) {
+    int64_t left = deadline - rsm_now_ms();
+    struct pollfd watched = {.fd = socket, .events = events};
+    int ready = poll(&watched, 1, left > 0 ? (int)left : 0);
+    if (ready == 0)
+      errno = ETIMEDOUT;
+    if (ready >= 0 || errno != EINTR)
+      return ready > 0;
+  }
+}
+
+int rsm_listen(union rsm_address *address) {
+  int listener = open_socket(address);
+  socklen_t bytes = address_bytes(address);
+  if (listener < 0)
+    return -1;
+  /* The system holds a connection back until it speaks. A flood then cannot push out a PE that is
+   * between connecting and greeting. */
+  const int silence_s = 10;
+  setsockopt(listener, IPPROTO_TCP, TCP_DEFER_ACCEPT, &silence_s, sizeof silence_s);
+  if (bind(listener, &address->any, bytes) != 0 || listen(listener, SOMAXCONN) != 0 ||
+      getsockname(listener, &address->any, &bytes) != 0)
+    return rsm_abandon(listener);
+  return listener;
+}
+
+int rsm_connect(const union rsm_address *address, int64_t deadline) {
+  int link = open_socket(address);
+  if (link < 0)
+    return -1;
+  int error = 0;
+  socklen_t bytes = sizeof error;
+  if ((connect(link, &address->any, address_bytes(address)) != 0 && errno != EINPROGRESS) ||
+      !await(link, POLLOUT, deadline) ||
+      getsockopt(link, SOL_SOCKET, SO_ERROR, &error, &bytes) != 0)
+    return rsm_abandon(link);
+  errno = error;
+  return error ? rsm_abandon(link) : link;
+}
+
+bool rsm_own_address(int socket, union rsm_address *address) {
+  socklen_t bytes = sizeof *address;
+  if (getsockname(socket, &address->any, &bytes) != 0)
+    return false;
+  *(address->any.sa_family == AF_INET ? &address->ipv4.sin_port : &address->ipv6.sin6_port) = 0;
+  return true;
+}
+
+void rsm_keep_alive(int socket) {
+  const int on = 1;
+  const int probe_s = 5;
+  const int limit_ms = 15000;
+  setsockopt(socket, IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);
+  setsockopt(socket, SOL_SOCKET, SO_KEEPALIVE, &on, sizeof on);
+  setsockopt(socket, IPPROTO_TCP, TCP_KEEPIDLE, &probe_s, sizeof probe_s);
+  setsockopt(socket, IPPROTO_TCP, TCP_KEEPINTVL, &probe_s, sizeof probe_s);
+  setsockopt(socket, IPPROTO_TCP, TCP_USER_TIMEOUT, &limit_ms, sizeof limit_ms);
+}
+
+/* Sends `out`, or if that is null, receives into `in`. */
+static bool transfer(int socket, const char *out, char *in, size_t bytes, int64_t deadline) {
+  for (size_t done = 0; done < bytes;) {
+    ssize_t moved = out ? send(socket, out + done, bytes - done, MSG_NOSIGNAL)
+                        : recv(socket, in + done, bytes - done, 0);
+    if (moved == 0)
+      errno = ECONNRESET;
+    if (moved > 0)
+      done += (size_t)moved;
+    else if (errno != EAGAIN || !await(socket, out ? POLLOUT : POLLIN, deadline))
+      return false;
+  }
+  return true;
+}
+
+bool rsm_send(int socket, const void *data, size_t bytes, int64_t deadline) {
+  return transfer(socket, data, NULL, bytes, deadline);
+}
+
+bool rsm_receive(int socket, void *data, size_t bytes, int64_t deadline) {
+  return transfer(socket, NULL, data, bytes, deadline);
+}

@@ -1,0 +1,250 @@
+// Reductions over buffers and tiles. Within a host every path combines in rank order, so
+// every member gets the same bits.
+#pragma once
+
+#include <rocshmem/detail/coll/dispatch.hpp>
+#include <rocshmem/detail/coll/protocol/multinode_reduce.hpp>
+
+namespace rocshmem_detail {
+
+// A stretch of a buffer, short enough for one call's mail.
+struct Piece {
+  char *dest; // null on a member that keeps no result
+  char *source;
+  ptrdiff_t source_block;
+  unsigned bytes;
+};
+
+// Reduces the `kPackets` letters from `letter` on, with `kMembers` members' in flight at once.
+template <int kCode, int kPackets, int kMembers, class Protocol, class Write>
+RSM_INLINE void reduce_packets(const Protocol &ll, int members, unsigned packet, Write write) {
+  struct Unit {
+    uint64_t packets[kPackets];
+  };
+  Accumulator<kCode, Unit> sum{};
+  int first = 0;
+  RSM_NO_UNROLL
+  do {
+    PacketId ids[kMembers * kPackets];
+    uint64_t payloads[kMembers * kPackets];
+    RSM_UNROLL
+    for (int i = 0; i < kMembers * kPackets; ++i)
+      ids[i] = {first + i / kPackets, packet + i % kPackets,
+                i < kPackets || first + i / kPackets < members};
+    ll.receive(ids, payloads);
+    RSM_UNROLL
+    for (int i = 0; i < kMembers * kPackets; i += kPackets) {
+      Unit unit;
+      RSM_UNROLL
+      for (int part = 0; part < kPackets; ++part)
+        unit.packets[part] = payloads[i + part];
+      if (ids[i].exists)
+        sum.add(unit, i == 0 && first == 0);
+    }
+  } while ((first += kMembers) < members);
+  const Unit result = sum.result();
+  RSM_UNROLL
+  for (int part = 0; part < kPackets; ++part)
+    write(packet + part, result.packets[part]);
+}
+
+template <class Group, int kCode, bool kBatched = true>
+RSM_INLINE void ll_allreduce(const Caller &caller, const Team &team, const Signature &signature,
+                             const Piece &piece) {
+  using Stored = typename Number<RSM_REDUCTION_TYPE(kCode)>::Stored;
+  constexpr int kPackets = sizeof(Stored) > kPacketBytes ? 2 : 1;
+  const Payloads<alignof(Stored)> dest{piece.dest, piece.bytes};
+  const Payloads<alignof(Stored)> source{piece.source, piece.bytes};
+  const auto write = [&](unsigned packet, uint64_t bits) {
+    if (piece.dest != nullptr)
+      dest.write(0, packet, bits);
+  };
+  const unsigned packets = packets_for(piece.bytes);
+  LL<Group, kBatched> ll(caller, team, signature);
+  ll.send(EveryMember(team.shape.size, packets),
+          [&](PacketId id) { return source.read(id.member * piece.source_block, id.packet); });
+  RSM_NO_UNROLL
+  for (unsigned packet = Group::lane() * kPackets; packet < packets;
+       packet += Group::size() * kPackets) {
+    if (!kBatched || team.shape.size <= 2)
+      reduce_packets<kCode, kPackets, 2>(ll, team.shape.size, packet, write);
+    else
+      reduce_packets<kCode, kPackets, RSM_LOADS_IN_FLIGHT / kPackets>(ll, team.shape.size, packet,
+                                                                      write);
+  }
+  ll.close();
+}
+
+// Folds each host's members in rank order, and then the hosts in the order of their leaders.
+template <class Group, int kCode>
+RSM_OUT_OF_LINE void multinode_allreduce(Caller caller, rsm_device_team *team,
+                                         const MultinodeCall &work) {
+  using Type = Operand<kCode>;
+  using Stored = Word<typename Type::Stored>;
+  using Running = Word<typename Type::Value>;
+  Chunks<Group> chunks{{caller, team},
+                       work,
+                       Receivers::of(work.signature.descriptor),
+                       sizeof(Stored),
+                       sizeof(Running)};
+  const Multinode<Group> &nodes = chunks.nodes;
+  // A lane takes the same elements each time, so these need no barrier between them.
+  const auto each = [](unsigned count, auto visit) {
+    RSM_NO_UNROLL
+    for (unsigned i = Group::lane(), lanes = Group::size(); i < count; i += lanes)
+      visit(i);
+  };
+  constexpr int kOp = RSM_REDUCTION_OP(kCode);
+  for (; chunks.begin(); chunks.end()) {
+    if (!nodes.leads())
+      continue;
+    const int own = nodes.own();
+    auto *node_partials = reinterpret_cast<Running *>(chunks.part(nodes.rank(), kNodePartials));
+    auto *arrivals = reinterpret_cast<Running *>(chunks.part(nodes.rank(), kArrivals));
+    Group::sync();
+    RSM_NO_UNROLL
+    for (int index = 0; index < nodes.size_of(own); ++index) {
+      const auto *operands =
+          reinterpret_cast<Stored *>(chunks.part(nodes.member(own, index), kOperands));
+      each(chunks.count, [=](unsigned i) {
+        const auto value = Type::widen(operands[i].bits);
+        node_partials[i].bits = index == 0 ? value : combine<kOp>(node_partials[i].bits, value);
+      });
+    }
+    chunks.trade(false);
+    RSM_NO_UNROLL
+    for (int node = 1; node < nodes.count(); ++node)
+      each(chunks.slice_count(own), [=, next = arrivals + node * chunks.slice](unsigned i) {
+        arrivals[i].bits = combine<kOp>(arrivals[i].bits, next[i].bits);
+      });
+    auto *results =
+        reinterpret_cast<Stored *>(chunks.part(nodes.rank(), kResults)) + own * chunks.slice;
+    each(chunks.slice_count(own),
+         [=](unsigned i) { results[i].bits = Type::narrow(arrivals[i].bits); });
+  }
+}
+
+// The slow way, for buffers that the members cannot read from or write to each other.
+template <class Group, int kCode>
+RSM_OUT_OF_LINE void ll_allreduce_in_pieces(Caller caller, rsm_device_team *state,
+                                            Descriptor descriptor, size_t whole_bytes, char *dest,
+                                            char *source, size_t bytes) {
+  const Receivers receivers = Receivers::of(descriptor);
+  const Signature signature{descriptor, whole_bytes};
+  RSM_NO_UNROLL
+  for (size_t done = 0; done < bytes; done += state->ll_member_bytes) {
+    Team team(state);
+    renew_flags<Group>(caller, team, signature);
+    const size_t left = bytes - done;
+    ll_allreduce<Group, kCode, false>(
+        caller, team, signature,
+        Piece{receivers.include(team.shape.rank) ? dest + done : nullptr, source + done,
+              receivers.mode == kScattered ? static_cast<ptrdiff_t>(bytes) : 0,
+              left < team.ll_member_bytes ? static_cast<unsigned>(left) : team.ll_member_bytes});
+  }
+}
+
+// Each member reduces one slice, which no other touches, so the result may overwrite the source.
+template <class Group, int kCode, int kLevels>
+RSM_INLINE void direct_allreduce(const Call &call, const Team &team, const Buffers &found,
+                                 const Tile<kLevels> &tile, Descriptor descriptor) {
+  const Receivers receivers = Receivers::of(descriptor);
+  const bool scatters = receivers.mode == kScattered;
+  const Signature signature = signature_of(tile, descriptor);
+  Direct<Group> direct(call, team, signature);
+  const Entry entry =
+      enter_direct(direct, signature, scatters ? 0 : found.dest_place, found.source_place);
+  if (RSM_RARELY(!entry.same_extra || !found.source)) {
+    platform::seldom_runs();
+    if (!abandon_direct<Group>(call, team.state, signature))
+      return;
+    if constexpr (kLevels == 0) {
+      ll_allreduce_in_pieces<Local<Group>, kCode>(call, team.state, signature.descriptor,
+                                                  signature.bytes, tile.dest.origin,
+                                                  tile.source.origin, tile.shape.run);
+    } else {
+      comparing_call<Group>(call, team.state, signature);
+      // Members' tiles may differ in their runs, so each is packed.
+      multinode_allreduce<Group, kCode>(call, team.state, MultinodeCall(found, tile, descriptor));
+      invalidate_ll_buffers<Group>(team.state);
+    }
+    return;
+  }
+  const int rank = team.shape.rank;
+  // In place, this member's result lands on the block that member 0 reads.
+  if (scatters && rank != 0 && tile.dest.origin == tile.source.origin)
+    direct.await_done(0, 1);
+  direct.start_moving();
+  const Peers takers =
+      receivers.mode == kToAll ? team.everyone() : team.only(scatters ? rank : receivers.root);
+  const Symmetric source = found.source + (scatters ? rank * tile.source.block : 0);
+  share_out<Group>(team, tile.shape, !scatters, [&](ptrdiff_t at, auto part, Share share) {
+    route::reduce<kCode, kIsGrid<Group> ? RSM_STREAM_REDUCTION_LOADS : RSM_REDUCTION_LOADS>(
+        found.dest + at, takers, source + at, team.everyone(), part, share);
+  });
+  direct.leave();
+}
+
+template <class Group, int kCode, int kLevels>
+RSM_INLINE int reduce_tile(const Call &call, rocshmem_team_t handle, const Tile<kLevels> &tile,
+                           Receivers receivers) {
+  if constexpr (RSM_REDUCTION_TYPE(kCode) == RSM_LONG_DOUBLE && !RSM_DEVICE_HAS_LONG_DOUBLE) {
+    return RSM_NO_LONG_DOUBLE_IN_KERNELS();
+  } else {
+    return data_collective<Group>(
+        call, handle, tile, Descriptor{receivers.operation(), receivers.root, kCode},
+        [&](const Team &team, const auto &buffer, const Signature &signature) {
+          ll_allreduce<Local<Group>, kCode>(
+              call, team, signature,
+              Piece{receivers.include(team.shape.rank) ? buffer.dest.origin : nullptr,
+                    buffer.source.origin, receivers.mode == kScattered ? buffer.source.block : 0,
+                    static_cast<unsigned>(buffer.shape.run)});
+        },
+        [&](rsm_device_team *team, auto &work) {
+          multinode_allreduce<Local<Group>, kCode>(call, team, work);
+        },
+        [&](const Team &team, const Buffers &found, Descriptor descriptor) {
+          direct_allreduce<Group, kCode>(call, team, found, tile, descriptor);
+        });
+  }
+}
+
+template <class Group, int kGiven>
+RSM_INLINE int reduce(const Call &call, Reduction<kGiven> /*reduction*/, bool scatters,
+                      rocshmem_team_t handle, void *dest, const void *source, int64_t count) {
+  constexpr int kCode = Reduction<kGiven>::kCode;
+  return with_buffers<Group>(call, handle, dest, source, count,
+                             rsm_type_bytes(RSM_REDUCTION_TYPE(kCode)), [&](const Tile<0> &tile) {
+                               return reduce_tile<Group, kCode>(
+                                   call, handle, tile,
+                                   Receivers{scatters ? kScattered : kToAll, 0});
+                             });
+}
+
+// The code of an element type that tiles can reduce, or -1.
+template <class T>
+constexpr int kTileType = std::is_same_v<T, float>                 ? RSM_F32
+                          : std::is_same_v<T, double>              ? RSM_F64
+                          : std::is_same_v<T, rocshmem_half_t>     ? RSM_F16
+                          : std::is_same_v<T, rocshmem_bfloat16_t> ? RSM_BF16
+                          : !std::is_integral_v<T> || std::is_same_v<T, bool> || sizeof(T) > 8
+                              ? -1
+                              : (sizeof(T) == 8   ? RSM_I64
+                                 : sizeof(T) == 4 ? RSM_I32
+                                 : sizeof(T) == 2 ? RSM_I16
+                                                  : RSM_I8) +
+                                    std::is_unsigned_v<T>;
+
+template <class Group, class T, int kOp, int kLevels>
+RSM_INLINE int reduce_elements(const Call &call, rocshmem_team_t handle, const Tile<kLevels> &tile,
+                               Receivers receivers) {
+  constexpr int kType = kTileType<std::remove_cv_t<T>>;
+  if constexpr (kType < 0)
+    return refuse_collective<Group>(call, handle, rsm_describe(RSM_BAD_TILE_ELEMENT, 0, 0, 0));
+  else if (tile.shape.run == 0)
+    return refuse_collective<Group>(call, handle, rsm_describe(RSM_EMPTY_REDUCTION, 0, 0, 0));
+  else
+    return reduce_tile<Group, RSM_CANONICAL_REDUCTION(kType, kOp)>(call, handle, tile, receivers);
+}
+
+} // namespace rocshmem_detail

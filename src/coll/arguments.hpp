@@ -1,0 +1,166 @@
+// What every data collective checks before it involves another member.
+#pragma once
+
+#include <rocshmem/detail/coll/arguments_abi.h>
+
+#include <rocshmem/detail/coll/barrier.hpp>
+
+namespace rocshmem_detail {
+
+// A call that is refused or empty still takes its turn, so that the member's next cannot pair with
+// this one of the others'. Unless theirs is the same, that ends the job.
+template <class Group>
+RSM_INLINE int skip_collective(const Call &call, rsm_device_team *team,
+                               const Signature &signature) {
+  const bool refused = signature.descriptor.operation == RSM_OP_REFUSED;
+  if (!refused && call.inspected() && Group::lane() == 0)
+    count_calls(call, signature.descriptor.operation, 0, 1, 0);
+  if (team->shape.size != 0)
+    empty_call<Local<Group>>(call, team, signature);
+  return refused ? ROCSHMEM_ERROR : ROCSHMEM_SUCCESS;
+}
+
+template <class Group>
+RSM_INLINE int refuse_collective(const Call &call, rocshmem_team_t handle, rsm_problem problem) {
+  refuse<Group>(call, problem);
+  gather_stores<Group>();
+  return skip_collective<Group>(call, team_state(call.ctx, handle),
+                                Signature{Descriptor{RSM_OP_REFUSED}});
+}
+
+// Where a call's buffers lie. Both are null if it was refused.
+struct Regions {
+  const rsm_region *dest, *source;
+};
+
+RSM_INLINE rsm_problem check_sides(const Call &call, Side dest, Side source, Regions &found) {
+  found = {find_region(call, dest), find_region(call, source)};
+  if (span_bytes(dest) != 0 && (found.dest == nullptr || found.dest->peers == nullptr))
+    return describe_side(RSM_NOT_SYMMETRIC, dest);
+  return span_bytes(source) != 0 && found.source == nullptr
+             ? describe_side(RSM_NOT_REGISTERED, source)
+             : rsm_problem{};
+}
+
+enum Delivery { kToAll, kToRoot, kScattered };
+
+// Who gets a reduction's result.
+struct Receivers {
+  Delivery mode;
+  int root;
+
+  static RSM_INLINE Receivers of(Descriptor descriptor) {
+    return {descriptor.operation == RSM_OP_REDUCE          ? kToAll
+            : descriptor.operation == RSM_OP_ROOTED_REDUCE ? kToRoot
+                                                           : kScattered,
+            descriptor.root};
+  }
+
+  [[nodiscard]] RSM_INLINE bool include(int rank) const { return mode != kToRoot || rank == root; }
+  [[nodiscard]] RSM_INLINE int operation() const {
+    return mode == kToAll    ? RSM_OP_REDUCE
+           : mode == kToRoot ? RSM_OP_ROOTED_REDUCE
+                             : RSM_OP_REDUCE_SCATTER;
+  }
+};
+
+// Tiles may interleave without sharing a byte, and so are not checked for overlap. Each side
+// comes as the bytes that it spans: on AMD, structures beyond 16 registers are passed on the stack.
+template <class Group>
+RSM_OUT_OF_LINE Regions check_in_full(Call call, Descriptor descriptor, rocshmem_team_t handle,
+                                      uintptr_t to, size_t to_bytes, uintptr_t from,
+                                      size_t from_bytes, size_t block_bytes) {
+  const Side dest = buffer_side(reinterpret_cast<const void *>(to), to_bytes);
+  const Side source = buffer_side(reinterpret_cast<const void *>(from), from_bytes);
+  const rsm_team_shape team = team_state(call.ctx, handle)->shape;
+  Regions found{};
+  rsm_problem problem = rsm_check_team(handle, team, descriptor.root);
+  if (problem.kind == RSM_NO_PROBLEM)
+    problem = check_sides(call, dest, source, found);
+  if (problem.kind == RSM_NO_PROBLEM && descriptor.form != RSM_OF_TILES)
+    problem = rsm_check_overlap(dest.origin, source.origin, block_bytes, team,
+                                rsm_blocks_of(descriptor.operation));
+  if (problem.kind == RSM_NO_PROBLEM)
+    problem = rsm_check_alignment(dest.origin, source.origin, descriptor.type());
+  if (problem.kind != RSM_NO_PROBLEM) {
+    refuse<Group>(call, problem);
+    return {};
+  }
+  if (call.inspected() && Group::lane() == 0) {
+    check_allocation(call, dest);
+    if (descriptor.operation != RSM_OP_BROADCAST || descriptor.root == team.rank)
+      check_allocation(call, source);
+  }
+  return span_bytes(dest) == 0 ? Regions{&call.world()->heap, &call.world()->heap} : found;
+}
+
+// True for good arguments on the heap that are not empty. It has no branch, which is a fair part of
+// a small call's time.
+template <int kLevels>
+RSM_INLINE bool is_usual(const Call &call, const Team &team, const Tile<kLevels> &tile,
+                         Descriptor descriptor) {
+  const rsm_region *heap = &call.world()->heap;
+  const Side dest = tile.dest.blocks(descriptor.blocks(RSM_DEST_BLOCKS, team.shape.size));
+  const Side source = tile.source.blocks(descriptor.blocks(RSM_SOURCE_BLOCKS, team.shape.size));
+  const uintptr_t to = lowest_address(dest) - heap->base;
+  const uintptr_t from = lowest_address(source) - heap->base;
+  const uintptr_t to_end = to + span_bytes(dest);
+  const uintptr_t from_end = from + span_bytes(source);
+  return all_hold(static_cast<unsigned>(descriptor.root) < static_cast<unsigned>(team.shape.size),
+                  to < to_end, from < from_end, to_end <= heap->bytes, from_end <= heap->bytes,
+                  (to | from) % rsm_type_alignment(descriptor.type()) == 0,
+                  kLevels > 0 || !all_hold(to != from, to < from_end, from < to_end),
+                  !call.inspected());
+}
+
+template <int kLevels>
+RSM_INLINE Signature signature_of(const Tile<kLevels> &tile, Descriptor descriptor) {
+  if (descriptor.operation < RSM_OP_REDUCE)
+    descriptor.reduction = static_cast<uint8_t>(RSM_REDUCTION_CODE(tile.type, 0));
+  return {descriptor.of_elements(tile.element_bytes),
+          tile.whole_bytes != 0 ? tile.whole_bytes : tile.shape.run * count_runs(tile.shape),
+          tile.box};
+}
+
+template <class Group, int kLevels>
+RSM_INLINE Regions check_unusual(const Call &call, Team &team, rocshmem_team_t handle,
+                                 const Tile<kLevels> &tile, Descriptor descriptor) {
+  const size_t bytes = tile.shape.run * count_runs(tile.shape);
+  const Side dest = tile.dest.blocks(descriptor.blocks(RSM_DEST_BLOCKS, team.shape.size));
+  const Side source = tile.source.blocks(descriptor.blocks(RSM_SOURCE_BLOCKS, team.shape.size));
+  const Regions found =
+      check_in_full<Group>(call, descriptor, handle, lowest_address(dest), span_bytes(dest),
+                           lowest_address(source), span_bytes(source), bytes);
+  if (call.inspected() && found.dest != nullptr && bytes != 0)
+    inspect_collective<Group>(call, team.state, signature_of(tile, descriptor));
+  team = Team(team.state); // which spares the registers that would hold it across those calls
+  return found;
+}
+
+struct Buffers {
+  Symmetric dest;
+  Symmetric source;                  // false for registered local memory
+  uint64_t dest_place, source_place; // digests, which are equal for the same symmetric elements
+
+  template <int kLevels>
+  RSM_INLINE Buffers(Regions found, const Tile<kLevels> &tile)
+      : dest(*found.dest, tile.dest.origin), source(*found.source, tile.source.origin),
+        dest_place(mix(tile.dest_strides, rsm_unmapped_address(found.dest->region, dest.offset))),
+        source_place(source ? mix(tile.source_strides,
+                                  rsm_unmapped_address(found.source->region, source.offset))
+                            : 0) {}
+};
+
+// Gives `use` the Tile of two buffers of `count` elements.
+template <class Group, class Use>
+RSM_INLINE int with_buffers(const Call &call, rocshmem_team_t handle, void *dest,
+                            const void *source, int64_t count, size_t element_bytes, Use use) {
+  if (count < 0)
+    return refuse_collective<Group>(call, handle, rsm_describe(RSM_BAD_COUNT, count, 0, 0));
+  Tile<0> tile =
+      buffers(dest, source, rsm_bounded_bytes(static_cast<size_t>(count), element_bytes));
+  tile.element_bytes = element_bytes;
+  return use(tile);
+}
+
+} // namespace rocshmem_detail

@@ -1,0 +1,52 @@
+/* The rules for a collective's arguments that host and device calls share. */
+#pragma once
+
+#include <rocshmem/detail/base/operations_abi.h>
+#include <rocshmem/detail/world/world_abi.h>
+
+enum rsm_blocks {
+  RSM_NO_BLOCKS = 0,
+  RSM_DEST_BLOCKS = 1,
+  RSM_SOURCE_BLOCKS = 2,
+  RSM_BOTH_BLOCKS = 3
+};
+
+/* The sides of a collective that hold a block for each member. */
+RSM_SHARED int rsm_blocks_of(int operation) {
+  switch (operation) {
+  case RSM_OP_FCOLLECT: return RSM_DEST_BLOCKS;
+  case RSM_OP_ALLTOALL: return RSM_BOTH_BLOCKS;
+  case RSM_OP_REDUCE_SCATTER: return RSM_SOURCE_BLOCKS;
+  default: return RSM_NO_BLOCKS;
+  }
+}
+
+RSM_SHARED struct rsm_problem rsm_check_team(const uint64_t *handle, struct rsm_team_shape team,
+                                             int root) {
+  if (team.size == 0)
+    return rsm_describe(RSM_BAD_TEAM, (int64_t)(uintptr_t)handle, 0, 0);
+  return rsm_describe(root < 0 || root >= team.size ? RSM_BAD_ROOT : RSM_NO_PROBLEM, root,
+                      team.size, 0);
+}
+
+/* Buffers may be apart, or the same, or the shorter may be the caller's own block of the longer. */
+RSM_SHARED struct rsm_problem rsm_check_overlap(const void *dest, const void *source,
+                                                size_t block_bytes, struct rsm_team_shape team,
+                                                int blocks) {
+  const uintptr_t to = (uintptr_t)dest;
+  const uintptr_t from = (uintptr_t)source;
+  const size_t all = block_bytes * (size_t)team.size;
+  const size_t own = block_bytes * (size_t)team.rank;
+  const bool apart = to - from >= (blocks & RSM_SOURCE_BLOCKS ? all : block_bytes) &&
+                     from - to >= (blocks & RSM_DEST_BLOCKS ? all : block_bytes);
+  const bool fine = apart || to == from || (blocks == RSM_DEST_BLOCKS && from == to + own) ||
+                    (blocks == RSM_SOURCE_BLOCKS && to == from + own);
+  return rsm_describe(fine ? RSM_NO_PROBLEM : RSM_OVERLAP, (int64_t)to, (int64_t)from, 0);
+}
+
+RSM_SHARED struct rsm_problem rsm_check_alignment(const void *dest, const void *source, int type) {
+  const size_t alignment = rsm_type_alignment(type);
+  const uintptr_t address = (uintptr_t)dest % alignment != 0 ? (uintptr_t)dest : (uintptr_t)source;
+  return rsm_describe(address % alignment != 0 ? RSM_MISALIGNED : RSM_NO_PROBLEM, (int64_t)address,
+                      (int64_t)alignment, 0);
+}

@@ -1,0 +1,178 @@
+#include "coll/stream/order.h"
+
+#include "platform/common/streams.h"
+#include "world/device.h"
+
+/* After a change of stream. A record costs half a small call's time. */
+enum { RECORDED_CALLS = 16 };
+
+static struct rsm_uses uses_of(const struct rsm_collective_task *task) {
+  return (struct rsm_uses){{task->dest, task->source, task->dest_bytes, task->dest_displacements,
+                            task->source_bytes, task->source_displacements}};
+}
+
+static hipError_t launch_gate(struct rsm_collective_task task, struct rsm_mark mark,
+                              hipStream_t stream) {
+  task.call.timeline = mark.counter;
+  task.count = (int64_t)mark.value;
+  return rsm_launch_collective(task, (struct rsm_collective_grid){RSM_GATE, 1, true}, stream);
+}
+
+static hipError_t make_event(struct rsm_order *order) {
+  return order->event ? hipSuccess : hipEventCreateWithFlags(&order->event, hipEventDisableTiming);
+}
+
+static hipError_t follow_last_call(struct rsm_order *order, struct rsm_collective_task task,
+                                   uint64_t identity, hipStream_t stream) {
+  bool changes = order->last.counter && order->last_stream != identity;
+  if (changes || order->capture_count > 0)
+    order->calls_to_record = RECORDED_CALLS;
+  if (order->capture_count > 0 || (changes && order->last_is_recorded))
+    return hipStreamWaitEvent(stream, order->event, 0);
+  if (!changes)
+    return hipSuccess;
+  hipError_t error = make_event(order);
+  return error != hipSuccess ? error : launch_gate(task, order->last, stream);
+}
+
+static hipError_t launch_now(const struct rsm_caller *caller, struct rsm_order *order,
+                             struct rsm_timeline *timeline, struct rsm_collective_task task,
+                             struct rsm_collective_grid grid, hipStream_t stream) {
+  uint64_t identity = rsm_timeline_stream(timeline);
+  hipError_t error = follow_last_call(order, task, identity, stream);
+  task.call.timeline = rsm_timeline_counter(timeline);
+  if (error == hipSuccess)
+    error = rsm_launch_collective(task, grid, stream);
+  const struct rsm_mark end =
+      rsm_timeline_leave(caller, timeline, error == hipSuccess ? grid.blocks : 0, uses_of(&task));
+  if (error != hipSuccess)
+    return error;
+  order->last = end;
+  order->last_stream = identity;
+  order->last_is_recorded = order->calls_to_record > 0;
+  if (order->last_is_recorded) {
+    --order->calls_to_record;
+    rsm_device_check(caller, hipEventRecord(order->event, stream), "the record of an event");
+  }
+  return hipSuccess;
+}
+
+/* What the stream's next node will follow. */
+struct frontier {
+  unsigned long long capture;
+  hipGraph_t graph;
+  const hipGraphNode_t *nodes;
+  size_t count;
+};
+
+static hipError_t find_frontier(hipStream_t stream, struct frontier *found) {
+  hipStreamCaptureStatus status = hipStreamCaptureStatusNone;
+  hipError_t error = hipStreamGetCaptureInfo_v2(stream, &status, &found->capture, &found->graph,
+                                                &found->nodes, &found->count);
+  return error == hipSuccess && status != hipStreamCaptureStatusActive ? hipErrorIllegalState
+                                                                       : error;
+}
+
+/* Has the event stand for the team's last call. The graph stays the same whether or not that has
+ * ended, so that one capture can update another. */
+static hipError_t record_last_call(const struct rsm_caller *caller, struct rsm_order *order,
+                                   struct rsm_collective_task task) {
+  hipError_t error = make_event(order);
+  if (error != hipSuccess || order->last_is_recorded || rsm_has_passed(caller, order->last))
+    return error;
+  if (!order->stream)
+    error = rsm_create_stream(&order->stream, RSM_STREAM_WAITS_FOR_PEERS);
+  if (error == hipSuccess)
+    error = launch_gate(task, order->last, order->stream);
+  if (error == hipSuccess)
+    error = hipEventRecord(order->event, order->stream);
+  order->last_is_recorded = error == hipSuccess;
+  return error;
+}
+
+/* Puts a capture's first call behind all that comes before its graph's launch. */
+static hipError_t start_capture(const struct rsm_caller *caller, struct rsm_order *order,
+                                struct rsm_collective_task task, hipStream_t stream) {
+  hipError_t error = record_last_call(caller, order, task);
+  struct frontier frontier;
+  if (error == hipSuccess)
+    error = find_frontier(stream, &frontier);
+  hipGraphNode_t wait = NULL;
+  if (error == hipSuccess)
+    error = hipGraphAddEventWaitNode(&wait, frontier.graph, frontier.nodes, frontier.count,
+                                     order->event);
+  return error != hipSuccess ? error
+                             : hipStreamUpdateCaptureDependencies(stream, &wait, 1,
+                                                                  hipStreamSetCaptureDependencies);
+}
+
+/* A graph has one record, which moves behind each new call: every such node slows its replay. */
+static hipError_t move_record(struct rsm_order *order, struct rsm_capture *capture,
+                              hipStream_t stream) {
+  struct frontier frontier;
+  hipError_t error = find_frontier(stream, &frontier);
+  if (error != hipSuccess)
+    return error;
+  hipGraphNode_t before = capture->last_call;
+  capture->last_call = frontier.nodes[0];
+  capture->stream = stream;
+  capture->thread = pthread_self();
+  if (!capture->record)
+    return hipGraphAddEventRecordNode(&capture->record, frontier.graph, &capture->last_call, 1,
+                                      order->event);
+  error = hipGraphRemoveDependencies(frontier.graph, &before, &capture->record, 1);
+  return error != hipSuccess
+             ? error
+             : hipGraphAddDependencies(frontier.graph, &capture->last_call, &capture->record, 1);
+}
+
+static struct rsm_capture *find_capture(struct rsm_order *order, unsigned long long id) {
+  for (unsigned i = 0; i < order->capture_count && i < RSM_OPEN_CAPTURES; ++i)
+    if (order->captures[i].id == id && order->captures[i].record)
+      return &order->captures[i];
+  return NULL;
+}
+
+static bool follows(const struct frontier *frontier, hipGraphNode_t node) {
+  for (size_t i = 0; i < frontier->count; ++i)
+    if (frontier->nodes[i] == node)
+      return true;
+  return false;
+}
+
+static hipError_t launch_captured(const struct rsm_caller *caller, struct rsm_order *order,
+                                  struct rsm_collective_task task, struct rsm_collective_grid grid,
+                                  hipStream_t stream) {
+  struct frontier frontier;
+  hipError_t error = find_frontier(stream, &frontier);
+  if (error != hipSuccess)
+    return error;
+  struct rsm_capture *capture = find_capture(order, frontier.capture);
+  if (!capture) {
+    if ((error = start_capture(caller, order, task, stream)) != hipSuccess)
+      return error;
+    capture = &order->captures[order->capture_count++ % RSM_OPEN_CAPTURES];
+    *capture = (struct rsm_capture){.id = frontier.capture};
+    grid.may_start_early = false;
+  } else if ((capture->stream != stream || !pthread_equal(capture->thread, pthread_self())) &&
+             !follows(&frontier, capture->last_call)) {
+    error = hipStreamUpdateCaptureDependencies(stream, &capture->last_call, 1,
+                                               hipStreamAddCaptureDependencies);
+    grid.may_start_early = false;
+  }
+  if (error == hipSuccess)
+    error = rsm_launch_collective(task, grid, stream);
+  rsm_note_captured_uses(caller->job, order->event, uses_of(&task));
+  return error != hipSuccess ? error : move_record(order, capture, stream);
+}
+
+hipError_t rsm_launch_in_order(const struct rsm_caller *caller, struct rsm_order *order,
+                               struct rsm_collective_task task, struct rsm_collective_grid grid,
+                               hipStream_t stream) {
+  pthread_mutex_lock(&order->lock);
+  struct rsm_timeline *timeline = rsm_timeline_enter(caller, stream);
+  hipError_t error = timeline ? launch_now(caller, order, timeline, task, grid, stream)
+                              : launch_captured(caller, order, task, grid, stream);
+  pthread_mutex_unlock(&order->lock);
+  return error;
+}

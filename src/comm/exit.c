@@ -1,0 +1,114 @@
+#include "comm/exit.h"
+
+#include <stdlib.h>
+
+#include "base/module.h"
+#include "bootstrap/rendezvous.h"
+#include "comm/transports.h"
+#include "diag/watchdog.h"
+#include "world/failure.h"
+
+static pthread_mutex_t open_lock = PTHREAD_MUTEX_INITIALIZER;
+static struct rsm_world *open_worlds;
+static atomic_bool exiting, past_destructors;
+static int exit_status;
+static bool memory_stays = true;
+
+void rsm_take_leave(struct rsm_job *job, int status) {
+  if (rsm_has_left(job))
+    return;
+  if (status == 0)
+    rsm_leave_network(job);
+  rsm_watchdog_stop(job);
+  if (status == 0) {
+    rsm_links_leave(&job->links);
+  } else {
+    rsm_links_announce(&job->links, RSM_NOTICE_LOST, status);
+    rsm_stop_waiting_kernels(job);
+  }
+  rsm_leave_network(job);
+}
+
+bool rsm_is_exiting(void) { return exiting; }
+
+void rsm_leave_at_exit(void) {
+  if (!exiting)
+    return;
+  rsm_yield_to_ending();
+  for (struct rsm_world *world = open_worlds; world; world = world->next)
+    rsm_take_leave(&world->job, exit_status);
+}
+
+/* Runs before the GPU's runtime shuts down. A process that has failed tells the others at once. Any
+ * other stays in its jobs for as long as it can, since a later handler may free and finalize. */
+static void begin_exit(int status, void *unused) {
+  (void)unused;
+  exit_status = status & 0xff;
+  exiting = true;
+  rsm_yield_to_ending();
+  for (const struct rsm_world *world = open_worlds; world && exit_status == 0; world = world->next)
+    if (!rsm_has_left(&world->job))
+      memory_stays &= rsm_keep_memory_at_exit(world->job.device);
+  /* A handler that a shared library registered before main runs after all destructors. */
+  if (exit_status != 0 || past_destructors)
+    rsm_leave_at_exit();
+}
+
+/* With the lowest priority it follows the destructors of a program that holds the archive. */
+__attribute__((destructor(101))) static void end_exit(void) {
+  past_destructors = true;
+  rsm_leave_at_exit();
+  rsm_mpi_put_off_end(false);
+  rsm_mpi_end();
+}
+
+/* Our threads use pinned memory, so they must stop before it goes. */
+static void end_exit_before_memory_goes(void) {
+  if (!memory_stays)
+    end_exit();
+}
+
+/* The GPU's runtime is loaded before this library, and the library's users after it. */
+__attribute__((constructor(101))) static void get_between_runtime_and_users(void) {
+  atexit(end_exit_before_memory_goes);
+}
+
+static void lock_worlds(void) { pthread_mutex_lock(&open_lock); }
+
+static void unlock_worlds(void) { pthread_mutex_unlock(&open_lock); }
+
+/* A child's copy of the links would hide this PE's death from the others. */
+static void disown_worlds_in_child(void) {
+  for (struct rsm_world *world = open_worlds; world; world = world->next) {
+    world->job.is_inherited = true;
+    rsm_links_cut(&world->job.links);
+  }
+  unlock_worlds();
+}
+
+static void watch_process(void) {
+  pthread_atfork(lock_worlds, unlock_worlds, disown_worlds_in_child);
+  on_exit(begin_exit, NULL);
+  rsm_before_unloading_modules(end_exit);
+}
+
+void rsm_enlist_world(struct rsm_world *world) {
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  pthread_once(&once, watch_process);
+  lock_worlds();
+  world->next = open_worlds;
+  open_worlds = world;
+  rsm_mpi_put_off_end(true);
+  unlock_worlds();
+}
+
+void rsm_delist_world(const struct rsm_world *world) {
+  lock_worlds();
+  struct rsm_world **link = &open_worlds;
+  while (*link && *link != world)
+    link = &(*link)->next;
+  if (*link)
+    *link = world->next;
+  rsm_mpi_put_off_end(open_worlds);
+  unlock_worlds();
+}

@@ -1,0 +1,49 @@
+/* The flat mapping: one address range, seen by every member of a team, whose pages lie on different
+ * members. Its base may differ between them. */
+#pragma once
+
+#include "comm/world.h"
+
+enum rsm_flat_status {
+  RSM_FLAT_OK,
+  RSM_FLAT_NO_MEMORY,
+  RSM_FLAT_UNSUPPORTED, /* no virtual-memory calls, or members that cannot map each other */
+  RSM_FLAT_FAILED,
+};
+
+/* Neighbouring pages on one member, which is one physical allocation. */
+struct rsm_run {
+  size_t pages;
+  int owner; /* a rank of the team */
+};
+
+struct rsm_flat {
+  char *base; /* null if the range is empty */
+  size_t bytes;
+  struct rsm_placed_run *runs;
+  size_t run_count;
+  struct rsm_shared_memory on_host;
+};
+
+/* This PE's page of a flat mapping, or 0 if its device has no virtual-memory calls. */
+size_t rsm_own_page_bytes(const struct rsm_job *job);
+
+/* The calls below are collective over `team`, synchronise it, and give every member the same
+ * result. Members pass equal arguments. A failure leaves a message, and nothing else. */
+
+/* The largest page among the members. 0, with no message, if they can share no range. */
+size_t rsm_flat_page_bytes(const struct rsm_caller *caller, const struct rsm_team *team);
+
+/* Device memory, not cleared: `count` runs in address order, in pages of rsm_flat_page_bytes. Runs
+ * may be empty; neighbours of one owner are merged. */
+enum rsm_flat_status rsm_flat_open(struct rsm_flat *flat, const struct rsm_caller *caller,
+                                   const struct rsm_team *team, size_t page_bytes,
+                                   const struct rsm_run *runs, size_t count);
+
+/* Zeroed host memory that kernels can reach too. Members must be on one host. */
+enum rsm_flat_status rsm_flat_open_on_host(struct rsm_flat *flat, const struct rsm_caller *caller,
+                                           const struct rsm_team *team, size_t bytes);
+
+/* Each member's kernels must have finished with the range. */
+void rsm_flat_close(struct rsm_flat *flat, const struct rsm_caller *caller,
+                    const struct rsm_team *team);

@@ -1,0 +1,28 @@
+/* Symmetric memory besides the heap. Each call is collective over the world, and gives all PEs the
+ * same result: a place among job->segments, or -1 after a message. */
+#pragma once
+
+#include "comm/world.h"
+
+struct rsm_new_region {
+  char *const *copies; /* by PE; only the mapped PEs' are read */
+  size_t bytes;        /* of this PE's copy, which may differ from the others' */
+  bool on_host;
+  uintptr_t original;         /* where else this PE has it mapped, or 0 */
+  struct rsm_mapping mapping; /* which the region takes over, also if it fails */
+};
+
+/* Makes memory that the caller has mapped reachable on every back end. */
+int rsm_open_region(struct rsm_world *world, const struct rsm_caller *caller,
+                    struct rsm_new_region region);
+
+/* The same for memory from rsm_shared_create, of one kind on all PEs, which this maps. The caller
+ * releases it after rsm_close_region. */
+int rsm_share_memory(struct rsm_world *world, const struct rsm_caller *caller,
+                     const struct rsm_shared_memory *memory);
+
+/* When it returns, no PE maps or sends to this one's copy any more. */
+void rsm_close_region(struct rsm_world *world, const struct rsm_caller *caller, int place);
+
+/* Lets go of every region's peers. It is not collective. */
+void rsm_drop_regions(struct rsm_job *job);

@@ -1,0 +1,86 @@
+/* HIP's stream calls. */
+#include "executor/queue.h"
+
+hipError_t hipStreamCreateWithPriority(hipStream_t *stream, unsigned flags, int priority) {
+  if (!stream || flags > hipStreamNonBlocking)
+    return rsm_cpu_result(hipErrorInvalidValue);
+  pthread_mutex_lock(&rsm_cpu_lock);
+  *stream = rsm_cpu_new_stream(rsm_cpu_current_device(), flags == hipStreamDefault, priority);
+  pthread_mutex_unlock(&rsm_cpu_lock);
+  return hipSuccess;
+}
+
+hipError_t hipStreamCreateWithFlags(hipStream_t *stream, unsigned flags) {
+  return hipStreamCreateWithPriority(stream, flags, 0);
+}
+
+hipError_t hipStreamCreate(hipStream_t *stream) {
+  return hipStreamCreateWithFlags(stream, hipStreamDefault);
+}
+
+hipError_t hipStreamDestroy(hipStream_t stream) {
+  pthread_mutex_lock(&rsm_cpu_lock);
+  bool valid = stream && stream != hipStreamPerThread && stream->in_use && !stream->capture;
+  if (valid)
+    stream->in_use = false;
+  pthread_mutex_unlock(&rsm_cpu_lock);
+  return rsm_cpu_result(valid ? hipSuccess : hipErrorInvalidHandle);
+}
+
+hipError_t hipStreamQuery(hipStream_t stream) {
+  return rsm_cpu_stream_is_idle(stream) ? hipSuccess : hipErrorNotReady;
+}
+
+hipError_t hipStreamSynchronize(hipStream_t stream) {
+  if (rsm_cpu_stream_is_idle(stream))
+    return hipSuccess;
+  pthread_mutex_lock(&rsm_cpu_lock);
+  stream = rsm_cpu_resolve_stream(stream);
+  bool capturing = stream->capture;
+  if (!capturing)
+    rsm_cpu_await(rsm_cpu_enqueue(stream, NULL, NULL));
+  pthread_mutex_unlock(&rsm_cpu_lock);
+  return rsm_cpu_result(capturing ? hipErrorStreamCaptureUnsupported : hipSuccess);
+}
+
+hipError_t hipDeviceSynchronize(void) {
+  pthread_mutex_lock(&rsm_cpu_lock);
+  for (hipStream_t stream = rsm_cpu_all_streams(); stream; stream = stream->next)
+    if (stream->device == rsm_cpu_current_device())
+      rsm_cpu_await(stream->last);
+  pthread_mutex_unlock(&rsm_cpu_lock);
+  return hipSuccess;
+}
+
+struct host_call {
+  struct rsm_cpu_work work;
+  hipHostFn_t function;
+  hipStreamCallback_t callback;
+  hipStream_t stream;
+  void *data;
+};
+
+static void run_host_call(struct rsm_cpu_work *work) {
+  const struct host_call *call = (struct host_call *)work;
+  if (call->function)
+    call->function(call->data);
+  else
+    call->callback(call->stream, hipSuccess, call->data);
+}
+
+static hipError_t submit_host_call(struct host_call call) {
+  if (!call.function && !call.callback)
+    return rsm_cpu_result(hipErrorInvalidValue);
+  call.work.run = run_host_call;
+  return rsm_cpu_submit(call.stream, &call.work, sizeof call);
+}
+
+hipError_t hipLaunchHostFunc(hipStream_t stream, hipHostFn_t function, void *data) {
+  return submit_host_call((struct host_call){.function = function, .stream = stream, .data = data});
+}
+
+hipError_t hipStreamAddCallback(hipStream_t stream, hipStreamCallback_t callback, void *data,
+                                unsigned flags) {
+  (void)flags;
+  return submit_host_call((struct host_call){.callback = callback, .stream = stream, .data = data});
+}

@@ -1,0 +1,35 @@
+#include "heap/capacity.h"
+
+#include <stdlib.h>
+#include <sys/eventfd.h>
+#include <unistd.h>
+
+#include "world/device.h"
+
+bool rsm_could_hold(const struct rsm_job *job, bool on_host, size_t bytes) {
+  if (on_host)
+    return bytes / (size_t)getpagesize() <= (size_t)sysconf(_SC_PHYS_PAGES);
+  size_t free_bytes = 0;
+  size_t total_bytes = SIZE_MAX;
+  struct rsm_device_scope scope = rsm_device_enter(job);
+  (void)hipMemGetInfo(&free_bytes, &total_bytes);
+  rsm_device_leave(job, scope);
+  return bytes <= total_bytes;
+}
+
+bool rsm_could_take_files(int members, const char *call) {
+  enum { FOR_OWN_MEMORY = 4 };
+  const int wanted = members + FOR_OWN_MEMORY;
+  int *files = rsm_allocate((size_t)wanted, sizeof *files);
+  int opened = 0;
+  while (opened < wanted && (files[opened] = eventfd(0, EFD_CLOEXEC)) >= 0)
+    ++opened;
+  for (int i = 0; i < opened; ++i)
+    close(files[i]);
+  free(files);
+  if (opened < wanted)
+    rsm_log(RSM_ERROR, call,
+            "sharing memory takes %d files, but only %d more can be opened. Raise `ulimit -n`.",
+            wanted, opened);
+  return opened == wanted;
+}

@@ -1,0 +1,35 @@
+#include "team/stream_order.h"
+
+#include <stdatomic.h>
+
+static _Atomic(const struct rsm_order *) favoured;
+
+bool rsm_is_favoured(const struct rsm_order *order) {
+  const struct rsm_order *holder = NULL;
+  return atomic_compare_exchange_strong(&favoured, &holder, order) || holder == order;
+}
+
+static void give_up_favour(const struct rsm_order *order) {
+  atomic_compare_exchange_strong(&favoured, &order, NULL);
+}
+
+void rsm_order_finish(const struct rsm_caller *caller, struct rsm_order *order) {
+  pthread_mutex_lock(&order->lock);
+  rsm_await_mark(caller, order->last);
+  if (order->capture_count > 0)
+    rsm_await_event(caller, order->event);
+  order->last = (struct rsm_mark){0};
+  order->capture_count = order->calls_to_record = 0;
+  order->last_is_recorded = false;
+  rsm_forget_captured_uses(caller->job, order->event);
+  give_up_favour(order);
+  pthread_mutex_unlock(&order->lock);
+}
+
+void rsm_order_close(struct rsm_order *order) {
+  give_up_favour(order);
+  if (order->event)
+    (void)hipEventDestroy(order->event);
+  if (order->stream)
+    (void)hipStreamDestroy(order->stream);
+}

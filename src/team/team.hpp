@@ -1,0 +1,68 @@
+// A team as kernels see it.
+#pragma once
+
+#include <rocshmem/detail/rma/route.hpp>
+#include <rocshmem/detail/team/team_abi.h>
+
+namespace rocshmem_detail {
+
+// It reads the team's record afresh, so that a wait keeps only the address in registers.
+RSM_INLINE rsm_problem awaiting_member(const rsm_device_team *team, int rank) {
+  return rsm_awaiting_member(team->shape, team->first_slot, rank);
+}
+
+RSM_INLINE char *own_area(const rsm_device_team &team) {
+  return const_cast<char *>(
+             reinterpret_cast<const char *>(platform::as_global(team.member_areas))) -
+         rsm_member_table_offset(team.shape.size);
+}
+
+// A team as it stands when a collective starts: one read of its record serves the whole call.
+struct Team : rsm_device_team {
+  rsm_device_team *state;
+
+  RSM_INLINE explicit Team(rsm_device_team *live) : rsm_device_team(*live), state(live) {}
+
+  [[nodiscard]] RSM_INLINE bool exists() const { return shape.size != 0; }
+  [[nodiscard]] RSM_INLINE bool spans_nodes() const { return ll_member_bytes == 0; }
+  [[nodiscard]] RSM_INLINE int pe(int rank) const { return rsm_world_pe(shape, rank); }
+  [[nodiscard]] RSM_INLINE Peers everyone() const {
+    return {shape.start, shape.stride, shape.size};
+  }
+  [[nodiscard]] RSM_INLINE Peers only(int rank) const { return {pe(rank), 1, 1}; }
+};
+
+template <class Group> RSM_INLINE int my_pe(const Call &call) { return call.team().rank; }
+
+template <class Group> RSM_INLINE int n_pes(const Call &call) { return call.team().size; }
+
+template <class Group> RSM_INLINE int team_my_pe(const Call &call, rocshmem_team_t handle) {
+  const Team team(team_state(call.ctx, handle));
+  return team.exists() ? team.shape.rank : -1;
+}
+
+template <class Group> RSM_INLINE int team_n_pes(const Call &call, rocshmem_team_t handle) {
+  const Team team(team_state(call.ctx, handle));
+  return team.exists() ? team.shape.size : -1;
+}
+
+template <class Group>
+RSM_INLINE int translate_pe(const Call &call, rocshmem_team_t from, int rank, rocshmem_team_t to) {
+  return rsm_translate_pe(team_state(call.ctx, from)->shape, rank, team_state(call.ctx, to)->shape);
+}
+
+// A PE's waves share its network queues, so all of a team's contexts are one, and never run out.
+template <class Group>
+RSM_INLINE int create_context(const Call &call, rocshmem_team_t handle, rocshmem_ctx_t *ctx) {
+  const Team team(team_state(call.ctx, handle));
+  // Every thread writes, so that `ctx` may also be a thread's own variable.
+  Group::sync();
+  *ctx = team.exists()
+             ? rocshmem_ctx_t{call.ctx.ctx_opaque,
+                              rsm_tag_team(team.state, call.networked(), call.inspected())}
+             : rocshmem_ctx_t{nullptr, nullptr};
+  Group::sync();
+  return team.exists() ? 0 : -1;
+}
+
+} // namespace rocshmem_detail

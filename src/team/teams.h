@@ -1,0 +1,48 @@
+/* A PE's pool of team slots. Each member takes a free slot of its own, so a split waits only for
+ * the new members. */
+#pragma once
+
+#include <rocshmem/rocshmem_types.h>
+
+#include "team/control.h"
+
+struct rsm_teams {
+  pthread_mutex_t lock; /* never held while waiting for another PE */
+  pthread_mutex_t active_set_lock;
+  struct rsm_team *slots;
+  struct rsm_order *orders; /* by slot */
+  int count;
+  /* Records are taken in turn, and outnumber the slots: a destroyed team's handle and contexts stay
+   * invalid for long, even when its slot serves another. */
+  int next_record;
+  uint16_t slot_of_record[RSM_TEAM_SLOTS]; /* 0 for a free one, and for the world's */
+};
+
+/* The bytes that the teams' areas take at the start of each PE's memory. */
+size_t rsm_team_areas_bytes(const struct rsm_job *job);
+
+/* Makes the world and the shared team. */
+void rsm_teams_open(struct rsm_teams *teams, const struct rsm_caller *caller);
+void rsm_teams_close(struct rsm_teams *teams);
+
+/* For what is no live team, one of size 0. */
+const struct rsm_team *rsm_team_of_record(const struct rsm_teams *teams, size_t record);
+
+static inline const struct rsm_team *rsm_find_team(const struct rsm_teams *teams,
+                                                   const uint64_t *handle) {
+  return rsm_team_of_record(teams, rsm_team_slot(handle));
+}
+
+/* These PEs as a team that needs no slot. The caller holds active_set_lock to use it. */
+struct rsm_team rsm_active_set(const struct rsm_job *job, int start, int stride, int size);
+
+/* Fills `places`, which the caller frees, and `hosts`. */
+void rsm_group_by_node(const struct rsm_job *job, struct rsm_team *team);
+
+int rsm_split_strided(struct rsm_teams *teams, const struct rsm_caller *caller,
+                      rocshmem_team_t parent, int start, int stride, int size,
+                      rocshmem_team_t *team);
+int rsm_split_2d(struct rsm_teams *teams, const struct rsm_caller *caller, rocshmem_team_t parent,
+                 int width, rocshmem_team_t *row, rocshmem_team_t *column);
+void rsm_destroy_team(struct rsm_teams *teams, const struct rsm_caller *caller,
+                      rocshmem_team_t team);

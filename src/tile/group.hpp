@@ -1,0 +1,115 @@
+// The sets of threads that make a call together.
+#pragma once
+
+#include <rocshmem/detail/platform/device.hpp>
+#include <type_traits>
+
+namespace rocshmem_detail {
+
+// A lane's place among those that interleave over some work, or over one of its equal parts.
+struct Share {
+  unsigned lane, lanes;
+  unsigned part = 0, parts = 1;
+};
+
+struct Thread {
+  static constexpr bool kAlone = true, kWholeWorkgroup = false;
+  static RSM_INLINE unsigned lane() { return 0; }
+  static RSM_INLINE unsigned size() { return 1; }
+  static RSM_INLINE void sync() {}
+  static RSM_INLINE bool any(bool value) { return value; }
+  static RSM_INLINE uint64_t from_first_lane(uint64_t value) { return value; }
+  static RSM_INLINE Share share() { return {0, 1}; }
+};
+
+struct Workgroup {
+  static constexpr bool kAlone = false, kWholeWorkgroup = true;
+  static RSM_INLINE unsigned lane() {
+    const dim3 block = platform::block_dim();
+    return threadIdx.x + block.x * (threadIdx.y + block.y * threadIdx.z);
+  }
+  static RSM_INLINE unsigned size() {
+    const dim3 block = platform::block_dim();
+    return block.x * block.y * block.z;
+  }
+  static RSM_INLINE void sync() { __syncthreads(); }
+  static RSM_INLINE bool any(bool value) { return platform::workgroup_any(value, lane(), size()); }
+  static RSM_INLINE Share share() { return {lane(), size()}; }
+
+  static RSM_INLINE uint64_t from_first_lane(uint64_t value) {
+    RSM_WORKGROUP_LOCAL uint64_t first;
+    if (lane() == 0)
+      first = value;
+    sync();
+    value = first;
+    sync();
+    return value;
+  }
+};
+
+struct Wave {
+  static constexpr bool kAlone = false, kWholeWorkgroup = false;
+  static RSM_INLINE unsigned lane() { return Workgroup::lane() & (platform::wave_size() - 1); }
+
+  // A block's last wave may be short.
+  static RSM_INLINE unsigned size() {
+    const unsigned rest = Workgroup::size() - (Workgroup::lane() - lane());
+    return rest < platform::wave_size() ? rest : platform::wave_size();
+  }
+
+  static RSM_INLINE void sync() { platform::wave_sync(size()); }
+  static RSM_INLINE Share share() { return {lane(), size()}; }
+
+  static RSM_INLINE bool any(bool value) {
+    sync();
+    return platform::wave_any(value, size());
+  }
+
+  static RSM_INLINE uint64_t from_first_lane(uint64_t value) {
+    const uint64_t high = platform::wave_first(static_cast<uint32_t>(value >> 32), size());
+    return high << 32 | platform::wave_first(static_cast<uint32_t>(value), size());
+  }
+};
+
+// The one-dimensional grid of a stream call. Its workgroups share the data, but synchronise alone.
+struct Grid : Workgroup {
+  static RSM_INLINE Share share() {
+    const unsigned width = platform::block_dim().x;
+    return {blockIdx.x * width + threadIdx.x, gridDim.x * width};
+  }
+
+  // Whether any workgroup but the first may have left early, so that no work can be given out in
+  // advance. A collective's kernel sets it in each workgroup before the call.
+  static RSM_INLINE bool &gives_way() {
+    RSM_WORKGROUP_LOCAL bool value;
+    return value;
+  }
+
+  // True in the last workgroup to call, which zeroes `finished`. Each must gather its stores first.
+  static RSM_INLINE bool finishes_last(uint32_t *finished) {
+    return gridDim.x == 1 || any(lane() == 0 && counts_last(finished));
+  }
+
+private:
+  static RSM_INLINE bool counts_last(uint32_t *finished) {
+    // Pairs with the last workgroup's acquire, whose release then carries all stores to the peers.
+    platform::release_to_device();
+    if (platform::fetch_add(finished, 1U) + 1 < gridDim.x)
+      return false;
+    platform::acquire();
+    platform::store_relaxed(finished, 0U);
+    return true;
+  }
+};
+
+// The part of a group that can synchronise.
+template <class Group>
+using Local = std::conditional_t<std::is_same_v<Group, Grid>, Workgroup, Group>;
+
+// After this, a release by any one lane covers what every lane of the group has stored.
+template <class Group> RSM_INLINE void gather_stores() {
+  platform::complete_stores();
+  Group::sync();
+}
+
+} // namespace rocshmem_detail

@@ -1,0 +1,149 @@
+// The arithmetic of reductions.
+#pragma once
+
+#include <rocshmem/detail/tile/min_max_abi.h>
+
+#include <rocshmem/detail/base/bits.hpp>
+#include <rocshmem/detail/tile/copy_loop.hpp>
+#include <rocshmem/rocshmem_types.h>
+
+namespace rocshmem_detail {
+
+template <class Real> struct Complex {
+  Real real, imag;
+  RSM_INLINE Complex operator+(Complex other) const {
+    return {real + other.real, imag + other.imag};
+  }
+  RSM_INLINE Complex operator*(Complex other) const {
+    return {real * other.real - imag * other.imag, real * other.imag + imag * other.real};
+  }
+};
+
+// How a type is stored, and the type in which it is computed.
+template <int kType> struct Number;
+
+#define RSM_PLAIN_NUMBER(CODE, T)                         \
+  template <> struct Number<CODE> {                       \
+    using Stored = T;                                     \
+    using Value = T;                                      \
+    static RSM_INLINE T widen(T value) { return value; }  \
+    static RSM_INLINE T narrow(T value) { return value; } \
+  };
+RSM_PLAIN_NUMBER(RSM_I8, int8_t)
+RSM_PLAIN_NUMBER(RSM_U8, uint8_t)
+RSM_PLAIN_NUMBER(RSM_I16, int16_t)
+RSM_PLAIN_NUMBER(RSM_U16, uint16_t)
+RSM_PLAIN_NUMBER(RSM_I32, int32_t)
+RSM_PLAIN_NUMBER(RSM_U32, uint32_t)
+RSM_PLAIN_NUMBER(RSM_I64, int64_t)
+RSM_PLAIN_NUMBER(RSM_U64, uint64_t)
+RSM_PLAIN_NUMBER(RSM_F32, float)
+RSM_PLAIN_NUMBER(RSM_F64, double)
+RSM_PLAIN_NUMBER(RSM_COMPLEX_F32, Complex<float>)
+RSM_PLAIN_NUMBER(RSM_COMPLEX_F64, Complex<double>)
+#if RSM_DEVICE_HAS_LONG_DOUBLE
+RSM_PLAIN_NUMBER(RSM_LONG_DOUBLE, long double)
+#endif
+#undef RSM_PLAIN_NUMBER
+
+#define RSM_SHORT_FLOAT(CODE, NAME)                                                             \
+  template <> struct Number<CODE> {                                                             \
+    using Stored = uint16_t;                                                                    \
+    using Value = float;                                                                        \
+    static RSM_INLINE float widen(uint16_t bits) { return platform::NAME##_to_float(bits); }    \
+    static RSM_INLINE uint16_t narrow(float value) { return platform::float_to_##NAME(value); } \
+  };
+RSM_SHORT_FLOAT(RSM_F16, half)
+RSM_SHORT_FLOAT(RSM_BF16, bfloat16)
+#undef RSM_SHORT_FLOAT
+
+// Takes the place of Number in a floating min or max, which compares keys: see min_max_abi.h.
+template <int kType, bool kIsMax> struct Keys {
+  using Stored = std::conditional_t<kType == RSM_F32, uint32_t, uint16_t>;
+  using Value = int32_t;
+  static constexpr int kSpareBits = 32 - 8 * sizeof(Stored);
+  static RSM_INLINE Value widen(Stored bits) {
+    return rsm_to_key_32(kType, kIsMax, uint32_t{bits} << kSpareBits);
+  }
+  static RSM_INLINE Stored narrow(Value key) {
+    return static_cast<Stored>(rsm_from_key_32(kType, kIsMax, key) >> kSpareBits);
+  }
+};
+
+template <bool kIsMax> struct Keys<RSM_F64, kIsMax> {
+  using Stored = uint64_t;
+  using Value = int64_t;
+  static RSM_INLINE Value widen(Stored bits) { return rsm_to_key_64(RSM_F64, kIsMax, bits); }
+  static RSM_INLINE Stored narrow(Value key) { return rsm_from_key_64(RSM_F64, kIsMax, key); }
+};
+
+#if RSM_DEVICE_HAS_LONG_DOUBLE
+// It is its own key, but even a team of one must give the one NaN.
+template <bool kIsMax> struct Keys<RSM_LONG_DOUBLE, kIsMax> : Number<RSM_LONG_DOUBLE> {
+  static RSM_INLINE Value widen(Stored value) {
+    return rsm_long_double_min_max(kIsMax, value, value);
+  }
+};
+#endif
+
+template <int kOp>
+constexpr bool kIsMinOrMax = kOp == rocshmem::ROCSHMEM_MIN || kOp == rocshmem::ROCSHMEM_MAX;
+
+// How the reduction with this code stores and computes its elements.
+template <int kCode, int kType = RSM_REDUCTION_TYPE(kCode), int kOp = RSM_REDUCTION_OP(kCode)>
+using Operand =
+    std::conditional_t<(kIsMinOrMax<kOp> && kType >= RSM_F16 && kType <= RSM_LONG_DOUBLE),
+                       Keys<kType, kOp == rocshmem::ROCSHMEM_MAX>, Number<kType>>;
+
+template <int kOp, class T> RSM_INLINE T combine(T left, T right) {
+  // Small integers would be promoted to int, whose products overflow.
+  using Wide =
+      std::conditional_t<std::is_integral_v<T> && sizeof(T) < sizeof(unsigned), unsigned, T>;
+  if constexpr (kOp == rocshmem::ROCSHMEM_SUM)
+    return static_cast<T>(left + right);
+  else if constexpr (kOp == rocshmem::ROCSHMEM_PROD)
+    return static_cast<T>(static_cast<Wide>(left) * static_cast<Wide>(right));
+  else if constexpr (kIsMinOrMax<kOp> && std::is_floating_point_v<T>) // The others come as keys.
+    return rsm_long_double_min_max(kOp == rocshmem::ROCSHMEM_MAX, left, right);
+  else if constexpr (kOp == rocshmem::ROCSHMEM_MIN)
+    return right < left ? right : left;
+  else if constexpr (kOp == rocshmem::ROCSHMEM_MAX)
+    return left < right ? right : left;
+  else if constexpr (kOp == rocshmem::ROCSHMEM_AND)
+    return left & right;
+  else if constexpr (kOp == rocshmem::ROCSHMEM_OR)
+    return left | right;
+  else
+    return left ^ right;
+}
+
+// The running result for each element of a Unit.
+template <int kCode, class Unit> struct Accumulator {
+  using Type = Operand<kCode>;
+  static constexpr int kCount = sizeof(Unit) / sizeof(typename Type::Stored);
+
+  struct Elements {
+    typename Type::Stored stored[kCount];
+  };
+
+  typename Type::Value values[kCount];
+
+  RSM_INLINE void add(const Unit &unit, bool first) {
+    const auto elements = bit_cast<Elements>(unit);
+    RSM_UNROLL
+    for (int i = 0; i < kCount; ++i) {
+      const auto value = Type::widen(elements.stored[i]);
+      values[i] = first ? value : combine<RSM_REDUCTION_OP(kCode)>(values[i], value);
+    }
+  }
+
+  [[nodiscard]] RSM_INLINE Unit result() const {
+    Elements elements;
+    RSM_UNROLL
+    for (int i = 0; i < kCount; ++i)
+      elements.stored[i] = Type::narrow(values[i]);
+    return bit_cast<Unit>(elements);
+  }
+};
+
+} // namespace rocshmem_detail

@@ -1,0 +1,212 @@
+// What a transfer covers: runs of contiguous bytes, repeated over up to four levels (a buffer: 0).
+#pragma once
+
+#include <rocshmem/detail/base/types_abi.h>
+
+#include <rocshmem/detail/tile/buffer.hpp>
+#include <rocshmem/detail/tile/plane.hpp>
+
+namespace rocshmem_detail {
+
+// Levels are ordered by destination stride, and those of count 1 come last with strides of 0.
+template <int kLevels> struct Shape {
+  size_t run;
+  Level levels[kLevels > 0 ? kLevels : 1];
+
+  // Indexed only by constants once unrolled, so that the levels stay in registers.
+  [[nodiscard]] RSM_INLINE Level level(int index) const {
+    return index < kLevels ? levels[index] : Level{1, 0, 0};
+  }
+};
+
+RSM_INLINE size_t magnitude(ptrdiff_t value) {
+  return static_cast<size_t>(value < 0 ? -value : value);
+}
+
+template <int kLevels> RSM_INLINE void sort_levels(Shape<kLevels> &shape) {
+  const auto key = [](const Level &level) {
+    return level.count == 1 ? SIZE_MAX : magnitude(level.dest);
+  };
+  RSM_UNROLL
+  for (int pass = 1; pass < kLevels; ++pass) {
+    RSM_UNROLL
+    for (int i = 0; i < kLevels - pass; ++i) {
+      const Level first = shape.levels[i];
+      const Level second = shape.levels[i + 1];
+      const bool swap = key(first) > key(second);
+      shape.levels[i] = swap ? second : first;
+      shape.levels[i + 1] = swap ? first : second;
+    }
+  }
+}
+
+// Merges every level that merely continues the run or the level inside it.
+template <int kLevels> RSM_INLINE void fold_levels(Shape<kLevels> &shape) {
+  sort_levels(shape);
+  RSM_UNROLL
+  for (int i = kLevels - 1; i >= 0; --i) {
+    Level &outer = shape.levels[i];
+    const Level inner = i > 0 ? shape.levels[i - 1] : Level{shape.run, 1, 1};
+    const auto count = static_cast<ptrdiff_t>(inner.count);
+    if (outer.count == 1 ||
+        (outer.dest == count * inner.dest && outer.source == count * inner.source)) {
+      (i > 0 ? shape.levels[i - 1].count : shape.run) *= outer.count;
+      outer = {1, 0, 0};
+    }
+  }
+  sort_levels(shape);
+}
+
+// Where the `index`th run of the levels from `first` on lies.
+template <class Index, int kLevels>
+RSM_INLINE Level locate(const Shape<kLevels> &shape, Index index, int first = 0) {
+  Level place{0, 0, 0};
+  RSM_UNROLL
+  for (int i = 0; i < kLevels; ++i) {
+    if (i < first || index == 0)
+      continue;
+    const Level level = shape.levels[i];
+    const Index outer = i + 1 < kLevels ? index / static_cast<Index>(level.count) : 0;
+    const auto inner = static_cast<ptrdiff_t>(index - outer * static_cast<Index>(level.count));
+    place.dest += inner * level.dest;
+    place.source += inner * level.source;
+    index = outer;
+  }
+  return place;
+}
+
+template <int kLevels> RSM_INLINE size_t count_runs(const Shape<kLevels> &shape, int first = 0) {
+  size_t count = 1;
+  RSM_UNROLL
+  for (int i = 0; i < kLevels; ++i)
+    count *= i < first ? 1 : shape.levels[i].count;
+  return count;
+}
+
+template <class Action, int kLevels>
+RSM_INLINE uintptr_t alignment_of(const Action &action, const Shape<kLevels> &shape) {
+  uintptr_t bits = action.dest() | action.source() | shape.run;
+  RSM_UNROLL
+  for (int i = 0; i < kLevels; ++i)
+    bits |= static_cast<uintptr_t>(shape.levels[i].dest | shape.levels[i].source);
+  return bits;
+}
+
+// Any tile, a plane at a time.
+template <class Action, int kLevels>
+RSM_INLINE void move_planes(const Action &action, const Shape<kLevels> &shape, Share share) {
+  const uintptr_t alignment = alignment_of(action, shape);
+  const unsigned unit = unit_for<Action>(alignment);
+  const bool single = shape.run == unit;
+  const Level run{shape.run >> (__ffs(static_cast<int>(unit)) - 1), unit, unit};
+  const Level columns = single ? shape.level(0) : run;
+  Level rows = single ? shape.level(1) : shape.level(0);
+  int first_outer = single ? 2 : 1;
+  if (columns.count > INT32_MAX) {
+    rows = {1, 0, 0};
+    --first_outer;
+  }
+  const size_t planes = count_runs(shape, first_outer);
+
+  // Planes too small for all the lanes are moved side by side.
+  unsigned abreast = 1;
+  unsigned place = 0;
+  if (const size_t units = columns.count * rows.count; planes > 1 && units < share.lanes) {
+    const auto width = static_cast<unsigned>(units);
+    abreast = share.lanes / width;
+    place = share.lane / width;
+    share = {share.lane - place * width, width, share.part, share.parts};
+  }
+  RSM_NO_UNROLL
+  for (size_t index = place; index < planes && place < abreast; index += abreast) {
+    const Level at = locate(shape, index, first_outer);
+    move_plane<(kLevels > 1)>(action.shifted(at.dest, at.source), unit, alignment % 16 == 0,
+                              columns, rows, share);
+  }
+}
+
+// Moves the tile, and is true, if it is one plane of the rows that a ColumnCursor takes. That skips
+// the general case's set-up, which takes as long as a small call.
+template <class Action, int kLevels>
+RSM_INLINE bool move_columns(const Action &action, const Shape<kLevels> &shape, Share share) {
+  const Level rows = shape.level(0);
+  const unsigned width = static_cast<unsigned>(shape.run) / 16;
+  if (!all_hold(alignment_of(action, shape) % 16 == 0, shape.level(1).count == 1, share.parts == 1,
+                shape.run <= 16 * share.lanes, ((width | share.lanes) & (width - 1)) == 0))
+    return false;
+  if (const size_t units = rows.count * width; share.lane < units)
+    move_batches<Bytes16, RSM_TILE_LOADS>(
+        action, ColumnCursor(share.lane, share.lanes, width, rows.dest),
+        ColumnCursor(share.lane, share.lanes, width, rows.source), units - share.lane, share.lanes);
+  return true;
+}
+
+// The same for a tile of at most one aligned word for each lane.
+template <class Action, int kLevels>
+RSM_INLINE bool move_words(const Action &action, const Shape<kLevels> &shape, Share share) {
+  const uintptr_t alignment = alignment_of(action, shape);
+  const unsigned word = alignment % 8 == 0 ? 8 : 4;
+  const size_t bytes = shape.run * count_runs(shape);
+  if (!all_hold(alignment % 4 == 0, share.parts == 1, bytes <= word * share.lanes))
+    return false;
+  if (const unsigned byte = share.lane * word; byte < bytes) {
+    const auto run = static_cast<unsigned>(shape.run);
+    const unsigned index = run == word ? share.lane : byte / run;
+    const Level at = locate(shape, index);
+    const Action own = action.shifted(at.dest, at.source);
+    LineCursor dest(byte - index * run, 0, 0, 1, 0);
+    LineCursor source = dest;
+    if (word == 8)
+      own.template move<Word<uint64_t>, 1>(dest, source, Used::all());
+    else
+      own.template move<Word<uint32_t>, 1>(dest, source, Used::all());
+  }
+  return true;
+}
+
+// Applies `action` to every byte of `shape`.
+template <class Action, int kLevels>
+RSM_INLINE void move_shape(const Action &action, const Shape<kLevels> &shape, Share share) {
+  if constexpr (kLevels == 0) {
+    move_line(action, shape.run, share);
+  } else {
+    if constexpr (Action::kOftenSmall) {
+      if (move_columns(action, shape, share) || move_words(action, shape, share))
+        return;
+    }
+    move_planes(action, shape, share);
+  }
+}
+
+// One side of a transfer.
+struct Side {
+  char *origin;        // of its first element
+  ptrdiff_t low, high; // the bytes that it spans, from there
+  ptrdiff_t block;     // how far apart a collective's blocks lie
+
+  [[nodiscard]] RSM_INLINE Side blocks(int count) const {
+    const ptrdiff_t reach = (count - 1) * block;
+    return {origin, reach < 0 ? low + reach : low, reach < 0 ? high : high + reach, block};
+  }
+};
+
+template <int kLevels> struct Tile {
+  Side dest, source;
+  Shape<kLevels> shape;
+  // The rest is for the members of a collective to compare.
+  size_t element_bytes = 1;
+  int type = RSM_U8;      // of a move's elements, if members must agree on it
+  size_t whole_bytes = 0; // of the block that this one is a piece of, or 0
+  uint64_t box = 0, dest_strides = 0, source_strides = 0; // digests
+};
+
+RSM_INLINE Side buffer_side(const void *start, size_t bytes) {
+  return {const_cast<char *>(static_cast<const char *>(start)), 0, static_cast<ptrdiff_t>(bytes),
+          static_cast<ptrdiff_t>(bytes)};
+}
+
+RSM_INLINE Tile<0> buffers(void *dest, const void *source, size_t bytes) {
+  return {buffer_side(dest, bytes), buffer_side(source, bytes), {bytes, {}}};
+}
+
+} // namespace rocshmem_detail

@@ -1,0 +1,61 @@
+// Copies between shapes that are known only at run time, from any byte of them on.
+#pragma once
+
+#include <rocshmem/detail/tile/copy_loop.hpp>
+#include <rocshmem/detail/tile/shape_abi.h>
+
+namespace rocshmem_detail {
+
+// One side of a layout, or a contiguous buffer, from its byte `first` on.
+struct View {
+  char *origin;
+  const rsm_layout *layout = nullptr;
+  int side = RSM_LOCAL;
+  size_t first = 0;
+
+  [[nodiscard]] RSM_INLINE char *at(size_t index) const {
+    return origin + rsm_locate_byte(layout, side, first + index);
+  }
+
+  [[nodiscard]] RSM_INLINE uintptr_t alignment() const {
+    uintptr_t bits = reinterpret_cast<uintptr_t>(origin) | first;
+    RSM_NO_UNROLL
+    for (int i = 0; layout != nullptr && i < RSM_MAX_LEVELS; ++i)
+      bits |= layout->run | static_cast<uintptr_t>(layout->strides[side][i]);
+    return bits;
+  }
+};
+
+template <class Unit> RSM_INLINE void copy_unit(char *to, const char *from) {
+  *reinterpret_cast<Unit *>(to) = *reinterpret_cast<const Unit *>(from);
+}
+
+// Packs, unpacks or copies. It keeps up with a network on few registers, which every kernel that
+// can reach it must reserve.
+RSM_OUT_OF_LINE void copy_view(const View &to, const View &from, size_t bytes, unsigned lane,
+                               unsigned lanes) {
+  const uintptr_t alignment = to.alignment() | from.alignment() | 16;
+  const auto unit = static_cast<unsigned>(alignment & (0 - alignment));
+  const size_t whole = bytes & (0 - size_t{unit});
+  RSM_NO_UNROLL
+  for (size_t index = size_t{lane} * unit; index < whole + (bytes - whole) * unit;
+       index += size_t{lanes} * unit) {
+    // Past the whole units, each step takes one of the bytes that remain.
+    const size_t byte = index < whole ? index : whole + (index - whole) / unit;
+    char *const dest = to.at(byte);
+    const char *const source = from.at(byte);
+    switch (index < whole ? unit : 1) {
+    case 16: copy_unit<Bytes16>(dest, source); break;
+    case 8: copy_unit<Word<uint64_t>>(dest, source); break;
+    case 4: copy_unit<Word<uint32_t>>(dest, source); break;
+    case 2: copy_unit<Word<uint16_t>>(dest, source); break;
+    default: *dest = *source;
+    }
+  }
+}
+
+template <class Group> RSM_INLINE void copy_view(const View &to, const View &from, size_t bytes) {
+  copy_view(to, from, bytes, Group::lane(), Group::size());
+}
+
+} // namespace rocshmem_detail

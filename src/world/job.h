@@ -1,0 +1,121 @@
+/* One PE's part in a job: what the transports and the operations above them work on. */
+#pragma once
+
+#include <hip/hip_runtime_api.h>
+#include <rocshmem/detail/world/world_abi.h>
+#include <stdatomic.h>
+
+#include "base/log.h"
+#include "base/system.h"
+#include "bootstrap/notices.h"
+#include "platform/platform.h"
+#include "world/liveness.h"
+
+enum { RSM_HEAP_ALIGNMENT = 2 << 20 };
+
+/* Abstract, and so in no file system. */
+struct rsm_socket_name {
+  char text[8];
+  uint32_t bytes;
+};
+
+/* What a PE tells all others at start-up. */
+struct rsm_peer {
+  uint64_t layouts;
+  int32_t status;
+  struct rsm_secret
+      running_job; /* in a nested init: the job that has this PE at this place, or 0 */
+  struct rsm_node_id node;
+  char device[24];
+  int32_t visible_devices;
+  int64_t heap_size, heap_allocator, max_teams, max_regions, disable_ipc, backend, check, stats;
+  uint64_t heap_offset; /* in its memory, which starts with the teams' areas */
+  struct rsm_shared_memory memory;
+  struct rsm_socket_name socket_name; /* for passing files */
+};
+
+struct rsm_job;
+
+/* This PE's hold on its peers' memory. */
+struct rsm_mapping {
+  void (*undo)(const struct rsm_job *job, void *state); /* or null */
+  void *state;
+};
+
+static inline void rsm_undo_mapping(const struct rsm_job *job, struct rsm_mapping *mapping) {
+  if (mapping->undo)
+    mapping->undo(job, mapping->state);
+  mapping->undo = NULL;
+}
+
+/* The host's record of a segment. A free one has 0 bytes. */
+struct rsm_registration {
+  struct rsm_region range; /* whose `peers` is a host array */
+  uintptr_t original;      /* where the program itself mapped a symmetric registration */
+  struct rsm_mapping mapping;
+};
+
+struct rsm_job {
+  int pe, n_pes;
+  bool is_inherited; /* This is a forked child's copy, and the job is its parent's. */
+  struct rsm_config config;
+  struct rsm_links links;
+  struct rsm_peer *peers;
+  int *leaders;    /* by PE: the lowest PE that maps it */
+  int file_socket; /* or -1 */
+
+  enum rsm_backend backend;
+  const struct rsm_network *network; /* null if every peer is mapped */
+  void *network_state;
+  bool network_running;
+
+  int device;
+  int device_sharers;
+  hipStream_t stream; /* private, so that host calls work while kernels spin */
+  struct rsm_blocking_copier *copier;
+  struct rsm_shared_memory memory;
+  char **memories, **control_areas; /* by PE: a pointer, or a far address */
+  struct rsm_device_world *on_device;
+  struct rsm_timelines *timelines;
+
+  struct rsm_region heap;
+  pthread_mutex_t registrations_lock;
+  struct rsm_registration
+      *registrations; /* the symmetric registrations' places, then the local ones' */
+  char **peer_tables; /* in device memory: the heap's, then each symmetric place's */
+  struct rsm_region *device_registrations;
+
+  struct rsm_device_inspection inspection; /* its tables, in device memory */
+  struct rsm_checks *checks;               /* null without ROCSHMEM_CHECK */
+  struct rsm_tally *host_tallies;          /* null without ROCSHMEM_STATS */
+
+  struct rsm_reports *reports;
+  struct rsm_watchdog *watchdog;
+  struct rsm_presence presence;
+};
+
+static inline bool rsm_is_mapped(const struct rsm_job *job, int pe) {
+  return job->leaders[pe] == job->leaders[job->pe];
+}
+
+/* One host call. */
+struct rsm_caller {
+  struct rsm_job *job;
+  const char *name;
+  bool returns;               /* whether bad input gives a status, or ends the job */
+  struct rsm_team_shape team; /* of its context */
+  bool only_releases;         /* so it can do without a GPU runtime that has shut down at exit */
+};
+
+static inline struct rsm_caller rsm_releasing(struct rsm_caller caller) {
+  caller.only_releases = true;
+  return caller;
+}
+
+/* Prints the message and ends the job. `job` may be null. */
+__attribute__((noreturn)) RSM_PRINTF(3) void rsm_fail(struct rsm_job *job, const char *call,
+                                                      const char *format, ...);
+
+#define RSM_IN_FORKED_CHILD                                                                        \
+  "called in a forked child, which is no PE of its parent's job. Make the call in the parent, or " \
+  "start the child with exec."

@@ -1,0 +1,168 @@
+#include "world/peers.h"
+#include "world/network.h"
+
+#include <rocshmem/detail/world/layouts_abi.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <inttypes.h>
+
+struct rsm_reason rsm_other_layouts(const char *what, uint64_t layouts) {
+  return rsm_because("%.200s was built with other rocSHMEM headers (%016" PRIx64
+                     ") than this library (%016" PRIx64
+                     "). Rebuild it against this library's installation",
+                     what, layouts, RSM_LAYOUTS);
+}
+
+static int check_setting(const char *call, int pe, const struct rsm_setting *own, int64_t theirs) {
+  if (own->value == theirs)
+    return 0;
+  if (!own->variable)
+    return RSM_REFUSE(call, "PE %d gave this id to another call. Make the same on every PE.", pe);
+  return RSM_REFUSE(call, "%s is %lld here, but %lld on PE %d. Give every PE the same.",
+                    own->variable, (long long)own->value, (long long)theirs, pe);
+}
+
+static int check_choice(const char *call, int pe, const struct rsm_setting *own, int64_t theirs) {
+  return own->value == theirs
+             ? 0
+             : RSM_REFUSE(call, "%s is %s here, and another on PE %d. Give every PE the same.",
+                          own->variable, own->text, pe);
+}
+
+/* All PEs see the same introductions, and a fault in them concerns all: so all fail, or none. */
+static int check_peer(struct rsm_job *job, int pe, const char *call) {
+  const struct rsm_config *config = &job->config;
+  const struct rsm_peer *self = &job->peers[job->pe];
+  const struct rsm_peer *peer = &job->peers[pe];
+  if (peer->layouts != RSM_LAYOUTS)
+    return RSM_REFUSE(
+        call, "%s.",
+        rsm_other_layouts(rsm_because("the library of PE %d", pe).text, peer->layouts).text);
+  if (peer->status != 0)
+    return RSM_REFUSE(call, "PE %d could not start; its message says why.", pe);
+  if (check_setting(call, pe, &config->heap_size, peer->heap_size) ||
+      check_setting(call, pe, &config->max_teams, peer->max_teams) ||
+      check_setting(call, pe, &config->max_regions, peer->max_regions) ||
+      check_setting(call, pe, &config->check, peer->check) ||
+      check_setting(call, pe, &config->stats, peer->stats) ||
+      check_setting(call, pe, &config->disable_ipc, peer->disable_ipc))
+    return 1;
+  if (check_choice(call, pe, &config->heap_allocator, peer->heap_allocator) ||
+      check_choice(call, pe, &config->backend, peer->backend))
+    return 1;
+  int *leader = &job->leaders[pe];
+  while (*leader < pe &&
+         (self->disable_ipc || !rsm_same_node(&peer->node, &job->peers[*leader].node)))
+    ++*leader;
+  job->device_sharers +=
+      rsm_same_node(&self->node, &peer->node) && strcmp(self->device, peer->device) == 0;
+  return 0;
+}
+
+int rsm_check_nodes(const struct rsm_job *job, const char *call) {
+  int *sizes = rsm_allocate((size_t)job->n_pes, sizeof *sizes); /* by leader */
+  int hosts = 0;
+  int largest = 0;
+  for (int pe = 0; pe < job->n_pes; ++pe) {
+    const int size = ++sizes[job->leaders[pe]];
+    hosts += size == 1;
+    largest = size > largest ? size : largest;
+  }
+  free(sizes);
+  return hosts <= RSM_MAX_NODES && largest <= RSM_MAX_NODE_PES
+             ? 0
+             : RSM_REFUSE(call,
+                          "the job has %d hosts, and up to %d PEs on one, but the limits are %d "
+                          "and %d. Place the PEs otherwise; ROCSHMEM_DISABLE_MIXED_IPC makes each "
+                          "a host.",
+                          hosts, largest, RSM_MAX_NODES, RSM_MAX_NODE_PES);
+}
+
+/* Containers and namespaces of one machine have the same GPUs. */
+static bool on_same_machine(const struct rsm_peer *one, const struct rsm_peer *other) {
+  return *one->node.boot ? strcmp(one->node.boot, other->node.boot) == 0
+                         : rsm_same_node(&one->node, &other->node);
+}
+
+static bool on_same_device(const struct rsm_peer *one, const struct rsm_peer *other) {
+  return on_same_machine(one, other) && strcmp(one->device, other->device) == 0;
+}
+
+/* The lowest PE on the same device. */
+static int first_user(const struct rsm_job *job, int pe) {
+  int first = 0;
+  while (!on_same_device(&job->peers[first], &job->peers[pe]))
+    ++first;
+  return first;
+}
+
+void rsm_warn_of_idle_devices(const struct rsm_job *job, const char *call) {
+  /* A later world may hold only some of the program's processes, and others use the other GPUs. */
+  static atomic_bool judged;
+  if (job->n_pes == 1 || atomic_exchange(&judged, true) || first_user(job, job->pe) != job->pe)
+    return;
+  const struct rsm_peer *self = &job->peers[job->pe];
+  int sharers = 0;
+  int used = 0;
+  for (int pe = 0; pe < job->n_pes; ++pe) {
+    sharers += on_same_device(self, &job->peers[pe]);
+    used += on_same_machine(self, &job->peers[pe]) && first_user(job, pe) == pe;
+  }
+  if (sharers > 1 && used < self->visible_devices)
+    rsm_log(RSM_WARNING, call,
+            "%d PEs share device %d (%s), while the job uses only %d of this host's %d devices. "
+            "Call hipSetDevice with each PE's rank on its host before this call.",
+            sharers, job->device, self->device, used, self->visible_devices);
+}
+
+int rsm_introduce(struct rsm_job *job, int status, const char *call) {
+  const struct rsm_config *config = &job->config;
+  struct rsm_peer *self = &job->peers[job->pe];
+  self->layouts = RSM_LAYOUTS;
+  self->status = status;
+  self->node = rsm_this_node(config->host_id.text);
+  self->heap_size = config->heap_size.value;
+  self->heap_allocator = config->heap_allocator.value;
+  self->max_teams = config->max_teams.value;
+  self->max_regions = config->max_regions.value;
+  self->disable_ipc = config->disable_ipc.value;
+  self->backend = config->backend.value;
+  self->check = config->check.value;
+  self->stats = config->stats.value;
+  status |= rsm_links_gather(&job->links, job->peers, sizeof *job->peers, config, call);
+  for (int pe = 0; pe < job->n_pes && status == 0; ++pe)
+    status = check_peer(job, pe, call);
+  return status;
+}
+
+int rsm_check_same_pes(const struct rsm_job *job, const struct rsm_rendezvous *rendezvous,
+                       const struct rsm_config *config, const char *call) {
+  struct rsm_links links;
+  if (rsm_links_open(&links, rendezvous, config, call) != 0)
+    return 1;
+  /* The status is for a process with no job, which takes this for an ordinary introduction. */
+  struct rsm_peer *all = rsm_allocate((size_t)links.n_pes, sizeof *all);
+  all[links.pe] = (struct rsm_peer){.layouts = RSM_LAYOUTS, .status = 1};
+  if (links.pe == job->pe && links.n_pes == job->n_pes)
+    all[links.pe].running_job = job->links.secret;
+  int status = rsm_links_gather(&links, all, sizeof *all, config, call);
+  for (int pe = 0; pe < links.n_pes && status == 0; ++pe)
+    if (!rsm_same_secret(&all[pe].running_job, &job->links.secret))
+      status =
+          RSM_REFUSE(call,
+                     "a job is already running in this process, and this call asks for another: "
+                     "its rank %d of %d is not that PE of the running job. Call "
+                     "rocshmem_finalize first, or give the same PEs in the same order.",
+                     pe, links.n_pes);
+  free(all);
+  rsm_links_close(&links);
+  return status;
+}
+
+struct rsm_reason rsm_gather_at_start(const struct rsm_caller *caller, void *all, size_t bytes) {
+  struct rsm_job *job = caller->job;
+  return rsm_links_gather(&job->links, all, bytes, &job->config, caller->name) == 0
+             ? (struct rsm_reason){""}
+             : rsm_because("a PE ended during start-up");
+}

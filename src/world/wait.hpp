@@ -1,0 +1,82 @@
+// The one loop in which kernels wait for other PEs. wait.h has the host's.
+#pragma once
+
+#include <rocshmem/detail/world/call.hpp>
+
+namespace rocshmem_detail {
+
+struct Stall {
+  uint32_t since_ms = 0; // the host's clock is never 0
+  uint32_t answered = 0;
+  rsm_report *report = nullptr; // to fill, if the watchdog has called the roll
+};
+
+// It takes few arguments, because a call in a wait loop costs the whole kernel its registers.
+RSM_OUT_OF_LINE Stall check_stall(rsm_device_world *world, uint32_t since_ms, uint32_t answered,
+                                  unsigned list) {
+  rsm_reports *reports = world->reports;
+  if (platform::load_relaxed(&reports->ending) != 0)
+    platform::stop();
+  const uint32_t now = platform::load_relaxed(&reports->now_ms);
+  const uint32_t hang_query = platform::load_relaxed(&reports->hang_query);
+  if (since_ms == 0)
+    return {now, hang_query};
+  if (now - since_ms > platform::load_relaxed(&reports->limit_ms))
+    platform::store_relaxed(&reports->overdue, 1U);
+  if (hang_query == answered)
+    return {since_ms, answered};
+
+  uint64_t *answers = &world->stall_answers[list];
+  if (const uint64_t seen = platform::load_relaxed(answers); seen >> 32 < hang_query)
+    platform::compare_exchange(answers, seen, uint64_t{hang_query} << 32);
+  const auto index = static_cast<uint32_t>(platform::fetch_add(answers, uint64_t{1}));
+  rsm_stalls *stalls = &reports->stalls[list];
+  if (index < RSM_STALL_REPORTS) {
+    stalls->each[index].since_ms = since_ms;
+    return {since_ms, hang_query, &stalls->each[index]};
+  }
+  // Host memory takes no atomics, so whoever may have left a stale count there stores again.
+  RSM_NO_UNROLL
+  for (uint32_t count = index + 1, stored = 0; stored != count;) {
+    platform::store_relaxed(&stalls->answers, stored = count);
+    platform::release_to_device(); // Keeps that store ahead of the next look at the count.
+    count = static_cast<uint32_t>(platform::load_relaxed(answers));
+  }
+  return {since_ms, hang_query};
+}
+
+// The device's one wait loop. It orders nothing: a caller that then reads other memory acquires.
+//
+// Lanes in lockstep leave it together, by a vote. Otherwise the compiler would put off the end of a
+// lane's last `ready()` until all had left, and the rest may be waiting for just that. Now and then
+// each calls `when_slow(waits)`, with false if it only stays for the others.
+template <class Ready, class Awaited, class WhenSlow>
+RSM_INLINE void spin_until(const Caller &caller, Ready ready, Awaited awaited, WhenSlow when_slow) {
+  Stall stall;
+  bool waits = true;
+  for (unsigned tries = 1;; ++tries) {
+    waits = waits && !ready();
+    if (!platform::any_in_lockstep(waits))
+      return;
+    platform::pause(tries);
+    if (tries % RSM_TRIES_PER_STALL_CHECK != 0)
+      continue;
+    when_slow(waits);
+    if (!waits)
+      continue;
+    stall =
+        check_stall(caller.world, stall.since_ms, stall.answered,
+                    awaited().kind == RSM_AWAITS_MEMBER ? RSM_IN_COLLECTIVES : RSM_IN_OTHER_CALLS);
+    if (stall.report != nullptr) {
+      stall.report->problem = awaited();
+      post(*stall.report, stall.answered, caller.name);
+    }
+  }
+}
+
+template <class Ready, class Awaited>
+RSM_INLINE void spin_until(const Caller &caller, Ready ready, Awaited awaited) {
+  spin_until(caller, ready, awaited, [](bool) {});
+}
+
+} // namespace rocshmem_detail
