@@ -58,14 +58,14 @@ RSM_TILE(alltoall, (rocshmem_team_t team, ), (), (call, team),
 /** OP_reduce gives the result to `root` alone and OP_allreduce to every member. OP_reduce_scatter
  * gives member r the result over everyone's block r. Elements are integers, float, double, half or
  * bfloat16; the box is not empty. */
-#define RSM_TILE_REDUCTION(NAME, OP, LAST_PARAM, DELIVERY, ROOT)             \
-  RSM_TILE(NAME, (rocshmem_team_t team, ), LAST_PARAM, (call, team, ROOT),   \
-           (reduce_elements<Group, typename src_tensor_t::element_type, OP>( \
-               call, team, tile, {rocshmem_detail::DELIVERY, ROOT})))
-#define RSM_TILE_REDUCTIONS(NAME, OP)                                \
-  RSM_TILE_REDUCTION(NAME##_reduce, OP, (int root, ), kToRoot, root) \
-  RSM_TILE_REDUCTION(NAME##_allreduce, OP, (), kToAll, 0)            \
-  RSM_TILE_REDUCTION(NAME##_reduce_scatter, OP, (), kScattered, 0)
+#define RSM_TILE_REDUCTION(NAME, OP, LAST_PARAM, OPERATION, ...)            \
+  RSM_TILE(                                                                 \
+      NAME, (rocshmem_team_t team, ), LAST_PARAM, (call, team __VA_ARGS__), \
+      (OPERATION<Group, typename src_tensor_t::element_type, OP>(call, team, tile __VA_ARGS__)))
+#define RSM_TILE_REDUCTIONS(NAME, OP)                                              \
+  RSM_TILE_REDUCTION(NAME##_reduce, OP, (int root, ), reduce_to_root_tile, , root) \
+  RSM_TILE_REDUCTION(NAME##_allreduce, OP, (), allreduce_tile, )                   \
+  RSM_TILE_REDUCTION(NAME##_reduce_scatter, OP, (), reduce_scatter_tile, )
 RSM_TILE_REDUCTIONS(sum, ROCSHMEM_SUM)
 RSM_TILE_REDUCTIONS(min, ROCSHMEM_MIN)
 RSM_TILE_REDUCTIONS(max, ROCSHMEM_MAX)

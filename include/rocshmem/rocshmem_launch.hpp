@@ -12,7 +12,7 @@ template <class... Params>
 int rocshmem_collective_launch_query_gridsize(void (*kernel)(Params...), dim3 block,
                                               size_t shared_bytes, int *blocks) {
   return rocshmem_internal_resident_workgroups(
-      {nullptr, "rocshmem_collective_launch_query_gridsize", true},
+      rsm_new_call(nullptr, "rocshmem_collective_launch_query_gridsize", true),
       reinterpret_cast<const void *>(kernel), block, shared_bytes, blocks);
 }
 
@@ -20,9 +20,9 @@ int rocshmem_collective_launch_query_gridsize(void (*kernel)(Params...), dim3 bl
 template <class... Params>
 int rocshmem_collective_launch(void (*kernel)(Params...), dim3 grid, dim3 block, void **args,
                                size_t shared_bytes, hipStream_t stream) {
-  const bool fits = rocshmem_internal_agree_on_launch({nullptr, "rocshmem_collective_launch", true},
-                                                      reinterpret_cast<const void *>(kernel), grid,
-                                                      block, shared_bytes) == 0;
+  const bool fits = rocshmem_internal_agree_on_launch(
+                        rsm_new_call(nullptr, "rocshmem_collective_launch", true),
+                        reinterpret_cast<const void *>(kernel), grid, block, shared_bytes) == 0;
   return fits && hipLaunchKernel(RSM_KERNEL_HANDLE(kernel), grid, block, args, shared_bytes,
                                  stream) == hipSuccess
              ? ROCSHMEM_SUCCESS

@@ -1,8 +1,7 @@
 /* The types and constants that C and C++ share. In C++ they are in namespace rocshmem. */
 #pragma once
 
-#include <rocshmem/detail/world/unit_abi.h>
-#include <rocshmem/detail/world/world_abi.h>
+#include <rocshmem/detail/base/pes_abi.h>
 #include <rocshmem/rocshmem_config.h>
 
 #define ROCSHMEM_UNIQUE_ID_BYTES 128

@@ -1,7 +1,7 @@
 // Values as bits and reductions as codes, which is how they cross the untyped layers.
 #pragma once
 
-#include <rocshmem/detail/base/types_abi.h>
+#include <rocshmem/detail/base/operations_abi.h>
 
 namespace rocshmem_detail {
 

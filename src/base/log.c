@@ -16,7 +16,8 @@ void rsm_log_set_pe(int pe, int n_pes) {
 
 bool rsm_log_has_pe(void) { return own_pe >= 0; }
 
-void rsm_log_list(enum rsm_level level, const char *call, const char *format, va_list values) {
+void rsm_log_list(enum rsm_log_level level, const char *call_name, const char *format,
+                  va_list values) {
   if ((int)level > threshold)
     return;
   char who[48] = "";
@@ -35,14 +36,14 @@ void rsm_log_list(enum rsm_level level, const char *call, const char *format, va
            : level <= RSM_ERROR   ? "error"
            : level == RSM_WARNING ? "warning"
                                   : "info",
-           who, call, text);
+           who, call_name, text);
   fputs(line, stderr);
 }
 
-void rsm_log(enum rsm_level level, const char *call, const char *format, ...) {
+void rsm_log(enum rsm_log_level level, const char *call_name, const char *format, ...) {
   va_list values;
   va_start(values, format);
-  rsm_log_list(level, call, format, values);
+  rsm_log_list(level, call_name, format, values);
   va_end(values);
 }
 

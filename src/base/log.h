@@ -6,7 +6,7 @@
 
 /* In the order of ROCSHMEM_DEBUG_LEVEL's values. A fatal message is printed at every level, as is
  * the status that a user has asked for. */
-enum rsm_level {
+enum rsm_log_level {
   RSM_STATUS = -1,
   RSM_FATAL,
   RSM_ERROR,
@@ -24,8 +24,10 @@ void rsm_log_set_level(int level);
 void rsm_log_set_pe(int pe, int n_pes);
 bool rsm_log_has_pe(void);
 
-void rsm_log_list(enum rsm_level level, const char *call, const char *format, va_list values);
-RSM_PRINTF(3) void rsm_log(enum rsm_level level, const char *call, const char *format, ...);
+void rsm_log_list(enum rsm_log_level level, const char *call_name, const char *format,
+                  va_list values);
+RSM_PRINTF(3)
+void rsm_log(enum rsm_log_level level, const char *call_name, const char *format, ...);
 
 /* Logs an error, and is ROCSHMEM_ERROR. */
 #define RSM_REFUSE(call, ...) (rsm_log(RSM_ERROR, call, __VA_ARGS__), 1)

@@ -3,49 +3,91 @@
 
 #include <rocshmem/detail/base/types_abi.h>
 
-/* problem.c words each, for host calls and kernels alike. The comments name the values. */
+/* diag/problem.c has the words for each. A comment names the member of rsm_problem that it fills.
+ */
 enum rsm_problem_kind {
   RSM_NO_PROBLEM,
   RSM_BAD_CONTEXT,
-  RSM_BAD_PE,         /* pe, team size */
-  RSM_NOT_SYMMETRIC,  /* address, bytes */
-  RSM_NOT_REGISTERED, /* address, bytes */
-  RSM_NULL_BUFFER,    /* bytes */
-  RSM_MISALIGNED,     /* address, alignment */
-  RSM_BAD_COMPARISON, /* cmp */
-  RSM_BAD_SIGNAL_OP,  /* op */
-  RSM_BAD_TEAM,       /* handle */
-  RSM_BAD_ROOT,       /* root, team size */
-  RSM_BAD_COUNT,      /* count */
-  RSM_OVERLAP,        /* dest, source */
-  RSM_BLOCKS_OVERLAP, /* the member whose block is received, and whose is sent */
-  RSM_COUNTS_DIFFER,  /* member, bytes to send, bytes it expects */
+  RSM_BAD_PE,         /* rank */
+  RSM_NOT_SYMMETRIC,  /* range */
+  RSM_NOT_REGISTERED, /* range */
+  RSM_NULL_BUFFER,    /* value: the bytes that are needed */
+  RSM_MISALIGNED,     /* range, whose bytes are the alignment */
+  RSM_BAD_COMPARISON, /* value */
+  RSM_BAD_SIGNAL_OP,  /* value */
+  RSM_BAD_TEAM,       /* value: the handle */
+  RSM_BAD_ROOT,       /* rank */
+  RSM_BAD_COUNT,      /* value */
+  RSM_OVERLAP,        /* overlap: two addresses */
+  RSM_BLOCKS_OVERLAP, /* overlap: the member whose block is received, and whose is sent */
+  RSM_COUNTS_DIFFER,  /* counts */
   RSM_MEMBER_REFUSED,
-  RSM_BAD_BOX,       /* dimension, start, boundary */
-  RSM_HUGE_TILE,     /* dimension, boundary, dest stride, source stride */
-  RSM_BAD_TILE_RANK, /* rank */
+  RSM_BAD_BOX,       /* box */
+  RSM_HUGE_TILE,     /* huge */
+  RSM_BAD_TILE_RANK, /* value */
   RSM_BAD_TILE_ELEMENT,
-  RSM_OUTSIDE_ALLOCATION, /* address, bytes; the same of the nearest allocation below, or 0 */
-  RSM_SIGNATURES_DIFFER, /* own claim and bytes; a member's claim, its world PE << 48 | its bytes */
-  RSM_BOXES_DIFFER,      /* a member's world PE */
+  RSM_OUTSIDE_ALLOCATION, /* range */
+  RSM_SIGNATURES_DIFFER,  /* signatures */
+  RSM_BOXES_DIFFER,       /* pe */
   RSM_TEAM_BUSY,
   RSM_EMPTY_REDUCTION,
-  RSM_BAD_ROW,        /* index, its position, the table's rows */
-  RSM_BAD_LOCK,       /* address */
-  RSM_LOCK_IN_WAVE,   /* address */
-  RSM_AWAITS_VALUE,   /* address, type * 8 + cmp, wanted, seen */
-  RSM_AWAITS_MEMBER,  /* world PE, team size, its start << 32 | stride, its id */
-  RSM_AWAITS_FILE,    /* world PE */
-  RSM_AWAITS_LOCK,    /* address, callers ahead */
-  RSM_AWAITS_NETWORK, /* world PE, or -1 for any */
+  RSM_BAD_ROW,        /* row */
+  RSM_BAD_LOCK,       /* lock */
+  RSM_LOCK_IN_WAVE,   /* lock */
+  RSM_AWAITS_VALUE,   /* word */
+  RSM_AWAITS_MEMBER,  /* member */
+  RSM_AWAITS_FILE,    /* pe */
+  RSM_AWAITS_LOCK,    /* lock */
+  RSM_AWAITS_NETWORK, /* pe, or -1 for any */
 };
 
+/* It is written through `values`, in the order of its kind's member, and read through that. */
 struct rsm_problem {
   int kind;
-  int64_t a, b, c, d;
+  union {
+    int64_t values[4];
+    int64_t value, pe;
+    struct {
+      int64_t rank, team_size;
+    } rank;
+    /* The nearest allocation is the one below, or 0. */
+    struct {
+      int64_t address, bytes, nearest_address, nearest_bytes;
+    } range;
+    struct {
+      int64_t dest, source;
+    } overlap;
+    struct {
+      int64_t member, sent, expected;
+    } counts;
+    struct {
+      int64_t dimension, start, boundary;
+    } box;
+    struct {
+      int64_t dimension, boundary, dest_stride, source_stride;
+    } huge;
+    /* The last has the other member's world PE above RSM_SIGNATURE_BITS. */
+    struct {
+      int64_t own_descriptor, own_bytes, their_descriptor, their_pe_and_bytes;
+    } signatures;
+    struct {
+      int64_t index, position, rows;
+    } row;
+    struct {
+      int64_t address, callers_ahead;
+    } lock;
+    /* The condition is the type times 8, plus the comparison. */
+    struct {
+      int64_t address, condition, wanted, seen;
+    } word;
+    /* See rsm_awaiting_member. */
+    struct {
+      int64_t pe, team_size, start_and_stride, team_id;
+    } member;
+  };
 };
 
-RSM_SHARED struct rsm_problem rsm_describe(int kind, int64_t a, int64_t b, int64_t c) {
-  struct rsm_problem problem = {kind, a, b, c, 0};
+RSM_SHARED struct rsm_problem rsm_describe(int kind, int64_t first, int64_t second, int64_t third) {
+  struct rsm_problem problem = {kind, {{first, second, third, 0}}};
   return problem;
 }

@@ -18,6 +18,13 @@
 #define RSM_SHARED static inline
 #endif
 
+/* A public type or constant, which C++ has in a namespace. */
+#ifdef __cplusplus
+#define RSM_PUBLIC(name) rocshmem::name
+#else
+#define RSM_PUBLIC(name) name
+#endif
+
 #if defined(__cplusplus) && RSM_PASS_DEVICE
 #define RSM_SHARED_NO_UNROLL _Pragma("unroll 1")
 #else
@@ -106,24 +113,3 @@ RSM_SHARED size_t rsm_bounded_bytes(size_t count, size_t size) {
 #define RSM_ARITHMETIC_TYPES(X) RSM_ORDERED_TYPES(X) \
   X(complexf, rocshmem_complexf_t, RSM_COMPLEX_F32) X(complexd, rocshmem_complexd_t, RSM_COMPLEX_F64)
 /* clang-format on */
-
-enum rsm_atomic {
-  RSM_ATOMIC_FETCH,
-  RSM_ATOMIC_SET,
-  RSM_ATOMIC_SWAP,
-  RSM_ATOMIC_COMPARE_SWAP,
-  RSM_ATOMIC_ADD,
-  RSM_ATOMIC_AND,
-  RSM_ATOMIC_OR,
-  RSM_ATOMIC_XOR,
-};
-
-/* A reduction's type and ROCSHMEM_OP in one number. */
-#define RSM_REDUCTION_CODE(type, op) ((type) * 8 + (op))
-#define RSM_REDUCTION_TYPE(code) ((code) / 8)
-#define RSM_REDUCTION_OP(code) ((code) % 8)
-
-/* Only min (2) and max (1) tell signed integers from unsigned, so the others share one code. */
-#define RSM_CANONICAL_REDUCTION(type, op) \
-  RSM_REDUCTION_CODE(                     \
-      (int)(type) <= RSM_U64 && (op) != 1 && (op) != 2 ? (int)(type) | 1 : (int)(type), (int)(op))

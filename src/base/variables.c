@@ -81,7 +81,7 @@ static bool read_level(const struct rsm_variable *variable, struct rsm_setting *
 }
 
 static int read_variable(const struct rsm_variable *variable, struct rsm_config *config,
-                         const char *call) {
+                         const char *call_name) {
   struct rsm_setting *setting = (struct rsm_setting *)((char *)config + variable->offset);
   setting->variable = variable->name;
   const char *text = getenv(variable->name);
@@ -104,8 +104,8 @@ static int read_variable(const struct rsm_variable *variable, struct rsm_config 
     snprintf(hint, sizeof hint,
              " That is only %" PRId64 " bytes; for gigabytes, write %" PRId64 "G.", setting->value,
              setting->value);
-  rsm_log(RSM_FATAL, call, "%s is \"%s\", but must be %s.%s", variable->name, setting->text, values,
-          hint);
+  rsm_log(RSM_FATAL, call_name, "%s is \"%s\", but must be %s.%s", variable->name, setting->text,
+          values, hint);
   return 1;
 }
 
@@ -144,7 +144,7 @@ static bool lacks_only_words(const char *typed, size_t length, const char *known
   return typed >= end;
 }
 
-static void check_name(const char *entry, const char *call) {
+static void check_name(const char *entry, const char *call_name) {
   size_t length = strcspn(entry, "=");
   length = length < LONGEST_NAME ? length : LONGEST_NAME;
   const size_t own_length = length - strlen(PREFIX);
@@ -163,17 +163,17 @@ static void check_name(const char *entry, const char *call) {
   if ((least > TYPO_EDITS && has_ignored_prefix(entry)) ||
       (nearest && least == 0 && strncmp(entry, nearest, length) == 0))
     return;
-  rsm_log(RSM_WARNING, call, "%.*s is not a variable of this library, and is ignored. %s",
+  rsm_log(RSM_WARNING, call_name, "%.*s is not a variable of this library, and is ignored. %s",
           (int)length, entry,
           nearest ? rsm_because("Did you mean %s?", nearest).text
                   : "rocshmem_info lists the variables.");
 }
 
-int rsm_config_read(struct rsm_config *config, const char *call) {
+int rsm_config_read(struct rsm_config *config, const char *call_name) {
   *config = (struct rsm_config){0};
   int status = 0;
   for (const struct rsm_variable *variable = rsm_variables; variable->name; ++variable)
-    status |= read_variable(variable, config, call);
+    status |= read_variable(variable, config, call_name);
   if (status != 0)
     return status;
   config->disable_ipc.value |= config->disable_ipc_for_ro.value;
@@ -183,9 +183,9 @@ int rsm_config_read(struct rsm_config *config, const char *call) {
   if (!atomic_exchange(&checked, true))
     for (char **entry = environ; *entry; ++entry)
       if (strncasecmp(*entry, PREFIX, strlen(PREFIX)) == 0)
-        check_name(*entry, call);
+        check_name(*entry, call_name);
   for (const struct rsm_variable *variable = rsm_variables; variable->name; ++variable)
-    rsm_log(RSM_ENV, call, "%s=%s", variable->name,
+    rsm_log(RSM_ENV, call_name, "%s=%s", variable->name,
             ((struct rsm_setting *)((char *)config + variable->offset))->text);
   return 0;
 }

@@ -108,7 +108,7 @@ extern const struct rsm_variable rsm_variables[];
 void rsm_variable_values(const struct rsm_variable *variable, char *text, size_t bytes);
 
 /* Reads the environment, sets the log level, and warns once of unknown names. */
-int rsm_config_read(struct rsm_config *config, const char *call);
+int rsm_config_read(struct rsm_config *config, const char *call_name);
 
 /* A wait this long draws a warning. */
 enum { RSM_WARNING_MS = 60000 };

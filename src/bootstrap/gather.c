@@ -126,24 +126,24 @@ static void ask_hub(struct rsm_links *links, const char *own, size_t own_bytes, 
   free(records);
 }
 
-static struct rsm_init_wait begin_wait(const struct rsm_config *config, const char *call) {
+static struct rsm_init_wait begin_wait(const struct rsm_config *config, const char *call_name) {
   return rsm_begin_init_wait(config, rsm_now_ms() + SETUP_MS + config->bootstrap_timeout_ms.value,
-                             call);
+                             call_name);
 }
 
-static int explain_loss(const struct rsm_links *links, const char *call) {
+static int explain_loss(const struct rsm_links *links, const char *call_name) {
   return links->lost < 0 ? 0
-                         : RSM_REFUSE(call,
+                         : RSM_REFUSE(call_name,
                                       "PE %d ended or stopped answering during start-up. Look at "
                                       "its output for the cause.",
                                       links->lost);
 }
 
 int rsm_links_gather(struct rsm_links *links, void *all, size_t bytes,
-                     const struct rsm_config *config, const char *call) {
+                     const struct rsm_config *config, const char *call_name) {
   if (links->lost >= 0)
     return 1;
-  const struct rsm_init_wait wait = begin_wait(config, call);
+  const struct rsm_init_wait wait = begin_wait(config, call_name);
   if (links->pe != links->root) {
     ask_hub(links, (char *)all + (size_t)links->pe * bytes, bytes, all, bytes, wait);
   } else {
@@ -152,7 +152,7 @@ int rsm_links_gather(struct rsm_links *links, void *all, size_t bytes,
     for (int pe = 1; pe < links->n_pes && links->lost < 0; ++pe)
       answer(links, pe, all, bytes, width, wait.deadline);
   }
-  return explain_loss(links, call);
+  return explain_loss(links, call_name);
 }
 
 /* One turn of a trade, in which `own` is for the `count` PEs from `first`. */
@@ -173,7 +173,7 @@ static void trade_at_hub(struct rsm_links *links, const char *own, int first, in
 }
 
 int rsm_links_trade(struct rsm_links *links, const void *out, void *in, size_t bytes,
-                    const struct rsm_config *config, const char *call) {
+                    const struct rsm_config *config, const char *call_name) {
   if (links->lost >= 0)
     return 1;
   for (int first = 0; first < links->n_pes && links->lost < 0; first += PES_A_TURN) {
@@ -181,10 +181,10 @@ int rsm_links_trade(struct rsm_links *links, const void *out, void *in, size_t b
     const char *own = (const char *)out + (size_t)first * bytes;
     const bool is_served = links->pe >= first && links->pe < first + count;
     if (links->pe == links->root)
-      trade_at_hub(links, own, first, count, in, bytes, begin_wait(config, call));
+      trade_at_hub(links, own, first, count, in, bytes, begin_wait(config, call_name));
     else
       ask_hub(links, own, (size_t)count * bytes, in, is_served ? bytes : 0,
-              begin_wait(config, call));
+              begin_wait(config, call_name));
   }
-  return explain_loss(links, call);
+  return explain_loss(links, call_name);
 }

@@ -16,7 +16,7 @@ struct rsm_init_wait {
 };
 
 struct rsm_init_wait rsm_begin_init_wait(const struct rsm_config *config, int64_t deadline,
-                                         const char *call);
+                                         const char *call_name);
 
 /* Makes the report, if one is due. */
 void rsm_mind_init_wait(struct rsm_init_wait *wait, const char *whom);

@@ -58,8 +58,8 @@ static void mind_unlinked(const struct rsm_links *links, struct rsm_init_wait *w
 }
 
 static int admit_all(struct rsm_links *links, struct rsm_listener *listener, int64_t patience_ms,
-                     const struct rsm_config *config, const char *call) {
-  struct rsm_init_wait wait = rsm_begin_init_wait(config, rsm_now_ms() + patience_ms, call);
+                     const struct rsm_config *config, const char *call_name) {
+  struct rsm_init_wait wait = rsm_begin_init_wait(config, rsm_now_ms() + patience_ms, call_name);
   for (int linked = 1; linked < links->n_pes;) {
     mind_unlinked(links, &wait);
     rsm_listener_wait(listener, RSM_INIT_TICK_MS);
@@ -73,7 +73,7 @@ static int admit_all(struct rsm_links *links, struct rsm_listener *listener, int
     while (links->sockets[missing].fd >= 0)
       ++missing;
     rsm_links_report_loss(links, missing);
-    return RSM_REFUSE(call,
+    return RSM_REFUSE(call_name,
                       "timed out waiting for PE %d to connect. Look at its output, and check "
                       "ROCSHMEM_BOOTSTRAP_SOCKET_IFNAME and `ulimit -n`.",
                       missing);
@@ -82,14 +82,14 @@ static int admit_all(struct rsm_links *links, struct rsm_listener *listener, int
 }
 
 static int call_hub(struct rsm_links *links, const union rsm_address *root, int64_t deadline,
-                    const char *call) {
+                    const char *call_name) {
   if (root->any.sa_family == AF_UNSPEC)
-    return RSM_REFUSE(call, "PE 0 could not open the job's port; its message says why.");
+    return RSM_REFUSE(call_name, "PE 0 could not open the job's port; its message says why.");
   struct rsm_address_text address = rsm_address_text(root);
   links->sockets[links->root].fd = rsm_links_call(links, root, deadline);
   return links->sockets[links->root].fd >= 0
              ? 0
-             : RSM_REFUSE(call,
+             : RSM_REFUSE(call_name,
                           "cannot reach PE 0 at %s: %m. Unless it has ended, set "
                           "ROCSHMEM_BOOTSTRAP_SOCKET_IFNAME to an interface that all hosts share.",
                           address.text);
@@ -97,21 +97,21 @@ static int call_hub(struct rsm_links *links, const union rsm_address *root, int6
 
 static struct rsm_listener *open_port(const struct rsm_rendezvous *rendezvous,
                                       const struct rsm_config *config, union rsm_address *address,
-                                      const char *call) {
+                                      const char *call_name) {
   if (!rsm_has_files_for(rendezvous->n_pes)) {
-    rsm_log(RSM_ERROR, call,
+    rsm_log(RSM_ERROR, call_name,
             "PE 0 keeps a connection to each of the %d PEs, but may not open that many files. "
             "Raise `ulimit -n` to %d.",
             rendezvous->n_pes, rsm_files_for(rendezvous->n_pes));
     return NULL;
   }
-  return rsm_choose_address(config, rendezvous->one_node, address, call) == 0
-             ? rsm_listener_open(address, call)
+  return rsm_choose_address(config, rendezvous->one_node, address, call_name) == 0
+             ? rsm_listener_open(address, call_name)
              : NULL;
 }
 
 int rsm_links_open(struct rsm_links *links, const struct rsm_rendezvous *rendezvous,
-                   const struct rsm_config *config, const char *call) {
+                   const struct rsm_config *config, const char *call_name) {
   *links = (struct rsm_links){.pe = rendezvous->pe,
                               .n_pes = rendezvous->n_pes,
                               .lost = -1,
@@ -124,20 +124,20 @@ int rsm_links_open(struct rsm_links *links, const struct rsm_rendezvous *rendezv
   struct rsm_ticket root = {.secret = rsm_new_secret()};
   bool listens = links->pe == links->root && links->n_pes > 1;
   struct rsm_listener *listener =
-      listens ? open_port(rendezvous, config, &root.address, call) : NULL;
+      listens ? open_port(rendezvous, config, &root.address, call_name) : NULL;
   if (!listener)
     root.address.any.sa_family = AF_UNSPEC;
 
-  int status = rendezvous->share ? rendezvous->share(rendezvous, config, &root, call) : 0;
+  int status = rendezvous->share ? rendezvous->share(rendezvous, config, &root, call_name) : 0;
   links->secret = root.secret;
   int64_t patience_ms = config->bootstrap_timeout_ms.value;
   if (status == 0 && listens)
     status = listener
                  ? admit_all(links, listener, rendezvous->waits_for_all ? SILENCE_MS : patience_ms,
-                             config, call)
+                             config, call_name)
                  : 1;
   if (status == 0 && links->pe != links->root)
-    status = call_hub(links, &root.address, rsm_now_ms() + patience_ms, call);
+    status = call_hub(links, &root.address, rsm_now_ms() + patience_ms, call_name);
   if (listener)
     rsm_listener_close(listener);
   if (status != 0)

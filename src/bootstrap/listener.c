@@ -15,10 +15,10 @@ int rsm_greet(const union rsm_address *address, const struct rsm_hello *hello, i
                                                                         : rsm_abandon(socket);
 }
 
-struct rsm_listener *rsm_listener_open(union rsm_address *address, const char *call) {
+struct rsm_listener *rsm_listener_open(union rsm_address *address, const char *call_name) {
   int socket = rsm_listen(address);
   if (socket < 0) {
-    rsm_log(RSM_ERROR, call,
+    rsm_log(RSM_ERROR, call_name,
             "cannot listen on %s: %m. Check ROCSHMEM_BOOTSTRAP_SOCKET_IFNAME and `ulimit -n`.",
             rsm_address_text(address).text);
     return NULL;

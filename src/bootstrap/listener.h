@@ -32,7 +32,7 @@ struct rsm_listener {
 };
 
 /* Listens on a free port of `address`, and fills that in. Null after a message. */
-struct rsm_listener *rsm_listener_open(union rsm_address *address, const char *call);
+struct rsm_listener *rsm_listener_open(union rsm_address *address, const char *call_name);
 void rsm_listener_close(struct rsm_listener *listener);
 
 /* Waits for news, for at most `milliseconds`. It changes nothing, so it needs no lock. */

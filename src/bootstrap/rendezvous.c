@@ -1,15 +1,17 @@
 #include "bootstrap/rendezvous.h"
+#include "base/system.h"
 
 #include <dlfcn.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "base/ending.h"
 #include "base/log.h"
 #include "base/module.h"
 #include "bootstrap/init_wait.h"
 #include "bootstrap/mpi/module.h"
-#include "world/failure.h"
 
 static const struct rsm_mpi_module *mpi;
 static pid_t mpi_user; /* or 0. A forked child must leave its parent's MPI alone. */
@@ -53,19 +55,20 @@ void rsm_mpi_decline(void) {
 static void mind_late_ranks(void *state, int gone) {
   struct rsm_init_wait *wait = state;
   if (gone >= 0)
-    rsm_fail(NULL, wait->call,
-             "rank %d has called MPI_Finalize without calling init. Call it on every rank, or give "
-             "rocshmem_init_attr a communicator of those that do.",
-             gone);
+    rsm_fatal(
+        wait->call,
+        "rank %d has called MPI_Finalize without calling init. Call it on every rank, or give "
+        "rocshmem_init_attr a communicator of those that do.",
+        gone);
   if (rsm_now_ms() > wait->deadline)
-    rsm_fail(NULL, wait->call,
-             "timed out waiting for every MPI rank to call init. Call it on every rank, or if one "
-             "is only slow, raise ROCSHMEM_BOOTSTRAP_TIMEOUT.");
+    rsm_fatal(wait->call,
+              "timed out waiting for every MPI rank to call init. Call it on every rank, or if one "
+              "is only slow, raise ROCSHMEM_BOOTSTRAP_TIMEOUT.");
   rsm_mind_init_wait(wait, "every MPI rank to call it");
 }
 
 static const char *join_mpi(struct rsm_rendezvous *rendezvous, const struct rsm_config *config,
-                            const char *call) {
+                            const char *call_name) {
   if (mpi_user && mpi_user != getpid())
     return "this is a forked child, and MPI is its parent's";
   bool started = false;
@@ -76,31 +79,32 @@ static const char *join_mpi(struct rsm_rendezvous *rendezvous, const struct rsm_
   if (started)
     on_exit(end_mpi_at_exit, NULL);
   struct rsm_init_wait wait =
-      rsm_begin_init_wait(config, rsm_now_ms() + config->bootstrap_timeout_ms.value, call);
+      rsm_begin_init_wait(config, rsm_now_ms() + config->bootstrap_timeout_ms.value, call_name);
   return mpi->join(rendezvous->data, &rendezvous->pe, &rendezvous->n_pes, &rendezvous->one_node,
                    mind_late_ranks, &wait);
 }
 
 static int share_over_mpi(const struct rsm_rendezvous *rendezvous, const struct rsm_config *config,
-                          struct rsm_ticket *root, const char *call) {
+                          struct rsm_ticket *root, const char *call_name) {
   (void)config;
   return mpi->broadcast(rendezvous->data, root, sizeof *root)
              ? 0
-             : RSM_REFUSE(call, "MPI_Bcast failed on the job's communicator.");
+             : RSM_REFUSE(call_name, "MPI_Bcast failed on the job's communicator.");
 }
 
 int rsm_rendezvous_on_mpi(struct rsm_rendezvous *rendezvous, const void *comm,
-                          const struct rsm_config *config, const char *call) {
+                          const struct rsm_config *config, const char *call_name) {
   const char *why_not = rsm_mpi_load(config);
   if (why_not)
-    return RSM_REFUSE(call,
+    return RSM_REFUSE(call_name,
                       "cannot load the MPI module (%s). If this build has one, set "
                       "ROCSHMEM_LIB_DIR to its folder; otherwise start from a unique id.",
                       why_not);
   *rendezvous = (struct rsm_rendezvous){.share = share_over_mpi, .data = comm};
-  why_not = join_mpi(rendezvous, config, call);
-  return why_not ? RSM_REFUSE(call, "cannot start on MPI: %s. A unique id needs no MPI.", why_not)
-                 : 0;
+  why_not = join_mpi(rendezvous, config, call_name);
+  return why_not
+             ? RSM_REFUSE(call_name, "cannot start on MPI: %s. A unique id needs no MPI.", why_not)
+             : 0;
 }
 
 /* The first of these that is set speaks for the innermost launcher. A batch script has SLURM_NTASKS
@@ -114,7 +118,7 @@ static const struct launcher_variable {
     {"PMI_RANK", 0, NULL},     {"SLURM_STEP_NUM_TASKS", 1, NULL}, {"PMIX_RANK", 0, NULL},
     {"SLURM_PROCID", 0, NULL}};
 
-static int refuse_if_one_of_many(const char *call) {
+static int refuse_if_one_of_many(const char *call_name) {
   for (size_t i = 0; i < sizeof launcher_variables / sizeof *launcher_variables; ++i) {
     const struct launcher_variable *variable = &launcher_variables[i];
     const char *text = getenv(variable->name);
@@ -122,7 +126,7 @@ static int refuse_if_one_of_many(const char *call) {
       continue;
     if (strtol(text, NULL, 10) <= variable->when_alone)
       return 0;
-    rsm_log(RSM_FATAL, call,
+    rsm_log(RSM_FATAL, call_name,
             "%s is %s, so a launcher started several processes, but MPI does not join them, and "
             "each would be a job of one PE. Use the mpirun of the MPI that this library was built "
             "with, or srun --mpi=pmix. Under torchrun, or for jobs of one PE, start from a unique "
@@ -134,7 +138,7 @@ static int refuse_if_one_of_many(const char *call) {
 }
 
 int rsm_rendezvous_by_default(struct rsm_rendezvous *rendezvous, const struct rsm_config *config,
-                              const char *call) {
+                              const char *call_name) {
   const char *mpirun_size = getenv("OMPI_COMM_WORLD_SIZE");
   bool launched = mpirun_size || getenv("PMIX_RANK") || getenv("PMI_RANK");
   bool surely_alone = !launched || (mpirun_size && strcmp(mpirun_size, "1") == 0);
@@ -143,15 +147,15 @@ int rsm_rendezvous_by_default(struct rsm_rendezvous *rendezvous, const struct rs
   /* Any MPI variables that torchrun's workers have are those of torchrun itself. */
   if (!getenv("TORCHELASTIC_RUN_ID") && (launched || dlsym(RTLD_DEFAULT, "MPI_Init")) &&
       !(surely_alone && rsm_mpi_load(config)))
-    status = rsm_rendezvous_on_mpi(rendezvous, NULL, config, call);
-  return status == 0 && rendezvous->n_pes == 1 ? refuse_if_one_of_many(call) : status;
+    status = rsm_rendezvous_on_mpi(rendezvous, NULL, config, call_name);
+  return status == 0 && rendezvous->n_pes == 1 ? refuse_if_one_of_many(call_name) : status;
 }
 
 static int share_at_meeting(const struct rsm_rendezvous *rendezvous,
                             const struct rsm_config *config, struct rsm_ticket *root,
-                            const char *call) {
+                            const char *call_name) {
   return rsm_unique_id_join(config, rendezvous->data, rendezvous->pe, rendezvous->n_pes, root,
-                            call);
+                            call_name);
 }
 
 struct rsm_rendezvous rsm_rendezvous_by_id(const struct rsm_unique_id *id, int pe, int n_pes) {

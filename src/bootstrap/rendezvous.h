@@ -5,11 +5,11 @@
 
 /* On MPI if a launcher started the process or the program links MPI; else alone. */
 int rsm_rendezvous_by_default(struct rsm_rendezvous *rendezvous, const struct rsm_config *config,
-                              const char *call);
+                              const char *call_name);
 
 /* `comm` points to an MPI_Comm, or is null for the world. */
 int rsm_rendezvous_on_mpi(struct rsm_rendezvous *rendezvous, const void *comm,
-                          const struct rsm_config *config, const char *call);
+                          const struct rsm_config *config, const char *call_name);
 
 struct rsm_rendezvous rsm_rendezvous_by_id(const struct rsm_unique_id *id, int pe, int n_pes);
 

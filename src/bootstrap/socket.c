@@ -71,10 +71,10 @@ static socklen_t address_bytes(const union rsm_address *address) {
 }
 
 int rsm_choose_address(const struct rsm_config *config, bool one_node, union rsm_address *address,
-                       const char *call) {
+                       const char *call_name) {
   struct ifaddrs *interfaces;
   if (getifaddrs(&interfaces) != 0)
-    return RSM_REFUSE(call, "cannot list the network interfaces: %m.");
+    return RSM_REFUSE(call_name, "cannot list the network interfaces: %m.");
   *address = (union rsm_address){.ipv6 = {0}};
   int best = 0;
   for (const struct ifaddrs *interface = interfaces; interface; interface = interface->ifa_next) {
@@ -87,7 +87,7 @@ int rsm_choose_address(const struct rsm_config *config, bool one_node, union rsm
   }
   freeifaddrs(interfaces);
   if (best == 0)
-    return RSM_REFUSE(call,
+    return RSM_REFUSE(call_name,
                       "no interface that is up matches ROCSHMEM_BOOTSTRAP_SOCKET_IFNAME (\"%s\") "
                       "and ROCSHMEM_BOOTSTRAP_SOCKET_FAMILY (%s). "
                       "`ip address` lists them; for one host, use lo.",

@@ -27,7 +27,7 @@ bool rsm_same_secret(const struct rsm_secret *one, const struct rsm_secret *othe
 
 /* Picks this host's address from the bootstrap variables. */
 int rsm_choose_address(const struct rsm_config *config, bool one_node, union rsm_address *address,
-                       const char *call);
+                       const char *call_name);
 
 struct rsm_address_text {
   char text[64];

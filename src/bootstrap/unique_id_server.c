@@ -1,6 +1,6 @@
 /* The side of a meeting that runs in the id's maker. */
 #include <errno.h>
-#include <rocshmem/detail/world/world_abi.h>
+#include <rocshmem/detail/base/pes_abi.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -194,13 +194,14 @@ static void leave_venue_in_child(void) {
 
 static void watch_forks(void) { pthread_atfork(lock_venue, unlock_venue, leave_venue_in_child); }
 
-static int open_venue(union rsm_address address, const char *call) {
-  struct rsm_listener *listener = rsm_listener_open(&address, call);
+static int open_venue(union rsm_address address, const char *call_name) {
+  struct rsm_listener *listener = rsm_listener_open(&address, call_name);
   if (!listener)
     return 1;
   if (!rsm_start_thread(NULL, serve, listener, "rocshmem-meet")) {
     rsm_listener_close(listener);
-    return RSM_REFUSE(call, "cannot start the thread that PEs meet through. Raise `ulimit -u`.");
+    return RSM_REFUSE(call_name,
+                      "cannot start the thread that PEs meet through. Raise `ulimit -u`.");
   }
   venue.listener = listener;
   venue.address = address;
@@ -217,14 +218,14 @@ static void forget_oldest_past_limit(void) {
 }
 
 int rsm_unique_id_create(const struct rsm_config *config, struct rsm_unique_id *id,
-                         const char *call) {
+                         const char *call_name) {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
   pthread_once(&once, watch_forks);
   union rsm_address address;
-  if (rsm_choose_address(config, false, &address, call) != 0)
+  if (rsm_choose_address(config, false, &address, call_name) != 0)
     return 1;
   lock_venue();
-  int status = venue.listener ? 0 : open_venue(address, call);
+  int status = venue.listener ? 0 : open_venue(address, call_name);
   if (status == 0) {
     struct meeting *meeting = rsm_allocate(1, sizeof *meeting);
     *meeting = (struct meeting){.secret = rsm_new_secret(), .next = venue.meetings};

@@ -40,7 +40,7 @@ RSM_OUT_OF_LINE void multinode_allgather(Caller caller, rsm_device_team *team,
 template <class Group, int kLevels>
 RSM_INLINE int allgather_tile(const Call &call, rocshmem_team_t handle, const Tile<kLevels> &tile) {
   return data_collective<Group>(
-      call, handle, tile, Descriptor{RSM_OP_FCOLLECT},
+      call, handle, tile, Descriptor{RSM_OP_ALLGATHER},
       [&](const Team &team, const auto &buffer, const Signature &signature) {
         ll_exchange_blocks<Local<Group>>(call, team, buffer, signature);
       },

@@ -21,7 +21,7 @@ RSM_INLINE void reduce_packets(const Protocol &ll, int members, unsigned packet,
   struct Unit {
     uint64_t packets[kPackets];
   };
-  Accumulator<kCode, Unit> sum{};
+  Accumulator<kCode, Unit> sum[1] = {};
   int first = 0;
   RSM_NO_UNROLL
   do {
@@ -39,13 +39,14 @@ RSM_INLINE void reduce_packets(const Protocol &ll, int members, unsigned packet,
       for (int part = 0; part < kPackets; ++part)
         unit.packets[part] = payloads[i + part];
       if (ids[i].exists)
-        sum.add(unit, i == 0 && first == 0);
+        sum[0].add(unit, i == 0 && first == 0);
     }
   } while ((first += kMembers) < members);
-  const Unit result = sum.result();
-  RSM_UNROLL
-  for (int part = 0; part < kPackets; ++part)
-    write(packet + part, result.packets[part]);
+  store_results(sum, [&](const Unit(&result)[1]) {
+    RSM_UNROLL
+    for (int part = 0; part < kPackets; ++part)
+      write(packet + part, result[0].packets[part]);
+  });
 }
 
 template <class Group, int kCode, bool kBatched = true>
@@ -82,11 +83,7 @@ RSM_OUT_OF_LINE void multinode_allreduce(Caller caller, rsm_device_team *team,
   using Type = Operand<kCode>;
   using Stored = Word<typename Type::Stored>;
   using Running = Word<typename Type::Value>;
-  Chunks<Group> chunks{{caller, team},
-                       work,
-                       Receivers::of(work.signature.descriptor),
-                       sizeof(Stored),
-                       sizeof(Running)};
+  Chunks<Group> chunks{{caller, team}, work, sizeof(Stored), sizeof(Running)};
   const Multinode<Group> &nodes = chunks.nodes;
   // A lane takes the same elements each time, so these need no barrier between them.
   const auto each = [](unsigned count, auto visit) {
@@ -119,8 +116,10 @@ RSM_OUT_OF_LINE void multinode_allreduce(Caller caller, rsm_device_team *team,
       });
     auto *results =
         reinterpret_cast<Stored *>(chunks.part(nodes.rank(), kResults)) + own * chunks.slice;
-    each(chunks.slice_count(own),
-         [=](unsigned i) { results[i].bits = Type::narrow(arrivals[i].bits); });
+    each(chunks.slice_count(own), [=](unsigned i) {
+      const Accumulator<kCode, Stored> sum[] = {{{arrivals[i].bits}}};
+      store_results(sum, [=](const Stored(&result)[1]) { results[i] = result[0]; });
+    });
   }
 }
 
@@ -129,7 +128,6 @@ template <class Group, int kCode>
 RSM_OUT_OF_LINE void ll_allreduce_in_pieces(Caller caller, rsm_device_team *state,
                                             Descriptor descriptor, size_t whole_bytes, char *dest,
                                             char *source, size_t bytes) {
-  const Receivers receivers = Receivers::of(descriptor);
   const Signature signature{descriptor, whole_bytes};
   RSM_NO_UNROLL
   for (size_t done = 0; done < bytes; done += state->ll_member_bytes) {
@@ -138,8 +136,8 @@ RSM_OUT_OF_LINE void ll_allreduce_in_pieces(Caller caller, rsm_device_team *stat
     const size_t left = bytes - done;
     ll_allreduce<Group, kCode, false>(
         caller, team, signature,
-        Piece{receivers.include(team.shape.rank) ? dest + done : nullptr, source + done,
-              receivers.mode == kScattered ? static_cast<ptrdiff_t>(bytes) : 0,
+        Piece{descriptor.has_result_for(team.shape.rank) ? dest + done : nullptr, source + done,
+              descriptor.scatters() ? static_cast<ptrdiff_t>(bytes) : 0,
               left < team.ll_member_bytes ? static_cast<unsigned>(left) : team.ll_member_bytes});
   }
 }
@@ -148,8 +146,7 @@ RSM_OUT_OF_LINE void ll_allreduce_in_pieces(Caller caller, rsm_device_team *stat
 template <class Group, int kCode, int kLevels>
 RSM_INLINE void direct_allreduce(const Call &call, const Team &team, const Buffers &found,
                                  const Tile<kLevels> &tile, Descriptor descriptor) {
-  const Receivers receivers = Receivers::of(descriptor);
-  const bool scatters = receivers.mode == kScattered;
+  const bool scatters = descriptor.scatters();
   const Signature signature = signature_of(tile, descriptor);
   Direct<Group> direct(call, team, signature);
   const Entry entry =
@@ -175,8 +172,9 @@ RSM_INLINE void direct_allreduce(const Call &call, const Team &team, const Buffe
   if (scatters && rank != 0 && tile.dest.origin == tile.source.origin)
     direct.await_done(0, 1);
   direct.start_moving();
-  const Peers takers =
-      receivers.mode == kToAll ? team.everyone() : team.only(scatters ? rank : receivers.root);
+  const Peers takers = descriptor.operation == RSM_OP_ALLREDUCE
+                           ? team.everyone()
+                           : team.only(scatters ? rank : descriptor.root);
   const Symmetric source = found.source + (scatters ? rank * tile.source.block : 0);
   share_out<Group>(team, tile.shape, !scatters, [&](ptrdiff_t at, auto part, Share share) {
     route::reduce<kCode, kIsGrid<Group> ? RSM_STREAM_REDUCTION_LOADS : RSM_REDUCTION_LOADS>(
@@ -187,37 +185,36 @@ RSM_INLINE void direct_allreduce(const Call &call, const Team &team, const Buffe
 
 template <class Group, int kCode, int kLevels>
 RSM_INLINE int reduce_tile(const Call &call, rocshmem_team_t handle, const Tile<kLevels> &tile,
-                           Receivers receivers) {
+                           int operation, int root) {
   if constexpr (RSM_REDUCTION_TYPE(kCode) == RSM_LONG_DOUBLE && !RSM_DEVICE_HAS_LONG_DOUBLE) {
     return RSM_NO_LONG_DOUBLE_IN_KERNELS();
   } else {
+    const Descriptor descriptor{operation, root, kCode};
     return data_collective<Group>(
-        call, handle, tile, Descriptor{receivers.operation(), receivers.root, kCode},
+        call, handle, tile, descriptor,
         [&](const Team &team, const auto &buffer, const Signature &signature) {
           ll_allreduce<Local<Group>, kCode>(
               call, team, signature,
-              Piece{receivers.include(team.shape.rank) ? buffer.dest.origin : nullptr,
-                    buffer.source.origin, receivers.mode == kScattered ? buffer.source.block : 0,
+              Piece{descriptor.has_result_for(team.shape.rank) ? buffer.dest.origin : nullptr,
+                    buffer.source.origin, descriptor.scatters() ? buffer.source.block : 0,
                     static_cast<unsigned>(buffer.shape.run)});
         },
         [&](rsm_device_team *team, auto &work) {
           multinode_allreduce<Local<Group>, kCode>(call, team, work);
         },
-        [&](const Team &team, const Buffers &found, Descriptor descriptor) {
-          direct_allreduce<Group, kCode>(call, team, found, tile, descriptor);
+        [&](const Team &team, const Buffers &found, Descriptor with_form) {
+          direct_allreduce<Group, kCode>(call, team, found, tile, with_form);
         });
   }
 }
 
-template <class Group, int kGiven>
-RSM_INLINE int reduce(const Call &call, Reduction<kGiven> /*reduction*/, bool scatters,
-                      rocshmem_team_t handle, void *dest, const void *source, int64_t count) {
-  constexpr int kCode = Reduction<kGiven>::kCode;
+// `operation` is one of the three reductions.
+template <class Group, int kCode>
+RSM_INLINE int reduce_buffer(const Call &call, int operation, rocshmem_team_t handle, void *dest,
+                             const void *source, int64_t count) {
   return with_buffers<Group>(call, handle, dest, source, count,
                              rsm_type_bytes(RSM_REDUCTION_TYPE(kCode)), [&](const Tile<0> &tile) {
-                               return reduce_tile<Group, kCode>(
-                                   call, handle, tile,
-                                   Receivers{scatters ? kScattered : kToAll, 0});
+                               return reduce_tile<Group, kCode>(call, handle, tile, operation, 0);
                              });
 }
 
@@ -237,14 +234,27 @@ constexpr int kTileType = std::is_same_v<T, float>                 ? RSM_F32
 
 template <class Group, class T, int kOp, int kLevels>
 RSM_INLINE int reduce_elements(const Call &call, rocshmem_team_t handle, const Tile<kLevels> &tile,
-                               Receivers receivers) {
+                               int operation, int root) {
   constexpr int kType = kTileType<std::remove_cv_t<T>>;
   if constexpr (kType < 0)
     return refuse_collective<Group>(call, handle, rsm_describe(RSM_BAD_TILE_ELEMENT, 0, 0, 0));
   else if (tile.shape.run == 0)
     return refuse_collective<Group>(call, handle, rsm_describe(RSM_EMPTY_REDUCTION, 0, 0, 0));
   else
-    return reduce_tile<Group, RSM_CANONICAL_REDUCTION(kType, kOp)>(call, handle, tile, receivers);
+    return reduce_tile<Group, RSM_CANONICAL_REDUCTION(kType, kOp)>(call, handle, tile, operation,
+                                                                   root);
+}
+
+template <class Group, int kGiven>
+RSM_INLINE int allreduce(const Call &call, Reduction<kGiven> /*reduction*/, rocshmem_team_t handle,
+                         void *dest, const void *source, int64_t count) {
+  return reduce_buffer<Group, Reduction<kGiven>::kCode>(call, RSM_OP_ALLREDUCE, handle, dest,
+                                                        source, count);
+}
+
+template <class Group, class T, int kOp, int kLevels>
+RSM_INLINE int allreduce_tile(const Call &call, rocshmem_team_t handle, const Tile<kLevels> &tile) {
+  return reduce_elements<Group, T, kOp>(call, handle, tile, RSM_OP_ALLREDUCE, 0);
 }
 
 } // namespace rocshmem_detail

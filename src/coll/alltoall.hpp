@@ -14,7 +14,7 @@ RSM_OUT_OF_LINE void multinode_alltoall(Caller caller, rsm_device_team *team, Mu
   for (int i = 1; i <= nodes.members(); ++i) {
     const int member = (nodes.rank() + i) % nodes.members();
     nodes.send(member, nodes.copy_on(member, work.symmetric + nodes.rank() * work.dest_block),
-               work.source + member * work.source_block, work.bytes, work.layout());
+               work.source + member * work.source_block, work.bytes, work.shape());
   }
   nodes.complete();
   nodes.meet();

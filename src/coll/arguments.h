@@ -12,6 +12,6 @@ struct rsm_buffers {
   struct rsm_problem problem;
 };
 
-struct rsm_buffers rsm_check_arguments(const struct rsm_caller *caller, const struct rsm_team *team,
+struct rsm_buffers rsm_check_arguments(const struct rsm_call *call, const struct rsm_team *team,
                                        const struct rsm_collective_task *task,
                                        size_t element_bytes);

@@ -42,28 +42,6 @@ RSM_INLINE rsm_problem check_sides(const Call &call, Side dest, Side source, Reg
              : rsm_problem{};
 }
 
-enum Delivery { kToAll, kToRoot, kScattered };
-
-// Who gets a reduction's result.
-struct Receivers {
-  Delivery mode;
-  int root;
-
-  static RSM_INLINE Receivers of(Descriptor descriptor) {
-    return {descriptor.operation == RSM_OP_REDUCE          ? kToAll
-            : descriptor.operation == RSM_OP_ROOTED_REDUCE ? kToRoot
-                                                           : kScattered,
-            descriptor.root};
-  }
-
-  [[nodiscard]] RSM_INLINE bool include(int rank) const { return mode != kToRoot || rank == root; }
-  [[nodiscard]] RSM_INLINE int operation() const {
-    return mode == kToAll    ? RSM_OP_REDUCE
-           : mode == kToRoot ? RSM_OP_ROOTED_REDUCE
-                             : RSM_OP_REDUCE_SCATTER;
-  }
-};
-
 // Tiles may interleave without sharing a byte, and so are not checked for overlap. Each side
 // comes as the bytes that it spans: on AMD, structures beyond 16 registers are passed on the stack.
 template <class Group>
@@ -115,7 +93,7 @@ RSM_INLINE bool is_usual(const Call &call, const Team &team, const Tile<kLevels>
 
 template <int kLevels>
 RSM_INLINE Signature signature_of(const Tile<kLevels> &tile, Descriptor descriptor) {
-  if (descriptor.operation < RSM_OP_REDUCE)
+  if (!rsm_reduces(descriptor.operation))
     descriptor.reduction = static_cast<uint8_t>(RSM_REDUCTION_CODE(tile.type, 0));
   return {descriptor.of_elements(tile.element_bytes),
           tile.whole_bytes != 0 ? tile.whole_bytes : tile.shape.run * count_runs(tile.shape),

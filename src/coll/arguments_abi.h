@@ -14,7 +14,7 @@ enum rsm_blocks {
 /* The sides of a collective that hold a block for each member. */
 RSM_SHARED int rsm_blocks_of(int operation) {
   switch (operation) {
-  case RSM_OP_FCOLLECT: return RSM_DEST_BLOCKS;
+  case RSM_OP_ALLGATHER: return RSM_DEST_BLOCKS;
   case RSM_OP_ALLTOALL: return RSM_BOTH_BLOCKS;
   case RSM_OP_REDUCE_SCATTER: return RSM_SOURCE_BLOCKS;
   default: return RSM_NO_BLOCKS;

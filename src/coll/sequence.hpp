@@ -50,8 +50,9 @@ RSM_INLINE void occupy(Caller caller, const rsm_device_team *team, Phase phase) 
 // Two claims, each with the length of its block, and the world PE that made the second.
 RSM_INLINE rsm_problem signatures_differ(uint64_t own, uint64_t own_bytes, uint64_t theirs,
                                          uint64_t their_bytes, int pe) {
-  return {RSM_SIGNATURES_DIFFER, static_cast<int64_t>(own), static_cast<int64_t>(own_bytes),
-          static_cast<int64_t>(theirs), int64_t{pe} << 48 | static_cast<int64_t>(their_bytes)};
+  return {RSM_SIGNATURES_DIFFER,
+          {{static_cast<int64_t>(own), static_cast<int64_t>(own_bytes),
+            static_cast<int64_t>(theirs), int64_t{pe} << 48 | static_cast<int64_t>(their_bytes)}}};
 }
 
 // True if `member` is in another call than this PE. It is small, since every wait calls it.

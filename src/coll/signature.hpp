@@ -21,6 +21,10 @@ struct Descriptor : rsm_collective_descriptor {
     return descriptor;
   }
   [[nodiscard]] RSM_INLINE int type() const { return RSM_REDUCTION_TYPE(reduction); }
+  [[nodiscard]] RSM_INLINE bool scatters() const { return operation == RSM_OP_REDUCE_SCATTER; }
+  [[nodiscard]] RSM_INLINE bool has_result_for(int rank) const {
+    return operation != RSM_OP_REDUCE || rank == root;
+  }
   [[nodiscard]] RSM_INLINE int blocks(rsm_blocks side, int members) const {
     return (rsm_blocks_of(operation) & side) != 0 ? members : 1;
   }

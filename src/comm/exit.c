@@ -14,19 +14,19 @@ static atomic_bool exiting, past_destructors;
 static int exit_status;
 static bool memory_stays = true;
 
-void rsm_take_leave(struct rsm_job *job, int status) {
-  if (rsm_has_left(job))
+void rsm_take_leave(struct rsm_world *world, int status) {
+  if (rsm_has_left(world))
     return;
   if (status == 0)
-    rsm_leave_network(job);
-  rsm_watchdog_stop(job);
+    rsm_leave_network(world);
+  rsm_watchdog_stop(world);
   if (status == 0) {
-    rsm_links_leave(&job->links);
+    rsm_links_leave(&world->links);
   } else {
-    rsm_links_announce(&job->links, RSM_NOTICE_LOST, status);
-    rsm_stop_waiting_kernels(job);
+    rsm_links_announce(&world->links, RSM_NOTICE_LOST, status);
+    rsm_stop_waiting_kernels(world);
   }
-  rsm_leave_network(job);
+  rsm_leave_network(world);
 }
 
 bool rsm_is_exiting(void) { return exiting; }
@@ -36,7 +36,7 @@ void rsm_leave_at_exit(void) {
     return;
   rsm_yield_to_ending();
   for (struct rsm_world *world = open_worlds; world; world = world->next)
-    rsm_take_leave(&world->job, exit_status);
+    rsm_take_leave(world, exit_status);
 }
 
 /* Runs before the GPU's runtime shuts down. A process that has failed tells the others at once. Any
@@ -47,8 +47,8 @@ static void begin_exit(int status, void *unused) {
   exiting = true;
   rsm_yield_to_ending();
   for (const struct rsm_world *world = open_worlds; world && exit_status == 0; world = world->next)
-    if (!rsm_has_left(&world->job))
-      memory_stays &= rsm_keep_memory_at_exit(world->job.device);
+    if (!rsm_has_left(world))
+      memory_stays &= rsm_keep_memory_at_exit(world->device);
   /* A handler that a shared library registered before main runs after all destructors. */
   if (exit_status != 0 || past_destructors)
     rsm_leave_at_exit();
@@ -80,8 +80,8 @@ static void unlock_worlds(void) { pthread_mutex_unlock(&open_lock); }
 /* A child's copy of the links would hide this PE's death from the others. */
 static void disown_worlds_in_child(void) {
   for (struct rsm_world *world = open_worlds; world; world = world->next) {
-    world->job.is_inherited = true;
-    rsm_links_cut(&world->job.links);
+    world->is_inherited = true;
+    rsm_links_cut(&world->links);
   }
   unlock_worlds();
 }

@@ -1,14 +1,14 @@
 /* Leaving a job without the others, as every open world does when its process exits. */
 #pragma once
 
-#include "comm/world.h"
+#include "comm/communicator.h"
 
 /* Tells the others, and stops this PE's threads. A second call does nothing. */
-void rsm_take_leave(struct rsm_job *job, int status);
+void rsm_take_leave(struct rsm_world *world, int status);
 
 /* True in a forked child, and in an exit handler that runs after the process has left. */
-static inline bool rsm_has_left(const struct rsm_job *job) {
-  return job->is_inherited || !job->watchdog;
+static inline bool rsm_has_left(const struct rsm_world *world) {
+  return world->is_inherited || !world->watchdog;
 }
 
 /* True from the library's exit handler on. The handlers and destructors that are older than the

@@ -17,43 +17,44 @@ struct rsm_placed_run {
  * large fragments that a GPU's TLB relies on. */
 enum { LEAST_GPU_PAGE_BYTES = 2 << 20 };
 
-static const struct rsm_control_message message = {.call = RSM_CALL_FLAT_MAPPING};
+static const struct rsm_control_message message = {.operation = RSM_OP_FLAT_MAPPING};
 
-static hipMemAllocationProp on_own_device(const struct rsm_job *job) {
-  return (hipMemAllocationProp){.type = hipMemAllocationTypePinned,
-                                .requestedHandleType = hipMemHandleTypePosixFileDescriptor,
-                                .location = {.type = hipMemLocationTypeDevice, .id = job->device}};
+static hipMemAllocationProp on_own_device(const struct rsm_world *world) {
+  return (hipMemAllocationProp){
+      .type = hipMemAllocationTypePinned,
+      .requestedHandleType = hipMemHandleTypePosixFileDescriptor,
+      .location = {.type = hipMemLocationTypeDevice, .id = world->device}};
 }
 
-size_t rsm_own_page_bytes(const struct rsm_job *job) {
-  const hipMemAllocationProp properties = on_own_device(job);
+size_t rsm_own_page_bytes(const struct rsm_world *world) {
+  const hipMemAllocationProp properties = on_own_device(world);
   size_t bytes = 0;
-  struct rsm_device_scope scope = rsm_device_enter(job);
+  struct rsm_device_scope scope = rsm_device_enter(world);
   if (hipMemGetAllocationGranularity(&bytes, &properties, hipMemAllocationGranularityRecommended) !=
       hipSuccess) {
     bytes = 0;
     (void)hipGetLastError();
   }
-  rsm_device_leave(job, scope);
+  rsm_device_leave(world, scope);
   return bytes == 0 || rsm_device_is_host || bytes > LEAST_GPU_PAGE_BYTES ? bytes
                                                                           : LEAST_GPU_PAGE_BYTES;
 }
 
-size_t rsm_flat_page_bytes(const struct rsm_caller *caller, const struct rsm_team *team) {
-  size_t own = rsm_own_page_bytes(caller->job);
+size_t rsm_flat_page_bytes(const struct rsm_call *call, const struct rsm_team *team) {
+  size_t own = rsm_own_page_bytes(call->world);
   bool able = own > 0;
   for (int rank = 0; rank < team->shape.size; ++rank)
-    able = able && rsm_is_mapped(caller->job, rsm_world_pe(team->shape, rank));
-  return rsm_all_fine(caller, team, message, able)
-             ? (size_t)rsm_highest(caller, team, message, (int64_t)own)
+    able = able && rsm_is_mapped(call->world, rsm_world_pe(team->shape, rank));
+  return rsm_all_fine(call, team, message, able)
+             ? (size_t)rsm_highest(call, team, message, (int64_t)own)
              : 0;
 }
 
 /* Collective. Gives the worst that any member has met. */
-static enum rsm_flat_status agree(const struct rsm_caller *caller, const struct rsm_team *team,
+static enum rsm_flat_status agree(const struct rsm_call *call, const struct rsm_team *team,
                                   hipError_t error) {
   return (enum rsm_flat_status)rsm_highest(
-      caller, team, message,
+      call, team, message,
       error == hipSuccess                                               ? RSM_FLAT_OK
       : error == hipErrorOutOfMemory                                    ? RSM_FLAT_NO_MEMORY
       : error == hipErrorNotSupported || error == hipErrorInvalidDevice ? RSM_FLAT_UNSUPPORTED
@@ -61,16 +62,16 @@ static enum rsm_flat_status agree(const struct rsm_caller *caller, const struct 
 }
 
 /* Collective. A member that could not take part in a pass sets `error`. */
-static struct rsm_file_circle open_circle(const struct rsm_caller *caller,
-                                          const struct rsm_team *team, hipError_t *error) {
+static struct rsm_file_circle open_circle(const struct rsm_call *call, const struct rsm_team *team,
+                                          hipError_t *error) {
   struct rsm_socket_name own = {0};
   struct rsm_file_circle circle = {rsm_ipc_open_socket(&own),
-                                   rsm_allocate((size_t)caller->job->n_pes, sizeof own)};
-  if (!rsm_could_take_files(team->shape.size, caller->name))
+                                   rsm_allocate((size_t)call->world->n_pes, sizeof own)};
+  if (!rsm_could_take_files(team->shape.size, call->name))
     *error = hipErrorOutOfMemory;
   else if (circle.socket < 0)
     *error = hipErrorUnknown;
-  struct rsm_socket_name *names = rsm_gather_records(caller, team, message, &own, sizeof own);
+  struct rsm_socket_name *names = rsm_gather_records(call, team, message, &own, sizeof own);
   for (int rank = 0; rank < team->shape.size; ++rank)
     circle.names[rsm_world_pe(team->shape, rank)] = names[rank];
   free(names);
@@ -96,13 +97,13 @@ static void release(struct rsm_flat *flat) {
 }
 
 /* Collective. Keeps the range only if every member has all of it. */
-static enum rsm_flat_status conclude(struct rsm_flat *flat, const struct rsm_caller *caller,
+static enum rsm_flat_status conclude(struct rsm_flat *flat, const struct rsm_call *call,
                                      const struct rsm_team *team, hipError_t error) {
-  enum rsm_flat_status status = agree(caller, team, error);
+  enum rsm_flat_status status = agree(call, team, error);
   if (status == RSM_FLAT_OK)
     return status;
-  rsm_log(RSM_ERROR, caller->name, "cannot map a range of %zu bytes on %d PEs: %s. %s.",
-          flat->bytes, team->shape.size,
+  rsm_log(RSM_ERROR, call->name, "cannot map a range of %zu bytes on %d PEs: %s. %s.", flat->bytes,
+          team->shape.size,
           error == hipSuccess ? "another PE has failed" : hipGetErrorString(error),
           status == RSM_FLAT_NO_MEMORY
               ? "Ask for less, or free some memory"
@@ -139,9 +140,9 @@ static hipError_t map_run(char *base, struct rsm_placed_run *run,
   return error;
 }
 
-static hipError_t create_run(const struct rsm_job *job, char *base, struct rsm_placed_run *run,
+static hipError_t create_run(const struct rsm_world *world, char *base, struct rsm_placed_run *run,
                              int *file) {
-  const hipMemAllocationProp properties = on_own_device(job);
+  const hipMemAllocationProp properties = on_own_device(world);
   hipMemGenericAllocationHandle_t allocation;
   hipError_t error = hipMemCreate(&allocation, run->bytes, &properties, 0);
   if (error != hipSuccess)
@@ -172,15 +173,15 @@ static bool find_next_runs(const struct rsm_flat *flat, size_t *next, int member
 }
 
 /* Collective. Each member makes one run and maps the others', so few files are open at a time. */
-static hipError_t share_next_runs(struct rsm_flat *flat, const struct rsm_caller *caller,
+static hipError_t share_next_runs(struct rsm_flat *flat, const struct rsm_call *call,
                                   struct rsm_team_shape team, struct rsm_file_circle circle,
                                   const size_t *next) {
   int own_file = -1;
   size_t own = next[team.rank];
   hipError_t error = own < flat->run_count
-                         ? create_run(caller->job, flat->base, &flat->runs[own], &own_file)
+                         ? create_run(call->world, flat->base, &flat->runs[own], &own_file)
                          : hipSuccess;
-  int *files = rsm_ipc_pass_in_circle(caller, circle, own_file);
+  int *files = rsm_ipc_pass_in_circle(call, circle, own_file);
   for (int rank = 0; rank < team.size; ++rank) {
     int file = files[rsm_world_pe(team, rank)];
     if (file < 0)
@@ -193,54 +194,54 @@ static hipError_t share_next_runs(struct rsm_flat *flat, const struct rsm_caller
     close(own_file);
   free(files);
   /* Mappings may keep files open, which the next pass would lack. */
-  return error != hipSuccess || rsm_could_take_files(team.size, caller->name) ? error
-                                                                              : hipErrorOutOfMemory;
+  return error != hipSuccess || rsm_could_take_files(team.size, call->name) ? error
+                                                                            : hipErrorOutOfMemory;
 }
 
-enum rsm_flat_status rsm_flat_open(struct rsm_flat *flat, const struct rsm_caller *caller,
+enum rsm_flat_status rsm_flat_open(struct rsm_flat *flat, const struct rsm_call *call,
                                    const struct rsm_team *team, size_t page_bytes,
                                    const struct rsm_run *runs, size_t count) {
-  struct rsm_device_scope scope = rsm_device_enter(caller->job);
+  struct rsm_device_scope scope = rsm_device_enter(call->world);
   size_t own_bytes = place_runs(flat, team->shape.rank, page_bytes, runs, count);
   void *base = NULL;
   hipError_t error = hipErrorOutOfMemory;
-  if (rsm_could_hold(caller->job, false, own_bytes) &&
+  if (rsm_could_hold(call->world, false, own_bytes) &&
       (flat->bytes == 0 ||
        hipMemAddressReserve(&base, flat->bytes, page_bytes, NULL, 0) == hipSuccess)) {
     flat->base = base;
     error = hipSuccess;
   }
 
-  struct rsm_file_circle circle = open_circle(caller, team, &error);
+  struct rsm_file_circle circle = open_circle(call, team, &error);
   size_t *next = rsm_allocate((size_t)team->shape.size, sizeof *next);
   bool fine;
-  while ((fine = agree(caller, team, error) == RSM_FLAT_OK) &&
+  while ((fine = agree(call, team, error) == RSM_FLAT_OK) &&
          find_next_runs(flat, next, team->shape.size))
-    error = share_next_runs(flat, caller, team->shape, circle, next);
+    error = share_next_runs(flat, call, team->shape, circle, next);
   if (fine && flat->bytes > 0)
-    error = rsm_grant_access(caller->job, flat->base, flat->bytes);
+    error = rsm_grant_access(call->world, flat->base, flat->bytes);
   free(next);
   close_circle(circle);
-  enum rsm_flat_status status = conclude(flat, caller, team, error);
-  rsm_device_leave(caller->job, scope);
+  enum rsm_flat_status status = conclude(flat, call, team, error);
+  rsm_device_leave(call->world, scope);
   return status;
 }
 
 /* One file serves for all of it: the system puts a page near the process that first touches it. */
-enum rsm_flat_status rsm_flat_open_on_host(struct rsm_flat *flat, const struct rsm_caller *caller,
+enum rsm_flat_status rsm_flat_open_on_host(struct rsm_flat *flat, const struct rsm_call *call,
                                            const struct rsm_team *team, size_t bytes) {
-  struct rsm_device_scope scope = rsm_device_enter(caller->job);
+  struct rsm_device_scope scope = rsm_device_enter(call->world);
   *flat = (struct rsm_flat){.bytes = bytes};
   struct rsm_shared_memory *memory = &flat->on_host;
   bool makes_file = team->shape.rank == 0;
-  hipError_t error = rsm_could_hold(caller->job, true, bytes) ? hipSuccess : hipErrorOutOfMemory;
+  hipError_t error = rsm_could_hold(call->world, true, bytes) ? hipSuccess : hipErrorOutOfMemory;
   size_t page_bytes = (size_t)getpagesize();
   memory->bytes = (bytes + page_bytes - 1) / page_bytes * page_bytes;
   if (makes_file && error == hipSuccess && bytes > 0)
     error = rsm_host_memory_create(memory, memory->bytes);
-  struct rsm_file_circle circle = open_circle(caller, team, &error);
-  if (agree(caller, team, error) == RSM_FLAT_OK && bytes > 0) {
-    int *files = rsm_ipc_pass_in_circle(caller, circle, makes_file ? memory->file : -1);
+  struct rsm_file_circle circle = open_circle(call, team, &error);
+  if (agree(call, team, error) == RSM_FLAT_OK && bytes > 0) {
+    int *files = rsm_ipc_pass_in_circle(call, circle, makes_file ? memory->file : -1);
     if (!makes_file) {
       memory->file = files[rsm_world_pe(team->shape, 0)];
       error = rsm_host_memory_attach(memory);
@@ -249,15 +250,15 @@ enum rsm_flat_status rsm_flat_open_on_host(struct rsm_flat *flat, const struct r
   }
   close_circle(circle);
   flat->base = memory->base;
-  enum rsm_flat_status status = conclude(flat, caller, team, error);
-  rsm_device_leave(caller->job, scope);
+  enum rsm_flat_status status = conclude(flat, call, team, error);
+  rsm_device_leave(call->world, scope);
   return status;
 }
 
-void rsm_flat_close(struct rsm_flat *flat, const struct rsm_caller *caller,
+void rsm_flat_close(struct rsm_flat *flat, const struct rsm_call *call,
                     const struct rsm_team *team) {
-  rsm_exchange(caller, team, message, NULL);
-  struct rsm_device_scope scope = rsm_device_enter(caller->job);
+  rsm_exchange(call, team, message, NULL);
+  struct rsm_device_scope scope = rsm_device_enter(call->world);
   release(flat);
-  rsm_device_leave(caller->job, scope);
+  rsm_device_leave(call->world, scope);
 }

@@ -2,7 +2,7 @@
  * members. Its base may differ between them. */
 #pragma once
 
-#include "comm/world.h"
+#include "comm/communicator.h"
 
 enum rsm_flat_status {
   RSM_FLAT_OK,
@@ -26,24 +26,24 @@ struct rsm_flat {
 };
 
 /* This PE's page of a flat mapping, or 0 if its device has no virtual-memory calls. */
-size_t rsm_own_page_bytes(const struct rsm_job *job);
+size_t rsm_own_page_bytes(const struct rsm_world *world);
 
 /* The calls below are collective over `team`, synchronise it, and give every member the same
  * result. Members pass equal arguments. A failure leaves a message, and nothing else. */
 
 /* The largest page among the members. 0, with no message, if they can share no range. */
-size_t rsm_flat_page_bytes(const struct rsm_caller *caller, const struct rsm_team *team);
+size_t rsm_flat_page_bytes(const struct rsm_call *call, const struct rsm_team *team);
 
 /* Device memory, not cleared: `count` runs in address order, in pages of rsm_flat_page_bytes. Runs
  * may be empty; neighbours of one owner are merged. */
-enum rsm_flat_status rsm_flat_open(struct rsm_flat *flat, const struct rsm_caller *caller,
+enum rsm_flat_status rsm_flat_open(struct rsm_flat *flat, const struct rsm_call *call,
                                    const struct rsm_team *team, size_t page_bytes,
                                    const struct rsm_run *runs, size_t count);
 
 /* Zeroed host memory that kernels can reach too. Members must be on one host. */
-enum rsm_flat_status rsm_flat_open_on_host(struct rsm_flat *flat, const struct rsm_caller *caller,
+enum rsm_flat_status rsm_flat_open_on_host(struct rsm_flat *flat, const struct rsm_call *call,
                                            const struct rsm_team *team, size_t bytes);
 
 /* Each member's kernels must have finished with the range. */
-void rsm_flat_close(struct rsm_flat *flat, const struct rsm_caller *caller,
+void rsm_flat_close(struct rsm_flat *flat, const struct rsm_call *call,
                     const struct rsm_team *team);

@@ -2,13 +2,13 @@
  * of these calls is collective. */
 #pragma once
 
-#include "comm/world.h"
+#include "comm/communicator.h"
 
 /* Non-zero after a message. Notes in the PE's own record what its peers will need. */
-int rsm_resources_open(struct rsm_world *world, const struct rsm_caller *caller);
+int rsm_resources_open(const struct rsm_call *call);
 
 /* Once the peers are mapped: tells host calls and kernels where everything is. */
-void rsm_resources_publish(struct rsm_world *world, const struct rsm_caller *caller);
+void rsm_resources_publish(const struct rsm_call *call);
 
 /* Frees whatever has been made so far. */
 void rsm_resources_close(struct rsm_world *world);

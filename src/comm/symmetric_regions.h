@@ -2,7 +2,7 @@
  * same result: a place among job->segments, or -1 after a message. */
 #pragma once
 
-#include "comm/world.h"
+#include "comm/communicator.h"
 
 struct rsm_new_region {
   char *const *copies; /* by PE; only the mapped PEs' are read */
@@ -13,16 +13,14 @@ struct rsm_new_region {
 };
 
 /* Makes memory that the caller has mapped reachable on every back end. */
-int rsm_open_region(struct rsm_world *world, const struct rsm_caller *caller,
-                    struct rsm_new_region region);
+int rsm_open_region(const struct rsm_call *call, struct rsm_new_region region);
 
 /* The same for memory from rsm_shared_create, of one kind on all PEs, which this maps. The caller
  * releases it after rsm_close_region. */
-int rsm_share_memory(struct rsm_world *world, const struct rsm_caller *caller,
-                     const struct rsm_shared_memory *memory);
+int rsm_share_memory(const struct rsm_call *call, const struct rsm_shared_memory *memory);
 
 /* When it returns, no PE maps or sends to this one's copy any more. */
-void rsm_close_region(struct rsm_world *world, const struct rsm_caller *caller, int place);
+void rsm_close_region(const struct rsm_call *call, int place);
 
 /* Lets go of every region's peers. It is not collective. */
-void rsm_drop_regions(struct rsm_job *job);
+void rsm_drop_regions(struct rsm_world *world);

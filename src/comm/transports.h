@@ -10,9 +10,9 @@ const char *rsm_backend_name(enum rsm_backend backend);
 
 /* Collective, before the watchdog starts. Sets job->backend and, if any peer is not mapped,
  * job->network. `regions` are those below the registrations. Fails on every PE or none. */
-int rsm_choose_backend(const struct rsm_caller *caller, const struct rsm_exposed_memory *regions,
+int rsm_choose_backend(const struct rsm_call *call, const struct rsm_exposed_memory *regions,
                        void **device_state);
 
 /* Safe to call twice, and with no network. */
-void rsm_leave_network(struct rsm_job *job);
-void rsm_close_network(struct rsm_job *job);
+void rsm_leave_network(struct rsm_world *world);
+void rsm_close_network(struct rsm_world *world);

@@ -3,7 +3,7 @@
  * have not arrived. That holds for every algorithm and back end, and costs a collective nothing. */
 #pragma once
 
-#include "world/job.h"
+#include "world/world.h"
 
 /* A later one overrules an earlier. */
 enum rsm_hang_query_purpose {
@@ -25,13 +25,13 @@ struct rsm_hang_query {
   int team_count;
 };
 
-void rsm_hang_query_start(struct rsm_job *job, struct rsm_hang_query *roll,
+void rsm_hang_query_start(struct rsm_world *world, struct rsm_hang_query *roll,
                           enum rsm_hang_query_purpose purpose);
 
 /* Passes over a notice that is not about a roll call. */
-void rsm_hang_query_receive(struct rsm_job *job, struct rsm_hang_query *roll,
+void rsm_hang_query_receive(struct rsm_world *world, struct rsm_hang_query *roll,
                             const struct rsm_notice *notice);
 
 /* Moves a roll call on. True when it is time for rsm_hang_query_finish, which prints. */
-bool rsm_hang_query_advance(struct rsm_job *job, struct rsm_hang_query *roll);
-void rsm_hang_query_finish(struct rsm_job *job, struct rsm_hang_query *roll);
+bool rsm_hang_query_advance(struct rsm_world *world, struct rsm_hang_query *roll);
+void rsm_hang_query_finish(struct rsm_world *world, struct rsm_hang_query *roll);

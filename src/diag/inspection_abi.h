@@ -15,7 +15,7 @@ struct rsm_tally {
 /* A table of tallies has these rows, each with a column for every origin. */
 RSM_SHARED unsigned rsm_tally_row(int operation, int pe) {
   return (unsigned)(operation < RSM_OPERATIONS_WITH_PEER
-                        ? RSM_OPERATION_COUNT + pe * RSM_OPERATIONS_WITH_PEER + operation
+                        ? RSM_COUNTED_OPERATIONS + pe * RSM_OPERATIONS_WITH_PEER + operation
                         : operation);
 }
 
@@ -52,8 +52,8 @@ RSM_SHARED struct rsm_problem rsm_check_within_allocation(const struct rsm_alloc
   if (below == 0)
     return problem;
   const struct rsm_allocation block = blocks[below - 1];
-  problem.c = (int64_t)block.start;
-  problem.d = (int64_t)block.bytes;
+  problem.values[2] = (int64_t)block.start;
+  problem.values[3] = (int64_t)block.bytes;
   if (bytes <= block.bytes && address - block.start <= block.bytes - bytes)
     problem.kind = RSM_NO_PROBLEM;
   return problem;

@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 const char *rsm_operation_name(int operation) {
-#define NAME(enumerator, name) name,
+#define NAME(enumerator, name, arguments) name,
   static const char *const names[] = {RSM_OPERATIONS(NAME)};
   return names[operation];
 }
@@ -20,12 +20,10 @@ static struct phrase elements(struct rsm_collective_descriptor claim) {
   int type = RSM_REDUCTION_TYPE(claim.reduction);
   int op = RSM_REDUCTION_OP(claim.reduction);
   /* The other operations treat signed and unsigned alike, and their code does not tell which. */
-  const char *sign = op != ROCSHMEM_MIN && op != ROCSHMEM_MAX ? ""
-                     : type % 2                               ? "unsigned "
-                                                              : "signed ";
-  if (claim.operation >= RSM_OP_REDUCE && type >= RSM_F16)
+  const char *sign = !RSM_IS_MIN_OR_MAX(op) ? "" : type % 2 ? "unsigned " : "signed ";
+  if (rsm_reduces(claim.operation) && type >= RSM_F16)
     snprintf(phrase.text, sizeof phrase.text, "%s", reals[type - RSM_F16]);
-  else if (claim.operation >= RSM_OP_REDUCE)
+  else if (rsm_reduces(claim.operation))
     snprintf(phrase.text, sizeof phrase.text, "%s%d-bit integers", sign,
              (int)rsm_type_bytes(type) * 8);
   else if (type >= RSM_F16)
@@ -49,13 +47,13 @@ struct rsm_signature_text rsm_signature_text(struct rsm_collective_descriptor cl
   if (claim.operation != RSM_OP_ALLTOALLV)
     snprintf(length, sizeof length, "%lld ", (long long)count);
   char root[24] = "";
-  if (claim.operation == RSM_OP_BROADCAST || claim.operation == RSM_OP_ROOTED_REDUCE)
+  if (claim.operation == RSM_OP_BROADCAST || claim.operation == RSM_OP_REDUCE)
     snprintf(root, sizeof root, " with root %d", claim.root);
   struct rsm_signature_text result = {"barrier"};
   if (claim.operation != RSM_OP_BARRIER)
     snprintf(result.text, sizeof result.text, "%s%s%s of %s%s%s", forms[claim.form],
              rsm_operation_name(claim.operation),
-             claim.operation >= RSM_OP_REDUCE ? ops[RSM_REDUCTION_OP(claim.reduction)] : "", length,
+             rsm_reduces(claim.operation) ? ops[RSM_REDUCTION_OP(claim.reduction)] : "", length,
              elements(claim).text, root);
   return result;
 }

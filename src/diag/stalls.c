@@ -40,7 +40,7 @@ static int order_by_call(const struct rsm_stall *one, const struct rsm_stall *ot
 
 /* A team, an address or a PE. */
 static int64_t subject(struct rsm_problem awaited) {
-  return awaited.kind == RSM_AWAITS_MEMBER ? awaited.d : awaited.a;
+  return awaited.kind == RSM_AWAITS_MEMBER ? awaited.member.team_id : awaited.value;
 }
 
 static int order_by_wait(const struct rsm_stall *one, const struct rsm_stall *other) {
@@ -102,7 +102,9 @@ struct rsm_stall_list rsm_read_stalls(const struct rsm_reports *reports) {
 }
 
 struct rsm_team_shape rsm_awaited_team(struct rsm_problem awaited) {
-  return (struct rsm_team_shape){0, (int)awaited.b, (int)(awaited.c >> 32), (int)awaited.c};
+  return (struct rsm_team_shape){0, (int)awaited.member.team_size,
+                                 (int)(awaited.member.start_and_stride >> 32),
+                                 (int)awaited.member.start_and_stride};
 }
 
 static void append_collective(struct rsm_line *line, struct rsm_problem awaited,
@@ -112,9 +114,9 @@ static void append_collective(struct rsm_line *line, struct rsm_problem awaited,
   if (absent > 0)
     rsm_append(line, ", which %s not arrived at this collective on ", absent == 1 ? "has" : "have");
   else
-    rsm_append(line, "PE %d%s in this collective on ", (int)awaited.a,
+    rsm_append(line, "PE %d%s in this collective on ", (int)awaited.member.pe,
                present ? "" : ", and perhaps others,");
-  const uint16_t slot = (uint16_t)awaited.d;
+  const uint16_t slot = (uint16_t)awaited.member.team_id;
   if (slot < RSM_FIRST_USER_SLOT)
     rsm_append(line, "the team ROCSHMEM_TEAM_%s of %d PEs.",
                slot == RSM_WORLD_SLOT ? "WORLD" : "SHARED", team.size);
@@ -125,8 +127,8 @@ static void append_collective(struct rsm_line *line, struct rsm_problem awaited,
     rsm_append(line, " All its members are in a collective on it, so read their waits too.");
 }
 
-void rsm_print_stall(const struct rsm_job *job, enum rsm_level level, const struct rsm_stall *stall,
-                     const uint8_t *present) {
+void rsm_print_stall(const struct rsm_world *world, enum rsm_log_level level,
+                     const struct rsm_stall *stall, const uint8_t *present) {
   struct rsm_line line = {""};
   rsm_append(&line, "%s", stall->on_host ? "the host" : rsm_report_position(stall->first).text);
   /* The threads of a stream call are the library's own affair. */
@@ -137,7 +139,7 @@ void rsm_print_stall(const struct rsm_job *job, enum rsm_level level, const stru
   if (stall->awaited.kind == RSM_AWAITS_MEMBER)
     append_collective(&line, stall->awaited, present);
   else
-    rsm_append(&line, "%s.", rsm_problem_text(job, stall->awaited).text);
+    rsm_append(&line, "%s.", rsm_problem_text(world, stall->awaited).text);
   if (stall->others > 0)
     rsm_append(&line, " In the same call, %u more wait for other things.", stall->others);
   rsm_log(level, rsm_report_call(stall->first), "%s", line.text);

@@ -1,7 +1,7 @@
 /* This PE's answers to a roll call, and their words. */
 #pragma once
 
-#include "world/job.h"
+#include "world/world.h"
 
 /* The time that waits get to answer rsm_call_stalls. */
 enum { RSM_ANSWER_MS = 400 };
@@ -30,8 +30,8 @@ struct rsm_stall_list rsm_read_stalls(const struct rsm_reports *reports);
 struct rsm_team_shape rsm_awaited_team(struct rsm_problem awaited);
 
 /* For a collective, `present` has a bit for each PE that waits in it, or is null if unknown. */
-void rsm_print_stall(const struct rsm_job *job, enum rsm_level level, const struct rsm_stall *stall,
-                     const uint8_t *present);
+void rsm_print_stall(const struct rsm_world *world, enum rsm_log_level level,
+                     const struct rsm_stall *stall, const uint8_t *present);
 
 /* The call that a report is from, and the kernel's thread. */
 const char *rsm_report_call(const struct rsm_report *report);

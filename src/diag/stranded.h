@@ -12,7 +12,7 @@ struct rsm_suspicion {
 
 /* Judges the waits that a survey has found. True once several surveys agree, since a single one may
  * come just as a paused PE goes on. */
-bool rsm_is_stranded(struct rsm_job *job, struct rsm_suspicion *suspicion,
+bool rsm_is_stranded(struct rsm_world *world, struct rsm_suspicion *suspicion,
                      struct rsm_stall_list list);
 
 /* Whether this PE has been in a wait for so long that it is not expected to end another's. */

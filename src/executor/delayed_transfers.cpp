@@ -24,11 +24,11 @@ constexpr size_t kMostPackedBytes = 64 << 20;
 constexpr unsigned kSlowPeriods = 3, kRarestSlowPeriod = 256;
 constexpr unsigned kLongestPauseUs = 20000, kQuickPauseUs = 50;
 
-void copy(const rsm_cpu_transfer &shape, char *to, const char *from, int levels = RSM_CPU_LEVELS) {
+void copy(const rsm_shape &shape, char *to, const char *from, int levels = RSM_MAX_LEVELS) {
   if (levels > 0) {
-    const rsm_cpu_level &level = shape.levels[levels - 1];
+    const rsm_level &level = shape.levels[levels - 1];
     for (ptrdiff_t i = 0; i < static_cast<ptrdiff_t>(level.count); ++i)
-      copy(shape, to + i * level.to, from + i * level.from, levels - 1);
+      copy(shape, to + i * level.dest, from + i * level.source, levels - 1);
   } else {
     rsm_copy_whole(to, from, shape.run);
   }
@@ -36,10 +36,10 @@ void copy(const rsm_cpu_transfer &shape, char *to, const char *from, int levels 
 
 // Takes the transfer's source into `packed`, and has it come from there. False if it is too large.
 bool pack(rsm_cpu_transfer &transfer, std::vector<char> &packed) {
-  rsm_cpu_transfer packing = transfer;
-  size_t bytes = transfer.run;
-  for (rsm_cpu_level &level : packing.levels) {
-    level.to = static_cast<ptrdiff_t>(bytes);
+  rsm_shape packing = transfer.shape;
+  size_t bytes = transfer.shape.run;
+  for (rsm_level &level : packing.levels) {
+    level.dest = static_cast<ptrdiff_t>(bytes);
     bytes *= level.count;
   }
   if (bytes > kMostPackedBytes)
@@ -47,8 +47,8 @@ bool pack(rsm_cpu_transfer &transfer, std::vector<char> &packed) {
   packed.resize(bytes);
   copy(packing, packed.data(), transfer.from);
   transfer.from = packed.data();
-  for (int i = 0; i < RSM_CPU_LEVELS; ++i)
-    transfer.levels[i].from = packing.levels[i].to;
+  for (int i = 0; i < RSM_MAX_LEVELS; ++i)
+    transfer.shape.levels[i].source = packing.levels[i].dest;
   return true;
 }
 
@@ -202,7 +202,7 @@ private:
       if (const auto found = transfers_.find(place.number); found != transfers_.end()) {
         const rsm_cpu_transfer &transfer = found->second.transfer;
         __atomic_thread_fence(__ATOMIC_RELEASE); // Pairs with the acquire that ends every wait.
-        copy(transfer, transfer.to, transfer.from);
+        copy(transfer.shape, transfer.to, transfer.from);
         remove(found);
       }
       --left;

@@ -27,25 +27,25 @@ static struct rsm_reason probe(const struct rsm_config *config) {
   return rsm_gda_find_port(config, "", 0, &verbs, &port);
 }
 
-static struct rsm_reason open_network(const struct rsm_caller *caller) {
-  struct rsm_job *job = caller->job;
-  struct rsm_gda *gda = job->network_state = rsm_allocate(1, sizeof *gda);
+static struct rsm_reason open_network(const struct rsm_call *call) {
+  struct rsm_world *world = call->world;
+  struct rsm_gda *gda = world->network_state = rsm_allocate(1, sizeof *gda);
   pthread_mutex_init(&gda->lock, NULL);
-  gda->state.n_pes = (uint32_t)job->n_pes;
-  gda->peers = rsm_allocate((size_t)job->n_pes, sizeof *gda->peers);
-  gda->regions = rsm_allocate(rsm_gda_local_regions(job), sizeof *gda->regions);
-  gda->remote_keys =
-      rsm_allocate(rsm_gda_symmetric_regions(job) * (size_t)job->n_pes, sizeof *gda->remote_keys);
-  struct rsm_reason (*const steps[])(const struct rsm_job *) = {rsm_gda_open_port, rsm_gda_try_port,
-                                                                rsm_gda_create_host_queues,
-                                                                rsm_gda_create_kernel_queues};
+  gda->state.n_pes = (uint32_t)world->n_pes;
+  gda->peers = rsm_allocate((size_t)world->n_pes, sizeof *gda->peers);
+  gda->regions = rsm_allocate(rsm_gda_local_regions(world), sizeof *gda->regions);
+  gda->remote_keys = rsm_allocate(rsm_gda_symmetric_regions(world) * (size_t)world->n_pes,
+                                  sizeof *gda->remote_keys);
+  struct rsm_reason (*const steps[])(const struct rsm_world *) = {
+      rsm_gda_open_port, rsm_gda_try_port, rsm_gda_create_host_queues,
+      rsm_gda_create_kernel_queues};
   struct rsm_reason reason = {""};
   for (size_t i = 0; i < sizeof steps / sizeof *steps && rsm_gda_is_fine(reason); ++i)
-    reason = steps[i](job);
+    reason = steps[i](world);
   /* The hardware suits GDA, so its owner will want to know that one option keeps it from running.
    */
-  if (gda->doorbell_refused && job->config.backend.value == RSM_BACKEND_AUTO)
-    rsm_log(RSM_WARNING, caller->name,
+  if (gda->doorbell_refused && world->config.backend.value == RSM_BACKEND_AUTO)
+    rsm_log(RSM_WARNING, call->name,
             "GDA gives way to RO, which is slower, because %s. ROCSHMEM_BACKEND=ro ends this "
             "warning.",
             reason.text);
@@ -58,9 +58,9 @@ static const char *kind_of(const struct rsm_nic_address *address) {
                                          : "RoCE over IPv6";
 }
 
-static struct rsm_reason connect_peer(const struct rsm_job *job, int pe, const struct card *card,
-                                      struct queue_numbers numbers) {
-  struct rsm_gda *gda = rsm_gda_of(job);
+static struct rsm_reason connect_peer(const struct rsm_world *world, int pe,
+                                      const struct card *card, struct queue_numbers numbers) {
+  struct rsm_gda *gda = rsm_gda_of(world);
   if (strcmp(kind_of(&card->address), kind_of(&gda->port.address)) != 0)
     return rsm_because("%s:%d is on %s, but PE %d's port is on %s (choose alike with "
                        "ROCSHMEM_HCA_LIST and ROCSHMEM_GDA_GID_INDEX)",
@@ -69,70 +69,70 @@ static struct rsm_reason connect_peer(const struct rsm_job *job, int pe, const s
   if (card->largest_message < gda->state.largest_message)
     gda->state.largest_message = card->largest_message;
   struct rsm_reason reason =
-      rsm_gda_connect_queue(job, gda->peers[pe].host_queue, &card->address, numbers.host);
-  return rsm_gda_is_fine(reason) ? rsm_gda_connect_queue(job, gda->peers[pe].kernel_queue,
+      rsm_gda_connect_queue(world, gda->peers[pe].host_queue, &card->address, numbers.host);
+  return rsm_gda_is_fine(reason) ? rsm_gda_connect_queue(world, gda->peers[pe].kernel_queue,
                                                          &card->address, numbers.kernel)
                                  : reason;
 }
 
-static struct rsm_reason gather(const struct rsm_caller *caller, void *all, size_t bytes,
+static struct rsm_reason gather(const struct rsm_call *call, void *all, size_t bytes,
                                 struct rsm_reason so_far) {
-  const struct rsm_reason lost = rsm_gather_at_start(caller, all, bytes);
+  const struct rsm_reason lost = rsm_gather_at_start(call, all, bytes);
   return rsm_gda_is_fine(lost) ? so_far : lost;
 }
 
-static struct rsm_reason connect_peers(const struct rsm_caller *caller) {
-  struct rsm_job *job = caller->job;
-  struct rsm_gda *gda = rsm_gda_of(job);
-  const size_t n_pes = (size_t)job->n_pes;
+static struct rsm_reason connect_peers(const struct rsm_call *call) {
+  struct rsm_world *world = call->world;
+  struct rsm_gda *gda = rsm_gda_of(world);
+  const size_t n_pes = (size_t)world->n_pes;
   struct card *cards = rsm_allocate(n_pes, sizeof *cards);
   struct queue_numbers *own = rsm_allocate(2 * n_pes, sizeof *own);
   struct queue_numbers *theirs = own + n_pes;
-  cards[job->pe] = (struct card){gda->port.address, gda->port.largest_message};
+  cards[world->pe] = (struct card){gda->port.address, gda->port.largest_message};
   for (size_t pe = 0; pe < n_pes; ++pe)
     own[pe] = (struct queue_numbers){gda->verbs->queue_number(gda->peers[pe].host_queue),
                                      gda->verbs->queue_number(gda->peers[pe].kernel_queue)};
   /* After a loss every exchange fails, so the last one speaks for all. */
-  rsm_links_trade(&job->links, own, theirs, sizeof *own, &job->config, caller->name);
-  struct rsm_reason reason = gather(caller, cards, sizeof *cards, (struct rsm_reason){""});
+  rsm_links_trade(&world->links, own, theirs, sizeof *own, &world->config, call->name);
+  struct rsm_reason reason = gather(call, cards, sizeof *cards, (struct rsm_reason){""});
   gda->state.largest_message = LARGEST_MESSAGE;
   for (size_t pe = 0; pe < n_pes && rsm_gda_is_fine(reason); ++pe)
-    reason = connect_peer(job, (int)pe, &cards[pe], theirs[pe]);
+    reason = connect_peer(world, (int)pe, &cards[pe], theirs[pe]);
   /* No PE may post before its peer's queue can receive. One that never will gives the reason. */
   char *failed = rsm_allocate(n_pes, 1);
-  failed[job->pe] = (char)!rsm_gda_is_fine(reason);
-  reason = gather(caller, failed, 1, reason);
+  failed[world->pe] = (char)!rsm_gda_is_fine(reason);
+  reason = gather(call, failed, 1, reason);
   if (rsm_gda_is_fine(reason) && !memchr(failed, 1, n_pes))
-    reason = rsm_gda_try_paths(job);
+    reason = rsm_gda_try_paths(world);
   free(failed);
   free(own);
   free(cards);
   return reason;
 }
 
-static struct rsm_reason connect_network(const struct rsm_caller *caller, void **device_state) {
-  const struct rsm_gda *gda = rsm_gda_of(caller->job);
-  struct rsm_reason reason = connect_peers(caller);
+static struct rsm_reason connect_network(const struct rsm_call *call, void **device_state) {
+  const struct rsm_gda *gda = rsm_gda_of(call->world);
+  struct rsm_reason reason = connect_peers(call);
   if (!rsm_gda_is_fine(reason))
     return reason;
-  rsm_gda_publish_state(caller);
+  rsm_gda_publish_state(call);
   *device_state = gda->on_device;
   char gid[INET6_ADDRSTRLEN];
-  rsm_log(RSM_INFO, caller->name, "GDA uses %s:%d on %s, GID %d (%s).", gda->port.nic,
+  rsm_log(RSM_INFO, call->name, "GDA uses %s:%d on %s, GID %d (%s).", gda->port.nic,
           gda->port.number, kind_of(&gda->port.address), gda->gid_index,
           inet_ntop(AF_INET6, gda->port.address.gid, gid, sizeof gid));
-  return rsm_gda_start_watcher(caller->job);
+  return rsm_gda_start_watcher(call->world);
 }
 
-static void close_network(struct rsm_job *job) {
-  struct rsm_gda *gda = rsm_gda_of(job);
+static void close_network(struct rsm_world *world) {
+  struct rsm_gda *gda = rsm_gda_of(world);
   if (!gda)
     return;
-  rsm_gda_leave(job);
+  rsm_gda_leave(world);
   if (gda->nic) {
-    rsm_gda_destroy_kernel_queues(job);
-    rsm_gda_destroy_host_queues(job);
-    for (size_t number = 0; number < rsm_gda_local_regions(job); ++number)
+    rsm_gda_destroy_kernel_queues(world);
+    rsm_gda_destroy_host_queues(world);
+    for (size_t number = 0; number < rsm_gda_local_regions(world); ++number)
       gda->verbs->deregister_memory(&gda->regions[number].keys);
     gda->verbs->close(gda->nic);
   }
@@ -140,7 +140,7 @@ static void close_network(struct rsm_job *job) {
   free(gda->regions);
   free(gda->peers);
   free(gda);
-  job->network_state = NULL;
+  world->network_state = NULL;
 }
 
 const struct rsm_network rsm_gda_network = {

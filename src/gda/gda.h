@@ -53,7 +53,9 @@ struct rsm_gda {
   struct rsm_traffic traffic;
 };
 
-static inline struct rsm_gda *rsm_gda_of(const struct rsm_job *job) { return job->network_state; }
+static inline struct rsm_gda *rsm_gda_of(const struct rsm_world *world) {
+  return world->network_state;
+}
 
 static inline bool rsm_gda_is_fine(struct rsm_reason reason) { return reason.text[0] == '\0'; }
 
@@ -62,62 +64,61 @@ static inline bool rsm_gda_is_fine(struct rsm_reason reason) { return reason.tex
 struct rsm_reason rsm_gda_find_port(const struct rsm_config *config, const char *gpu, int turn,
                                     const struct rsm_verbs_module **verbs,
                                     struct rsm_nic_port *port);
-struct rsm_reason rsm_gda_open_port(const struct rsm_job *job);
-struct rsm_reason rsm_gda_connect_queue(const struct rsm_job *job, struct rsm_nic_queue *queue,
+struct rsm_reason rsm_gda_open_port(const struct rsm_world *world);
+struct rsm_reason rsm_gda_connect_queue(const struct rsm_world *world, struct rsm_nic_queue *queue,
                                         const struct rsm_nic_address *to, uint32_t peer_number);
 struct rsm_reason rsm_gda_map_doorbell(struct rsm_gda *gda, char *doorbell,
                                        struct rsm_gda_doorbell *mapping);
 void rsm_gda_unmap_doorbell(struct rsm_gda_doorbell mapping);
 /* Empty if `call`, which a function of the module gave, is null. */
-struct rsm_reason rsm_gda_blame(const struct rsm_gda *gda, const char *call);
+struct rsm_reason rsm_gda_blame(const struct rsm_gda *gda, const char *call_name);
 
 /* syndromes.c */
 
 const char *rsm_gda_syndrome_text(uint32_t syndrome);
-__attribute__((noreturn)) void rsm_gda_fail(const struct rsm_caller *caller, const char *whose,
+__attribute__((noreturn)) void rsm_gda_fail(const struct rsm_call *call, const char *whose,
                                             struct rsm_nic_failure failure);
 
 /* probe.c */
 
-struct rsm_reason rsm_gda_try_port(const struct rsm_job *job);
-struct rsm_reason rsm_gda_try_paths(const struct rsm_job *job);
+struct rsm_reason rsm_gda_try_port(const struct rsm_world *world);
+struct rsm_reason rsm_gda_try_paths(const struct rsm_world *world);
 
 /* regions.c */
 
-size_t rsm_gda_local_regions(const struct rsm_job *job);
-size_t rsm_gda_symmetric_regions(const struct rsm_job *job);
-struct rsm_reason rsm_gda_register(const struct rsm_job *job, struct rsm_exposed_memory region,
+size_t rsm_gda_local_regions(const struct rsm_world *world);
+size_t rsm_gda_symmetric_regions(const struct rsm_world *world);
+struct rsm_reason rsm_gda_register(const struct rsm_world *world, struct rsm_exposed_memory region,
                                    struct rsm_nic_keys *keys);
-struct rsm_reason rsm_gda_expose(const struct rsm_caller *caller, size_t number,
+struct rsm_reason rsm_gda_expose(const struct rsm_call *call, size_t number,
                                  struct rsm_exposed_memory region, struct rsm_region_key *key);
-void rsm_gda_learn(const struct rsm_caller *caller, size_t number,
-                   const struct rsm_region_key *keys);
-void rsm_gda_withdraw(const struct rsm_caller *caller, size_t number);
+void rsm_gda_learn(const struct rsm_call *call, size_t number, const struct rsm_region_key *keys);
+void rsm_gda_withdraw(const struct rsm_call *call, size_t number);
 
 /* kernel_queues.c */
 
-struct rsm_reason rsm_gda_create_kernel_queues(const struct rsm_job *job);
-void rsm_gda_publish_state(const struct rsm_caller *caller);
-void rsm_gda_destroy_kernel_queues(const struct rsm_job *job);
-struct rsm_traffic rsm_gda_count(const struct rsm_caller *caller);
+struct rsm_reason rsm_gda_create_kernel_queues(const struct rsm_world *world);
+void rsm_gda_publish_state(const struct rsm_call *call);
+void rsm_gda_destroy_kernel_queues(const struct rsm_world *world);
+struct rsm_traffic rsm_gda_count(const struct rsm_call *call);
 
 /* watcher.c */
 
-struct rsm_reason rsm_gda_start_watcher(struct rsm_job *job);
-void rsm_gda_quiet(const struct rsm_caller *caller, bool kernels_too);
-void rsm_gda_leave(struct rsm_job *job);
+struct rsm_reason rsm_gda_start_watcher(struct rsm_world *world);
+void rsm_gda_quiet(const struct rsm_call *call, bool kernels_too);
+void rsm_gda_leave(struct rsm_world *world);
 
 /* host_calls.c */
 
-struct rsm_reason rsm_gda_create_host_queues(const struct rsm_job *job);
-void rsm_gda_destroy_host_queues(const struct rsm_job *job);
-void rsm_gda_put(const struct rsm_caller *caller, uint64_t dest, int pe, const void *source,
-                 struct rsm_rows rows);
-void rsm_gda_get(const struct rsm_caller *caller, void *dest, uint64_t source, int pe,
-                 struct rsm_rows rows);
-uint64_t rsm_gda_atomic(const struct rsm_caller *caller, int op, uint64_t word, int pe,
-                        size_t bytes, uint64_t value, uint64_t expected);
+struct rsm_reason rsm_gda_create_host_queues(const struct rsm_world *world);
+void rsm_gda_destroy_host_queues(const struct rsm_world *world);
+void rsm_gda_put(const struct rsm_call *call, uint64_t dest, int pe, const void *source,
+                 struct rsm_shape rows);
+void rsm_gda_get(const struct rsm_call *call, void *dest, uint64_t source, int pe,
+                 struct rsm_shape rows);
+uint64_t rsm_gda_atomic(const struct rsm_call *call, int op, uint64_t word, int pe, size_t bytes,
+                        uint64_t value, uint64_t expected);
 /* These two need the lock. The first takes in what has finished, and gives an rsm_gda_outcome for
  * all that the host has posted. The second waits until at most `most` requests are unfinished. */
 int rsm_gda_collect(struct rsm_gda *gda, struct rsm_nic_failure *failure);
-void rsm_gda_await_host(const struct rsm_caller *caller, int most);
+void rsm_gda_await_host(const struct rsm_call *call, int most);

@@ -6,22 +6,23 @@
 /* Memory that is not registered passes through the bounce buffer, a chunk at a time. */
 enum { BOUNCE_BYTES = 1 << 20, CHUNK_BYTES = BOUNCE_BYTES / 4 };
 
-struct rsm_reason rsm_gda_create_host_queues(const struct rsm_job *job) {
-  struct rsm_gda *gda = rsm_gda_of(job);
+struct rsm_reason rsm_gda_create_host_queues(const struct rsm_world *world) {
+  struct rsm_gda *gda = rsm_gda_of(world);
   hipError_t error = hipHostMalloc((void **)&gda->bounce, BOUNCE_BYTES, hipHostMallocDefault);
   if (error != hipSuccess)
     return rsm_because("it cannot pin a bounce buffer: %s", hipGetErrorString(error));
-  struct rsm_reason reason = rsm_gda_register(
-      job, (struct rsm_exposed_memory){gda->bounce, BOUNCE_BYTES, true, false}, &gda->bounce_keys);
-  for (int pe = 0; pe < job->n_pes && rsm_gda_is_fine(reason); ++pe)
+  struct rsm_reason reason =
+      rsm_gda_register(world, (struct rsm_exposed_memory){gda->bounce, BOUNCE_BYTES, true, false},
+                       &gda->bounce_keys);
+  for (int pe = 0; pe < world->n_pes && rsm_gda_is_fine(reason); ++pe)
     reason =
         rsm_gda_blame(gda, gda->verbs->create_driver_queue(gda->nic, &gda->peers[pe].host_queue));
   return reason;
 }
 
-void rsm_gda_destroy_host_queues(const struct rsm_job *job) {
-  struct rsm_gda *gda = rsm_gda_of(job);
-  for (int pe = 0; pe < job->n_pes; ++pe)
+void rsm_gda_destroy_host_queues(const struct rsm_world *world) {
+  struct rsm_gda *gda = rsm_gda_of(world);
+  for (int pe = 0; pe < world->n_pes; ++pe)
     gda->verbs->destroy_queue(gda->peers[pe].host_queue);
   gda->verbs->deregister_memory(&gda->bounce_keys);
   if (gda->bounce)
@@ -37,24 +38,24 @@ int rsm_gda_collect(struct rsm_gda *gda, struct rsm_nic_failure *failure) {
   return outcome;
 }
 
-void rsm_gda_await_host(const struct rsm_caller *caller, int most) {
-  struct rsm_gda *gda = rsm_gda_of(caller->job);
+void rsm_gda_await_host(const struct rsm_call *call, int most) {
+  struct rsm_gda *gda = rsm_gda_of(call->world);
   for (struct rsm_waiter waiter = {0};;
-       rsm_pause(caller, &waiter, rsm_describe(RSM_AWAITS_NETWORK, -1, 0, 0))) {
+       rsm_pause(call, &waiter, rsm_describe(RSM_AWAITS_NETWORK, -1, 0, 0))) {
     struct rsm_nic_failure failure;
     if (rsm_gda_collect(gda, &failure) == RSM_GDA_FAILED)
-      rsm_gda_fail(caller, "the host's", failure);
+      rsm_gda_fail(call, "the host's", failure);
     if (gda->unfinished <= most)
       return;
   }
 }
 
-static void post(const struct rsm_caller *caller, int pe, const struct rsm_gda_request *request) {
-  struct rsm_gda *gda = rsm_gda_of(caller->job);
-  rsm_gda_await_host(caller, RSM_NIC_DRIVER_DEPTH - 1);
+static void post(const struct rsm_call *call, int pe, const struct rsm_gda_request *request) {
+  struct rsm_gda *gda = rsm_gda_of(call->world);
+  rsm_gda_await_host(call, RSM_NIC_DRIVER_DEPTH - 1);
   const char *failed = gda->verbs->post(gda->peers[pe].host_queue, pe, request);
   if (failed)
-    rsm_fail(caller->job, caller->name, "%s. ROCSHMEM_BACKEND=ro avoids GDA.",
+    rsm_fail(call->world, call->name, "%s. ROCSHMEM_BACKEND=ro avoids GDA.",
              rsm_gda_blame(gda, failed).text);
   ++gda->unfinished;
   ++gda->traffic.commands;
@@ -63,10 +64,10 @@ static void post(const struct rsm_caller *caller, int pe, const struct rsm_gda_r
 }
 
 /* The buffer is used from its start again whenever nothing is unfinished. */
-static char *take_bounce(const struct rsm_caller *caller, size_t bytes) {
-  struct rsm_gda *gda = rsm_gda_of(caller->job);
+static char *take_bounce(const struct rsm_call *call, size_t bytes) {
+  struct rsm_gda *gda = rsm_gda_of(call->world);
   if (gda->bounce_used + bytes > BOUNCE_BYTES)
-    rsm_gda_await_host(caller, 0);
+    rsm_gda_await_host(call, 0);
   if (gda->unfinished == 0)
     gda->bounce_used = 0;
   char *start = gda->bounce + gda->bounce_used;
@@ -83,41 +84,42 @@ struct move {
   ptrdiff_t remote_pitch, local_pitch;
 };
 
-static void post_rows(const struct rsm_caller *caller, struct move move, uint32_t local_key) {
-  const struct rsm_gda *gda = rsm_gda_of(caller->job);
+static void post_rows(const struct rsm_call *call, struct move move, uint32_t local_key) {
+  const struct rsm_gda *gda = rsm_gda_of(call->world);
   struct rsm_gda_request request = {.operation = move.operation,
                                     .bytes = (uint32_t)move.bytes,
                                     .local = (uintptr_t)move.local,
                                     .local_key = local_key};
   rsm_gda_aim(&request, gda->remote_keys, gda->state.n_pes, move.remote, move.pe);
   for (size_t row = 0; row < move.rows; ++row) {
-    post(caller, move.pe, &request);
+    post(call, move.pe, &request);
     request.remote += (uint64_t)move.remote_pitch;
     request.local += (uint64_t)move.local_pitch;
   }
 }
 
-static void bounce_rows(const struct rsm_caller *caller, struct move move) {
+static void bounce_rows(const struct rsm_call *call, struct move move) {
   struct move packed = move;
-  packed.local = take_bounce(caller, move.bytes * move.rows);
+  packed.local = take_bounce(call, move.bytes * move.rows);
   packed.local_pitch = (ptrdiff_t)move.bytes;
   if (move.operation == RSM_GDA_WRITE)
-    rsm_copy_rows(caller, packed.local, move.local,
-                  (struct rsm_rows){move.bytes, move.rows, packed.local_pitch, move.local_pitch});
-  post_rows(caller, packed, rsm_gda_of(caller->job)->bounce_keys.local);
+    rsm_copy_rows(call, packed.local, move.local,
+                  rsm_rows(move.bytes, move.rows, packed.local_pitch, move.local_pitch));
+  post_rows(call, packed, rsm_gda_of(call->world)->bounce_keys.local);
   if (move.operation == RSM_GDA_READ) {
-    rsm_gda_await_host(caller, 0);
-    rsm_copy_rows(caller, move.local, packed.local,
-                  (struct rsm_rows){move.bytes, move.rows, move.local_pitch, packed.local_pitch});
+    rsm_gda_await_host(call, 0);
+    rsm_copy_rows(call, move.local, packed.local,
+                  rsm_rows(move.bytes, move.rows, move.local_pitch, packed.local_pitch));
   }
 }
 
-static const struct rsm_gda_region *find_local_region(const struct rsm_job *job, struct move move) {
+static const struct rsm_gda_region *find_local_region(const struct rsm_world *world,
+                                                      struct move move) {
   const ptrdiff_t reach = ((ptrdiff_t)move.rows - 1) * move.local_pitch;
   const uintptr_t lowest = (uintptr_t)move.local + (uintptr_t)(reach < 0 ? reach : 0);
   const size_t span = move.bytes + (size_t)(reach < 0 ? -reach : reach);
-  const struct rsm_gda_region *regions = rsm_gda_of(job)->regions;
-  for (size_t i = 0, count = rsm_gda_local_regions(job); i < count; ++i) {
+  const struct rsm_gda_region *regions = rsm_gda_of(world)->regions;
+  for (size_t i = 0, count = rsm_gda_local_regions(world); i < count; ++i) {
     const struct rsm_region range = {.base = (uintptr_t)regions[i].base, .bytes = regions[i].bytes};
     if (rsm_region_holds(&range, lowest, span))
       return &regions[i];
@@ -127,10 +129,10 @@ static const struct rsm_gda_region *find_local_region(const struct rsm_job *job,
 
 static size_t smaller(size_t one, size_t other) { return one < other ? one : other; }
 
-static void transfer(const struct rsm_caller *caller, struct move whole) {
-  struct rsm_gda *gda = rsm_gda_of(caller->job);
+static void transfer(const struct rsm_call *call, struct move whole) {
+  struct rsm_gda *gda = rsm_gda_of(call->world);
   pthread_mutex_lock(&gda->lock);
-  const struct rsm_gda_region *region = find_local_region(caller->job, whole);
+  const struct rsm_gda_region *region = find_local_region(call->world, whole);
   const size_t width =
       smaller(smaller(whole.bytes, gda->state.largest_message), region ? SIZE_MAX : CHUNK_BYTES);
   const size_t abreast = region ? whole.rows : CHUNK_BYTES / width;
@@ -142,33 +144,33 @@ static void transfer(const struct rsm_caller *caller, struct move whole) {
       part.bytes = smaller(width, whole.bytes - offset);
       part.rows = smaller(abreast, whole.rows - row);
       if (region)
-        post_rows(caller, part, region->keys.local);
+        post_rows(call, part, region->keys.local);
       else
-        bounce_rows(caller, part);
+        bounce_rows(call, part);
     }
   if (region)
-    rsm_gda_await_host(caller, 0);
+    rsm_gda_await_host(call, 0);
   pthread_mutex_unlock(&gda->lock);
 }
 
-void rsm_gda_put(const struct rsm_caller *caller, uint64_t dest, int pe, const void *source,
-                 struct rsm_rows rows) {
-  transfer(caller, (struct move){RSM_GDA_WRITE, pe, dest, (char *)source, rows.bytes, rows.count,
-                                 rows.dest_pitch, rows.source_pitch});
+void rsm_gda_put(const struct rsm_call *call, uint64_t dest, int pe, const void *source,
+                 struct rsm_shape rows) {
+  transfer(call, (struct move){RSM_GDA_WRITE, pe, dest, (char *)source, rows.run,
+                               rows.levels[0].count, rows.levels[0].dest, rows.levels[0].source});
 }
 
-void rsm_gda_get(const struct rsm_caller *caller, void *dest, uint64_t source, int pe,
-                 struct rsm_rows rows) {
-  transfer(caller, (struct move){RSM_GDA_READ, pe, source, dest, rows.bytes, rows.count,
-                                 rows.source_pitch, rows.dest_pitch});
+void rsm_gda_get(const struct rsm_call *call, void *dest, uint64_t source, int pe,
+                 struct rsm_shape rows) {
+  transfer(call, (struct move){RSM_GDA_READ, pe, source, dest, rows.run, rows.levels[0].count,
+                               rows.levels[0].source, rows.levels[0].dest});
 }
 
 /* The target's NIC does these as it does kernels' atomics, so they exclude each other. */
-uint64_t rsm_gda_atomic(const struct rsm_caller *caller, int op, uint64_t word, int pe,
-                        size_t bytes, uint64_t value, uint64_t expected) {
-  struct rsm_gda *gda = rsm_gda_of(caller->job);
+uint64_t rsm_gda_atomic(const struct rsm_call *call, int op, uint64_t word, int pe, size_t bytes,
+                        uint64_t value, uint64_t expected) {
+  struct rsm_gda *gda = rsm_gda_of(call->world);
   pthread_mutex_lock(&gda->lock);
-  const uint64_t *landed = (const uint64_t *)take_bounce(caller, sizeof *landed);
+  const uint64_t *landed = (const uint64_t *)take_bounce(call, sizeof *landed);
   struct rsm_gda_request atomic = {.operation = op,
                                    .bytes = (uint32_t)bytes,
                                    .local = (uintptr_t)landed,
@@ -176,8 +178,8 @@ uint64_t rsm_gda_atomic(const struct rsm_caller *caller, int op, uint64_t word, 
                                    .value = value,
                                    .expected = expected};
   rsm_gda_aim(&atomic, gda->remote_keys, gda->state.n_pes, word, pe);
-  post(caller, pe, &atomic);
-  rsm_gda_await_host(caller, 0);
+  post(call, pe, &atomic);
+  rsm_gda_await_host(call, 0);
   const uint64_t old = rsm_gda_result(*landed, bytes);
   pthread_mutex_unlock(&gda->lock);
   return old;

@@ -11,17 +11,17 @@ static struct rsm_reason cannot(const char *action, hipError_t error) {
                              : rsm_because("it cannot %s: %s", action, hipGetErrorString(error));
 }
 
-static struct rsm_reason create_queues(const struct rsm_job *job) {
-  struct rsm_gda *gda = rsm_gda_of(job);
+static struct rsm_reason create_queues(const struct rsm_world *world) {
+  struct rsm_gda *gda = rsm_gda_of(world);
   uint32_t depth = 1;
-  while (depth < job->config.queue_depth.value)
+  while (depth < world->config.queue_depth.value)
     depth *= 2;
   const size_t each = rsm_nic_queue_bytes(depth) + RECORD_BYTES;
   struct rsm_reason reason =
       cannot("pin host memory for its queues (lower ROCSHMEM_GDA_QUEUE_DEPTH)",
-             hipHostMalloc((void **)&gda->queue_memory, each * (size_t)job->n_pes,
+             hipHostMalloc((void **)&gda->queue_memory, each * (size_t)world->n_pes,
                            hipHostMallocMapped | hipHostMallocCoherent));
-  for (int pe = 0; pe < job->n_pes && rsm_gda_is_fine(reason); ++pe) {
+  for (int pe = 0; pe < world->n_pes && rsm_gda_is_fine(reason); ++pe) {
     struct rsm_gda_peer *peer = &gda->peers[pe];
     char *memory = gda->queue_memory + each * (size_t)pe;
     peer->batches_record = memset(memory, 0, RECORD_BYTES);
@@ -35,33 +35,34 @@ static struct rsm_reason create_queues(const struct rsm_job *job) {
 }
 
 /* In the heap's kind of memory, so that a NIC which cannot reach that is found out here. */
-static struct rsm_reason create_staging(const struct rsm_job *job) {
-  struct rsm_gda *gda = rsm_gda_of(job);
-  const enum rsm_memory_kind kind = (enum rsm_memory_kind)job->config.heap_allocator.value;
+static struct rsm_reason create_staging(const struct rsm_world *world) {
+  struct rsm_gda *gda = rsm_gda_of(world);
+  const enum rsm_memory_kind kind = (enum rsm_memory_kind)world->config.heap_allocator.value;
   struct rsm_shared_memory staging;
-  struct rsm_reason reason = cannot("allocate its staging pages",
-                                    rsm_shared_create(&staging, kind, STAGING_BYTES, job->stream));
+  struct rsm_reason reason =
+      cannot("allocate its staging pages",
+             rsm_shared_create(&staging, kind, STAGING_BYTES, world->stream));
   if (!rsm_gda_is_fine(reason))
     return reason;
   gda->staging = staging;
   const bool on_host = kind == RSM_MEMORY_HOST || rsm_device_is_host;
-  return rsm_gda_register(job,
+  return rsm_gda_register(world,
                           (struct rsm_exposed_memory){staging.base, STAGING_BYTES, on_host, false},
                           &gda->staging_keys);
 }
 
-static size_t local_keys_bytes(const struct rsm_job *job) {
-  return rsm_gda_local_regions(job) * sizeof(struct rsm_gda_local_key);
+static size_t local_keys_bytes(const struct rsm_world *world) {
+  return rsm_gda_local_regions(world) * sizeof(struct rsm_gda_local_key);
 }
 
-static struct rsm_reason create_tables(const struct rsm_job *job) {
-  struct rsm_gda *gda = rsm_gda_of(job);
+static struct rsm_reason create_tables(const struct rsm_world *world) {
+  struct rsm_gda *gda = rsm_gda_of(world);
   struct rsm_gda_state *state = &gda->state;
-  const size_t own = (size_t)job->n_pes * sizeof *state->queues;
+  const size_t own = (size_t)world->n_pes * sizeof *state->queues;
   const size_t local = own + sizeof *state;
-  const size_t remote = local + local_keys_bytes(job);
+  const size_t remote = local + local_keys_bytes(world);
   const size_t bytes =
-      remote + rsm_gda_symmetric_regions(job) * (size_t)job->n_pes * sizeof *state->remote_keys;
+      remote + rsm_gda_symmetric_regions(world) * (size_t)world->n_pes * sizeof *state->remote_keys;
   char *tables = NULL;
   hipError_t error = hipMalloc((void **)&tables, bytes);
   if (error == hipSuccess) {
@@ -73,18 +74,18 @@ static struct rsm_reason create_tables(const struct rsm_job *job) {
   return cannot("allocate its tables", error);
 }
 
-struct rsm_reason rsm_gda_create_kernel_queues(const struct rsm_job *job) {
-  struct rsm_reason reason = create_staging(job);
+struct rsm_reason rsm_gda_create_kernel_queues(const struct rsm_world *world) {
+  struct rsm_reason reason = create_staging(world);
   if (rsm_gda_is_fine(reason))
-    reason = create_queues(job);
-  return rsm_gda_is_fine(reason) ? create_tables(job) : reason;
+    reason = create_queues(world);
+  return rsm_gda_is_fine(reason) ? create_tables(world) : reason;
 }
 
-void rsm_gda_publish_state(const struct rsm_caller *caller) {
-  const struct rsm_job *job = caller->job;
-  struct rsm_gda *gda = rsm_gda_of(job);
+void rsm_gda_publish_state(const struct rsm_call *call) {
+  const struct rsm_world *world = call->world;
+  struct rsm_gda *gda = rsm_gda_of(world);
   const uint64_t start = rsm_gda_mark(RSM_GDA_FIRST_BLOCK, 0);
-  for (int pe = 0; pe < job->n_pes; ++pe) {
+  for (int pe = 0; pe < world->n_pes; ++pe) {
     struct rsm_gda_queue queue = {.parts = gda->peers[pe].parts,
                                   .batches_record = gda->peers[pe].batches_record,
                                   .reserved = RSM_GDA_FIRST_BLOCK,
@@ -92,21 +93,21 @@ void rsm_gda_publish_state(const struct rsm_caller *caller) {
                                   .posted = start,
                                   .completed = start};
     queue.parts.doorbell = gda->peers[pe].doorbell.for_kernels;
-    rsm_copy(caller, &gda->state.queues[pe], &queue, sizeof queue);
+    rsm_copy(call, &gda->state.queues[pe], &queue, sizeof queue);
   }
   gda->state.staging = gda->staging.base;
   gda->state.staging_key = gda->staging_keys.local;
-  rsm_copy(caller, gda->on_device, &gda->state, sizeof gda->state);
-  rsm_zero(caller, (void *)gda->state.local_keys, local_keys_bytes(job));
+  rsm_copy(call, gda->on_device, &gda->state, sizeof gda->state);
+  rsm_zero(call, (void *)gda->state.local_keys, local_keys_bytes(world));
 }
 
-void rsm_gda_destroy_kernel_queues(const struct rsm_job *job) {
-  struct rsm_gda *gda = rsm_gda_of(job);
+void rsm_gda_destroy_kernel_queues(const struct rsm_world *world) {
+  struct rsm_gda *gda = rsm_gda_of(world);
   if (gda->state.queues)
     (void)hipFree(gda->state.queues);
-  for (int pe = 0; pe < job->n_pes; ++pe)
+  for (int pe = 0; pe < world->n_pes; ++pe)
     rsm_gda_unmap_doorbell(gda->peers[pe].doorbell);
-  for (int pe = 0; pe < job->n_pes; ++pe)
+  for (int pe = 0; pe < world->n_pes; ++pe)
     gda->verbs->destroy_queue(gda->peers[pe].kernel_queue);
   if (gda->queue_memory)
     (void)hipHostFree(gda->queue_memory);
@@ -115,14 +116,14 @@ void rsm_gda_destroy_kernel_queues(const struct rsm_job *job) {
     rsm_shared_release(&gda->staging);
 }
 
-struct rsm_traffic rsm_gda_count(const struct rsm_caller *caller) {
-  struct rsm_gda *gda = rsm_gda_of(caller->job);
+struct rsm_traffic rsm_gda_count(const struct rsm_call *call) {
+  struct rsm_gda *gda = rsm_gda_of(call->world);
   pthread_mutex_lock(&gda->lock);
   struct rsm_traffic traffic = gda->traffic;
   pthread_mutex_unlock(&gda->lock);
-  for (int pe = 0; pe < caller->job->n_pes; ++pe) {
+  for (int pe = 0; pe < call->world->n_pes; ++pe) {
     struct rsm_gda_queue queue;
-    rsm_copy(caller, &queue, &gda->state.queues[pe], sizeof queue);
+    rsm_copy(call, &queue, &gda->state.queues[pe], sizeof queue);
     traffic.commands += queue.entries;
     traffic.bytes += queue.bytes;
     traffic.reservations += queue.batches;

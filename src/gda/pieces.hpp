@@ -17,7 +17,7 @@ struct TransferRequest : Request {
   uint32_t piece_bytes;
   uint64_t remote; // the transfer's first byte on each side, as the NIC and the kernel name them
   char *local;
-  const rsm_layout *layout;
+  const rsm_shape *shape;
   size_t run, pieces_in_run, pieces;
   size_t piece; // the lane's next
 
@@ -33,7 +33,7 @@ RSM_INLINE void begin_transfer(TransferRequest &request, const Transfer &transfe
   request.step = static_cast<uint16_t>(lanes);
   request.remote = request.wqe.remote;
   request.local = transfer.local;
-  request.layout = transfer.layout;
+  request.shape = transfer.shape;
   request.run = transfer.bytes;
 }
 
@@ -42,12 +42,12 @@ RSM_OUT_OF_LINE void plan_pieces(TransferRequest &request, uint64_t region) {
   const rsm_gda_state *state = state_of(request.caller.world);
   const unsigned lanes = request.step;
   const size_t bytes = request.run;
-  if (request.layout != nullptr)
-    request.run = request.layout->run;
+  if (request.shape != nullptr)
+    request.run = request.shape->run;
   const rsm_gda_local_key key = state->local_keys[rsm_unmapped_region(region)];
   request.way = request.puts() && request.run <= RSM_GDA_INLINE_BYTES ? Way::kInline
                 : region != 0 && key.is_valid != 0                    ? Way::kDirect
-                : lanes > 1 && (request.layout == nullptr || request.run > RSM_GDA_LANE_BYTES)
+                : lanes > 1 && (request.shape == nullptr || request.run > RSM_GDA_LANE_BYTES)
                     ? Way::kStagedByWave
                     : Way::kStagedByLane;
   if (request.way == Way::kInline)
@@ -90,7 +90,7 @@ RSM_OUT_OF_LINE size_t find_piece(TransferRequest &request) {
 }
 
 RSM_OUT_OF_LINE int64_t locate_piece(const TransferRequest &request, int side, size_t first_byte) {
-  return rsm_locate_byte(request.layout, side, first_byte);
+  return rsm_locate_byte(request.shape, side, first_byte);
 }
 
 // Copies a put's piece into the page, or a get's out of it.
@@ -120,7 +120,7 @@ RSM_OUT_OF_LINE void move(Caller caller, Transfer transfer, bool puts, unsigned 
   request.caller = caller;
   begin_transfer(request, transfer, puts, lanes);
   plan_pieces(request,
-              find_local_region(caller.world, transfer.local, transfer.bytes, transfer.layout));
+              find_local_region(caller.world, transfer.local, transfer.bytes, transfer.shape));
   RSM_NO_UNROLL
   for (size_t first_byte = 0; (first_byte = find_piece(request)) != kNoPiece;) {
     const int64_t remote_offset = locate_piece(request, RSM_REMOTE, first_byte);

@@ -11,10 +11,10 @@
 
 enum { MOST_PORTS = 256 };
 
-struct rsm_reason rsm_gda_blame(const struct rsm_gda *gda, const char *call) {
-  if (!call)
+struct rsm_reason rsm_gda_blame(const struct rsm_gda *gda, const char *call_name) {
+  if (!call_name)
     return (struct rsm_reason){""};
-  return rsm_because("%s failed on %s: %m%s", call, gda->port.nic,
+  return rsm_because("%s failed on %s: %m%s", call_name, gda->port.nic,
                      errno == ENOMEM ? " (`ulimit -l` may be too low)" : "");
 }
 
@@ -40,13 +40,14 @@ struct rsm_reason rsm_gda_find_port(const struct rsm_config *config, const char 
   return why_not;
 }
 
-struct rsm_reason rsm_gda_open_port(const struct rsm_job *job) {
-  struct rsm_gda *gda = rsm_gda_of(job);
-  struct rsm_reason reason =
-      rsm_gda_find_port(&job->config, job->peers[job->pe].device, job->pe, &gda->verbs, &gda->port);
+struct rsm_reason rsm_gda_open_port(const struct rsm_world *world) {
+  struct rsm_gda *gda = rsm_gda_of(world);
+  struct rsm_reason reason = rsm_gda_find_port(&world->config, world->peers[world->pe].device,
+                                               world->pe, &gda->verbs, &gda->port);
   if (!rsm_gda_is_fine(reason))
     return reason;
-  const struct rsm_nic_gid *gid = rsm_gda_choose_gid(&gda->port, (int)job->config.gid_index.value);
+  const struct rsm_nic_gid *gid =
+      rsm_gda_choose_gid(&gda->port, (int)world->config.gid_index.value);
   gda->gid_index = gid->index;
   memcpy(gda->port.address.gid, gid->bytes, sizeof gid->bytes);
   return rsm_gda_blame(gda, gda->verbs->open(&gda->nic, gda->port.nic));
@@ -76,10 +77,10 @@ void rsm_gda_unmap_doorbell(struct rsm_gda_doorbell mapping) {
     rsm_unmap_doorbells(mapping.page);
 }
 
-struct rsm_reason rsm_gda_connect_queue(const struct rsm_job *job, struct rsm_nic_queue *queue,
+struct rsm_reason rsm_gda_connect_queue(const struct rsm_world *world, struct rsm_nic_queue *queue,
                                         const struct rsm_nic_address *to, uint32_t peer_number) {
-  const struct rsm_gda *gda = rsm_gda_of(job);
+  const struct rsm_gda *gda = rsm_gda_of(world);
   const struct rsm_nic_route route = {&gda->port, to, gda->gid_index,
-                                      (int)job->config.traffic_class.value};
+                                      (int)world->config.traffic_class.value};
   return rsm_gda_blame(gda, gda->verbs->connect_queue(queue, &route, peer_number));
 }

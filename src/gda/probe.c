@@ -93,20 +93,20 @@ static struct rsm_reason try_atomics(struct rsm_gda *gda, struct probe *probe) {
   return (struct rsm_reason){""};
 }
 
-struct rsm_reason rsm_gda_try_port(const struct rsm_job *job) {
-  struct rsm_gda *gda = rsm_gda_of(job);
+struct rsm_reason rsm_gda_try_port(const struct rsm_world *world) {
+  struct rsm_gda *gda = rsm_gda_of(world);
   const struct rsm_verbs_module *verbs = gda->verbs;
-  struct probe probe = {.stream = job->stream, .words = rsm_allocate(2, sizeof *probe.words)};
+  struct probe probe = {.stream = world->stream, .words = rsm_allocate(2, sizeof *probe.words)};
   char *memory = rsm_allocate(rsm_nic_queue_bytes(DEPTH), 1);
   struct rsm_nic_queue *queue = NULL;
   struct rsm_reason reason = rsm_gda_register(
-      job, (struct rsm_exposed_memory){(char *)probe.words, 2 * sizeof *probe.words, true, true},
+      world, (struct rsm_exposed_memory){(char *)probe.words, 2 * sizeof *probe.words, true, true},
       &probe.keys);
   if (rsm_gda_is_fine(reason))
     reason = rsm_gda_blame(
         gda, verbs->create_direct_queue(gda->nic, &queue, DEPTH, memory, &probe.parts));
   if (rsm_gda_is_fine(reason))
-    reason = rsm_gda_connect_queue(job, queue, &gda->port.address, verbs->queue_number(queue));
+    reason = rsm_gda_connect_queue(world, queue, &gda->port.address, verbs->queue_number(queue));
   if (rsm_gda_is_fine(reason))
     reason = rsm_gda_map_doorbell(gda, probe.parts.doorbell, &probe.doorbell);
   if (rsm_gda_is_fine(reason))
@@ -120,12 +120,13 @@ struct rsm_reason rsm_gda_try_port(const struct rsm_job *job) {
 }
 
 /* Connecting a queue sends nothing, so it succeeds with no path. An empty write needs no key. */
-struct rsm_reason rsm_gda_try_paths(const struct rsm_job *job) {
-  struct rsm_gda *gda = rsm_gda_of(job);
+struct rsm_reason rsm_gda_try_paths(const struct rsm_world *world) {
+  struct rsm_gda *gda = rsm_gda_of(world);
   const struct rsm_gda_request nothing = {.operation = RSM_GDA_WRITE};
   const int64_t deadline = rsm_now_ms() + PATIENCE_MS;
-  for (int next = 0; next < job->n_pes || gda->unfinished > 0; sched_yield()) {
-    for (; next < job->n_pes && gda->unfinished < RSM_NIC_DRIVER_DEPTH; ++next, ++gda->unfinished) {
+  for (int next = 0; next < world->n_pes || gda->unfinished > 0; sched_yield()) {
+    for (; next < world->n_pes && gda->unfinished < RSM_NIC_DRIVER_DEPTH;
+         ++next, ++gda->unfinished) {
       const char *failed = gda->verbs->post(gda->peers[next].host_queue, next, &nothing);
       if (failed)
         return rsm_gda_blame(gda, failed);

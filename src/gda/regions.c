@@ -6,21 +6,21 @@
 #include "platform/nic_access.h"
 #include "world/regions.h"
 
-size_t rsm_gda_local_regions(const struct rsm_job *job) {
-  return RSM_FIRST_REGISTERED_REGION + rsm_registration_slots(job);
+size_t rsm_gda_local_regions(const struct rsm_world *world) {
+  return RSM_FIRST_REGISTERED_REGION + rsm_registration_slots(world);
 }
 
-size_t rsm_gda_symmetric_regions(const struct rsm_job *job) {
-  return RSM_FIRST_REGISTERED_REGION + (size_t)job->config.max_regions.value;
+size_t rsm_gda_symmetric_regions(const struct rsm_world *world) {
+  return RSM_FIRST_REGISTERED_REGION + (size_t)world->config.max_regions.value;
 }
 
-static bool register_dmabuf(const struct rsm_job *job, struct rsm_exposed_memory region,
+static bool register_dmabuf(const struct rsm_world *world, struct rsm_exposed_memory region,
                             struct rsm_nic_keys *keys) {
-  const struct rsm_gda *gda = rsm_gda_of(job);
+  const struct rsm_gda *gda = rsm_gda_of(world);
   uint64_t offset = 0;
-  struct rsm_device_scope scope = rsm_device_enter(job);
+  struct rsm_device_scope scope = rsm_device_enter(world);
   int file = rsm_export_dmabuf(region.base, region.bytes, &offset);
-  rsm_device_leave(job, scope);
+  rsm_device_leave(world, scope);
   if (file < 0)
     return false;
   bool registered = gda->verbs->register_memory(gda->nic, region.base, region.bytes, file, offset,
@@ -29,10 +29,10 @@ static bool register_dmabuf(const struct rsm_job *job, struct rsm_exposed_memory
   return registered;
 }
 
-struct rsm_reason rsm_gda_register(const struct rsm_job *job, struct rsm_exposed_memory region,
+struct rsm_reason rsm_gda_register(const struct rsm_world *world, struct rsm_exposed_memory region,
                                    struct rsm_nic_keys *keys) {
-  const struct rsm_gda *gda = rsm_gda_of(job);
-  if (region.bytes == 0 || (!region.on_host && register_dmabuf(job, region, keys)) ||
+  const struct rsm_gda *gda = rsm_gda_of(world);
+  if (region.bytes == 0 || (!region.on_host && register_dmabuf(world, region, keys)) ||
       gda->verbs->register_memory(gda->nic, region.base, region.bytes, -1, 0, region.symmetric,
                                   keys))
     return (struct rsm_reason){""};
@@ -42,39 +42,37 @@ struct rsm_reason rsm_gda_register(const struct rsm_job *job, struct rsm_exposed
                          : "device memory needs dma-buf or a peer-memory driver");
 }
 
-static void set_region(const struct rsm_caller *caller, size_t number,
-                       struct rsm_gda_region region) {
-  struct rsm_gda *gda = rsm_gda_of(caller->job);
+static void set_region(const struct rsm_call *call, size_t number, struct rsm_gda_region region) {
+  struct rsm_gda *gda = rsm_gda_of(call->world);
   const struct rsm_gda_local_key key = {region.keys.local, region.keys.registration != NULL};
-  rsm_copy(caller, (void *)&gda->state.local_keys[number], &key, sizeof key);
+  rsm_copy(call, (void *)&gda->state.local_keys[number], &key, sizeof key);
   pthread_mutex_lock(&gda->lock);
   gda->verbs->deregister_memory(&gda->regions[number].keys);
   gda->regions[number] = region;
   pthread_mutex_unlock(&gda->lock);
 }
 
-struct rsm_reason rsm_gda_expose(const struct rsm_caller *caller, size_t number,
+struct rsm_reason rsm_gda_expose(const struct rsm_call *call, size_t number,
                                  struct rsm_exposed_memory region, struct rsm_region_key *key) {
   struct rsm_nic_keys keys = {0};
-  struct rsm_reason reason = rsm_gda_register(caller->job, region, &keys);
+  struct rsm_reason reason = rsm_gda_register(call->world, region, &keys);
   if (keys.registration)
-    set_region(caller, number, (struct rsm_gda_region){region.base, region.bytes, keys});
+    set_region(call, number, (struct rsm_gda_region){region.base, region.bytes, keys});
   *key = (struct rsm_region_key){(uintptr_t)region.base, keys.remote};
   return reason;
 }
 
-void rsm_gda_learn(const struct rsm_caller *caller, size_t number,
-                   const struct rsm_region_key *keys) {
-  struct rsm_gda *gda = rsm_gda_of(caller->job);
-  size_t n_pes = (size_t)caller->job->n_pes;
+void rsm_gda_learn(const struct rsm_call *call, size_t number, const struct rsm_region_key *keys) {
+  struct rsm_gda *gda = rsm_gda_of(call->world);
+  size_t n_pes = (size_t)call->world->n_pes;
   struct rsm_gda_remote_key *row = &gda->remote_keys[number * n_pes];
   pthread_mutex_lock(&gda->lock);
   for (size_t pe = 0; pe < n_pes; ++pe)
     row[pe] = (struct rsm_gda_remote_key){keys[pe].address, (uint32_t)keys[pe].key};
   pthread_mutex_unlock(&gda->lock);
-  rsm_copy(caller, (void *)&gda->state.remote_keys[number * n_pes], row, n_pes * sizeof *row);
+  rsm_copy(call, (void *)&gda->state.remote_keys[number * n_pes], row, n_pes * sizeof *row);
 }
 
-void rsm_gda_withdraw(const struct rsm_caller *caller, size_t number) {
-  set_region(caller, number, (struct rsm_gda_region){0});
+void rsm_gda_withdraw(const struct rsm_call *call, size_t number) {
+  set_region(call, number, (struct rsm_gda_region){0});
 }

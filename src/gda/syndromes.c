@@ -27,20 +27,19 @@ const char *rsm_gda_syndrome_text(uint32_t syndrome) {
   }
 }
 
-void rsm_gda_fail(const struct rsm_caller *caller, const char *whose,
-                  struct rsm_nic_failure failure) {
-  const struct rsm_nic_port *port = &rsm_gda_of(caller->job)->port;
+void rsm_gda_fail(const struct rsm_call *call, const char *whose, struct rsm_nic_failure failure) {
+  const struct rsm_nic_port *port = &rsm_gda_of(call->world)->port;
   if (failure.syndrome == RETRIES_USED_UP)
     rsm_await_news_of_death();
-  if (rsm_has_departed(caller->job, failure.pe))
-    rsm_fail(caller->job, caller->name,
+  if (rsm_has_departed(call->world, failure.pe))
+    rsm_fail(call->world, call->name,
              "PE %d exited without finishing rocshmem_finalize, before %s operation on it was "
              "complete. Finalize on every PE.",
              failure.pe, whose);
   rsm_fail(
-      caller->job, caller->name,
+      call->world, call->name,
       "%s operation on PE %d on %s failed at NIC %s:%d with syndrome 0x%02x (vendor's 0x%02x), "
       "%s. Look at that PE's output and both kernel logs; ROCSHMEM_BACKEND=ro avoids GDA.",
-      whose, failure.pe, caller->job->peers[failure.pe].node.name, port->nic, port->number,
+      whose, failure.pe, call->world->peers[failure.pe].node.name, port->nic, port->number,
       failure.syndrome, failure.vendor_syndrome, rsm_gda_syndrome_text(failure.syndrome));
 }

@@ -41,58 +41,58 @@ static int look(const struct rsm_gda *gda, int pe, uint32_t batches,
   return outcome;
 }
 
-static bool has_completed(const struct rsm_caller *caller, int pe, uint32_t batches) {
+static bool has_completed(const struct rsm_call *call, int pe, uint32_t batches) {
   struct rsm_nic_failure failure;
-  int outcome = look(rsm_gda_of(caller->job), pe, batches, &failure);
+  int outcome = look(rsm_gda_of(call->world), pe, batches, &failure);
   if (outcome == RSM_GDA_FAILED)
-    rsm_gda_fail(caller, "a kernel's", failure);
+    rsm_gda_fail(call, "a kernel's", failure);
   return outcome == RSM_GDA_SUCCEEDED;
 }
 
-void rsm_gda_quiet(const struct rsm_caller *caller, bool kernels_too) {
-  struct rsm_gda *gda = rsm_gda_of(caller->job);
+void rsm_gda_quiet(const struct rsm_call *call, bool kernels_too) {
+  struct rsm_gda *gda = rsm_gda_of(call->world);
   pthread_mutex_lock(&gda->lock);
-  rsm_gda_await_host(caller, 0);
+  rsm_gda_await_host(call, 0);
   pthread_mutex_unlock(&gda->lock);
-  for (int pe = 0; kernels_too && pe < caller->job->n_pes; ++pe) {
+  for (int pe = 0; kernels_too && pe < call->world->n_pes; ++pe) {
     const uint32_t batches = posted_batches(gda, pe);
-    for (struct rsm_waiter waiter = {0}; !has_completed(caller, pe, batches);)
-      rsm_pause(caller, &waiter, rsm_describe(RSM_AWAITS_NETWORK, pe, 0, 0));
+    for (struct rsm_waiter waiter = {0}; !has_completed(call, pe, batches);)
+      rsm_pause(call, &waiter, rsm_describe(RSM_AWAITS_NETWORK, pe, 0, 0));
   }
 }
 
-static void *watch(void *job) {
-  const struct rsm_caller caller = {.job = job, .name = "GDA's queues"};
-  struct rsm_gda *gda = rsm_gda_of(job);
+static void *watch(void *world) {
+  const struct rsm_call call = {.world = world, .name = "GDA's queues"};
+  struct rsm_gda *gda = rsm_gda_of(world);
   for (; gda->is_watching; usleep(TICK_US)) {
     if (pthread_mutex_trylock(&gda->lock) == 0) {
-      rsm_gda_await_host(&caller, RSM_NIC_DRIVER_DEPTH);
+      rsm_gda_await_host(&call, RSM_NIC_DRIVER_DEPTH);
       pthread_mutex_unlock(&gda->lock);
     }
-    for (int pe = 0; pe < caller.job->n_pes; ++pe) {
+    for (int pe = 0; pe < call.world->n_pes; ++pe) {
       const uint32_t batches = posted_batches(gda, pe);
-      for (struct rsm_waiter waiter = {0}; gda->is_watching && !has_completed(&caller, pe, batches);
+      for (struct rsm_waiter waiter = {0}; gda->is_watching && !has_completed(&call, pe, batches);
            usleep(TICK_US))
-        rsm_pause(&caller, &waiter, rsm_describe(RSM_AWAITS_NETWORK, pe, 0, 0));
+        rsm_pause(&call, &waiter, rsm_describe(RSM_AWAITS_NETWORK, pe, 0, 0));
     }
   }
   return NULL;
 }
 
-struct rsm_reason rsm_gda_start_watcher(struct rsm_job *job) {
-  struct rsm_gda *gda = rsm_gda_of(job);
+struct rsm_reason rsm_gda_start_watcher(struct rsm_world *world) {
+  struct rsm_gda *gda = rsm_gda_of(world);
   gda->is_watching = true;
-  if (rsm_start_thread(&gda->watcher, watch, job, "rocshmem-gda"))
+  if (rsm_start_thread(&gda->watcher, watch, world, "rocshmem-gda"))
     return (struct rsm_reason){""};
   gda->is_watching = false;
   return rsm_because("it cannot start a thread (`ulimit -u` may be too low)");
 }
 
 /* A failure no longer matters: it means that the peer has left first. */
-static bool is_idle(const struct rsm_job *job) {
-  struct rsm_gda *gda = rsm_gda_of(job);
+static bool is_idle(const struct rsm_world *world) {
+  struct rsm_gda *gda = rsm_gda_of(world);
   struct rsm_nic_failure failure;
-  for (int pe = 0; pe < job->n_pes; ++pe)
+  for (int pe = 0; pe < world->n_pes; ++pe)
     if (look(gda, pe, posted_batches(gda, pe), &failure) == RSM_GDA_PENDING)
       return false;
   if (pthread_mutex_trylock(&gda->lock) != 0)
@@ -103,11 +103,11 @@ static bool is_idle(const struct rsm_job *job) {
   return idle;
 }
 
-void rsm_gda_leave(struct rsm_job *job) {
-  struct rsm_gda *gda = rsm_gda_of(job);
+void rsm_gda_leave(struct rsm_world *world) {
+  struct rsm_gda *gda = rsm_gda_of(world);
   if (!atomic_exchange(&gda->is_watching, false))
     return;
   pthread_join(gda->watcher, NULL);
-  for (int64_t deadline = rsm_now_ms() + LEAVING_MS; !is_idle(job) && rsm_now_ms() < deadline;)
+  for (int64_t deadline = rsm_now_ms() + LEAVING_MS; !is_idle(world) && rsm_now_ms() < deadline;)
     usleep(100);
 }

@@ -6,18 +6,18 @@
 
 #include "world/device.h"
 
-bool rsm_could_hold(const struct rsm_job *job, bool on_host, size_t bytes) {
+bool rsm_could_hold(const struct rsm_world *world, bool on_host, size_t bytes) {
   if (on_host)
     return bytes / (size_t)getpagesize() <= (size_t)sysconf(_SC_PHYS_PAGES);
   size_t free_bytes = 0;
   size_t total_bytes = SIZE_MAX;
-  struct rsm_device_scope scope = rsm_device_enter(job);
+  struct rsm_device_scope scope = rsm_device_enter(world);
   (void)hipMemGetInfo(&free_bytes, &total_bytes);
-  rsm_device_leave(job, scope);
+  rsm_device_leave(world, scope);
   return bytes <= total_bytes;
 }
 
-bool rsm_could_take_files(int members, const char *call) {
+bool rsm_could_take_files(int members, const char *call_name) {
   enum { FOR_OWN_MEMORY = 4 };
   const int wanted = members + FOR_OWN_MEMORY;
   int *files = rsm_allocate((size_t)wanted, sizeof *files);
@@ -28,7 +28,7 @@ bool rsm_could_take_files(int members, const char *call) {
     close(files[i]);
   free(files);
   if (opened < wanted)
-    rsm_log(RSM_ERROR, call,
+    rsm_log(RSM_ERROR, call_name,
             "sharing memory takes %d files, but only %d more can be opened. Raise `ulimit -n`.",
             wanted, opened);
   return opened == wanted;

@@ -1,12 +1,12 @@
 /* Whether this process has room for an allocation, asked before it is tried. */
 #pragma once
 
-#include "world/job.h"
+#include "world/world.h"
 
 /* False if `bytes` exceed all of the host's or the device's memory. Memory files fill lazily, so
  * making one proves nothing. */
-bool rsm_could_hold(const struct rsm_job *job, bool on_host, size_t bytes);
+bool rsm_could_hold(const struct rsm_world *world, bool on_host, size_t bytes);
 
 /* False, after a message, if this process could not take a file from each of `members`. Finding
  * that out while they pass would end the job. */
-bool rsm_could_take_files(int members, const char *call);
+bool rsm_could_take_files(int members, const char *call_name);

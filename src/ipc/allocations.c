@@ -23,8 +23,8 @@ static hipError_t map_next(struct mapping *mapping, hipMemGenericAllocationHandl
   return error;
 }
 
-static void unmap(const struct rsm_job *job, void *mapping) {
-  (void)job;
+static void unmap(const struct rsm_world *world, void *mapping) {
+  (void)world;
   const struct mapping *all = mapping;
   for (int place = 0; place < all->mapped; ++place)
     (void)hipMemUnmap(all->range + (size_t)place * all->bytes_each, all->bytes_each);
@@ -33,20 +33,20 @@ static void unmap(const struct rsm_job *job, void *mapping) {
   free(mapping);
 }
 
-struct rsm_mapping rsm_ipc_map_allocations(const struct rsm_caller *caller,
+struct rsm_mapping rsm_ipc_map_allocations(const struct rsm_call *call,
                                            hipMemGenericAllocationHandle_t own, int file,
                                            size_t bytes, char **bases) {
-  struct rsm_job *job = caller->job;
-  int *files = rsm_ipc_pass_file(caller, file);
+  struct rsm_world *world = call->world;
+  int *files = rsm_ipc_pass_file(call, file);
   struct mapping *mapping = rsm_allocate(1, sizeof *mapping);
   mapping->bytes_each = bytes;
-  for (int pe = 0; pe < job->n_pes; ++pe)
-    mapping->places += rsm_is_mapped(job, pe);
+  for (int pe = 0; pe < world->n_pes; ++pe)
+    mapping->places += rsm_is_mapped(world, pe);
   void *range = NULL;
   hipError_t error = hipMemAddressReserve(&range, bytes * (size_t)mapping->places, 0, NULL, 0);
   mapping->range = range;
-  for (int pe = 0; pe < job->n_pes; ++pe) {
-    if (error == hipSuccess && rsm_is_mapped(job, pe)) {
+  for (int pe = 0; pe < world->n_pes; ++pe) {
+    if (error == hipSuccess && rsm_is_mapped(world, pe)) {
       bases[pe] = mapping->range + (size_t)mapping->mapped * bytes;
       error = map_next(mapping, own, files[pe]);
     }
@@ -56,13 +56,13 @@ struct rsm_mapping rsm_ipc_map_allocations(const struct rsm_caller *caller,
   free(files);
 
   if (error == hipSuccess)
-    error = rsm_grant_access(job, range, bytes * (size_t)mapping->places);
+    error = rsm_grant_access(world, range, bytes * (size_t)mapping->places);
   if (error == hipSuccess)
     return (struct rsm_mapping){unmap, mapping};
-  rsm_log(RSM_ERROR, caller->name,
+  rsm_log(RSM_ERROR, call->name,
           "cannot map the PEs' allocations of %zu bytes: %s. Check that their GPUs can reach each "
           "other.",
           bytes, hipGetErrorString(error));
-  unmap(job, mapping);
+  unmap(world, mapping);
   return (struct rsm_mapping){0};
 }

@@ -47,26 +47,26 @@ int rsm_ipc_open_socket(struct rsm_socket_name *name) {
   return own;
 }
 
-int rsm_ipc_open(const struct rsm_caller *caller) {
-  struct rsm_job *job = caller->job;
-  job->file_socket = rsm_ipc_open_socket(&job->peers[job->pe].socket_name);
-  return job->file_socket >= 0
+int rsm_ipc_open(const struct rsm_call *call) {
+  struct rsm_world *world = call->world;
+  world->file_socket = rsm_ipc_open_socket(&world->peers[world->pe].socket_name);
+  return world->file_socket >= 0
              ? 0
-             : RSM_REFUSE(caller->name, "cannot open a socket: %m. Raise `ulimit -n`.");
+             : RSM_REFUSE(call->name, "cannot open a socket: %m. Raise `ulimit -n`.");
 }
 
-void rsm_ipc_close(struct rsm_job *job) {
-  if (job->file_socket >= 0)
-    close(job->file_socket);
+void rsm_ipc_close(struct rsm_world *world) {
+  if (world->file_socket >= 0)
+    close(world->file_socket);
 }
 
-static bool send_file(const struct rsm_caller *caller, struct rsm_file_circle circle, int pe,
+static bool send_file(const struct rsm_call *call, struct rsm_file_circle circle, int pe,
                       int file) {
-  const struct rsm_job *job = caller->job;
+  const struct rsm_world *world = call->world;
   const struct rsm_socket_name *name = &circle.names[pe];
   struct sockaddr_un address = {.sun_family = AF_UNIX};
   memcpy(address.sun_path, name->text, sizeof name->text);
-  struct parcel parcel = {.envelope = {job->links.secret, job->pe, file >= 0}};
+  struct parcel parcel = {.envelope = {world->links.secret, world->pe, file >= 0}};
   wrap(&parcel);
   parcel.message.msg_name = &address;
   parcel.message.msg_namelen = (socklen_t)offsetof(struct sockaddr_un, sun_path) + name->bytes;
@@ -81,12 +81,12 @@ static bool send_file(const struct rsm_caller *caller, struct rsm_file_circle ci
   if (errno == EAGAIN || errno == ETOOMANYREFS)
     return false;
   rsm_await_news_of_death();
-  rsm_fail(caller->job, caller->name,
+  rsm_fail(call->world, call->name,
            "cannot pass shared memory to PE %d: %m. Look at its output for the cause.", pe);
 }
 
-static bool receive_file(const struct rsm_caller *caller, int socket, int *files) {
-  const struct rsm_job *job = caller->job;
+static bool receive_file(const struct rsm_call *call, int socket, int *files) {
+  const struct rsm_world *world = call->world;
   struct parcel parcel = {0};
   wrap(&parcel);
   ssize_t bytes = recvmsg(socket, &parcel.message, MSG_CMSG_CLOEXEC);
@@ -98,59 +98,59 @@ static bool receive_file(const struct rsm_caller *caller, int socket, int *files
     memcpy(&file, CMSG_DATA(header), sizeof file);
   int pe = parcel.envelope.pe;
   if (bytes != sizeof parcel.envelope ||
-      !rsm_same_secret(&parcel.envelope.secret, &job->links.secret) || pe < 0 || pe >= job->n_pes) {
+      !rsm_same_secret(&parcel.envelope.secret, &world->links.secret) || pe < 0 ||
+      pe >= world->n_pes) {
     if (file >= 0)
       close(file);
     return false;
   }
   if (file < 0 && parcel.envelope.has_file)
-    rsm_fail(caller->job, caller->name,
+    rsm_fail(call->world, call->name,
              "cannot receive PE %d's shared memory: too many files are open. Raise `ulimit -n` "
              "to %d.",
-             pe, rsm_files_for(job->n_pes));
+             pe, rsm_files_for(world->n_pes));
   files[pe] = file;
   return true;
 }
 
-static int next_in(struct rsm_file_circle circle, const struct rsm_job *job, int pe) {
+static int next_in(struct rsm_file_circle circle, const struct rsm_world *world, int pe) {
   do
-    pe = (pe + 1) % job->n_pes;
+    pe = (pe + 1) % world->n_pes;
   while (circle.names[pe].bytes == 0);
   return pe;
 }
 
-int *rsm_ipc_pass_in_circle(const struct rsm_caller *caller, struct rsm_file_circle circle,
-                            int file) {
+int *rsm_ipc_pass_in_circle(const struct rsm_call *call, struct rsm_file_circle circle, int file) {
   enum { AWAITED = -2 };
-  const struct rsm_job *job = caller->job;
-  int *files = rsm_allocate((size_t)job->n_pes, sizeof *files);
-  for (int pe = 0; pe < job->n_pes; ++pe)
-    files[pe] = pe != job->pe && circle.names[pe].bytes > 0 ? AWAITED : -1;
+  const struct rsm_world *world = call->world;
+  int *files = rsm_allocate((size_t)world->n_pes, sizeof *files);
+  for (int pe = 0; pe < world->n_pes; ++pe)
+    files[pe] = pe != world->pe && circle.names[pe].bytes > 0 ? AWAITED : -1;
   /* Sending and receiving take turns, because a socket queues only a few. */
   struct rsm_waiter waiter = {0};
-  for (int next = next_in(circle, job, job->pe), missing = next;
-       next != job->pe || missing != job->pe;) {
-    bool gave = next != job->pe && send_file(caller, circle, next, file);
-    bool got = missing != job->pe && receive_file(caller, circle.socket, files);
+  for (int next = next_in(circle, world, world->pe), missing = next;
+       next != world->pe || missing != world->pe;) {
+    bool gave = next != world->pe && send_file(call, circle, next, file);
+    bool got = missing != world->pe && receive_file(call, circle.socket, files);
     if (gave)
-      next = next_in(circle, job, next);
-    while (missing != job->pe && files[missing] != AWAITED)
-      missing = next_in(circle, job, missing);
+      next = next_in(circle, world, next);
+    while (missing != world->pe && files[missing] != AWAITED)
+      missing = next_in(circle, world, missing);
     if (!gave && !got)
-      rsm_pause(caller, &waiter,
-                rsm_describe(RSM_AWAITS_FILE, next != job->pe ? next : missing, 0, 0));
+      rsm_pause(call, &waiter,
+                rsm_describe(RSM_AWAITS_FILE, next != world->pe ? next : missing, 0, 0));
   }
   return files;
 }
 
-int *rsm_ipc_pass_file(const struct rsm_caller *caller, int file) {
-  const struct rsm_job *job = caller->job;
-  struct rsm_socket_name *names = rsm_allocate((size_t)job->n_pes, sizeof *names);
-  for (int pe = 0; pe < job->n_pes; ++pe)
-    if (rsm_is_mapped(job, pe))
-      names[pe] = job->peers[pe].socket_name;
+int *rsm_ipc_pass_file(const struct rsm_call *call, int file) {
+  const struct rsm_world *world = call->world;
+  struct rsm_socket_name *names = rsm_allocate((size_t)world->n_pes, sizeof *names);
+  for (int pe = 0; pe < world->n_pes; ++pe)
+    if (rsm_is_mapped(world, pe))
+      names[pe] = world->peers[pe].socket_name;
   int *files =
-      rsm_ipc_pass_in_circle(caller, (struct rsm_file_circle){job->file_socket, names}, file);
+      rsm_ipc_pass_in_circle(call, (struct rsm_file_circle){world->file_socket, names}, file);
   free(names);
   return files;
 }

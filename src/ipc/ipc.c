@@ -5,15 +5,15 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-void rsm_ipc_warn_of_unsafe_atomics(const struct rsm_caller *caller) {
-  const struct rsm_job *job = caller->job;
-  const char *own = job->peers[job->pe].device;
-  for (int pe = 0; pe < job->n_pes; ++pe) {
-    const char *device = job->peers[pe].device;
+void rsm_ipc_warn_of_unsafe_atomics(const struct rsm_call *call) {
+  const struct rsm_world *world = call->world;
+  const char *own = world->peers[world->pe].device;
+  for (int pe = 0; pe < world->n_pes; ++pe) {
+    const char *device = world->peers[pe].device;
     if (strcmp(device, own) != 0 &&
-        !rsm_atomics_reach(job->device, device,
-                           (enum rsm_memory_kind)job->config.heap_allocator.value)) {
-      rsm_log(RSM_WARNING, caller->name,
+        !rsm_atomics_reach(world->device, device,
+                           (enum rsm_memory_kind)world->config.heap_allocator.value)) {
+      rsm_log(RSM_WARNING, call->name,
               "the link from device %s to PE %d's device %s carries no atomics, so atomics, signal "
               "adds and locks from both may lose updates. Puts, gets and collectives are safe.",
               own, pe, device);
@@ -23,9 +23,9 @@ void rsm_ipc_warn_of_unsafe_atomics(const struct rsm_caller *caller) {
 }
 
 /* Both kinds of mapping keep one rsm_shared_memory for each PE, with no base where none is held. */
-static void detach_memory(const struct rsm_job *job, void *state) {
+static void detach_memory(const struct rsm_world *world, void *state) {
   struct rsm_shared_memory *attached = state;
-  for (int pe = 0; pe < job->n_pes; ++pe)
+  for (int pe = 0; pe < world->n_pes; ++pe)
     if (attached[pe].base)
       rsm_shared_release(&attached[pe]);
   free(attached);
@@ -35,20 +35,20 @@ struct rsm_mapping rsm_ipc_hold(struct rsm_shared_memory *attached) {
   return (struct rsm_mapping){detach_memory, attached};
 }
 
-struct rsm_reason rsm_ipc_export(const struct rsm_job *job, struct rsm_shared_memory *memory) {
+struct rsm_reason rsm_ipc_export(const struct rsm_world *world, struct rsm_shared_memory *memory) {
   bool wanted = false;
-  for (int pe = 0; pe < job->n_pes; ++pe)
-    wanted |= pe != job->pe && rsm_is_mapped(job, pe);
+  for (int pe = 0; pe < world->n_pes; ++pe)
+    wanted |= pe != world->pe && rsm_is_mapped(world, pe);
   hipError_t error = wanted ? rsm_shared_export(memory) : hipSuccess;
   if (error == hipSuccess)
     return (struct rsm_reason){""};
   (void)hipGetLastError(); /* It must not fail the program's next check. */
   return rsm_because("cannot export %zu bytes of device %s to other processes: %s. %s",
-                     memory->bytes, job->peers[job->pe].device, hipGetErrorString(error),
+                     memory->bytes, world->peers[world->pe].device, hipGetErrorString(error),
                      rsm_sharing_advice);
 }
 
-struct rsm_reason rsm_ipc_attach(const struct rsm_job *job, int pe,
+struct rsm_reason rsm_ipc_attach(const struct rsm_world *world, int pe,
                                  struct rsm_shared_memory *memory) {
   hipError_t error = rsm_shared_attach(memory);
   if (error == hipSuccess)
@@ -56,54 +56,54 @@ struct rsm_reason rsm_ipc_attach(const struct rsm_job *job, int pe,
   (void)hipGetLastError();
   memory->base = NULL;
   return rsm_because("cannot map the memory of PE %d (device %s) from device %s: %s. %s", pe,
-                     job->peers[pe].device, job->peers[job->pe].device, hipGetErrorString(error),
-                     rsm_sharing_advice);
+                     world->peers[pe].device, world->peers[world->pe].device,
+                     hipGetErrorString(error), rsm_sharing_advice);
 }
 
-struct rsm_mapping rsm_ipc_map_memory(const struct rsm_caller *caller,
+struct rsm_mapping rsm_ipc_map_memory(const struct rsm_call *call,
                                       const struct rsm_shared_memory *all, char **bases) {
-  const struct rsm_job *job = caller->job;
-  struct rsm_shared_memory *attached = rsm_allocate((size_t)job->n_pes, sizeof *attached);
-  int *files = all[job->pe].file >= 0 ? rsm_ipc_pass_file(caller, all[job->pe].file) : NULL;
+  const struct rsm_world *world = call->world;
+  struct rsm_shared_memory *attached = rsm_allocate((size_t)world->n_pes, sizeof *attached);
+  int *files = all[world->pe].file >= 0 ? rsm_ipc_pass_file(call, all[world->pe].file) : NULL;
   int status = 0;
-  for (int pe = 0; pe < job->n_pes; ++pe) {
-    if (pe == job->pe || !rsm_is_mapped(job, pe))
+  for (int pe = 0; pe < world->n_pes; ++pe) {
+    if (pe == world->pe || !rsm_is_mapped(world, pe))
       continue;
     attached[pe] =
         (struct rsm_shared_memory){.bytes = all[pe].bytes, .file = files ? files[pe] : -1};
     memcpy(attached[pe].handle, all[pe].handle, sizeof all[pe].handle);
-    const struct rsm_reason why = rsm_ipc_attach(job, pe, &attached[pe]);
+    const struct rsm_reason why = rsm_ipc_attach(world, pe, &attached[pe]);
     if (*why.text)
-      status = RSM_REFUSE(caller->name, "%s.", why.text);
+      status = RSM_REFUSE(call->name, "%s.", why.text);
     bases[pe] = attached[pe].base;
   }
-  bases[job->pe] = all[job->pe].base;
+  bases[world->pe] = all[world->pe].base;
   free(files);
   if (status == 0)
     return rsm_ipc_hold(attached);
-  detach_memory(job, attached);
+  detach_memory(world, attached);
   return (struct rsm_mapping){0};
 }
 
-static void unmap_files(const struct rsm_job *job, void *state) {
+static void unmap_files(const struct rsm_world *world, void *state) {
   struct rsm_shared_memory *mapped = state;
-  for (int pe = 0; pe < job->n_pes; ++pe)
+  for (int pe = 0; pe < world->n_pes; ++pe)
     if (mapped[pe].base)
       munmap(mapped[pe].base, mapped[pe].bytes);
   free(mapped);
 }
 
-struct rsm_mapping rsm_ipc_map_files(const struct rsm_caller *caller, int file, size_t bytes,
+struct rsm_mapping rsm_ipc_map_files(const struct rsm_call *call, int file, size_t bytes,
                                      char **bases) {
-  struct rsm_job *job = caller->job;
-  struct rsm_shared_memory *mapped = rsm_allocate((size_t)job->n_pes, sizeof *mapped);
-  int *files = rsm_ipc_pass_file(caller, file);
-  for (int pe = 0; pe < job->n_pes; ++pe) {
+  struct rsm_world *world = call->world;
+  struct rsm_shared_memory *mapped = rsm_allocate((size_t)world->n_pes, sizeof *mapped);
+  int *files = rsm_ipc_pass_file(call, file);
+  for (int pe = 0; pe < world->n_pes; ++pe) {
     if (files[pe] < 0)
       continue;
     bases[pe] = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, files[pe], 0);
     if (bases[pe] == MAP_FAILED)
-      rsm_fail(job, caller->name, "cannot map %zu bytes of PE %d's: %m. Raise `ulimit -v`.", bytes,
+      rsm_fail(world, call->name, "cannot map %zu bytes of PE %d's: %m. Raise `ulimit -v`.", bytes,
                pe);
     mapped[pe] = (struct rsm_shared_memory){.base = bases[pe], .bytes = bytes};
     close(files[pe]);

@@ -4,14 +4,14 @@
 #include "world/device.h"
 
 /* Opens the socket through which files pass, and names it in this PE's introduction. */
-int rsm_ipc_open(const struct rsm_caller *caller);
-void rsm_ipc_close(struct rsm_job *job);
+int rsm_ipc_open(const struct rsm_call *call);
+void rsm_ipc_close(struct rsm_world *world);
 
 /* Makes `memory` fit for peers to map, if this PE has any that will. */
-struct rsm_reason rsm_ipc_export(const struct rsm_job *job, struct rsm_shared_memory *memory);
+struct rsm_reason rsm_ipc_export(const struct rsm_world *world, struct rsm_shared_memory *memory);
 
 /* Maps a peer's `memory`, or clears its base. */
-struct rsm_reason rsm_ipc_attach(const struct rsm_job *job, int pe,
+struct rsm_reason rsm_ipc_attach(const struct rsm_world *world, int pe,
                                  struct rsm_shared_memory *memory);
 
 /* The mapping that releases `attached`, which has an entry for each PE. It takes the array over. */
@@ -20,12 +20,12 @@ struct rsm_mapping rsm_ipc_hold(struct rsm_shared_memory *attached);
 /* heaps.c. Collective, at start-up and before a network is chosen. Maps the peers' memory if it is
  * the devices', and otherwise leaves `mapping` alone. PEs of a host on which that fails no longer
  * count as mapped. Gives non-zero after a message. */
-int rsm_ipc_map_device_heaps(const struct rsm_caller *caller, struct rsm_mapping *mapping);
+int rsm_ipc_map_device_heaps(const struct rsm_call *call, struct rsm_mapping *mapping);
 
-void rsm_ipc_warn_of_unsafe_atomics(const struct rsm_caller *caller);
+void rsm_ipc_warn_of_unsafe_atomics(const struct rsm_call *call);
 
 /* files.c. Collective. Gives each other mapped PE's file, and -1 for the rest. */
-int *rsm_ipc_pass_file(const struct rsm_caller *caller, int file);
+int *rsm_ipc_pass_file(const struct rsm_call *call, int file);
 
 /* Some mapped PEs that pass files on sockets of their own, and so beside any others that do. */
 struct rsm_file_circle {
@@ -37,21 +37,20 @@ struct rsm_file_circle {
 int rsm_ipc_open_socket(struct rsm_socket_name *name);
 
 /* As rsm_ipc_pass_file. A PE may give -1 for no file. */
-int *rsm_ipc_pass_in_circle(const struct rsm_caller *caller, struct rsm_file_circle circle,
-                            int file);
+int *rsm_ipc_pass_in_circle(const struct rsm_call *call, struct rsm_file_circle circle, int file);
 
 /* These are collective, and fill `bases` for the mapped PEs, the caller included. After a message
  * they give a mapping with no `undo`. */
 
 /* `all` describes each PE's memory, which is of one kind. */
-struct rsm_mapping rsm_ipc_map_memory(const struct rsm_caller *caller,
+struct rsm_mapping rsm_ipc_map_memory(const struct rsm_call *call,
                                       const struct rsm_shared_memory *all, char **bases);
 
 /* Each other PE's `file` of `bytes`, for the host alone. A failure ends the job. */
-struct rsm_mapping rsm_ipc_map_files(const struct rsm_caller *caller, int file, size_t bytes,
+struct rsm_mapping rsm_ipc_map_files(const struct rsm_call *call, int file, size_t bytes,
                                      char **bases);
 
 /* allocations.c. Each PE's exported allocation of `bytes`. */
-struct rsm_mapping rsm_ipc_map_allocations(const struct rsm_caller *caller,
+struct rsm_mapping rsm_ipc_map_allocations(const struct rsm_call *call,
                                            hipMemGenericAllocationHandle_t own, int file,
                                            size_t bytes, char **bases);

@@ -1,12 +1,11 @@
 // The IPC transport on the device: a mapped peer's memory is loads, stores and atomics.
 #pragma once
 
-#include <rocshmem/detail/tile/reduction.hpp>
 #include <rocshmem/detail/tile/shape.hpp>
 
 namespace rocshmem_detail::ipc {
 
-template <class T> RSM_INLINE T atomic(int op, T *word, T value, T expected) {
+template <class T> RSM_INLINE T apply_atomic(int op, T *word, T value, T expected) {
   switch (op) {
   case RSM_ATOMIC_FETCH: return platform::load_relaxed(word);
   case RSM_ATOMIC_SET: platform::store_relaxed(word, value); return 0;
@@ -19,6 +18,40 @@ template <class T> RSM_INLINE T atomic(int op, T *word, T value, T expected) {
   }
 }
 
+RSM_INLINE uint64_t atomic(int op, char *word, int pe, size_t bytes, uint64_t value,
+                           uint64_t expected) {
+  // Pairs with the acquire that ends every wait.
+  platform::release_before_atomic(pe, op != RSM_ATOMIC_FETCH);
+  word = platform::as_global(word);
+  if (bytes == sizeof(uint64_t))
+    return apply_atomic(op, reinterpret_cast<uint64_t *>(word), value, expected);
+  return apply_atomic(op, reinterpret_cast<uint32_t *>(word), static_cast<uint32_t>(value),
+                      static_cast<uint32_t>(expected));
+}
+
+RSM_INLINE void fence() { platform::release_as_fence(); }
+
+// Makes the next atomic follow the caller's puts to every mapped PE, and not only to its target. On
+// a GPU the atomic's own release does that.
+RSM_INLINE void complete_before_atomic() { platform::complete_held(); }
+
+// The CPU executor may take a transfer over, to deliver it as late as the interface allows.
+template <class Group, int kLevels>
+RSM_INLINE void put(char *dest, int pe, const char *source, const Shape<kLevels> &shape,
+                    bool blocks) {
+  if (!platform::hold_put<Group>(dest, source, shape, pe, blocks))
+    move_shape(Copy{platform::as_global(dest), source}, shape, Group::share());
+}
+
+template <class Group, int kLevels>
+RSM_INLINE void get(char *dest, const char *source, int pe, const Shape<kLevels> &shape,
+                    bool blocks) {
+  if (platform::hold_get<Group>(dest, source, shape, pe, blocks))
+    return;
+  platform::acquire(); // Drops cached lines, so that polling with a get sees the peer's release.
+  move_shape(Copy{dest, platform::as_global(source)}, shape, Group::share());
+}
+
 RSM_INLINE uint64_t load(const char *from, size_t bytes) {
   switch (bytes) {
   case 1: return platform::load_relaxed(reinterpret_cast<const uint8_t *>(from));
@@ -28,7 +61,10 @@ RSM_INLINE uint64_t load(const char *from, size_t bytes) {
   }
 }
 
-RSM_INLINE void store(char *to, size_t bytes, uint64_t bits) {
+RSM_INLINE void store(char *to, int pe, size_t bytes, uint64_t bits) {
+  if (platform::hold_store(to, bytes, bits, pe))
+    return;
+  to = platform::as_global(to);
   switch (bytes) {
   case 1:
     return platform::store_relaxed(reinterpret_cast<uint8_t *>(to), static_cast<uint8_t>(bits));
@@ -39,175 +75,5 @@ RSM_INLINE void store(char *to, size_t bytes, uint64_t bits) {
   default: return platform::store_relaxed(reinterpret_cast<uint64_t *>(to), bits);
   }
 }
-
-// One symmetric address on each of `count` evenly spaced PEs. Copies have their offset's alignment.
-struct Copies {
-  char *const *first;
-  size_t offset;
-  int stride, count;
-
-  [[nodiscard]] RSM_INLINE char *at(int index) const {
-    return platform::as_global(platform::as_global(first)[index * stride]) + offset;
-  }
-  [[nodiscard]] RSM_INLINE Copies shifted(ptrdiff_t bytes) const {
-    return {first, offset + static_cast<size_t>(bytes), stride, count};
-  }
-
-  template <class Unit, int kBatch, class Cursor>
-  RSM_INLINE Cursor store(Cursor cursor, const Unit (&units)[kBatch], Used used) const {
-    Cursor next = cursor;
-    char *copy = at(0);
-    RSM_NO_UNROLL
-    for (int index = 1;; ++index) {
-      // On AMD, a load that followed the stores would wait for their round trip.
-      char *const following = at(index < count ? index : 0);
-      next = store_batch(platform::as_global(copy), cursor, units, used);
-      if (index >= count)
-        return next;
-      copy = following;
-    }
-  }
-
-  // One store would be too little work to hide the load of the next copy's address.
-  template <class Unit> RSM_INLINE void store_one(ptrdiff_t place, Unit unit) const {
-    constexpr int kAbreast = 4;
-    int index = 0;
-    RSM_NO_UNROLL
-    do {
-      char *copies[kAbreast];
-      RSM_UNROLL
-      for (int i = 0; i < kAbreast; ++i)
-        copies[i] = at(index + i < count ? index + i : index);
-      RSM_UNROLL
-      for (int i = 0; i < kAbreast; ++i)
-        if (i == 0 || index + i < count)
-          *reinterpret_cast<Unit *>(copies[i] + place) = unit;
-    } while ((index += kAbreast) < count);
-  }
-};
-
-// Loads once, and stores to every copy.
-struct Multicast {
-  template <int kLoads> static constexpr int kBatch = kLoads;
-  static constexpr int kWideLoads = RSM_LOADS_IN_FLIGHT;
-  static constexpr unsigned kElementBytes = 0;
-  static constexpr bool kOftenSmall = false;
-  static constexpr bool kLoadsSkewed = true;
-
-  Copies to;
-  const char *from;
-
-  [[nodiscard]] RSM_INLINE uintptr_t dest() const { return to.offset; }
-  [[nodiscard]] RSM_INLINE uintptr_t source() const { return reinterpret_cast<uintptr_t>(from); }
-  [[nodiscard]] RSM_INLINE Multicast shifted(ptrdiff_t dest, ptrdiff_t source) const {
-    return {to.shifted(dest), from + source};
-  }
-
-  template <class Unit, int kLoads, class Cursor>
-  RSM_INLINE void move(Cursor &dest, Cursor &source, Used used) const {
-    Held<Unit> units[kLoads] = {};
-    source = load_batch<Unit>(units, used, from, source);
-    dest = to.store(dest, units, used);
-  }
-};
-
-// Exchanges the contents of two places.
-struct Swap {
-  template <int kLoads> static constexpr int kBatch = kLoads / 2;
-  static constexpr int kWideLoads = RSM_LOADS_IN_FLIGHT;
-  static constexpr unsigned kElementBytes = 0;
-  static constexpr bool kOftenSmall = false;
-  static constexpr bool kLoadsSkewed = false;
-
-  char *one, *other;
-
-  [[nodiscard]] RSM_INLINE uintptr_t dest() const { return reinterpret_cast<uintptr_t>(one); }
-  [[nodiscard]] RSM_INLINE uintptr_t source() const { return reinterpret_cast<uintptr_t>(other); }
-  [[nodiscard]] RSM_INLINE Swap shifted(ptrdiff_t dest, ptrdiff_t source) const {
-    return {one + dest, other + source};
-  }
-
-  template <class Unit, int kLoads, class Cursor>
-  RSM_INLINE void move(Cursor &dest, Cursor &source, Used used) const {
-    Unit ones[kBatch<kLoads>] = {};
-    Unit others[kBatch<kLoads>] = {};
-    load_batch<Unit>(ones, used, one, dest);
-    load_batch<Unit>(others, used, other, source);
-    dest = store_batch(one, dest, others, used);
-    source = store_batch(other, source, ones, used);
-  }
-};
-
-// Reduces the source copies in order, and stores the result to every destination copy.
-template <int kCode, int kWide> struct Reduce {
-  static constexpr int kWideLoads = kWide;
-  using Element = Word<typename Number<RSM_REDUCTION_TYPE(kCode)>::Stored>;
-  static constexpr unsigned kElementBytes = sizeof(Element);
-  static constexpr bool kOftenSmall = false;
-  static constexpr bool kLoadsSkewed = false;
-  // Narrow elements need more registers for running results, and take more sources at once instead.
-  template <int kLoads>
-  static constexpr int kBatch = kElementBytes >= 4 ? kLoads / 2 : (kElementBytes * kLoads + 7) / 8;
-
-  Copies to, from;
-
-  [[nodiscard]] RSM_INLINE uintptr_t dest() const { return to.offset; }
-  [[nodiscard]] RSM_INLINE uintptr_t source() const { return from.offset; }
-  [[nodiscard]] RSM_INLINE Reduce shifted(ptrdiff_t dest, ptrdiff_t source) const {
-    return {to.shifted(dest), from.shifted(source)};
-  }
-
-  template <class Unit, int kLoads, class Cursor>
-  RSM_INLINE void move(Cursor &dest, Cursor &source, Used used) const {
-    constexpr int kUnits = kBatch<kLoads>;
-    // Few units from many members arrive sooner if each is asked of all at once.
-    if constexpr (kUnits > 1 && sizeof(Unit) == 16 && kLoads <= RSM_REDUCTION_LOADS) {
-      if (from.count > kLoads / 2 && !used.has(kUnits / 2)) {
-        RSM_NO_UNROLL
-        for (int i = 0; used.has(i); ++i)
-          fold<Unit, 1, kLoads>(dest, source, Used::all());
-        return;
-      }
-    }
-    fold<Unit, kUnits, kLoads / kUnits>(dest, source, used);
-  }
-
-private:
-  template <class Unit, int kUnits, int kSources, class Cursor>
-  RSM_INLINE void fold(Cursor &dest, Cursor &source, Used used) const {
-    constexpr int kLoads = kUnits * kSources;
-    Accumulator<kCode, Unit> sums[kUnits] = {};
-    const Cursor start = source;
-    int first = 0;
-    RSM_NO_UNROLL
-    do {
-      // With no branch among the loads, the compiler cannot await one source before the next load.
-      const char *bases[kSources];
-      RSM_UNROLL
-      for (int member = 0; member < kSources; ++member)
-        bases[member] = from.at(first + member < from.count ? first + member : first);
-      Unit units[kSources][kUnits] = {};
-      RSM_UNROLL
-      for (int member = 0; member < kSources; ++member)
-        source = load_batch<Unit>(units[member],
-                                  Used{first + member < from.count ? used.left : 0, used.lanes},
-                                  bases[member], start);
-      RSM_UNROLL
-      for (int i = 0; i < kLoads; ++i)
-        if (i < kUnits || first + i / kUnits < from.count)
-          sums[i % kUnits].add(units[i / kUnits][i % kUnits], i < kUnits && first == 0);
-    } while ((first += kSources) < from.count);
-    Unit results[kUnits];
-    RSM_UNROLL
-    for (int i = 0; i < kUnits; ++i)
-      results[i] = sums[i].result();
-    if constexpr (kUnits == 1 && sizeof(Unit) == 16) {
-      to.store_one(dest.offset, results[0]);
-      dest.next();
-    } else {
-      dest = to.store(dest, results, used);
-    }
-  }
-};
 
 } // namespace rocshmem_detail::ipc

@@ -20,34 +20,33 @@ struct rsm_rma {
   unsigned most_workgroups;
 };
 
-hipError_t rsm_rma_open(struct rsm_rma *rma, const struct rsm_job *job);
+hipError_t rsm_rma_open(const struct rsm_world *world);
 void rsm_rma_close(struct rsm_rma *rma);
 
 /* Loads `kernel`, since a first launch can block while another kernel spins, and lowers
  * `most_workgroups` to a third of what this PE can have resident, so that calls on different
  * streams never starve each other. */
-hipError_t rsm_load_kernel(const struct rsm_job *job, const void *kernel, unsigned threads,
+hipError_t rsm_load_kernel(const struct rsm_world *world, const void *kernel, unsigned threads,
                            unsigned *most_workgroups);
 unsigned rsm_workgroups_for(size_t bytes, unsigned most_workgroups);
 
-struct rsm_moment rsm_read_clocks(struct rsm_rma *rma, const struct rsm_caller *caller);
+struct rsm_moment rsm_read_clocks(const struct rsm_call *call);
 
 /* The world PE that `rank` of the caller's team is. */
-int rsm_check_pe(const struct rsm_caller *caller, int rank);
+int rsm_check_pe(const struct rsm_call *call, int rank);
 
-void rsm_put(const struct rsm_caller *caller, void *dest, const void *source, struct rsm_rows rows,
+void rsm_put(const struct rsm_call *call, void *dest, const void *source, struct rsm_shape rows,
              int rank);
-void rsm_get(const struct rsm_caller *caller, void *dest, const void *source, struct rsm_rows rows,
+void rsm_get(const struct rsm_call *call, void *dest, const void *source, struct rsm_shape rows,
              int rank);
-struct rsm_rows rsm_strided_rows(const struct rsm_caller *caller, ptrdiff_t dest_stride,
-                                 ptrdiff_t source_stride, size_t count, size_t element_bytes);
+struct rsm_shape rsm_strided_rows(const struct rsm_call *call, ptrdiff_t dest_stride,
+                                  ptrdiff_t source_stride, size_t count, size_t element_bytes);
 
-uint64_t rsm_atomic(struct rsm_rma *rma, const struct rsm_caller *caller, int op, void *word,
-                    size_t bytes, uint64_t value, uint64_t expected, int rank);
-void rsm_signal(struct rsm_rma *rma, const struct rsm_caller *caller, uint64_t *word,
-                uint64_t value, int op, int rank);
-uint64_t rsm_watch(const struct rsm_caller *caller, const struct rsm_wait *wait, bool blocks);
+uint64_t rsm_atomic(const struct rsm_call *call, int op, void *word, size_t bytes, uint64_t value,
+                    uint64_t expected, int rank);
+void rsm_signal(const struct rsm_call *call, uint64_t *word, uint64_t value, int op, int rank);
+uint64_t rsm_watch(const struct rsm_call *call, const struct rsm_wait *wait, bool blocks);
 
-void rsm_set_lock(struct rsm_rma *rma, const struct rsm_caller *caller, long *word);
-int rsm_test_lock(struct rsm_rma *rma, const struct rsm_caller *caller, long *word);
-void rsm_clear_lock(struct rsm_rma *rma, const struct rsm_caller *caller, long *word);
+void rsm_set_lock(const struct rsm_call *call, long *word);
+int rsm_test_lock(const struct rsm_call *call, long *word);
+void rsm_clear_lock(const struct rsm_call *call, long *word);

@@ -10,22 +10,13 @@
 
 namespace rocshmem_detail {
 
-RSM_INLINE Call world_call(rsm_kernel_call call, bool returns) {
-  const auto *name =
-      reinterpret_cast<const char *>(reinterpret_cast<uintptr_t>(call.name) | RSM_NAME_ON_HOST);
-  return {{call.world, rsm_tag_team(&call.world->teams[RSM_WORLD_SLOT],
-                                    call.world->backend != RSM_BACKEND_IPC, call.inspected)},
-          name,
-          returns};
-}
-
 // Every workgroup of a stream call ends with this.
-RSM_INLINE void count_as_finished(rsm_kernel_call call) {
-  if (call.timeline == nullptr)
+RSM_INLINE void count_as_finished(uint64_t *timeline) {
+  if (timeline == nullptr)
     return;
   gather_stores<Workgroup>();
   if (Workgroup::lane() == 0)
-    platform::count_releasing(call.timeline); // Pairs with the acquire in a collective's gate.
+    platform::count_releasing(timeline); // Pairs with the acquire in a collective's gate.
 }
 
 // Whether a launch may be placed early, to wait in platform::follow_stream(). A single block admits

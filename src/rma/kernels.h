@@ -3,33 +3,17 @@
 
 #include <hip/hip_runtime_api.h>
 #include <rocshmem/detail/platform/tuning_abi.h>
+#include <rocshmem/detail/world/call_abi.h>
 #include <rocshmem/detail/world/world_abi.h>
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 
-/* What any of the library's kernels needs to make a device call. */
-struct rsm_kernel_call {
-  struct rsm_device_world *world;
-  const char *name; /* in host memory */
-  bool inspected;
-  uint64_t *timeline; /* or null; see timelines.h */
-};
-
-enum rsm_rma_kind {
-  RSM_RMA_PUT,
-  RSM_RMA_GET,
-  RSM_RMA_PUT_SIGNAL,
-  RSM_RMA_QUIET,
-  RSM_RMA_WAIT,
-  RSM_RMA_ATOMIC,
-  RSM_RMA_CLOCK
-};
-
 struct rsm_rma_task {
-  struct rsm_kernel_call call;
-  int kind;
+  struct rsm_device_call call;
+  uint64_t *timeline; /* or null; see rma/timelines.h */
+  int operation;      /* RSM_OP_SIGNAL stands for a put, which may be empty, and then a signal */
   int pe;
   void *dest;
   const void *source;

@@ -15,22 +15,19 @@ RSM_INLINE void signal_when_all_finish(const Call &call, const rsm_rma_task &tas
 }
 
 RSM_INLINE void run(const rsm_rma_task &task) {
-  const Call call = world_call(task.call, false);
-  switch (task.kind) {
-  case RSM_RMA_GET: return get<Grid>(call, task.dest, task.source, task.bytes, task.pe);
-  case RSM_RMA_WAIT:
-    watch<Thread>(call, true, RSM_FOR_ALL, RSM_U64, task.word, 1, nullptr, nullptr, task.op,
-                  task.value, nullptr);
+  const Call call(task.call, false);
+  switch (task.operation) {
+  case RSM_OP_GET: return get<Grid>(call, task.dest, task.source, task.bytes, task.pe);
+  case RSM_OP_WAIT: wait_or_test(call, rsm_one_word(task.word, task.op, task.value), true); return;
+  case RSM_OP_ATOMIC:
+    *task.result = atomic<Thread>(Call(task.call, true), task.op, task.word, task.bytes, task.value,
+                                  task.expected, task.pe);
     return;
-  case RSM_RMA_ATOMIC:
-    *task.result = atomic<Thread>(world_call(task.call, true), task.op, task.word, task.bytes,
-                                  task.value, task.expected, task.pe);
-    return;
-  case RSM_RMA_CLOCK: *task.result = platform::ticks(); return;
-  case RSM_RMA_QUIET: return quiet<Thread>(call);
+  case RSM_OP_READ_CLOCK: *task.result = platform::ticks(); return;
+  case RSM_OP_QUIET: return quiet<Thread>(call);
   default:
     put<Grid>(call, task.dest, task.source, task.bytes, task.pe);
-    if (task.kind == RSM_RMA_PUT_SIGNAL)
+    if (task.operation == RSM_OP_SIGNAL)
       signal_when_all_finish(call, task);
   }
 }
@@ -39,7 +36,7 @@ __global__ void __launch_bounds__(RSM_STREAM_THREADS) rma_kernel(rsm_rma_task ta
   platform::follow_stream();
   platform::admit_next_launch(); // A grid of several blocks waits for nothing.
   run(task);
-  count_as_finished(task.call);
+  count_as_finished(task.timeline);
 }
 
 } // namespace
@@ -49,7 +46,7 @@ const void *rsm_rma_kernel() { return reinterpret_cast<const void *>(rocshmem_de
 
 hipError_t rsm_launch_rma(rsm_rma_task task, unsigned blocks, bool bounded, hipStream_t stream) {
   const bool moves_data =
-      task.kind != RSM_RMA_WAIT && task.kind != RSM_RMA_ATOMIC && task.bytes > 0;
+      task.operation != RSM_OP_WAIT && task.operation != RSM_OP_ATOMIC && task.bytes > 0;
   return rocshmem_detail::launch(rocshmem_detail::rma_kernel, task, blocks,
                                  moves_data ? RSM_STREAM_THREADS : 1, stream, bounded);
 }

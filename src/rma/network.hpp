@@ -79,11 +79,11 @@ RSM_INLINE void transfer(const Call &call, const char *remote, int pe, char *loc
                          const Shape<kLevels> &shape, bool blocks, bool timed = false) {
   platform::seldom_runs();
   const size_t runs = count_runs(shape);
-  const rsm_layout layout = layout_of(shape, kDirection);
+  const rsm_shape data = shape_as_data(shape, kDirection);
   const Transfer transfer{static_cast<uint64_t>(as_number(remote)),
                           local,
                           shape.run * runs,
-                          kLevels > 0 && runs > 1 ? &layout : nullptr,
+                          kLevels > 0 && runs > 1 ? &data : nullptr,
                           pe,
                           blocks,
                           timed};

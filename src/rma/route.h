@@ -10,23 +10,23 @@ static inline char *rsm_locate(struct rsm_symmetric address, int pe) {
 }
 
 /* A network put has arrived only after rsm_route_quiet. */
-static inline void rsm_route_put(const struct rsm_caller *caller, char *dest, int pe,
-                                 const void *source, struct rsm_rows rows) {
+static inline void rsm_route_put(const struct rsm_call *call, char *dest, int pe,
+                                 const void *source, struct rsm_shape rows) {
   if (rsm_is_unmapped(dest))
-    caller->job->network->put(caller, (uintptr_t)dest, pe, source, rows);
+    call->world->network->put(call, (uintptr_t)dest, pe, source, rows);
   else
-    rsm_copy_rows(caller, dest, source, rows);
+    rsm_copy_rows(call, dest, source, rows);
 }
 
-static inline void rsm_route_get(const struct rsm_caller *caller, void *dest, const char *source,
-                                 int pe, struct rsm_rows rows) {
+static inline void rsm_route_get(const struct rsm_call *call, void *dest, const char *source,
+                                 int pe, struct rsm_shape rows) {
   if (rsm_is_unmapped(source))
-    caller->job->network->get(caller, dest, (uintptr_t)source, pe, rows);
+    call->world->network->get(call, dest, (uintptr_t)source, pe, rows);
   else
-    rsm_copy_rows(caller, dest, source, rows);
+    rsm_copy_rows(call, dest, source, rows);
 }
 
-static inline void rsm_route_quiet(const struct rsm_caller *caller, bool kernels_too) {
-  if (caller->job->network)
-    caller->job->network->quiet(caller, kernels_too);
+static inline void rsm_route_quiet(const struct rsm_call *call, bool kernels_too) {
+  if (call->world->network)
+    call->world->network->quiet(call, kernels_too);
 }

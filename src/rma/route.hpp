@@ -2,6 +2,7 @@
 // only those that name a group synchronise it.
 #pragma once
 
+#include <rocshmem/detail/ipc/collective_moves.hpp>
 #include <rocshmem/detail/ipc/ipc.hpp>
 #include <rocshmem/detail/rma/network.hpp>
 #include <rocshmem/detail/rma/target.hpp>
@@ -29,8 +30,8 @@ RSM_INLINE void put(const Call &call, Target dest, char *source, const Shape<kLe
   if (RSM_RARELY(!dest.direct)) {
     network::transfer<Group, Direction::kPut>(call, dest.address, dest.pe, source, shape, blocks,
                                               call.inspected());
-  } else if (!platform::hold_put<Group>(dest.address, source, shape, dest.pe, blocks)) {
-    move_shape(Copy{platform::as_global(dest.address), source}, shape, Group::share());
+  } else {
+    ipc::put<Group>(dest.address, dest.pe, source, shape, blocks);
   }
 }
 
@@ -40,17 +41,16 @@ RSM_INLINE void get(const Call &call, char *dest, Target source, const Shape<kLe
   if (RSM_RARELY(!source.direct)) {
     network::transfer<Group, Direction::kGet>(call, source.address, source.pe, dest, shape, blocks,
                                               call.inspected());
-  } else if (!platform::hold_get<Group>(dest, source.address, shape, source.pe, blocks)) {
-    platform::acquire(); // Drops cached lines, so that polling with a get sees the peer's release.
-    move_shape(Copy{dest, platform::as_global(source.address)}, shape, Group::share());
+  } else {
+    ipc::get<Group>(dest, source.address, source.pe, shape, blocks);
   }
 }
 
 RSM_INLINE void store(const Call &call, Target dest, size_t bytes, uint64_t bits) {
   if (RSM_RARELY(!dest.direct))
     network::store(call, as_number(dest.address), dest.pe, bytes, bits);
-  else if (!platform::hold_store(dest.address, bytes, bits, dest.pe))
-    ipc::store(platform::as_global(dest.address), bytes, bits);
+  else
+    ipc::store(dest.address, dest.pe, bytes, bits);
 }
 
 RSM_INLINE uint64_t load(const Call &call, Target source, size_t bytes) {
@@ -72,13 +72,7 @@ RSM_INLINE uint64_t atomic(const Call &call, int op, Target word, size_t bytes, 
                             call.returns},
                            word.mapped);
   }
-  // Pairs with the acquire that ends every wait.
-  platform::release_before_atomic(word.pe, op != RSM_ATOMIC_FETCH);
-  char *const address = platform::as_global(word.address);
-  if (bytes == sizeof(uint64_t))
-    return ipc::atomic(op, reinterpret_cast<uint64_t *>(address), value, expected);
-  return ipc::atomic(op, reinterpret_cast<uint32_t *>(address), static_cast<uint32_t>(value),
-                     static_cast<uint32_t>(expected));
+  return ipc::atomic(op, word.address, word.pe, bytes, value, expected);
 }
 
 // Completes the caller's earlier operations, and those that a barrier has gathered from other
@@ -97,11 +91,11 @@ RSM_INLINE void quiet(const Call &call) {
 // Between mapped peers, ordering costs as much as completing.
 RSM_INLINE void fence(const Call &call) {
   if (!RSM_RARELY(call.networked_or_inspected()))
-    return platform::release_as_fence();
+    return ipc::fence();
   if (call.inspected())
     inspect_ordering(call, RSM_OP_FENCE);
   const Waiting<> waiting(call, RSM_OP_FENCE);
-  platform::release_as_fence();
+  ipc::fence();
   if (call.networked())
     network::fence(call);
 }

@@ -11,13 +11,13 @@ struct grid {
 
 static const struct grid one_block = {1, true};
 
-static struct grid choose_grid(const struct rsm_rma *rma, const struct rsm_job *job,
-                               const struct rsm_rma_task *task) {
-  if (task->pe < 0 || task->pe >= job->n_pes || !rsm_is_mapped(job, task->pe))
+static struct grid choose_grid(const struct rsm_world *world, const struct rsm_rma_task *task) {
+  const struct rsm_rma *rma = world->rma;
+  if (task->pe < 0 || task->pe >= world->n_pes || !rsm_is_mapped(world, task->pe))
     return one_block;
   size_t batches = task->bytes / RSM_BYTES_PER_WORKGROUP;
   /* Counting the finished blocks takes longer than these few batches. */
-  if (task->kind == RSM_RMA_PUT_SIGNAL && batches <= 4)
+  if (task->operation == RSM_OP_SIGNAL && batches <= 4)
     return one_block;
   if (batches / 4 <= rma->most_workgroups)
     return (struct grid){rsm_workgroups_for(task->bytes, rma->most_workgroups), true};
@@ -33,8 +33,9 @@ static struct grid choose_grid(const struct rsm_rma *rma, const struct rsm_job *
 
 /* Lends the launch a counter, by which its last workgroup knows to signal. A graph gets none, since
  * it may run any number of times. */
-static bool lend_counter(struct rsm_rma *rma, struct rsm_rma_task *task) {
-  if (!task->call.timeline)
+static bool lend_counter(const struct rsm_world *world, struct rsm_rma_task *task) {
+  struct rsm_rma *rma = world->rma;
+  if (!task->timeline)
     return false;
   unsigned index =
       __atomic_fetch_add(&rma->next_counter, 1, __ATOMIC_RELAXED) % RSM_SIGNAL_COUNTERS;
@@ -42,36 +43,35 @@ static bool lend_counter(struct rsm_rma *rma, struct rsm_rma_task *task) {
   /* Pairs with the release of the signal that last used the counter. */
   if (__atomic_exchange_n(is_taken, 1, __ATOMIC_ACQUIRE) != 0)
     return false;
-  task->finished_workgroups = &task->call.world->finished_workgroups[index];
+  task->finished_workgroups = &world->on_device->finished_workgroups[index];
   task->counter_is_taken = is_taken;
   return true;
 }
 
-static void launch(const struct rsm_caller *caller, struct rsm_rma_task task, struct grid grid,
+static void launch(const struct rsm_call *call, struct rsm_rma_task task, struct grid grid,
                    hipStream_t stream) {
-  rsm_device_check(caller, rsm_launch_rma(task, grid.blocks, grid.bounded, stream), "the launch");
+  rsm_device_check(call, rsm_launch_rma(task, grid.blocks, grid.bounded, stream), "the launch");
 }
 
-void rsm_rma_on_stream(struct rsm_rma *rma, const struct rsm_caller *caller,
-                       struct rsm_rma_task task, hipStream_t stream) {
-  struct rsm_job *job = caller->job;
-  struct grid grid = choose_grid(rma, job, &task);
-  struct rsm_device_scope scope = rsm_device_enter(job);
-  struct rsm_timeline *timeline = rsm_timeline_enter(caller, stream);
-  task.call = (struct rsm_kernel_call){job->on_device, caller->name, rsm_is_inspected(job),
-                                       rsm_timeline_counter(timeline)};
+void rsm_rma_on_stream(const struct rsm_call *call, struct rsm_rma_task task, hipStream_t stream) {
+  struct rsm_world *world = call->world;
+  struct grid grid = choose_grid(world, &task);
+  struct rsm_device_scope scope = rsm_device_enter(world);
+  struct rsm_timeline *timeline = rsm_timeline_enter(call, stream);
+  task.call = rsm_call_on_device(call, rsm_is_inspected(world));
+  task.timeline = rsm_timeline_counter(timeline);
   unsigned blocks = grid.blocks;
-  if (task.kind == RSM_RMA_PUT_SIGNAL && grid.blocks > 1 && !lend_counter(rma, &task)) {
+  if (task.operation == RSM_OP_SIGNAL && grid.blocks > 1 && !lend_counter(world, &task)) {
     struct rsm_rma_task data = task;
-    data.kind = RSM_RMA_PUT;
-    launch(caller, data, grid, stream);
+    data.operation = RSM_OP_PUT;
+    launch(call, data, grid, stream);
     task.bytes = 0;
     grid = one_block;
     ++blocks;
   }
-  launch(caller, task, grid, stream);
+  launch(call, task, grid, stream);
   if (timeline)
-    rsm_timeline_leave(caller, timeline, blocks,
+    rsm_timeline_leave(call, timeline, blocks,
                        (struct rsm_uses){{task.dest, task.source, task.word}});
-  rsm_device_leave(job, scope);
+  rsm_device_leave(world, scope);
 }

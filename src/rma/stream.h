@@ -4,5 +4,4 @@
 #include "rma/host.h"
 
 /* Enqueues `task`, whose `call` need not be filled. The kernel checks it. */
-void rsm_rma_on_stream(struct rsm_rma *rma, const struct rsm_caller *caller,
-                       struct rsm_rma_task task, hipStream_t stream);
+void rsm_rma_on_stream(const struct rsm_call *call, struct rsm_rma_task task, hipStream_t stream);

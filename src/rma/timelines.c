@@ -40,13 +40,13 @@ struct rsm_timelines {
   struct rsm_timeline each[RSM_TIMELINES];
 };
 
-void rsm_timelines_open(struct rsm_job *job) {
-  job->timelines = rsm_allocate(1, sizeof *job->timelines);
-  pthread_mutex_init(&job->timelines->lock, NULL);
+void rsm_timelines_open(struct rsm_world *world) {
+  world->timelines = rsm_allocate(1, sizeof *world->timelines);
+  pthread_mutex_init(&world->timelines->lock, NULL);
 }
 
-void rsm_timelines_close(struct rsm_job *job) {
-  struct rsm_timelines *all = job->timelines;
+void rsm_timelines_close(struct rsm_world *world) {
+  struct rsm_timelines *all = world->timelines;
   if (!all)
     return;
   for (size_t i = 0; i < all->count; ++i)
@@ -56,10 +56,10 @@ void rsm_timelines_close(struct rsm_job *job) {
 }
 
 /* Locked. Forgets the calls that have ended, and frees the timelines that have no other. */
-static void catch_up(const struct rsm_caller *caller) {
-  struct rsm_timelines *all = caller->job->timelines;
+static void catch_up(const struct rsm_call *call) {
+  struct rsm_timelines *all = call->world->timelines;
   uint64_t *reached = rsm_allocate(all->count, sizeof *reached);
-  rsm_copy(caller, reached, caller->job->on_device->timelines, all->count * sizeof *reached);
+  rsm_copy(call, reached, call->world->on_device->timelines, all->count * sizeof *reached);
   for (size_t i = 0; i < all->count; ++i) {
     struct rsm_timeline *timeline = &all->each[i];
     size_t ended = 0;
@@ -87,21 +87,21 @@ static struct rsm_timeline *find(struct rsm_timelines *all, uint64_t stream) {
 }
 
 /* Locked. */
-static struct rsm_timeline *take(const struct rsm_caller *caller, uint64_t stream) {
-  struct rsm_timelines *all = caller->job->timelines;
+static struct rsm_timeline *take(const struct rsm_call *call, uint64_t stream) {
+  struct rsm_timelines *all = call->world->timelines;
   struct rsm_timeline *timeline = find(all, stream);
   if (!timeline && all->count >= FEW_STREAMS) {
-    catch_up(caller);
+    catch_up(call);
     timeline = find(all, stream);
   }
   if (!timeline && all->count == RSM_TIMELINES)
-    rsm_fail(caller->job, caller->name,
+    rsm_fail(call->world, call->name,
              "%d streams have calls queued, which is the limit. Let some finish first.",
              RSM_TIMELINES);
   if (!timeline) {
     timeline = &all->each[all->count];
     pthread_mutex_init(&timeline->launching, NULL);
-    timeline->counter = &caller->job->on_device->timelines[all->count++];
+    timeline->counter = &call->world->on_device->timelines[all->count++];
   }
   if (!timeline->taken)
     timeline->stream = stream;
@@ -110,16 +110,16 @@ static struct rsm_timeline *take(const struct rsm_caller *caller, uint64_t strea
   return timeline;
 }
 
-struct rsm_timeline *rsm_timeline_enter(const struct rsm_caller *caller, hipStream_t stream) {
+struct rsm_timeline *rsm_timeline_enter(const struct rsm_call *call, hipStream_t stream) {
   /* If the stream is bad, so is the launch, which says why. */
   hipStreamCaptureStatus capture = hipStreamCaptureStatusNone;
   (void)hipStreamIsCapturing(stream, &capture);
   if (capture != hipStreamCaptureStatusNone)
     return NULL;
   uint64_t identity = rsm_stream_identity(stream);
-  pthread_mutex_lock(&caller->job->timelines->lock);
-  struct rsm_timeline *timeline = take(caller, identity);
-  pthread_mutex_unlock(&caller->job->timelines->lock);
+  pthread_mutex_lock(&call->world->timelines->lock);
+  struct rsm_timeline *timeline = take(call, identity);
+  pthread_mutex_unlock(&call->world->timelines->lock);
   pthread_mutex_lock(&timeline->launching);
   return timeline;
 }
@@ -139,9 +139,9 @@ static void *regrow(void *items, size_t count, size_t room, size_t size) {
 }
 
 /* Locked. */
-static void make_room(const struct rsm_caller *caller, struct rsm_timeline *timeline) {
+static void make_room(const struct rsm_call *call, struct rsm_timeline *timeline) {
   if (timeline->call_room >= FEW_CALLS)
-    catch_up(caller);
+    catch_up(call);
   if (2 * timeline->call_count < timeline->call_room)
     return;
   timeline->call_room = 2 * timeline->call_room + 1;
@@ -150,25 +150,25 @@ static void make_room(const struct rsm_caller *caller, struct rsm_timeline *time
 }
 
 /* Locked. A call that names what the last one did takes its place, as in a loop. */
-static void note_call(const struct rsm_caller *caller, struct rsm_timeline *timeline,
+static void note_call(const struct rsm_call *call, struct rsm_timeline *timeline,
                       struct rsm_uses uses) {
   if (timeline->call_count > 0 &&
       memcmp(&timeline->calls[timeline->call_count - 1].uses, &uses, sizeof uses) == 0)
     --timeline->call_count;
   if (timeline->call_count == timeline->call_room)
-    make_room(caller, timeline);
+    make_room(call, timeline);
   timeline->calls[timeline->call_count++] = (struct queued_call){timeline->launched, uses};
 }
 
-struct rsm_mark rsm_timeline_leave(const struct rsm_caller *caller, struct rsm_timeline *timeline,
+struct rsm_mark rsm_timeline_leave(const struct rsm_call *call, struct rsm_timeline *timeline,
                                    unsigned blocks, struct rsm_uses uses) {
-  pthread_mutex_lock(&caller->job->timelines->lock);
+  pthread_mutex_lock(&call->world->timelines->lock);
   timeline->launched += blocks;
   if (blocks > 0)
-    note_call(caller, timeline, uses);
+    note_call(call, timeline, uses);
   const struct rsm_mark mark = {timeline->counter, timeline->launched};
   --timeline->threads;
-  pthread_mutex_unlock(&caller->job->timelines->lock);
+  pthread_mutex_unlock(&call->world->timelines->lock);
   pthread_mutex_unlock(&timeline->launching);
   return mark;
 }
@@ -192,8 +192,8 @@ static void make_room_for_captured(struct rsm_timelines *all) {
   all->captured = regrow(all->captured, kept, all->captured_room, sizeof *all->captured);
 }
 
-void rsm_note_captured_uses(struct rsm_job *job, hipEvent_t event, struct rsm_uses uses) {
-  struct rsm_timelines *all = job->timelines;
+void rsm_note_captured_uses(struct rsm_world *world, hipEvent_t event, struct rsm_uses uses) {
+  struct rsm_timelines *all = world->timelines;
   pthread_mutex_lock(&all->lock);
   if (all->captured_room - all->captured_count < USES)
     make_room_for_captured(all);
@@ -214,10 +214,10 @@ static void forget_captured(struct rsm_timelines *all, hipEvent_t event, uintptr
   all->captured_count = kept;
 }
 
-void rsm_forget_captured_uses(struct rsm_job *job, hipEvent_t event) {
-  pthread_mutex_lock(&job->timelines->lock);
-  forget_captured(job->timelines, event, 0, SIZE_MAX);
-  pthread_mutex_unlock(&job->timelines->lock);
+void rsm_forget_captured_uses(struct rsm_world *world, hipEvent_t event) {
+  pthread_mutex_lock(&world->timelines->lock);
+  forget_captured(world->timelines, event, 0, SIZE_MAX);
+  pthread_mutex_unlock(&world->timelines->lock);
 }
 
 /* Locked. Null if no graph names any of the bytes. */
@@ -228,23 +228,23 @@ static hipEvent_t find_captured(const struct rsm_timelines *all, uintptr_t start
   return NULL;
 }
 
-bool rsm_has_passed(const struct rsm_caller *caller, struct rsm_mark mark) {
+bool rsm_has_passed(const struct rsm_call *call, struct rsm_mark mark) {
   uint64_t reached = mark.value;
   if (mark.counter)
-    rsm_copy(caller, &reached, mark.counter, sizeof reached);
+    rsm_copy(call, &reached, mark.counter, sizeof reached);
   return reached >= mark.value;
 }
 
 /* The call may be behind hours of the program's own work, so this is no wait that can time out. */
-void rsm_await_mark(const struct rsm_caller *caller, struct rsm_mark mark) {
-  for (int64_t since = rsm_now_us(); !rsm_has_passed(caller, mark);)
+void rsm_await_mark(const struct rsm_call *call, struct rsm_mark mark) {
+  for (int64_t since = rsm_now_us(); !rsm_has_passed(call, mark);)
     rsm_rest(rsm_now_us() - since);
 }
 
-void rsm_await_event(const struct rsm_caller *caller, hipEvent_t event) {
-  struct rsm_device_scope scope = rsm_device_enter(caller->job);
-  rsm_device_check(caller, hipEventSynchronize(event), "the wait for a graph");
-  rsm_device_leave(caller->job, scope);
+void rsm_await_event(const struct rsm_call *call, hipEvent_t event) {
+  struct rsm_device_scope scope = rsm_device_enter(call->world);
+  rsm_device_check(call, hipEventSynchronize(event), "the wait for a graph");
+  rsm_device_leave(call->world, scope);
 }
 
 /* Locked. The last call of a timeline that names any of the bytes, if there is one. */
@@ -258,24 +258,24 @@ static struct rsm_mark find_use(const struct rsm_timelines *all, size_t index, u
   return (struct rsm_mark){0};
 }
 
-void rsm_await_uses(const struct rsm_caller *caller, uintptr_t start, size_t bytes) {
-  struct rsm_timelines *all = caller->job->timelines;
+void rsm_await_uses(const struct rsm_call *call, uintptr_t start, size_t bytes) {
+  struct rsm_timelines *all = call->world->timelines;
   pthread_mutex_lock(&all->lock);
   bool any_queued = false;
   for (size_t i = 0; i < all->count; ++i)
     any_queued |= all->each[i].call_count > 0;
   if (any_queued)
-    catch_up(caller);
+    catch_up(call);
   for (size_t i = 0; any_queued && i < all->count; ++i) {
     const struct rsm_mark mark = find_use(all, i, start, bytes);
     pthread_mutex_unlock(&all->lock);
-    rsm_await_mark(caller, mark);
+    rsm_await_mark(call, mark);
     pthread_mutex_lock(&all->lock);
   }
   for (hipEvent_t event; (event = find_captured(all, start, bytes));) {
     forget_captured(all, event, start, bytes);
     pthread_mutex_unlock(&all->lock);
-    rsm_await_event(caller, event);
+    rsm_await_event(call, event);
     pthread_mutex_lock(&all->lock);
   }
   pthread_mutex_unlock(&all->lock);

@@ -5,7 +5,7 @@
  * will bring. An event would tell the same, but recording one costs half a small call's time. */
 #pragma once
 
-#include "world/job.h"
+#include "world/world.h"
 
 /* The end of a call: the moment when `counter` reaches `value`. */
 struct rsm_mark {
@@ -20,12 +20,12 @@ struct rsm_uses {
 
 struct rsm_timeline;
 
-void rsm_timelines_open(struct rsm_job *job);
-void rsm_timelines_close(struct rsm_job *job);
+void rsm_timelines_open(struct rsm_world *world);
+void rsm_timelines_close(struct rsm_world *world);
 
 /* Keeps other threads' calls off the stream until rsm_timeline_leave. Null, and nothing to leave,
  * if the stream is being captured. The job's device must be current. */
-struct rsm_timeline *rsm_timeline_enter(const struct rsm_caller *caller, hipStream_t stream);
+struct rsm_timeline *rsm_timeline_enter(const struct rsm_call *call, hipStream_t stream);
 
 /* The same for any two calls that went to one stream, and for no others. */
 uint64_t rsm_timeline_stream(const struct rsm_timeline *timeline);
@@ -34,17 +34,17 @@ uint64_t rsm_timeline_stream(const struct rsm_timeline *timeline);
 uint64_t *rsm_timeline_counter(const struct rsm_timeline *timeline);
 
 /* After launching so many `blocks`. */
-struct rsm_mark rsm_timeline_leave(const struct rsm_caller *caller, struct rsm_timeline *timeline,
+struct rsm_mark rsm_timeline_leave(const struct rsm_call *call, struct rsm_timeline *timeline,
                                    unsigned blocks, struct rsm_uses uses);
 
 /* For a captured call whose graph records `event` after it. */
-void rsm_note_captured_uses(struct rsm_job *job, hipEvent_t event, struct rsm_uses uses);
-void rsm_forget_captured_uses(struct rsm_job *job, hipEvent_t event);
+void rsm_note_captured_uses(struct rsm_world *world, hipEvent_t event, struct rsm_uses uses);
+void rsm_forget_captured_uses(struct rsm_world *world, hipEvent_t event);
 
-bool rsm_has_passed(const struct rsm_caller *caller, struct rsm_mark mark);
-void rsm_await_mark(const struct rsm_caller *caller, struct rsm_mark mark);
-void rsm_await_event(const struct rsm_caller *caller, hipEvent_t event);
+bool rsm_has_passed(const struct rsm_call *call, struct rsm_mark mark);
+void rsm_await_mark(const struct rsm_call *call, struct rsm_mark mark);
+void rsm_await_event(const struct rsm_call *call, hipEvent_t event);
 
 /* Waits for the queued calls that name any of these bytes. It waits for no others, since they may
  * be waiting for what the caller does next; but a graph's event stands for its team's last call. */
-void rsm_await_uses(const struct rsm_caller *caller, uintptr_t start, size_t bytes);
+void rsm_await_uses(const struct rsm_call *call, uintptr_t start, size_t bytes);

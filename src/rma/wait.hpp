@@ -19,19 +19,25 @@ RSM_INLINE uint64_t await_words(const Call &call, const rsm_wait &wait, bool blo
   return scan.result;
 }
 
-template <class Group>
-RSM_INLINE uint64_t watch(const Call &call, bool blocks, int goal, int type, const void *words,
-                          size_t count, size_t *indices, const int *excluded, int cmp,
-                          uint64_t value, const void *values) {
-  const rsm_wait wait{goal, type, words, count, indices, excluded, cmp, value, values};
+RSM_INLINE uint64_t wait_or_test(const Call &call, const rsm_wait &wait, bool blocks) {
   const rsm_problem problem = rsm_check_wait(&wait);
   if (!RSM_RARELY(!all_hold(problem.kind == RSM_NO_PROBLEM, !call.inspected())))
     return await_words(call, wait, blocks);
   if (problem.kind != RSM_NO_PROBLEM)
     fail(call, problem);
-  inspect(call, blocks ? RSM_OP_WAIT : RSM_OP_TEST, 0, words, count * rsm_type_bytes(type));
+  inspect(call, blocks ? RSM_OP_WAIT : RSM_OP_TEST, 0, wait.words,
+          wait.count * rsm_type_bytes(wait.type));
   const Waiting<> waiting(call, RSM_OP_WAIT, 0, blocks);
   return await_words(call, wait, blocks);
+}
+
+// The lists in rocshmem/calls/waits.h give an rsm_wait's fields one by one, as C needs.
+template <class Group>
+RSM_INLINE uint64_t watch(const Call &call, bool blocks, int goal, int type, const void *words,
+                          size_t count, size_t *indices, const int *excluded, int cmp,
+                          uint64_t value, const void *values) {
+  return wait_or_test(call, {goal, type, words, count, indices, excluded, cmp, value, values},
+                      blocks);
 }
 
 RSM_INLINE uint32_t lock_atomic(const Call &call, int op, uint32_t *word, uint32_t value,
@@ -88,8 +94,8 @@ template <class Group> RSM_INLINE void clear_lock(const Call &call, long *word) 
   if (call.inspected())
     inspect(call, RSM_OP_LOCK, 0, word, sizeof *word);
   if (call.networked())
-    network::quiet(call);    // The next holder must find this one's puts, to whichever PE.
-  platform::complete_held(); // On a GPU, the atomic's release covers every mapped PE.
+    network::quiet(call); // The next holder must find this one's puts, to whichever PE.
+  ipc::complete_before_atomic();
   lock_atomic(call, RSM_ATOMIC_ADD, &reinterpret_cast<rsm_lock *>(word)->serving, 1);
 }
 

@@ -1,6 +1,7 @@
 /* The conditions that waits and tests look for, on the host and on the device. */
 #pragma once
 
+#include <rocshmem/detail/base/operations_abi.h>
 #include <rocshmem/detail/base/problem_abi.h>
 
 enum rsm_wait_for { RSM_FOR_ALL, RSM_FOR_ANY, RSM_FOR_SOME, RSM_FOR_VALUE };
@@ -16,6 +17,11 @@ struct rsm_wait {
   uint64_t value;
   const void *values; /* one for each word, in place of `value` */
 };
+
+RSM_SHARED struct rsm_wait rsm_one_word(const void *word, int cmp, uint64_t value) {
+  const struct rsm_wait wait = {RSM_FOR_VALUE, RSM_U64, word, 1, NULL, NULL, cmp, value, NULL};
+  return wait;
+}
 
 struct rsm_scan {
   size_t index; /* of a word that has not met the condition; earlier ones need not meet it again */
@@ -52,15 +58,15 @@ RSM_SHARED uint64_t rsm_sort_key(int type, uint64_t bits) {
 
 RSM_SHARED bool rsm_compare(int type, uint64_t seen, int cmp, uint64_t wanted) {
   if (rsm_is_nan(type, seen) || rsm_is_nan(type, wanted))
-    return cmp == 1;
+    return cmp == RSM_PUBLIC(ROCSHMEM_CMP_NE);
   const uint64_t left = rsm_sort_key(type, seen);
   const uint64_t right = rsm_sort_key(type, wanted);
-  switch (cmp) { /* in the order of rocshmem_cmps */
-  case 0: return left == right;
-  case 1: return left != right;
-  case 2: return left > right;
-  case 3: return left >= right;
-  case 4: return left < right;
+  switch (cmp) {
+  case RSM_PUBLIC(ROCSHMEM_CMP_EQ): return left == right;
+  case RSM_PUBLIC(ROCSHMEM_CMP_NE): return left != right;
+  case RSM_PUBLIC(ROCSHMEM_CMP_GT): return left > right;
+  case RSM_PUBLIC(ROCSHMEM_CMP_GE): return left >= right;
+  case RSM_PUBLIC(ROCSHMEM_CMP_LT): return left < right;
   default: return left <= right;
   }
 }
@@ -96,7 +102,7 @@ RSM_SHARED bool rsm_scan_words(const struct rsm_wait *wait, const void *words,
 }
 
 RSM_SHARED struct rsm_problem rsm_check_wait(const struct rsm_wait *wait) {
-  if (wait->cmp < 0 || wait->cmp > 5)
+  if (wait->cmp < RSM_PUBLIC(ROCSHMEM_CMP_EQ) || wait->cmp > RSM_PUBLIC(ROCSHMEM_CMP_LE))
     return rsm_describe(RSM_BAD_COMPARISON, wait->cmp, 0, 0);
   if (wait->count > 0 && (!wait->words || (wait->goal == RSM_FOR_SOME && !wait->indices)))
     return rsm_describe(RSM_NULL_BUFFER, (int64_t)(wait->count * rsm_type_bytes(wait->type)), 0, 0);
@@ -107,7 +113,7 @@ RSM_SHARED struct rsm_problem rsm_describe_wait(const struct rsm_wait *wait,
                                                 const struct rsm_scan *scan) {
   struct rsm_problem problem = {
       RSM_AWAITS_VALUE,
-      (int64_t)((uintptr_t)wait->words + scan->index * rsm_type_bytes(wait->type)),
-      wait->type * 8 + wait->cmp, (int64_t)scan->wanted, (int64_t)scan->seen};
+      {{(int64_t)((uintptr_t)wait->words + scan->index * rsm_type_bytes(wait->type)),
+        wait->type * 8 + wait->cmp, (int64_t)scan->wanted, (int64_t)scan->seen}}};
   return problem;
 }

@@ -8,13 +8,13 @@ static bool is_after(uint32_t number, uint32_t other) { return (int32_t)(number 
 
 bool rsm_ro_arrived(void *owner, const void *head, size_t head_bytes, struct rsm_wire_cargo cargo) {
   struct rsm_ro_proxy *proxy = owner;
-  const struct rsm_job *job = proxy->caller.job;
+  const struct rsm_world *world = proxy->call.world;
   struct rsm_ro_header header;
   if (head_bytes < sizeof header || head_bytes > RSM_RO_BATCH_BYTES)
     return false;
   memcpy(&header, head, sizeof header);
-  if (!rsm_same_secret(&header.secret, &job->links.secret) || header.from < 0 ||
-      header.from >= job->n_pes)
+  if (!rsm_same_secret(&header.secret, &world->links.secret) || header.from < 0 ||
+      header.from >= world->n_pes)
     return false;
 
   struct rsm_ro_peer *peer = &proxy->peers[header.from];

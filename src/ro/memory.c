@@ -5,24 +5,24 @@
 #include "platform/common/whole_copy.h"
 
 struct rsm_ro_place rsm_ro_find(const struct rsm_ro_memory *memory, uint64_t address,
-                                const struct rsm_layout *layout, int side, uint64_t first) {
+                                const struct rsm_shape *shape, int side, uint64_t first) {
   const struct rsm_exposed_memory *region = &memory->regions.each[rsm_unmapped_region(address)];
   return (struct rsm_ro_place){
-      region->base + rsm_unmapped_offset(address), region->on_host, layout, side, first, false};
+      region->base + rsm_unmapped_offset(address), region->on_host, shape, side, first, false};
 }
 
 static void start_copy(struct rsm_ro_memory *memory, char *dest, const char *source,
-                       struct rsm_rows rows) {
-  rsm_device_check(memory->caller,
-                   rsm_copier_copy(memory->copier, dest, rows.dest_pitch, source, rows.source_pitch,
-                                   rows.bytes, rows.count),
+                       struct rsm_shape rows) {
+  rsm_device_check(memory->call,
+                   rsm_copier_copy(memory->copier, dest, rows.levels[0].dest, source,
+                                   rows.levels[0].source, rows.run, rows.levels[0].count),
                    "a copy");
   memory->copying = true;
 }
 
 static void await_copies(struct rsm_ro_memory *memory) {
   if (memory->copying)
-    rsm_device_check(memory->caller, rsm_copier_wait(memory->copier), "a copy");
+    rsm_device_check(memory->call, rsm_copier_wait(memory->copier), "a copy");
   memory->copying = false;
   memory->arena_used = 0;
 }
@@ -62,32 +62,33 @@ static void take_turn(struct rsm_ro_memory *memory, struct rsm_ro_place place) {
 }
 
 /* The whole rows of the innermost level from byte `index` on, or else the rest of one run. */
-static struct rsm_rows next_rows(struct rsm_ro_place place, uint64_t index, size_t left) {
-  const struct rsm_layout *layout = place.layout;
-  if (!layout)
+static struct rsm_shape next_rows(struct rsm_ro_place place, uint64_t index, size_t left) {
+  const struct rsm_shape *shape = place.shape;
+  if (!shape)
     return rsm_one_row(left);
-  size_t rest = layout->run - index % layout->run;
-  if (rest < layout->run || left < rest)
+  size_t rest = shape->run - index % shape->run;
+  if (rest < shape->run || left < rest)
     return rsm_one_row(rest < left ? rest : left);
-  size_t rows = layout->counts[0] - index / layout->run % layout->counts[0];
-  return (struct rsm_rows){rest, rows < left / rest ? rows : left / rest,
-                           layout->strides[place.side][0], (ptrdiff_t)rest};
+  size_t rows = shape->levels[0].count - index / shape->run % shape->levels[0].count;
+  return rsm_rows(rest, rows < left / rest ? rows : left / rest,
+                  rsm_stride(&shape->levels[0], place.side), (ptrdiff_t)rest);
 }
 
 static void move(struct rsm_ro_memory *memory, struct rsm_ro_place place, char *packed,
                  size_t bytes, bool writes) {
   for (size_t done = 0; done < bytes;) {
-    struct rsm_rows rows = next_rows(place, place.first + done, bytes - done);
-    char *strided = place.origin + rsm_locate_byte(place.layout, place.side, place.first + done);
+    struct rsm_shape rows = next_rows(place, place.first + done, bytes - done);
+    char *strided = place.origin + rsm_locate_byte(place.shape, place.side, place.first + done);
     char *dest = writes ? strided : packed + done;
     const char *source = writes ? packed + done : strided;
     if (!writes)
-      rows = (struct rsm_rows){rows.bytes, rows.count, rows.source_pitch, rows.dest_pitch};
+      rows = rsm_reverse_rows(rows);
     if (!place.on_host)
       start_copy(memory, dest, source, rows);
-    for (ptrdiff_t row = 0; place.on_host && row < (ptrdiff_t)rows.count; ++row)
-      rsm_copy_whole(dest + row * rows.dest_pitch, source + row * rows.source_pitch, rows.bytes);
-    done += rows.bytes * rows.count;
+    for (ptrdiff_t row = 0; place.on_host && row < (ptrdiff_t)rows.levels[0].count; ++row)
+      rsm_copy_whole(dest + row * rows.levels[0].dest, source + row * rows.levels[0].source,
+                     rows.run);
+    done += rows.run * rows.levels[0].count;
   }
 }
 

@@ -5,7 +5,7 @@
 #include "ro/message.h"
 
 struct rsm_ro_memory {
-  const struct rsm_caller *caller;
+  const struct rsm_call *call;
   struct rsm_ro_regions regions;
   struct rsm_copier *copier;
   bool copying;
@@ -28,7 +28,7 @@ enum { RSM_RO_ARENA_BYTES = 256 << 10 };
 struct rsm_ro_place {
   char *origin;
   bool on_host;
-  const struct rsm_layout *layout; /* or null */
+  const struct rsm_shape *shape; /* or null */
   int side;
   uint64_t first;
   bool own; /* a buffer of the library's, whose accesses need no order */
@@ -39,7 +39,7 @@ static inline struct rsm_ro_place rsm_ro_own_buffer(void *buffer) {
 }
 
 struct rsm_ro_place rsm_ro_find(const struct rsm_ro_memory *memory, uint64_t address,
-                                const struct rsm_layout *layout, int side, uint64_t first);
+                                const struct rsm_shape *shape, int side, uint64_t first);
 
 /* `source` may be reused at once. If it is longer than a batch, it must be pinned. */
 void rsm_ro_write(struct rsm_ro_memory *memory, struct rsm_ro_place dest, const char *source,

@@ -10,13 +10,13 @@ static bool is_small(uint64_t count, int64_t stride) {
          (stride < 0 ? -(double)stride : (double)stride) * (double)count <= 0x1p56;
 }
 
-static bool layout_holds(const struct rsm_layout *layout, uint64_t bytes) {
-  uint64_t volume = layout->run;
+static bool shape_holds(const struct rsm_shape *shape, uint64_t bytes) {
+  uint64_t volume = shape->run;
   for (int level = 0; level < RSM_MAX_LEVELS; ++level)
-    if (!is_small(layout->counts[level], layout->strides[RSM_REMOTE][level]) ||
-        __builtin_mul_overflow(volume, layout->counts[level], &volume))
+    if (!is_small(shape->levels[level].count, shape->levels[level].dest) ||
+        __builtin_mul_overflow(volume, shape->levels[level].count, &volume))
       return false;
-  return is_small(layout->run, 1) && bytes <= volume;
+  return is_small(shape->run, 1) && bytes <= volume;
 }
 
 static struct rsm_reason check_reach(const struct rsm_ro_regions *regions,
@@ -25,13 +25,13 @@ static struct rsm_reason check_reach(const struct rsm_ro_regions *regions,
       rsm_ro_region(regions, rsm_unmapped_region(entry->address));
   if (!rsm_is_unmapped((void *)entry->address) || !region || !region->symmetric)
     return rsm_because("its address 0x%" PRIx64 " is in no symmetric region", entry->address);
-  const struct rsm_layout *layout = rsm_ro_entry_layout(entry);
+  const struct rsm_shape *shape = rsm_ro_entry_shape(entry);
   uint64_t end = entry->first + entry->bytes;
-  if (!is_small(entry->first, 1) || (layout && !layout_holds(layout, end)))
+  if (!is_small(entry->first, 1) || (shape && !shape_holds(shape, end)))
     return rsm_because("its %" PRIu32 " bytes from byte %" PRIu64 " on are not in its shape",
                        entry->bytes, entry->first);
-  struct rsm_span span = layout ? rsm_layout_span(layout, RSM_REMOTE)
-                                : (struct rsm_span){(int64_t)entry->first, (int64_t)end};
+  struct rsm_span span = shape ? rsm_shape_span(shape, RSM_REMOTE)
+                               : (struct rsm_span){(int64_t)entry->first, (int64_t)end};
   int64_t offset = (int64_t)rsm_unmapped_offset(entry->address);
   if (offset + span.low < 0 || offset + span.high > (int64_t)region->bytes)
     return rsm_because("it reaches from offset %" PRId64 " to %" PRId64 " of a region of %zu bytes",

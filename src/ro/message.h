@@ -43,15 +43,15 @@ static inline size_t rsm_ro_data_bytes(const struct rsm_ro_entry *entry) {
 
 /* The room that an entry takes in a message, without and with its data. */
 static inline size_t rsm_ro_bare_bytes(const struct rsm_ro_entry *entry) {
-  return sizeof *entry + (entry->strided ? sizeof(struct rsm_layout) : 0);
+  return sizeof *entry + (entry->strided ? sizeof(struct rsm_shape) : 0);
 }
 
 static inline size_t rsm_ro_entry_bytes(const struct rsm_ro_entry *entry) {
   return rsm_ro_bare_bytes(entry) + (rsm_ro_data_bytes(entry) + 7) / 8 * 8;
 }
 
-static inline const struct rsm_layout *rsm_ro_entry_layout(const struct rsm_ro_entry *entry) {
-  return entry->strided ? (const struct rsm_layout *)(entry + 1) : NULL;
+static inline const struct rsm_shape *rsm_ro_entry_shape(const struct rsm_ro_entry *entry) {
+  return entry->strided ? (const struct rsm_shape *)(entry + 1) : NULL;
 }
 
 static inline char *rsm_ro_entry_data(const struct rsm_ro_entry *entry) {

@@ -26,7 +26,7 @@ static struct rsm_ro_place local_place(const struct rsm_ro_proxy *proxy,
   if (command->local == 0)
     return rsm_ro_own_buffer(rsm_ro_data(command, command->strided, command->bytes) + done);
   return rsm_ro_find(&proxy->memory, command->local,
-                     command->strided ? rsm_ro_layout(command) : NULL, RSM_LOCAL,
+                     command->strided ? rsm_ro_shape(command) : NULL, RSM_LOCAL,
                      command->first + done);
 }
 
@@ -42,7 +42,7 @@ static bool issue_piece(struct rsm_ro_proxy *proxy, int index, struct rsm_ro_com
       .first = command->first + queue->issued_bytes,
       .cookie = (uint64_t)(command - queue->ring.slots) * RSM_RO_QUEUES + (uint64_t)index};
   if (!rsm_ro_send(proxy, command->pe, RSM_RO_REQUESTS, entry,
-                   command->strided ? rsm_ro_layout(command) : NULL,
+                   command->strided ? rsm_ro_shape(command) : NULL,
                    local_place(proxy, command, queue->issued_bytes)))
     return false;
   struct rsm_ro_flight *flight = flight_of(queue, command);

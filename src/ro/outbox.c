@@ -47,7 +47,7 @@ void rsm_ro_recycle(struct rsm_ro_proxy *proxy) {
 }
 
 static void end_message(struct rsm_ro_proxy *proxy, int pe, enum rsm_ro_lane lane) {
-  const struct rsm_job *job = proxy->caller.job;
+  const struct rsm_world *world = proxy->call.world;
   struct rsm_ro_peer *peer = &proxy->peers[pe];
   struct rsm_ro_outgoing *message = peer->filling[lane];
   if (!message)
@@ -56,10 +56,10 @@ static void end_message(struct rsm_ro_proxy *proxy, int pe, enum rsm_ro_lane lan
   /* Fills the message, and makes true what its header says. */
   rsm_ro_settle(&proxy->memory);
   *(struct rsm_ro_header *)message->head =
-      (struct rsm_ro_header){job->links.secret, job->pe, lane, peer->sent, peer->applied};
+      (struct rsm_ro_header){world->links.secret, world->pe, lane, peer->sent, peer->applied};
   peer->announced = peer->applied;
   /* Only atomics go to this PE itself, and they have no cargo. */
-  if (pe == job->pe)
+  if (pe == world->pe)
     message->work.busy =
         !rsm_ro_arrived(proxy, message->head, message->head_bytes, (struct rsm_wire_cargo){0});
   else
@@ -79,17 +79,17 @@ bool rsm_ro_make_room(struct rsm_ro_proxy *proxy, int pe, enum rsm_ro_lane lane,
 }
 
 static char *append(struct rsm_ro_outgoing *message, struct rsm_ro_entry entry,
-                    const struct rsm_layout *layout, size_t bytes) {
+                    const struct rsm_shape *shape, size_t bytes) {
   struct rsm_ro_entry *added = (struct rsm_ro_entry *)(message->head + message->head_bytes);
   *added = entry;
-  if (layout)
-    memcpy(added + 1, layout, sizeof *layout);
+  if (shape)
+    memcpy(added + 1, shape, sizeof *shape);
   message->head_bytes += bytes;
   return rsm_ro_entry_data(added);
 }
 
 static bool send_as_cargo(struct rsm_ro_proxy *proxy, int pe, enum rsm_ro_lane lane,
-                          struct rsm_ro_entry entry, const struct rsm_layout *layout,
+                          struct rsm_ro_entry entry, const struct rsm_shape *shape,
                           struct rsm_ro_place source) {
   const char *direct = rsm_ro_direct(proxy, source);
   if (!direct && proxy->send_bounces[lane].count == 0)
@@ -98,7 +98,7 @@ static bool send_as_cargo(struct rsm_ro_proxy *proxy, int pe, enum rsm_ro_lane l
   struct rsm_ro_outgoing *message = begin_message(proxy, pe, lane);
   if (!message)
     return false;
-  append(message, entry, layout, rsm_ro_bare_bytes(&entry));
+  append(message, entry, shape, rsm_ro_bare_bytes(&entry));
   if (!direct) {
     message->bounce = rsm_ro_take(&proxy->send_bounces[lane]);
     rsm_ro_read(&proxy->memory, message->bounce, source, entry.bytes);
@@ -111,15 +111,15 @@ static bool send_as_cargo(struct rsm_ro_proxy *proxy, int pe, enum rsm_ro_lane l
 }
 
 bool rsm_ro_send(struct rsm_ro_proxy *proxy, int pe, enum rsm_ro_lane lane,
-                 struct rsm_ro_entry entry, const struct rsm_layout *layout,
+                 struct rsm_ro_entry entry, const struct rsm_shape *shape,
                  struct rsm_ro_place source) {
-  entry.strided = layout != NULL;
+  entry.strided = shape != NULL;
   size_t data_bytes = rsm_ro_data_bytes(&entry);
   if (data_bytes > RSM_RO_BATCHED_DATA_BYTES)
-    return send_as_cargo(proxy, pe, lane, entry, layout, source);
+    return send_as_cargo(proxy, pe, lane, entry, shape, source);
   if (!rsm_ro_make_room(proxy, pe, lane, rsm_ro_entry_bytes(&entry)))
     return false;
-  char *data = append(proxy->peers[pe].filling[lane], entry, layout, rsm_ro_entry_bytes(&entry));
+  char *data = append(proxy->peers[pe].filling[lane], entry, shape, rsm_ro_entry_bytes(&entry));
   if (data_bytes > 0)
     rsm_ro_read(&proxy->memory, data, source, data_bytes);
   return true;

@@ -28,16 +28,16 @@ void rsm_ro_broken(void *owner, int pe, const char *why) {
 }
 
 void rsm_ro_reject(struct rsm_ro_proxy *proxy, int pe, struct rsm_reason why) {
-  struct rsm_job *job = proxy->caller.job;
-  rsm_fail(job, proxy->caller.name,
+  struct rsm_world *world = proxy->call.world;
+  rsm_fail(world, proxy->call.name,
            "refused a message from PE %d on %s, because %s. Check that all PEs run the same build, "
            "and look there for a kernel that writes out of bounds.",
-           pe, job->peers[pe].node.name, why.text);
+           pe, world->peers[pe].node.name, why.text);
 }
 
 char *rsm_ro_direct(const struct rsm_ro_proxy *proxy, struct rsm_ro_place place) {
-  return !place.layout && (place.on_host || proxy->wire_reaches_device) ? place.origin + place.first
-                                                                        : NULL;
+  return !place.shape && (place.on_host || proxy->wire_reaches_device) ? place.origin + place.first
+                                                                       : NULL;
 }
 
 static bool is_awaited(const struct rsm_ro_proxy *proxy, int pe) {
@@ -48,18 +48,18 @@ static bool is_awaited(const struct rsm_ro_proxy *proxy, int pe) {
 }
 
 static bool owes_answer(const struct rsm_ro_proxy *proxy, int pe) {
-  return is_awaited(proxy, pe) && !rsm_has_departed(proxy->caller.job, pe);
+  return is_awaited(proxy, pe) && !rsm_has_departed(proxy->call.world, pe);
 }
 
 /* Time is counted in checks, so a pause of this process adds none. Nor does a pause of the peer's.
  * Only one peer is asked about that, lest a congested job flood the hub. Gives that one, or -1. */
 static int count_silence(struct rsm_ro_proxy *proxy) {
-  struct rsm_job *job = proxy->caller.job;
+  struct rsm_world *world = proxy->call.world;
   int quietest = -1;
   bool awaits_departed_pe = false;
-  for (int pe = 0; pe < job->n_pes; ++pe) {
+  for (int pe = 0; pe < world->n_pes; ++pe) {
     struct rsm_ro_peer *peer = &proxy->peers[pe];
-    awaits_departed_pe |= rsm_has_departed(job, pe) && is_awaited(proxy, pe);
+    awaits_departed_pe |= rsm_has_departed(world, pe) && is_awaited(proxy, pe);
     if (!owes_answer(proxy, pe))
       peer->silent_ms = 0;
     else if (peer->silent_ms < DOUBT_MS)
@@ -67,30 +67,30 @@ static int count_silence(struct rsm_ro_proxy *proxy) {
     else if (quietest < 0 || peer->silent_ms > proxy->peers[quietest].silent_ms)
       quietest = pe;
   }
-  job->presence.network_awaits_departed_pe = awaits_departed_pe;
-  if (quietest < 0 || (!proxy->peers[quietest].broken && rsm_may_be_paused(job, quietest)))
+  world->presence.network_awaits_departed_pe = awaits_departed_pe;
+  if (quietest < 0 || (!proxy->peers[quietest].broken && rsm_may_be_paused(world, quietest)))
     return -1;
   proxy->peers[quietest].silent_ms += CHECK_MS;
   return quietest;
 }
 
 static void check_peers(struct rsm_ro_proxy *proxy) {
-  struct rsm_job *job = proxy->caller.job;
-  const struct rsm_setting *limit = &job->config.ro_peer_timeout_ms;
+  struct rsm_world *world = proxy->call.world;
+  const struct rsm_setting *limit = &world->config.ro_peer_timeout_ms;
   const int pe = count_silence(proxy);
   if (pe < 0 || proxy->leaving)
     return;
   const struct rsm_ro_peer *peer = &proxy->peers[pe];
   if (peer->broken && peer->silent_ms > BROKEN_MS)
-    rsm_fail(job, proxy->caller.name,
+    rsm_fail(world, proxy->call.name,
              "the connection to PE %d on %s has failed: %s. Check the link, and UCX_NET_DEVICES.",
-             pe, job->peers[pe].node.name, peer->broken);
+             pe, world->peers[pe].node.name, peer->broken);
   if (limit->value > 0 && peer->silent_ms > limit->value)
-    rsm_fail(job, proxy->caller.name,
+    rsm_fail(world, proxy->call.name,
              "PE %d on %s has not answered for %.0f s, although it is not paused: UCX's link to it "
              "is down, or its proxy is held up. Check the link and UCX_NET_DEVICES, or raise "
              "ROCSHMEM_RO_PEER_TIMEOUT (now \"%s\").",
-             pe, job->peers[pe].node.name, (double)peer->silent_ms / 1e3, limit->text);
+             pe, world->peers[pe].node.name, (double)peer->silent_ms / 1e3, limit->text);
 }
 
 /* Whoever got on goes last in the next round. */
@@ -134,7 +134,7 @@ static void work_one_round(struct rsm_ro_proxy *proxy) {
 /* Whether anything is still on its way to or from a peer that may be there. */
 static bool has_pending(const struct rsm_ro_proxy *proxy) {
   bool pending = proxy->worked || proxy->outgoing_count > 0;
-  for (int pe = 0; pe < proxy->caller.job->n_pes; ++pe)
+  for (int pe = 0; pe < proxy->call.world->n_pes; ++pe)
     pending |= owes_answer(proxy, pe) && !proxy->peers[pe].broken;
   return pending;
 }
@@ -152,9 +152,9 @@ static void nap(struct rsm_ro_proxy *proxy, int64_t idle_us) {
 
 /* Whether a peer that has not yet taken its data is paused. */
 static bool awaits_paused_peer(const struct rsm_ro_proxy *proxy) {
-  for (int pe = 0; pe < proxy->caller.job->n_pes; ++pe)
+  for (int pe = 0; pe < proxy->call.world->n_pes; ++pe)
     if (owes_answer(proxy, pe) && !proxy->peers[pe].broken)
-      return rsm_may_be_paused(proxy->caller.job, pe);
+      return rsm_may_be_paused(proxy->call.world, pe);
   return false;
 }
 
@@ -176,7 +176,7 @@ static void deliver_the_rest(struct rsm_ro_proxy *proxy) {
 
 void *rsm_ro_run(void *owner) {
   struct rsm_ro_proxy *proxy = owner;
-  rsm_device_enter(proxy->caller.job);
+  rsm_device_enter(proxy->call.world);
   prctl(PR_SET_TIMERSLACK, 5000);
   int64_t worked_at = rsm_now_us();
   int64_t checked_at = worked_at;

@@ -74,7 +74,7 @@ struct rsm_ro_queue {
 enum { RSM_RO_KERNELS, RSM_RO_HOST, RSM_RO_QUEUES };
 
 struct rsm_ro_proxy {
-  struct rsm_caller caller;
+  struct rsm_call call;
   const struct rsm_wire_module *module;
   struct rsm_wire *wire;
   bool wire_reaches_device;
@@ -110,7 +110,7 @@ char *rsm_ro_direct(const struct rsm_ro_proxy *proxy, struct rsm_ro_place place)
 
 /* Adds an entry, and copies its data, if it has any, from `source`. */
 bool rsm_ro_send(struct rsm_ro_proxy *proxy, int pe, enum rsm_ro_lane lane,
-                 struct rsm_ro_entry entry, const struct rsm_layout *layout,
+                 struct rsm_ro_entry entry, const struct rsm_shape *shape,
                  struct rsm_ro_place source);
 /* Makes sure that an entry of that many bytes can be added. */
 bool rsm_ro_make_room(struct rsm_ro_proxy *proxy, int pe, enum rsm_ro_lane lane, size_t bytes);

@@ -1,6 +1,7 @@
 /* A ring of commands for the proxy, in pinned host memory. Kernels have one, the host another. */
 #pragma once
 
+#include <rocshmem/detail/base/operations_abi.h>
 #include <rocshmem/detail/world/network_abi.h>
 
 enum { RSM_RO_SLOT_BYTES = 64, RSM_RO_INLINE_BYTES = 16 };
@@ -24,16 +25,16 @@ struct __attribute__((aligned(RSM_RO_SLOT_BYTES))) rsm_ro_command {
   uint64_t inline_data[2]; /* or an atomic's operand and comparand, and then its result */
 };
 
-enum { RSM_RO_LAYOUT_SLOTS = 2 };
+enum { RSM_RO_SHAPE_SLOTS = 2 };
 
-RSM_SHARED struct rsm_layout *rsm_ro_layout(struct rsm_ro_command *command) {
-  return (struct rsm_layout *)(command + 1);
+RSM_SHARED struct rsm_shape *rsm_ro_shape(struct rsm_ro_command *command) {
+  return (struct rsm_shape *)(command + 1);
 }
 
 /* The slots of a command that passes `staged_bytes` through the ring. */
 RSM_SHARED uint32_t rsm_ro_slots(bool strided, size_t staged_bytes) {
   const size_t data = staged_bytes <= RSM_RO_INLINE_BYTES ? 0 : staged_bytes;
-  return 1 + (strided ? RSM_RO_LAYOUT_SLOTS : 0) +
+  return 1 + (strided ? RSM_RO_SHAPE_SLOTS : 0) +
          (uint32_t)((data + RSM_RO_SLOT_BYTES - 1) / RSM_RO_SLOT_BYTES);
 }
 

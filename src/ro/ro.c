@@ -11,7 +11,7 @@
 #include "world/regions.h"
 
 static_assert(sizeof(struct rsm_ro_command) == RSM_RO_SLOT_BYTES, "a command is one slot");
-static_assert(sizeof(struct rsm_layout) <= (size_t)RSM_RO_LAYOUT_SLOTS * RSM_RO_SLOT_BYTES,
+static_assert(sizeof(struct rsm_shape) <= (size_t)RSM_RO_SHAPE_SLOTS * RSM_RO_SLOT_BYTES,
               "a layout must fit");
 
 enum { HOST_RING_SLOTS = 32 << 10, BATCH_ROOM = 8192 };
@@ -36,33 +36,33 @@ static struct rsm_reason probe(const struct rsm_config *config) {
   return load(config, &module);
 }
 
-static struct rsm_reason open_ro(const struct rsm_caller *caller) {
-  struct rsm_job *job = caller->job;
-  struct rsm_ro *ro = job->network_state = rsm_allocate(1, sizeof *ro);
+static struct rsm_reason open_ro(const struct rsm_call *call) {
+  struct rsm_world *world = call->world;
+  struct rsm_ro *ro = world->network_state = rsm_allocate(1, sizeof *ro);
   struct rsm_ro_proxy *proxy = &ro->proxy;
   pthread_mutex_init(&ro->peek.lock, NULL);
-  proxy->caller = (struct rsm_caller){.job = job, .name = "the proxy"};
-  proxy->peers = rsm_allocate((size_t)job->n_pes, sizeof *proxy->peers);
-  proxy->busy_peers = rsm_allocate((size_t)job->n_pes, sizeof *proxy->busy_peers);
-  for (int pe = 0; pe < job->n_pes; ++pe) {
+  proxy->call = (struct rsm_call){.world = world, .name = "the proxy"};
+  proxy->peers = rsm_allocate((size_t)world->n_pes, sizeof *proxy->peers);
+  proxy->busy_peers = rsm_allocate((size_t)world->n_pes, sizeof *proxy->busy_peers);
+  for (int pe = 0; pe < world->n_pes; ++pe) {
     const uint32_t start = (uint32_t)RSM_RO_FIRST_POSITION;
     proxy->peers[pe] = (struct rsm_ro_peer){
         .sent = start, .confirmed = start, .applied = start, .announced = start};
   }
-  proxy->memory.caller = &proxy->caller;
+  proxy->memory.call = &proxy->call;
   struct rsm_ro_regions *regions = &proxy->memory.regions;
-  regions->count = RSM_FIRST_REGISTERED_REGION + rsm_registration_slots(job);
+  regions->count = RSM_FIRST_REGISTERED_REGION + rsm_registration_slots(world);
   regions->each = rsm_allocate(regions->count, sizeof *regions->each);
 
-  struct rsm_reason why = load(&job->config, &proxy->module);
+  struct rsm_reason why = load(&world->config, &proxy->module);
   if (*why.text)
     return why;
   const char *failure = proxy->module->open(
-      &proxy->wire, job->n_pes, (struct rsm_wire_events){proxy, rsm_ro_arrived, rsm_ro_broken},
+      &proxy->wire, world->n_pes, (struct rsm_wire_events){proxy, rsm_ro_arrived, rsm_ro_broken},
       &ro->address);
   if (failure)
     return rsm_because("UCX does not start (%s); check UCX_TLS and UCX_NET_DEVICES", failure);
-  proxy->wire_reaches_device = job->config.ro_direct.value && !rsm_device_is_host &&
+  proxy->wire_reaches_device = world->config.ro_direct.value && !rsm_device_is_host &&
                                proxy->module->reaches_device(proxy->wire, ROCSHMEM_PLATFORM);
   return fine;
 }
@@ -86,7 +86,7 @@ static void fill_pool(struct rsm_ro_pool *pool, struct carver *carver, int count
 static size_t lay_out(struct rsm_ro *ro, char *base) {
   struct rsm_ro_proxy *proxy = &ro->proxy;
   struct carver carver = {base, 0};
-  uint64_t slots = (uint64_t)proxy->caller.job->config.ro_ring_size.value / RSM_RO_SLOT_BYTES;
+  uint64_t slots = (uint64_t)proxy->call.world->config.ro_ring_size.value / RSM_RO_SLOT_BYTES;
   for (int index = 0; index < RSM_RO_QUEUES; ++index) {
     struct rsm_ro_ring *ring = &proxy->queues[index].ring;
     ring->capacity =
@@ -114,7 +114,7 @@ static void start_queue(struct rsm_ro_queue *queue) {
 }
 
 /* All of it now, because allocating later could wait for a kernel that waits for the proxy. */
-static struct rsm_reason allocate(const struct rsm_caller *caller, struct rsm_ro *ro) {
+static struct rsm_reason allocate(const struct rsm_call *call, struct rsm_ro *ro) {
   struct rsm_ro_proxy *proxy = &ro->proxy;
   size_t bytes = lay_out(ro, NULL);
   hipError_t error =
@@ -122,9 +122,9 @@ static struct rsm_reason allocate(const struct rsm_caller *caller, struct rsm_ro
   if (error == hipSuccess)
     error = hipMalloc((void **)&ro->on_device, sizeof *ro->on_device);
   if (error == hipSuccess)
-    error = rsm_copier_open(&proxy->memory.copier, caller->job->device);
+    error = rsm_copier_open(&proxy->memory.copier, call->world->device);
   if (error == hipSuccess)
-    error = rsm_copier_open(&ro->peek.copier, caller->job->device);
+    error = rsm_copier_open(&ro->peek.copier, call->world->device);
   if (error != hipSuccess)
     return rsm_because(
         "the proxy cannot have its %zu bytes of pinned memory and a copy engine (%s)", bytes,
@@ -133,21 +133,22 @@ static struct rsm_reason allocate(const struct rsm_caller *caller, struct rsm_ro
   for (int index = 0; index < RSM_RO_QUEUES; ++index)
     start_queue(&proxy->queues[index]);
   ro->host_reserved = RSM_RO_FIRST_POSITION;
-  rsm_copy(caller, ro->on_device, &proxy->queues[RSM_RO_KERNELS].ring, sizeof *ro->on_device);
+  rsm_copy(call, ro->on_device, &proxy->queues[RSM_RO_KERNELS].ring, sizeof *ro->on_device);
   return fine;
 }
 
-static struct rsm_reason connect_peers(const struct rsm_caller *caller, struct rsm_ro *ro) {
-  struct rsm_job *job = caller->job;
-  struct rsm_wire_address *all = rsm_allocate((size_t)job->n_pes, sizeof *all);
-  all[job->pe] = ro->address;
-  struct rsm_reason why = rsm_gather_at_start(caller, all, sizeof *all);
-  for (int pe = 0; pe < job->n_pes && !*why.text; ++pe) {
-    const struct rsm_node_id *host = &job->peers[pe].node;
+static struct rsm_reason connect_peers(const struct rsm_call *call, struct rsm_ro *ro) {
+  struct rsm_world *world = call->world;
+  struct rsm_wire_address *all = rsm_allocate((size_t)world->n_pes, sizeof *all);
+  all[world->pe] = ro->address;
+  struct rsm_reason why = rsm_gather_at_start(call, all, sizeof *all);
+  for (int pe = 0; pe < world->n_pes && !*why.text; ++pe) {
+    const struct rsm_node_id *host = &world->peers[pe].node;
     const char *failure =
-        pe == job->pe ? NULL
-                      : ro->proxy.module->connect(ro->proxy.wire, pe, &all[pe],
-                                                  !rsm_same_node(host, &job->peers[job->pe].node));
+        pe == world->pe
+            ? NULL
+            : ro->proxy.module->connect(ro->proxy.wire, pe, &all[pe],
+                                        !rsm_same_node(host, &world->peers[world->pe].node));
     if (failure)
       why = rsm_because("UCX does not reach PE %d on %s (%s); check UCX_TLS and UCX_NET_DEVICES",
                         pe, host->name, failure);
@@ -156,11 +157,11 @@ static struct rsm_reason connect_peers(const struct rsm_caller *caller, struct r
   return why;
 }
 
-static struct rsm_reason connect_ro(const struct rsm_caller *caller, void **device_state) {
-  struct rsm_ro *ro = rsm_ro_of(caller);
-  struct rsm_reason why = connect_peers(caller, ro);
+static struct rsm_reason connect_ro(const struct rsm_call *call, void **device_state) {
+  struct rsm_ro *ro = rsm_ro_of(call);
+  struct rsm_reason why = connect_peers(call, ro);
   if (!*why.text)
-    why = allocate(caller, ro);
+    why = allocate(call, ro);
   if (!*why.text && !rsm_start_thread(&ro->proxy.thread, rsm_ro_run, &ro->proxy, "rocshmem-proxy"))
     why = rsm_because("the proxy's thread does not start; raise `ulimit -u`");
   *device_state = ro->on_device;
@@ -168,43 +169,41 @@ static struct rsm_reason connect_ro(const struct rsm_caller *caller, void **devi
 }
 
 /* No request for a region comes before all PEs have exposed it, or once they withdraw it. */
-static struct rsm_reason expose(const struct rsm_caller *caller, size_t number,
+static struct rsm_reason expose(const struct rsm_call *call, size_t number,
                                 struct rsm_exposed_memory region, struct rsm_region_key *key) {
   (void)key;
-  struct rsm_exposed_memory *entry = &rsm_ro_of(caller)->proxy.memory.regions.each[number];
+  struct rsm_exposed_memory *entry = &rsm_ro_of(call)->proxy.memory.regions.each[number];
   entry->base = region.base;
   entry->on_host =
-      region.on_host && (caller->job->config.ro_direct.value || number == RSM_CONTROL_REGION);
+      region.on_host && (call->world->config.ro_direct.value || number == RSM_CONTROL_REGION);
   entry->symmetric = region.symmetric;
   /* The proxy is running; pairs with its load in rsm_ro_region. */
   __atomic_store_n(&entry->bytes, region.bytes, __ATOMIC_RELEASE);
   return fine;
 }
 
-static void learn(const struct rsm_caller *caller, size_t number,
-                  const struct rsm_region_key *keys) {
-  (void)caller;
+static void learn(const struct rsm_call *call, size_t number, const struct rsm_region_key *keys) {
+  (void)call;
   (void)number;
   (void)keys;
 }
 
-static void withdraw(const struct rsm_caller *caller, size_t number) {
-  rsm_ro_of(caller)->proxy.memory.regions.each[number] = (struct rsm_exposed_memory){0};
+static void withdraw(const struct rsm_call *call, size_t number) {
+  rsm_ro_of(call)->proxy.memory.regions.each[number] = (struct rsm_exposed_memory){0};
 }
 
-static struct rsm_traffic count(const struct rsm_caller *caller) {
-  const struct rsm_ro *ro = rsm_ro_of(caller);
+static struct rsm_traffic count(const struct rsm_call *call) {
+  const struct rsm_ro *ro = rsm_ro_of(call);
   const struct rsm_traffic *sent = &ro->proxy.traffic;
   struct rsm_traffic traffic = {.commands = __atomic_load_n(&sent->commands, __ATOMIC_RELAXED),
                                 .bytes = __atomic_load_n(&sent->bytes, __ATOMIC_RELAXED),
                                 .doorbells = __atomic_load_n(&sent->doorbells, __ATOMIC_RELAXED)};
-  rsm_copy(caller, &traffic.reservations, &ro->on_device->reservations,
-           sizeof traffic.reservations);
+  rsm_copy(call, &traffic.reservations, &ro->on_device->reservations, sizeof traffic.reservations);
   return traffic;
 }
 
-static void leave(struct rsm_job *job) {
-  struct rsm_ro_proxy *proxy = &((struct rsm_ro *)job->network_state)->proxy;
+static void leave(struct rsm_world *world) {
+  struct rsm_ro_proxy *proxy = &((struct rsm_ro *)world->network_state)->proxy;
   proxy->leaving = true;
   proxy->module->wake(proxy->wire);
   pthread_join(proxy->thread, NULL);
@@ -217,16 +216,16 @@ static void free_messages(struct rsm_ro_incoming *list) {
   }
 }
 
-static void close_ro(struct rsm_job *job) {
-  struct rsm_ro *ro = job->network_state;
+static void close_ro(struct rsm_world *world) {
+  struct rsm_ro *ro = world->network_state;
   struct rsm_ro_proxy *proxy = &ro->proxy;
   rsm_ro_drop_cargo(proxy, proxy->replies);
-  for (int pe = 0; pe < job->n_pes; ++pe)
+  for (int pe = 0; pe < world->n_pes; ++pe)
     rsm_ro_drop_cargo(proxy, proxy->peers[pe].requests);
   if (proxy->module)
     proxy->module->close(proxy->wire);
   free_messages(proxy->replies);
-  for (int pe = 0; pe < job->n_pes; ++pe)
+  for (int pe = 0; pe < world->n_pes; ++pe)
     free_messages(proxy->peers[pe].requests);
   if (proxy->memory.copier)
     rsm_copier_close(proxy->memory.copier);

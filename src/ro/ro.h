@@ -18,15 +18,15 @@ struct rsm_ro {
   } peek;           /* how host calls read on_device */
 };
 
-static inline struct rsm_ro *rsm_ro_of(const struct rsm_caller *caller) {
-  return caller->job->network_state;
+static inline struct rsm_ro *rsm_ro_of(const struct rsm_call *call) {
+  return call->world->network_state;
 }
 
 /* host.c: the host's calls of struct rsm_network. */
-void rsm_ro_put(const struct rsm_caller *caller, uint64_t dest, int pe, const void *source,
-                struct rsm_rows rows);
-void rsm_ro_get(const struct rsm_caller *caller, void *dest, uint64_t source, int pe,
-                struct rsm_rows rows);
-uint64_t rsm_ro_host_atomic(const struct rsm_caller *caller, int op, uint64_t word, int pe,
+void rsm_ro_put(const struct rsm_call *call, uint64_t dest, int pe, const void *source,
+                struct rsm_shape rows);
+void rsm_ro_get(const struct rsm_call *call, void *dest, uint64_t source, int pe,
+                struct rsm_shape rows);
+uint64_t rsm_ro_host_atomic(const struct rsm_call *call, int op, uint64_t word, int pe,
                             size_t bytes, uint64_t value, uint64_t expected);
-void rsm_ro_quiet(const struct rsm_caller *caller, bool kernels_too);
+void rsm_ro_quiet(const struct rsm_call *call, bool kernels_too);

@@ -101,7 +101,7 @@ struct Request {
   uint64_t end = 0;        // the position after the command
   rsm_ro_command *command = nullptr;
 
-  [[nodiscard]] RSM_INLINE bool strided() const { return local.layout != nullptr; }
+  [[nodiscard]] RSM_INLINE bool strided() const { return local.shape != nullptr; }
   [[nodiscard]] RSM_INLINE uint32_t slots() const {
     return rsm_ro_slots(strided(), reference != 0 ? 0 : bytes);
   }
@@ -131,9 +131,9 @@ RSM_OUT_OF_LINE void post_command(const Request &request) {
   command->bytes = request.bytes;
   command->first = request.local.first;
   RSM_NO_UNROLL
-  for (unsigned i = 0; request.strided() && i < sizeof(rsm_layout) / sizeof(uint64_t); ++i)
-    reinterpret_cast<Word<uint64_t> *>(rsm_ro_layout(command))[i] =
-        reinterpret_cast<const Word<uint64_t> *>(request.local.layout)[i];
+  for (unsigned i = 0; request.strided() && i < sizeof(rsm_shape) / sizeof(uint64_t); ++i)
+    reinterpret_cast<Word<uint64_t> *>(rsm_ro_shape(command))[i] =
+        reinterpret_cast<const Word<uint64_t> *>(request.local.shape)[i];
   set_state(command, RSM_RO_POSTED);
 }
 
@@ -190,13 +190,13 @@ template <class Group>
 RSM_OUT_OF_LINE void move(Caller caller, Transfer transfer, Direction direction) {
   const uint8_t kind = direction == Direction::kPut ? RSM_RO_PUT : RSM_RO_GET;
   Request request{caller, transfer.remote, transfer.pe, kind, 0, transfer.blocks, transfer.bytes};
-  request.local = {transfer.local, transfer.layout};
+  request.local = {transfer.local, transfer.shape};
   // The proxy reaches the local side itself where it can, unless the ring is quicker: a copy engine
   // takes microseconds to start.
   const bool small = transfer.bytes <= 1024 || transfer.bytes <= size_t{256} * Group::size();
   if (!small || (kind == RSM_RO_GET && !transfer.blocks))
     request.reference =
-        find_local_region(caller.world, transfer.local, transfer.bytes, transfer.layout);
+        find_local_region(caller.world, transfer.local, transfer.bytes, transfer.shape);
   RSM_NO_UNROLL
   while (find_piece<Group>(request)) {
     begin_command<Group>(request);

@@ -6,7 +6,7 @@
 
 static struct rsm_ro_place place_of(const struct rsm_ro_proxy *proxy,
                                     const struct rsm_ro_entry *entry) {
-  return rsm_ro_find(&proxy->memory, entry->address, rsm_ro_entry_layout(entry), RSM_REMOTE,
+  return rsm_ro_find(&proxy->memory, entry->address, rsm_ro_entry_shape(entry), RSM_REMOTE,
                      entry->first);
 }
 

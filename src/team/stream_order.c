@@ -13,15 +13,15 @@ static void give_up_favour(const struct rsm_order *order) {
   atomic_compare_exchange_strong(&favoured, &order, NULL);
 }
 
-void rsm_order_finish(const struct rsm_caller *caller, struct rsm_order *order) {
+void rsm_order_finish(const struct rsm_call *call, struct rsm_order *order) {
   pthread_mutex_lock(&order->lock);
-  rsm_await_mark(caller, order->last);
+  rsm_await_mark(call, order->last);
   if (order->capture_count > 0)
-    rsm_await_event(caller, order->event);
+    rsm_await_event(call, order->event);
   order->last = (struct rsm_mark){0};
   order->capture_count = order->calls_to_record = 0;
   order->last_is_recorded = false;
-  rsm_forget_captured_uses(caller->job, order->event);
+  rsm_forget_captured_uses(call->world, order->event);
   give_up_favour(order);
   pthread_mutex_unlock(&order->lock);
 }

@@ -31,6 +31,6 @@ struct rsm_order {
 bool rsm_is_favoured(const struct rsm_order *order);
 
 /* Waits for the team's queued calls, and readies the order for another team. */
-void rsm_order_finish(const struct rsm_caller *caller, struct rsm_order *order);
+void rsm_order_finish(const struct rsm_call *call, struct rsm_order *order);
 
 void rsm_order_close(struct rsm_order *order);

@@ -6,21 +6,21 @@
 #include "team/stream_order.h"
 #include "world/device.h"
 
-size_t rsm_team_areas_bytes(const struct rsm_job *job) {
-  return (size_t)rsm_team_slots(job) * rsm_team_area_bytes(job->n_pes);
+size_t rsm_team_areas_bytes(const struct rsm_world *world) {
+  return (size_t)rsm_team_slots(world) * rsm_team_area_bytes(world->n_pes);
 }
 
-static char *area_of(const struct rsm_job *job, int pe, int slot) {
-  return job->memories[pe] + (size_t)slot * rsm_team_area_bytes(job->n_pes);
+static char *area_of(const struct rsm_world *world, int pe, int slot) {
+  return world->memories[pe] + (size_t)slot * rsm_team_area_bytes(world->n_pes);
 }
 
-void rsm_group_by_node(const struct rsm_job *job, struct rsm_team *team) {
+void rsm_group_by_node(const struct rsm_world *world, struct rsm_team *team) {
   int size = team->shape.size;
   struct rsm_node_table *places = team->places = rsm_allocate((size_t)size + 1, sizeof *places);
-  int *numbers = rsm_allocate((size_t)job->n_pes, sizeof *numbers); /* by leader, from 1 */
+  int *numbers = rsm_allocate((size_t)world->n_pes, sizeof *numbers); /* by leader, from 1 */
   team->nodes = 0;
   for (int rank = 0; rank < size; ++rank) {
-    int *number = &numbers[job->leaders[rsm_world_pe(team->shape, rank)]];
+    int *number = &numbers[world->leaders[rsm_world_pe(team->shape, rank)]];
     if (*number == 0)
       *number = ++team->nodes;
     places[rank].node = (uint16_t)(*number - 1);
@@ -35,18 +35,17 @@ void rsm_group_by_node(const struct rsm_job *job, struct rsm_team *team) {
   }
 }
 
-static void publish(struct rsm_teams *teams, const struct rsm_caller *caller,
-                    struct rsm_team *team) {
-  team->order = &teams->orders[team->slot];
-  const struct rsm_job *job = caller->job;
+static void publish(const struct rsm_call *call, struct rsm_team *team) {
+  team->order = &call->world->teams->orders[team->slot];
+  const struct rsm_world *world = call->world;
   int size = team->shape.size;
-  rsm_group_by_node(job, team);
+  rsm_group_by_node(world, team);
   char **areas = (char **)rsm_allocate((size_t)size, sizeof *areas);
   for (int rank = 0; rank < size; ++rank)
-    areas[rank] = area_of(job, rsm_world_pe(team->shape, rank), rsm_member_slot(team, rank));
+    areas[rank] = area_of(world, rsm_world_pe(team->shape, rank), rsm_member_slot(team, rank));
   char **table = (char **)(areas[team->shape.rank] + rsm_member_table_offset(size));
-  rsm_copy(caller, (void *)table, (const void *)areas, (size_t)size * sizeof *areas);
-  rsm_copy(caller, (void *)(table + size), team->places, ((size_t)size + 1) * sizeof *team->places);
+  rsm_copy(call, (void *)table, (const void *)areas, (size_t)size * sizeof *areas);
+  rsm_copy(call, (void *)(table + size), team->places, ((size_t)size + 1) * sizeof *team->places);
   free((void *)areas);
   const struct rsm_device_team record = {
       .shape = team->shape,
@@ -54,46 +53,47 @@ static void publish(struct rsm_teams *teams, const struct rsm_caller *caller,
       .ll_member_bytes = team->nodes > 1 ? 0 : (uint32_t)rsm_ll_member_bytes(size),
       .nodes = (uint32_t)team->nodes,
       .first_slot = (uint32_t)rsm_member_slot(team, 0)};
-  rsm_copy(caller, &job->on_device->teams[team->record], &record, sizeof record);
+  rsm_copy(call, &world->on_device->teams[team->record], &record, sizeof record);
 }
 
 /* A team's members are evenly spaced. Where the mapped PEs are not, it holds the caller alone. */
-static struct rsm_team_shape mapped_pes(const struct rsm_caller *caller) {
-  const struct rsm_job *job = caller->job;
-  struct rsm_team_shape shape = {0, 1, job->leaders[job->pe], 1};
-  for (int pe = shape.start + 1; pe < job->n_pes; ++pe) {
-    if (!rsm_is_mapped(job, pe))
+static struct rsm_team_shape mapped_pes(const struct rsm_call *call) {
+  const struct rsm_world *world = call->world;
+  struct rsm_team_shape shape = {0, 1, world->leaders[world->pe], 1};
+  for (int pe = shape.start + 1; pe < world->n_pes; ++pe) {
+    if (!rsm_is_mapped(world, pe))
       continue;
     if (shape.size == 1)
       shape.stride = pe - shape.start;
     if (pe != rsm_world_pe(shape, shape.size++)) {
-      rsm_log(RSM_INFO, caller->name,
+      rsm_log(RSM_INFO, call->name,
               "this host's PEs are not evenly spaced, so each has a shared team of its own.");
-      return (struct rsm_team_shape){0, 1, job->pe, 1};
+      return (struct rsm_team_shape){0, 1, world->pe, 1};
     }
   }
-  shape.rank = rsm_team_rank(shape, job->pe);
+  shape.rank = rsm_team_rank(shape, world->pe);
   return shape;
 }
 
-void rsm_teams_open(struct rsm_teams *teams, const struct rsm_caller *caller) {
-  const struct rsm_job *job = caller->job;
+void rsm_teams_open(const struct rsm_call *call) {
+  struct rsm_teams *teams = call->world->teams;
+  const struct rsm_world *world = call->world;
   *teams = (struct rsm_teams){.lock = PTHREAD_MUTEX_INITIALIZER,
                               .active_set_lock = PTHREAD_MUTEX_INITIALIZER,
-                              .count = rsm_team_slots(job)};
+                              .count = rsm_team_slots(world)};
   teams->slots = rsm_allocate((size_t)teams->count, sizeof *teams->slots);
   teams->orders = rsm_allocate((size_t)teams->count, sizeof *teams->orders);
   for (int slot = 0; slot < teams->count; ++slot)
     pthread_mutex_init(&teams->orders[slot].lock, NULL);
   teams->slots[RSM_WORLD_SLOT] =
-      (struct rsm_team){.shape = {job->pe, job->n_pes, 0, 1}, .slot = RSM_WORLD_SLOT};
-  publish(teams, caller, &teams->slots[RSM_WORLD_SLOT]);
-  if (job->config.disable_ipc.value)
+      (struct rsm_team){.shape = {world->pe, world->n_pes, 0, 1}, .slot = RSM_WORLD_SLOT};
+  publish(call, &teams->slots[RSM_WORLD_SLOT]);
+  if (world->config.disable_ipc.value)
     return;
   teams->slots[RSM_SHARED_SLOT] = (struct rsm_team){
-      .shape = mapped_pes(caller), .slot = RSM_SHARED_SLOT, .record = RSM_SHARED_SLOT};
+      .shape = mapped_pes(call), .slot = RSM_SHARED_SLOT, .record = RSM_SHARED_SLOT};
   teams->slot_of_record[RSM_SHARED_SLOT] = RSM_SHARED_SLOT;
-  publish(teams, caller, &teams->slots[RSM_SHARED_SLOT]);
+  publish(call, &teams->slots[RSM_SHARED_SLOT]);
 }
 
 static void forget(struct rsm_team *team) {
@@ -118,22 +118,22 @@ const struct rsm_team *rsm_team_of_record(const struct rsm_teams *teams, size_t 
   return &teams->slots[teams->slot_of_record[record]];
 }
 
-static struct rsm_team_shape strided_pes(const struct rsm_job *job, int start, int stride,
+static struct rsm_team_shape strided_pes(const struct rsm_world *world, int start, int stride,
                                          int size) {
   struct rsm_team_shape shape = {0, size, start, size == 1 ? 1 : stride};
-  shape.rank = rsm_team_rank(shape, job->pe);
+  shape.rank = rsm_team_rank(shape, world->pe);
   return shape;
 }
 
-struct rsm_team rsm_active_set(const struct rsm_job *job, int start, int stride, int size) {
-  return (struct rsm_team){.shape = strided_pes(job, start, stride, size),
-                           .slot = rsm_active_set_channel(job)};
+struct rsm_team rsm_active_set(const struct rsm_world *world, int start, int stride, int size) {
+  return (struct rsm_team){.shape = strided_pes(world, start, stride, size),
+                           .slot = rsm_active_set_channel(world)};
 }
 
 /* Gives -1 if none is free. The slot is wiped, because peers may write to it as soon as they hear
  * of it. */
-static int take_slot(struct rsm_teams *teams, const struct rsm_caller *caller,
-                     struct rsm_team_shape shape) {
+static int take_slot(const struct rsm_call *call, struct rsm_team_shape shape) {
+  struct rsm_teams *teams = call->world->teams;
   pthread_mutex_lock(&teams->lock);
   int slot = RSM_FIRST_USER_SLOT;
   while (slot < teams->count && teams->slots[slot].shape.size > 0)
@@ -143,9 +143,9 @@ static int take_slot(struct rsm_teams *teams, const struct rsm_caller *caller,
   pthread_mutex_unlock(&teams->lock);
   if (slot == teams->count)
     return -1;
-  const struct rsm_job *job = caller->job;
-  rsm_zero(caller, area_of(job, job->pe, slot), rsm_team_area_bytes(job->n_pes));
-  rsm_clear_channel(job, slot);
+  const struct rsm_world *world = call->world;
+  rsm_zero(call, area_of(world, world->pe, slot), rsm_team_area_bytes(world->n_pes));
+  rsm_clear_channel(world, slot);
   return slot;
 }
 
@@ -163,7 +163,7 @@ static int take_record(struct rsm_teams *teams, int slot) {
 /* The new members meet on their parent's channel, so that threads that split different parents do
  * not mistake each other's letters. Letters are counted for each pair, so its other members need
  * take no part. */
-static bool tell_slots(const struct rsm_caller *caller, const struct rsm_team *parent,
+static bool tell_slots(const struct rsm_call *call, const struct rsm_team *parent,
                        struct rsm_team_shape shape, int own_slot, int64_t *slots) {
   struct rsm_team members = {.shape = shape, .slot = parent->slot};
   members.member_slots = rsm_allocate((size_t)shape.size, sizeof *members.member_slots);
@@ -171,25 +171,25 @@ static bool tell_slots(const struct rsm_caller *caller, const struct rsm_team *p
     members.member_slots[rank] =
         rsm_member_slot(parent, rsm_translate_pe(shape, rank, parent->shape));
   const struct rsm_control_message message = {
-      RSM_CALL_SPLIT, {shape.start, shape.stride, shape.size}, own_slot};
-  bool all_have_room = rsm_exchange(caller, &members, message, slots) >= 0;
+      RSM_OP_SPLIT, {shape.start, shape.stride, shape.size}, own_slot};
+  bool all_have_room = rsm_exchange(call, &members, message, slots) >= 0;
   free(members.member_slots);
   return all_have_room;
 }
 
-static int create_team(struct rsm_teams *teams, const struct rsm_caller *caller,
-                       const struct rsm_team *parent, struct rsm_team_shape shape,
-                       rocshmem_team_t *handle) {
-  struct rsm_team team = {.shape = shape, .slot = take_slot(teams, caller, shape)};
+static int create_team(const struct rsm_call *call, const struct rsm_team *parent,
+                       struct rsm_team_shape shape, rocshmem_team_t *handle) {
+  struct rsm_teams *teams = call->world->teams;
+  struct rsm_team team = {.shape = shape, .slot = take_slot(call, shape)};
   int64_t *slots = rsm_allocate((size_t)shape.size, sizeof *slots);
-  bool all_have_room = tell_slots(caller, parent, shape, team.slot, slots);
+  bool all_have_room = tell_slots(call, parent, shape, team.slot, slots);
   pthread_mutex_lock(&teams->lock);
   if (all_have_room) {
     team.record = take_record(teams, team.slot);
     team.member_slots = rsm_allocate((size_t)shape.size, sizeof *team.member_slots);
     for (int rank = 0; rank < shape.size; ++rank)
       team.member_slots[rank] = (int)slots[rank];
-    publish(teams, caller, &team);
+    publish(call, &team);
     teams->slots[team.slot] = team;
     *handle = RSM_TEAM_HANDLE(team.record);
   } else {
@@ -198,7 +198,7 @@ static int create_team(struct rsm_teams *teams, const struct rsm_caller *caller,
     int full = 0;
     while (slots[full] >= 0)
       ++full;
-    rsm_log(RSM_ERROR, caller->name,
+    rsm_log(RSM_ERROR, call->name,
             "PE %d already has %d teams, which is the limit. Destroy one, or raise "
             "ROCSHMEM_MAX_NUM_TEAMS.",
             rsm_world_pe(shape, full), teams->count - RSM_FIRST_USER_SLOT);
@@ -208,70 +208,68 @@ static int create_team(struct rsm_teams *teams, const struct rsm_caller *caller,
   return all_have_room ? 0 : -1;
 }
 
-static bool is_live(const struct rsm_team *team, const struct rsm_caller *caller,
+static bool is_live(const struct rsm_team *team, const struct rsm_call *call,
                     rocshmem_team_t handle) {
   return team->shape.size > 0 ||
-         !rsm_reject(caller, rsm_describe(RSM_BAD_TEAM, (int64_t)(uintptr_t)handle, 0, 0));
+         !rsm_reject(call, rsm_describe(RSM_BAD_TEAM, (int64_t)(uintptr_t)handle, 0, 0));
 }
 
-int rsm_split_strided(struct rsm_teams *teams, const struct rsm_caller *caller,
-                      rocshmem_team_t parent, int start, int stride, int size,
-                      rocshmem_team_t *team) {
+int rsm_split_strided(const struct rsm_call *call, rocshmem_team_t parent, int start, int stride,
+                      int size, rocshmem_team_t *team) {
   *team = ROCSHMEM_TEAM_INVALID;
   if (parent == ROCSHMEM_TEAM_INVALID)
     return 0;
-  const struct rsm_team *from = rsm_find_team(teams, parent);
-  if (!is_live(from, caller, parent))
+  const struct rsm_team *from = rsm_find_team(call->world->teams, parent);
+  if (!is_live(from, call, parent))
     return -1;
   const int64_t last = start + ((int64_t)size - 1) * stride;
   if (size < 1 || (stride == 0 && size > 1) || start < 0 || start >= from->shape.size || last < 0 ||
       last >= from->shape.size)
-    return -RSM_REFUSE(caller->name,
+    return -RSM_REFUSE(call->name,
                        "start %d, stride %d and size %d do not fit a parent of %d PEs. The size "
                        "must be at least 1, and each member a different rank of the parent.",
                        start, stride, size, from->shape.size);
-  struct rsm_team_shape shape = strided_pes(caller->job, rsm_world_pe(from->shape, start),
+  struct rsm_team_shape shape = strided_pes(call->world, rsm_world_pe(from->shape, start),
                                             size == 1 ? 1 : stride * from->shape.stride, size);
-  return shape.rank < 0 ? 0 : create_team(teams, caller, from, shape, team);
+  return shape.rank < 0 ? 0 : create_team(call, from, shape, team);
 }
 
-int rsm_split_2d(struct rsm_teams *teams, const struct rsm_caller *caller, rocshmem_team_t parent,
-                 int width, rocshmem_team_t *row, rocshmem_team_t *column) {
+int rsm_split_2d(const struct rsm_call *call, rocshmem_team_t parent, int width,
+                 rocshmem_team_t *row, rocshmem_team_t *column) {
   *row = *column = ROCSHMEM_TEAM_INVALID;
-  const struct rsm_team *from = rsm_find_team(teams, parent);
-  if (!is_live(from, caller, parent))
+  const struct rsm_team *from = rsm_find_team(call->world->teams, parent);
+  if (!is_live(from, call, parent))
     return ROCSHMEM_ERROR;
-  const struct rsm_control_message message = {RSM_CALL_SPLIT_2D, {width}, 0};
-  rsm_exchange(caller, from, message, NULL);
+  const struct rsm_control_message message = {RSM_OP_SPLIT_2D, {width}, 0};
+  rsm_exchange(call, from, message, NULL);
   if (width < 1)
-    return RSM_REFUSE(caller->name, "xrange is %d, but must be at least 1.", width);
+    return RSM_REFUSE(call->name, "xrange is %d, but must be at least 1.", width);
 
   int size = from->shape.size;
   width = width < size ? width : size;
   int x = from->shape.rank % width;
   int row_start = from->shape.rank - x;
-  int status = rsm_split_strided(teams, caller, parent, row_start, 1,
+  int status = rsm_split_strided(call, parent, row_start, 1,
                                  size - row_start < width ? size - row_start : width, row);
-  status |=
-      rsm_split_strided(teams, caller, parent, x, width, (size - x + width - 1) / width, column);
-  if (rsm_all_fine(caller, from, message, status == 0))
+  status |= rsm_split_strided(call, parent, x, width, (size - x + width - 1) / width, column);
+  if (rsm_all_fine(call, from, message, status == 0))
     return ROCSHMEM_SUCCESS;
-  rsm_destroy_team(teams, caller, *row);
-  rsm_destroy_team(teams, caller, *column);
+  rsm_destroy_team(call, *row);
+  rsm_destroy_team(call, *column);
   *row = *column = ROCSHMEM_TEAM_INVALID;
   return ROCSHMEM_ERROR;
 }
 
 /* Needs no word with the others: no member leaves a collective while mail to it is on its way. */
-void rsm_destroy_team(struct rsm_teams *teams, const struct rsm_caller *caller,
-                      rocshmem_team_t team) {
+void rsm_destroy_team(const struct rsm_call *call, rocshmem_team_t team) {
+  struct rsm_teams *teams = call->world->teams;
   size_t record = rsm_team_slot(team);
   if (team == ROCSHMEM_TEAM_INVALID || record < RSM_FIRST_USER_SLOT ||
-      !is_live(rsm_find_team(teams, team), caller, team))
+      !is_live(rsm_find_team(teams, team), call, team))
     return;
-  rsm_order_finish(caller, rsm_find_team(teams, team)->order);
+  rsm_order_finish(call, rsm_find_team(teams, team)->order);
   const struct rsm_device_team none = {0};
-  rsm_copy(caller, &caller->job->on_device->teams[record], &none, sizeof none);
+  rsm_copy(call, &call->world->on_device->teams[record], &none, sizeof none);
   pthread_mutex_lock(&teams->lock);
   forget(&teams->slots[teams->slot_of_record[record]]);
   teams->slot_of_record[record] = 0;

@@ -19,10 +19,10 @@ struct rsm_teams {
 };
 
 /* The bytes that the teams' areas take at the start of each PE's memory. */
-size_t rsm_team_areas_bytes(const struct rsm_job *job);
+size_t rsm_team_areas_bytes(const struct rsm_world *world);
 
 /* Makes the world and the shared team. */
-void rsm_teams_open(struct rsm_teams *teams, const struct rsm_caller *caller);
+void rsm_teams_open(const struct rsm_call *call);
 void rsm_teams_close(struct rsm_teams *teams);
 
 /* For what is no live team, one of size 0. */
@@ -34,15 +34,17 @@ static inline const struct rsm_team *rsm_find_team(const struct rsm_teams *teams
 }
 
 /* These PEs as a team that needs no slot. The caller holds active_set_lock to use it. */
-struct rsm_team rsm_active_set(const struct rsm_job *job, int start, int stride, int size);
+struct rsm_team rsm_active_set(const struct rsm_world *world, int start, int stride, int size);
 
 /* Fills `places`, which the caller frees, and `hosts`. */
-void rsm_group_by_node(const struct rsm_job *job, struct rsm_team *team);
+void rsm_group_by_node(const struct rsm_world *world, struct rsm_team *team);
 
-int rsm_split_strided(struct rsm_teams *teams, const struct rsm_caller *caller,
-                      rocshmem_team_t parent, int start, int stride, int size,
-                      rocshmem_team_t *team);
-int rsm_split_2d(struct rsm_teams *teams, const struct rsm_caller *caller, rocshmem_team_t parent,
-                 int width, rocshmem_team_t *row, rocshmem_team_t *column);
-void rsm_destroy_team(struct rsm_teams *teams, const struct rsm_caller *caller,
-                      rocshmem_team_t team);
+int rsm_split_strided(const struct rsm_call *call, rocshmem_team_t parent, int start, int stride,
+                      int size, rocshmem_team_t *team);
+int rsm_split_2d(const struct rsm_call *call, rocshmem_team_t parent, int width,
+                 rocshmem_team_t *row, rocshmem_team_t *column);
+void rsm_destroy_team(const struct rsm_call *call, rocshmem_team_t team);
+
+static inline const struct rsm_team *rsm_world_team(const struct rsm_world *world) {
+  return &world->teams->slots[RSM_WORLD_SLOT];
+}

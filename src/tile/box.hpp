@@ -59,7 +59,7 @@ RSM_INLINE rsm_problem check_box(bool has_buffers, size_t element_bytes,
     volume *= static_cast<float>(each.boundary - each.start);
     if (volume > kMostBytes ||
         widest * bytes * (static_cast<float>(each.boundary) + 1) > kMostBytes)
-      return {RSM_HUGE_TILE, i, each.boundary, each.dest_stride, each.source_stride};
+      return {RSM_HUGE_TILE, {{i, each.boundary, each.dest_stride, each.source_stride}}};
   }
   empty = volume == 0;
   return empty || has_buffers ? rsm_problem{}

@@ -14,6 +14,7 @@
 
 #include <cstddef>
 #include <rocshmem/detail/base/bits.hpp>
+#include <rocshmem/detail/common/shape_abi.h>
 #include <rocshmem/detail/tile/group.hpp>
 #include <type_traits>
 
@@ -21,11 +22,7 @@ namespace rocshmem_detail {
 
 using platform::Bytes16;
 
-// One dimension, with its strides in bytes.
-struct Level {
-  size_t count;
-  ptrdiff_t dest, source;
-};
+using Level = rsm_level;
 
 // Cursors step from one of a lane's units to its next. This one walks a dense buffer.
 struct LineCursor {

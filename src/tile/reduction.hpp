@@ -86,13 +86,10 @@ template <bool kIsMax> struct Keys<RSM_LONG_DOUBLE, kIsMax> : Number<RSM_LONG_DO
 };
 #endif
 
-template <int kOp>
-constexpr bool kIsMinOrMax = kOp == rocshmem::ROCSHMEM_MIN || kOp == rocshmem::ROCSHMEM_MAX;
-
 // How the reduction with this code stores and computes its elements.
 template <int kCode, int kType = RSM_REDUCTION_TYPE(kCode), int kOp = RSM_REDUCTION_OP(kCode)>
 using Operand =
-    std::conditional_t<(kIsMinOrMax<kOp> && kType >= RSM_F16 && kType <= RSM_LONG_DOUBLE),
+    std::conditional_t<(RSM_IS_MIN_OR_MAX(kOp) && kType >= RSM_F16 && kType <= RSM_LONG_DOUBLE),
                        Keys<kType, kOp == rocshmem::ROCSHMEM_MAX>, Number<kType>>;
 
 template <int kOp, class T> RSM_INLINE T combine(T left, T right) {
@@ -103,7 +100,8 @@ template <int kOp, class T> RSM_INLINE T combine(T left, T right) {
     return static_cast<T>(left + right);
   else if constexpr (kOp == rocshmem::ROCSHMEM_PROD)
     return static_cast<T>(static_cast<Wide>(left) * static_cast<Wide>(right));
-  else if constexpr (kIsMinOrMax<kOp> && std::is_floating_point_v<T>) // The others come as keys.
+  else if constexpr (RSM_IS_MIN_OR_MAX(kOp) &&
+                     std::is_floating_point_v<T>) // The others come as keys.
     return rsm_long_double_min_max(kOp == rocshmem::ROCSHMEM_MAX, left, right);
   else if constexpr (kOp == rocshmem::ROCSHMEM_MIN)
     return right < left ? right : left;
@@ -136,14 +134,23 @@ template <int kCode, class Unit> struct Accumulator {
       values[i] = first ? value : combine<RSM_REDUCTION_OP(kCode)>(values[i], value);
     }
   }
-
-  [[nodiscard]] RSM_INLINE Unit result() const {
-    Elements elements;
-    RSM_UNROLL
-    for (int i = 0; i < kCount; ++i)
-      elements.stored[i] = Type::narrow(values[i]);
-    return bit_cast<Unit>(elements);
-  }
 };
+
+// Where every reduction on the device ends, whatever its protocol: rounds each running result to
+// its stored type, once, and gives the array of finished units to `store`.
+template <int kCode, class Unit, int kUnits, class Store>
+RSM_INLINE void store_results(const Accumulator<kCode, Unit> (&sums)[kUnits], Store store) {
+  using Sum = Accumulator<kCode, Unit>;
+  Unit results[kUnits];
+  RSM_UNROLL
+  for (int unit = 0; unit < kUnits; ++unit) {
+    typename Sum::Elements elements;
+    RSM_UNROLL
+    for (int i = 0; i < Sum::kCount; ++i)
+      elements.stored[i] = Sum::Type::narrow(sums[unit].values[i]);
+    results[unit] = bit_cast<Unit>(elements);
+  }
+  store(results);
+}
 
 } // namespace rocshmem_detail

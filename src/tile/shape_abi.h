@@ -1,30 +1,43 @@
-/* A shape as plain data, for the host and for code that is compiled once for all ranks. */
+/* Arithmetic on a shape as plain data, for the host and for code that is compiled once for all
+ * ranks. */
 #pragma once
 
 #include <rocshmem/detail/base/types_abi.h>
+#include <rocshmem/detail/common/shape_abi.h>
 
-enum { RSM_MAX_LEVELS = 4 };
-enum rsm_side { RSM_REMOTE, RSM_LOCAL };
+enum rsm_side { RSM_DEST, RSM_SOURCE };
 
-/* A strided transfer: runs of bytes, repeated over levels from the innermost out. An unused level
- * has a count of 1. Its bytes are numbered in that order, which is also how they are packed. */
-struct rsm_layout {
-  uint64_t run;
-  uint64_t counts[RSM_MAX_LEVELS];
-  int64_t strides[2][RSM_MAX_LEVELS]; /* by rsm_side */
-};
+RSM_SHARED ptrdiff_t rsm_stride(const struct rsm_level *level, int side) {
+  return *(side == RSM_DEST ? &level->dest : &level->source);
+}
+
+/* The host's own transfers have only this one level. */
+RSM_SHARED struct rsm_shape rsm_rows(size_t bytes, size_t count, ptrdiff_t dest_pitch,
+                                     ptrdiff_t source_pitch) {
+  const struct rsm_shape shape = {
+      bytes, {{count, dest_pitch, source_pitch}, {1, 0, 0}, {1, 0, 0}, {1, 0, 0}}};
+  return shape;
+}
+
+RSM_SHARED struct rsm_shape rsm_one_row(size_t bytes) { return rsm_rows(bytes, 1, 0, 0); }
+
+/* The same rows, moving the other way. */
+RSM_SHARED struct rsm_shape rsm_reverse_rows(struct rsm_shape rows) {
+  return rsm_rows(rows.run, rows.levels[0].count, rows.levels[0].source, rows.levels[0].dest);
+}
 
 /* How far byte `index` lies from the first. A null layout is a contiguous buffer. */
-RSM_SHARED int64_t rsm_locate_byte(const struct rsm_layout *layout, int side, uint64_t index) {
-  if (!layout)
+RSM_SHARED int64_t rsm_locate_byte(const struct rsm_shape *shape, int side, uint64_t index) {
+  if (!shape)
     return (int64_t)index;
-  uint64_t outer = index / layout->run;
-  int64_t offset = (int64_t)(index - outer * layout->run);
+  uint64_t outer = index / shape->run;
+  int64_t offset = (int64_t)(index - outer * shape->run);
   RSM_SHARED_NO_UNROLL
   for (int level = 0; outer > 0 && level < RSM_MAX_LEVELS; ++level) {
     index = outer;
-    outer = index / layout->counts[level];
-    offset += (int64_t)(index - outer * layout->counts[level]) * layout->strides[side][level];
+    outer = index / shape->levels[level].count;
+    offset += (int64_t)(index - outer * shape->levels[level].count) *
+              rsm_stride(&shape->levels[level], side);
   }
   return offset;
 }
@@ -34,10 +47,11 @@ struct rsm_span {
   int64_t low, high;
 };
 
-RSM_SHARED struct rsm_span rsm_layout_span(const struct rsm_layout *layout, int side) {
-  struct rsm_span span = {0, (int64_t)layout->run};
+RSM_SHARED struct rsm_span rsm_shape_span(const struct rsm_shape *shape, int side) {
+  struct rsm_span span = {0, (int64_t)shape->run};
   for (int level = 0; level < RSM_MAX_LEVELS; ++level) {
-    const int64_t reach = (int64_t)(layout->counts[level] - 1) * layout->strides[side][level];
+    const int64_t reach =
+        (int64_t)(shape->levels[level].count - 1) * rsm_stride(&shape->levels[level], side);
     span.low += reach < 0 ? reach : 0;
     span.high += reach < 0 ? 0 : reach;
   }

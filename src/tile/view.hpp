@@ -9,19 +9,19 @@ namespace rocshmem_detail {
 // One side of a layout, or a contiguous buffer, from its byte `first` on.
 struct View {
   char *origin;
-  const rsm_layout *layout = nullptr;
-  int side = RSM_LOCAL;
+  const rsm_shape *shape = nullptr;
+  int side = RSM_SOURCE;
   size_t first = 0;
 
   [[nodiscard]] RSM_INLINE char *at(size_t index) const {
-    return origin + rsm_locate_byte(layout, side, first + index);
+    return origin + rsm_locate_byte(shape, side, first + index);
   }
 
   [[nodiscard]] RSM_INLINE uintptr_t alignment() const {
     uintptr_t bits = reinterpret_cast<uintptr_t>(origin) | first;
     RSM_NO_UNROLL
-    for (int i = 0; layout != nullptr && i < RSM_MAX_LEVELS; ++i)
-      bits |= layout->run | static_cast<uintptr_t>(layout->strides[side][i]);
+    for (int i = 0; shape != nullptr && i < RSM_MAX_LEVELS; ++i)
+      bits |= shape->run | static_cast<uintptr_t>(rsm_stride(&shape->levels[i], side));
     return bits;
   }
 };

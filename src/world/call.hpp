@@ -3,18 +3,18 @@
 
 #include <rocshmem/detail/base/bits.hpp>
 #include <rocshmem/detail/tile/group.hpp>
+#include <rocshmem/detail/world/call_abi.h>
 #include <rocshmem/detail/world/context.hpp>
 
 namespace rocshmem_detail {
 
 using namespace rocshmem;
 
-struct Call {
-  rocshmem_ctx_t ctx;
-  const char *name;
-  bool returns; // whether the caller gets a status or a value back
-
+struct Call : rsm_device_call {
   RSM_INLINE Call(rocshmem_ctx_t context, const char *call_name, bool has_result);
+  // For the library's own kernels. `has_result` is a constant there, which spares them code.
+  RSM_INLINE Call(const rsm_device_call &from_host, bool has_result)
+      : rsm_device_call{from_host.ctx, from_host.name, has_result} {}
   [[nodiscard]] RSM_INLINE rsm_device_world *world() const {
     return static_cast<rsm_device_world *>(ctx.ctx_opaque);
   }
@@ -122,7 +122,7 @@ RSM_NO_RETURN RSM_OUT_OF_LINE void fail_without_context(const char *name) {
 }
 
 RSM_INLINE Call::Call(rocshmem_ctx_t context, const char *call_name, bool has_result)
-    : ctx(context), name(call_name), returns(has_result) {
+    : rsm_device_call{context, call_name, has_result} {
   if (ctx.ctx_opaque == nullptr)
     fail_without_context(name);
 }

@@ -1,77 +1,77 @@
 #include "world/device.h"
 
-struct rsm_device_scope rsm_device_enter(const struct rsm_job *job) {
-  struct rsm_device_scope scope = {job->device, hipStreamCaptureModeRelaxed};
+struct rsm_device_scope rsm_device_enter(const struct rsm_world *world) {
+  struct rsm_device_scope scope = {world->device, hipStreamCaptureModeRelaxed};
   (void)hipGetDevice(&scope.device);
-  if (scope.device != job->device)
-    (void)hipSetDevice(job->device);
+  if (scope.device != world->device)
+    (void)hipSetDevice(world->device);
   (void)hipThreadExchangeStreamCaptureMode(&scope.mode);
   return scope;
 }
 
-void rsm_device_leave(const struct rsm_job *job, struct rsm_device_scope scope) {
+void rsm_device_leave(const struct rsm_world *world, struct rsm_device_scope scope) {
   (void)hipThreadExchangeStreamCaptureMode(&scope.mode);
-  if (scope.device != job->device)
+  if (scope.device != world->device)
     (void)hipSetDevice(scope.device);
 }
 
-void rsm_device_check(const struct rsm_caller *caller, hipError_t error, const char *action) {
-  if (error != hipSuccess && !(caller->only_releases && rsm_is_shut_down(error)))
-    rsm_fail(caller->job, caller->name,
+void rsm_device_check(const struct rsm_call *call, hipError_t error, const char *action) {
+  if (error != hipSuccess && !(call->only_releases && rsm_is_shut_down(error)))
+    rsm_fail(call->world, call->name,
              "%s failed: %s (%s). Check the call's pointers and stream, and whether an earlier "
              "kernel faulted.",
              action, hipGetErrorString(error), hipGetErrorName(error));
 }
 
-int rsm_device_refuse(hipError_t error, const char *call, const char *action) {
+int rsm_device_refuse(hipError_t error, const char *call_name, const char *action) {
   return error == hipSuccess ? 0
-                             : RSM_REFUSE(call, "cannot %s: %s (%s).", action,
+                             : RSM_REFUSE(call_name, "cannot %s: %s (%s).", action,
                                           hipGetErrorString(error), hipGetErrorName(error));
 }
 
-void rsm_device_finish(const struct rsm_caller *caller, struct rsm_device_scope scope,
-                       hipError_t error, const char *action) {
-  rsm_device_check(caller, error != hipSuccess ? error : hipStreamSynchronize(caller->job->stream),
+void rsm_device_finish(const struct rsm_call *call, struct rsm_device_scope scope, hipError_t error,
+                       const char *action) {
+  rsm_device_check(call, error != hipSuccess ? error : hipStreamSynchronize(call->world->stream),
                    action);
-  rsm_device_leave(caller->job, scope);
+  rsm_device_leave(call->world, scope);
 }
 
-void rsm_copy_rows(const struct rsm_caller *caller, void *dest, const void *source,
-                   struct rsm_rows rows) {
-  struct rsm_device_scope scope = rsm_device_enter(caller->job);
-  hipError_t error = rsm_blocking_copy(caller->job->copier, dest, rows.dest_pitch, source,
-                                       rows.source_pitch, rows.bytes, rows.count);
-  rsm_device_check(caller, error, "a copy");
-  rsm_device_leave(caller->job, scope);
+void rsm_copy_rows(const struct rsm_call *call, void *dest, const void *source,
+                   struct rsm_shape rows) {
+  struct rsm_device_scope scope = rsm_device_enter(call->world);
+  hipError_t error = rsm_blocking_copy(call->world->copier, dest, rows.levels[0].dest, source,
+                                       rows.levels[0].source, rows.run, rows.levels[0].count);
+  rsm_device_check(call, error, "a copy");
+  rsm_device_leave(call->world, scope);
 }
 
-void rsm_copy(const struct rsm_caller *caller, void *dest, const void *source, size_t bytes) {
-  rsm_copy_rows(caller, dest, source, rsm_one_row(bytes));
+void rsm_copy(const struct rsm_call *call, void *dest, const void *source, size_t bytes) {
+  rsm_copy_rows(call, dest, source, rsm_one_row(bytes));
 }
 
-void rsm_zero(const struct rsm_caller *caller, void *dest, size_t bytes) {
-  struct rsm_device_scope scope = rsm_device_enter(caller->job);
-  rsm_device_finish(caller, scope, hipMemsetAsync(dest, 0, bytes, caller->job->stream),
+void rsm_zero(const struct rsm_call *call, void *dest, size_t bytes) {
+  struct rsm_device_scope scope = rsm_device_enter(call->world);
+  rsm_device_finish(call, scope, hipMemsetAsync(dest, 0, bytes, call->world->stream),
                     "clearing memory");
 }
 
-hipError_t rsm_grant_access(const struct rsm_job *job, void *range, size_t bytes) {
+hipError_t rsm_grant_access(const struct rsm_world *world, void *range, size_t bytes) {
   const hipMemAccessDesc access = {
-      .location = {.type = hipMemLocationTypeDevice, .id = job->device},
+      .location = {.type = hipMemLocationTypeDevice, .id = world->device},
       .flags = hipMemAccessFlagsProtReadWrite};
   return hipMemSetAccess(range, bytes, &access, 1);
 }
 
-hipError_t rsm_resident_workgroups(const struct rsm_job *job, const void *kernel, int threads,
+hipError_t rsm_resident_workgroups(const struct rsm_world *world, const void *kernel, int threads,
                                    size_t shared_bytes, int *blocks) {
   int each = 0;
   int units = 0;
-  struct rsm_device_scope scope = rsm_device_enter(job);
+  struct rsm_device_scope scope = rsm_device_enter(world);
   hipError_t error =
       hipOccupancyMaxActiveBlocksPerMultiprocessor(&each, kernel, threads, shared_bytes);
   if (error == hipSuccess)
-    error = hipDeviceGetAttribute(&units, hipDeviceAttributeMultiprocessorCount, job->device);
-  rsm_device_leave(job, scope);
-  *blocks = each * units / job->device_sharers;
+    error = hipDeviceGetAttribute(&units, hipDeviceAttributeMultiprocessorCount, world->device);
+  rsm_device_leave(world, scope);
+  *blocks = each * units / world->device_sharers;
   return error;
 }

@@ -1,7 +1,7 @@
 /* The host's use of a PE's device. Any thread may call these, even while it captures a graph. */
 #pragma once
 
-#include "world/job.h"
+#include "world/world.h"
 
 /* Makes the job's device current, and exempts this thread from a capture's ban on waiting. */
 struct rsm_device_scope {
@@ -9,38 +9,29 @@ struct rsm_device_scope {
   hipStreamCaptureMode mode;
 };
 
-struct rsm_device_scope rsm_device_enter(const struct rsm_job *job);
-void rsm_device_leave(const struct rsm_job *job, struct rsm_device_scope scope);
+struct rsm_device_scope rsm_device_enter(const struct rsm_world *world);
+void rsm_device_leave(const struct rsm_world *world, struct rsm_device_scope scope);
 
 /* Ends the job if `error` is one. */
-void rsm_device_check(const struct rsm_caller *caller, hipError_t error, const char *action);
+void rsm_device_check(const struct rsm_call *call, hipError_t error, const char *action);
 
 /* The same, but gives non-zero after the message. */
-int rsm_device_refuse(hipError_t error, const char *call, const char *action);
+int rsm_device_refuse(hipError_t error, const char *call_name, const char *action);
 
 /* Waits for the private stream, and leaves the scope. */
-void rsm_device_finish(const struct rsm_caller *caller, struct rsm_device_scope scope,
-                       hipError_t error, const char *action);
-
-struct rsm_rows {
-  size_t bytes, count;
-  ptrdiff_t dest_pitch, source_pitch;
-};
-
-static inline struct rsm_rows rsm_one_row(size_t bytes) {
-  return (struct rsm_rows){bytes, 1, 0, 0};
-}
+void rsm_device_finish(const struct rsm_call *call, struct rsm_device_scope scope, hipError_t error,
+                       const char *action);
 
 /* Each side may be host or device memory. These are complete when they return. */
-void rsm_copy_rows(const struct rsm_caller *caller, void *dest, const void *source,
-                   struct rsm_rows rows);
-void rsm_copy(const struct rsm_caller *caller, void *dest, const void *source, size_t bytes);
-void rsm_zero(const struct rsm_caller *caller, void *dest, size_t bytes);
+void rsm_copy_rows(const struct rsm_call *call, void *dest, const void *source,
+                   struct rsm_shape rows);
+void rsm_copy(const struct rsm_call *call, void *dest, const void *source, size_t bytes);
+void rsm_zero(const struct rsm_call *call, void *dest, size_t bytes);
 
 /* Lets this PE's device use a reserved range. All of it must be mapped by now, and given at once:
  * ROCm 7.0 to 7.2 refuse a size that is not the sum of the range's first mappings. */
-hipError_t rsm_grant_access(const struct rsm_job *job, void *range, size_t bytes);
+hipError_t rsm_grant_access(const struct rsm_world *world, void *range, size_t bytes);
 
 /* The blocks of `kernel` that can be resident on this PE's share of its device. */
-hipError_t rsm_resident_workgroups(const struct rsm_job *job, const void *kernel, int threads,
+hipError_t rsm_resident_workgroups(const struct rsm_world *world, const void *kernel, int threads,
                                    size_t shared_bytes, int *blocks);

@@ -1,22 +1,23 @@
 /* Ending a whole job from any thread of any PE. */
 #pragma once
 
-#include "world/job.h"
-
-/* True for the one thread that gets to end the process. */
-bool rsm_claim_ending(void);
-
-/* Never returns if a thread is ending the process, lest the program exit with another status. */
-void rsm_yield_to_ending(void);
+#include "base/ending.h"
+#include "world/world.h"
 
 /* For an error that a peer's death would explain. It gives the watchdog time to end the process
  * with that PE's number, and keeps errno. */
 void rsm_await_news_of_death(void);
 
-void rsm_stop_waiting_kernels(struct rsm_job *job);
+void rsm_stop_waiting_kernels(struct rsm_world *world);
 
-/* For the thread that has the claim: stops waiting kernels, and exits. */
-__attribute__((noreturn)) void rsm_end_process(struct rsm_job *job, int status);
+enum rsm_failure {
+  RSM_OWN_FAILURE,   /* This PE has printed an error. */
+  RSM_GLOBAL_EXIT,   /* This PE has called rocshmem_global_exit. */
+  RSM_ENDED_BY_PEER, /* Another PE has done one of those, or has died. */
+};
 
-/* Ends this PE, and the rest of `job` if any. `kind` is RSM_NOTICE_FAILED or RSM_NOTICE_EXIT. */
-__attribute__((noreturn)) void rsm_end_job(struct rsm_job *job, int kind, int status);
+/* The one way in which a world ends other than by being closed or left: every fatal error, from the
+ * host, a kernel or a peer, comes here. It tells the other PEs, stops the kernels that wait, and
+ * exits with `status`. `world` may be null. */
+__attribute__((noreturn)) void rsm_fail_world(struct rsm_world *world, enum rsm_failure cause,
+                                              int status);

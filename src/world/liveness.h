@@ -7,7 +7,7 @@
 
 #include "bootstrap/notices.h"
 
-struct rsm_job;
+struct rsm_world;
 
 struct rsm_presence {
   _Atomic uint8_t departed[RSM_MAX_PES];
@@ -23,16 +23,16 @@ struct rsm_presence {
 
 /* Any thread may call these two. */
 
-bool rsm_has_departed(const struct rsm_job *job, int pe);
+bool rsm_has_departed(const struct rsm_world *world, int pe);
 
 /* True unless `pe` has answered lately, or there is no way to ask it. It does not wait, but has the
  * PE pinged for the sake of a later call. */
-bool rsm_may_be_paused(struct rsm_job *job, int pe);
+bool rsm_may_be_paused(struct rsm_world *world, int pe);
 
 /* The rest are for the watchdog's thread. */
 
-void rsm_presence_note_departure(struct rsm_job *job, int pe);
-void rsm_presence_ping(struct rsm_job *job);
+void rsm_presence_note_departure(struct rsm_world *world, int pe);
+void rsm_presence_ping(struct rsm_world *world);
 
 /* Takes a ping or an answer. `is_stuck` is what this PE answers. */
-void rsm_presence_hear(struct rsm_job *job, const struct rsm_notice *notice, bool is_stuck);
+void rsm_presence_hear(struct rsm_world *world, const struct rsm_notice *notice, bool is_stuck);

@@ -14,7 +14,7 @@ struct Transfer {
   uint64_t remote; // a far address
   char *local;
   size_t bytes;
-  const rsm_layout *layout; // null for a contiguous buffer; else each lane's own copy
+  const rsm_shape *shape; // null for a contiguous buffer; else each lane's own copy
   int pe;
   bool blocks;        // If not, the local side is in use until the next quiet.
   bool timed = false; // for ROCSHMEM_STATS
@@ -30,25 +30,24 @@ struct AtomicRequest {
 
 // The shape's destination is the remote side of a put, and the local side of a get.
 template <int kLevels>
-RSM_INLINE rsm_layout layout_of(const Shape<kLevels> &shape, Direction direction) {
-  rsm_layout layout;
-  layout.run = shape.run;
+RSM_INLINE rsm_shape shape_as_data(const Shape<kLevels> &shape, Direction direction) {
+  rsm_shape data;
+  data.run = shape.run;
   RSM_UNROLL
   for (int i = 0; i < RSM_MAX_LEVELS; ++i) {
     const Level level = shape.level(i);
-    layout.counts[i] = level.count;
-    layout.strides[RSM_REMOTE][i] = direction == Direction::kPut ? level.dest : level.source;
-    layout.strides[RSM_LOCAL][i] = direction == Direction::kPut ? level.source : level.dest;
+    data.levels[i] =
+        direction == Direction::kPut ? level : Level{level.count, level.source, level.dest};
   }
-  return layout;
+  return data;
 }
 
 // The far address of the local side's first byte, if it all lies in one region; else 0. It may
 // then be anywhere, even on the stack, and only the kernel can reach it.
 RSM_OUT_OF_LINE uint64_t find_local_region(const rsm_device_world *world, const char *local,
-                                           size_t bytes, const rsm_layout *layout) {
-  const rsm_span span = layout != nullptr ? rsm_layout_span(layout, RSM_LOCAL)
-                                          : rsm_span{0, static_cast<int64_t>(bytes)};
+                                           size_t bytes, const rsm_shape *shape) {
+  const rsm_span span = shape != nullptr ? rsm_shape_span(shape, RSM_LOCAL)
+                                         : rsm_span{0, static_cast<int64_t>(bytes)};
   const auto origin = reinterpret_cast<uintptr_t>(local);
   const auto holds = [&](const rsm_region &segment) {
     return rsm_region_holds(&segment, origin + span.low, span.high - span.low);

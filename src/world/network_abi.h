@@ -21,6 +21,9 @@ RSM_SHARED size_t rsm_unmapped_region(uint64_t address) { return address >> 48 &
 
 RSM_SHARED uint64_t rsm_unmapped_offset(uint64_t address) { return address << 16 >> 16; }
 
+/* Below its entry points, a network transport sees every shape as a put's, also in a get. */
+enum { RSM_REMOTE = RSM_DEST, RSM_LOCAL = RSM_SOURCE };
+
 /* What this PE's kernels and host calls have sent through the network back end since init. */
 struct rsm_traffic {
   uint64_t commands;     /* RO's commands, or GDA's work-queue entries */

@@ -14,65 +14,68 @@ struct rsm_reason rsm_other_layouts(const char *what, uint64_t layouts) {
                      what, layouts, RSM_LAYOUTS);
 }
 
-static int check_setting(const char *call, int pe, const struct rsm_setting *own, int64_t theirs) {
+static int check_setting(const char *call_name, int pe, const struct rsm_setting *own,
+                         int64_t theirs) {
   if (own->value == theirs)
     return 0;
   if (!own->variable)
-    return RSM_REFUSE(call, "PE %d gave this id to another call. Make the same on every PE.", pe);
-  return RSM_REFUSE(call, "%s is %lld here, but %lld on PE %d. Give every PE the same.",
+    return RSM_REFUSE(call_name, "PE %d gave this id to another call. Make the same on every PE.",
+                      pe);
+  return RSM_REFUSE(call_name, "%s is %lld here, but %lld on PE %d. Give every PE the same.",
                     own->variable, (long long)own->value, (long long)theirs, pe);
 }
 
-static int check_choice(const char *call, int pe, const struct rsm_setting *own, int64_t theirs) {
+static int check_choice(const char *call_name, int pe, const struct rsm_setting *own,
+                        int64_t theirs) {
   return own->value == theirs
              ? 0
-             : RSM_REFUSE(call, "%s is %s here, and another on PE %d. Give every PE the same.",
+             : RSM_REFUSE(call_name, "%s is %s here, and another on PE %d. Give every PE the same.",
                           own->variable, own->text, pe);
 }
 
 /* All PEs see the same introductions, and a fault in them concerns all: so all fail, or none. */
-static int check_peer(struct rsm_job *job, int pe, const char *call) {
-  const struct rsm_config *config = &job->config;
-  const struct rsm_peer *self = &job->peers[job->pe];
-  const struct rsm_peer *peer = &job->peers[pe];
+static int check_peer(struct rsm_world *world, int pe, const char *call_name) {
+  const struct rsm_config *config = &world->config;
+  const struct rsm_peer *self = &world->peers[world->pe];
+  const struct rsm_peer *peer = &world->peers[pe];
   if (peer->layouts != RSM_LAYOUTS)
     return RSM_REFUSE(
-        call, "%s.",
+        call_name, "%s.",
         rsm_other_layouts(rsm_because("the library of PE %d", pe).text, peer->layouts).text);
   if (peer->status != 0)
-    return RSM_REFUSE(call, "PE %d could not start; its message says why.", pe);
-  if (check_setting(call, pe, &config->heap_size, peer->heap_size) ||
-      check_setting(call, pe, &config->max_teams, peer->max_teams) ||
-      check_setting(call, pe, &config->max_regions, peer->max_regions) ||
-      check_setting(call, pe, &config->check, peer->check) ||
-      check_setting(call, pe, &config->stats, peer->stats) ||
-      check_setting(call, pe, &config->disable_ipc, peer->disable_ipc))
+    return RSM_REFUSE(call_name, "PE %d could not start; its message says why.", pe);
+  if (check_setting(call_name, pe, &config->heap_size, peer->heap_size) ||
+      check_setting(call_name, pe, &config->max_teams, peer->max_teams) ||
+      check_setting(call_name, pe, &config->max_regions, peer->max_regions) ||
+      check_setting(call_name, pe, &config->check, peer->check) ||
+      check_setting(call_name, pe, &config->stats, peer->stats) ||
+      check_setting(call_name, pe, &config->disable_ipc, peer->disable_ipc))
     return 1;
-  if (check_choice(call, pe, &config->heap_allocator, peer->heap_allocator) ||
-      check_choice(call, pe, &config->backend, peer->backend))
+  if (check_choice(call_name, pe, &config->heap_allocator, peer->heap_allocator) ||
+      check_choice(call_name, pe, &config->backend, peer->backend))
     return 1;
-  int *leader = &job->leaders[pe];
+  int *leader = &world->leaders[pe];
   while (*leader < pe &&
-         (self->disable_ipc || !rsm_same_node(&peer->node, &job->peers[*leader].node)))
+         (self->disable_ipc || !rsm_same_node(&peer->node, &world->peers[*leader].node)))
     ++*leader;
-  job->device_sharers +=
+  world->device_sharers +=
       rsm_same_node(&self->node, &peer->node) && strcmp(self->device, peer->device) == 0;
   return 0;
 }
 
-int rsm_check_nodes(const struct rsm_job *job, const char *call) {
-  int *sizes = rsm_allocate((size_t)job->n_pes, sizeof *sizes); /* by leader */
+int rsm_check_nodes(const struct rsm_world *world, const char *call_name) {
+  int *sizes = rsm_allocate((size_t)world->n_pes, sizeof *sizes); /* by leader */
   int hosts = 0;
   int largest = 0;
-  for (int pe = 0; pe < job->n_pes; ++pe) {
-    const int size = ++sizes[job->leaders[pe]];
+  for (int pe = 0; pe < world->n_pes; ++pe) {
+    const int size = ++sizes[world->leaders[pe]];
     hosts += size == 1;
     largest = size > largest ? size : largest;
   }
   free(sizes);
   return hosts <= RSM_MAX_NODES && largest <= RSM_MAX_NODE_PES
              ? 0
-             : RSM_REFUSE(call,
+             : RSM_REFUSE(call_name,
                           "the job has %d hosts, and up to %d PEs on one, but the limits are %d "
                           "and %d. Place the PEs otherwise; ROCSHMEM_DISABLE_MIXED_IPC makes each "
                           "a host.",
@@ -90,35 +93,36 @@ static bool on_same_device(const struct rsm_peer *one, const struct rsm_peer *ot
 }
 
 /* The lowest PE on the same device. */
-static int first_user(const struct rsm_job *job, int pe) {
+static int first_user(const struct rsm_world *world, int pe) {
   int first = 0;
-  while (!on_same_device(&job->peers[first], &job->peers[pe]))
+  while (!on_same_device(&world->peers[first], &world->peers[pe]))
     ++first;
   return first;
 }
 
-void rsm_warn_of_idle_devices(const struct rsm_job *job, const char *call) {
+void rsm_warn_of_idle_devices(const struct rsm_world *world, const char *call_name) {
   /* A later world may hold only some of the program's processes, and others use the other GPUs. */
   static atomic_bool judged;
-  if (job->n_pes == 1 || atomic_exchange(&judged, true) || first_user(job, job->pe) != job->pe)
+  if (world->n_pes == 1 || atomic_exchange(&judged, true) ||
+      first_user(world, world->pe) != world->pe)
     return;
-  const struct rsm_peer *self = &job->peers[job->pe];
+  const struct rsm_peer *self = &world->peers[world->pe];
   int sharers = 0;
   int used = 0;
-  for (int pe = 0; pe < job->n_pes; ++pe) {
-    sharers += on_same_device(self, &job->peers[pe]);
-    used += on_same_machine(self, &job->peers[pe]) && first_user(job, pe) == pe;
+  for (int pe = 0; pe < world->n_pes; ++pe) {
+    sharers += on_same_device(self, &world->peers[pe]);
+    used += on_same_machine(self, &world->peers[pe]) && first_user(world, pe) == pe;
   }
   if (sharers > 1 && used < self->visible_devices)
-    rsm_log(RSM_WARNING, call,
+    rsm_log(RSM_WARNING, call_name,
             "%d PEs share device %d (%s), while the job uses only %d of this host's %d devices. "
             "Call hipSetDevice with each PE's rank on its host before this call.",
-            sharers, job->device, self->device, used, self->visible_devices);
+            sharers, world->device, self->device, used, self->visible_devices);
 }
 
-int rsm_introduce(struct rsm_job *job, int status, const char *call) {
-  const struct rsm_config *config = &job->config;
-  struct rsm_peer *self = &job->peers[job->pe];
+int rsm_introduce(struct rsm_world *world, int status, const char *call_name) {
+  const struct rsm_config *config = &world->config;
+  struct rsm_peer *self = &world->peers[world->pe];
   self->layouts = RSM_LAYOUTS;
   self->status = status;
   self->node = rsm_this_node(config->host_id.text);
@@ -130,27 +134,27 @@ int rsm_introduce(struct rsm_job *job, int status, const char *call) {
   self->backend = config->backend.value;
   self->check = config->check.value;
   self->stats = config->stats.value;
-  status |= rsm_links_gather(&job->links, job->peers, sizeof *job->peers, config, call);
-  for (int pe = 0; pe < job->n_pes && status == 0; ++pe)
-    status = check_peer(job, pe, call);
+  status |= rsm_links_gather(&world->links, world->peers, sizeof *world->peers, config, call_name);
+  for (int pe = 0; pe < world->n_pes && status == 0; ++pe)
+    status = check_peer(world, pe, call_name);
   return status;
 }
 
-int rsm_check_same_pes(const struct rsm_job *job, const struct rsm_rendezvous *rendezvous,
-                       const struct rsm_config *config, const char *call) {
+int rsm_check_same_pes(const struct rsm_world *world, const struct rsm_rendezvous *rendezvous,
+                       const struct rsm_config *config, const char *call_name) {
   struct rsm_links links;
-  if (rsm_links_open(&links, rendezvous, config, call) != 0)
+  if (rsm_links_open(&links, rendezvous, config, call_name) != 0)
     return 1;
   /* The status is for a process with no job, which takes this for an ordinary introduction. */
   struct rsm_peer *all = rsm_allocate((size_t)links.n_pes, sizeof *all);
   all[links.pe] = (struct rsm_peer){.layouts = RSM_LAYOUTS, .status = 1};
-  if (links.pe == job->pe && links.n_pes == job->n_pes)
-    all[links.pe].running_job = job->links.secret;
-  int status = rsm_links_gather(&links, all, sizeof *all, config, call);
+  if (links.pe == world->pe && links.n_pes == world->n_pes)
+    all[links.pe].running_world = world->links.secret;
+  int status = rsm_links_gather(&links, all, sizeof *all, config, call_name);
   for (int pe = 0; pe < links.n_pes && status == 0; ++pe)
-    if (!rsm_same_secret(&all[pe].running_job, &job->links.secret))
+    if (!rsm_same_secret(&all[pe].running_world, &world->links.secret))
       status =
-          RSM_REFUSE(call,
+          RSM_REFUSE(call_name,
                      "a job is already running in this process, and this call asks for another: "
                      "its rank %d of %d is not that PE of the running job. Call "
                      "rocshmem_finalize first, or give the same PEs in the same order.",
@@ -160,9 +164,9 @@ int rsm_check_same_pes(const struct rsm_job *job, const struct rsm_rendezvous *r
   return status;
 }
 
-struct rsm_reason rsm_gather_at_start(const struct rsm_caller *caller, void *all, size_t bytes) {
-  struct rsm_job *job = caller->job;
-  return rsm_links_gather(&job->links, all, bytes, &job->config, caller->name) == 0
+struct rsm_reason rsm_gather_at_start(const struct rsm_call *call, void *all, size_t bytes) {
+  struct rsm_world *world = call->world;
+  return rsm_links_gather(&world->links, all, bytes, &world->config, call->name) == 0
              ? (struct rsm_reason){""}
              : rsm_because("a PE ended during start-up");
 }

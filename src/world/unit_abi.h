@@ -34,9 +34,6 @@ struct rsm_unit {
 extern "C" {
 #endif
 
-/* ROCSHMEM_TEAM_SHARED on the host: invalid in a job that maps no peer by choice. */
-extern uint64_t *rocshmem_internal_shared_team;
-
 /* These run before the unit's device code is registered, so they touch no device. */
 void rocshmem_internal_add_unit(struct rsm_unit *unit);
 void rocshmem_internal_remove_unit(struct rsm_unit *unit);

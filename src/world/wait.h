@@ -1,7 +1,7 @@
 /* The one loop in which the host waits for other PEs. wait.hpp has the kernels'. */
 #pragma once
 
-#include "world/job.h"
+#include "world/world.h"
 
 /* The host's one wait loop:
  * `for (struct rsm_waiter w = {0}; !ready();) rsm_pause(caller, &w, awaited);` */
@@ -10,5 +10,4 @@ struct rsm_waiter {
   int64_t since_us;
 };
 
-void rsm_pause(const struct rsm_caller *caller, struct rsm_waiter *waiter,
-               struct rsm_problem awaited);
+void rsm_pause(const struct rsm_call *call, struct rsm_waiter *waiter, struct rsm_problem awaited);

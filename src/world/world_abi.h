@@ -32,9 +32,10 @@ RSM_SHARED bool rsm_overlap(uintptr_t one, size_t one_bytes, uintptr_t other, si
 /* A team's first member and the slot that it has there tell it from all others in the job. */
 RSM_SHARED struct rsm_problem rsm_awaiting_member(struct rsm_team_shape team, uint32_t first_slot,
                                                   int rank) {
-  struct rsm_problem problem = {RSM_AWAITS_MEMBER, rsm_world_pe(team, rank), team.size,
-                                (int64_t)team.start << 32 | (uint32_t)team.stride,
-                                team.start << 16 | first_slot};
+  struct rsm_problem problem = {
+      RSM_AWAITS_MEMBER,
+      {{rsm_world_pe(team, rank), team.size, (int64_t)team.start << 32 | (uint32_t)team.stride,
+        team.start << 16 | first_slot}}};
   return problem;
 }
 
@@ -51,26 +52,6 @@ struct __attribute__((aligned(64))) rsm_device_team {
   uint32_t first_slot; /* which member 0 has given it */
   uint32_t signatures_sent, handshakes;
 };
-
-enum {
-  RSM_WORLD_SLOT,
-  RSM_SHARED_SLOT,
-  RSM_FIRST_USER_SLOT,
-  RSM_MAX_USER_TEAMS = 4096,
-  RSM_TEAM_SLOTS = RSM_FIRST_USER_SLOT + RSM_MAX_USER_TEAMS
-};
-
-/* A handle is the tagged number of a record, so that the world's is a constant. */
-#define RSM_TEAM_TAG ((uintptr_t)0x7ea00000)
-#define RSM_TEAM_BITS ((uintptr_t)0xffff)
-#define RSM_TEAM_HANDLE(slot) ((uint64_t *)(RSM_TEAM_TAG + (uintptr_t)(slot) * 8))
-
-/* RSM_TEAM_SLOTS for what is no handle. */
-RSM_SHARED uint32_t rsm_team_slot(const uint64_t *handle) {
-  const uintptr_t stray_bits = (uintptr_t)handle & ~(RSM_TEAM_BITS * 8);
-  const uint32_t slot = (uint32_t)(uintptr_t)handle / 8 & RSM_TEAM_BITS;
-  return stray_bits == RSM_TEAM_TAG && slot < RSM_TEAM_SLOTS ? slot : (uint32_t)RSM_TEAM_SLOTS;
-}
 
 /* Puts with a signal that can be waiting on streams as one launch each. Any more take two. */
 enum { RSM_SIGNAL_COUNTERS = 1024 };

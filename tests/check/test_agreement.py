@@ -79,7 +79,7 @@ class Members(AgreementTest):
             ("kernel broadcast", 7, "broadcast of 7 4-byte elements with root"),
             ("stream broadcast", 60000, "broadcast of 240000 bytes with root"),
             ("kernel tile_broadcast", 7, "tile broadcast of 7 4-byte elements with root"),
-            ("host broadcast", 7, "a broadcast with count 7, element size 4, root"),
+            ("host broadcast", 7, "broadcast with count 7, element size 4, root"),
         ):
             first, second = ((f"{call} count={n} pe={root}", f"{words} {root}") for root in (0, 1))
             self.expect_disagreement(*first, *second)

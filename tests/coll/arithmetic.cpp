@@ -140,22 +140,22 @@ template <class List, class Read> auto fold_list(Op op, const List &list, Read r
   return value;
 }
 
-template <class Codec> void fold(Codec, Op op, const Hosts &hosts, unsigned char *result) {
+template <class Codec> void fold(Codec, Op op, const Hosts &nodes, unsigned char *result) {
   const auto fold_host = [op](const Operands &host) { return fold_list(op, host, Codec::read); };
-  Codec::write(result, fold_list(op, hosts, fold_host));
+  Codec::write(result, fold_list(op, nodes, fold_host));
 }
 
 // Computes in 64 unsigned bits, of which the element keeps the lowest. Flipping the sign bit orders
 // signed values as unsigned ones.
-void fold_integers(const Element &element, Op op, const Hosts &hosts, unsigned char *result) {
+void fold_integers(const Element &element, Op op, const Hosts &nodes, unsigned char *result) {
   const bool flips = element.number == Number::kSigned && (op == Op::kMin || op == Op::kMax);
   const uint64_t flip = uint64_t{flips} << (element.bytes * 8 - 1);
   uint64_t value = 0;
-  for (const Operands &host : hosts) {
+  for (const Operands &host : nodes) {
     for (const unsigned char *const &operand : host) {
       uint64_t next = 0;
       std::memcpy(&next, operand, element.bytes);
-      value = &operand == hosts[0].data() ? next
+      value = &operand == nodes[0].data() ? next
               : op == Op::kAnd            ? value & next
               : op == Op::kOr             ? value | next
               : op == Op::kXor            ? value ^ next
@@ -181,19 +181,19 @@ void make_negative_zero(const Element &element, unsigned char *value) {
   rewrite(element, value, negative_zero);
 }
 
-void reduce(const Element &element, Op op, const Hosts &hosts, unsigned char *result) {
+void reduce(const Element &element, Op op, const Hosts &nodes, unsigned char *result) {
   if (!is_floating(element))
-    fold_integers(element, op, hosts, result);
+    fold_integers(element, op, nodes, result);
   else if (element.number != Number::kComplex)
     with_real_codec(element.number, element.bytes, [&](auto codec) {
-      fold(codec, op, hosts, result);
+      fold(codec, op, nodes, result);
       if (std::isnan(codec.read(result)))
         write_nan(element.bytes, result);
     });
   else if (element.bytes == sizeof(std::complex<float>))
-    fold(Plain<std::complex<float>>{}, op, hosts, result);
+    fold(Plain<std::complex<float>>{}, op, nodes, result);
   else
-    fold(Plain<std::complex<double>>{}, op, hosts, result);
+    fold(Plain<std::complex<double>>{}, op, nodes, result);
 }
 
 size_t value_bytes(const Element &element) {

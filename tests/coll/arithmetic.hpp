@@ -24,8 +24,8 @@ void make_negative_zero(const Element &element, unsigned char *value);
 
 using Operands = std::vector<const unsigned char *>;
 
-// Combines each host's operands from first to last, and then the hosts' results likewise.
-void reduce(const Element &element, Op op, const std::vector<Operands> &hosts,
+// Combines each host's operands from first to last, and then the nodes' results likewise.
+void reduce(const Element &element, Op op, const std::vector<Operands> &nodes,
             unsigned char *result);
 
 // How many of an element's first bytes hold its value. An x87 long double ends in padding.

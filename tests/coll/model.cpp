@@ -115,11 +115,11 @@ Bytes memory_after(const Case &test, int rank, const Bytes &found) {
       std::memcpy(&memory[dest[to + i]], inputs[member].element(from + i), element.bytes);
   };
   const auto reduce_block = [&](int block) {
-    std::vector<Operands> operands(test.hosts.size());
+    std::vector<Operands> operands(test.nodes.size());
     for (size_t i = 0; i < n; ++i) {
       for (size_t host = 0; host < operands.size(); ++host) {
         operands[host].clear();
-        for (const int member : test.hosts[host])
+        for (const int member : test.nodes[host])
           operands[host].push_back(inputs[member].element(block * n + i));
       }
       reduce(element, test.operation.op, operands, &memory[dest[i]]);

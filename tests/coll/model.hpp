@@ -48,7 +48,7 @@ struct Case {
   Layout dest, source;
   size_t bytes;
   uint64_t seed;
-  std::vector<std::vector<int>> hosts; // Each one's ranks, in order of its lowest.
+  std::vector<std::vector<int>> nodes; // Each one's ranks, in order of its lowest.
 };
 
 // The part of a buffer that an alltoallv sends to one peer or receives from it, in elements.

@@ -71,7 +71,8 @@ bool has_status(const Form &form) {
 }
 
 size_t cross_over(const Form &form, const Team &team) {
-  const int operation = form.operation.kind == Kind::kBroadcast ? RSM_OP_BROADCAST : RSM_OP_REDUCE;
+  const int operation =
+      form.operation.kind == Kind::kBroadcast ? RSM_OP_BROADCAST : RSM_OP_ALLREDUCE;
   const rsm_form scope = form.caller == Caller::kThread ? RSM_BY_THREAD
                          : form.caller == Caller::kWave ? RSM_BY_WAVE
                                                         : RSM_BY_WORKGROUP;
@@ -140,7 +141,7 @@ void Stage::load(const Form &form, const Team &team, size_t count, Placement pla
   rank_ = team.rank();
   case_ = (takes_tiles(form) ? tile_case : buffer_case)(form.operation, team.size(), count,
                                                         placement, next_seed(team));
-  case_.hosts = team.nodes();
+  case_.nodes = team.nodes();
   if (vary_dest)
     vary_dest(case_, rank_);
   if (case_.bytes > kStageBytes - 1024 || team.size() > Notes::kMaxMembers)

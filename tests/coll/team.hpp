@@ -37,7 +37,7 @@ struct Team {
   }
 
   // The ranks that can map each other, group by group in order of the lowest.
-  [[nodiscard]] std::vector<std::vector<int>> hosts() const {
+  [[nodiscard]] std::vector<std::vector<int>> nodes() const {
     std::vector<std::vector<int>> groups;
     for (int rank = 0; rank < size(); ++rank) {
       const auto group = std::find_if(groups.begin(), groups.end(), [&](const auto &ranks) {

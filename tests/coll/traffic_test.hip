@@ -3,21 +3,21 @@
 
 namespace coll {
 
-// How many blocks, of the size that the call is given, may travel between the team's hosts.
+// How many blocks, of the size that the call is given, may travel between the team's nodes.
 size_t blocks_that_cross(Kind kind, const Team &team) {
   const size_t members = team.size();
-  const size_t hosts = team.nodes().size();
+  const size_t nodes = team.nodes().size();
   size_t distant_pairs = 0;
   for (const std::vector<int> &host : team.nodes())
     distant_pairs += host.size() * (members - host.size());
   switch (kind) {
-  case Kind::kBroadcast: return hosts - 1;
-  case Kind::kFcollect: return members * (hosts - 1);
+  case Kind::kBroadcast: return nodes - 1;
+  case Kind::kFcollect: return members * (nodes - 1);
   // At worst, each host's partial result goes to every other.
   case Kind::kRootedReduce:
-  case Kind::kReduce: return hosts * (hosts - 1);
+  case Kind::kReduce: return nodes * (nodes - 1);
   // Operands go one way, and results the other.
-  case Kind::kReduceScatter: return 2 * members * (hosts - 1);
+  case Kind::kReduceScatter: return 2 * members * (nodes - 1);
   case Kind::kAlltoall:
   case Kind::kAlltoallv: break;
   }

@@ -18,7 +18,8 @@ WIDE_LOAD = r"(global|flat)_load_dwordx4"
 WIDE_STORE = r"(global|flat)_store_dwordx4"
 SHORT_STORE = r"(global|flat)_store_short"
 ATOMIC = r"(global|flat)_atomic_add_x2"
-SLOW_CALLS = "6across|7network|18inspect_collective|_turn|13abandon_round|16reduce_in_pieces"
+MULTINODE = "[Mm]ultinode|6Chunks"
+SLOW_CALLS = f"{MULTINODE}|7network|inspect_collective|comparing_call|abandon_direct|in_pieces"
 POLL = r"(global|flat)_load_dwordx2 .*(glc|sc1)"
 # On MI300X, ROCm allocates a kernel's scratch at each launch if a lane needs this much.
 KEPT_SCRATCH_BYTES = 224
@@ -138,7 +139,7 @@ class Checks:
         # turn of it waits for the network.
         for name, function in self.functions.items():
             looping = [i for i in function.spills if i in function.reachable([i])]
-            if "6across" in name:
+            if re.search(MULTINODE, name):
                 calls = function.find("s_swappc")
                 looping = [i for i in looping if i in function.reachable([i], avoiding=calls)]
             self.assertFalse(looping, name)

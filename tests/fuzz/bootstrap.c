@@ -6,8 +6,8 @@
 #include "bootstrap/notices.h"
 #include "bootstrap/rendezvous.h"
 #include "fuzz.h"
-#include "world/job.h"
 #include "world/peers.h"
+#include "world/world.h"
 
 enum { PES = 4, NOTICES = 3, PATIENCE_MS = 30000 };
 
@@ -195,20 +195,20 @@ void fuzz_gather(void) {
   close_far_ends();
 }
 
-static struct rsm_job job;
+static struct rsm_world world;
 static struct rsm_peer peers[PES];
 
 static int introduce(struct rsm_links links) {
   static int leaders[PES];
   memset(leaders, 0, sizeof leaders);
   memset(peers, 0, sizeof peers);
-  job = (struct rsm_job){.pe = links.pe,
-                         .n_pes = links.n_pes,
-                         .config = *on_loopback(),
-                         .links = links,
-                         .peers = peers,
-                         .leaders = leaders};
-  return rsm_introduce(&job, 0, "fuzz");
+  world = (struct rsm_world){.pe = links.pe,
+                             .n_pes = links.n_pes,
+                             .config = *on_loopback(),
+                             .links = links,
+                             .peers = peers,
+                             .leaders = leaders};
+  return rsm_introduce(&world, 0, "fuzz");
 }
 
 /* Every PE is like this one. */
@@ -229,10 +229,10 @@ void fuzz_introductions(void) {
   expect_explained(status);
   EXPECT(status == 0 || damaged);
   for (int pe = 0; status == 0 && pe < PES; ++pe) {
-    EXPECT(peers[pe].status == 0 && peers[pe].heap_size == job.config.heap_size.value);
-    EXPECT(job.leaders[pe] <= pe && job.leaders[job.leaders[pe]] == job.leaders[pe]);
+    EXPECT(peers[pe].status == 0 && peers[pe].heap_size == world.config.heap_size.value);
+    EXPECT(world.leaders[pe] <= pe && world.leaders[world.leaders[pe]] == world.leaders[pe]);
   }
-  rsm_links_close(&job.links);
+  rsm_links_close(&world.links);
   close_far_ends();
 }
 

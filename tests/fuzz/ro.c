@@ -59,7 +59,7 @@ static void reset(void) {
       [RSM_HEAP_REGION] = {heap, sizeof heap, true, true},
       [LOCAL_REGION] = {local, sizeof local, true, false}};
   static struct rsm_peer members[2];
-  static struct rsm_job job = {.n_pes = 2, .peers = members};
+  static struct rsm_world world = {.n_pes = 2, .peers = members};
   static int busy[2];
   static struct state {
     struct rsm_ro_command slots[RSM_RO_QUEUES][SLOTS];
@@ -68,7 +68,7 @@ static void reset(void) {
     struct rsm_ro_peer peers[2];
   } state;
   state = (struct state){0};
-  proxy = (struct rsm_ro_proxy){.caller.job = &job,
+  proxy = (struct rsm_ro_proxy){.call.world = &world,
                                 .module = &mirror,
                                 .memory = {.regions = {regions, REGIONS}, .arena = arena},
                                 .peers = state.peers,
@@ -89,13 +89,13 @@ static void reset(void) {
 }
 
 /* Packed on the local side. On the remote one a level may run backwards, or stay in place. */
-static uint64_t make_layout(struct rsm_layout *layout) {
-  uint64_t bytes = layout->run = 1 + below(one_in(4) ? LONGEST / 81 : 8);
+static uint64_t make_shape(struct rsm_shape *shape) {
+  uint64_t bytes = shape->run = 1 + below(one_in(4) ? LONGEST / 81 : 8);
   for (int level = 0; level < RSM_MAX_LEVELS; ++level) {
-    layout->counts[level] = 1 + below(3);
-    layout->strides[RSM_LOCAL][level] = (int64_t)bytes;
-    layout->strides[RSM_REMOTE][level] = ((int64_t)below(3) - 1) * (int64_t)bytes;
-    bytes *= layout->counts[level];
+    shape->levels[level].count = 1 + below(3);
+    shape->levels[level].source = (int64_t)bytes;
+    shape->levels[level].dest = ((int64_t)below(3) - 1) * (int64_t)bytes;
+    bytes *= shape->levels[level].count;
   }
   return bytes;
 }
@@ -116,8 +116,8 @@ static size_t post(struct rsm_ro_ring *ring, size_t part) {
       .bytes = is_atomic ? unit : 1 + below(one_in(2) ? LONGEST : 16)};
   struct rsm_span span = {0, (int64_t)command->bytes};
   if (command->strided) {
-    command->bytes = make_layout(rsm_ro_layout(command));
-    span = rsm_layout_span(rsm_ro_layout(command), RSM_REMOTE);
+    command->bytes = make_shape(rsm_ro_shape(command));
+    span = rsm_shape_span(rsm_ro_shape(command), RSM_REMOTE);
   }
   /* Often flush with one end of the heap, where a check that is off by one shows. */
   const uint64_t room = HEAP_BYTES - (span.high - span.low);

@@ -15,15 +15,15 @@ int test_open_windows(const gpucomm *comm) {
 }
 
 bool test_has_staged(gpucomm *comm) {
-  const struct rsm_caller caller = {.job = &comm->world->job, .name = __func__};
-  void *staging = (void *)caller.job->heap.base;
+  const struct rsm_call call = {.world = comm->world, .name = __func__};
+  void *staging = (void *)call.world->heap.base;
   uint64_t first = 0;
-  rsm_copy(&caller, &first, staging, sizeof first);
-  rsm_zero(&caller, staging, sizeof first);
+  rsm_copy(&call, &first, staging, sizeof first);
+  rsm_zero(&call, staging, sizeof first);
   return first != 0;
 }
 
 uint64_t test_network_bytes(gpucomm *comm) {
-  const struct rsm_caller caller = {.job = &comm->world->job, .name = __func__};
-  return caller.job->network ? caller.job->network->count(&caller).bytes : 0;
+  const struct rsm_call call = {.world = comm->world, .name = __func__};
+  return call.world->network ? call.world->network->count(&call).bytes : 0;
 }

@@ -14,7 +14,7 @@ enum { LOCAL_REGION = RSM_FIRST_REGISTERED_REGION, WITHDRAWN_REGION, REGIONS };
 
 struct command {
   struct rsm_ro_entry entry;
-  struct rsm_layout layout;
+  struct rsm_shape shape;
 };
 
 struct message {
@@ -52,13 +52,13 @@ static enum verdict deliver(const struct message *message) {
   static const struct rsm_wire_module wire = {.send = count_reply, .fetch = fetch_cargo};
   static _Alignas(8) char arena[RSM_RO_ARENA_BYTES], batch[RSM_RO_BATCH_BYTES], bounce[HEAP_BYTES];
   static struct rsm_peer members[2];
-  static struct rsm_job job = {.n_pes = 2, .peers = members};
+  static struct rsm_world world = {.n_pes = 2, .peers = members};
   static struct rsm_ro_proxy proxy;
   struct rsm_exposed_memory regions[REGIONS] = {[RSM_HEAP_REGION] = {heap, HEAP_BYTES, true, true},
                                                 [LOCAL_REGION] = {local, HEAP_BYTES, true, false}};
   struct rsm_ro_peer peers[2] = {0};
   int busy[2];
-  proxy = (struct rsm_ro_proxy){.caller.job = &job,
+  proxy = (struct rsm_ro_proxy){.call.world = &world,
                                 .module = &wire,
                                 .memory = {.regions = {regions, REGIONS}, .arena = arena},
                                 .peers = peers,
@@ -78,16 +78,17 @@ static enum verdict deliver(const struct message *message) {
 
 /* Often flush with one end of the heap, where a check that is off by one shows. */
 static struct command sound_command(int kind, bool strided) {
-  struct command command = {{.kind = (uint8_t)kind, .op = RSM_ATOMIC_ADD, .strided = strided},
-                            {1 + below(40), {2 + below(6), 1, 1, 1}, {{0}}}};
-  struct rsm_layout *layout = &command.layout;
-  const uint64_t pitch = layout->run + below(50);
+  struct command command = {
+      {.kind = (uint8_t)kind, .op = RSM_ATOMIC_ADD, .strided = strided},
+      {1 + below(40), {{2 + below(6), 0, 0}, {1, 0, 0}, {1, 0, 0}, {1, 0, 0}}}};
+  struct rsm_shape *shape = &command.shape;
+  const uint64_t pitch = shape->run + below(50);
   const bool backwards = strided && below(2);
-  layout->strides[RSM_REMOTE][0] = backwards ? -(int64_t)pitch : (int64_t)pitch;
+  shape->levels[0].dest = backwards ? -(int64_t)pitch : (int64_t)pitch;
   const uint64_t unit = kind >= RSM_RO_ATOMIC ? 4U << below(2) : 1;
-  command.entry.bytes = unit > 1 ? unit : layout->run * layout->counts[0];
-  const uint64_t last_row = pitch * (layout->counts[0] - 1);
-  const uint64_t room = HEAP_BYTES - (strided ? last_row + layout->run : command.entry.bytes);
+  command.entry.bytes = unit > 1 ? unit : shape->run * shape->levels[0].count;
+  const uint64_t last_row = pitch * (shape->levels[0].count - 1);
+  const uint64_t room = HEAP_BYTES - (strided ? last_row + shape->run : command.entry.bytes);
   const uint64_t lowest = below(2) ? below(2) * room : below(room) / unit * unit;
   command.entry.address = rsm_unmapped_address(RSM_HEAP_REGION, lowest + backwards * last_row);
   return command;
@@ -95,11 +96,11 @@ static struct command sound_command(int kind, bool strided) {
 
 static void apply_serially(const struct command *command) {
   char *dest = wanted + rsm_unmapped_offset(command->entry.address);
-  const int64_t run = command->entry.strided ? (int64_t)command->layout.run : HEAP_BYTES;
+  const int64_t run = command->entry.strided ? (int64_t)command->shape.run : HEAP_BYTES;
   unsigned sum = 0;
   for (int64_t i = 0; i < command->entry.bytes; ++i) {
     if (command->entry.kind == RSM_RO_PUT)
-      dest[i / run * command->layout.strides[RSM_REMOTE][0] + i % run] = data[i];
+      dest[i / run * command->shape.levels[0].dest + i % run] = data[i];
     else if (command->entry.kind != RSM_RO_GET)
       dest[i] = (char)(sum = (sum >> 8) + (unsigned char)dest[i] + (unsigned char)data[i]);
   }
@@ -118,7 +119,7 @@ static void aim(struct rsm_ro_entry *entry, size_t region, uint64_t offset) {
 
 /* X(name, the kind of command or 0 for any, whether it is strided, how it is spoiled) */
 #define OFFSET rsm_unmapped_offset(entry->address)
-#define PITCH layout->strides[RSM_REMOTE][0]
+#define PITCH shape->levels[0].dest
 #define FAULTS(X)                                                                                 \
   X(unknown_kind, 0, false, entry->kind = below(2) ? 0 : RSM_RO_FETCHING_ATOMIC + 1 + below(250)) \
   X(unknown_region, 0, false, aim(entry, REGIONS + below(2) * below(30000), OFFSET))              \
@@ -136,12 +137,13 @@ static void aim(struct rsm_ro_entry *entry, size_t region, uint64_t offset) {
   X(misaligned_atomic, RSM_RO_ATOMIC, false, aim(entry, RSM_HEAP_REGION, entry->bytes / 2))       \
   X(strided_atomic, RSM_RO_ATOMIC, false, entry->strided = true)                                  \
   X(rows_before_the_start, RSM_RO_PUT, true, PITCH = -(int64_t)OFFSET - 1)                        \
-  X(rows_past_the_end, RSM_RO_PUT, true, PITCH = HEAP_BYTES - OFFSET - layout->run + 1)           \
-  X(stride_wraps, RSM_RO_PUT, true, (layout->counts[0] = 9, PITCH = INT64_MIN >> below(3)))       \
-  X(volume_wraps, RSM_RO_GET, true, layout->counts[1] = layout->counts[2] = (1ULL << 32) + 1)     \
+  X(rows_past_the_end, RSM_RO_PUT, true, PITCH = HEAP_BYTES - OFFSET - shape->run + 1)            \
+  X(stride_wraps, RSM_RO_PUT, true, (shape->levels[0].count = 9, PITCH = INT64_MIN >> below(3)))  \
+  X(volume_wraps, RSM_RO_GET, true,                                                               \
+    shape->levels[1].count = shape->levels[2].count = (1ULL << 32) + 1)                           \
   X(more_than_the_shape, RSM_RO_PUT, true, entry->first = 1)                                      \
-  X(empty_run, RSM_RO_PUT, true, layout->run = 0)                                                 \
-  X(empty_level, RSM_RO_GET, true, layout->counts[below(RSM_MAX_LEVELS)] = 0)                     \
+  X(empty_run, RSM_RO_PUT, true, shape->run = 0)                                                  \
+  X(empty_level, RSM_RO_GET, true, shape->levels[below(RSM_MAX_LEVELS)].count = 0)                \
   X(cut_short, 0, false, (void)0)                                                                 \
   X(wrong_secret, 0, false, (void)0)                                                              \
   X(out_of_turn, 0, false, (void)0)                                                               \
@@ -158,7 +160,7 @@ static void append_command(struct message *message, enum fault fault, bool as_ca
   const int kind = choice / 2 ? choice / 2 : RSM_RO_PUT + (int)below(4);
   struct command command = sound_command(kind, choice % 2 && kind < RSM_RO_ATOMIC);
   struct rsm_ro_entry *entry = &command.entry;
-  struct rsm_layout *layout = &command.layout;
+  struct rsm_shape *shape = &command.shape;
   const size_t data_bytes = rsm_ro_data_bytes(entry);
   apply_serially(&command);
 #define AS_CASE(NAME, KIND, STRIDED, SPOIL) \

@@ -87,7 +87,7 @@ class OtherHeaders(BuildTest):
 
     def test_a_program_with_one_more_field_is_refused(self):
         option = self.edit(
-            "core/world_abi.h", r"struct rsm_device_world \{", r"\g<0> char more[128];"
+            "world/world_abi.h", r"struct rsm_device_world \{", r"\g<0> char more[128];"
         )
         self.cc(option, self.write("old.hip", self.UNIT), "-o", "old")
         self.assertRegex(

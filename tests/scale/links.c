@@ -45,7 +45,7 @@ static bool fits(int pes, int on_each_host) {
   static int leaders[RSM_MAX_PES];
   for (int pe = 0; pe < pes; ++pe)
     leaders[pe] = pe - pe % on_each_host;
-  return rsm_check_nodes(&(struct rsm_job){.n_pes = pes, .leaders = leaders}, "test") == 0;
+  return rsm_check_nodes(&(struct rsm_world){.n_pes = pes, .leaders = leaders}, "test") == 0;
 }
 
 int main(int argc, char **argv) {

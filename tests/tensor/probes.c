@@ -46,8 +46,8 @@ hipError_t WRAPPER(rsm_import_allocation)(hipMemGenericAllocationHandle_t *alloc
 }
 
 size_t probe_network_bytes(wholememory_comm_t comm) {
-  const struct rsm_caller caller = rsm_comm_caller(comm, __func__);
-  return caller.job->network->count(&caller).bytes;
+  const struct rsm_call call = rsm_comm_caller(comm, __func__);
+  return call.world->network->count(&call).bytes;
 }
 
 int probe_open_files(void) {

@@ -81,21 +81,21 @@ RSM_RMA_TYPES(RSM_MOVES)
 
 /* rocshmem_[ctx_]TYPENAME_OP_reduce[_scatter][_wave|_wg|_on_stream]: `nreduce` is the length of
  * `dest`. Without a context, the stream forms count in size_t. */
-#define RSM_REDUCE_FORMS(NAME, T, REDUCTION, SCATTERS) \
+#define RSM_REDUCE_FORMS(NAME, T, REDUCTION, OPERATION) \
   RSM_SCOPES(HD, VALUE, int, NAME, \
-      (rocshmem_team_t team, T *dest, const T *source, int nreduce), reduce, \
-      (call, REDUCTION, SCATTERS, team, dest, source, nreduce)) \
+      (rocshmem_team_t team, T *dest, const T *source, int nreduce), OPERATION, \
+      (call, REDUCTION, team, dest, source, nreduce)) \
   RSM_CTX_CALL(H, VALUE, int, NAME##_on_stream, \
       (rocshmem_ctx_t ctx, rocshmem_team_t team, T *dest, const T *source, int nreduce, \
-       hipStream_t stream), Thread, reduce_on_stream, \
-      (call, REDUCTION, SCATTERS, team, dest, source, nreduce, stream)) \
+       hipStream_t stream), Thread, OPERATION##_on_stream, \
+      (call, REDUCTION, team, dest, source, nreduce, stream)) \
   RSM_CALL(H, VALUE, int, NAME##_on_stream, \
       (rocshmem_team_t team, T *dest, const T *source, size_t nreduce, hipStream_t stream), \
-      Thread, reduce_on_stream, \
-      (call, REDUCTION, SCATTERS, team, dest, source, (int64_t)nreduce, stream))
+      Thread, OPERATION##_on_stream, \
+      (call, REDUCTION, team, dest, source, (int64_t)nreduce, stream))
 #define RSM_REDUCE(NAME, T, CODE, OP) \
-  RSM_REDUCE_FORMS(NAME##_reduce, T, RSM_REDUCTION(CODE, OP), false) \
-  RSM_REDUCE_FORMS(NAME##_reduce_scatter, T, RSM_REDUCTION(CODE, OP), true)
+  RSM_REDUCE_FORMS(NAME##_reduce, T, RSM_REDUCTION(CODE, OP), allreduce) \
+  RSM_REDUCE_FORMS(NAME##_reduce_scatter, T, RSM_REDUCTION(CODE, OP), reduce_scatter)
 #define RSM_EACH_REDUCTION() \
   RSM_ARITHMETIC_TYPES(RSM_ARITHMETIC_OPS) \
   RSM_ORDERED_TYPES(RSM_ORDERED_OPS) \
@@ -136,6 +136,6 @@ RSM_RMA_TYPES(RSM_OLD_MOVES)
 #define RSM_REDUCE(NAME, T, CODE, OP) \
   RSM_CTX_CALL(D, VALUE, int, NAME##_wg_reduce, \
       (rocshmem_ctx_t ctx, rocshmem_team_t team, T *dest, const T *source, int nreduce), \
-      Workgroup, reduce, (call, RSM_REDUCTION(CODE, OP), false, team, dest, source, nreduce))
+      Workgroup, allreduce, (call, RSM_REDUCTION(CODE, OP), team, dest, source, nreduce))
 RSM_EACH_REDUCTION()
 #undef RSM_REDUCE

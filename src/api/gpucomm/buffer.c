@@ -7,15 +7,15 @@
 /* A GPU shares whole granules, so a smaller allocation would expose its neighbours. */
 enum { GRANULE_BYTES = 2 << 20 };
 
-static int refuse_null(const char *name, const char *call) {
-  return RSM_GA_FAIL(NULL, GA_VALUE_ERROR, call, "%s is null.", name);
+static int refuse_null(const char *name, const char *call_name) {
+  return RSM_GA_FAIL(NULL, GA_VALUE_ERROR, call_name, "%s is null.", name);
 }
 
 int rsm_ga_check_range(struct rsm_ga_range range, size_t bytes, const char *name,
-                       const char *call) {
+                       const char *call_name) {
   if (range.offset <= range.buffer->bytes && bytes <= range.buffer->bytes - range.offset)
     return 0;
-  return RSM_GA_FAIL(range.buffer->context, GA_VALUE_ERROR, call,
+  return RSM_GA_FAIL(range.buffer->context, GA_VALUE_ERROR, call_name,
                      "%zu bytes at offset %zu do not fit %s, which has %zu. Offsets count bytes.",
                      bytes, range.offset, name, range.buffer->bytes);
 }
@@ -40,27 +40,29 @@ static hipError_t allocate_memory(gpudata *buffer) {
   return hipMalloc(&buffer->memory.base, buffer->bytes > 0 ? buffer->bytes : 1);
 }
 
-static int check_flags(gpucontext *context, const void *data, int flags, const char *call) {
+static int check_flags(gpucontext *context, const void *data, int flags, const char *call_name) {
   if ((flags & GA_BUFFER_INIT) && !data)
-    return RSM_GA_FAIL(context, GA_VALUE_ERROR, call, "GA_BUFFER_INIT needs data, which is null.");
+    return RSM_GA_FAIL(context, GA_VALUE_ERROR, call_name,
+                       "GA_BUFFER_INIT needs data, which is null.");
   if ((flags & GA_BUFFER_READ_ONLY) && (flags & GA_BUFFER_WRITE_ONLY))
-    return RSM_GA_FAIL(context, GA_VALUE_ERROR, call,
+    return RSM_GA_FAIL(context, GA_VALUE_ERROR, call_name,
                        "GA_BUFFER_READ_ONLY and GA_BUFFER_WRITE_ONLY exclude each other.");
   if (flags & GA_BUFFER_HOST)
-    return RSM_GA_FAIL(context, GA_DEVSUP_ERROR, call,
+    return RSM_GA_FAIL(context, GA_DEVSUP_ERROR, call_name,
                        "buffers are in device memory. Leave GA_BUFFER_HOST out.");
   return 0;
 }
 
-static int create(gpudata **result, gpucontext *context, size_t bytes, const char *call) {
+static int create(gpudata **result, gpucontext *context, size_t bytes, const char *call_name) {
   gpudata *buffer = rsm_allocate(1, sizeof *buffer);
   buffer->context = context;
   buffer->bytes = bytes;
   int previous = rsm_ga_enter(context);
-  int status = rsm_ga_leave(context, previous, allocate_memory(buffer), call);
+  int status = rsm_ga_leave(context, previous, allocate_memory(buffer), call_name);
   if (status == GA_MEMORY_ERROR)
-    rsm_ga_explain(context, call, "device %d has no room for %zu bytes. Release other buffers.",
-                   context->device, bytes);
+    rsm_ga_explain(context, call_name,
+                   "device %d has no room for %zu bytes. Release other buffers.", context->device,
+                   bytes);
   if (status != 0) {
     free(buffer);
     return status;
@@ -115,24 +117,24 @@ gpucontext *gpudata_context(gpudata *b) { return b ? b->context : NULL; }
 
 /* Copies between `range` and `host`, and waits, so that the program may reuse its memory. */
 static int copy_with_host(struct rsm_ga_range range, void *host, size_t bytes, bool reads,
-                          const char *call) {
+                          const char *call_name) {
   if (!range.buffer)
-    return refuse_null("the buffer", call);
+    return refuse_null("the buffer", call_name);
   if (bytes == 0)
     return 0;
-  int status = rsm_ga_check_range(range, bytes, reads ? "src" : "dst", call);
+  int status = rsm_ga_check_range(range, bytes, reads ? "src" : "dst", call_name);
   if (status != 0)
     return status;
   gpucontext *context = range.buffer->context;
   if (!host)
-    return RSM_GA_FAIL(context, GA_VALUE_ERROR, call, "%s is null.", reads ? "dst" : "src");
+    return RSM_GA_FAIL(context, GA_VALUE_ERROR, call_name, "%s is null.", reads ? "dst" : "src");
   void *on_device = rsm_ga_address(range);
   int previous = rsm_ga_enter(context);
   hipError_t error = hipStreamSynchronize(context->stream);
   if (error == hipSuccess)
     error = rsm_blocking_copy(context->copier, reads ? host : on_device, 0,
                               reads ? on_device : host, 0, bytes, 1);
-  return rsm_ga_leave(context, previous, error, call);
+  return rsm_ga_leave(context, previous, error, call_name);
 }
 
 int gpudata_write(gpudata *dst, size_t dstoff, const void *src, size_t sz) {

@@ -24,7 +24,8 @@ static inline char *rsm_ga_address(struct rsm_ga_range range) {
 }
 
 /* GA_VALUE_ERROR, with a message that calls the buffer `name`, unless it has that range. */
-int rsm_ga_check_range(struct rsm_ga_range range, size_t bytes, const char *name, const char *call);
+int rsm_ga_check_range(struct rsm_ga_range range, size_t bytes, const char *name,
+                       const char *call_name);
 
 /* Drops a hold. The last frees the buffer. */
 void rsm_ga_let_go(gpudata *buffer);

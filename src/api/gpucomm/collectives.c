@@ -7,7 +7,7 @@
 /* A call as the program made it. */
 struct request {
   const char *name;
-  int kind; /* an rsm_collective_kind */
+  int operation; /* an rsm_collective_kind */
   struct rsm_ga_range source, dest;
   size_t count;
   int typecode, opcode, root;
@@ -32,16 +32,16 @@ static int reduction_of(const struct request *request) {
                                    [GA_PROD] = ROCSHMEM_PROD,
                                    [GA_MAX] = ROCSHMEM_MAX,
                                    [GA_MIN] = ROCSHMEM_MIN};
-  if (!rsm_reduces(request->kind))
+  if (!rsm_reduces(request->operation))
     return RSM_REDUCTION_CODE(type_of(request->typecode), ROCSHMEM_SUM);
   return RSM_CANONICAL_REDUCTION(type_of(request->typecode), operations[request->opcode]);
 }
 
 static int check_context(gpucontext *context, const gpudata *buffer, const char *name,
-                         const char *call) {
+                         const char *call_name) {
   if (!buffer || buffer->context == context)
     return 0;
-  return RSM_GA_FAIL(context, GA_VALUE_ERROR, call,
+  return RSM_GA_FAIL(context, GA_VALUE_ERROR, call_name,
                      "%s belongs to another context than the communicator. Allocate it from "
                      "gpucomm_context(comm).",
                      name);
@@ -61,33 +61,37 @@ static int check_codes(gpucontext *context, const struct request *request) {
 }
 
 /* Also fills the call's `block_bytes`. */
-static int check(struct rsm_ga_call *call, const struct request *request) {
-  gpucontext *context = call->comm->context;
+static int check(struct rsm_ga_collective *collective, const struct request *request) {
+  gpucontext *context = collective->comm->context;
   const char *name = request->name;
-  if (request->count > INT_MAX / call->source_blocks)
+  if (request->count > INT_MAX / collective->source_blocks)
     return RSM_GA_FAIL(context, GA_XLARGE_ERROR, name,
                        "the source would have %zu times %zu elements, more than INT_MAX. Split "
                        "the call.",
-                       call->source_blocks, request->count);
-  bool has_blocks = request->kind == RSM_REDUCE_SCATTER || request->kind == RSM_FCOLLECT;
-  if (check_context(context, call->source.buffer, "src", name) ||
-      (!has_blocks && check_context(context, call->dest.buffer, "dest", name)))
+                       collective->source_blocks, request->count);
+  bool has_blocks =
+      request->operation == RSM_OP_REDUCE_SCATTER || request->operation == RSM_OP_ALLGATHER;
+  if (check_context(context, collective->source.buffer, "src", name) ||
+      (!has_blocks && check_context(context, collective->dest.buffer, "dest", name)))
     return GA_VALUE_ERROR;
   if (check_codes(context, request) != 0)
     return GA_INVALID_ERROR;
 
-  call->block_bytes = request->count * rsm_type_bytes(type_of(request->typecode));
-  if (rsm_ga_check_range(call->source, call->block_bytes * call->source_blocks, "src", name) ||
-      check_context(context, call->dest.buffer, "dest", name) ||
-      (call->dest.buffer &&
-       rsm_ga_check_range(call->dest, call->block_bytes * call->dest_blocks, "dest", name)))
+  collective->block_bytes = request->count * rsm_type_bytes(type_of(request->typecode));
+  if (rsm_ga_check_range(collective->source, collective->block_bytes * collective->source_blocks,
+                         "src", name) ||
+      check_context(context, collective->dest.buffer, "dest", name) ||
+      (collective->dest.buffer &&
+       rsm_ga_check_range(collective->dest, collective->block_bytes * collective->dest_blocks,
+                          "dest", name)))
     return GA_VALUE_ERROR;
-  if (request->root < 0 || request->root >= call->caller.job->n_pes)
+  if (request->root < 0 || request->root >= collective->call.world->n_pes)
     return RSM_GA_FAIL(context, GA_COMM_ERROR, name, "root is %d, but the ranks are 0 to %d.",
-                       request->root, call->caller.job->n_pes - 1);
-  if (call->dest.buffer &&
-      rsm_check_overlap(rsm_ga_address(call->dest), rsm_ga_address(call->source), call->block_bytes,
-                        call->caller.team, rsm_blocks_of(rsm_operation_of(request->kind)))
+                       request->root, collective->call.world->n_pes - 1);
+  if (collective->dest.buffer &&
+      rsm_check_overlap(rsm_ga_address(collective->dest), rsm_ga_address(collective->source),
+                        collective->block_bytes, collective->call.team,
+                        rsm_blocks_of(request->operation))
               .kind != RSM_NO_PROBLEM)
     return RSM_GA_FAIL(context, GA_VALUE_ERROR, name,
                        "src and dest overlap in part. Keep them apart, or work in place.");
@@ -104,60 +108,60 @@ static int check_buffers(gpucontext *context, const struct request *request, boo
 static int run(gpucomm *comm, struct request request) {
   if (!comm)
     return RSM_GA_FAIL(NULL, GA_VALUE_ERROR, request.name, "comm is null.");
-  struct rsm_job *job = &comm->world->job;
-  bool keeps_result = request.kind != RSM_ROOTED_REDUCE || job->pe == request.root;
-  struct rsm_ga_call call = {
+  struct rsm_world *world = comm->world;
+  bool keeps_result = request.operation != RSM_OP_REDUCE || world->pe == request.root;
+  struct rsm_ga_collective collective = {
       .comm = comm,
-      .caller = {job, request.name, true, rsm_world_team(comm->world)->shape},
-      .task = {.kind = request.kind, .root = request.root, .team = ROCSHMEM_TEAM_WORLD},
+      .call = {request.name, true, .world = world, .team = rsm_world_team(world)->shape},
+      .task = {.operation = request.operation, .root = request.root, .team = ROCSHMEM_TEAM_WORLD},
       .source = request.source,
       .dest = keeps_result ? request.dest : (struct rsm_ga_range){0},
-      .source_blocks = request.kind == RSM_REDUCE_SCATTER ? (size_t)job->n_pes : 1,
-      .dest_blocks = request.kind == RSM_FCOLLECT ? (size_t)job->n_pes : 1};
+      .source_blocks = request.operation == RSM_OP_REDUCE_SCATTER ? (size_t)world->n_pes : 1,
+      .dest_blocks = request.operation == RSM_OP_ALLGATHER ? (size_t)world->n_pes : 1};
   int status = check_buffers(comm->context, &request, keeps_result);
   if (status == 0)
-    status = check(&call, &request);
+    status = check(&collective, &request);
   if (status != 0) {
-    rsm_turn_on_stream(&call.caller, rsm_world_team(comm->world),
-                       (struct rsm_collective_task){.kind = RSM_REFUSED}, comm->context->stream);
+    rsm_empty_call_on_stream(&collective.call, rsm_world_team(comm->world),
+                             (struct rsm_collective_task){.operation = RSM_OP_REFUSED},
+                             comm->context->stream);
     return status;
   }
 
-  call.task.reduction = reduction_of(&request);
-  call.task.has_type = true;
-  call.task.whole_bytes = call.block_bytes;
-  if (call.block_bytes == 0)
-    return rsm_ga_launch(&call, NULL, NULL, 0);
-  if (rsm_ga_make_symmetric(&call))
-    return rsm_ga_launch(&call, rsm_ga_address(call.dest), rsm_ga_address(call.source),
-                         call.block_bytes);
-  return rsm_ga_stage(&call);
+  collective.task.reduction = reduction_of(&request);
+  collective.task.has_type = true;
+  collective.task.whole_bytes = collective.block_bytes;
+  if (collective.block_bytes == 0)
+    return rsm_ga_launch(&collective, NULL, NULL, 0);
+  if (rsm_ga_make_symmetric(&collective))
+    return rsm_ga_launch(&collective, rsm_ga_address(collective.dest),
+                         rsm_ga_address(collective.source), collective.block_bytes);
+  return rsm_ga_stage(&collective);
 }
 
 int gpucomm_reduce(gpudata *src, size_t offsrc, gpudata *dest, size_t offdest, size_t count,
                    int typecode, int opcode, int root, gpucomm *comm) {
-  return run(comm, (struct request){__func__,
-                                    RSM_ROOTED_REDUCE,
-                                    {src, offsrc},
-                                    {dest, offdest},
-                                    count,
-                                    typecode,
-                                    opcode,
-                                    root});
+  return run(
+      comm,
+      (struct request){
+          __func__, RSM_OP_REDUCE, {src, offsrc}, {dest, offdest}, count, typecode, opcode, root});
 }
 
 int gpucomm_all_reduce(gpudata *src, size_t offsrc, gpudata *dest, size_t offdest, size_t count,
                        int typecode, int opcode, gpucomm *comm) {
-  return run(
-      comm,
-      (struct request){
-          __func__, RSM_REDUCE, {src, offsrc}, {dest, offdest}, count, typecode, .opcode = opcode});
+  return run(comm, (struct request){__func__,
+                                    RSM_OP_ALLREDUCE,
+                                    {src, offsrc},
+                                    {dest, offdest},
+                                    count,
+                                    typecode,
+                                    .opcode = opcode});
 }
 
 int gpucomm_reduce_scatter(gpudata *src, size_t offsrc, gpudata *dest, size_t offdest, size_t count,
                            int typecode, int opcode, gpucomm *comm) {
   return run(comm, (struct request){__func__,
-                                    RSM_REDUCE_SCATTER,
+                                    RSM_OP_REDUCE_SCATTER,
                                     {src, offsrc},
                                     {dest, offdest},
                                     count,
@@ -168,7 +172,7 @@ int gpucomm_reduce_scatter(gpudata *src, size_t offsrc, gpudata *dest, size_t of
 int gpucomm_broadcast(gpudata *array, size_t offset, size_t count, int typecode, int root,
                       gpucomm *comm) {
   return run(comm, (struct request){__func__,
-                                    RSM_BROADCAST,
+                                    RSM_OP_BROADCAST,
                                     {array, offset},
                                     {array, offset},
                                     count,
@@ -181,5 +185,5 @@ int gpucomm_all_gather(gpudata *src, size_t offsrc, gpudata *dest, size_t offdes
   return run(
       comm,
       (struct request){
-          __func__, RSM_FCOLLECT, {src, offsrc}, {dest, offdest}, count, .typecode = typecode});
+          __func__, RSM_OP_ALLGATHER, {src, offsrc}, {dest, offdest}, count, .typecode = typecode});
 }

@@ -3,7 +3,7 @@
 #include <assert.h>
 #include <stdlib.h>
 
-#include "comm/private_world.h"
+#include "comm/communicator.h"
 
 static_assert(GA_COMM_ID_BYTES == RSM_ID_BYTES, "a clique id is a world's id");
 
@@ -36,7 +36,7 @@ int gpucomm_new(gpucomm **comm, gpucontext *ctx, gpucommCliqueId comm_id, int nd
   *comm = rsm_allocate(1, sizeof **comm);
   /* Beside a network, staging costs little. */
   **comm = (gpucomm){
-      .context = rsm_ga_retain(ctx), .world = world, .always_stages = world->job.network != NULL};
+      .context = rsm_ga_retain(ctx), .world = world, .always_stages = world->network != NULL};
   return 0;
 }
 
@@ -61,13 +61,13 @@ int gpucomm_get_count(gpucomm *comm, int *devcount) {
   if (!comm || !devcount)
     return RSM_GA_FAIL(gpucomm_context(comm), GA_VALUE_ERROR, __func__,
                        "comm or devcount is null.");
-  *devcount = comm->world->job.n_pes;
+  *devcount = comm->world->n_pes;
   return 0;
 }
 
 int gpucomm_get_rank(gpucomm *comm, int *rank) {
   if (!comm || !rank)
     return RSM_GA_FAIL(gpucomm_context(comm), GA_VALUE_ERROR, __func__, "comm or rank is null.");
-  *rank = comm->world->job.pe;
+  *rank = comm->world->pe;
   return 0;
 }

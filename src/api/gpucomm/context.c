@@ -13,8 +13,8 @@ struct _gpucontext_props {
   int device;
 };
 
-static int check_props(const void *props, const char *call) {
-  return props ? 0 : RSM_GA_FAIL(NULL, GA_VALUE_ERROR, call, "the properties are null.");
+static int check_props(const void *props, const char *call_name) {
+  return props ? 0 : RSM_GA_FAIL(NULL, GA_VALUE_ERROR, call_name, "the properties are null.");
 }
 
 int gpucontext_props_new(gpucontext_props **res) {
@@ -67,31 +67,33 @@ int rsm_ga_enter(const gpucontext *context) {
   return previous;
 }
 
-int rsm_ga_leave(gpucontext *context, int previous_device, hipError_t error, const char *call) {
+int rsm_ga_leave(gpucontext *context, int previous_device, hipError_t error,
+                 const char *call_name) {
   if (previous_device != context->device)
     (void)hipSetDevice(previous_device);
   if (error == hipSuccess)
     return 0;
   (void)hipGetLastError(); /* It must not fail the program's next check too. */
-  return RSM_GA_FAIL(context, error == hipErrorOutOfMemory ? GA_MEMORY_ERROR : GA_IMPL_ERROR, call,
-                     "device %d failed: %s (%s).", context->device, hipGetErrorString(error),
-                     hipGetErrorName(error));
+  return RSM_GA_FAIL(context, error == hipErrorOutOfMemory ? GA_MEMORY_ERROR : GA_IMPL_ERROR,
+                     call_name, "device %d failed: %s (%s).", context->device,
+                     hipGetErrorString(error), hipGetErrorName(error));
 }
 
-int rsm_ga_finish(gpucontext *context, const char *call) {
+int rsm_ga_finish(gpucontext *context, const char *call_name) {
   int previous = rsm_ga_enter(context);
-  return rsm_ga_leave(context, previous, hipStreamSynchronize(context->stream), call);
+  return rsm_ga_leave(context, previous, hipStreamSynchronize(context->stream), call_name);
 }
 
-static int check_backend(const char *name, const char *call) {
+static int check_backend(const char *name, const char *call_name) {
   if (name && (strcmp(name, "cuda") == 0 || strcmp(name, "hip") == 0))
     return 0;
-  return RSM_GA_FAIL(
-      NULL, name && strcmp(name, "opencl") == 0 ? GA_UNSUPPORTED_ERROR : GA_INVALID_ERROR, call,
-      "this library has no back end \"%s\". Give \"hip\" or \"cuda\".", name ? name : "(null)");
+  return RSM_GA_FAIL(NULL,
+                     name && strcmp(name, "opencl") == 0 ? GA_UNSUPPORTED_ERROR : GA_INVALID_ERROR,
+                     call_name, "this library has no back end \"%s\". Give \"hip\" or \"cuda\".",
+                     name ? name : "(null)");
 }
 
-static int open_stream(gpucontext *context, int device, const char *call) {
+static int open_stream(gpucontext *context, int device, const char *call_name) {
   context->device = device;
   int previous = rsm_ga_enter(context);
   hipError_t error = hipSetDevice(device);
@@ -100,26 +102,26 @@ static int open_stream(gpucontext *context, int device, const char *call) {
   if (error == hipSuccess &&
       (error = rsm_blocking_copier_open(&context->copier, device, context->stream)) != hipSuccess)
     (void)hipStreamDestroy(context->stream);
-  int status = rsm_ga_leave(context, previous, error, call);
+  int status = rsm_ga_leave(context, previous, error, call_name);
   return status == 0 ? 0
-                     : RSM_GA_FAIL(NULL, status, call, "cannot use device %d: %s.", device,
+                     : RSM_GA_FAIL(NULL, status, call_name, "cannot use device %d: %s.", device,
                                    hipGetErrorString(error));
 }
 
-static int open_device(gpucontext *context, int wanted, const char *call) {
+static int open_device(gpucontext *context, int wanted, const char *call_name) {
   int devices = 0;
   if (hipGetDeviceCount(&devices) != hipSuccess || devices == 0) {
     (void)hipGetLastError();
-    return RSM_GA_FAIL(NULL, GA_NODEV_ERROR, call,
+    return RSM_GA_FAIL(NULL, GA_NODEV_ERROR, call_name,
                        "there is no GPU. Check with rocshmem_info, or use the cpu build.");
   }
   if (wanted >= 0 && wanted < devices)
-    return open_stream(context, wanted, call);
+    return open_stream(context, wanted, call_name);
   if (wanted != FIRST_USABLE_DEVICE)
-    return RSM_GA_FAIL(NULL, GA_IMPL_ERROR, call, "there is no device %d. Give one from 0 to %d.",
-                       wanted, devices - 1);
+    return RSM_GA_FAIL(NULL, GA_IMPL_ERROR, call_name,
+                       "there is no device %d. Give one from 0 to %d.", wanted, devices - 1);
   for (int device = 0; device < devices; ++device)
-    if (open_stream(context, device, call) == 0)
+    if (open_stream(context, device, call_name) == 0)
       return 0;
   return GA_NODEV_ERROR;
 }

@@ -27,7 +27,8 @@ static inline gpucontext *rsm_ga_retain(gpucontext *context) {
 }
 
 /* Sets the context's message or, for null, the process's. */
-RSM_PRINTF(3) void rsm_ga_explain(gpucontext *context, const char *call, const char *format, ...);
+RSM_PRINTF(3)
+void rsm_ga_explain(gpucontext *context, const char *call_name, const char *format, ...);
 
 /* Sets the message, and is `status`. */
 #define RSM_GA_FAIL(context, status, call, ...) (rsm_ga_explain(context, call, __VA_ARGS__), status)
@@ -36,7 +37,7 @@ RSM_PRINTF(3) void rsm_ga_explain(gpucontext *context, const char *call, const c
 int rsm_ga_enter(const gpucontext *context);
 
 /* Goes back to that device, and turns `error` into a status with a message. */
-int rsm_ga_leave(gpucontext *context, int previous_device, hipError_t error, const char *call);
+int rsm_ga_leave(gpucontext *context, int previous_device, hipError_t error, const char *call_name);
 
 /* Waits for all of the context's work. */
-int rsm_ga_finish(gpucontext *context, const char *call);
+int rsm_ga_finish(gpucontext *context, const char *call_name);

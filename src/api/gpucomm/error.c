@@ -10,12 +10,12 @@ static char *message_of(gpucontext *context) {
   return context ? context->message : process_message;
 }
 
-void rsm_ga_explain(gpucontext *context, const char *call, const char *format, ...) {
+void rsm_ga_explain(gpucontext *context, const char *call_name, const char *format, ...) {
   char *message = message_of(context);
   va_list values;
   va_start(values, format);
   pthread_mutex_lock(&lock);
-  int used = snprintf(message, RSM_GA_MESSAGE_BYTES, "%s: ", call);
+  int used = snprintf(message, RSM_GA_MESSAGE_BYTES, "%s: ", call_name);
   vsnprintf(message + used, (size_t)(RSM_GA_MESSAGE_BYTES - used), format, values);
   pthread_mutex_unlock(&lock);
   va_end(values);

@@ -12,16 +12,17 @@ static_assert(RSM_GA_WINDOWS < 64, "a letter carries a bit for each window");
 
 enum { NO_WINDOW = -1, ALIGNMENT = 16 };
 
-static struct rsm_control_message message_of(const struct rsm_ga_call *call) {
-  return (struct rsm_control_message){
-      RSM_CALL_GPUCOMM,
-      {call->task.kind, (int64_t)call->block_bytes, call->task.reduction, call->task.root},
-      0};
+static struct rsm_control_message message_of(const struct rsm_ga_collective *collective) {
+  return (struct rsm_control_message){RSM_OP_GPUCOMM,
+                                      {collective->task.operation, (int64_t)collective->block_bytes,
+                                       collective->task.reduction, collective->task.root},
+                                      0};
 }
 
 /* Whether all ranks give the same. */
-static bool agree(const struct rsm_ga_call *call, int64_t value) {
-  return rsm_all_equal(&call->caller, rsm_world_team(call->comm->world), message_of(call), value);
+static bool agree(const struct rsm_ga_collective *collective, int64_t value) {
+  return rsm_all_equal(&collective->call, rsm_world_team(collective->comm->world),
+                       message_of(collective), value);
 }
 
 static int find_window(const gpucomm *comm, const gpudata *buffer) {
@@ -37,15 +38,15 @@ static void forget_window(gpucomm *comm, int window) {
 }
 
 /* A bit for each window in which some rank's program has released its buffer. */
-static int64_t find_stale_windows(const struct rsm_ga_call *call) {
-  const gpucomm *comm = call->comm;
-  struct rsm_control_message message = message_of(call);
+static int64_t find_stale_windows(const struct rsm_ga_collective *collective) {
+  const gpucomm *comm = collective->comm;
+  struct rsm_control_message message = message_of(collective);
   for (int window = 0; window < RSM_GA_WINDOWS; ++window)
     if (comm->windows[window] && comm->windows[window]->references == 0)
       message.own |= (int64_t)1 << window;
-  int ranks = call->caller.job->n_pes;
+  int ranks = collective->call.world->n_pes;
   int64_t *everyones = rsm_allocate((size_t)ranks, sizeof *everyones);
-  rsm_exchange(&call->caller, rsm_world_team(comm->world), message, everyones);
+  rsm_exchange(&collective->call, rsm_world_team(comm->world), message, everyones);
   int64_t stale = 0;
   for (int rank = 0; rank < ranks; ++rank)
     stale |= everyones[rank];
@@ -54,30 +55,30 @@ static int64_t find_stale_windows(const struct rsm_ga_call *call) {
 }
 
 /* Earlier calls' kernels must end before the table of regions changes under them. */
-static void await_kernels(const struct rsm_ga_call *call) {
-  rsm_ga_finish(call->comm->context, call->caller.name);
+static void await_kernels(const struct rsm_ga_collective *collective) {
+  rsm_ga_finish(collective->comm->context, collective->call.name);
 }
 
-static void close_stale_windows(const struct rsm_ga_call *call) {
-  int64_t stale = find_stale_windows(call);
+static void close_stale_windows(const struct rsm_ga_collective *collective) {
+  int64_t stale = find_stale_windows(collective);
   for (int window = 0; window < RSM_GA_WINDOWS; ++window)
     if (stale >> window & 1) {
-      await_kernels(call);
-      rsm_close_region(call->comm->world, &call->caller, window);
-      forget_window(call->comm, window);
+      await_kernels(collective);
+      rsm_close_region(&collective->call, window);
+      forget_window(collective->comm, window);
     }
 }
 
 /* True if the ranks' buffers are one window, or now become one. */
-static bool open_window(const struct rsm_ga_call *call, gpudata *buffer) {
-  gpucomm *comm = call->comm;
+static bool open_window(const struct rsm_ga_collective *collective, gpudata *buffer) {
+  gpucomm *comm = collective->comm;
   int window = find_window(comm, buffer);
-  if (!agree(call, window))
+  if (!agree(collective, window))
     return false;
   if (window != NO_WINDOW || find_window(comm, NULL) == NO_WINDOW)
     return window != NO_WINDOW;
-  await_kernels(call);
-  window = rsm_share_memory(comm->world, &call->caller, &buffer->memory);
+  await_kernels(collective);
+  window = rsm_share_memory(&collective->call, &buffer->memory);
   if (window < 0) {
     comm->always_stages = true;
     return false;
@@ -88,25 +89,28 @@ static bool open_window(const struct rsm_ga_call *call, gpudata *buffer) {
 }
 
 /* Whether this rank's ranges suit the world's collective, at its full speed. */
-static bool suits_windows(const struct rsm_ga_call *call) {
-  if (!call->dest.buffer) /* The world's reduction takes a dest from every rank. */
+static bool suits_windows(const struct rsm_ga_collective *collective) {
+  if (!collective->dest.buffer) /* The world's reduction takes a dest from every rank. */
     return false;
-  return call->source.buffer->shareable && call->dest.buffer->shareable &&
-         (call->source.offset | call->dest.offset) % ALIGNMENT == 0;
+  return collective->source.buffer->shareable && collective->dest.buffer->shareable &&
+         (collective->source.offset | collective->dest.offset) % ALIGNMENT == 0;
 }
 
-bool rsm_ga_make_symmetric(const struct rsm_ga_call *call) {
-  if (call->comm->always_stages || call->block_bytes <= call->caller.job->heap.bytes)
+bool rsm_ga_make_symmetric(const struct rsm_ga_collective *collective) {
+  if (collective->comm->always_stages ||
+      collective->block_bytes <= collective->call.world->heap.bytes)
     return false;
   /* A rank with a smaller count has gone on to its stream, and only a turn there can find that. */
-  rsm_turn_on_stream(&call->caller, rsm_world_team(call->comm->world), call->task,
-                     call->comm->context->stream);
-  close_stale_windows(call);
-  return rsm_all_fine(&call->caller, rsm_world_team(call->comm->world), message_of(call),
-                      suits_windows(call)) &&
-         agree(call, call->source.buffer == call->dest.buffer) &&
-         agree(call, (int64_t)call->source.offset) && agree(call, (int64_t)call->dest.offset) &&
-         open_window(call, call->source.buffer) && open_window(call, call->dest.buffer);
+  rsm_empty_call_on_stream(&collective->call, rsm_world_team(collective->comm->world),
+                           collective->task, collective->comm->context->stream);
+  close_stale_windows(collective);
+  return rsm_all_fine(&collective->call, rsm_world_team(collective->comm->world),
+                      message_of(collective), suits_windows(collective)) &&
+         agree(collective, collective->source.buffer == collective->dest.buffer) &&
+         agree(collective, (int64_t)collective->source.offset) &&
+         agree(collective, (int64_t)collective->dest.offset) &&
+         open_window(collective, collective->source.buffer) &&
+         open_window(collective, collective->dest.buffer);
 }
 
 void rsm_ga_forget_windows(gpucomm *comm) {

@@ -38,42 +38,42 @@ static struct allocation *take(const void *base) {
   return allocation;
 }
 
-static const struct rsm_control_message allocating = {.call = RSM_CALL_PLACE_ALLOCATE};
+static const struct rsm_control_message allocating = {.operation = RSM_OP_PLACE_ALLOCATE};
 
 /* Gives every member the same status: 0 if that is everyone's, else the worst. */
-static int share_status(const struct rsm_caller *caller, const struct rsm_team *team, int own) {
-  int worst = (int)rsm_highest(caller, team, allocating, own);
+static int share_status(const struct rsm_call *call, const struct rsm_team *team, int own) {
+  int worst = (int)rsm_highest(call, team, allocating, own);
   if (worst != 0 && own == 0)
-    rsm_log(RSM_ERROR, caller->name, "another member of the team failed; its message says why.");
+    rsm_log(RSM_ERROR, call->name, "another member of the team failed; its message says why.");
   return worst;
 }
 
 static int check_arguments(const rocshmem_place_t *place, const size_t *dims, void **pointer,
-                           const char *call) {
+                           const char *call_name) {
   if (!dims || !pointer)
-    return RSM_PLACE_REFUSE(call, "%s is null.", dims ? "ptr" : "dims");
+    return RSM_PLACE_REFUSE(call_name, "%s is null.", dims ? "ptr" : "dims");
   const size_t *true_dims = place->partition.true_dims;
   if (memcmp(dims, true_dims, sizeof place->partition.true_dims) != 0)
-    return RSM_PLACE_REFUSE(call,
+    return RSM_PLACE_REFUSE(call_name,
                             "dims is " RSM_DIMS_FORMAT ", but the place is for " RSM_DIMS_FORMAT
                             ". Make a place for each shape.",
                             RSM_DIMS_VALUES(dims), RSM_DIMS_VALUES(true_dims));
-  return rsm_place_check_grid(place->team, &place->partition, call);
+  return rsm_place_check_grid(place->team, &place->partition, call_name);
 }
 
 /* Fills `*runs`, which the caller frees, with `stats->runs` runs. */
-static int plan_runs(const struct rsm_caller *caller, const rocshmem_place_partition_t *partition,
+static int plan_runs(const struct rsm_call *call, const rocshmem_place_partition_t *partition,
                      rocshmem_place_stats_t *stats, struct rsm_run **runs) {
   size_t pes = rsm_place_volume(partition->grid_dims);
-  int *owners = rsm_could_hold(caller->job, false, stats->total_bytes / pes)
+  int *owners = rsm_could_hold(call->world, false, stats->total_bytes / pes)
                     ? calloc(stats->pages, sizeof *owners)
                     : NULL;
   if (!owners) {
-    rsm_log(RSM_ERROR, caller->name, "%zu bytes are more than the memory of %zu PEs can hold.",
+    rsm_log(RSM_ERROR, call->name, "%zu bytes are more than the memory of %zu PEs can hold.",
             stats->total_bytes, pes);
     return ROCSHMEM_PLACE_NO_MEMORY;
   }
-  int status = rsm_place_plan(partition, owners, stats->pages, stats, caller->name);
+  int status = rsm_place_plan(partition, owners, stats->pages, stats, call->name);
   if (status == 0) {
     struct rsm_run *run = *runs = rsm_allocate(stats->runs, sizeof *run);
     for (size_t page = 0; page < stats->pages; ++page) {
@@ -85,27 +85,27 @@ static int plan_runs(const struct rsm_caller *caller, const rocshmem_place_parti
   return status;
 }
 
-static int map_pages(struct rsm_flat *flat, const struct rsm_caller *caller,
+static int map_pages(struct rsm_flat *flat, const struct rsm_call *call,
                      const struct rsm_team *team, const rocshmem_place_partition_t *partition,
                      size_t element_bytes) {
   static const int status_of[] = {[RSM_FLAT_OK] = ROCSHMEM_PLACE_OK,
                                   [RSM_FLAT_NO_MEMORY] = ROCSHMEM_PLACE_NO_MEMORY,
                                   [RSM_FLAT_UNSUPPORTED] = ROCSHMEM_PLACE_UNSUPPORTED,
                                   [RSM_FLAT_FAILED] = ROCSHMEM_PLACE_FAILED};
-  size_t page_bytes = rsm_flat_page_bytes(caller, team);
+  size_t page_bytes = rsm_flat_page_bytes(call, team);
   if (page_bytes == 0) {
-    rsm_log(RSM_ERROR, caller->name,
+    rsm_log(RSM_ERROR, call->name,
             "the team's PEs cannot share an address range. They must map each other, as those of "
             "ROCSHMEM_TEAM_SHARED do, on devices that have virtual-memory calls.");
     return ROCSHMEM_PLACE_UNSUPPORTED;
   }
   rocshmem_place_stats_t stats;
   struct rsm_run *runs = NULL;
-  int status = rsm_place_measure(partition, element_bytes, page_bytes, &stats, caller->name);
+  int status = rsm_place_measure(partition, element_bytes, page_bytes, &stats, call->name);
   if (status == 0)
-    status = plan_runs(caller, partition, &stats, &runs);
-  if ((status = share_status(caller, team, status)) == 0)
-    status = status_of[rsm_flat_open(flat, caller, team, page_bytes, runs, stats.runs)];
+    status = plan_runs(call, partition, &stats, &runs);
+  if ((status = share_status(call, team, status)) == 0)
+    status = status_of[rsm_flat_open(flat, call, team, page_bytes, runs, stats.runs)];
   free(runs);
   return status;
 }
@@ -118,11 +118,11 @@ int rocshmem_place_allocate_nd(const rocshmem_place_t *place, const size_t dims[
     return RSM_PLACE_REFUSE(__func__, "place is null.");
   if (rsm_place_check_team(place->team, __func__) != 0)
     return ROCSHMEM_PLACE_INVALID;
-  const struct rsm_caller caller = RSM_ENTER(true);
+  const struct rsm_call call = RSM_ENTER(true);
   const struct rsm_team *team = rsm_place_team(place->team);
-  if (share_status(&caller, team, check_arguments(place, dims, ptr, __func__)) != 0 || !ptr)
+  if (share_status(&call, team, check_arguments(place, dims, ptr, __func__)) != 0 || !ptr)
     return ROCSHMEM_PLACE_INVALID;
-  if (!rsm_all_equal(&caller, team, allocating,
+  if (!rsm_all_equal(&call, team, allocating,
                      (int64_t)rsm_place_mix(rocshmem_place_hash(place), elemsize)))
     return RSM_PLACE_REFUSE(__func__,
                             "this PE asks for " RSM_DIMS_FORMAT " elements of %zu bytes, but not "
@@ -130,7 +130,7 @@ int rocshmem_place_allocate_nd(const rocshmem_place_t *place, const size_t dims[
                             RSM_DIMS_VALUES(dims), elemsize);
 
   struct rsm_flat flat;
-  int status = map_pages(&flat, &caller, team, &place->partition, elemsize);
+  int status = map_pages(&flat, &call, team, &place->partition, elemsize);
   if (status != 0)
     return status;
   /* No two live allocations have the same address on the first member. */
@@ -138,33 +138,34 @@ int rocshmem_place_allocate_nd(const rocshmem_place_t *place, const size_t dims[
   message.own = team->shape.rank == 0 ? (int64_t)(uintptr_t)flat.base : INT64_MAX;
   struct allocation *allocation = rsm_allocate(1, sizeof *allocation);
   *allocation =
-      (struct allocation){flat, place->team, rsm_exchange(&caller, team, message, NULL), NULL};
+      (struct allocation){flat, place->team, rsm_exchange(&call, team, message, NULL), NULL};
   remember(allocation);
   *ptr = flat.base;
   return 0;
 }
 
-static int unmap_pages(struct allocation *allocation, const char *call) {
-  if (rsm_place_check_team(allocation->team, call) != 0)
+static int unmap_pages(struct allocation *allocation, const char *call_name) {
+  if (rsm_place_check_team(allocation->team, call_name) != 0)
     return ROCSHMEM_PLACE_INVALID;
-  const struct rsm_caller caller = rsm_releasing(rsm_enter((struct rsm_call){NULL, call, true}));
+  const struct rsm_call call = rsm_releasing(rsm_enter(rsm_new_call(NULL, call_name, true)));
   const struct rsm_team *team = rsm_place_team(allocation->team);
-  if (!rsm_all_equal(&caller, team, (struct rsm_control_message){.call = RSM_CALL_PLACE_DEALLOCATE},
+  if (!rsm_all_equal(&call, team,
+                     (struct rsm_control_message){.operation = RSM_OP_PLACE_DEALLOCATE},
                      allocation->name))
-    return RSM_PLACE_REFUSE(call,
+    return RSM_PLACE_REFUSE(call_name,
                             "this PE gave %p, but not all members gave that allocation. Free "
                             "allocations in the same order everywhere.",
                             (void *)allocation->flat.base);
   /* A kernel that is still queued could otherwise write to the next range at these addresses. */
-  struct rsm_device_scope scope = rsm_device_enter(caller.job);
+  struct rsm_device_scope scope = rsm_device_enter(call.world);
   (void)hipDeviceSynchronize(); /* A kernel's fault is for the program's own checks to find. */
-  rsm_device_leave(caller.job, scope);
-  rsm_flat_close(&allocation->flat, &caller, team);
+  rsm_device_leave(call.world, scope);
+  rsm_flat_close(&allocation->flat, &call, team);
   return 0;
 }
 
 int rocshmem_place_deallocate(void *ptr) {
-  if (!ptr || (rsm_current && rsm_has_left(&rsm_current->job)))
+  if (!ptr || (rsm_default_world && rsm_has_left(rsm_default_world)))
     return 0;
   struct allocation *allocation = take(ptr);
   if (!allocation)

@@ -17,53 +17,58 @@ size_t rsm_place_volume(const size_t dims[DIMS]) {
   return times(times(dims[0], dims[1]), times(dims[2], dims[3]));
 }
 
-static int check_shapes(const rocshmem_place_partition_t *partition, const char *call) {
+static int check_shapes(const rocshmem_place_partition_t *partition, const char *call_name) {
   for (int dim = 0; dim < DIMS; ++dim)
     if (partition->true_dims[dim] == 0 || partition->true_dims[dim] > partition->padded_dims[dim])
       return RSM_PLACE_REFUSE(
-          call, "dimension %d has the extent %zu, which must be from 1 to its padded extent, %zu.",
-          dim, partition->true_dims[dim], partition->padded_dims[dim]);
+          call_name,
+          "dimension %d has the extent %zu, which must be from 1 to its padded extent, %zu.", dim,
+          partition->true_dims[dim], partition->padded_dims[dim]);
   if (rsm_place_volume(partition->padded_dims) == 0)
-    return RSM_PLACE_REFUSE(call, "the size of the padded shape " RSM_DIMS_FORMAT " overflows.",
+    return RSM_PLACE_REFUSE(call_name,
+                            "the size of the padded shape " RSM_DIMS_FORMAT " overflows.",
                             RSM_DIMS_VALUES(partition->padded_dims));
   size_t pes = rsm_place_volume(partition->grid_dims);
   if (pes == 0 || pes > INT_MAX)
-    return RSM_PLACE_REFUSE(
-        call, "the grid " RSM_DIMS_FORMAT " must have from 1 to %d PEs. Give unused axes as 1.",
-        RSM_DIMS_VALUES(partition->grid_dims), INT_MAX);
+    return RSM_PLACE_REFUSE(call_name,
+                            "the grid " RSM_DIMS_FORMAT
+                            " must have from 1 to %d PEs. Give unused axes as 1.",
+                            RSM_DIMS_VALUES(partition->grid_dims), INT_MAX);
   return 0;
 }
 
 static int check_leaves(const rocshmem_place_leaf_t *leaves, int count, const char *kind,
-                        const char *call) {
+                        const char *call_name) {
   if (count < 0 || count > MAX_LEAVES)
-    return RSM_PLACE_REFUSE(call, "there are %d %s leaves, but must be from 0 to %d.", count, kind,
-                            MAX_LEAVES);
+    return RSM_PLACE_REFUSE(call_name, "there are %d %s leaves, but must be from 0 to %d.", count,
+                            kind, MAX_LEAVES);
   for (int i = 0; i < count; ++i)
     if (leaves[i].extent == 0 || leaves[i].stride < 0)
-      return RSM_PLACE_REFUSE(call,
+      return RSM_PLACE_REFUSE(call_name,
                               "%s leaf %d has the extent %zu and the stride %td. An extent must be "
                               "at least 1, and a stride at least 0.",
                               kind, i, leaves[i].extent, leaves[i].stride);
   return 0;
 }
 
-static int check_axes(const rocshmem_place_partition_t *partition, const char *call) {
+static int check_axes(const rocshmem_place_partition_t *partition, const char *call_name) {
   bool used[DIMS] = {false};
   for (int i = 0; i < partition->num_place_leaves; ++i) {
     int axis = partition->place_axes[i];
     if (axis < 0 || axis >= DIMS || used[axis])
       return RSM_PLACE_REFUSE(
-          call, "place leaf %d is on grid axis %d. Give each its own axis, from 0 to 3.", i, axis);
+          call_name, "place leaf %d is on grid axis %d. Give each its own axis, from 0 to 3.", i,
+          axis);
     if (partition->place_leaves[i].extent != partition->grid_dims[axis])
-      return RSM_PLACE_REFUSE(call, "place leaf %d has the extent %zu, but its grid axis has %zu.",
-                              i, partition->place_leaves[i].extent, partition->grid_dims[axis]);
+      return RSM_PLACE_REFUSE(call_name,
+                              "place leaf %d has the extent %zu, but its grid axis has %zu.", i,
+                              partition->place_leaves[i].extent, partition->grid_dims[axis]);
     used[axis] = true;
   }
   for (int axis = 0; axis < DIMS; ++axis)
     if (!used[axis] && partition->grid_dims[axis] > 1)
       return RSM_PLACE_REFUSE(
-          call, "grid axis %d has %zu PEs, but splits no dimension. Split one over it.", axis,
+          call_name, "grid axis %d has %zu PEs, but splits no dimension. Split one over it.", axis,
           partition->grid_dims[axis]);
   return 0;
 }
@@ -75,7 +80,7 @@ static int by_stride(const void *left, const void *right) {
 }
 
 /* The leaves must be the digits of a mixed-radix number that counts the padded elements. */
-static int check_digits(const rocshmem_place_partition_t *partition, const char *call) {
+static int check_digits(const rocshmem_place_partition_t *partition, const char *call_name) {
   rocshmem_place_leaf_t leaves[2 * MAX_LEAVES];
   size_t places = (size_t)partition->num_place_leaves;
   size_t locals = (size_t)partition->num_local_leaves;
@@ -86,27 +91,27 @@ static int check_digits(const rocshmem_place_partition_t *partition, const char 
   size_t covered = 1;
   for (size_t i = 0; i < places + locals && covered != 0; ++i) {
     if (leaves[i].extent > 1 && (size_t)leaves[i].stride != covered)
-      return RSM_PLACE_REFUSE(call,
+      return RSM_PLACE_REFUSE(call_name,
                               "the leaves overlap or leave a gap: the one of extent %zu has the "
                               "stride %td, but those of lower stride cover %zu elements.",
                               leaves[i].extent, leaves[i].stride, covered);
     covered = times(covered, leaves[i].extent);
   }
   if (covered != rsm_place_volume(partition->padded_dims))
-    return RSM_PLACE_REFUSE(call, "the leaves' extents must multiply to the padded size, %zu.",
+    return RSM_PLACE_REFUSE(call_name, "the leaves' extents must multiply to the padded size, %zu.",
                             rsm_place_volume(partition->padded_dims));
   return 0;
 }
 
-int rsm_place_check(const rocshmem_place_partition_t *partition, const char *call) {
+int rsm_place_check(const rocshmem_place_partition_t *partition, const char *call_name) {
   if (!partition)
-    return RSM_PLACE_REFUSE(call, "the partition is null.");
-  if (check_shapes(partition, call) ||
-      check_leaves(partition->place_leaves, partition->num_place_leaves, "place", call) ||
-      check_leaves(partition->local_leaves, partition->num_local_leaves, "local", call) ||
-      check_axes(partition, call))
+    return RSM_PLACE_REFUSE(call_name, "the partition is null.");
+  if (check_shapes(partition, call_name) ||
+      check_leaves(partition->place_leaves, partition->num_place_leaves, "place", call_name) ||
+      check_leaves(partition->local_leaves, partition->num_local_leaves, "local", call_name) ||
+      check_axes(partition, call_name))
     return ROCSHMEM_PLACE_INVALID;
-  return check_digits(partition, call);
+  return check_digits(partition, call_name);
 }
 
 int rocshmem_place_check(const rocshmem_place_partition_t *p) {
@@ -140,18 +145,20 @@ static size_t split(rocshmem_place_partition_t *partition, size_t extent,
 }
 
 static int check_spec(rocshmem_place_spec_t spec, int dim, const size_t grid_dims[DIMS],
-                      const char *call) {
+                      const char *call_name) {
   if ((unsigned)spec.policy > ROCSHMEM_PLACE_BLOCK_CYCLIC)
-    return RSM_PLACE_REFUSE(call, "dimension %d has the unknown policy %d.", dim, (int)spec.policy);
+    return RSM_PLACE_REFUSE(call_name, "dimension %d has the unknown policy %d.", dim,
+                            (int)spec.policy);
   if (spec.policy == ROCSHMEM_PLACE_WHOLE)
     return 0;
   if (spec.mesh_axis < 0 || spec.mesh_axis >= DIMS || grid_dims[spec.mesh_axis] == 0)
-    return RSM_PLACE_REFUSE(call,
+    return RSM_PLACE_REFUSE(call_name,
                             "dimension %d is split over axis %d of the grid " RSM_DIMS_FORMAT
                             ". Give an axis from 0 to 3 that has PEs.",
                             dim, spec.mesh_axis, RSM_DIMS_VALUES(grid_dims));
   if (spec.policy == ROCSHMEM_PLACE_BLOCK_CYCLIC && spec.block == 0)
-    return RSM_PLACE_REFUSE(call, "dimension %d is block-cyclic, so its block must not be 0.", dim);
+    return RSM_PLACE_REFUSE(call_name, "dimension %d is block-cyclic, so its block must not be 0.",
+                            dim);
   return 0;
 }
 

@@ -9,27 +9,28 @@ enum { PAGE_BYTES_OUTSIDE_A_JOB = 2 << 20 };
 
 const struct rsm_team *rsm_place_team(rocshmem_team_t handle) {
   static const struct rsm_team none;
-  return rsm_current ? rsm_find_team(&rsm_current->teams, handle) : &none;
+  return rsm_default_world ? rsm_find_team(rsm_default_world->teams, handle) : &none;
 }
 
-int rsm_place_check_team(rocshmem_team_t handle, const char *call) {
-  if (!rsm_current)
-    return RSM_PLACE_REFUSE(call, "there is no job, and so no team. Call rocshmem_init first.");
+int rsm_place_check_team(rocshmem_team_t handle, const char *call_name) {
+  if (!rsm_default_world)
+    return RSM_PLACE_REFUSE(call_name,
+                            "there is no job, and so no team. Call rocshmem_init first.");
   if (rsm_place_team(handle)->shape.size == 0)
-    return RSM_PLACE_REFUSE(call, "%p is no team of this PE: it is invalid, or was destroyed.",
+    return RSM_PLACE_REFUSE(call_name, "%p is no team of this PE: it is invalid, or was destroyed.",
                             (void *)handle);
   return 0;
 }
 
 int rsm_place_check_grid(rocshmem_team_t handle, const rocshmem_place_partition_t *partition,
-                         const char *call) {
-  if (rsm_place_check(partition, call) != 0)
+                         const char *call_name) {
+  if (rsm_place_check(partition, call_name) != 0)
     return ROCSHMEM_PLACE_INVALID;
   int members = rsm_place_team(handle)->shape.size;
   if (rsm_place_volume(partition->grid_dims) != (size_t)members)
     return RSM_PLACE_REFUSE(
-        call, "the team has %d PEs, so the grid " RSM_DIMS_FORMAT " must have as many.", members,
-        RSM_DIMS_VALUES(partition->grid_dims));
+        call_name, "the team has %d PEs, so the grid " RSM_DIMS_FORMAT " must have as many.",
+        members, RSM_DIMS_VALUES(partition->grid_dims));
   return 0;
 }
 
@@ -47,8 +48,8 @@ int rocshmem_place_plan(const rocshmem_place_partition_t *p, size_t elemsize, si
                         int *owners, size_t capacity, rocshmem_place_stats_t *stats) {
   if (!owners && capacity > 0)
     return RSM_PLACE_REFUSE(__func__, "owners is null, so capacity must be 0, not %zu.", capacity);
-  if (page_bytes == 0 && rsm_current)
-    page_bytes = rsm_own_page_bytes(&rsm_current->job);
+  if (page_bytes == 0 && rsm_default_world)
+    page_bytes = rsm_own_page_bytes(rsm_default_world);
   if (page_bytes == 0)
     page_bytes = PAGE_BYTES_OUTSIDE_A_JOB;
   rocshmem_place_stats_t found;

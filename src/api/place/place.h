@@ -17,15 +17,15 @@
 /* Of size 0 for what is no live team, also outside a job. */
 const struct rsm_team *rsm_place_team(rocshmem_team_t handle);
 
-int rsm_place_check_team(rocshmem_team_t handle, const char *call);
+int rsm_place_check_team(rocshmem_team_t handle, const char *call_name);
 
 /* That the partition is valid, and its grid as large as the team. */
 int rsm_place_check_grid(rocshmem_team_t handle, const rocshmem_place_partition_t *partition,
-                         const char *call);
+                         const char *call_name);
 
 /* place_partition.c */
 
-int rsm_place_check(const rocshmem_place_partition_t *partition, const char *call);
+int rsm_place_check(const rocshmem_place_partition_t *partition, const char *call_name);
 
 /* The number of elements in a shape, or 0 if that overflows. */
 size_t rsm_place_volume(const size_t dims[ROCSHMEM_PLACE_DIMS]);
@@ -34,11 +34,11 @@ size_t rsm_place_volume(const size_t dims[ROCSHMEM_PLACE_DIMS]);
 
 /* Checks the arguments, and fills the sizes in `stats`. */
 int rsm_place_measure(const rocshmem_place_partition_t *partition, size_t element_bytes,
-                      size_t page_bytes, rocshmem_place_stats_t *stats, const char *call);
+                      size_t page_bytes, rocshmem_place_stats_t *stats, const char *call_name);
 
 /* Fills the rest of `stats`, and the first `capacity` owners. */
 int rsm_place_plan(const rocshmem_place_partition_t *partition, int *owners, size_t capacity,
-                   rocshmem_place_stats_t *stats, const char *call);
+                   rocshmem_place_stats_t *stats, const char *call_name);
 
 /* Folds `value` into a hash. The same on every machine, and good enough to sample with. */
 static inline uint64_t rsm_place_mix(uint64_t hash, uint64_t value) {

@@ -178,15 +178,15 @@ static bool can_count(const rocshmem_place_partition_t *partition, size_t pages)
 }
 
 int rsm_place_measure(const rocshmem_place_partition_t *partition, size_t element_bytes,
-                      size_t page_bytes, rocshmem_place_stats_t *stats, const char *call) {
-  if (rsm_place_check(partition, call) != 0)
+                      size_t page_bytes, rocshmem_place_stats_t *stats, const char *call_name) {
+  if (rsm_place_check(partition, call_name) != 0)
     return ROCSHMEM_PLACE_INVALID;
   if (element_bytes == 0 || element_bytes > page_bytes)
-    return RSM_PLACE_REFUSE(call, "elemsize is %zu, but must be from 1 to the page size, %zu.",
+    return RSM_PLACE_REFUSE(call_name, "elemsize is %zu, but must be from 1 to the page size, %zu.",
                             element_bytes, page_bytes);
   size_t elements = rsm_place_volume(partition->true_dims);
   if (elements > PTRDIFF_MAX / element_bytes)
-    return RSM_PLACE_REFUSE(call, "%zu elements of %zu bytes exceed PTRDIFF_MAX.", elements,
+    return RSM_PLACE_REFUSE(call_name, "%zu elements of %zu bytes exceed PTRDIFF_MAX.", elements,
                             element_bytes);
   size_t bytes = elements * element_bytes;
   *stats = (rocshmem_place_stats_t){
@@ -195,7 +195,7 @@ int rsm_place_measure(const rocshmem_place_partition_t *partition, size_t elemen
 }
 
 int rsm_place_plan(const rocshmem_place_partition_t *partition, int *owners, size_t capacity,
-                   rocshmem_place_stats_t *stats, const char *call) {
+                   rocshmem_place_stats_t *stats, const char *call_name) {
   size_t pes = rsm_place_volume(partition->grid_dims);
   struct planner planner = {.partition = partition,
                             .element_bytes =
@@ -209,7 +209,7 @@ int rsm_place_plan(const rocshmem_place_partition_t *partition, int *owners, siz
   bool has_ballot = planner.votes && planner.candidates;
   stats->exact = can_count(partition, stats->pages);
   if (!has_ballot)
-    rsm_log(RSM_ERROR, call, "no host memory is left to plan for a grid of %zu PEs.", pes);
+    rsm_log(RSM_ERROR, call_name, "no host memory is left to plan for a grid of %zu PEs.", pes);
   else if (stats->exact)
     count_pages(&planner);
   else

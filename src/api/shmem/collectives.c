@@ -7,97 +7,114 @@
 #include "api/shmem/default_world.h"
 #include "coll/host/collectives.h"
 
-static struct rsm_caller enter(struct rsm_call call) {
+static struct rsm_call enter(struct rsm_call call) {
   call.ctx = NULL;
   return rsm_enter(call);
 }
 
 static const struct rsm_team *find(const uint64_t *team) {
-  return rsm_find_team(&rsm_current->teams, team);
+  return rsm_find_team(rsm_default_world->teams, team);
 }
 
 void rocshmem_internal_barrier(struct rsm_call call, uint64_t *team) {
-  struct rsm_caller caller = enter(call);
+  call = enter(call);
   if (team != ROCSHMEM_TEAM_INVALID && find(team)->shape.size == 0)
-    rsm_reject(&caller, rsm_describe(RSM_BAD_TEAM, (int64_t)(uintptr_t)team, 0, 0));
-  int64_t started = rsm_start_timing(caller.job);
-  rsm_exchange(&caller, find(team), (struct rsm_control_message){.call = RSM_CALL_BARRIER}, NULL);
-  rsm_count_call(&caller, RSM_OP_BARRIER, 0, 0, started);
+    rsm_reject(&call, rsm_describe(RSM_BAD_TEAM, (int64_t)(uintptr_t)team, 0, 0));
+  int64_t started = rsm_start_timing(call.world);
+  rsm_exchange(&call, find(team), (struct rsm_control_message){.operation = RSM_OP_BARRIER}, NULL);
+  rsm_count_call(&call, RSM_OP_BARRIER, 0, 0, started);
 }
 
-static struct rsm_collective_task task_of(int kind, uint64_t *team, void *dest, const void *source,
-                                          int64_t count, int root) {
-  return (struct rsm_collective_task){
-      .kind = kind, .team = team, .dest = dest, .source = source, .count = count, .root = root};
+static struct rsm_collective_task task_of(int operation, uint64_t *team, void *dest,
+                                          const void *source, int64_t count, int root) {
+  return (struct rsm_collective_task){.operation = operation,
+                                      .team = team,
+                                      .dest = dest,
+                                      .source = source,
+                                      .count = count,
+                                      .root = root};
 }
 
 int rocshmem_internal_broadcast(struct rsm_call call, uint64_t *team, void *dest,
                                 const void *source, int64_t count, size_t element_bytes, int root) {
-  struct rsm_caller caller = enter(call);
-  return rsm_host_broadcast(&caller, find(team),
-                            task_of(RSM_BROADCAST, team, dest, source, count, root), element_bytes);
+  call = enter(call);
+  return rsm_host_broadcast(
+      &call, find(team), task_of(RSM_OP_BROADCAST, team, dest, source, count, root), element_bytes);
 }
 
 void rocshmem_internal_broadcast_active_set(struct rsm_call call, void *dest, const void *source,
                                             int64_t count, size_t element_bytes, int root,
                                             int start, int log_stride, int size) {
-  struct rsm_caller caller = enter(call);
+  call = enter(call);
   bool fits = start >= 0 && size >= 1 && log_stride >= 0 && log_stride <= 30 &&
-              start + ((int64_t)(size - 1) << log_stride) < caller.job->n_pes;
+              start + ((int64_t)(size - 1) << log_stride) < call.world->n_pes;
   struct rsm_team members =
-      rsm_active_set(caller.job, start, fits ? 1 << log_stride : 1, fits ? size : 0);
+      rsm_active_set(call.world, start, fits ? 1 << log_stride : 1, fits ? size : 0);
   if (members.shape.rank < 0)
-    rsm_fail(caller.job, call.name, "the active set with start %d, log stride %d and size %d %s.",
+    rsm_fail(call.world, call.name, "the active set with start %d, log stride %d and size %d %s.",
              start, log_stride, size,
              fits ? "does not include this PE, and only its members may call"
                   : "does not fit the job");
-  rsm_group_by_node(caller.job, &members);
-  pthread_mutex_lock(&rsm_current->teams.active_set_lock);
-  rsm_host_broadcast(&caller, &members, task_of(RSM_BROADCAST, NULL, dest, source, count, root),
+  rsm_group_by_node(call.world, &members);
+  pthread_mutex_lock(&rsm_default_world->teams->active_set_lock);
+  rsm_host_broadcast(&call, &members, task_of(RSM_OP_BROADCAST, NULL, dest, source, count, root),
                      element_bytes);
-  pthread_mutex_unlock(&rsm_current->teams.active_set_lock);
+  pthread_mutex_unlock(&rsm_default_world->teams->active_set_lock);
   free(members.places);
-}
-
-static struct rsm_collective_task reduction_of(int reduction, bool scatters, uint64_t *team,
-                                               void *dest, const void *source, int64_t count) {
-  struct rsm_collective_task task =
-      task_of(scatters ? RSM_REDUCE_SCATTER : RSM_REDUCE, team, dest, source, count, 0);
-  task.reduction = reduction;
-  return task;
-}
-
-int rocshmem_internal_reduce(struct rsm_call call, int reduction, bool scatters, uint64_t *team,
-                             void *dest, const void *source, int64_t count) {
-  struct rsm_caller caller = enter(call);
-  return rsm_host_reduce(&caller, find(team),
-                         reduction_of(reduction, scatters, team, dest, source, count));
 }
 
 static int enqueue(const char *name, bool returns, struct rsm_collective_task task,
                    hipStream_t stream) {
-  struct rsm_caller caller = rsm_enter((struct rsm_call){NULL, name, returns});
-  if (task.kind == RSM_BARRIER && task.team == ROCSHMEM_TEAM_INVALID)
+  struct rsm_call call = rsm_enter(rsm_new_call(NULL, name, returns));
+  if (task.operation == RSM_OP_BARRIER && task.team == ROCSHMEM_TEAM_INVALID)
     return 0;
-  struct rsm_device_share share = rsm_current->collectives;
-  if (task.kind == RSM_ALLTOALLV) {
+  struct rsm_device_share share = *rsm_default_world->collectives;
+  if (task.operation == RSM_OP_ALLTOALLV) {
     size_t dest_room = rsm_room_after(task.dest);
     size_t source_room = rsm_room_after(task.source);
     share.most_workgroups = rsm_workgroups_for(dest_room > source_room ? dest_room : source_room,
                                                share.most_workgroups);
   }
-  return rsm_collective_on_stream(&caller, find(task.team), task, share, stream);
+  return rsm_collective_on_stream(&call, find(task.team), task, share, stream);
 }
 
-int rocshmem_internal_reduce_on_stream(struct rsm_call call, int reduction, bool scatters,
-                                       uint64_t *team, void *dest, const void *source,
-                                       int64_t count, hipStream_t stream) {
-  return enqueue(call.name, true, reduction_of(reduction, scatters, team, dest, source, count),
-                 stream);
+static struct rsm_collective_task reduction_of(int operation, int reduction, uint64_t *team,
+                                               void *dest, const void *source, int64_t count) {
+  struct rsm_collective_task task = task_of(operation, team, dest, source, count, 0);
+  task.reduction = reduction;
+  return task;
+}
+
+int rocshmem_internal_allreduce(struct rsm_call call, int reduction, uint64_t *team, void *dest,
+                                const void *source, int64_t count) {
+  call = enter(call);
+  return rsm_host_reduce(&call, find(team),
+                         reduction_of(RSM_OP_ALLREDUCE, reduction, team, dest, source, count));
+}
+
+int rocshmem_internal_allreduce_on_stream(struct rsm_call call, int reduction, uint64_t *team,
+                                          void *dest, const void *source, int64_t count,
+                                          hipStream_t stream) {
+  return enqueue(call.name, true,
+                 reduction_of(RSM_OP_ALLREDUCE, reduction, team, dest, source, count), stream);
+}
+
+int rocshmem_internal_reduce_scatter(struct rsm_call call, int reduction, uint64_t *team,
+                                     void *dest, const void *source, int64_t count) {
+  call = enter(call);
+  return rsm_host_reduce(&call, find(team),
+                         reduction_of(RSM_OP_REDUCE_SCATTER, reduction, team, dest, source, count));
+}
+
+int rocshmem_internal_reduce_scatter_on_stream(struct rsm_call call, int reduction, uint64_t *team,
+                                               void *dest, const void *source, int64_t count,
+                                               hipStream_t stream) {
+  return enqueue(call.name, true,
+                 reduction_of(RSM_OP_REDUCE_SCATTER, reduction, team, dest, source, count), stream);
 }
 
 static void enqueue_barrier(const char *name, rocshmem_team_t team, hipStream_t stream) {
-  enqueue(name, false, task_of(RSM_BARRIER, team, NULL, NULL, 0, 0), stream);
+  enqueue(name, false, task_of(RSM_OP_BARRIER, team, NULL, NULL, 0, 0), stream);
 }
 
 void rocshmem_barrier_all_on_stream(hipStream_t stream) {
@@ -118,25 +135,25 @@ void rocshmem_team_sync_on_stream(rocshmem_team_t team, hipStream_t stream) {
 
 void rocshmem_broadcastmem_on_stream(rocshmem_team_t team, void *dest, const void *source,
                                      size_t nelems, int pe_root, hipStream_t stream) {
-  enqueue(__func__, false, task_of(RSM_BROADCAST, team, dest, source, (int64_t)nelems, pe_root),
+  enqueue(__func__, false, task_of(RSM_OP_BROADCAST, team, dest, source, (int64_t)nelems, pe_root),
           stream);
 }
 
 void rocshmem_alltoallmem_on_stream(rocshmem_team_t team, void *dest, const void *source,
                                     size_t size, hipStream_t stream) {
-  enqueue(__func__, false, task_of(RSM_ALLTOALL, team, dest, source, (int64_t)size, 0), stream);
+  enqueue(__func__, false, task_of(RSM_OP_ALLTOALL, team, dest, source, (int64_t)size, 0), stream);
 }
 
 void rocshmem_fcollectmem_on_stream(rocshmem_team_t team, void *dest, const void *source,
                                     size_t size, hipStream_t stream) {
-  enqueue(__func__, false, task_of(RSM_FCOLLECT, team, dest, source, (int64_t)size, 0), stream);
+  enqueue(__func__, false, task_of(RSM_OP_ALLGATHER, team, dest, source, (int64_t)size, 0), stream);
 }
 
 void rocshmem_alltoallvmem_on_stream(rocshmem_team_t team, void *dest, const size_t *dest_bytes,
                                      const size_t *dest_displs, const void *source,
                                      const size_t *source_bytes, const size_t *source_displs,
                                      hipStream_t stream) {
-  const struct rsm_collective_task task = {.kind = RSM_ALLTOALLV,
+  const struct rsm_collective_task task = {.operation = RSM_OP_ALLTOALLV,
                                            .team = team,
                                            .dest = dest,
                                            .source = source,
@@ -154,12 +171,12 @@ static uint64_t volume(dim3 size) {
 
 int rocshmem_internal_resident_workgroups(struct rsm_call call, const void *kernel, dim3 block,
                                           size_t shared_bytes, int *blocks) {
-  struct rsm_caller caller = enter(call);
+  call = enter(call);
   if (!blocks)
-    return rsm_reject(&caller, rsm_describe(RSM_NULL_BUFFER, sizeof *blocks, 0, 0));
+    return rsm_reject(&call, rsm_describe(RSM_NULL_BUFFER, sizeof *blocks, 0, 0));
   int resident = 0;
   if (volume(block) <= INT_MAX &&
-      rsm_resident_workgroups(caller.job, kernel, (int)volume(block), shared_bytes, &resident) ==
+      rsm_resident_workgroups(call.world, kernel, (int)volume(block), shared_bytes, &resident) ==
           hipSuccess &&
       resident > 0) {
     *blocks = resident;
@@ -174,14 +191,14 @@ int rocshmem_internal_resident_workgroups(struct rsm_call call, const void *kern
 
 int rocshmem_internal_agree_on_launch(struct rsm_call call, const void *kernel, dim3 grid,
                                       dim3 block, size_t shared_bytes) {
-  struct rsm_caller caller = enter(call);
+  call = enter(call);
   int resident = 0;
   int status = rocshmem_internal_resident_workgroups(call, kernel, block, shared_bytes, &resident);
   if (status == 0 && (volume(grid) == 0 || volume(grid) > (uint64_t)resident))
     status = RSM_REFUSE(call.name,
                         "the grid has %llu blocks, but needs 1 to %d to be resident on a device "
                         "that %d PEs share. Launch fewer, and loop in the kernel.",
-                        (unsigned long long)volume(grid), resident, caller.job->device_sharers);
-  return rsm_refuse_together(&caller, rsm_world_team(rsm_current),
-                             (struct rsm_control_message){.call = RSM_CALL_LAUNCH}, status);
+                        (unsigned long long)volume(grid), resident, call.world->device_sharers);
+  return rsm_refuse_together(&call, rsm_world_team(rsm_default_world),
+                             (struct rsm_control_message){.operation = RSM_OP_LAUNCH}, status);
 }

@@ -2,17 +2,18 @@
 #pragma once
 
 #include <rocshmem/detail/api/shmem/host_abi.h>
+#include <rocshmem/detail/world/unit_abi.h>
 
-#include "comm/world.h"
+#include "comm/communicator.h"
 
 /* Null outside a job. */
-extern struct rsm_world *rsm_current;
+extern struct rsm_world *rsm_default_world;
 
 /* Ends the process if there is no job or the context is bad. */
-struct rsm_caller rsm_enter(struct rsm_call call);
+struct rsm_call rsm_enter(struct rsm_call call);
 
 /* For a call without a context, from its own body. */
-#define RSM_ENTER(returns) rsm_enter((struct rsm_call){NULL, __func__, returns})
+#define RSM_ENTER(returns) rsm_enter(rsm_new_call(NULL, __func__, returns))
 
 /* True once a call that only releases something has nothing to do: after finalize, in a forked
  * child, or once an exiting process has left its job. Destructors make such calls in any order. */
@@ -25,11 +26,11 @@ struct rsm_team_shape rsm_own_team_shape(struct rsm_call call);
 size_t rsm_room_after(const void *address);
 
 /* stats_calls.c. These do nothing without ROCSHMEM_STATS. No kernel may be running. */
-void rsm_start_stats(const struct rsm_caller *caller);
-void rsm_report_stats(const struct rsm_caller *caller);
+void rsm_start_stats(const struct rsm_call *call);
+void rsm_report_stats(const struct rsm_call *call);
 
 /* units.c. Gives every unit `world`, which may be null, and those that are loaded later too. */
-void rsm_set_units(const struct rsm_caller *caller, struct rsm_world *world);
+void rsm_set_units(const struct rsm_call *call, struct rsm_world *world);
 
 /* Tries once more to fill the units that could not be filled while their library was loading. */
-void rsm_retry_units(const struct rsm_caller *caller);
+void rsm_retry_units(const struct rsm_call *call);

@@ -8,6 +8,8 @@
 #include <rocshmem/detail/coll/alltoallv.hpp>
 #include <rocshmem/detail/coll/barrier.hpp>
 #include <rocshmem/detail/coll/broadcast.hpp>
+#include <rocshmem/detail/coll/reduce.hpp>
+#include <rocshmem/detail/coll/reduce_scatter.hpp>
 #include <rocshmem/detail/rma/tile.hpp>
 #include <rocshmem/detail/rma/wait.hpp>
 

@@ -68,10 +68,10 @@
 #define RSM_FUNCTION_D(...)
 #define RSM_FUNCTION_HD RSM_FUNCTION_H
 #ifdef RSM_DEFINE_TYPED_CALLS
-#define RSM_FUNCTION_H(RETURNS, RESULT, NAME, PARAMS, CTX, GROUP, OPERATION, ARGS)     \
-  __attribute__((visibility("default"))) RESULT NAME PARAMS {                          \
-    const struct rsm_call call = {RSM_HOST_CTX_##CTX, #NAME, RSM_RETURNS_##RETURNS};   \
-    RSM_RETURN_##RETURNS(RESULT) rocshmem_internal_##OPERATION ARGS RSM_END_##RETURNS; \
+#define RSM_FUNCTION_H(RETURNS, RESULT, NAME, PARAMS, CTX, GROUP, OPERATION, ARGS)               \
+  __attribute__((visibility("default"))) RESULT NAME PARAMS {                                    \
+    const struct rsm_call call = rsm_new_call(RSM_HOST_CTX_##CTX, #NAME, RSM_RETURNS_##RETURNS); \
+    RSM_RETURN_##RETURNS(RESULT) rocshmem_internal_##OPERATION ARGS RSM_END_##RETURNS;           \
   }
 #else
 #define RSM_FUNCTION_H(RETURNS, RESULT, NAME, PARAMS, ...) \

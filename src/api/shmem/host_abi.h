@@ -2,13 +2,8 @@
 #pragma once
 
 #include <hip/hip_runtime_api.h>
+#include <rocshmem/detail/world/call_abi.h>
 #include <rocshmem/detail/world/network_abi.h>
-
-struct rsm_call {
-  const void *ctx; /* a rocshmem_ctx_t, or null for the default context */
-  const char *name;
-  bool returns; /* whether the caller gets a status or a value back */
-};
 
 #pragma GCC visibility push(default)
 #ifdef __cplusplus
@@ -66,11 +61,16 @@ int rocshmem_internal_broadcast(struct rsm_call call, uint64_t *team, void *dest
 void rocshmem_internal_broadcast_active_set(struct rsm_call call, void *dest, const void *source,
                                             int64_t count, size_t element_bytes, int root,
                                             int start, int log_stride, int size);
-int rocshmem_internal_reduce(struct rsm_call call, int reduction, bool scatters, uint64_t *team,
-                             void *dest, const void *source, int64_t count);
-int rocshmem_internal_reduce_on_stream(struct rsm_call call, int reduction, bool scatters,
-                                       uint64_t *team, void *dest, const void *source,
-                                       int64_t count, hipStream_t stream);
+int rocshmem_internal_allreduce(struct rsm_call call, int reduction, uint64_t *team, void *dest,
+                                const void *source, int64_t count);
+int rocshmem_internal_allreduce_on_stream(struct rsm_call call, int reduction, uint64_t *team,
+                                          void *dest, const void *source, int64_t count,
+                                          hipStream_t stream);
+int rocshmem_internal_reduce_scatter(struct rsm_call call, int reduction, uint64_t *team,
+                                     void *dest, const void *source, int64_t count);
+int rocshmem_internal_reduce_scatter_on_stream(struct rsm_call call, int reduction, uint64_t *team,
+                                               void *dest, const void *source, int64_t count,
+                                               hipStream_t stream);
 
 /* How many blocks of a kernel can be resident on this PE's share of its device. */
 int rocshmem_internal_resident_workgroups(struct rsm_call call, const void *kernel, dim3 block,

@@ -16,7 +16,7 @@
 
 static_assert(sizeof(rocshmem_uniqueid_t) == RSM_ID_BYTES, "a unique id is a world's id");
 
-struct rsm_world *rsm_current;
+struct rsm_world *rsm_default_world;
 uint64_t *rocshmem_internal_shared_team = RSM_TEAM_HANDLE(RSM_SHARED_SLOT);
 static bool ever_started;
 static int nested_inits; /* that came while the job was running, and have had no finalize */
@@ -25,19 +25,21 @@ static const char *when_without_job(void) {
   return ever_started ? "after rocshmem_finalize" : "before rocshmem_init";
 }
 
-static void require_membership(const char *call) {
-  if (rsm_current->job.is_inherited)
-    rsm_fail(NULL, call, RSM_IN_FORKED_CHILD);
-  if (rsm_has_left(&rsm_current->job))
-    rsm_fail(NULL, call,
-             "called after this exiting process has left its job. Make the call before exit.");
+static void require_membership(const char *call_name) {
+  if (rsm_default_world->is_inherited)
+    rsm_fatal(call_name, RSM_IN_FORKED_CHILD);
+  if (rsm_has_left(rsm_default_world))
+    rsm_fatal(call_name,
+              "called after this exiting process has left its job. Make the call before exit.");
 }
 
-bool rsm_all_released(void) { return rsm_current ? rsm_has_left(&rsm_current->job) : ever_started; }
+bool rsm_all_released(void) {
+  return rsm_default_world ? rsm_has_left(rsm_default_world) : ever_started;
+}
 
 struct rsm_team_shape rsm_own_team_shape(struct rsm_call call) {
-  if (rsm_current)
-    return call.ctx ? rsm_enter(call).team : rsm_world_team(rsm_current)->shape;
+  if (rsm_default_world)
+    return call.ctx ? rsm_enter(call).team : rsm_world_team(rsm_default_world)->shape;
   static atomic_bool warned;
   if (!atomic_exchange(&warned, true))
     rsm_log(RSM_WARNING, call.name,
@@ -46,51 +48,49 @@ struct rsm_team_shape rsm_own_team_shape(struct rsm_call call) {
   return (struct rsm_team_shape){.rank = -1, .size = -1};
 }
 
-struct rsm_caller rsm_enter(struct rsm_call call) {
-  if (!rsm_current)
-    rsm_fail(NULL, call.name, "called %s. Call rocshmem_init or rocshmem_init_attr first.",
-             when_without_job());
+struct rsm_call rsm_enter(struct rsm_call call) {
+  if (!rsm_default_world)
+    rsm_fatal(call.name, "called %s. Call rocshmem_init or rocshmem_init_attr first.",
+              when_without_job());
   require_membership(call.name);
-  struct rsm_job *job = &rsm_current->job;
-  struct rsm_caller caller = {.job = job,
-                              .name = call.name,
-                              .returns = call.returns,
-                              .team = rsm_world_team(rsm_current)->shape};
-  rsm_retry_units(&caller);
+  struct rsm_world *world = rsm_default_world;
+  call.world = world;
+  call.team = rsm_world_team(world)->shape;
+  rsm_retry_units(&call);
   const rocshmem_ctx_t *context = call.ctx;
   if (context) {
-    size_t record = ((uintptr_t)context->team_opaque - (uintptr_t)job->on_device->teams) /
+    size_t record = ((uintptr_t)context->team_opaque - (uintptr_t)world->on_device->teams) /
                     sizeof(struct rsm_device_team);
-    caller.team = rsm_team_of_record(&rsm_current->teams, record)->shape;
-    if (context->ctx_opaque != job->on_device || caller.team.size == 0)
-      rsm_fail(job, call.name, "%s",
-               rsm_problem_text(job, rsm_describe(RSM_BAD_CONTEXT, 0, 0, 0)).text);
+    call.team = rsm_team_of_record(rsm_default_world->teams, record)->shape;
+    if (context->ctx_opaque != world->on_device || call.team.size == 0)
+      rsm_fail(world, call.name, "%s",
+               rsm_problem_text(world, rsm_describe(RSM_BAD_CONTEXT, 0, 0, 0)).text);
   }
-  return caller;
+  return call;
 }
 
-static int count_mapped_peers(const struct rsm_job *job) {
+static int count_mapped_peers(const struct rsm_world *world) {
   int count = 0;
-  for (int pe = 0; pe < job->n_pes; ++pe)
-    count += pe != job->pe && rsm_is_mapped(job, pe);
+  for (int pe = 0; pe < world->n_pes; ++pe)
+    count += pe != world->pe && rsm_is_mapped(world, pe);
   return count;
 }
 
 static int start(const struct rsm_rendezvous *rendezvous, const struct rsm_config *config,
-                 const char *call) {
+                 const char *call_name) {
   if (rendezvous->n_pes < 1 || rendezvous->n_pes > RSM_MAX_PES || rendezvous->pe < 0 ||
       rendezvous->pe >= rendezvous->n_pes)
-    return RSM_REFUSE(call,
+    return RSM_REFUSE(call_name,
                       "rank %d of %d is not valid: a job has 1 to %d PEs, and ranks count from 0.",
                       rendezvous->pe, rendezvous->n_pes, RSM_MAX_PES);
-  if (rsm_current) {
-    const int status = rsm_check_same_pes(&rsm_current->job, rendezvous, config, call);
+  if (rsm_default_world) {
+    const int status = rsm_check_same_pes(rsm_default_world, rendezvous, config, call_name);
     nested_inits += status == 0;
     return status;
   }
   rsm_log_set_pe(rendezvous->pe, rendezvous->n_pes);
-  rsm_current = rsm_world_open(rendezvous, config, call);
-  if (!rsm_current) {
+  rsm_default_world = rsm_world_open(rendezvous, config, call_name);
+  if (!rsm_default_world) {
     rsm_log_set_pe(-1, 0);
     return ROCSHMEM_ERROR;
   }
@@ -98,31 +98,31 @@ static int start(const struct rsm_rendezvous *rendezvous, const struct rsm_confi
   rsm_executor_join(rendezvous->pe, rendezvous->n_pes, config->check.value);
   rocshmem_internal_shared_team =
       config->disable_ipc.value ? NULL : RSM_TEAM_HANDLE(RSM_SHARED_SLOT);
-  const struct rsm_caller caller = rsm_enter((struct rsm_call){.name = call});
-  const struct rsm_job *job = caller.job;
-  rsm_set_units(&caller, rsm_current);
-  rsm_start_stats(&caller);
-  rsm_log(RSM_VERSION, call, "version " ROCSHMEM_VERSION " for " ROCSHMEM_PLATFORM ".");
-  rsm_log(RSM_INFO, call,
+  const struct rsm_call call = rsm_enter(rsm_new_call(NULL, call_name, false));
+  const struct rsm_world *world = call.world;
+  rsm_set_units(&call, rsm_default_world);
+  rsm_start_stats(&call);
+  rsm_log(RSM_VERSION, call_name, "version " ROCSHMEM_VERSION " for " ROCSHMEM_PLATFORM ".");
+  rsm_log(RSM_INFO, call_name,
           "back end %s, %d of %d peers mapped, device %d (%s) shared by %d PEs, heap of %zu bytes.",
-          rsm_backend_name(job->backend), count_mapped_peers(job), job->n_pes - 1, job->device,
-          job->peers[job->pe].device, job->device_sharers, job->heap.bytes);
+          rsm_backend_name(world->backend), count_mapped_peers(world), world->n_pes - 1,
+          world->device, world->peers[world->pe].device, world->device_sharers, world->heap.bytes);
   return ROCSHMEM_SUCCESS;
 }
 
 /* Until the job says who this process is, messages take the launcher's word for it. */
-static int configure(struct rsm_config *config, const char *call) {
-  if (rsm_current)
-    require_membership(call);
+static int configure(struct rsm_config *config, const char *call_name) {
+  if (rsm_default_world)
+    require_membership(call_name);
   const char *rank = getenv("OMPI_COMM_WORLD_RANK");
   const char *size = getenv("OMPI_COMM_WORLD_SIZE");
-  if (rank && size && !rsm_current)
+  if (rank && size && !rsm_default_world)
     rsm_log_set_pe((int)strtol(rank, NULL, 10), (int)strtol(size, NULL, 10));
-  return rsm_config_read(config, call);
+  return rsm_config_read(config, call_name);
 }
 
 void rocshmem_init(void) {
-  if (rsm_current) {
+  if (rsm_default_world) {
     require_membership(__func__);
     ++nested_inits;
     return;
@@ -133,7 +133,7 @@ void rocshmem_init(void) {
   if (configure(&config, __func__) != 0 ||
       rsm_rendezvous_by_default(&rendezvous, &config, __func__) != 0 ||
       start(&rendezvous, &config, __func__) != 0)
-    rsm_end_job(NULL, RSM_NOTICE_FAILED, EXIT_FAILURE);
+    rsm_fail_world(NULL, RSM_OWN_FAILURE, EXIT_FAILURE);
   rsm_return_status_signal();
 }
 
@@ -143,7 +143,7 @@ int rocshmem_init_attr(unsigned int flags, rocshmem_init_attr_t *attr) {
                       "flags is %u and attr is %p. Give ROCSHMEM_INIT_WITH_UNIQUEID or "
                       "ROCSHMEM_INIT_WITH_MPI_COMM, and an attr.",
                       flags, (void *)attr);
-  if (flags == ROCSHMEM_INIT_WITH_UNIQUEID && !rsm_current && attr->rank >= 0)
+  if (flags == ROCSHMEM_INIT_WITH_UNIQUEID && !rsm_default_world && attr->rank >= 0)
     rsm_log_set_pe(attr->rank, attr->nranks);
   struct rsm_config config;
   if (configure(&config, __func__) != 0)
@@ -176,26 +176,26 @@ int rocshmem_set_attr_uniqueid_args(int rank, int nranks, rocshmem_uniqueid_t *u
 }
 
 void rocshmem_finalize(void) {
-  if (rsm_current && rsm_has_left(&rsm_current->job))
+  if (rsm_default_world && rsm_has_left(rsm_default_world))
     return;
-  const struct rsm_caller caller = rsm_releasing(RSM_ENTER(false));
-  struct rsm_device_scope scope = rsm_device_enter(caller.job);
+  const struct rsm_call call = rsm_releasing(RSM_ENTER(false));
+  struct rsm_device_scope scope = rsm_device_enter(call.world);
   const hipError_t error = hipDeviceSynchronize();
-  rsm_device_check(&caller, error, "waiting for this PE's kernels");
-  rsm_device_leave(caller.job, scope);
+  rsm_device_check(&call, error, "waiting for this PE's kernels");
+  rsm_device_leave(call.world, scope);
   rsm_yield_to_ending();
   if (nested_inits > 0) {
-    rsm_exchange(&caller, rsm_world_team(rsm_current),
-                 (struct rsm_control_message){RSM_CALL_INNER_FINALIZE, {nested_inits--}, 0}, NULL);
+    rsm_exchange(&call, rsm_world_team(rsm_default_world),
+                 (struct rsm_control_message){RSM_OP_INNER_FINALIZE, {nested_inits--}, 0}, NULL);
     return;
   }
   if (!rsm_is_shut_down(error))
-    rsm_report_stats(&caller);
-  rsm_set_units(&caller, NULL);
-  rsm_world_close(rsm_current, __func__);
-  rsm_current = NULL;
+    rsm_report_stats(&call);
+  rsm_set_units(&call, NULL);
+  rsm_world_close(rsm_default_world, __func__);
+  rsm_default_world = NULL;
 }
 
 void rocshmem_global_exit(int status) {
-  rsm_end_job(rsm_current ? &rsm_current->job : NULL, RSM_NOTICE_EXIT, status);
+  rsm_fail_world(rsm_default_world ? rsm_default_world : NULL, RSM_GLOBAL_EXIT, status);
 }

@@ -32,18 +32,18 @@ void rocshmem_vendor_get_version_info(int *major, int *minor, int *patch) {
 }
 
 BackendType rocshmem_query_backend_type(void) {
-  enum rsm_backend backend = RSM_ENTER(false).job->backend;
+  enum rsm_backend backend = RSM_ENTER(false).world->backend;
   return backend == RSM_BACKEND_GDA  ? GDA_BACKEND
          : backend == RSM_BACKEND_RO ? RO_BACKEND
                                      : IPC_BACKEND;
 }
 
 struct rsm_traffic rocshmem_internal_traffic(void) {
-  struct rsm_caller caller = RSM_ENTER(false);
-  return caller.job->network ? caller.job->network->count(&caller) : (struct rsm_traffic){0};
+  struct rsm_call call = RSM_ENTER(false);
+  return call.world->network ? call.world->network->count(&call) : (struct rsm_traffic){0};
 }
 
-void *rocshmem_get_device_ctx(void) { return RSM_ENTER(false).job->on_device; }
+void *rocshmem_get_device_ctx(void) { return RSM_ENTER(false).world->on_device; }
 
 size_t rocshmem_query_lds_stage_bytes(void) { return 0; }
 

@@ -6,30 +6,30 @@
 
 static struct rsm_moment started_at;
 
-void rsm_start_stats(const struct rsm_caller *caller) {
-  if (caller->job->host_tallies)
-    started_at = rsm_read_clocks(&rsm_current->rma, caller);
+void rsm_start_stats(const struct rsm_call *call) {
+  if (call->world->host_tallies)
+    started_at = rsm_read_clocks(call);
 }
 
-void rsm_report_stats(const struct rsm_caller *caller) {
-  if (caller->job->host_tallies)
-    rsm_print_stats(caller, started_at, rsm_read_clocks(&rsm_current->rma, caller));
+void rsm_report_stats(const struct rsm_call *call) {
+  if (call->world->host_tallies)
+    rsm_print_stats(call, started_at, rsm_read_clocks(call));
 }
 
 /* A tally is whole only while no kernel is in one of its waits. */
-static void between_kernels(const char *name, void (*action)(const struct rsm_caller *)) {
-  if (!rsm_current || !rsm_current->job.host_tallies)
+static void between_kernels(const char *name, void (*action)(const struct rsm_call *)) {
+  if (!rsm_default_world || !rsm_default_world->host_tallies)
     return;
-  struct rsm_caller caller = rsm_enter((struct rsm_call){.name = name});
-  struct rsm_device_scope scope = rsm_device_enter(caller.job);
-  rsm_device_finish(&caller, scope, hipDeviceSynchronize(), "waiting for this PE's kernels");
-  action(&caller);
+  struct rsm_call call = rsm_enter(rsm_new_call(NULL, name, false));
+  struct rsm_device_scope scope = rsm_device_enter(call.world);
+  rsm_device_finish(&call, scope, hipDeviceSynchronize(), "waiting for this PE's kernels");
+  action(&call);
 }
 
-static void clear_tallies(const struct rsm_caller *caller) {
-  const struct rsm_job *job = caller->job;
-  rsm_zero(caller, job->inspection.tallies, rsm_tallies_bytes(job));
-  memset(job->host_tallies, 0, rsm_tallies_bytes(job));
+static void clear_tallies(const struct rsm_call *call) {
+  const struct rsm_world *world = call->world;
+  rsm_zero(call, world->inspection.tallies, rsm_tallies_bytes(world));
+  memset(world->host_tallies, 0, rsm_tallies_bytes(world));
 }
 
 void rocshmem_dump_stats(void) { between_kernels(__func__, rsm_report_stats); }

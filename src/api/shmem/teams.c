@@ -6,7 +6,7 @@
 
 static struct rsm_team_shape shape_of(struct rsm_call call, const uint64_t *team) {
   rsm_enter(call);
-  return rsm_find_team(&rsm_current->teams, team)->shape;
+  return rsm_find_team(rsm_default_world->teams, team)->shape;
 }
 
 int rocshmem_internal_my_pe(struct rsm_call call) { return rsm_own_team_shape(call).rank; }
@@ -32,11 +32,10 @@ int rocshmem_team_split_strided(rocshmem_team_t parent_team, int start, int stri
                                 rocshmem_team_t *new_team) {
   (void)config;
   (void)config_mask;
-  struct rsm_caller caller = RSM_ENTER(true);
+  struct rsm_call call = RSM_ENTER(true);
   if (!new_team)
     return -RSM_REFUSE(__func__, "new_team is null.");
-  return rsm_split_strided(&rsm_current->teams, &caller, parent_team, start, stride, size,
-                           new_team);
+  return rsm_split_strided(&call, parent_team, start, stride, size, new_team);
 }
 
 int rocshmem_team_split_2d(rocshmem_team_t parent_team, int xrange,
@@ -47,29 +46,30 @@ int rocshmem_team_split_2d(rocshmem_team_t parent_team, int xrange,
   (void)xaxis_mask;
   (void)yaxis_config;
   (void)yaxis_mask;
-  struct rsm_caller caller = RSM_ENTER(true);
+  struct rsm_call call = RSM_ENTER(true);
   if (!xaxis_team || !yaxis_team)
     return RSM_REFUSE(__func__, "%s is null.", xaxis_team ? "yaxis_team" : "xaxis_team");
-  return rsm_split_2d(&rsm_current->teams, &caller, parent_team, xrange, xaxis_team, yaxis_team);
+  return rsm_split_2d(&call, parent_team, xrange, xaxis_team, yaxis_team);
 }
 
 void rocshmem_team_destroy(rocshmem_team_t team) {
   if (rsm_all_released())
     return;
-  struct rsm_caller caller = rsm_releasing(RSM_ENTER(false));
-  rsm_destroy_team(&rsm_current->teams, &caller, team);
+  struct rsm_call call = rsm_releasing(RSM_ENTER(false));
+  rsm_destroy_team(&call, team);
 }
 
 static int create_context(const char *name, rocshmem_team_t handle, rocshmem_ctx_t *context) {
-  struct rsm_caller caller = rsm_enter((struct rsm_call){NULL, name, true});
+  struct rsm_call call = rsm_enter(rsm_new_call(NULL, name, true));
   if (!context)
     return RSM_REFUSE(name, "ctx is null.");
-  const struct rsm_team *team = rsm_find_team(&rsm_current->teams, handle);
-  *context =
-      team->shape.size > 0 ? rsm_team_context(rsm_current, team->record) : ROCSHMEM_CTX_INVALID;
+  const struct rsm_team *team = rsm_find_team(rsm_default_world->teams, handle);
+  *context = team->shape.size > 0 ? rsm_team_context(rsm_default_world, team->record,
+                                                     rsm_is_inspected(rsm_default_world))
+                                  : ROCSHMEM_CTX_INVALID;
   return team->shape.size > 0
              ? 0
-             : -rsm_reject(&caller, rsm_describe(RSM_BAD_TEAM, (int64_t)(uintptr_t)handle, 0, 0));
+             : -rsm_reject(&call, rsm_describe(RSM_BAD_TEAM, (int64_t)(uintptr_t)handle, 0, 0));
 }
 
 int rocshmem_ctx_create(int64_t options, rocshmem_ctx_t *ctx) {

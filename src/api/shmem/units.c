@@ -18,7 +18,7 @@ void rocshmem_internal_check_layouts(uint64_t layouts, const void *inside) {
     return;
   Dl_info file = {0};
   dladdr(inside, &file);
-  rsm_fail(rsm_current ? &rsm_current->job : NULL, "loading", "%s.",
+  rsm_fail(rsm_default_world ? rsm_default_world : NULL, "loading", "%s.",
            rsm_other_layouts(file.dli_fname ? file.dli_fname : "the program", layouts).text);
 }
 
@@ -39,35 +39,34 @@ void rocshmem_internal_remove_unit(struct rsm_unit *unit) {
   pthread_mutex_unlock(&lock);
 }
 
-static struct rsm_mapped_heaps find_mapped_heaps(const struct rsm_job *job) {
+static struct rsm_mapped_heaps find_mapped_heaps(const struct rsm_world *world) {
   struct rsm_mapped_heaps near = {
-      job->heap.base, rsm_is_inspected(job) ? 0 : job->heap.bytes, 0, {0}};
-  while (!rsm_is_mapped(job, near.first_pe))
+      world->heap.base, rsm_is_inspected(world) ? 0 : world->heap.bytes, 0, {0}};
+  while (!rsm_is_mapped(world, near.first_pe))
     ++near.first_pe;
-  for (int i = 0, pe = near.first_pe; i < RSM_MAPPED_HEAPS && pe < job->n_pes; ++i, ++pe)
-    near.copies[i] = rsm_is_mapped(job, pe) ? job->heap.peers[pe] : NULL;
+  for (int i = 0, pe = near.first_pe; i < RSM_MAPPED_HEAPS && pe < world->n_pes; ++i, ++pe)
+    near.copies[i] = rsm_is_mapped(world, pe) ? world->heap.peers[pe] : NULL;
   return near;
 }
 
 static struct rsm_unit_values values_of(const struct rsm_world *world) {
   if (!world)
     return (struct rsm_unit_values){0};
-  const rocshmem_ctx_t context = rsm_team_context(world, RSM_WORLD_SLOT);
-  return (struct rsm_unit_values){{context.ctx_opaque, context.team_opaque},
-                                  world->context_array,
-                                  find_mapped_heaps(&world->job)};
+  const rocshmem_ctx_t context = rsm_team_context(world, RSM_WORLD_SLOT, rsm_is_inspected(world));
+  return (struct rsm_unit_values){
+      {context.ctx_opaque, context.team_opaque}, world->context_array, find_mapped_heaps(world)};
 }
 
 /* With the lock held. While a library is loading, a failure may pass: with relocatable device code,
  * CUDA registers all of its units in the last one's constructor. */
-static void update_units(const struct rsm_caller *caller, bool loading) {
+static void update_units(const struct rsm_call *call, bool loading) {
   const struct rsm_unit_values values = values_of(served);
   const bool filled = served;
   bool failed = false;
-  struct rsm_device_scope scope = rsm_device_enter(caller->job);
+  struct rsm_device_scope scope = rsm_device_enter(call->world);
   for (struct rsm_unit *unit = units; unit; unit = unit->next) {
     const hipError_t error =
-        unit->filled == filled ? hipSuccess : unit->fill(&values, caller->job->stream);
+        unit->filled == filled ? hipSuccess : unit->fill(&values, call->world->stream);
     if (error != hipSuccess)
       (void)hipGetLastError();
     if (error != hipSuccess && loading) {
@@ -77,37 +76,37 @@ static void update_units(const struct rsm_caller *caller, bool loading) {
     unit->filled = filled;
     /* A unit built for another GPU cannot run here anyway, and need not stop the job. */
     if (error != hipSuccess && filled)
-      rsm_log(RSM_WARNING, caller->name,
+      rsm_log(RSM_WARNING, call->name,
               "one file's kernels will not see the job: %s. Check that it was built for this GPU.",
               hipGetErrorString(error));
   }
-  rsm_device_finish(caller, scope, hipSuccess, "setting the kernels' default context");
+  rsm_device_finish(call, scope, hipSuccess, "setting the kernels' default context");
   any_failed = failed;
 }
 
 void rocshmem_internal_fill_new_units(void) {
   pthread_mutex_lock(&lock);
-  if (served && !rsm_has_left(&served->job) && !rsm_is_exiting())
-    update_units(&(struct rsm_caller){.job = &served->job, .name = "loading"}, true);
+  if (served && !rsm_has_left(served) && !rsm_is_exiting())
+    update_units(&(struct rsm_call){.world = served, .name = "loading"}, true);
   pthread_mutex_unlock(&lock);
 }
 
-void rsm_set_units(const struct rsm_caller *caller, struct rsm_world *world) {
+void rsm_set_units(const struct rsm_call *call, struct rsm_world *world) {
   pthread_mutex_lock(&lock);
   served = world;
   /* At exit, the units' device code may have been unregistered. */
   if (world || !rsm_is_exiting())
-    update_units(caller, false);
+    update_units(call, false);
   pthread_mutex_unlock(&lock);
 }
 
-void rsm_retry_units(const struct rsm_caller *caller) {
+void rsm_retry_units(const struct rsm_call *call) {
   if (any_failed)
-    rsm_set_units(caller, rsm_current);
+    rsm_set_units(call, rsm_default_world);
 }
 
 /* A module with only the three public globals, as a JIT compiler makes it, has no layouts. */
-static int check_module(const struct rsm_caller *caller, hipModule_t module) {
+static int check_module(const struct rsm_call *call, hipModule_t module) {
   hipDeviceptr_t address = NULL;
   size_t bytes = 0;
   if (hipModuleGetGlobal(&address, &bytes, module, "rocshmem_module_layouts") != hipSuccess) {
@@ -115,18 +114,18 @@ static int check_module(const struct rsm_caller *caller, hipModule_t module) {
     return 0;
   }
   uint64_t layouts = 0;
-  struct rsm_device_scope scope = rsm_device_enter(caller->job);
+  struct rsm_device_scope scope = rsm_device_enter(call->world);
   rsm_device_finish(
-      caller, scope,
-      hipMemcpyAsync(&layouts, address, sizeof layouts, hipMemcpyDefault, caller->job->stream),
+      call, scope,
+      hipMemcpyAsync(&layouts, address, sizeof layouts, hipMemcpyDefault, call->world->stream),
       "reading the module");
   return layouts == RSM_LAYOUTS
              ? 0
-             : RSM_REFUSE(caller->name, "%s.", rsm_other_layouts("the module", layouts).text);
+             : RSM_REFUSE(call->name, "%s.", rsm_other_layouts("the module", layouts).text);
 }
 
 int rocshmem_hipmodule_init(hipModule_t module, hipStream_t stream) {
-  const struct rsm_caller caller = RSM_ENTER(true);
+  const struct rsm_call call = RSM_ENTER(true);
   /* A captured copy reads its source at each replay, so the sources must last. */
   static const rocshmem_team_t world = ROCSHMEM_TEAM_WORLD;
   struct {
@@ -135,7 +134,7 @@ int rocshmem_hipmodule_init(hipModule_t module, hipStream_t stream) {
     size_t bytes;
     hipDeviceptr_t address;
   } globals[] = {
-      {"ROCSHMEM_CTX_DEFAULT", rsm_current->context_array, sizeof(rocshmem_ctx_t), NULL},
+      {"ROCSHMEM_CTX_DEFAULT", rsm_default_world->context_array, sizeof(rocshmem_ctx_t), NULL},
       {"ROCSHMEM_TEAM_WORLD", (const void *)&world, sizeof world, NULL},
       {"ROCSHMEM_TEAM_SHARED", (const void *)&ROCSHMEM_TEAM_SHARED, sizeof world, NULL},
   };
@@ -153,7 +152,7 @@ int rocshmem_hipmodule_init(hipModule_t module, hipStream_t stream) {
                         globals[i].name, globals[i].bytes);
     }
   }
-  if (check_module(&caller, module) != 0)
+  if (check_module(&call, module) != 0)
     return ROCSHMEM_ERROR;
   for (int i = 0; i < COUNT; ++i) {
     hipError_t error = hipMemcpyAsync(globals[i].address, globals[i].source, globals[i].bytes,

@@ -34,22 +34,23 @@ static struct rsm_reason describe(wholememory_tensor_t tensor) {
       (int)description->dtype, description->strides[0], description->storage_offset, storage.text);
 }
 
-wholememory_error_code_t rsm_agree(wholememory_comm_t comm, const char *call,
-                                   enum rsm_host_collective purpose, wholememory_error_code_t own,
+wholememory_error_code_t rsm_agree(wholememory_comm_t comm, const char *call_name,
+                                   enum rsm_operation purpose, wholememory_error_code_t own,
                                    wholememory_tensor_t tensor) {
   /* A rank that has failed tells its code, negated. */
   const int64_t told = own == WHOLEMEMORY_SUCCESS ? signature_of(tensor) : -(int64_t)own;
-  const int64_t lowest = rsm_comm_exchange(comm, call, purpose, told, comm->heard);
+  const int64_t lowest = rsm_comm_exchange(comm, call_name, purpose, told, comm->heard);
   if (own != WHOLEMEMORY_SUCCESS)
     return own;
-  for (int rank = 0; rank < comm->world->job.n_pes; ++rank) {
+  for (int rank = 0; rank < comm->world->n_pes; ++rank) {
     if (lowest < 0 && comm->heard[rank] == lowest) {
-      rsm_tensor_complain(
-          call, "the call failed on rank %d, and so fails on all. Its message says why.", rank);
+      rsm_tensor_complain(call_name,
+                          "the call failed on rank %d, and so fails on all. Its message says why.",
+                          rank);
       return (wholememory_error_code_t)-lowest;
     }
     if (lowest >= 0 && comm->heard[rank] != told)
-      return RSM_TENSOR_ERROR(INVALID_VALUE, call,
+      return RSM_TENSOR_ERROR(INVALID_VALUE, call_name,
                               "the ranks disagree: this one gave %s, but rank %d gave another "
                               "tensor. Give the same on all.",
                               describe(tensor).text, rank);

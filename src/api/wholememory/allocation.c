@@ -16,7 +16,7 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static const char *divide(wholememory_handle_t handle, const size_t *partition) {
   if (handle->granularity == 0 || handle->bytes % handle->granularity != 0)
     return "the size must be a multiple of a granularity that is not 0";
-  const int ranks = rsm_job_of(handle)->n_pes;
+  const int ranks = rsm_world_of(handle)->n_pes;
   size_t left = handle->bytes / handle->granularity;
   size_t each = 0;
   wholememory_equal_entry_partition_plan(&each, left, ranks);
@@ -31,30 +31,30 @@ static const char *divide(wholememory_handle_t handle, const size_t *partition) 
 }
 
 /* Collective. Each rank tells where its own share starts, which checks every partition in full. */
-static bool ranks_agree(wholememory_handle_t handle, bool well_divided, const char *call) {
-  const struct rsm_caller caller = rsm_comm_caller(handle->comm, call);
+static bool ranks_agree(wholememory_handle_t handle, bool well_divided, const char *call_name) {
+  const struct rsm_call call = rsm_comm_caller(handle->comm, call_name);
   const struct rsm_team *everyone = rsm_world_team(handle->comm->world);
-  const struct rsm_control_message message = {.call = RSM_CALL_MAKE_HANDLE};
+  const struct rsm_control_message message = {.operation = RSM_OP_MAKE_HANDLE};
   struct arguments {
     size_t bytes, granularity, offset;
     int type, location;
-  } own = {handle->bytes, handle->granularity, handle->offsets[caller.job->pe], handle->type,
+  } own = {handle->bytes, handle->granularity, handle->offsets[call.world->pe], handle->type,
            handle->location};
-  struct arguments *all = rsm_gather_records(&caller, everyone, message, &own, sizeof own);
+  struct arguments *all = rsm_gather_records(&call, everyone, message, &own, sizeof own);
   bool agree = well_divided;
-  for (int rank = 0; rank < caller.job->n_pes; ++rank)
+  for (int rank = 0; rank < call.world->n_pes; ++rank)
     agree = agree && all[rank].bytes == own.bytes && all[rank].granularity == own.granularity &&
             all[rank].type == own.type && all[rank].location == own.location &&
             all[rank].offset == handle->offsets[rank];
   free(all);
-  return rsm_all_fine(&caller, everyone, message, agree);
+  return rsm_all_fine(&call, everyone, message, agree);
 }
 
 /* A page that two shares meet in goes to the one that has more of it. */
 static enum rsm_flat_status open_on_devices(wholememory_handle_t handle,
-                                            const struct rsm_caller *caller) {
+                                            const struct rsm_call *call) {
   const size_t page = handle->comm->page_bytes;
-  const int ranks = caller->job->n_pes;
+  const int ranks = call->world->n_pes;
   struct rsm_run *runs = rsm_allocate((size_t)ranks, sizeof *runs);
   size_t start = 0;
   for (int rank = 0; rank < ranks; ++rank) {
@@ -64,13 +64,13 @@ static enum rsm_flat_status open_on_devices(wholememory_handle_t handle,
     start = end;
   }
   enum rsm_flat_status status = rsm_flat_open(
-      &handle->flat, caller, rsm_world_team(handle->comm->world), page, runs, (size_t)ranks);
+      &handle->flat, call, rsm_world_team(handle->comm->world), page, runs, (size_t)ranks);
   free(runs);
   return status;
 }
 
 static wholememory_error_code_t open_flat(wholememory_handle_t handle,
-                                          const struct rsm_caller *caller) {
+                                          const struct rsm_call *call) {
   static const wholememory_error_code_t codes[] = {[RSM_FLAT_OK] = WHOLEMEMORY_SUCCESS,
                                                    [RSM_FLAT_NO_MEMORY] = WHOLEMEMORY_OUT_OF_MEMORY,
                                                    [RSM_FLAT_UNSUPPORTED] =
@@ -78,31 +78,32 @@ static wholememory_error_code_t open_flat(wholememory_handle_t handle,
                                                    [RSM_FLAT_FAILED] = WHOLEMEMORY_CUDA_ERROR};
   enum rsm_flat_status status =
       handle->location == WHOLEMEMORY_ML_HOST
-          ? rsm_flat_open_on_host(&handle->flat, caller, rsm_world_team(handle->comm->world),
+          ? rsm_flat_open_on_host(&handle->flat, call, rsm_world_team(handle->comm->world),
                                   handle->bytes)
-          : open_on_devices(handle, caller);
+          : open_on_devices(handle, call);
   handle->reference =
-      (wholememory_gref_t){.pointer = handle->flat.base, .world_size = caller->job->n_pes};
+      (wholememory_gref_t){.pointer = handle->flat.base, .world_size = call->world->n_pes};
   return codes[status];
 }
 
 /* What a rank can do alone: its share, and room on its device for the offsets. */
-static hipError_t create_share(wholememory_handle_t handle, const struct rsm_caller *caller) {
-  const struct rsm_job *job = caller->job;
+static hipError_t create_share(wholememory_handle_t handle, const struct rsm_call *call) {
+  const struct rsm_world *world = call->world;
   const enum rsm_memory_kind kind = handle->location == WHOLEMEMORY_ML_HOST
                                         ? RSM_MEMORY_HOST
-                                        : (enum rsm_memory_kind)job->config.heap_allocator.value;
+                                        : (enum rsm_memory_kind)world->config.heap_allocator.value;
   /* A driver packs small allocations together, and would show peers all of them. */
   const size_t page = kind == RSM_MEMORY_HOST ? (size_t)getpagesize() : RSM_HEAP_ALIGNMENT;
-  size_t bytes = handle->offsets[job->pe + 1] - handle->offsets[job->pe];
+  size_t bytes = handle->offsets[world->pe + 1] - handle->offsets[world->pe];
   bytes = bytes == 0 ? page : (bytes + page - 1) / page * page;
   const bool is_file = kind == RSM_MEMORY_HOST || rsm_device_is_host;
-  if (!rsm_could_hold(job, kind == RSM_MEMORY_HOST, bytes) ||
-      (is_file && !rsm_could_take_files(handle->comm->local_size, caller->name)))
+  if (!rsm_could_hold(world, kind == RSM_MEMORY_HOST, bytes) ||
+      (is_file && !rsm_could_take_files(handle->comm->local_size, call->name)))
     return hipErrorOutOfMemory;
   hipError_t error = hipMalloc((void **)&handle->reference.rank_memory_offsets,
-                               ((size_t)job->n_pes + 1) * sizeof(size_t));
-  return error != hipSuccess ? error : rsm_shared_create(&handle->share, kind, bytes, job->stream);
+                               ((size_t)world->n_pes + 1) * sizeof(size_t));
+  return error != hipSuccess ? error
+                             : rsm_shared_create(&handle->share, kind, bytes, world->stream);
 }
 
 static void release_share(wholememory_handle_t handle) {
@@ -111,11 +112,11 @@ static void release_share(wholememory_handle_t handle) {
   (void)hipFree(handle->reference.rank_memory_offsets);
 }
 
-static void describe_chunks(wholememory_handle_t handle, const struct rsm_caller *caller) {
-  const int ranks = caller->job->n_pes;
+static void describe_chunks(wholememory_handle_t handle, const struct rsm_call *call) {
+  const int ranks = call->world->n_pes;
   wholememory_gref_t *reference = &handle->reference;
   reference->pointer =
-      (void *)rsm_device_copies(caller->job, RSM_FIRST_REGISTERED_REGION + (size_t)handle->place);
+      (void *)rsm_device_copies(call->world, RSM_FIRST_REGISTERED_REGION + (size_t)handle->place);
   reference->world_size = ranks;
   reference->stride = handle->bytes > 0 ? handle->offsets[1] : handle->granularity;
   reference->same_chunk = true;
@@ -125,28 +126,28 @@ static void describe_chunks(wholememory_handle_t handle, const struct rsm_caller
         bytes == reference->stride ||
         (bytes < reference->stride && handle->offsets[rank + 1] == handle->bytes);
   }
-  rsm_copy(caller, reference->rank_memory_offsets, handle->offsets,
+  rsm_copy(call, reference->rank_memory_offsets, handle->offsets,
            ((size_t)ranks + 1) * sizeof(size_t));
 }
 
 static wholememory_error_code_t open_region(wholememory_handle_t handle,
-                                            const struct rsm_caller *caller) {
+                                            const struct rsm_call *call) {
   wholememory_comm_t comm = handle->comm;
   if (comm->regions == RSM_MOST_REGIONS)
-    return RSM_TENSOR_ERROR(OUT_OF_MEMORY, caller->name,
+    return RSM_TENSOR_ERROR(OUT_OF_MEMORY, call->name,
                             "the communicator has %d handles that are not one range, which is the "
                             "limit. Free one, or use another communicator.",
                             RSM_MOST_REGIONS);
-  hipError_t error = create_share(handle, caller);
+  hipError_t error = create_share(handle, call);
   wholememory_error_code_t code = WHOLEMEMORY_CUDA_ERROR;
-  if (!rsm_comm_exchange(comm, caller->name, RSM_CALL_MAKE_HANDLE, error == hipSuccess, NULL)) {
+  if (!rsm_comm_exchange(comm, call->name, RSM_OP_MAKE_HANDLE, error == hipSuccess, NULL)) {
     code = RSM_TENSOR_ERROR(
-        OUT_OF_MEMORY, caller->name,
+        OUT_OF_MEMORY, call->name,
         "cannot allocate the shares of %zu bytes: %s. Ask for less, or free some memory.",
         handle->bytes, error == hipSuccess ? "another rank has failed" : hipGetErrorString(error));
-  } else if ((handle->place = rsm_share_memory(comm->world, caller, &handle->share)) >= 0) {
+  } else if ((handle->place = rsm_share_memory(call, &handle->share)) >= 0) {
     ++comm->regions;
-    describe_chunks(handle, caller);
+    describe_chunks(handle, call);
     return WHOLEMEMORY_SUCCESS;
   }
   release_share(handle);
@@ -155,28 +156,29 @@ static wholememory_error_code_t open_region(wholememory_handle_t handle,
 }
 
 static wholememory_error_code_t open_handle(wholememory_handle_t handle, const size_t *partition,
-                                            const char *call) {
+                                            const char *call_name) {
   /* As much as a far address can span. Below it, rounding up cannot overflow. */
   const size_t most_bytes = (size_t)1 << 48;
   const char *why = divide(handle, partition);
-  if (!ranks_agree(handle, !why, call))
-    return RSM_TENSOR_ERROR(INVALID_VALUE, call, "cannot make %zu bytes in entries of %zu: %s.",
-                            handle->bytes, handle->granularity,
-                            why ? why
-                                : "another rank gave other arguments, and all must give the same");
+  if (!ranks_agree(handle, !why, call_name))
+    return RSM_TENSOR_ERROR(
+        INVALID_VALUE, call_name, "cannot make %zu bytes in entries of %zu: %s.", handle->bytes,
+        handle->granularity,
+        why ? why : "another rank gave other arguments, and all must give the same");
   if ((why = rsm_why_unsupported(handle->comm, handle->type, handle->location)))
-    return RSM_TENSOR_ERROR(NOT_SUPPORTED, call,
+    return RSM_TENSOR_ERROR(NOT_SUPPORTED, call_name,
                             "cannot make memory of type %d in location %d: %s.", (int)handle->type,
                             (int)handle->location, why);
   if (handle->bytes >= most_bytes)
-    return RSM_TENSOR_ERROR(OUT_OF_MEMORY, call, "%zu bytes are too many. Ask for fewer than %zu.",
-                            handle->bytes, most_bytes);
+    return RSM_TENSOR_ERROR(OUT_OF_MEMORY, call_name,
+                            "%zu bytes are too many. Ask for fewer than %zu.", handle->bytes,
+                            most_bytes);
 
-  const struct rsm_caller caller = rsm_comm_caller(handle->comm, call);
-  struct rsm_device_scope scope = rsm_device_enter(caller.job);
+  const struct rsm_call call = rsm_comm_caller(handle->comm, call_name);
+  struct rsm_device_scope scope = rsm_device_enter(call.world);
   wholememory_error_code_t code =
-      rsm_is_flat(handle) ? open_flat(handle, &caller) : open_region(handle, &caller);
-  rsm_device_leave(caller.job, scope);
+      rsm_is_flat(handle) ? open_flat(handle, &call) : open_region(handle, &call);
+  rsm_device_leave(call.world, scope);
   return code;
 }
 
@@ -187,11 +189,11 @@ static void discard(wholememory_handle_t handle) {
 
 wholememory_error_code_t rsm_allocate_handle(wholememory_handle_t *handle,
                                              struct wholememory_handle_ wanted,
-                                             const size_t *partition, const char *call) {
+                                             const size_t *partition, const char *call_name) {
   wholememory_handle_t made = rsm_allocate(1, sizeof wanted);
   *made = wanted;
-  made->offsets = rsm_allocate((size_t)rsm_job_of(made)->n_pes + 1, sizeof *made->offsets);
-  wholememory_error_code_t code = open_handle(made, partition, call);
+  made->offsets = rsm_allocate((size_t)rsm_world_of(made)->n_pes + 1, sizeof *made->offsets);
+  wholememory_error_code_t code = open_handle(made, partition, call_name);
   if (code != WHOLEMEMORY_SUCCESS) {
     discard(made);
     return code;
@@ -212,7 +214,7 @@ wholememory_error_code_t wholememory_malloc(wholememory_handle_t *handle, size_t
   if (handle)
     *handle = NULL;
   RSM_REQUIRE(comm);
-  RSM_PASS_ON(rsm_agree(comm, __func__, RSM_CALL_MAKE_HANDLE,
+  RSM_PASS_ON(rsm_agree(comm, __func__, RSM_OP_MAKE_HANDLE,
                         handle ? WHOLEMEMORY_SUCCESS : RSM_IS_NULL(handle, __func__), NULL));
   const struct wholememory_handle_ wanted = {.comm = comm,
                                              .type = memory_type,
@@ -222,7 +224,7 @@ wholememory_error_code_t wholememory_malloc(wholememory_handle_t *handle, size_t
   return rsm_allocate_handle(handle, wanted, rank_entry_partition, __func__);
 }
 
-static void close_handle(wholememory_handle_t handle, const char *call) {
+static void close_handle(wholememory_handle_t handle, const char *call_name) {
   pthread_mutex_lock(&lock);
   TAILQ_REMOVE(&handles, handle, link);
   pthread_mutex_unlock(&lock);
@@ -232,17 +234,17 @@ static void close_handle(wholememory_handle_t handle, const char *call) {
   }
 
   wholememory_comm_t comm = handle->comm;
-  const struct rsm_caller caller = rsm_releasing(rsm_comm_caller(comm, call));
-  struct rsm_device_scope scope = rsm_device_enter(caller.job);
+  const struct rsm_call call = rsm_releasing(rsm_comm_caller(comm, call_name));
+  struct rsm_device_scope scope = rsm_device_enter(call.world);
   (void)hipDeviceSynchronize(); /* A kernel's fault is for the program's own checks to find. */
   if (rsm_is_flat(handle)) {
-    rsm_flat_close(&handle->flat, &caller, rsm_world_team(comm->world));
+    rsm_flat_close(&handle->flat, &call, rsm_world_team(comm->world));
   } else {
-    rsm_close_region(comm->world, &caller, handle->place);
+    rsm_close_region(&call, handle->place);
     release_share(handle);
     --comm->regions;
   }
-  rsm_device_leave(caller.job, scope);
+  rsm_device_leave(call.world, scope);
   discard(handle);
 }
 
@@ -256,22 +258,22 @@ static wholememory_handle_t find_live(wholememory_handle_t wanted, wholememory_c
   return handle;
 }
 
-wholememory_error_code_t rsm_free_handle(wholememory_handle_t handle, const char *call) {
+wholememory_error_code_t rsm_free_handle(wholememory_handle_t handle, const char *call_name) {
   if (!find_live(handle, NULL))
     return RSM_TENSOR_ERROR(
-        INVALID_INPUT, call,
+        INVALID_INPUT, call_name,
         "%p is no live handle. Look for an earlier free, or the end of its communicator.",
         (void *)handle);
-  const struct rsm_caller caller = rsm_comm_caller(handle->comm, call);
-  if (rsm_has_left(caller.job))
+  const struct rsm_call call = rsm_comm_caller(handle->comm, call_name);
+  if (rsm_has_left(call.world))
     return WHOLEMEMORY_SUCCESS;
-  if (!rsm_all_equal(&caller, rsm_world_team(handle->comm->world),
-                     (struct rsm_control_message){.call = RSM_CALL_FREE_HANDLE}, handle->number))
-    return RSM_TENSOR_ERROR(INVALID_VALUE, call,
+  if (!rsm_all_equal(&call, rsm_world_team(handle->comm->world),
+                     (struct rsm_control_message){.operation = RSM_OP_FREE_HANDLE}, handle->number))
+    return RSM_TENSOR_ERROR(INVALID_VALUE, call_name,
                             "the ranks gave different handles; this one gave the communicator's "
                             "allocation %lld. Free them in the same order on all.",
                             (long long)handle->number);
-  close_handle(handle, call);
+  close_handle(handle, call_name);
   return WHOLEMEMORY_SUCCESS;
 }
 
@@ -280,7 +282,7 @@ wholememory_error_code_t wholememory_free(wholememory_handle_t handle) {
   return rsm_free_handle(handle, __func__);
 }
 
-void rsm_free_handles(wholememory_comm_t comm, const char *call) {
+void rsm_free_handles(wholememory_comm_t comm, const char *call_name) {
   for (wholememory_handle_t handle; (handle = find_live(NULL, comm));)
-    close_handle(handle, call);
+    close_handle(handle, call_name);
 }

@@ -5,8 +5,8 @@
 
 #include "api/wholememory/objects.h"
 #include "api/wholememory/row_kernels.h"
+#include "comm/communicator.h"
 #include "comm/exit.h"
-#include "comm/private_world.h"
 
 static_assert(WHOLEMEMORY_UNIQUE_ID_BYTES == RSM_ID_BYTES, "the ids are the same");
 
@@ -17,12 +17,12 @@ static atomic_bool silent;
 static TAILQ_HEAD(, wholememory_comm_) communicators = TAILQ_HEAD_INITIALIZER(communicators);
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
-void rsm_tensor_complain(const char *call, const char *format, ...) {
+void rsm_tensor_complain(const char *call_name, const char *format, ...) {
   if (silent)
     return;
   va_list values;
   va_start(values, format);
-  rsm_log_list(RSM_ERROR, call, format, values);
+  rsm_log_list(RSM_ERROR, call_name, format, values);
   va_end(values);
 }
 
@@ -54,11 +54,11 @@ static wholememory_comm_t unlist(wholememory_comm_t wanted) {
   return comm;
 }
 
-static void destroy(wholememory_comm_t comm, const char *call) {
-  if (rsm_has_left(&comm->world->job))
+static void destroy(wholememory_comm_t comm, const char *call_name) {
+  if (rsm_has_left(comm->world))
     return;
-  rsm_free_handles(comm, call);
-  rsm_world_close(comm->world, call);
+  rsm_free_handles(comm, call_name);
+  rsm_world_close(comm->world, call_name);
   free(comm->heard);
   free(comm);
 }
@@ -78,10 +78,10 @@ wholememory_error_code_t wholememory_create_unique_id(wholememory_unique_id_t *u
 }
 
 static wholememory_error_code_t create(wholememory_comm_t *made, const char *id, int rank, int size,
-                                       const char *call) {
+                                       const char *call_name) {
   const struct rsm_world_needs needs = {.heap_bytes = RSM_STAGING_BYTES,
                                         .regions = RSM_MOST_REGIONS};
-  struct rsm_world *world = rsm_private_world_open(id, rank, size, needs, call);
+  struct rsm_world *world = rsm_private_world_open(id, rank, size, needs, call_name);
   if (!world)
     return WHOLEMEMORY_COMMUNICATION_ERROR;
   rsm_load_row_kernels();
@@ -89,14 +89,13 @@ static wholememory_error_code_t create(wholememory_comm_t *made, const char *id,
   wholememory_comm_t comm = *made = rsm_allocate(1, sizeof *comm);
   comm->world = world;
   comm->heard = rsm_allocate((size_t)size, sizeof *comm->heard);
-  const struct rsm_job *job = &world->job;
   comm->all_mapped = true;
   for (int pe = 0; pe < size; ++pe) {
-    comm->all_mapped &= rsm_is_mapped(job, pe);
-    comm->local_size += rsm_same_node(&job->peers[pe].node, &job->peers[rank].node);
+    comm->all_mapped &= rsm_is_mapped(world, pe);
+    comm->local_size += rsm_same_node(&world->peers[pe].node, &world->peers[rank].node);
   }
-  const struct rsm_caller caller = rsm_comm_caller(comm, call);
-  comm->page_bytes = rsm_flat_page_bytes(&caller, rsm_world_team(world));
+  const struct rsm_call call = rsm_comm_caller(comm, call_name);
+  comm->page_bytes = rsm_flat_page_bytes(&call, rsm_world_team(world));
   pthread_mutex_lock(&lock);
   TAILQ_INSERT_TAIL(&communicators, comm, link);
   pthread_mutex_unlock(&lock);
@@ -125,16 +124,16 @@ struct group {
 };
 
 static struct group find_group(wholememory_comm_t comm, int color, int key, int64_t *choices,
-                               const char *call) {
-  const struct rsm_job *job = &comm->world->job;
+                               const char *call_name) {
+  const struct rsm_world *world = comm->world;
   /* These compare as the keys do, among ranks of one color. */
   const int64_t own = color * (INT64_C(1) << 32) + ((int64_t)key - INT32_MIN);
-  rsm_comm_exchange(comm, call, RSM_CALL_SPLIT_COMMUNICATOR, own, choices);
+  rsm_comm_exchange(comm, call_name, RSM_OP_SPLIT_COMMUNICATOR, own, choices);
   struct group group = {0};
-  for (int pe = job->n_pes - 1; pe >= 0; --pe) {
+  for (int pe = world->n_pes - 1; pe >= 0; --pe) {
     if (choices[pe] >> 32 != color)
       continue;
-    group.rank += choices[pe] < own || (choices[pe] == own && pe < job->pe);
+    group.rank += choices[pe] < own || (choices[pe] == own && pe < world->pe);
     group.leader = pe;
     ++group.size;
   }
@@ -142,11 +141,11 @@ static struct group find_group(wholememory_comm_t comm, int color, int key, int6
 }
 
 static wholememory_error_code_t check_split(wholememory_comm_t *new_comm, int color,
-                                            const char *call) {
+                                            const char *call_name) {
   if (!new_comm)
-    return RSM_IS_NULL(new_comm, call);
+    return RSM_IS_NULL(new_comm, call_name);
   if (color < WHOLEMEMORY_SPILT_NO_COLOR)
-    return RSM_TENSOR_ERROR(INVALID_INPUT, call,
+    return RSM_TENSOR_ERROR(INVALID_INPUT, call_name,
                             "the color is %d. Give one from 0 up, or WHOLEMEMORY_SPILT_NO_COLOR.",
                             color);
   return WHOLEMEMORY_SUCCESS;
@@ -158,19 +157,19 @@ wholememory_error_code_t wholememory_split_communicator(wholememory_comm_t *new_
   if (new_comm)
     *new_comm = NULL;
   RSM_REQUIRE(comm);
-  RSM_PASS_ON(rsm_agree(comm, __func__, RSM_CALL_SPLIT_COMMUNICATOR,
+  RSM_PASS_ON(rsm_agree(comm, __func__, RSM_OP_SPLIT_COMMUNICATOR,
                         check_split(new_comm, color, __func__), NULL));
-  const struct rsm_job *job = &comm->world->job;
+  const struct rsm_world *world = comm->world;
   int64_t *heard = comm->heard;
   const struct group group = find_group(comm, color, key, heard, __func__);
   const bool joins = color != WHOLEMEMORY_SPILT_NO_COLOR;
 
   /* Each leader makes an id, and tells it a word at a time. */
   int64_t id[RSM_ID_BYTES / sizeof(int64_t)] = {0};
-  bool fine = !joins || group.leader != job->pe || rsm_make_id((char *)id, __func__) == 0;
-  fine = rsm_comm_exchange(comm, __func__, RSM_CALL_SPLIT_COMMUNICATOR, fine, NULL);
+  bool fine = !joins || group.leader != world->pe || rsm_make_id((char *)id, __func__) == 0;
+  fine = rsm_comm_exchange(comm, __func__, RSM_OP_SPLIT_COMMUNICATOR, fine, NULL);
   for (size_t word = 0; word < sizeof id / sizeof *id; ++word) {
-    rsm_comm_exchange(comm, __func__, RSM_CALL_SPLIT_COMMUNICATOR, id[word], heard);
+    rsm_comm_exchange(comm, __func__, RSM_OP_SPLIT_COMMUNICATOR, id[word], heard);
     id[word] = heard[group.leader];
   }
   if (!fine)
@@ -179,10 +178,10 @@ wholememory_error_code_t wholememory_split_communicator(wholememory_comm_t *new_
   if (!joins)
     return WHOLEMEMORY_SUCCESS;
 
-  struct rsm_device_scope scope = rsm_device_enter(job);
+  struct rsm_device_scope scope = rsm_device_enter(world);
   wholememory_error_code_t code =
       create(new_comm, (const char *)id, group.rank, group.size, __func__);
-  rsm_device_leave(job, scope);
+  rsm_device_leave(world, scope);
   return code;
 }
 
@@ -199,14 +198,14 @@ wholememory_error_code_t wholememory_destroy_communicator(wholememory_comm_t com
 wholememory_error_code_t wholememory_communicator_get_rank(int *rank, wholememory_comm_t comm) {
   RSM_REQUIRE(rank);
   RSM_REQUIRE(comm);
-  *rank = comm->world->job.pe;
+  *rank = comm->world->pe;
   return WHOLEMEMORY_SUCCESS;
 }
 
 wholememory_error_code_t wholememory_communicator_get_size(int *size, wholememory_comm_t comm) {
   RSM_REQUIRE(size);
   RSM_REQUIRE(comm);
-  *size = comm->world->job.n_pes;
+  *size = comm->world->n_pes;
   return WHOLEMEMORY_SUCCESS;
 }
 
@@ -219,12 +218,12 @@ wholememory_error_code_t wholememory_communicator_get_local_size(int *local_size
 }
 
 bool wholememory_is_intranode_communicator(wholememory_comm_t comm) {
-  return comm && comm->local_size == comm->world->job.n_pes;
+  return comm && comm->local_size == comm->world->n_pes;
 }
 
 wholememory_error_code_t wholememory_communicator_barrier(wholememory_comm_t comm) {
   RSM_REQUIRE(comm);
-  rsm_comm_exchange(comm, __func__, RSM_CALL_BARRIER, 0, NULL);
+  rsm_comm_exchange(comm, __func__, RSM_OP_BARRIER, 0, NULL);
   return WHOLEMEMORY_SUCCESS;
 }
 

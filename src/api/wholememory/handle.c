@@ -11,7 +11,7 @@ char *rsm_share_of(wholememory_handle_t handle, int rank) {
   if (rsm_is_flat(handle))
     return handle->flat.base ? handle->flat.base + handle->offsets[rank] : NULL;
   return handle->offsets[rank + 1] > handle->offsets[rank]
-             ? rsm_job_of(handle)->registrations[handle->place].range.peers[rank]
+             ? rsm_world_of(handle)->registrations[handle->place].range.peers[rank]
              : NULL;
 }
 
@@ -26,9 +26,9 @@ static wholememory_error_code_t describe_share(void **pointer, size_t *size, siz
   return WHOLEMEMORY_SUCCESS;
 }
 
-static wholememory_error_code_t refuse_distributed(const char *call) {
+static wholememory_error_code_t refuse_distributed(const char *call_name) {
   return RSM_TENSOR_ERROR(
-      INVALID_INPUT, call,
+      INVALID_INPUT, call_name,
       "the memory is DISTRIBUTED. Use wholememory_get_local_memory, or gather and scatter.");
 }
 
@@ -60,7 +60,7 @@ wholememory_error_code_t wholememory_get_local_memory(void **local_ptr, size_t *
                                                       size_t *local_offset,
                                                       wholememory_handle_t handle) {
   RSM_REQUIRE(handle);
-  return describe_share(local_ptr, local_size, local_offset, rsm_job_of(handle)->pe, handle);
+  return describe_share(local_ptr, local_size, local_offset, rsm_world_of(handle)->pe, handle);
 }
 
 wholememory_error_code_t wholememory_get_local_size(size_t *local_size,
@@ -81,7 +81,7 @@ wholememory_error_code_t wholememory_get_rank_memory(void **rank_ptr, size_t *ra
                                                      size_t *rank_offset, int rank,
                                                      wholememory_handle_t handle) {
   RSM_REQUIRE(handle);
-  int size = rsm_job_of(handle)->n_pes;
+  int size = rsm_world_of(handle)->n_pes;
   if (rank < 0 || rank >= size)
     return RSM_TENSOR_ERROR(INVALID_INPUT, __func__, "the rank is %d, but must be from 0 to %d.",
                             rank, size - 1);
@@ -94,7 +94,7 @@ wholememory_error_code_t wholememory_get_rank_partition_sizes(size_t *sizes,
                                                               wholememory_handle_t handle) {
   RSM_REQUIRE(sizes);
   RSM_REQUIRE(handle);
-  for (int rank = 0; rank < rsm_job_of(handle)->n_pes; ++rank)
+  for (int rank = 0; rank < rsm_world_of(handle)->n_pes; ++rank)
     describe_share(NULL, &sizes[rank], NULL, rank, handle);
   return WHOLEMEMORY_SUCCESS;
 }
@@ -103,7 +103,7 @@ wholememory_error_code_t wholememory_get_rank_partition_offsets(size_t *offsets,
                                                                 wholememory_handle_t handle) {
   RSM_REQUIRE(offsets);
   RSM_REQUIRE(handle);
-  memcpy(offsets, handle->offsets, ((size_t)rsm_job_of(handle)->n_pes + 1) * sizeof *offsets);
+  memcpy(offsets, handle->offsets, ((size_t)rsm_world_of(handle)->n_pes + 1) * sizeof *offsets);
   return WHOLEMEMORY_SUCCESS;
 }
 

@@ -48,7 +48,7 @@ struct wholememory_tensor_ {
 };
 
 /* Prints the message, unless wholememory_init asked for silence. */
-RSM_PRINTF(2) void rsm_tensor_complain(const char *call, const char *format, ...);
+RSM_PRINTF(2) void rsm_tensor_complain(const char *call_name, const char *format, ...);
 
 /* RSM_TENSOR_ERROR(INVALID_INPUT, call, format, ...) complains, and is that code. */
 #define RSM_TENSOR_ERROR(CODE, ...) (rsm_tensor_complain(__VA_ARGS__), WHOLEMEMORY_##CODE)
@@ -75,24 +75,23 @@ static inline bool rsm_is_flat(wholememory_handle_t handle) {
          (handle->type == WHOLEMEMORY_MT_CHUNKED && handle->location == WHOLEMEMORY_ML_HOST);
 }
 
-static inline struct rsm_job *rsm_job_of(wholememory_handle_t handle) {
-  return &handle->comm->world->job;
+static inline struct rsm_world *rsm_world_of(wholememory_handle_t handle) {
+  return handle->comm->world;
 }
 
-static inline struct rsm_caller rsm_comm_caller(wholememory_comm_t comm, const char *call) {
-  return (struct rsm_caller){.job = &comm->world->job,
-                             .name = call,
-                             .returns = true,
-                             .team = rsm_world_team(comm->world)->shape};
+static inline struct rsm_call rsm_comm_caller(wholememory_comm_t comm, const char *call_name) {
+  return (struct rsm_call){.world = comm->world,
+                           .name = call_name,
+                           .returns = true,
+                           .team = rsm_world_team(comm->world)->shape};
 }
 
 /* Collective. Gives the lowest of the ranks' `own`, and fills `owns`, unless null, with all. */
-static inline int64_t rsm_comm_exchange(wholememory_comm_t comm, const char *call,
-                                        enum rsm_host_collective purpose, int64_t own,
-                                        int64_t *owns) {
-  const struct rsm_caller caller = rsm_comm_caller(comm, call);
-  return rsm_exchange(&caller, rsm_world_team(comm->world),
-                      (struct rsm_control_message){.call = purpose, .own = own}, owns);
+static inline int64_t rsm_comm_exchange(wholememory_comm_t comm, const char *call_name,
+                                        enum rsm_operation purpose, int64_t own, int64_t *owns) {
+  const struct rsm_call call = rsm_comm_caller(comm, call_name);
+  return rsm_exchange(&call, rsm_world_team(comm->world),
+                      (struct rsm_control_message){.operation = purpose, .own = own}, owns);
 }
 
 /* communicator.c. Why the communicator cannot have such memory, or null. */
@@ -102,17 +101,17 @@ const char *rsm_why_unsupported(wholememory_comm_t comm, wholememory_memory_type
 /* agreement.c. A collective call's first step. Given how this rank's own checks went, it fails on
  * every rank if they failed on any, or if the ranks gave different tensors. `tensor` may be null.
  */
-wholememory_error_code_t rsm_agree(wholememory_comm_t comm, const char *call,
-                                   enum rsm_host_collective purpose, wholememory_error_code_t own,
+wholememory_error_code_t rsm_agree(wholememory_comm_t comm, const char *call_name,
+                                   enum rsm_operation purpose, wholememory_error_code_t own,
                                    wholememory_tensor_t tensor);
 
 /* allocation.c. Collective: wholememory_malloc and wholememory_free in another call's name, and a
  * call that frees all of a communicator's handles. */
 wholememory_error_code_t rsm_allocate_handle(wholememory_handle_t *handle,
                                              struct wholememory_handle_ wanted,
-                                             const size_t *partition, const char *call);
-wholememory_error_code_t rsm_free_handle(wholememory_handle_t handle, const char *call);
-void rsm_free_handles(wholememory_comm_t comm, const char *call);
+                                             const size_t *partition, const char *call_name);
+wholememory_error_code_t rsm_free_handle(wholememory_handle_t handle, const char *call_name);
+void rsm_free_handles(wholememory_comm_t comm, const char *call_name);
 
 /* handle.c. Where a rank's share is in this process. Only for one that the caller can address. */
 char *rsm_share_of(wholememory_handle_t handle, int rank);
@@ -120,4 +119,4 @@ char *rsm_share_of(wholememory_handle_t handle, int rank);
 /* tensor.c. Checks the description, which its owner may have changed, against the storage. `role`
  * names the tensor in a message. */
 wholememory_error_code_t rsm_check_tensor(wholememory_tensor_t tensor, const char *role,
-                                          const char *call);
+                                          const char *call_name);

@@ -15,7 +15,7 @@ enum { RSM_ROW_THREADS = 256 };
 /* Moves `count` rows between a table and a dense tensor. Offsets and pitches are in bytes. */
 struct rsm_row_task {
   bool scatters;
-  struct rsm_kernel_call call; /* A table on a plain pointer has no world. */
+  struct rsm_device_call call; /* A table on a plain pointer has no world. */
   const char *indices;
   size_t index_bytes, count;
   size_t first_position; /* of `indices`, among all of the call's */

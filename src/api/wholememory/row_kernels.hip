@@ -69,14 +69,13 @@ RSM_INLINE bool is_negative(const rsm_row_task &task, size_t index) {
 
 // The call may have returned long ago, so there is no status to give: this ends the job.
 RSM_NO_RETURN RSM_INLINE void fail_at(const rsm_row_task &task, size_t row) {
-  if (task.call.world == nullptr)
+  if (task.call.ctx.ctx_opaque == nullptr)
     platform::stop_with(task.scatters ? "wholememory_scatter" : "wholememory_gather",
                         "an index is past the table's last row. Rows count from 0. Correct the "
                         "index, or make it negative to skip its row.");
-  fail(world_call(task.call, false),
-       rsm_describe(RSM_BAD_ROW, static_cast<int64_t>(index_of(task, row)),
-                    static_cast<int64_t>(task.first_position + row),
-                    static_cast<int64_t>(task.table_rows)));
+  fail(Call(task.call, false), rsm_describe(RSM_BAD_ROW, static_cast<int64_t>(index_of(task, row)),
+                                            static_cast<int64_t>(task.first_position + row),
+                                            static_cast<int64_t>(task.table_rows)));
 }
 
 // Deals the rows out to groups of 2^lane_bits threads, which each visit every piece of theirs.
@@ -175,7 +174,7 @@ __global__ void __launch_bounds__(RSM_ROW_THREADS, 3) convert_rows(rsm_row_task 
 // A thread to a row, so that a wave hands the back end many transfers at once.
 __global__ void __launch_bounds__(RSM_ROW_THREADS) start_transfers(rsm_row_task task) {
   platform::follow_stream();
-  const Call call = world_call(task.call, false);
+  const Call call(task.call, false);
   for_each_piece(task, 0, [&](const Piece &piece, Share /*share*/) {
     if (!rsm_is_unmapped(piece.address))
       return;
@@ -189,9 +188,9 @@ __global__ void __launch_bounds__(RSM_ROW_THREADS) start_transfers(rsm_row_task 
   });
 }
 
-__global__ void finish_transfers(rsm_kernel_call call) {
+__global__ void finish_transfers(rsm_device_call call) {
   platform::follow_stream();
-  route::quiet(world_call(call, false));
+  route::quiet(Call(call, false));
 }
 
 template <class Task> void load(void (*kernel)(Task)) {

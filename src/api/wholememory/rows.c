@@ -24,11 +24,11 @@ static bool is_distributed(wholememory_tensor_t table) {
 
 static wholememory_error_code_t as_matrix(wholememory_matrix_description_t *matrix,
                                           wholememory_tensor_t tensor, const char *role,
-                                          const char *call) {
-  RSM_PASS_ON(rsm_check_tensor(tensor, role, call));
+                                          const char *call_name) {
+  RSM_PASS_ON(rsm_check_tensor(tensor, role, call_name));
   if (!wholememory_convert_tensor_desc_to_matrix(matrix, &tensor->description))
     return RSM_TENSOR_ERROR(
-        INVALID_INPUT, call,
+        INVALID_INPUT, call_name,
         "the %s has %d dimensions. It must have 1, or 2 with a last stride of 1.", role,
         tensor->description.dim);
   return WHOLEMEMORY_SUCCESS;
@@ -37,23 +37,23 @@ static wholememory_error_code_t as_matrix(wholememory_matrix_description_t *matr
 /* Checks the descriptions against each other, and turns them into a task. */
 static wholememory_error_code_t describe_task(struct rsm_row_task *task,
                                               const struct request *request) {
-  const char *call = request->call;
+  const char *call_name = request->call;
   const char *role = dense_role(request);
   wholememory_matrix_description_t table;
   wholememory_matrix_description_t dense;
   wholememory_array_description_t indices;
-  RSM_PASS_ON(as_matrix(&table, request->table, "table", call));
-  RSM_PASS_ON(rsm_check_tensor(request->indices, "index tensor", call));
+  RSM_PASS_ON(as_matrix(&table, request->table, "table", call_name));
+  RSM_PASS_ON(rsm_check_tensor(request->indices, "index tensor", call_name));
   if (!wholememory_convert_tensor_desc_to_array(&indices, &request->indices->description) ||
       (indices.dtype != WHOLEMEMORY_DT_INT && indices.dtype != WHOLEMEMORY_DT_INT64))
     return RSM_TENSOR_ERROR(
-        INVALID_INPUT, call,
+        INVALID_INPUT, call_name,
         "the indices have dim %d and dtype %d. They must be a dense array of INT or INT64.",
         request->indices->description.dim, (int)request->indices->description.dtype);
-  RSM_PASS_ON(as_matrix(&dense, request->dense, role, call));
+  RSM_PASS_ON(as_matrix(&dense, request->dense, role, call_name));
   if (request->dense->description.dim < request->table->description.dim ||
       dense.sizes[1] != table.sizes[1])
-    return RSM_TENSOR_ERROR(INVALID_INPUT, call,
+    return RSM_TENSOR_ERROR(INVALID_INPUT, call_name,
                             "the %s has dim %d and %" PRId64
                             " columns, but the table has %d and %" PRId64 ". Make them alike.",
                             role, request->dense->description.dim, dense.sizes[1],
@@ -61,20 +61,21 @@ static wholememory_error_code_t describe_task(struct rsm_row_task *task,
   if (wholememory_dtype_is_floating_number(dense.dtype) !=
       wholememory_dtype_is_floating_number(table.dtype))
     return RSM_TENSOR_ERROR(
-        LOGIC_ERROR, call,
+        LOGIC_ERROR, call_name,
         "the %s has dtype %d and the table %d. Both must be floating, or both integer.", role,
         (int)dense.dtype, (int)table.dtype);
   if (dense.sizes[0] != indices.size)
-    return RSM_TENSOR_ERROR(LOGIC_ERROR, call,
+    return RSM_TENSOR_ERROR(LOGIC_ERROR, call_name,
                             "the %s has %" PRId64 " rows for %" PRId64
                             " indices. Give it one for each.",
                             role, dense.sizes[0], indices.size);
 
   const size_t element_bytes = wholememory_dtype_get_element_size(table.dtype);
+  struct rsm_world *world = request->table->handle ? rsm_world_of(request->table->handle) : NULL;
   *task = (struct rsm_row_task){
       .scatters = request->scatters,
-      .call = {request->table->handle ? rsm_job_of(request->table->handle)->on_device : NULL, call,
-               false},
+      .call = world ? rsm_call_on_device(&(struct rsm_call){call_name, .world = world}, false)
+                    : (struct rsm_device_call){.name = call_name},
       .indices = wholememory_tensor_get_data_pointer(request->indices),
       .index_bytes = wholememory_dtype_get_element_size(indices.dtype),
       .count = table.sizes[1] > 0 ? (size_t)indices.size : 0,
@@ -180,7 +181,7 @@ static hipError_t launch_in_batches(const struct rsm_row_task *task,
   hipError_t error = hipSuccess;
   for (size_t start = 0; start < task->row_bytes; start += RSM_STAGING_BYTES) {
     struct rsm_row_task batch = *task;
-    batch.staging = (char *)rsm_job_of(request->table->handle)->heap.base;
+    batch.staging = (char *)rsm_world_of(request->table->handle)->heap.base;
     batch.table_offset += start;
     batch.dense += start / task->table_element_bytes * task->dense_element_bytes;
     batch.row_bytes =
@@ -223,8 +224,7 @@ static wholememory_error_code_t prepare(struct rsm_row_task *task, const struct 
  * rank goes on. */
 static wholememory_error_code_t move_distributed(const struct request *request) {
   wholememory_comm_t comm = request->table->handle->comm;
-  const enum rsm_host_collective purpose =
-      request->scatters ? RSM_CALL_SCATTER_ROWS : RSM_CALL_GATHER_ROWS;
+  const enum rsm_operation purpose = request->scatters ? RSM_OP_SCATTER_ROWS : RSM_OP_GATHER_ROWS;
   struct rsm_row_task task = {0};
   wholememory_error_code_t code = prepare(&task, request);
   if (code == WHOLEMEMORY_SUCCESS)
@@ -240,10 +240,10 @@ static wholememory_error_code_t move_distributed(const struct request *request) 
 
 static wholememory_error_code_t move_rows(const struct request *request) {
   if (is_distributed(request->table)) {
-    const struct rsm_job *job = rsm_job_of(request->table->handle);
-    struct rsm_device_scope scope = rsm_device_enter(job);
+    const struct rsm_world *world = rsm_world_of(request->table->handle);
+    struct rsm_device_scope scope = rsm_device_enter(world);
     const wholememory_error_code_t code = move_distributed(request);
-    rsm_device_leave(job, scope);
+    rsm_device_leave(world, scope);
     return code;
   }
   struct rsm_row_task task;

@@ -20,9 +20,10 @@ static wholememory_error_code_t make(wholememory_tensor_t *made,
 }
 
 static wholememory_error_code_t refuse_layout(const wholememory_tensor_description_t *description,
-                                              const char *role, const char *why, const char *call) {
+                                              const char *role, const char *why,
+                                              const char *call_name) {
   return RSM_TENSOR_ERROR(
-      INVALID_INPUT, call,
+      INVALID_INPUT, call_name,
       "the %s (dim %d, dtype %d, sizes %" PRId64 " and %" PRId64 ", strides %" PRId64
       " and %" PRId64 ", offset %" PRId64 ") is not valid: %s.",
       role, description->dim, (int)description->dtype, description->sizes[0], description->sizes[1],
@@ -30,30 +31,31 @@ static wholememory_error_code_t refuse_layout(const wholememory_tensor_descripti
 }
 
 wholememory_error_code_t rsm_check_tensor(wholememory_tensor_t tensor, const char *role,
-                                          const char *call) {
+                                          const char *call_name) {
   size_t reach = 0;
   const char *why = rsm_why_bad_layout(&tensor->description, &reach);
   if (!why && tensor->handle && reach > tensor->handle->bytes)
     why = "it reaches beyond its handle's memory";
-  return why ? refuse_layout(&tensor->description, role, why, call) : WHOLEMEMORY_SUCCESS;
+  return why ? refuse_layout(&tensor->description, role, why, call_name) : WHOLEMEMORY_SUCCESS;
 }
 
-static wholememory_error_code_t check_new(struct wholememory_tensor_ *tensor, const char *call) {
+static wholememory_error_code_t check_new(struct wholememory_tensor_ *tensor,
+                                          const char *call_name) {
   const wholememory_tensor_description_t *description = &tensor->description;
-  RSM_PASS_ON(rsm_check_tensor(tensor, "description", call));
+  RSM_PASS_ON(rsm_check_tensor(tensor, "description", call_name));
   if (description->strides[description->dim - 1] != 1)
-    return refuse_layout(description, "description", "its last stride must be 1", call);
+    return refuse_layout(description, "description", "its last stride must be 1", call_name);
   if (description->dim > 2 && !tensor->storage)
     return refuse_layout(description, "description", "a tensor on a handle has 1 or 2 dimensions",
-                         call);
+                         call_name);
   return WHOLEMEMORY_SUCCESS;
 }
 
 static wholememory_error_code_t check_creation(const wholememory_tensor_description_t *description,
-                                               const char *call) {
-  RSM_PASS_ON(check_new(&(struct wholememory_tensor_){.description = *description}, call));
+                                               const char *call_name) {
+  RSM_PASS_ON(check_new(&(struct wholememory_tensor_){.description = *description}, call_name));
   if (description->storage_offset != 0)
-    return refuse_layout(description, "description", "a new tensor's offset must be 0", call);
+    return refuse_layout(description, "description", "a new tensor's offset must be 0", call_name);
   return WHOLEMEMORY_SUCCESS;
 }
 
@@ -67,12 +69,12 @@ wholememory_error_code_t wholememory_create_tensor(wholememory_tensor_t *tensor,
     *tensor = NULL;
   RSM_REQUIRE(comm);
   if (!tensor || !description)
-    return rsm_agree(comm, __func__, RSM_CALL_MAKE_HANDLE,
+    return rsm_agree(comm, __func__, RSM_OP_MAKE_HANDLE,
                      tensor ? RSM_IS_NULL(description, __func__) : RSM_IS_NULL(tensor, __func__),
                      NULL);
   struct wholememory_tensor_ made = {.description = *description, .owns_handle = true};
-  RSM_PASS_ON(rsm_agree(comm, __func__, RSM_CALL_MAKE_HANDLE, check_creation(description, __func__),
-                        &made));
+  RSM_PASS_ON(
+      rsm_agree(comm, __func__, RSM_OP_MAKE_HANDLE, check_creation(description, __func__), &made));
   const struct wholememory_handle_ wanted = {
       .comm = comm,
       .type = memory_type,
@@ -96,13 +98,13 @@ wholememory_error_code_t wholememory_destroy_tensor(wholememory_tensor_t tensor)
 
 /* A tensor with no storage or no dimension has no element to find, so only its shape matters. */
 static wholememory_error_code_t
-check_placeholder(const wholememory_tensor_description_t *description, const char *call) {
+check_placeholder(const wholememory_tensor_description_t *description, const char *call_name) {
   bool fine = description->dim <= WHOLEMEMORY_MAX_TENSOR_DIM;
   for (int axis = 0; fine && axis < description->dim; ++axis)
     fine = description->sizes[axis] >= 0;
   return fine ? WHOLEMEMORY_SUCCESS
               : refuse_layout(description, "description",
-                              "a size is negative, or its dim is above 8", call);
+                              "a size is negative, or its dim is above 8", call_name);
 }
 
 wholememory_error_code_t

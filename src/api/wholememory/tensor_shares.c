@@ -3,7 +3,7 @@
 #include "api/wholememory/objects.h"
 
 static int rank_count(wholememory_tensor_t tensor) {
-  return tensor->handle ? rsm_job_of(tensor->handle)->n_pes : 1;
+  return tensor->handle ? rsm_world_of(tensor->handle)->n_pes : 1;
 }
 
 /* The first row in a rank's share, or for the rank after the last the number of rows. */
@@ -15,11 +15,11 @@ static size_t first_row(wholememory_tensor_t tensor, int rank) {
 
 /* Checks the shares of ranks `first` to `end` - 1. */
 static wholememory_error_code_t check_whole_rows(wholememory_tensor_t tensor, int first, int end,
-                                                 const char *call) {
+                                                 const char *call_name) {
   size_t pitch = rsm_pitch_bytes(&tensor->description);
   for (int rank = first; tensor->handle && rank <= end; ++rank)
     if (pitch == 0 || tensor->handle->offsets[rank] % pitch != 0)
-      return RSM_TENSOR_ERROR(LOGIC_ERROR, call,
+      return RSM_TENSOR_ERROR(LOGIC_ERROR, call_name,
                               "a share ends at byte %zu, inside a row of %zu bytes. Allocate the "
                               "handle with a granularity of whole rows.",
                               tensor->handle->offsets[rank], pitch);
@@ -48,9 +48,9 @@ wholememory_error_code_t wholememory_tensor_get_entry_partition_sizes(size_t *en
 
 /* The rows in the caller's share. Either output may be null. */
 static wholememory_error_code_t find_own_rows(size_t *start, size_t *count,
-                                              wholememory_tensor_t tensor, const char *call) {
-  int rank = tensor->handle ? rsm_job_of(tensor->handle)->pe : 0;
-  RSM_PASS_ON(check_whole_rows(tensor, rank, rank + 1, call));
+                                              wholememory_tensor_t tensor, const char *call_name) {
+  int rank = tensor->handle ? rsm_world_of(tensor->handle)->pe : 0;
+  RSM_PASS_ON(check_whole_rows(tensor, rank, rank + 1, call_name));
   if (start)
     *start = first_row(tensor, rank);
   if (count)
@@ -89,7 +89,7 @@ wholememory_error_code_t wholememory_tensor_map_local_tensor(wholememory_tensor_
   RSM_PASS_ON(find_own_rows(&start, &count, tensor, __func__));
   int64_t left = local.sizes[0] > (int64_t)start ? local.sizes[0] - (int64_t)start : 0;
   local.sizes[0] = left < (int64_t)count ? left : (int64_t)count;
-  char *share = rsm_share_of(tensor->handle, rsm_job_of(tensor->handle)->pe);
+  char *share = rsm_share_of(tensor->handle, rsm_world_of(tensor->handle)->pe);
   return wholememory_make_tensor_from_pointer(local_tensor, share, &local);
 }
 
@@ -97,10 +97,10 @@ wholememory_error_code_t wholememory_tensor_map_local_tensor(wholememory_tensor_
 static char *find_bytes(wholememory_handle_t handle, size_t start, size_t end) {
   if (rsm_is_flat(handle))
     return handle->flat.base + start;
-  const struct rsm_job *job = rsm_job_of(handle);
-  for (int rank = 0; rank < job->n_pes; ++rank)
+  const struct rsm_world *world = rsm_world_of(handle);
+  for (int rank = 0; rank < world->n_pes; ++rank)
     if (handle->offsets[rank] <= start && end <= handle->offsets[rank + 1] &&
-        (rank == job->pe || handle->type != WHOLEMEMORY_MT_DISTRIBUTED))
+        (rank == world->pe || handle->type != WHOLEMEMORY_MT_DISTRIBUTED))
       return rsm_share_of(handle, rank) + (start - handle->offsets[rank]);
   return NULL;
 }

@@ -42,12 +42,12 @@ static void end(void) {
 /* A rank that declines publishes a name, since a message could match a receive of the program's.
  * Only Open MPI's own launcher is sure to keep such names. Gives whether the name is there. */
 static bool use_name_of(int world_rank, bool publish) {
-  const char *job = getenv("PMIX_NAMESPACE");
-  if (!job || !getenv("OMPI_COMM_WORLD_SIZE"))
+  const char *world = getenv("PMIX_NAMESPACE");
+  if (!world || !getenv("OMPI_COMM_WORLD_SIZE"))
     return false;
   char name[256];
   char port[MPI_MAX_PORT_NAME] = "none";
-  snprintf(name, sizeof name, "rocshmem-declined-%d-%s", world_rank, job);
+  snprintf(name, sizeof name, "rocshmem-declined-%d-%s", world_rank, world);
   /* MPI 3 raises these calls' errors on the first, and MPI 4 on the second. */
   const MPI_Comm raised_on[] = {MPI_COMM_WORLD, MPI_COMM_SELF};
   MPI_Errhandler handlers[2];

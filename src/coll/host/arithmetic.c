@@ -1,4 +1,5 @@
 #include "coll/host/arithmetic.h"
+#include <rocshmem/detail/base/operations_abi.h>
 
 #include <complex.h>
 #include <rocshmem/detail/common/float16_abi.h>
@@ -60,8 +61,7 @@ FOLD(complex_f32, float complex, float complex, COMPLEX(__builtin_complex, creal
 FOLD(complex_f64, double complex, double complex, COMPLEX(__builtin_complex, creal, cimag))
 #undef WIDEN
 /* Even a team of one must give the one NaN. */
-#define WIDEN(value) \
-  (op == ROCSHMEM_MIN || op == ROCSHMEM_MAX ? rsm_long_double_min_max(true, value, value) : (value))
+#define WIDEN(value) (RSM_IS_MIN_OR_MAX(op) ? rsm_long_double_min_max(true, value, value) : (value))
 FOLD(long_double, long double, long double, ARITHMETIC ORDERED_LONG_DOUBLE)
 #undef WIDEN
 #define WIDEN rsm_half_to_float
@@ -87,7 +87,7 @@ FOLD(f64_keys, uint64_t, int64_t, ORDERED)
 static bool compares_keys(int reduction) {
   const int type = RSM_REDUCTION_TYPE(reduction);
   const int op = RSM_REDUCTION_OP(reduction);
-  return type >= RSM_F16 && type <= RSM_F64 && (op == ROCSHMEM_MIN || op == ROCSHMEM_MAX);
+  return type >= RSM_F16 && type <= RSM_F64 && RSM_IS_MIN_OR_MAX(op);
 }
 
 static bool is_short_float(int type) { return type == RSM_F16 || type == RSM_BF16; }

@@ -103,16 +103,16 @@ public:
 
   // Copies local `from` to `to` on `member`. The source is in use until complete() or finish().
   RSM_INLINE void send(int member, char *to, char *from, size_t bytes,
-                       const rsm_layout *layout = nullptr) {
+                       const rsm_shape *shape = nullptr) {
     if (!rsm_is_unmapped(to))
-      return copy_view<Group>({to, layout, RSM_REMOTE}, {from, layout, RSM_LOCAL}, bytes);
+      return copy_view<Group>({to, shape, RSM_DEST}, {from, shape, RSM_SOURCE}, bytes);
     if (bytes == 0)
       return;
     // A small put is over at once, which spares finish() a round trip.
     const bool small = bytes <= 1024;
     sources_in_use_ |= !small;
     network::move<Group>(caller_,
-                         {static_cast<uint64_t>(as_number(to)), from, bytes, layout,
+                         {static_cast<uint64_t>(as_number(to)), from, bytes, shape,
                           rsm_world_pe(team_->shape, member), small},
                          Direction::kPut);
   }

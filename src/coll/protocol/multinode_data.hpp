@@ -7,13 +7,13 @@
 
 namespace rocshmem_detail {
 
-// A Tile as plain data, so that one copy of each algorithm serves all. Its dest is the remote side.
+// A Tile as plain data, so that one copy of each algorithm serves all.
 struct MultinodeCall {
   Symmetric symmetric;
   char *dest, *source;
   ptrdiff_t dest_block, source_block;
   size_t bytes; // of one block
-  rsm_layout strides;
+  rsm_shape strides;
   Signature signature;
   uint64_t dest_place;
 
@@ -22,17 +22,17 @@ struct MultinodeCall {
       : symmetric(found.dest), dest(tile.dest.origin), source(tile.source.origin),
         dest_block(tile.dest.block), source_block(tile.source.block),
         bytes(tile.shape.run * count_runs(tile.shape)),
-        strides(layout_of(tile.shape, Direction::kPut)), signature(signature_of(tile, descriptor)),
-        dest_place(found.dest_place) {}
+        strides(shape_as_data(tile.shape, Direction::kPut)),
+        signature(signature_of(tile, descriptor)), dest_place(found.dest_place) {}
 
-  [[nodiscard]] RSM_INLINE const rsm_layout *layout() const {
+  [[nodiscard]] RSM_INLINE const rsm_shape *shape() const {
     return bytes == strides.run ? nullptr : &strides;
   }
   [[nodiscard]] RSM_INLINE View dest_view(int block, size_t first) const {
-    return {dest + block * dest_block, layout(), RSM_REMOTE, first};
+    return {dest + block * dest_block, shape(), RSM_DEST, first};
   }
   [[nodiscard]] RSM_INLINE View source_view(int block, size_t first) const {
-    return {source + block * source_block, layout(), RSM_LOCAL, first};
+    return {source + block * source_block, shape(), RSM_SOURCE, first};
   }
 };
 
@@ -93,14 +93,14 @@ template <class Group> RSM_INLINE void take_in(const MultinodeCall &work, int bl
 RSM_INLINE void send_from_dest(MultinodeCall &work) {
   RSM_NO_UNROLL
   for (int i = 0; i < RSM_MAX_LEVELS; ++i)
-    work.strides.strides[RSM_LOCAL][i] = work.strides.strides[RSM_REMOTE][i];
+    work.strides.levels[i].source = work.strides.levels[i].dest;
 }
 
 template <class Group>
 RSM_INLINE void forward(Multinode<Group> &nodes, const MultinodeCall &work, int block, int member) {
   const ptrdiff_t offset = block * work.dest_block;
   nodes.send(member, nodes.copy_on(member, work.symmetric + offset), work.dest + offset, work.bytes,
-             work.layout());
+             work.shape());
 }
 
 template <class Group>

@@ -15,11 +15,12 @@ constexpr size_t kPartBytes = RSM_CALL_IN_FLIGHT_OFFSET / 4;
 template <class Group> struct Chunks {
   Multinode<Group> nodes;
   const MultinodeCall &work;
-  Receivers receivers;
   unsigned element_bytes, running_bytes;
   size_t first = 0;
   unsigned count = 0, slice = 0;
   uint64_t handshake = 0; // which goes with the first chunk, and so adds no hop
+
+  [[nodiscard]] RSM_INLINE Descriptor descriptor() const { return work.signature.descriptor; }
 
   [[nodiscard]] RSM_INLINE char *part(int member, ChunkPart which) const {
     return nodes.area(member) + which * kPartBytes;
@@ -49,7 +50,7 @@ template <class Group> struct Chunks {
       nodes.begin();
     first += count;
     const size_t left =
-        work.bytes / element_bytes * (receivers.mode == kScattered ? nodes.members() : 1) - first;
+        work.bytes / element_bytes * (descriptor().scatters() ? nodes.members() : 1) - first;
     if (left == 0) {
       // Once it has left, a leader may give its area to a new team, which wipes the results.
       nodes.next_step();
@@ -81,8 +82,8 @@ template <class Group> struct Chunks {
   }
 
   [[nodiscard]] RSM_INLINE bool wants_own_slice(int node) const {
-    if (receivers.mode != kScattered)
-      return receivers.mode == kToAll || node == nodes.node_of(receivers.root);
+    if (!descriptor().scatters())
+      return descriptor().operation == RSM_OP_ALLREDUCE || node == nodes.node_of(descriptor().root);
     const size_t start = (first + size_t{slice} * nodes.own()) * element_bytes;
     const size_t end = start + size_t{slice_count(nodes.own())} * element_bytes;
     bool wanted = false;
@@ -122,7 +123,8 @@ template <class Group> struct Chunks {
       trade(true);
     nodes.release_from(leader);
     each_block([&](int block, size_t start, size_t place, size_t bytes) {
-      if (receivers.mode == kScattered ? block == nodes.rank() : receivers.include(nodes.rank()))
+      if (descriptor().scatters() ? block == nodes.rank()
+                                  : descriptor().has_result_for(nodes.rank()))
         copy_view<Group>(work.dest_view(0, start), {part(leader, kResults) + place}, bytes);
     });
   }

@@ -26,9 +26,8 @@ RSM_INLINE Tile<0> tile_of(const rsm_collective_task &task) {
 }
 
 RSM_INLINE Descriptor descriptor_of(const rsm_collective_task &task) {
-  const int operation = rsm_operation_of(task.kind);
-  return rsm_reduces(task.kind) ? Descriptor{operation, task.root, task.reduction}
-                                : Descriptor{operation, task.root};
+  return rsm_reduces(task.operation) ? Descriptor{task.operation, task.root, task.reduction}
+                                     : Descriptor{task.operation, task.root};
 }
 
 constexpr bool has_kernel(int code) {

@@ -7,28 +7,12 @@
 extern "C" {
 #endif
 
-/* In the order of rsm_operation. */
-enum rsm_collective_kind {
-  RSM_BARRIER,
-  RSM_BROADCAST,
-  RSM_FCOLLECT,
-  RSM_ALLTOALL,
-  RSM_ALLTOALLV,
-  /* These three are no calls, but kernels. */
-  RSM_MULTINODE, /* for data collectives whose team spans hosts */
-  RSM_TURN,      /* which only compares the members' tasks */
-  RSM_GATE,      /* which waits until the call's timeline reaches the task's count */
-  RSM_REDUCE,
-  RSM_REDUCE_SCATTER,
-  RSM_ROOTED_REDUCE,
-  RSM_REFUSED
+enum rsm_collective_kernel {
+  RSM_NODE_KERNEL, /* the operation's own; it also serves a barrier or alltoallv across nodes */
+  RSM_MULTINODE_KERNEL,  /* for the other collectives of a team that spans nodes */
+  RSM_EMPTY_CALL_KERNEL, /* only compares the members' tasks */
+  RSM_GATE_KERNEL,       /* waits until the task's timeline reaches its count */
 };
-
-RSM_SHARED bool rsm_reduces(int kind) { return kind >= RSM_REDUCE && kind < RSM_REFUSED; }
-
-RSM_SHARED int rsm_operation_of(int kind) {
-  return kind < RSM_MULTINODE ? RSM_OP_BARRIER + kind : RSM_OP_REDUCE + kind - RSM_REDUCE;
-}
 
 /* See residency.h. */
 struct rsm_seats {
@@ -37,8 +21,9 @@ struct rsm_seats {
 };
 
 struct rsm_collective_task {
-  struct rsm_kernel_call call;
-  int kind;
+  struct rsm_device_call call;
+  uint64_t *timeline; /* or null; see rma/timelines.h */
+  int operation;
   int root;
   int reduction;
   bool has_type;               /* for a move: that of `reduction`, on which members must agree */
@@ -53,20 +38,21 @@ struct rsm_collective_task {
 };
 
 RSM_SHARED size_t rsm_counted_bytes(const struct rsm_collective_task *task) {
-  return rsm_reduces(task->kind) ? rsm_type_bytes(RSM_REDUCTION_TYPE(task->reduction)) : 1;
+  return rsm_reduces(task->operation) ? rsm_type_bytes(RSM_REDUCTION_TYPE(task->reduction)) : 1;
 }
 
 enum { RSM_REDUCTION_CODES = RSM_REDUCTION_CODE(RSM_TYPE_COUNT, 0) };
 
-/* Null for a reduction that this device cannot do. Other kinds ignore `reduction`. */
-const void *rsm_collective_kernel(int kind, int reduction);
-unsigned rsm_collective_threads(int kind);
+/* Null for a reduction that this device cannot do. */
+const void *rsm_find_collective_kernel(enum rsm_collective_kernel kernel, int operation,
+                                       int reduction);
+unsigned rsm_collective_threads(enum rsm_collective_kernel kernel, int operation);
 
 /* The count of the seats that this process has taken on the current device. */
 hipError_t rsm_find_seats(uint32_t **taken);
 
 struct rsm_collective_grid {
-  int kernel;
+  enum rsm_collective_kernel kernel;
   unsigned blocks;
   bool may_start_early; /* false if it is too large for that, or follows no kernel */
 };

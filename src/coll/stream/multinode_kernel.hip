@@ -24,7 +24,7 @@ template <int... kCodes>
 __global__ void __launch_bounds__(RSM_STREAM_THREADS, 4)
     multinode_kernel(rsm_collective_task task) {
   platform::follow_stream();
-  const Call call = world_call(task.call, false);
+  const Call call(task.call, false);
   rsm_device_team *team = team_state(call.ctx, task.team);
   const Tile<0> tile = tile_of(task);
   const Descriptor descriptor = descriptor_of(task);
@@ -32,13 +32,13 @@ __global__ void __launch_bounds__(RSM_STREAM_THREADS, 4)
   MultinodeCall work(
       Buffers(check_unusual<Workgroup>(call, now, task.team, tile, descriptor), tile), tile,
       descriptor);
-  switch (task.kind) {
-  case RSM_BROADCAST: multinode_broadcast<Workgroup>(call, team, work); break;
-  case RSM_FCOLLECT: multinode_allgather<Workgroup>(call, team, work); break;
-  case RSM_ALLTOALL: multinode_alltoall<Workgroup>(call, team, work); break;
+  switch (task.operation) {
+  case RSM_OP_BROADCAST: multinode_broadcast<Workgroup>(call, team, work); break;
+  case RSM_OP_ALLGATHER: multinode_allgather<Workgroup>(call, team, work); break;
+  case RSM_OP_ALLTOALL: multinode_alltoall<Workgroup>(call, team, work); break;
   default: (multinode_allreduce_if<kCodes>(task.reduction, call, team, work), ...);
   }
-  count_as_finished(task.call);
+  count_as_finished(task.timeline);
 }
 
 template <int... kCodes>

@@ -13,9 +13,10 @@ static struct rsm_uses uses_of(const struct rsm_collective_task *task) {
 
 static hipError_t launch_gate(struct rsm_collective_task task, struct rsm_mark mark,
                               hipStream_t stream) {
-  task.call.timeline = mark.counter;
+  task.timeline = mark.counter;
   task.count = (int64_t)mark.value;
-  return rsm_launch_collective(task, (struct rsm_collective_grid){RSM_GATE, 1, true}, stream);
+  return rsm_launch_collective(task, (struct rsm_collective_grid){RSM_GATE_KERNEL, 1, true},
+                               stream);
 }
 
 static hipError_t make_event(struct rsm_order *order) {
@@ -35,16 +36,16 @@ static hipError_t follow_last_call(struct rsm_order *order, struct rsm_collectiv
   return error != hipSuccess ? error : launch_gate(task, order->last, stream);
 }
 
-static hipError_t launch_now(const struct rsm_caller *caller, struct rsm_order *order,
+static hipError_t launch_now(const struct rsm_call *call, struct rsm_order *order,
                              struct rsm_timeline *timeline, struct rsm_collective_task task,
                              struct rsm_collective_grid grid, hipStream_t stream) {
   uint64_t identity = rsm_timeline_stream(timeline);
   hipError_t error = follow_last_call(order, task, identity, stream);
-  task.call.timeline = rsm_timeline_counter(timeline);
+  task.timeline = rsm_timeline_counter(timeline);
   if (error == hipSuccess)
     error = rsm_launch_collective(task, grid, stream);
   const struct rsm_mark end =
-      rsm_timeline_leave(caller, timeline, error == hipSuccess ? grid.blocks : 0, uses_of(&task));
+      rsm_timeline_leave(call, timeline, error == hipSuccess ? grid.blocks : 0, uses_of(&task));
   if (error != hipSuccess)
     return error;
   order->last = end;
@@ -52,7 +53,7 @@ static hipError_t launch_now(const struct rsm_caller *caller, struct rsm_order *
   order->last_is_recorded = order->calls_to_record > 0;
   if (order->last_is_recorded) {
     --order->calls_to_record;
-    rsm_device_check(caller, hipEventRecord(order->event, stream), "the record of an event");
+    rsm_device_check(call, hipEventRecord(order->event, stream), "the record of an event");
   }
   return hipSuccess;
 }
@@ -75,10 +76,10 @@ static hipError_t find_frontier(hipStream_t stream, struct frontier *found) {
 
 /* Has the event stand for the team's last call. The graph stays the same whether or not that has
  * ended, so that one capture can update another. */
-static hipError_t record_last_call(const struct rsm_caller *caller, struct rsm_order *order,
+static hipError_t record_last_call(const struct rsm_call *call, struct rsm_order *order,
                                    struct rsm_collective_task task) {
   hipError_t error = make_event(order);
-  if (error != hipSuccess || order->last_is_recorded || rsm_has_passed(caller, order->last))
+  if (error != hipSuccess || order->last_is_recorded || rsm_has_passed(call, order->last))
     return error;
   if (!order->stream)
     error = rsm_create_stream(&order->stream, RSM_STREAM_WAITS_FOR_PEERS);
@@ -91,9 +92,9 @@ static hipError_t record_last_call(const struct rsm_caller *caller, struct rsm_o
 }
 
 /* Puts a capture's first call behind all that comes before its graph's launch. */
-static hipError_t start_capture(const struct rsm_caller *caller, struct rsm_order *order,
+static hipError_t start_capture(const struct rsm_call *call, struct rsm_order *order,
                                 struct rsm_collective_task task, hipStream_t stream) {
-  hipError_t error = record_last_call(caller, order, task);
+  hipError_t error = record_last_call(call, order, task);
   struct frontier frontier;
   if (error == hipSuccess)
     error = find_frontier(stream, &frontier);
@@ -140,7 +141,7 @@ static bool follows(const struct frontier *frontier, hipGraphNode_t node) {
   return false;
 }
 
-static hipError_t launch_captured(const struct rsm_caller *caller, struct rsm_order *order,
+static hipError_t launch_captured(const struct rsm_call *call, struct rsm_order *order,
                                   struct rsm_collective_task task, struct rsm_collective_grid grid,
                                   hipStream_t stream) {
   struct frontier frontier;
@@ -149,7 +150,7 @@ static hipError_t launch_captured(const struct rsm_caller *caller, struct rsm_or
     return error;
   struct rsm_capture *capture = find_capture(order, frontier.capture);
   if (!capture) {
-    if ((error = start_capture(caller, order, task, stream)) != hipSuccess)
+    if ((error = start_capture(call, order, task, stream)) != hipSuccess)
       return error;
     capture = &order->captures[order->capture_count++ % RSM_OPEN_CAPTURES];
     *capture = (struct rsm_capture){.id = frontier.capture};
@@ -162,17 +163,17 @@ static hipError_t launch_captured(const struct rsm_caller *caller, struct rsm_or
   }
   if (error == hipSuccess)
     error = rsm_launch_collective(task, grid, stream);
-  rsm_note_captured_uses(caller->job, order->event, uses_of(&task));
+  rsm_note_captured_uses(call->world, order->event, uses_of(&task));
   return error != hipSuccess ? error : move_record(order, capture, stream);
 }
 
-hipError_t rsm_launch_in_order(const struct rsm_caller *caller, struct rsm_order *order,
+hipError_t rsm_launch_in_order(const struct rsm_call *call, struct rsm_order *order,
                                struct rsm_collective_task task, struct rsm_collective_grid grid,
                                hipStream_t stream) {
   pthread_mutex_lock(&order->lock);
-  struct rsm_timeline *timeline = rsm_timeline_enter(caller, stream);
-  hipError_t error = timeline ? launch_now(caller, order, timeline, task, grid, stream)
-                              : launch_captured(caller, order, task, grid, stream);
+  struct rsm_timeline *timeline = rsm_timeline_enter(call, stream);
+  hipError_t error = timeline ? launch_now(call, order, timeline, task, grid, stream)
+                              : launch_captured(call, order, task, grid, stream);
   pthread_mutex_unlock(&order->lock);
   return error;
 }

@@ -14,6 +14,6 @@
 #include "team/stream_order.h"
 
 /* The job's device must be current. */
-hipError_t rsm_launch_in_order(const struct rsm_caller *caller, struct rsm_order *order,
+hipError_t rsm_launch_in_order(const struct rsm_call *call, struct rsm_order *order,
                                struct rsm_collective_task task, struct rsm_collective_grid grid,
                                hipStream_t stream);

@@ -14,7 +14,7 @@ __global__ void __launch_bounds__(RSM_STREAM_REDUCTION_THREADS, 4)
   run_collective(task, [&](const Call &call) {
     reduce_tile<Grid, kCode>(call, task.team,
                              tile_of(task, rsm_type_bytes(RSM_REDUCTION_TYPE(kCode))),
-                             Receivers::of(Descriptor{rsm_operation_of(task.kind), task.root}));
+                             task.operation, task.root);
   });
 }
 

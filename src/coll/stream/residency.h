@@ -41,7 +41,7 @@ RSM_INLINE bool leaves_early(rsm_device_team *team) {
 template <class Collective>
 RSM_INLINE void run_collective(const rsm_collective_task &task, Collective collective) {
   platform::follow_stream();
-  const Call call = world_call(task.call, false);
+  const Call call(task.call, false);
   RSM_WORKGROUP_LOCAL bool seated;
   const bool impatient = blockIdx.x >= task.patient_workgroups;
   bool leaves = false;
@@ -54,7 +54,7 @@ RSM_INLINE void run_collective(const rsm_collective_task &task, Collective colle
     collective(call);
   if (Grid::lane() == 0 && seated)
     platform::fetch_add(task.seats.taken, ~0U);
-  count_as_finished(task.call);
+  count_as_finished(task.timeline);
 }
 
 } // namespace rocshmem_detail

@@ -2,6 +2,7 @@
  * its atomics. The NIC's fields are big-endian; every supported machine is little-endian. */
 #pragma once
 
+#include <rocshmem/detail/base/operations_abi.h>
 #include <rocshmem/detail/base/types_abi.h>
 
 /* An rsm_atomic is an operation too. */

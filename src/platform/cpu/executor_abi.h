@@ -2,6 +2,7 @@
 #pragma once
 
 #include <hip/hip_runtime_api.h>
+#include <rocshmem/detail/common/shape_abi.h>
 #include <stdbool.h>
 
 enum { RSM_CPU_SHARED_BYTES = 64 << 10 };
@@ -20,21 +21,13 @@ struct rsm_cpu_tally {
   uint64_t active; /* the lanes that took part */
 };
 
-enum { RSM_CPU_LEVELS = 4 };
 enum rsm_cpu_transfer_kind { RSM_CPU_PUT, RSM_CPU_PUT_NBI, RSM_CPU_GET_NBI };
 
-struct rsm_cpu_level {
-  size_t count;
-  ptrdiff_t to, from; /* strides in bytes */
-};
-
-/* Runs of bytes, repeated over the levels. */
 struct rsm_cpu_transfer {
   int kind, pe;
   char *to;
   const char *from;
-  size_t run;
-  struct rsm_cpu_level levels[RSM_CPU_LEVELS];
+  struct rsm_shape shape;
 };
 
 struct rsm_cpu_argument {

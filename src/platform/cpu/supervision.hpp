@@ -13,9 +13,9 @@ template <class Group, class Shape>
 bool hold(int kind, char *to, const char *from, const Shape &shape, int pe) {
   if (rocshmem_cpu_shuffle_seed == 0 || Group::share().lanes != Group::size())
     return false;
-  rsm_cpu_transfer transfer{kind, pe, to, from, shape.run, {}};
-  for (int i = 0; i < RSM_CPU_LEVELS; ++i)
-    transfer.levels[i] = {shape.level(i).count, shape.level(i).dest, shape.level(i).source};
+  rsm_cpu_transfer transfer{kind, pe, to, from, {shape.run, {}}};
+  for (int i = 0; i < RSM_MAX_LEVELS; ++i)
+    transfer.shape.levels[i] = shape.level(i);
   rocshmem_cpu_hold(Group::lane() == 0 ? &transfer : nullptr, Group::size());
   return true;
 }
@@ -72,9 +72,11 @@ bool hold_get(char *to, const char *from, const Shape &shape, int pe, bool block
 inline bool hold_store(char *to, size_t bytes, uint64_t bits, int pe) {
   if (rocshmem_cpu_shuffle_seed == 0)
     return false;
-  const rsm_cpu_transfer transfer{RSM_CPU_PUT, pe,
-                                  to,          reinterpret_cast<const char *>(&bits),
-                                  bytes,       {{1, 0, 0}, {1, 0, 0}, {1, 0, 0}, {1, 0, 0}}};
+  const rsm_cpu_transfer transfer{RSM_CPU_PUT,
+                                  pe,
+                                  to,
+                                  reinterpret_cast<const char *>(&bits),
+                                  {bytes, {{1, 0, 0}, {1, 0, 0}, {1, 0, 0}, {1, 0, 0}}}};
   rocshmem_cpu_hold(&transfer, 1);
   return true;
 }

@@ -1,5 +1,6 @@
 /* The shared library stands before MPI's MPI_Finalize, as a profiler does. That call waits for all
  * ranks, so a rank that others wait for must first tell them that it will not come. */
+#include "base/ending.h"
 #include <dlfcn.h>
 #include <link.h>
 
@@ -27,7 +28,7 @@ __attribute__((visibility("default"))) int MPI_Finalize(void) {
   if (!next.address)
     next.address = find_in_any_library("PMPI_Finalize");
   if (!next.address)
-    rsm_fail(NULL, __func__, "no MPI library is loaded. Link the program with MPI.");
+    rsm_fatal(__func__, "no MPI library is loaded. Link the program with MPI.");
   rsm_mpi_decline();
   rsm_leave_at_exit();
   return next.call();

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <hip/hip_runtime_api.h>
+#include <rocshmem/detail/world/call_abi.h>
 #include <rocshmem/detail/world/world_abi.h>
 #include <stdatomic.h>
 
@@ -24,7 +25,7 @@ struct rsm_peer {
   uint64_t layouts;
   int32_t status;
   struct rsm_secret
-      running_job; /* in a nested init: the job that has this PE at this place, or 0 */
+      running_world; /* in a nested init: the job that has this PE at this place, or 0 */
   struct rsm_node_id node;
   char device[24];
   int32_t visible_devices;
@@ -34,17 +35,17 @@ struct rsm_peer {
   struct rsm_socket_name socket_name; /* for passing files */
 };
 
-struct rsm_job;
+struct rsm_world;
 
 /* This PE's hold on its peers' memory. */
 struct rsm_mapping {
-  void (*undo)(const struct rsm_job *job, void *state); /* or null */
+  void (*undo)(const struct rsm_world *world, void *state); /* or null */
   void *state;
 };
 
-static inline void rsm_undo_mapping(const struct rsm_job *job, struct rsm_mapping *mapping) {
+static inline void rsm_undo_mapping(const struct rsm_world *world, struct rsm_mapping *mapping) {
   if (mapping->undo)
-    mapping->undo(job, mapping->state);
+    mapping->undo(world, mapping->state);
   mapping->undo = NULL;
 }
 
@@ -55,7 +56,7 @@ struct rsm_registration {
   struct rsm_mapping mapping;
 };
 
-struct rsm_job {
+struct rsm_world {
   int pe, n_pes;
   bool is_inherited; /* This is a forked child's copy, and the job is its parent's. */
   struct rsm_config config;
@@ -92,29 +93,50 @@ struct rsm_job {
   struct rsm_reports *reports;
   struct rsm_watchdog *watchdog;
   struct rsm_presence presence;
+
+  /* The layers that stand on a world keep their state here. */
+  struct rsm_allocator *allocator;
+  struct rsm_rma *rma;
+  struct rsm_teams *teams;
+  struct rsm_device_share *collectives;
+
+  rocshmem_ctx_t *context_array; /* in device memory */
+  struct rsm_mapping memory_mapping, control_mapping;
+  int control_file;
+  struct rsm_world *next; /* of those open in this process */
 };
 
-static inline bool rsm_is_mapped(const struct rsm_job *job, int pe) {
-  return job->leaders[pe] == job->leaders[job->pe];
+static inline bool rsm_is_mapped(const struct rsm_world *world, int pe) {
+  return world->leaders[pe] == world->leaders[world->pe];
 }
 
-/* One host call. */
-struct rsm_caller {
-  struct rsm_job *job;
-  const char *name;
-  bool returns;               /* whether bad input gives a status, or ends the job */
-  struct rsm_team_shape team; /* of its context */
-  bool only_releases;         /* so it can do without a GPU runtime that has shut down at exit */
-};
+static inline bool rsm_is_inspected(const struct rsm_world *world) {
+  return world->config.check.value || world->config.stats.value;
+}
 
-static inline struct rsm_caller rsm_releasing(struct rsm_caller caller) {
-  caller.only_releases = true;
-  return caller;
+/* The context of the team that has this record in the kernels' table. */
+static inline rocshmem_ctx_t rsm_team_context(const struct rsm_world *world, int record,
+                                              bool inspected) {
+  return (rocshmem_ctx_t){
+      world->on_device, rsm_tag_team(&world->on_device->teams[record], world->network, inspected)};
+}
+
+/* For a kernel that the library launches on behalf of `call`. */
+static inline struct rsm_device_call rsm_call_on_device(const struct rsm_call *call,
+                                                        bool inspected) {
+  return (struct rsm_device_call){rsm_team_context(call->world, RSM_WORLD_SLOT, inspected),
+                                  (const char *)((uintptr_t)call->name | RSM_NAME_ON_HOST), false};
+}
+
+static inline struct rsm_call rsm_releasing(struct rsm_call call) {
+  call.only_releases = true;
+  return call;
 }
 
 /* Prints the message and ends the job. `job` may be null. */
-__attribute__((noreturn)) RSM_PRINTF(3) void rsm_fail(struct rsm_job *job, const char *call,
-                                                      const char *format, ...);
+__attribute__((noreturn)) RSM_PRINTF(3) void rsm_fail(struct rsm_world *world,
+                                                      const char *call_name, const char *format,
+                                                      ...);
 
 #define RSM_IN_FORKED_CHILD                                                                        \
   "called in a forked child, which is no PE of its parent's job. Make the call in the parent, or " \

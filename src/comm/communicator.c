@@ -1,0 +1,224 @@
+#include "comm/communicator.h"
+#include "base/status_signal.h"
+#include "bootstrap/rendezvous.h"
+#include <stdio.h>
+
+#include <assert.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "coll/host/collectives.h"
+#include "comm/exit.h"
+#include "comm/resources.h"
+#include "comm/symmetric_regions.h"
+#include "comm/transports.h"
+#include "diag/watchdog.h"
+#include "ipc/ipc.h"
+#include "world/peers.h"
+
+static_assert(sizeof(struct rsm_unique_id) <= RSM_ID_BYTES, "the id must fit");
+
+int rsm_make_id(char id[RSM_ID_BYTES], const char *call_name) {
+  struct rsm_config config;
+  struct rsm_unique_id meeting;
+  if (rsm_config_read(&config, call_name) != 0 ||
+      rsm_unique_id_create(&config, &meeting, call_name) != 0)
+    return ROCSHMEM_ERROR;
+  memset(id, 0, RSM_ID_BYTES);
+  memcpy(id, &meeting, sizeof meeting);
+  return ROCSHMEM_SUCCESS;
+}
+
+static int choose_backend(const struct rsm_call *call) {
+  struct rsm_world *world = call->world;
+  char *base = world->memory.base;
+  bool on_host = world->memory.file >= 0;
+  const struct rsm_exposed_memory regions[] = {
+      [RSM_AREAS_REGION] = {base, rsm_team_areas_bytes(world), on_host, true},
+      [RSM_HEAP_REGION] = {base + world->peers[world->pe].heap_offset,
+                           (size_t)world->config.heap_size.value, on_host, true},
+      [RSM_CONTROL_REGION] = {world->control_areas[world->pe], rsm_control_bytes(world), true,
+                              true}};
+  void *state = NULL;
+  if (rsm_choose_backend(call, regions, &state) != 0)
+    return 1;
+  const int backend = (int)(world->network ? world->backend : RSM_BACKEND_IPC);
+  rsm_copy(call, &world->on_device->backend, &backend, sizeof backend);
+  rsm_copy(call, (void *)&world->on_device->network_state, (const void *)&state, sizeof state);
+  return 0;
+}
+
+static bool all_fine(const struct rsm_call *call, int collective, bool fine) {
+  const struct rsm_team everyone = {.shape = {call->world->pe, call->world->n_pes, 0, 1},
+                                    .slot = RSM_WORLD_SLOT};
+  return rsm_all_fine(call, &everyone, (struct rsm_control_message){.operation = collective}, fine);
+}
+
+/* All let go of their peers' memory before any frees its own. */
+static void disconnect(const struct rsm_call *call) {
+  struct rsm_world *world = call->world;
+  if (!rsm_is_exiting()) {
+    rsm_drop_regions(world);
+    rsm_undo_mapping(world, &world->memory_mapping);
+  }
+  rsm_watchdog_expect_departures(world);
+  all_fine(call, RSM_OP_FINALIZE, true);
+}
+
+static bool map_peers(const struct rsm_call *call) {
+  struct rsm_world *world = call->world;
+  if (!world->network)
+    rsm_ipc_warn_of_unsafe_atomics(call);
+  world->control_mapping =
+      rsm_ipc_map_files(call, world->control_file, rsm_control_bytes(world), world->control_areas);
+  rsm_mark_unmapped_copies(world, world->control_areas, RSM_CONTROL_REGION);
+  if (world->memory_mapping.undo) /* Device memory has been mapped already. */
+    return true;
+  all_fine(call, RSM_OP_INIT, true); /* Keeps one pass of files from running into the next. */
+  struct rsm_shared_memory *all = rsm_allocate((size_t)world->n_pes, sizeof *all);
+  for (int pe = 0; pe < world->n_pes; ++pe)
+    all[pe] = world->peers[pe].memory;
+  world->memory_mapping = rsm_ipc_map_memory(call, all, world->memories);
+  free(all);
+  return world->memory_mapping.undo;
+}
+
+static int connect_all(const struct rsm_call *call) {
+  struct rsm_world *world = call->world;
+  if (rsm_ipc_map_device_heaps(call, &world->memory_mapping) != 0 ||
+      rsm_check_nodes(world, call->name) != 0)
+    return 1;
+  rsm_warn_of_idle_devices(world, call->name);
+  rsm_watchdog_prepare(world);
+  if (choose_backend(call) != 0 || rsm_watchdog_start(world, call->name) != 0)
+    return 1;
+  const char *loading = "load the library's kernels, which may have been built for another GPU";
+  int status = !map_peers(call) || rsm_device_refuse(rsm_rma_open(world), call->name, loading) ||
+               rsm_device_refuse(rsm_load_collectives(world), call->name, loading);
+  if (status == 0) {
+    rsm_resources_publish(call);
+    rsm_teams_open(call);
+  }
+  if (all_fine(call, RSM_OP_INIT, status == 0))
+    return 0;
+  disconnect(call);
+  return status != 0 ? status
+                     : RSM_REFUSE(call->name, "another PE could not start; its message says why.");
+}
+
+/* Frees whatever has been made so far. */
+static void destroy(struct rsm_world *world) {
+  rsm_leave_network(world);
+  rsm_watchdog_stop(world);
+  if (rsm_is_exiting()) /* The GPU's runtime may be gone, and the rest goes with the process. */
+    return;
+  rsm_delist_world(world);
+  rsm_close_network(world);
+  rsm_links_close(&world->links);
+  rsm_teams_close(world->teams);
+  rsm_rma_close(world->rma);
+  rsm_drop_regions(world);
+  rsm_undo_mapping(world, &world->memory_mapping);
+  rsm_undo_mapping(world, &world->control_mapping);
+  rsm_resources_close(world);
+  free(world->registrations);
+  free((void *)world->control_areas);
+  free((void *)world->memories);
+  free(world->leaders);
+  free(world->peers);
+  free(world->collectives);
+  free(world->teams);
+  free(world->rma);
+  free(world->allocator);
+  free(world);
+}
+
+struct rsm_world *rsm_world_open(const struct rsm_rendezvous *rendezvous,
+                                 const struct rsm_config *config, const char *call_name) {
+  struct rsm_world *world = rsm_allocate(1, sizeof *world);
+  *world = (struct rsm_world){.control_file = -1,
+                              .pe = rendezvous->pe,
+                              .n_pes = rendezvous->n_pes,
+                              .config = *config,
+                              .file_socket = -1,
+                              .registrations_lock = PTHREAD_MUTEX_INITIALIZER};
+  if (rsm_links_open(&world->links, rendezvous, config, call_name) != 0) {
+    free(world);
+    return NULL;
+  }
+  world->allocator = rsm_allocate(1, sizeof *world->allocator);
+  world->rma = rsm_allocate(1, sizeof *world->rma);
+  world->teams = rsm_allocate(1, sizeof *world->teams);
+  world->collectives = rsm_allocate(1, sizeof *world->collectives);
+  world->peers = rsm_allocate((size_t)world->n_pes, sizeof *world->peers);
+  world->leaders = rsm_allocate((size_t)world->n_pes, sizeof *world->leaders);
+  world->memories = (char **)rsm_allocate((size_t)world->n_pes, sizeof *world->memories);
+  world->control_areas = (char **)rsm_allocate((size_t)world->n_pes, sizeof *world->control_areas);
+  world->registrations = rsm_allocate(rsm_registration_slots(world), sizeof *world->registrations);
+  const struct rsm_call call = {.world = world, .name = call_name};
+  if (rsm_introduce(world, rsm_resources_open(&call), call_name) == 0 && connect_all(&call) == 0) {
+    rsm_enlist_world(world);
+    return world;
+  }
+  destroy(world);
+  (void)hipGetLastError(); /* It has been reported, and must not fail the program's next check. */
+  return NULL;
+}
+
+void rsm_world_close(struct rsm_world *world, const char *call_name) {
+  const struct rsm_call call = {.world = world, .name = call_name, .only_releases = true};
+  if (rsm_has_left(world))
+    return;
+  all_fine(&call, RSM_OP_FINALIZE, true);
+  if (world->network) {
+    struct rsm_traffic sent = world->network->count(&call);
+    rsm_log(RSM_INFO, call_name, "back end %s carried %" PRIu64 " commands and %" PRIu64 " bytes.",
+            rsm_backend_name(world->backend), sent.commands, sent.bytes);
+  }
+  disconnect(&call);
+  destroy(world);
+}
+
+void rsm_world_leave(struct rsm_world *world) {
+  if (world->is_inherited)
+    return;
+  rsm_take_leave(world, 0);
+  destroy(world);
+}
+
+static void replace(struct rsm_setting *setting, int64_t value) {
+  *setting = (struct rsm_setting){.value = value};
+  snprintf(setting->text, sizeof setting->text, "%lld", (long long)value);
+}
+
+struct rsm_world *rsm_private_world_open(const char id[RSM_ID_BYTES], int rank, int size,
+                                         struct rsm_world_needs needs, const char *call_name) {
+  if (size < 1 || size > RSM_MAX_PES || rank < 0 || rank >= size) {
+    rsm_log(RSM_ERROR, call_name,
+            "rank %d of %d is not valid: a communicator has 1 to %d ranks, which count from 0.",
+            rank, size, RSM_MAX_PES);
+    return NULL;
+  }
+  /* Messages name the process as its job does, or with no job as its first communicator does. */
+  if (!rsm_log_has_pe())
+    rsm_log_set_pe(rank, size);
+  struct rsm_config config;
+  if (rsm_config_read(&config, call_name) != 0)
+    return NULL;
+  replace(&config.heap_size, (int64_t)needs.heap_bytes);
+  config.heap_size.variable = needs.heap_variable;
+  replace(&config.max_teams, 0);
+  replace(&config.max_regions, needs.regions);
+  /* The layers lay out their heaps themselves, and their calls are not the program's. */
+  replace(&config.check, 0);
+  replace(&config.stats, 0);
+
+  struct rsm_unique_id meeting;
+  memcpy(&meeting, id, sizeof meeting);
+  const struct rsm_rendezvous rendezvous = rsm_rendezvous_by_id(&meeting, rank, size);
+  rsm_take_status_signal();
+  struct rsm_world *world = rsm_world_open(&rendezvous, &config, call_name);
+  rsm_return_status_signal();
+  return world;
+}
