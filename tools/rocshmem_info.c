@@ -11,12 +11,17 @@ static const char usage[] =
     "Usage: rocshmem_info [--version | --variables-markdown | --help]\n"
     "With no option, prints the build, the devices, the back ends and every variable.\n";
 
+static void print_usability(const char *name, int width, rsm_status status) {
+  printf("  %-*s %s%s\n", width, name,
+         status == RSM_OK ? "usable" : "unusable: ", status == RSM_OK ? "" : rsm_reason());
+}
+
 static void print_build(const struct rsm_config *config) {
-  const char *why_no_mpi = rsm_mpi_load(config);
+  const rsm_status mpi = rsm_mpi_load(config);
   printf("Build\n  version   " ROCSHMEM_VERSION " (" ROCSHMEM_GIT_HASH
          ")\n  platform  " ROCSHMEM_PLATFORM "\n  targets   %s\n  type      %s\n",
          *ROCSHMEM_OFFLOAD_TARGETS ? ROCSHMEM_OFFLOAD_TARGETS : "this CPU", ROCSHMEM_BUILD_TYPE);
-  printf("  MPI       %s%s\n", why_no_mpi ? "unusable: " : "usable", why_no_mpi ? why_no_mpi : "");
+  print_usability("MPI", 9, mpi);
 }
 
 static int print_devices(void) {
@@ -40,11 +45,10 @@ static int print_devices(void) {
 static void print_backends(const struct rsm_config *config, int devices) {
   printf("\nBack ends\n");
   for (enum rsm_backend backend = RSM_BACKEND_IPC; backend <= RSM_BACKEND_RO; ++backend) {
-    struct rsm_reason why_not = rsm_probe_backend(config, backend);
-    if (!*why_not.text && devices == 0)
-      why_not = rsm_because("there is no device");
-    printf("  %-4s %s%s\n", rsm_backend_name(backend), *why_not.text ? "unusable: " : "usable",
-           why_not.text);
+    rsm_status status = rsm_probe_backend(config, backend);
+    if (status == RSM_OK && devices == 0)
+      status = RSM_UNABLE("there is no device");
+    print_usability(rsm_backend_name(backend), 4, status);
   }
 }
 
@@ -52,15 +56,14 @@ static void print_variables(bool markdown) {
   printf(markdown ? "| Variable | Default | Values | Meaning |\n|---|---|---|---|\n"
                   : "\nVariables\n");
   for (const struct rsm_variable *variable = rsm_variables; variable->name; ++variable) {
-    char values[160];
-    rsm_variable_values(variable, values, sizeof values);
+    const struct rsm_text values = rsm_variable_values(variable);
     const char *fallback = *variable->default_text ? variable->default_text : "unset";
     const char *set = getenv(variable->name);
     if (markdown)
-      printf("| `%s` | %s | %s | %s |\n", variable->name, fallback, values, variable->help);
+      printf("| `%s` | %s | %s | %s |\n", variable->name, fallback, values.text, variable->help);
     else
       printf("  %s = %s (default %s; %s)\n      %s\n", variable->name, set ? set : fallback,
-             fallback, values, variable->help);
+             fallback, values.text, variable->help);
   }
 }
 
@@ -68,11 +71,11 @@ int main(int argc, char **argv) {
   const char *option = argc == 2 ? argv[1] : "";
   if (argc == 1) {
     struct rsm_config config;
-    int status = rsm_config_read(&config, "rocshmem_info");
+    const rsm_status status = rsm_config_read(&config, "rocshmem_info");
     print_build(&config);
     print_backends(&config, print_devices());
     print_variables(false);
-    return status;
+    return status == RSM_OK ? EXIT_SUCCESS : EXIT_FAILURE;
   }
   if (strcmp(option, "--version") == 0) {
     puts(ROCSHMEM_VERSION);

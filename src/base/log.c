@@ -2,6 +2,7 @@
 
 #include <stdatomic.h>
 #include <stdio.h>
+#include <string.h>
 
 static atomic_int threshold = RSM_WARNING;
 static atomic_int own_pe = -1;
@@ -47,11 +48,19 @@ void rsm_log(enum rsm_log_level level, const char *call_name, const char *format
   va_end(values);
 }
 
-struct rsm_reason rsm_because(const char *format, ...) {
-  struct rsm_reason reason;
+struct rsm_text rsm_format(const char *format, ...) {
+  struct rsm_text result;
   va_list values;
   va_start(values, format);
-  vsnprintf(reason.text, sizeof reason.text, format, values);
+  vsnprintf(result.text, sizeof result.text, format, values);
   va_end(values);
-  return reason;
+  return result;
+}
+
+void rsm_append(struct rsm_text *line, const char *format, ...) {
+  const size_t used = strlen(line->text);
+  va_list values;
+  va_start(values, format);
+  vsnprintf(line->text + used, sizeof line->text - used, format, values);
+  va_end(values);
 }

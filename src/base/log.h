@@ -29,13 +29,10 @@ void rsm_log_list(enum rsm_log_level level, const char *call_name, const char *f
 RSM_PRINTF(3)
 void rsm_log(enum rsm_log_level level, const char *call_name, const char *format, ...);
 
-/* Logs an error, and is ROCSHMEM_ERROR. */
-#define RSM_REFUSE(call, ...) (rsm_log(RSM_ERROR, call, __VA_ARGS__), 1)
-
-/* Words for a message. As a function's status it is empty if all went well, and otherwise a clause
- * that can follow "because". */
-struct rsm_reason {
-  char text[384];
+/* Part of a message. What does not fit is cut. */
+struct rsm_text {
+  char text[1000];
 };
 
-RSM_PRINTF(1) struct rsm_reason rsm_because(const char *format, ...);
+RSM_PRINTF(1) struct rsm_text rsm_format(const char *format, ...);
+RSM_PRINTF(2) void rsm_append(struct rsm_text *line, const char *format, ...);

@@ -9,10 +9,7 @@
 #include <string.h>
 #include <unistd.h>
 
-static _Thread_local struct rsm_reason last_error;
 static void (*_Atomic unloading_action)(void);
-
-const char *rsm_module_error(void) { return last_error.text; }
 
 void rsm_before_unloading_modules(void (*action)(void)) { unloading_action = action; }
 
@@ -22,23 +19,22 @@ static void run_unloading_action(void) {
     action();
 }
 
-static const void *admit(void *module, const char *file, const char *symbol) {
+static rsm_status admit(void *module, const char *file, const char *symbol, const void **address) {
   const void *found = module ? dlsym(module, symbol) : NULL;
-  if (!found) {
-    last_error = rsm_because("%s", dlerror());
-    return NULL;
-  }
+  if (!found)
+    return RSM_UNABLE("%s", dlerror());
   struct rsm_module_header *header = dlsym(module, "rocshmem_module_header");
   if (header && header->headers_hash == RSM_HEADERS_HASH) {
     __atomic_store_n(&header->before_unloading, run_unloading_action, __ATOMIC_RELAXED);
-    return found;
+    __atomic_store_n(&header->set_reason, rsm_set_reason, __ATOMIC_RELAXED);
+    *address = found;
+    return RSM_OK;
   }
   Dl_info place = {.dli_fname = file};
   dladdr(found, &place);
-  last_error = rsm_because(
+  return RSM_UNABLE(
       "%.200s was built with other rocSHMEM headers than this library. Rebuild both together",
       place.dli_fname);
-  return NULL;
 }
 
 static bool find_in(const char *folder, size_t length, const char *file, char *path) {
@@ -46,8 +42,8 @@ static bool find_in(const char *folder, size_t length, const char *file, char *p
          access(path, F_OK) == 0;
 }
 
-const void *rsm_load_module(const struct rsm_config *config, const char *file, const char *symbol,
-                            bool global) {
+rsm_status rsm_load_module(const struct rsm_config *config, const char *file, const char *symbol,
+                           bool global, const void **address) {
   static const char installed[] = ROCSHMEM_INSTALL_PREFIX "/lib";
   const char *chosen = config->library_folder.text;
   Dl_info self = {0};
@@ -61,5 +57,5 @@ const void *rsm_load_module(const struct rsm_config *config, const char *file, c
   void *module = found ? dlopen(path, mode) : dlmopen(LM_ID_BASE, file, mode);
   if (!module && !found && find_in(installed, strlen(installed), file, path))
     module = dlopen(path, mode);
-  return admit(module, file, symbol);
+  return admit(module, file, symbol, address);
 }

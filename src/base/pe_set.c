@@ -1,20 +1,11 @@
 #include "base/pe_set.h"
 
-#include <stdio.h>
 #include <string.h>
 
 enum { SHORTEST_RANGE = 5 };
 
-void rsm_append(struct rsm_line *line, const char *format, ...) {
-  const size_t used = strlen(line->text);
-  va_list values;
-  va_start(values, format);
-  vsnprintf(line->text + used, sizeof line->text - used, format, values);
-  va_end(values);
-}
-
 /* The list leaves room for the rest of the line. */
-int rsm_append_absentees(struct rsm_line *line, struct rsm_team_shape team,
+int rsm_append_absentees(struct rsm_text *line, struct rsm_team_shape team,
                          const uint8_t *present) {
   int absent = 0;
   int named = 0;
@@ -39,8 +30,8 @@ int rsm_append_absentees(struct rsm_line *line, struct rsm_team_shape team,
   return absent;
 }
 
-struct rsm_line rsm_absentees(int n_pes, const uint8_t *present) {
-  struct rsm_line line = {""};
+struct rsm_text rsm_absentees(int n_pes, const uint8_t *present) {
+  struct rsm_text line = {""};
   rsm_append_absentees(&line, (struct rsm_team_shape){0, n_pes, 0, 1}, present);
   return line;
 }

@@ -8,8 +8,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "base/log.h"
 #include "base/parse.h"
+#include "base/status.h"
 
 #define PREFIX "ROCSHMEM_"
 #define ROW(field, name, kind, default_text, least, most, choices, help) \
@@ -24,38 +24,34 @@ static const char *const ignored_prefixes[] = {"GDA_",           "SDMA_", "LDS_S
                                                "MAX_WF_BUFFERS", "TEST_", "DIR",        "ROOT",
                                                "HOME",           "PATH",  "INSTALL_",   "INC"};
 
-static void list_choices(const char *choices, char *text, size_t bytes) {
-  size_t used = 0;
-  for (const char *group = choices; group && used < bytes;) {
+static struct rsm_text list_choices(const char *choices) {
+  struct rsm_text list = {""};
+  for (const char *group = choices; group;) {
     const char *next = strchr(group, '|');
     const char *before = group == choices ? "" : next ? ", " : " or ";
-    used += (size_t)snprintf(text + used, bytes - used, "%s%.*s", before, (int)strcspn(group, "=|"),
-                             group);
+    rsm_append(&list, "%s%.*s", before, (int)strcspn(group, "=|"), group);
     group = next ? next + 1 : NULL;
   }
+  return list;
 }
 
-void rsm_variable_values(const struct rsm_variable *variable, char *text, size_t bytes) {
+struct rsm_text rsm_variable_values(const struct rsm_variable *variable) {
   switch (variable->kind) {
   case RSM_BYTES: {
     int unit = __builtin_ctzll((uint64_t)variable->most) / 10;
-    snprintf(text, bytes, "bytes per PE, from %" PRId64 " to %" PRId64 "%c, such as 512M or 2 GiB",
-             variable->least, variable->most >> (10 * unit), "BKMGTPE"[unit]);
-    break;
+    return rsm_format("bytes per PE, from %" PRId64 " to %" PRId64 "%c, such as 512M or 2 GiB",
+                      variable->least, variable->most >> (10 * unit), "BKMGTPE"[unit]);
   }
   case RSM_SECONDS:
-    snprintf(text, bytes, "seconds, %s %" PRId64 ", such as 30, 0.5 or 2min",
-             variable->least ? "above 0 and up to" : "up to", variable->most / 1000);
-    break;
+    return rsm_format("seconds, %s %" PRId64 ", such as 30, 0.5 or 2min",
+                      variable->least ? "above 0 and up to" : "up to", variable->most / 1000);
   case RSM_COUNT:
-    snprintf(text, bytes, "a whole number from %" PRId64 " to %" PRId64, variable->least,
-             variable->most);
-    break;
-  case RSM_CHOICE: list_choices(variable->choices, text, bytes); break;
-  case RSM_TEXT:
-    snprintf(text, bytes, "text of up to %zu bytes", sizeof((struct rsm_setting){0}.text) - 1);
-    break;
+    return rsm_format("a whole number from %" PRId64 " to %" PRId64, variable->least,
+                      variable->most);
+  case RSM_CHOICE: return list_choices(variable->choices);
+  case RSM_TEXT: break;
   }
+  return rsm_format("text of up to %zu bytes", sizeof((struct rsm_setting){0}.text) - 1);
 }
 
 static bool parse(const struct rsm_variable *variable, const char *text, int64_t *value) {
@@ -80,8 +76,8 @@ static bool read_level(const struct rsm_variable *variable, struct rsm_setting *
   return true;
 }
 
-static int read_variable(const struct rsm_variable *variable, struct rsm_config *config,
-                         const char *call_name) {
+static rsm_status read_variable(const struct rsm_variable *variable, struct rsm_config *config,
+                                const char *call_name) {
   struct rsm_setting *setting = (struct rsm_setting *)((char *)config + variable->offset);
   setting->variable = variable->name;
   const char *text = getenv(variable->name);
@@ -95,18 +91,15 @@ static int read_variable(const struct rsm_variable *variable, struct rsm_config 
   if (length < sizeof setting->text &&
       (setting == &config->debug_level ? read_level(variable, setting)
                                        : parse(variable, setting->text, &setting->value)))
-    return 0;
+    return RSM_OK;
 
-  char values[160];
-  rsm_variable_values(variable, values, sizeof values);
-  char hint[96] = "";
+  struct rsm_text hint = {""};
   if (variable->kind == RSM_BYTES && setting->value > 0 && setting->value < variable->least)
-    snprintf(hint, sizeof hint,
-             " That is only %" PRId64 " bytes; for gigabytes, write %" PRId64 "G.", setting->value,
-             setting->value);
+    hint = rsm_format(" That is only %" PRId64 " bytes; for gigabytes, write %" PRId64 "G.",
+                      setting->value, setting->value);
   rsm_log(RSM_FATAL, call_name, "%s is \"%s\", but must be %s.%s", variable->name, setting->text,
-          values, hint);
-  return 1;
+          rsm_variable_values(variable).text, hint.text);
+  return RSM_FAILED;
 }
 
 static size_t edit_distance(const char *typed, size_t length, const char *known) {
@@ -165,17 +158,17 @@ static void check_name(const char *entry, const char *call_name) {
     return;
   rsm_log(RSM_WARNING, call_name, "%.*s is not a variable of this library, and is ignored. %s",
           (int)length, entry,
-          nearest ? rsm_because("Did you mean %s?", nearest).text
+          nearest ? rsm_format("Did you mean %s?", nearest).text
                   : "rocshmem_info lists the variables.");
 }
 
-int rsm_config_read(struct rsm_config *config, const char *call_name) {
+rsm_status rsm_config_read(struct rsm_config *config, const char *call_name) {
   *config = (struct rsm_config){0};
-  int status = 0;
+  rsm_status status = RSM_OK;
   for (const struct rsm_variable *variable = rsm_variables; variable->name; ++variable)
-    status |= read_variable(variable, config, call_name);
-  if (status != 0)
-    return status;
+    if (read_variable(variable, config, call_name) != RSM_OK)
+      status = RSM_FAILED;
+  RSM_TRY(status);
   config->disable_ipc.value |= config->disable_ipc_for_ro.value;
   rsm_log_set_level((int)config->debug_level.value);
 
@@ -187,5 +180,5 @@ int rsm_config_read(struct rsm_config *config, const char *call_name) {
   for (const struct rsm_variable *variable = rsm_variables; variable->name; ++variable)
     rsm_log(RSM_ENV, call_name, "%s=%s", variable->name,
             ((struct rsm_setting *)((char *)config + variable->offset))->text);
-  return 0;
+  return RSM_OK;
 }

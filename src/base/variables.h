@@ -4,6 +4,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "base/status.h"
+
 enum rsm_variable_kind { RSM_BYTES, RSM_SECONDS, RSM_COUNT, RSM_CHOICE, RSM_TEXT };
 
 #define RSM_SWITCH "0=false=no=off=n|1=true=yes=on=y"
@@ -105,10 +107,10 @@ struct rsm_variable {
 extern const struct rsm_variable rsm_variables[];
 
 /* Describes the values that a variable takes, such as "a whole number from 0 to 4096". */
-void rsm_variable_values(const struct rsm_variable *variable, char *text, size_t bytes);
+struct rsm_text rsm_variable_values(const struct rsm_variable *variable);
 
 /* Reads the environment, sets the log level, and warns once of unknown names. */
-int rsm_config_read(struct rsm_config *config, const char *call_name);
+rsm_status rsm_config_read(struct rsm_config *config, const char *call_name);
 
 /* A wait this long draws a warning. */
 enum { RSM_WARNING_MS = 60000 };

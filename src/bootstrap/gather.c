@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/log.h"
+#include "base/status.h"
 #include "base/system.h"
 #include "bootstrap/init_wait.h"
 #include "bootstrap/notices.h"
@@ -131,18 +131,18 @@ static struct rsm_init_wait begin_wait(const struct rsm_config *config, const ch
                              call_name);
 }
 
-static int explain_loss(const struct rsm_links *links, const char *call_name) {
-  return links->lost < 0 ? 0
+static rsm_status explain_loss(const struct rsm_links *links, const char *call_name) {
+  return links->lost < 0 ? RSM_OK
                          : RSM_REFUSE(call_name,
                                       "PE %d ended or stopped answering during start-up. Look at "
                                       "its output for the cause.",
                                       links->lost);
 }
 
-int rsm_links_gather(struct rsm_links *links, void *all, size_t bytes,
-                     const struct rsm_config *config, const char *call_name) {
+rsm_status rsm_links_gather(struct rsm_links *links, void *all, size_t bytes,
+                            const struct rsm_config *config, const char *call_name) {
   if (links->lost >= 0)
-    return 1;
+    return RSM_FAILED;
   const struct rsm_init_wait wait = begin_wait(config, call_name);
   if (links->pe != links->root) {
     ask_hub(links, (char *)all + (size_t)links->pe * bytes, bytes, all, bytes, wait);
@@ -172,10 +172,10 @@ static void trade_at_hub(struct rsm_links *links, const char *own, int first, in
   free(table);
 }
 
-int rsm_links_trade(struct rsm_links *links, const void *out, void *in, size_t bytes,
-                    const struct rsm_config *config, const char *call_name) {
+rsm_status rsm_links_trade(struct rsm_links *links, const void *out, void *in, size_t bytes,
+                           const struct rsm_config *config, const char *call_name) {
   if (links->lost >= 0)
-    return 1;
+    return RSM_FAILED;
   for (int first = 0; first < links->n_pes && links->lost < 0; first += PES_A_TURN) {
     const int count = links->n_pes - first < PES_A_TURN ? links->n_pes - first : PES_A_TURN;
     const char *own = (const char *)out + (size_t)first * bytes;

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "base/log.h"
+#include "base/status.h"
 #include "base/system.h"
 #include "bootstrap/init_wait.h"
 #include "bootstrap/notices.h"
@@ -57,8 +57,9 @@ static void mind_unlinked(const struct rsm_links *links, struct rsm_init_wait *w
   rsm_mind_late_pes(wait, links->n_pes, present);
 }
 
-static int admit_all(struct rsm_links *links, struct rsm_listener *listener, int64_t patience_ms,
-                     const struct rsm_config *config, const char *call_name) {
+static rsm_status admit_all(struct rsm_links *links, struct rsm_listener *listener,
+                            int64_t patience_ms, const struct rsm_config *config,
+                            const char *call_name) {
   struct rsm_init_wait wait = rsm_begin_init_wait(config, rsm_now_ms() + patience_ms, call_name);
   for (int linked = 1; linked < links->n_pes;) {
     mind_unlinked(links, &wait);
@@ -78,40 +79,38 @@ static int admit_all(struct rsm_links *links, struct rsm_listener *listener, int
                       "ROCSHMEM_BOOTSTRAP_SOCKET_IFNAME and `ulimit -n`.",
                       missing);
   }
-  return 0;
+  return RSM_OK;
 }
 
-static int call_hub(struct rsm_links *links, const union rsm_address *root, int64_t deadline,
-                    const char *call_name) {
+static rsm_status call_hub(struct rsm_links *links, const union rsm_address *root, int64_t deadline,
+                           const char *call_name) {
   if (root->any.sa_family == AF_UNSPEC)
     return RSM_REFUSE(call_name, "PE 0 could not open the job's port; its message says why.");
-  struct rsm_address_text address = rsm_address_text(root);
+  struct rsm_text address = rsm_address_text(root);
   links->sockets[links->root].fd = rsm_links_call(links, root, deadline);
   return links->sockets[links->root].fd >= 0
-             ? 0
+             ? RSM_OK
              : RSM_REFUSE(call_name,
                           "cannot reach PE 0 at %s: %m. Unless it has ended, set "
                           "ROCSHMEM_BOOTSTRAP_SOCKET_IFNAME to an interface that all hosts share.",
                           address.text);
 }
 
-static struct rsm_listener *open_port(const struct rsm_rendezvous *rendezvous,
-                                      const struct rsm_config *config, union rsm_address *address,
-                                      const char *call_name) {
-  if (!rsm_has_files_for(rendezvous->n_pes)) {
-    rsm_log(RSM_ERROR, call_name,
-            "PE 0 keeps a connection to each of the %d PEs, but may not open that many files. "
-            "Raise `ulimit -n` to %d.",
-            rendezvous->n_pes, rsm_files_for(rendezvous->n_pes));
-    return NULL;
-  }
-  return rsm_choose_address(config, rendezvous->one_node, address, call_name) == 0
-             ? rsm_listener_open(address, call_name)
-             : NULL;
+static rsm_status open_port(struct rsm_listener **listener, const struct rsm_rendezvous *rendezvous,
+                            const struct rsm_config *config, union rsm_address *address,
+                            const char *call_name) {
+  if (!rsm_has_files_for(rendezvous->n_pes))
+    return RSM_REFUSE(
+        call_name,
+        "PE 0 keeps a connection to each of the %d PEs, but may not open that many files. "
+        "Raise `ulimit -n` to %d.",
+        rendezvous->n_pes, rsm_files_for(rendezvous->n_pes));
+  RSM_TRY(rsm_choose_address(config, rendezvous->one_node, address, call_name));
+  return rsm_listener_open(listener, address, call_name);
 }
 
-int rsm_links_open(struct rsm_links *links, const struct rsm_rendezvous *rendezvous,
-                   const struct rsm_config *config, const char *call_name) {
+rsm_status rsm_links_open(struct rsm_links *links, const struct rsm_rendezvous *rendezvous,
+                          const struct rsm_config *config, const char *call_name) {
   *links = (struct rsm_links){.pe = rendezvous->pe,
                               .n_pes = rendezvous->n_pes,
                               .lost = -1,
@@ -123,24 +122,24 @@ int rsm_links_open(struct rsm_links *links, const struct rsm_rendezvous *rendezv
 
   struct rsm_ticket root = {.secret = rsm_new_secret()};
   bool listens = links->pe == links->root && links->n_pes > 1;
-  struct rsm_listener *listener =
-      listens ? open_port(rendezvous, config, &root.address, call_name) : NULL;
-  if (!listener)
+  struct rsm_listener *listener = NULL;
+  if (!listens || open_port(&listener, rendezvous, config, &root.address, call_name) != RSM_OK)
     root.address.any.sa_family = AF_UNSPEC;
 
-  int status = rendezvous->share ? rendezvous->share(rendezvous, config, &root, call_name) : 0;
+  rsm_status status =
+      rendezvous->share ? rendezvous->share(rendezvous, config, &root, call_name) : RSM_OK;
   links->secret = root.secret;
   int64_t patience_ms = config->bootstrap_timeout_ms.value;
-  if (status == 0 && listens)
+  if (status == RSM_OK && listens)
     status = listener
                  ? admit_all(links, listener, rendezvous->waits_for_all ? SILENCE_MS : patience_ms,
                              config, call_name)
-                 : 1;
-  if (status == 0 && links->pe != links->root)
+                 : RSM_FAILED;
+  if (status == RSM_OK && links->pe != links->root)
     status = call_hub(links, &root.address, rsm_now_ms() + patience_ms, call_name);
   if (listener)
     rsm_listener_close(listener);
-  if (status != 0)
+  if (status != RSM_OK)
     rsm_links_close(links);
   return status;
 }

@@ -26,13 +26,13 @@ struct rsm_rendezvous {
   int pe, n_pes;
   bool one_node;
   bool waits_for_all; /* `share` returns only once every PE has come */
-  int (*share)(const struct rsm_rendezvous *rendezvous, const struct rsm_config *config,
-               struct rsm_ticket *root, const char *call_name);
+  rsm_status (*share)(const struct rsm_rendezvous *rendezvous, const struct rsm_config *config,
+                      struct rsm_ticket *root, const char *call_name);
   const void *data;
 };
 
-int rsm_links_open(struct rsm_links *links, const struct rsm_rendezvous *rendezvous,
-                   const struct rsm_config *config, const char *call_name);
+rsm_status rsm_links_open(struct rsm_links *links, const struct rsm_rendezvous *rendezvous,
+                          const struct rsm_config *config, const char *call_name);
 void rsm_links_close(struct rsm_links *links);
 
 /* Closes the sockets, and keeps the rest. */
@@ -48,12 +48,12 @@ int rsm_links_count(const struct rsm_links *links);
 /* gather.c */
 
 /* `all` holds `bytes` for each PE, the caller's already filled. */
-int rsm_links_gather(struct rsm_links *links, void *all, size_t bytes,
-                     const struct rsm_config *config, const char *call_name);
+rsm_status rsm_links_gather(struct rsm_links *links, void *all, size_t bytes,
+                            const struct rsm_config *config, const char *call_name);
 
 /* `out` holds `bytes` for each PE, and `in` gets as many from each. */
-int rsm_links_trade(struct rsm_links *links, const void *out, void *in, size_t bytes,
-                    const struct rsm_config *config, const char *call_name);
+rsm_status rsm_links_trade(struct rsm_links *links, const void *out, void *in, size_t bytes,
+                           const struct rsm_config *config, const char *call_name);
 
 /* Has the other PEs' next gather fail, naming `pe`. Only for the hub. */
 void rsm_links_report_loss(struct rsm_links *links, int pe);

@@ -6,7 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "base/log.h"
+#include "base/status.h"
 #include "base/system.h"
 
 int rsm_greet(const union rsm_address *address, const struct rsm_hello *hello, int64_t deadline) {
@@ -15,17 +15,17 @@ int rsm_greet(const union rsm_address *address, const struct rsm_hello *hello, i
                                                                         : rsm_abandon(socket);
 }
 
-struct rsm_listener *rsm_listener_open(union rsm_address *address, const char *call_name) {
+rsm_status rsm_listener_open(struct rsm_listener **listener, union rsm_address *address,
+                             const char *call_name) {
   int socket = rsm_listen(address);
-  if (socket < 0) {
-    rsm_log(RSM_ERROR, call_name,
-            "cannot listen on %s: %m. Check ROCSHMEM_BOOTSTRAP_SOCKET_IFNAME and `ulimit -n`.",
-            rsm_address_text(address).text);
-    return NULL;
-  }
-  struct rsm_listener *listener = rsm_allocate(1, sizeof *listener);
-  listener->socket = socket;
-  return listener;
+  if (socket < 0)
+    return RSM_REFUSE(
+        call_name,
+        "cannot listen on %s: %m. Check ROCSHMEM_BOOTSTRAP_SOCKET_IFNAME and `ulimit -n`.",
+        rsm_address_text(address).text);
+  *listener = rsm_allocate(1, sizeof **listener);
+  (*listener)->socket = socket;
+  return RSM_OK;
 }
 
 static int show_out(struct rsm_listener *listener, int index) {

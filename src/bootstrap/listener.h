@@ -31,8 +31,9 @@ struct rsm_listener {
   } visitors[RSM_LISTENER_PENDING];
 };
 
-/* Listens on a free port of `address`, and fills that in. Null after a message. */
-struct rsm_listener *rsm_listener_open(union rsm_address *address, const char *call_name);
+/* Listens on a free port of `address`, and fills that in. */
+rsm_status rsm_listener_open(struct rsm_listener **listener, union rsm_address *address,
+                             const char *call_name);
 void rsm_listener_close(struct rsm_listener *listener);
 
 /* Waits for news, for at most `milliseconds`. It changes nothing, so it needs no lock. */

@@ -56,7 +56,7 @@ static void inherit(struct rsm_links *links) {
   struct rsm_notice move = {.kind = RSM_NOTICE_MOVE, .pe = links->pe};
   if (links->root == links->pe || !rsm_has_files_for(links->n_pes) ||
       !rsm_own_address(links->sockets[links->root].fd, &move.address) ||
-      !(links->listener = rsm_listener_open(&move.address, "watchdog")))
+      rsm_listener_open(&links->listener, &move.address, "watchdog") != RSM_OK)
     return;
   links->other_root = links->root;
   links->root = links->pe;

@@ -8,8 +8,8 @@
 #include <unistd.h>
 
 #include "base/ending.h"
-#include "base/log.h"
 #include "base/module.h"
+#include "base/status.h"
 #include "bootstrap/init_wait.h"
 #include "bootstrap/mpi/module.h"
 
@@ -17,11 +17,11 @@ static const struct rsm_mpi_module *mpi;
 static pid_t mpi_user; /* or 0. A forked child must leave its parent's MPI alone. */
 static atomic_bool end_is_put_off, end_is_due;
 
-const char *rsm_mpi_load(const struct rsm_config *config) {
+rsm_status rsm_mpi_load(const struct rsm_config *config) {
   /* Global, because Open MPI's own plug-ins look for its symbols there. */
-  if (!mpi)
-    mpi = rsm_load_module(config, RSM_MPI_MODULE_FILE, RSM_MPI_MODULE_SYMBOL, true);
-  return mpi ? NULL : rsm_module_error();
+  return mpi ? RSM_OK
+             : rsm_load_module(config, RSM_MPI_MODULE_FILE, RSM_MPI_MODULE_SYMBOL, true,
+                               (const void **)&mpi);
 }
 
 void rsm_mpi_abort(int status) {
@@ -47,7 +47,7 @@ void rsm_mpi_decline(void) {
   /* The module must not bring Open MPI into a process that uses another MPI. */
   struct rsm_config config;
   if (!mpi_user && getenv("OMPI_COMM_WORLD_SIZE") && dlsym(RTLD_DEFAULT, "ompi_mpi_comm_world") &&
-      rsm_config_read(&config, "MPI_Finalize") == 0 && !rsm_mpi_load(&config))
+      rsm_config_read(&config, "MPI_Finalize") == RSM_OK && rsm_mpi_load(&config) == RSM_OK)
     mpi->decline();
 }
 
@@ -67,14 +67,12 @@ static void mind_late_ranks(void *state, int gone) {
   rsm_mind_init_wait(wait, "every MPI rank to call it");
 }
 
-static const char *join_mpi(struct rsm_rendezvous *rendezvous, const struct rsm_config *config,
-                            const char *call_name) {
+static rsm_status join_mpi(struct rsm_rendezvous *rendezvous, const struct rsm_config *config,
+                           const char *call_name) {
   if (mpi_user && mpi_user != getpid())
-    return "this is a forked child, and MPI is its parent's";
+    return RSM_UNABLE("this is a forked child, and MPI is its parent's");
   bool started = false;
-  const char *why_not = mpi->start(&started);
-  if (why_not)
-    return why_not;
+  RSM_TRY(mpi->start(&started));
   mpi_user = getpid();
   if (started)
     on_exit(end_mpi_at_exit, NULL);
@@ -84,27 +82,27 @@ static const char *join_mpi(struct rsm_rendezvous *rendezvous, const struct rsm_
                    mind_late_ranks, &wait);
 }
 
-static int share_over_mpi(const struct rsm_rendezvous *rendezvous, const struct rsm_config *config,
-                          struct rsm_ticket *root, const char *call_name) {
+static rsm_status share_over_mpi(const struct rsm_rendezvous *rendezvous,
+                                 const struct rsm_config *config, struct rsm_ticket *root,
+                                 const char *call_name) {
   (void)config;
   return mpi->broadcast(rendezvous->data, root, sizeof *root)
-             ? 0
+             ? RSM_OK
              : RSM_REFUSE(call_name, "MPI_Bcast failed on the job's communicator.");
 }
 
-int rsm_rendezvous_on_mpi(struct rsm_rendezvous *rendezvous, const void *comm,
-                          const struct rsm_config *config, const char *call_name) {
-  const char *why_not = rsm_mpi_load(config);
-  if (why_not)
+rsm_status rsm_rendezvous_on_mpi(struct rsm_rendezvous *rendezvous, const void *comm,
+                                 const struct rsm_config *config, const char *call_name) {
+  if (rsm_mpi_load(config) != RSM_OK)
     return RSM_REFUSE(call_name,
                       "cannot load the MPI module (%s). If this build has one, set "
                       "ROCSHMEM_LIB_DIR to its folder; otherwise start from a unique id.",
-                      why_not);
+                      rsm_reason());
   *rendezvous = (struct rsm_rendezvous){.share = share_over_mpi, .data = comm};
-  why_not = join_mpi(rendezvous, config, call_name);
-  return why_not
-             ? RSM_REFUSE(call_name, "cannot start on MPI: %s. A unique id needs no MPI.", why_not)
-             : 0;
+  if (join_mpi(rendezvous, config, call_name) != RSM_OK)
+    return RSM_REFUSE(call_name, "cannot start on MPI: %s. A unique id needs no MPI.",
+                      rsm_reason());
+  return RSM_OK;
 }
 
 /* The first of these that is set speaks for the innermost launcher. A batch script has SLURM_NTASKS
@@ -118,42 +116,41 @@ static const struct launcher_variable {
     {"PMI_RANK", 0, NULL},     {"SLURM_STEP_NUM_TASKS", 1, NULL}, {"PMIX_RANK", 0, NULL},
     {"SLURM_PROCID", 0, NULL}};
 
-static int refuse_if_one_of_many(const char *call_name) {
+static rsm_status refuse_if_one_of_many(const char *call_name) {
   for (size_t i = 0; i < sizeof launcher_variables / sizeof *launcher_variables; ++i) {
     const struct launcher_variable *variable = &launcher_variables[i];
     const char *text = getenv(variable->name);
     if (!text || (variable->only_with && !getenv(variable->only_with)))
       continue;
     if (strtol(text, NULL, 10) <= variable->when_alone)
-      return 0;
+      return RSM_OK;
     rsm_log(RSM_FATAL, call_name,
             "%s is %s, so a launcher started several processes, but MPI does not join them, and "
             "each would be a job of one PE. Use the mpirun of the MPI that this library was built "
             "with, or srun --mpi=pmix. Under torchrun, or for jobs of one PE, start from a unique "
             "id with rocshmem_init_attr.",
             variable->name, text);
-    return 1;
+    return RSM_FAILED;
   }
-  return 0;
+  return RSM_OK;
 }
 
-int rsm_rendezvous_by_default(struct rsm_rendezvous *rendezvous, const struct rsm_config *config,
-                              const char *call_name) {
+rsm_status rsm_rendezvous_by_default(struct rsm_rendezvous *rendezvous,
+                                     const struct rsm_config *config, const char *call_name) {
   const char *mpirun_size = getenv("OMPI_COMM_WORLD_SIZE");
   bool launched = mpirun_size || getenv("PMIX_RANK") || getenv("PMI_RANK");
   bool surely_alone = !launched || (mpirun_size && strcmp(mpirun_size, "1") == 0);
   *rendezvous = (struct rsm_rendezvous){.n_pes = 1, .one_node = true};
-  int status = 0;
   /* Any MPI variables that torchrun's workers have are those of torchrun itself. */
   if (!getenv("TORCHELASTIC_RUN_ID") && (launched || dlsym(RTLD_DEFAULT, "MPI_Init")) &&
-      !(surely_alone && rsm_mpi_load(config)))
-    status = rsm_rendezvous_on_mpi(rendezvous, NULL, config, call_name);
-  return status == 0 && rendezvous->n_pes == 1 ? refuse_if_one_of_many(call_name) : status;
+      !(surely_alone && rsm_mpi_load(config) != RSM_OK))
+    RSM_TRY(rsm_rendezvous_on_mpi(rendezvous, NULL, config, call_name));
+  return rendezvous->n_pes == 1 ? refuse_if_one_of_many(call_name) : RSM_OK;
 }
 
-static int share_at_meeting(const struct rsm_rendezvous *rendezvous,
-                            const struct rsm_config *config, struct rsm_ticket *root,
-                            const char *call_name) {
+static rsm_status share_at_meeting(const struct rsm_rendezvous *rendezvous,
+                                   const struct rsm_config *config, struct rsm_ticket *root,
+                                   const char *call_name) {
   return rsm_unique_id_join(config, rendezvous->data, rendezvous->pe, rendezvous->n_pes, root,
                             call_name);
 }

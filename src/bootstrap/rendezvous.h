@@ -4,17 +4,17 @@
 #include "bootstrap/links.h"
 
 /* On MPI if a launcher started the process or the program links MPI; else alone. */
-int rsm_rendezvous_by_default(struct rsm_rendezvous *rendezvous, const struct rsm_config *config,
-                              const char *call_name);
+rsm_status rsm_rendezvous_by_default(struct rsm_rendezvous *rendezvous,
+                                     const struct rsm_config *config, const char *call_name);
 
 /* `comm` points to an MPI_Comm, or is null for the world. */
-int rsm_rendezvous_on_mpi(struct rsm_rendezvous *rendezvous, const void *comm,
-                          const struct rsm_config *config, const char *call_name);
+rsm_status rsm_rendezvous_on_mpi(struct rsm_rendezvous *rendezvous, const void *comm,
+                                 const struct rsm_config *config, const char *call_name);
 
 struct rsm_rendezvous rsm_rendezvous_by_id(const struct rsm_unique_id *id, int pe, int n_pes);
 
-/* Null if the MPI module loads; else why not. */
-const char *rsm_mpi_load(const struct rsm_config *config);
+/* Loads the MPI module, or leaves a reason. */
+rsm_status rsm_mpi_load(const struct rsm_config *config);
 
 /* Has the launcher end the job with `status`. Returns if this library is not using MPI. */
 void rsm_mpi_abort(int status);

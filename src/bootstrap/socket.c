@@ -12,7 +12,7 @@
 #include <sys/random.h>
 #include <unistd.h>
 
-#include "base/log.h"
+#include "base/status.h"
 #include "base/system.h"
 
 struct rsm_secret rsm_new_secret(void) {
@@ -70,8 +70,8 @@ static socklen_t address_bytes(const union rsm_address *address) {
   return address->any.sa_family == AF_INET ? sizeof address->ipv4 : sizeof address->ipv6;
 }
 
-int rsm_choose_address(const struct rsm_config *config, bool one_node, union rsm_address *address,
-                       const char *call_name) {
+rsm_status rsm_choose_address(const struct rsm_config *config, bool one_node,
+                              union rsm_address *address, const char *call_name) {
   struct ifaddrs *interfaces;
   if (getifaddrs(&interfaces) != 0)
     return RSM_REFUSE(call_name, "cannot list the network interfaces: %m.");
@@ -92,17 +92,15 @@ int rsm_choose_address(const struct rsm_config *config, bool one_node, union rsm
                       "and ROCSHMEM_BOOTSTRAP_SOCKET_FAMILY (%s). "
                       "`ip address` lists them; for one host, use lo.",
                       config->bootstrap_interface.text, config->bootstrap_family.text);
-  return 0;
+  return RSM_OK;
 }
 
-struct rsm_address_text rsm_address_text(const union rsm_address *address) {
+struct rsm_text rsm_address_text(const union rsm_address *address) {
   char host[INET6_ADDRSTRLEN] = "?";
   char port[8] = "?";
   getnameinfo(&address->any, address_bytes(address), host, sizeof host, port, sizeof port,
               NI_NUMERICHOST | NI_NUMERICSERV);
-  struct rsm_address_text result;
-  snprintf(result.text, sizeof result.text, "%s port %s", host, port);
-  return result;
+  return rsm_format("%s port %s", host, port);
 }
 
 static int open_socket(const union rsm_address *address) {

@@ -26,13 +26,10 @@ struct rsm_secret rsm_new_secret(void);
 bool rsm_same_secret(const struct rsm_secret *one, const struct rsm_secret *other);
 
 /* Picks this host's address from the bootstrap variables. */
-int rsm_choose_address(const struct rsm_config *config, bool one_node, union rsm_address *address,
-                       const char *call_name);
+rsm_status rsm_choose_address(const struct rsm_config *config, bool one_node,
+                              union rsm_address *address, const char *call_name);
 
-struct rsm_address_text {
-  char text[64];
-};
-struct rsm_address_text rsm_address_text(const union rsm_address *address);
+struct rsm_text rsm_address_text(const union rsm_address *address);
 
 /* These give -1 or false, with errno set. rsm_listen fills in the port. */
 int rsm_listen(union rsm_address *address);

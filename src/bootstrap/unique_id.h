@@ -29,9 +29,9 @@ struct rsm_rendezvous_result {
 };
 
 /* Makes an id. A process's ids share one thread and one port, which last while any is unused. */
-int rsm_unique_id_create(const struct rsm_config *config, struct rsm_unique_id *id,
-                         const char *call_name);
+rsm_status rsm_unique_id_create(const struct rsm_config *config, struct rsm_unique_id *id,
+                                const char *call_name);
 
 /* Waits for all PEs. Rank 0 brings `hub`; the others leave with it. */
-int rsm_unique_id_join(const struct rsm_config *config, const struct rsm_unique_id *id, int rank,
-                       int size, struct rsm_ticket *root, const char *call_name);
+rsm_status rsm_unique_id_join(const struct rsm_config *config, const struct rsm_unique_id *id,
+                              int rank, int size, struct rsm_ticket *root, const char *call_name);

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "base/log.h"
+#include "base/status.h"
 #include "base/system.h"
 #include "bootstrap/init_wait.h"
 #include "bootstrap/unique_id.h"
@@ -11,25 +11,23 @@
 /* The maker ends a late meeting and can say who is missing, so a PE waits this much longer. */
 enum { GRACE_MS = 1000 };
 
-static int explain_absence(const struct rsm_rendezvous_result *result,
-                           const struct rsm_config *config, const char *call_name) {
-  char list[RSM_NAMED_ABSENTEES * 16] = "";
-  size_t used = 0;
+static rsm_status explain_absence(const struct rsm_rendezvous_result *result,
+                                  const struct rsm_config *config, const char *call_name) {
+  struct rsm_text list = {""};
   for (int i = 0; i < result->missing && i < RSM_NAMED_ABSENTEES; ++i)
-    used += (size_t)snprintf(list + used, sizeof list - used, "%sPE %d", i ? ", " : "",
-                             result->absentees[i]);
+    rsm_append(&list, "%sPE %d", i ? ", " : "", result->absentees[i]);
   return RSM_REFUSE(call_name,
                     "timed out with %d of %d PEs missing: %s%s. Start every PE with the same id, "
                     "or raise ROCSHMEM_BOOTSTRAP_TIMEOUT (now %s).",
-                    result->missing, result->size, list,
+                    result->missing, result->size, list.text,
                     result->missing > RSM_NAMED_ABSENTEES ? " and more" : "",
                     config->bootstrap_timeout_ms.text);
 }
 
-static int explain(const struct rsm_rendezvous_result *result, int size,
-                   const struct rsm_config *config, const char *call_name) {
+static rsm_status explain(const struct rsm_rendezvous_result *result, int size,
+                          const struct rsm_config *config, const char *call_name) {
   switch (result->outcome) {
-  case RSM_MET: return 0;
+  case RSM_MET: return RSM_OK;
   case RSM_SAME_RANK:
     return RSM_REFUSE(
         call_name, "duplicate rank: two processes both gave rank %d. Give each of the %d its own.",
@@ -57,8 +55,8 @@ static int explain(const struct rsm_rendezvous_result *result, int size,
   }
 }
 
-int rsm_unique_id_join(const struct rsm_config *config, const struct rsm_unique_id *id, int rank,
-                       int size, struct rsm_ticket *root, const char *call_name) {
+rsm_status rsm_unique_id_join(const struct rsm_config *config, const struct rsm_unique_id *id,
+                              int rank, int size, struct rsm_ticket *root, const char *call_name) {
   static _Thread_local struct rsm_secret last_tried;
   if (id->protocol != RSM_PROTOCOL)
     return RSM_REFUSE(call_name, "the unique id is wrong: this version of the library did not "
@@ -86,7 +84,7 @@ int rsm_unique_id_join(const struct rsm_config *config, const struct rsm_unique_
     *root = result.root;
     return explain(&result, size, config, call_name);
   }
-  struct rsm_address_text maker = rsm_address_text(&id->ticket.address);
+  struct rsm_text maker = rsm_address_text(&id->ticket.address);
   errno = error;
   return RSM_REFUSE(call_name,
                     "the unique id's maker (as a rule PE 0) at %s does not answer (%m). The id is "

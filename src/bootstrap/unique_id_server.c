@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "base/log.h"
+#include "base/status.h"
 #include "base/system.h"
 #include "bootstrap/unique_id.h"
 
@@ -194,10 +194,9 @@ static void leave_venue_in_child(void) {
 
 static void watch_forks(void) { pthread_atfork(lock_venue, unlock_venue, leave_venue_in_child); }
 
-static int open_venue(union rsm_address address, const char *call_name) {
-  struct rsm_listener *listener = rsm_listener_open(&address, call_name);
-  if (!listener)
-    return 1;
+static rsm_status open_venue(union rsm_address address, const char *call_name) {
+  struct rsm_listener *listener;
+  RSM_TRY(rsm_listener_open(&listener, &address, call_name));
   if (!rsm_start_thread(NULL, serve, listener, "rocshmem-meet")) {
     rsm_listener_close(listener);
     return RSM_REFUSE(call_name,
@@ -205,7 +204,7 @@ static int open_venue(union rsm_address address, const char *call_name) {
   }
   venue.listener = listener;
   venue.address = address;
-  return 0;
+  return RSM_OK;
 }
 
 /* Some clients make an id on every rank and use only one, so the oldest must go in the end. */
@@ -217,16 +216,15 @@ static void forget_oldest_past_limit(void) {
     forget(link, &(struct rsm_rendezvous_result){.outcome = RSM_UNKNOWN_ID});
 }
 
-int rsm_unique_id_create(const struct rsm_config *config, struct rsm_unique_id *id,
-                         const char *call_name) {
+rsm_status rsm_unique_id_create(const struct rsm_config *config, struct rsm_unique_id *id,
+                                const char *call_name) {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
   pthread_once(&once, watch_forks);
   union rsm_address address;
-  if (rsm_choose_address(config, false, &address, call_name) != 0)
-    return 1;
+  RSM_TRY(rsm_choose_address(config, false, &address, call_name));
   lock_venue();
-  int status = venue.listener ? 0 : open_venue(address, call_name);
-  if (status == 0) {
+  rsm_status status = venue.listener ? RSM_OK : open_venue(address, call_name);
+  if (status == RSM_OK) {
     struct meeting *meeting = rsm_allocate(1, sizeof *meeting);
     *meeting = (struct meeting){.secret = rsm_new_secret(), .next = venue.meetings};
     venue.meetings = meeting;

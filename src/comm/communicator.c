@@ -19,18 +19,17 @@
 
 static_assert(sizeof(struct rsm_unique_id) <= RSM_ID_BYTES, "the id must fit");
 
-int rsm_make_id(char id[RSM_ID_BYTES], const char *call_name) {
+rsm_status rsm_make_id(char id[RSM_ID_BYTES], const char *call_name) {
   struct rsm_config config;
   struct rsm_unique_id meeting;
-  if (rsm_config_read(&config, call_name) != 0 ||
-      rsm_unique_id_create(&config, &meeting, call_name) != 0)
-    return ROCSHMEM_ERROR;
+  RSM_TRY(rsm_config_read(&config, call_name));
+  RSM_TRY(rsm_unique_id_create(&config, &meeting, call_name));
   memset(id, 0, RSM_ID_BYTES);
   memcpy(id, &meeting, sizeof meeting);
-  return ROCSHMEM_SUCCESS;
+  return RSM_OK;
 }
 
-static int choose_backend(const struct rsm_call *call) {
+static rsm_status choose_backend(const struct rsm_call *call) {
   struct rsm_world *world = call->world;
   char *base = world->memory.base;
   bool on_host = world->memory.file >= 0;
@@ -41,12 +40,11 @@ static int choose_backend(const struct rsm_call *call) {
       [RSM_CONTROL_REGION] = {world->control_areas[world->pe], rsm_control_bytes(world), true,
                               true}};
   void *state = NULL;
-  if (rsm_choose_backend(call, regions, &state) != 0)
-    return 1;
+  RSM_TRY(rsm_choose_backend(call, regions, &state));
   const int backend = (int)(world->network ? world->backend : RSM_BACKEND_IPC);
   rsm_copy(call, &world->on_device->backend, &backend, sizeof backend);
   rsm_copy(call, (void *)&world->on_device->network_state, (const void *)&state, sizeof state);
-  return 0;
+  return RSM_OK;
 }
 
 static bool all_fine(const struct rsm_call *call, int collective, bool fine) {
@@ -66,7 +64,7 @@ static void disconnect(const struct rsm_call *call) {
   all_fine(call, RSM_OP_FINALIZE, true);
 }
 
-static bool map_peers(const struct rsm_call *call) {
+static rsm_status map_peers(const struct rsm_call *call) {
   struct rsm_world *world = call->world;
   if (!world->network)
     rsm_ipc_warn_of_unsafe_atomics(call);
@@ -74,37 +72,39 @@ static bool map_peers(const struct rsm_call *call) {
       rsm_ipc_map_files(call, world->control_file, rsm_control_bytes(world), world->control_areas);
   rsm_mark_unmapped_copies(world, world->control_areas, RSM_CONTROL_REGION);
   if (world->memory_mapping.undo) /* Device memory has been mapped already. */
-    return true;
+    return RSM_OK;
   all_fine(call, RSM_OP_INIT, true); /* Keeps one pass of files from running into the next. */
   struct rsm_shared_memory *all = rsm_allocate((size_t)world->n_pes, sizeof *all);
   for (int pe = 0; pe < world->n_pes; ++pe)
     all[pe] = world->peers[pe].memory;
-  world->memory_mapping = rsm_ipc_map_memory(call, all, world->memories);
+  const rsm_status status = rsm_ipc_map_memory(call, all, world->memories, &world->memory_mapping);
   free(all);
-  return world->memory_mapping.undo;
+  return status;
 }
 
-static int connect_all(const struct rsm_call *call) {
+static rsm_status prepare_calls(const struct rsm_call *call) {
+  RSM_TRY(map_peers(call));
+  RSM_TRY(rsm_rma_open(call));
+  RSM_TRY(rsm_load_collectives(call));
+  rsm_resources_publish(call);
+  rsm_teams_open(call);
+  return RSM_OK;
+}
+
+static rsm_status connect_all(const struct rsm_call *call) {
   struct rsm_world *world = call->world;
-  if (rsm_ipc_map_device_heaps(call, &world->memory_mapping) != 0 ||
-      rsm_check_nodes(world, call->name) != 0)
-    return 1;
+  RSM_TRY(rsm_ipc_map_device_heaps(call, &world->memory_mapping));
+  RSM_TRY(rsm_check_nodes(world, call->name));
   rsm_warn_of_idle_devices(world, call->name);
   rsm_watchdog_prepare(world);
-  if (choose_backend(call) != 0 || rsm_watchdog_start(world, call->name) != 0)
-    return 1;
-  const char *loading = "load the library's kernels, which may have been built for another GPU";
-  int status = !map_peers(call) || rsm_device_refuse(rsm_rma_open(world), call->name, loading) ||
-               rsm_device_refuse(rsm_load_collectives(world), call->name, loading);
-  if (status == 0) {
-    rsm_resources_publish(call);
-    rsm_teams_open(call);
-  }
-  if (all_fine(call, RSM_OP_INIT, status == 0))
-    return 0;
+  RSM_TRY(choose_backend(call));
+  RSM_TRY(rsm_watchdog_start(world, call->name));
+  const rsm_status status = prepare_calls(call);
+  if (all_fine(call, RSM_OP_INIT, status == RSM_OK))
+    return RSM_OK;
   disconnect(call);
-  return status != 0 ? status
-                     : RSM_REFUSE(call->name, "another PE could not start; its message says why.");
+  RSM_TRY(status);
+  return RSM_REFUSE(call->name, "another PE could not start; its message says why.");
 }
 
 /* Frees whatever has been made so far. */
@@ -134,8 +134,8 @@ static void destroy(struct rsm_world *world) {
   free(world);
 }
 
-struct rsm_world *rsm_world_open(const struct rsm_rendezvous *rendezvous,
-                                 const struct rsm_config *config, const char *call_name) {
+rsm_status rsm_world_open(struct rsm_world **opened, const struct rsm_rendezvous *rendezvous,
+                          const struct rsm_config *config, const char *call_name) {
   struct rsm_world *world = rsm_allocate(1, sizeof *world);
   *world = (struct rsm_world){.control_file = -1,
                               .pe = rendezvous->pe,
@@ -143,9 +143,9 @@ struct rsm_world *rsm_world_open(const struct rsm_rendezvous *rendezvous,
                               .config = *config,
                               .file_socket = -1,
                               .registrations_lock = PTHREAD_MUTEX_INITIALIZER};
-  if (rsm_links_open(&world->links, rendezvous, config, call_name) != 0) {
+  if (rsm_links_open(&world->links, rendezvous, config, call_name) != RSM_OK) {
     free(world);
-    return NULL;
+    return RSM_FAILED;
   }
   world->allocator = rsm_allocate(1, sizeof *world->allocator);
   world->rma = rsm_allocate(1, sizeof *world->rma);
@@ -157,13 +157,15 @@ struct rsm_world *rsm_world_open(const struct rsm_rendezvous *rendezvous,
   world->control_areas = (char **)rsm_allocate((size_t)world->n_pes, sizeof *world->control_areas);
   world->registrations = rsm_allocate(rsm_registration_slots(world), sizeof *world->registrations);
   const struct rsm_call call = {.world = world, .name = call_name};
-  if (rsm_introduce(world, rsm_resources_open(&call), call_name) == 0 && connect_all(&call) == 0) {
+  if (rsm_introduce(world, rsm_resources_open(&call), call_name) == RSM_OK &&
+      connect_all(&call) == RSM_OK) {
     rsm_enlist_world(world);
-    return world;
+    *opened = world;
+    return RSM_OK;
   }
   destroy(world);
   (void)hipGetLastError(); /* It has been reported, and must not fail the program's next check. */
-  return NULL;
+  return RSM_FAILED;
 }
 
 void rsm_world_close(struct rsm_world *world, const char *call_name) {
@@ -192,20 +194,18 @@ static void replace(struct rsm_setting *setting, int64_t value) {
   snprintf(setting->text, sizeof setting->text, "%lld", (long long)value);
 }
 
-struct rsm_world *rsm_private_world_open(const char id[RSM_ID_BYTES], int rank, int size,
-                                         struct rsm_world_needs needs, const char *call_name) {
-  if (size < 1 || size > RSM_MAX_PES || rank < 0 || rank >= size) {
-    rsm_log(RSM_ERROR, call_name,
-            "rank %d of %d is not valid: a communicator has 1 to %d ranks, which count from 0.",
-            rank, size, RSM_MAX_PES);
-    return NULL;
-  }
+rsm_status rsm_private_world_open(struct rsm_world **opened, const char id[RSM_ID_BYTES], int rank,
+                                  int size, struct rsm_world_needs needs, const char *call_name) {
+  if (size < 1 || size > RSM_MAX_PES || rank < 0 || rank >= size)
+    return RSM_REFUSE(
+        call_name,
+        "rank %d of %d is not valid: a communicator has 1 to %d ranks, which count from 0.", rank,
+        size, RSM_MAX_PES);
   /* Messages name the process as its job does, or with no job as its first communicator does. */
   if (!rsm_log_has_pe())
     rsm_log_set_pe(rank, size);
   struct rsm_config config;
-  if (rsm_config_read(&config, call_name) != 0)
-    return NULL;
+  RSM_TRY(rsm_config_read(&config, call_name));
   replace(&config.heap_size, (int64_t)needs.heap_bytes);
   config.heap_size.variable = needs.heap_variable;
   replace(&config.max_teams, 0);
@@ -218,7 +218,7 @@ struct rsm_world *rsm_private_world_open(const char id[RSM_ID_BYTES], int rank, 
   memcpy(&meeting, id, sizeof meeting);
   const struct rsm_rendezvous rendezvous = rsm_rendezvous_by_id(&meeting, rank, size);
   rsm_take_status_signal();
-  struct rsm_world *world = rsm_world_open(&rendezvous, &config, call_name);
+  const rsm_status status = rsm_world_open(opened, &rendezvous, &config, call_name);
   rsm_return_status_signal();
-  return world;
+  return status;
 }

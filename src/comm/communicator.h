@@ -9,12 +9,12 @@
 
 enum { RSM_ID_BYTES = 128 };
 
-/* Local. Fills `id`, by which the PEs of a new world meet, or gives non-zero after a message. */
-int rsm_make_id(char id[RSM_ID_BYTES], const char *call_name);
+/* Local. Fills `id`, by which the PEs of a new world meet. */
+rsm_status rsm_make_id(char id[RSM_ID_BYTES], const char *call_name);
 
-/* Collective. Null on every PE, after a message, with nothing left behind. */
-struct rsm_world *rsm_world_open(const struct rsm_rendezvous *rendezvous,
-                                 const struct rsm_config *config, const char *call_name);
+/* Collective. It fails on every PE or none, and then leaves nothing behind. */
+rsm_status rsm_world_open(struct rsm_world **opened, const struct rsm_rendezvous *rendezvous,
+                          const struct rsm_config *config, const char *call_name);
 
 /* Collective. */
 void rsm_world_close(struct rsm_world *world, const char *call_name);
@@ -29,6 +29,6 @@ struct rsm_world_needs {
   int regions;
 };
 
-/* Collective, on the caller's current device. Null after a message, also for a bad rank or size. */
-struct rsm_world *rsm_private_world_open(const char id[RSM_ID_BYTES], int rank, int size,
-                                         struct rsm_world_needs needs, const char *call_name);
+/* Collective, on the caller's current device. It also refuses a bad rank or size. */
+rsm_status rsm_private_world_open(struct rsm_world **opened, const char id[RSM_ID_BYTES], int rank,
+                                  int size, struct rsm_world_needs needs, const char *call_name);

@@ -51,14 +51,14 @@ size_t rsm_flat_page_bytes(const struct rsm_call *call, const struct rsm_team *t
 }
 
 /* Collective. Gives the worst that any member has met. */
-static enum rsm_flat_status agree(const struct rsm_call *call, const struct rsm_team *team,
-                                  hipError_t error) {
-  return (enum rsm_flat_status)rsm_highest(
+static enum rsm_flat_fault agree(const struct rsm_call *call, const struct rsm_team *team,
+                                 hipError_t error) {
+  return (enum rsm_flat_fault)rsm_highest(
       call, team, message,
-      error == hipSuccess                                               ? RSM_FLAT_OK
+      error == hipSuccess                                               ? RSM_FLAT_NO_FAULT
       : error == hipErrorOutOfMemory                                    ? RSM_FLAT_NO_MEMORY
       : error == hipErrorNotSupported || error == hipErrorInvalidDevice ? RSM_FLAT_UNSUPPORTED
-                                                                        : RSM_FLAT_FAILED);
+                                                                        : RSM_FLAT_OTHER_FAULT);
 }
 
 /* Collective. A member that could not take part in a pass sets `error`. */
@@ -67,7 +67,7 @@ static struct rsm_file_circle open_circle(const struct rsm_call *call, const str
   struct rsm_socket_name own = {0};
   struct rsm_file_circle circle = {rsm_ipc_open_socket(&own),
                                    rsm_allocate((size_t)call->world->n_pes, sizeof own)};
-  if (!rsm_could_take_files(team->shape.size, call->name))
+  if (rsm_check_free_files(team->shape.size, call->name) != RSM_OK)
     *error = hipErrorOutOfMemory;
   else if (circle.socket < 0)
     *error = hipErrorUnknown;
@@ -97,20 +97,20 @@ static void release(struct rsm_flat *flat) {
 }
 
 /* Collective. Keeps the range only if every member has all of it. */
-static enum rsm_flat_status conclude(struct rsm_flat *flat, const struct rsm_call *call,
-                                     const struct rsm_team *team, hipError_t error) {
-  enum rsm_flat_status status = agree(call, team, error);
-  if (status == RSM_FLAT_OK)
-    return status;
-  rsm_log(RSM_ERROR, call->name, "cannot map a range of %zu bytes on %d PEs: %s. %s.", flat->bytes,
-          team->shape.size,
-          error == hipSuccess ? "another PE has failed" : hipGetErrorString(error),
-          status == RSM_FLAT_NO_MEMORY
-              ? "Ask for less, or free some memory"
-              : "Check `ulimit -n`, and that the devices can reach each other");
+static rsm_status conclude(struct rsm_flat *flat, const struct rsm_call *call,
+                           const struct rsm_team *team, hipError_t error) {
+  const enum rsm_flat_fault fault = agree(call, team, error);
+  if (fault == RSM_FLAT_NO_FAULT)
+    return RSM_OK;
+  rsm_log(
+      RSM_ERROR, call->name, "cannot map a range of %zu bytes on %d PEs: %s. %s.", flat->bytes,
+      team->shape.size, error == hipSuccess ? "another PE has failed" : hipGetErrorString(error),
+      fault == RSM_FLAT_NO_MEMORY ? "Ask for less, or free some memory"
+                                  : "Check `ulimit -n`, and that the devices can reach each other");
   release(flat);
+  flat->fault = fault;
   (void)hipGetLastError(); /* It has been reported, and must not fail the program's next check. */
-  return status;
+  return RSM_FAILED;
 }
 
 /* Lays the runs out, and gives the bytes that this member must supply. */
@@ -194,13 +194,14 @@ static hipError_t share_next_runs(struct rsm_flat *flat, const struct rsm_call *
     close(own_file);
   free(files);
   /* Mappings may keep files open, which the next pass would lack. */
-  return error != hipSuccess || rsm_could_take_files(team.size, call->name) ? error
-                                                                            : hipErrorOutOfMemory;
+  return error != hipSuccess || rsm_check_free_files(team.size, call->name) == RSM_OK
+             ? error
+             : hipErrorOutOfMemory;
 }
 
-enum rsm_flat_status rsm_flat_open(struct rsm_flat *flat, const struct rsm_call *call,
-                                   const struct rsm_team *team, size_t page_bytes,
-                                   const struct rsm_run *runs, size_t count) {
+rsm_status rsm_flat_open(struct rsm_flat *flat, const struct rsm_call *call,
+                         const struct rsm_team *team, size_t page_bytes, const struct rsm_run *runs,
+                         size_t count) {
   struct rsm_device_scope scope = rsm_device_enter(call->world);
   size_t own_bytes = place_runs(flat, team->shape.rank, page_bytes, runs, count);
   void *base = NULL;
@@ -215,21 +216,21 @@ enum rsm_flat_status rsm_flat_open(struct rsm_flat *flat, const struct rsm_call 
   struct rsm_file_circle circle = open_circle(call, team, &error);
   size_t *next = rsm_allocate((size_t)team->shape.size, sizeof *next);
   bool fine;
-  while ((fine = agree(call, team, error) == RSM_FLAT_OK) &&
+  while ((fine = agree(call, team, error) == RSM_FLAT_NO_FAULT) &&
          find_next_runs(flat, next, team->shape.size))
     error = share_next_runs(flat, call, team->shape, circle, next);
   if (fine && flat->bytes > 0)
     error = rsm_grant_access(call->world, flat->base, flat->bytes);
   free(next);
   close_circle(circle);
-  enum rsm_flat_status status = conclude(flat, call, team, error);
+  rsm_status status = conclude(flat, call, team, error);
   rsm_device_leave(call->world, scope);
   return status;
 }
 
 /* One file serves for all of it: the system puts a page near the process that first touches it. */
-enum rsm_flat_status rsm_flat_open_on_host(struct rsm_flat *flat, const struct rsm_call *call,
-                                           const struct rsm_team *team, size_t bytes) {
+rsm_status rsm_flat_open_on_host(struct rsm_flat *flat, const struct rsm_call *call,
+                                 const struct rsm_team *team, size_t bytes) {
   struct rsm_device_scope scope = rsm_device_enter(call->world);
   *flat = (struct rsm_flat){.bytes = bytes};
   struct rsm_shared_memory *memory = &flat->on_host;
@@ -240,7 +241,7 @@ enum rsm_flat_status rsm_flat_open_on_host(struct rsm_flat *flat, const struct r
   if (makes_file && error == hipSuccess && bytes > 0)
     error = rsm_host_memory_create(memory, memory->bytes);
   struct rsm_file_circle circle = open_circle(call, team, &error);
-  if (agree(call, team, error) == RSM_FLAT_OK && bytes > 0) {
+  if (agree(call, team, error) == RSM_FLAT_NO_FAULT && bytes > 0) {
     int *files = rsm_ipc_pass_in_circle(call, circle, makes_file ? memory->file : -1);
     if (!makes_file) {
       memory->file = files[rsm_world_pe(team->shape, 0)];
@@ -250,7 +251,7 @@ enum rsm_flat_status rsm_flat_open_on_host(struct rsm_flat *flat, const struct r
   }
   close_circle(circle);
   flat->base = memory->base;
-  enum rsm_flat_status status = conclude(flat, call, team, error);
+  rsm_status status = conclude(flat, call, team, error);
   rsm_device_leave(call->world, scope);
   return status;
 }

@@ -4,11 +4,12 @@
 
 #include "comm/communicator.h"
 
-enum rsm_flat_status {
-  RSM_FLAT_OK,
+/* Why a range could not be opened, which decides the code of a public call. */
+enum rsm_flat_fault {
+  RSM_FLAT_NO_FAULT,
   RSM_FLAT_NO_MEMORY,
   RSM_FLAT_UNSUPPORTED, /* no virtual-memory calls, or members that cannot map each other */
-  RSM_FLAT_FAILED,
+  RSM_FLAT_OTHER_FAULT,
 };
 
 /* Neighbouring pages on one member, which is one physical allocation. */
@@ -23,26 +24,27 @@ struct rsm_flat {
   struct rsm_placed_run *runs;
   size_t run_count;
   struct rsm_shared_memory on_host;
+  enum rsm_flat_fault fault;
 };
 
 /* This PE's page of a flat mapping, or 0 if its device has no virtual-memory calls. */
 size_t rsm_own_page_bytes(const struct rsm_world *world);
 
 /* The calls below are collective over `team`, synchronise it, and give every member the same
- * result. Members pass equal arguments. A failure leaves a message, and nothing else. */
+ * result. Members pass equal arguments. A failure prints a message, and leaves only `fault`. */
 
 /* The largest page among the members. 0, with no message, if they can share no range. */
 size_t rsm_flat_page_bytes(const struct rsm_call *call, const struct rsm_team *team);
 
 /* Device memory, not cleared: `count` runs in address order, in pages of rsm_flat_page_bytes. Runs
  * may be empty; neighbours of one owner are merged. */
-enum rsm_flat_status rsm_flat_open(struct rsm_flat *flat, const struct rsm_call *call,
-                                   const struct rsm_team *team, size_t page_bytes,
-                                   const struct rsm_run *runs, size_t count);
+rsm_status rsm_flat_open(struct rsm_flat *flat, const struct rsm_call *call,
+                         const struct rsm_team *team, size_t page_bytes, const struct rsm_run *runs,
+                         size_t count);
 
 /* Zeroed host memory that kernels can reach too. Members must be on one host. */
-enum rsm_flat_status rsm_flat_open_on_host(struct rsm_flat *flat, const struct rsm_call *call,
-                                           const struct rsm_team *team, size_t bytes);
+rsm_status rsm_flat_open_on_host(struct rsm_flat *flat, const struct rsm_call *call,
+                                 const struct rsm_team *team, size_t bytes);
 
 /* Each member's kernels must have finished with the range. */
 void rsm_flat_close(struct rsm_flat *flat, const struct rsm_call *call,

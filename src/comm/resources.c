@@ -9,7 +9,7 @@
 #include "platform/common/streams.h"
 #include "rma/timelines.h"
 
-static int open_device(struct rsm_world *world, const char *call_name) {
+static rsm_status open_device(struct rsm_world *world, const char *call_name) {
   struct rsm_peer *self = &world->peers[world->pe];
   hipError_t error = hipGetDevice(&world->device);
   if (error == hipSuccess)
@@ -25,15 +25,14 @@ static int open_device(struct rsm_world *world, const char *call_name) {
         call_name,
         "cannot use a GPU: %s (%s). Check the driver with rocshmem_info, or use the cpu build.",
         hipGetErrorString(error), hipGetErrorName(error));
-  if (rsm_device_refuse(hipHostMalloc((void **)&world->reports, sizeof *world->reports,
-                                      hipHostMallocMapped | hipHostMallocCoherent),
-                        call_name, "pin host memory") != 0)
-    return 1;
+  RSM_TRY(rsm_device_refuse(hipHostMalloc((void **)&world->reports, sizeof *world->reports,
+                                          hipHostMallocMapped | hipHostMallocCoherent),
+                            call_name, "pin host memory"));
   memset(world->reports, 0, sizeof *world->reports);
-  return 0;
+  return RSM_OK;
 }
 
-static int create_memory(struct rsm_world *world, const char *call_name) {
+static rsm_status create_memory(struct rsm_world *world, const char *call_name) {
   const struct rsm_setting *heap_size = &world->config.heap_size;
   size_t areas = rsm_team_areas_bytes(world);
   size_t bytes = (areas + (size_t)heap_size->value + 2 * (size_t)RSM_HEAP_ALIGNMENT - 1) /
@@ -46,10 +45,10 @@ static int create_memory(struct rsm_world *world, const char *call_name) {
     size_t total_bytes = 0;
     (void)hipMemGetInfo(&free_bytes, &total_bytes);
     world->memory.base = NULL;
-    const struct rsm_reason advice =
-        heap_size->variable ? rsm_because("Lower %s (now \"%s\"), which counts bytes per PE",
-                                          heap_size->variable, heap_size->text)
-                            : rsm_because("Free some memory, or use fewer communicators");
+    const struct rsm_text advice =
+        heap_size->variable ? rsm_format("Lower %s (now \"%s\"), which counts bytes per PE",
+                                         heap_size->variable, heap_size->text)
+                            : rsm_format("Free some memory, or use fewer communicators");
     return RSM_REFUSE(call_name,
                       "cannot allocate a symmetric heap of %lld bytes, and %zu for teams, on "
                       "device %d, which has %zu free: %s. %s.",
@@ -63,10 +62,10 @@ static int create_memory(struct rsm_world *world, const char *call_name) {
   world->heap =
       (struct rsm_region){(uintptr_t)world->memory.base + world->peers[world->pe].heap_offset,
                           (size_t)heap_size->value, NULL, RSM_HEAP_REGION};
-  return 0;
+  return RSM_OK;
 }
 
-static int create_control_area(struct rsm_world *world, const char *call_name) {
+static rsm_status create_control_area(struct rsm_world *world, const char *call_name) {
   size_t bytes = rsm_control_bytes(world);
   int file = world->control_file = memfd_create("rocshmem-mailbox", MFD_CLOEXEC);
   void *base = file >= 0 && ftruncate(file, (off_t)bytes) == 0
@@ -76,12 +75,12 @@ static int create_control_area(struct rsm_world *world, const char *call_name) {
     return RSM_REFUSE(
         call_name, "cannot make a memory file of %zu bytes: %m. Raise `ulimit -n` or `-v`.", bytes);
   world->control_areas[world->pe] = base;
-  return 0;
+  return RSM_OK;
 }
 
 /* Everything that kernels read is allocated here, because allocating later could wait for a
  * spinning kernel. */
-static int create_device_state(const struct rsm_call *call) {
+static rsm_status create_device_state(const struct rsm_call *call) {
   struct rsm_world *world = call->world;
   size_t registrations = sizeof *world->on_device;
   size_t contexts =
@@ -91,27 +90,27 @@ static int create_device_state(const struct rsm_call *call) {
   size_t bytes = tables + (1 + (size_t)world->config.max_regions.value) *
                               ((size_t)world->n_pes + 1) * sizeof *world->peer_tables;
   char *state = NULL;
-  if (rsm_device_refuse(hipMalloc((void **)&state, bytes), call->name,
-                        "allocate the device's tables") != 0)
-    return 1;
+  RSM_TRY(rsm_device_refuse(hipMalloc((void **)&state, bytes), call->name,
+                            "allocate the device's tables"));
   rsm_zero(call, state, bytes);
   world->on_device = (struct rsm_device_world *)state;
   rsm_timelines_open(world);
   world->device_registrations = (struct rsm_region *)(state + registrations);
   world->context_array = (rocshmem_ctx_t *)(state + contexts);
   world->peer_tables = (char **)(state + tables);
-  return 0;
+  return RSM_OK;
 }
 
-int rsm_resources_open(const struct rsm_call *call) {
+rsm_status rsm_resources_open(const struct rsm_call *call) {
   struct rsm_world *world = call->world;
   if (!rsm_allocator_init(world->allocator, (size_t)world->config.heap_size.value))
     return RSM_REFUSE(call->name, "no host memory is left.");
-  return open_device(world, call->name) || create_memory(world, call->name) ||
-         create_device_state(call) ||
-         rsm_device_refuse(rsm_inspection_open(call), call->name,
-                           "allocate the tables for checks and statistics") ||
-         create_control_area(world, call->name) || rsm_ipc_open(call);
+  RSM_TRY(open_device(world, call->name));
+  RSM_TRY(create_memory(world, call->name));
+  RSM_TRY(create_device_state(call));
+  RSM_TRY(rsm_inspection_open(call));
+  RSM_TRY(create_control_area(world, call->name));
+  return rsm_ipc_open(call);
 }
 
 void rsm_resources_publish(const struct rsm_call *call) {

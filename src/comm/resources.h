@@ -4,8 +4,8 @@
 
 #include "comm/communicator.h"
 
-/* Non-zero after a message. Notes in the PE's own record what its peers will need. */
-int rsm_resources_open(const struct rsm_call *call);
+/* Notes in the PE's own record what its peers will need. */
+rsm_status rsm_resources_open(const struct rsm_call *call);
 
 /* Once the peers are mapped: tells host calls and kernels where everything is. */
 void rsm_resources_publish(const struct rsm_call *call);

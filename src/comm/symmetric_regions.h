@@ -1,5 +1,5 @@
 /* Symmetric memory besides the heap. Each call is collective over the world, and gives all PEs the
- * same result: a place among job->segments, or -1 after a message. */
+ * same result: a failure, or a place among job->segments. */
 #pragma once
 
 #include "comm/communicator.h"
@@ -13,11 +13,12 @@ struct rsm_new_region {
 };
 
 /* Makes memory that the caller has mapped reachable on every back end. */
-int rsm_open_region(const struct rsm_call *call, struct rsm_new_region region);
+rsm_status rsm_open_region(const struct rsm_call *call, struct rsm_new_region region, int *place);
 
 /* The same for memory from rsm_shared_create, of one kind on all PEs, which this maps. The caller
  * releases it after rsm_close_region. */
-int rsm_share_memory(const struct rsm_call *call, const struct rsm_shared_memory *memory);
+rsm_status rsm_share_memory(const struct rsm_call *call, const struct rsm_shared_memory *memory,
+                            int *place);
 
 /* When it returns, no PE maps or sends to this one's copy any more. */
 void rsm_close_region(const struct rsm_call *call, int place);

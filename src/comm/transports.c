@@ -14,58 +14,63 @@ const char *rsm_backend_name(enum rsm_backend backend) {
   return backend == RSM_BACKEND_GDA ? "gda" : backend == RSM_BACKEND_RO ? "ro" : "ipc";
 }
 
-struct rsm_reason rsm_probe_backend(const struct rsm_config *config, enum rsm_backend backend) {
-  return backend == RSM_BACKEND_IPC ? (struct rsm_reason){""} : networks[backend]->probe(config);
+rsm_status rsm_probe_backend(const struct rsm_config *config, enum rsm_backend backend) {
+  return backend == RSM_BACKEND_IPC ? RSM_OK : networks[backend]->probe(config);
 }
 
-/* Gives every PE the same answer: the first PE's reason that has one. */
-static struct rsm_reason agree(const struct rsm_call *call, struct rsm_reason own) {
+/* Gives every PE the same status, and the reason of the first PE that has failed. */
+static rsm_status agree(const struct rsm_call *call, rsm_status own) {
   struct rsm_world *world = call->world;
-  struct rsm_reason *all = rsm_allocate((size_t)world->n_pes, sizeof *all);
-  all[world->pe] = own;
-  struct rsm_reason first = rsm_gather_at_start(call, all, sizeof *all);
-  for (int pe = 0; pe < world->n_pes && !*first.text; ++pe)
-    if (*all[pe].text)
-      first = rsm_because("on PE %d (%s), %s", pe, world->peers[pe].node.name, all[pe].text);
+  struct {
+    int32_t status;
+    char reason[RSM_REASON_BYTES];
+  } *all = rsm_allocate((size_t)world->n_pes, sizeof *all);
+  all[world->pe].status = own;
+  snprintf(all[world->pe].reason, RSM_REASON_BYTES, "%s", own == RSM_OK ? "" : rsm_reason());
+  rsm_status status = rsm_gather_at_start(call, all, sizeof *all);
+  for (int pe = 0; pe < world->n_pes && status == RSM_OK; ++pe)
+    if (all[pe].status != RSM_OK)
+      status = RSM_UNABLE("on PE %d (%s), %s", pe, world->peers[pe].node.name, all[pe].reason);
   free(all);
-  return first;
+  return status;
 }
 
-static struct rsm_reason expose(const struct rsm_call *call, const struct rsm_network *network,
-                                size_t number, struct rsm_exposed_memory region) {
+static rsm_status expose(const struct rsm_call *call, const struct rsm_network *network,
+                         size_t number, struct rsm_exposed_memory region) {
   struct rsm_world *world = call->world;
   struct rsm_region_key *keys = rsm_allocate((size_t)world->n_pes, sizeof *keys);
-  struct rsm_reason why = agree(call, network->expose(call, number, region, &keys[world->pe]));
-  if (!*why.text)
-    why = rsm_gather_at_start(call, keys, sizeof *keys);
-  if (!*why.text)
+  rsm_status status = agree(call, network->expose(call, number, region, &keys[world->pe]));
+  if (status == RSM_OK)
+    status = rsm_gather_at_start(call, keys, sizeof *keys);
+  if (status == RSM_OK)
     network->learn(call, number, keys);
   free(keys);
-  return why;
+  return status;
 }
 
 /* With no peer to reach, it only shows that it could work. */
-static struct rsm_reason try_network(const struct rsm_call *call, const struct rsm_network *network,
-                                     bool needed, const struct rsm_exposed_memory *regions,
-                                     void **device_state) {
+static rsm_status try_network(const struct rsm_call *call, const struct rsm_network *network,
+                              bool needed, const struct rsm_exposed_memory *regions,
+                              void **device_state) {
   struct rsm_world *world = call->world;
   world->network = network;
-  struct rsm_reason why = agree(call, network->open(call));
-  if (needed && !*why.text) {
-    struct rsm_reason own = network->connect(call, device_state);
-    world->network_running = !*own.text;
-    why = agree(call, own);
+  rsm_status status = agree(call, network->open(call));
+  if (needed && status == RSM_OK) {
+    rsm_status own = network->connect(call, device_state);
+    world->network_running = own == RSM_OK;
+    status = agree(call, own);
   }
-  for (size_t number = 0; needed && !*why.text && number < RSM_FIRST_REGISTERED_REGION; ++number)
-    why = expose(call, network, number, regions[number]);
-  if (*why.text || !needed)
+  for (size_t number = 0; needed && status == RSM_OK && number < RSM_FIRST_REGISTERED_REGION;
+       ++number)
+    status = expose(call, network, number, regions[number]);
+  if (status != RSM_OK || !needed)
     rsm_close_network(world);
-  return why;
+  return status;
 }
 
-static struct rsm_reason why_unmapped(const struct rsm_world *world, int pe) {
+static rsm_status explain_unmapped(const struct rsm_world *world, int pe) {
   const struct rsm_node_id *host = &world->peers[pe].node;
-  return rsm_because(
+  return RSM_UNABLE(
       world->config.disable_ipc.value ? "ROCSHMEM_DISABLE_MIXED_IPC forbids mapping PE %d on %s"
       : rsm_same_node(host, &world->peers[world->pe].node)
           ? "the heap of PE %d on %s cannot be mapped, for which a warning has the reason"
@@ -73,8 +78,8 @@ static struct rsm_reason why_unmapped(const struct rsm_world *world, int pe) {
       pe, host->name);
 }
 
-int rsm_choose_backend(const struct rsm_call *call, const struct rsm_exposed_memory *regions,
-                       void **device_state) {
+rsm_status rsm_choose_backend(const struct rsm_call *call, const struct rsm_exposed_memory *regions,
+                              void **device_state) {
   struct rsm_world *world = call->world;
   const struct rsm_setting *asked = &world->config.backend;
   int far = 0;
@@ -83,32 +88,31 @@ int rsm_choose_backend(const struct rsm_call *call, const struct rsm_exposed_mem
   bool needed = far < world->n_pes;
   world->backend = RSM_BACKEND_IPC;
   if (!needed && asked->value <= RSM_BACKEND_IPC)
-    return 0;
+    return RSM_OK;
 
-  char reasons[1024] = "";
+  struct rsm_text reasons = {""};
   for (int backend = RSM_BACKEND_IPC; backend <= RSM_BACKEND_RO; ++backend) {
     if (asked->value != RSM_BACKEND_AUTO && asked->value != backend)
       continue;
     world->backend = (enum rsm_backend)backend;
-    struct rsm_reason why = backend == RSM_BACKEND_IPC ? why_unmapped(world, far)
-                                                       : try_network(call, networks[backend],
-                                                                     needed, regions, device_state);
-    if (!*why.text)
-      return 0;
+    rsm_status status = backend == RSM_BACKEND_IPC
+                            ? explain_unmapped(world, far)
+                            : try_network(call, networks[backend], needed, regions, device_state);
+    if (status == RSM_OK)
+      return RSM_OK;
     if (world->links.lost >= 0)
-      return 1; /* The loss has been reported, and is no fault of the back end. */
+      return RSM_FAILED; /* The loss has been reported, and is no fault of the back end. */
     const char *name = rsm_backend_name(world->backend);
-    rsm_log(RSM_INFO, call->name, "not using %s: %s.", name, why.text);
-    snprintf(reasons + strlen(reasons), sizeof reasons - strlen(reasons), " For %s: %s.", name,
-             why.text);
+    rsm_log(RSM_INFO, call->name, "not using %s: %s.", name, rsm_reason());
+    rsm_append(&reasons, " For %s: %s.", name, rsm_reason());
   }
   if (asked->value == RSM_BACKEND_AUTO)
     return RSM_REFUSE(call->name, "no back end reaches PE %d on %s.%s", far,
-                      world->peers[far].node.name, reasons);
+                      world->peers[far].node.name, reasons.text);
   return RSM_REFUSE(call->name,
                     "ROCSHMEM_BACKEND is \"%s\", which cannot run.%s Unset it to take the best "
                     "that can.",
-                    asked->text, reasons);
+                    asked->text, reasons.text);
 }
 
 void rsm_leave_network(struct rsm_world *world) {

@@ -3,15 +3,15 @@
 
 #include "world/network.h"
 
-/* Whether this build and machine can use the back end. */
-struct rsm_reason rsm_probe_backend(const struct rsm_config *config, enum rsm_backend backend);
+/* Leaves a reason unless this build and machine can use the back end. */
+rsm_status rsm_probe_backend(const struct rsm_config *config, enum rsm_backend backend);
 
 const char *rsm_backend_name(enum rsm_backend backend);
 
 /* Collective, before the watchdog starts. Sets job->backend and, if any peer is not mapped,
  * job->network. `regions` are those below the registrations. Fails on every PE or none. */
-int rsm_choose_backend(const struct rsm_call *call, const struct rsm_exposed_memory *regions,
-                       void **device_state);
+rsm_status rsm_choose_backend(const struct rsm_call *call, const struct rsm_exposed_memory *regions,
+                              void **device_state);
 
 /* Safe to call twice, and with no network. */
 void rsm_leave_network(struct rsm_world *world);

@@ -132,7 +132,7 @@ static void print_silent_pes(const struct rsm_world *world, struct rsm_hang_quer
   for (int pe = 0; pe < world->n_pes; ++pe)
     if (world->links.sockets[pe].fd < 0)
       rsm_add_pe(roll->done, pe);
-  const struct rsm_line silent = rsm_absentees(world->n_pes, roll->done);
+  const struct rsm_text silent = rsm_absentees(world->n_pes, roll->done);
   if (*silent.text)
     rsm_log(level, "watchdog",
             "no answer from %s: stopped, short of a core, or out of reach. Look there first.",

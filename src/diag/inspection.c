@@ -28,7 +28,7 @@ static void publish_blocks(const struct rsm_call *call, uint32_t first) {
   publish_listing(call, (uint64_t)++checks->version << 32 | checks->count);
 }
 
-hipError_t rsm_inspection_open(const struct rsm_call *call) {
+rsm_status rsm_inspection_open(const struct rsm_call *call) {
   struct rsm_world *world = call->world;
   struct rsm_device_inspection *tables = &world->inspection;
   hipError_t error = hipSuccess;
@@ -37,7 +37,7 @@ hipError_t rsm_inspection_open(const struct rsm_call *call) {
   if (world->config.stats.value && error == hipSuccess)
     error = hipMalloc((void **)&tables->tallies, rsm_tallies_bytes(world));
   if (error != hipSuccess || !rsm_is_inspected(world))
-    return error;
+    return rsm_device_refuse(error, call->name, "allocate the tables for checks and statistics");
   rsm_copy(call, &world->on_device->inspection, tables, sizeof *tables);
   if (tables->tallies) {
     rsm_zero(call, tables->tallies, rsm_tallies_bytes(world));
@@ -48,7 +48,7 @@ hipError_t rsm_inspection_open(const struct rsm_call *call) {
     pthread_mutex_init(&world->checks->lock, NULL);
     publish_blocks(call, 0);
   }
-  return hipSuccess;
+  return RSM_OK;
 }
 
 void rsm_inspection_close(struct rsm_world *world) {

@@ -4,7 +4,7 @@
 #include "world/world.h"
 #include <rocshmem/detail/diag/inspection_abi.h>
 
-hipError_t rsm_inspection_open(const struct rsm_call *call);
+rsm_status rsm_inspection_open(const struct rsm_call *call);
 void rsm_inspection_close(struct rsm_world *world);
 
 /* Tells host calls and kernels that an allocation has begun or ended. */

@@ -6,11 +6,11 @@
 
 #include "diag/signature_text.h"
 
-static struct rsm_reason place(const struct rsm_world *world, int64_t address) {
+static struct rsm_text place(const struct rsm_world *world, int64_t address) {
   uintptr_t offset = (uintptr_t)address - world->heap.base;
   if (offset < world->heap.bytes)
-    return rsm_because("0x%" PRIx64 " (heap offset %" PRIuPTR ")", (uint64_t)address, offset);
-  return rsm_because("0x%" PRIx64, (uint64_t)address);
+    return rsm_format("0x%" PRIx64 " (heap offset %" PRIuPTR ")", (uint64_t)address, offset);
+  return rsm_format("0x%" PRIx64, (uint64_t)address);
 }
 
 static double real_value(int type, uint64_t bits) {
@@ -27,33 +27,33 @@ static double real_value(int type, uint64_t bits) {
   }
 }
 
-static struct rsm_reason number(int type, int64_t bits) {
+static struct rsm_text number(int type, int64_t bits) {
   uint64_t sign = (uint64_t)1 << (rsm_type_bytes(type) * 8 - 1);
   if (type >= RSM_F16)
-    return rsm_because("%.*g", type == RSM_F64 ? 17 : 9, real_value(type, (uint64_t)bits));
+    return rsm_format("%.*g", type == RSM_F64 ? 17 : 9, real_value(type, (uint64_t)bits));
   if (type % 2 == 0)
-    return rsm_because("%" PRId64, (int64_t)(((uint64_t)bits ^ sign) - sign));
-  return rsm_because("%" PRIu64, (uint64_t)bits);
+    return rsm_format("%" PRId64, (int64_t)(((uint64_t)bits ^ sign) - sign));
+  return rsm_format("%" PRIu64, (uint64_t)bits);
 }
 
-static struct rsm_reason off_heap(const struct rsm_world *world, struct rsm_problem problem,
-                                  const char *advice) {
-  return rsm_because(
+static struct rsm_text off_heap(const struct rsm_world *world, struct rsm_problem problem,
+                                const char *advice) {
+  return rsm_format(
       "the %lld bytes at %s are not all in the symmetric heap, which is %zu bytes at 0x%" PRIxPTR
       ". Check the length, and use memory from rocshmem_malloc%s.",
       (long long)problem.range.bytes, place(world, problem.range.address).text, world->heap.bytes,
       world->heap.base, advice);
 }
 
-static struct rsm_reason outside_block(const struct rsm_world *world, struct rsm_problem problem) {
+static struct rsm_text outside_block(const struct rsm_world *world, struct rsm_problem problem) {
   long long bytes = problem.range.bytes;
   long long block_bytes = problem.range.nearest_bytes;
   long long gap = problem.range.address - (problem.range.nearest_address + block_bytes);
   if (problem.range.nearest_address == 0 || gap >= RSM_HEAP_GRAIN)
-    return rsm_because("the %lld bytes at %s start in no live allocation. Look for a use after "
-                       "rocshmem_free, or an offset out of bounds.",
-                       bytes, place(world, problem.range.address).text);
-  return rsm_because(
+    return rsm_format("the %lld bytes at %s start in no live allocation. Look for a use after "
+                      "rocshmem_free, or an offset out of bounds.",
+                      bytes, place(world, problem.range.address).text);
+  return rsm_format(
       "the %lld bytes at %s overrun the allocation of %lld bytes at %s by %lld. Check the "
       "offset and the count.",
       bytes, place(world, problem.range.address).text, block_bytes,
@@ -66,142 +66,141 @@ static struct rsm_collective_descriptor claim_in(int64_t word) {
   return claim;
 }
 
-static struct rsm_signature_text claimed(struct rsm_collective_descriptor claim, int64_t bytes) {
+static struct rsm_text claimed(struct rsm_collective_descriptor claim, int64_t bytes) {
   return rsm_signature_text(claim,
                             (int64_t)((uint64_t)bytes & RSM_SIGNATURE_BITS) / claim.element_bytes);
 }
 
-static struct rsm_reason disagreement(struct rsm_problem problem) {
+static struct rsm_text disagreement(struct rsm_problem problem) {
   const struct rsm_collective_descriptor own = claim_in(problem.signatures.own_descriptor);
   const struct rsm_collective_descriptor theirs = claim_in(problem.signatures.their_descriptor);
   const int pe = (int)(problem.signatures.their_pe_and_bytes >> 48);
   if (own.operation == RSM_OP_REFUSED)
-    return rsm_because("this PE refused its arguments, but PE %d called %s, which cannot finish "
-                       "without it. The message before this one says what was wrong.",
-                       pe, claimed(theirs, problem.signatures.their_pe_and_bytes).text);
+    return rsm_format("this PE refused its arguments, but PE %d called %s, which cannot finish "
+                      "without it. The message before this one says what was wrong.",
+                      pe, claimed(theirs, problem.signatures.their_pe_and_bytes).text);
   if (theirs.operation == RSM_OP_REFUSED)
-    return rsm_because("PE %d refused its arguments, so this PE's %s cannot finish. That PE's "
-                       "message says what was wrong.",
-                       pe, claimed(own, problem.signatures.own_bytes).text);
-  return rsm_because(RSM_DISAGREEMENT, claimed(own, problem.signatures.own_bytes).text, pe,
-                     claimed(theirs, problem.signatures.their_pe_and_bytes).text);
+    return rsm_format("PE %d refused its arguments, so this PE's %s cannot finish. That PE's "
+                      "message says what was wrong.",
+                      pe, claimed(own, problem.signatures.own_bytes).text);
+  return rsm_format(RSM_DISAGREEMENT, claimed(own, problem.signatures.own_bytes).text, pe,
+                    claimed(theirs, problem.signatures.their_pe_and_bytes).text);
 }
 
-static struct rsm_reason awaited_value(const struct rsm_world *world, struct rsm_problem problem) {
+static struct rsm_text awaited_value(const struct rsm_world *world, struct rsm_problem problem) {
   static const char *const comparisons[8] = {"==", "!=", ">", ">=", "<", "<="};
   int type = (int)problem.word.condition / 8;
-  return rsm_because("the word at %s to be %s %s; it is %s",
-                     place(world, problem.word.address).text,
-                     comparisons[problem.word.condition % 8],
-                     number(type, problem.word.wanted).text, number(type, problem.word.seen).text);
+  return rsm_format("the word at %s to be %s %s; it is %s", place(world, problem.word.address).text,
+                    comparisons[problem.word.condition % 8], number(type, problem.word.wanted).text,
+                    number(type, problem.word.seen).text);
 }
 
-struct rsm_reason rsm_problem_text(const struct rsm_world *world, struct rsm_problem problem) {
+struct rsm_text rsm_problem_text(const struct rsm_world *world, struct rsm_problem problem) {
   switch ((enum rsm_problem_kind)problem.kind) {
   case RSM_NO_PROBLEM: break;
   case RSM_BAD_CONTEXT:
-    return rsm_because(
+    return rsm_format(
         "the context is invalid. Check the status of the call that created it, and that its "
         "team has not been destroyed.");
   case RSM_BAD_PE:
     if (problem.rank.team_size == 0)
-      return rsm_because(
+      return rsm_format(
           "the context is invalid: its team has been destroyed. Make one on a live team.");
-    return rsm_because("PE %ld is out of range: the context's team has %ld PEs, numbered 0 to %ld.",
-                       problem.rank.rank, problem.rank.team_size, problem.rank.team_size - 1);
+    return rsm_format("PE %ld is out of range: the context's team has %ld PEs, numbered 0 to %ld.",
+                      problem.rank.rank, problem.rank.team_size, problem.rank.team_size - 1);
   case RSM_NOT_SYMMETRIC: return off_heap(world, problem, "");
   case RSM_NOT_REGISTERED:
     return off_heap(world, problem, ", or pass a source to rocshmem_buffer_register first");
   case RSM_NULL_BUFFER:
-    return rsm_because("a pointer is null where %ld bytes are needed.", problem.value);
+    return rsm_format("a pointer is null where %ld bytes are needed.", problem.value);
   case RSM_MISALIGNED:
-    return rsm_because("the address %s is not aligned to its type's %ld bytes.",
-                       place(world, problem.range.address).text, problem.range.bytes);
+    return rsm_format("the address %s is not aligned to its type's %ld bytes.",
+                      place(world, problem.range.address).text, problem.range.bytes);
   case RSM_BAD_COMPARISON:
-    return rsm_because("the comparison is %ld. Use one of ROCSHMEM_CMP_EQ, NE, GT, GE, LT and LE.",
-                       problem.value);
+    return rsm_format("the comparison is %ld. Use one of ROCSHMEM_CMP_EQ, NE, GT, GE, LT and LE.",
+                      problem.value);
   case RSM_BAD_SIGNAL_OP:
-    return rsm_because(
+    return rsm_format(
         "the signal operation is %ld. Use ROCSHMEM_SIGNAL_SET or ROCSHMEM_SIGNAL_ADD.",
         problem.value);
   case RSM_BAD_TEAM:
-    return rsm_because(
-        "the team 0x%lx is invalid: %s.", problem.value,
-        problem.value ? "it was destroyed, or no split on this PE made it"
-                      : "a PE that gets ROCSHMEM_TEAM_INVALID is no member, and must not call");
+    return rsm_format("the team 0x%lx is invalid: %s.", problem.value,
+                      problem.value
+                          ? "it was destroyed, or no split on this PE made it"
+                          : "a PE that gets ROCSHMEM_TEAM_INVALID is no member, and must not call");
   case RSM_BAD_ROOT:
-    return rsm_because(
+    return rsm_format(
         "the root %ld is out of range: the team has %ld members, and a root is a team rank.",
         problem.rank.rank, problem.rank.team_size);
-  case RSM_BAD_COUNT: return rsm_because("the count %ld is negative.", problem.value);
+  case RSM_BAD_COUNT: return rsm_format("the count %ld is negative.", problem.value);
   case RSM_OVERLAP:
-    return rsm_because(
+    return rsm_format(
         "dest %s and source %s overlap. Keep them apart, or pass the same address for both.",
         place(world, problem.overlap.dest).text, place(world, problem.overlap.source).text);
   case RSM_BLOCKS_OVERLAP:
-    return rsm_because(
+    return rsm_format(
         "the block received from member %ld overlaps the one sent to member %ld. Keep "
         "them apart.",
         problem.overlap.dest, problem.overlap.source);
   case RSM_COUNTS_DIFFER:
-    return rsm_because(
+    return rsm_format(
         "this PE sends %ld bytes to member %ld, which expects %ld. Make the two counts equal.",
         problem.counts.sent, problem.counts.member, problem.counts.expected);
   case RSM_MEMBER_REFUSED:
-    return rsm_because(
+    return rsm_format(
         "another member's arguments are bad, so nothing was moved. Its message says why.");
   case RSM_BAD_BOX:
-    return rsm_because(
+    return rsm_format(
         "dimension %ld has start %ld and boundary %ld, but needs 0 <= start <= boundary.",
         problem.box.dimension, problem.box.start, problem.box.boundary);
   case RSM_HUGE_TILE:
-    return rsm_because(
+    return rsm_format(
         "dimension %ld, with boundary %ld and strides %ld and %ld, reaches past any heap.",
         problem.huge.dimension, problem.huge.boundary, problem.huge.dest_stride,
         problem.huge.source_stride);
   case RSM_BAD_TILE_RANK:
-    return rsm_because("the tensor has %ld dimensions, but tiles have 1 to 4.", problem.value);
+    return rsm_format("the tensor has %ld dimensions, but tiles have 1 to 4.", problem.value);
   case RSM_BAD_TILE_ELEMENT:
-    return rsm_because(
+    return rsm_format(
         "tile reductions take integers, float, double, half and bfloat16, and no other "
         "element type.");
   case RSM_OUTSIDE_ALLOCATION: return outside_block(world, problem);
   case RSM_SIGNATURES_DIFFER: return disagreement(problem);
   case RSM_BOXES_DIFFER:
-    return rsm_because(
+    return rsm_format(
         "the PEs disagree: the box of PE %ld has as many bytes as this one's, but other extents, "
         "or its dst has its dimensions in another order. Give every member the same box.",
         problem.pe);
   case RSM_TEAM_BUSY:
-    return rsm_because(
+    return rsm_format(
         "two collectives at once on one team: another thread, wave, workgroup or stream of this "
         "PE is in one. Let one alone make the call, or give each its own copy of the team.");
-  case RSM_EMPTY_REDUCTION: return rsm_because("the box is empty, so there is nothing to reduce.");
+  case RSM_EMPTY_REDUCTION: return rsm_format("the box is empty, so there is nothing to reduce.");
   case RSM_BAD_ROW:
-    return rsm_because("indices[%ld] is %ld, but the table has %ld rows, which count from 0. "
-                       "Correct the index, or make it negative to skip its row.",
-                       problem.row.position, problem.row.index, problem.row.rows);
+    return rsm_format("indices[%ld] is %ld, but the table has %ld rows, which count from 0. "
+                      "Correct the index, or make it negative to skip its row.",
+                      problem.row.position, problem.row.index, problem.row.rows);
   case RSM_BAD_LOCK:
-    return rsm_because("the lock at %#lx has been cleared more often than it was taken, or did "
-                       "not start as 0. Allocate it with rocshmem_calloc, and let only its holder "
-                       "clear it.",
-                       problem.lock.address);
+    return rsm_format("the lock at %#lx has been cleared more often than it was taken, or did "
+                      "not start as 0. Allocate it with rocshmem_calloc, and let only its holder "
+                      "clear it.",
+                      problem.lock.address);
   case RSM_LOCK_IN_WAVE:
-    return rsm_because("several lanes of a wave ask for the lock at %#lx at once. They run in "
-                       "lockstep, so its holder could never clear it. Let one lane take it.",
-                       problem.lock.address);
+    return rsm_format("several lanes of a wave ask for the lock at %#lx at once. They run in "
+                      "lockstep, so its holder could never clear it. Let one lane take it.",
+                      problem.lock.address);
   case RSM_AWAITS_VALUE: return awaited_value(world, problem);
-  case RSM_AWAITS_MEMBER: return rsm_because("PE %ld", problem.pe);
-  case RSM_AWAITS_FILE: return rsm_because("PE %ld to exchange shared memory", problem.pe);
+  case RSM_AWAITS_MEMBER: return rsm_format("PE %ld", problem.pe);
+  case RSM_AWAITS_FILE: return rsm_format("PE %ld to exchange shared memory", problem.pe);
   case RSM_AWAITS_NETWORK:
-    return problem.pe < 0 ? rsm_because("the network to complete earlier operations")
-                          : rsm_because("an answer over the network from PE %ld on %s", problem.pe,
-                                        world->peers[problem.pe].node.name);
+    return problem.pe < 0 ? rsm_format("the network to complete earlier operations")
+                          : rsm_format("an answer over the network from PE %ld on %s", problem.pe,
+                                       world->peers[problem.pe].node.name);
   case RSM_AWAITS_LOCK:
-    return rsm_because("the lock at %s, behind %ld others", place(world, problem.lock.address).text,
-                       problem.lock.callers_ahead);
+    return rsm_format("the lock at %s, behind %ld others", place(world, problem.lock.address).text,
+                      problem.lock.callers_ahead);
   }
-  return rsm_because("no problem.");
+  return rsm_format("no problem.");
 }
 
 void rsm_require(const struct rsm_call *call, bool condition, struct rsm_problem problem) {
@@ -209,9 +208,9 @@ void rsm_require(const struct rsm_call *call, bool condition, struct rsm_problem
     rsm_fail(call->world, call->name, "%s", rsm_problem_text(call->world, problem).text);
 }
 
-int rsm_reject(const struct rsm_call *call, struct rsm_problem problem) {
+rsm_status rsm_reject(const struct rsm_call *call, struct rsm_problem problem) {
   if (problem.kind == RSM_NO_PROBLEM)
-    return 0;
+    return RSM_OK;
   rsm_require(call, call->returns, problem);
   return RSM_REFUSE(call->name, "%s", rsm_problem_text(call->world, problem).text);
 }

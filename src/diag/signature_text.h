@@ -3,6 +3,8 @@
 
 #include <rocshmem/detail/base/operations_abi.h>
 
+#include "base/log.h"
+
 /* A format that takes this PE's call, another PE, and its call. */
 #define RSM_DISAGREEMENT                                                               \
   "the PEs disagree: this one called %s, but PE %d called %s. All must make the same " \
@@ -10,9 +12,5 @@
 
 const char *rsm_operation_name(int operation);
 
-struct rsm_signature_text {
-  char text[256];
-};
-
 /* Such as "reduce (sum) of 16 floats". `count` is a block's elements. */
-struct rsm_signature_text rsm_signature_text(struct rsm_collective_descriptor claim, int64_t count);
+struct rsm_text rsm_signature_text(struct rsm_collective_descriptor claim, int64_t count);

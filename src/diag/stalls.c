@@ -16,12 +16,12 @@ const char *rsm_report_call(const struct rsm_report *report) {
              : report->name;
 }
 
-struct rsm_reason rsm_report_position(const struct rsm_report *report) {
+struct rsm_text rsm_report_position(const struct rsm_report *report) {
   if (report->name_address & RSM_NAME_ON_HOST)
-    return rsm_because("a stream call");
-  return rsm_because("thread (%u, %u, %u) of block (%u, %u, %u)", report->thread[0],
-                     report->thread[1], report->thread[2], report->block[0], report->block[1],
-                     report->block[2]);
+    return rsm_format("a stream call");
+  return rsm_format("thread (%u, %u, %u) of block (%u, %u, %u)", report->thread[0],
+                    report->thread[1], report->thread[2], report->block[0], report->block[1],
+                    report->block[2]);
 }
 
 void rsm_call_stalls(struct rsm_reports *reports) {
@@ -107,7 +107,7 @@ struct rsm_team_shape rsm_awaited_team(struct rsm_problem awaited) {
                                  (int)awaited.member.start_and_stride};
 }
 
-static void append_collective(struct rsm_line *line, struct rsm_problem awaited,
+static void append_collective(struct rsm_text *line, struct rsm_problem awaited,
                               const uint8_t *present) {
   const struct rsm_team_shape team = rsm_awaited_team(awaited);
   const int absent = present ? rsm_append_absentees(line, team, present) : 0;
@@ -129,8 +129,8 @@ static void append_collective(struct rsm_line *line, struct rsm_problem awaited,
 
 void rsm_print_stall(const struct rsm_world *world, enum rsm_log_level level,
                      const struct rsm_stall *stall, const uint8_t *present) {
-  struct rsm_line line = {""};
-  rsm_append(&line, "%s", stall->on_host ? "the host" : rsm_report_position(stall->first).text);
+  struct rsm_text line =
+      stall->on_host ? rsm_format("the host") : rsm_report_position(stall->first);
   /* The threads of a stream call are the library's own affair. */
   const bool counts = stall->on_host || !(stall->first->name_address & RSM_NAME_ON_HOST);
   if (counts && stall->threads > 1)

@@ -35,4 +35,4 @@ void rsm_print_stall(const struct rsm_world *world, enum rsm_log_level level,
 
 /* The call that a report is from, and the kernel's thread. */
 const char *rsm_report_call(const struct rsm_report *report);
-struct rsm_reason rsm_report_position(const struct rsm_report *report);
+struct rsm_text rsm_report_position(const struct rsm_report *report);

@@ -240,13 +240,13 @@ void rsm_watchdog_prepare(struct rsm_world *world) {
       world->config.timeout_ms.value ? (uint64_t)world->config.timeout_ms.value : RSM_WARNING_MS;
 }
 
-int rsm_watchdog_start(struct rsm_world *world, const char *call_name) {
+rsm_status rsm_watchdog_start(struct rsm_world *world, const char *call_name) {
   world->watchdog = rsm_allocate(1, sizeof *world->watchdog);
   world->watchdog->started_at = rsm_now_ms();
   world->watchdog->signals_heard = rsm_status_signals();
   if (rsm_start_thread(&world->watchdog->thread, watch, world, "rocshmem-watch")) {
     rsm_take_status_signal();
-    return 0;
+    return RSM_OK;
   }
   free(world->watchdog);
   world->watchdog = NULL;

@@ -114,18 +114,8 @@ static int merit(const struct rsm_nic_port *port, const struct rsm_gda_wishes *w
   return kind * PATH_MAX + nearness(port, wishes->gpu);
 }
 
-static void list_flaws(const struct rsm_nic_port *ports, int count,
-                       const struct rsm_gda_wishes *wishes, char *text, size_t bytes) {
-  size_t used = (size_t)snprintf(text, bytes, "no suitable NIC was found: %s",
-                                 count == 0 ? "this host has no RDMA device" : "");
-  for (int i = 0; i < count && used < bytes; ++i)
-    used += (size_t)snprintf(text + used, bytes - used, "%s%s:%d %s", i > 0 ? ", " : "",
-                             ports[i].nic, ports[i].number, why_passed_over(&ports[i], wishes));
-}
-
-const struct rsm_nic_port *rsm_gda_choose_port(const struct rsm_nic_port *ports, int count,
-                                               const struct rsm_gda_wishes *wishes, char *why_not,
-                                               size_t bytes) {
+rsm_status rsm_gda_choose_port(const struct rsm_nic_port *ports, int count,
+                               const struct rsm_gda_wishes *wishes, struct rsm_nic_port *chosen) {
   int best = 0;
   int equals = 0;
   for (int i = 0; i < count; ++i) {
@@ -134,8 +124,14 @@ const struct rsm_nic_port *rsm_gda_choose_port(const struct rsm_nic_port *ports,
     best = own > best ? own : best;
   }
   for (int i = 0, seen = 0; i < count && equals > 0; ++i)
-    if (merit(&ports[i], wishes) == best && seen++ == wishes->turn % equals)
-      return &ports[i];
-  list_flaws(ports, count, wishes, why_not, bytes);
-  return NULL;
+    if (merit(&ports[i], wishes) == best && seen++ == wishes->turn % equals) {
+      *chosen = ports[i];
+      return RSM_OK;
+    }
+  struct rsm_text flaws = {""};
+  for (int i = 0; i < count; ++i)
+    rsm_append(&flaws, "%s%s:%d %s", i > 0 ? ", " : "", ports[i].nic, ports[i].number,
+               why_passed_over(&ports[i], wishes));
+  return RSM_UNABLE("no suitable NIC was found: %s",
+                    count == 0 ? "this host has no RDMA device" : flaws.text);
 }

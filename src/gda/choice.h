@@ -11,10 +11,9 @@ struct rsm_gda_wishes {
   int turn;            /* picks among equally near ports */
 };
 
-/* Gives the best usable port, or null with what is wrong with each in `why_not`. */
-const struct rsm_nic_port *rsm_gda_choose_port(const struct rsm_nic_port *ports, int count,
-                                               const struct rsm_gda_wishes *wishes, char *why_not,
-                                               size_t bytes);
+/* Finds the best usable port, or leaves a reason that says what is wrong with each. */
+rsm_status rsm_gda_choose_port(const struct rsm_nic_port *ports, int count,
+                               const struct rsm_gda_wishes *wishes, struct rsm_nic_port *chosen);
 
 /* Gives the GID at index `wanted`, or if any will do the one that routes furthest; or null. */
 const struct rsm_nic_gid *rsm_gda_choose_gid(const struct rsm_nic_port *port, int wanted);

@@ -21,13 +21,20 @@ struct queue_numbers {
   uint32_t host, kernel;
 };
 
-static struct rsm_reason probe(const struct rsm_config *config) {
+static rsm_status probe(const struct rsm_config *config) {
   const struct rsm_verbs_module *verbs;
   struct rsm_nic_port port;
   return rsm_gda_find_port(config, "", 0, &verbs, &port);
 }
 
-static struct rsm_reason open_network(const struct rsm_call *call) {
+static rsm_status open_nic(const struct rsm_world *world) {
+  RSM_TRY(rsm_gda_open_port(world));
+  RSM_TRY(rsm_gda_try_port(world));
+  RSM_TRY(rsm_gda_create_host_queues(world));
+  return rsm_gda_create_kernel_queues(world);
+}
+
+static rsm_status open_network(const struct rsm_call *call) {
   struct rsm_world *world = call->world;
   struct rsm_gda *gda = world->network_state = rsm_allocate(1, sizeof *gda);
   pthread_mutex_init(&gda->lock, NULL);
@@ -36,20 +43,15 @@ static struct rsm_reason open_network(const struct rsm_call *call) {
   gda->regions = rsm_allocate(rsm_gda_local_regions(world), sizeof *gda->regions);
   gda->remote_keys = rsm_allocate(rsm_gda_symmetric_regions(world) * (size_t)world->n_pes,
                                   sizeof *gda->remote_keys);
-  struct rsm_reason (*const steps[])(const struct rsm_world *) = {
-      rsm_gda_open_port, rsm_gda_try_port, rsm_gda_create_host_queues,
-      rsm_gda_create_kernel_queues};
-  struct rsm_reason reason = {""};
-  for (size_t i = 0; i < sizeof steps / sizeof *steps && rsm_gda_is_fine(reason); ++i)
-    reason = steps[i](world);
+  const rsm_status status = open_nic(world);
   /* The hardware suits GDA, so its owner will want to know that one option keeps it from running.
    */
   if (gda->doorbell_refused && world->config.backend.value == RSM_BACKEND_AUTO)
     rsm_log(RSM_WARNING, call->name,
             "GDA gives way to RO, which is slower, because %s. ROCSHMEM_BACKEND=ro ends this "
             "warning.",
-            reason.text);
-  return reason;
+            rsm_reason());
+  return status;
 }
 
 static const char *kind_of(const struct rsm_nic_address *address) {
@@ -58,30 +60,21 @@ static const char *kind_of(const struct rsm_nic_address *address) {
                                          : "RoCE over IPv6";
 }
 
-static struct rsm_reason connect_peer(const struct rsm_world *world, int pe,
-                                      const struct card *card, struct queue_numbers numbers) {
+static rsm_status connect_peer(const struct rsm_world *world, int pe, const struct card *card,
+                               struct queue_numbers numbers) {
   struct rsm_gda *gda = rsm_gda_of(world);
   if (strcmp(kind_of(&card->address), kind_of(&gda->port.address)) != 0)
-    return rsm_because("%s:%d is on %s, but PE %d's port is on %s (choose alike with "
-                       "ROCSHMEM_HCA_LIST and ROCSHMEM_GDA_GID_INDEX)",
-                       gda->port.nic, gda->port.number, kind_of(&gda->port.address), pe,
-                       kind_of(&card->address));
+    return RSM_UNABLE("%s:%d is on %s, but PE %d's port is on %s (choose alike with "
+                      "ROCSHMEM_HCA_LIST and ROCSHMEM_GDA_GID_INDEX)",
+                      gda->port.nic, gda->port.number, kind_of(&gda->port.address), pe,
+                      kind_of(&card->address));
   if (card->largest_message < gda->state.largest_message)
     gda->state.largest_message = card->largest_message;
-  struct rsm_reason reason =
-      rsm_gda_connect_queue(world, gda->peers[pe].host_queue, &card->address, numbers.host);
-  return rsm_gda_is_fine(reason) ? rsm_gda_connect_queue(world, gda->peers[pe].kernel_queue,
-                                                         &card->address, numbers.kernel)
-                                 : reason;
+  RSM_TRY(rsm_gda_connect_queue(world, gda->peers[pe].host_queue, &card->address, numbers.host));
+  return rsm_gda_connect_queue(world, gda->peers[pe].kernel_queue, &card->address, numbers.kernel);
 }
 
-static struct rsm_reason gather(const struct rsm_call *call, void *all, size_t bytes,
-                                struct rsm_reason so_far) {
-  const struct rsm_reason lost = rsm_gather_at_start(call, all, bytes);
-  return rsm_gda_is_fine(lost) ? so_far : lost;
-}
-
-static struct rsm_reason connect_peers(const struct rsm_call *call) {
+static rsm_status connect_peers(const struct rsm_call *call) {
   struct rsm_world *world = call->world;
   struct rsm_gda *gda = rsm_gda_of(world);
   const size_t n_pes = (size_t)world->n_pes;
@@ -94,27 +87,26 @@ static struct rsm_reason connect_peers(const struct rsm_call *call) {
                                      gda->verbs->queue_number(gda->peers[pe].kernel_queue)};
   /* After a loss every exchange fails, so the last one speaks for all. */
   rsm_links_trade(&world->links, own, theirs, sizeof *own, &world->config, call->name);
-  struct rsm_reason reason = gather(call, cards, sizeof *cards, (struct rsm_reason){""});
+  rsm_status status = rsm_gather_at_start(call, cards, sizeof *cards);
   gda->state.largest_message = LARGEST_MESSAGE;
-  for (size_t pe = 0; pe < n_pes && rsm_gda_is_fine(reason); ++pe)
-    reason = connect_peer(world, (int)pe, &cards[pe], theirs[pe]);
+  for (size_t pe = 0; pe < n_pes && status == RSM_OK; ++pe)
+    status = connect_peer(world, (int)pe, &cards[pe], theirs[pe]);
   /* No PE may post before its peer's queue can receive. One that never will gives the reason. */
   char *failed = rsm_allocate(n_pes, 1);
-  failed[world->pe] = (char)!rsm_gda_is_fine(reason);
-  reason = gather(call, failed, 1, reason);
-  if (rsm_gda_is_fine(reason) && !memchr(failed, 1, n_pes))
-    reason = rsm_gda_try_paths(world);
+  failed[world->pe] = (char)(status != RSM_OK);
+  if (rsm_gather_at_start(call, failed, 1) != RSM_OK)
+    status = RSM_FAILED;
+  if (status == RSM_OK && !memchr(failed, 1, n_pes))
+    status = rsm_gda_try_paths(world);
   free(failed);
   free(own);
   free(cards);
-  return reason;
+  return status;
 }
 
-static struct rsm_reason connect_network(const struct rsm_call *call, void **device_state) {
+static rsm_status connect_network(const struct rsm_call *call, void **device_state) {
   const struct rsm_gda *gda = rsm_gda_of(call->world);
-  struct rsm_reason reason = connect_peers(call);
-  if (!rsm_gda_is_fine(reason))
-    return reason;
+  RSM_TRY(connect_peers(call));
   rsm_gda_publish_state(call);
   *device_state = gda->on_device;
   char gid[INET6_ADDRSTRLEN];

@@ -57,21 +57,18 @@ static inline struct rsm_gda *rsm_gda_of(const struct rsm_world *world) {
   return world->network_state;
 }
 
-static inline bool rsm_gda_is_fine(struct rsm_reason reason) { return reason.text[0] == '\0'; }
+/* A function below that gives a status leaves a reason if it fails. */
 
 /* port.c: the NIC. */
 
-struct rsm_reason rsm_gda_find_port(const struct rsm_config *config, const char *gpu, int turn,
-                                    const struct rsm_verbs_module **verbs,
-                                    struct rsm_nic_port *port);
-struct rsm_reason rsm_gda_open_port(const struct rsm_world *world);
-struct rsm_reason rsm_gda_connect_queue(const struct rsm_world *world, struct rsm_nic_queue *queue,
-                                        const struct rsm_nic_address *to, uint32_t peer_number);
-struct rsm_reason rsm_gda_map_doorbell(struct rsm_gda *gda, char *doorbell,
-                                       struct rsm_gda_doorbell *mapping);
+rsm_status rsm_gda_find_port(const struct rsm_config *config, const char *gpu, int turn,
+                             const struct rsm_verbs_module **verbs, struct rsm_nic_port *port);
+rsm_status rsm_gda_open_port(const struct rsm_world *world);
+rsm_status rsm_gda_connect_queue(const struct rsm_world *world, struct rsm_nic_queue *queue,
+                                 const struct rsm_nic_address *to, uint32_t peer_number);
+rsm_status rsm_gda_map_doorbell(struct rsm_gda *gda, char *doorbell,
+                                struct rsm_gda_doorbell *mapping);
 void rsm_gda_unmap_doorbell(struct rsm_gda_doorbell mapping);
-/* Empty if `call`, which a function of the module gave, is null. */
-struct rsm_reason rsm_gda_blame(const struct rsm_gda *gda, const char *call_name);
 
 /* syndromes.c */
 
@@ -81,36 +78,36 @@ __attribute__((noreturn)) void rsm_gda_fail(const struct rsm_call *call, const c
 
 /* probe.c */
 
-struct rsm_reason rsm_gda_try_port(const struct rsm_world *world);
-struct rsm_reason rsm_gda_try_paths(const struct rsm_world *world);
+rsm_status rsm_gda_try_port(const struct rsm_world *world);
+rsm_status rsm_gda_try_paths(const struct rsm_world *world);
 
 /* regions.c */
 
 size_t rsm_gda_local_regions(const struct rsm_world *world);
 size_t rsm_gda_symmetric_regions(const struct rsm_world *world);
-struct rsm_reason rsm_gda_register(const struct rsm_world *world, struct rsm_exposed_memory region,
-                                   struct rsm_nic_keys *keys);
-struct rsm_reason rsm_gda_expose(const struct rsm_call *call, size_t number,
-                                 struct rsm_exposed_memory region, struct rsm_region_key *key);
+rsm_status rsm_gda_register(const struct rsm_world *world, struct rsm_exposed_memory region,
+                            struct rsm_nic_keys *keys);
+rsm_status rsm_gda_expose(const struct rsm_call *call, size_t number,
+                          struct rsm_exposed_memory region, struct rsm_region_key *key);
 void rsm_gda_learn(const struct rsm_call *call, size_t number, const struct rsm_region_key *keys);
 void rsm_gda_withdraw(const struct rsm_call *call, size_t number);
 
 /* kernel_queues.c */
 
-struct rsm_reason rsm_gda_create_kernel_queues(const struct rsm_world *world);
+rsm_status rsm_gda_create_kernel_queues(const struct rsm_world *world);
 void rsm_gda_publish_state(const struct rsm_call *call);
 void rsm_gda_destroy_kernel_queues(const struct rsm_world *world);
 struct rsm_traffic rsm_gda_count(const struct rsm_call *call);
 
 /* watcher.c */
 
-struct rsm_reason rsm_gda_start_watcher(struct rsm_world *world);
+rsm_status rsm_gda_start_watcher(struct rsm_world *world);
 void rsm_gda_quiet(const struct rsm_call *call, bool kernels_too);
 void rsm_gda_leave(struct rsm_world *world);
 
 /* host_calls.c */
 
-struct rsm_reason rsm_gda_create_host_queues(const struct rsm_world *world);
+rsm_status rsm_gda_create_host_queues(const struct rsm_world *world);
 void rsm_gda_destroy_host_queues(const struct rsm_world *world);
 void rsm_gda_put(const struct rsm_call *call, uint64_t dest, int pe, const void *source,
                  struct rsm_shape rows);

@@ -6,18 +6,17 @@
 /* Memory that is not registered passes through the bounce buffer, a chunk at a time. */
 enum { BOUNCE_BYTES = 1 << 20, CHUNK_BYTES = BOUNCE_BYTES / 4 };
 
-struct rsm_reason rsm_gda_create_host_queues(const struct rsm_world *world) {
+rsm_status rsm_gda_create_host_queues(const struct rsm_world *world) {
   struct rsm_gda *gda = rsm_gda_of(world);
-  hipError_t error = hipHostMalloc((void **)&gda->bounce, BOUNCE_BYTES, hipHostMallocDefault);
-  if (error != hipSuccess)
-    return rsm_because("it cannot pin a bounce buffer: %s", hipGetErrorString(error));
-  struct rsm_reason reason =
-      rsm_gda_register(world, (struct rsm_exposed_memory){gda->bounce, BOUNCE_BYTES, true, false},
-                       &gda->bounce_keys);
-  for (int pe = 0; pe < world->n_pes && rsm_gda_is_fine(reason); ++pe)
-    reason =
-        rsm_gda_blame(gda, gda->verbs->create_driver_queue(gda->nic, &gda->peers[pe].host_queue));
-  return reason;
+  RSM_TRY(
+      rsm_device_unable(hipHostMalloc((void **)&gda->bounce, BOUNCE_BYTES, hipHostMallocDefault),
+                        "pin a bounce buffer"));
+  RSM_TRY(rsm_gda_register(world,
+                           (struct rsm_exposed_memory){gda->bounce, BOUNCE_BYTES, true, false},
+                           &gda->bounce_keys));
+  for (int pe = 0; pe < world->n_pes; ++pe)
+    RSM_TRY(gda->verbs->create_driver_queue(gda->nic, &gda->peers[pe].host_queue));
+  return RSM_OK;
 }
 
 void rsm_gda_destroy_host_queues(const struct rsm_world *world) {
@@ -53,10 +52,8 @@ void rsm_gda_await_host(const struct rsm_call *call, int most) {
 static void post(const struct rsm_call *call, int pe, const struct rsm_gda_request *request) {
   struct rsm_gda *gda = rsm_gda_of(call->world);
   rsm_gda_await_host(call, RSM_NIC_DRIVER_DEPTH - 1);
-  const char *failed = gda->verbs->post(gda->peers[pe].host_queue, pe, request);
-  if (failed)
-    rsm_fail(call->world, call->name, "%s. ROCSHMEM_BACKEND=ro avoids GDA.",
-             rsm_gda_blame(gda, failed).text);
+  if (gda->verbs->post(gda->peers[pe].host_queue, pe, request) != RSM_OK)
+    rsm_fail(call->world, call->name, "%s. ROCSHMEM_BACKEND=ro avoids GDA.", rsm_reason());
   ++gda->unfinished;
   ++gda->traffic.commands;
   ++gda->traffic.doorbells;

@@ -6,44 +6,34 @@
 /* A host record gets a cache line of its own. */
 enum { RECORD_BYTES = 128, STAGING_BYTES = RSM_GDA_DISCARD_OFFSET + (64 << 10) };
 
-static struct rsm_reason cannot(const char *action, hipError_t error) {
-  return error == hipSuccess ? (struct rsm_reason){""}
-                             : rsm_because("it cannot %s: %s", action, hipGetErrorString(error));
-}
-
-static struct rsm_reason create_queues(const struct rsm_world *world) {
+static rsm_status create_queues(const struct rsm_world *world) {
   struct rsm_gda *gda = rsm_gda_of(world);
   uint32_t depth = 1;
   while (depth < world->config.queue_depth.value)
     depth *= 2;
   const size_t each = rsm_nic_queue_bytes(depth) + RECORD_BYTES;
-  struct rsm_reason reason =
-      cannot("pin host memory for its queues (lower ROCSHMEM_GDA_QUEUE_DEPTH)",
-             hipHostMalloc((void **)&gda->queue_memory, each * (size_t)world->n_pes,
-                           hipHostMallocMapped | hipHostMallocCoherent));
-  for (int pe = 0; pe < world->n_pes && rsm_gda_is_fine(reason); ++pe) {
+  const hipError_t error = hipHostMalloc((void **)&gda->queue_memory, each * (size_t)world->n_pes,
+                                         hipHostMallocMapped | hipHostMallocCoherent);
+  RSM_TRY(
+      rsm_device_unable(error, "pin host memory for its queues (lower ROCSHMEM_GDA_QUEUE_DEPTH)"));
+  for (int pe = 0; pe < world->n_pes; ++pe) {
     struct rsm_gda_peer *peer = &gda->peers[pe];
     char *memory = gda->queue_memory + each * (size_t)pe;
     peer->batches_record = memset(memory, 0, RECORD_BYTES);
-    reason =
-        rsm_gda_blame(gda, gda->verbs->create_direct_queue(gda->nic, &peer->kernel_queue, depth,
-                                                           memory + RECORD_BYTES, &peer->parts));
-    if (rsm_gda_is_fine(reason))
-      reason = rsm_gda_map_doorbell(gda, peer->parts.doorbell, &peer->doorbell);
+    RSM_TRY(gda->verbs->create_direct_queue(gda->nic, &peer->kernel_queue, depth,
+                                            memory + RECORD_BYTES, &peer->parts));
+    RSM_TRY(rsm_gda_map_doorbell(gda, peer->parts.doorbell, &peer->doorbell));
   }
-  return reason;
+  return RSM_OK;
 }
 
 /* In the heap's kind of memory, so that a NIC which cannot reach that is found out here. */
-static struct rsm_reason create_staging(const struct rsm_world *world) {
+static rsm_status create_staging(const struct rsm_world *world) {
   struct rsm_gda *gda = rsm_gda_of(world);
   const enum rsm_memory_kind kind = (enum rsm_memory_kind)world->config.heap_allocator.value;
   struct rsm_shared_memory staging;
-  struct rsm_reason reason =
-      cannot("allocate its staging pages",
-             rsm_shared_create(&staging, kind, STAGING_BYTES, world->stream));
-  if (!rsm_gda_is_fine(reason))
-    return reason;
+  RSM_TRY(rsm_device_unable(rsm_shared_create(&staging, kind, STAGING_BYTES, world->stream),
+                            "allocate its staging pages"));
   gda->staging = staging;
   const bool on_host = kind == RSM_MEMORY_HOST || rsm_device_is_host;
   return rsm_gda_register(world,
@@ -55,7 +45,7 @@ static size_t local_keys_bytes(const struct rsm_world *world) {
   return rsm_gda_local_regions(world) * sizeof(struct rsm_gda_local_key);
 }
 
-static struct rsm_reason create_tables(const struct rsm_world *world) {
+static rsm_status create_tables(const struct rsm_world *world) {
   struct rsm_gda *gda = rsm_gda_of(world);
   struct rsm_gda_state *state = &gda->state;
   const size_t own = (size_t)world->n_pes * sizeof *state->queues;
@@ -64,21 +54,18 @@ static struct rsm_reason create_tables(const struct rsm_world *world) {
   const size_t bytes =
       remote + rsm_gda_symmetric_regions(world) * (size_t)world->n_pes * sizeof *state->remote_keys;
   char *tables = NULL;
-  hipError_t error = hipMalloc((void **)&tables, bytes);
-  if (error == hipSuccess) {
-    state->queues = (struct rsm_gda_queue *)tables;
-    gda->on_device = (struct rsm_gda_state *)(tables + own);
-    state->local_keys = (struct rsm_gda_local_key *)(tables + local);
-    state->remote_keys = (struct rsm_gda_remote_key *)(tables + remote);
-  }
-  return cannot("allocate its tables", error);
+  RSM_TRY(rsm_device_unable(hipMalloc((void **)&tables, bytes), "allocate its tables"));
+  state->queues = (struct rsm_gda_queue *)tables;
+  gda->on_device = (struct rsm_gda_state *)(tables + own);
+  state->local_keys = (struct rsm_gda_local_key *)(tables + local);
+  state->remote_keys = (struct rsm_gda_remote_key *)(tables + remote);
+  return RSM_OK;
 }
 
-struct rsm_reason rsm_gda_create_kernel_queues(const struct rsm_world *world) {
-  struct rsm_reason reason = create_staging(world);
-  if (rsm_gda_is_fine(reason))
-    reason = create_queues(world);
-  return rsm_gda_is_fine(reason) ? create_tables(world) : reason;
+rsm_status rsm_gda_create_kernel_queues(const struct rsm_world *world) {
+  RSM_TRY(create_staging(world));
+  RSM_TRY(create_queues(world));
+  return create_tables(world);
 }
 
 void rsm_gda_publish_state(const struct rsm_call *call) {

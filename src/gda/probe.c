@@ -10,19 +10,6 @@
 /* A NIC may take four times its nominal 4 s to give up on a peer. */
 enum { DEPTH = 64, PATIENCE_MS = 20000 };
 
-/* These follow the syndromes. */
-enum { NO_ANSWER = 256, WRONG_ANSWER, NO_KERNEL };
-
-static const char *text_of(uint32_t failure) {
-  switch (failure) {
-  case NO_ANSWER:
-    return "no answer: the PCIe bridges and the IOMMU must let the GPU write to the NIC";
-  case WRONG_ANSWER: return "the result is wrong";
-  case NO_KERNEL: return "the kernel that rings does not run";
-  default: return rsm_gda_syndrome_text(failure);
-  }
-}
-
 /* A throw-away queue connected to itself, since an atomic that the NIC lacks breaks a queue. */
 struct probe {
   hipStream_t stream;
@@ -33,8 +20,7 @@ struct probe {
   uint32_t blocks, batches;
 };
 
-/* Gives 0 or a failure. */
-static uint32_t execute(struct probe *probe, const struct rsm_gda_request *request) {
+static rsm_status execute(struct probe *probe, const struct rsm_gda_request *request) {
   const struct rsm_gda_queue_parts *parts = &probe->parts;
   uint64_t word = rsm_gda_write_entry(parts->ring, probe->blocks, RSM_GDA_SIGNALLED, request);
   probe->blocks += 1 + rsm_gda_takes_two_blocks(request->operation, request->bytes);
@@ -44,22 +30,24 @@ static uint32_t execute(struct probe *probe, const struct rsm_gda_request *reque
   char *half = probe->doorbell.for_kernels + index % 2 * parts->doorbell_stride;
   if (rsm_gda_launch_ring((uint64_t *)half, word, probe->stream) != hipSuccess ||
       hipStreamSynchronize(probe->stream) != hipSuccess)
-    return NO_KERNEL;
+    return RSM_UNABLE("the kernel that rings does not run");
 
   const struct rsm_gda_completion *completion = &parts->completions[index];
   for (int64_t deadline = rsm_now_ms() + PATIENCE_MS; rsm_now_ms() < deadline; sched_yield()) {
     int outcome = rsm_gda_outcome(__atomic_load_n(&completion->status, __ATOMIC_ACQUIRE), index,
                                   parts->completion_slots);
     if (outcome != RSM_GDA_PENDING)
-      return outcome == RSM_GDA_SUCCEEDED ? 0 : completion->syndrome;
+      return outcome == RSM_GDA_SUCCEEDED
+                 ? RSM_OK
+                 : RSM_UNABLE("%s", rsm_gda_syndrome_text(completion->syndrome));
   }
-  return NO_ANSWER;
+  return RSM_UNABLE("no answer: the PCIe bridges and the IOMMU must let the GPU write to the NIC");
 }
 
 static const uint64_t before = 0x8123456789abcdef, operand = 0x0ff0a55af00f5aa5;
 
 /* `after` is what the word must hold, if it has 8 bytes. One of 4 must leave its neighbour. */
-static uint32_t try_atomic(struct probe *probe, int operation, uint32_t bytes, uint64_t after) {
+static rsm_status try_atomic(struct probe *probe, int operation, uint32_t bytes, uint64_t after) {
   probe->words[0] = before;
   const struct rsm_gda_request atomic = {.operation = operation,
                                          .bytes = bytes,
@@ -68,75 +56,67 @@ static uint32_t try_atomic(struct probe *probe, int operation, uint32_t bytes, u
                                          .remote_key = probe->keys.remote,
                                          .local_key = probe->keys.local,
                                          .value = operand};
-  uint32_t failure = execute(probe, &atomic);
-  if (failure)
-    return failure;
+  RSM_TRY(execute(probe, &atomic));
   const uint64_t mask = bytes == 4 ? UINT32_MAX : UINT64_MAX;
   return probe->words[0] == ((before & ~mask) | (after & mask)) &&
                  rsm_gda_result(probe->words[1], bytes) == (before & mask)
-             ? 0
-             : WRONG_ANSWER;
+             ? RSM_OK
+             : RSM_UNABLE("the result is wrong");
 }
 
-static struct rsm_reason try_atomics(struct rsm_gda *gda, struct probe *probe) {
-  uint32_t failure = try_atomic(probe, RSM_ATOMIC_ADD, 8, before + operand);
-  if (failure)
-    return rsm_because("%s:%d fails an atomic on its own memory (%s)", gda->port.nic,
-                       gda->port.number, text_of(failure));
+static rsm_status try_atomics(struct rsm_gda *gda, struct probe *probe) {
+  if (try_atomic(probe, RSM_ATOMIC_ADD, 8, before + operand) != RSM_OK)
+    return RSM_UNABLE("%s:%d fails an atomic on its own memory (%s)", gda->port.nic,
+                      gda->port.number, rsm_reason());
   /* Plain verbs could only change 4 bytes by writing 8, which can undo a store to the others. */
-  if ((failure = try_atomic(probe, RSM_ATOMIC_ADD, 4, before + operand)) ||
-      (failure = try_atomic(probe, RSM_ATOMIC_OR, 4, before | operand)) ||
-      (failure = try_atomic(probe, RSM_ATOMIC_XOR, 8, before ^ operand)) ||
-      (failure = try_atomic(probe, RSM_ATOMIC_AND, 8, before & operand)))
-    return rsm_because("%s:%d has no masked atomics, which 32-bit atomics need (%s)", gda->port.nic,
-                       gda->port.number, text_of(failure));
-  return (struct rsm_reason){""};
+  if (try_atomic(probe, RSM_ATOMIC_ADD, 4, before + operand) != RSM_OK ||
+      try_atomic(probe, RSM_ATOMIC_OR, 4, before | operand) != RSM_OK ||
+      try_atomic(probe, RSM_ATOMIC_XOR, 8, before ^ operand) != RSM_OK ||
+      try_atomic(probe, RSM_ATOMIC_AND, 8, before & operand) != RSM_OK)
+    return RSM_UNABLE("%s:%d has no masked atomics, which 32-bit atomics need (%s)", gda->port.nic,
+                      gda->port.number, rsm_reason());
+  return RSM_OK;
 }
 
-struct rsm_reason rsm_gda_try_port(const struct rsm_world *world) {
+rsm_status rsm_gda_try_port(const struct rsm_world *world) {
   struct rsm_gda *gda = rsm_gda_of(world);
   const struct rsm_verbs_module *verbs = gda->verbs;
   struct probe probe = {.stream = world->stream, .words = rsm_allocate(2, sizeof *probe.words)};
   char *memory = rsm_allocate(rsm_nic_queue_bytes(DEPTH), 1);
   struct rsm_nic_queue *queue = NULL;
-  struct rsm_reason reason = rsm_gda_register(
+  rsm_status status = rsm_gda_register(
       world, (struct rsm_exposed_memory){(char *)probe.words, 2 * sizeof *probe.words, true, true},
       &probe.keys);
-  if (rsm_gda_is_fine(reason))
-    reason = rsm_gda_blame(
-        gda, verbs->create_direct_queue(gda->nic, &queue, DEPTH, memory, &probe.parts));
-  if (rsm_gda_is_fine(reason))
-    reason = rsm_gda_connect_queue(world, queue, &gda->port.address, verbs->queue_number(queue));
-  if (rsm_gda_is_fine(reason))
-    reason = rsm_gda_map_doorbell(gda, probe.parts.doorbell, &probe.doorbell);
-  if (rsm_gda_is_fine(reason))
-    reason = try_atomics(gda, &probe);
+  if (status == RSM_OK)
+    status = verbs->create_direct_queue(gda->nic, &queue, DEPTH, memory, &probe.parts);
+  if (status == RSM_OK)
+    status = rsm_gda_connect_queue(world, queue, &gda->port.address, verbs->queue_number(queue));
+  if (status == RSM_OK)
+    status = rsm_gda_map_doorbell(gda, probe.parts.doorbell, &probe.doorbell);
+  if (status == RSM_OK)
+    status = try_atomics(gda, &probe);
   rsm_gda_unmap_doorbell(probe.doorbell);
   verbs->destroy_queue(queue);
   verbs->deregister_memory(&probe.keys);
   free(memory);
   free(probe.words);
-  return reason;
+  return status;
 }
 
 /* Connecting a queue sends nothing, so it succeeds with no path. An empty write needs no key. */
-struct rsm_reason rsm_gda_try_paths(const struct rsm_world *world) {
+rsm_status rsm_gda_try_paths(const struct rsm_world *world) {
   struct rsm_gda *gda = rsm_gda_of(world);
   const struct rsm_gda_request nothing = {.operation = RSM_GDA_WRITE};
   const int64_t deadline = rsm_now_ms() + PATIENCE_MS;
   for (int next = 0; next < world->n_pes || gda->unfinished > 0; sched_yield()) {
-    for (; next < world->n_pes && gda->unfinished < RSM_NIC_DRIVER_DEPTH;
-         ++next, ++gda->unfinished) {
-      const char *failed = gda->verbs->post(gda->peers[next].host_queue, next, &nothing);
-      if (failed)
-        return rsm_gda_blame(gda, failed);
-    }
+    for (; next < world->n_pes && gda->unfinished < RSM_NIC_DRIVER_DEPTH; ++next, ++gda->unfinished)
+      RSM_TRY(gda->verbs->post(gda->peers[next].host_queue, next, &nothing));
     struct rsm_nic_failure failure;
     if (rsm_gda_collect(gda, &failure) == RSM_GDA_FAILED)
-      return rsm_because("%s:%d does not reach PE %d (%s)", gda->port.nic, gda->port.number,
-                         failure.pe, text_of(failure.syndrome));
+      return RSM_UNABLE("%s:%d does not reach PE %d (%s)", gda->port.nic, gda->port.number,
+                        failure.pe, rsm_gda_syndrome_text(failure.syndrome));
     if (rsm_now_ms() > deadline)
-      return rsm_because("%s does not finish a write to each PE", gda->port.nic);
+      return RSM_UNABLE("%s does not finish a write to each PE", gda->port.nic);
   }
-  return (struct rsm_reason){""};
+  return RSM_OK;
 }

@@ -29,17 +29,17 @@ static bool register_dmabuf(const struct rsm_world *world, struct rsm_exposed_me
   return registered;
 }
 
-struct rsm_reason rsm_gda_register(const struct rsm_world *world, struct rsm_exposed_memory region,
-                                   struct rsm_nic_keys *keys) {
+rsm_status rsm_gda_register(const struct rsm_world *world, struct rsm_exposed_memory region,
+                            struct rsm_nic_keys *keys) {
   const struct rsm_gda *gda = rsm_gda_of(world);
   if (region.bytes == 0 || (!region.on_host && register_dmabuf(world, region, keys)) ||
       gda->verbs->register_memory(gda->nic, region.base, region.bytes, -1, 0, region.symmetric,
                                   keys))
-    return (struct rsm_reason){""};
-  return rsm_because("%s cannot register %zu bytes of memory: %m (%s)", gda->port.nic, region.bytes,
-                     region.on_host || errno == ENOMEM
-                         ? "`ulimit -l` may be too low"
-                         : "device memory needs dma-buf or a peer-memory driver");
+    return RSM_OK;
+  return RSM_UNABLE("%s cannot register %zu bytes of memory: %m (%s)", gda->port.nic, region.bytes,
+                    region.on_host || errno == ENOMEM
+                        ? "`ulimit -l` may be too low"
+                        : "device memory needs dma-buf or a peer-memory driver");
 }
 
 static void set_region(const struct rsm_call *call, size_t number, struct rsm_gda_region region) {
@@ -52,14 +52,14 @@ static void set_region(const struct rsm_call *call, size_t number, struct rsm_gd
   pthread_mutex_unlock(&gda->lock);
 }
 
-struct rsm_reason rsm_gda_expose(const struct rsm_call *call, size_t number,
-                                 struct rsm_exposed_memory region, struct rsm_region_key *key) {
+rsm_status rsm_gda_expose(const struct rsm_call *call, size_t number,
+                          struct rsm_exposed_memory region, struct rsm_region_key *key) {
   struct rsm_nic_keys keys = {0};
-  struct rsm_reason reason = rsm_gda_register(call->world, region, &keys);
+  rsm_status status = rsm_gda_register(call->world, region, &keys);
   if (keys.registration)
     set_region(call, number, (struct rsm_gda_region){region.base, region.bytes, keys});
   *key = (struct rsm_region_key){(uintptr_t)region.base, keys.remote};
-  return reason;
+  return status;
 }
 
 void rsm_gda_learn(const struct rsm_call *call, size_t number, const struct rsm_region_key *keys) {

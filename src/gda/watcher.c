@@ -79,13 +79,13 @@ static void *watch(void *world) {
   return NULL;
 }
 
-struct rsm_reason rsm_gda_start_watcher(struct rsm_world *world) {
+rsm_status rsm_gda_start_watcher(struct rsm_world *world) {
   struct rsm_gda *gda = rsm_gda_of(world);
   gda->is_watching = true;
   if (rsm_start_thread(&gda->watcher, watch, world, "rocshmem-gda"))
-    return (struct rsm_reason){""};
+    return RSM_OK;
   gda->is_watching = false;
-  return rsm_because("it cannot start a thread (`ulimit -u` may be too low)");
+  return RSM_UNABLE("it cannot start a thread (`ulimit -u` may be too low)");
 }
 
 /* A failure no longer matters: it means that the peer has left first. */

@@ -17,7 +17,7 @@ bool rsm_could_hold(const struct rsm_world *world, bool on_host, size_t bytes) {
   return bytes <= total_bytes;
 }
 
-bool rsm_could_take_files(int members, const char *call_name) {
+rsm_status rsm_check_free_files(int members, const char *call_name) {
   enum { FOR_OWN_MEMORY = 4 };
   const int wanted = members + FOR_OWN_MEMORY;
   int *files = rsm_allocate((size_t)wanted, sizeof *files);
@@ -28,8 +28,9 @@ bool rsm_could_take_files(int members, const char *call_name) {
     close(files[i]);
   free(files);
   if (opened < wanted)
-    rsm_log(RSM_ERROR, call_name,
-            "sharing memory takes %d files, but only %d more can be opened. Raise `ulimit -n`.",
-            wanted, opened);
-  return opened == wanted;
+    return RSM_REFUSE(
+        call_name,
+        "sharing memory takes %d files, but only %d more can be opened. Raise `ulimit -n`.", wanted,
+        opened);
+  return RSM_OK;
 }

@@ -7,6 +7,6 @@
  * making one proves nothing. */
 bool rsm_could_hold(const struct rsm_world *world, bool on_host, size_t bytes);
 
-/* False, after a message, if this process could not take a file from each of `members`. Finding
- * that out while they pass would end the job. */
-bool rsm_could_take_files(int members, const char *call_name);
+/* Fails if this process could not take a file from each of `members`. Finding that out while they
+ * pass would end the job. */
+rsm_status rsm_check_free_files(int members, const char *call_name);

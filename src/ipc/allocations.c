@@ -33,22 +33,22 @@ static void unmap(const struct rsm_world *world, void *mapping) {
   free(mapping);
 }
 
-struct rsm_mapping rsm_ipc_map_allocations(const struct rsm_call *call,
-                                           hipMemGenericAllocationHandle_t own, int file,
-                                           size_t bytes, char **bases) {
+rsm_status rsm_ipc_map_allocations(const struct rsm_call *call, hipMemGenericAllocationHandle_t own,
+                                   int file, size_t bytes, char **bases,
+                                   struct rsm_mapping *mapping) {
   struct rsm_world *world = call->world;
   int *files = rsm_ipc_pass_file(call, file);
-  struct mapping *mapping = rsm_allocate(1, sizeof *mapping);
-  mapping->bytes_each = bytes;
+  struct mapping *all = rsm_allocate(1, sizeof *all);
+  all->bytes_each = bytes;
   for (int pe = 0; pe < world->n_pes; ++pe)
-    mapping->places += rsm_is_mapped(world, pe);
+    all->places += rsm_is_mapped(world, pe);
   void *range = NULL;
-  hipError_t error = hipMemAddressReserve(&range, bytes * (size_t)mapping->places, 0, NULL, 0);
-  mapping->range = range;
+  hipError_t error = hipMemAddressReserve(&range, bytes * (size_t)all->places, 0, NULL, 0);
+  all->range = range;
   for (int pe = 0; pe < world->n_pes; ++pe) {
     if (error == hipSuccess && rsm_is_mapped(world, pe)) {
-      bases[pe] = mapping->range + (size_t)mapping->mapped * bytes;
-      error = map_next(mapping, own, files[pe]);
+      bases[pe] = all->range + (size_t)all->mapped * bytes;
+      error = map_next(all, own, files[pe]);
     }
     if (files[pe] >= 0)
       close(files[pe]);
@@ -56,13 +56,15 @@ struct rsm_mapping rsm_ipc_map_allocations(const struct rsm_call *call,
   free(files);
 
   if (error == hipSuccess)
-    error = rsm_grant_access(world, range, bytes * (size_t)mapping->places);
-  if (error == hipSuccess)
-    return (struct rsm_mapping){unmap, mapping};
-  rsm_log(RSM_ERROR, call->name,
-          "cannot map the PEs' allocations of %zu bytes: %s. Check that their GPUs can reach each "
-          "other.",
-          bytes, hipGetErrorString(error));
-  unmap(world, mapping);
-  return (struct rsm_mapping){0};
+    error = rsm_grant_access(world, range, bytes * (size_t)all->places);
+  if (error == hipSuccess) {
+    *mapping = (struct rsm_mapping){unmap, all};
+    return RSM_OK;
+  }
+  unmap(world, all);
+  return RSM_REFUSE(
+      call->name,
+      "cannot map the PEs' allocations of %zu bytes: %s. Check that their GPUs can reach each "
+      "other.",
+      bytes, hipGetErrorString(error));
 }

@@ -47,11 +47,11 @@ int rsm_ipc_open_socket(struct rsm_socket_name *name) {
   return own;
 }
 
-int rsm_ipc_open(const struct rsm_call *call) {
+rsm_status rsm_ipc_open(const struct rsm_call *call) {
   struct rsm_world *world = call->world;
   world->file_socket = rsm_ipc_open_socket(&world->peers[world->pe].socket_name);
   return world->file_socket >= 0
-             ? 0
+             ? RSM_OK
              : RSM_REFUSE(call->name, "cannot open a socket: %m. Raise `ulimit -n`.");
 }
 

@@ -3,23 +3,19 @@
 #include <stdlib.h>
 
 #include "ipc/ipc.h"
+#include "world/network.h"
 
-static int gather(const struct rsm_call *call, void *all, size_t bytes_each) {
+/* Collective. Stops the mapping on each host where a PE has failed, and has left a reason. */
+static rsm_status give_up_where_failed(const struct rsm_call *call, rsm_status own) {
   struct rsm_world *world = call->world;
-  return rsm_links_gather(&world->links, all, bytes_each, &world->config, call->name);
-}
-
-/* Collective. Stops the mapping on each host where a PE has a reason. */
-static int give_up_where_failed(const struct rsm_call *call, struct rsm_reason own) {
-  struct rsm_world *world = call->world;
-  if (*own.text)
+  if (own != RSM_OK)
     rsm_log(RSM_WARNING, call->name,
             "%s, or set ROCSHMEM_HEAP_ALLOCATOR_TYPE=host. The PEs of this host now need the "
             "network to reach each other, which is slower.",
-            own.text);
+            rsm_reason());
   bool *failed = rsm_allocate((size_t)world->n_pes, sizeof *failed);
-  failed[world->pe] = *own.text;
-  const int status = gather(call, failed, sizeof *failed);
+  failed[world->pe] = own != RSM_OK;
+  const rsm_status status = rsm_gather_at_start(call, failed, sizeof *failed);
   for (int pe = 0; pe < world->n_pes; ++pe)
     failed[world->leaders[pe]] |= failed[pe];
   for (int pe = 0; pe < world->n_pes; ++pe)
@@ -29,20 +25,20 @@ static int give_up_where_failed(const struct rsm_call *call, struct rsm_reason o
   return status;
 }
 
-static int attach_all(const struct rsm_call *call, struct rsm_mapping *mapping) {
+static rsm_status attach_all(const struct rsm_call *call, struct rsm_mapping *mapping) {
   struct rsm_world *world = call->world;
   struct rsm_shared_memory *all = rsm_allocate((size_t)world->n_pes, sizeof *all);
   all[world->pe] = world->memory;
-  int status = gather(call, all, sizeof *all);
-  struct rsm_reason why = {""};
+  rsm_status status = rsm_gather_at_start(call, all, sizeof *all);
+  rsm_status attached = RSM_OK;
   for (int pe = 0; pe < world->n_pes; ++pe) {
     all[pe].base = NULL;
-    if (status == 0 && !*why.text && pe != world->pe && rsm_is_mapped(world, pe))
-      why = rsm_ipc_attach(world, pe, &all[pe]);
+    if (status == RSM_OK && attached == RSM_OK && pe != world->pe && rsm_is_mapped(world, pe))
+      attached = rsm_ipc_attach(world, pe, &all[pe]);
   }
   *mapping = rsm_ipc_hold(all);
-  if (status == 0)
-    status = give_up_where_failed(call, why);
+  if (status == RSM_OK)
+    status = give_up_where_failed(call, attached);
   for (int pe = 0; pe < world->n_pes; ++pe) {
     if (all[pe].base && !rsm_is_mapped(world, pe)) {
       rsm_shared_release(&all[pe]);
@@ -53,8 +49,8 @@ static int attach_all(const struct rsm_call *call, struct rsm_mapping *mapping) 
   return status;
 }
 
-int rsm_ipc_map_device_heaps(const struct rsm_call *call, struct rsm_mapping *mapping) {
+rsm_status rsm_ipc_map_device_heaps(const struct rsm_call *call, struct rsm_mapping *mapping) {
   struct rsm_world *world = call->world;
-  const int status = give_up_where_failed(call, rsm_ipc_export(world, &world->memory));
-  return status != 0 || world->memory.file >= 0 ? status : attach_all(call, mapping);
+  RSM_TRY(give_up_where_failed(call, rsm_ipc_export(world, &world->memory)));
+  return world->memory.file >= 0 ? RSM_OK : attach_all(call, mapping);
 }

@@ -35,54 +35,53 @@ struct rsm_mapping rsm_ipc_hold(struct rsm_shared_memory *attached) {
   return (struct rsm_mapping){detach_memory, attached};
 }
 
-struct rsm_reason rsm_ipc_export(const struct rsm_world *world, struct rsm_shared_memory *memory) {
+rsm_status rsm_ipc_export(const struct rsm_world *world, struct rsm_shared_memory *memory) {
   bool wanted = false;
   for (int pe = 0; pe < world->n_pes; ++pe)
     wanted |= pe != world->pe && rsm_is_mapped(world, pe);
   hipError_t error = wanted ? rsm_shared_export(memory) : hipSuccess;
   if (error == hipSuccess)
-    return (struct rsm_reason){""};
+    return RSM_OK;
   (void)hipGetLastError(); /* It must not fail the program's next check. */
-  return rsm_because("cannot export %zu bytes of device %s to other processes: %s. %s",
-                     memory->bytes, world->peers[world->pe].device, hipGetErrorString(error),
-                     rsm_sharing_advice);
+  return RSM_UNABLE("cannot export %zu bytes of device %s to other processes: %s. %s",
+                    memory->bytes, world->peers[world->pe].device, hipGetErrorString(error),
+                    rsm_sharing_advice);
 }
 
-struct rsm_reason rsm_ipc_attach(const struct rsm_world *world, int pe,
-                                 struct rsm_shared_memory *memory) {
+rsm_status rsm_ipc_attach(const struct rsm_world *world, int pe, struct rsm_shared_memory *memory) {
   hipError_t error = rsm_shared_attach(memory);
   if (error == hipSuccess)
-    return (struct rsm_reason){""};
+    return RSM_OK;
   (void)hipGetLastError();
   memory->base = NULL;
-  return rsm_because("cannot map the memory of PE %d (device %s) from device %s: %s. %s", pe,
-                     world->peers[pe].device, world->peers[world->pe].device,
-                     hipGetErrorString(error), rsm_sharing_advice);
+  return RSM_UNABLE("cannot map the memory of PE %d (device %s) from device %s: %s. %s", pe,
+                    world->peers[pe].device, world->peers[world->pe].device,
+                    hipGetErrorString(error), rsm_sharing_advice);
 }
 
-struct rsm_mapping rsm_ipc_map_memory(const struct rsm_call *call,
-                                      const struct rsm_shared_memory *all, char **bases) {
+rsm_status rsm_ipc_map_memory(const struct rsm_call *call, const struct rsm_shared_memory *all,
+                              char **bases, struct rsm_mapping *mapping) {
   const struct rsm_world *world = call->world;
   struct rsm_shared_memory *attached = rsm_allocate((size_t)world->n_pes, sizeof *attached);
   int *files = all[world->pe].file >= 0 ? rsm_ipc_pass_file(call, all[world->pe].file) : NULL;
-  int status = 0;
+  rsm_status status = RSM_OK;
   for (int pe = 0; pe < world->n_pes; ++pe) {
     if (pe == world->pe || !rsm_is_mapped(world, pe))
       continue;
     attached[pe] =
         (struct rsm_shared_memory){.bytes = all[pe].bytes, .file = files ? files[pe] : -1};
     memcpy(attached[pe].handle, all[pe].handle, sizeof all[pe].handle);
-    const struct rsm_reason why = rsm_ipc_attach(world, pe, &attached[pe]);
-    if (*why.text)
-      status = RSM_REFUSE(call->name, "%s.", why.text);
+    if (rsm_ipc_attach(world, pe, &attached[pe]) != RSM_OK)
+      status = RSM_REFUSE(call->name, "%s.", rsm_reason());
     bases[pe] = attached[pe].base;
   }
   bases[world->pe] = all[world->pe].base;
   free(files);
-  if (status == 0)
-    return rsm_ipc_hold(attached);
-  detach_memory(world, attached);
-  return (struct rsm_mapping){0};
+  if (status == RSM_OK)
+    *mapping = rsm_ipc_hold(attached);
+  else
+    detach_memory(world, attached);
+  return status;
 }
 
 static void unmap_files(const struct rsm_world *world, void *state) {

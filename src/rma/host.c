@@ -26,15 +26,17 @@ unsigned rsm_workgroups_for(size_t bytes, unsigned most_workgroups) {
   return blocks < 1 ? 1 : blocks < most_workgroups ? (unsigned)blocks : most_workgroups;
 }
 
-hipError_t rsm_rma_open(const struct rsm_world *world) {
-  struct rsm_rma *rma = world->rma;
+rsm_status rsm_rma_open(const struct rsm_call *call) {
+  struct rsm_rma *rma = call->world->rma;
   *rma = (struct rsm_rma){.lock = PTHREAD_MUTEX_INITIALIZER, .most_workgroups = UINT_MAX};
   hipError_t error = hipHostMalloc((void **)&rma->pinned, sizeof *rma->pinned,
                                    hipHostMallocMapped | hipHostMallocCoherent);
-  if (error != hipSuccess)
-    return error;
-  *rma->pinned = (struct rsm_rma_pinned){0};
-  return rsm_load_kernel(world, rsm_rma_kernel(), RSM_STREAM_THREADS, &rma->most_workgroups);
+  if (error == hipSuccess) {
+    *rma->pinned = (struct rsm_rma_pinned){0};
+    error =
+        rsm_load_kernel(call->world, rsm_rma_kernel(), RSM_STREAM_THREADS, &rma->most_workgroups);
+  }
+  return rsm_device_refuse(error, call->name, RSM_LOADING_KERNELS);
 }
 
 void rsm_rma_close(struct rsm_rma *rma) {
@@ -204,11 +206,11 @@ void rsm_set_lock(const struct rsm_call *call, long *word) {
   }
 }
 
-int rsm_test_lock(const struct rsm_call *call, long *word) {
+bool rsm_try_lock(const struct rsm_call *call, long *word) {
   struct rsm_lock *lock = (struct rsm_lock *)word;
   uint32_t serving = lock_atomic(call, RSM_ATOMIC_FETCH, &lock->serving, 0, 0);
   uint32_t next = lock_atomic(call, RSM_ATOMIC_COMPARE_SWAP, &lock->next, serving + 1, serving);
-  return !is_served(call, word, next, serving);
+  return is_served(call, word, next, serving);
 }
 
 void rsm_clear_lock(const struct rsm_call *call, long *word) {

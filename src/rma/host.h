@@ -20,7 +20,10 @@ struct rsm_rma {
   unsigned most_workgroups;
 };
 
-hipError_t rsm_rma_open(const struct rsm_world *world);
+/* The action, for rsm_device_refuse, of readying the library's kernels. */
+#define RSM_LOADING_KERNELS "load the library's kernels, which may have been built for another GPU"
+
+rsm_status rsm_rma_open(const struct rsm_call *call);
 void rsm_rma_close(struct rsm_rma *rma);
 
 /* Loads `kernel`, since a first launch can block while another kernel spins, and lowers
@@ -48,5 +51,5 @@ void rsm_signal(const struct rsm_call *call, uint64_t *word, uint64_t value, int
 uint64_t rsm_watch(const struct rsm_call *call, const struct rsm_wait *wait, bool blocks);
 
 void rsm_set_lock(const struct rsm_call *call, long *word);
-int rsm_test_lock(const struct rsm_call *call, long *word);
+bool rsm_try_lock(const struct rsm_call *call, long *word); /* true if it has taken the lock */
 void rsm_clear_lock(const struct rsm_call *call, long *word);

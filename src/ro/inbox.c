@@ -22,7 +22,7 @@ bool rsm_ro_arrived(void *owner, const void *head, size_t head_bytes, struct rsm
   if (header.lane >= RSM_RO_LANES || is_after(header.applied, peer->sent) ||
       (cargo.ticket && cargo.bytes == 0) ||
       (requests && header.number - peer->applied - 1 >= RSM_RO_WINDOW))
-    rsm_ro_reject(proxy, header.from, rsm_because("it is out of turn"));
+    rsm_ro_reject(proxy, header.from, "it is out of turn");
   if (is_after(header.applied, peer->confirmed))
     peer->confirmed = header.applied;
   peer->silent_ms = 0;
@@ -33,17 +33,16 @@ bool rsm_ro_arrived(void *owner, const void *head, size_t head_bytes, struct rsm
   *message = (struct rsm_ro_incoming){.cargo = cargo, .bytes = bytes, .header = header};
   memcpy(message->entries, (const char *)head + sizeof header, bytes);
   /* All of it is checked before any has an effect. */
-  struct rsm_reason why = rsm_ro_check_entries(requests ? &proxy->memory.regions : NULL,
-                                               message->entries, bytes, cargo.bytes);
-  if (*why.text)
-    rsm_ro_reject(proxy, header.from, why);
+  if (rsm_ro_check_entries(requests ? &proxy->memory.regions : NULL, message->entries, bytes,
+                           cargo.bytes) != RSM_OK)
+    rsm_ro_reject(proxy, header.from, rsm_reason());
 
   /* UCX does not promise to keep messages in order. */
   struct rsm_ro_incoming **link = requests ? &peer->requests : &proxy->replies;
   while (*link && (!requests || is_after(header.number, (*link)->header.number)))
     link = &(*link)->next;
   if (*link && (*link)->header.number == header.number)
-    rsm_ro_reject(proxy, header.from, rsm_because("it has come twice"));
+    rsm_ro_reject(proxy, header.from, "it has come twice");
   message->next = *link;
   *link = message;
   rsm_ro_mark_busy(proxy, header.from);

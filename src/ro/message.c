@@ -2,8 +2,6 @@
 
 #include <inttypes.h>
 
-static const struct rsm_reason fine;
-
 /* With less than this in each product, no sum of them overflows. */
 static bool is_small(uint64_t count, int64_t stride) {
   return count <= (uint64_t)1 << 48 &&
@@ -19,58 +17,56 @@ static bool shape_holds(const struct rsm_shape *shape, uint64_t bytes) {
   return is_small(shape->run, 1) && bytes <= volume;
 }
 
-static struct rsm_reason check_reach(const struct rsm_ro_regions *regions,
-                                     const struct rsm_ro_entry *entry) {
+static rsm_status check_reach(const struct rsm_ro_regions *regions,
+                              const struct rsm_ro_entry *entry) {
   const struct rsm_exposed_memory *region =
       rsm_ro_region(regions, rsm_unmapped_region(entry->address));
   if (!rsm_is_unmapped((void *)entry->address) || !region || !region->symmetric)
-    return rsm_because("its address 0x%" PRIx64 " is in no symmetric region", entry->address);
+    return RSM_UNABLE("its address 0x%" PRIx64 " is in no symmetric region", entry->address);
   const struct rsm_shape *shape = rsm_ro_entry_shape(entry);
   uint64_t end = entry->first + entry->bytes;
   if (!is_small(entry->first, 1) || (shape && !shape_holds(shape, end)))
-    return rsm_because("its %" PRIu32 " bytes from byte %" PRIu64 " on are not in its shape",
-                       entry->bytes, entry->first);
+    return RSM_UNABLE("its %" PRIu32 " bytes from byte %" PRIu64 " on are not in its shape",
+                      entry->bytes, entry->first);
   struct rsm_span span = shape ? rsm_shape_span(shape, RSM_REMOTE)
                                : (struct rsm_span){(int64_t)entry->first, (int64_t)end};
   int64_t offset = (int64_t)rsm_unmapped_offset(entry->address);
   if (offset + span.low < 0 || offset + span.high > (int64_t)region->bytes)
-    return rsm_because("it reaches from offset %" PRId64 " to %" PRId64 " of a region of %zu bytes",
-                       offset + span.low, offset + span.high, region->bytes);
+    return RSM_UNABLE("it reaches from offset %" PRId64 " to %" PRId64 " of a region of %zu bytes",
+                      offset + span.low, offset + span.high, region->bytes);
   if (entry->kind >= RSM_RO_ATOMIC && (uintptr_t)(region->base + offset) % entry->bytes != 0)
-    return rsm_because("its atomic at offset %" PRId64 " is misaligned", offset);
-  return fine;
+    return RSM_UNABLE("its atomic at offset %" PRId64 " is misaligned", offset);
+  return RSM_OK;
 }
 
-static struct rsm_reason check_form(const struct rsm_ro_entry *entry, size_t cargo_bytes) {
+static rsm_status check_form(const struct rsm_ro_entry *entry, size_t cargo_bytes) {
   if (entry->kind < RSM_RO_PUT || entry->kind > RSM_RO_FETCHING_ATOMIC)
-    return rsm_because("its kind %d is unknown", entry->kind);
+    return RSM_UNABLE("its kind %d is unknown", entry->kind);
   if (entry->kind >= RSM_RO_ATOMIC &&
       (entry->op > RSM_ATOMIC_XOR || (entry->bytes != 4 && entry->bytes != 8) || entry->strided ||
        entry->first != 0))
-    return rsm_because("it is no atomic: operation %d on %" PRIu32 " bytes", entry->op,
-                       entry->bytes);
+    return RSM_UNABLE("it is no atomic: operation %d on %" PRIu32 " bytes", entry->op,
+                      entry->bytes);
   if (entry->bytes == 0 || entry->bytes > RSM_RO_CARGO_BYTES ||
       (cargo_bytes != 0 && (entry->kind != RSM_RO_PUT || entry->bytes != cargo_bytes)))
-    return rsm_because("its length of %" PRIu32 " bytes is wrong", entry->bytes);
-  return fine;
+    return RSM_UNABLE("its length of %" PRIu32 " bytes is wrong", entry->bytes);
+  return RSM_OK;
 }
 
-struct rsm_reason rsm_ro_check_entries(const struct rsm_ro_regions *regions, const char *entries,
-                                       size_t bytes, size_t cargo_bytes) {
+rsm_status rsm_ro_check_entries(const struct rsm_ro_regions *regions, const char *entries,
+                                size_t bytes, size_t cargo_bytes) {
   if (cargo_bytes != 0 && bytes == 0)
-    return rsm_because("it has data but no command");
+    return RSM_UNABLE("it has data but no command");
   for (size_t done = 0; done < bytes;) {
     const struct rsm_ro_entry *entry = (const struct rsm_ro_entry *)(entries + done);
     if (bytes - done < sizeof *entry)
-      return rsm_because("it is cut short");
-    struct rsm_reason why = check_form(entry, cargo_bytes);
-    if (*why.text)
-      return why;
+      return RSM_UNABLE("it is cut short");
+    RSM_TRY(check_form(entry, cargo_bytes));
     done += cargo_bytes != 0 ? rsm_ro_bare_bytes(entry) : rsm_ro_entry_bytes(entry);
     if (done > bytes || (cargo_bytes != 0 && done != bytes))
-      return rsm_because("its length of %zu bytes does not match its commands", bytes);
-    if (regions && *(why = check_reach(regions, entry)).text)
-      return why;
+      return RSM_UNABLE("its length of %zu bytes does not match its commands", bytes);
+    if (regions)
+      RSM_TRY(check_reach(regions, entry));
   }
-  return fine;
+  return RSM_OK;
 }

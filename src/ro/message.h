@@ -71,7 +71,8 @@ static inline const struct rsm_exposed_memory *rsm_ro_region(const struct rsm_ro
              : NULL;
 }
 
-/* Whether all of a message's `entries`, which are 8-byte aligned, are whole and of known kinds; and
- * unless `regions` is null, whether they stay within those that peers may reach. */
-struct rsm_reason rsm_ro_check_entries(const struct rsm_ro_regions *regions, const char *entries,
-                                       size_t bytes, size_t cargo_bytes);
+/* Checks that all of a message's `entries`, which are 8-byte aligned, are whole and of known kinds;
+ * and unless `regions` is null, that they stay within those that peers may reach. A bad message
+ * leaves a reason. */
+rsm_status rsm_ro_check_entries(const struct rsm_ro_regions *regions, const char *entries,
+                                size_t bytes, size_t cargo_bytes);

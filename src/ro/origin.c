@@ -80,7 +80,7 @@ static bool take_reply(struct rsm_ro_proxy *proxy, struct rsm_ro_incoming *messa
   uint64_t done = entry->first - command->first;
   if (entry->kind != RSM_RO_PUT || entry->bytes > flight->awaited ||
       command->pe != message->header.from || done > command->bytes - entry->bytes)
-    rsm_ro_reject(proxy, message->header.from, rsm_because("it answers no request"));
+    rsm_ro_reject(proxy, message->header.from, "it answers no request");
   if (!rsm_ro_land(proxy, message, entry, local_place(proxy, command, done)))
     return false;
   flight->awaited -= entry->bytes;

@@ -27,12 +27,12 @@ void rsm_ro_broken(void *owner, int pe, const char *why) {
   ((struct rsm_ro_proxy *)owner)->peers[pe].broken = why;
 }
 
-void rsm_ro_reject(struct rsm_ro_proxy *proxy, int pe, struct rsm_reason why) {
+void rsm_ro_reject(struct rsm_ro_proxy *proxy, int pe, const char *why) {
   struct rsm_world *world = proxy->call.world;
   rsm_fail(world, proxy->call.name,
            "refused a message from PE %d on %s, because %s. Check that all PEs run the same build, "
            "and look there for a kernel that writes out of bounds.",
-           pe, world->peers[pe].node.name, why.text);
+           pe, world->peers[pe].node.name, why);
 }
 
 char *rsm_ro_direct(const struct rsm_ro_proxy *proxy, struct rsm_ro_place place) {

@@ -100,8 +100,7 @@ struct rsm_ro_proxy {
 void *rsm_ro_run(void *owner);
 void rsm_ro_mark_busy(struct rsm_ro_proxy *proxy, int pe);
 void rsm_ro_broken(void *owner, int pe, const char *why);
-__attribute__((noreturn)) void rsm_ro_reject(struct rsm_ro_proxy *proxy, int pe,
-                                             struct rsm_reason why);
+__attribute__((noreturn)) void rsm_ro_reject(struct rsm_ro_proxy *proxy, int pe, const char *why);
 
 /* Where the wire can reach `place` itself, or null. */
 char *rsm_ro_direct(const struct rsm_ro_proxy *proxy, struct rsm_ro_place place);

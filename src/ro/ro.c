@@ -16,27 +16,25 @@ static_assert(sizeof(struct rsm_shape) <= (size_t)RSM_RO_SHAPE_SLOTS * RSM_RO_SL
 
 enum { HOST_RING_SLOTS = 32 << 10, BATCH_ROOM = 8192 };
 
-static const struct rsm_reason fine;
-
 /* Loading UCX takes over these signals, which are the program's. */
-static struct rsm_reason load(const struct rsm_config *config,
-                              const struct rsm_wire_module **module) {
+static rsm_status load(const struct rsm_config *config, const struct rsm_wire_module **module) {
   static const int signals[] = {SIGHUP, SIGILL, SIGBUS, SIGFPE, SIGSEGV};
   struct sigaction before[sizeof signals / sizeof *signals];
   for (size_t i = 0; i < sizeof signals / sizeof *signals; ++i)
     sigaction(signals[i], NULL, &before[i]);
-  *module = rsm_load_module(config, RSM_WIRE_MODULE_FILE, RSM_WIRE_MODULE_SYMBOL, false);
+  const rsm_status status = rsm_load_module(config, RSM_WIRE_MODULE_FILE, RSM_WIRE_MODULE_SYMBOL,
+                                            false, (const void **)module);
   for (size_t i = 0; i < sizeof signals / sizeof *signals; ++i)
     sigaction(signals[i], &before[i], NULL);
-  return *module ? fine : rsm_because("the UCX module does not load (%s)", rsm_module_error());
+  return status == RSM_OK ? RSM_OK : RSM_UNABLE("the UCX module does not load (%s)", rsm_reason());
 }
 
-static struct rsm_reason probe(const struct rsm_config *config) {
+static rsm_status probe(const struct rsm_config *config) {
   const struct rsm_wire_module *module;
   return load(config, &module);
 }
 
-static struct rsm_reason open_ro(const struct rsm_call *call) {
+static rsm_status open_ro(const struct rsm_call *call) {
   struct rsm_world *world = call->world;
   struct rsm_ro *ro = world->network_state = rsm_allocate(1, sizeof *ro);
   struct rsm_ro_proxy *proxy = &ro->proxy;
@@ -54,17 +52,14 @@ static struct rsm_reason open_ro(const struct rsm_call *call) {
   regions->count = RSM_FIRST_REGISTERED_REGION + rsm_registration_slots(world);
   regions->each = rsm_allocate(regions->count, sizeof *regions->each);
 
-  struct rsm_reason why = load(&world->config, &proxy->module);
-  if (*why.text)
-    return why;
-  const char *failure = proxy->module->open(
-      &proxy->wire, world->n_pes, (struct rsm_wire_events){proxy, rsm_ro_arrived, rsm_ro_broken},
-      &ro->address);
-  if (failure)
-    return rsm_because("UCX does not start (%s); check UCX_TLS and UCX_NET_DEVICES", failure);
+  RSM_TRY(load(&world->config, &proxy->module));
+  if (proxy->module->open(&proxy->wire, world->n_pes,
+                          (struct rsm_wire_events){proxy, rsm_ro_arrived, rsm_ro_broken},
+                          &ro->address) != RSM_OK)
+    return RSM_UNABLE("UCX does not start (%s); check UCX_TLS and UCX_NET_DEVICES", rsm_reason());
   proxy->wire_reaches_device = world->config.ro_direct.value && !rsm_device_is_host &&
                                proxy->module->reaches_device(proxy->wire, ROCSHMEM_PLATFORM);
-  return fine;
+  return RSM_OK;
 }
 
 /* Hands out pinned memory in turn. With no base, it only adds up the sizes. */
@@ -114,7 +109,7 @@ static void start_queue(struct rsm_ro_queue *queue) {
 }
 
 /* All of it now, because allocating later could wait for a kernel that waits for the proxy. */
-static struct rsm_reason allocate(const struct rsm_call *call, struct rsm_ro *ro) {
+static rsm_status allocate(const struct rsm_call *call, struct rsm_ro *ro) {
   struct rsm_ro_proxy *proxy = &ro->proxy;
   size_t bytes = lay_out(ro, NULL);
   hipError_t error =
@@ -126,51 +121,46 @@ static struct rsm_reason allocate(const struct rsm_call *call, struct rsm_ro *ro
   if (error == hipSuccess)
     error = rsm_copier_open(&ro->peek.copier, call->world->device);
   if (error != hipSuccess)
-    return rsm_because(
-        "the proxy cannot have its %zu bytes of pinned memory and a copy engine (%s)", bytes,
-        hipGetErrorString(error));
+    return RSM_UNABLE("the proxy cannot have its %zu bytes of pinned memory and a copy engine (%s)",
+                      bytes, hipGetErrorString(error));
   lay_out(ro, ro->pinned);
   for (int index = 0; index < RSM_RO_QUEUES; ++index)
     start_queue(&proxy->queues[index]);
   ro->host_reserved = RSM_RO_FIRST_POSITION;
   rsm_copy(call, ro->on_device, &proxy->queues[RSM_RO_KERNELS].ring, sizeof *ro->on_device);
-  return fine;
+  return RSM_OK;
 }
 
-static struct rsm_reason connect_peers(const struct rsm_call *call, struct rsm_ro *ro) {
+static rsm_status connect_peers(const struct rsm_call *call, struct rsm_ro *ro) {
   struct rsm_world *world = call->world;
   struct rsm_wire_address *all = rsm_allocate((size_t)world->n_pes, sizeof *all);
   all[world->pe] = ro->address;
-  struct rsm_reason why = rsm_gather_at_start(call, all, sizeof *all);
-  for (int pe = 0; pe < world->n_pes && !*why.text; ++pe) {
+  rsm_status status = rsm_gather_at_start(call, all, sizeof *all);
+  for (int pe = 0; pe < world->n_pes && status == RSM_OK; ++pe) {
     const struct rsm_node_id *host = &world->peers[pe].node;
-    const char *failure =
-        pe == world->pe
-            ? NULL
-            : ro->proxy.module->connect(ro->proxy.wire, pe, &all[pe],
-                                        !rsm_same_node(host, &world->peers[world->pe].node));
-    if (failure)
-      why = rsm_because("UCX does not reach PE %d on %s (%s); check UCX_TLS and UCX_NET_DEVICES",
-                        pe, host->name, failure);
+    if (pe != world->pe &&
+        ro->proxy.module->connect(ro->proxy.wire, pe, &all[pe],
+                                  !rsm_same_node(host, &world->peers[world->pe].node)) != RSM_OK)
+      status = RSM_UNABLE("UCX does not reach PE %d on %s (%s); check UCX_TLS and UCX_NET_DEVICES",
+                          pe, host->name, rsm_reason());
   }
   free(all);
-  return why;
+  return status;
 }
 
-static struct rsm_reason connect_ro(const struct rsm_call *call, void **device_state) {
+static rsm_status connect_ro(const struct rsm_call *call, void **device_state) {
   struct rsm_ro *ro = rsm_ro_of(call);
-  struct rsm_reason why = connect_peers(call, ro);
-  if (!*why.text)
-    why = allocate(call, ro);
-  if (!*why.text && !rsm_start_thread(&ro->proxy.thread, rsm_ro_run, &ro->proxy, "rocshmem-proxy"))
-    why = rsm_because("the proxy's thread does not start; raise `ulimit -u`");
+  RSM_TRY(connect_peers(call, ro));
+  RSM_TRY(allocate(call, ro));
+  if (!rsm_start_thread(&ro->proxy.thread, rsm_ro_run, &ro->proxy, "rocshmem-proxy"))
+    return RSM_UNABLE("the proxy's thread does not start; raise `ulimit -u`");
   *device_state = ro->on_device;
-  return why;
+  return RSM_OK;
 }
 
 /* No request for a region comes before all PEs have exposed it, or once they withdraw it. */
-static struct rsm_reason expose(const struct rsm_call *call, size_t number,
-                                struct rsm_exposed_memory region, struct rsm_region_key *key) {
+static rsm_status expose(const struct rsm_call *call, size_t number,
+                         struct rsm_exposed_memory region, struct rsm_region_key *key) {
   (void)key;
   struct rsm_exposed_memory *entry = &rsm_ro_of(call)->proxy.memory.regions.each[number];
   entry->base = region.base;
@@ -179,7 +169,7 @@ static struct rsm_reason expose(const struct rsm_call *call, size_t number,
   entry->symmetric = region.symmetric;
   /* The proxy is running; pairs with its load in rsm_ro_region. */
   __atomic_store_n(&entry->bytes, region.bytes, __ATOMIC_RELEASE);
-  return fine;
+  return RSM_OK;
 }
 
 static void learn(const struct rsm_call *call, size_t number, const struct rsm_region_key *keys) {

@@ -5,6 +5,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "base/status.h"
+
 struct rsm_wire;
 
 enum { RSM_WIRE_ADDRESS_BYTES = 4000 };
@@ -33,12 +35,12 @@ struct rsm_wire_work {
   const char *failure; /* or null */
 };
 
-/* The calls that give text give null, or why they failed. */
+/* A call that fails leaves a reason. */
 struct rsm_wire_module {
-  const char *(*open)(struct rsm_wire **wire, int n_pes, struct rsm_wire_events events,
-                      struct rsm_wire_address *address);
-  const char *(*connect)(struct rsm_wire *wire, int pe, const struct rsm_wire_address *address,
-                         bool other_host);
+  rsm_status (*open)(struct rsm_wire **wire, int n_pes, struct rsm_wire_events events,
+                     struct rsm_wire_address *address);
+  rsm_status (*connect)(struct rsm_wire *wire, int pe, const struct rsm_wire_address *address,
+                        bool other_host);
   /* Cancels all work, and takes a wire that failed to open too. */
   void (*close)(struct rsm_wire *wire);
 

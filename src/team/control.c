@@ -96,20 +96,18 @@ void rsm_clear_channel(const struct rsm_world *world, int channel) {
 #define ARGUMENTS(enumerator, name, arguments) arguments,
 static const char *const argument_names[] = {RSM_OPERATIONS(ARGUMENTS)};
 
-static struct rsm_signature_text describe(const struct rsm_control_message *message) {
+static struct rsm_text describe(const struct rsm_control_message *message) {
   if (rsm_reduces((int)message->operation))
     return rsm_signature_text(
         (struct rsm_collective_descriptor){.operation = (uint8_t)message->operation,
                                            .reduction = (uint8_t)message->arguments[1]},
         message->arguments[0]);
-  struct rsm_signature_text result;
-  size_t used = (size_t)snprintf(result.text, sizeof result.text, "%s",
-                                 rsm_operation_name((int)message->operation));
+  struct rsm_text result = rsm_format("%s", rsm_operation_name((int)message->operation));
   const char *names = argument_names[message->operation];
   for (int i = 0; *names; ++i) {
     int length = (int)strcspn(names, ",");
-    used += (size_t)snprintf(result.text + used, sizeof result.text - used, "%s%.*s %lld",
-                             i ? ", " : " with ", length, names, (long long)message->arguments[i]);
+    rsm_append(&result, "%s%.*s %lld", i ? ", " : " with ", length, names,
+               (long long)message->arguments[i]);
     names += length + (names[length] == ',');
   }
   return result;

@@ -81,10 +81,18 @@ static inline bool rsm_all_equal(const struct rsm_call *call, const struct rsm_t
   return rsm_all_fine(call, team, message, rsm_exchange(call, team, message, NULL) == value);
 }
 
+/* Fails on every member if `status` is a failure on any. It adds no message. */
+static inline rsm_status rsm_fail_together(const struct rsm_call *call, const struct rsm_team *team,
+                                           struct rsm_control_message message, rsm_status status) {
+  return rsm_all_fine(call, team, message, status == RSM_OK) ? RSM_OK : RSM_FAILED;
+}
+
 /* Has every member refuse a call if any does. `status` is from this one's checks, which say why. */
-static inline int rsm_refuse_together(const struct rsm_call *call, const struct rsm_team *team,
-                                      struct rsm_control_message message, int status) {
-  if (rsm_all_fine(call, team, message, status == 0) || status != 0)
+static inline rsm_status rsm_refuse_together(const struct rsm_call *call,
+                                             const struct rsm_team *team,
+                                             struct rsm_control_message message,
+                                             rsm_status status) {
+  if (rsm_all_fine(call, team, message, status == RSM_OK) || status != RSM_OK)
     return status;
   return rsm_reject(call, rsm_describe(RSM_MEMBER_REFUSED, 0, 0, 0));
 }

@@ -177,8 +177,8 @@ static bool tell_slots(const struct rsm_call *call, const struct rsm_team *paren
   return all_have_room;
 }
 
-static int create_team(const struct rsm_call *call, const struct rsm_team *parent,
-                       struct rsm_team_shape shape, rocshmem_team_t *handle) {
+static rsm_status create_team(const struct rsm_call *call, const struct rsm_team *parent,
+                              struct rsm_team_shape shape, rocshmem_team_t *handle) {
   struct rsm_teams *teams = call->world->teams;
   struct rsm_team team = {.shape = shape, .slot = take_slot(call, shape)};
   int64_t *slots = rsm_allocate((size_t)shape.size, sizeof *slots);
@@ -205,41 +205,39 @@ static int create_team(const struct rsm_call *call, const struct rsm_team *paren
   }
   pthread_mutex_unlock(&teams->lock);
   free(slots);
-  return all_have_room ? 0 : -1;
+  return all_have_room ? RSM_OK : RSM_FAILED;
 }
 
-static bool is_live(const struct rsm_team *team, const struct rsm_call *call,
-                    rocshmem_team_t handle) {
-  return team->shape.size > 0 ||
-         !rsm_reject(call, rsm_describe(RSM_BAD_TEAM, (int64_t)(uintptr_t)handle, 0, 0));
+rsm_status rsm_check_live_team(const struct rsm_call *call, rocshmem_team_t handle) {
+  if (rsm_find_team(call->world->teams, handle)->shape.size > 0)
+    return RSM_OK;
+  return rsm_reject(call, rsm_describe(RSM_BAD_TEAM, (int64_t)(uintptr_t)handle, 0, 0));
 }
 
-int rsm_split_strided(const struct rsm_call *call, rocshmem_team_t parent, int start, int stride,
-                      int size, rocshmem_team_t *team) {
+rsm_status rsm_split_strided(const struct rsm_call *call, rocshmem_team_t parent, int start,
+                             int stride, int size, rocshmem_team_t *team) {
   *team = ROCSHMEM_TEAM_INVALID;
   if (parent == ROCSHMEM_TEAM_INVALID)
-    return 0;
+    return RSM_OK;
   const struct rsm_team *from = rsm_find_team(call->world->teams, parent);
-  if (!is_live(from, call, parent))
-    return -1;
+  RSM_TRY(rsm_check_live_team(call, parent));
   const int64_t last = start + ((int64_t)size - 1) * stride;
   if (size < 1 || (stride == 0 && size > 1) || start < 0 || start >= from->shape.size || last < 0 ||
       last >= from->shape.size)
-    return -RSM_REFUSE(call->name,
-                       "start %d, stride %d and size %d do not fit a parent of %d PEs. The size "
-                       "must be at least 1, and each member a different rank of the parent.",
-                       start, stride, size, from->shape.size);
+    return RSM_REFUSE(call->name,
+                      "start %d, stride %d and size %d do not fit a parent of %d PEs. The size "
+                      "must be at least 1, and each member a different rank of the parent.",
+                      start, stride, size, from->shape.size);
   struct rsm_team_shape shape = strided_pes(call->world, rsm_world_pe(from->shape, start),
                                             size == 1 ? 1 : stride * from->shape.stride, size);
-  return shape.rank < 0 ? 0 : create_team(call, from, shape, team);
+  return shape.rank < 0 ? RSM_OK : create_team(call, from, shape, team);
 }
 
-int rsm_split_2d(const struct rsm_call *call, rocshmem_team_t parent, int width,
-                 rocshmem_team_t *row, rocshmem_team_t *column) {
+rsm_status rsm_split_2d(const struct rsm_call *call, rocshmem_team_t parent, int width,
+                        rocshmem_team_t *row, rocshmem_team_t *column) {
   *row = *column = ROCSHMEM_TEAM_INVALID;
   const struct rsm_team *from = rsm_find_team(call->world->teams, parent);
-  if (!is_live(from, call, parent))
-    return ROCSHMEM_ERROR;
+  RSM_TRY(rsm_check_live_team(call, parent));
   const struct rsm_control_message message = {RSM_OP_SPLIT_2D, {width}, 0};
   rsm_exchange(call, from, message, NULL);
   if (width < 1)
@@ -249,15 +247,16 @@ int rsm_split_2d(const struct rsm_call *call, rocshmem_team_t parent, int width,
   width = width < size ? width : size;
   int x = from->shape.rank % width;
   int row_start = from->shape.rank - x;
-  int status = rsm_split_strided(call, parent, row_start, 1,
-                                 size - row_start < width ? size - row_start : width, row);
-  status |= rsm_split_strided(call, parent, x, width, (size - x + width - 1) / width, column);
-  if (rsm_all_fine(call, from, message, status == 0))
-    return ROCSHMEM_SUCCESS;
+  rsm_status status = rsm_split_strided(call, parent, row_start, 1,
+                                        size - row_start < width ? size - row_start : width, row);
+  if (rsm_split_strided(call, parent, x, width, (size - x + width - 1) / width, column) != RSM_OK)
+    status = RSM_FAILED;
+  if (rsm_all_fine(call, from, message, status == RSM_OK))
+    return RSM_OK;
   rsm_destroy_team(call, *row);
   rsm_destroy_team(call, *column);
   *row = *column = ROCSHMEM_TEAM_INVALID;
-  return ROCSHMEM_ERROR;
+  return RSM_FAILED;
 }
 
 /* Needs no word with the others: no member leaves a collective while mail to it is on its way. */
@@ -265,7 +264,7 @@ void rsm_destroy_team(const struct rsm_call *call, rocshmem_team_t team) {
   struct rsm_teams *teams = call->world->teams;
   size_t record = rsm_team_slot(team);
   if (team == ROCSHMEM_TEAM_INVALID || record < RSM_FIRST_USER_SLOT ||
-      !is_live(rsm_find_team(teams, team), call, team))
+      rsm_check_live_team(call, team) != RSM_OK)
     return;
   rsm_order_finish(call, rsm_find_team(teams, team)->order);
   const struct rsm_device_team none = {0};

@@ -33,16 +33,19 @@ static inline const struct rsm_team *rsm_find_team(const struct rsm_teams *teams
   return rsm_team_of_record(teams, rsm_team_slot(handle));
 }
 
+/* Rejects a handle that names no live team. */
+rsm_status rsm_check_live_team(const struct rsm_call *call, rocshmem_team_t handle);
+
 /* These PEs as a team that needs no slot. The caller holds active_set_lock to use it. */
 struct rsm_team rsm_active_set(const struct rsm_world *world, int start, int stride, int size);
 
 /* Fills `places`, which the caller frees, and `hosts`. */
 void rsm_group_by_node(const struct rsm_world *world, struct rsm_team *team);
 
-int rsm_split_strided(const struct rsm_call *call, rocshmem_team_t parent, int start, int stride,
-                      int size, rocshmem_team_t *team);
-int rsm_split_2d(const struct rsm_call *call, rocshmem_team_t parent, int width,
-                 rocshmem_team_t *row, rocshmem_team_t *column);
+rsm_status rsm_split_strided(const struct rsm_call *call, rocshmem_team_t parent, int start,
+                             int stride, int size, rocshmem_team_t *team);
+rsm_status rsm_split_2d(const struct rsm_call *call, rocshmem_team_t parent, int width,
+                        rocshmem_team_t *row, rocshmem_team_t *column);
 void rsm_destroy_team(const struct rsm_call *call, rocshmem_team_t team);
 
 static inline const struct rsm_team *rsm_world_team(const struct rsm_world *world) {

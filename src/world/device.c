@@ -23,10 +23,15 @@ void rsm_device_check(const struct rsm_call *call, hipError_t error, const char 
              action, hipGetErrorString(error), hipGetErrorName(error));
 }
 
-int rsm_device_refuse(hipError_t error, const char *call_name, const char *action) {
-  return error == hipSuccess ? 0
+rsm_status rsm_device_refuse(hipError_t error, const char *call_name, const char *action) {
+  return error == hipSuccess ? RSM_OK
                              : RSM_REFUSE(call_name, "cannot %s: %s (%s).", action,
                                           hipGetErrorString(error), hipGetErrorName(error));
+}
+
+rsm_status rsm_device_unable(hipError_t error, const char *action) {
+  return error == hipSuccess ? RSM_OK
+                             : RSM_UNABLE("it cannot %s: %s", action, hipGetErrorString(error));
 }
 
 void rsm_device_finish(const struct rsm_call *call, struct rsm_device_scope scope, hipError_t error,

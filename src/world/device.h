@@ -15,8 +15,9 @@ void rsm_device_leave(const struct rsm_world *world, struct rsm_device_scope sco
 /* Ends the job if `error` is one. */
 void rsm_device_check(const struct rsm_call *call, hipError_t error, const char *action);
 
-/* The same, but gives non-zero after the message. */
-int rsm_device_refuse(hipError_t error, const char *call_name, const char *action);
+/* These make `error` a status, with RSM_REFUSE or RSM_UNABLE. `action` follows "cannot". */
+rsm_status rsm_device_refuse(hipError_t error, const char *call_name, const char *action);
+rsm_status rsm_device_unable(hipError_t error, const char *action);
 
 /* Waits for the private stream, and leaves the scope. */
 void rsm_device_finish(const struct rsm_call *call, struct rsm_device_scope scope, hipError_t error,

@@ -4,7 +4,7 @@
 #include "world/device.h"
 
 /* Collective, before the watchdog starts: rsm_links_gather among the job's PEs. */
-struct rsm_reason rsm_gather_at_start(const struct rsm_call *call, void *all, size_t bytes);
+rsm_status rsm_gather_at_start(const struct rsm_call *call, void *all, size_t bytes);
 
 struct rsm_exposed_memory {
   char *base;
@@ -18,21 +18,22 @@ struct rsm_region_key {
   uint64_t address, key;
 };
 
-/* A back end keeps its state in job->network_state. Any thread may call put to count. */
+/* A back end keeps its state in job->network_state. Any thread may call put to count.
+ * A function that fails leaves a reason, unless rsm_gather_at_start has reported a lost PE. */
 struct rsm_network {
   /* Whether it could work on this machine. It needs no job and no device. */
-  struct rsm_reason (*probe)(const struct rsm_config *config);
+  rsm_status (*probe)(const struct rsm_config *config);
 
   /* What a PE can do alone. It must not print, since another back end may be tried next. */
-  struct rsm_reason (*open)(const struct rsm_call *call);
+  rsm_status (*open)(const struct rsm_call *call);
   /* Called on every PE once all have opened, before the watchdog starts. Whatever fails, each PE
    * must make the same calls of rsm_gather_at_start. Gives kernels' state, in device memory. */
-  struct rsm_reason (*connect)(const struct rsm_call *call, void **device_state);
+  rsm_status (*connect)(const struct rsm_call *call, void **device_state);
 
   /* These follow connect, and may come while kernels run. Once all PEs have exposed a symmetric
    * region, each learns every PE's key. A local one that cannot be exposed is used all the same. */
-  struct rsm_reason (*expose)(const struct rsm_call *call, size_t number,
-                              struct rsm_exposed_memory region, struct rsm_region_key *key);
+  rsm_status (*expose)(const struct rsm_call *call, size_t number, struct rsm_exposed_memory region,
+                       struct rsm_region_key *key);
   void (*learn)(const struct rsm_call *call, size_t number, const struct rsm_region_key *keys);
   /* Also called for a region that could not be exposed. */
   void (*withdraw)(const struct rsm_call *call, size_t number);

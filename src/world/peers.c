@@ -7,17 +7,17 @@
 
 #include <inttypes.h>
 
-struct rsm_reason rsm_other_layouts(const char *what, uint64_t layouts) {
-  return rsm_because("%.200s was built with other rocSHMEM headers (%016" PRIx64
-                     ") than this library (%016" PRIx64
-                     "). Rebuild it against this library's installation",
-                     what, layouts, RSM_LAYOUTS);
+struct rsm_text rsm_other_layouts(const char *what, uint64_t layouts) {
+  return rsm_format("%.200s was built with other rocSHMEM headers (%016" PRIx64
+                    ") than this library (%016" PRIx64
+                    "). Rebuild it against this library's installation",
+                    what, layouts, RSM_LAYOUTS);
 }
 
-static int check_setting(const char *call_name, int pe, const struct rsm_setting *own,
-                         int64_t theirs) {
+static rsm_status check_setting(const char *call_name, int pe, const struct rsm_setting *own,
+                                int64_t theirs) {
   if (own->value == theirs)
-    return 0;
+    return RSM_OK;
   if (!own->variable)
     return RSM_REFUSE(call_name, "PE %d gave this id to another call. Make the same on every PE.",
                       pe);
@@ -25,45 +25,43 @@ static int check_setting(const char *call_name, int pe, const struct rsm_setting
                     own->variable, (long long)own->value, (long long)theirs, pe);
 }
 
-static int check_choice(const char *call_name, int pe, const struct rsm_setting *own,
-                        int64_t theirs) {
+static rsm_status check_choice(const char *call_name, int pe, const struct rsm_setting *own,
+                               int64_t theirs) {
   return own->value == theirs
-             ? 0
+             ? RSM_OK
              : RSM_REFUSE(call_name, "%s is %s here, and another on PE %d. Give every PE the same.",
                           own->variable, own->text, pe);
 }
 
 /* All PEs see the same introductions, and a fault in them concerns all: so all fail, or none. */
-static int check_peer(struct rsm_world *world, int pe, const char *call_name) {
+static rsm_status check_peer(struct rsm_world *world, int pe, const char *call_name) {
   const struct rsm_config *config = &world->config;
   const struct rsm_peer *self = &world->peers[world->pe];
   const struct rsm_peer *peer = &world->peers[pe];
   if (peer->layouts != RSM_LAYOUTS)
     return RSM_REFUSE(
         call_name, "%s.",
-        rsm_other_layouts(rsm_because("the library of PE %d", pe).text, peer->layouts).text);
-  if (peer->status != 0)
+        rsm_other_layouts(rsm_format("the library of PE %d", pe).text, peer->layouts).text);
+  if (peer->status != RSM_OK)
     return RSM_REFUSE(call_name, "PE %d could not start; its message says why.", pe);
-  if (check_setting(call_name, pe, &config->heap_size, peer->heap_size) ||
-      check_setting(call_name, pe, &config->max_teams, peer->max_teams) ||
-      check_setting(call_name, pe, &config->max_regions, peer->max_regions) ||
-      check_setting(call_name, pe, &config->check, peer->check) ||
-      check_setting(call_name, pe, &config->stats, peer->stats) ||
-      check_setting(call_name, pe, &config->disable_ipc, peer->disable_ipc))
-    return 1;
-  if (check_choice(call_name, pe, &config->heap_allocator, peer->heap_allocator) ||
-      check_choice(call_name, pe, &config->backend, peer->backend))
-    return 1;
+  RSM_TRY(check_setting(call_name, pe, &config->heap_size, peer->heap_size));
+  RSM_TRY(check_setting(call_name, pe, &config->max_teams, peer->max_teams));
+  RSM_TRY(check_setting(call_name, pe, &config->max_regions, peer->max_regions));
+  RSM_TRY(check_setting(call_name, pe, &config->check, peer->check));
+  RSM_TRY(check_setting(call_name, pe, &config->stats, peer->stats));
+  RSM_TRY(check_setting(call_name, pe, &config->disable_ipc, peer->disable_ipc));
+  RSM_TRY(check_choice(call_name, pe, &config->heap_allocator, peer->heap_allocator));
+  RSM_TRY(check_choice(call_name, pe, &config->backend, peer->backend));
   int *leader = &world->leaders[pe];
   while (*leader < pe &&
          (self->disable_ipc || !rsm_same_node(&peer->node, &world->peers[*leader].node)))
     ++*leader;
   world->device_sharers +=
       rsm_same_node(&self->node, &peer->node) && strcmp(self->device, peer->device) == 0;
-  return 0;
+  return RSM_OK;
 }
 
-int rsm_check_nodes(const struct rsm_world *world, const char *call_name) {
+rsm_status rsm_check_nodes(const struct rsm_world *world, const char *call_name) {
   int *sizes = rsm_allocate((size_t)world->n_pes, sizeof *sizes); /* by leader */
   int hosts = 0;
   int largest = 0;
@@ -74,7 +72,7 @@ int rsm_check_nodes(const struct rsm_world *world, const char *call_name) {
   }
   free(sizes);
   return hosts <= RSM_MAX_NODES && largest <= RSM_MAX_NODE_PES
-             ? 0
+             ? RSM_OK
              : RSM_REFUSE(call_name,
                           "the job has %d hosts, and up to %d PEs on one, but the limits are %d "
                           "and %d. Place the PEs otherwise; ROCSHMEM_DISABLE_MIXED_IPC makes each "
@@ -120,7 +118,7 @@ void rsm_warn_of_idle_devices(const struct rsm_world *world, const char *call_na
             sharers, world->device, self->device, used, self->visible_devices);
 }
 
-int rsm_introduce(struct rsm_world *world, int status, const char *call_name) {
+rsm_status rsm_introduce(struct rsm_world *world, rsm_status status, const char *call_name) {
   const struct rsm_config *config = &world->config;
   struct rsm_peer *self = &world->peers[world->pe];
   self->layouts = RSM_LAYOUTS;
@@ -134,24 +132,24 @@ int rsm_introduce(struct rsm_world *world, int status, const char *call_name) {
   self->backend = config->backend.value;
   self->check = config->check.value;
   self->stats = config->stats.value;
-  status |= rsm_links_gather(&world->links, world->peers, sizeof *world->peers, config, call_name);
-  for (int pe = 0; pe < world->n_pes && status == 0; ++pe)
+  RSM_TRY(rsm_links_gather(&world->links, world->peers, sizeof *world->peers, config, call_name));
+  for (int pe = 0; pe < world->n_pes && status == RSM_OK; ++pe)
     status = check_peer(world, pe, call_name);
   return status;
 }
 
-int rsm_check_same_pes(const struct rsm_world *world, const struct rsm_rendezvous *rendezvous,
-                       const struct rsm_config *config, const char *call_name) {
+rsm_status rsm_check_same_pes(const struct rsm_world *world,
+                              const struct rsm_rendezvous *rendezvous,
+                              const struct rsm_config *config, const char *call_name) {
   struct rsm_links links;
-  if (rsm_links_open(&links, rendezvous, config, call_name) != 0)
-    return 1;
+  RSM_TRY(rsm_links_open(&links, rendezvous, config, call_name));
   /* The status is for a process with no job, which takes this for an ordinary introduction. */
   struct rsm_peer *all = rsm_allocate((size_t)links.n_pes, sizeof *all);
-  all[links.pe] = (struct rsm_peer){.layouts = RSM_LAYOUTS, .status = 1};
+  all[links.pe] = (struct rsm_peer){.layouts = RSM_LAYOUTS, .status = RSM_FAILED};
   if (links.pe == world->pe && links.n_pes == world->n_pes)
     all[links.pe].running_world = world->links.secret;
-  int status = rsm_links_gather(&links, all, sizeof *all, config, call_name);
-  for (int pe = 0; pe < links.n_pes && status == 0; ++pe)
+  rsm_status status = rsm_links_gather(&links, all, sizeof *all, config, call_name);
+  for (int pe = 0; pe < links.n_pes && status == RSM_OK; ++pe)
     if (!rsm_same_secret(&all[pe].running_world, &world->links.secret))
       status =
           RSM_REFUSE(call_name,
@@ -164,9 +162,6 @@ int rsm_check_same_pes(const struct rsm_world *world, const struct rsm_rendezvou
   return status;
 }
 
-struct rsm_reason rsm_gather_at_start(const struct rsm_call *call, void *all, size_t bytes) {
-  struct rsm_world *world = call->world;
-  return rsm_links_gather(&world->links, all, bytes, &world->config, call->name) == 0
-             ? (struct rsm_reason){""}
-             : rsm_because("a PE ended during start-up");
+rsm_status rsm_gather_at_start(const struct rsm_call *call, void *all, size_t bytes) {
+  return rsm_links_gather(&call->world->links, all, bytes, &call->world->config, call->name);
 }

@@ -6,7 +6,7 @@
 #include <rocshmem/detail/world/world_abi.h>
 #include <stdatomic.h>
 
-#include "base/log.h"
+#include "base/status.h"
 #include "base/system.h"
 #include "bootstrap/notices.h"
 #include "platform/platform.h"
@@ -23,7 +23,7 @@ struct rsm_socket_name {
 /* What a PE tells all others at start-up. */
 struct rsm_peer {
   uint64_t layouts;
-  int32_t status;
+  int32_t status; /* an rsm_status */
   struct rsm_secret
       running_world; /* in a nested init: the job that has this PE at this place, or 0 */
   struct rsm_node_id node;

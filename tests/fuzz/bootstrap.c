@@ -51,7 +51,7 @@ static const struct rsm_config *on_loopback(void) {
   if (!*config.bootstrap_interface.text) {
     clearenv();
     setenv("ROCSHMEM_BOOTSTRAP_SOCKET_IFNAME", "=lo", 1);
-    EXPECT(rsm_config_read(&config, "fuzz") == 0);
+    EXPECT(rsm_config_read(&config, "fuzz") == RSM_OK);
   }
   return &config;
 }
@@ -84,12 +84,12 @@ void fuzz_unique_id(void) {
   const int free_before = lowest_free_file();
   const struct rsm_rendezvous rendezvous = rsm_rendezvous_by_id(&id, 1, PES);
   struct rsm_links links;
-  const int status = rsm_links_open(&links, &rendezvous, on_loopback(), "fuzz");
+  const rsm_status status = rsm_links_open(&links, &rendezvous, on_loopback(), "fuzz");
   expect_explained(status);
   const bool is_met =
       id.protocol == RSM_PROTOCOL && answer_bytes == sizeof answer && answer.outcome == RSM_MET;
-  EXPECT(status == 0 ? is_met : !is_met || damaged);
-  if (status == 0)
+  EXPECT(status == RSM_OK ? is_met : !is_met || damaged);
+  if (status == RSM_OK)
     rsm_links_close(&links);
   close_far_ends();
   EXPECT(lowest_free_file() == free_before);
@@ -122,8 +122,8 @@ static struct guest visit(const struct rsm_unique_id *id, int size) {
 void fuzz_meeting(void) {
   struct rsm_unique_id id;
   struct rsm_unique_id other_id;
-  EXPECT(rsm_unique_id_create(on_loopback(), &id, "fuzz") == 0);
-  EXPECT(rsm_unique_id_create(on_loopback(), &other_id, "fuzz") == 0);
+  EXPECT(rsm_unique_id_create(on_loopback(), &id, "fuzz") == RSM_OK);
+  EXPECT(rsm_unique_id_create(on_loopback(), &other_id, "fuzz") == RSM_OK);
   own_venue = id.ticket.address;
   const int size = 1 + (int)below(3);
   struct guest guests[PES];
@@ -132,7 +132,7 @@ void fuzz_meeting(void) {
 
   /* Guests are served in turn, so after this the others have had their verdicts. */
   struct rsm_ticket hub = {0};
-  EXPECT(rsm_unique_id_join(on_loopback(), &other_id, 0, 1, &hub, "fuzz") == 0);
+  EXPECT(rsm_unique_id_join(on_loopback(), &other_id, 0, 1, &hub, "fuzz") == RSM_OK);
 
   int invited = 0;
   for (int i = 0; i < PES; ++i)
@@ -186,9 +186,10 @@ void fuzz_gather(void) {
   struct rsm_links links = links_holding(write_records, damaged);
   int64_t records[PES] = {0};
   records[links.pe] = links.pe;
-  const int status = rsm_links_gather(&links, records, sizeof *records, on_loopback(), "fuzz");
+  const rsm_status status =
+      rsm_links_gather(&links, records, sizeof *records, on_loopback(), "fuzz");
   expect_explained(status);
-  EXPECT(status == 0 || (damaged && links.lost >= 0 && links.lost < PES));
+  EXPECT(status == RSM_OK || (damaged && links.lost >= 0 && links.lost < PES));
   for (int pe = 0; pe < PES; ++pe)
     EXPECT(damaged || records[pe] == pe);
   rsm_links_close(&links);
@@ -198,7 +199,7 @@ void fuzz_gather(void) {
 static struct rsm_world world;
 static struct rsm_peer peers[PES];
 
-static int introduce(struct rsm_links links) {
+static rsm_status introduce(struct rsm_links links) {
   static int leaders[PES];
   memset(leaders, 0, sizeof leaders);
   memset(peers, 0, sizeof peers);
@@ -208,7 +209,7 @@ static int introduce(struct rsm_links links) {
                              .links = links,
                              .peers = peers,
                              .leaders = leaders};
-  return rsm_introduce(&world, 0, "fuzz");
+  return rsm_introduce(&world, RSM_OK, "fuzz");
 }
 
 /* Every PE is like this one. */
@@ -223,13 +224,13 @@ static size_t write_peers(char *stream, int from) {
 
 /* Peers are accepted only with this PE's settings, and each is in its own or an earlier's group. */
 void fuzz_introductions(void) {
-  EXPECT(introduce((struct rsm_links){.n_pes = 1, .lost = -1}) == 0);
+  EXPECT(introduce((struct rsm_links){.n_pes = 1, .lost = -1}) == RSM_OK);
   const bool damaged = !one_in(8);
-  const int status = introduce(links_holding(write_peers, damaged));
+  const rsm_status status = introduce(links_holding(write_peers, damaged));
   expect_explained(status);
-  EXPECT(status == 0 || damaged);
-  for (int pe = 0; status == 0 && pe < PES; ++pe) {
-    EXPECT(peers[pe].status == 0 && peers[pe].heap_size == world.config.heap_size.value);
+  EXPECT(status == RSM_OK || damaged);
+  for (int pe = 0; status == RSM_OK && pe < PES; ++pe) {
+    EXPECT(peers[pe].status == RSM_OK && peers[pe].heap_size == world.config.heap_size.value);
     EXPECT(world.leaders[pe] <= pe && world.leaders[world.leaders[pe]] == world.leaders[pe]);
   }
   rsm_links_close(&world.links);

@@ -5,6 +5,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "base/status.h"
+
 /* X(name, cases in a default run, cases that share a process) */
 #define TARGETS(X)             \
   X(variables, 10000, 100)     \
@@ -32,7 +34,7 @@ void damage(void *data, size_t bytes);
 const char *messages(void);
 
 /* A call that failed must have said why, and one that succeeded must not have. */
-const char *expect_explained(int status);
+const char *expect_explained(rsm_status status);
 
 #define EXPECT(condition) ((condition) ? (void)0 : broken(__FILE__, __LINE__, #condition))
 __attribute__((noreturn)) void broken(const char *file, int line, const char *condition);

@@ -65,9 +65,9 @@ const char *messages(void) {
   return printed;
 }
 
-const char *expect_explained(int status) {
+const char *expect_explained(rsm_status status) {
   const char *text = messages();
-  EXPECT((status != 0) == (strstr(text, "rocshmem: error: ") != NULL));
+  EXPECT((status != RSM_OK) == (strstr(text, "rocshmem: error: ") != NULL));
   return text;
 }
 

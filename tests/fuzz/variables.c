@@ -82,11 +82,13 @@ void fuzz_variables(void) {
   setenv(variable->name, text, 1);
 
   struct rsm_config config;
-  const int status = rsm_config_read(&config, "fuzz");
+  const rsm_status status = rsm_config_read(&config, "fuzz");
   const char *said = expect_explained(status);
   const struct rsm_setting *setting = (struct rsm_setting *)((char *)&config + variable->offset);
-  EXPECT(status == 0 ? is_allowed(variable, setting->value) : strstr(said, variable->name) != NULL);
+  EXPECT(status == RSM_OK ? is_allowed(variable, setting->value)
+                          : strstr(said, variable->name) != NULL);
   EXPECT(memchr(setting->text, '\0', sizeof setting->text));
   if (is_number)
-    EXPECT(is_allowed(variable, wanted) ? status == 0 && setting->value == wanted : status != 0);
+    EXPECT(is_allowed(variable, wanted) ? status == RSM_OK && setting->value == wanted
+                                        : status != RSM_OK);
 }

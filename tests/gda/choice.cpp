@@ -46,10 +46,10 @@ protected:
   std::string choose(const char *gpu, const char *allowed = "", const char *forced = "",
                      int turn = 0) {
     const rsm_gda_wishes wishes{forced, allowed, gpu, RSM_NIC_MOST_GIDS, turn};
-    char why_not[256];
-    const rsm_nic_port *port = rsm_gda_choose_port(ports.data(), static_cast<int>(ports.size()),
-                                                   &wishes, why_not, sizeof why_not);
-    return port != nullptr ? port->nic : why_not;
+    rsm_nic_port port{};
+    const rsm_status status =
+        rsm_gda_choose_port(ports.data(), static_cast<int>(ports.size()), &wishes, &port);
+    return status == RSM_OK ? port.nic : rsm_reason();
   }
 
   std::vector<rsm_nic_port> ports;
@@ -122,7 +122,7 @@ TEST_F(Ports, AForcedOneOverridesTheListAndIsNeverReplaced) {
 
 TEST_F(Ports, ALongReasonIsCut) {
   ports.resize(64, ports[0]);
-  EXPECT_EQ(choose(kBesideTheSecond, "none").size(), 255U);
+  EXPECT_EQ(choose(kBesideTheSecond, "none").size(), RSM_REASON_BYTES - 1U);
 }
 
 // Gives the chosen index, or -1.

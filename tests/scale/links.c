@@ -23,17 +23,17 @@ static void *be_pe(void *number) {
   const int pe = (int)(intptr_t)number;
   const struct rsm_rendezvous rendezvous = rsm_rendezvous_by_id(&id, pe, n_pes);
   struct rsm_links links;
-  REQUIRE(rsm_links_open(&links, &rendezvous, &config, "test") == 0);
+  REQUIRE(rsm_links_open(&links, &rendezvous, &config, "test") == RSM_OK);
   uint32_t *in = rsm_allocate(2 * (size_t)n_pes, sizeof *in);
   uint32_t *out = in + n_pes;
   for (int other = 0; other < n_pes; ++other) {
     in[other] = other == pe ? record_of(pe) : UINT32_MAX;
     out[other] = message(pe, other);
   }
-  REQUIRE(rsm_links_gather(&links, in, sizeof *in, &config, "test") == 0);
+  REQUIRE(rsm_links_gather(&links, in, sizeof *in, &config, "test") == RSM_OK);
   for (int other = 0; other < n_pes; ++other)
     REQUIRE(in[other] == record_of(other));
-  REQUIRE(rsm_links_trade(&links, out, in, sizeof *in, &config, "test") == 0);
+  REQUIRE(rsm_links_trade(&links, out, in, sizeof *in, &config, "test") == RSM_OK);
   for (int other = 0; other < n_pes; ++other)
     REQUIRE(in[other] == message(other, pe));
   rsm_links_close(&links);
@@ -45,7 +45,7 @@ static bool fits(int pes, int on_each_host) {
   static int leaders[RSM_MAX_PES];
   for (int pe = 0; pe < pes; ++pe)
     leaders[pe] = pe - pe % on_each_host;
-  return rsm_check_nodes(&(struct rsm_world){.n_pes = pes, .leaders = leaders}, "test") == 0;
+  return rsm_check_nodes(&(struct rsm_world){.n_pes = pes, .leaders = leaders}, "test") == RSM_OK;
 }
 
 int main(int argc, char **argv) {
@@ -57,7 +57,8 @@ int main(int argc, char **argv) {
   rsm_allow_files(2 * n_pes);
   if (!rsm_has_files_for(3 * n_pes))
     return SKIPPED;
-  REQUIRE(rsm_config_read(&config, "test") == 0 && rsm_unique_id_create(&config, &id, "test") == 0);
+  REQUIRE(rsm_config_read(&config, "test") == RSM_OK &&
+          rsm_unique_id_create(&config, &id, "test") == RSM_OK);
   pthread_t *threads = rsm_allocate((size_t)n_pes, sizeof *threads);
   pthread_attr_t small;
   pthread_attr_init(&small);

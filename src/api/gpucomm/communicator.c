@@ -10,7 +10,7 @@ static_assert(GA_COMM_ID_BYTES == RSM_ID_BYTES, "a clique id is a world's id");
 int gpucomm_gen_clique_id(gpucontext *ctx, gpucommCliqueId *comm_id) {
   if (!ctx || !comm_id)
     return RSM_GA_FAIL(ctx, GA_VALUE_ERROR, __func__, "ctx or comm_id is null.");
-  if (rsm_make_id(comm_id->internal, __func__) != 0)
+  if (rsm_make_id(comm_id->internal, __func__) != RSM_OK)
     return RSM_GA_FAIL(ctx, GA_COMM_ERROR, __func__,
                        "cannot open a place for the ranks to meet. Standard error says why.");
   return 0;
@@ -25,9 +25,11 @@ int gpucomm_new(gpucomm **comm, gpucontext *ctx, gpucommCliqueId comm_id, int nd
                                         .heap_variable = "ROCSHMEM_GPUCOMM_STAGING_SIZE",
                                         .regions = RSM_GA_WINDOWS};
   int previous = rsm_ga_enter(ctx);
-  struct rsm_world *world = rsm_private_world_open(comm_id.internal, rank, ndev, needs, __func__);
+  struct rsm_world *world = NULL;
+  const rsm_status status =
+      rsm_private_world_open(&world, comm_id.internal, rank, ndev, needs, __func__);
   rsm_ga_leave(ctx, previous, hipSuccess, __func__);
-  if (!world)
+  if (status != RSM_OK)
     return RSM_GA_FAIL(ctx, GA_COMM_ERROR, __func__,
                        "rank %d of %d could not join; standard error says why. Each rank from 0 to "
                        "ndev - 1 must call once, with the same ndev, the same new id and the same "

@@ -34,7 +34,7 @@ static inline int rsm_ga_launch(const struct rsm_ga_collective *collective, void
   task.source = source;
   task.count = (int64_t)(block_bytes / rsm_counted_bytes(&task));
   if (rsm_collective_on_stream(&collective->call, rsm_world_team(world), task, *world->collectives,
-                               collective->comm->context->stream) == 0)
+                               collective->comm->context->stream) == RSM_OK)
     return 0;
   return RSM_GA_FAIL(collective->comm->context, GA_COMM_ERROR, collective->call.name,
                      "the collective could not be launched. Standard error says why.");

@@ -136,7 +136,7 @@ int gpucontext_init(gpucontext **res, const char *name, gpucontext_props *props)
   if (status != 0)
     return status;
   struct rsm_config config;
-  if (rsm_config_read(&config, __func__) != 0)
+  if (rsm_config_read(&config, __func__) != RSM_OK)
     return RSM_GA_FAIL(NULL, GA_VALUE_ERROR, __func__,
                        "a ROCSHMEM_ variable has a bad value. Standard error says which.");
 

@@ -78,8 +78,7 @@ static bool open_window(const struct rsm_ga_collective *collective, gpudata *buf
   if (window != NO_WINDOW || find_window(comm, NULL) == NO_WINDOW)
     return window != NO_WINDOW;
   await_kernels(collective);
-  window = rsm_share_memory(&collective->call, &buffer->memory);
-  if (window < 0) {
+  if (rsm_share_memory(&collective->call, &buffer->memory, &window) != RSM_OK) {
     comm->always_stages = true;
     return false;
   }

@@ -88,10 +88,9 @@ static int plan_runs(const struct rsm_call *call, const rocshmem_place_partition
 static int map_pages(struct rsm_flat *flat, const struct rsm_call *call,
                      const struct rsm_team *team, const rocshmem_place_partition_t *partition,
                      size_t element_bytes) {
-  static const int status_of[] = {[RSM_FLAT_OK] = ROCSHMEM_PLACE_OK,
-                                  [RSM_FLAT_NO_MEMORY] = ROCSHMEM_PLACE_NO_MEMORY,
+  static const int status_of[] = {[RSM_FLAT_NO_MEMORY] = ROCSHMEM_PLACE_NO_MEMORY,
                                   [RSM_FLAT_UNSUPPORTED] = ROCSHMEM_PLACE_UNSUPPORTED,
-                                  [RSM_FLAT_FAILED] = ROCSHMEM_PLACE_FAILED};
+                                  [RSM_FLAT_OTHER_FAULT] = ROCSHMEM_PLACE_FAILED};
   size_t page_bytes = rsm_flat_page_bytes(call, team);
   if (page_bytes == 0) {
     rsm_log(RSM_ERROR, call->name,
@@ -104,8 +103,9 @@ static int map_pages(struct rsm_flat *flat, const struct rsm_call *call,
   int status = rsm_place_measure(partition, element_bytes, page_bytes, &stats, call->name);
   if (status == 0)
     status = plan_runs(call, partition, &stats, &runs);
-  if ((status = share_status(call, team, status)) == 0)
-    status = status_of[rsm_flat_open(flat, call, team, page_bytes, runs, stats.runs)];
+  if ((status = share_status(call, team, status)) == 0 &&
+      rsm_flat_open(flat, call, team, page_bytes, runs, stats.runs) != RSM_OK)
+    status = status_of[flat->fault];
   free(runs);
   return status;
 }

@@ -18,8 +18,8 @@ static const struct rsm_team *find(const uint64_t *team) {
 
 void rocshmem_internal_barrier(struct rsm_call call, uint64_t *team) {
   call = enter(call);
-  if (team != ROCSHMEM_TEAM_INVALID && find(team)->shape.size == 0)
-    rsm_reject(&call, rsm_describe(RSM_BAD_TEAM, (int64_t)(uintptr_t)team, 0, 0));
+  if (team != ROCSHMEM_TEAM_INVALID)
+    rsm_check_live_team(&call, team);
   int64_t started = rsm_start_timing(call.world);
   rsm_exchange(&call, find(team), (struct rsm_control_message){.operation = RSM_OP_BARRIER}, NULL);
   rsm_count_call(&call, RSM_OP_BARRIER, 0, 0, started);
@@ -38,8 +38,9 @@ static struct rsm_collective_task task_of(int operation, uint64_t *team, void *d
 int rocshmem_internal_broadcast(struct rsm_call call, uint64_t *team, void *dest,
                                 const void *source, int64_t count, size_t element_bytes, int root) {
   call = enter(call);
-  return rsm_host_broadcast(
-      &call, find(team), task_of(RSM_OP_BROADCAST, team, dest, source, count, root), element_bytes);
+  return rsm_shmem_code(rsm_host_broadcast(
+      &call, find(team), task_of(RSM_OP_BROADCAST, team, dest, source, count, root),
+      element_bytes));
 }
 
 void rocshmem_internal_broadcast_active_set(struct rsm_call call, void *dest, const void *source,
@@ -67,7 +68,7 @@ static int enqueue(const char *name, bool returns, struct rsm_collective_task ta
                    hipStream_t stream) {
   struct rsm_call call = rsm_enter(rsm_new_call(NULL, name, returns));
   if (task.operation == RSM_OP_BARRIER && task.team == ROCSHMEM_TEAM_INVALID)
-    return 0;
+    return ROCSHMEM_SUCCESS;
   struct rsm_device_share share = *rsm_default_world->collectives;
   if (task.operation == RSM_OP_ALLTOALLV) {
     size_t dest_room = rsm_room_after(task.dest);
@@ -75,7 +76,7 @@ static int enqueue(const char *name, bool returns, struct rsm_collective_task ta
     share.most_workgroups = rsm_workgroups_for(dest_room > source_room ? dest_room : source_room,
                                                share.most_workgroups);
   }
-  return rsm_collective_on_stream(&call, find(task.team), task, share, stream);
+  return rsm_shmem_code(rsm_collective_on_stream(&call, find(task.team), task, share, stream));
 }
 
 static struct rsm_collective_task reduction_of(int operation, int reduction, uint64_t *team,
@@ -88,8 +89,8 @@ static struct rsm_collective_task reduction_of(int operation, int reduction, uin
 int rocshmem_internal_allreduce(struct rsm_call call, int reduction, uint64_t *team, void *dest,
                                 const void *source, int64_t count) {
   call = enter(call);
-  return rsm_host_reduce(&call, find(team),
-                         reduction_of(RSM_OP_ALLREDUCE, reduction, team, dest, source, count));
+  return rsm_shmem_code(rsm_host_reduce(
+      &call, find(team), reduction_of(RSM_OP_ALLREDUCE, reduction, team, dest, source, count)));
 }
 
 int rocshmem_internal_allreduce_on_stream(struct rsm_call call, int reduction, uint64_t *team,
@@ -102,8 +103,9 @@ int rocshmem_internal_allreduce_on_stream(struct rsm_call call, int reduction, u
 int rocshmem_internal_reduce_scatter(struct rsm_call call, int reduction, uint64_t *team,
                                      void *dest, const void *source, int64_t count) {
   call = enter(call);
-  return rsm_host_reduce(&call, find(team),
-                         reduction_of(RSM_OP_REDUCE_SCATTER, reduction, team, dest, source, count));
+  return rsm_shmem_code(
+      rsm_host_reduce(&call, find(team),
+                      reduction_of(RSM_OP_REDUCE_SCATTER, reduction, team, dest, source, count)));
 }
 
 int rocshmem_internal_reduce_scatter_on_stream(struct rsm_call call, int reduction, uint64_t *team,
@@ -169,36 +171,42 @@ static uint64_t volume(dim3 size) {
   return face > UINT32_MAX ? face : face * size.z;
 }
 
-int rocshmem_internal_resident_workgroups(struct rsm_call call, const void *kernel, dim3 block,
-                                          size_t shared_bytes, int *blocks) {
-  call = enter(call);
+static rsm_status count_resident(const struct rsm_call *call, const void *kernel, dim3 block,
+                                 size_t shared_bytes, int *blocks) {
   if (!blocks)
-    return rsm_reject(&call, rsm_describe(RSM_NULL_BUFFER, sizeof *blocks, 0, 0));
+    return rsm_reject(call, rsm_describe(RSM_NULL_BUFFER, sizeof *blocks, 0, 0));
   int resident = 0;
   if (volume(block) <= INT_MAX &&
-      rsm_resident_workgroups(call.world, kernel, (int)volume(block), shared_bytes, &resident) ==
+      rsm_resident_workgroups(call->world, kernel, (int)volume(block), shared_bytes, &resident) ==
           hipSuccess &&
       resident > 0) {
     *blocks = resident;
-    return ROCSHMEM_SUCCESS;
+    return RSM_OK;
   }
   (void)hipGetLastError();
-  return RSM_REFUSE(call.name,
+  return RSM_REFUSE(call->name,
                     "no block of %u x %u x %u threads and %zu bytes of dynamic shared memory can "
                     "be resident. Use a smaller one.",
                     block.x, block.y, block.z, shared_bytes);
+}
+
+int rocshmem_internal_resident_workgroups(struct rsm_call call, const void *kernel, dim3 block,
+                                          size_t shared_bytes, int *blocks) {
+  call = enter(call);
+  return rsm_shmem_code(count_resident(&call, kernel, block, shared_bytes, blocks));
 }
 
 int rocshmem_internal_agree_on_launch(struct rsm_call call, const void *kernel, dim3 grid,
                                       dim3 block, size_t shared_bytes) {
   call = enter(call);
   int resident = 0;
-  int status = rocshmem_internal_resident_workgroups(call, kernel, block, shared_bytes, &resident);
-  if (status == 0 && (volume(grid) == 0 || volume(grid) > (uint64_t)resident))
+  rsm_status status = count_resident(&call, kernel, block, shared_bytes, &resident);
+  if (status == RSM_OK && (volume(grid) == 0 || volume(grid) > (uint64_t)resident))
     status = RSM_REFUSE(call.name,
                         "the grid has %llu blocks, but needs 1 to %d to be resident on a device "
                         "that %d PEs share. Launch fewer, and loop in the kernel.",
                         (unsigned long long)volume(grid), resident, call.world->device_sharers);
-  return rsm_refuse_together(&call, rsm_world_team(rsm_default_world),
-                             (struct rsm_control_message){.operation = RSM_OP_LAUNCH}, status);
+  return rsm_shmem_code(
+      rsm_refuse_together(&call, rsm_world_team(rsm_default_world),
+                          (struct rsm_control_message){.operation = RSM_OP_LAUNCH}, status));
 }

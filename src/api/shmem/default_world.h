@@ -15,6 +15,11 @@ struct rsm_call rsm_enter(struct rsm_call call);
 /* For a call without a context, from its own body. */
 #define RSM_ENTER(returns) rsm_enter(rsm_new_call(NULL, __func__, returns))
 
+/* What most public calls return for a status. */
+static inline int rsm_shmem_code(rsm_status status) {
+  return status == RSM_OK ? ROCSHMEM_SUCCESS : ROCSHMEM_ERROR;
+}
+
 /* True once a call that only releases something has nothing to do: after finalize, in a forked
  * child, or once an exiting process has left its job. Destructors make such calls in any order. */
 bool rsm_all_released(void);

@@ -76,23 +76,22 @@ static int count_mapped_peers(const struct rsm_world *world) {
   return count;
 }
 
-static int start(const struct rsm_rendezvous *rendezvous, const struct rsm_config *config,
-                 const char *call_name) {
+static rsm_status start(const struct rsm_rendezvous *rendezvous, const struct rsm_config *config,
+                        const char *call_name) {
   if (rendezvous->n_pes < 1 || rendezvous->n_pes > RSM_MAX_PES || rendezvous->pe < 0 ||
       rendezvous->pe >= rendezvous->n_pes)
     return RSM_REFUSE(call_name,
                       "rank %d of %d is not valid: a job has 1 to %d PEs, and ranks count from 0.",
                       rendezvous->pe, rendezvous->n_pes, RSM_MAX_PES);
   if (rsm_default_world) {
-    const int status = rsm_check_same_pes(rsm_default_world, rendezvous, config, call_name);
-    nested_inits += status == 0;
-    return status;
+    RSM_TRY(rsm_check_same_pes(rsm_default_world, rendezvous, config, call_name));
+    ++nested_inits;
+    return RSM_OK;
   }
   rsm_log_set_pe(rendezvous->pe, rendezvous->n_pes);
-  rsm_default_world = rsm_world_open(rendezvous, config, call_name);
-  if (!rsm_default_world) {
+  if (rsm_world_open(&rsm_default_world, rendezvous, config, call_name) != RSM_OK) {
     rsm_log_set_pe(-1, 0);
-    return ROCSHMEM_ERROR;
+    return RSM_FAILED;
   }
   ever_started = true;
   rsm_executor_join(rendezvous->pe, rendezvous->n_pes, config->check.value);
@@ -107,11 +106,11 @@ static int start(const struct rsm_rendezvous *rendezvous, const struct rsm_confi
           "back end %s, %d of %d peers mapped, device %d (%s) shared by %d PEs, heap of %zu bytes.",
           rsm_backend_name(world->backend), count_mapped_peers(world), world->n_pes - 1,
           world->device, world->peers[world->pe].device, world->device_sharers, world->heap.bytes);
-  return ROCSHMEM_SUCCESS;
+  return RSM_OK;
 }
 
 /* Until the job says who this process is, messages take the launcher's word for it. */
-static int configure(struct rsm_config *config, const char *call_name) {
+static rsm_status configure(struct rsm_config *config, const char *call_name) {
   if (rsm_default_world)
     require_membership(call_name);
   const char *rank = getenv("OMPI_COMM_WORLD_RANK");
@@ -130,47 +129,48 @@ void rocshmem_init(void) {
   struct rsm_config config;
   struct rsm_rendezvous rendezvous;
   rsm_take_status_signal();
-  if (configure(&config, __func__) != 0 ||
-      rsm_rendezvous_by_default(&rendezvous, &config, __func__) != 0 ||
-      start(&rendezvous, &config, __func__) != 0)
+  if (configure(&config, __func__) != RSM_OK ||
+      rsm_rendezvous_by_default(&rendezvous, &config, __func__) != RSM_OK ||
+      start(&rendezvous, &config, __func__) != RSM_OK)
     rsm_fail_world(NULL, RSM_OWN_FAILURE, EXIT_FAILURE);
   rsm_return_status_signal();
 }
 
 int rocshmem_init_attr(unsigned int flags, rocshmem_init_attr_t *attr) {
   if (!attr || (flags != ROCSHMEM_INIT_WITH_UNIQUEID && flags != ROCSHMEM_INIT_WITH_MPI_COMM))
-    return RSM_REFUSE(__func__,
-                      "flags is %u and attr is %p. Give ROCSHMEM_INIT_WITH_UNIQUEID or "
-                      "ROCSHMEM_INIT_WITH_MPI_COMM, and an attr.",
-                      flags, (void *)attr);
+    return rsm_shmem_code(
+        RSM_REFUSE(__func__,
+                   "flags is %u and attr is %p. Give ROCSHMEM_INIT_WITH_UNIQUEID or "
+                   "ROCSHMEM_INIT_WITH_MPI_COMM, and an attr.",
+                   flags, (void *)attr));
   if (flags == ROCSHMEM_INIT_WITH_UNIQUEID && !rsm_default_world && attr->rank >= 0)
     rsm_log_set_pe(attr->rank, attr->nranks);
   struct rsm_config config;
-  if (configure(&config, __func__) != 0)
+  if (configure(&config, __func__) != RSM_OK)
     return ROCSHMEM_ERROR;
   struct rsm_unique_id id;
   memcpy(&id, &attr->uid, sizeof id);
   struct rsm_rendezvous rendezvous = rsm_rendezvous_by_id(&id, attr->rank, attr->nranks);
   rsm_take_status_signal();
-  int status = flags == ROCSHMEM_INIT_WITH_MPI_COMM
-                   ? rsm_rendezvous_on_mpi(&rendezvous, attr->mpi_comm, &config, __func__)
-                   : 0;
-  if (status == 0)
+  rsm_status status = flags == ROCSHMEM_INIT_WITH_MPI_COMM
+                          ? rsm_rendezvous_on_mpi(&rendezvous, attr->mpi_comm, &config, __func__)
+                          : RSM_OK;
+  if (status == RSM_OK)
     status = start(&rendezvous, &config, __func__);
   rsm_return_status_signal();
-  return status;
+  return rsm_shmem_code(status);
 }
 
 int rocshmem_get_uniqueid(rocshmem_uniqueid_t *uid) {
   if (!uid)
-    return RSM_REFUSE(__func__, "uid is null.");
-  return rsm_make_id((char *)uid, __func__);
+    return rsm_shmem_code(RSM_REFUSE(__func__, "uid is null."));
+  return rsm_shmem_code(rsm_make_id((char *)uid, __func__));
 }
 
 int rocshmem_set_attr_uniqueid_args(int rank, int nranks, rocshmem_uniqueid_t *uid,
                                     rocshmem_init_attr_t *attr) {
   if (!uid || !attr)
-    return RSM_REFUSE(__func__, "%s is null.", uid ? "attr" : "uid");
+    return rsm_shmem_code(RSM_REFUSE(__func__, "%s is null.", uid ? "attr" : "uid"));
   *attr = (rocshmem_init_attr_t){rank, nranks, *uid, NULL};
   return ROCSHMEM_SUCCESS;
 }

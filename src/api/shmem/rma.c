@@ -109,9 +109,9 @@ void rocshmem_internal_set_lock(struct rsm_call call, long *lock) {
 int rocshmem_internal_test_lock(struct rsm_call call, long *lock) {
   call = rsm_enter(call);
   int64_t started = rsm_start_timing(call.world);
-  int taken = rsm_test_lock(&call, lock);
+  const bool acquired = rsm_try_lock(&call, lock);
   rsm_count_call(&call, RSM_OP_LOCK, 0, 0, started);
-  return taken;
+  return acquired ? 0 : 1;
 }
 
 void rocshmem_internal_clear_lock(struct rsm_call call, long *lock) {

@@ -33,9 +33,10 @@ int rocshmem_team_split_strided(rocshmem_team_t parent_team, int start, int stri
   (void)config;
   (void)config_mask;
   struct rsm_call call = RSM_ENTER(true);
-  if (!new_team)
-    return -RSM_REFUSE(__func__, "new_team is null.");
-  return rsm_split_strided(&call, parent_team, start, stride, size, new_team);
+  const rsm_status status =
+      new_team ? rsm_split_strided(&call, parent_team, start, stride, size, new_team)
+               : RSM_REFUSE(__func__, "new_team is null.");
+  return status == RSM_OK ? 0 : -1;
 }
 
 int rocshmem_team_split_2d(rocshmem_team_t parent_team, int xrange,
@@ -48,8 +49,9 @@ int rocshmem_team_split_2d(rocshmem_team_t parent_team, int xrange,
   (void)yaxis_mask;
   struct rsm_call call = RSM_ENTER(true);
   if (!xaxis_team || !yaxis_team)
-    return RSM_REFUSE(__func__, "%s is null.", xaxis_team ? "yaxis_team" : "xaxis_team");
-  return rsm_split_2d(&call, parent_team, xrange, xaxis_team, yaxis_team);
+    return rsm_shmem_code(
+        RSM_REFUSE(__func__, "%s is null.", xaxis_team ? "yaxis_team" : "xaxis_team"));
+  return rsm_shmem_code(rsm_split_2d(&call, parent_team, xrange, xaxis_team, yaxis_team));
 }
 
 void rocshmem_team_destroy(rocshmem_team_t team) {
@@ -62,14 +64,12 @@ void rocshmem_team_destroy(rocshmem_team_t team) {
 static int create_context(const char *name, rocshmem_team_t handle, rocshmem_ctx_t *context) {
   struct rsm_call call = rsm_enter(rsm_new_call(NULL, name, true));
   if (!context)
-    return RSM_REFUSE(name, "ctx is null.");
+    return rsm_shmem_code(RSM_REFUSE(name, "ctx is null."));
   const struct rsm_team *team = rsm_find_team(rsm_default_world->teams, handle);
   *context = team->shape.size > 0 ? rsm_team_context(rsm_default_world, team->record,
                                                      rsm_is_inspected(rsm_default_world))
                                   : ROCSHMEM_CTX_INVALID;
-  return team->shape.size > 0
-             ? 0
-             : -rsm_reject(&call, rsm_describe(RSM_BAD_TEAM, (int64_t)(uintptr_t)handle, 0, 0));
+  return rsm_check_live_team(&call, handle) == RSM_OK ? 0 : -1;
 }
 
 int rocshmem_ctx_create(int64_t options, rocshmem_ctx_t *ctx) {

@@ -106,12 +106,12 @@ void rsm_retry_units(const struct rsm_call *call) {
 }
 
 /* A module with only the three public globals, as a JIT compiler makes it, has no layouts. */
-static int check_module(const struct rsm_call *call, hipModule_t module) {
+static rsm_status check_module(const struct rsm_call *call, hipModule_t module) {
   hipDeviceptr_t address = NULL;
   size_t bytes = 0;
   if (hipModuleGetGlobal(&address, &bytes, module, "rocshmem_module_layouts") != hipSuccess) {
     (void)hipGetLastError();
-    return 0;
+    return RSM_OK;
   }
   uint64_t layouts = 0;
   struct rsm_device_scope scope = rsm_device_enter(call->world);
@@ -120,7 +120,7 @@ static int check_module(const struct rsm_call *call, hipModule_t module) {
       hipMemcpyAsync(&layouts, address, sizeof layouts, hipMemcpyDefault, call->world->stream),
       "reading the module");
   return layouts == RSM_LAYOUTS
-             ? 0
+             ? RSM_OK
              : RSM_REFUSE(call->name, "%s.", rsm_other_layouts("the module", layouts).text);
 }
 
@@ -146,20 +146,22 @@ int rocshmem_hipmodule_init(hipModule_t module, hipStream_t stream) {
         hipModuleGetGlobal(&globals[i].address, &bytes, module, globals[i].name) != hipSuccess ||
         bytes != globals[i].bytes) {
       (void)hipGetLastError();
-      return RSM_REFUSE(__func__,
-                        "the module has no global %s of %zu bytes. Compile it with "
-                        "-DROCSHMEM_MODULE, or define it there as extern \"C\" __device__.",
-                        globals[i].name, globals[i].bytes);
+      return rsm_shmem_code(
+          RSM_REFUSE(__func__,
+                     "the module has no global %s of %zu bytes. Compile it with "
+                     "-DROCSHMEM_MODULE, or define it there as extern \"C\" __device__.",
+                     globals[i].name, globals[i].bytes));
     }
   }
-  if (check_module(&call, module) != 0)
+  if (check_module(&call, module) != RSM_OK)
     return ROCSHMEM_ERROR;
   for (int i = 0; i < COUNT; ++i) {
     hipError_t error = hipMemcpyAsync(globals[i].address, globals[i].source, globals[i].bytes,
                                       hipMemcpyDefault, stream ? stream : hipStreamPerThread);
     if (error != hipSuccess)
-      return RSM_REFUSE(__func__, "cannot set the module's %s: %s. Check the stream.",
-                        globals[i].name, hipGetErrorString(error));
+      return rsm_shmem_code(RSM_REFUSE(__func__,
+                                       "cannot set the module's %s: %s. Check the stream.",
+                                       globals[i].name, hipGetErrorString(error)));
   }
   return ROCSHMEM_SUCCESS;
 }

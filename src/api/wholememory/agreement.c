@@ -20,18 +20,17 @@ static int64_t signature_of(wholememory_tensor_t tensor) {
   return (int64_t)(hash >> 1);
 }
 
-static struct rsm_reason describe(wholememory_tensor_t tensor) {
+static struct rsm_text describe(wholememory_tensor_t tensor) {
   if (!tensor)
-    return rsm_because("no tensor");
+    return rsm_format("no tensor");
   const wholememory_tensor_description_t *description = &tensor->description;
-  const struct rsm_reason storage =
-      tensor->handle
-          ? rsm_because(" of the communicator's allocation %" PRId64, tensor->handle->number)
-          : (struct rsm_reason){""};
-  return rsm_because(
-      "%" PRId64 " rows of %" PRId64 " (dtype %d, stride %" PRId64 ", offset %" PRId64 ")%s",
+  struct rsm_text result = rsm_format(
+      "%" PRId64 " rows of %" PRId64 " (dtype %d, stride %" PRId64 ", offset %" PRId64 ")",
       description->sizes[0], description->dim > 1 ? description->sizes[1] : 1,
-      (int)description->dtype, description->strides[0], description->storage_offset, storage.text);
+      (int)description->dtype, description->strides[0], description->storage_offset);
+  if (tensor->handle)
+    rsm_append(&result, " of the communicator's allocation %" PRId64, tensor->handle->number);
+  return result;
 }
 
 wholememory_error_code_t rsm_agree(wholememory_comm_t comm, const char *call_name,

@@ -12,10 +12,10 @@
 static TAILQ_HEAD(, wholememory_handle_) handles = TAILQ_HEAD_INITIALIZER(handles);
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
-/* Fills the offsets. Gives what is wrong with the sizes, or null. */
-static const char *divide(wholememory_handle_t handle, const size_t *partition) {
+/* Fills the offsets, or leaves a reason that says what is wrong with the sizes. */
+static rsm_status divide(wholememory_handle_t handle, const size_t *partition) {
   if (handle->granularity == 0 || handle->bytes % handle->granularity != 0)
-    return "the size must be a multiple of a granularity that is not 0";
+    return RSM_UNABLE("the size must be a multiple of a granularity that is not 0");
   const int ranks = rsm_world_of(handle)->n_pes;
   size_t left = handle->bytes / handle->granularity;
   size_t each = 0;
@@ -23,11 +23,12 @@ static const char *divide(wholememory_handle_t handle, const size_t *partition) 
   for (int rank = 0; rank < ranks; ++rank) {
     size_t entries = partition ? partition[rank] : each < left ? each : left;
     if (partition && (entries == 0 || entries > left || (rank == ranks - 1 && entries < left)))
-      return "the partition must give each rank at least one entry, and add up to all of them";
+      return RSM_UNABLE(
+          "the partition must give each rank at least one entry, and add up to all of them");
     left -= entries;
     handle->offsets[rank + 1] = handle->offsets[rank] + entries * handle->granularity;
   }
-  return NULL;
+  return RSM_OK;
 }
 
 /* Collective. Each rank tells where its own share starts, which checks every partition in full. */
@@ -51,8 +52,7 @@ static bool ranks_agree(wholememory_handle_t handle, bool well_divided, const ch
 }
 
 /* A page that two shares meet in goes to the one that has more of it. */
-static enum rsm_flat_status open_on_devices(wholememory_handle_t handle,
-                                            const struct rsm_call *call) {
+static rsm_status open_on_devices(wholememory_handle_t handle, const struct rsm_call *call) {
   const size_t page = handle->comm->page_bytes;
   const int ranks = call->world->n_pes;
   struct rsm_run *runs = rsm_allocate((size_t)ranks, sizeof *runs);
@@ -63,27 +63,26 @@ static enum rsm_flat_status open_on_devices(wholememory_handle_t handle,
     runs[rank] = (struct rsm_run){end - start, rank};
     start = end;
   }
-  enum rsm_flat_status status = rsm_flat_open(
-      &handle->flat, call, rsm_world_team(handle->comm->world), page, runs, (size_t)ranks);
+  rsm_status status = rsm_flat_open(&handle->flat, call, rsm_world_team(handle->comm->world), page,
+                                    runs, (size_t)ranks);
   free(runs);
   return status;
 }
 
 static wholememory_error_code_t open_flat(wholememory_handle_t handle,
                                           const struct rsm_call *call) {
-  static const wholememory_error_code_t codes[] = {[RSM_FLAT_OK] = WHOLEMEMORY_SUCCESS,
-                                                   [RSM_FLAT_NO_MEMORY] = WHOLEMEMORY_OUT_OF_MEMORY,
+  static const wholememory_error_code_t codes[] = {[RSM_FLAT_NO_MEMORY] = WHOLEMEMORY_OUT_OF_MEMORY,
                                                    [RSM_FLAT_UNSUPPORTED] =
                                                        WHOLEMEMORY_NOT_SUPPORTED,
-                                                   [RSM_FLAT_FAILED] = WHOLEMEMORY_CUDA_ERROR};
-  enum rsm_flat_status status =
+                                                   [RSM_FLAT_OTHER_FAULT] = WHOLEMEMORY_CUDA_ERROR};
+  rsm_status status =
       handle->location == WHOLEMEMORY_ML_HOST
           ? rsm_flat_open_on_host(&handle->flat, call, rsm_world_team(handle->comm->world),
                                   handle->bytes)
           : open_on_devices(handle, call);
   handle->reference =
       (wholememory_gref_t){.pointer = handle->flat.base, .world_size = call->world->n_pes};
-  return codes[status];
+  return status == RSM_OK ? WHOLEMEMORY_SUCCESS : codes[handle->flat.fault];
 }
 
 /* What a rank can do alone: its share, and room on its device for the offsets. */
@@ -98,7 +97,7 @@ static hipError_t create_share(wholememory_handle_t handle, const struct rsm_cal
   bytes = bytes == 0 ? page : (bytes + page - 1) / page * page;
   const bool is_file = kind == RSM_MEMORY_HOST || rsm_device_is_host;
   if (!rsm_could_hold(world, kind == RSM_MEMORY_HOST, bytes) ||
-      (is_file && !rsm_could_take_files(handle->comm->local_size, call->name)))
+      (is_file && rsm_check_free_files(handle->comm->local_size, call->name) != RSM_OK))
     return hipErrorOutOfMemory;
   hipError_t error = hipMalloc((void **)&handle->reference.rank_memory_offsets,
                                ((size_t)world->n_pes + 1) * sizeof(size_t));
@@ -145,7 +144,7 @@ static wholememory_error_code_t open_region(wholememory_handle_t handle,
         OUT_OF_MEMORY, call->name,
         "cannot allocate the shares of %zu bytes: %s. Ask for less, or free some memory.",
         handle->bytes, error == hipSuccess ? "another rank has failed" : hipGetErrorString(error));
-  } else if ((handle->place = rsm_share_memory(call, &handle->share)) >= 0) {
+  } else if (rsm_share_memory(call, &handle->share, &handle->place) == RSM_OK) {
     ++comm->regions;
     describe_chunks(handle, call);
     return WHOLEMEMORY_SUCCESS;
@@ -159,16 +158,17 @@ static wholememory_error_code_t open_handle(wholememory_handle_t handle, const s
                                             const char *call_name) {
   /* As much as a far address can span. Below it, rounding up cannot overflow. */
   const size_t most_bytes = (size_t)1 << 48;
-  const char *why = divide(handle, partition);
-  if (!ranks_agree(handle, !why, call_name))
+  const bool well_divided = divide(handle, partition) == RSM_OK;
+  if (!ranks_agree(handle, well_divided, call_name))
     return RSM_TENSOR_ERROR(
         INVALID_VALUE, call_name, "cannot make %zu bytes in entries of %zu: %s.", handle->bytes,
         handle->granularity,
-        why ? why : "another rank gave other arguments, and all must give the same");
-  if ((why = rsm_why_unsupported(handle->comm, handle->type, handle->location)))
+        well_divided ? "another rank gave other arguments, and all must give the same"
+                     : rsm_reason());
+  if (rsm_check_memory_support(handle->comm, handle->type, handle->location) != RSM_OK)
     return RSM_TENSOR_ERROR(NOT_SUPPORTED, call_name,
                             "cannot make memory of type %d in location %d: %s.", (int)handle->type,
-                            (int)handle->location, why);
+                            (int)handle->location, rsm_reason());
   if (handle->bytes >= most_bytes)
     return RSM_TENSOR_ERROR(OUT_OF_MEMORY, call_name,
                             "%zu bytes are too many. Ask for fewer than %zu.", handle->bytes,

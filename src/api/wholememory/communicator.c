@@ -73,16 +73,16 @@ wholememory_error_code_t wholememory_finalize(void) {
 
 wholememory_error_code_t wholememory_create_unique_id(wholememory_unique_id_t *unique_id) {
   RSM_REQUIRE(unique_id);
-  return rsm_make_id(unique_id->internal, __func__) == 0 ? WHOLEMEMORY_SUCCESS
-                                                         : WHOLEMEMORY_SYSTEM_ERROR;
+  return rsm_make_id(unique_id->internal, __func__) == RSM_OK ? WHOLEMEMORY_SUCCESS
+                                                              : WHOLEMEMORY_SYSTEM_ERROR;
 }
 
 static wholememory_error_code_t create(wholememory_comm_t *made, const char *id, int rank, int size,
                                        const char *call_name) {
   const struct rsm_world_needs needs = {.heap_bytes = RSM_STAGING_BYTES,
                                         .regions = RSM_MOST_REGIONS};
-  struct rsm_world *world = rsm_private_world_open(id, rank, size, needs, call_name);
-  if (!world)
+  struct rsm_world *world;
+  if (rsm_private_world_open(&world, id, rank, size, needs, call_name) != RSM_OK)
     return WHOLEMEMORY_COMMUNICATION_ERROR;
   rsm_load_row_kernels();
 
@@ -166,7 +166,7 @@ wholememory_error_code_t wholememory_split_communicator(wholememory_comm_t *new_
 
   /* Each leader makes an id, and tells it a word at a time. */
   int64_t id[RSM_ID_BYTES / sizeof(int64_t)] = {0};
-  bool fine = !joins || group.leader != world->pe || rsm_make_id((char *)id, __func__) == 0;
+  bool fine = !joins || group.leader != world->pe || rsm_make_id((char *)id, __func__) == RSM_OK;
   fine = rsm_comm_exchange(comm, __func__, RSM_OP_SPLIT_COMMUNICATOR, fine, NULL);
   for (size_t word = 0; word < sizeof id / sizeof *id; ++word) {
     rsm_comm_exchange(comm, __func__, RSM_OP_SPLIT_COMMUNICATOR, id[word], heard);
@@ -227,20 +227,21 @@ wholememory_error_code_t wholememory_communicator_barrier(wholememory_comm_t com
   return WHOLEMEMORY_SUCCESS;
 }
 
-const char *rsm_why_unsupported(wholememory_comm_t comm, wholememory_memory_type_t type,
-                                wholememory_memory_location_t location) {
+rsm_status rsm_check_memory_support(wholememory_comm_t comm, wholememory_memory_type_t type,
+                                    wholememory_memory_location_t location) {
   if (location != WHOLEMEMORY_ML_DEVICE && location != WHOLEMEMORY_ML_HOST)
-    return "the location must be DEVICE or HOST";
+    return RSM_UNABLE("the location must be DEVICE or HOST");
   if (type == WHOLEMEMORY_MT_DISTRIBUTED)
-    return NULL;
+    return RSM_OK;
   if (type != WHOLEMEMORY_MT_CONTINUOUS && type != WHOLEMEMORY_MT_CHUNKED)
-    return "the type must be CONTINUOUS, CHUNKED or DISTRIBUTED";
+    return RSM_UNABLE("the type must be CONTINUOUS, CHUNKED or DISTRIBUTED");
   if (!comm->all_mapped)
-    return "the ranks are on several hosts, or may not map each other. Use DISTRIBUTED memory";
+    return RSM_UNABLE(
+        "the ranks are on several hosts, or may not map each other. Use DISTRIBUTED memory");
   if (type == WHOLEMEMORY_MT_CONTINUOUS && location == WHOLEMEMORY_ML_DEVICE &&
       comm->page_bytes == 0)
-    return "a device has no virtual-memory calls. Use CHUNKED memory";
-  return NULL;
+    return RSM_UNABLE("a device has no virtual-memory calls. Use CHUNKED memory");
+  return RSM_OK;
 }
 
 wholememory_error_code_t
@@ -248,6 +249,7 @@ wholememory_communicator_support_type_location(wholememory_comm_t comm,
                                                wholememory_memory_type_t memory_type,
                                                wholememory_memory_location_t memory_location) {
   RSM_REQUIRE(comm);
-  return rsm_why_unsupported(comm, memory_type, memory_location) ? WHOLEMEMORY_NOT_SUPPORTED
-                                                                 : WHOLEMEMORY_SUCCESS;
+  return rsm_check_memory_support(comm, memory_type, memory_location) == RSM_OK
+             ? WHOLEMEMORY_SUCCESS
+             : WHOLEMEMORY_NOT_SUPPORTED;
 }

@@ -165,19 +165,19 @@ bool wholememory_unsqueeze_tensor(wholememory_tensor_description_t *tensor, int 
   return true;
 }
 
-const char *rsm_why_bad_layout(const wholememory_tensor_description_t *tensor, size_t *reach) {
+rsm_status rsm_measure_layout(const wholememory_tensor_description_t *tensor, size_t *reach) {
   if (tensor->dim < 1 || tensor->dim > WHOLEMEMORY_MAX_TENSOR_DIM)
-    return "its dim is not from 1 to 8";
+    return RSM_UNABLE("its dim is not from 1 to 8");
   if (!rsm_is_dtype(tensor->dtype))
-    return "its dtype is no element type";
+    return RSM_UNABLE("its dtype is no element type");
   if (tensor->storage_offset < 0)
-    return "its offset is negative";
+    return RSM_UNABLE("its offset is negative");
   int64_t end = tensor->storage_offset;
   bool overflows = false;
   bool empty = false;
   for (int axis = 0; axis < tensor->dim; ++axis) {
     if (tensor->sizes[axis] < 0 || tensor->strides[axis] < 0)
-      return "a size or a stride is negative";
+      return RSM_UNABLE("a size or a stride is negative");
     int64_t span = product(tensor->sizes[axis], tensor->strides[axis]);
     empty |= tensor->sizes[axis] == 0;
     overflows |= bytes_of(span, tensor->dtype) < 0 ||
@@ -185,12 +185,12 @@ const char *rsm_why_bad_layout(const wholememory_tensor_description_t *tensor, s
                  __builtin_add_overflow(end, span - tensor->strides[axis], &end);
   }
   if (tensor->dim > 1 && tensor->strides[0] < tensor->sizes[1])
-    return "its rows overlap, since strides[0] is less than sizes[1]";
+    return RSM_UNABLE("its rows overlap, since strides[0] is less than sizes[1]");
   int64_t bytes = overflows || end == INT64_MAX
                       ? -1
                       : bytes_of(empty ? tensor->storage_offset : end + 1, tensor->dtype);
   if (bytes < 0)
-    return "its size in bytes overflows";
+    return RSM_UNABLE("its size in bytes overflows");
   *reach = (size_t)bytes;
-  return NULL;
+  return RSM_OK;
 }

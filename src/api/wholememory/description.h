@@ -3,13 +3,15 @@
 
 #include <wholememory/tensor_description.h>
 
+#include "base/status.h"
+
 static inline bool rsm_is_dtype(wholememory_dtype_t dtype) {
   return dtype > WHOLEMEMORY_DT_UNKNOWN && dtype < WHOLEMEMORY_DT_COUNT;
 }
 
-/* Why `tensor` describes no memory, or null. Then `reach` is the bytes of storage up to the end of
- * its last element, and no offset inside it overflows. */
-const char *rsm_why_bad_layout(const wholememory_tensor_description_t *tensor, size_t *reach);
+/* Leaves a reason if `tensor` describes no memory. Otherwise `reach` is the bytes of storage up to
+ * the end of its last element, and no offset inside it overflows. */
+rsm_status rsm_measure_layout(const wholememory_tensor_description_t *tensor, size_t *reach);
 
 static inline size_t rsm_offset_bytes(const wholememory_tensor_description_t *tensor) {
   return (size_t)tensor->storage_offset * wholememory_dtype_get_element_size(tensor->dtype);

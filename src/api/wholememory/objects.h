@@ -94,9 +94,9 @@ static inline int64_t rsm_comm_exchange(wholememory_comm_t comm, const char *cal
                       (struct rsm_control_message){.operation = purpose, .own = own}, owns);
 }
 
-/* communicator.c. Why the communicator cannot have such memory, or null. */
-const char *rsm_why_unsupported(wholememory_comm_t comm, wholememory_memory_type_t type,
-                                wholememory_memory_location_t location);
+/* communicator.c. Leaves a reason if the communicator cannot have such memory. */
+rsm_status rsm_check_memory_support(wholememory_comm_t comm, wholememory_memory_type_t type,
+                                    wholememory_memory_location_t location);
 
 /* agreement.c. A collective call's first step. Given how this rank's own checks went, it fails on
  * every rank if they failed on any, or if the ranks gave different tensors. `tensor` may be null.

@@ -33,10 +33,12 @@ static wholememory_error_code_t refuse_layout(const wholememory_tensor_descripti
 wholememory_error_code_t rsm_check_tensor(wholememory_tensor_t tensor, const char *role,
                                           const char *call_name) {
   size_t reach = 0;
-  const char *why = rsm_why_bad_layout(&tensor->description, &reach);
-  if (!why && tensor->handle && reach > tensor->handle->bytes)
-    why = "it reaches beyond its handle's memory";
-  return why ? refuse_layout(&tensor->description, role, why, call_name) : WHOLEMEMORY_SUCCESS;
+  if (rsm_measure_layout(&tensor->description, &reach) != RSM_OK)
+    return refuse_layout(&tensor->description, role, rsm_reason(), call_name);
+  if (tensor->handle && reach > tensor->handle->bytes)
+    return refuse_layout(&tensor->description, role, "it reaches beyond its handle's memory",
+                         call_name);
+  return WHOLEMEMORY_SUCCESS;
 }
 
 static wholememory_error_code_t check_new(struct wholememory_tensor_ *tensor,

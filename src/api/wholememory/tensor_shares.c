@@ -120,7 +120,7 @@ wholememory_error_code_t wholememory_tensor_get_tile_origin(void **origin,
         description->dim, own_size, dim, element_size);
   size_t start = rsm_offset_bytes(description);
   size_t end = start;
-  rsm_why_bad_layout(description, &end);
+  rsm_measure_layout(description, &end);
   if (!tensor->handle || end == start) {
     *origin = wholememory_tensor_get_data_pointer(tensor);
     return WHOLEMEMORY_SUCCESS;

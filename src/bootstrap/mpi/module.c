@@ -24,14 +24,14 @@ static bool has_started(void) {
   return started;
 }
 
-static const char *start(bool *started) {
+static rsm_status start(bool *started) {
   if (has_ended())
-    return "the program has already called MPI_Finalize";
+    return RSM_UNABLE("the program has already called MPI_Finalize");
   int provided;
   *started = !has_started();
   return *started && MPI_Init_thread(NULL, NULL, MPI_THREAD_MULTIPLE, &provided) != MPI_SUCCESS
-             ? "MPI_Init_thread failed"
-             : NULL;
+             ? RSM_UNABLE("MPI_Init_thread failed")
+             : RSM_OK;
 }
 
 static void end(void) {
@@ -95,8 +95,8 @@ static bool await_all(MPI_Comm comm, int next, void (*mind)(void *state, int gon
   return status == MPI_SUCCESS;
 }
 
-static const char *join(const void *comm, int *rank, int *size, bool *one_node,
-                        void (*mind)(void *state, int gone), void *state) {
+static rsm_status join(const void *comm, int *rank, int *size, bool *one_node,
+                       void (*mind)(void *state, int gone), void *state) {
   MPI_Comm host;
   int neighbours;
   if (MPI_Comm_rank(communicator(comm), rank) != MPI_SUCCESS ||
@@ -104,11 +104,11 @@ static const char *join(const void *comm, int *rank, int *size, bool *one_node,
       !await_all(communicator(comm), (*rank + 1) % *size, mind, state) ||
       MPI_Comm_split_type(communicator(comm), MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &host) !=
           MPI_SUCCESS)
-    return "the communicator is not valid";
+    return RSM_UNABLE("the communicator is not valid");
   MPI_Comm_size(host, &neighbours);
   MPI_Comm_free(&host);
   *one_node = neighbours == *size;
-  return NULL;
+  return RSM_OK;
 }
 
 static bool broadcast(const void *comm, void *data, size_t bytes) {

@@ -5,15 +5,17 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "base/status.h"
+
 /* `comm` points to an MPI_Comm. Null, or MPI_COMM_NULL there, means MPI_COMM_WORLD. */
 struct rsm_mpi_module {
-  /* Starts MPI if no one has, and says so in `started`. Gives null, or why MPI cannot be used. */
-  const char *(*start)(bool *started);
+  /* Starts MPI if no one has, and says so in `started`. If it fails, it leaves a reason. */
+  rsm_status (*start)(bool *started);
   void (*end)(void);
   /* Waits for all ranks, and meanwhile calls `mind` often. That gets a rank that will never come,
-   * or -1. Gives null, or what is wrong. */
-  const char *(*join)(const void *comm, int *rank, int *size, bool *one_node,
-                      void (*mind)(void *state, int gone), void *state);
+   * or -1. If it fails, it leaves a reason. */
+  rsm_status (*join)(const void *comm, int *rank, int *size, bool *one_node,
+                     void (*mind)(void *state, int gone), void *state);
   /* Lets the ranks that wait in `join` find out that this one is about to finalize MPI. */
   void (*decline)(void);
   bool (*broadcast)(const void *comm, void *data, size_t bytes);

@@ -14,11 +14,13 @@ enum { OFFSET_BITS = 48 };
 
 /* Enters the call, and fills `dests`, unless null, with each member's region and offset. If any
  * member's arguments are bad, all refuse. */
-static int enter(const struct rsm_call *call, const struct rsm_team *team,
-                 struct rsm_control_message message, struct rsm_buffers found, int64_t *dests) {
-  int status = rsm_reject(call, found.problem);
-  message.own = status != 0 ? -1 : (int64_t)(found.dest.region << OFFSET_BITS | found.dest.offset);
-  if (rsm_exchange(call, team, message, dests) >= 0 || status != 0)
+static rsm_status enter(const struct rsm_call *call, const struct rsm_team *team,
+                        struct rsm_control_message message, struct rsm_buffers found,
+                        int64_t *dests) {
+  rsm_status status = rsm_reject(call, found.problem);
+  message.own =
+      status != RSM_OK ? -1 : (int64_t)(found.dest.region << OFFSET_BITS | found.dest.offset);
+  if (rsm_exchange(call, team, message, dests) >= 0 || status != RSM_OK)
     return status;
   return rsm_reject(call, rsm_describe(RSM_MEMBER_REFUSED, 0, 0, 0));
 }
@@ -49,8 +51,8 @@ static void spread(const struct rsm_call *call, const struct rsm_team *team,
   }
 }
 
-int rsm_host_broadcast(const struct rsm_call *call, const struct rsm_team *team,
-                       struct rsm_collective_task task, size_t element_bytes) {
+rsm_status rsm_host_broadcast(const struct rsm_call *call, const struct rsm_team *team,
+                              struct rsm_collective_task task, size_t element_bytes) {
   int64_t started = rsm_start_timing(call->world);
   struct rsm_buffers found = rsm_check_arguments(call, team, &task, element_bytes);
   if (team->shape.size == 0)
@@ -59,15 +61,14 @@ int rsm_host_broadcast(const struct rsm_call *call, const struct rsm_team *team,
       RSM_OP_BROADCAST, {task.count, (int64_t)element_bytes, task.root}, 0};
   int64_t *dests = rsm_allocate((size_t)team->shape.size, sizeof *dests);
   rsm_occupy_channel(call, team->slot);
-  int status = enter(call, team, message, found, dests);
-  if (status == 0 && task.count > 0)
+  rsm_status status = enter(call, team, message, found, dests);
+  if (status == RSM_OK && task.count > 0)
     spread(call, team, message, task, dests, found.block_bytes);
   rsm_vacate_channel(call->world, team->slot);
   free(dests);
-  if (status != 0)
-    return status;
-  rsm_count_call(call, RSM_OP_BROADCAST, 0, found.source_bytes, started);
-  return 0;
+  if (status == RSM_OK)
+    rsm_count_call(call, RSM_OP_BROADCAST, 0, found.source_bytes, started);
+  return status;
 }
 
 /* A parcel holds its member's operands, and then on a leader each host's running results. */
@@ -134,8 +135,8 @@ static void reduce_chunks(const struct rsm_call *call, const struct rsm_team *te
   free(elements);
 }
 
-int rsm_host_reduce(const struct rsm_call *call, const struct rsm_team *team,
-                    struct rsm_collective_task task) {
+rsm_status rsm_host_reduce(const struct rsm_call *call, const struct rsm_team *team,
+                           struct rsm_collective_task task) {
   const struct rsm_control_message message = {task.operation, {task.count, task.reduction}, 0};
   int64_t started = rsm_start_timing(call->world);
   struct rsm_buffers found =
@@ -143,12 +144,11 @@ int rsm_host_reduce(const struct rsm_call *call, const struct rsm_team *team,
   if (team->shape.size == 0)
     return rsm_reject(call, found.problem);
   rsm_occupy_channel(call, team->slot);
-  int status = enter(call, team, message, found, NULL);
-  if (status == 0 && task.count > 0)
+  rsm_status status = enter(call, team, message, found, NULL);
+  if (status == RSM_OK && task.count > 0)
     reduce_chunks(call, team, message, task, found);
   rsm_vacate_channel(call->world, team->slot);
-  if (status != 0)
-    return status;
-  rsm_count_call(call, task.operation, 0, found.source_bytes, started);
-  return 0;
+  if (status == RSM_OK)
+    rsm_count_call(call, task.operation, 0, found.source_bytes, started);
+  return status;
 }

@@ -16,7 +16,8 @@ static hipError_t load(const struct rsm_world *world, enum rsm_collective_kernel
                 : hipSuccess;
 }
 
-hipError_t rsm_load_collectives(const struct rsm_world *world) {
+rsm_status rsm_load_collectives(const struct rsm_call *call) {
+  const struct rsm_world *world = call->world;
   struct rsm_device_share *share = world->collectives;
   share->most_workgroups = UINT_MAX;
   hipError_t error = rsm_find_seats(&share->seats.taken);
@@ -28,7 +29,7 @@ hipError_t rsm_load_collectives(const struct rsm_world *world) {
   for (int code = 0; code < RSM_REDUCTION_CODES && error == hipSuccess; ++code)
     error = load(world, RSM_NODE_KERNEL, RSM_OP_ALLREDUCE, code);
   share->seats.count = share->most_workgroups;
-  return error;
+  return rsm_device_refuse(error, call->name, RSM_LOADING_KERNELS);
 }
 
 /* The workgroups that a call needs even if some member is late. */
@@ -78,13 +79,11 @@ void rsm_empty_call_on_stream(const struct rsm_call *call, const struct rsm_team
     rsm_device_check(call, launch(call, team, task, grid, hipStreamPerThread), "the launch");
 }
 
-static int try_to_enqueue(const struct rsm_call *call, const struct rsm_team *team,
-                          struct rsm_collective_task task, struct rsm_device_share share,
-                          hipStream_t stream) {
+static rsm_status try_to_enqueue(const struct rsm_call *call, const struct rsm_team *team,
+                                 struct rsm_collective_task task, struct rsm_device_share share,
+                                 hipStream_t stream) {
   struct rsm_buffers found = rsm_check_arguments(call, team, &task, rsm_counted_bytes(&task));
-  int status = rsm_reject(call, found.problem);
-  if (status != 0)
-    return status;
+  RSM_TRY(rsm_reject(call, found.problem));
   if (!rsm_find_collective_kernel(RSM_NODE_KERNEL, task.operation, task.reduction))
     return RSM_REFUSE(call->name,
                       "this GPU has no long double. Use the host call, without _on_stream.");
@@ -108,14 +107,14 @@ static int try_to_enqueue(const struct rsm_call *call, const struct rsm_team *te
     return RSM_REFUSE(call->name, "the launch failed: %s. Check the stream.",
                       hipGetErrorString(error));
   rsm_device_check(call, error, "the launch");
-  return 0;
+  return RSM_OK;
 }
 
-int rsm_collective_on_stream(const struct rsm_call *call, const struct rsm_team *team,
-                             struct rsm_collective_task task, struct rsm_device_share share,
-                             hipStream_t stream) {
-  int status = try_to_enqueue(call, team, task, share, stream);
-  if (status != 0 && team->shape.size > 0)
+rsm_status rsm_collective_on_stream(const struct rsm_call *call, const struct rsm_team *team,
+                                    struct rsm_collective_task task, struct rsm_device_share share,
+                                    hipStream_t stream) {
+  rsm_status status = try_to_enqueue(call, team, task, share, stream);
+  if (status != RSM_OK && team->shape.size > 0)
     rsm_empty_call_on_stream(call, team, (struct rsm_collective_task){.operation = RSM_OP_REFUSED},
                              stream);
   return status;

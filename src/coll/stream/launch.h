@@ -11,13 +11,13 @@ struct rsm_device_share {
 };
 
 /* Loads the kernels, and measures them. */
-hipError_t rsm_load_collectives(const struct rsm_world *world);
+rsm_status rsm_load_collectives(const struct rsm_call *call);
 
 /* One launch, or two if the team's last call went to another stream, and no wait. The task's
  * arguments need be filled, and no more. A call that it refuses still takes its turn. */
-int rsm_collective_on_stream(const struct rsm_call *call, const struct rsm_team *team,
-                             struct rsm_collective_task task, struct rsm_device_share share,
-                             hipStream_t stream);
+rsm_status rsm_collective_on_stream(const struct rsm_call *call, const struct rsm_team *team,
+                                    struct rsm_collective_task task, struct rsm_device_share share,
+                                    hipStream_t stream);
 
 /* Enqueues a turn in which the members only compare their tasks, and end the job if those differ.
  * A task of kind RSM_OP_REFUSED stands for any call that the caller has refused. */

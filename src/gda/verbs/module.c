@@ -80,11 +80,17 @@ static int list_ports(struct rsm_nic_port *ports, int most) {
   return count;
 }
 
-static const char *open_nic(struct rsm_nic **result, const char *name) {
+rsm_status rsm_verbs_failed(const char *nic_name, const char *step) {
+  return RSM_UNABLE("%s failed on %s: %m%s", step, nic_name,
+                    errno == ENOMEM ? " (`ulimit -l` may be too low)" : "");
+}
+
+static rsm_status open_nic(struct rsm_nic **result, const char *name) {
   struct rsm_nic *nic = *result = calloc(1, sizeof *nic);
   struct ibv_device **nics = nic ? ibv_get_device_list(NULL) : NULL;
   if (!nics)
-    return "ibv_get_device_list";
+    return rsm_verbs_failed(name, "ibv_get_device_list");
+  nic->name = name;
   int error = ENODEV;
   for (struct ibv_device **each = nics; *each && !nic->context; ++each)
     if (strcmp(ibv_get_device_name(*each), name) == 0 && !(nic->context = ibv_open_device(*each)))
@@ -92,11 +98,11 @@ static const char *open_nic(struct rsm_nic **result, const char *name) {
   ibv_free_device_list(nics);
   errno = error;
   if (!nic->context)
-    return "ibv_open_device";
+    return rsm_verbs_failed(name, "ibv_open_device");
   if (!(nic->domain = ibv_alloc_pd(nic->context)))
-    return "ibv_alloc_pd";
+    return rsm_verbs_failed(name, "ibv_alloc_pd");
   nic->driver_completions = ibv_create_cq(nic->context, RSM_NIC_DRIVER_DEPTH, NULL, NULL, 0);
-  return nic->driver_completions ? NULL : "ibv_create_cq";
+  return nic->driver_completions ? RSM_OK : rsm_verbs_failed(name, "ibv_create_cq");
 }
 
 static void close_nic(struct rsm_nic *nic) {

@@ -1,9 +1,11 @@
 /* What librocshmem_verbs.so offers. It alone links libibverbs and libmlx5, and it decides nothing.
- * A function that gives text gives null, or the call that failed with errno set. */
+ * A function that gives a status leaves a reason if it fails. */
 #pragma once
 
 #include <rocshmem/detail/gda/state_abi.h>
 #include <unistd.h>
+
+#include "base/status.h"
 
 /* How a port is reached. */
 struct rsm_nic_address {
@@ -67,8 +69,8 @@ struct rsm_verbs_module {
   /* Gives how many it wrote. */
   int (*list_ports)(struct rsm_nic_port *ports, int most);
 
-  /* close and destroy_queue also free what a failed call has left. */
-  const char *(*open)(struct rsm_nic **nic, const char *name);
+  /* close and destroy_queue also free what a failed call has left. `name` must outlive the NIC. */
+  rsm_status (*open)(struct rsm_nic **nic, const char *name);
   void (*close)(struct rsm_nic *nic);
 
   /* Registers through `dmabuf` unless that is negative. Only `shared` memory is open to peers. */
@@ -77,18 +79,18 @@ struct rsm_verbs_module {
   void (*deregister_memory)(struct rsm_nic_keys *keys);
 
   /* A direct queue lies in `memory`, and is worked through `parts`. */
-  const char *(*create_direct_queue)(struct rsm_nic *nic, struct rsm_nic_queue **queue,
-                                     uint32_t depth, char *memory,
-                                     struct rsm_gda_queue_parts *parts);
+  rsm_status (*create_direct_queue)(struct rsm_nic *nic, struct rsm_nic_queue **queue,
+                                    uint32_t depth, char *memory,
+                                    struct rsm_gda_queue_parts *parts);
   /* A driver queue is worked through post and poll. */
-  const char *(*create_driver_queue)(struct rsm_nic *nic, struct rsm_nic_queue **queue);
+  rsm_status (*create_driver_queue)(struct rsm_nic *nic, struct rsm_nic_queue **queue);
   uint32_t (*queue_number)(const struct rsm_nic_queue *queue);
-  const char *(*connect_queue)(struct rsm_nic_queue *queue, const struct rsm_nic_route *route,
-                               uint32_t peer_number);
+  rsm_status (*connect_queue)(struct rsm_nic_queue *queue, const struct rsm_nic_route *route,
+                              uint32_t peer_number);
   void (*destroy_queue)(struct rsm_nic_queue *queue);
 
   /* Takes a read, a write (even empty), or an atomic. `pe` comes back in a failure. */
-  const char *(*post)(struct rsm_nic_queue *queue, int pe, const struct rsm_gda_request *request);
+  rsm_status (*post)(struct rsm_nic_queue *queue, int pe, const struct rsm_gda_request *request);
   /* Gives the rsm_gda_outcome of the next request on any driver queue. */
   int (*poll)(struct rsm_nic *nic, struct rsm_nic_failure *failure);
 };

@@ -17,6 +17,7 @@ SAME(offsetof(struct rsm_gda_completion, syndrome), offsetof(struct mlx5_err_cqe
 SAME(offsetof(struct rsm_gda_completion, status), offsetof(struct mlx5_cqe64, wqe_counter));
 
 struct rsm_nic_queue {
+  const char *nic_name;
   struct ibv_qp *pair;
   /* A direct queue's own: */
   struct ibv_td *thread_domain;
@@ -51,20 +52,21 @@ static void leave_carved(struct ibv_pd *domain, void *data, void *memory, uint64
   (void)type;
 }
 
-static const char *find_parts(const struct rsm_nic_queue *queue, uint32_t depth,
-                              struct rsm_gda_queue_parts *parts) {
+static rsm_status find_parts(const struct rsm_nic_queue *queue, uint32_t depth,
+                             struct rsm_gda_queue_parts *parts) {
   struct mlx5dv_qp pair = {0};
   struct mlx5dv_cq completions = {0};
   struct mlx5dv_obj objects = {.qp = {queue->pair, &pair},
                                .cq = {queue->completions, &completions}};
   if ((errno = mlx5dv_init_obj(&objects, MLX5DV_OBJ_QP | MLX5DV_OBJ_CQ)) != 0)
-    return "mlx5dv_init_obj";
+    return rsm_verbs_failed(queue->nic_name, "mlx5dv_init_obj");
   errno = ENOTSUP;
   if (completions.cqe_size != sizeof *parts->completions)
-    return "getting completions of 64 bytes (unset MLX5_CQE_SIZE)";
+    return rsm_verbs_failed(queue->nic_name,
+                            "getting completions of 64 bytes (unset MLX5_CQE_SIZE)");
   if (pair.sq.stride != RSM_GDA_BLOCK_BYTES || pair.sq.wqe_cnt != depth ||
       completions.cqe_cnt <= depth)
-    return "getting rings of the size asked for";
+    return rsm_verbs_failed(queue->nic_name, "getting rings of the size asked for");
   *parts = (struct rsm_gda_queue_parts){.ring = {pair.sq.buf, depth, queue->pair->qp_num},
                                         .posted_record = &pair.dbrec[MLX5_SND_DBR],
                                         .doorbell = pair.bf.reg,
@@ -72,21 +74,22 @@ static const char *find_parts(const struct rsm_nic_queue *queue, uint32_t depth,
                                         .completions = completions.buf,
                                         .completion_slots = completions.cqe_cnt,
                                         .consumed_record = &completions.dbrec[0]};
-  return NULL;
+  return RSM_OK;
 }
 
-const char *rsm_verbs_create_direct_queue(struct rsm_nic *nic, struct rsm_nic_queue **result,
-                                          uint32_t depth, char *memory,
-                                          struct rsm_gda_queue_parts *parts) {
+rsm_status rsm_verbs_create_direct_queue(struct rsm_nic *nic, struct rsm_nic_queue **result,
+                                         uint32_t depth, char *memory,
+                                         struct rsm_gda_queue_parts *parts) {
   struct rsm_nic_queue *queue = *result = calloc(1, sizeof *queue);
   if (!queue)
-    return "calloc";
+    return rsm_verbs_failed(nic->name, "calloc");
+  queue->nic_name = nic->name;
   queue->memory = memory;
   queue->bytes_left = rsm_nic_queue_bytes(depth);
 
   /* A thread domain gives the queue a doorbell that no other shares. */
   if (!(queue->thread_domain = ibv_alloc_td(nic->context, &(struct ibv_td_init_attr){0})))
-    return "ibv_alloc_td";
+    return rsm_verbs_failed(queue->nic_name, "ibv_alloc_td");
   struct ibv_parent_domain_init_attr parent = {.pd = nic->domain,
                                                .td = queue->thread_domain,
                                                .comp_mask = IBV_PARENT_DOMAIN_INIT_ATTR_ALLOCATORS |
@@ -95,13 +98,13 @@ const char *rsm_verbs_create_direct_queue(struct rsm_nic *nic, struct rsm_nic_qu
                                                .free = leave_carved,
                                                .pd_context = queue};
   if (!(queue->parent_domain = ibv_alloc_parent_domain(nic->context, &parent)))
-    return "ibv_alloc_parent_domain";
+    return rsm_verbs_failed(queue->nic_name, "ibv_alloc_parent_domain");
 
   struct ibv_cq_init_attr_ex completions = {
       .cqe = depth, .comp_mask = IBV_CQ_INIT_ATTR_MASK_PD, .parent_domain = queue->parent_domain};
   struct ibv_cq_ex *extended = ibv_create_cq_ex(nic->context, &completions);
   if (!extended)
-    return "ibv_create_cq_ex";
+    return rsm_verbs_failed(queue->nic_name, "ibv_create_cq_ex");
   queue->completions = ibv_cq_ex_to_cq(extended);
 
   /* With only these operations and no inline data, libmlx5 allots one block to a request. */
@@ -118,14 +121,15 @@ const char *rsm_verbs_create_direct_queue(struct rsm_nic *nic, struct rsm_nic_qu
   struct mlx5dv_qp_init_attr mlx5 = {.comp_mask = MLX5DV_QP_INIT_ATTR_MASK_QP_CREATE_FLAGS,
                                      .create_flags = MLX5DV_QP_CREATE_DISABLE_SCATTER_TO_CQE};
   if (!(queue->pair = mlx5dv_create_qp(nic->context, &pair, &mlx5)))
-    return "mlx5dv_create_qp";
+    return rsm_verbs_failed(queue->nic_name, "mlx5dv_create_qp");
   return find_parts(queue, depth, parts);
 }
 
-const char *rsm_verbs_create_driver_queue(struct rsm_nic *nic, struct rsm_nic_queue **result) {
+rsm_status rsm_verbs_create_driver_queue(struct rsm_nic *nic, struct rsm_nic_queue **result) {
   struct rsm_nic_queue *queue = *result = calloc(1, sizeof *queue);
   if (!queue)
-    return "calloc";
+    return rsm_verbs_failed(nic->name, "calloc");
+  queue->nic_name = nic->name;
   /* libmlx5 sizes the ring for the longest request that it could build. Room for inline data makes
    * that two blocks, as the longest atomic needs. */
   struct ibv_qp_init_attr_ex pair = {
@@ -142,7 +146,9 @@ const char *rsm_verbs_create_driver_queue(struct rsm_nic *nic, struct rsm_nic_qu
                                                   MLX5DV_QP_INIT_ATTR_MASK_SEND_OPS_FLAGS,
                                      .create_flags = MLX5DV_QP_CREATE_DISABLE_SCATTER_TO_CQE,
                                      .send_ops_flags = MLX5DV_QP_EX_WITH_RAW_WQE};
-  return (queue->pair = mlx5dv_create_qp(nic->context, &pair, &mlx5)) ? NULL : "mlx5dv_create_qp";
+  return (queue->pair = mlx5dv_create_qp(nic->context, &pair, &mlx5))
+             ? RSM_OK
+             : rsm_verbs_failed(nic->name, "mlx5dv_create_qp");
 }
 
 uint32_t rsm_verbs_queue_number(const struct rsm_nic_queue *queue) { return queue->pair->qp_num; }
@@ -164,8 +170,8 @@ static struct ibv_ah_attr path_of(const struct rsm_nic_route *route) {
   return path;
 }
 
-const char *rsm_verbs_connect_queue(struct rsm_nic_queue *queue, const struct rsm_nic_route *route,
-                                    uint32_t peer_number) {
+rsm_status rsm_verbs_connect_queue(struct rsm_nic_queue *queue, const struct rsm_nic_route *route,
+                                   uint32_t peer_number) {
   const struct rsm_nic_port *from = route->from;
   struct ibv_qp_attr state = {.qp_state = IBV_QPS_INIT,
                               .port_num = (uint8_t)from->number,
@@ -173,7 +179,7 @@ const char *rsm_verbs_connect_queue(struct rsm_nic_queue *queue, const struct rs
                                                  IBV_ACCESS_REMOTE_ATOMIC};
   if ((errno = ibv_modify_qp(queue->pair, &state,
                              IBV_QP_STATE | IBV_QP_PKEY_INDEX | IBV_QP_PORT | IBV_QP_ACCESS_FLAGS)))
-    return "ibv_modify_qp to INIT";
+    return rsm_verbs_failed(queue->nic_name, "ibv_modify_qp to INIT");
 
   state = (struct ibv_qp_attr){.qp_state = IBV_QPS_RTR,
                                .path_mtu = smaller(from->address.mtu, route->to->mtu),
@@ -184,7 +190,7 @@ const char *rsm_verbs_connect_queue(struct rsm_nic_queue *queue, const struct rs
   if ((errno = ibv_modify_qp(queue->pair, &state,
                              IBV_QP_STATE | IBV_QP_AV | IBV_QP_PATH_MTU | IBV_QP_DEST_QPN |
                                  IBV_QP_RQ_PSN | IBV_QP_MAX_DEST_RD_ATOMIC | IBV_QP_MIN_RNR_TIMER)))
-    return "ibv_modify_qp to RTR";
+    return rsm_verbs_failed(queue->nic_name, "ibv_modify_qp to RTR");
 
   /* A packet is sent 8 times, 4.096 us * 2^17 apart: a silent peer is given up after about 4 s. */
   state = (struct ibv_qp_attr){.qp_state = IBV_QPS_RTS,
@@ -196,8 +202,8 @@ const char *rsm_verbs_connect_queue(struct rsm_nic_queue *queue, const struct rs
   if ((errno = ibv_modify_qp(queue->pair, &state,
                              IBV_QP_STATE | IBV_QP_SQ_PSN | IBV_QP_TIMEOUT | IBV_QP_RETRY_CNT |
                                  IBV_QP_RNR_RETRY | IBV_QP_MAX_QP_RD_ATOMIC)))
-    return "ibv_modify_qp to RTS";
-  return NULL;
+    return rsm_verbs_failed(queue->nic_name, "ibv_modify_qp to RTS");
+  return RSM_OK;
 }
 
 void rsm_verbs_destroy_queue(struct rsm_nic_queue *queue) {
@@ -215,20 +221,23 @@ void rsm_verbs_destroy_queue(struct rsm_nic_queue *queue) {
 }
 
 /* libmlx5 builds no masked atomic, but posts an entry that it is given, and fills in its index. */
-static const char *post_atomic(struct ibv_qp *pair, int pe, const struct rsm_gda_request *request) {
+static rsm_status post_atomic(const struct rsm_nic_queue *queue, int pe,
+                              const struct rsm_gda_request *request) {
   struct rsm_gda_segment entry[2 * RSM_GDA_BLOCK_BYTES / sizeof(struct rsm_gda_segment)];
-  rsm_gda_write_entry((struct rsm_gda_ring){entry, 2, pair->qp_num}, 0, RSM_GDA_SIGNALLED, request);
-  struct ibv_qp_ex *extended = ibv_qp_to_qp_ex(pair);
+  rsm_gda_write_entry((struct rsm_gda_ring){entry, 2, queue->pair->qp_num}, 0, RSM_GDA_SIGNALLED,
+                      request);
+  struct ibv_qp_ex *extended = ibv_qp_to_qp_ex(queue->pair);
   ibv_wr_start(extended);
   extended->wr_id = (uint64_t)pe;
   mlx5dv_wr_raw_wqe(mlx5dv_qp_ex_from_ibv_qp_ex(extended), entry);
-  return (errno = ibv_wr_complete(extended)) ? "ibv_wr_complete" : NULL;
+  return (errno = ibv_wr_complete(extended)) ? rsm_verbs_failed(queue->nic_name, "ibv_wr_complete")
+                                             : RSM_OK;
 }
 
-const char *rsm_verbs_post(struct rsm_nic_queue *queue, int pe,
-                           const struct rsm_gda_request *request) {
+rsm_status rsm_verbs_post(struct rsm_nic_queue *queue, int pe,
+                          const struct rsm_gda_request *request) {
   if (request->operation < RSM_GDA_READ)
-    return post_atomic(queue->pair, pe, request);
+    return post_atomic(queue, pe, request);
   struct ibv_sge local = {request->local, request->bytes, request->local_key};
   struct ibv_send_wr work = {.wr_id = (uint64_t)pe,
                              .sg_list = &local,
@@ -238,7 +247,9 @@ const char *rsm_verbs_post(struct rsm_nic_queue *queue, int pe,
                              .send_flags = IBV_SEND_SIGNALED,
                              .wr.rdma = {request->remote, request->remote_key}};
   struct ibv_send_wr *refused;
-  return (errno = ibv_post_send(queue->pair, &work, &refused)) ? "ibv_post_send" : NULL;
+  return (errno = ibv_post_send(queue->pair, &work, &refused))
+             ? rsm_verbs_failed(queue->nic_name, "ibv_post_send")
+             : RSM_OK;
 }
 
 int rsm_verbs_poll(struct rsm_nic *nic, struct rsm_nic_failure *failure) {

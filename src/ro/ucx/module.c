@@ -30,6 +30,10 @@ static const char *failure(ucs_status_t status) {
   return status == UCS_OK ? NULL : ucs_status_string(status);
 }
 
+static rsm_status check(ucs_status_t status) {
+  return status == UCS_OK ? RSM_OK : RSM_UNABLE("%s", ucs_status_string(status));
+}
+
 static ucs_status_t on_message(void *argument, const void *header, size_t header_bytes, void *data,
                                size_t data_bytes, const ucp_am_recv_param_t *details) {
   const struct rsm_wire_events *events = &((struct rsm_wire *)argument)->events;
@@ -43,16 +47,15 @@ static ucs_status_t on_message(void *argument, const void *header, size_t header
              : UCS_ERR_REJECTED;
 }
 
-static const char *publish_address(struct rsm_wire *wire, struct rsm_wire_address *address) {
+static rsm_status publish_address(struct rsm_wire *wire, struct rsm_wire_address *address) {
   ucp_worker_attr_t attributes = {.field_mask = UCP_WORKER_ATTR_FIELD_ADDRESS};
-  ucs_status_t status = ucp_worker_query(wire->worker, &attributes);
-  if (status != UCS_OK)
-    return failure(status);
+  RSM_TRY(check(ucp_worker_query(wire->worker, &attributes)));
   bool fits = attributes.address_length <= sizeof address->bytes;
   if (fits)
     memcpy(address->bytes, attributes.address, attributes.address_length);
   ucp_worker_release_address(wire->worker, attributes.address);
-  return fits ? NULL : "it has too many devices to list; name a few in UCX_NET_DEVICES";
+  return fits ? RSM_OK
+              : RSM_UNABLE("it has too many devices to list; name a few in UCX_NET_DEVICES");
 }
 
 static _Thread_local bool is_creating_worker;
@@ -81,12 +84,12 @@ static ucs_status_t read_config(ucp_config_t **config) {
              : ucp_config_modify(*config, "UD_TIMEOUT", "43200m");
 }
 
-static const char *open_wire(struct rsm_wire **opened, int n_pes, struct rsm_wire_events events,
-                             struct rsm_wire_address *address) {
+static rsm_status open_wire(struct rsm_wire **opened, int n_pes, struct rsm_wire_events events,
+                            struct rsm_wire_address *address) {
   struct rsm_wire *wire = *opened =
       calloc(1, sizeof *wire + (size_t)n_pes * sizeof *wire->endpoints);
   if (!wire)
-    return failure(UCS_ERR_NO_MEMORY);
+    return check(UCS_ERR_NO_MEMORY);
   static pthread_once_t once = PTHREAD_ONCE_INIT;
   pthread_once(&once, watch_log);
   wire->events = events;
@@ -114,11 +117,10 @@ static const char *open_wire(struct rsm_wire **opened, int n_pes, struct rsm_wir
   if (status == UCS_OK)
     status = ucp_worker_create(wire->context, &worker, &wire->worker);
   is_creating_worker = false;
-  if (status == UCS_OK)
-    status = ucp_worker_set_am_recv_handler(wire->worker, &handler);
-  if (status == UCS_OK)
-    status = ucp_worker_get_efd(wire->worker, &wire->events_file);
-  return status == UCS_OK ? publish_address(wire, address) : failure(status);
+  RSM_TRY(check(status));
+  RSM_TRY(check(ucp_worker_set_am_recv_handler(wire->worker, &handler)));
+  RSM_TRY(check(ucp_worker_get_efd(wire->worker, &wire->events_file)));
+  return publish_address(wire, address);
 }
 
 static void on_broken(void *argument, ucp_ep_h handle, ucs_status_t status) {
@@ -129,8 +131,8 @@ static void on_broken(void *argument, ucp_ep_h handle, ucs_status_t status) {
 }
 
 /* Asking to hear of failures would rule out shared memory, so that is only done between hosts. */
-static const char *connect_peer(struct rsm_wire *wire, int pe,
-                                const struct rsm_wire_address *address, bool other_host) {
+static rsm_status connect_peer(struct rsm_wire *wire, int pe,
+                               const struct rsm_wire_address *address, bool other_host) {
   struct endpoint *endpoint = &wire->endpoints[pe];
   endpoint->wire = wire;
   const ucp_ep_params_t parameters = {
@@ -139,7 +141,7 @@ static const char *connect_peer(struct rsm_wire *wire, int pe,
       .address = (const ucp_address_t *)address->bytes,
       .err_mode = other_host ? UCP_ERR_HANDLING_MODE_PEER : UCP_ERR_HANDLING_MODE_NONE,
       .err_handler = {on_broken, endpoint}};
-  return failure(ucp_ep_create(wire->worker, &parameters, &endpoint->handle));
+  return check(ucp_ep_create(wire->worker, &parameters, &endpoint->handle));
 }
 
 /* The worker takes its endpoints with it. Closing each would wait for peers that may be gone. */
