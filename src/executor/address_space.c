@@ -1,3 +1,4 @@
+/* Anonymous files and reserved address ranges, for HIP's virtual-memory calls. */
 #include "executor/address_space.h"
 
 #include <fcntl.h>

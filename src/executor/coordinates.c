@@ -1,5 +1,5 @@
-/* A kernel's coordinates. They are exported under the names in executor_abi.h, and defined under
- * HIP's so that a debugger can print them. */
+/* A kernel's coordinates. They are exported under the names in executor_abi.h, but defined under
+ * HIP's names so that a debugger can print them. */
 #include <hip/hip_runtime_api.h>
 
 #define COORDINATE(hip_name, exported_name) \

@@ -1,5 +1,16 @@
-// In a shuffled run, puts and non-blocking gets wait here until something completes them, or until
-// a courier thread does. They then land in as harmful an order as the program's fences allow.
+// With ROCSHMEM_CPU_SHUFFLE, delays puts and non-blocking gets, and then delivers them in the worst
+// order that the program's fences allow. A missing fence or quiet then shows as stale data.
+//
+//   issued:     put A   put B   fence   put C   put D       (all to one PE)
+//   delivered:  B, a pause, A, then D, C                    (never C or D before A or B)
+//
+// 1. A lane adds its transfer to the process's store. A blocking put's source is copied at once.
+// 2. A fence only raises a counter, which each later transfer records.
+// 3. A quiet delivers everything. An atomic delivers the puts to its PE that it must follow.
+// 4. A delivery thread handles the rest, in periods: it sleeps, and then delivers everything.
+// 5. A workgroup ends only when all its transfers have been delivered.
+//
+// Each delivery pauses several times, so that a peer can see a flag ahead of its data.
 #include <unistd.h>
 
 #include <algorithm>
@@ -15,12 +26,13 @@
 namespace rocshmem_detail::cpu {
 namespace {
 
-// Past either, everything lands.
+// When the store exceeds either limit, everything is delivered.
 constexpr size_t kMostTransfers = 16384;
 constexpr size_t kMostPackedBytes = 64 << 20;
 
-// Only a long pause lets a peer that naps see a flag ahead of its data. A kernel's first periods
-// have them, and then ever fewer, so that a long run stays quick.
+// A peer that sleeps in its wait sees a flag ahead of its data only during a long pause. A slow
+// period has long pauses. A kernel's first kSlowPeriods are slow, and then ever fewer, down to one
+// in kRarestSlowPeriod, so that a long run stays quick.
 constexpr unsigned kSlowPeriods = 3, kRarestSlowPeriod = 256;
 constexpr unsigned kLongestPauseUs = 20000, kQuickPauseUs = 50;
 
@@ -34,7 +46,8 @@ void copy(const rsm_shape &shape, char *to, const char *from, int levels = RSM_M
   }
 }
 
-// Takes the transfer's source into `packed`, and has it come from there. False if it is too large.
+// Copies the transfer's source into `packed`, and makes the transfer read from there. Gives false
+// if the source is too large.
 bool pack(rsm_cpu_transfer &transfer, std::vector<char> &packed) {
   rsm_shape packing = transfer.shape;
   size_t bytes = transfer.shape.run;
@@ -52,52 +65,55 @@ bool pack(rsm_cpu_transfer &transfer, std::vector<char> &packed) {
   return true;
 }
 
+// An OS thread that runs workgroups.
 struct Issuer {
   const void *kernel = nullptr;
-  size_t held = 0; // under the store's lock
+  size_t undelivered = 0; // The store's lock guards it.
 };
 
 thread_local Issuer this_issuer;
 
-struct Held {
+struct Delayed {
   rsm_cpu_transfer transfer;
   std::vector<char> packed;
   Issuer *issuer;
   int wave;             // or kEveryWave
-  uint64_t progress;    // of its lane through the kernel
+  uint64_t position;    // how far its lane had come through the kernel
   const Lane *stack_of; // the lane whose stack a get fills
-  uint64_t fences;      // how many came before it
+  uint64_t fences;      // how many fences came before it
 
   static constexpr int kEveryWave = -1;
   [[nodiscard]] bool is_put() const { return transfer.kind != RSM_CPU_GET_NBI; }
 };
 
-// A transfer's place in the order of landing: peer by peer, and for each, fence by fence.
-struct Place {
-  uint64_t number;
+// A transfer's sort key. Transfers are delivered peer by peer, for each peer fence by fence, and
+// between two fences by falling priority.
+struct Delivery {
+  uint64_t number; // its key in the store
   int pe;
-  uint64_t fences, haste, peer_haste;
+  uint64_t fences, priority, peer_priority;
 
-  [[nodiscard]] auto key() const { return std::tuple(~peer_haste, pe, fences, ~haste); }
-  bool operator<(const Place &other) const { return key() < other.key(); }
+  [[nodiscard]] auto key() const { return std::tuple(~peer_priority, pe, fences, ~priority); }
+  bool operator<(const Delivery &other) const { return key() < other.key(); }
 };
 
-// One for the process, since a fence or quiet covers whatever its PE has issued before it.
+// The delayed transfers. There is one store for the process, because a fence or quiet covers
+// whatever its PE has issued before it.
 class Store {
   using Lock = std::unique_lock<std::mutex>;
-  using Transfers = std::map<uint64_t, Held>;
+  using Transfers = std::map<uint64_t, Delayed>;
 
 public:
-  void add(Held held, bool must_land) {
+  void add(Delayed delayed, bool deliver_now) {
     Lock lock(mutex_);
-    held.fences = fences_;
-    ++held.issuer->held;
-    packed_bytes_ += held.packed.size();
-    transfers_.emplace(issued_++, std::move(held));
+    delayed.fences = fences_;
+    ++delayed.issuer->undelivered;
+    packed_bytes_ += delayed.packed.size();
+    transfers_.emplace(issued_++, std::move(delayed));
     if (pause_us_ == 0)
       begin_period(this_issuer.kernel);
-    if (must_land || transfers_.size() > kMostTransfers || packed_bytes_ > kMostPackedBytes)
-      land(lock, everything);
+    if (deliver_now || transfers_.size() > kMostTransfers || packed_bytes_ > kMostPackedBytes)
+      deliver(lock, everything);
   }
 
   void fence() {
@@ -105,17 +121,17 @@ public:
     ++fences_;
   }
 
-  void land_all() {
+  void deliver_all() {
     Lock lock(mutex_);
-    land(lock, everything);
+    deliver(lock, everything);
   }
 
-  void land_before_atomic(int pe, int wave) {
+  void deliver_before_atomic(int pe, int wave) {
     Lock lock(mutex_);
-    land(lock, [&](const Held &held) {
-      const bool of_wave =
-          held.issuer == &this_issuer && (held.wave == wave || held.wave == Held::kEveryWave);
-      return held.is_put() && held.transfer.pe == pe && (of_wave || held.fences < fences_);
+    deliver(lock, [&](const Delayed &delayed) {
+      const bool of_wave = delayed.issuer == &this_issuer &&
+                           (delayed.wave == wave || delayed.wave == Delayed::kEveryWave);
+      return delayed.is_put() && delayed.transfer.pe == pe && (of_wave || delayed.fences < fences_);
     });
   }
 
@@ -128,32 +144,32 @@ public:
 
   void await_own() {
     Lock lock(mutex_);
-    issuer_done_.wait(lock, [] { return this_issuer.held == 0; });
+    issuer_done_.wait(lock, [] { return this_issuer.undelivered == 0; });
   }
 
 private:
-  static bool everything(const Held & /*held*/) { return true; }
+  static bool everything(const Delayed & /*delayed*/) { return true; }
 
-  // A period lasts until the courier has paused, and then landed all that it found.
+  // Chooses the length of the next period's pauses, and wakes the delivery thread.
   void begin_period(const void *kernel) {
     unsigned &periods = periods_[kernel];
     periods = std::min(periods + 1, kSlowPeriods * kRarestSlowPeriod);
-    slow_ = dice_.below(periods) < kSlowPeriods;
+    slow_ = random_.below(periods) < kSlowPeriods;
     pause_us_ = slow_ ? kLongestPauseUs / std::min(periods, kSlowPeriods + 1)
-                      : 1 + dice_.below(kQuickPauseUs);
-    if (!has_courier_ && !rsm_start_thread(nullptr, deliver, this, "hip-courier"))
+                      : 1 + random_.below(kQuickPauseUs);
+    if (!has_thread_ && !rsm_start_thread(nullptr, run_periods, this, "hip-delivery"))
       rocshmem_cpu_fail("the CPU executor",
                         "cannot start the thread of ROCSHMEM_CPU_SHUFFLE. Raise `ulimit -u`.");
-    has_courier_ = true;
+    has_thread_ = true;
     period_begun_.notify_one();
   }
 
-  static void *deliver(void *store) {
+  static void *run_periods(void *store) {
     Store &self = *static_cast<Store *>(store);
     for (Lock lock(self.mutex_);;) {
       self.period_begun_.wait(lock, [&] { return self.pause_us_ != 0; });
       self.pause(lock);
-      self.land(lock, everything);
+      self.deliver(lock, everything);
       self.pause_us_ = 0;
       if (!self.transfers_.empty())
         self.begin_period(self.transfers_.rbegin()->second.issuer->kernel);
@@ -167,39 +183,41 @@ private:
     lock.lock();
   }
 
-  // The chosen transfers, and the puts that a fence has set ahead of those. A slow period takes
-  // first what came last in the program, as a flag does; any other takes a random one.
-  template <class Chosen> std::vector<Place> landing_order(Chosen chosen) {
+  // Sorts the chosen transfers, together with the puts that a fence orders before them. In a slow
+  // period, what came last in the program goes first, because that is likely to be a flag. In a
+  // quick period the order is random.
+  template <class Chosen> std::vector<Delivery> delivery_order(Chosen chosen) {
     struct Peer {
-      uint64_t fences = 0, haste = 0; // the most of any taken so far
+      uint64_t fences = 0, priority = 0; // the maxima over the transfers taken so far
     };
     std::map<int, Peer> peers;
-    std::vector<Place> order;
+    std::vector<Delivery> order;
     for (auto each = transfers_.rbegin(); each != transfers_.rend(); ++each) {
-      const Held &held = each->second;
-      const int pe = held.is_put() ? held.transfer.pe : -1;
-      const uint64_t fences = held.is_put() ? held.fences : 0; // none orders a get
+      const Delayed &delayed = each->second;
+      const int pe = delayed.is_put() ? delayed.transfer.pe : -1;
+      const uint64_t fences = delayed.is_put() ? delayed.fences : 0; // No fence orders a get.
       Peer &peer = peers[pe];
-      if (!chosen(held) && fences >= peer.fences)
+      if (!chosen(delayed) && fences >= peer.fences)
         continue;
-      const uint64_t haste = slow_ ? held.progress << 16 | dice_.below(1 << 16) : dice_.roll();
-      peer = {std::max(peer.fences, fences), std::max(peer.haste, haste)};
-      order.push_back({each->first, pe, fences, haste, 0});
+      const uint64_t priority =
+          slow_ ? delayed.position << 16 | random_.below(1 << 16) : random_.next();
+      peer = {std::max(peer.fences, fences), std::max(peer.priority, priority)};
+      order.push_back({each->first, pe, fences, priority, 0});
     }
-    for (Place &place : order)
-      place.peer_haste = peers[place.pe].haste;
+    for (Delivery &delivery : order)
+      delivery.peer_priority = peers[delivery.pe].priority;
     std::sort(order.begin(), order.end());
     return order;
   }
 
-  // It pauses after the first, and then whenever half of the rest have landed.
-  template <class Chosen> void land(Lock &lock, Chosen chosen) {
-    const std::vector<Place> order = landing_order(chosen);
+  // Pauses after the first transfer, and then whenever half of the rest have been delivered.
+  template <class Chosen> void deliver(Lock &lock, Chosen chosen) {
+    const std::vector<Delivery> order = delivery_order(chosen);
     size_t left = order.size();
     size_t pause_at = left - 1;
-    for (const Place &place : order) {
-      // Another thread may have landed it during a pause.
-      if (const auto found = transfers_.find(place.number); found != transfers_.end()) {
+    for (const Delivery &delivery : order) {
+      // Another thread may have delivered it during a pause.
+      if (const auto found = transfers_.find(delivery.number); found != transfers_.end()) {
         const rsm_cpu_transfer &transfer = found->second.transfer;
         __atomic_thread_fence(__ATOMIC_RELEASE); // Pairs with the acquire that ends every wait.
         copy(transfer.shape, transfer.to, transfer.from);
@@ -213,11 +231,11 @@ private:
     }
   }
 
-  void remove(Transfers::iterator place) {
-    packed_bytes_ -= place->second.packed.size();
-    if (--place->second.issuer->held == 0)
+  void remove(Transfers::iterator entry) {
+    packed_bytes_ -= entry->second.packed.size();
+    if (--entry->second.issuer->undelivered == 0)
       issuer_done_.notify_all();
-    transfers_.erase(place);
+    transfers_.erase(entry);
   }
 
   std::mutex mutex_;
@@ -227,11 +245,11 @@ private:
   size_t packed_bytes_ = 0;
   std::map<const void *, unsigned> periods_; // by kernel
   unsigned pause_us_ = 0;                    // 0 between periods
-  bool slow_ = false, has_courier_ = false;
-  Dice dice_{rocshmem_cpu_shuffle_seed};
+  bool slow_ = false, has_thread_ = false;
+  Random random_{rocshmem_cpu_shuffle_seed};
 };
 
-// The courier lasts as long as the process.
+// The store is never destroyed, because the delivery thread lasts as long as the process.
 Store &store() {
   static auto *const only = new Store;
   return *only;
@@ -244,36 +262,36 @@ int this_wave() {
 
 } // namespace
 
-void begin_holding(const rsm_cpu_closure &kernel) { this_issuer.kernel = kernel.identity; }
+void begin_delaying(const rsm_cpu_closure &kernel) { this_issuer.kernel = kernel.identity; }
 
 void forget_gets_to_stack(const Lane &ended) { store().forget(ended); }
 
-void await_held_transfers() { store().await_own(); }
+void await_delayed_transfers() { store().await_own(); }
 
 } // namespace rocshmem_detail::cpu
 
 using namespace rocshmem_detail::cpu;
 
-void rocshmem_cpu_hold(const rsm_cpu_transfer *transfer, unsigned group_size) {
+void rocshmem_cpu_delay(const rsm_cpu_transfer *transfer, unsigned group_size) {
   Lane &lane = this_lane();
-  const uint64_t progress = uint64_t{lane.barriers} << 24 | ++lane.transfers % (1U << 24);
+  const uint64_t position = uint64_t{lane.barriers} << 24 | ++lane.transfers % (1U << 24);
   if (transfer == nullptr)
     return;
-  const int wave = group_size > static_cast<unsigned>(warpSize) ? Held::kEveryWave : this_wave();
-  Held held{*transfer, {}, &this_issuer, wave, progress, nullptr, 0};
-  // A lane may end, and its stack go, while another has still to quiet for it.
+  const int wave = group_size > static_cast<unsigned>(warpSize) ? Delayed::kEveryWave : this_wave();
+  Delayed delayed{*transfer, {}, &this_issuer, wave, position, nullptr, 0};
+  // A source on the stack is copied too: its lane may end before another lane's quiet.
   const bool needs_copy =
-      transfer->kind == RSM_CPU_PUT || (held.is_put() && lane.fiber->holds(transfer->from));
-  if (!held.is_put() && lane.fiber->holds(transfer->to)) {
-    held.stack_of = &lane;
-    lane.gets_to_stack = true;
+      transfer->kind == RSM_CPU_PUT || (delayed.is_put() && lane.fiber->holds(transfer->from));
+  if (!delayed.is_put() && lane.fiber->holds(transfer->to)) {
+    delayed.stack_of = &lane;
+    lane.has_gets_to_stack = true;
   }
-  const bool must_land = needs_copy && !pack(held.transfer, held.packed);
-  store().add(std::move(held), must_land);
+  const bool deliver_now = needs_copy && !pack(delayed.transfer, delayed.packed);
+  store().add(std::move(delayed), deliver_now);
 }
 
-void rocshmem_cpu_order_held() { store().fence(); }
+void rocshmem_cpu_fence_delayed() { store().fence(); }
 
-void rocshmem_cpu_land_held() { store().land_all(); }
+void rocshmem_cpu_deliver_all() { store().deliver_all(); }
 
-void rocshmem_cpu_land_before_atomic(int pe) { store().land_before_atomic(pe, this_wave()); }
+void rocshmem_cpu_deliver_before_atomic(int pe) { store().deliver_before_atomic(pe, this_wave()); }

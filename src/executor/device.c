@@ -16,20 +16,21 @@ enum { CLOCK_KILOHERTZ = 1000000 };
 int warpSize = 64;
 uint64_t rocshmem_cpu_shuffle_seed;
 bool rocshmem_cpu_checks;
-static char speaker[40];
+static char message_prefix[40];
 
 void rsm_executor_join(int pe, int n_pes, bool checks) {
-  snprintf(speaker, sizeof speaker, "PE %d of %d: ", pe, n_pes);
+  snprintf(message_prefix, sizeof message_prefix, "PE %d of %d: ", pe, n_pes);
   rocshmem_cpu_checks = checks;
 }
 
 void rsm_cpu_give_up(const char *problem) { rocshmem_cpu_fail("the CPU executor", problem); }
 
 void rocshmem_cpu_fail(const char *where, const char *problem) {
-  /* Many workgroups may meet one fault. The first speaks, and the lock holds the rest. */
+  /* Many workgroups may meet the same fault. The lock stays taken, so only the first prints. */
   flockfile(stderr);
-  char line[2048]; /* fprintf may write in pieces, which would mix with other PEs' */
-  snprintf(line, sizeof line, "rocshmem: error: %s%s: %s\n", speaker, where, problem);
+  /* fprintf may write a line in pieces, which would mix with other PEs' output. */
+  char line[2048];
+  snprintf(line, sizeof line, "rocshmem: error: %s%s: %s\n", message_prefix, where, problem);
   fputs(line, stderr);
   fflush(NULL);
   _exit(EXIT_FAILURE);
@@ -68,7 +69,7 @@ void rsm_cpu_configure(void) {
   pthread_once(&once, read_variables);
 }
 
-static hipError_t answer(int *result, int value) {
+static hipError_t store_result(int *result, int value) {
   if (!result)
     return rsm_cpu_result(hipErrorInvalidValue);
   *result = value;
@@ -80,9 +81,9 @@ hipError_t hipInit(unsigned flags) {
   return rsm_cpu_result(flags ? hipErrorInvalidValue : hipSuccess);
 }
 
-hipError_t hipGetDeviceCount(int *count) { return answer(count, 1); }
+hipError_t hipGetDeviceCount(int *count) { return store_result(count, 1); }
 
-hipError_t hipGetDevice(int *device) { return answer(device, 0); }
+hipError_t hipGetDevice(int *device) { return store_result(device, 0); }
 
 /* Programs pass their local rank, expecting a GPU for each. Every such number names the one CPU. */
 hipError_t hipSetDevice(int device) {
@@ -112,7 +113,7 @@ hipError_t hipGetDeviceProperties(hipDeviceProp_t *properties, int device) {
       .maxThreadsDim = {RSM_CPU_MAX_THREADS, RSM_CPU_MAX_THREADS, RSM_CPU_MAX_THREADS},
       .maxGridSize = {INT32_MAX, UINT16_MAX, UINT16_MAX},
       .multiProcessorCount = RSM_CPU_MULTIPROCESSORS,
-      .maxThreadsPerMultiProcessor = RSM_CPU_BLOCKS_PER_MULTIPROCESSOR * RSM_CPU_MAX_THREADS,
+      .maxThreadsPerMultiProcessor = RSM_CPU_WORKGROUPS_PER_MULTIPROCESSOR * RSM_CPU_MAX_THREADS,
       .clockRate = CLOCK_KILOHERTZ,
       .concurrentKernels = 1,
       .canMapHostMemory = 1,
@@ -129,16 +130,19 @@ hipError_t hipDeviceGetAttribute(int *value, hipDeviceAttribute_t attribute, int
   if (error != hipSuccess)
     return error;
   switch (attribute) {
-  case hipDeviceAttributeWarpSize: return answer(value, properties.warpSize);
-  case hipDeviceAttributeMultiprocessorCount: return answer(value, properties.multiProcessorCount);
-  case hipDeviceAttributeMaxThreadsPerBlock: return answer(value, properties.maxThreadsPerBlock);
+  case hipDeviceAttributeWarpSize: return store_result(value, properties.warpSize);
+  case hipDeviceAttributeMultiprocessorCount:
+    return store_result(value, properties.multiProcessorCount);
+  case hipDeviceAttributeMaxThreadsPerBlock:
+    return store_result(value, properties.maxThreadsPerBlock);
   case hipDeviceAttributeMaxThreadsPerMultiProcessor:
-    return answer(value, properties.maxThreadsPerMultiProcessor);
+    return store_result(value, properties.maxThreadsPerMultiProcessor);
   case hipDeviceAttributeMaxSharedMemoryPerBlock:
-    return answer(value, (int)properties.sharedMemPerBlock);
+    return store_result(value, (int)properties.sharedMemPerBlock);
   case hipDeviceAttributeClockRate:
-  case hipDeviceAttributeWallClockRate: return answer(value, properties.clockRate);
-  case hipDeviceAttributeCooperativeLaunch: return answer(value, properties.cooperativeLaunch);
+  case hipDeviceAttributeWallClockRate: return store_result(value, properties.clockRate);
+  case hipDeviceAttributeCooperativeLaunch:
+    return store_result(value, properties.cooperativeLaunch);
   }
   return rsm_cpu_result(hipErrorInvalidValue);
 }
@@ -158,7 +162,7 @@ hipError_t hipDeviceGetStreamPriorityRange(int *least, int *greatest) {
   return hipSuccess;
 }
 
-/* Each stream has a thread, and shares nothing with the others. */
+/* The executor has no hardware queues: each stream has its own thread. */
 struct rsm_cpu_hardware_queue *rsm_cpu_choose_queue(hipStream_t stream) {
   (void)stream;
   return NULL;
@@ -174,6 +178,6 @@ hipError_t hipFuncGetAttributes(hipFuncAttributes *attributes, const void *kerne
 hipError_t hipOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, const void *kernel,
                                                         int threads, size_t shared_bytes) {
   bool fits = threads <= RSM_CPU_MAX_THREADS && shared_bytes <= RSM_CPU_SHARED_BYTES;
-  return answer(kernel && threads > 0 ? blocks : NULL,
-                fits ? RSM_CPU_BLOCKS_PER_MULTIPROCESSOR : 0);
+  return store_result(kernel && threads > 0 ? blocks : NULL,
+                      fits ? RSM_CPU_WORKGROUPS_PER_MULTIPROCESSOR : 0);
 }

@@ -29,7 +29,7 @@ hipError_t hipEventCreate(hipEvent_t *event) {
   return hipEventCreateWithFlags(event, hipEventDefault);
 }
 
-/* Runs `action` under the lock, on an event that exists. */
+/* Checks that the event is not null, and runs `action` under the lock. */
 static hipError_t with_event(hipEvent_t event, hipStream_t stream,
                              hipError_t (*action)(hipEvent_t, hipStream_t)) {
   if (!event)
@@ -66,7 +66,7 @@ static hipError_t synchronize(hipEvent_t event, hipStream_t stream) {
   return hipSuccess;
 }
 
-static hipError_t hold_stream(hipEvent_t event, hipStream_t stream) {
+static hipError_t make_stream_wait(hipEvent_t event, hipStream_t stream) {
   if (event->node)
     return rsm_cpu_capture_wait(stream, event->capture_id, event->node);
   if (event->task && stream->capture)
@@ -88,7 +88,7 @@ hipError_t hipEventSynchronize(hipEvent_t event) { return with_event(event, NULL
 
 hipError_t hipStreamWaitEvent(hipStream_t stream, hipEvent_t event, unsigned flags) {
   (void)flags;
-  return with_event(event, stream, hold_stream);
+  return with_event(event, stream, make_stream_wait);
 }
 
 hipError_t hipEventElapsedTime(float *milliseconds, hipEvent_t start, hipEvent_t stop) {

@@ -12,27 +12,32 @@ extern "C" {
 enum {
   RSM_CPU_MAX_THREADS = 1024,
   RSM_CPU_MULTIPROCESSORS = 32,
-  RSM_CPU_BLOCKS_PER_MULTIPROCESSOR = 8,
-  RSM_CPU_RESIDENT_BLOCKS = RSM_CPU_MULTIPROCESSORS * RSM_CPU_BLOCKS_PER_MULTIPROCESSOR,
+  RSM_CPU_WORKGROUPS_PER_MULTIPROCESSOR = 8,
+  RSM_CPU_MAX_RESIDENT = RSM_CPU_MULTIPROCESSORS * RSM_CPU_WORKGROUPS_PER_MULTIPROCESSOR,
 };
 
 /* Reads ROCSHMEM_CPU_WAVE_SIZE and ROCSHMEM_CPU_SHUFFLE, once. */
 void rsm_cpu_configure(void);
 
+/* Why a lane's turn ended, from the busiest to the idlest. RSM_CPU_WORKS: it reached a barrier, a
+ * wave operation or the kernel's end. RSM_CPU_POLLS: it used an atomic or a fence, which may be a
+ * poll. RSM_CPU_WAITS: it paused in a wait. */
 enum rsm_cpu_activity { RSM_CPU_WORKS, RSM_CPU_POLLS, RSM_CPU_WAITS };
 
-/* What a workgroup shows of itself to other threads, in relaxed atomics. */
-struct rsm_cpu_pulse {
+/* What a running workgroup publishes for starvation.c, with relaxed atomics. A turn is one lane's
+ * run between two switches. */
+struct rsm_cpu_progress {
   uint64_t turns;
-  unsigned lane, ready; /* whose turn it is, and how many others could run */
-  unsigned activity;    /* as the last turn ended. Any atomic or fence may be a poll. */
+  unsigned lane, ready; /* the running lane, and how many others could run */
+  unsigned activity;    /* the rsm_cpu_activity of the last turn */
 };
 
 /* Runs one workgroup on this thread, at the blockIdx, blockDim and gridDim already set. */
-void rsm_cpu_run_workgroup(const struct rsm_cpu_closure *kernel, struct rsm_cpu_pulse *pulse);
+void rsm_cpu_run_workgroup(const struct rsm_cpu_closure *kernel, struct rsm_cpu_progress *progress);
 
-/* This thread's workgroup is waiting, perhaps for one that has not started. */
-void rsm_cpu_admit_workgroup(void);
+/* Lets this thread's grid have one more thread. The caller's workgroup is waiting, perhaps for a
+ * workgroup that has not started. */
+void rsm_cpu_allow_another_thread(void);
 
 #ifdef __cplusplus
 }

@@ -1,4 +1,5 @@
-// Stacks, and switching between them, with AddressSanitizer told of each switch when it is present.
+// The fibers that lanes run on: their stacks, and the switch between them. If the program has
+// AddressSanitizer, it is told of each switch.
 #pragma once
 
 #include <sys/mman.h>
@@ -20,20 +21,21 @@ namespace rocshmem_detail::cpu {
 namespace context = boost::context::detail;
 
 // The assembly routines, which are all that the library takes from Boost. Newer headers declare
-// only C++ wrappers round them.
+// only C++ wrappers around them.
 extern "C" {
 context::fcontext_t make_fcontext(void *sp, size_t size, void (*fn)(context::transfer_t));
 context::transfer_t jump_fcontext(context::fcontext_t to, void *vp);
 }
 
-// An odd number of cache lines, so that the stacks' tops do not all fall in one cache set.
+// A stack is an odd number of cache lines, so that the stacks' tops fall in different cache sets.
 constexpr size_t kStackBytes = (256 << 10) + 5 * 64;
 
 class Fiber {
 public:
   using Entry = void (*)(context::transfer_t);
 
-  // Guard pages would run out of mappings, so the stack's lowest word is a canary.
+  // A guard page for each stack would exceed the limit on a process's mappings, so the stack's
+  // lowest word is a canary instead.
   void prepare(char *bottom, Entry entry) {
     bottom_ = bottom;
     bytes_ = kStackBytes;

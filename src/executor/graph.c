@@ -1,11 +1,32 @@
-/* Stream capture and replay. Each captured stream is a branch, and branches replay side by side. */
-#include "executor/graph.h"
-
+/* HIP's graphs: stream capture and replay. A graph is a list of nodes. Each stream that joins the
+ * capture is a branch, and a replay runs each branch on a stream of its own. A node's handle is its
+ * number, which counts from 1. rsm_cpu_lock guards all graphs. */
 #include <stdlib.h>
+
+#include "executor/queue.h"
+
+/* A node runs after the previous node of its branch, and after node `after` unless that is 0. */
+struct node {
+  struct rsm_cpu_work *work;
+  size_t branch;
+  size_t after;
+  hipEvent_t event; /* the event that it waits for or records, or null */
+  bool records;     /* No node depends on a record, so its `after` may be a later node. */
+};
+
+struct ihipGraph {
+  unsigned references;
+  uint64_t id;
+  struct node *nodes;
+  size_t node_count;
+  size_t branch_count;
+  struct rsm_cpu_task *last_replay;
+};
 
 uint64_t rsm_cpu_capture_id(hipStream_t stream) { return stream->capture->id; }
 
-size_t rsm_cpu_add_node(hipGraph_t graph, struct rsm_cpu_node node) {
+/* Gives the node's number. */
+static size_t add_node(hipGraph_t graph, struct node node) {
   graph->nodes = rsm_cpu_resize(graph->nodes, (graph->node_count + 1) * sizeof *graph->nodes);
   graph->nodes[graph->node_count] = node;
   if (node.work)
@@ -16,9 +37,8 @@ size_t rsm_cpu_add_node(hipGraph_t graph, struct rsm_cpu_node node) {
 }
 
 size_t rsm_cpu_capture(hipStream_t stream, struct rsm_cpu_work *work, size_t after) {
-  size_t node = rsm_cpu_add_node(
-      stream->capture,
-      (struct rsm_cpu_node){.work = work, .branch = stream->branch, .after = after});
+  size_t node = add_node(stream->capture,
+                         (struct node){.work = work, .branch = stream->branch, .after = after});
   stream->frontier = (hipGraphNode_t)node;
   return node;
 }
@@ -113,7 +133,7 @@ hipError_t hipGraphInstantiate(hipGraphExec_t *executable, hipGraph_t graph,
   return hipGraphInstantiateWithFlags(executable, graph, 0);
 }
 
-static struct rsm_cpu_task *replay_node(const struct rsm_cpu_node *node, hipStream_t *branches,
+static struct rsm_cpu_task *replay_node(const struct node *node, hipStream_t *branches,
                                         struct rsm_cpu_task **tasks) {
   hipStream_t branch = branches[node->branch];
   if (node->event && !node->records)
@@ -137,6 +157,7 @@ static void replay(hipGraph_t graph, hipStream_t stream) {
   tasks[0] = rsm_cpu_enqueue(stream, NULL, graph->last_replay);
   for (size_t i = 1; i < graph->branch_count; ++i)
     rsm_cpu_enqueue(branches[i], NULL, tasks[0]);
+  /* Records go last, because they may depend on later nodes. */
   for (int records = 0; records < 2; ++records)
     for (size_t i = 0; i < graph->node_count; ++i)
       if (graph->nodes[i].records == records)
@@ -183,4 +204,110 @@ hipError_t hipGraphDestroy(hipGraph_t graph) {
 
 hipError_t hipGraphExecDestroy(hipGraphExec_t executable) {
   return hipGraphDestroy((hipGraph_t)executable);
+}
+
+/* The rest are the edits that order a graph under capture against work outside it. Any other edit
+ * is refused. */
+
+hipError_t hipStreamGetCaptureInfo_v2(hipStream_t stream, hipStreamCaptureStatus *status,
+                                      unsigned long long *id, hipGraph_t *graph,
+                                      const hipGraphNode_t **nodes, size_t *count) {
+  hipError_t error = hipStreamIsCapturing(stream, status);
+  pthread_mutex_lock(&rsm_cpu_lock);
+  stream = rsm_cpu_resolve_stream(stream);
+  if (error == hipSuccess && stream->capture) {
+    if (id)
+      *id = stream->capture->id;
+    if (graph)
+      *graph = stream->capture;
+    if (nodes)
+      *nodes = &stream->frontier;
+    if (count)
+      *count = stream->frontier != NULL;
+  }
+  pthread_mutex_unlock(&rsm_cpu_lock);
+  return error;
+}
+
+/* Locked. Gives null if the graph has no such node. */
+static struct node *find_node(hipGraph_t graph, hipGraphNode_t node) {
+  return graph && (size_t)node - 1 < graph->node_count ? &graph->nodes[(size_t)node - 1] : NULL;
+}
+
+/* Locked. */
+static hipError_t check_predecessors(hipGraph_t graph, const hipGraphNode_t *nodes, size_t count) {
+  for (size_t i = 0; i < count; ++i) {
+    if (!nodes || !find_node(graph, nodes[i]))
+      return hipErrorInvalidValue;
+    if (find_node(graph, nodes[i])->records)
+      return hipErrorNotSupported;
+  }
+  return graph ? hipSuccess : hipErrorInvalidValue;
+}
+
+/* A branch always keeps its own order, so setting its dependencies only adds them. */
+hipError_t hipStreamUpdateCaptureDependencies(hipStream_t stream, hipGraphNode_t *nodes,
+                                              size_t count, unsigned flags) {
+  (void)flags;
+  pthread_mutex_lock(&rsm_cpu_lock);
+  stream = rsm_cpu_resolve_stream(stream);
+  hipError_t error =
+      stream->capture ? check_predecessors(stream->capture, nodes, count) : hipErrorIllegalState;
+  for (size_t i = 0; i < count && error == hipSuccess; ++i)
+    rsm_cpu_capture(stream, NULL, (size_t)nodes[i]);
+  pthread_mutex_unlock(&rsm_cpu_lock);
+  return rsm_cpu_result(error);
+}
+
+static hipError_t add_event_node(hipGraphNode_t *added, hipGraph_t graph,
+                                 const hipGraphNode_t *after, size_t count, hipEvent_t event,
+                                 bool records) {
+  pthread_mutex_lock(&rsm_cpu_lock);
+  hipError_t error = !added || !event ? hipErrorInvalidValue
+                     : count > 1      ? hipErrorNotSupported
+                                      : check_predecessors(graph, after, count);
+  if (error == hipSuccess)
+    *added = (hipGraphNode_t)add_node(
+        graph,
+        (struct node){NULL, graph->branch_count++, count > 0 ? (size_t)*after : 0, event, records});
+  pthread_mutex_unlock(&rsm_cpu_lock);
+  return rsm_cpu_result(error);
+}
+
+hipError_t hipGraphAddEventWaitNode(hipGraphNode_t *node, hipGraph_t graph,
+                                    const hipGraphNode_t *after, size_t count, hipEvent_t event) {
+  return add_event_node(node, graph, after, count, event, false);
+}
+
+hipError_t hipGraphAddEventRecordNode(hipGraphNode_t *node, hipGraph_t graph,
+                                      const hipGraphNode_t *after, size_t count, hipEvent_t event) {
+  return add_event_node(node, graph, after, count, event, true);
+}
+
+/* The only edge that can change is the single dependency of a node that records an event. */
+static hipError_t change_edges(hipGraph_t graph, const hipGraphNode_t *from,
+                               const hipGraphNode_t *to, size_t count, bool adds) {
+  pthread_mutex_lock(&rsm_cpu_lock);
+  hipError_t error = check_predecessors(graph, from, count);
+  for (size_t i = 0; i < count && error == hipSuccess; ++i) {
+    struct node *node = to ? find_node(graph, to[i]) : NULL;
+    if (!node)
+      error = hipErrorInvalidValue;
+    else if (!node->records || node->after != (adds ? 0 : (size_t)from[i]))
+      error = hipErrorNotSupported;
+    else
+      node->after = adds ? (size_t)from[i] : 0;
+  }
+  pthread_mutex_unlock(&rsm_cpu_lock);
+  return rsm_cpu_result(error);
+}
+
+hipError_t hipGraphAddDependencies(hipGraph_t graph, const hipGraphNode_t *from,
+                                   const hipGraphNode_t *to, size_t count) {
+  return change_edges(graph, from, to, count, true);
+}
+
+hipError_t hipGraphRemoveDependencies(hipGraph_t graph, const hipGraphNode_t *from,
+                                      const hipGraphNode_t *to, size_t count) {
+  return change_edges(graph, from, to, count, false);
 }

@@ -1,9 +1,21 @@
-/* Hands a grid's workgroups to threads: its stream's own, and helpers from a pool. */
+/* Schedules the workgroups of all running grids on OS threads. A thread runs one workgroup at a
+ * time, from start to end (workgroup.cpp).
+ *
+ *   pool.grids -> grid A -> grid B       oldest first
+ *                   |         `- its stream's thread
+ *                   `- its stream's thread, pool thread, pool thread, ...
+ *
+ * 1. A launch is work in a stream. The stream's thread appends the grid to the list, and runs its
+ *    workgroups once no older grid wants another thread.
+ * 2. Each thread that joins a grid wakes one more thread of the pool, and then takes workgroups
+ *    until none is left. At most RSM_CPU_MAX_RESIDENT threads run workgroups, over all grids.
+ * 3. A grid that fits within that limit may have a thread for each workgroup. A larger grid starts
+ *    with EAGER_THREADS, and is allowed one more whenever one of its workgroups waits.
+ * 4. The stream's thread removes the grid when its last workgroup has ended. */
 #include "executor/grid.h"
 
 #include "executor/queue.h"
 
-/* A grid too large to be resident starts with this many threads, and gains more as they wait. */
 enum { EAGER_THREADS = 16 };
 
 struct launch {
@@ -17,8 +29,8 @@ static struct {
   pthread_mutex_t lock;
   pthread_cond_t has_work, has_room;
   struct rsm_cpu_grid *grids;
-  unsigned helpers, sleepers;
-  unsigned residents; /* of all grids, which share the device as they do on a GPU */
+  unsigned threads, idle_threads;
+  unsigned residents; /* the threads that are running workgroups, over all grids */
 } pool = {.lock = PTHREAD_MUTEX_INITIALIZER,
           .has_work = PTHREAD_COND_INITIALIZER,
           .has_room = PTHREAD_COND_INITIALIZER};
@@ -33,30 +45,31 @@ struct rsm_cpu_grid *rsm_cpu_lock_grids(void) {
 void rsm_cpu_unlock_grids(void) { pthread_mutex_unlock(&pool.lock); }
 
 static bool wants_thread(const struct rsm_cpu_grid *grid) {
-  return grid->started < grid->blocks && grid->threads < grid->threads_allowed;
+  return grid->started < grid->workgroups && grid->threads < grid->threads_allowed;
 }
 
-static bool has_room(void) { return pool.residents < RSM_CPU_RESIDENT_BLOCKS; }
+static bool has_room(void) { return pool.residents < RSM_CPU_MAX_RESIDENT; }
 
-/* The oldest, so that a grid may take all the room before the next gets any. */
-static struct rsm_cpu_grid *grid_in_need(void) {
+/* Gives the oldest grid that wants a thread, so that one grid may fill the device before the next
+ * starts. Gives null if the device is full. */
+static struct rsm_cpu_grid *next_grid_to_serve(void) {
   struct rsm_cpu_grid *grid = has_room() ? pool.grids : NULL;
   while (grid && !wants_thread(grid))
     grid = grid->next;
   return grid;
 }
 
-static void *help(void *unused);
+static void *pool_thread(void *unused);
 
-/* Each thread that takes a workgroup calls one more, so a grid of short workgroups wakes few. */
-static void call_helper(void) {
-  if (!grid_in_need())
+/* Threads wake each other one at a time, so that a grid of short workgroups wakes only a few. */
+static void wake_pool_thread(void) {
+  if (!next_grid_to_serve())
     return;
-  if (pool.sleepers > 0)
+  if (pool.idle_threads > 0)
     pthread_cond_signal(&pool.has_work);
-  else if (pool.helpers < RSM_CPU_RESIDENT_BLOCKS &&
-           rsm_start_thread(NULL, help, NULL, "hip-workgroup"))
-    ++pool.helpers;
+  else if (pool.threads < RSM_CPU_MAX_RESIDENT &&
+           rsm_start_thread(NULL, pool_thread, NULL, "hip-workgroup"))
+    ++pool.threads;
 }
 
 #pragma GCC visibility push(default)
@@ -73,26 +86,28 @@ static void limit_dynamic_shared(size_t bytes) {
   __asan_poison_memory_region(shared + bytes, RSM_CPU_SHARED_BYTES - bytes);
 }
 
-static void run_blocks(struct rsm_cpu_grid *grid) {
+/* Runs the grid's workgroups until all have started. The caller holds the pool's lock, which is
+ * released while a workgroup runs. */
+static void run_workgroups(struct rsm_cpu_grid *grid) {
   limit_dynamic_shared(grid->shared_bytes);
   running = grid;
   gridDim = grid->size;
-  blockDim = grid->block_size;
+  blockDim = grid->workgroup_size;
   struct rsm_cpu_resident resident = {.thread = pthread_self(), .next = grid->residents};
   grid->residents = &resident;
   ++grid->threads;
   ++pool.residents;
-  for (bool first = true; grid->started < grid->blocks; first = false) {
+  for (bool first = true; grid->started < grid->workgroups; first = false) {
     uint64_t index = grid->started++;
     if (first)
-      call_helper();
-    if (first || grid->started == grid->blocks)
-      pthread_cond_broadcast(&pool.has_room); /* The next grid's turn may have come. */
-    blockIdx = resident.block =
+      wake_pool_thread();
+    if (first || grid->started == grid->workgroups)
+      pthread_cond_broadcast(&pool.has_room); /* The next grid may now be able to start. */
+    blockIdx = resident.index =
         (uint3){(unsigned)(index % gridDim.x), (unsigned)(index / gridDim.x % gridDim.y),
                 (unsigned)(index / gridDim.x / gridDim.y)};
     pthread_mutex_unlock(&pool.lock);
-    rsm_cpu_run_workgroup(grid->kernel, &resident.pulse);
+    rsm_cpu_run_workgroup(grid->kernel, &resident.progress);
     pthread_mutex_lock(&pool.lock);
   }
   struct rsm_cpu_resident **link = &grid->residents;
@@ -105,28 +120,28 @@ static void run_blocks(struct rsm_cpu_grid *grid) {
   pthread_cond_broadcast(&pool.has_room);
 }
 
-static void *help(void *unused) {
+static void *pool_thread(void *unused) {
   pthread_mutex_lock(&pool.lock);
   for (;;) {
-    struct rsm_cpu_grid *grid = grid_in_need();
+    struct rsm_cpu_grid *grid = next_grid_to_serve();
     if (grid) {
-      run_blocks(grid);
+      run_workgroups(grid);
       continue;
     }
-    ++pool.sleepers;
+    ++pool.idle_threads;
     pthread_cond_wait(&pool.has_work, &pool.lock);
-    --pool.sleepers;
+    --pool.idle_threads;
   }
   return unused;
 }
 
-void rsm_cpu_admit_workgroup(void) {
-  if (running->blocks <= RSM_CPU_RESIDENT_BLOCKS)
+void rsm_cpu_allow_another_thread(void) {
+  if (running->workgroups <= RSM_CPU_MAX_RESIDENT)
     return;
   pthread_mutex_lock(&pool.lock);
-  if (running->threads == running->threads_allowed && running->threads < RSM_CPU_RESIDENT_BLOCKS) {
+  if (running->threads == running->threads_allowed && running->threads < RSM_CPU_MAX_RESIDENT) {
     ++running->threads_allowed;
-    call_helper();
+    wake_pool_thread();
   }
   pthread_mutex_unlock(&pool.lock);
 }
@@ -135,24 +150,25 @@ static void run_grid(struct rsm_cpu_work *work) {
   const struct launch *launch = (struct launch *)work;
   struct rsm_cpu_grid grid = {.kernel = &launch->kernel,
                               .size = launch->grid,
-                              .block_size = launch->block,
+                              .workgroup_size = launch->block,
                               .shared_bytes = launch->shared_bytes,
-                              .blocks = (uint64_t)launch->grid.x * launch->grid.y * launch->grid.z,
+                              .workgroups =
+                                  (uint64_t)launch->grid.x * launch->grid.y * launch->grid.z,
                               .drained = PTHREAD_COND_INITIALIZER};
   grid.threads_allowed =
-      grid.blocks <= RSM_CPU_RESIDENT_BLOCKS ? RSM_CPU_RESIDENT_BLOCKS : EAGER_THREADS;
+      grid.workgroups <= RSM_CPU_MAX_RESIDENT ? RSM_CPU_MAX_RESIDENT : EAGER_THREADS;
 
   pthread_mutex_lock(&pool.lock);
   struct rsm_cpu_grid **link = &pool.grids;
   while (*link)
     link = &(*link)->next;
   *link = &grid;
-  while (wants_thread(&grid) && grid_in_need() != &grid)
+  while (wants_thread(&grid) && next_grid_to_serve() != &grid)
     pthread_cond_wait(&pool.has_room, &pool.lock);
   if (wants_thread(&grid))
-    run_blocks(&grid);
-  call_helper(); /* for the room that this thread has left */
-  while (grid.threads > 0 || grid.started < grid.blocks)
+    run_workgroups(&grid);
+  wake_pool_thread(); /* Another thread may use the room that this thread has freed. */
+  while (grid.threads > 0 || grid.started < grid.workgroups)
     pthread_cond_wait(&grid.drained, &pool.lock);
   for (link = &pool.grids; *link != &grid;)
     link = &(*link)->next;

@@ -1,4 +1,5 @@
-/* The grids that are running. The pool's lock guards all of this but a pulse's counts. */
+/* The running grids, which grid.c schedules and starvation.c inspects. The pool's lock guards every
+ * field except a resident's `progress`. */
 #pragma once
 
 #include <pthread.h>
@@ -7,32 +8,33 @@
 
 /* A thread that runs a grid's workgroups. */
 struct rsm_cpu_resident {
-  struct rsm_cpu_pulse pulse;
+  struct rsm_cpu_progress progress;
   pthread_t thread;
-  uint3 block;
+  uint3 index; /* the blockIdx of its current workgroup */
   struct rsm_cpu_resident *next;
 
-  /* Kept by jams.c: when the present turn was first seen, and the thread's time on a core then. */
+  /* For starvation.c: the current turn, when it was first seen, and the thread's CPU time at the
+   * next inspection. */
   uint64_t seen_turns;
   int64_t seen_at_ms, seen_cpu_ms;
 };
 
 struct rsm_cpu_grid {
   const struct rsm_cpu_closure *kernel;
-  uint3 size, block_size;
+  uint3 size, workgroup_size;
   size_t shared_bytes;
-  uint64_t blocks, started;
+  uint64_t workgroups, started; /* how many there are, and how many have started */
   unsigned threads, threads_allowed;
   struct rsm_cpu_resident *residents;
   pthread_cond_t drained;
   struct rsm_cpu_grid *next;
 
-  /* Kept by jams.c. */
+  /* For starvation.c. */
   uint64_t seen_started;
   int64_t stuck_since_ms;
-  int reported; /* the gravest rsm_starvation_kind so far */
+  int reported; /* the worst rsm_starvation_kind so far */
 };
 
-/* The first grid of the list. */
+/* Takes the pool's lock, and gives the first grid of the list. */
 struct rsm_cpu_grid *rsm_cpu_lock_grids(void);
 void rsm_cpu_unlock_grids(void);

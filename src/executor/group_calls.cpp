@@ -1,4 +1,5 @@
-// With ROCSHMEM_CHECK: all threads of a wave or block must make its call, with equal arguments.
+// With ROCSHMEM_CHECK, verifies that all lanes of a wave or workgroup make each _wave or _wg call,
+// with equal arguments, and explains how they differ if they do not.
 #include <algorithm>
 #include <cinttypes>
 #include <cstdio>
@@ -13,11 +14,11 @@ namespace {
 using std::string;
 using std::to_string;
 
-// Each thread may pass its own variable for these.
+// Each lane may pass its own variable for these arguments.
 constexpr std::string_view kMayDiffer[] = {"ctx", "dest_nelems", "dest_displs", "source_nelems",
                                            "source_displs"};
 
-// Takes the `index`th from a list such as "(call, dest, rsm_bytes(nelems, 4), pe)".
+// Gives the name of argument `index`, from a list such as "(call, dest, rsm_bytes(nelems, 4), pe)".
 std::string_view argument_name(const char *list, size_t index) {
   const char *start = list + 1;
   const char *end = start;
@@ -65,16 +66,16 @@ private:
   }
 
   [[nodiscard]] bool is_here(unsigned lane) const {
-    const rsm_cpu_group_call *theirs = lanes_[lane].call;
-    return theirs != nullptr && std::string_view(theirs->name) == call_.name &&
-           theirs->count == call_.count;
+    const rsm_cpu_group_call *other = lanes_[lane].call;
+    return other != nullptr && std::string_view(other->name) == call_.name &&
+           other->count == call_.count;
   }
 
   [[nodiscard]] bool differs(unsigned lane, size_t index) const {
     return lanes_[lane].call->arguments[index].bits != call_.arguments[index].bits;
   }
 
-  [[nodiscard]] string whereabouts(unsigned lane) const {
+  [[nodiscard]] string location_of(unsigned lane) const {
     const Wave &wave = waves_[lane / warpSize];
     const uint64_t bit = uint64_t{1} << lane % warpSize;
     return lanes_[lane].call != nullptr   ? string("at ") + lanes_[lane].call->name
@@ -83,39 +84,40 @@ private:
                                           : "at a shuffle, vote or __syncwarp";
   }
 
-  // Such as "3 of the block's 64 threads, first thread (5, 0, 0),".
-  template <class Holds> [[nodiscard]] string those(unsigned first, Holds holds) const {
+  // Gives a text such as "3 of the workgroup's 64 threads, first thread (5, 0, 0),".
+  template <class Matches>
+  [[nodiscard]] string describe_lanes(unsigned first, Matches matches) const {
     unsigned count = 0;
     for (unsigned lane = first; lane < end_; ++lane)
-      count += holds(lane);
+      count += matches(lane);
     return to_string(count) + " of the " + noun() + "'s " + to_string(end_ - first_) +
            " threads, first thread " + text_of(lanes_[first].index) + ",";
   }
 
-  [[nodiscard]] string noun() const { return call_.whole_block ? "block" : "wave"; }
+  [[nodiscard]] string noun() const { return call_.whole_workgroup ? "workgroup" : "wave"; }
 
-  [[noreturn]] void fail(const string &fault, const string &cure) const {
+  [[noreturn]] void fail(const string &fault, const string &advice) const {
     const string problem = "in block " + text_of(blockIdx) + ", thread " + text_of(caller_.index) +
-                           fault + ". Every thread of the " + noun() + " must " + cure + ".";
+                           fault + ". Every thread of the " + noun() + " must " + advice + ".";
     rocshmem_cpu_fail(call_.name, problem.c_str());
   }
 
   [[noreturn]] void report_absence(unsigned absent) const {
-    const string place = whereabouts(absent);
+    const string location = location_of(absent);
     fail(" makes this call, but " +
-             those(absent, [&](unsigned lane) { return whereabouts(lane) == place; }) + " are " +
-             place,
+             describe_lanes(absent, [&](unsigned lane) { return location_of(lane) == location; }) +
+             " are " + location,
          "reach the same call");
   }
 
-  [[noreturn]] void report_difference(unsigned odd, size_t index) const {
+  [[noreturn]] void report_difference(unsigned differing, size_t index) const {
     const string name(argument_name(call_.argument_names, index));
-    const rsm_cpu_argument value = lanes_[odd].call->arguments[index];
+    const rsm_cpu_argument value = lanes_[differing].call->arguments[index];
     const auto agrees = [&](unsigned lane) {
       return lanes_[lane].call->arguments[index].bits == value.bits;
     };
     fail(" gives " + name + " as " + text_of(call_.arguments[index]) + ", but " +
-             those(odd, agrees) + " give " + text_of(value),
+             describe_lanes(differing, agrees) + " give " + text_of(value),
          "pass the same arguments");
   }
 
@@ -128,10 +130,10 @@ private:
 
 } // namespace
 
-void check_group_call(Lane *lanes, const Wave *waves, unsigned first, unsigned end,
-                      bool whole_block) {
+void compare_group_calls(Lane *lanes, const Wave *waves, unsigned first, unsigned end,
+                         bool whole_workgroup) {
   const Lane *caller = std::find_if(lanes + first, lanes + end, [&](const Lane &lane) {
-    return lane.call != nullptr && lane.call->whole_block == whole_block;
+    return lane.call != nullptr && lane.call->whole_workgroup == whole_workgroup;
   });
   if (caller == lanes + end)
     return;
@@ -142,9 +144,9 @@ void check_group_call(Lane *lanes, const Wave *waves, unsigned first, unsigned e
 
 } // namespace rocshmem_detail::cpu
 
-void rocshmem_cpu_meet(const rsm_cpu_group_call *call) {
+void rocshmem_cpu_check_call(const rsm_cpu_group_call *call) {
   rocshmem_detail::cpu::this_lane().call = call;
-  if (call->whole_block)
+  if (call->whole_workgroup)
     rocshmem_cpu_barrier(0);
   else
     rocshmem_cpu_vote(0, 0, ~uint64_t{0}, 0);

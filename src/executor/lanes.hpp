@@ -1,42 +1,64 @@
-// A workgroup's lanes and waves, as the scheduler keeps them and its watchers read them.
+// The state of a workgroup's lanes and waves. The scheduler (workgroup.cpp) keeps it, and
+// group_calls.cpp and delayed_transfers.cpp read it.
 #pragma once
 
 #include <utility>
 
 #include "executor/fiber.hpp"
-#include "executor/random.hpp"
 
 namespace rocshmem_detail::cpu {
 
 constexpr unsigned kMaxLanes = RSM_CPU_MAX_THREADS;
 
+// Makes the random choices of a shuffled run. It is SplitMix64, in which neighbouring seeds give
+// unrelated numbers.
+class Random {
+public:
+  explicit Random(uint64_t seed = 0) : state_(seed) {}
+
+  uint64_t next() {
+    uint64_t bits = state_ += 0x9e37'79b9'7f4a'7c15;
+    bits = (bits ^ bits >> 30) * 0xbf58'476d'1ce4'e5b9;
+    bits = (bits ^ bits >> 27) * 0x94d0'49bb'1331'11eb;
+    return bits ^ bits >> 31;
+  }
+
+  unsigned below(unsigned limit) { return static_cast<unsigned>(next() % limit); }
+
+private:
+  uint64_t state_;
+};
+
 struct Lane {
   Fiber *fiber; // null until it first runs
-  uint3 index;
+  uint3 index;  // its threadIdx
+
+  // The arguments and the result of its current wave operation.
   unsigned from_lane;
   int line;
   uint64_t mask;
   uint64_t value;
-  rsm_cpu_tally tally;
-  const rsm_cpu_group_call *call; // at which it waits for the rest of its group
-  unsigned barriers, transfers;   // how far it has come: all of the first, and those since
-  bool gets_to_stack;
+  rsm_cpu_vote_result result;
+
+  const rsm_cpu_group_call *call; // the call at which it waits for the rest of its group, or null
+  unsigned barriers, transfers;   // how many barriers it has reached, and transfers since then
+  bool has_gets_to_stack;         // It has issued a delayed get into its own stack.
 };
 
-// A bit for each lane.
+// Each mask has a bit for each lane of the wave.
 struct Wave {
-  uint64_t live;
-  uint64_t voting;
-  uint64_t at_barrier;
-  uint64_t gathering;
+  uint64_t live;       // not yet out of the kernel
+  uint64_t voting;     // blocked in a wave operation
+  uint64_t at_barrier; // blocked in a workgroup barrier
+  uint64_t gathering;  // in rocshmem_cpu_active_lanes
 };
 
-// The lanes that can run: first come, first served, unless shuffled.
+// The queue of lanes that can run. It is first in, first out, unless the run is shuffled.
 class ReadyLanes {
 public:
   void shuffle(uint64_t seed) {
-    dice_ = Dice(seed);
-    favourite_ = kMaxLanes; // no wave
+    random_ = Random(seed);
+    preferred_wave_ = kMaxLanes; // no wave
   }
 
   [[nodiscard]] unsigned count() const { return count_; }
@@ -44,10 +66,10 @@ public:
   void add(unsigned lane) {
     at(count_++) = lane;
     if (rocshmem_cpu_shuffle_seed != 0)
-      std::swap(at(count_ - 1), at(dice_.below(count_)));
+      std::swap(at(count_ - 1), at(random_.below(count_)));
   }
 
-  // `waits` says that the lane that ran last has nothing to do.
+  // `waits` says that the lane that ran last is in a wait.
   unsigned take(bool waits) {
     if (rocshmem_cpu_shuffle_seed != 0)
       std::swap(at(0), at(draw(waits)));
@@ -58,36 +80,40 @@ public:
   }
 
 private:
-  unsigned &at(unsigned place) { return ring_[(first_ + place) % kMaxLanes]; }
+  unsigned &at(unsigned position) { return ring_[(first_ + position) % kMaxLanes]; }
 
-  // One wave keeps the turn for a while. Drawn evenly, all would advance at much the same rate.
+  // Picks a position in the queue, and prefers one wave for a while. With a uniform choice all
+  // waves would advance at much the same rate, which hides races.
   unsigned draw(bool waits) {
     const auto width = static_cast<unsigned>(warpSize);
-    const unsigned start = dice_.below(count_);
-    if (!waits && dice_.below(4 * width) != 0)
+    const unsigned start = random_.below(count_);
+    if (!waits && random_.below(4 * width) != 0)
       for (unsigned step = 0; step < count_; ++step)
-        if (const unsigned place = (start + step) % count_; at(place) / width == favourite_)
-          return place;
-    favourite_ = at(start) / width;
+        if (const unsigned position = (start + step) % count_;
+            at(position) / width == preferred_wave_)
+          return position;
+    preferred_wave_ = at(start) / width;
     return start;
   }
 
-  unsigned first_ = 0, count_ = 0, favourite_ = 0;
+  unsigned first_ = 0, count_ = 0, preferred_wave_ = 0;
   unsigned ring_[kMaxLanes] = {};
-  Dice dice_;
+  Random random_;
 };
 
-// workgroup.cpp
+// Gives the running lane (workgroup.cpp).
 Lane &this_lane();
 
-// group_calls.cpp. The lanes from `first` to before `end`, a wave or the whole block, have all
-// stopped. If one is at a call of that group and the rest are not there alike, the process ends.
-void check_group_call(Lane *lanes, const Wave *waves, unsigned first, unsigned end,
-                      bool whole_block);
+// Lanes [first, end) are a wave or the whole workgroup, and are all blocked or out of the kernel.
+// If one of them is at a call of that group, this ends the process unless all are at the same call
+// with equal arguments (group_calls.cpp).
+void compare_group_calls(Lane *lanes, const Wave *waves, unsigned first, unsigned end,
+                         bool whole_workgroup);
 
-// held.cpp
-void begin_holding(const rsm_cpu_closure &kernel);
+// In a shuffled run, the scheduler calls these when a workgroup starts, when a lane ends, and when
+// the workgroup ends (delayed_transfers.cpp).
+void begin_delaying(const rsm_cpu_closure &kernel);
 void forget_gets_to_stack(const Lane &ended);
-void await_held_transfers();
+void await_delayed_transfers();
 
 } // namespace rocshmem_detail::cpu

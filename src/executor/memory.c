@@ -80,7 +80,7 @@ hipError_t hipHostGetDevicePointer(void **on_device, void *on_host, unsigned fla
   return hipSuccess;
 }
 
-/* A copy, or with no source a fill. */
+/* A copy, or a fill if `source` is null. */
 struct transfer {
   struct rsm_cpu_work work;
   char *dest;

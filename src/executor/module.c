@@ -24,9 +24,9 @@ hipError_t hipModuleGetGlobal(hipDeviceptr_t *address, size_t *bytes, hipModule_
   if (!module || !name)
     return rsm_cpu_result(hipErrorInvalidValue);
   void *found = dlsym(module, name);
-  Dl_info place;
+  Dl_info info;
   void *symbol = NULL;
-  if (!found || !dladdr1(found, &place, &symbol, RTLD_DL_SYMENT) || !symbol)
+  if (!found || !dladdr1(found, &info, &symbol, RTLD_DL_SYMENT) || !symbol)
     return rsm_cpu_result(hipErrorNotFound);
   if (address)
     *address = found;

@@ -1,5 +1,5 @@
-/* Each stream is a queue with a thread. Streams are recycled, never freed, so destroying a busy one
- * is safe. */
+/* The streams' queues and threads; queue.h has a picture. Streams are recycled and never freed, so
+ * it is safe to destroy a stream that still has work. */
 #include "executor/queue.h"
 
 #include <stdlib.h>
@@ -45,7 +45,7 @@ void rsm_cpu_await(struct rsm_cpu_task *task) {
   rsm_cpu_release_task(task);
 }
 
-static void *serve(void *data) {
+static void *run_stream(void *data) {
   hipStream_t stream = data;
   pthread_mutex_lock(&rsm_cpu_lock);
   for (;;) {
@@ -111,7 +111,8 @@ static hipStream_t null_stream(void) {
 
 static void destroy_stream(void *stream) { (void)hipStreamDestroy(stream); }
 
-/* A thread's own stream goes with it, or each that ends would leave a stream's thread behind. */
+/* A thread's hipStreamPerThread is destroyed when the thread ends. Otherwise every such thread
+ * would leak a stream, and the stream's own thread. */
 static void create_thread_stream_key(void) {
   if (pthread_key_create(&thread_stream, destroy_stream) != 0)
     rsm_cpu_give_up("the process has no thread-specific key left.");
@@ -137,7 +138,7 @@ static struct rsm_cpu_task *append(hipStream_t stream, struct rsm_cpu_work *work
     ++after->references;
   *(stream->last ? &stream->last->next : &stream->first) = task;
   stream->last = task;
-  if (!stream->has_thread && !rsm_start_thread(NULL, serve, stream, "hip-stream"))
+  if (!stream->has_thread && !rsm_start_thread(NULL, run_stream, stream, "hip-stream"))
     rsm_cpu_give_up("cannot start a stream's thread. Raise `ulimit -u`, or `ulimit -s` if the "
                     "program's __shared__ arrays add up to megabytes.");
   stream->has_thread = true;

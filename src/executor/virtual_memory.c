@@ -1,4 +1,4 @@
-/* HIP's virtual-memory calls. An allocation is a nameless file, and a handle holds it open. */
+/* HIP's virtual-memory calls. An allocation is an anonymous file, and a handle holds it open. */
 #include <fcntl.h>
 #include <stdlib.h>
 #include <sys/mman.h>

@@ -1,4 +1,5 @@
-/* What the host runtime needs from a machine beyond the HIP API. */
+/* What host code needs from a machine beyond the HIP API. README.md says which file implements
+ * each part on each platform. */
 #pragma once
 
 #include <hip/hip_runtime_api.h>
@@ -6,101 +7,124 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum rsm_memory_kind {
-  RSM_MEMORY_UNCACHED,
-  RSM_MEMORY_FINEGRAINED,
+/* True where device memory is ordinary host memory. */
+extern const bool rsm_device_is_host;
 
-  RSM_MEMORY_HOST,
-};
+/* Memory that the processes of a node share. */
+
+/* The first two kinds are device memory, and differ only on AMD. */
+enum rsm_memory_kind { RSM_MEMORY_UNCACHED, RSM_MEMORY_FINEGRAINED, RSM_MEMORY_HOST };
 
 enum { RSM_MEMORY_HANDLE_BYTES = 64 };
 
-/* Memory that other processes of this host can map: by `file` if it is open, else by `handle`. */
+/* Another process maps it by `file` if that is not -1, and otherwise by `handle`. */
 struct rsm_shared_memory {
   void *base;
   size_t bytes;
   int file;
-  bool attached;
+  bool attached; /* It is a peer's memory, mapped by its handle. */
   unsigned char handle[RSM_MEMORY_HANDLE_BYTES];
 };
 
-/* Makes zeroed memory that kernels can reach. */
+/* Allocates zeroed memory that kernels can access. */
 hipError_t rsm_shared_create(struct rsm_shared_memory *memory, enum rsm_memory_kind kind,
                              size_t bytes, hipStream_t stream);
 
-/* Fills the handle, if the memory has no file. A driver may be unable to, so only memory that a
- * peer will map is exported. */
+/* Fills the handle, if the memory has no file. Some drivers cannot export memory, so call this only
+ * if a peer will map it. */
 hipError_t rsm_shared_export(struct rsm_shared_memory *memory);
-
-/* What to try if an export or an attachment fails, as a sentence with no full stop. */
-extern const char rsm_sharing_advice[];
 
 /* Maps a peer's memory, given its `bytes` and its `file` or `handle`. Takes over the file. */
 hipError_t rsm_shared_attach(struct rsm_shared_memory *memory);
 
 void rsm_shared_release(struct rsm_shared_memory *memory);
 
-/* False if `device` and another are known not to exclude each other's atomics on such memory. */
+/* What the user can try if an export or an attachment fails, as a sentence with no full stop. */
+extern const char rsm_sharing_advice[];
+
+/* False if atomics on such memory from `device` and from the peer's device are known not to be
+ * atomic with respect to each other. */
 bool rsm_atomics_reach(int device, const char *peer_bus_id, enum rsm_memory_kind kind);
 
-/* Maps the virtual-memory allocation that another process exported as `file`. */
+/* Allocations of HIP's virtual-memory API. */
+
+/* Gives a handle for the allocation that another process exported as `file`. */
 hipError_t rsm_import_allocation(hipMemGenericAllocationHandle_t *allocation, int file);
 
-/* Finds the virtual-memory allocation that the program has mapped at `address`, and fails for any
- * other memory. The handle is good until it is returned, if the mapping stays. */
+/* Finds the allocation that the program has mapped at `address`, and fails for any other memory.
+ * The handle is valid until it is returned, provided that the mapping stays. */
 hipError_t rsm_borrow_allocation(hipMemGenericAllocationHandle_t *allocation, void *address);
 void rsm_return_allocation(hipMemGenericAllocationHandle_t allocation);
 
-/* Keeps the memory of `device`, and pinned memory, until this library's destructor has run. False
- * if the GPU's runtime may free it sooner, in an exit handler that it registered as it was loaded.
- */
+/* Access between the current device and a NIC. */
+
+/* Maps a page of a NIC's registers for kernels. Gives the page's address on the device, or null. */
+void *rsm_map_doorbells(void *page, size_t bytes);
+void rsm_unmap_doorbells(void *page);
+
+/* What the user can try if rsm_map_doorbells fails, as a clause in the imperative. */
+extern const char rsm_doorbell_advice[];
+
+/* Gives a dma-buf file that has the range at `*offset`, or -1 if the memory or driver has none. */
+int rsm_export_dmabuf(void *base, size_t bytes, uint64_t *offset);
+
+/* Process exit. */
+
+/* Keeps the memory of `device`, and pinned memory, until this library's destructor has run. Gives
+ * false if the GPU's runtime may free that memory sooner, in an exit handler that the runtime
+ * registered when it was loaded. */
 bool rsm_keep_memory_at_exit(int device);
 
 /* True if `error` only says that an exit handler has shut the GPU's runtime down. */
 bool rsm_is_shut_down(hipError_t error);
 
-/* True where device memory is ordinary host memory. */
-extern const bool rsm_device_is_host;
+/* Streams and copies. */
 
-/* A number that no other stream with queued work has. The stream must not be capturing. */
+/* Gives a number that no other stream with queued work has. The stream must not be capturing. */
 uint64_t rsm_stream_identity(hipStream_t stream);
 
-/* Copies between device memory and pinned host memory, in the order of the calls, never behind the
- * program's work, and if possible without a compute unit: the program's kernel may hold them all.
- * One thread at a time uses it. */
+/* A copier copies between device memory and pinned host memory, in the order of the calls. Its
+ * copies never queue behind the program's work. If possible they need no compute unit, because the
+ * program's kernel may occupy them all. Only one thread at a time may use a copier. */
 struct rsm_copier;
 
 hipError_t rsm_copier_open(struct rsm_copier **copier, int device);
-/* Starts to copy `rows` rows of `bytes`. A pitch may be anything, negative too. */
+/* Starts to copy `rows` rows of `bytes`. A pitch may have any value, even a negative one. */
 hipError_t rsm_copier_copy(struct rsm_copier *copier, void *dest, ptrdiff_t dest_pitch,
                            const void *source, ptrdiff_t source_pitch, size_t bytes, size_t rows);
-/* Afterwards the host, and running kernels that acquire, see what was copied. */
+/* Waits for the copies. The host then sees the data, and so does a kernel after an acquire. */
 hipError_t rsm_copier_wait(struct rsm_copier *copier);
 void rsm_copier_close(struct rsm_copier *copier);
 
-/* Makes the copies of host calls, between any kinds of memory, and never behind the program's work.
- * It may use `stream`, which must outlive it. Any thread may copy, with `device` current. */
+/* A blocking copier makes the copies of host calls, between any kinds of memory. They never queue
+ * behind the program's work. It may use `stream`, which must outlive it. Any thread may copy, if
+ * `device` is that thread's current device. */
 struct rsm_blocking_copier;
 
 hipError_t rsm_blocking_copier_open(struct rsm_blocking_copier **copier, int device,
                                     hipStream_t stream);
-/* As rsm_copier_copy followed by rsm_copier_wait. */
+/* Acts as rsm_copier_copy followed by rsm_copier_wait. */
 hipError_t rsm_blocking_copy(struct rsm_blocking_copier *copier, void *dest, ptrdiff_t dest_pitch,
                              const void *source, ptrdiff_t source_pitch, size_t bytes, size_t rows);
 void rsm_blocking_copier_close(struct rsm_blocking_copier *copier);
 
-/* The rest is for the CPU executor, and does nothing on a GPU. */
+/* The CPU executor's diagnostics. On a GPU these functions do nothing. */
 
-/* Gives it the PE for its messages. With `checks` it compares the calls of a group's threads. */
+/* Tells the executor which PE to name in its messages. With `checks`, it verifies that all lanes
+ * of a wave or workgroup make each _wave or _wg call, with equal arguments. */
 void rsm_executor_join(int pe, int n_pes, bool checks);
 
+/* Starvation is lasting once every resident workgroup has been in a wait for so long that the rest
+ * of the grid is taken never to start. */
 enum rsm_starvation_kind { RSM_NO_STARVATION, RSM_POSSIBLE_STARVATION, RSM_LASTING_STARVATION };
 
-/* A kernel whose threads get no turn: its grid is not resident, or one thread never yields. */
+/* Describes a kernel of which some lanes never get to run: its grid is not all resident, or one
+ * lane never yields. */
 struct rsm_starvation {
   int kind;
   char text[320];
 };
 
-/* To be called several times a second. It gives each kind once for a launch. */
+/* Looks for starvation that has lasted `patience_ms`. Call it several times a second. It reports
+ * each kind at most once for a launch. */
 struct rsm_starvation rsm_executor_find_starvation(int64_t now_ms, int64_t patience_ms);

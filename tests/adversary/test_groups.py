@@ -8,21 +8,27 @@ PROGRAM = BUILD / "tests/adversary/mistakes"
 
 # The call, its first caller, and the rest of the message.
 ABSENCES = {
-    "exited": ("putmem_wg", 0, "10 of the block's 100", 90, "already out of the kernel"),
-    "at_barrier": ("putmem_wg", 0, "2 of the block's 100", 3, "at a __syncthreads"),
-    "at_other_call": ("putmem_wg", 0, "36 of the block's 100", 64, "at rocshmem_barrier_all_wg"),
+    "exited": ("putmem_wg", 0, "10 of the workgroup's 100", 90, "already out of the kernel"),
+    "at_barrier": ("putmem_wg", 0, "2 of the workgroup's 100", 3, "at a __syncthreads"),
+    "at_other_call": (
+        "putmem_wg",
+        0,
+        "36 of the workgroup's 100",
+        64,
+        "at rocshmem_barrier_all_wg",
+    ),
     "wave_exited": ("putmem_wave", 64, "1 of the wave's 36", 70, "already out of the kernel"),
     "wave_at_barrier": ("putmem_wave", 0, "63 of the wave's 64", 1, "at a __syncthreads"),
     "wave_at_vote": ("putmem_wave", 0, "8 of the wave's 64", 8, "at a shuffle, vote or __syncwarp"),
 }
 DIFFERENCES = {
-    "counts_differ": ("int_put_wg", "the byte count as 8", "3 of the block's 100", 17, 12),
-    "boxes_differ": ("tile_put_wg", "boundary as 2", "1 of the block's 100", 99, 4),
-    "tile_pes_differ": ("tile_put_wg", "pe as 0", "1 of the block's 100", 99, -1),
+    "counts_differ": ("int_put_wg", "the byte count as 8", "3 of the workgroup's 100", 17, 12),
+    "boxes_differ": ("tile_put_wg", "boundary as 2", "1 of the workgroup's 100", 99, 4),
+    "tile_pes_differ": ("tile_put_wg", "pe as 0", "1 of the workgroup's 100", 99, -1),
 }
 OVERFULL = (
-    r"PE 0 of 1: the CPU executor: a grid of 300 blocks cannot all be resident: 256, such as block "
-    r"\(\d+, 0, 0\), have waited for [\d.]+ s, and 44 cannot start"
+    r"PE 0 of 1: the CPU executor: a grid of 300 workgroups cannot all be resident: 256, "
+    r"such as block \(\d+, 0, 0\), have waited for [\d.]+ s, and 44 cannot start"
 )
 
 
@@ -71,7 +77,7 @@ class Jams(Case):
         self.assertRegex(
             self.errors_of("volatile_poll", CHECK=0, TIMEOUT=1),
             r"warning: .*thread \(1, 0, 0\) of block \(0, 0, 0\) has run for [\d.]+ s without "
-            r"giving up its turn, while 2 threads of its block and 0 blocks.*volatile",
+            r"giving up its turn, while 2 threads of its workgroup and 0 workgroups.*volatile",
         )
 
     def test_a_time_out_explains_an_overfull_grid(self):

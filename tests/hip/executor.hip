@@ -18,25 +18,25 @@ __global__ void wait_for_arrivals(int *arrived, int wanted) {
 }
 
 TEST(Executor, Keeps256WorkgroupsResident) {
-  for (const int blocks : {256, 1000}) {
-    const auto launch = [&](int *out) { wait_for_arrivals<<<blocks, 1>>>(out, 256); };
-    EXPECT_EQ(results_of<int>(1, launch)[0], blocks);
+  for (const int workgroups : {256, 1000}) {
+    const auto launch = [&](int *out) { wait_for_arrivals<<<workgroups, 1>>>(out, 256); };
+    EXPECT_EQ(results_of<int>(1, launch)[0], workgroups);
   }
 }
 
 TEST(Executor, ReusesTheStreamOfAThreadThatHasEnded) {
-  using Servers = std::set<std::thread::id>;
-  const auto sign = [](void *all) {
-    static_cast<Servers *>(all)->insert(std::this_thread::get_id());
+  using Threads = std::set<std::thread::id>;
+  const auto record_thread = [](void *all) {
+    static_cast<Threads *>(all)->insert(std::this_thread::get_id());
   };
-  Servers servers;
+  Threads stream_threads;
   ASSERT_HIP(hipDeviceSynchronize());
   for (int i = 0; i < 8; ++i)
     std::thread([&] {
-      ASSERT_HIP(hipLaunchHostFunc(hipStreamPerThread, sign, &servers));
+      ASSERT_HIP(hipLaunchHostFunc(hipStreamPerThread, record_thread, &stream_threads));
       ASSERT_HIP(hipStreamSynchronize(hipStreamPerThread));
     }).join();
-  EXPECT_EQ(servers.size(), 1U);
+  EXPECT_EQ(stream_threads.size(), 1U);
 }
 
 __global__ void shuffle_in_halves(int *out) {

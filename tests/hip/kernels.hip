@@ -64,7 +64,7 @@ TEST(Launch, GivesEachThreadItsOwnArguments) {
   EXPECT_EQ(results_of<int>(5, [](int *out) { count_down<<<1, 5>>>(out, 3); }), Ints(5, 3));
 }
 
-// Passes values round a ring many times, so that a missing barrier or a neighbour's array shows.
+// Passes values around a ring many times, so that a missing barrier or a neighbour's array shows.
 __device__ void rotate(int *ring, int *out, int steps) {
   int value = static_cast<int>(blockIdx.x * blockDim.x + threadIdx.x);
   for (int step = 0; step < steps; ++step) {
@@ -93,15 +93,16 @@ __global__ void rotate_in_file_scope(int *out, int steps) {
 }
 
 TEST(SharedMemory, BelongsToOneWorkgroup) {
-  constexpr int kBlocks = 6;
+  constexpr int kWorkgroups = 6;
   constexpr int kSteps = 11;
   for (auto *kernel : {rotate_in_static, rotate_in_dynamic<int>, rotate_in_file_scope}) {
     for (const int size : {1, 97, 1024}) {
       const auto launch = [&](int *out) {
-        kernel<<<kBlocks, size, size * sizeof(int)>>>(out, kSteps);
+        kernel<<<kWorkgroups, size, size * sizeof(int)>>>(out, kSteps);
       };
       const auto model = [&](int i) { return i - i % size + (i % size + kSteps) % size; };
-      EXPECT_EQ(results_of<int>(kBlocks * size, launch), tabulate<int>(kBlocks * size, model));
+      EXPECT_EQ(results_of<int>(kWorkgroups * size, launch),
+                tabulate<int>(kWorkgroups * size, model));
     }
   }
 }
@@ -187,10 +188,12 @@ __global__ void take_turns_backwards(int *turn, int *order) {
 }
 
 TEST(Workgroups, CanWaitForEachOther) {
-  const int blocks = attribute(hipDeviceAttributeMultiprocessorCount);
-  const auto launch = [&](int *out) { take_turns_backwards<<<blocks, 64>>>(out + blocks, out); };
-  EXPECT_EQ(results_of<int>(blocks + 1, launch),
-            tabulate<int>(blocks + 1, [&](int i) { return i < blocks ? blocks - 1 - i : blocks; }));
+  const int workgroups = attribute(hipDeviceAttributeMultiprocessorCount);
+  const auto launch = [&](int *out) {
+    take_turns_backwards<<<workgroups, 64>>>(out + workgroups, out);
+  };
+  const auto model = [&](int i) { return i < workgroups ? workgroups - 1 - i : workgroups; };
+  EXPECT_EQ(results_of<int>(workgroups + 1, launch), tabulate<int>(workgroups + 1, model));
 }
 
 __global__ void wait_for_last_wave(int *out) {

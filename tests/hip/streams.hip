@@ -55,7 +55,7 @@ TEST_F(Streams, KeepTheirOwnOrderAndOverlap) {
     use_gate<<<1, 1, 0, second>>>(out, true);
     ASSERT_HIP(hipStreamSynchronize(first));
     ASSERT_HIP(hipStreamQuery(first));
-    (void)hipGetLastError(); // AMD's runtime counts "not ready" as one.
+    (void)hipGetLastError(); // AMD's runtime counts "not ready" as an error.
   });
   EXPECT_EQ(got[1], 123);
 }

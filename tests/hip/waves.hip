@@ -34,10 +34,10 @@ TEST(Shuffle, StaysWithinItsRunOfLanes) {
   for (const int width : {8, wave_width()}) {
     const auto model = [&](int i) {
       const int thread = i / kShuffles;
-      const int place = thread % width;
-      const int from[] = {3, place < 2 ? place : place - 2, place + 5 < width ? place + 5 : place,
-                          place ^ 6};
-      return thread - place + from[i % kShuffles] + 0.25;
+      const int index = thread % width;
+      const int from[] = {3, index < 2 ? index : index - 2, index + 5 < width ? index + 5 : index,
+                          index ^ 6};
+      return thread - index + from[i % kShuffles] + 0.25;
     };
     const auto launch = [&](double *out) { shuffle<<<1, dim3(16, kThreads / 16)>>>(out, width); };
     EXPECT_EQ(results_of<double>(kThreads * kShuffles, launch),

@@ -1,5 +1,6 @@
-/* The copies of host calls. hipMemcpyAsync would put a large one into a default ring of the copy
- * engines, so they go through the copier, and pageable memory through a pinned buffer. */
+/* The blocking copier on AMD GPUs. hipMemcpyAsync would put a large copy into a default ring of the
+ * copy engines, which a program's copies may block (see engines.h). So copies go through the copier
+ * of copier.c, and pageable memory goes through a pinned bounce buffer. */
 #include <pthread.h>
 #include <stdlib.h>
 
@@ -60,7 +61,8 @@ static bool is_known_to_hip(const void *address) {
 static struct side side_at(const struct rsm_blocking_copier *copier, const void *first_row,
                            ptrdiff_t pitch) {
   const struct rsm_copy_side found = rsm_copier_locate(copier->copier, first_row);
-  /* HIP itself pins parts of pageable memory for a time, and HSA then reports those. */
+  /* HIP pins parts of pageable memory for a time, and HSA then reports them as pinned. So HSA's
+   * answer is not enough. */
   const bool pageable = found.location != RSM_IN_OWN_GPU && !is_known_to_hip(first_row);
   return (struct side){found.address, pitch, found.location, pageable, found.fine_grained};
 }
@@ -74,7 +76,7 @@ static struct side from_byte(struct side side, size_t row, size_t column) {
   return side;
 }
 
-/* Neither side is pageable, unless both are on the host. */
+/* A side may be pageable only if both sides are on the host. */
 static hipError_t copy_directly(struct rsm_blocking_copier *copier, struct side to,
                                 struct side from, size_t bytes, size_t rows) {
   if (is_on_host(to) && is_on_host(from)) {
@@ -87,7 +89,7 @@ static hipError_t copy_directly(struct rsm_blocking_copier *copier, struct side 
   return error != hipSuccess ? error : rsm_copier_wait(copier->copier);
 }
 
-/* Each piece is whole rows, or part of one. */
+/* The bounce buffer takes several whole rows at a time, or part of one long row. */
 static hipError_t copy_through_bounce(struct rsm_blocking_copier *copier, struct side to,
                                       struct side from, size_t bytes, size_t rows) {
   const size_t rows_each = bytes < BOUNCE_BYTES ? BOUNCE_BYTES / bytes : 1;
@@ -118,8 +120,8 @@ hipError_t rsm_blocking_copy(struct rsm_blocking_copier *copier, void *dest, ptr
     return hipSuccess;
   const struct side to = side_at(copier, dest, dest_pitch);
   const struct side from = side_at(copier, source, source_pitch);
-  /* The GPU's caches may hold such memory, and neither the CPU nor an engine writes through them.
-   */
+  /* The GPU's caches may hold coarse-grained device memory, and a write by the CPU or by an engine
+   * does not update them. */
   const bool cached = !is_on_host(to) && !to.fine_grained;
   const bool within_gpu = to.location == RSM_IN_OWN_GPU && from.location == RSM_IN_OWN_GPU;
   /* Within one GPU, HIP runs a copy of any size as a kernel, which is far faster than an engine. */

@@ -1,9 +1,10 @@
-/* A row takes the first of three ways that is open to it. None passes through the default rings of
- * the copy engines, where the program's copies may be parked:
+/* The copier on AMD GPUs. It avoids the default rings of the copy engines, which a program's copies
+ * may block (see engines.h). Each row is copied by the first of these that is available:
  *
  * 1. the CPU's own stores, for a small write to the GPU through a large BAR;
  * 2. an engine that HIP leaves alone;
- * 3. HIP's copy kernel, on a stream of the greatest priority. Only this needs a compute unit. */
+ * 3. a blit, which is HIP's copy kernel, on a stream of the greatest priority. Only a blit needs a
+ *    compute unit. */
 #include "platform/amd/copier.h"
 
 #include <stdatomic.h>
@@ -20,7 +21,7 @@ struct rsm_copier {
   struct rsm_engines engines;
   bool has_large_bar;
   hsa_amd_hdp_flush_t hdp; /* The host data path buffers what the CPU stores through the BAR. */
-  hipStream_t stream;      /* Made on first use, since there are few hardware queues. */
+  hipStream_t stream;      /* It is made on first use, since hardware queues are few. */
   bool owns_stream, blitting;
 
   __typeof__(hsa_amd_pointer_info) *describe;
@@ -65,15 +66,12 @@ void rsm_copier_close(struct rsm_copier *copier) {
   free(copier);
 }
 
-static hipError_t await_blits(struct rsm_copier *copier) {
-  const bool blitting = copier->blitting;
-  copier->blitting = false;
-  return blitting ? hipStreamSynchronize(copier->stream) : hipSuccess;
-}
-
 hipError_t rsm_copier_wait(struct rsm_copier *copier) {
   hipError_t error = rsm_engines_wait(&copier->engines);
-  return error != hipSuccess ? error : await_blits(copier);
+  if (error != hipSuccess || !copier->blitting)
+    return error;
+  copier->blitting = false;
+  return hipStreamSynchronize(copier->stream);
 }
 
 struct rsm_copy_side rsm_copier_locate(const struct rsm_copier *copier, const void *address) {
@@ -145,7 +143,7 @@ hipError_t rsm_copier_copy(struct rsm_copier *copier, void *dest, ptrdiff_t dest
   const bool stores = copier->has_large_bar && bytes <= MOST_STORED_BYTES &&
                       to.location == RSM_IN_OWN_GPU && from.location == RSM_IN_PINNED_MEMORY;
   hipError_t error = stores ? rsm_copier_wait(copier) : hipSuccess;
-  /* Row by row, because a pitched copy always takes a default ring. */
+  /* Rows are copied one by one, because a pitched copy always takes a default ring. */
   for (ptrdiff_t row = 0; row < (ptrdiff_t)rows && error == hipSuccess; ++row) {
     const ptrdiff_t to_offset = row * dest_pitch;
     const ptrdiff_t from_offset = row * source_pitch;
@@ -153,7 +151,7 @@ hipError_t rsm_copier_copy(struct rsm_copier *copier, void *dest, ptrdiff_t dest
       rsm_copy_whole(to.address + to_offset, from.address + from_offset, bytes);
       continue;
     }
-    /* Until the next wait, a copy follows a blit in its stream, and so stays behind it. */
+    /* After a blit, all copies until the next wait are blits too, which keeps them in order. */
     error = copier->blitting ? hipErrorNotReady
                              : rsm_engines_copy(&copier->engines, to.for_gpu + to_offset,
                                                 from.for_gpu + from_offset, bytes,

@@ -1,4 +1,4 @@
-/* What the AMD copier knows of memory, for the blocking copier that stands on it. */
+/* What blocking_copier.c needs from copier.c beyond platform.h. */
 #pragma once
 
 #include "platform/platform.h"
@@ -9,13 +9,14 @@ enum { RSM_MOST_BLIT_BYTES = 16 << 10 };
 enum rsm_location {
   RSM_IN_PINNED_MEMORY,
   RSM_IN_OWN_GPU,
-  /* A peer's, a virtual-memory mapping, or pageable memory: HSA tells too little to say which. */
+  /* A peer GPU's memory, a virtual-memory mapping, or pageable memory. HSA does not say which. */
   RSM_ELSEWHERE
 };
 
+/* The source or the destination of a copy. */
 struct rsm_copy_side {
   char *address;
-  char *for_gpu; /* It differs for some registered host memory. */
+  char *for_gpu; /* The GPU's address, which differs for some registered host memory. */
   enum rsm_location location;
   bool fine_grained; /* The GPU's caches then stay coherent with other writers. */
 };

@@ -1,4 +1,5 @@
-// Device primitives on AMD GPUs. docs/architecture.md gives the contract of each.
+// Device primitives on AMD GPUs. src/platform/README.md gives the contract of each, under the
+// headings used below.
 #pragma once
 
 #include <rocshmem/detail/platform/tuning_abi.h>
@@ -8,43 +9,28 @@
 
 #define RSM_INLINE __device__ inline __attribute__((always_inline))
 #define RSM_WORKGROUP_LOCAL __shared__
-// A function that is never tail-called saves no registers: its callers know which ones it uses.
-// clang 15's kernels would then spill theirs to memory.
+// A function that is never tail-called need not save registers, because its callers know which ones
+// it uses. With clang 15 the calling kernels would then spill their own registers to memory.
 #if __clang_major__ > 15
 #define RSM_OUT_OF_LINE __device__ inline __attribute__((noinline, not_tail_called))
 #else
 #define RSM_OUT_OF_LINE __device__ inline __attribute__((noinline))
 #endif
-// clang 15 crashes on a kernel with both uniform and divergent dead ends, so it must see none.
+// This is not [[noreturn]], because clang 15 crashes on a kernel that has unreachable code both
+// after a uniform branch and after a divergent one.
 #define RSM_NO_RETURN __attribute__((cold))
 #define RSM_UNROLL _Pragma("unroll")
 #define RSM_NO_UNROLL _Pragma("nounroll")
 
-namespace rocshmem_detail::platform {
-using Words4 = uint32_t __attribute__((vector_size(16)));
-
-// clang 22 makes an array of bare vectors into one long vector, and copies all of it at each
-// branch. A plain struct is assigned with a memcpy, which leaves its array on the stack.
-struct Bytes16 {
-  Words4 words;
-
-  Bytes16() = default;
-  Bytes16(const Bytes16 &) = default;
-  RSM_INLINE Bytes16(Words4 value) : words(value) {}
-  RSM_INLINE Bytes16 &operator=(const Bytes16 &other) {
-    words = other.words;
-    return *this;
-  }
-};
-} // namespace rocshmem_detail::platform
-
-#include <rocshmem/detail/common/builtin_memory.hpp>
+#include <rocshmem/detail/common/portable_primitives.hpp>
 
 namespace rocshmem_detail::platform {
+
+// Waves and workgroups.
 
 // Outside a kernel's own body, HIP's blockDim allows for a short last workgroup, and so reads the
-// hidden arguments at a varying offset. The compiler then declares them all, the hostcall buffer
-// too.
+// kernel's hidden arguments at a varying offset. The compiler then declares all hidden arguments,
+// including the hostcall buffer, and HIP refuses such a kernel where PCIe has no atomics.
 RSM_INLINE dim3 block_dim() {
   return {__builtin_amdgcn_workgroup_size_x(), __builtin_amdgcn_workgroup_size_y(),
           __builtin_amdgcn_workgroup_size_z()};
@@ -77,14 +63,16 @@ RSM_INLINE bool workgroup_any(bool value, unsigned lane, unsigned lanes) {
       __hip_atomic_fetch_and(&votes, ~own, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_WORKGROUP);
   }
   __syncthreads();
-  const uint32_t cast = votes << (31 - (lanes - 1) / wave_size());
+  const uint32_t valid_votes = votes << (31 - (lanes - 1) / wave_size());
   __syncthreads(); // No wave votes again before all have read.
-  return cast != 0;
+  return valid_votes != 0;
 }
+
+// Active lanes.
 
 RSM_INLINE bool any_in_lockstep(bool value) { return __any(value); }
 
-RSM_INLINE uint64_t lanes_here(int /*place*/) { return __ballot(1); }
+RSM_INLINE uint64_t lanes_here(int /*call_site*/) { return __ballot(1); }
 
 RSM_INLINE void sync_among(uint64_t /*lanes*/) { wave_sync(0); }
 
@@ -94,6 +82,8 @@ RSM_INLINE uint32_t read_lane(uint64_t /*lanes*/, uint32_t value, unsigned lane)
   return static_cast<uint32_t>(
       __builtin_amdgcn_ds_bpermute(static_cast<int>(lane * 4), static_cast<int>(value)));
 }
+
+// Fences.
 
 // Pairs with release() in another wave, which waits only for that wave's own stores.
 RSM_INLINE void complete_stores() {
@@ -108,18 +98,10 @@ RSM_INLINE void complete_stores() {
 }
 
 // With clang 19 to 22 a fence does not wait for its write-back if the wave has no store of its own
-// in flight, so a flag could overtake the data of other waves. Hence the explicit wait.
+// in flight. A flag could then overtake the data of other waves, so the wait is explicit.
 RSM_INLINE void release() {
   __builtin_amdgcn_fence(__ATOMIC_RELEASE, "");
   complete_stores();
-}
-
-// clang 19 gives a called function half of the registers as accumulators, but a kernel that names
-// none all of them as vector registers, and then adds the two. Naming one keeps the sum in bounds.
-RSM_INLINE void seldom_runs() {
-#if __clang_major__ == 19 && (defined(__gfx90a__) || defined(__gfx942__))
-  asm volatile("" ::"a"(0));
-#endif
 }
 
 RSM_INLINE void release_to_device() {
@@ -128,6 +110,24 @@ RSM_INLINE void release_to_device() {
 }
 
 RSM_INLINE void acquire() { __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, ""); }
+
+// Copies.
+
+using Words4 = uint32_t __attribute__((vector_size(16)));
+
+// clang 22 makes an array of bare vectors into one long vector, and copies all of it at each
+// branch. A plain struct is assigned with a memcpy, which leaves its array on the stack.
+struct Bytes16 {
+  Words4 words;
+
+  Bytes16() = default;
+  Bytes16(const Bytes16 &) = default;
+  RSM_INLINE Bytes16(Words4 value) : words(value) {}
+  RSM_INLINE Bytes16 &operator=(const Bytes16 &other) {
+    words = other.words;
+    return *this;
+  }
+};
 
 // Through a pointer that may lead to shared memory, the compiler would load single bytes. So this
 // reads the five words that the value touches, and shifts.
@@ -152,12 +152,25 @@ struct Misaligned {
   }
 };
 
-// A pointer that was loaded from memory would otherwise give flat accesses, which complete out of
-// order, so that waiting for one means waiting for all.
+// Hints to the compiler.
+
+// clang 19 budgets half of a called function's registers as accumulators. A kernel that names no
+// accumulator gets all of its registers as vector registers, and clang then adds the two counts.
+// Naming one accumulator keeps the sum within the hardware's limit.
+RSM_INLINE void seldom_runs() {
+#if __clang_major__ == 19 && (defined(__gfx90a__) || defined(__gfx942__))
+  asm volatile("" ::"a"(0));
+#endif
+}
+
+// A pointer that was loaded from memory would otherwise give flat accesses. Those complete out of
+// order, so a wait for one of them is a wait for all.
 template <class T> RSM_INLINE T *as_global(T *pointer) {
   using Global = __attribute__((address_space(1))) T;
   return (T *)reinterpret_cast<Global *>(reinterpret_cast<uintptr_t>(pointer));
 }
+
+// Waiting and stopping.
 
 RSM_INLINE void let_flags_land() {}
 
@@ -177,14 +190,16 @@ RSM_INLINE void pause(unsigned tries) {
 
 RSM_INLINE void stop() { asm volatile("s_endpgm"); }
 
-// Printing takes a hostcall buffer, which every kernel would then declare, and which HIP refuses
-// where PCIe has no atomics. But the runtime prints the address of a memory fault, so this reads
-// one that stands for "bad job". A debugger finds the two texts in the arguments.
+// Printing needs a hostcall buffer, which every kernel would then declare (see block_dim). But the
+// runtime prints the address of a memory fault, so this faults at an address that spells "bad job".
+// A debugger finds the two texts in the arguments.
 [[noreturn]] RSM_OUT_OF_LINE void stop_with(const char *call, const char *problem) {
   const auto *bad_job = as_global(reinterpret_cast<const uint32_t *>(0xbad10b000));
   asm volatile("" ::"v"(load_relaxed(bad_job)), "v"(call), "v"(problem));
   __builtin_trap();
 }
+
+// 16-bit floats.
 
 RSM_INLINE float half_to_float(uint16_t bits) { return __builtin_bit_cast(_Float16, bits); }
 
@@ -203,7 +218,7 @@ RSM_INLINE uint16_t float_to_bfloat16(float value) {
 
 } // namespace rocshmem_detail::platform
 
-// HIP's own fences lack the wait that release() adds, so a program's get it too.
+// HIP's own fences lack the wait that release() adds, so these replace them in the program's code.
 RSM_INLINE void __rocshmem_threadfence() {
   rocshmem_detail::platform::release_to_device();
   __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "agent");
@@ -217,4 +232,4 @@ RSM_INLINE void __rocshmem_threadfence_system() {
 #define __threadfence __rocshmem_threadfence
 #define __threadfence_system __rocshmem_threadfence_system
 
-#include <rocshmem/detail/common/unsupervised.hpp>
+#include <rocshmem/detail/common/no_executor_hooks.hpp>

@@ -1,9 +1,10 @@
+/* Copies on an SDMA engine of our own choice. engines.h says why. */
 #include "platform/amd/engines.h"
 
 enum {
   /* HSA_AMD_AGENT_INFO_NUM_SDMA_XGMI_ENG, which older headers lack. */
   XGMI_ENGINE_COUNT = 0xA10B,
-  DEFAULT_ENGINES = 0x3,
+  DEFAULT_ENGINES = 0x3, /* the bits of the two engines that HIP takes first */
 };
 
 hipError_t rsm_engines_open(struct rsm_engines *engines, hsa_agent_t gpu, hsa_agent_t cpu) {
@@ -34,13 +35,13 @@ void rsm_engines_close(struct rsm_engines *engines) {
 }
 
 hipError_t rsm_engines_wait(struct rsm_engines *engines) {
-  /* In order, because no copy starts after one that has failed. */
+  /* The waits go in order, because a copy that follows a failed one never starts. */
   for (unsigned i = 0; i < engines->unfinished; ++i) {
     hsa_signal_value_t value;
     do
       value = engines->wait(engines->done[i], HSA_SIGNAL_CONDITION_LT, 1, UINT64_MAX,
                             HSA_WAIT_STATE_ACTIVE);
-    while (value > 0); /* It may return early. */
+    while (value > 0); /* The wait may return early. */
     if (value < 0)
       return hipErrorUnknown;
   }
@@ -48,7 +49,7 @@ hipError_t rsm_engines_wait(struct rsm_engines *engines) {
   return hipSuccess;
 }
 
-/* Gives the engine's bit, or 0. */
+/* Gives the bit of the highest idle engine, or 0 if only default engines are idle. */
 static uint32_t highest_idle(const struct rsm_engines *engines, hsa_agent_t to, hsa_agent_t from) {
   uint32_t idle = 0;
   if (engines->find_idle(to, from, &idle) != HSA_STATUS_SUCCESS || idle <= DEFAULT_ENGINES)

@@ -5,10 +5,10 @@
 #include <hsa/hsa_ext_amd.h>
 #include <stdbool.h>
 
-/* Null if this ROCm has no such call. */
+/* Gives the address of an HSA call, or null if this ROCm release lacks it. */
 void *rsm_hsa_find(const char *name);
 
-/* For the calls that every ROCm has, once rsm_hsa_find_agents has succeeded. */
+/* Gives a call that every ROCm release has. Use it only after rsm_hsa_find_agents has succeeded. */
 #define RSM_HSA(name) ((__typeof__(name) *)rsm_hsa_find(#name))
 
 /* Finds the agents of a HIP device and of the host. */

@@ -1,4 +1,5 @@
-// Which compiler pass this is, and the types that HIP has only in some releases.
+// Says which compiler pass this is, and supplies the types that HIP has only in some releases.
+// src/platform/README.md explains the macros.
 #pragma once
 
 #include <hip/hip_runtime.h>
@@ -32,7 +33,8 @@ __device__ int long_double_in_kernel()
 }
 #endif
 
-// Older clang takes a deduction guide for a host function, and newer clang warns of the cure.
+// Older clang treats a deduction guide without these attributes as a host function. clang 22 warns
+// if a guide has them.
 #if defined(__clang__) && __clang_major__ >= 22
 #define RSM_DEDUCTION_GUIDE
 #else

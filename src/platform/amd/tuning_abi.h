@@ -1,4 +1,4 @@
-/* Tuning constants, chosen from the machine code and not measured. docs/architecture.md says what
+/* Tuning constants, chosen from the machine code and not measured. src/platform/README.md says what
  * each one sets. */
 #pragma once
 

@@ -43,7 +43,7 @@ static inline uint16_t rsm_float_to_half(float value) {
     return 0x7fff;
   if (magnitude >= rsm_float_to_bits(65520.0F))
     return (uint16_t)(sign | 0x7c00U);
-  /* Floats just above 0.5 are 2^-24 apart, as subnormal halves are, so the sum rounds for us. */
+  /* Floats just above 0.5 are 2^-24 apart, as subnormal halves are, so adding 0.5 rounds. */
   if (magnitude < rsm_float_to_bits(0x1p-14F))
     return (uint16_t)(sign | (rsm_float_to_bits(rsm_float_from_bits(magnitude) + 0.5F) -
                               rsm_float_to_bits(0.5F)));

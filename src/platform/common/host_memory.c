@@ -1,3 +1,4 @@
+/* Pinned host memory that other processes can map. */
 #include "platform/common/host_memory.h"
 
 #include <sys/mman.h>
@@ -7,7 +8,7 @@ static hipError_t pin(void *base, size_t bytes) {
   hipError_t error = hipHostRegister(base, bytes, hipHostRegisterMapped | hipHostRegisterPortable);
   if (error != hipSuccess)
     return error;
-  /* Programs pass one heap pointer to both host code and kernels. */
+  /* The two addresses must be equal: programs pass one heap pointer to host code and kernels. */
   void *on_device = NULL;
   if (hipHostGetDevicePointer(&on_device, base, 0) == hipSuccess && on_device == base)
     return hipSuccess;

@@ -1,8 +1,14 @@
-/* Shared memory in a nameless file, pinned for the device. */
+/* The two kinds of memory behind struct rsm_shared_memory. */
 #pragma once
 
 #include "platform/platform.h"
 
+/* Host memory is an anonymous file that is mapped, and pinned for the device. These three work as
+ * the rsm_shared functions of the same names do. */
 hipError_t rsm_host_memory_create(struct rsm_shared_memory *memory, size_t bytes);
 hipError_t rsm_host_memory_attach(struct rsm_shared_memory *memory);
 void rsm_host_memory_release(struct rsm_shared_memory *memory);
+
+/* Allocates device memory that peers may write while a kernel reads it. Each GPU platform defines
+ * this function, for common/gpu.c. */
+hipError_t rsm_gpu_allocate(void **base, size_t bytes, enum rsm_memory_kind kind);

@@ -1,4 +1,5 @@
-// HIP's older spellings of the built-in coordinates.
+// HIP's macros that the cpu and nvidia platforms must supply: the older spellings of the built-in
+// coordinates, and the memory scopes.
 #pragma once
 
 #define hipThreadIdx_x threadIdx.x

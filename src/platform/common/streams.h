@@ -1,6 +1,6 @@
-/* The library's own streams. All streams of one priority share a few hardware queues, each of which
- * runs in order. So ours keep out of the default priority, where they could sit behind a kernel of
- * the program's that waits for them. */
+/* Creates the library's own streams. All streams of one priority share a few hardware queues, each
+ * of which runs in order. The library therefore avoids the default priority, where its work could
+ * queue behind a program's kernel that waits for that work. */
 #pragma once
 
 #include <hip/hip_runtime_api.h>

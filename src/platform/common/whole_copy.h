@@ -1,11 +1,13 @@
-/* A copy by a thread of the host that stands in for a device. */
+/* The copy that a host thread makes when it does the work of a device or a copy engine. */
 #pragma once
 
 #include <stdint.h>
 #include <string.h>
 
-/* Others poll single elements, so one must be neither torn nor stored twice, as memmove may. Its
- * store pairs with the acquire that ends such a wait, which for a host that polls is this load. */
+/* As memmove, but one aligned element of 2, 4 or 8 bytes is copied atomically. Another thread may
+ * be polling that element, and memmove may tear it or store it twice. The release store pairs with
+ * the acquire that ends a wait. When the host polls through this function, that acquire is the load
+ * below. */
 static inline void rsm_copy_whole(char *dest, const char *source, size_t bytes) {
 #define COPY_AS(T)                                                                    \
   case sizeof(T):                                                                     \

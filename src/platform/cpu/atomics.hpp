@@ -1,4 +1,5 @@
-// Atomics and fences. Each gives other lanes a turn, so that a lane may poll with them.
+// HIP's atomics and fences on the CPU executor. All but a store yield to the workgroup's other
+// lanes, so that a lane may poll with them.
 #pragma once
 
 #include <rocshmem/detail/platform/executor_abi.h>
@@ -11,19 +12,15 @@ namespace rocshmem_detail::cpu {
 template <class T>
 using Operand = std::enable_if_t<std::is_trivially_copyable_v<T>, std::remove_cv_t<T>>;
 
-// One loop serves floats too, and avoids the fetch-and-or that gcc 12.2 miscompiles in a switch.
-template <class T, class Change> T update(T *word, Change change) {
+// A compare-and-swap loop works for floats too. It also avoids the bitwise builtins, which gcc 12.2
+// miscompiles inside a switch.
+template <class T, class Change> T update_and_yield(T *word, Change change) {
   T old;
   __atomic_load(word, &old, __ATOMIC_RELAXED);
   T next;
   do
     next = static_cast<T>(change(old));
   while (!__atomic_compare_exchange(word, &old, &next, true, __ATOMIC_SEQ_CST, __ATOMIC_RELAXED));
-  return old;
-}
-
-template <class T, class Change> T update_and_yield(T *word, Change change) {
-  const T old = update(word, change);
   rocshmem_cpu_yield();
   return old;
 }
@@ -37,6 +34,17 @@ template <class T> T wrapping_sum(T left, T right, bool subtract) {
   } else {
     return subtract ? left - right : left + right;
   }
+}
+
+template <class T> Operand<T> atomic_load(T *word) {
+  Operand<T> value;
+  __atomic_load(word, &value, __ATOMIC_SEQ_CST);
+  rocshmem_cpu_yield();
+  return value;
+}
+
+template <class T> void atomic_store(T *word, Operand<T> value) {
+  __atomic_store(word, &value, __ATOMIC_SEQ_CST);
 }
 
 } // namespace rocshmem_detail::cpu
@@ -83,22 +91,8 @@ inline void __threadfence_system() {
 inline void __threadfence() { __threadfence_system(); }
 inline void __threadfence_block() { rocshmem_cpu_yield(); }
 
-namespace rocshmem_detail::cpu {
-
-template <class T> Operand<T> atomic_load(T *word) {
-  Operand<T> value;
-  __atomic_load(word, &value, __ATOMIC_SEQ_CST);
-  rocshmem_cpu_yield();
-  return value;
-}
-
-template <class T> void atomic_store(T *word, Operand<T> value) {
-  __atomic_store(word, &value, __ATOMIC_SEQ_CST);
-}
-
-} // namespace rocshmem_detail::cpu
-
-// Macros, because clang has builtins of these names. Every order and scope gets the strongest.
+// These are macros because clang has builtins of the same names. Every order and scope is treated
+// as the strongest.
 #define __hip_atomic_load(word, order, scope) ::rocshmem_detail::cpu::atomic_load(word)
 #define __hip_atomic_store(word, value, order, scope) \
   ::rocshmem_detail::cpu::atomic_store(word, value)

@@ -1,4 +1,5 @@
-// Device primitives on the CPU executor. docs/architecture.md gives the contract of each.
+// Device primitives on the CPU executor. src/platform/README.md gives the contract of each, under
+// the headings used below.
 #pragma once
 
 #include <unistd.h>
@@ -6,10 +7,8 @@
 #include <rocshmem/detail/platform/tuning_abi.h>
 
 #include <cstdint>
-#include <cstdio>
-#include <ctime>
+#include <rocshmem/detail/platform/executor_hooks.hpp>
 #include <rocshmem/detail/platform/passes.hpp>
-#include <rocshmem/detail/platform/supervision.hpp>
 
 #define RSM_INLINE inline
 #define RSM_WORKGROUP_LOCAL static thread_local
@@ -18,16 +17,11 @@
 #define RSM_UNROLL
 #define RSM_NO_UNROLL
 
-namespace rocshmem_detail::platform {
-// Carries any type's bytes, so it must be exempt from type-based alias analysis.
-struct __attribute__((aligned(16), may_alias)) Bytes16 {
-  uint64_t low, high;
-};
-} // namespace rocshmem_detail::platform
-
-#include <rocshmem/detail/common/builtin_memory.hpp>
+#include <rocshmem/detail/common/portable_primitives.hpp>
 
 namespace rocshmem_detail::platform {
+
+// Waves and workgroups.
 
 inline dim3 block_dim() { return blockDim; }
 
@@ -47,10 +41,12 @@ inline bool workgroup_any(bool value, unsigned /*lane*/, unsigned /*lanes*/) {
   return __syncthreads_or(value) != 0;
 }
 
+// Active lanes.
+
 // Each lane is a fiber, and makes progress by itself.
 inline bool any_in_lockstep(bool value) { return value; }
 
-inline uint64_t lanes_here(int place) { return rocshmem_cpu_gather(place); }
+inline uint64_t lanes_here(int call_site) { return rocshmem_cpu_active_lanes(call_site); }
 
 inline void sync_among(uint64_t lanes) { rocshmem_cpu_vote(0, 0, lanes, 0); }
 
@@ -62,6 +58,8 @@ inline uint32_t read_lane(uint64_t lanes, uint32_t value, unsigned lane) {
   return static_cast<uint32_t>(rocshmem_cpu_vote(value, lane, lanes, 0).value);
 }
 
+// Fences.
+
 inline void release() {
   complete_held();
   __atomic_thread_fence(__ATOMIC_SEQ_CST);
@@ -69,16 +67,21 @@ inline void release() {
 
 inline void release_to_device() { release(); }
 
-inline void seldom_runs() {}
-
-// Every call that a program can poll with ends in an acquire, so other lanes get their turn here.
+// Every call that a program can poll with ends in an acquire, so this yields to other lanes.
 inline void acquire() {
   __atomic_thread_fence(__ATOMIC_ACQUIRE);
   rocshmem_cpu_yield();
 }
 
-// A workgroup is one thread, so any lane's release covers the others' stores.
+// A workgroup runs on one OS thread, so any lane's release covers the others' stores.
 inline void complete_stores() {}
+
+// Copies.
+
+// It carries any type's bytes, so it must be exempt from type-based alias analysis.
+struct __attribute__((aligned(16), may_alias)) Bytes16 {
+  uint64_t low, high;
+};
 
 struct Misaligned {
   Bytes16 bytes;
@@ -87,15 +90,17 @@ struct Misaligned {
   [[nodiscard]] Bytes16 value() const { return bytes; }
 };
 
+// Hints to the compiler.
+
+inline void seldom_runs() {}
+
 template <class T> T *as_global(T *pointer) { return pointer; }
+
+// Waiting and stopping.
 
 inline void let_flags_land() {}
 
-inline uint64_t ticks() {
-  timespec now{};
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return static_cast<uint64_t>(now.tv_sec) * 1000000000 + static_cast<uint64_t>(now.tv_nsec);
-}
+inline uint64_t ticks() { return static_cast<uint64_t>(wall_clock64()); }
 
 inline void pause(unsigned tries) { rocshmem_cpu_pause(tries); }
 
@@ -108,6 +113,8 @@ inline void pause(unsigned tries) { rocshmem_cpu_pause(tries); }
 [[noreturn]] inline void stop_with(const char *call, const char *problem) {
   rocshmem_cpu_fail(call, problem);
 }
+
+// 16-bit floats.
 
 inline float half_to_float(uint16_t bits) { return rsm_half_to_float(bits); }
 

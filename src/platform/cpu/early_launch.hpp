@@ -1,3 +1,3 @@
 #pragma once
 
-#include <rocshmem/detail/common/plain_launch.hpp>
+#include <rocshmem/detail/platform/device.hpp>

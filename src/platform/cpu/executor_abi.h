@@ -15,8 +15,8 @@ struct rsm_cpu_closure {
   const void *identity; /* the same for every launch of one kernel */
 };
 
-struct rsm_cpu_tally {
-  uint64_t value;  /* of the lane that was asked for */
+struct rsm_cpu_vote_result {
+  uint64_t value;  /* the value of lane `from_lane` */
   uint64_t ballot; /* the lanes that gave a non-zero value */
   uint64_t active; /* the lanes that took part */
 };
@@ -35,13 +35,13 @@ struct rsm_cpu_argument {
   bool is_address;
 };
 
-/* One lane's view of a call that its whole wave or block must make. */
+/* One lane's view of a call that its whole wave or workgroup must make. */
 struct rsm_cpu_group_call {
   const char *name;
   const char *argument_names; /* as in the source: "(call, dest, source)" */
   const struct rsm_cpu_argument *arguments;
   size_t count;
-  bool whole_block;
+  bool whole_workgroup;
 };
 
 #pragma GCC visibility push(default)
@@ -49,14 +49,14 @@ struct rsm_cpu_group_call {
 extern "C" {
 #endif
 
-/* Real variables, not macros: programs name their own variables blockDim and gridDim. */
+/* These cannot be macros, because programs name their own variables blockDim and gridDim. */
 extern __thread uint3 threadIdx __asm__("rocshmem_cpu_thread_index");
 extern __thread uint3 blockIdx __asm__("rocshmem_cpu_block_index");
 extern __thread uint3 blockDim __asm__("rocshmem_cpu_block_size");
 extern __thread uint3 gridDim __asm__("rocshmem_cpu_grid_size");
 extern int warpSize __asm__("rocshmem_cpu_wave_size");
 
-/* Null outside a kernel. */
+/* This thread's workgroup, or null outside a kernel. */
 extern __thread void *rocshmem_cpu_workgroup;
 
 hipError_t rocshmem_cpu_launch(struct rsm_cpu_closure kernel, dim3 grid, dim3 block,
@@ -66,31 +66,36 @@ void *rocshmem_cpu_dynamic_shared(void);
 /* Waits for the workgroup's live lanes; returns how many gave a non-zero `vote`. */
 int rocshmem_cpu_barrier(int vote);
 
-/* Waits for the live lanes of `mask`. With a mask that lacks the caller, it waits instead until no
-   lane of the wave can run, and then joins those that called from the same `line`. */
-struct rsm_cpu_tally rocshmem_cpu_vote(uint64_t value, unsigned from_lane, uint64_t mask, int line);
+/* The one operation behind all shuffles, votes and wave barriers. It waits for the live lanes of
+ * `mask`. If the mask lacks the caller, it waits instead until no lane of the wave can run, and
+ * then takes the lanes that called from the same source `line`. */
+struct rsm_cpu_vote_result rocshmem_cpu_vote(uint64_t value, unsigned from_lane, uint64_t mask,
+                                             int line);
 
-/* Gives other lanes one turn, and returns those of the wave that came to the same `place`. */
-uint64_t rocshmem_cpu_gather(int place);
+/* Yields once, and returns the lanes of the wave that are then at the same `call_site`. */
+uint64_t rocshmem_cpu_active_lanes(int call_site);
 
-/* Gives other lanes a turn. `pause` also says that this lane has waited in vain `tries` times. */
+/* Both let other lanes run. A lane that pauses is in a wait, and has polled `tries` times. */
 void rocshmem_cpu_yield(void);
 void rocshmem_cpu_pause(unsigned tries);
 
-/* Waits for the rest of the call's group, and ends the process unless all make it alike. For use
-   while rocshmem_cpu_checks is set. */
+/* Waits for the rest of the call's group, and ends the process unless all its lanes make the same
+ * call with equal arguments. Call it only if rocshmem_cpu_checks is set. */
 extern bool rocshmem_cpu_checks;
-void rocshmem_cpu_meet(const struct rsm_cpu_group_call *call);
+void rocshmem_cpu_check_call(const struct rsm_cpu_group_call *call);
 
-/* Only while the seed is not 0. Every lane of a group calls `hold`, and all but one give null. */
+/* ROCSHMEM_CPU_SHUFFLE. Call the next four functions only if it is not 0. */
 extern uint64_t rocshmem_cpu_shuffle_seed;
-void rocshmem_cpu_hold(const struct rsm_cpu_transfer *transfer, unsigned group_size);
-/* For each PE, the puts held so far will land before any later one. */
-void rocshmem_cpu_order_held(void);
-void rocshmem_cpu_land_held(void);
-/* Lands the puts to `pe` that are this wave's, or that came before a fence. */
-void rocshmem_cpu_land_before_atomic(int pe);
+/* Takes a transfer over. Every lane of the group calls this, and all but one pass null. */
+void rocshmem_cpu_delay(const struct rsm_cpu_transfer *transfer, unsigned group_size);
+/* For each PE, the puts delayed so far will be delivered before any later put. */
+void rocshmem_cpu_fence_delayed(void);
+/* Delivers every delayed transfer. */
+void rocshmem_cpu_deliver_all(void);
+/* Delivers the puts to `pe` that are this wave's, or that came before a fence. */
+void rocshmem_cpu_deliver_before_atomic(int pe);
 
+/* Prints an error, and ends the process. */
 __attribute__((noreturn)) void rocshmem_cpu_fail(const char *where, const char *problem);
 
 #ifdef __cplusplus

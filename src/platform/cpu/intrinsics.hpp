@@ -11,7 +11,8 @@
 
 #include <type_traits>
 
-// Two type parameters, so that std::min and std::max win where a program also uses those.
+// min and max have two type parameters, so that overload resolution prefers std::min and std::max
+// in a program that also uses those.
 template <class A, class B,
           class = std::enable_if_t<std::is_arithmetic_v<A> && std::is_arithmetic_v<B>>>
 constexpr std::common_type_t<A, B> min(const A &a, const B &b) {
@@ -50,7 +51,7 @@ inline float __fmul_rn(float a, float b) { return a * b; }
 inline float __fmaf_rn(float a, float b, float c) { return fmaf(a, b, c); }
 inline float __fdividef(float a, float b) { return a / b; }
 
-// Macros, because the C library declares some of these names without defining them.
+// These are macros because the C library declares some of these names without defining them.
 #define __expf(x) expf(x)
 #define __logf(x) logf(x)
 #define __powf(x, y) powf(x, y)

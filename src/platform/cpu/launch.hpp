@@ -1,4 +1,5 @@
-// Launches. rocshmem-cc turns `k<<<shape>>>(args)` to `kernel(<two lambdas round k>)(shape)(args)`.
+// Kernel launches on the CPU executor. rocshmem-cc rewrites `k<<<config>>>(args)` as the expansion
+// of `RSM_CPU_KERNEL(k)(config)(args)`, which queues a closure of the kernel and its arguments.
 #pragma once
 
 #include <rocshmem/detail/platform/executor_abi.h>
@@ -9,14 +10,14 @@
 
 namespace rocshmem_detail::cpu {
 
-struct LaunchShape {
+struct LaunchConfig {
   dim3 grid, block;
   size_t shared_bytes;
   hipStream_t stream;
 };
 
 template <class Kernel, class... Args>
-hipError_t enqueue(const LaunchShape &shape, Kernel kernel, const Args &...args) {
+hipError_t enqueue(const LaunchConfig &config, Kernel kernel, const Args &...args) {
   struct Closure {
     Kernel kernel;
     std::tuple<std::decay_t<Args>...> args;
@@ -29,29 +30,29 @@ hipError_t enqueue(const LaunchShape &shape, Kernel kernel, const Args &...args)
   const void *identity = reinterpret_cast<const void *>(+run);
   if constexpr (std::is_pointer_v<Kernel>)
     identity = reinterpret_cast<const void *>(kernel);
-  return rocshmem_cpu_launch({run, destroy, new Closure{kernel, {args...}}, identity}, shape.grid,
-                             shape.block, shape.shared_bytes, shape.stream);
+  return rocshmem_cpu_launch({run, destroy, new Closure{kernel, {args...}}, identity}, config.grid,
+                             config.block, config.shared_bytes, config.stream);
 }
 
-// For a kernel whose template arguments or overload depend on the call's arguments.
+// Launches a kernel whose template arguments or overload depend on the call's arguments.
 template <class Call> struct DeducingLaunch {
-  LaunchShape shape;
+  LaunchConfig config;
   Call call;
   template <class... Args> void operator()(Args... args) const {
-    cpu::enqueue(shape, call, args...);
+    cpu::enqueue(config, call, args...);
   }
 };
 
-// For a kernel of known type, so that arguments such as NULL and {1, 2} convert as in a plain call.
+// Launches a kernel of known type. Arguments such as NULL and {1, 2} convert as in a plain call.
 template <class Call, class... Params> struct TypedLaunch {
-  LaunchShape shape;
+  LaunchConfig config;
   Call call;
   void (*kernel)(Params...);
-  void operator()(Params... args) const { cpu::enqueue(shape, kernel, args...); }
-  // The rest are default arguments, which only a call by name knows.
+  void operator()(Params... args) const { cpu::enqueue(config, kernel, args...); }
+  // The missing arguments have defaults, which only a call by name can supply.
   template <class... Args, class = std::enable_if_t<(sizeof...(Args) < sizeof...(Params))>>
   void operator()(Args... args) const {
-    cpu::enqueue(shape, call, args...);
+    cpu::enqueue(config, call, args...);
   }
 };
 
@@ -60,24 +61,27 @@ struct AsPointer {
 };
 
 template <class Call, class... Params>
-TypedLaunch<Call, Params...> typed_launch(LaunchShape shape, Call call, void (*kernel)(Params...)) {
-  return {shape, call, kernel};
+TypedLaunch<Call, Params...> typed_launch(LaunchConfig config, Call call,
+                                          void (*kernel)(Params...)) {
+  return {config, call, kernel};
 }
 
+// `name` passes the kernel to a functor, which compiles only if the kernel is a single function.
+// `call` calls the kernel by name, and so also works for overloads and templates.
 template <class Name, class Call> auto kernel(Name name, Call call) {
   return [=](dim3 grid, dim3 block, size_t shared_bytes = 0, hipStream_t stream = nullptr) {
-    const LaunchShape shape{grid, block, shared_bytes, stream};
+    const LaunchConfig config{grid, block, shared_bytes, stream};
     if constexpr (std::is_invocable_v<Name, AsPointer>)
-      return cpu::typed_launch(shape, call, name(AsPointer{}));
+      return cpu::typed_launch(config, call, name(AsPointer{}));
     else
-      return DeducingLaunch<Call>{shape, call};
+      return DeducingLaunch<Call>{config, call};
   };
 }
 
 template <class... Params, size_t... Index>
-hipError_t enqueue_packed(const LaunchShape &shape, void (*kernel)(Params...),
+hipError_t enqueue_packed(const LaunchConfig &config, void (*kernel)(Params...),
                           [[maybe_unused]] void **args, std::index_sequence<Index...>) {
-  return cpu::enqueue(shape, kernel, *static_cast<Params *>(args[Index])...);
+  return cpu::enqueue(config, kernel, *static_cast<Params *>(args[Index])...);
 }
 
 } // namespace rocshmem_detail::cpu

@@ -1,4 +1,5 @@
-// On the CPU one pass compiles host code and kernels alike.
+// On the CPU one pass compiles host code and kernels alike. src/platform/README.md explains the
+// macros.
 #pragma once
 
 #include <hip/hip_bf16.h>

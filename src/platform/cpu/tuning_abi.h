@@ -1,5 +1,5 @@
-/* Tuning constants, which follow a GPU so that the same loops are tested. docs/architecture.md says
- * what each one sets. */
+/* Tuning constants, which follow a GPU so that the same loops are tested. src/platform/README.md
+ * says what each one sets. */
 #pragma once
 
 enum {

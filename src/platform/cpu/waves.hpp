@@ -1,4 +1,4 @@
-// Barriers, shuffles and votes.
+// HIP's barriers, shuffles and votes on the CPU executor.
 #pragma once
 
 #include <rocshmem/detail/platform/executor_abi.h>
@@ -17,16 +17,17 @@ inline unsigned __lane_id() {
 
 namespace rocshmem_detail::cpu {
 
+// Masks for rocshmem_cpu_vote.
 constexpr uint64_t kWholeWave = ~uint64_t{0};
 constexpr uint64_t kActiveLanes = 0;
 
-// `pick` maps a lane's place in its run of `width` lanes to the place it reads. If that is outside
-// the run, the lane reads itself.
+// The wave is divided into runs of `width` lanes. `pick` maps a lane's index in its run to the
+// index that it reads. If that index is outside the run, the lane reads its own value.
 template <class T, class Pick> T shuffle(uint64_t mask, T value, int width, int line, Pick pick) {
   static_assert(sizeof(T) <= sizeof(uint64_t), "a shuffle moves at most 8 bytes");
   const int lane = static_cast<int>(__lane_id());
-  const int place = pick(lane % width);
-  const int from = place >= 0 && place < width ? lane - lane % width + place : lane;
+  const int index = pick(lane % width);
+  const int from = index >= 0 && index < width ? lane - lane % width + index : lane;
   uint64_t bits = 0;
   std::memcpy(&bits, &value, sizeof value);
   bits = rocshmem_cpu_vote(bits, static_cast<unsigned>(from), mask, line).value;
@@ -36,33 +37,33 @@ template <class T, class Pick> T shuffle(uint64_t mask, T value, int width, int 
 
 } // namespace rocshmem_detail::cpu
 
-#define RSM_CPU_SHUFFLE(NAME, PLACE)                                                              \
+#define RSM_CPU_SHUFFLE(NAME, SOURCE)                                                             \
   template <class T>                                                                              \
   T NAME##_sync(uint64_t mask, T value, int by, int width = warpSize,                             \
                 int line = __builtin_LINE()) {                                                    \
     return rocshmem_detail::cpu::shuffle(mask, value, width, line,                                \
-                                         [=]([[maybe_unused]] int place) { return PLACE; });      \
+                                         [=]([[maybe_unused]] int index) { return SOURCE; });     \
   }                                                                                               \
   template <class T> T NAME(T value, int by, int width = warpSize, int line = __builtin_LINE()) { \
     return NAME##_sync(rocshmem_detail::cpu::kActiveLanes, value, by, width, line);               \
   }
 RSM_CPU_SHUFFLE(__shfl, by &(width - 1))
-RSM_CPU_SHUFFLE(__shfl_up, place - by)
-RSM_CPU_SHUFFLE(__shfl_down, place + by)
-RSM_CPU_SHUFFLE(__shfl_xor, place ^ by)
+RSM_CPU_SHUFFLE(__shfl_up, index - by)
+RSM_CPU_SHUFFLE(__shfl_down, index + by)
+RSM_CPU_SHUFFLE(__shfl_xor, index ^ by)
 #undef RSM_CPU_SHUFFLE
 
 #define RSM_CPU_VOTE(RESULT, NAME, VALUE)                                                \
   inline RESULT NAME##_sync(uint64_t mask, int predicate, int line = __builtin_LINE()) { \
-    const rsm_cpu_tally tally = rocshmem_cpu_vote(predicate != 0, 0, mask, line);        \
+    const rsm_cpu_vote_result result = rocshmem_cpu_vote(predicate != 0, 0, mask, line); \
     return VALUE;                                                                        \
   }                                                                                      \
   inline RESULT NAME(int predicate, int line = __builtin_LINE()) {                       \
     return NAME##_sync(rocshmem_detail::cpu::kActiveLanes, predicate, line);             \
   }
-RSM_CPU_VOTE(unsigned long long, __ballot, tally.ballot)
-RSM_CPU_VOTE(int, __any, tally.ballot != 0)
-RSM_CPU_VOTE(int, __all, tally.ballot == tally.active)
+RSM_CPU_VOTE(unsigned long long, __ballot, result.ballot)
+RSM_CPU_VOTE(int, __any, result.ballot != 0)
+RSM_CPU_VOTE(int, __all, result.ballot == result.active)
 #undef RSM_CPU_VOTE
 
 inline unsigned long long __activemask(int line = __builtin_LINE()) { return __ballot(1, line); }

@@ -1,4 +1,5 @@
-// Device primitives on NVIDIA GPUs. docs/architecture.md gives the contract of each.
+// Device primitives on NVIDIA GPUs. src/platform/README.md gives the contract of each, under the
+// headings used below.
 #pragma once
 
 #include <rocshmem/detail/platform/tuning_abi.h>
@@ -21,7 +22,7 @@
 
 namespace rocshmem_detail::platform {
 
-using Bytes16 = uint4;
+// Waves and workgroups.
 
 RSM_INLINE dim3 block_dim() { return blockDim; }
 
@@ -41,10 +42,12 @@ RSM_INLINE bool workgroup_any(bool value, unsigned /*lane*/, unsigned /*lanes*/)
   return __syncthreads_or(value) != 0;
 }
 
-// Each thread makes progress by itself.
+// Active lanes.
+
+// Each lane makes progress by itself.
 RSM_INLINE bool any_in_lockstep(bool value) { return value; }
 
-RSM_INLINE uint64_t lanes_here(int /*place*/) { return __activemask(); }
+RSM_INLINE uint64_t lanes_here(int /*call_site*/) { return __activemask(); }
 
 RSM_INLINE void sync_among(uint64_t lanes) { __syncwarp(static_cast<unsigned>(lanes)); }
 
@@ -55,6 +58,8 @@ RSM_INLINE uint64_t vote_among(uint64_t lanes, bool value) {
 RSM_INLINE uint32_t read_lane(uint64_t lanes, uint32_t value, unsigned lane) {
   return __shfl_sync(static_cast<unsigned>(lanes), value, static_cast<int>(lane));
 }
+
+// Fences.
 
 // One-way fences came with sm_90 and PTX 8.6. An acquire alone does not wait for earlier stores.
 #if __CUDA_ARCH__ >= 900 && __CUDACC_VER_MAJOR__ * 100 + __CUDACC_VER_MINOR__ >= 1208
@@ -70,6 +75,8 @@ RSM_INLINE void release_to_device() { asm volatile("fence.acq_rel.gpu;" ::: "mem
 // A fence here is cumulative over barriers: one thread's release covers the others' stores.
 RSM_INLINE void complete_stores() {}
 
+// Atomics.
+
 // In the PTX memory model a volatile access is a relaxed one at system scope.
 template <class Word> RSM_INLINE Word load_relaxed(const Word *from) {
   return *const_cast<const volatile Word *>(from);
@@ -79,7 +86,6 @@ template <class Word> RSM_INLINE void store_relaxed(Word *to, Word value) {
   *const_cast<volatile Word *>(to) = value;
 }
 
-// Two neighbouring words, 16-byte aligned. Each is atomic; the pair need not be.
 RSM_INLINE void load_pair(const uint64_t *from, uint64_t &first, uint64_t &second) {
   asm volatile("ld.relaxed.sys.global.v2.b64 {%0, %1}, [%2];"
                : "=l"(first), "=l"(second)
@@ -94,7 +100,7 @@ RSM_INLINE void store_pair(uint64_t *to, uint64_t first, uint64_t second) {
 template <class Word>
 using Native = std::conditional_t<sizeof(Word) == 8, unsigned long long, unsigned>;
 
-// An atomic on a generic address stalls its thread until it is known not to be a local one.
+// An atomic on a generic address stalls its lane until the address is known not to be local.
 template <class Word> RSM_INLINE Native<Word> *global_word(Word *word) {
 #ifdef __CUDA_ARCH__
   __builtin_assume(__isGlobal(word));
@@ -117,6 +123,10 @@ template <class Word> RSM_INLINE Word compare_exchange(Word *to, Word expected, 
   return atomicCAS_system(global_word(to), static_cast<Native<Word>>(expected),
                           static_cast<Native<Word>>(value));
 }
+
+// Copies.
+
+using Bytes16 = uint4;
 
 // Loads must be aligned, so this reads the three 8-byte words that the value touches, and shifts.
 struct Misaligned {
@@ -141,25 +151,23 @@ struct Misaligned {
   }
 };
 
-// Once every workgroup has called this or ended, the stream's next call may be placed on the
-// device, where it waits in follow_stream().
-RSM_INLINE void admit_next_launch() {
-#if __CUDA_ARCH__ >= 900
-  asm volatile("griddepcontrol.launch_dependents;");
-#endif
-}
+// Hints to the compiler.
 
-// Otherwise ptxas takes the network's nested loops for hot ones, and spills where the time goes.
+// Without the hint, ptxas takes the network code's nested loops for the hot path, and puts its
+// register spills in the real hot path.
 RSM_INLINE void seldom_runs() {
 #if __CUDACC_VER_MAJOR__ >= 13
   asm volatile(".pragma \"frequency 1\";");
 #endif
 }
 
-// Generic accesses are as quick here.
+// Generic accesses are as fast as global ones here.
 template <class T> RSM_INLINE T *as_global(T *pointer) { return pointer; }
 
-// A first look that comes just before a level peer's flag costs a second round trip.
+// Waiting and stopping.
+
+// The flag of a peer that entered at the same time is still on its way. A poll that just misses the
+// flag costs a second round trip to memory, which is longer than this delay.
 RSM_INLINE void let_flags_land() {
   for (const auto start = static_cast<unsigned>(clock());
        static_cast<unsigned>(clock()) - start < RSM_FLAG_LANDING_CYCLES;) {
@@ -177,7 +185,7 @@ RSM_INLINE void pause(unsigned tries) {
     __nanosleep(100);
 }
 
-// Not a trap: under MPS a trap would also fault every other process on the GPU.
+// This does not trap, because under MPS a trap also faults every other process on the GPU.
 [[noreturn]] RSM_INLINE void stop() {
   asm volatile("exit;");
   __builtin_unreachable();
@@ -192,6 +200,50 @@ RSM_INLINE void pause(unsigned tries) {
   stop();
 }
 
+// Launches. From sm_90 on, programmatic dependent launch lets a stream call's launch overlap the
+// previous kernel, which hides most of a small call's cost.
+
+RSM_INLINE void admit_next_launch() {
+#if __CUDA_ARCH__ >= 900
+  asm volatile("griddepcontrol.launch_dependents;");
+#endif
+}
+
+// A grid of one workgroup admits the next launch at once, since it takes little room on the device.
+RSM_INLINE void follow_stream() {
+#if __CUDA_ARCH__ >= 900
+  asm volatile("griddepcontrol.wait;" ::: "memory");
+#endif
+  if (gridDim.x == 1)
+    admit_next_launch();
+}
+
+// One instruction is faster than release_to_device() followed by an atomic addition.
+RSM_INLINE void count_releasing(uint64_t *counter) {
+  asm volatile("red.release.gpu.global.add.u64 [%0], 1;" ::"l"(__cvta_generic_to_global(counter))
+               : "memory");
+}
+
+template <class Kernel>
+hipError_t launch(Kernel kernel, unsigned workgroups, unsigned threads, void **args,
+                  hipStream_t stream, bool may_start_early) {
+#ifdef __CUDA_ARCH_LIST__
+  constexpr int kArchitectures[] = {__CUDA_ARCH_LIST__}; // in ascending order
+#else
+  constexpr int kArchitectures[] = {0};
+#endif
+  cudaLaunchAttribute early{};
+  early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+  early.val.programmaticStreamSerializationAllowed = 1;
+  // Code that is compiled for an older architecture does not wait in follow_stream(), even when it
+  // runs on a newer GPU, and so must not start early.
+  const unsigned attributes = kArchitectures[0] >= 900 && may_start_early ? 1U : 0U;
+  const cudaLaunchConfig_t config{dim3(workgroups), dim3(threads), 0, stream, &early, attributes};
+  return cudaLaunchKernelExC(&config, RSM_KERNEL_HANDLE(kernel), args);
+}
+
+// 16-bit floats.
+
 RSM_INLINE float half_to_float(uint16_t bits) { return __half2float(__ushort_as_half(bits)); }
 
 RSM_INLINE uint16_t float_to_half(float value) { return __half_as_ushort(__float2half_rn(value)); }
@@ -204,4 +256,4 @@ RSM_INLINE uint16_t float_to_bfloat16(float value) {
 
 } // namespace rocshmem_detail::platform
 
-#include <rocshmem/detail/common/unsupervised.hpp>
+#include <rocshmem/detail/common/no_executor_hooks.hpp>

@@ -1,4 +1,5 @@
-/* The HIP calls that CUDA has only in its driver, looked up on use so nothing links libcuda. */
+/* The HIP calls that CUDA has only in its driver API. They are looked up on use, so that no program
+ * has to link libcuda. */
 #pragma once
 
 #include <cuda.h>
@@ -20,7 +21,8 @@ typedef CUmemAccessDesc hipMemAccessDesc;
 #define HIP_POINTER_ATTRIBUTE_SYNC_MEMOPS CU_POINTER_ATTRIBUTE_SYNC_MEMOPS
 #define requestedHandleType requestedHandleTypes
 
-/* Setting the device binds its context to this thread. Driver and runtime number errors alike. */
+/* Defines hipNAME as a call of cuNAME. Setting the device binds its context to this thread, which
+ * a driver call needs. The driver and the runtime give each error the same number. */
 #define RSM_DRIVER_CALL(NAME, PARAMS, ARGS)                                                        \
   static inline cudaError_t hip##NAME PARAMS {                                                     \
     int device = 0;                                                                                \

@@ -1,4 +1,4 @@
-// Which compiler pass this is.
+// Says which compiler pass this is. src/platform/README.md explains the macros.
 #pragma once
 
 #include <hip/hip_runtime.h>

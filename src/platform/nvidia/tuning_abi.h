@@ -1,4 +1,4 @@
-/* Tuning constants, measured on an H100. docs/architecture.md says what each one sets. */
+/* Tuning constants, measured on an H100. src/platform/README.md says what each one sets. */
 #pragma once
 
 enum {
@@ -8,7 +8,7 @@ enum {
   RSM_SKEWED_LOADS = 6,
   RSM_REDUCTION_LOADS = 8,
   RSM_STREAM_THREADS = 256,
-  /* Few threads with many loads use a share of registers best. */
+  /* A stream's share of the registers is best spent on few threads with many loads each. */
   RSM_STREAM_REDUCTION_THREADS = 128,
   RSM_STREAM_REDUCTION_LOADS = 16,
   RSM_BYTES_PER_WORKGROUP = 32 << 10,

@@ -1,6 +1,6 @@
-/* The HIP calls that wait for earlier kernels. CUDA's do so while they hold a lock that the RO
- * proxy needs for its copies, and a kernel may be waiting for the proxy. So these wait first, with
- * a call that holds none. */
+/* The HIP calls that wait for earlier kernels. CUDA's versions wait while they hold a lock that the
+ * RO proxy needs for its copies. If a kernel is waiting for the proxy, that is a deadlock. So each
+ * wrapper here first waits with a call that holds no lock. */
 #pragma once
 
 #include <cuda_runtime_api.h>
@@ -9,7 +9,8 @@
 /* A failure shows again in the call that follows. */
 static inline void rsm_await_null_stream(void) { (void)cudaStreamSynchronize(0); }
 
-/* On such memory, which the heap is, fills and copies within the device wait as well. */
+/* On memory with the SYNC_MEMOPS attribute, such as the heap, even fills and copies within the
+ * device wait for earlier kernels. */
 static inline int rsm_syncs_memops(const void *memory) {
   unsigned syncs = 0;
   (void)hipPointerGetAttribute(&syncs, HIP_POINTER_ATTRIBUTE_SYNC_MEMOPS, (void *)memory);
@@ -20,9 +21,9 @@ static inline int rsm_copy_waits(const void *dest, const void *source, enum cuda
   return kind != cudaMemcpyDeviceToDevice || rsm_syncs_memops(dest) || rsm_syncs_memops(source);
 }
 
-/* HIP's copy from the host has landed when it returns. CUDA's may not have, and a virtual-memory
- * mapping cannot be given the attribute that makes it so. */
-static inline cudaError_t rsm_land_copy(cudaError_t error, int waits) {
+/* HIP's copy from the host is complete when it returns. CUDA's is sure to be only on memory with
+ * SYNC_MEMOPS, and a virtual-memory mapping cannot be given that attribute. */
+static inline cudaError_t rsm_complete_copy(cudaError_t error, int waits) {
   return error == cudaSuccess && waits ? cudaStreamSynchronize(0) : error;
 }
 
@@ -37,7 +38,7 @@ static inline cudaError_t hipMemcpy(void *dest, const void *source, size_t bytes
   const int waits = rsm_copy_waits(dest, source, kind);
   if (waits)
     rsm_await_null_stream();
-  return rsm_land_copy(cudaMemcpy(dest, source, bytes, kind), waits);
+  return rsm_complete_copy(cudaMemcpy(dest, source, bytes, kind), waits);
 }
 
 static inline cudaError_t hipMemcpy2D(void *dest, size_t dest_pitch, const void *source,
@@ -46,8 +47,8 @@ static inline cudaError_t hipMemcpy2D(void *dest, size_t dest_pitch, const void 
   const int waits = rsm_copy_waits(dest, source, kind);
   if (waits)
     rsm_await_null_stream();
-  return rsm_land_copy(cudaMemcpy2D(dest, dest_pitch, source, source_pitch, width, height, kind),
-                       waits);
+  return rsm_complete_copy(
+      cudaMemcpy2D(dest, dest_pitch, source, source_pitch, width, height, kind), waits);
 }
 
 static inline int rsm_is_pageable(const void *memory) {
@@ -56,8 +57,8 @@ static inline int rsm_is_pageable(const void *memory) {
          attributes.type == cudaMemoryTypeUnregistered;
 }
 
-/* An asynchronous copy waits too, if it fills pageable memory or takes much from there. It holds
- * the lock only on the null stream. */
+/* An asynchronous copy waits too, if it writes pageable memory or reads over 64 KiB of it. Only a
+ * copy on the null stream holds the lock meanwhile. */
 static inline void rsm_await_pageable(const void *dest, const void *source, size_t bytes,
                                       cudaStream_t stream) {
   if (!stream && (rsm_is_pageable(dest) || (bytes > 65536 && rsm_is_pageable(source))))
@@ -87,6 +88,7 @@ static inline cudaError_t hipMemcpy2DAsync(void *dest, size_t dest_pitch, const 
 #define hipMemcpyToSymbol(...) (rsm_await_null_stream(), cudaMemcpyToSymbol(__VA_ARGS__))
 #define hipMemcpyFromSymbol(...) (rsm_await_null_stream(), cudaMemcpyFromSymbol(__VA_ARGS__))
 
+/* A call that releases memory waits for the whole device. */
 #define RSM_RELEASING_CALL(NAME, CUDA_NAME)      \
   static inline cudaError_t NAME(void *memory) { \
     if (memory)                                  \

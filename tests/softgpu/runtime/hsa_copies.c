@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "platform/common/naps.h"
+#include "platform/common/threads.h"
 #include "platform/common/whole_copy.h"
 #include "runtime/hsa.h"
 

@@ -13,7 +13,8 @@
 #define __launch_bounds__(...)
 #define __align__(bytes) __attribute__((aligned(bytes)))
 
-/* A workgroup is one thread. rocshmem-cc rewrites this word, as `extern __shared__` needs more. */
+/* A workgroup runs on one OS thread, so its shared memory is thread-local. A macro cannot handle
+ * `extern __shared__`, so rocshmem-cc rewrites __shared__ in the files that it translates. */
 #ifndef RSM_CPU_TRANSLATED
 #define __shared__ thread_local
 #endif
@@ -24,6 +25,6 @@
 #include <rocshmem/detail/platform/atomics.hpp>
 #include <rocshmem/detail/platform/intrinsics.hpp>
 #include <rocshmem/detail/platform/launch.hpp>
-#include <rocshmem/detail/platform/vectors.hpp>
+#include <rocshmem/detail/platform/types.hpp>
 #include <rocshmem/detail/platform/waves.hpp>
 #endif

@@ -1,4 +1,5 @@
-/* The HIP host calls of the CPU executor. Valid C11. docs/cpu.md lists what differs from a GPU. */
+/* The HIP host calls of the CPU executor. This header is valid C11. docs/cpu.md lists what differs
+ * from a GPU. */
 #pragma once
 
 #include <stddef.h>
@@ -211,7 +212,7 @@ hipError_t hipMemAddressReserve(void **address, size_t bytes, size_t alignment, 
 hipError_t hipMemAddressFree(void *address, size_t bytes);
 hipError_t hipMemMap(void *address, size_t bytes, size_t offset,
                      hipMemGenericAllocationHandle_t handle, unsigned long long flags);
-/* Knows only what hipMemMap has mapped. */
+/* This call knows only the ranges that hipMemMap has mapped. */
 hipError_t hipMemGetAddressRange(hipDeviceptr_t *base, size_t *bytes, hipDeviceptr_t address);
 hipError_t hipMemUnmap(void *address, size_t bytes);
 hipError_t hipMemSetAccess(void *address, size_t bytes, const hipMemAccessDesc *access,

@@ -1,3 +1,4 @@
+/* HIP's bfloat16 type is CUDA's. */
 #pragma once
 
 #include <cuda_bf16.h>

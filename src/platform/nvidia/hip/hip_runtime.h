@@ -1,4 +1,4 @@
-/* The HIP kernel language as CUDA's. */
+/* Maps the HIP kernel language onto CUDA's. */
 #pragma once
 
 #include <hip/hip_runtime_api.h>
@@ -38,7 +38,7 @@ __device__ inline long long wall_clock64() {
   return now;
 }
 
-/* Every scope gets the widest. */
+/* Every scope is widened to the system. */
 #define __hip_atomic_load(word, order, scope) \
   __nv_atomic_load_n(word, order, __NV_THREAD_SCOPE_SYSTEM)
 #define __hip_atomic_store(word, value, order, scope) \

@@ -1,4 +1,4 @@
-/* HIP's host calls as CUDA's. Valid C11. */
+/* Maps HIP's host calls onto CUDA's. This header is valid C11. */
 #pragma once
 
 #include <cuda_runtime_api.h>
@@ -155,7 +155,7 @@ typedef enum cudaStreamCaptureStatus hipStreamCaptureStatus;
 #define hipGraphInstantiate(executable, graph, bad_node, log, log_bytes) \
   cudaGraphInstantiateWithFlags(executable, graph, 0)
 
-/* CUDA 13 gives these calls the data of each edge, of which HIP has none. */
+/* In CUDA 13 these calls take an argument for the data of each edge, which HIP does not have. */
 #if CUDART_VERSION >= 13000
 #define RSM_EDGE_DATA(data) data,
 #else

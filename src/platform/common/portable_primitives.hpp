@@ -1,9 +1,12 @@
-// System-scope memory operations from the compiler's builtins, whose default scope is the system.
+// The device primitives that the amd and cpu platforms share, for their device.hpp to include.
+// src/platform/README.md gives the contract of each.
 #pragma once
 
 #include <cstdint>
 
 namespace rocshmem_detail::platform {
+
+// Atomics. The default scope of the compiler's builtins is the system.
 
 template <class Word> RSM_INLINE Word load_relaxed(const Word *from) {
   return __atomic_load_n(from, __ATOMIC_RELAXED);
@@ -13,7 +16,6 @@ template <class Word> RSM_INLINE void store_relaxed(Word *to, Word value) {
   __atomic_store_n(to, value, __ATOMIC_RELAXED);
 }
 
-// Two neighbouring words, 16-byte aligned. Each is atomic; the pair need not be.
 RSM_INLINE void load_pair(const uint64_t *from, uint64_t &first, uint64_t &second) {
   first = load_relaxed(from);
   second = load_relaxed(from + 1);
@@ -37,7 +39,8 @@ template <class Word> RSM_INLINE Word compare_exchange(Word *to, Word expected, 
   return expected;
 }
 
-// The bitwise atomics are loops: PCIe has none, and gcc 12.2 miscompiles its builtins in a switch.
+// The bitwise atomics are compare-and-swap loops, because PCIe has no such operations, and because
+// gcc 12.2 miscompiles its bitwise builtins inside a switch.
 template <class Word, class Change> RSM_INLINE Word fetch_changed(Word *to, Change change) {
   for (Word old = load_relaxed(to);;) {
     const Word seen = compare_exchange(to, old, change(old));
@@ -59,6 +62,24 @@ template <class Word> RSM_INLINE Word fetch_xor(Word *to, Word value) {
   return fetch_changed(to, [=](Word old) { return old ^ value; });
 }
 
+// Launches. Here a kernel never starts before the previous one in its stream has ended.
+
 RSM_INLINE void admit_next_launch() {}
+
+RSM_INLINE void follow_stream() {}
+
+RSM_INLINE void release_to_device(); // device.hpp defines it.
+
+RSM_INLINE void count_releasing(uint64_t *counter) {
+  release_to_device();
+  fetch_add(counter, uint64_t{1});
+}
+
+template <class Kernel>
+hipError_t launch(Kernel kernel, unsigned workgroups, unsigned threads, void **args,
+                  hipStream_t stream, bool /*may_start_early*/) {
+  return hipLaunchKernel(RSM_KERNEL_HANDLE(kernel), dim3(workgroups), dim3(threads), args, 0,
+                         stream);
+}
 
 } // namespace rocshmem_detail::platform

@@ -1,5 +1,5 @@
-// A GPU holds no transfer back and compares no calls: these come to nothing, or to a plain release.
-// cpu/supervision.hpp has their other version.
+// The CPU executor's hooks as they are on a GPU, which delays no transfer and compares no calls.
+// Each is empty or a plain release. cpu/executor_hooks.hpp has the working versions.
 #pragma once
 
 #define RSM_MEET(GROUP, NAME, CONTEXT, ARGS)

@@ -1,4 +1,5 @@
-/* On the CPU every kind of memory is host memory. */
+/* The parts of platform.h that are particular to the CPU executor. Kernels run in the process
+ * itself, and every kind of memory is host memory. */
 #include "platform/common/host_memory.h"
 
 const bool rsm_device_is_host = true;
@@ -13,7 +14,7 @@ hipError_t rsm_shared_create(struct rsm_shared_memory *memory, enum rsm_memory_k
 }
 
 hipError_t rsm_shared_export(struct rsm_shared_memory *memory) {
-  (void)memory; /* Its file is all that a peer needs. */
+  (void)memory; /* A peer needs only the file. */
   return hipSuccess;
 }
 
@@ -39,4 +40,20 @@ bool rsm_keep_memory_at_exit(int device) {
 bool rsm_is_shut_down(hipError_t error) {
   (void)error;
   return false;
+}
+
+const char rsm_doorbell_advice[] = "check that the NIC's driver has mapped them";
+
+void *rsm_map_doorbells(void *page, size_t bytes) {
+  (void)bytes;
+  return page;
+}
+
+void rsm_unmap_doorbells(void *page) { (void)page; }
+
+int rsm_export_dmabuf(void *base, size_t bytes, uint64_t *offset) {
+  (void)base;
+  (void)bytes;
+  *offset = 0;
+  return -1;
 }

@@ -1,6 +1,5 @@
-/* Shared memory on a GPU, through HIP's inter-process handles. */
-#include "platform/common/gpu_memory.h"
-
+/* The parts of platform.h that the amd and nvidia platforms share. Device memory is shared between
+ * processes through HIP's IPC handles. */
 #include <assert.h>
 #include <string.h>
 
@@ -54,4 +53,17 @@ void rsm_shared_release(struct rsm_shared_memory *memory) {
     (void)hipIpcCloseMemHandle(memory->base);
   else
     (void)hipFree(memory->base);
+}
+
+/* A GPU has no executor to configure or to query. */
+void rsm_executor_join(int pe, int n_pes, bool checks) {
+  (void)pe;
+  (void)n_pes;
+  (void)checks;
+}
+
+struct rsm_starvation rsm_executor_find_starvation(int64_t now_ms, int64_t patience_ms) {
+  (void)now_ms;
+  (void)patience_ms;
+  return (struct rsm_starvation){RSM_NO_STARVATION, ""};
 }

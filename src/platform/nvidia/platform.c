@@ -1,0 +1,85 @@
+/* The parts of platform.h that are particular to CUDA. */
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "platform/common/host_memory.h"
+
+const char rsm_sharing_advice[] =
+    "Check with `nvidia-smi topo -p2p r` that the GPUs can reach each other";
+
+/* Loading a kernel at its first launch waits for running kernels, and holds up the RO proxy that
+ * they may be waiting for. CUDA reads the variable when it starts, which may be before
+ * rocshmem_init. */
+__attribute__((constructor)) static void load_kernels_early(void) {
+  setenv("CUDA_MODULE_LOADING", "EAGER", 0);
+}
+
+hipError_t rsm_gpu_allocate(void **base, size_t bytes, enum rsm_memory_kind kind) {
+  (void)kind; /* All device memory is coherent at system scope. */
+  hipError_t error = hipMalloc(base, bytes);
+  if (error != hipSuccess)
+    return error;
+  /* Otherwise a cudaMemcpy from pageable memory may return before its data arrives, and a peer
+   * could read the old data after a barrier. */
+  const unsigned on = 1;
+  error = hipPointerSetAttribute(&on, HIP_POINTER_ATTRIBUTE_SYNC_MEMOPS, *base);
+  if (error != hipSuccess)
+    (void)hipFree(*base);
+  return error;
+}
+
+bool rsm_atomics_reach(int device, const char *peer_bus_id, enum rsm_memory_kind kind) {
+  int native = 1;
+  int peer = 0;
+  if (kind == RSM_MEMORY_HOST)
+    (void)cudaDeviceGetAttribute(&native, cudaDevAttrHostNativeAtomicSupported, device);
+  else if (cudaDeviceGetByPCIBusId(&peer, peer_bus_id) == cudaSuccess)
+    (void)cudaDeviceGetP2PAttribute(&native, cudaDevP2PAttrNativeAtomicSupported, device, peer);
+  (void)cudaGetLastError(); /* A peer's device may be hidden from this process. */
+  return native;
+}
+
+/* The runtime's exit handler releases the device's primary context, and the last release frees its
+ * memory. One more reference prevents that. The driver's handle for a device is its ordinal. */
+bool rsm_keep_memory_at_exit(int device) {
+  CUcontext context;
+  return hipDevicePrimaryCtxRetain(&context, device) == hipSuccess;
+}
+
+bool rsm_is_shut_down(hipError_t error) { return error == cudaErrorCudartUnloading; }
+
+/* A handle is no identity: CUDA reuses a destroyed stream's handle while its work still runs. */
+uint64_t rsm_stream_identity(hipStream_t stream) {
+  unsigned long long identity = 0;
+  (void)cudaStreamGetId(stream, &identity);
+  return identity;
+}
+
+const char rsm_doorbell_advice[] =
+    "load the nvidia module with NVreg_RegistryDwords=\"PeerMappingOverride=1;\"";
+
+void *rsm_map_doorbells(void *page, size_t bytes) {
+  /* CUDA sees the page as I/O memory or as ordinary memory, depending on how the NIC's driver
+   * mapped it. */
+  const unsigned flags = cudaHostRegisterMapped | cudaHostRegisterPortable;
+  void *on_device = NULL;
+  if ((cudaHostRegister(page, bytes, flags | cudaHostRegisterIoMemory) == cudaSuccess ||
+       cudaHostRegister(page, bytes, flags) == cudaSuccess) &&
+      cudaHostGetDevicePointer(&on_device, page, 0) != cudaSuccess)
+    rsm_unmap_doorbells(page);
+  (void)cudaGetLastError();
+  return on_device;
+}
+
+void rsm_unmap_doorbells(void *page) { (void)cudaHostUnregister(page); }
+
+int rsm_export_dmabuf(void *base, size_t bytes, uint64_t *offset) {
+  const size_t page = (size_t)sysconf(_SC_PAGESIZE);
+  *offset = (uintptr_t)base % page;
+  int file = -1;
+  return hipMemGetHandleForAddressRange(&file, (char *)base - *offset,
+                                        (*offset + bytes + page - 1) / page * page,
+                                        CU_MEM_RANGE_HANDLE_TYPE_DMA_BUF_FD, 0) == cudaSuccess
+             ? file
+             : -1;
+}
