@@ -1,10 +1,11 @@
-// Values as bits and reductions as codes, which is how they cross the untyped layers.
+// Small tools for device code: bit casts, digests, reduction codes and branch hints.
 #pragma once
 
 #include <rocshmem/detail/base/operations_abi.h>
 
 namespace rocshmem_detail {
 
+// Unlike std::bit_cast, the sizes may differ: the value is cut short, or padded with zeros.
 template <class To, class From> RSM_SHARED To bit_cast(const From &from) {
   To to{};
   __builtin_memcpy(static_cast<void *>(&to), static_cast<const void *>(&from),
@@ -12,23 +13,24 @@ template <class To, class From> RSM_SHARED To bit_cast(const From &from) {
   return to;
 }
 
-// Adds `value` to a digest. Two values never give the same result for one `digest`.
+// Adds `value` to a digest. For a given `digest`, different values give different results.
 RSM_SHARED uint64_t mix(uint64_t digest, uint64_t value) {
   const uint64_t product = (digest ^ value) * 0x9e3779b97f4a7c15; // odd, with well-spread bits
   return product ^ product >> 29;
 }
 
-// A reduction as a type, for kernels, that turns into its code for the host.
+// A reduction code as a type. Kernels take it as a template argument, and for the host it converts
+// to a number.
 template <int kGiven> struct Reduction {
   static constexpr int kCode =
       RSM_CANONICAL_REDUCTION(RSM_REDUCTION_TYPE(kGiven), RSM_REDUCTION_OP(kGiven));
   RSM_SHARED operator int() const { return kCode; }
 };
 
-// Marks the way to a network, or to an error. The compiler then keeps its costs off the usual way.
+// Marks a branch to the network or to an error, so that the compiler optimises for the other one.
 #define RSM_RARELY(condition) __builtin_expect(static_cast<bool>(condition), 0)
 
-// Unlike &&, this has no branches, each of which is a hundredth of a small call's time.
+// Like &&, but with no branches. Each branch would add about 1% to the time of a small call.
 template <class... Conditions> RSM_SHARED bool all_hold(Conditions... conditions) {
   return (static_cast<unsigned>(conditions) & ...) != 0;
 }

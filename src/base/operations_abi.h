@@ -1,4 +1,4 @@
-/* The operations of the interface, and the word that describes a collective. */
+/* The codes of the interface's operations, and the descriptor of a collective. */
 #pragma once
 
 #include <rocshmem/detail/base/types_abi.h>
@@ -84,17 +84,19 @@ enum rsm_atomic {
   RSM_REDUCTION_CODE(                     \
       (int)(type) <= RSM_U64 && !RSM_IS_MIN_OR_MAX(op) ? (int)(type) | 1 : (int)(type), (int)(op))
 
-/* What decides a data collective's algorithm, besides its size. A stream counts as a workgroup. */
+/* Who makes a data collective, or that it moves tiles. With the size, this selects the protocol. A
+ * stream call counts as a workgroup's. */
 enum rsm_form { RSM_BY_WORKGROUP, RSM_BY_WAVE, RSM_BY_THREAD, RSM_OF_TILES };
 
-/* What a member of a collective is doing, besides the length of a block. */
+/* Says which collective a member is in. With the length of a block it makes the call signature; see
+ * coll/signature.hpp. */
 struct rsm_collective_descriptor {
   uint8_t operation;
-  uint8_t reduction;
-  uint8_t element_bytes; /* 1 also for a call that counts bytes, which fits any */
+  uint8_t reduction;     /* an RSM_REDUCTION_CODE */
+  uint8_t element_bytes; /* 1 also for a call that counts bytes, which matches any element size */
   uint8_t form;
   int32_t root;
 };
 
-/* A claim with a good root fits in these bits of a word. */
+/* A descriptor with a valid root fits in these bits of a word, and so does a block's length. */
 #define RSM_SIGNATURE_BITS (((uint64_t)1 << 48) - 1)

@@ -1,10 +1,10 @@
-/* A fault or a wait as plain data, which a kernel can hand to the host to be put into words. */
+/* Describes an error or a wait as plain data, which a kernel can hand to the host to print. */
 #pragma once
 
 #include <rocshmem/detail/base/types_abi.h>
 
-/* diag/problem.c has the words for each. A comment names the member of rsm_problem that it fills.
- */
+/* diag/problem.c has each kind's message. The comments name the member of rsm_problem that a kind
+ * fills. */
 enum rsm_problem_kind {
   RSM_NO_PROBLEM,
   RSM_BAD_CONTEXT,
@@ -41,7 +41,8 @@ enum rsm_problem_kind {
   RSM_AWAITS_NETWORK, /* pe, or -1 for any */
 };
 
-/* It is written through `values`, in the order of its kind's member, and read through that. */
+/* Writers fill `values`, in the order of the fields of the kind's member. Readers use that
+ * member. */
 struct rsm_problem {
   int kind;
   union {
@@ -50,7 +51,7 @@ struct rsm_problem {
     struct {
       int64_t rank, team_size;
     } rank;
-    /* The nearest allocation is the one below, or 0. */
+    /* The nearest allocation is the last that starts at or below the address, or 0. */
     struct {
       int64_t address, bytes, nearest_address, nearest_bytes;
     } range;
@@ -66,7 +67,7 @@ struct rsm_problem {
     struct {
       int64_t dimension, boundary, dest_stride, source_stride;
     } huge;
-    /* The last has the other member's world PE above RSM_SIGNATURE_BITS. */
+    /* The last field holds the other member's world PE in the bits above RSM_SIGNATURE_BITS. */
     struct {
       int64_t own_descriptor, own_bytes, their_descriptor, their_pe_and_bytes;
     } signatures;

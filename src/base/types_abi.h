@@ -1,4 +1,4 @@
-/* The element types of the interface, and the codes that stand for them below it. */
+/* The element types of the interface, and the codes that stand for them inside the library. */
 #pragma once
 
 #include <limits.h>
@@ -18,7 +18,7 @@
 #define RSM_SHARED static inline
 #endif
 
-/* A public type or constant, which C++ has in a namespace. */
+/* Names a public type or constant, which in C++ is in the rocshmem namespace. */
 #ifdef __cplusplus
 #define RSM_PUBLIC(name) rocshmem::name
 #else
@@ -31,7 +31,7 @@
 #define RSM_SHARED_NO_UNROLL
 #endif
 
-/* Each signed integer comes just before its unsigned twin. */
+/* Each signed integer comes just before the unsigned one of its size. */
 enum rsm_type {
   RSM_I8,
   RSM_U8,
@@ -69,20 +69,21 @@ RSM_SHARED size_t rsm_type_alignment(int type) {
   return rsm_type_bytes(type) / (type >= RSM_COMPLEX_F32 ? 2 : 1);
 }
 
-/* For an element of up to 16 bytes. An absurd count must fail the range check, not wrap past it;
- * and a negative one, the usual kind, keeps its value for the message. */
+/* Gives count * size, for elements of up to 16 bytes. A huge count saturates, so that it fails the
+ * range check and cannot wrap past it. A negative count, which is the usual mistake, keeps its
+ * value for the error message. */
 RSM_SHARED size_t rsm_bytes(size_t count, size_t size) {
   const size_t sane = (size_t)1 << 58;
   return size == 1 || count + sane < 2 * sane ? count * size : sane;
 }
 
-/* Saturates low enough to be multiplied by a team's size. */
+/* Gives count * size, but at most 2^48, so that it can safely be multiplied by a team's size. */
 RSM_SHARED size_t rsm_bounded_bytes(size_t count, size_t size) {
   const size_t most = (size_t)1 << 48;
   return count > most / size ? most : count * size;
 }
 
-/* The lists: X(TYPENAME, C type, code). */
+/* The types that each family of calls takes: X(TYPENAME, C type, code). */
 /* clang-format off */
 #define RSM_BITWISE_ATOMIC_TYPES(X) \
   X(uint, unsigned int, RSM_U32) X(ulong, unsigned long, RSM_U64) \

@@ -1,39 +1,44 @@
 // Allgather, which OpenSHMEM calls fcollect: member j's source lands in block j of every dest.
+// dispatch.hpp chooses the protocol.
+//
+//   LL          Each member sends its source to every member: ll_exchange_blocks().
+//   direct      Each member reads its source once, and writes it to every dest.
+//   multinode   Each block goes to one member of each other node, which forwards it there.
 #pragma once
 
 #include <rocshmem/detail/coll/dispatch.hpp>
 
 namespace rocshmem_detail {
 
-// Each block goes to one member of each other host, which passes it round there.
 template <class Group>
 RSM_OUT_OF_LINE void multinode_allgather(Caller caller, rsm_device_team *team,
-                                         MultinodeCall &work) {
+                                         MultinodeArgs &args) {
   Multinode<Group> nodes(caller, team);
   const int rank = nodes.rank();
+  // The member of `node` that receives `block`, and forwards it there. The members share that work.
   const auto gateway = [&](int node, int block) {
     return node == nodes.node_of(block) ? block : nodes.member(node, block % nodes.size_of(node));
   };
-  take_in<Group>(work, rank);
-  if (!enter_multinode(nodes, work, true))
+  copy_to_own_dest<Group>(args, rank);
+  if (!enter_multinode(nodes, args, true))
     return;
-  send_from_dest(work);
+  use_dest_strides(args);
   nodes.next_step();
   RSM_NO_UNROLL
   for (int distance = 1; distance < nodes.count(); ++distance)
-    forward(nodes, work, rank, gateway((nodes.own() + distance) % nodes.count(), rank));
-  nodes.tell(nodes.count(), [&](int node) { return gateway(node, rank); });
+    forward(nodes, args, rank, gateway((nodes.own_node() + distance) % nodes.count(), rank));
+  nodes.notify(nodes.count(), [&](int node) { return gateway(node, rank); });
   RSM_NO_UNROLL
   for (int i = 0; i < nodes.members(); ++i) {
     const int block = (rank + i) % nodes.members();
-    if (gateway(nodes.own(), block) != rank)
+    if (gateway(nodes.own_node(), block) != rank)
       continue;
     nodes.await(block);
-    forward_within_node(nodes, work, block);
+    forward_within_node(nodes, args, block);
   }
   nodes.next_step();
-  nodes.gather_at(nodes.leader(nodes.own()));
-  nodes.release_from(nodes.leader(nodes.own()));
+  nodes.fan_in(nodes.leader(nodes.own_node()));
+  nodes.fan_out(nodes.leader(nodes.own_node()));
   nodes.finish();
 }
 
@@ -44,11 +49,12 @@ RSM_INLINE int allgather_tile(const Call &call, rocshmem_team_t handle, const Ti
       [&](const Team &team, const auto &buffer, const Signature &signature) {
         ll_exchange_blocks<Local<Group>>(call, team, buffer, signature);
       },
-      [&](rsm_device_team *team, auto &work) {
-        multinode_allgather<Local<Group>>(call, team, work);
+      [&](rsm_device_team *team, auto &args) {
+        multinode_allgather<Local<Group>>(call, team, args);
       },
       [&](const Team &team, const Buffers &found, Descriptor descriptor) {
-        // Member 0 writes block 0, so it goes last if that is where the others keep their sources.
+        // In place, another member's source may be block 0 of its dest. Member 0 writes that block,
+        // so it must then wait until the others are done. They tell it so in their entry payloads.
         const int rank = team.shape.rank;
         const auto move = [&](Direct<Group> &direct, bool block_0_is_free) {
           if (!block_0_is_free && rank == 0)
@@ -59,7 +65,7 @@ RSM_INLINE int allgather_tile(const Call &call, rocshmem_team_t handle, const Ti
                              tile.source.origin + at, part, share);
           });
         };
-        move_directly<Group>(call, team, found, tile, descriptor, found.dest_place,
+        move_directly<Group>(call, team, found, tile, descriptor, found.dest_digest,
                              rank != 0 && tile.source.origin == tile.dest.origin, move);
       });
 }

@@ -1,5 +1,15 @@
-// Reductions over buffers and tiles. Within a host every path combines in rank order, so
-// every member gets the same bits.
+// Allreduce, which OpenSHMEM calls reduce: every member gets the reduction of all sources. These
+// algorithms also serve reduce.hpp and reduce_scatter.hpp. dispatch.hpp chooses the protocol.
+//
+//   LL          ll_allreduce(), the small allreduce, is one-shot. Each member sends its source
+//               to every member, and each reduces all that it receives.
+//   direct      direct_allreduce() is two-shot, in one pass. Each member reduces one slice of all
+//               the sources, and writes the result to every dest.
+//   multinode   multinode_allreduce(): each leader reduces its node's sources, and the leaders then
+//               share the rest of the work; see protocol/multinode_reduce.hpp.
+//
+// Every protocol combines in rank order within a node, and then node by node. So all members get
+// the same bits, whatever the size of the call.
 #pragma once
 
 #include <rocshmem/detail/coll/dispatch.hpp>
@@ -7,15 +17,16 @@
 
 namespace rocshmem_detail {
 
-// A stretch of a buffer, short enough for one call's mail.
+// The buffers of one LL call: a whole small reduction, or a piece of a large one.
 struct Piece {
   char *dest; // null on a member that keeps no result
   char *source;
-  ptrdiff_t source_block;
+  ptrdiff_t source_block; // the distance between a reduce-scatter's blocks, and else 0
   unsigned bytes;
 };
 
-// Reduces the `kPackets` letters from `letter` on, with `kMembers` members' in flight at once.
+// Reduces `kPackets` packets from number `packet` on, over all members in rank order. It waits for
+// `kMembers` members' packets at once. `kPackets` is 2 only for a 16-byte element.
 template <int kCode, int kPackets, int kMembers, class Protocol, class Write>
 RSM_INLINE void reduce_packets(const Protocol &ll, int members, unsigned packet, Write write) {
   struct Unit {
@@ -49,20 +60,21 @@ RSM_INLINE void reduce_packets(const Protocol &ll, int members, unsigned packet,
   });
 }
 
+// The small allreduce. In a reduce-scatter, each member is sent only its own block.
 template <class Group, int kCode, bool kBatched = true>
 RSM_INLINE void ll_allreduce(const Caller &caller, const Team &team, const Signature &signature,
                              const Piece &piece) {
   using Stored = typename Number<RSM_REDUCTION_TYPE(kCode)>::Stored;
   constexpr int kPackets = sizeof(Stored) > kPacketBytes ? 2 : 1;
-  const Payloads<alignof(Stored)> dest{piece.dest, piece.bytes};
-  const Payloads<alignof(Stored)> source{piece.source, piece.bytes};
+  const UserBuffer<alignof(Stored)> dest{piece.dest, piece.bytes};
+  const UserBuffer<alignof(Stored)> source{piece.source, piece.bytes};
   const auto write = [&](unsigned packet, uint64_t bits) {
     if (piece.dest != nullptr)
       dest.write(0, packet, bits);
   };
   const unsigned packets = packets_for(piece.bytes);
   LL<Group, kBatched> ll(caller, team, signature);
-  ll.send(EveryMember(team.shape.size, packets),
+  ll.send(AllPackets(team.shape.size, packets),
           [&](PacketId id) { return source.read(id.member * piece.source_block, id.packet); });
   RSM_NO_UNROLL
   for (unsigned packet = Group::lane() * kPackets; packet < packets;
@@ -76,16 +88,16 @@ RSM_INLINE void ll_allreduce(const Caller &caller, const Team &team, const Signa
   ll.close();
 }
 
-// Folds each host's members in rank order, and then the hosts in the order of their leaders.
+// Reduces each node's members in rank order, and then the nodes in the order of their leaders.
 template <class Group, int kCode>
 RSM_OUT_OF_LINE void multinode_allreduce(Caller caller, rsm_device_team *team,
-                                         const MultinodeCall &work) {
+                                         const MultinodeArgs &args) {
   using Type = Operand<kCode>;
   using Stored = Word<typename Type::Stored>;
   using Running = Word<typename Type::Value>;
-  Chunks<Group> chunks{{caller, team}, work, sizeof(Stored), sizeof(Running)};
+  MultinodeChunks<Group> chunks{{caller, team}, args, sizeof(Stored), sizeof(Running)};
   const Multinode<Group> &nodes = chunks.nodes;
-  // A lane takes the same elements each time, so these need no barrier between them.
+  // A lane takes the same elements in each pass, so successive passes need no barrier between them.
   const auto each = [](unsigned count, auto visit) {
     RSM_NO_UNROLL
     for (unsigned i = Group::lane(), lanes = Group::size(); i < count; i += lanes)
@@ -95,9 +107,9 @@ RSM_OUT_OF_LINE void multinode_allreduce(Caller caller, rsm_device_team *team,
   for (; chunks.begin(); chunks.end()) {
     if (!nodes.leads())
       continue;
-    const int own = nodes.own();
+    const int own = nodes.own_node();
     auto *node_partials = reinterpret_cast<Running *>(chunks.part(nodes.rank(), kNodePartials));
-    auto *arrivals = reinterpret_cast<Running *>(chunks.part(nodes.rank(), kArrivals));
+    auto *received = reinterpret_cast<Running *>(chunks.part(nodes.rank(), kReceivedPartials));
     Group::sync();
     RSM_NO_UNROLL
     for (int index = 0; index < nodes.size_of(own); ++index) {
@@ -108,22 +120,23 @@ RSM_OUT_OF_LINE void multinode_allreduce(Caller caller, rsm_device_team *team,
         node_partials[i].bits = index == 0 ? value : combine<kOp>(node_partials[i].bits, value);
       });
     }
-    chunks.trade(false);
+    chunks.send_partials();
     RSM_NO_UNROLL
     for (int node = 1; node < nodes.count(); ++node)
-      each(chunks.slice_count(own), [=, next = arrivals + node * chunks.slice](unsigned i) {
-        arrivals[i].bits = combine<kOp>(arrivals[i].bits, next[i].bits);
+      each(chunks.slice_count(own), [=, next = received + node * chunks.slice](unsigned i) {
+        received[i].bits = combine<kOp>(received[i].bits, next[i].bits);
       });
     auto *results =
         reinterpret_cast<Stored *>(chunks.part(nodes.rank(), kResults)) + own * chunks.slice;
     each(chunks.slice_count(own), [=](unsigned i) {
-      const Accumulator<kCode, Stored> sum[] = {{{arrivals[i].bits}}};
+      const Accumulator<kCode, Stored> sum[] = {{{received[i].bits}}};
       store_results(sum, [=](const Stored(&result)[1]) { results[i] = result[0]; });
     });
   }
 }
 
-// The slow way, for buffers that the members cannot read from or write to each other.
+// The slow path of a large reduction whose members cannot reach each other's buffers: a series of
+// LL calls.
 template <class Group, int kCode>
 RSM_OUT_OF_LINE void ll_allreduce_in_pieces(Caller caller, rsm_device_team *state,
                                             Descriptor descriptor, size_t whole_bytes, char *dest,
@@ -132,7 +145,7 @@ RSM_OUT_OF_LINE void ll_allreduce_in_pieces(Caller caller, rsm_device_team *stat
   RSM_NO_UNROLL
   for (size_t done = 0; done < bytes; done += state->ll_member_bytes) {
     Team team(state);
-    renew_flags<Group>(caller, team, signature);
+    clear_ll_buffers_if_due<Group>(caller, team, signature);
     const size_t left = bytes - done;
     ll_allreduce<Group, kCode, false>(
         caller, team, signature,
@@ -142,7 +155,8 @@ RSM_OUT_OF_LINE void ll_allreduce_in_pieces(Caller caller, rsm_device_team *stat
   }
 }
 
-// Each member reduces one slice, which no other touches, so the result may overwrite the source.
+// The large allreduce within a node. Each member reduces one slice, which no other member touches,
+// so the result may overwrite the source.
 template <class Group, int kCode, int kLevels>
 RSM_INLINE void direct_allreduce(const Call &call, const Team &team, const Buffers &found,
                                  const Tile<kLevels> &tile, Descriptor descriptor) {
@@ -150,8 +164,9 @@ RSM_INLINE void direct_allreduce(const Call &call, const Team &team, const Buffe
   const Signature signature = signature_of(tile, descriptor);
   Direct<Group> direct(call, team, signature);
   const Entry entry =
-      enter_direct(direct, signature, scatters ? 0 : found.dest_place, found.source_place);
-  if (RSM_RARELY(!entry.same_extra || !found.source)) {
+      enter_direct(direct, signature, scatters ? 0 : found.dest_digest, found.source_digest);
+  // Members can reach each other's sources and dests only if each is one symmetric address.
+  if (RSM_RARELY(!entry.extras_match || !found.source)) {
     platform::seldom_runs();
     if (!abandon_direct<Group>(call, team.state, signature))
       return;
@@ -160,29 +175,31 @@ RSM_INLINE void direct_allreduce(const Call &call, const Team &team, const Buffe
                                                   signature.bytes, tile.dest.origin,
                                                   tile.source.origin, tile.shape.run);
     } else {
-      comparing_call<Group>(call, team.state, signature);
-      // Members' tiles may differ in their runs, so each is packed.
-      multinode_allreduce<Group, kCode>(call, team.state, MultinodeCall(found, tile, descriptor));
+      signature_only_call<Group>(call, team.state, signature);
+      // The members' tiles may differ in their runs, so use the algorithm that packs them.
+      multinode_allreduce<Group, kCode>(call, team.state, MultinodeArgs(found, tile, descriptor));
       invalidate_ll_buffers<Group>(team.state);
     }
     return;
   }
   const int rank = team.shape.rank;
-  // In place, this member's result lands on the block that member 0 reads.
+  // In place, this member's result overwrites block 0 of its source, which member 0 must read
+  // first.
   if (scatters && rank != 0 && tile.dest.origin == tile.source.origin)
     direct.await_done(0, 1);
   direct.start_moving();
-  const Peers takers = descriptor.operation == RSM_OP_ALLREDUCE
-                           ? team.everyone()
-                           : team.only(scatters ? rank : descriptor.root);
+  const Peers receivers = descriptor.operation == RSM_OP_ALLREDUCE
+                              ? team.everyone()
+                              : team.only(scatters ? rank : descriptor.root);
   const Symmetric source = found.source + (scatters ? rank * tile.source.block : 0);
   share_out<Group>(team, tile.shape, !scatters, [&](ptrdiff_t at, auto part, Share share) {
     route::reduce<kCode, kIsGrid<Group> ? RSM_STREAM_REDUCTION_LOADS : RSM_REDUCTION_LOADS>(
-        found.dest + at, takers, source + at, team.everyone(), part, share);
+        found.dest + at, receivers, source + at, team.everyone(), part, share);
   });
   direct.leave();
 }
 
+// The body of all three reductions, for buffers and tiles.
 template <class Group, int kCode, int kLevels>
 RSM_INLINE int reduce_tile(const Call &call, rocshmem_team_t handle, const Tile<kLevels> &tile,
                            int operation, int root) {
@@ -199,8 +216,8 @@ RSM_INLINE int reduce_tile(const Call &call, rocshmem_team_t handle, const Tile<
                     buffer.source.origin, descriptor.scatters() ? buffer.source.block : 0,
                     static_cast<unsigned>(buffer.shape.run)});
         },
-        [&](rsm_device_team *team, auto &work) {
-          multinode_allreduce<Local<Group>, kCode>(call, team, work);
+        [&](rsm_device_team *team, auto &args) {
+          multinode_allreduce<Local<Group>, kCode>(call, team, args);
         },
         [&](const Team &team, const Buffers &found, Descriptor with_form) {
           direct_allreduce<Group, kCode>(call, team, found, tile, with_form);
@@ -208,7 +225,7 @@ RSM_INLINE int reduce_tile(const Call &call, rocshmem_team_t handle, const Tile<
   }
 }
 
-// `operation` is one of the three reductions.
+// `operation` is RSM_OP_ALLREDUCE or RSM_OP_REDUCE_SCATTER.
 template <class Group, int kCode>
 RSM_INLINE int reduce_buffer(const Call &call, int operation, rocshmem_team_t handle, void *dest,
                              const void *source, int64_t count) {
@@ -218,7 +235,7 @@ RSM_INLINE int reduce_buffer(const Call &call, int operation, rocshmem_team_t ha
                              });
 }
 
-// The code of an element type that tiles can reduce, or -1.
+// The rsm_type of a tile's element type, or -1 if tiles cannot reduce that type.
 template <class T>
 constexpr int kTileType = std::is_same_v<T, float>                 ? RSM_F32
                           : std::is_same_v<T, double>              ? RSM_F64

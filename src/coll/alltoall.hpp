@@ -1,4 +1,11 @@
-// All-to-all: block j of member r's source lands in block r of member j's dest.
+// Alltoall: block j of member r's source lands in block r of member j's dest. dispatch.hpp chooses
+// the protocol.
+//
+//   LL          Each member sends each block to its receiver: ll_exchange_blocks().
+//   direct      Each member writes each block to its receiver's dest. In place, one member of each
+//               pair swaps the pair's two blocks.
+//   multinode   Each member puts each block, between the handshake and a barrier. In place, the
+//               blocks are staged through the LL buffers.
 #pragma once
 
 #include <rocshmem/detail/coll/dispatch.hpp>
@@ -6,18 +13,18 @@
 namespace rocshmem_detail {
 
 template <class Group>
-RSM_OUT_OF_LINE void multinode_alltoall(Caller caller, rsm_device_team *team, MultinodeCall &work) {
+RSM_OUT_OF_LINE void multinode_alltoall(Caller caller, rsm_device_team *team, MultinodeArgs &args) {
   Multinode<Group> nodes(caller, team);
-  if (!enter_multinode(nodes, work, work.dest != work.source))
+  if (!enter_multinode(nodes, args, args.dest != args.source))
     return;
   RSM_NO_UNROLL
   for (int i = 1; i <= nodes.members(); ++i) {
     const int member = (nodes.rank() + i) % nodes.members();
-    nodes.send(member, nodes.copy_on(member, work.symmetric + nodes.rank() * work.dest_block),
-               work.source + member * work.source_block, work.bytes, work.shape());
+    nodes.send(member, nodes.copy_on(member, args.symmetric + nodes.rank() * args.dest_block),
+               args.source + member * args.source_block, args.bytes, args.shape());
   }
   nodes.complete();
-  nodes.meet();
+  nodes.sync_members();
   nodes.finish();
 }
 
@@ -28,8 +35,8 @@ RSM_INLINE int alltoall_tile(const Call &call, rocshmem_team_t handle, const Til
       [&](const Team &team, const auto &buffer, const Signature &signature) {
         ll_exchange_blocks<Local<Group>>(call, team, buffer, signature);
       },
-      [&](rsm_device_team *team, auto &work) {
-        multinode_alltoall<Local<Group>>(call, team, work);
+      [&](rsm_device_team *team, auto &args) {
+        multinode_alltoall<Local<Group>>(call, team, args);
       },
       [&](const Team &team, const Buffers &found, Descriptor descriptor) {
         const int rank = team.shape.rank;
@@ -37,15 +44,15 @@ RSM_INLINE int alltoall_tile(const Call &call, rocshmem_team_t handle, const Til
         const Symmetric dest = found.dest + rank * tile.dest.block;
         const auto send = [&](int member, ptrdiff_t at, auto part, Share share) {
           char *source = tile.source.origin + member * tile.source.block + at;
+          // In place, one member of each pair swaps. The parity spreads that work evenly.
           if (!in_place)
             route::copy_to(dest + at, team.pe(member), source, part, share);
-          else if (member != rank &&
-                   (rank < member) == ((rank + member) % 2 == 0)) // one of each pair, evenly
+          else if (member != rank && (rank < member) == ((rank + member) % 2 == 0))
             route::swap(dest + at, team.pe(member), source, part, share);
         };
-        // Pairs can swap only if all are in place.
+        // Pairs can swap only if every member is in place, so being in place changes the digest.
         move_directly<Group>(call, team, found, tile, descriptor,
-                             in_place ? ~found.dest_place : found.dest_place, 0,
+                             in_place ? ~found.dest_digest : found.dest_digest, 0,
                              [&](Direct<Group> &direct, bool) {
                                direct.start_moving();
                                share_out_to_each<Group>(team, tile.shape, send);

@@ -1,12 +1,17 @@
-// All-to-all with a length for each pair. On entering, each member tells every other where to
-// write, and how much.
+// Alltoallv: an alltoall in which each pair of members has its own length and offsets.
+//
+//   LL          Not used, since no member knows whether all the blocks are small.
+//   direct      Each member's entry payload tells each sender where to write, and how much. The
+//               senders then write their blocks.
+//   multinode   The same steps, with flags and blocks put over the network to unmapped members. The
+//               handshake runs beside the entry.
 #pragma once
 
 #include <rocshmem/detail/coll/dispatch.hpp>
 
 namespace rocshmem_detail {
 
-// One side's blocks, in elements.
+// The blocks of the dest or of the source. Counts and displacements are in elements.
 struct Blocks {
   const void *start;
   const size_t *counts;
@@ -24,20 +29,21 @@ struct Blocks {
   }
 };
 
-// What a member wants of another, as its notes. The second holds the region and the length's low
-// bits, which only serve to compare it with the sender's.
-struct Wanted {
+// A receiver's entry payload to one sender. The first number is the block's offset in its region.
+// The second holds the region's number above the low bits of the length, which serve only to check
+// the sender's length. It is kRefused if the receiver's arguments are bad.
+struct WantedBlock {
   static constexpr int kLengthBits = 35;
   static constexpr uint64_t kRefused = EntryPayload::kLargest;
   EntryPayload payload;
 
-  // The block has been checked.
+  // The block must have passed check_blocks().
   static RSM_INLINE EntryPayload block(const Call &call, Side block) {
     if (span_bytes(block) == 0)
       return {0, 0};
-    const rsm_region *const segment = find_region(call, block);
-    return {lowest_address(block) - segment->base,
-            segment->region << kLengthBits | low_bits(span_bytes(block))};
+    const rsm_region *const region = find_region(call, block);
+    return {lowest_address(block) - region->base,
+            region->region << kLengthBits | low_bits(span_bytes(block))};
   }
 
   static RSM_INLINE uint64_t low_bits(uint64_t bytes) {
@@ -46,12 +52,12 @@ struct Wanted {
 
   [[nodiscard]] RSM_INLINE uint64_t bytes() const { return low_bits(payload.second); }
 
-  [[nodiscard]] RSM_INLINE char *place_on(const Call &call, int pe) const {
-    const uint64_t region = payload.second >> kLengthBits;
-    const rsm_region &segment =
-        region == RSM_HEAP_REGION ? call.world()->heap
-                                  : call.world()->registered[region - RSM_FIRST_REGISTERED_REGION];
-    return segment.peers[pe] + payload.first;
+  [[nodiscard]] RSM_INLINE char *address_on(const Call &call, int pe) const {
+    const uint64_t number = payload.second >> kLengthBits;
+    const rsm_region &region = number == RSM_HEAP_REGION
+                                   ? call.world()->heap
+                                   : call.world()->registered[number - RSM_FIRST_REGISTERED_REGION];
+    return region.peers[pe] + payload.first;
   }
 };
 
@@ -70,7 +76,8 @@ RSM_INLINE rsm_problem check_blocks(const Call &call, const Team &team, const Bl
   RSM_NO_UNROLL
   for (int member = static_cast<int>(Group::lane()); member < team.shape.size;
        member += static_cast<int>(Group::size())) {
-    // From the buffer's start, so that a wild displacement cannot pass for another allocation.
+    // Check from the buffer's start, so that a wild displacement cannot pass by landing in another
+    // allocation.
     const Side dest =
         buffer_side(to.start, to.bytes(member) == 0 ? 0 : to.offset(member) + to.bytes(member));
     Regions found{};
@@ -105,43 +112,45 @@ RSM_INLINE int alltoallv(const Call &call, rocshmem_team_t handle, void *dest,
   if (RSM_RARELY(call.inspected()))
     inspect_collective<Group>(call, team.state, signature);
 
-  // Only this member knows its lengths, so it enters even if they are bad, and all refuse together.
+  // Only this member knows its lengths. It enters even if they are bad, so that all members refuse
+  // the call together.
   Direct<Group, true> direct(call, team, signature, kWantedBlocks);
   const rsm_problem problem = check_blocks<Group>(call, team, to, from);
   if (problem.kind != RSM_NO_PROBLEM)
     refuse<Thread>(call, problem);
   const bool bad_here = Group::any(problem.kind != RSM_NO_PROBLEM);
-  direct.tell([&](int member) {
-    return bad_here ? EntryPayload{0, Wanted::kRefused} : Wanted::block(call, to.side(member));
+  direct.enter([&](int member) {
+    return bad_here ? EntryPayload{0, WantedBlock::kRefused}
+                    : WantedBlock::block(call, to.side(member));
   });
-  // The greeting travels while the notes do.
+  // The handshake overlaps with the payloads' trip.
   if (RSM_RARELY(team.spans_nodes()) && (!kIsGrid<Group> || blockIdx.x == 0) &&
-      !shake_hands<Local<Group>>(call, team.state, signature.digest()))
+      !run_handshake<Local<Group>>(call, team.state, signature.digest()))
     fail_on_signatures<Local<Group>>(call, team.state, signature);
-  const bool bad_anywhere =
-      direct.hear([&](EntryPayload payload) { return payload.second == Wanted::kRefused; });
+  const bool bad_anywhere = direct.await_entries(
+      [&](EntryPayload payload) { return payload.second == WantedBlock::kRefused; });
   direct.start_moving();
 
   const auto send = [&](int member, Share share) {
-    const Wanted wanted{direct.payload_from(member)};
+    const WantedBlock wanted{direct.payload_from(member)};
     const size_t bytes = from.bytes(member);
-    if (Wanted::low_bits(bytes) != wanted.bytes())
+    if (WantedBlock::low_bits(bytes) != wanted.bytes())
       fail(call, rsm_describe(RSM_COUNTS_DIFFER, member, static_cast<int64_t>(bytes),
                               static_cast<int64_t>(wanted.bytes())));
     if (bytes == 0)
       return;
-    char *const place = wanted.place_on(call, team.pe(member));
-    if (!rsm_is_unmapped(place))
-      move_shape(Copy{place, from.side(member).origin}, Shape<0>{bytes, {}}, share);
+    char *const address = wanted.address_on(call, team.pe(member));
+    if (!rsm_is_unmapped(address))
+      move_shape(Copy{address, from.side(member).origin}, Shape<0>{bytes, {}}, share);
     else if (share.lane == 0)
       network::transfer<Thread, Direction::kPut>(
-          call, place, team.pe(member), from.side(member).origin, Shape<0>{bytes, {}}, false);
+          call, address, team.pe(member), from.side(member).origin, Shape<0>{bytes, {}}, false);
   };
   if (!bad_anywhere)
     each_member<Group>(team, send);
   if (direct.leave() && team.spans_nodes()) {
     if (Group::lane() == 0)
-      network::quiet(call); // The sources may be reused at once.
+      network::quiet(call); // The caller may reuse its source on return.
     Group::sync();
   }
 

@@ -1,4 +1,4 @@
-// What every data collective checks before it involves another member.
+// The checks that a data collective makes on its own arguments, before it involves another member.
 #pragma once
 
 #include <rocshmem/detail/coll/arguments_abi.h>
@@ -7,8 +7,9 @@
 
 namespace rocshmem_detail {
 
-// A call that is refused or empty still takes its turn, so that the member's next cannot pair with
-// this one of the others'. Unless theirs is the same, that ends the job.
+// Ends a call that is refused or empty. It still takes its number in the team's sequence, so that
+// this member's next call cannot pair with the call that the others are in. The job ends unless
+// their call is refused or empty too.
 template <class Group>
 RSM_INLINE int skip_collective(const Call &call, rsm_device_team *team,
                                const Signature &signature) {
@@ -28,7 +29,7 @@ RSM_INLINE int refuse_collective(const Call &call, rocshmem_team_t handle, rsm_p
                                 Signature{Descriptor{RSM_OP_REFUSED}});
 }
 
-// Where a call's buffers lie. Both are null if it was refused.
+// The regions that hold a call's buffers. Both are null if the call was refused.
 struct Regions {
   const rsm_region *dest, *source;
 };
@@ -42,8 +43,9 @@ RSM_INLINE rsm_problem check_sides(const Call &call, Side dest, Side source, Reg
              : rsm_problem{};
 }
 
-// Tiles may interleave without sharing a byte, and so are not checked for overlap. Each side
-// comes as the bytes that it spans: on AMD, structures beyond 16 registers are passed on the stack.
+// Makes every check, and refuses a bad call. Tiles may interleave without sharing a byte, so they
+// are not checked for overlap. Each side is passed as an address and a length, because on AMD
+// arguments beyond 16 registers of structures go on the stack.
 template <class Group>
 RSM_OUT_OF_LINE Regions check_in_full(Call call, Descriptor descriptor, rocshmem_team_t handle,
                                       uintptr_t to, size_t to_bytes, uintptr_t from,
@@ -72,8 +74,8 @@ RSM_OUT_OF_LINE Regions check_in_full(Call call, Descriptor descriptor, rocshmem
   return span_bytes(dest) == 0 ? Regions{&call.world()->heap, &call.world()->heap} : found;
 }
 
-// True for good arguments on the heap that are not empty. It has no branch, which is a fair part of
-// a small call's time.
+// The quick check: true if the arguments are valid, the buffers are on the heap and not empty, and
+// the job is not inspected. It has no branches, which would be a fair part of a small call's time.
 template <int kLevels>
 RSM_INLINE bool is_usual(const Call &call, const Team &team, const Tile<kLevels> &tile,
                          Descriptor descriptor) {
@@ -100,6 +102,7 @@ RSM_INLINE Signature signature_of(const Tile<kLevels> &tile, Descriptor descript
           tile.box};
 }
 
+// Checks and inspects a call for which is_usual() is false.
 template <class Group, int kLevels>
 RSM_INLINE Regions check_unusual(const Call &call, Team &team, rocshmem_team_t handle,
                                  const Tile<kLevels> &tile, Descriptor descriptor) {
@@ -111,25 +114,28 @@ RSM_INLINE Regions check_unusual(const Call &call, Team &team, rocshmem_team_t h
                            lowest_address(source), span_bytes(source), bytes);
   if (call.inspected() && found.dest != nullptr && bytes != 0)
     inspect_collective<Group>(call, team.state, signature_of(tile, descriptor));
-  team = Team(team.state); // which spares the registers that would hold it across those calls
+  team = Team(team.state); // Reloading is cheaper than holding it in registers across the calls.
   return found;
 }
 
+// A call's two buffers, as the other members can name them.
 struct Buffers {
   Symmetric dest;
-  Symmetric source;                  // false for registered local memory
-  uint64_t dest_place, source_place; // digests, which are equal for the same symmetric elements
+  Symmetric source; // false for registered local memory
+  // Digests of the region, offset and strides. They are equal on members that name the same
+  // symmetric elements.
+  uint64_t dest_digest, source_digest;
 
   template <int kLevels>
   RSM_INLINE Buffers(Regions found, const Tile<kLevels> &tile)
       : dest(*found.dest, tile.dest.origin), source(*found.source, tile.source.origin),
-        dest_place(mix(tile.dest_strides, rsm_unmapped_address(found.dest->region, dest.offset))),
-        source_place(source ? mix(tile.source_strides,
-                                  rsm_unmapped_address(found.source->region, source.offset))
-                            : 0) {}
+        dest_digest(mix(tile.dest_strides, rsm_unmapped_address(found.dest->region, dest.offset))),
+        source_digest(source ? mix(tile.source_strides,
+                                   rsm_unmapped_address(found.source->region, source.offset))
+                             : 0) {}
 };
 
-// Gives `use` the Tile of two buffers of `count` elements.
+// Calls `use(tile)` with the Tile of two buffers whose blocks have `count` elements.
 template <class Group, class Use>
 RSM_INLINE int with_buffers(const Call &call, rocshmem_team_t handle, void *dest,
                             const void *source, int64_t count, size_t element_bytes, Use use) {

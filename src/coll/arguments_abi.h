@@ -29,7 +29,8 @@ RSM_SHARED struct rsm_problem rsm_check_team(const uint64_t *handle, struct rsm_
                       team.size, 0);
 }
 
-/* Buffers may be apart, or the same, or the shorter may be the caller's own block of the longer. */
+/* The buffers may be disjoint, or start at the same address, or the shorter may be the caller's own
+ * block of the longer. */
 RSM_SHARED struct rsm_problem rsm_check_overlap(const void *dest, const void *source,
                                                 size_t block_bytes, struct rsm_team_shape team,
                                                 int blocks) {

@@ -1,4 +1,10 @@
-// The collectives that move nothing: the barrier, and the turn of a call that is empty or refused.
+// Barrier and sync, and the empty call that stands in for a collective that is empty or refused.
+//
+//   LL          Not used, since a barrier must publish the caller's stores with a fence.
+//   direct      Within a node, each member releases, sets its flag on every member, and waits for
+//               all of their flags: Direct::barrier().
+//   multinode   Each member completes its network operations, and all make the handshake, by way
+//               of their leaders: multinode_barrier().
 #pragma once
 
 #include <rocshmem/detail/coll/agreement.hpp>
@@ -7,7 +13,7 @@
 
 namespace rocshmem_detail {
 
-// A whole call that is only a greeting. False if the members' digests differ.
+// The barrier across nodes. Gives false if the members' digests differ.
 template <class Group>
 RSM_OUT_OF_LINE bool multinode_barrier(Caller caller, rsm_device_team *team, uint64_t digest,
                                        bool completes_operations) {
@@ -15,22 +21,23 @@ RSM_OUT_OF_LINE bool multinode_barrier(Caller caller, rsm_device_team *team, uin
   nodes.begin();
   if (completes_operations)
     nodes.complete();
-  const bool alike = Handshake<Group>(nodes, digest).all_alike();
+  const bool match = Handshake<Group>(nodes, digest).digests_match();
   nodes.next_step();
   nodes.finish();
-  return alike;
+  return match;
 }
 
-// The turn of a call that is empty or refused. It starts as the other members' calls do: with
-// claims in an inspected job, and else across hosts with a greeting.
+// Takes the number of a call that is empty or refused, and compares signatures. It must start as a
+// member in a real call does, so that the two meet: with the exchange of signatures in an inspected
+// job, and otherwise with the handshake if the team spans nodes.
 template <class Group>
 RSM_INLINE void empty_call(const Call &call, rsm_device_team *team, const Signature &signature) {
   if (call.inspected() || team->nodes == 1 ||
       !multinode_barrier<Group>(call, team, signature.digest(), false))
-    comparing_call<Group>(call, team, signature);
+    signature_only_call<Group>(call, team, signature);
 }
 
-// Barrier and sync are one call here, since between mapped peers they cost the same.
+// This serves both barrier and sync, since between mapped peers they cost the same.
 template <class Group> RSM_INLINE void barrier(const Call &call, rocshmem_team_t handle) {
   const Signature signature{Descriptor{RSM_OP_BARRIER}};
   Team team = begin_collective<Group>(call, handle);
@@ -47,9 +54,9 @@ template <class Group> RSM_INLINE void barrier(const Call &call, rocshmem_team_t
     }
     if (call.networked())
       complete_operations<Local<Group>>(call);
-    team = Team(team.state); // which spares the registers that would hold it meanwhile
+    team = Team(team.state); // Reloading is cheaper than holding it in registers meanwhile.
   }
-  Direct<Local<Group>>(call, team, signature).meet();
+  Direct<Local<Group>>(call, team, signature).barrier();
 }
 
 } // namespace rocshmem_detail

@@ -1,12 +1,19 @@
-// Broadcast: the root's source lands in every member's dest.
+// Broadcast: the root's source lands in every member's dest. dispatch.hpp chooses the protocol.
+//
+//   LL          The root sends its data to every member. Each other member sends one empty packet.
+//   direct      Each member reads one slice of the root's source, and writes it to every dest. If
+//               the sources are not one symmetric address, the root writes everything.
+//   multinode   The data goes down a binomial tree of nodes. In each node, the member that receives
+//               it copies it to the others.
 #pragma once
 
 #include <rocshmem/detail/coll/dispatch.hpp>
 
 namespace rocshmem_detail {
 
-// The root's letters, and then one from each member, which only shows that it has entered.
-struct FromRoot {
+// The packets that a member receives: the root's data, and then one from each member, which only
+// shows that it has entered.
+struct BroadcastPackets {
   int root;
   unsigned packets, count;
 
@@ -21,51 +28,53 @@ RSM_INLINE void ll_broadcast(const Call &call, const Team &team, const Tile<0> &
                              const Signature &signature) {
   const int root = signature.descriptor.root;
   const auto bytes = static_cast<unsigned>(tile.shape.run);
-  const Payloads<> dest{tile.dest.origin, bytes};
-  const Payloads<> source{tile.source.origin, bytes};
+  const UserBuffer<> dest{tile.dest.origin, bytes};
+  const UserBuffer<> source{tile.source.origin, bytes};
   const unsigned packets = packets_for(bytes);
   const bool is_root = team.shape.rank == root;
-  LL<Group, true, RootsPart> ll(call, team, signature, {root});
-  ll.send(EveryMember(team.shape.size, is_root ? packets : 1),
+  LL<Group, true, BroadcastLayout> ll(call, team, signature, {root});
+  ll.send(AllPackets(team.shape.size, is_root ? packets : 1),
           [&](PacketId id) { return is_root ? source.read(0, id.packet) : 0; });
-  ll.deliver(FromRoot{root, packets, packets + team.shape.size}, [&](PacketId id, uint64_t bits) {
-    if (id.member == root)
-      dest.write(0, id.packet, bits);
-  });
+  ll.receive_each(BroadcastPackets{root, packets, packets + team.shape.size},
+                  [&](PacketId id, uint64_t bits) {
+                    if (id.member == root)
+                      dest.write(0, id.packet, bits);
+                  });
   ll.close();
 }
 
-// Down a binomial tree of hosts, numbered from the root's.
+// A node's position in the tree is its distance from the root's node. Its forwarder is the root in
+// that node, and the leader in every other.
 template <class Group>
 RSM_OUT_OF_LINE void multinode_broadcast(Caller caller, rsm_device_team *team,
-                                         MultinodeCall &work) {
+                                         MultinodeArgs &args) {
   Multinode<Group> nodes(caller, team);
-  const int root = work.signature.descriptor.root;
+  const int root = args.signature.descriptor.root;
   const int first = nodes.node_of(root);
-  const auto head = [&](int place) {
-    return place == 0 ? root : nodes.leader((first + place) % nodes.count());
+  const auto forwarder = [&](int position) {
+    return position == 0 ? root : nodes.leader((first + position) % nodes.count());
   };
-  const int place = (nodes.own() + nodes.count() - first) % nodes.count();
+  const int position = (nodes.own_node() + nodes.count() - first) % nodes.count();
   if (nodes.rank() == root)
-    take_in<Group>(work, 0);
-  if (!enter_multinode(nodes, work, true))
+    copy_to_own_dest<Group>(args, 0);
+  if (!enter_multinode(nodes, args, true))
     return;
-  send_from_dest(work);
+  use_dest_strides(args);
   nodes.next_step();
-  if (nodes.rank() == head(place)) {
+  if (nodes.rank() == forwarder(position)) {
     int distance = 1;
-    while (distance <= place)
+    while (distance <= position)
       distance *= 2;
-    if (place != 0)
-      nodes.await(head(place - distance / 2));
+    if (position != 0)
+      nodes.await(forwarder(position - distance / 2));
     RSM_NO_UNROLL
-    for (; place + distance < nodes.count(); distance *= 2) {
-      forward(nodes, work, 0, head(place + distance));
-      nodes.tell(head(place + distance));
+    for (; position + distance < nodes.count(); distance *= 2) {
+      forward(nodes, args, 0, forwarder(position + distance));
+      nodes.notify(forwarder(position + distance));
     }
-    forward_within_node(nodes, work, 0);
+    forward_within_node(nodes, args, 0);
   }
-  nodes.release_from(head(place));
+  nodes.fan_out(forwarder(position));
   nodes.finish();
 }
 
@@ -77,11 +86,11 @@ RSM_INLINE int broadcast_tile(const Call &call, rocshmem_team_t handle, const Ti
       [&](const Team &team, const auto &buffer, const Signature &signature) {
         ll_broadcast<Local<Group>>(call, team, buffer, signature);
       },
-      [&](rsm_device_team *team, auto &work) {
-        multinode_broadcast<Local<Group>>(call, team, work);
+      [&](rsm_device_team *team, auto &args) {
+        multinode_broadcast<Local<Group>>(call, team, args);
       },
       [&](const Team &team, const Buffers &found, Descriptor descriptor) {
-        // Each member forwards a slice, so the root's links carry the data once, not once each.
+        // Each member forwards a slice, so that the root's links carry the data only once.
         const auto move = [&](Direct<Group> &direct, bool same_sources) {
           direct.start_moving();
           const bool readable = same_sources && found.source;
@@ -92,8 +101,8 @@ RSM_INLINE int broadcast_tile(const Call &call, rocshmem_team_t handle, const Ti
               route::multicast(found.dest + at, team.everyone(), source + at, part, share);
             });
         };
-        move_directly<Group>(call, team, found, tile, descriptor, found.dest_place,
-                             found.source_place, move);
+        move_directly<Group>(call, team, found, tile, descriptor, found.dest_digest,
+                             found.source_digest, move);
       });
 }
 

@@ -1,4 +1,17 @@
-// The collectives that move data without arithmetic, over buffers and tiles.
+// Checks a data collective's arguments, and chooses its protocol:
+//
+//   the call is                               protocol     in protocol/
+//   refused, or empty                         none         (empty_call() in barrier.hpp)
+//   on a team that spans nodes                multinode    multinode.hpp
+//   on buffers, up to rsm_ll_max_bytes()      LL           ll.hpp
+//   on larger buffers, or on tiles            direct       direct.hpp
+//
+// The choice depends only on the team and on the call signature, so members that agree on the call
+// all choose alike. barrier.hpp and alltoallv.hpp make their own choice.
+//
+// The direct protocol writes straight to the other members' dests, so those must all be the same
+// symmetric address. Members find that out as they enter. If the dests differ, the data is staged
+// through the LL buffers, which is much slower. The second half of this file does both.
 #pragma once
 
 #include <rocshmem/detail/coll/protocol/direct_shares.hpp>
@@ -7,8 +20,8 @@
 
 namespace rocshmem_detail {
 
-// Checks a call, and then runs `by_ll(team, tile, signature)`, `by_multinode(state, work)` or
-// `by_direct(team, buffers, rules)`, whichever suits it.
+// Checks a call, and runs one of `by_ll(team, tile, signature)`, `by_multinode(state, args)` and
+// `by_direct(team, buffers, descriptor)`.
 template <class Group, int kLevels, class ByLL, class ByMultinode, class ByDirect>
 RSM_INLINE int data_collective(const Call &call, rocshmem_team_t handle, const Tile<kLevels> &tile,
                                Descriptor descriptor, ByLL by_ll, ByMultinode by_multinode,
@@ -16,12 +29,13 @@ RSM_INLINE int data_collective(const Call &call, rocshmem_team_t handle, const T
   descriptor.form = kForm<Group, kLevels>;
   Team team = begin_collective<Group>(call, handle);
   const bool usual = is_usual(call, team, tile, descriptor);
+  // Never true of data on a team that spans nodes, whose ll_member_bytes is 0.
   const auto is_small = [&] {
     return kLevels == 0 &&
            tile.shape.run <=
                rsm_ll_max_bytes(team.ll_member_bytes, descriptor.operation, descriptor.form);
   };
-  // A small call with good arguments takes this one branch.
+  // A small call with good arguments takes only this one branch on its way to by_ll().
   if (!all_hold(usual, is_small(), !flags_would_repeat(team))) {
     const Regions found = RSM_RARELY(!usual)
                               ? check_unusual<Group>(call, team, handle, tile, descriptor)
@@ -32,36 +46,40 @@ RSM_INLINE int data_collective(const Call &call, rocshmem_team_t handle, const T
                                                           : signature_of(tile, descriptor));
     if (!is_small()) {
       const Buffers buffers(found, tile);
-      // A stream has a separate kernel for teams that span hosts, to spare the others its code.
+      // On a stream, a team that spans nodes has a kernel of its own, so the grids here need no
+      // multinode code; see stream/multinode_kernel.hip.
       if (kIsGrid<Group> || !RSM_RARELY(team.spans_nodes())) {
         by_direct(team, buffers, descriptor);
       } else if constexpr (!kIsGrid<Group>) {
         platform::seldom_runs();
-        MultinodeCall work(buffers, tile, descriptor);
-        by_multinode(team.state, work);
+        MultinodeArgs args(buffers, tile, descriptor);
+        by_multinode(team.state, args);
       }
       return ROCSHMEM_SUCCESS;
     }
     if constexpr (kLevels == 0)
-      renew_flags<Local<Group>>(call, team, signature_of(tile, descriptor));
+      clear_ll_buffers_if_due<Local<Group>>(call, team, signature_of(tile, descriptor));
   }
   if constexpr (kLevels == 0)
     by_ll(team, tile, signature_of(tile, descriptor));
   return ROCSHMEM_SUCCESS;
 }
 
-// What the members of a large call have found on entering.
+// What the members have learnt from each other's entry payloads. All learn the same.
 struct Entry {
-  bool alike;      // in their signatures and dests, so that each can write to the others'
-  bool same_extra; // in the other number that each gave
+  bool dests_match;  // The signatures and dests match, so each can write to the others' dests.
+  bool extras_match; // The `extra` numbers match as well.
 };
 
+// Enters the direct protocol. The payload is a digest of the signature and the dest, and `extra`,
+// whose meaning is up to the collective.
 template <class Group>
 RSM_INLINE Entry enter_direct(Direct<Group> &direct, const Signature &signature,
-                              uint64_t dest_place, uint64_t note) {
-  const EntryPayload own{mix(signature.digest(), dest_place) >> 16, note & EntryPayload::kLargest};
-  direct.tell([&](int) { return own; });
-  if (!direct.hear([&](EntryPayload theirs) {
+                              uint64_t dest_digest, uint64_t extra) {
+  const EntryPayload own{mix(signature.digest(), dest_digest) >> 16,
+                         extra & EntryPayload::kLargest};
+  direct.enter([&](int) { return own; });
+  if (!direct.await_entries([&](EntryPayload theirs) {
         return theirs.first != own.first || theirs.second != own.second;
       }))
     return {true, true};
@@ -69,8 +87,8 @@ RSM_INLINE Entry enter_direct(Direct<Group> &direct, const Signature &signature,
           false};
 }
 
-// Ends a large call's round with nothing moved. True in the workgroup that must then do the call
-// another way, which finds any difference in the signatures.
+// Leaves the direct protocol with nothing moved. Gives true in the one workgroup that must then do
+// the call in another way. That way also finds any difference between the signatures.
 template <class Group>
 RSM_OUT_OF_LINE bool abandon_direct(Caller caller, rsm_device_team *state, Signature signature) {
   const Team team(state);
@@ -79,33 +97,34 @@ RSM_OUT_OF_LINE bool abandon_direct(Caller caller, rsm_device_team *state, Signa
   return direct.leave();
 }
 
+// The slow path for members whose dests differ. It borrows the multinode protocol's staging.
 template <class Group>
-RSM_OUT_OF_LINE void relay_within_node(Caller caller, rsm_device_team *team,
-                                       const MultinodeCall &work) {
-  if (!abandon_direct<Group>(caller, team, work.signature))
+RSM_OUT_OF_LINE void stage_within_node(Caller caller, rsm_device_team *team,
+                                       const MultinodeArgs &args) {
+  if (!abandon_direct<Group>(caller, team, args.signature))
     return;
-  comparing_call<Local<Group>>(caller, team, work.signature);
+  signature_only_call<Local<Group>>(caller, team, args.signature);
   Multinode<Local<Group>> nodes(caller, team);
   nodes.begin();
-  relay(nodes, work);
+  stage_through_ll_buffers(nodes, args);
   nodes.finish();
   invalidate_ll_buffers<Local<Group>>(team);
 }
 
-// Enters with `note`, and runs `move(round, same_extra)` if the members can write to each other's
-// dests. Those must have the same `dest_place`.
+// Runs the direct protocol around `move(direct, extras_match)`, if all members give the same
+// `dest_digest`. Otherwise it stages the data.
 template <class Group, int kLevels, class Move>
 RSM_INLINE void move_directly(const Call &call, const Team &team, const Buffers &found,
-                              const Tile<kLevels> &tile, Descriptor descriptor, uint64_t dest_place,
-                              uint64_t note, Move move) {
+                              const Tile<kLevels> &tile, Descriptor descriptor,
+                              uint64_t dest_digest, uint64_t extra, Move move) {
   const Signature signature = signature_of(tile, descriptor);
   Direct<Group> direct(call, team, signature);
-  const Entry entry = enter_direct(direct, signature, dest_place, note);
-  if (RSM_RARELY(!entry.alike)) {
+  const Entry entry = enter_direct(direct, signature, dest_digest, extra);
+  if (RSM_RARELY(!entry.dests_match)) {
     platform::seldom_runs();
-    return relay_within_node<Group>(call, team.state, MultinodeCall(found, tile, descriptor));
+    return stage_within_node<Group>(call, team.state, MultinodeArgs(found, tile, descriptor));
   }
-  move(direct, entry.same_extra);
+  move(direct, entry.extras_match);
   direct.leave();
 }
 

@@ -1,5 +1,11 @@
-// Reduce: the root alone gets the result. It runs the algorithms of allreduce.hpp. The interface
-// has it only for tiles, and OpenSHMEM's calls named `reduce` are allreduces.
+// Reduce: only the root gets the result. It runs the algorithms of allreduce.hpp.
+//
+//   LL          As an allreduce, but only the root writes its dest.
+//   direct      Each member reduces one slice of all the sources, and writes it to the root's dest.
+//   multinode   As an allreduce, but the finished slices go only to the root's node.
+//
+// Kernels have this call only for tiles, and gpucomm has it for buffers on a stream. The OpenSHMEM
+// calls that are named `reduce` are allreduces.
 #pragma once
 
 #include <rocshmem/detail/coll/allreduce.hpp>

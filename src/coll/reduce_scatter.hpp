@@ -1,5 +1,11 @@
 // Reduce-scatter: member r gets the reduction of every member's block r. It runs the algorithms of
-// allreduce.hpp, in which each member then keeps only its own block of the result.
+// allreduce.hpp.
+//
+//   LL          Each member sends block r to member r, which reduces all that it receives.
+//   direct      Each member reduces its own block of all the sources into its own dest. In place,
+//               the others first wait for member 0, since they overwrite the block that it reads.
+//   multinode   As an allreduce of all the blocks, but a finished slice goes only to the nodes that
+//               need it, and each member keeps only its own block.
 #pragma once
 
 #include <rocshmem/detail/coll/allreduce.hpp>

@@ -1,4 +1,5 @@
-// What the members of a collective must agree on.
+// The call signature, which is all that the members of a collective must agree on: the descriptor,
+// the length of a block, and a tile's box.
 #pragma once
 
 #include <rocshmem/detail/coll/arguments_abi.h>
@@ -8,7 +9,7 @@
 
 namespace rocshmem_detail {
 
-// Which collective a call is, and so what it asks of its buffers.
+// Says which collective a call is: its operation, type, form and root.
 struct Descriptor : rsm_collective_descriptor {
   RSM_INLINE explicit Descriptor(int which, int root_rank = 0,
                                  int code = RSM_REDUCTION_CODE(RSM_U8, 0))
@@ -25,6 +26,7 @@ struct Descriptor : rsm_collective_descriptor {
   [[nodiscard]] RSM_INLINE bool has_result_for(int rank) const {
     return operation != RSM_OP_REDUCE || rank == root;
   }
+  // How many blocks the dest or the source holds.
   [[nodiscard]] RSM_INLINE int blocks(rsm_blocks side, int members) const {
     return (rsm_blocks_of(operation) & side) != 0 ? members : 1;
   }
@@ -41,7 +43,7 @@ struct Signature {
   size_t bytes = 0; // of one block
   uint64_t box = 0; // a tile's digest
 
-  // It leaves out the size of a move's elements, as a call that counts bytes fits any.
+  // The digest leaves out the element size, because a call that counts bytes matches any.
   [[nodiscard]] RSM_INLINE uint64_t digest() const {
     return mix(mix(box, bit_cast<uint64_t>(descriptor.of_elements(1))), bytes);
   }

@@ -6,7 +6,7 @@
 
 namespace rocshmem_detail::ipc {
 
-// One symmetric address on each of `count` evenly spaced PEs. Copies have their offset's alignment.
+// One symmetric address on each of `count` evenly spaced PEs. Every copy is aligned as `offset` is.
 struct Copies {
   char *const *first;
   size_t offset;
@@ -19,13 +19,15 @@ struct Copies {
     return {first, offset + static_cast<size_t>(bytes), stride, count};
   }
 
+  // Stores a batch to every copy.
   template <class Unit, int kBatch, class Cursor>
   RSM_INLINE Cursor store(Cursor cursor, const Unit (&units)[kBatch], Used used) const {
     Cursor next = cursor;
     char *copy = at(0);
     RSM_NO_UNROLL
     for (int index = 1;; ++index) {
-      // On AMD, a load that followed the stores would wait for their round trip.
+      // Load the next address first. On AMD, a load after the stores would wait for them to
+      // complete.
       char *const following = at(index < count ? index : 0);
       next = store_batch(platform::as_global(copy), cursor, units, used);
       if (index >= count)
@@ -34,21 +36,22 @@ struct Copies {
     }
   }
 
-  // One store would be too little work to hide the load of the next copy's address.
-  template <class Unit> RSM_INLINE void store_one(ptrdiff_t place, Unit unit) const {
-    constexpr int kAbreast = 4;
+  // Stores one unit to every copy. A single store cannot hide the latency of loading the next
+  // copy's address, so this loads several addresses at once.
+  template <class Unit> RSM_INLINE void store_one(ptrdiff_t position, Unit unit) const {
+    constexpr int kAtOnce = 4;
     int index = 0;
     RSM_NO_UNROLL
     do {
-      char *copies[kAbreast];
+      char *copies[kAtOnce];
       RSM_UNROLL
-      for (int i = 0; i < kAbreast; ++i)
+      for (int i = 0; i < kAtOnce; ++i)
         copies[i] = at(index + i < count ? index + i : index);
       RSM_UNROLL
-      for (int i = 0; i < kAbreast; ++i)
+      for (int i = 0; i < kAtOnce; ++i)
         if (i == 0 || index + i < count)
-          *reinterpret_cast<Unit *>(copies[i] + place) = unit;
-    } while ((index += kAbreast) < count);
+          *reinterpret_cast<Unit *>(copies[i] + position) = unit;
+    } while ((index += kAtOnce) < count);
   }
 };
 
@@ -77,7 +80,7 @@ struct Multicast {
   }
 };
 
-// Exchanges the contents of two places.
+// Exchanges the contents of two ranges of memory.
 struct Swap {
   template <int kLoads> static constexpr int kBatch = kLoads / 2;
   static constexpr int kWideLoads = RSM_LOADS_IN_FLIGHT;
@@ -111,7 +114,8 @@ template <int kCode, int kWide> struct Reduce {
   static constexpr unsigned kElementBytes = sizeof(Element);
   static constexpr bool kOftenSmall = false;
   static constexpr bool kLoadsSkewed = false;
-  // Narrow elements need more registers for running results, and take more sources at once instead.
+  // Narrow elements need more registers for their running results. So their batch is smaller, and
+  // they load from more sources at once instead.
   template <int kLoads>
   static constexpr int kBatch = kElementBytes >= 4 ? kLoads / 2 : (kElementBytes * kLoads + 7) / 8;
 
@@ -126,28 +130,30 @@ template <int kCode, int kWide> struct Reduce {
   template <class Unit, int kLoads, class Cursor>
   RSM_INLINE void move(Cursor &dest, Cursor &source, Used used) const {
     constexpr int kUnits = kBatch<kLoads>;
-    // Few units from many members arrive sooner if each is asked of all at once.
+    // With few units and many members, it is quicker to load each unit from all members at once.
     if constexpr (kUnits > 1 && sizeof(Unit) == 16 && kLoads <= RSM_REDUCTION_LOADS) {
       if (from.count > kLoads / 2 && !used.has(kUnits / 2)) {
         RSM_NO_UNROLL
         for (int i = 0; used.has(i); ++i)
-          fold<Unit, 1, kLoads>(dest, source, Used::all());
+          reduce_batch<Unit, 1, kLoads>(dest, source, Used::all());
         return;
       }
     }
-    fold<Unit, kUnits, kLoads / kUnits>(dest, source, used);
+    reduce_batch<Unit, kUnits, kLoads / kUnits>(dest, source, used);
   }
 
 private:
+  // Reduces `kUnits` units, and loads them from `kSources` members at a time.
   template <class Unit, int kUnits, int kSources, class Cursor>
-  RSM_INLINE void fold(Cursor &dest, Cursor &source, Used used) const {
+  RSM_INLINE void reduce_batch(Cursor &dest, Cursor &source, Used used) const {
     constexpr int kLoads = kUnits * kSources;
     Accumulator<kCode, Unit> sums[kUnits] = {};
     const Cursor start = source;
     int first = 0;
     RSM_NO_UNROLL
     do {
-      // With no branch among the loads, the compiler cannot await one source before the next load.
+      // With no branch among the loads, the compiler cannot wait for one source before it loads the
+      // next.
       const char *bases[kSources];
       RSM_UNROLL
       for (int member = 0; member < kSources; ++member)

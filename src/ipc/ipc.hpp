@@ -1,4 +1,5 @@
-// The IPC transport on the device: a mapped peer's memory is loads, stores and atomics.
+// The IPC transport on the device, which reaches a mapped peer with plain loads, stores and
+// atomics.
 #pragma once
 
 #include <rocshmem/detail/tile/shape.hpp>
@@ -20,7 +21,8 @@ template <class T> RSM_INLINE T apply_atomic(int op, T *word, T value, T expecte
 
 RSM_INLINE uint64_t atomic(int op, char *word, int pe, size_t bytes, uint64_t value,
                            uint64_t expected) {
-  // Pairs with the acquire that ends every wait.
+  // Orders the caller's earlier puts before the atomic. Pairs with the acquire that ends every
+  // wait.
   platform::release_before_atomic(pe, op != RSM_ATOMIC_FETCH);
   word = platform::as_global(word);
   if (bytes == sizeof(uint64_t))
@@ -31,22 +33,23 @@ RSM_INLINE uint64_t atomic(int op, char *word, int pe, size_t bytes, uint64_t va
 
 RSM_INLINE void fence() { platform::release_as_fence(); }
 
-// Makes the next atomic follow the caller's puts to every mapped PE, and not only to its target. On
-// a GPU the atomic's own release does that.
+// Makes the next atomic follow the caller's puts to every mapped PE, and not only those to its
+// target. Only the CPU executor needs this: on a GPU the atomic's own release does it.
 RSM_INLINE void complete_before_atomic() { platform::complete_held(); }
 
-// The CPU executor may take a transfer over, to deliver it as late as the interface allows.
+// The hold_* hooks let the CPU executor take a transfer over, and deliver it as late as the
+// interface allows. On a GPU they give false.
 template <class Group, int kLevels>
 RSM_INLINE void put(char *dest, int pe, const char *source, const Shape<kLevels> &shape,
-                    bool blocks) {
-  if (!platform::hold_put<Group>(dest, source, shape, pe, blocks))
+                    bool blocking) {
+  if (!platform::hold_put<Group>(dest, source, shape, pe, blocking))
     move_shape(Copy{platform::as_global(dest), source}, shape, Group::share());
 }
 
 template <class Group, int kLevels>
 RSM_INLINE void get(char *dest, const char *source, int pe, const Shape<kLevels> &shape,
-                    bool blocks) {
-  if (platform::hold_get<Group>(dest, source, shape, pe, blocks))
+                    bool blocking) {
+  if (platform::hold_get<Group>(dest, source, shape, pe, blocking))
     return;
   platform::acquire(); // Drops cached lines, so that polling with a get sees the peer's release.
   move_shape(Copy{dest, platform::as_global(source)}, shape, Group::share());

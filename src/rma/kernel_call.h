@@ -1,4 +1,4 @@
-// What the library's own kernels share.
+// How the library's own kernels are launched, and how they report that they have finished.
 #pragma once
 
 #include <optional>
@@ -10,34 +10,38 @@
 
 namespace rocshmem_detail {
 
-// Every workgroup of a stream call ends with this.
+// Every workgroup of a stream call ends with this; see rma/timelines.h.
 RSM_INLINE void count_as_finished(uint64_t *timeline) {
   if (timeline == nullptr)
     return;
   gather_stores<Workgroup>();
   if (Workgroup::lane() == 0)
-    platform::count_releasing(timeline); // Pairs with the acquire in a collective's gate.
+    platform::count_releasing(timeline); // Pairs with the acquire in gate_kernel().
 }
 
-// Whether a launch may be placed early, to wait in platform::follow_stream(). A single block admits
-// its successor before it waits for peers, and grids that held their room that long could starve
-// the kernel that they all wait for. Several blocks admit it only as they finish.
-inline bool may_start_early(unsigned blocks, bool bounded, hipStream_t stream) {
+// Whether a kernel may be placed on the device before its predecessor ends, to wait there in
+// platform::follow_stream().
+//
+// A kernel of one workgroup admits its successor at once, before it waits for its peers. A large
+// grid that sat on the device for that long could keep out the kernel that those peers need. A
+// kernel of several workgroups admits its successor only when it has no long wait left. So a large
+// grid starts early only after another large grid on the same stream.
+inline bool may_start_early(unsigned workgroups, bool bounded, hipStream_t stream) {
   static thread_local std::optional<hipStream_t> last_grids_stream;
   const bool follows_grid = last_grids_stream == stream;
-  last_grids_stream = blocks > 1 ? std::optional(stream) : std::nullopt;
-  return bounded && (blocks == 1 || follows_grid);
+  last_grids_stream = workgroups > 1 ? std::optional(stream) : std::nullopt;
+  return bounded && (workgroups == 1 || follows_grid);
 }
 
-// Not <<<>>>, whose status can only be had by taking the program's own last error.
-// The kernel must start with platform::follow_stream(). Only a `bounded` grid, which takes no more
-// than a stream's share of the device, may start early.
+// Launches a kernel that starts with platform::follow_stream(). Only a `bounded` grid may start
+// early: one that takes no more than a stream call's share of the device. This avoids <<<>>>,
+// because reading that launch's status would clear the program's own last error.
 template <class Task>
-hipError_t launch(void (*kernel)(Task), Task task, unsigned blocks, unsigned threads,
+hipError_t launch(void (*kernel)(Task), Task task, unsigned workgroups, unsigned threads,
                   hipStream_t stream, bool bounded) {
   void *args[] = {&task};
-  return platform::launch(kernel, blocks, threads, args, stream,
-                          may_start_early(blocks, bounded, stream));
+  return platform::launch(kernel, workgroups, threads, args, stream,
+                          may_start_early(workgroups, bounded, stream));
 }
 
 } // namespace rocshmem_detail

@@ -1,3 +1,4 @@
+// The kernel behind the point-to-point stream calls and the host's atomics.
 #include <rocshmem/detail/rma/wait.hpp>
 
 #include "rma/kernel_call.h"
@@ -9,7 +10,8 @@ RSM_INLINE void signal_when_all_finish(const Call &call, const rsm_rma_task &tas
   if (!Grid::finishes_last(task.finished_workgroups))
     return;
   signal<Workgroup>(call, static_cast<uint64_t *>(task.word), task.value, task.op, task.pe);
-  // The signal's release has put out the counter's reset. It pairs with the host's next exchange.
+  // Gives the counter back to the host, whose next exchange on this word pairs with the store. The
+  // signal's release has already published the counter's reset.
   if (task.counter_is_taken != nullptr && Grid::lane() == 0)
     platform::store_relaxed(task.counter_is_taken, 0U);
 }
@@ -34,7 +36,7 @@ RSM_INLINE void run(const rsm_rma_task &task) {
 
 __global__ void __launch_bounds__(RSM_STREAM_THREADS) rma_kernel(rsm_rma_task task) {
   platform::follow_stream();
-  platform::admit_next_launch(); // A grid of several blocks waits for nothing.
+  platform::admit_next_launch(); // A grid of several workgroups only copies, and never waits.
   run(task);
   count_as_finished(task.timeline);
 }
@@ -44,9 +46,10 @@ __global__ void __launch_bounds__(RSM_STREAM_THREADS) rma_kernel(rsm_rma_task ta
 
 const void *rsm_rma_kernel() { return reinterpret_cast<const void *>(rocshmem_detail::rma_kernel); }
 
-hipError_t rsm_launch_rma(rsm_rma_task task, unsigned blocks, bool bounded, hipStream_t stream) {
+hipError_t rsm_launch_rma(rsm_rma_task task, unsigned workgroups, bool bounded,
+                          hipStream_t stream) {
   const bool moves_data =
       task.operation != RSM_OP_WAIT && task.operation != RSM_OP_ATOMIC && task.bytes > 0;
-  return rocshmem_detail::launch(rocshmem_detail::rma_kernel, task, blocks,
+  return rocshmem_detail::launch(rocshmem_detail::rma_kernel, task, workgroups,
                                  moves_data ? RSM_STREAM_THREADS : 1, stream, bounded);
 }

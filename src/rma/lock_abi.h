@@ -9,7 +9,7 @@ struct rsm_lock {
   uint32_t next, serving;
 };
 
-/* A lock that has passed a ticket unserved would never come back to it. */
+/* True if the lock is already serving a later ticket. It would never come back to `ticket`. */
 RSM_SHARED bool rsm_lock_has_passed(uint32_t ticket, uint32_t serving) {
   return (int32_t)(serving - ticket) > 0;
 }

@@ -1,5 +1,6 @@
-// Picks the job's network back end. Each keeps issue order for each peer, over all of a PE's waves
-// and kernels, and releases the caller's earlier stores before an operation can be seen.
+// Passes a kernel's operations to the job's network transport, GDA or RO. Both keep the issue order
+// for each peer, over all of a PE's waves and kernels. Both release the caller's earlier stores
+// before an operation becomes visible.
 #pragma once
 
 #include <rocshmem/rocshmem_config.h>
@@ -18,25 +19,26 @@ RSM_INLINE bool on_gda([[maybe_unused]] Caller caller) {
 #endif
 }
 
-// A kernel makes one call for each operation, and the choice lies behind it. Otherwise the compiler
-// shapes the path to mapped peers round these, and slows it.
+// The transport is chosen inside these out-of-line functions, so that a kernel has just one call
+// for each operation. With the choice inlined, the compiler makes the path to mapped peers slower.
 
-// Every lane of the group calls.
+// A put or get. Every lane of the group must call.
 template <class Group>
 RSM_OUT_OF_LINE void move(Caller caller, Transfer transfer, Direction direction) {
   const int operation = direction == Direction::kPut ? RSM_OP_PUT : RSM_OP_GET;
-  rsm_tally *const tally =
-      transfer.timed && Group::lane() == 0 ? find_tally(caller, operation, transfer.pe) : nullptr;
-  add_time(tally, true);
+  rsm_tally *const counters = transfer.timed && Group::lane() == 0
+                                  ? find_counters(caller, operation, transfer.pe)
+                                  : nullptr;
+  add_time(counters, true);
   gather_stores<Group>();
   if (on_gda(caller))
     gda::move(caller, transfer, direction == Direction::kPut, Group::size());
   else
     ro::move<Group>(caller, transfer, direction);
-  add_time(tally, false);
+  add_time(counters, false);
 }
 
-// One aligned element, which arrives whole.
+// Puts one aligned element, which arrives whole.
 RSM_OUT_OF_LINE void store(Caller caller, uint64_t dest, int pe, unsigned bytes, uint64_t bits) {
   return on_gda(caller) ? gda::store(caller, dest, pe, bytes, bits)
                         : ro::store(caller, dest, pe, bytes, bits);
@@ -48,35 +50,36 @@ RSM_OUT_OF_LINE uint64_t load(Caller caller, uint64_t source, int pe, unsigned b
 }
 
 RSM_OUT_OF_LINE uint64_t atomic(Caller caller, AtomicRequest request, bool peer_is_mapped) {
-  const bool detours = peer_is_mapped && !request.fetches;
+  const bool needs_fence = peer_is_mapped && !request.fetches;
   const uint64_t old = on_gda(caller) ? gda::atomic(caller, request) : ro::atomic(caller, request);
-  if (detours) {
+  if (needs_fence) {
     platform::release_to_device(); // Pairs with the acquire in fence(), whose quiet must cover it.
-    platform::fetch_add(&caller.world->detoured_atomics, 1U);
+    platform::fetch_add(&caller.world->mapped_atomics_sent, 1U);
   }
   return old;
 }
 
-// Completes all that this PE's kernels have issued so far, and acquires what gets have brought.
+// Completes every operation that this PE's kernels have issued, and acquires the data of gets.
 RSM_OUT_OF_LINE void quiet(Caller caller) {
   return on_gda(caller) ? gda::quiet(caller) : ro::quiet(caller);
 }
 
-// The queues are in order already. But a plain store to a mapped peer would overtake an atomic that
-// is on its way there through the network.
+// The network queues keep their order without a fence. But a plain store to a mapped peer could
+// overtake an atomic that is going there through the network, so this waits for such atomics.
 RSM_OUT_OF_LINE void fence(Caller caller) {
-  const uint32_t sent = platform::load_relaxed(&caller.world->detoured_atomics);
-  if (sent == platform::load_relaxed(&caller.world->fenced_atomics))
+  const uint32_t sent = platform::load_relaxed(&caller.world->mapped_atomics_sent);
+  if (sent == platform::load_relaxed(&caller.world->mapped_atomics_fenced))
     return;
-  platform::acquire();
+  platform::acquire(); // Pairs with the release in atomic().
   quiet(caller);
-  platform::store_relaxed(&caller.world->fenced_atomics, sent);
+  platform::store_relaxed(&caller.world->mapped_atomics_fenced, sent);
 }
 
-// A grid must be a single workgroup.
+// Turns a shape into plain data, and moves it. If the group is a grid, it must have only one
+// workgroup.
 template <class Group, Direction kDirection, int kLevels>
 RSM_INLINE void transfer(const Call &call, const char *remote, int pe, char *local,
-                         const Shape<kLevels> &shape, bool blocks, bool timed = false) {
+                         const Shape<kLevels> &shape, bool blocking, bool timed = false) {
   platform::seldom_runs();
   const size_t runs = count_runs(shape);
   const rsm_shape data = shape_as_data(shape, kDirection);
@@ -85,7 +88,7 @@ RSM_INLINE void transfer(const Call &call, const char *remote, int pe, char *loc
                           shape.run * runs,
                           kLevels > 0 && runs > 1 ? &data : nullptr,
                           pe,
-                          blocks,
+                          blocking,
                           timed};
   move<Local<Group>>(call, transfer, kDirection);
 }

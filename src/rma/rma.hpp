@@ -5,9 +5,11 @@
 
 namespace rocshmem_detail {
 
-// Every put and get. Only over a network is there anything to gain by not blocking.
+// The body of every put and get. `blocking` matters only over a network: between mapped peers there
+// is nothing to gain by returning early.
 template <class Group, Direction kDirection, int kLevels>
-RSM_INLINE int transfer(const Call &call, const Tile<kLevels> &tile, int rank, bool blocks = true) {
+RSM_INLINE int transfer(const Call &call, const Tile<kLevels> &tile, int rank,
+                        bool blocking = true) {
   constexpr bool kPut = kDirection == Direction::kPut;
   const Side local = kPut ? tile.source : tile.dest;
   const Target target =
@@ -20,9 +22,9 @@ RSM_INLINE int transfer(const Call &call, const Tile<kLevels> &tile, int rank, b
   if (tile.shape.run == 0)
     return ROCSHMEM_SUCCESS;
   if constexpr (kPut)
-    route::put<Group>(call, target, local.origin, tile.shape, blocks);
+    route::put<Group>(call, target, local.origin, tile.shape, blocking);
   else
-    route::get<Group>(call, local.origin, target, tile.shape, blocks);
+    route::get<Group>(call, local.origin, target, tile.shape, blocking);
   gather_stores<Group>();
   return ROCSHMEM_SUCCESS;
 }
@@ -128,6 +130,7 @@ RSM_INLINE void quiet_peers(const Call &call, const int *ranks, size_t count) {
   route::quiet(call);
 }
 
+// The body of rocshmem_ptr. Gives null unless the address is symmetric and the peer is mapped.
 template <class Group> RSM_INLINE void *pointer(const Call &call, const void *address, int pe) {
   check_rank(call, pe);
   const Symmetric found = find_symmetric(call, buffer_side(address, 1));

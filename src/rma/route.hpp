@@ -1,5 +1,5 @@
-// The device's transport interface: takes the path to each peer. These calls check nothing, and
-// only those that name a group synchronise it.
+// Sends each operation of a kernel to its peer, through IPC or the network. These functions check
+// no arguments, and only those with a Group parameter may synchronise.
 #pragma once
 
 #include <rocshmem/detail/ipc/collective_moves.hpp>
@@ -16,56 +16,56 @@ struct Peers {
 
 namespace route {
 
-// A pointer if the peer is mapped, and else a far address.
+// Gives a pointer if the peer is mapped, and else an unmapped address.
 RSM_INLINE char *locate(Symmetric address, int pe) { return address.peers[pe] + address.offset; }
 
 RSM_INLINE ipc::Copies copies(Symmetric address, Peers peers) {
   return {address.peers + peers.start, address.offset, peers.stride, peers.count};
 }
 
-// The group must have synchronised, and must gather its stores afterwards.
+// For put() and get(), the group must synchronise before, and call gather_stores() afterwards.
 template <class Group, int kLevels>
 RSM_INLINE void put(const Call &call, Target dest, char *source, const Shape<kLevels> &shape,
-                    bool blocks) {
-  if (RSM_RARELY(!dest.direct)) {
-    network::transfer<Group, Direction::kPut>(call, dest.address, dest.pe, source, shape, blocks,
+                    bool blocking) {
+  if (RSM_RARELY(!dest.by_ipc)) {
+    network::transfer<Group, Direction::kPut>(call, dest.address, dest.pe, source, shape, blocking,
                                               call.inspected());
   } else {
-    ipc::put<Group>(dest.address, dest.pe, source, shape, blocks);
+    ipc::put<Group>(dest.address, dest.pe, source, shape, blocking);
   }
 }
 
 template <class Group, int kLevels>
 RSM_INLINE void get(const Call &call, char *dest, Target source, const Shape<kLevels> &shape,
-                    bool blocks) {
-  if (RSM_RARELY(!source.direct)) {
-    network::transfer<Group, Direction::kGet>(call, source.address, source.pe, dest, shape, blocks,
-                                              call.inspected());
+                    bool blocking) {
+  if (RSM_RARELY(!source.by_ipc)) {
+    network::transfer<Group, Direction::kGet>(call, source.address, source.pe, dest, shape,
+                                              blocking, call.inspected());
   } else {
-    ipc::get<Group>(dest, source.address, source.pe, shape, blocks);
+    ipc::get<Group>(dest, source.address, source.pe, shape, blocking);
   }
 }
 
 RSM_INLINE void store(const Call &call, Target dest, size_t bytes, uint64_t bits) {
-  if (RSM_RARELY(!dest.direct))
+  if (RSM_RARELY(!dest.by_ipc))
     network::store(call, as_number(dest.address), dest.pe, bytes, bits);
   else
     ipc::store(dest.address, dest.pe, bytes, bits);
 }
 
 RSM_INLINE uint64_t load(const Call &call, Target source, size_t bytes) {
-  if (!RSM_RARELY(!source.direct))
+  if (!RSM_RARELY(!source.by_ipc))
     return ipc::load(platform::as_global(source.address), bytes);
-  const Waiting<> waiting(call, RSM_OP_GET, source.pe);
+  const WaitTimer<> timer(call, RSM_OP_GET, source.pe);
   return network::load(call, as_number(source.address), source.pe, bytes);
 }
 
-// It follows the wave's earlier puts to that PE: programs take it as proof that they have arrived.
-// The old value comes back only if the call returns one.
+// An atomic is ordered after the wave's earlier puts to that PE, because programs take it as proof
+// that those have arrived. The old value is fetched only if the call returns one.
 RSM_INLINE uint64_t atomic(const Call &call, int op, Target word, size_t bytes, uint64_t value,
                            uint64_t expected) {
-  if (RSM_RARELY(!word.direct)) {
-    const Waiting<> waiting(call, RSM_OP_ATOMIC, word.pe, call.returns);
+  if (RSM_RARELY(!word.by_ipc)) {
+    const WaitTimer<> timer(call, RSM_OP_ATOMIC, word.pe, call.returns);
     return network::atomic(call,
                            {static_cast<uint64_t>(as_number(word.address)), value, expected,
                             word.pe, static_cast<uint8_t>(op), static_cast<uint8_t>(bytes),
@@ -75,14 +75,14 @@ RSM_INLINE uint64_t atomic(const Call &call, int op, Target word, size_t bytes, 
   return ipc::atomic(op, word.address, word.pe, bytes, value, expected);
 }
 
-// Completes the caller's earlier operations, and those that a barrier has gathered from other
-// threads. Pairs with the acquire that ends every wait.
+// Completes the caller's earlier operations, and those of other threads that have synchronised with
+// it since. The release pairs with the acquire that ends every wait.
 RSM_INLINE void quiet(const Call &call) {
   if (!RSM_RARELY(call.networked_or_inspected()))
     return platform::release();
   if (call.inspected())
     inspect_ordering(call, RSM_OP_QUIET);
-  const Waiting<> waiting(call, RSM_OP_QUIET);
+  const WaitTimer<> timer(call, RSM_OP_QUIET);
   platform::release();
   if (call.networked())
     network::quiet(call);
@@ -94,7 +94,7 @@ RSM_INLINE void fence(const Call &call) {
     return ipc::fence();
   if (call.inspected())
     inspect_ordering(call, RSM_OP_FENCE);
-  const Waiting<> waiting(call, RSM_OP_FENCE);
+  const WaitTimer<> timer(call, RSM_OP_FENCE);
   ipc::fence();
   if (call.networked())
     network::fence(call);
@@ -130,7 +130,8 @@ RSM_INLINE void reduce(Symmetric dest, Peers receivers, Symmetric source, Peers 
              share);
 }
 
-// One or two flags at `offset` in a member's area. If `kMayBeUnmapped`, it need not be mapped.
+// Writes one or two flag words at `offset` in a member's team area, with no fence. The member must
+// be mapped, unless `kMayBeUnmapped`.
 template <bool kMayBeUnmapped> class FlagsOn {
 public:
   FlagsOn() = default;

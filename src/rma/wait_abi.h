@@ -23,8 +23,11 @@ RSM_SHARED struct rsm_wait rsm_one_word(const void *word, int cmp, uint64_t valu
   return wait;
 }
 
+/* The progress of a wait, and what it saw last. */
 struct rsm_scan {
-  size_t index; /* of a word that has not met the condition; earlier ones need not meet it again */
+  /* A word that has not met the condition. In a wait for all words, those before it are not read
+   * again. */
+  size_t index;
   uint64_t seen, wanted;
   uint64_t result;
 };
@@ -71,8 +74,8 @@ RSM_SHARED bool rsm_compare(int type, uint64_t seen, int cmp, uint64_t wanted) {
   }
 }
 
-/* Looks at `words`, which are the wait's own or a copy, once. True if the wait is over; a test
- * takes the result either way. */
+/* Makes one pass over `words`, which are the wait's own or a copy of them. Gives true if the wait
+ * is over. A test uses `scan->result` either way. */
 RSM_SHARED bool rsm_scan_words(const struct rsm_wait *wait, const void *words,
                                struct rsm_scan *scan) {
   const size_t bytes = rsm_type_bytes(wait->type);

@@ -1,4 +1,4 @@
-// A team as kernels see it.
+// A team as kernels see it, and the device calls that query teams and make contexts.
 #pragma once
 
 #include <rocshmem/detail/rma/route.hpp>
@@ -6,25 +6,28 @@
 
 namespace rocshmem_detail {
 
-// It reads the team's record afresh, so that a wait keeps only the address in registers.
+// Describes a wait for a member. It reloads the team's record, so that a wait loop keeps only the
+// record's address in registers.
 RSM_INLINE rsm_problem awaiting_member(const rsm_device_team *team, int rank) {
   return rsm_awaiting_member(team->shape, team->first_slot, rank);
 }
 
+// This PE's area for the team. It is found from the address of the table in it, with no load.
 RSM_INLINE char *own_area(const rsm_device_team &team) {
   return const_cast<char *>(
              reinterpret_cast<const char *>(platform::as_global(team.member_areas))) -
          rsm_member_table_offset(team.shape.size);
 }
 
-// A team as it stands when a collective starts: one read of its record serves the whole call.
+// A copy of a team's record, taken when a collective starts, so that one read serves the whole
+// call. `state` points to the record itself.
 struct Team : rsm_device_team {
   rsm_device_team *state;
 
   RSM_INLINE explicit Team(rsm_device_team *live) : rsm_device_team(*live), state(live) {}
 
   [[nodiscard]] RSM_INLINE bool exists() const { return shape.size != 0; }
-  [[nodiscard]] RSM_INLINE bool spans_nodes() const { return ll_member_bytes == 0; }
+  [[nodiscard]] RSM_INLINE bool spans_nodes() const { return nodes > 1; }
   [[nodiscard]] RSM_INLINE int pe(int rank) const { return rsm_world_pe(shape, rank); }
   [[nodiscard]] RSM_INLINE Peers everyone() const {
     return {shape.start, shape.stride, shape.size};
@@ -51,7 +54,7 @@ RSM_INLINE int translate_pe(const Call &call, rocshmem_team_t from, int rank, ro
   return rsm_translate_pe(team_state(call.ctx, from)->shape, rank, team_state(call.ctx, to)->shape);
 }
 
-// A PE's waves share its network queues, so all of a team's contexts are one, and never run out.
+// A PE's waves share its network queues, so all of a team's contexts are equal, and never run out.
 template <class Group>
 RSM_INLINE int create_context(const Call &call, rocshmem_team_t handle, rocshmem_ctx_t *ctx) {
   const Team team(team_state(call.ctx, handle));

@@ -1,5 +1,23 @@
-/* A team's area on each member: two mail buffers, its own turn, each member's flags, then their
- * claims. Every word has one writer. */
+/* The team's area: the memory through which a team's kernel and stream collectives synchronise.
+ * Each member has one area for each team. Members write to each other's areas, and poll their own.
+ * A word has only one writer at a time. For a team of n members:
+ *
+ *   offset    contents                  written by       described in
+ *   0        +-------------------------+
+ *            | LL buffer 0             | every member    coll/protocol/ll.hpp
+ *   64 KiB   | LL buffer 1             |
+ *   128 KiB  +-------------------------+
+ *            | rsm_call_in_flight      | the owner       coll/sequence.hpp
+ *   + 128    +-------------------------+
+ *            | rsm_flags[n]            | [i]: member i   coll/protocol/direct.hpp, multinode.hpp
+ *            +-------------------------+
+ *            | rsm_signature_slots[n]  | [i]: member i   coll/agreement.hpp, multinode.hpp
+ *            +-------------------------+
+ *            | char *member_areas[n]   | the owner's     team/teams.c
+ *            | rsm_node_table[n + 1]   | host, once
+ *            +-------------------------+
+ *
+ * The multinode protocol uses the two LL buffers as plain staging space. */
 #pragma once
 
 #include <rocshmem/detail/base/operations_abi.h>
@@ -11,28 +29,32 @@ enum {
   RSM_FLAGS_OFFSET = RSM_CALL_IN_FLIGHT_OFFSET + 128
 };
 
-/* See turn.hpp. It has a cache line to itself, since an atomic evicts that. */
+/* The collective that this member is running. It has a cache line to itself, because the atomic on
+ * `ticket` evicts the line. */
 struct rsm_call_in_flight {
   uint64_t ticket;
-  uint64_t descriptor, bytes, seal; /* of the last call whose wait was slow */
+  uint64_t descriptor, bytes, checksum; /* the signature of the last call whose wait was slow */
 };
 
-/* A stream call's waves move a buffer in pieces. With few for each wave, their shares are fixed. */
+/* The waves of a stream call move a buffer in pieces, of RSM_PIECE_LANE_BYTES for each lane. Up to
+ * RSM_FEW_PIECES for each wave are assigned in advance; see coll/protocol/direct_shares.hpp. */
 enum { RSM_PIECE_LANE_BYTES = 16 * RSM_LOADS_IN_FLIGHT, RSM_FEW_PIECES = 2 };
 
+/* What one member tells the area's owner about its progress. */
 struct rsm_flags {
-  uint64_t entered;    /* the last call that this member has entered */
-  uint64_t done;       /* the last in which it has finished with everyone's buffers */
-  uint64_t payload[2]; /* what it said on entering, in the calls that say something */
+  uint64_t entered;    /* the last barrier, or multinode step, that it has reached */
+  uint64_t done;       /* the last call in which it has finished with everyone's buffers */
+  uint64_t payload[2]; /* its entry payload, in the direct protocol */
 };
 
-/* The most that one member can mail to another in a call. Half of every word is the flag. */
+/* The most data that one member can send to another in an LL call. Flags take half of a buffer. */
 RSM_SHARED size_t rsm_ll_member_bytes(int team_size) {
   return RSM_LL_BUFFER_BYTES / 2 / (size_t)team_size / 16 * 16;
 }
 
-/* The largest block that goes by mail. A broadcast's root has the others' room too, but the fewer
- * the lanes, the sooner two barriers are quicker. */
+/* The largest block that takes the LL protocol. A broadcast may be larger, since its root also uses
+ * the other senders' room. The fewer lanes a group has, the sooner the direct protocol is quicker,
+ * in spite of its two barriers. */
 RSM_SHARED unsigned rsm_ll_max_bytes(size_t ll_member_bytes, int operation, int form) {
   const unsigned room = (unsigned)ll_member_bytes * (operation == RSM_OP_BROADCAST ? 4 : 1);
   const unsigned most = form == RSM_BY_WORKGROUP ? RSM_LL_MAX_BYTES_WORKGROUP
@@ -48,10 +70,10 @@ RSM_SHARED unsigned rsm_flags_offset(int member) {
 
 enum { RSM_SIGNATURE_WORDS = 3 };
 
-/* What a member says of its call. Calls alternate between two places, as mail does. */
+/* What one member says about its call. Successive exchanges alternate between the two slots. */
 struct rsm_signature_slots {
-  uint64_t words[2][RSM_SIGNATURE_WORDS]; /* see claims.hpp */
-  uint64_t handshakes[2];                 /* see greeting.hpp */
+  uint64_t words[2][RSM_SIGNATURE_WORDS]; /* a whole signature; see coll/agreement.hpp */
+  uint64_t handshakes[2];                 /* see coll/protocol/multinode.hpp */
 };
 
 RSM_SHARED unsigned rsm_signature_slots_offset(int team_size, int member) {
@@ -59,23 +81,23 @@ RSM_SHARED unsigned rsm_signature_slots_offset(int team_size, int member) {
          (unsigned)member * (unsigned)sizeof(struct rsm_signature_slots);
 }
 
-/* Three tables in one, of a row more than the team has members. A host is a set of members that map
- * each other, and hosts are numbered in the order of their lowest ranks. */
+/* A row of three tables that say which members are on which node. There is one row more than the
+ * team has members. Nodes are numbered in the order of their lowest ranks. */
 struct rsm_node_table {
-  uint16_t node;   /* of the member with this rank */
-  uint16_t member; /* in this row, when members are sorted by host and then by rank */
-  uint16_t first;  /* the row of this host's first member */
+  uint16_t node;   /* in row r: the node of rank r */
+  uint16_t member; /* all ranks, sorted by node and then by rank */
+  uint16_t first;  /* in row k: the row at which `member` lists node k's ranks */
 };
 
-RSM_SHARED int rsm_node_size(const struct rsm_node_table *places, int node) {
-  return places[node + 1].first - places[node].first;
+RSM_SHARED int rsm_node_size(const struct rsm_node_table *table, int node) {
+  return table[node + 1].first - table[node].first;
 }
 
-RSM_SHARED int rsm_node_member(const struct rsm_node_table *places, int node, int index) {
-  return places[places[node].first + index].member;
+RSM_SHARED int rsm_node_member(const struct rsm_node_table *table, int node, int index) {
+  return table[table[node].first + index].member;
 }
 
-/* Where a member keeps its table of the others' areas, and after that the placement. */
+/* The offset of the table of every member's area. The node table follows it. */
 RSM_SHARED size_t rsm_member_table_offset(int team_size) {
   return rsm_signature_slots_offset(team_size, team_size);
 }

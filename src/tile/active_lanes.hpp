@@ -1,17 +1,19 @@
-// The lanes of a wave that happen to make a thread's call together. They can share one reservation
-// in a queue, and on AMD they must: in lockstep, no lane can wait for another's turn.
+// The active lanes: those lanes of a wave that happen to make the same single-thread call together.
+// They can share one reservation in a network queue. On AMD they must, because lanes run in
+// lockstep, and so one cannot wait for another to finish with the queue.
 #pragma once
 
 #include <rocshmem/detail/tile/group.hpp>
 
 namespace rocshmem_detail {
 
-// Every member must make the same calls on it.
+// Every lane of the set must make the same calls on it. The lowest lane leads the set.
 struct ActiveLanes {
   uint64_t lanes;
 
-  // `place` tells apart the places in the code that form crowds; __LINE__ will do within a file.
-  static RSM_INLINE ActiveLanes here(int place) { return {platform::lanes_here(place)}; }
+  // `site` tells the call sites apart, so that lanes at different ones are never grouped. Within
+  // one file, __LINE__ will do.
+  static RSM_INLINE ActiveLanes here(int site) { return {platform::lanes_here(site)}; }
 
   [[nodiscard]] RSM_INLINE unsigned size() const { return __popcll(lanes); }
   [[nodiscard]] RSM_INLINE unsigned rank() const {
@@ -20,7 +22,7 @@ struct ActiveLanes {
   [[nodiscard]] RSM_INLINE unsigned first() const { return lowest(lanes); }
   [[nodiscard]] RSM_INLINE bool leads() const { return Wave::lane() == first(); }
 
-  // After it, the leader's release covers every member's stores.
+  // After this, a release by the leading lane covers the stores of all the lanes.
   RSM_INLINE void sync() const { platform::sync_among(lanes); }
 
   [[nodiscard]] RSM_INLINE uint64_t vote(bool value) const {
@@ -37,31 +39,31 @@ struct ActiveLanes {
   }
 
   struct Sums {
-    uint32_t before, total; // of the members below the caller, and of all
+    uint32_t before, total; // over the lanes below the caller, and over all
   };
 
-  // One round for each distinct value, of which there is usually one.
+  // A prefix sum. It loops once for each distinct value, and usually all lanes have the same.
   [[nodiscard]] RSM_INLINE Sums add_up(uint32_t value) const {
     Sums sums{0, 0};
     RSM_NO_UNROLL
     for (uint64_t rest = lanes; rest != 0;) {
       const uint32_t each = from_lane(value, lowest(rest));
-      const ActiveLanes alike{vote(value == each)};
-      sums = {sums.before + each * alike.rank(), sums.total + each * alike.size()};
-      rest &= ~alike.lanes;
+      const ActiveLanes matching{vote(value == each)};
+      sums = {sums.before + each * matching.rank(), sums.total + each * matching.size()};
+      rest &= ~matching.lanes;
     }
     return sums;
   }
 
-  // Calls `visit(crowd)` in the members with each distinct `key`, one key after another.
+  // Splits the lanes by `key`. One key after another, the lanes that have it call `visit(lanes)`.
   template <class Visit> RSM_INLINE void each_alike(uint32_t key, Visit visit) const {
     RSM_NO_UNROLL
     for (uint64_t rest = lanes; rest != 0;) {
       const bool chosen = key == from_lane(key, lowest(rest));
-      const ActiveLanes alike{vote(chosen)};
+      const ActiveLanes matching{vote(chosen)};
       if (chosen)
-        visit(alike);
-      rest &= ~alike.lanes;
+        visit(matching);
+      rest &= ~matching.lanes;
     }
   }
 

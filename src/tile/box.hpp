@@ -1,4 +1,5 @@
-// Turns tensors and a box into a transfer's shape, and moves it to or from one PE.
+// Checks the arguments of a tile call, and turns them into a Tile. The box is the range of
+// coordinates [start, boundary) that the call covers in both tensors.
 #pragma once
 
 #include <rocshmem/detail/base/bits.hpp>
@@ -10,6 +11,7 @@ namespace rocshmem_detail {
 
 constexpr int kMaxTileRank = RSM_MAX_LEVELS;
 
+// Adds one dimension of the box to a side.
 RSM_INLINE void extend(Side &side, ptrdiff_t start, ptrdiff_t count, ptrdiff_t stride,
                        bool outermost) {
   side.origin += start * stride;
@@ -23,14 +25,14 @@ struct Dimension {
   int64_t dest_stride, source_stride; // in elements
 };
 
-// Larger than any memory, and small enough that no sum or product of offsets can overflow.
-constexpr int kMostTileBits = 48;
+// 2^48 bytes are more than any memory, yet no sum or product of such offsets overflows.
+constexpr int kMaxTileBits = 48;
 
-// True for a box that is not empty, and whose numbers are so small that it needs no other check.
+// A quick test: true if the box is not empty, and its numbers are too small to need check_box().
 template <int kRank>
-RSM_INLINE bool is_modest(size_t element_bytes, const Dimension (&dimensions)[kRank]) {
+RSM_INLINE bool is_plainly_valid(size_t element_bytes, const Dimension (&dimensions)[kRank]) {
   constexpr int kElementBits = 8;
-  constexpr int kBits = kMostTileBits - kElementBits;
+  constexpr int kBits = kMaxTileBits - kElementBits;
   uint64_t large = (element_bytes - 1) >> kElementBits;
   RSM_UNROLL
   for (const Dimension &each : dimensions) {
@@ -46,7 +48,7 @@ RSM_INLINE bool is_modest(size_t element_bytes, const Dimension (&dimensions)[kR
 template <int kRank>
 RSM_INLINE rsm_problem check_box(bool has_buffers, size_t element_bytes,
                                  const Dimension (&dimensions)[kRank], bool &empty) {
-  constexpr auto kMostBytes = static_cast<float>(uint64_t{1} << kMostTileBits);
+  constexpr auto kMaxBytes = static_cast<float>(uint64_t{1} << kMaxTileBits);
   const auto bytes = static_cast<float>(element_bytes);
   float volume = bytes;
   RSM_UNROLL
@@ -57,8 +59,7 @@ RSM_INLINE rsm_problem check_box(bool has_buffers, size_t element_bytes,
     const float widest = fmaxf(fabsf(static_cast<float>(each.dest_stride)),
                                fabsf(static_cast<float>(each.source_stride)));
     volume *= static_cast<float>(each.boundary - each.start);
-    if (volume > kMostBytes ||
-        widest * bytes * (static_cast<float>(each.boundary) + 1) > kMostBytes)
+    if (volume > kMaxBytes || widest * bytes * (static_cast<float>(each.boundary) + 1) > kMaxBytes)
       return {RSM_HUGE_TILE, {{i, each.boundary, each.dest_stride, each.source_stride}}};
   }
   empty = volume == 0;
@@ -66,7 +67,8 @@ RSM_INLINE rsm_problem check_box(bool has_buffers, size_t element_bytes,
                               : rsm_describe(RSM_NULL_BUFFER, static_cast<int64_t>(volume), 0, 0);
 }
 
-// Members pass a tile's elements in the order of their dests' strides, so that is part of its box.
+// Computes the digests that the members of a collective compare. Members pack a tile's elements in
+// the order of their dest strides, so the digest of the box includes that order.
 template <int kRank> RSM_INLINE void digest_levels(Tile<kRank> &tile) {
   const Level(&levels)[kRank] = tile.shape.levels;
   tile.box = mix(0, tile.element_bytes);
@@ -104,18 +106,18 @@ RSM_INLINE Tile<kRank> make_tile(void *dest, const void *source, size_t element_
     extend(tile.source, each.start, count, tile.shape.levels[i].source, i == 0);
   }
   digest_levels(tile);
-  fold_levels(tile.shape);
+  merge_levels(tile.shape);
   return tile;
 }
 
-// Checks a box, and gives its Tile to `use`, or its problem to `reject`. Either returns a status.
-// An empty box has a run of 0.
+// Checks a box, and calls `use(tile)` or `reject(problem)`, whose status it returns. An empty box
+// gives a Tile with a run of 0.
 template <int kRank, class Use, class Reject>
 RSM_INLINE int with_box(void *dest, const void *source, size_t element_bytes,
                         const Dimension (&dimensions)[kRank], Use use, Reject reject) {
   const bool has_buffers = all_hold(dest != nullptr, source != nullptr);
   bool empty = false;
-  if (RSM_RARELY(!all_hold(has_buffers, is_modest(element_bytes, dimensions)))) {
+  if (RSM_RARELY(!all_hold(has_buffers, is_plainly_valid(element_bytes, dimensions)))) {
     const rsm_problem problem = check_box(has_buffers, element_bytes, dimensions, empty);
     if (problem.kind != RSM_NO_PROBLEM)
       return reject(problem);
@@ -123,8 +125,8 @@ RSM_INLINE int with_box(void *dest, const void *source, size_t element_bytes,
   return use(empty ? Tile<kRank>{} : make_tile(dest, source, element_bytes, dimensions));
 }
 
-// The same for two tensors.
-// The parameters are not const, since a program's tensor type need not have const members.
+// Does as with_box(), for two tensors. The parameters are not const, because a program's tensor
+// type need not have const member functions.
 template <class Group, class Dest, class Source, class Coordinate, class Use, class Reject>
 RSM_INLINE int with_tile(const char *call_name, Dest dest, Source source, Coordinate start,
                          Coordinate boundary, Use use, Reject reject) {

@@ -5,28 +5,28 @@
 
 namespace rocshmem_detail {
 
-// Walks a buffer as if its middle were not there.
+// A cursor for the two ends of a buffer, which skips the middle.
 struct EndsCursor {
   Middle middle;
-  size_t place;
+  size_t position;
   unsigned step;
   ptrdiff_t offset;
 
   RSM_INLINE EndsCursor(Middle gap, size_t first, unsigned stride)
-      : middle(gap), place(first), step(stride), offset(locate()) {}
+      : middle(gap), position(first), step(stride), offset(locate()) {}
 
   RSM_INLINE void next() {
-    place += step;
+    position += step;
     offset = locate();
   }
 
 private:
   [[nodiscard]] RSM_INLINE ptrdiff_t locate() const {
-    return static_cast<ptrdiff_t>(place < middle.start ? place : place + middle.bytes);
+    return static_cast<ptrdiff_t>(position < middle.start ? position : position + middle.bytes);
   }
 };
 
-// Moves all but the middle, which it returns.
+// Moves the ends of a misaligned buffer, and gives the middle that is left.
 template <class Action>
 RSM_OUT_OF_LINE Middle move_ends(Action action, size_t bytes, unsigned lane, unsigned lanes) {
   const unsigned unit = unit_for<Action>(action.dest() | action.source() | bytes);
@@ -41,7 +41,7 @@ RSM_OUT_OF_LINE Middle move_ends(Action action, size_t bytes, unsigned lane, uns
   return middle;
 }
 
-// One batch of units, if that is all there is.
+// Moves the buffer if it fits in one batch of `kUnits`. Otherwise it gives false.
 template <class Unit, int kUnits, class Action>
 RSM_INLINE bool move_few(const Action &action, size_t bytes, Share share) {
   if (bytes > kUnits * sizeof(Unit) * share.lanes)
@@ -54,7 +54,7 @@ RSM_INLINE bool move_few(const Action &action, size_t bytes, Share share) {
   return true;
 }
 
-// The lanes share all of it: a share's parts are for tiles.
+// Moves a buffer. It ignores `share.parts`, which only tiles use.
 template <class Action> RSM_INLINE void move_line(Action action, size_t bytes, Share share) {
   share = {share.lane, share.lanes};
   if (const uintptr_t alignment = action.dest() | action.source() | bytes; alignment % 16 != 0) {
@@ -74,7 +74,8 @@ template <class Action> RSM_INLINE void move_line(Action action, size_t bytes, S
         return move_skewed<LineCursor>(action, {bytes / 16, 16, 16}, {}, share);
     }
   }
-  sweep<Bytes16, Action::kWideLoads, LineCursor>(action, {bytes / 16, 16, 16}, {1, 0, 0}, share);
+  move_units<Bytes16, Action::kWideLoads, LineCursor>(action, {bytes / 16, 16, 16}, {1, 0, 0},
+                                                      share);
 }
 
 } // namespace rocshmem_detail

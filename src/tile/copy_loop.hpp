@@ -1,15 +1,29 @@
-// The one loop that moves memory: it deals a plane's units out to lanes, a batch at a time.
+// The copy loop, which moves the data of every put, get and large collective between mapped PEs.
 //
-// An action says what moving means. It has:
-//   kBatch<loads>          the units that a lane takes at once, to have that many loads in flight
-//   kWideLoads             the loads in flight that it wants for 16-byte units
-//   kElementBytes          the narrowest unit, or 0 if its bytes may be cut anywhere
-//   Element                that unit, unless kElementBytes is 0
-//   kOftenSmall            whether the smallest calls are worth code of their own
+// Memory is cut into units, of 16 bytes wherever the alignment allows. Neighbouring lanes take
+// neighbouring units, so that their accesses coalesce. A lane loads a whole batch of units before
+// it stores any, so that several loads are in flight. With 4 lanes and batches of 2:
+//
+//   unit    0  1  2  3  4  5  6  7 | 8  9 10 11 12 13 14 15 | 16 17
+//   lane    0  1  2  3  0  1  2  3 | 0  1  2  3  0  1  2  3 |  0  1
+//           '---- first batch ---'   '--- second batch ---'   the last batch is partly Used
+//
+// The loop has two parameters. A cursor gives the offset of a lane's next unit on one side. An
+// action says what to do with a batch: Copy is below, and ipc/collective_moves.hpp has Multicast,
+// Swap and Reduce. An action has these members:
+//
+//   kBatch<loads>          the units in a lane's batch, to have that many loads in flight
+//   kWideLoads             how many loads of 16 bytes it wants in flight
+//   kElementBytes          the size of its narrowest unit, or 0 if data may be cut at any byte
+//   Element                the type of that unit, unless kElementBytes is 0
+//   kOftenSmall            whether the smallest calls are worth fast paths of their own
 //   kLoadsSkewed           whether it takes Skewed units
-//   dest(), source()       addresses with the alignment of every copy that it touches
-//   shifted(dest, source)  the same action, further on
-//   move<Unit, loads>(dest cursor, source cursor, used), which advances the cursors by a batch
+//   dest(), source()       numbers with the alignment of the addresses that it writes and reads
+//   shifted(dest, source)  the same action, with these offsets added
+//   move<Unit, loads>(dest cursor, source cursor, used)
+//                          moves one batch, and advances the cursors past it
+//
+// buffer.hpp applies the loop to a buffer, plane.hpp to a matrix, and shape.hpp to any tile.
 #pragma once
 
 #include <cstddef>
@@ -24,7 +38,7 @@ using platform::Bytes16;
 
 using Level = rsm_level;
 
-// Cursors step from one of a lane's units to its next. This one walks a dense buffer.
+// A cursor for a contiguous buffer.
 struct LineCursor {
   ptrdiff_t offset;
   unsigned step;
@@ -37,7 +51,8 @@ struct LineCursor {
   RSM_INLINE void next() { offset += step; }
 };
 
-// Divides when it starts, and only carries after that. A width of 0 means a single row.
+// A cursor for rows of `width` units, where 0 means a single row. Only the constructor divides:
+// next() adds, and carries into the next row.
 struct PlaneCursor {
   ptrdiff_t offset, step, carry;
   unsigned column, column_step, last_column;
@@ -63,8 +78,8 @@ struct PlaneCursor {
   }
 };
 
-// Walks rows of wide units, whose number is a power of two that divides the lanes, so that a lane
-// keeps its column.
+// A cursor for rows of 16-byte units. The width is a power of two that divides the number of lanes,
+// so each lane stays in one column.
 struct ColumnCursor {
   ptrdiff_t offset, step;
 
@@ -77,17 +92,19 @@ struct ColumnCursor {
   RSM_INLINE void next() { offset += step; }
 };
 
-// A 16-byte unit that is aligned in the destination only.
+// A 16-byte unit whose destination is aligned, but whose source is not.
 struct Skewed {};
 
+// The type that holds a unit in registers.
 template <class Unit> using Held = std::conditional_t<std::is_same_v<Unit, Skewed>, Bytes16, Unit>;
 
-// Words carry any type's bytes, hence may_alias.
+// A unit of sizeof(T) bytes. It is may_alias because the memory can hold any type.
 template <class T> struct __attribute__((may_alias)) Word {
   T bits;
 };
 
-// Which units of a lane's batch exist: the first, and those within `left` of it.
+// Says which units of a lane's batch exist. The first always does. Unit i lies i * lanes units
+// further on, and exists if that is less than `left`.
 struct Used {
   unsigned left, lanes;
 
@@ -95,12 +112,12 @@ struct Used {
   [[nodiscard]] RSM_INLINE bool has(int index) const { return index == 0 || index * lanes < left; }
 };
 
-// These move a batch, and give the cursor for the next.
+// load_batch() and store_batch() give the cursor for the next batch.
 template <class Unit, int kBatch, class Cursor>
 RSM_INLINE Cursor load_batch(Held<Unit> (&units)[kBatch], Used used, const char *base,
                              Cursor cursor) {
   if constexpr (std::is_same_v<Unit, Skewed>) {
-    // All are asked for before any is shifted, which waits for it.
+    // Issue all loads first, because value() must wait for its load before it can shift the bytes.
     platform::Misaligned loaded[kBatch] = {};
     RSM_UNROLL
     for (int i = 0; i < kBatch; ++i, cursor.next())
@@ -127,7 +144,7 @@ RSM_INLINE Cursor store_batch(char *base, Cursor cursor, const Unit (&units)[kBa
   return cursor;
 }
 
-// Moves a lane's units, of which the last is fewer than `left` on from the first.
+// The loop itself. `left` counts the units of all lanes, from this lane's first to the end.
 template <class Unit, int kInFlight, class Action, class Cursor>
 RSM_INLINE void move_batches(const Action &action, Cursor dest, Cursor source, size_t left,
                              unsigned lanes) {
@@ -136,8 +153,8 @@ RSM_INLINE void move_batches(const Action &action, Cursor dest, Cursor source, s
       return action.template move<Unit, 1>(dest, source, Used::all());
   }
   const unsigned span = Action::template kBatch<kInFlight> * lanes;
-  // Whole batches have a loop of their own, with no condition on any access. A PlaneCursor
-  // measures slower with one.
+  // Full batches get a loop of their own, with no condition on any access. With a PlaneCursor that
+  // measures slower.
   if constexpr (sizeof(Held<Unit>) == 16 &&
                 (std::is_same_v<Cursor, LineCursor> || std::is_same_v<Cursor, ColumnCursor>)) {
     RSM_NO_UNROLL
@@ -153,12 +170,13 @@ RSM_INLINE void move_batches(const Action &action, Cursor dest, Cursor source, s
   }
 }
 
+// Moves this lane's share of `rows.count` rows of `columns.count` units.
 template <class Unit, int kInFlight, class Cursor, class Action>
-RSM_INLINE void sweep(const Action &action, Level columns, Level rows, Share share) {
+RSM_INLINE void move_units(const Action &action, Level columns, Level rows, Share share) {
   size_t first = 0;
   size_t end = columns.count * rows.count;
   if (share.parts > 1) {
-    // Whole waves of 16-byte units, so that no access straddles more cache lines than it must.
+    // Parts are multiples of 32 units, so that a wave touches no more cache lines than it must.
     const size_t slice = ((end + share.parts - 1) / share.parts + 31) / 32 * 32;
     first = share.part * slice;
     end = first + slice < end ? first + slice : end;
@@ -173,6 +191,7 @@ RSM_INLINE void sweep(const Action &action, Level columns, Level rows, Share sha
                                 end - first, share.lanes);
 }
 
+// The action of a put or a get.
 struct Copy {
   template <int kLoads> static constexpr int kBatch = kLoads;
   static constexpr int kWideLoads = RSM_LOADS_IN_FLIGHT;
@@ -197,7 +216,8 @@ struct Copy {
   }
 };
 
-// The widest unit that the alignment allows. An aligned element may be a flag, and must not tear.
+// The size of the widest unit that the alignment allows. Never use a narrower one: an aligned
+// element may be a flag that a peer polls, and must be written whole.
 template <class Action> RSM_INLINE unsigned unit_for(uintptr_t alignment) {
   if (alignment % 16 == 0)
     return 16;
@@ -205,7 +225,8 @@ template <class Action> RSM_INLINE unsigned unit_for(uintptr_t alignment) {
                                     : static_cast<unsigned>(alignment & (0 - alignment));
 }
 
-// Calls `use` with a value of the action's narrowest unit, or else of a word of `unit` bytes.
+// Turns `unit` into a type, by calling `use` with a value of it: the action's Element if it has
+// one, and else a Word of `unit` bytes.
 template <class Action, class Use> RSM_INLINE void with_narrow_unit(unsigned unit, Use use) {
   if constexpr (Action::kElementBytes != 0)
     use(typename Action::Element{});
@@ -219,7 +240,7 @@ template <class Action, class Use> RSM_INLINE void with_narrow_unit(unsigned uni
     use(Word<uint8_t>{});
 }
 
-// The part of a row that can go in 16-byte units although the row's ends cannot.
+// The part of a misaligned row that can still move in 16-byte units. The ends need narrower ones.
 struct Middle {
   size_t start, bytes;
 };
@@ -235,8 +256,8 @@ RSM_INLINE Middle find_middle(const Action &action, size_t row_bytes, unsigned u
   if (row_bytes < kShortestRow || (action.dest() & (unit - 1)) != 0 ||
       (skewed && !Action::kLoadsSkewed))
     return {row_bytes, 0};
-  // A skewed load reads up to 8 bytes on either side of its unit, which must still be in the row.
-  // A long row's stores start on a cache line.
+  // A skewed load reads up to 8 bytes on either side of its unit, and those must lie in the row. In
+  // a long row, the middle starts on a cache line of the destination.
   const size_t margin = skewed ? 8 : 0;
   const size_t start = ((0 - action.dest() - margin) & (row_bytes < kLongRow ? 15 : 127)) + margin;
   return {start, (row_bytes - start - margin) / 16 * 16};
@@ -244,11 +265,11 @@ RSM_INLINE Middle find_middle(const Action &action, size_t row_bytes, unsigned u
 
 template <class Cursor, class Action>
 RSM_OUT_OF_LINE void move_skewed(Action action, Level columns, Level rows, Share share) {
-  if constexpr (std::is_same_v<Cursor, LineCursor>) // Constants spare it code and registers.
-    sweep<Skewed, RSM_SKEWED_LOADS, Cursor>(action, {columns.count, 16, 16}, {1, 0, 0},
-                                            {share.lane, share.lanes});
+  if constexpr (std::is_same_v<Cursor, LineCursor>) // Constants save code and registers.
+    move_units<Skewed, RSM_SKEWED_LOADS, Cursor>(action, {columns.count, 16, 16}, {1, 0, 0},
+                                                 {share.lane, share.lanes});
   else
-    sweep<Skewed, RSM_SKEWED_LOADS, Cursor>(action, columns, rows, share);
+    move_units<Skewed, RSM_SKEWED_LOADS, Cursor>(action, columns, rows, share);
 }
 
 } // namespace rocshmem_detail

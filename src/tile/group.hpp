@@ -1,4 +1,5 @@
-// The sets of threads that make a call together.
+// The groups of threads that make a call together: a thread, a wave, a workgroup, or the grid of a
+// stream call. Each operation is written once, as a template over a group.
 #pragma once
 
 #include <rocshmem/detail/platform/device.hpp>
@@ -6,7 +7,8 @@
 
 namespace rocshmem_detail {
 
-// A lane's place among those that interleave over some work, or over one of its equal parts.
+// Says what a lane does of some work: it is number `lane` of `lanes` that take turns with the
+// units. The work may first be cut into `parts` equal parts, of which these lanes do only `part`.
 struct Share {
   unsigned lane, lanes;
   unsigned part = 0, parts = 1;
@@ -25,12 +27,12 @@ struct Thread {
 struct Workgroup {
   static constexpr bool kAlone = false, kWholeWorkgroup = true;
   static RSM_INLINE unsigned lane() {
-    const dim3 block = platform::block_dim();
-    return threadIdx.x + block.x * (threadIdx.y + block.y * threadIdx.z);
+    const dim3 dims = platform::block_dim();
+    return threadIdx.x + dims.x * (threadIdx.y + dims.y * threadIdx.z);
   }
   static RSM_INLINE unsigned size() {
-    const dim3 block = platform::block_dim();
-    return block.x * block.y * block.z;
+    const dim3 dims = platform::block_dim();
+    return dims.x * dims.y * dims.z;
   }
   static RSM_INLINE void sync() { __syncthreads(); }
   static RSM_INLINE bool any(bool value) { return platform::workgroup_any(value, lane(), size()); }
@@ -51,7 +53,7 @@ struct Wave {
   static constexpr bool kAlone = false, kWholeWorkgroup = false;
   static RSM_INLINE unsigned lane() { return Workgroup::lane() & (platform::wave_size() - 1); }
 
-  // A block's last wave may be short.
+  // A workgroup's last wave may be short.
   static RSM_INLINE unsigned size() {
     const unsigned rest = Workgroup::size() - (Workgroup::lane() - lane());
     return rest < platform::wave_size() ? rest : platform::wave_size();
@@ -71,28 +73,31 @@ struct Wave {
   }
 };
 
-// The one-dimensional grid of a stream call. Its workgroups share the data, but synchronise alone.
+// The one-dimensional grid of a stream call. Its workgroups share the data, but sync() and any()
+// cover only one workgroup.
 struct Grid : Workgroup {
   static RSM_INLINE Share share() {
     const unsigned width = platform::block_dim().x;
     return {blockIdx.x * width + threadIdx.x, gridDim.x * width};
   }
 
-  // Whether any workgroup but the first may have left early, so that no work can be given out in
-  // advance. A collective's kernel sets it in each workgroup before the call.
-  static RSM_INLINE bool &gives_way() {
+  // True if workgroups other than the first may leave without doing any work, so that none can be
+  // assigned in advance. coll/stream/residency.h sets it in each workgroup before the collective.
+  static RSM_INLINE bool &may_leave_early() {
     RSM_WORKGROUP_LOCAL bool value;
     return value;
   }
 
-  // True in the last workgroup to call, which zeroes `finished`. Each must gather its stores first.
+  // True in the last workgroup to call, which also zeroes `finished`. Each workgroup must call
+  // gather_stores() first.
   static RSM_INLINE bool finishes_last(uint32_t *finished) {
     return gridDim.x == 1 || any(lane() == 0 && counts_last(finished));
   }
 
 private:
   static RSM_INLINE bool counts_last(uint32_t *finished) {
-    // Pairs with the last workgroup's acquire, whose release then carries all stores to the peers.
+    // Pairs with the acquire below, in the last workgroup. That workgroup's next release then
+    // publishes the whole grid's stores to the peers.
     platform::release_to_device();
     if (platform::fetch_add(finished, 1U) + 1 < gridDim.x)
       return false;
@@ -102,11 +107,11 @@ private:
   }
 };
 
-// The part of a group that can synchronise.
+// The largest part of a group that can synchronise: a workgroup for a grid, and else the group.
 template <class Group>
 using Local = std::conditional_t<std::is_same_v<Group, Grid>, Workgroup, Group>;
 
-// After this, a release by any one lane covers what every lane of the group has stored.
+// Synchronises the group. Afterwards, a release by any one lane covers what every lane has stored.
 template <class Group> RSM_INLINE void gather_stores() {
   platform::complete_stores();
   Group::sync();

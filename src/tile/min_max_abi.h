@@ -7,18 +7,18 @@
 
 #include <rocshmem/detail/base/types_abi.h>
 
-/* The bits of infinity in a type narrower than long double, moved up to a key's top. */
+/* The bits of +infinity, aligned with the top of a key. Not for long double. */
 RSM_SHARED uint64_t rsm_infinity_bits(int type) {
   return type == RSM_F64 ? 0x7ff0000000000000 : type == RSM_F16 ? 0x7c000000 : 0x7f800000;
 }
 
-/* A number's key is a signed integer that orders as the number does. Inverting the magnitude of
- * negative numbers gives the order
+/* A number's key is a signed integer that sorts as the number does. Inverting the magnitude of
+ * negative numbers gives this order:
  *
  *   -NaNs  -inf ... -0 +0 ... +inf  +NaNs
  *
- * and an addition that wraps then carries the NaNs of the losing end round to the winning one. A
- * 16-bit number is the upper half of a 32-bit key. */
+ * A wrapping addition then rotates the range, so that all NaNs are the highest keys for a maximum,
+ * or the lowest for a minimum. A 16-bit number is the upper half of a 32-bit key. */
 #define RSM_DEFINE_KEYS(BITS)                                                                    \
   RSM_SHARED uint##BITS##_t rsm_invert_negative_##BITS(uint##BITS##_t bits) {                    \
     return bits ^ ((uint##BITS##_t)((int##BITS##_t)bits >> (BITS - 1)) >> 1);                    \
@@ -47,7 +47,8 @@ static inline uint64_t rsm_bits_as_double(long double value) {
   return bits;
 }
 
-/* No integer holds a long double. But rounding it to double keeps its sign, and keeps a NaN. */
+/* No integer type holds a long double, so it has no key. Its sign, and whether it is a NaN, are
+ * read from its value as a double. */
 static inline long double rsm_long_double_min_max(bool is_max, long double left,
                                                   long double right) {
   const uint64_t left_bits = rsm_bits_as_double(left);

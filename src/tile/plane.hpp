@@ -1,4 +1,5 @@
-// Moves two dimensions of a tile. A plane of several rows has fewer than 2^31 columns.
+// Moves a plane, which is two dimensions of a tile. A plane of several rows must have fewer than
+// 2^31 columns.
 #pragma once
 
 #include <rocshmem/detail/tile/transpose.hpp>
@@ -9,11 +10,11 @@ template <class Action>
 RSM_OUT_OF_LINE void move_narrow(Action action, unsigned unit, Level columns, Level rows,
                                  Share share) {
   with_narrow_unit<Action>(unit, [&](auto narrow) {
-    sweep<decltype(narrow), RSM_LOADS_OUT_OF_LINE, PlaneCursor>(action, columns, rows, share);
+    move_units<decltype(narrow), RSM_LOADS_OUT_OF_LINE, PlaneCursor>(action, columns, rows, share);
   });
 }
 
-// Moves all but the middle of each row, which it returns.
+// Moves both ends of each row in narrow units, and gives the middle that is left.
 template <class Action>
 RSM_INLINE Middle move_row_ends(const Action &action, unsigned unit, Level columns, Level rows,
                                 Share share) {
@@ -32,7 +33,7 @@ RSM_INLINE Middle move_row_ends(const Action &action, unsigned unit, Level colum
   return middle;
 }
 
-// `wide` says that the unit is 16 bytes, aligned on both sides.
+// `wide` is true if the units have 16 bytes, and are aligned on both sides.
 template <bool kMayTranspose, class Action>
 RSM_INLINE void move_plane(Action action, unsigned unit, bool wide, Level columns, Level rows,
                            Share share) {
@@ -52,7 +53,7 @@ RSM_INLINE void move_plane(Action action, unsigned unit, bool wide, Level column
         return move_skewed<PlaneCursor>(action, columns, rows, share);
     }
   }
-  sweep<Bytes16, RSM_TILE_LOADS, PlaneCursor>(action, columns, rows, share);
+  move_units<Bytes16, RSM_TILE_LOADS, PlaneCursor>(action, columns, rows, share);
 }
 
 } // namespace rocshmem_detail

@@ -1,4 +1,4 @@
-// The arithmetic of reductions.
+// The arithmetic of reductions on the device, which all protocols share.
 #pragma once
 
 #include <rocshmem/detail/tile/min_max_abi.h>
@@ -22,29 +22,27 @@ template <class Real> struct Complex {
 // How a type is stored, and the type in which it is computed.
 template <int kType> struct Number;
 
-#define RSM_PLAIN_NUMBER(CODE, T)                         \
-  template <> struct Number<CODE> {                       \
-    using Stored = T;                                     \
-    using Value = T;                                      \
-    static RSM_INLINE T widen(T value) { return value; }  \
-    static RSM_INLINE T narrow(T value) { return value; } \
-  };
-RSM_PLAIN_NUMBER(RSM_I8, int8_t)
-RSM_PLAIN_NUMBER(RSM_U8, uint8_t)
-RSM_PLAIN_NUMBER(RSM_I16, int16_t)
-RSM_PLAIN_NUMBER(RSM_U16, uint16_t)
-RSM_PLAIN_NUMBER(RSM_I32, int32_t)
-RSM_PLAIN_NUMBER(RSM_U32, uint32_t)
-RSM_PLAIN_NUMBER(RSM_I64, int64_t)
-RSM_PLAIN_NUMBER(RSM_U64, uint64_t)
-RSM_PLAIN_NUMBER(RSM_F32, float)
-RSM_PLAIN_NUMBER(RSM_F64, double)
-RSM_PLAIN_NUMBER(RSM_COMPLEX_F32, Complex<float>)
-RSM_PLAIN_NUMBER(RSM_COMPLEX_F64, Complex<double>)
+template <class T> struct PlainNumber {
+  using Stored = T;
+  using Value = T;
+  static RSM_INLINE T widen(T value) { return value; }
+  static RSM_INLINE T narrow(T value) { return value; }
+};
+template <> struct Number<RSM_I8> : PlainNumber<int8_t> {};
+template <> struct Number<RSM_U8> : PlainNumber<uint8_t> {};
+template <> struct Number<RSM_I16> : PlainNumber<int16_t> {};
+template <> struct Number<RSM_U16> : PlainNumber<uint16_t> {};
+template <> struct Number<RSM_I32> : PlainNumber<int32_t> {};
+template <> struct Number<RSM_U32> : PlainNumber<uint32_t> {};
+template <> struct Number<RSM_I64> : PlainNumber<int64_t> {};
+template <> struct Number<RSM_U64> : PlainNumber<uint64_t> {};
+template <> struct Number<RSM_F32> : PlainNumber<float> {};
+template <> struct Number<RSM_F64> : PlainNumber<double> {};
+template <> struct Number<RSM_COMPLEX_F32> : PlainNumber<Complex<float>> {};
+template <> struct Number<RSM_COMPLEX_F64> : PlainNumber<Complex<double>> {};
 #if RSM_DEVICE_HAS_LONG_DOUBLE
-RSM_PLAIN_NUMBER(RSM_LONG_DOUBLE, long double)
+template <> struct Number<RSM_LONG_DOUBLE> : PlainNumber<long double> {};
 #endif
-#undef RSM_PLAIN_NUMBER
 
 #define RSM_SHORT_FLOAT(CODE, NAME)                                                             \
   template <> struct Number<CODE> {                                                             \
@@ -57,7 +55,7 @@ RSM_SHORT_FLOAT(RSM_F16, half)
 RSM_SHORT_FLOAT(RSM_BF16, bfloat16)
 #undef RSM_SHORT_FLOAT
 
-// Takes the place of Number in a floating min or max, which compares keys: see min_max_abi.h.
+// Replaces Number in a floating min or max, which compares integer keys; see min_max_abi.h.
 template <int kType, bool kIsMax> struct Keys {
   using Stored = std::conditional_t<kType == RSM_F32, uint32_t, uint16_t>;
   using Value = int32_t;
@@ -78,7 +76,8 @@ template <bool kIsMax> struct Keys<RSM_F64, kIsMax> {
 };
 
 #if RSM_DEVICE_HAS_LONG_DOUBLE
-// It is its own key, but even a team of one must give the one NaN.
+// A long double is its own key. widen() makes a NaN the canonical one, since in a team of one
+// member nothing else would.
 template <bool kIsMax> struct Keys<RSM_LONG_DOUBLE, kIsMax> : Number<RSM_LONG_DOUBLE> {
   static RSM_INLINE Value widen(Stored value) {
     return rsm_long_double_min_max(kIsMax, value, value);
@@ -101,7 +100,7 @@ template <int kOp, class T> RSM_INLINE T combine(T left, T right) {
   else if constexpr (kOp == rocshmem::ROCSHMEM_PROD)
     return static_cast<T>(static_cast<Wide>(left) * static_cast<Wide>(right));
   else if constexpr (RSM_IS_MIN_OR_MAX(kOp) &&
-                     std::is_floating_point_v<T>) // The others come as keys.
+                     std::is_floating_point_v<T>) // Only long double: the rest are keys.
     return rsm_long_double_min_max(kOp == rocshmem::ROCSHMEM_MAX, left, right);
   else if constexpr (kOp == rocshmem::ROCSHMEM_MIN)
     return right < left ? right : left;
@@ -136,8 +135,8 @@ template <int kCode, class Unit> struct Accumulator {
   }
 };
 
-// Where every reduction on the device ends, whatever its protocol: rounds each running result to
-// its stored type, once, and gives the array of finished units to `store`.
+// Every reduction on the device ends here, whatever its protocol. This rounds each running result
+// to its stored type, once, and passes the array of finished units to `store`.
 template <int kCode, class Unit, int kUnits, class Store>
 RSM_INLINE void store_results(const Accumulator<kCode, Unit> (&sums)[kUnits], Store store) {
   using Sum = Accumulator<kCode, Unit>;

@@ -1,4 +1,6 @@
-// What a transfer covers: runs of contiguous bytes, repeated over up to four levels (a buffer: 0).
+// A shape says which bytes a transfer covers: a run of contiguous bytes, repeated over up to four
+// levels. A plain buffer has no level. move_shape() picks the way to move one, and a Tile is a
+// shape with its two addresses.
 #pragma once
 
 #include <rocshmem/detail/base/types_abi.h>
@@ -8,12 +10,13 @@
 
 namespace rocshmem_detail {
 
-// Levels are ordered by destination stride, and those of count 1 come last with strides of 0.
+// Levels are sorted by their stride in the destination. Levels of count 1 come last, with strides
+// of 0.
 template <int kLevels> struct Shape {
   size_t run;
   Level levels[kLevels > 0 ? kLevels : 1];
 
-  // Indexed only by constants once unrolled, so that the levels stay in registers.
+  // After unrolling, `index` is always a constant, so that the levels stay in registers.
   [[nodiscard]] RSM_INLINE Level level(int index) const {
     return index < kLevels ? levels[index] : Level{1, 0, 0};
   }
@@ -40,8 +43,8 @@ template <int kLevels> RSM_INLINE void sort_levels(Shape<kLevels> &shape) {
   }
 }
 
-// Merges every level that merely continues the run or the level inside it.
-template <int kLevels> RSM_INLINE void fold_levels(Shape<kLevels> &shape) {
+// Merges each level that only continues the run, or the level inside it, on both sides.
+template <int kLevels> RSM_INLINE void merge_levels(Shape<kLevels> &shape) {
   sort_levels(shape);
   RSM_UNROLL
   for (int i = kLevels - 1; i >= 0; --i) {
@@ -57,10 +60,10 @@ template <int kLevels> RSM_INLINE void fold_levels(Shape<kLevels> &shape) {
   sort_levels(shape);
 }
 
-// Where the `index`th run of the levels from `first` on lies.
+// Gives the dest and source offsets of item number `index`, counting over levels `first` and above.
 template <class Index, int kLevels>
 RSM_INLINE Level locate(const Shape<kLevels> &shape, Index index, int first = 0) {
-  Level place{0, 0, 0};
+  Level at{0, 0, 0};
   RSM_UNROLL
   for (int i = 0; i < kLevels; ++i) {
     if (i < first || index == 0)
@@ -68,11 +71,11 @@ RSM_INLINE Level locate(const Shape<kLevels> &shape, Index index, int first = 0)
     const Level level = shape.levels[i];
     const Index outer = i + 1 < kLevels ? index / static_cast<Index>(level.count) : 0;
     const auto inner = static_cast<ptrdiff_t>(index - outer * static_cast<Index>(level.count));
-    place.dest += inner * level.dest;
-    place.source += inner * level.source;
+    at.dest += inner * level.dest;
+    at.source += inner * level.source;
     index = outer;
   }
-  return place;
+  return at;
 }
 
 template <int kLevels> RSM_INLINE size_t count_runs(const Shape<kLevels> &shape, int first = 0) {
@@ -83,6 +86,7 @@ template <int kLevels> RSM_INLINE size_t count_runs(const Shape<kLevels> &shape,
   return count;
 }
 
+// The OR of all addresses, strides and the run. Its lowest set bit is their common alignment.
 template <class Action, int kLevels>
 RSM_INLINE uintptr_t alignment_of(const Action &action, const Shape<kLevels> &shape) {
   uintptr_t bits = action.dest() | action.source() | shape.run;
@@ -92,7 +96,7 @@ RSM_INLINE uintptr_t alignment_of(const Action &action, const Shape<kLevels> &sh
   return bits;
 }
 
-// Any tile, a plane at a time.
+// Moves any tile, one two-dimensional plane at a time.
 template <class Action, int kLevels>
 RSM_INLINE void move_planes(const Action &action, const Shape<kLevels> &shape, Share share) {
   const uintptr_t alignment = alignment_of(action, shape);
@@ -108,25 +112,25 @@ RSM_INLINE void move_planes(const Action &action, const Shape<kLevels> &shape, S
   }
   const size_t planes = count_runs(shape, first_outer);
 
-  // Planes too small for all the lanes are moved side by side.
-  unsigned abreast = 1;
-  unsigned place = 0;
+  // If a plane has fewer units than there are lanes, several planes are moved at once.
+  unsigned at_once = 1;
+  unsigned first_plane = 0;
   if (const size_t units = columns.count * rows.count; planes > 1 && units < share.lanes) {
     const auto width = static_cast<unsigned>(units);
-    abreast = share.lanes / width;
-    place = share.lane / width;
-    share = {share.lane - place * width, width, share.part, share.parts};
+    at_once = share.lanes / width;
+    first_plane = share.lane / width;
+    share = {share.lane - first_plane * width, width, share.part, share.parts};
   }
   RSM_NO_UNROLL
-  for (size_t index = place; index < planes && place < abreast; index += abreast) {
+  for (size_t index = first_plane; index < planes && first_plane < at_once; index += at_once) {
     const Level at = locate(shape, index, first_outer);
     move_plane<(kLevels > 1)>(action.shifted(at.dest, at.source), unit, alignment % 16 == 0,
                               columns, rows, share);
   }
 }
 
-// Moves the tile, and is true, if it is one plane of the rows that a ColumnCursor takes. That skips
-// the general case's set-up, which takes as long as a small call.
+// A fast path for one plane whose rows suit a ColumnCursor. It skips the set-up of move_planes(),
+// which takes as long as a whole small call. Gives false, with nothing moved, for other tiles.
 template <class Action, int kLevels>
 RSM_INLINE bool move_columns(const Action &action, const Shape<kLevels> &shape, Share share) {
   const Level rows = shape.level(0);
@@ -141,7 +145,7 @@ RSM_INLINE bool move_columns(const Action &action, const Shape<kLevels> &shape, 
   return true;
 }
 
-// The same for a tile of at most one aligned word for each lane.
+// A fast path of the same kind, for a tile of at most one aligned word for each lane.
 template <class Action, int kLevels>
 RSM_INLINE bool move_words(const Action &action, const Shape<kLevels> &shape, Share share) {
   const uintptr_t alignment = alignment_of(action, shape);
@@ -178,25 +182,27 @@ RSM_INLINE void move_shape(const Action &action, const Shape<kLevels> &shape, Sh
   }
 }
 
-// One side of a transfer.
+// The dest or the source of a transfer.
 struct Side {
-  char *origin;        // of its first element
-  ptrdiff_t low, high; // the bytes that it spans, from there
-  ptrdiff_t block;     // how far apart a collective's blocks lie
+  char *origin;        // the address of the first element
+  ptrdiff_t low, high; // the range of bytes that the side spans, relative to `origin`
+  ptrdiff_t block;     // the distance between a collective's blocks
 
+  // The side that spans `count` blocks, of which this side is the first.
   [[nodiscard]] RSM_INLINE Side blocks(int count) const {
     const ptrdiff_t reach = (count - 1) * block;
     return {origin, reach < 0 ? low + reach : low, reach < 0 ? high : high + reach, block};
   }
 };
 
+// The data of one call. In a collective, the shape is that of one block.
 template <int kLevels> struct Tile {
   Side dest, source;
   Shape<kLevels> shape;
-  // The rest is for the members of a collective to compare.
+  // The members of a collective compare the remaining fields; see coll/signature.hpp.
   size_t element_bytes = 1;
-  int type = RSM_U8;      // of a move's elements, if members must agree on it
-  size_t whole_bytes = 0; // of the block that this one is a piece of, or 0
+  int type = RSM_U8;      // set only if members that just move data must agree on it
+  size_t whole_bytes = 0; // if the call moves a piece of a block, the whole length; else 0
   uint64_t box = 0, dest_strides = 0, source_strides = 0; // digests
 };
 

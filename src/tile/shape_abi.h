@@ -1,5 +1,5 @@
-/* Arithmetic on a shape as plain data, for the host and for code that is compiled once for all
- * ranks. */
+/* Arithmetic on a shape whose number of levels is known only at run time. The host uses it, and so
+ * does device code that is compiled once for all shapes. */
 #pragma once
 
 #include <rocshmem/detail/base/types_abi.h>
@@ -11,7 +11,7 @@ RSM_SHARED ptrdiff_t rsm_stride(const struct rsm_level *level, int side) {
   return *(side == RSM_DEST ? &level->dest : &level->source);
 }
 
-/* The host's own transfers have only this one level. */
+/* A shape of `count` rows. The host's own transfers never have more than this single level. */
 RSM_SHARED struct rsm_shape rsm_rows(size_t bytes, size_t count, ptrdiff_t dest_pitch,
                                      ptrdiff_t source_pitch) {
   const struct rsm_shape shape = {
@@ -21,12 +21,13 @@ RSM_SHARED struct rsm_shape rsm_rows(size_t bytes, size_t count, ptrdiff_t dest_
 
 RSM_SHARED struct rsm_shape rsm_one_row(size_t bytes) { return rsm_rows(bytes, 1, 0, 0); }
 
-/* The same rows, moving the other way. */
+/* The same rows, with dest and source exchanged. */
 RSM_SHARED struct rsm_shape rsm_reverse_rows(struct rsm_shape rows) {
   return rsm_rows(rows.run, rows.levels[0].count, rows.levels[0].source, rows.levels[0].dest);
 }
 
-/* How far byte `index` lies from the first. A null layout is a contiguous buffer. */
+/* The offset of byte number `index` from byte 0, on one side. A null shape is a contiguous
+ * buffer. */
 RSM_SHARED int64_t rsm_locate_byte(const struct rsm_shape *shape, int side, uint64_t index) {
   if (!shape)
     return (int64_t)index;
@@ -42,7 +43,7 @@ RSM_SHARED int64_t rsm_locate_byte(const struct rsm_shape *shape, int side, uint
   return offset;
 }
 
-/* The bytes that one side spans: from `low` to before `high`, counted from its first. */
+/* The range [low, high) that one side of a shape spans, as offsets from its byte 0. */
 struct rsm_span {
   int64_t low, high;
 };

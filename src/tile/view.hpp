@@ -1,4 +1,10 @@
-// Copies between shapes that are known only at run time, from any byte of them on.
+// Copies between shapes that are known only at run time, starting at any byte. The network
+// transports and the multinode protocol use it to pack and unpack pieces of a tile.
+//
+// This is deliberately a second loop beside the one in copy_loop.hpp. That loop is inlined for each
+// shape, covers whole shapes only, and holds batches in many registers to reach the speed of
+// memory. Every kernel that can reach the network must reserve the registers of the loop here, so
+// it is compiled once, out of line, and moves one unit at a time. That keeps up with a network.
 #pragma once
 
 #include <rocshmem/detail/tile/copy_loop.hpp>
@@ -6,7 +12,7 @@
 
 namespace rocshmem_detail {
 
-// One side of a layout, or a contiguous buffer, from its byte `first` on.
+// One side of a shape, from its byte number `first` on. A null shape is a contiguous buffer.
 struct View {
   char *origin;
   const rsm_shape *shape = nullptr;
@@ -30,8 +36,6 @@ template <class Unit> RSM_INLINE void copy_unit(char *to, const char *from) {
   *reinterpret_cast<Unit *>(to) = *reinterpret_cast<const Unit *>(from);
 }
 
-// Packs, unpacks or copies. It keeps up with a network on few registers, which every kernel that
-// can reach it must reserve.
 RSM_OUT_OF_LINE void copy_view(const View &to, const View &from, size_t bytes, unsigned lane,
                                unsigned lanes) {
   const uintptr_t alignment = to.alignment() | from.alignment() | 16;

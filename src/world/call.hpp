@@ -1,4 +1,4 @@
-// One call of the device API: where it finds its state, how it fails, and how it waits.
+// One call of the device API: how it finds its world and team, and how it reports an error.
 #pragma once
 
 #include <rocshmem/detail/base/bits.hpp>
@@ -10,9 +10,11 @@ namespace rocshmem_detail {
 
 using namespace rocshmem;
 
+// The first argument of every device operation. world_abi.h has a picture of its context.
 struct Call : rsm_device_call {
   RSM_INLINE Call(rocshmem_ctx_t context, const char *call_name, bool has_result);
-  // For the library's own kernels. `has_result` is a constant there, which spares them code.
+  // For the library's own kernels. They pass `has_result` as a constant, so that the compiler drops
+  // the code for the other case.
   RSM_INLINE Call(const rsm_device_call &from_host, bool has_result)
       : rsm_device_call{from_host.ctx, from_host.name, has_result} {}
   [[nodiscard]] RSM_INLINE rsm_device_world *world() const {
@@ -26,7 +28,7 @@ struct Call : rsm_device_call {
         ->shape;
   }
 
-  // For the steps of a call that is inspected as a whole.
+  // For the inner steps of a call that has been inspected as a whole.
   [[nodiscard]] RSM_INLINE rocshmem_ctx_t uninspected_context() const {
     return {ctx.ctx_opaque, static_cast<char *>(ctx.team_opaque) - (tags() & RSM_INSPECTION_TAG)};
   }
@@ -37,7 +39,8 @@ private:
   }
 };
 
-// All that a path out of line needs of a call, in fewer registers.
+// The two words of a Call that out-of-line functions take. Passing a whole Call would cost every
+// kernel more registers.
 struct Caller {
   rsm_device_world *world;
   const char *name;
@@ -54,8 +57,8 @@ RSM_INLINE int64_t as_number(const void *address) {
   return static_cast<int64_t>(reinterpret_cast<uintptr_t>(address));
 }
 
-// Completes a report whose `problem` is filled, and hands it to the watchdog.
-RSM_OUT_OF_LINE void post(rsm_report &report, uint32_t ready, const char *name) {
+// Completes a report whose `problem` is already filled, and hands it to the watchdog thread.
+RSM_OUT_OF_LINE void post_report(rsm_report &report, uint32_t ready, const char *name) {
   report.block[0] = blockIdx.x;
   report.block[1] = blockIdx.y;
   report.block[2] = blockIdx.z;
@@ -72,12 +75,13 @@ RSM_OUT_OF_LINE void post(rsm_report &report, uint32_t ready, const char *name) 
   platform::store_relaxed(&report.ready, ready);
 }
 
-// Has the watchdog end the job, and stays until it has, lest the kernel seem to succeed first.
+// Asks the watchdog to print the problem and end the job. The thread waits until the job is ending,
+// so that the program cannot see the kernel succeed first.
 RSM_NO_RETURN RSM_OUT_OF_LINE void fail(rsm_device_world *world, const char *name,
                                         rsm_problem problem) {
   if (platform::exchange(&world->failures, 1U) == 0) {
     world->reports->failure.problem = problem;
-    post(world->reports->failure, 1, name);
+    post_report(world->reports->failure, 1, name);
   }
   for (unsigned tries = 0; platform::load_relaxed(&world->reports->ending) == 0; ++tries)
     platform::pause(tries);
@@ -88,9 +92,10 @@ RSM_NO_RETURN RSM_INLINE void fail(const Call &call, rsm_problem problem) {
   fail(call.world(), call.name, problem);
 }
 
-RSM_OUT_OF_LINE void explain_refusal(rsm_device_world *world, const char *name,
-                                     rsm_problem problem) {
-  // Few kernels look at a status, so ROCSHMEM_CHECK does.
+// Has the watchdog print why a call was refused, for the first RSM_REFUSAL_REPORTS refusals.
+RSM_OUT_OF_LINE void report_refusal(rsm_device_world *world, const char *name,
+                                    rsm_problem problem) {
+  // Few kernels test a status, so under ROCSHMEM_CHECK a refusal ends the job.
   if (world->inspection.blocks != nullptr)
     fail(world, name, problem);
   if (platform::load_relaxed(&world->refusals) >= RSM_REFUSAL_REPORTS)
@@ -98,16 +103,16 @@ RSM_OUT_OF_LINE void explain_refusal(rsm_device_world *world, const char *name,
   const uint32_t index = platform::fetch_add(&world->refusals, 1U);
   if (index < RSM_REFUSAL_REPORTS) {
     world->reports->refusals[index].problem = problem;
-    post(world->reports->refusals[index], 1, name);
+    post_report(world->reports->refusals[index], 1, name);
   }
 }
 
-// Bad input: a call with a status returns it, and any other ends the job.
+// Handles bad input: a call that has a status returns an error, and any other ends the job.
 template <class Group> RSM_INLINE int refuse(const Call &call, rsm_problem problem) {
   if (!call.returns)
     fail(call, problem);
   if (Group::share().lane == 0)
-    explain_refusal(call.world(), call.name, problem);
+    report_refusal(call.world(), call.name, problem);
   return ROCSHMEM_ERROR;
 }
 

@@ -1,4 +1,4 @@
-/* What every step of a public call is told about that call, on the host and in a kernel. */
+/* The record of a public call that is passed to each of its steps, on the host and in a kernel. */
 #pragma once
 
 #include <rocshmem/detail/base/pes_abi.h>
@@ -7,7 +7,7 @@
 struct rsm_call {
   const char *name;
   bool returns;       /* whether bad input gives a status, or ends the job */
-  bool only_releases; /* so it can do without a GPU runtime that has shut down at exit */
+  bool only_releases; /* it only frees, so at exit it can do without the GPU runtime */
   const void *ctx;    /* the rocshmem_ctx_t that the program gave, or null */
   /* The entry point finds these from the context. */
   struct rsm_world *world;
@@ -19,7 +19,7 @@ RSM_SHARED struct rsm_call rsm_new_call(const void *ctx, const char *name, bool 
   return call;
 }
 
-/* call.hpp adds its methods. The host fills one for each of the library's own kernels. */
+/* The data of a Call; see call.hpp. The host fills one for each launch of the library's kernels. */
 struct rsm_device_call {
   RSM_PUBLIC(rocshmem_ctx_t) ctx;
   const char *name;

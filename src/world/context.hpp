@@ -1,4 +1,6 @@
-// The variables through which a translation unit's kernels find the job.
+// The constants through which kernels find the job: ROCSHMEM_CTX_DEFAULT, the predefined teams and
+// the table of mapped heaps. Without -fgpu-rdc each translation unit ("unit" below) has its own
+// copies, so each registers with the library, which fills them at init; see unit_abi.h.
 #pragma once
 
 #include <rocshmem/detail/world/layouts_abi.h>
@@ -35,7 +37,7 @@ static __constant__ const rsm_mapped_heaps mapped_heaps __attribute__((unused)) 
   STORAGE rocshmem::rocshmem_ctx_t ROCSHMEM_CTX_INVALID                                            \
       __attribute__((unused)) = {nullptr, nullptr};
 
-// Host code and kernels cannot share a variable, so each pass sees its own twin of these.
+// Host code and kernels cannot share a variable, so each compiler pass sees its own copy of these.
 namespace rocshmem_detail::on_host {
 RSM_DEFINE_HANDLES(inline)
 extern rocshmem::rocshmem_team_t ROCSHMEM_TEAM_SHARED __asm__("rocshmem_internal_shared_team");
@@ -80,7 +82,7 @@ namespace rocshmem_detail {
 
 static __constant__ rsm_mapped_heaps mapped_heaps;
 
-// The copies are made here, because only this unit's own HIP runtime is sure to know its symbols.
+// The unit sets its own constants, because only the HIP runtime that it links is sure to know them.
 static hipError_t fill_this_unit(const rsm_unit_values *values, hipStream_t stream) {
   hipError_t error = hipSuccess;
   const auto set = [&](const auto &symbol, const auto &value) {
@@ -99,12 +101,13 @@ static hipError_t fill_this_unit(const rsm_unit_values *values, hipStream_t stre
 
 static rsm_unit this_unit = {fill_this_unit, nullptr, false};
 
-__attribute__((constructor)) static void enrol_this_unit() {
+__attribute__((constructor)) static void register_this_unit() {
   rocshmem_internal_add_unit(&this_unit);
 }
 
-// A unit can be filled only once its device code is registered, and clang does that in the file's
-// last constructor. No priority is later than none, but the assembler puts subsection 1 after it.
+// A unit can be filled only after its device code is registered, which clang does in the file's
+// last constructor. No constructor priority runs later than that, but an entry in subsection 1 of
+// .init_array does.
 #if !RSM_PASS_DEVICE
 __asm__(".pushsection .init_array, \"aw\"\n"
         ".subsection 1\n"
@@ -113,7 +116,7 @@ __asm__(".pushsection .init_array, \"aw\"\n"
         ".popsection");
 #endif
 
-__attribute__((destructor)) static void withdraw_this_unit() {
+__attribute__((destructor)) static void unregister_this_unit() {
   rocshmem_internal_remove_unit(&this_unit);
 }
 

@@ -1,5 +1,5 @@
-/* The number by which programs, modules and PEs show that they have the library's private headers.
- */
+/* A fingerprint of the private headers. It is compared to make sure that a program, its modules and
+ * all PEs were built with the same headers as the library. */
 #pragma once
 
 #include <rocshmem/detail/headers_hash.h>
@@ -12,11 +12,3 @@
   ((uint64_t)RSM_HEADERS_HASH << 32 |                                               \
    (uint32_t)(sizeof(struct rsm_device_world) + 1021 * sizeof(struct rsm_reports) + \
               1048573 * sizeof(struct rsm_unit_values)))
-
-#ifdef __cplusplus
-extern "C"
-#endif
-    /* Ends the process unless `layouts` is the library's. `inside` is any address of the caller's
-       file. */
-    __attribute__((visibility("default"))) void
-    rocshmem_internal_check_layouts(uint64_t layouts, const void *inside);

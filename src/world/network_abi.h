@@ -1,4 +1,14 @@
-/* How a PE names memory that it has not mapped. */
+/* The unmapped address, by which a PE names a peer's memory that is not in its own address space.
+ * It has the same value on every PE:
+ *
+ *    63  62         48 47                               0
+ *   +---+-------------+----------------------------------+
+ *   | 1 |   region    |   offset within the region       |
+ *   +---+-------------+----------------------------------+
+ *
+ * Each region has a table of its copies on all PEs. The entry of a mapped peer is a pointer, and
+ * that of any other is the unmapped address of offset 0. Adding an offset works on both. No pointer
+ * has bit 63 set, so a test of the sign chooses between IPC and the network. */
 #pragma once
 
 #include <rocshmem/detail/tile/shape_abi.h>
@@ -6,11 +16,10 @@
 /* In the order of ROCSHMEM_BACKEND's values, which is best first. */
 enum rsm_backend { RSM_BACKEND_AUTO, RSM_BACKEND_IPC, RSM_BACKEND_GDA, RSM_BACKEND_RO };
 
-/* The registration in place p is region RSM_FIRST_REGISTERED_REGION + p. */
+/* The regions: the teams' areas, the heap, the host's control area, and the registrations. The
+ * registration in slot s is region RSM_FIRST_REGISTERED_REGION + s. */
 enum { RSM_AREAS_REGION, RSM_HEAP_REGION, RSM_CONTROL_REGION, RSM_FIRST_REGISTERED_REGION };
 
-/* A far address is a tag, a region and an offset, and is the same on every PE. A table of peers'
- * copies holds one for each peer that is not mapped, so that adding an offset works on both. */
 RSM_SHARED uint64_t rsm_unmapped_address(size_t region, uint64_t offset) {
   return (uint64_t)1 << 63 | (uint64_t)region << 48 | offset;
 }
@@ -21,13 +30,13 @@ RSM_SHARED size_t rsm_unmapped_region(uint64_t address) { return address >> 48 &
 
 RSM_SHARED uint64_t rsm_unmapped_offset(uint64_t address) { return address << 16 >> 16; }
 
-/* Below its entry points, a network transport sees every shape as a put's, also in a get. */
+/* Inside a network transport, a shape's dest is always the remote side, even in a get. */
 enum { RSM_REMOTE = RSM_DEST, RSM_LOCAL = RSM_SOURCE };
 
-/* What this PE's kernels and host calls have sent through the network back end since init. */
+/* What this PE's kernels and host calls have sent through the network transport since init. */
 struct rsm_traffic {
-  uint64_t commands;     /* RO's commands, or GDA's work-queue entries */
-  uint64_t bytes;        /* put and got */
-  uint64_t reservations; /* that kernels made in a queue */
-  uint64_t doorbells;    /* or for RO, messages */
+  uint64_t commands;     /* RO's commands, or GDA's WQEs */
+  uint64_t bytes;        /* of puts and gets */
+  uint64_t reservations; /* how often kernels have reserved room in a queue */
+  uint64_t doorbells;    /* GDA's doorbells, or RO's messages */
 };

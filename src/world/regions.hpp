@@ -1,4 +1,4 @@
-// Finds addresses among the heap and the registrations.
+// Finds the region that holds an address, in a kernel: the heap or a registration.
 #pragma once
 
 #include <rocshmem/detail/tile/shape.hpp>
@@ -6,14 +6,15 @@
 
 namespace rocshmem_detail {
 
-// An address as every PE can name it.
+// A symmetric address: its region's table of every PE's copy, and an offset. It converts to false
+// if the region is not symmetric.
 struct Symmetric {
   char *const *peers;
   size_t offset;
 
   Symmetric() = default;
-  RSM_INLINE Symmetric(const rsm_region &segment, const void *address)
-      : peers(segment.peers), offset(reinterpret_cast<uintptr_t>(address) - segment.base) {}
+  RSM_INLINE Symmetric(const rsm_region &region, const void *address)
+      : peers(region.peers), offset(reinterpret_cast<uintptr_t>(address) - region.base) {}
 
   RSM_INLINE explicit operator bool() const { return peers != nullptr; }
 
@@ -24,17 +25,18 @@ struct Symmetric {
   }
 };
 
+// Gives null if no registration holds the bytes, and prefers a symmetric one to a local one.
 RSM_OUT_OF_LINE const rsm_region *find_registered(const rsm_device_world *world, uintptr_t address,
                                                   size_t bytes) {
   const rsm_region *local = nullptr;
   RSM_NO_UNROLL
   for (size_t i = 0; i < world->registered_count; ++i) {
-    const rsm_region *segment = &world->registered[i];
-    if (segment->bytes == 0 || !rsm_region_holds(segment, address, bytes))
+    const rsm_region *region = &world->registered[i];
+    if (region->bytes == 0 || !rsm_region_holds(region, address, bytes))
       continue;
-    if (segment->peers != nullptr)
-      return segment;
-    local = segment;
+    if (region->peers != nullptr)
+      return region;
+    local = region;
   }
   return local;
 }
@@ -45,7 +47,7 @@ RSM_INLINE uintptr_t lowest_address(Side side) {
 
 RSM_INLINE size_t span_bytes(Side side) { return static_cast<size_t>(side.high - side.low); }
 
-// The segment that holds all of `side`, or null.
+// The region that holds all of `side`, or null.
 RSM_INLINE const rsm_region *find_region(const Call &call, Side side) {
   const rsm_region *heap = &call.world()->heap;
   return rsm_region_holds(heap, lowest_address(side), span_bytes(side))
@@ -53,7 +55,7 @@ RSM_INLINE const rsm_region *find_region(const Call &call, Side side) {
              : find_registered(call.world(), lowest_address(side), span_bytes(side));
 }
 
-// False unless all of `side` is symmetric.
+// The result converts to false unless all of `side` is symmetric.
 RSM_INLINE Symmetric find_symmetric(const Call &call, Side side) {
   const rsm_region heap = call.world()->heap;
   if (rsm_region_holds(&heap, lowest_address(side), span_bytes(side)))

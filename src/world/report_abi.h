@@ -9,7 +9,7 @@ enum { RSM_CALL_NAME_BYTES = 64, RSM_REFUSAL_REPORTS = 32, RSM_STALL_REPORTS = 1
 #define RSM_NAME_ON_HOST ((uintptr_t)1 << 62)
 
 struct rsm_report {
-  uint32_t ready; /* written last: 1, or for a stall the roll call that it answers */
+  uint32_t ready; /* written last: 1, or in a stall the number of the hang query */
   uint32_t since_ms;
   struct rsm_problem problem;
   uint32_t block[3], thread[3];
@@ -17,22 +17,23 @@ struct rsm_report {
   char name[RSM_CALL_NAME_BYTES];
 };
 
-/* Waits answer a roll call in separate lists, so that a full grid cannot crowd the others out. */
+/* Waits answer a hang query in separate lists, so that one kind cannot fill all the room. */
 enum { RSM_IN_COLLECTIVES, RSM_IN_OTHER_CALLS, RSM_ON_THE_HOST, RSM_STALL_LISTS };
 
 struct rsm_stalls {
-  uint32_t answers; /* kernels give it only once the list is full */
+  uint32_t answers; /* kernels write this count only once the list is full */
   struct rsm_report each[RSM_STALL_REPORTS];
 };
 
 struct rsm_reports {
-  /* The host writes the time here for kernels, as no device clock has a known rate everywhere. */
-  uint64_t limit_ms;
+  /* Written by the host. Kernels read the time here, since no device clock has a known rate on
+   * every platform. */
+  uint64_t limit_ms; /* a longer wait sets `overdue` */
   uint32_t now_ms;
-  uint32_t hang_query;
-  uint32_t ending;
+  uint32_t hang_query; /* the host raises this to ask every waiter what it waits for */
+  uint32_t ending;     /* set when the job is ending, so that waiting kernels stop */
 
-  /* Written by whoever waits or fails. */
+  /* Written by the threads that wait or fail. */
   uint32_t overdue;
   struct rsm_report failure;
   struct rsm_report refusals[RSM_REFUSAL_REPORTS];

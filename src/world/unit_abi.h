@@ -1,4 +1,5 @@
-/* How each translation unit with kernels makes itself known to the library. */
+/* How each translation unit with kernels registers with the library, which then fills its
+ * constants; see context.hpp. */
 #pragma once
 
 #include <hip/hip_runtime_api.h>
@@ -8,13 +9,13 @@
 
 enum { RSM_MAPPED_HEAPS = 64 };
 
-/* What the usual put or get needs of the default world. It lies in constant memory, because every
- * wait drops the world's record from the cache. */
+/* All that the fast path of a put or get needs to know of the default world. It is kept in constant
+ * memory, because the acquire after every wait evicts the world's record from the cache. */
 struct rsm_mapped_heaps {
   uintptr_t base;
-  size_t bytes; /* 0 in an inspected job, whose calls must all take the long way */
+  size_t bytes; /* 0 in an inspected job, so that every call takes the slow path */
   int first_pe;
-  char *copies[RSM_MAPPED_HEAPS]; /* from that PE on; null unless mapped */
+  char *copies[RSM_MAPPED_HEAPS]; /* the heaps of first_pe and those after it; null unless mapped */
 };
 
 struct rsm_unit_values {
@@ -34,11 +35,15 @@ struct rsm_unit {
 extern "C" {
 #endif
 
-/* These run before the unit's device code is registered, so they touch no device. */
+/* Ends the process unless `layouts` is the library's RSM_LAYOUTS. `inside` is any address in the
+ * caller's program or shared library, by which the message names that file. */
+void rocshmem_internal_check_layouts(uint64_t layouts, const void *inside);
+
+/* These two run before the unit's device code is registered, so they touch no device. */
 void rocshmem_internal_add_unit(struct rsm_unit *unit);
 void rocshmem_internal_remove_unit(struct rsm_unit *unit);
 
-/* Each unit's last constructor. It gives a running job to the units that have been added since. */
+/* Each unit's last constructor. If a job is running, it fills the units that are not yet filled. */
 void rocshmem_internal_fill_new_units(void);
 
 #ifdef __cplusplus

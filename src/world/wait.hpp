@@ -1,17 +1,20 @@
-// The one loop in which kernels wait for other PEs. wait.h has the host's.
+// The one loop in which kernels wait for other PEs. world/wait.h has the host's loop.
 #pragma once
 
 #include <rocshmem/detail/world/call.hpp>
 
 namespace rocshmem_detail {
 
+// The state of a wait that has become slow.
 struct Stall {
-  uint32_t since_ms = 0; // the host's clock is never 0
-  uint32_t answered = 0;
-  rsm_report *report = nullptr; // to fill, if the watchdog has called the roll
+  uint32_t since_ms = 0;        // 0 until the first check; the host's clock is never 0
+  uint32_t answered = 0;        // the last hang query that needs no further answer
+  rsm_report *report = nullptr; // for the caller to fill, in answer to a hang query
 };
 
-// It takes few arguments, because a call in a wait loop costs the whole kernel its registers.
+// The slow part of a wait. It stops the thread if the job is ending, tells the watchdog if the wait
+// is overdue, and takes a report in `list` if there is a new hang query. It has few arguments,
+// because a call inside a wait loop costs the whole kernel its registers.
 RSM_OUT_OF_LINE Stall check_stall(rsm_device_world *world, uint32_t since_ms, uint32_t answered,
                                   unsigned list) {
   rsm_reports *reports = world->reports;
@@ -26,6 +29,7 @@ RSM_OUT_OF_LINE Stall check_stall(rsm_device_world *world, uint32_t since_ms, ui
   if (hang_query == answered)
     return {since_ms, answered};
 
+  // The first thread to answer a new query restarts the count of answers.
   uint64_t *answers = &world->stall_answers[list];
   if (const uint64_t seen = platform::load_relaxed(answers); seen >> 32 < hang_query)
     platform::compare_exchange(answers, seen, uint64_t{hang_query} << 32);
@@ -35,21 +39,24 @@ RSM_OUT_OF_LINE Stall check_stall(rsm_device_world *world, uint32_t since_ms, ui
     stalls->each[index].since_ms = since_ms;
     return {since_ms, hang_query, &stalls->each[index]};
   }
-  // Host memory takes no atomics, so whoever may have left a stale count there stores again.
+  // The list is full, so only tell the host the count. Host memory takes no atomics, and a plain
+  // store may overwrite a later count, so store again until the count has not changed meanwhile.
   RSM_NO_UNROLL
   for (uint32_t count = index + 1, stored = 0; stored != count;) {
     platform::store_relaxed(&stalls->answers, stored = count);
-    platform::release_to_device(); // Keeps that store ahead of the next look at the count.
+    platform::release_to_device(); // Keeps that store ahead of the next load of the count.
     count = static_cast<uint32_t>(platform::load_relaxed(answers));
   }
   return {since_ms, hang_query};
 }
 
-// The device's one wait loop. It orders nothing: a caller that then reads other memory acquires.
+// Waits until `ready()`. `awaited()` gives an rsm_problem that describes the wait, for a hang
+// report. The loop orders nothing, so a caller that goes on to read other memory must acquire.
 //
-// Lanes in lockstep leave it together, by a vote. Otherwise the compiler would put off the end of a
-// lane's last `ready()` until all had left, and the rest may be waiting for just that. Now and then
-// each calls `when_slow(waits)`, with false if it only stays for the others.
+// Lanes in lockstep leave the loop together, by a vote. Otherwise the compiler would delay the end
+// of a lane's last `ready()` until all lanes had left, and the others may be waiting for just that.
+// In a slow wait each lane calls `when_slow(waits)` now and then, where `waits` is false if the
+// lane is ready and only stays for the others.
 template <class Ready, class Awaited, class WhenSlow>
 RSM_INLINE void spin_until(const Caller &caller, Ready ready, Awaited awaited, WhenSlow when_slow) {
   Stall stall;
@@ -69,7 +76,7 @@ RSM_INLINE void spin_until(const Caller &caller, Ready ready, Awaited awaited, W
                     awaited().kind == RSM_AWAITS_MEMBER ? RSM_IN_COLLECTIVES : RSM_IN_OTHER_CALLS);
     if (stall.report != nullptr) {
       stall.report->problem = awaited();
-      post(*stall.report, stall.answered, caller.name);
+      post_report(*stall.report, stall.answered, caller.name);
     }
   }
 }

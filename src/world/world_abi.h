@@ -1,4 +1,17 @@
-/* A world as its kernels see it. A context's two pointers lead to one of each structure here. */
+/* A world and its teams, as kernels see them in device memory. A context is two pointers:
+ *
+ *   rocshmem_ctx_t                 struct rsm_device_world
+ *   +-------------+                +--------------------------+
+ *   | ctx_opaque  | -------------> | heap, regions, transport |
+ *   +-------------+                | teams[0], the world team |
+ *   | team_opaque | -------------> | teams[i]                 |
+ *   +-------------+  plus tags     | ...                      |
+ *                                  +--------------------------+
+ *   tags: bit 0 of team_opaque     the job has network peers
+ *         bit 1                    the job is inspected (ROCSHMEM_CHECK or ROCSHMEM_STATS)
+ *
+ * A team's record is aligned, so those bits are free. With them a call chooses its fast path
+ * without a load, which would add a tenth to the time of a quiet. */
 #pragma once
 
 #include <rocshmem/detail/base/operations_abi.h>
@@ -6,22 +19,22 @@
 #include <rocshmem/detail/world/network_abi.h>
 #include <rocshmem/detail/world/report_abi.h>
 
-/* The entry before a table of peers' copies: the segment's far address in a job with network peers,
- * where every atomic takes the network; and else null. */
+/* The index of an extra entry before a table of peers' copies. In a job with network peers it holds
+ * the region's unmapped address, because every atomic then takes the network, even to a mapped
+ * peer. In other jobs it is null. */
 enum { RSM_NETWORK_COPY = -1 };
 
 /* A range of memory that calls may name. Registered local memory has no peers. */
 struct rsm_region {
   uintptr_t base;
   size_t bytes;
-  char *const *peers; /* each world PE's copy: a pointer, or a far address */
+  char *const *peers; /* each world PE's copy: a pointer, or an unmapped address */
   uint64_t region;    /* its number, which for symmetric memory is the same on every PE */
 };
 
-RSM_SHARED bool rsm_region_holds(const struct rsm_region *segment, uintptr_t address,
-                                 size_t bytes) {
-  return address - segment->base <= segment->bytes &&
-         bytes <= segment->bytes - (address - segment->base);
+RSM_SHARED bool rsm_region_holds(const struct rsm_region *region, uintptr_t address, size_t bytes) {
+  return address - region->base <= region->bytes &&
+         bytes <= region->bytes - (address - region->base);
 }
 
 RSM_SHARED bool rsm_overlap(uintptr_t one, size_t one_bytes, uintptr_t other, size_t other_bytes) {
@@ -29,7 +42,8 @@ RSM_SHARED bool rsm_overlap(uintptr_t one, size_t one_bytes, uintptr_t other, si
          (one - other < other_bytes || other - one < one_bytes);
 }
 
-/* A team's first member and the slot that it has there tell it from all others in the job. */
+/* Describes a wait for member `rank`. The team's id, which is unique in the job, is made of its
+ * first member's PE and of the slot that the team has on that PE. */
 RSM_SHARED struct rsm_problem rsm_awaiting_member(struct rsm_team_shape team, uint32_t first_slot,
                                                   int rank) {
   struct rsm_problem problem = {
@@ -39,53 +53,64 @@ RSM_SHARED struct rsm_problem rsm_awaiting_member(struct rsm_team_shape team, ui
   return problem;
 }
 
+/* This PE's record of a team. What the other members write is in the team's area; see
+ * team/team_abi.h. */
 struct __attribute__((aligned(64))) rsm_device_team {
   struct rsm_team_shape shape;
-  uint64_t calls;
-  /* A barrier reads only this far, which is one 32-byte sector. The table is in this PE's area. */
+  uint64_t calls; /* the number of the last collective that has ended */
+  /* Each member's area; the table itself lies in this PE's area. The fast path of a barrier reads
+   * no field after this one, and so loads only one 32-byte sector. */
   char *const *member_areas;
-  uint64_t ll_cleared_at;
-  uint32_t ll_member_bytes; /* 0 if the team spans hosts */
-  uint32_t direct_entries;
-  uint32_t grid_entered, dealt_pieces, finished_workgroups; /* of the stream call under way */
+  uint64_t ll_cleared_at; /* the value of `calls` when the LL buffers were last zeroed */
+  /* Each sender's share of an LL buffer. It is 0 if the team spans nodes, so that no call is small
+   * enough for the LL protocol, and that test needs no second branch. */
+  uint32_t ll_member_bytes;
+  uint32_t direct_entries; /* how many calls have sent entry payloads */
+  /* For the grid of the stream call in flight; see coll/stream/residency.h. */
+  uint32_t grid_entered, next_piece, finished_workgroups;
   uint32_t nodes;
-  uint32_t first_slot; /* which member 0 has given it */
-  uint32_t signatures_sent, handshakes;
+  uint32_t first_slot;                  /* the slot that the team has on member 0 */
+  uint32_t signatures_sent, handshakes; /* counts, which tag the next of each */
 };
 
-/* Puts with a signal that can be waiting on streams as one launch each. Any more take two. */
+/* How many puts with a signal can be queued on streams as one launch each. Further ones take two
+ * launches. */
 enum { RSM_SIGNAL_COUNTERS = 1024 };
 
-/* Streams that can have calls queued at once; see rma/timelines.h. */
+/* How many streams can have calls queued at once; see rma/timelines.h. */
 enum { RSM_TIMELINES = 4096 };
 
 struct rsm_device_inspection {
   struct rsm_tally *tallies;           /* null without ROCSHMEM_STATS */
   const struct rsm_allocation *blocks; /* null without ROCSHMEM_CHECK */
-  uint64_t listing; /* the list's version, above its length; 0 while the host changes it */
+  /* The list of allocations has its version in the upper half of this word, and its length in the
+   * lower. The word is 0 while the host changes the list. */
+  uint64_t listing;
 };
 
 struct rsm_device_world {
   struct rsm_region heap;
   int backend;         /* RSM_BACKEND_IPC if every peer is mapped */
-  void *network_state; /* that back end's */
-  /* Atomics sent to mapped peers through the network, and how many a fence has seen complete. */
-  uint32_t detoured_atomics, fenced_atomics;
-  struct rsm_region areas; /* the teams', with no peers */
+  void *network_state; /* the network transport's own state */
+  /* How many atomics have gone through the network to mapped peers, and how many of them a fence
+   * has seen complete; see network::fence(). */
+  uint32_t mapped_atomics_sent, mapped_atomics_fenced;
+  struct rsm_region areas; /* the teams' areas; it has no `peers` */
   const struct rsm_region *registered;
   size_t registered_count;
   struct rsm_device_inspection inspection;
   struct rsm_reports *reports;
   uint32_t failures, refusals;
-  uint64_t stall_answers[RSM_ON_THE_HOST]; /* by list: the roll call, above the count of answers */
-  /* Every slot that a handle can name, and a last, always free: a look-up loads no bound. */
+  /* For each list of stalls: the hang query in the upper half, and its answers in the lower. */
+  uint64_t stall_answers[RSM_ON_THE_HOST];
+  /* One for every index that a handle can hold, and a last that is always empty, for invalid
+   * handles. So a look-up need not load a bound. */
   struct rsm_device_team teams[RSM_TEAM_SLOTS + 1];
   uint32_t finished_workgroups[RSM_SIGNAL_COUNTERS];
   uint64_t timelines[RSM_TIMELINES];
 };
 
-/* A context's pointer to its team has these bits set in a job with network peers, and in an
- * inspected one. A quiet must ask about both, and a load for that would add a tenth to its time. */
+/* The tags in a context's pointer to its team. */
 enum { RSM_NETWORK_TAG = 1, RSM_INSPECTION_TAG = 2, RSM_ALL_TAGS = 3 };
 
 RSM_SHARED void *rsm_tag_team(struct rsm_device_team *team, bool networked, bool inspected) {

@@ -18,8 +18,8 @@ WIDE_LOAD = r"(global|flat)_load_dwordx4"
 WIDE_STORE = r"(global|flat)_store_dwordx4"
 SHORT_STORE = r"(global|flat)_store_short"
 ATOMIC = r"(global|flat)_atomic_add_x2"
-MULTINODE = "[Mm]ultinode|6Chunks"
-SLOW_CALLS = f"{MULTINODE}|7network|inspect_collective|comparing_call|abandon_direct|in_pieces"
+MULTINODE = "[Mm]ultinode"
+SLOW_CALLS = f"{MULTINODE}|7network|inspect_collective|signature_only_call|abandon_direct|in_pieces"
 POLL = r"(global|flat)_load_dwordx2 .*(glc|sc1)"
 # On MI300X, ROCm allocates a kernel's scratch at each launch if a lane needs this much.
 KEPT_SCRATCH_BYTES = 224

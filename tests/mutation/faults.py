@@ -24,8 +24,8 @@ FAULTS = [
     Fault(
         "range_check_allows_one_byte_more",
         "world/world_abi.h",
-        "bytes <= segment->bytes - (address - segment->base)",
-        "bytes <= segment->bytes - (address - segment->base) + 1",
+        "bytes <= region->bytes - (address - region->base)",
+        "bytes <= region->bytes - (address - region->base) + 1",
         "runtime_bad_calls",
         ("c_pe", "hip_pe"),
     ),

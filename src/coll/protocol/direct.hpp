@@ -1,4 +1,22 @@
-// A collective's flags: all enter before any buffer is touched, and none leaves until all are done.
+// The direct protocol, for large collectives within a node. Members read and write each other's
+// buffers directly, between two barriers. This file has the barriers, and direct_shares.hpp divides
+// the data.
+//
+// Each member's team area has an rsm_flags for every member j, which only j writes:
+//
+//   flags[j]   | entered | done | payload[0] | payload[1] |
+//
+//   1. enter()           Release, and store an entry payload on every member.
+//   2. await_entries()   Wait for every member's payload, and acquire.
+//   3.                   Move the data. All buffers are ready, since their owners have entered.
+//   4. leave()           Release, and store the call's number in `done` on every member. Wait for
+//                        the same from all, and acquire. No peer still uses this member's buffers.
+//
+// The entry payload lets members compare their arguments with no further message. Each of its words
+// has a tag in the top 16 bits, which shows that it has arrived. A plain barrier() is one such
+// exchange, with the call's number in `entered`. Those numbers only grow, so no flag is ever reset.
+//
+// tests/models/direct.pml is a model of the protocol.
 #pragma once
 
 #include <rocshmem/detail/coll/sequence.hpp>
@@ -11,68 +29,69 @@ struct EntryPayload {
   uint64_t first, second;
 };
 
-// Notes of one meaning never pass for another's.
-enum PayloadKind { kDigests, kWantedBlocks, kReadyToClear, kMeanings };
+// The kind is part of the tag, so that members in different sorts of call never accept each other's
+// payloads.
+enum PayloadKind { kDigests, kWantedBlocks, kReadyToClear, kPayloadKinds };
 
-// Every member tells every other. Unless `kMayBeUnmapped`, all must be mapped. A call is either
-// meet(), or else tell(), hear() and leave().
+// One call of the protocol: either barrier(), or the steps above. All members must be mapped,
+// unless `kMayBeUnmapped`.
 template <class Group, bool kMayBeUnmapped = false> class Direct {
   using Flags = route::FlagsOn<kMayBeUnmapped>;
 
 public:
   RSM_INLINE Direct(const Caller &caller, const Team &team, const Signature &signature,
-                    PayloadKind meaning = kDigests)
-      : call_(caller, team, signature), team_(team), meaning_(meaning) {}
+                    PayloadKind kind = kDigests)
+      : call_(caller, team, signature), team_(team), kind_(kind) {}
 
-  // A barrier, after which every member's earlier stores can be read.
-  RSM_INLINE void meet() {
+  // After this, every member's earlier stores can be read.
+  RSM_INLINE void barrier() {
     call_.take();
-    raise(offsetof(rsm_flags, entered));
+    set_flag(offsetof(rsm_flags, entered));
     await(&rsm_flags::entered, 0, team_.shape.size);
-    call_.check_alone();
+    call_.fail_if_busy();
     Group::sync();
     call_.end();
   }
 
-  // Enters, and gives member j `payload_for(j)`.
-  template <class PayloadFor> RSM_INLINE void tell(PayloadFor payload_for) {
+  // Enters the call, and sends `payload_for(j)` to each member j.
+  template <class PayloadFor> RSM_INLINE void enter(PayloadFor payload_for) {
     call_.take();
     if (!kIsGrid<Group> || blockIdx.x == 0)
-      announce(offsetof(rsm_flags, payload), [&](int member, Flags flags) {
+      write_to_members(offsetof(rsm_flags, payload), [&](int member, Flags flags) {
         const EntryPayload payload = payload_for(member);
         flags.store(tag() | payload.first, tag() | payload.second);
       });
   }
 
-  // Waits until every member has entered. True if `odd` holds for the notes of any.
-  template <class Odd> RSM_INLINE bool hear(Odd odd) {
+  // Waits until every member has entered. Gives true if `predicate` holds for any member's payload.
+  template <class Predicate> RSM_INLINE bool await_entries(Predicate predicate) {
     bool found = false;
     await_each(0, team_.shape.size, [&](int member) {
       EntryPayload payload{};
       platform::load_pair(flags_from(member).payload, payload.first, payload.second);
       payload = {payload.first ^ tag(), payload.second ^ tag()};
       const bool arrived = (payload.first | payload.second) <= EntryPayload::kLargest;
-      found |= arrived && odd(payload);
+      found |= arrived && predicate(payload);
       return arrived;
     });
-    call_.check_alone();
+    call_.fail_if_busy();
     return Group::any(found);
   }
 
-  // They stay as they are until this member leaves, since the sender cannot leave before that.
+  // A payload stays valid until this member leaves, because its sender cannot leave before that.
   [[nodiscard]] RSM_INLINE EntryPayload payload_from(int member) const {
     EntryPayload payload{};
     platform::load_pair(flags_from(member).payload, payload.first, payload.second);
     return {payload.first & EntryPayload::kLargest, payload.second & EntryPayload::kLargest};
   }
 
-  // After hear(), the same for every member.
-  template <class Odd> [[nodiscard]] RSM_INLINE bool any_payload(Odd odd) const {
+  // Tests all payloads again, after await_entries().
+  template <class Predicate> [[nodiscard]] RSM_INLINE bool any_payload(Predicate predicate) const {
     bool found = false;
     RSM_NO_UNROLL
     for (auto member = static_cast<int>(Group::lane()); member < team_.shape.size;
          member += static_cast<int>(Group::size()))
-      found |= odd(payload_from(member));
+      found |= predicate(payload_from(member));
     return Group::any(found);
   }
 
@@ -82,24 +101,25 @@ public:
     Group::sync();
   }
 
-  // Tells a grid's other workgroups that no wait is left before the data; see residency.h.
+  // Tells a grid's other workgroups that no wait is left before the data moves, so that they need
+  // not leave early; see coll/stream/residency.h.
   RSM_INLINE void start_moving() const {
     if (kIsGrid<Group> && Group::share().lane == 0)
       platform::store_relaxed(&team_.state->grid_entered, 1U);
   }
 
-  // In a grid, only the last workgroup to finish stays for the other members, and gets true.
+  // In a grid, only the last workgroup to finish waits for the other members. It alone gets true.
   RSM_INLINE bool leave() {
     gather_stores<Group>();
     if constexpr (kIsGrid<Group>) {
       if (!Grid::finishes_last(&team_.state->finished_workgroups))
         return false;
-      if (!Grid::gives_way())
+      if (!Grid::may_leave_early())
         platform::admit_next_launch();
       if (Group::lane() == 0)
-        team_.state->grid_entered = team_.state->dealt_pieces = 0;
+        team_.state->grid_entered = team_.state->next_piece = 0;
     }
-    raise(offsetof(rsm_flags, done));
+    set_flag(offsetof(rsm_flags, done));
     await_done(0, team_.shape.size);
     if (Group::lane() == 0)
       team_.state->direct_entries = team_.direct_entries + 1;
@@ -108,23 +128,25 @@ public:
   }
 
 private:
-  // Notes are their own flags: their top bits count such entries.
+  // The top 16 bits of a payload's words: the count of such entries, and the kind.
   [[nodiscard]] RSM_INLINE uint64_t tag() const {
-    return uint64_t{kMeanings * (team_.direct_entries + 1) + meaning_} << 48;
+    return uint64_t{kPayloadKinds * (team_.direct_entries + 1) + kind_} << 48;
   }
 
   [[nodiscard]] RSM_INLINE const rsm_flags &flags_from(int member) const {
     return reinterpret_cast<const rsm_flags *>(own_area(team_) + RSM_FLAGS_OFFSET)[member];
   }
 
-  // Calls `write(member, flags)` with this PE's `field` on each member.
-  template <class Write> RSM_INLINE void announce(unsigned field, Write write) {
+  // Calls `write(member, flags)` for each member, where `flags` is `field` of this PE's rsm_flags
+  // there.
+  template <class Write> RSM_INLINE void write_to_members(unsigned field, Write write) {
     const unsigned offset = rsm_flags_offset(team_.shape.rank) + field;
     int member = static_cast<int>(Group::lane());
     if (member >= team_.shape.size)
       return;
     Flags flags(call_.caller, team_, member, offset);
-    // Pairs with the acquire in each member's await_each(). A network keeps a flag behind its data.
+    // Publishes this PE's stores before the flag. Pairs with the acquire in each member's
+    // await_each(). Over a network, the transport keeps the flag behind the data.
     platform::release();
     RSM_NO_UNROLL
     for (;; flags = Flags(call_.caller, team_, member, offset)) {
@@ -134,8 +156,8 @@ private:
     }
   }
 
-  RSM_INLINE void raise(unsigned field) {
-    announce(field, [&](int, Flags flags) { flags.store(call_.number()); });
+  RSM_INLINE void set_flag(unsigned field) {
+    write_to_members(field, [&](int, Flags flags) { flags.store(call_.number()); });
   }
 
   template <class Arrived> RSM_INLINE void await_each(int first, int end, Arrived arrived) {
@@ -147,7 +169,7 @@ private:
     do
       call_.await([&] { return arrived(member); }, [&] { return member; });
     while ((member += static_cast<int>(Group::size())) < end);
-    platform::acquire(); // Pairs with the release in announce().
+    platform::acquire(); // Pairs with the release in write_to_members().
   }
 
   RSM_INLINE void await(uint64_t rsm_flags::*flag, int first, int end) {
@@ -158,7 +180,7 @@ private:
 
   CallInFlight<Group> call_;
   const Team &team_;
-  PayloadKind meaning_;
+  PayloadKind kind_;
 };
 
 } // namespace rocshmem_detail

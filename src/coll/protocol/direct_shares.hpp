@@ -1,4 +1,4 @@
-// How the members of a team, and the waves of each, share a collective's data.
+// Divides the data of the direct protocol among a team's members, and among each member's waves.
 #pragma once
 
 #include <rocshmem/detail/coll/protocol/direct.hpp>
@@ -14,13 +14,17 @@ RSM_INLINE Shape<0> piece_at(size_t offset, size_t end) {
   return {end - offset < piece_bytes() ? end - offset : piece_bytes(), {}};
 }
 
-// If there are many, each wave of the grid takes the next index when it is free. With fixed shares
-// waves drift apart, costing a twentieth of the memory's speed. Direct::leave() resets the count.
-template <class Visit> RSM_INLINE void deal_to_waves(const Team &team, size_t count, Visit visit) {
+// Calls `visit(index, share)` in some wave of the grid, for each index below `count`.
+//
+// If there are many, each wave takes the next index from a counter when it is free. With fixed
+// shares the waves would drift apart, which costs 5% of the memory's speed. The counter is also
+// needed if workgroups may have left early. Direct::leave() resets it.
+template <class Visit>
+RSM_INLINE void distribute_to_waves(const Team &team, size_t count, Visit visit) {
   const unsigned waves = Grid::share().lanes / platform::wave_size();
-  const bool many = count > size_t{RSM_FEW_PIECES} * waves || Grid::gives_way();
+  const bool many = count > size_t{RSM_FEW_PIECES} * waves || Grid::may_leave_early();
   const auto take = [&] {
-    return many && Wave::lane() == 0 ? platform::fetch_add(&team.state->dealt_pieces, 1U) : 0;
+    return many && Wave::lane() == 0 ? platform::fetch_add(&team.state->next_piece, 1U) : 0;
   };
   const auto share = [](unsigned taken) {
     return platform::wave_first(taken, platform::wave_size());
@@ -34,7 +38,8 @@ template <class Visit> RSM_INLINE void deal_to_waves(const Team &team, size_t co
   }
 }
 
-// Calls `move(offset, part, share)` to cover `shape`, or if `sliced` this member's slice of it.
+// Calls `move(offset, part, share)` so that the group covers `shape`. If `sliced`, the shape is cut
+// into a slice for each member, and the group covers only this member's.
 template <class Group, int kLevels, class Move>
 RSM_INLINE void share_out(const Team &team, const Shape<kLevels> &shape, bool sliced, Move move) {
   const auto rank = static_cast<unsigned>(sliced ? team.shape.rank : 0);
@@ -49,7 +54,7 @@ RSM_INLINE void share_out(const Team &team, const Shape<kLevels> &shape, bool sl
       return;
     const size_t end = first + slice < shape.run ? first + slice : shape.run;
     if constexpr (kIsGrid<Group>)
-      deal_to_waves(team, count_pieces(end - first), [&](unsigned index, Share share) {
+      distribute_to_waves(team, count_pieces(end - first), [&](unsigned index, Share share) {
         const size_t offset = first + index * piece_bytes();
         move(static_cast<ptrdiff_t>(offset), piece_at(offset, end), share);
       });
@@ -64,32 +69,34 @@ RSM_INLINE int nth_member(const Team &team, unsigned step) {
                           static_cast<unsigned>(team.shape.size));
 }
 
-// Calls `visit(member, share)` for every member. Waves split the members if they divide evenly.
+// Calls `visit(member, share)` for every member. The waves split into as many equal sets as also
+// divides the team's size, and each set takes different members.
 template <class Visit>
-RSM_INLINE void each_member_abreast(const Team &team, Share share, Visit visit) {
+RSM_INLINE void each_member_in_parallel(const Team &team, Share share, Visit visit) {
   const auto size = static_cast<unsigned>(team.shape.size);
   const unsigned waves =
       share.lanes % platform::wave_size() != 0 ? 1 : share.lanes / platform::wave_size();
   const unsigned common = size | waves;
-  const unsigned abreast = common & (0 - common);
-  const unsigned width = share.lanes / abreast;
+  const unsigned at_once = common & (0 - common);
+  const unsigned width = share.lanes / at_once;
   RSM_NO_UNROLL
-  for (unsigned step = share.lane / width; step < size; step += abreast)
+  for (unsigned step = share.lane / width; step < size; step += at_once)
     visit(nth_member(team, step), Share{share.lane % width, width});
 }
 
-// The same for any group. A grid's waves take equal shares of the members as they come free.
+// Calls `visit(member, share)` for every member, in any group. In a grid, each member's data is cut
+// into equal shares, which waves take as they come free.
 template <class Group, class Visit> RSM_INLINE void each_member(const Team &team, Visit visit) {
   if constexpr (kIsGrid<Group>) {
     const auto members = static_cast<unsigned>(team.shape.size);
     const unsigned waves = Grid::share().lanes / platform::wave_size();
     const unsigned shares = waves > members ? waves / members : 1;
-    deal_to_waves(team, size_t{shares} * members, [&](unsigned index, Share wave) {
+    distribute_to_waves(team, size_t{shares} * members, [&](unsigned index, Share wave) {
       visit(nth_member(team, index),
             Share{index / members * wave.lanes + wave.lane, shares * wave.lanes});
     });
   } else {
-    each_member_abreast(team, Group::share(), visit);
+    each_member_in_parallel(team, Group::share(), visit);
   }
 }
 
@@ -98,14 +105,14 @@ template <class Group, int kLevels, class Move>
 RSM_INLINE void share_out_to_each(const Team &team, const Shape<kLevels> &shape, Move move) {
   if constexpr (kIsGrid<Group>) {
     const auto members = static_cast<unsigned>(team.shape.size);
-    deal_to_waves(team, count_pieces(shape.run) * members, [&](unsigned index, Share share) {
+    distribute_to_waves(team, count_pieces(shape.run) * members, [&](unsigned index, Share share) {
       const size_t offset = index / members * piece_bytes();
       move(nth_member(team, index), static_cast<ptrdiff_t>(offset), piece_at(offset, shape.run),
            share);
     });
   } else {
-    each_member_abreast(team, Group::share(),
-                        [&](int member, Share share) { move(member, 0, shape, share); });
+    each_member_in_parallel(team, Group::share(),
+                            [&](int member, Share share) { move(member, 0, shape, share); });
   }
 }
 

@@ -1,18 +1,46 @@
-// Small collectives in one hop and with no fence: every 8-byte word carries 4 bytes of data and a
-// flag. A letter is two such words. Its two flags are the call's number plus the two halves of its
-// signature's digest, so that a member never takes a letter of another call than its own.
+// The LL (low-latency) protocol, for small collectives within a node. It takes one hop and no
+// fence, because every 8-byte word carries a flag beside its data. Such a word is stored
+// atomically, so a receiver that sees the flag has the data too.
 //
-// Calls alternate between two buffers, which is enough because in every call each member hears from
-// every other, so that none can get two calls ahead.
+// An LL packet is two words, and holds 8 bytes of data:
+//
+//    63         32 31          0     63         32 31          0
+//   +-------------+-------------+   +-------------+-------------+
+//   |  low flag   |  bytes 0-3  |   |  high flag  |  bytes 4-7  |
+//   +-------------+-------------+   +-------------+-------------+
+//
+// Each member has two LL buffers in its team area (team/team_abi.h), with a part for each sender:
+//
+//   buffer 0   | from member 0 | from member 1 | ... |    for calls 1, 3, 5, ...
+//   buffer 1   | from member 0 | from member 1 | ... |    for calls 2, 4, 6, ...
+//
+// In a call, every member does this:
+//
+//   1. send      Read the source, and store packets in its own part of every member's buffer.
+//   2. receive   Poll its own buffer until each packet has both flags. Copy or reduce to dest.
+//   3. close     Advance the team's count of calls.
+//
+// The flags are the call's number plus the low and the high half of its signature's digest. So they
+// change with each call, and a packet that is left from an earlier call needs no erasing. A member
+// in a different collective sends different flags, so its data is never accepted, and the wait
+// reports the mistake (coll/sequence.hpp). Before the 32-bit flags would repeat, after 2^32 calls,
+// the members zero their buffers.
+//
+// No acknowledgement is needed. A member cannot finish call n + 1 until every other has entered it,
+// and so has read all its packets of call n. Only then can call n + 2 overwrite them. For that
+// reason every member sends to every other in each call, even if it has no data for it.
+//
+// tests/models/ll.pml is a model of the protocol.
 #pragma once
 
-#include <rocshmem/detail/coll/barrier.hpp>
+#include <rocshmem/detail/coll/protocol/direct.hpp>
 
 namespace rocshmem_detail {
 
+// The bytes of data in a packet. With its flags, it takes twice as many.
 constexpr unsigned kPacketBytes = 8;
 
-RSM_OUT_OF_LINE uint64_t read_odd_bytes(const char *from, unsigned bytes) {
+RSM_OUT_OF_LINE uint64_t read_by_bytes(const char *from, unsigned bytes) {
   uint64_t bits = 0;
   RSM_UNROLL
   for (unsigned i = 0; i < kPacketBytes; ++i)
@@ -20,15 +48,16 @@ RSM_OUT_OF_LINE uint64_t read_odd_bytes(const char *from, unsigned bytes) {
   return bits;
 }
 
-RSM_OUT_OF_LINE void write_odd_bytes(char *to, unsigned bytes, uint64_t bits) {
+RSM_OUT_OF_LINE void write_by_bytes(char *to, unsigned bytes, uint64_t bits) {
   RSM_NO_UNROLL
   for (unsigned i = 0; i < bytes && i < kPacketBytes; ++i)
     to[i] = static_cast<char>(bits >> 8 * i);
 }
 
-// A buffer, a letter at a time. `kAlignment` is what its type promises; a letter that is not whole
-// words goes by bytes.
-template <size_t kAlignment = 1> struct Payloads {
+// The caller's source or dest, which is read or written one packet's data at a time. `bytes` is the
+// length of a block, and `kAlignment` is what the element type guarantees. Data that is not in
+// aligned 4-byte words goes byte by byte.
+template <size_t kAlignment = 1> struct UserBuffer {
   char *start;
   unsigned bytes;
 
@@ -36,7 +65,8 @@ template <size_t kAlignment = 1> struct Payloads {
     return kAlignment >= 4 || (reinterpret_cast<uintptr_t>(packet) | bytes) % 4 == 0;
   }
 
-  // Two half-filled stores would hold up the next call's mail. Only moves write enough to ask.
+  // Whether one 8-byte store will do. Two 4-byte stores would delay the next call's packets. A
+  // reduction writes too little to repay a test at run time, so only a `kAlignment` of 1 makes one.
   [[nodiscard]] RSM_INLINE bool in_whole_packets(const char *packet) const {
     return kAlignment >= kPacketBytes ||
            (kAlignment == 1 && (reinterpret_cast<uintptr_t>(packet) | bytes) % kPacketBytes == 0);
@@ -46,7 +76,7 @@ template <size_t kAlignment = 1> struct Payloads {
     const unsigned left = bytes - packet * kPacketBytes;
     const char *from = start + block_offset + packet * kPacketBytes;
     if (!in_words(from))
-      return read_odd_bytes(from, left);
+      return read_by_bytes(from, left);
     const auto *words = reinterpret_cast<const Word<uint32_t> *>(from);
     return uint64_t{left > 4 ? words[1].bits : 0} << 32 | words[0].bits;
   }
@@ -59,7 +89,7 @@ template <size_t kAlignment = 1> struct Payloads {
       return;
     }
     if (!in_words(to))
-      return write_odd_bytes(to, left, bits);
+      return write_by_bytes(to, left, bits);
     auto *words = reinterpret_cast<Word<uint32_t> *>(to);
     words[0].bits = static_cast<uint32_t>(bits);
     if (left > 4)
@@ -71,24 +101,22 @@ RSM_INLINE unsigned packets_for(size_t bytes) {
   return static_cast<unsigned>((bytes + kPacketBytes - 1) / kPacketBytes);
 }
 
-RSM_INLINE unsigned bits_to_number(unsigned count) {
-  return 32 - __clz(static_cast<int>(count - 1));
-}
+RSM_INLINE unsigned ceil_log2(unsigned count) { return 32 - __clz(static_cast<int>(count - 1)); }
 
-// One letter to or from a member.
+// Names packet number `packet` to or from `member`. If `exists` is false, it is padding to skip.
 struct PacketId {
   int member;
   unsigned packet;
   bool exists;
 };
 
-// Numbers the letters of all members, with gaps, so that taking a number apart needs no division.
-struct EveryMember {
+// A list of `count` items, which names `packets` packets for each member. Each member's items are
+// padded to a power of two, so that finding an item's PacketId needs no division.
+struct AllPackets {
   unsigned packets, shift, count;
 
-  RSM_INLINE EveryMember(int members, unsigned each)
-      : packets(each), shift(bits_to_number(each)), count(static_cast<unsigned>(members) << shift) {
-  }
+  RSM_INLINE AllPackets(int members, unsigned each)
+      : packets(each), shift(ceil_log2(each)), count(static_cast<unsigned>(members) << shift) {}
 
   RSM_INLINE PacketId operator()(unsigned item) const {
     const unsigned packet = item & ((1U << shift) - 1);
@@ -96,30 +124,32 @@ struct EveryMember {
   }
 };
 
-// Where letters lie in a buffer: each sender has an equal part.
-struct EqualParts {
-  [[nodiscard]] RSM_INLINE unsigned place(const Team &team, int sender, unsigned packet) const {
+// A layout gives a packet's position in an LL buffer, counted in bytes of data. In the usual
+// layout, each sender has an equal part.
+struct EqualLayout {
+  [[nodiscard]] RSM_INLINE unsigned position(const Team &team, int sender, unsigned packet) const {
     return static_cast<unsigned>(sender) * team.ll_member_bytes + packet * kPacketBytes;
   }
 };
 
-// Each sender has room for one letter, and the root for the rest. Other calls may share the buffer
-// differently, since every letter has been read before the buffer is used again.
-struct RootsPart {
+// Each sender has room for one packet, and the root has the rest. Calls may use different layouts,
+// because every packet has been read before its buffer is used again.
+struct BroadcastLayout {
   int root;
 
-  [[nodiscard]] RSM_INLINE unsigned place(const Team &team, int sender, unsigned packet) const {
+  [[nodiscard]] RSM_INLINE unsigned position(const Team &team, int sender, unsigned packet) const {
     return (sender == root ? team.shape.size + packet : sender) * kPacketBytes;
   }
 };
 
-// Wipes old words before the 32-bit flag comes round to them again.
+// Zeroes this member's LL buffers, so that no old word can match a flag when the flags repeat. It
+// is a collective of its own, in which the direct protocol keeps senders out meanwhile.
 template <class Group>
 RSM_OUT_OF_LINE void clear_ll_buffers(Caller caller, rsm_device_team *state, Signature signature) {
   const Team team(state);
   Direct<Group> direct(caller, team, signature, kReadyToClear);
-  direct.tell([](int) { return EntryPayload{}; });
-  direct.hear([](EntryPayload) { return false; });
+  direct.enter([](int) { return EntryPayload{}; });
+  direct.await_entries([](EntryPayload) { return false; });
   auto *words = reinterpret_cast<uint64_t *>(own_area(team));
   for (size_t i = Group::lane(); i < RSM_CALL_IN_FLIGHT_OFFSET / sizeof *words; i += Group::size())
     platform::store_relaxed(&words[i], uint64_t{0});
@@ -128,7 +158,8 @@ RSM_OUT_OF_LINE void clear_ll_buffers(Caller caller, rsm_device_team *state, Sig
   direct.leave();
 }
 
-// For a call that has left raw data in the mail buffers.
+// Makes the next LL call clear the buffers first. A call that has staged raw data in them must use
+// this, since such data could look like flags.
 template <class Group> RSM_INLINE void invalidate_ll_buffers(rsm_device_team *state) {
   if (Group::lane() == 0)
     state->ll_cleared_at = state->calls - UINT32_MAX;
@@ -140,54 +171,59 @@ RSM_INLINE bool flags_would_repeat(const Team &team) {
 }
 
 template <class Group>
-RSM_INLINE void renew_flags(const Caller &caller, Team &team, const Signature &signature) {
+RSM_INLINE void clear_ll_buffers_if_due(const Caller &caller, Team &team,
+                                        const Signature &signature) {
   if (flags_would_repeat(team)) {
     clear_ll_buffers<Group>(caller, team.state, signature);
     team = Team(team.state);
   }
 }
 
-// One call's mail, after renew_flags(): first send(), then any receiving, then close().
-// Out of line, where registers are scarce, it goes without batches.
-template <class Group, bool kBatched = true, class Parts = EqualParts> class LL {
+// One call of the protocol. After clear_ll_buffers_if_due(), every lane calls send(), then
+// receive() or receive_each(), then close(). Out-of-line callers, which are short of registers,
+// turn `kBatched` off, and then handle one packet at a time.
+template <class Group, bool kBatched = true, class Layout = EqualLayout> class LL {
 public:
   RSM_INLINE LL(const Caller &caller, const Team &team, const Signature &signature,
-                Parts parts = {})
-      : call_(caller, team, signature), team_(team), parts_(parts),
+                Layout layout = {})
+      : call_(caller, team, signature), team_(team), layout_(layout),
         low_flag_(static_cast<uint32_t>(call_.number() + signature.digest())),
         high_flag_(static_cast<uint32_t>(call_.number() + (signature.digest() >> 32))) {}
 
-  // Sends `read(postmark)` for each of `items`. All is read by the return, so in place is safe.
+  // Sends `read(id)` for each packet of `items`. The whole group has read its data by the return,
+  // so the dest may overlap the source.
   template <class Items, class Read> RSM_INLINE void send(const Items &items, Read read) {
     each_batch(items, [&](const auto &ids) {
       constexpr int kCount = sizeof ids / sizeof *ids;
       uint64_t payloads[kCount] = {};
-      route::Flags places[kCount] = {};
+      route::Flags targets[kCount] = {};
       RSM_UNROLL
       for (int i = 0; i < kCount; ++i) {
         if (ids[i].exists) {
-          places[i] = {call_.caller, team_, ids[i].member, offset(team_.shape.rank, ids[i].packet)};
+          targets[i] = {call_.caller, team_, ids[i].member,
+                        offset(team_.shape.rank, ids[i].packet)};
           payloads[i] = read(ids[i]);
         }
       }
       RSM_UNROLL
       for (int i = 0; i < kCount; ++i)
         if (ids[i].exists)
-          places[i].store(stamp(low_flag_, payloads[i]), stamp(high_flag_, payloads[i] >> 32));
+          targets[i].store(make_word(low_flag_, payloads[i]),
+                           make_word(high_flag_, payloads[i] >> 32));
     });
     call_.take();
     Group::sync();
   }
 
-  // Waits for several letters at once, so that their loads overlap.
+  // Waits for several packets at once, so that their loads overlap, and gives their data.
   template <int kCount>
   RSM_INLINE void receive(const PacketId (&ids)[kCount], uint64_t (&payloads)[kCount]) const {
     uint64_t low[kCount];
     uint64_t high[kCount];
     RSM_UNROLL
     for (int i = 0; i < kCount; ++i) {
-      low[i] = stamp(low_flag_, 0);
-      high[i] = stamp(high_flag_, 0);
+      low[i] = make_word(low_flag_, 0);
+      high[i] = make_word(high_flag_, 0);
     }
     const auto stale = [&](int i) {
       return (static_cast<uint32_t>(low[i] >> 32) ^ low_flag_) |
@@ -218,9 +254,9 @@ public:
       payloads[i] = high[i] << 32 | (low[i] & UINT32_MAX);
   }
 
-  // Calls `write(postmark, payload)` for each of `items` as it comes.
+  // Calls `write(id, data)` for each packet of `items`, once it has arrived.
   template <class Items, class Write>
-  RSM_INLINE void deliver(const Items &items, Write write) const {
+  RSM_INLINE void receive_each(const Items &items, Write write) const {
     each_batch(items, [&](const auto &ids) {
       constexpr int kCount = sizeof ids / sizeof *ids;
       uint64_t payloads[kCount];
@@ -233,22 +269,24 @@ public:
   }
 
   RSM_INLINE void close() const {
-    call_.check_alone();
+    call_.fail_if_busy();
     gather_stores<Group>();
     call_.end();
   }
 
 private:
-  static RSM_INLINE uint64_t stamp(uint32_t flag, uint64_t data) {
+  static RSM_INLINE uint64_t make_word(uint32_t flag, uint64_t data) {
     return uint64_t{flag} << 32 | (data & UINT32_MAX);
   }
 
+  // The offset of a packet in the receiver's team area.
   [[nodiscard]] RSM_INLINE unsigned offset(int sender, unsigned packet) const {
     return static_cast<unsigned>(team_.calls % 2) * RSM_LL_BUFFER_BYTES +
-           2 * parts_.place(team_, sender, packet);
+           2 * layout_.position(team_, sender, packet);
   }
 
-  // The smallest calls are bound by their instruction count, and so go without the batch's.
+  // Calls `visit(ids)` with this lane's items, a few at a time. The smallest calls are bound by
+  // their count of instructions, so with at most one item for each lane there is no loop.
   template <class Items, class Visit>
   RSM_INLINE void each_batch(const Items &items, Visit visit) const {
     constexpr int kBatch = kBatched ? 4 : 1;
@@ -270,25 +308,26 @@ private:
 
   CallInFlight<Group> call_;
   const Team &team_;
-  Parts parts_;
+  Layout layout_;
   uint32_t low_flag_, high_flag_;
 };
 
-// Each member gets its own block of the source, or all of it; what member j sends lands in block j.
+// The small alltoall and allgather. Each member is sent its own block of the source, or in an
+// allgather the whole source. What member j sends lands in block j of the dest.
 template <class Group>
 RSM_INLINE void ll_exchange_blocks(const Call &call, const Team &team, const Tile<0> &tile,
                                    const Signature &signature) {
   const bool source_has_blocks = signature.descriptor.operation == RSM_OP_ALLTOALL;
   const auto bytes = static_cast<unsigned>(tile.shape.run);
-  const Payloads<> dest{tile.dest.origin, bytes};
-  const Payloads<> source{tile.source.origin, bytes};
-  const EveryMember items(team.shape.size, packets_for(bytes));
+  const UserBuffer<> dest{tile.dest.origin, bytes};
+  const UserBuffer<> source{tile.source.origin, bytes};
+  const AllPackets items(team.shape.size, packets_for(bytes));
   LL<Group> ll(call, team, signature);
   ll.send(items, [&](PacketId id) {
     return source.read(source_has_blocks ? id.member * bytes : 0, id.packet);
   });
-  ll.deliver(items,
-             [&](PacketId id, uint64_t bits) { dest.write(id.member * bytes, id.packet, bits); });
+  ll.receive_each(
+      items, [&](PacketId id, uint64_t bits) { dest.write(id.member * bytes, id.packet, bits); });
   ll.close();
 }
 

@@ -1,5 +1,6 @@
-// The collectives that move data on a team that spans hosts. They only ever put, and what several
-// members of a host need crosses the network once. docs/collectives.md describes each.
+// What the multinode broadcast, allgather and alltoall share: their arguments, their entry, and the
+// slow path for dests that differ. Data that several members of a node need crosses the network
+// once, and is then forwarded within the node.
 #pragma once
 
 #include <rocshmem/detail/coll/arguments.hpp>
@@ -7,23 +8,24 @@
 
 namespace rocshmem_detail {
 
-// A Tile as plain data, so that one copy of each algorithm serves all.
-struct MultinodeCall {
-  Symmetric symmetric;
+// A call's Tile and signature as plain data, so that one compiled copy of each algorithm serves
+// every shape.
+struct MultinodeArgs {
+  Symmetric symmetric; // the dest, as other members name it
   char *dest, *source;
   ptrdiff_t dest_block, source_block;
   size_t bytes; // of one block
   rsm_shape strides;
   Signature signature;
-  uint64_t dest_place;
+  uint64_t dest_digest;
 
   template <int kLevels>
-  RSM_INLINE MultinodeCall(const Buffers &found, const Tile<kLevels> &tile, Descriptor descriptor)
+  RSM_INLINE MultinodeArgs(const Buffers &found, const Tile<kLevels> &tile, Descriptor descriptor)
       : symmetric(found.dest), dest(tile.dest.origin), source(tile.source.origin),
         dest_block(tile.dest.block), source_block(tile.source.block),
         bytes(tile.shape.run * count_runs(tile.shape)),
         strides(shape_as_data(tile.shape, Direction::kPut)),
-        signature(signature_of(tile, descriptor)), dest_place(found.dest_place) {}
+        signature(signature_of(tile, descriptor)), dest_digest(found.dest_digest) {}
 
   [[nodiscard]] RSM_INLINE const rsm_shape *shape() const {
     return bytes == strides.run ? nullptr : &strides;
@@ -36,79 +38,86 @@ struct MultinodeCall {
   }
 };
 
-// Any move, whatever the members' dests, once all have entered. A piece of each block is packed
-// into one mail buffer, and lands in the member's other.
+// The slow path of a broadcast, allgather or alltoall, which works whatever the members' dests are.
+// All members must have entered. For each piece of a block:
+//
+//   source --pack--> own LL buffer 0 --put--> receiver's LL buffer 1 --unpack--> its dest
+//
+// One barrier follows the puts, and another the unpacking.
 template <class Group>
-RSM_OUT_OF_LINE void relay(Multinode<Group> &nodes, const MultinodeCall &work) {
-  const Descriptor descriptor = work.signature.descriptor;
+RSM_OUT_OF_LINE void stage_through_ll_buffers(Multinode<Group> &nodes, const MultinodeArgs &args) {
+  const Descriptor descriptor = args.signature.descriptor;
   const int senders = descriptor.blocks(RSM_DEST_BLOCKS, nodes.members());
   const bool sends = senders > 1 || nodes.rank() == descriptor.root;
   const bool has_blocks = descriptor.operation == RSM_OP_ALLTOALL;
   const size_t most = size_t{RSM_LL_BUFFER_BYTES} / senders / 16 * 16;
-  const size_t landing = RSM_LL_BUFFER_BYTES + (senders > 1 ? nodes.rank() * most : 0);
+  const size_t receive_offset = RSM_LL_BUFFER_BYTES + (senders > 1 ? nodes.rank() * most : 0);
   char *const area = nodes.area(nodes.rank());
   RSM_NO_UNROLL
-  for (size_t first = 0; first < work.bytes; first += most) {
-    const size_t bytes = work.bytes - first < most ? work.bytes - first : most;
+  for (size_t first = 0; first < args.bytes; first += most) {
+    const size_t bytes = args.bytes - first < most ? args.bytes - first : most;
     RSM_NO_UNROLL
     for (int member = 0; sends && member < nodes.members(); ++member) {
       char *const packed = area + (has_blocks ? member * most : 0);
       if (has_blocks || member == 0)
-        copy_view<Group>({packed}, work.source_view(member, first), bytes);
+        copy_view<Group>({packed}, args.source_view(member, first), bytes);
       Group::sync();
-      nodes.send(member, nodes.area(member) + landing, packed, bytes);
+      nodes.send(member, nodes.area(member) + receive_offset, packed, bytes);
     }
     nodes.complete();
-    nodes.meet();
+    nodes.sync_members();
     RSM_NO_UNROLL
     for (int sender = 0; sender < senders; ++sender)
-      copy_view<Group>(work.dest_view(sender, first), {area + RSM_LL_BUFFER_BYTES + sender * most},
+      copy_view<Group>(args.dest_view(sender, first), {area + RSM_LL_BUFFER_BYTES + sender * most},
                        bytes);
-    nodes.meet();
+    nodes.sync_members();
   }
 }
 
-// Waits until every member has entered. Gives false, with the call done, unless all dests are alike
-// and every member's data `can_go_straight` there.
+// Starts a call with the handshake. Gives true if all dests are the same symmetric address, and
+// every member passed `can_put_to_dests`. Otherwise it does the whole call by staging, and gives
+// false.
 template <class Group>
-RSM_OUT_OF_LINE bool enter_multinode(Multinode<Group> &nodes, const MultinodeCall &work,
-                                     bool can_go_straight) {
+RSM_OUT_OF_LINE bool enter_multinode(Multinode<Group> &nodes, const MultinodeArgs &args,
+                                     bool can_put_to_dests) {
   nodes.begin();
-  const uint64_t digest = mix(work.signature.digest(), work.dest_place);
-  if (!Handshake<Group>(nodes, can_go_straight ? digest : ~digest).all_alike())
-    compare_signatures<Group>(nodes.caller(), nodes.team(), work.signature);
-  else if (can_go_straight)
+  const uint64_t digest = mix(args.signature.digest(), args.dest_digest);
+  if (!Handshake<Group>(nodes, can_put_to_dests ? digest : ~digest).digests_match())
+    compare_signatures<Group>(nodes.caller(), nodes.team(), args.signature);
+  else if (can_put_to_dests)
     return true;
-  relay(nodes, work);
+  stage_through_ll_buffers(nodes, args);
   nodes.finish();
   return false;
 }
 
-// Copies the source to a block of this member's dest, from where it is then passed on.
-template <class Group> RSM_INLINE void take_in(const MultinodeCall &work, int block) {
-  if (work.dest_view(block, 0).origin != work.source)
-    copy_view<Group>(work.dest_view(block, 0), work.source_view(0, 0), work.bytes);
+// Copies the source to a block of this member's own dest, from which it is then forwarded.
+template <class Group> RSM_INLINE void copy_to_own_dest(const MultinodeArgs &args, int block) {
+  if (args.dest_view(block, 0).origin != args.source)
+    copy_view<Group>(args.dest_view(block, 0), args.source_view(0, 0), args.bytes);
 }
 
-RSM_INLINE void send_from_dest(MultinodeCall &work) {
+// Makes the shape describe a copy from one dest to another, as forward() needs.
+RSM_INLINE void use_dest_strides(MultinodeArgs &args) {
   RSM_NO_UNROLL
   for (int i = 0; i < RSM_MAX_LEVELS; ++i)
-    work.strides.levels[i].source = work.strides.levels[i].dest;
+    args.strides.levels[i].source = args.strides.levels[i].dest;
+}
+
+// Copies a block of this member's dest to the same block of the dest of `member`.
+template <class Group>
+RSM_INLINE void forward(Multinode<Group> &nodes, const MultinodeArgs &args, int block, int member) {
+  const ptrdiff_t offset = block * args.dest_block;
+  nodes.send(member, nodes.copy_on(member, args.symmetric + offset), args.dest + offset, args.bytes,
+             args.shape());
 }
 
 template <class Group>
-RSM_INLINE void forward(Multinode<Group> &nodes, const MultinodeCall &work, int block, int member) {
-  const ptrdiff_t offset = block * work.dest_block;
-  nodes.send(member, nodes.copy_on(member, work.symmetric + offset), work.dest + offset, work.bytes,
-             work.shape());
-}
-
-template <class Group>
-RSM_INLINE void forward_within_node(Multinode<Group> &nodes, const MultinodeCall &work, int block) {
+RSM_INLINE void forward_within_node(Multinode<Group> &nodes, const MultinodeArgs &args, int block) {
   RSM_NO_UNROLL
-  for (int index = 0; index < nodes.size_of(nodes.own()); ++index)
-    if (const int member = nodes.member(nodes.own(), index); member != nodes.rank())
-      forward(nodes, work, block, member);
+  for (int index = 0; index < nodes.size_of(nodes.own_node()); ++index)
+    if (const int member = nodes.member(nodes.own_node(), index); member != nodes.rank())
+      forward(nodes, args, block, member);
 }
 
 } // namespace rocshmem_detail

@@ -1,26 +1,40 @@
-// Reductions on a team that spans hosts. docs/collectives.md describes them.
+// The data movement of a multinode reduction. multinode_allreduce() in coll/allreduce.hpp adds the
+// arithmetic.
+//
+// The data goes a chunk at a time through four parts of the LL buffers in each team area. Each
+// chunk is cut into one slice for each node, which that node's leader finishes.
+//
+//   | kOperands | kNodePartials | kReceivedPartials | kResults |      32 KiB each
+//
+//   1. begin()           Each member packs a chunk of its source into its own kOperands.
+//   2.                   Each leader reduces its node's kOperands into its kNodePartials.
+//   3. send_partials()   It puts slice k of those into kReceivedPartials on the leader of node k.
+//   4.                   It reduces the partials that it has received into its slice of kResults.
+//   5. send_results()    It puts that slice into kResults on each leader whose node needs it.
+//   6. end()             Each member unpacks its result from its leader's kResults to its dest.
+//
+// A part is written again only after a step that shows that its readers have finished. A chunk
+// takes two network hops, so a large reduction is bound by latency.
 #pragma once
 
 #include <rocshmem/detail/coll/protocol/multinode_data.hpp>
 
 namespace rocshmem_detail {
 
-// A reduction goes a chunk at a time through four parts of the team's mail buffers. Each part is
-// written again only after a step that shows that its readers have finished.
-enum ChunkPart { kOperands, kNodePartials, kArrivals, kResults };
+enum ChunkPart { kOperands, kNodePartials, kReceivedPartials, kResults };
 constexpr size_t kPartBytes = RSM_CALL_IN_FLIGHT_OFFSET / 4;
 
-// All of a reduction that does not depend on its arithmetic. Each host finishes one slice of every
-// chunk. Counts are of elements, and a scattering source is all its blocks in a row.
-template <class Group> struct Chunks {
+// Steps through a reduction's chunks. It does not depend on the type or the operation, so it is
+// compiled once for all. In a reduce-scatter, the source counts as all its blocks in a row.
+template <class Group> struct MultinodeChunks {
   Multinode<Group> nodes;
-  const MultinodeCall &work;
-  unsigned element_bytes, running_bytes;
-  size_t first = 0;
-  unsigned count = 0, slice = 0;
-  uint64_t handshake = 0; // which goes with the first chunk, and so adds no hop
+  const MultinodeArgs &args;
+  unsigned element_bytes, running_bytes; // the sizes of a stored element and of a partial result
+  size_t first = 0;                      // the index of the chunk's first element
+  unsigned count = 0, slice = 0;         // the elements in the chunk, and in a full slice
+  uint64_t handshake = 0;                // It travels beside the first chunk, and so adds no hop.
 
-  [[nodiscard]] RSM_INLINE Descriptor descriptor() const { return work.signature.descriptor; }
+  [[nodiscard]] RSM_INLINE Descriptor descriptor() const { return args.signature.descriptor; }
 
   [[nodiscard]] RSM_INLINE char *part(int member, ChunkPart which) const {
     return nodes.area(member) + which * kPartBytes;
@@ -31,71 +45,76 @@ template <class Group> struct Chunks {
     return start >= count ? 0 : count - start < slice ? count - start : slice;
   }
 
-  // Calls `copy(block, byte of the block, byte of the chunk, bytes)` for each block in the chunk.
+  // Calls `copy(block, offset in the block, offset in the chunk, bytes)` for each block that the
+  // chunk touches.
   template <class Copy> RSM_INLINE void each_block(Copy copy) const {
     const size_t bytes = size_t{count} * element_bytes;
     RSM_NO_UNROLL
     for (size_t done = 0; done < bytes;) {
-      const size_t block = (first * element_bytes + done) / work.bytes;
-      const size_t start = first * element_bytes + done - block * work.bytes;
-      const size_t taken = work.bytes - start < bytes - done ? work.bytes - start : bytes - done;
+      const size_t block = (first * element_bytes + done) / args.bytes;
+      const size_t start = first * element_bytes + done - block * args.bytes;
+      const size_t taken = args.bytes - start < bytes - done ? args.bytes - start : bytes - done;
       copy(static_cast<int>(block), start, done, taken);
       done += taken;
     }
   }
 
-  // Afterwards a leader can read its host's operands. False if no chunk is left.
+  // Starts the next chunk, after which a leader can read its node's operands. If no chunk is left,
+  // it ends the call and gives false.
   RSM_OUT_OF_LINE bool begin() {
     if (count == 0)
       nodes.begin();
     first += count;
     const size_t left =
-        work.bytes / element_bytes * (descriptor().scatters() ? nodes.members() : 1) - first;
+        args.bytes / element_bytes * (descriptor().scatters() ? nodes.members() : 1) - first;
     if (left == 0) {
-      // Once it has left, a leader may give its area to a new team, which wipes the results.
+      // A leader stays until its members have read the results. Once it has left, it may give its
+      // area to a new team, which zeroes it.
       nodes.next_step();
-      nodes.gather_at(nodes.leader(nodes.own()));
+      nodes.fan_in(nodes.leader(nodes.own_node()));
       nodes.finish();
       return false;
     }
     const unsigned most = kPartBytes / running_bytes / nodes.count() * nodes.count();
     count = left < most ? static_cast<unsigned>(left) : most;
     slice = (count + nodes.count() - 1) / nodes.count();
-    each_block([&](int block, size_t start, size_t place, size_t bytes) {
-      copy_view<Group>({part(nodes.rank(), kOperands) + place}, work.source_view(block, start),
+    each_block([&](int block, size_t start, size_t offset, size_t bytes) {
+      copy_view<Group>({part(nodes.rank(), kOperands) + offset}, args.source_view(block, start),
                        bytes);
     });
     nodes.next_step();
     if (first != 0) {
-      nodes.gather_at(nodes.leader(nodes.own()));
+      nodes.fan_in(nodes.leader(nodes.own_node()));
       return true;
     }
-    handshake = Handshake<Group>(nodes, work.signature.digest()).gather();
+    handshake = Handshake<Group>(nodes, args.signature.digest()).start();
     if (!nodes.leads())
       finish_handshake();
     return true;
   }
 
   RSM_OUT_OF_LINE void finish_handshake() {
-    if (!Handshake<Group>::resume(nodes, handshake).spread())
-      fail_on_signatures<Group>(nodes.caller(), nodes.team(), work.signature);
+    if (!Handshake<Group>::resume(nodes, handshake).finish())
+      fail_on_signatures<Group>(nodes.caller(), nodes.team(), args.signature);
   }
 
+  // Whether any member of `node` needs the slice that this node finishes.
   [[nodiscard]] RSM_INLINE bool wants_own_slice(int node) const {
     if (!descriptor().scatters())
       return descriptor().operation == RSM_OP_ALLREDUCE || node == nodes.node_of(descriptor().root);
-    const size_t start = (first + size_t{slice} * nodes.own()) * element_bytes;
-    const size_t end = start + size_t{slice_count(nodes.own())} * element_bytes;
+    const size_t start = (first + size_t{slice} * nodes.own_node()) * element_bytes;
+    const size_t end = start + size_t{slice_count(nodes.own_node())} * element_bytes;
     bool wanted = false;
     RSM_NO_UNROLL
-    for (size_t block = start / work.bytes; start < end && block * work.bytes < end; ++block)
+    for (size_t block = start / args.bytes; start < end && block * args.bytes < end; ++block)
       wanted |= nodes.node_of(static_cast<int>(block)) == node;
     return wanted;
   }
 
-  // Leaders send each other the slices of their hosts' results, and later the finished ones.
-  RSM_OUT_OF_LINE void trade(bool finished) {
-    const int own = nodes.own();
+  // The body of send_partials() and send_results(), which share it to keep the code small. Each
+  // leader sends its slices, and waits for those of the other leaders.
+  RSM_OUT_OF_LINE void exchange_slices(bool finished) {
+    const int own = nodes.own_node();
     const auto leader = [&](int node) { return nodes.leader(node); };
     const size_t size = finished ? element_bytes : running_bytes;
     Group::sync();
@@ -106,26 +125,29 @@ template <class Group> struct Chunks {
         continue;
       const int which = finished ? own : node;
       nodes.send(leader(node),
-                 part(leader(node), finished ? kResults : kArrivals) + size * own * slice,
+                 part(leader(node), finished ? kResults : kReceivedPartials) + size * own * slice,
                  part(nodes.rank(), finished ? kResults : kNodePartials) + size * which * slice,
                  size * slice_count(which));
     }
-    nodes.tell(nodes.count(), leader);
+    nodes.notify(nodes.count(), leader);
     if (first == 0 && !finished)
       finish_handshake();
     nodes.await(nodes.count(), leader);
   }
 
+  RSM_INLINE void send_partials() { exchange_slices(false); }
+  RSM_INLINE void send_results() { exchange_slices(true); }
+
   RSM_INLINE void end() {
-    const int leader = nodes.leader(nodes.own());
+    const int leader = nodes.leader(nodes.own_node());
     nodes.next_step();
     if (nodes.leads())
-      trade(true);
-    nodes.release_from(leader);
-    each_block([&](int block, size_t start, size_t place, size_t bytes) {
+      send_results();
+    nodes.fan_out(leader);
+    each_block([&](int block, size_t start, size_t offset, size_t bytes) {
       if (descriptor().scatters() ? block == nodes.rank()
                                   : descriptor().has_result_for(nodes.rank()))
-        copy_view<Group>(work.dest_view(0, start), {part(leader, kResults) + place}, bytes);
+        copy_view<Group>(args.dest_view(0, start), {part(leader, kResults) + offset}, bytes);
     });
   }
 };

@@ -1,4 +1,5 @@
-// The collectives' kernels lie in several files, so that they compile side by side.
+// What the files of the stream collectives' kernels share. There are several such files so that
+// they compile in parallel.
 #pragma once
 
 #include <rocshmem/rocshmem_types.h>
@@ -11,7 +12,7 @@ namespace rocshmem_detail {
 
 using Kernel = void (*)(rsm_collective_task);
 
-// The host has checked the task.
+// The host has already checked the task's arguments.
 RSM_INLINE Tile<0> tile_of(const rsm_collective_task &task, size_t element_bytes) {
   Tile<0> tile = buffers(task.dest, task.source, static_cast<size_t>(task.count) * element_bytes);
   tile.element_bytes = element_bytes;
@@ -30,6 +31,7 @@ RSM_INLINE Descriptor descriptor_of(const rsm_collective_task &task) {
                                      : Descriptor{task.operation, task.root};
 }
 
+// Whether a reduction code is canonical, and names an operation that this device has for its type.
 constexpr bool has_kernel(int code) {
   const int type = RSM_REDUCTION_TYPE(code);
   const int op = RSM_REDUCTION_OP(code);
@@ -45,9 +47,7 @@ template <int kCode> constexpr bool kHasKernel = has_kernel(kCode);
 
 Kernel find_multinode_kernel();
 
-// Null for a code that has no kernel.
-Kernel find_short_reduce_kernel(int code); // integers of 8 and 16 bits
-Kernel find_long_reduce_kernel(int code);  // integers of 32 and 64 bits
-Kernel find_floating_reduce_kernel(int code);
+// Null for a code that has no kernel. Each reduce_*.hip instantiates this for a range of types.
+template <int kFirstType, int kLastType> Kernel find_reduce_kernel(int code);
 
 } // namespace rocshmem_detail

@@ -1,3 +1,5 @@
+// The kernels of the stream collectives that do no arithmetic, and the choice among all the
+// collectives' kernels.
 #include "coll/stream/kernels.h"
 
 #include <rocshmem/detail/coll/allgather.hpp>
@@ -9,7 +11,8 @@
 
 namespace rocshmem_detail {
 
-__device__ uint32_t seats_taken;
+// One count for all the teams of the process; see residency.h.
+__device__ uint32_t residency_slots_taken;
 
 namespace {
 
@@ -41,7 +44,8 @@ __global__ void __launch_bounds__(RSM_STREAM_THREADS, 4)
   count_as_finished(task.timeline);
 }
 
-// The call that it waits for may be behind hours of the program's work, so this cannot time out.
+// Holds a stream back until a team's last call, on another stream, has finished; see order.h. That
+// call may be queued behind hours of the program's work, so this wait never times out.
 __global__ void __launch_bounds__(RSM_STREAM_THREADS, 4) gate_kernel(rsm_collective_task task) {
   platform::follow_stream();
   const rsm_reports *const reports = Call(task.call, false).world()->reports;
@@ -55,6 +59,7 @@ __global__ void __launch_bounds__(RSM_STREAM_THREADS, 4) gate_kernel(rsm_collect
 }
 
 Kernel find_node_kernel(int operation, int reduction) {
+  const int type = RSM_REDUCTION_TYPE(reduction);
   switch (operation) {
   case RSM_OP_BARRIER: return move_kernel<RSM_OP_BARRIER>;
   case RSM_OP_BROADCAST: return move_kernel<RSM_OP_BROADCAST>;
@@ -62,9 +67,9 @@ Kernel find_node_kernel(int operation, int reduction) {
   case RSM_OP_ALLTOALL: return move_kernel<RSM_OP_ALLTOALL>;
   case RSM_OP_ALLTOALLV: return move_kernel<RSM_OP_ALLTOALLV>;
   default:
-    return RSM_REDUCTION_TYPE(reduction) <= RSM_U16   ? find_short_reduce_kernel(reduction)
-           : RSM_REDUCTION_TYPE(reduction) <= RSM_U64 ? find_long_reduce_kernel(reduction)
-                                                      : find_floating_reduce_kernel(reduction);
+    return type <= RSM_U16   ? find_reduce_kernel<RSM_I8, RSM_U16>(reduction)
+           : type <= RSM_U64 ? find_reduce_kernel<RSM_I32, RSM_U64>(reduction)
+                             : find_reduce_kernel<RSM_F16, RSM_COMPLEX_F64>(reduction);
   }
 }
 
@@ -91,7 +96,7 @@ unsigned rsm_collective_threads(rsm_collective_kernel kernel, int operation) {
 
 hipError_t rsm_find_seats(uint32_t **taken) {
   return hipGetSymbolAddress(reinterpret_cast<void **>(taken),
-                             HIP_SYMBOL(rocshmem_detail::seats_taken));
+                             HIP_SYMBOL(rocshmem_detail::residency_slots_taken));
 }
 
 hipError_t rsm_launch_collective(rsm_collective_task task, rsm_collective_grid grid,

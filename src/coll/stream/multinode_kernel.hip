@@ -1,4 +1,5 @@
-// The kernel of every data collective on a stream whose team spans hosts.
+// The one kernel of the stream broadcast, allgather, alltoall and reductions on a team that spans
+// nodes.
 #include <rocshmem/detail/coll/allgather.hpp>
 #include <rocshmem/detail/coll/allreduce.hpp>
 #include <rocshmem/detail/coll/alltoall.hpp>
@@ -12,14 +13,14 @@ namespace {
 
 template <int kCode>
 RSM_INLINE void multinode_allreduce_if(int code, const Call &call, rsm_device_team *team,
-                                       const MultinodeCall &work) {
+                                       const MultinodeArgs &args) {
   if constexpr (kHasKernel<kCode>) {
     if (code == kCode)
-      multinode_allreduce<Workgroup, kCode>(call, team, work);
+      multinode_allreduce<Workgroup, kCode>(call, team, args);
   }
 }
 
-// One workgroup keeps up with a network.
+// It runs as one workgroup, which is enough to keep up with a network.
 template <int... kCodes>
 __global__ void __launch_bounds__(RSM_STREAM_THREADS, 4)
     multinode_kernel(rsm_collective_task task) {
@@ -29,14 +30,14 @@ __global__ void __launch_bounds__(RSM_STREAM_THREADS, 4)
   const Tile<0> tile = tile_of(task);
   const Descriptor descriptor = descriptor_of(task);
   Team now(team);
-  MultinodeCall work(
+  MultinodeArgs args(
       Buffers(check_unusual<Workgroup>(call, now, task.team, tile, descriptor), tile), tile,
       descriptor);
   switch (task.operation) {
-  case RSM_OP_BROADCAST: multinode_broadcast<Workgroup>(call, team, work); break;
-  case RSM_OP_ALLGATHER: multinode_allgather<Workgroup>(call, team, work); break;
-  case RSM_OP_ALLTOALL: multinode_alltoall<Workgroup>(call, team, work); break;
-  default: (multinode_allreduce_if<kCodes>(task.reduction, call, team, work), ...);
+  case RSM_OP_BROADCAST: multinode_broadcast<Workgroup>(call, team, args); break;
+  case RSM_OP_ALLGATHER: multinode_allgather<Workgroup>(call, team, args); break;
+  case RSM_OP_ALLTOALL: multinode_alltoall<Workgroup>(call, team, args); break;
+  default: (multinode_allreduce_if<kCodes>(task.reduction, call, team, args), ...);
   }
   count_as_finished(task.timeline);
 }

@@ -1,4 +1,4 @@
-// The kernel of a reduction on a stream, within a host.
+// The kernel of a stream reduction within a node. There is one for each type and operation.
 #pragma once
 
 #include <rocshmem/detail/coll/allreduce.hpp>
@@ -31,7 +31,7 @@ Kernel find_among_codes(int code, std::integer_sequence<int, kSteps...> /*steps*
   return kernels[code - kFirst];
 }
 
-// Makes the kernels of these types and all between them.
+// Instantiating this compiles the kernels of these two types, and of all between them.
 template <int kFirstType, int kLastType> Kernel find_reduce_kernel(int code) {
   constexpr int kFirst = RSM_REDUCTION_CODE(kFirstType, 0);
   constexpr int kEnd = RSM_REDUCTION_CODE(kLastType + 1, 0);

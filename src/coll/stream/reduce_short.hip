@@ -1,7 +1,4 @@
+// The stream reductions of integers of 8 and 16 bits.
 #include "coll/stream/reduce_kernel.h"
 
-namespace rocshmem_detail {
-
-Kernel find_short_reduce_kernel(int code) { return find_reduce_kernel<RSM_I8, RSM_U16>(code); }
-
-} // namespace rocshmem_detail
+template rocshmem_detail::Kernel rocshmem_detail::find_reduce_kernel<RSM_I8, RSM_U16>(int);

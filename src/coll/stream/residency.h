@@ -1,9 +1,17 @@
-// Keeps the workgroups of stream collectives that wait for other members from filling the device,
-// where they would keep out the kernels that those members wait for.
+// Keeps stream collectives from filling the device with workgroups that wait for other members.
+// Those would keep out the very kernels that the other members are waiting for.
 //
-// A grid's first `patient` workgroups wait however long it takes. Each of the others does so only
-// on one of a few seats, which all teams of the process share. One that gets no seat helps if
-// every member enters soon, and otherwise leaves its work to the rest.
+//   the grid   | 0 ... patient_workgroups - 1 | the extra workgroups ...                   |
+//                           |                      | a slot is free     | no slot is free
+//                           v                      v                    v
+//                     wait for all           take the slot,       poll grid_entered briefly;
+//                     members, however       and wait as long     if all members enter, help;
+//                     long that takes        as it takes          else leave without working
+//
+// A residency slot is room for one workgroup that may wait. There are few, and all teams of the
+// process share them, as one count in device memory. Waves take their data from a counter
+// (coll/protocol/direct_shares.hpp), so the workgroups that stay do the work of those that leave.
+// The call is then slower, but still correct.
 #pragma once
 
 #include <rocshmem/detail/coll/sequence.hpp>
@@ -13,8 +21,9 @@
 
 namespace rocshmem_detail {
 
-// A grid's later workgroups need more seats to be free, so that each grid leaves some for the next.
-RSM_INLINE bool take_seat(const rsm_collective_task &task) {
+// The later a workgroup is in its grid, the more slots must be free, so that each grid leaves some
+// for the next.
+RSM_INLINE bool take_residency_slot(const rsm_collective_task &task) {
   if (platform::fetch_add(task.seats.taken, 1U) + (blockIdx.x - task.patient_workgroups) / 2 <
       task.seats.count)
     return true;
@@ -22,7 +31,8 @@ RSM_INLINE bool take_seat(const rsm_collective_task &task) {
   return false;
 }
 
-// True if the workgroup has been counted as finished.
+// Waits briefly for all members to enter. If they do not, it counts this workgroup as finished, and
+// gives true.
 RSM_INLINE bool leaves_early(rsm_device_team *team) {
   RSM_NO_UNROLL
   for (unsigned tries = 1; tries <= RSM_TRIES_BEFORE_GIVING_WAY; ++tries) {
@@ -32,27 +42,29 @@ RSM_INLINE bool leaves_early(rsm_device_team *team) {
   }
   if (platform::fetch_add(&team->finished_workgroups, 1U) + 1 != gridDim.x)
     return true;
-  // The last to finish must stay to close the call. By then every member has entered.
+  // The last workgroup to finish must stay, to end the call. Its wait is short: the first workgroup
+  // has finished, so every member has entered.
   platform::fetch_add(&team->finished_workgroups, ~0U);
   return false;
 }
 
-// The body of a collective's kernel, which runs `collective(call)` unless it gives way.
+// The body of a collective's kernel. It runs `collective(call)`, unless this workgroup leaves
+// early.
 template <class Collective>
 RSM_INLINE void run_collective(const rsm_collective_task &task, Collective collective) {
   platform::follow_stream();
   const Call call(task.call, false);
-  RSM_WORKGROUP_LOCAL bool seated;
-  const bool impatient = blockIdx.x >= task.patient_workgroups;
+  RSM_WORKGROUP_LOCAL bool has_slot;
+  const bool is_extra = blockIdx.x >= task.patient_workgroups;
   bool leaves = false;
   if (Grid::lane() == 0) {
-    Grid::gives_way() = gridDim.x > task.patient_workgroups;
-    seated = impatient && take_seat(task);
-    leaves = impatient && !seated && leaves_early(team_state(call.ctx, task.team));
+    Grid::may_leave_early() = gridDim.x > task.patient_workgroups;
+    has_slot = is_extra && take_residency_slot(task);
+    leaves = is_extra && !has_slot && leaves_early(team_state(call.ctx, task.team));
   }
-  if (!impatient || !Grid::any(leaves))
+  if (!is_extra || !Grid::any(leaves))
     collective(call);
-  if (Grid::lane() == 0 && seated)
+  if (Grid::lane() == 0 && has_slot)
     platform::fetch_add(task.seats.taken, ~0U);
   count_as_finished(task.timeline);
 }
