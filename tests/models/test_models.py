@@ -29,14 +29,14 @@ class Models(ProgramTest):
             with self.subTest(omitted=part):
                 self.assertRegex(self.search(part), "pan:1: (assertion violated|invalid end state)")
 
-    def test_barrier(self):
-        self.check("barrier", "fence_at_entry", "fence_at_exit", "wait_at_exit")
+    def test_direct(self):
+        self.check("direct", "fence_at_entry", "fence_at_exit", "wait_at_exit")
 
-    def test_hosts(self):
-        self.check("hosts", "sync_after_count", "second_place", "word_of_another")
+    def test_multinode(self):
+        self.check("multinode", "sync_after_count", "second_slot", "passing_on_mismatch")
 
-    def test_mail(self):
-        self.check("mail", "second_buffer", "second_flag")
+    def test_ll(self):
+        self.check("ll", "second_buffer", "second_flag")
 
     def test_ro_ring(self):
         self.check(

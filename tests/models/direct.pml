@@ -1,5 +1,6 @@
-/* src/coll/round.hpp: a barrier, then a collective that reads every source and writes a dest.
- * A member is one thread here. Notes, and a grid's count of finished workgroups, are left out. */
+/* The direct protocol (src/coll/protocol/direct.hpp): a barrier, and then a collective that reads
+ * every source and writes a dest. A member is one thread here. Entry payloads, and a grid's count
+ * of finished workgroups, are left out. */
 
 #define PES 3
 #define ENTERED(on, from) ((on) * PES + (from))
@@ -10,19 +11,19 @@
 #define WRITERS PES
 #include "memory.pml"
 
-/* A member also raises a flag on itself, which it sees at once. */
+/* A member also sets a flag on itself, which it sees at once. */
 #define NEXT ((_pid + 1) % PES)
 #define PREVIOUS ((_pid + 2) % PES)
-#define raise(FLAG) store(FLAG(NEXT, _pid), calls); store(FLAG(PREVIOUS, _pid), calls)
+#define set_flag(FLAG) store(FLAG(NEXT, _pid), calls); store(FLAG(PREVIOUS, _pid), calls)
 #define await(FLAG) LOAD(FLAG(_pid, NEXT)) >= calls && LOAD(FLAG(_pid, PREVIOUS)) >= calls
 
 inline enter() {
-  atomic { calls++; release(fence_at_entry); raise(ENTERED) }
+  atomic { calls++; release(fence_at_entry); set_flag(ENTERED) }
   await(ENTERED)
 }
 
 inline leave() {
-  atomic { release(fence_at_exit); raise(DONE) }
+  atomic { release(fence_at_exit); set_flag(DONE) }
   await(DONE) || !KEEPS(wait_at_exit)
 }
 

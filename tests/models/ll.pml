@@ -1,10 +1,10 @@
-/* src/coll/mail.hpp: calls in a row, in each of which every member sends every other a letter of
- * two words. There is no fence. The third call uses the first one's buffer again. The wiping of the
- * buffers before the 32-bit flag wraps is left out. */
+/* The LL protocol (src/coll/protocol/ll.hpp): calls in a row, in each of which every member sends
+ * every other a packet of two words. There is no fence. The third call uses the first one's buffer
+ * again. The clearing of the buffers before the 32-bit flags wrap is left out. */
 
 #define PES 3
 #define CALLS 3
-#define LETTER(on, from, half) (((buffer * PES + (on)) * PES + (from)) * 2 + (half))
+#define PACKET(on, from, half) (((buffer * PES + (on)) * PES + (from)) * 2 + (half))
 #define WORDS (2 * PES * PES * 2)
 #define WRITERS PES
 #include "memory.pml"
@@ -14,13 +14,13 @@
 
 #define FLAG (calls + 1)
 #define PAYLOAD(from, half) ((calls * PES + (from)) * 2 + (half) + 1)
-#define STAMPED(half) (FLAG << 8 | PAYLOAD(_pid, half))
-#define FRESH(from, half) (LOAD(LETTER(_pid, from, half)) >> 8 == FLAG)
-#define INTACT(from, half) ((LOAD(LETTER(_pid, from, half)) & 255) == PAYLOAD(from, half))
+#define FLAGGED(half) (FLAG << 8 | PAYLOAD(_pid, half))
+#define FRESH(from, half) (LOAD(PACKET(_pid, from, half)) >> 8 == FLAG)
+#define INTACT(from, half) ((LOAD(PACKET(_pid, from, half)) & 255) == PAYLOAD(from, half))
 
 inline send(to) {
-  store(LETTER(to, _pid, 0), STAMPED(0));
-  store(LETTER(to, _pid, 1), STAMPED(1))
+  store(PACKET(to, _pid, 0), FLAGGED(0));
+  store(PACKET(to, _pid, 1), FLAGGED(1))
 }
 
 inline receive(from) {
