@@ -18,12 +18,19 @@ int64_t rsm_now_us(void) {
 
 int64_t rsm_now_ms(void) { return rsm_now_us() / 1000; }
 
-void *rsm_allocate(size_t count, size_t size) {
-  void *memory = calloc(count ? count : 1, size);
+static void *allocated_or_exit(void *memory, const char *call, size_t count, size_t size) {
   if (memory)
     return memory;
-  rsm_log(RSM_FATAL, "calloc", "no host memory is left for %zu items of %zu bytes.", count, size);
+  rsm_log(RSM_FATAL, call, "no host memory is left for %zu items of %zu bytes.", count, size);
   _exit(EXIT_FAILURE);
+}
+
+void *rsm_allocate(size_t count, size_t size) {
+  return allocated_or_exit(calloc(count ? count : 1, size), "calloc", count, size);
+}
+
+void *rsm_reallocate(void *memory, size_t count, size_t size) {
+  return allocated_or_exit(reallocarray(memory, count ? count : 1, size), "realloc", count, size);
 }
 
 /* One for the link to each PE, two for UCX over TCP or for shared memory, and the program's own. */

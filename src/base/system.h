@@ -15,6 +15,8 @@ int64_t rsm_now_ms(void);
 
 /* Zeroed host memory for bookkeeping. Running out ends the process, and so the job. */
 __attribute__((returns_nonnull, malloc)) void *rsm_allocate(size_t count, size_t size);
+/* Resizes `memory`, which may be NULL, to `count` items. Items that it adds are not zeroed. */
+__attribute__((returns_nonnull)) void *rsm_reallocate(void *memory, size_t count, size_t size);
 
 /* Open files. A PE of a job of `n_pes` should be allowed rsm_files_for() of them, and
  * rsm_allow_files() raises the soft limit that far if it can. A process that all PEs connect to
