@@ -1,6 +1,6 @@
 """Runs steps.hip, which explains the form of a step."""
 
-from support.programs import BUILD, LAUNCHER, NETWORK, ProgramTest
+from support.programs import BUILD, KILL_AT_ONCE, LAUNCHER, NETWORK, ProgramTest
 
 PROGRAM = BUILD / "tests/check/check_steps"
 
@@ -10,7 +10,5 @@ class StepsTest(ProgramTest):
         """Gives what the job printed. On a network there is always a peer."""
         launcher = [LAUNCHER, "-np", max(pes, 2)] if pes > 1 or NETWORK else []
         settings = {"HEAP_SIZE": "4M", "TIMEOUT": "60"} | settings
-        variables = {f"ROCSHMEM_{name}": value for name, value in settings.items()}
-        # Otherwise mpirun takes a second over each job that fails.
-        variables["OMPI_MCA_odls_base_sigkill_timeout"] = "0"
+        variables = {f"ROCSHMEM_{name}": value for name, value in settings.items()} | KILL_AT_ONCE
         return self.execute([*launcher, PROGRAM, *steps], status, **variables).stderr

@@ -4,7 +4,7 @@ import os
 import subprocess
 import unittest
 
-from support.programs import LAUNCHER
+from support.programs import KILL_AT_ONCE, LAUNCHER
 
 PROGRAM = os.path.join(os.environ["ROCSHMEM_TEST_BUILD"], "tests", "coll", "coll_test")
 
@@ -12,11 +12,9 @@ PROGRAM = os.path.join(os.environ["ROCSHMEM_TEST_BUILD"], "tests", "coll", "coll
 def run_job(pes, test, form="", fault=""):
     command = [LAUNCHER, "-np", str(pes), PROGRAM, "--gtest_also_run_disabled_tests"]
     variables = {"ROCSHMEM_TEST_FORM": form, "ROCSHMEM_TEST_FAULT": fault}
-    # Otherwise mpirun takes a second over each job that fails.
-    variables["OMPI_MCA_odls_base_sigkill_timeout"] = "0"
     return subprocess.run(
         [*command, f"--gtest_filter=*.DISABLED_{test}"],
-        env=os.environ | variables,
+        env=os.environ | variables | KILL_AT_ONCE,
         capture_output=True,
         text=True,
         timeout=60,

@@ -6,6 +6,7 @@ from compiler.workbench import has_device
 from package.test_install import STRICT, InstallTest
 from support.programs import (
     BUILD,
+    KILL_AT_ONCE,
     LAUNCHER,
     SOURCE,
     ProgramTest,
@@ -43,7 +44,7 @@ class Disagreement(ProgramTest):
                     ROCSHMEM_TEST_FAULT=fault,
                     ROCSHMEM_TEST_COUNT=str(count),
                     ROCSHMEM_GPUCOMM_STAGING_SIZE="64k",
-                    OMPI_MCA_odls_base_sigkill_timeout="0",
+                    **KILL_AT_ONCE,
                 ).stderr
                 words = "refused its arguments" if fault == "refusal" else "the PEs disagree"
                 self.assertRegex(errors, rf"rocshmem: error: PE \d of 2: gpucomm_\w+: .*{words}")

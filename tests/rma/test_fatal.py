@@ -1,14 +1,13 @@
 """Mistakes that end the job, and so must be watched from outside it."""
 
-from support.programs import BUILD, LAUNCHER, PLATFORM, ProgramTest
+from support.programs import BUILD, KILL_AT_ONCE, LAUNCHER, PLATFORM, ProgramTest
 
 
 class FatalTest(ProgramTest):
     def errors_of(self, test, pes=1, status=1):
         only = ["--gtest_also_run_disabled_tests", f"--gtest_filter=*{test}"]
         command = [LAUNCHER, "-np", pes, BUILD / "tests/rma/rma_tests", *only]
-        # mpirun would otherwise take seconds to end a job that fails.
-        return self.execute(command, status, OMPI_MCA_odls_base_sigkill_timeout="0").stderr
+        return self.execute(command, status, **KILL_AT_ONCE).stderr
 
 
 class Registration(FatalTest):

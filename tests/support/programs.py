@@ -17,6 +17,10 @@ BACKEND = NETWORK.partition("_")[0] or "ipc"
 LAUNCHER = os.environ.get("ROCSHMEM_TEST_LAUNCHER", "mpirun")
 PE_COUNTS = (1, 2, 3, 5, 8)
 
+# Variables for a job that is meant to fail. Without them mpirun waits a second between SIGTERM and
+# SIGKILL. They are not the default, since tests of signals and clean-up need that time.
+KILL_AT_ONCE = {"OMPI_MCA_odls_base_sigkill_timeout": "0"}
+
 # A sanitized build has no benchmarks, and its runtime takes memory and address space of its own.
 unsanitized = unittest.skipIf("ROCSHMEM_TEST_SANITIZER" in os.environ, "not with a sanitizer")
 

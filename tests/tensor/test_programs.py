@@ -7,6 +7,7 @@ from compiler.workbench import BuildTest
 from package.test_install import STRICT, InstallTest
 from support.programs import (
     BUILD,
+    KILL_AT_ONCE,
     LAUNCHER,
     NETWORK,
     PLATFORM,
@@ -42,8 +43,7 @@ class PastTheLastRow(ProgramTest):
     def errors_of(self, table, pes, status=1):
         only = ["--gtest_also_run_disabled_tests", f"--gtest_filter=*PastTheLastRow.{table}"]
         command = [LAUNCHER, "-np", pes, BUILD / "tests/tensor/tensor_tests", *only]
-        # mpirun would otherwise take seconds to end a job that fails.
-        return self.execute(command, status, OMPI_MCA_odls_base_sigkill_timeout="0").stderr
+        return self.execute(command, status, **KILL_AT_ONCE).stderr
 
     def check(self, table, call):
         self.assertRegex(
