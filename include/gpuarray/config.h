@@ -1,4 +1,4 @@
-/* What every gpuarray header needs. */
+/* The version and export macros that the gpuarray headers share. */
 #pragma once
 
 #include <stdint.h>

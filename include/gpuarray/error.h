@@ -29,7 +29,7 @@ enum ga_error {
   GA_LOAD_ERROR
 };
 
-/** A static text for any value. */
+/** Returns a static string that describes `err`, which may have any value. */
 GPUARRAY_PUBLIC const char *gpuarray_error_str(int err);
 
 #ifdef __cplusplus

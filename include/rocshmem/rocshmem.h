@@ -1,4 +1,5 @@
-/* Every host call, for C11. C++ gets the same names, unqualified, so one source suits both. */
+/* Every host call, for C11. rocshmem.hpp explains the terms, and where each call is documented.
+ * In C++, this header gives the whole interface without its namespace, so one source suits both. */
 #pragma once
 
 #ifdef __cplusplus
@@ -8,7 +9,7 @@ using namespace rocshmem;
 #else
 #include <rocshmem/detail/api/shmem/families_abi.h>
 #include <rocshmem/rocshmem_host.h>
-#include <rocshmem/rocshmem_mpi.h>
+#include <rocshmem/rocshmem_legacy.h>
 
 #include <rocshmem/calls/atomics.h>
 #include <rocshmem/calls/collectives.h>
@@ -16,7 +17,4 @@ using namespace rocshmem;
 #include <rocshmem/calls/rma.h>
 #include <rocshmem/calls/signals.h>
 #include <rocshmem/calls/waits.h>
-
-__attribute__((visibility("default"))) size_t rocshmem_query_lds_stage_bytes(void);
-__attribute__((visibility("default"))) size_t rocshmem_query_tdm_lds_bytes(void);
 #endif

@@ -1,7 +1,5 @@
-// Atomics and locks. They are listed, and documented, in calls/atomics.h.
+// Atomics and locks. reference/atomics.hpp and reference/locks.hpp document them.
 #pragma once
-
-#include <rocshmem/rocshmem_common.hpp>
 
 #define RSM_FAMILY <rocshmem/calls/atomics.h>
 #define RSM_FAMILY_CLASS rocshmem_atomics_calls

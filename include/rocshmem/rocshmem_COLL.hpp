@@ -1,7 +1,8 @@
-// Barriers and collectives over buffers. They are listed, and documented, in calls/collectives.h.
+// Barriers, and collectives on buffers. Each is documented under its name in reference/, as in
+// reference/barrier.hpp and reference/reduce.hpp.
 #pragma once
 
-#include <rocshmem/rocshmem_common.hpp>
+#include <rocshmem/rocshmem_legacy.h>
 
 #define RSM_FAMILY <rocshmem/calls/collectives.h>
 #define RSM_FAMILY_CLASS rocshmem_collectives_calls

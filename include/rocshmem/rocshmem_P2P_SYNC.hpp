@@ -1,7 +1,5 @@
-// Waits and tests. They are listed, and documented, in calls/waits.h.
+// Waits and tests. reference/waits.hpp documents them.
 #pragma once
-
-#include <rocshmem/rocshmem_common.hpp>
 
 #define RSM_FAMILY <rocshmem/calls/waits.h>
 #define RSM_FAMILY_CLASS rocshmem_waits_calls

@@ -1,7 +1,6 @@
-// Puts, gets, fences and quiets. They are listed, and documented, in calls/rma.h.
+// Puts, gets, fences and quiets. reference/put.hpp, reference/get.hpp, reference/strided.hpp and
+// reference/ordering.hpp document them.
 #pragma once
-
-#include <rocshmem/rocshmem_common.hpp>
 
 #define RSM_FAMILY <rocshmem/calls/rma.h>
 #define RSM_FAMILY_CLASS rocshmem_rma_calls

@@ -1,4 +1,5 @@
-// The wave and block forms of put and get are defined with the thread forms.
+// rocSHMEM declares the _wave and _wg forms of put and get in a header of this name. Here they come
+// with the thread forms.
 #pragma once
 
 #include <rocshmem/rocshmem_RMA.hpp>

@@ -1,7 +1,5 @@
-// Signals, and puts that carry one. They are listed, and documented, in calls/signals.h.
+// Signals, and puts with one. reference/signals.hpp and reference/put_signal.hpp document them.
 #pragma once
-
-#include <rocshmem/rocshmem_common.hpp>
 
 #define RSM_FAMILY <rocshmem/calls/signals.h>
 #define RSM_FAMILY_CLASS rocshmem_signals_calls

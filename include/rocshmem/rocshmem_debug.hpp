@@ -1,4 +1,5 @@
-// Kept so that programs which include it still build. rocSHMEM's queue dumps have no counterpart.
+// rocSHMEM declares dumps of its NIC queues in a header of this name. This library has none, and
+// keeps the header so that programs which include it still build.
 #pragma once
 
 #include <rocshmem/rocshmem_common.hpp>

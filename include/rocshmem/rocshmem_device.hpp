@@ -1,4 +1,4 @@
-// rocSHMEM keeps the tile templates' bodies here. Ours come with their declarations.
+// rocSHMEM defines its tile templates in a header of this name. Here rocshmem_TILE.hpp does.
 #pragma once
 
 #include <rocshmem/rocshmem.hpp>

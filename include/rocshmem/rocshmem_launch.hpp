@@ -1,4 +1,5 @@
-// Launches for kernels whose blocks wait for each other or other PEs, so must all be resident.
+// Checked launches, for kernels whose workgroups wait for each other or for other PEs. Such a
+// kernel hangs unless all its workgroups are resident on the device at the same time.
 #pragma once
 
 #include <rocshmem/detail/api/shmem/host_abi.h>
@@ -7,7 +8,9 @@
 
 namespace rocshmem {
 
-/** The largest grid of `kernel` that can be resident. PEs that share a device share it equally. */
+/** Sets `*blocks` to the most workgroups of `kernel` that can be resident at once, each with
+ * `block` threads and `shared_bytes` of dynamic shared memory. PEs that share a device get equal
+ * parts of it. The call is local, and returns a status. */
 template <class... Params>
 int rocshmem_collective_launch_query_gridsize(void (*kernel)(Params...), dim3 block,
                                               size_t shared_bytes, int *blocks) {
@@ -16,7 +19,9 @@ int rocshmem_collective_launch_query_gridsize(void (*kernel)(Params...), dim3 bl
       reinterpret_cast<const void *>(kernel), block, shared_bytes, blocks);
 }
 
-/** A collective hipLaunchKernel: on every PE, or if any PE's grid cannot be resident, on none. */
+/** Collective over all PEs, with the parameters of hipLaunchKernel. If every PE's grid can be
+ * resident, launches the kernel on each PE. Otherwise launches it on none, and returns
+ * ROCSHMEM_ERROR on all. */
 template <class... Params>
 int rocshmem_collective_launch(void (*kernel)(Params...), dim3 grid, dim3 block, void **args,
                                size_t shared_bytes, hipStream_t stream) {

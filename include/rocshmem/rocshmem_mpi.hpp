@@ -1,4 +1,4 @@
-// The ways to start on an MPI communicator, which C shares.
+// rocSHMEM has a header of this name. The calls that take an MPI_Comm are in rocshmem_legacy.h.
 #pragma once
 
-#include <rocshmem/rocshmem_mpi.h>
+#include <rocshmem/rocshmem_legacy.h>

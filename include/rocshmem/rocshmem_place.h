@@ -1,4 +1,5 @@
-/* Composite places and every host call, for C11. C++ gets the same names, unqualified. */
+/* Composite places and every host call, for C11. rocshmem_place_calls.h documents the places. In
+ * C++, this header gives the same names without their namespace. */
 #pragma once
 
 #include <rocshmem/rocshmem.h>

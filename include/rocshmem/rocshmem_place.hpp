@@ -1,6 +1,7 @@
-// Composite places as a C++ class, with the members of CCCL's data_place_cute_composite.
-// It throws std::invalid_argument for bad input, std::bad_alloc when memory runs out, and
-// std::runtime_error for any other failure. The library prints the details.
+// Composite places as a C++ class, which has the members of data_place_cute_composite in NVIDIA's
+// CCCL. rocshmem_place_calls.h explains places. A call throws std::invalid_argument for bad input,
+// std::bad_alloc when memory runs out, and std::runtime_error for any other failure. The library
+// prints the details.
 #pragma once
 
 #include <climits>
@@ -30,7 +31,7 @@ inline void throw_unless_placed(int status, const char *call) {
 
 namespace rocshmem {
 
-/** A position. x is the fastest coordinate. */
+/** The coordinates of an element or of a PE in its grid. x varies fastest. */
 struct pos4 {
   size_t x, y, z, t;
 
@@ -38,7 +39,7 @@ struct pos4 {
       : x(x0), y(x1), z(x2), t(x3) {}
 };
 
-/** A shape. */
+/** The extents of a tensor or of a grid of PEs. */
 struct dim4 {
   size_t x, y, z, t;
 
@@ -53,6 +54,7 @@ struct dim4 {
 
 using cute_partition_descriptor = rocshmem_place_partition_t;
 
+/** Builds a partition, as rocshmem_place_partition does. */
 inline cute_partition_descriptor
 make_partition_descriptor(dim4 dims, const std::vector<rocshmem_place_spec_t> &specs, dim4 grid) {
   const size_t true_dims[] = {dims.x, dims.y, dims.z, dims.t};
@@ -65,10 +67,10 @@ make_partition_descriptor(dim4 dims, const std::vector<rocshmem_place_spec_t> &s
   return partition;
 }
 
-/** A team and a partition of one tensor over it. Immutable, and free to copy. */
+/** A team, and a partition of one tensor over it. The object is immutable, and may be copied. */
 class data_place_cute_composite {
 public:
-  /** What get_device_ordinal gives for places that are not one device. */
+  /** CCCL's results of get_device_ordinal, for places that are not a single device. */
   enum ord : int {
     invalid = INT_MIN,
     composite = -5,
@@ -80,7 +82,8 @@ public:
 
   using partition_fn_t = pos4 (*)(pos4 element, dim4 data_dims, dim4 grid_dims);
 
-  /** Local, and allocates nothing. */
+  /** Local, and allocates nothing. The team `grid` must have as many PEs as the partition's grid.
+   */
   data_place_cute_composite(rocshmem_team_t grid, const cute_partition_descriptor &partition) {
     rocshmem_detail::throw_unless_placed(rocshmem_place_init(&place_, grid, &partition), __func__);
   }
@@ -99,12 +102,13 @@ public:
   [[nodiscard]] const cute_partition_descriptor &get_partition() const { return place_.partition; }
   [[nodiscard]] rocshmem_team_t get_grid() const { return place_.team; }
 
-  /** Points to a copy of the team's handle. */
+  /** Returns a pointer to a copy of the team's handle. */
   [[nodiscard]] std::shared_ptr<void> get_affine_exec_impl() const {
     return std::make_shared<rocshmem_team_t>(place_.team);
   }
 
-  /** Collective. The memory is usable on return, and may outlive this object. */
+  /** Collective. Allocates as rocshmem_place_allocate_nd does. The memory is usable on return, and
+   * may outlive this object. */
   void *allocate_nd(dim4 data_dims, size_t elemsize, hipStream_t /*stream*/ = nullptr) const {
     const size_t dims[] = {data_dims.x, data_dims.y, data_dims.z, data_dims.t};
     void *memory = nullptr;
@@ -113,12 +117,12 @@ public:
     return memory;
   }
 
-  /** Collective. Waits for the device, and then unmaps. */
+  /** Collective. Waits for the device, and then frees the memory. */
   void deallocate(void *ptr, size_t /*size*/ = 0, hipStream_t /*stream*/ = nullptr) const {
     rocshmem_detail::throw_unless_placed(rocshmem_place_deallocate(ptr), __func__);
   }
 
-  /* Other kinds of place offer these three. A composite one refuses them. */
+  /* CCCL's other kinds of place offer the next three calls. A composite place refuses them. */
 
   void *allocate(ptrdiff_t /*size*/, hipStream_t /*stream*/ = nullptr) const {
     throw std::runtime_error("allocate: a byte count carries no shape; call allocate_nd");

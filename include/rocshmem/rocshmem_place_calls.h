@@ -1,6 +1,10 @@
-/* Composite places: one flat address range whose pages lie with the PEs that own their elements.
- * Shapes have four extents, unused ones 1, and dimension 0 is the fastest: a C array a[R][C] has
- * the shape {C, R, 1, 1}. A call that fails prints the cause and changes nothing. */
+/* Composite places. A place is a team and a partition of one tensor over the team's PEs. Allocating
+ * from a place gives every member one flat address range, and puts each page of that range in the
+ * memory of the PE that owns most of the page.
+ *
+ * A shape has four extents, of which the unused ones are 1. Dimension 0 is the fastest, so the C
+ * array a[R][C] has the shape {C, R, 1, 1}. The PEs form a grid, which has a shape too. A call that
+ * returns a status returns ROCSHMEM_PLACE_OK, or prints the cause and changes nothing. */
 #pragma once
 
 #include <rocshmem/rocshmem_types.h>
@@ -12,6 +16,8 @@
 namespace rocshmem {
 #endif
 
+/** The statuses. INVALID is a bad argument, UNSUPPORTED means that the PEs cannot share memory, and
+ * FAILED is any other error of the driver. */
 enum {
   ROCSHMEM_PLACE_OK,
   ROCSHMEM_PLACE_INVALID,
@@ -22,7 +28,8 @@ enum {
 
 enum { ROCSHMEM_PLACE_DIMS = 4, ROCSHMEM_PLACE_MAX_LEAVES = 16 };
 
-/** Who owns coordinate x of a dimension of n that is split over a grid axis of P. */
+/** How a dimension of n elements is split over a grid axis of P PEs. Each formula gives the
+ * position on that axis of the PE that owns coordinate x. */
 typedef enum {
   ROCSHMEM_PLACE_WHOLE,       /* not split */
   ROCSHMEM_PLACE_BLOCKED,     /* x / ceil(n / P) */
@@ -30,20 +37,23 @@ typedef enum {
   ROCSHMEM_PLACE_BLOCK_CYCLIC /* x / block % P */
 } rocshmem_place_policy_t;
 
+/** The split of one dimension over grid axis `mesh_axis`. Only BLOCK_CYCLIC reads `block`. */
 typedef struct {
   rocshmem_place_policy_t policy;
   int mesh_axis;
   size_t block;
 } rocshmem_place_spec_t;
 
-/** One digit of an element's index in the padded shape: index / stride % extent. */
+/** A leaf is one digit of an element's index in the padded shape: index / stride % extent. */
 typedef struct {
   size_t extent;
   ptrdiff_t stride;
 } rocshmem_place_leaf_t;
 
-/** A place leaf's digit is the owner's coordinate on the leaf's grid axis. The local leaves number
- * the elements of one owner. Padding makes the digits exact, and takes no memory. */
+/** Says which PE owns each element. The tensor's shape, `true_dims`, is padded until every split
+ * comes out even; the padding takes no memory. The digit of place leaf i is the owner's position on
+ * grid axis place_axes[i]. The digits of the local leaves give the element's slot, which is its
+ * number among the elements of that owner. */
 typedef struct {
   size_t true_dims[ROCSHMEM_PLACE_DIMS];
   size_t padded_dims[ROCSHMEM_PLACE_DIMS];
@@ -54,14 +64,16 @@ typedef struct {
   rocshmem_place_leaf_t local_leaves[ROCSHMEM_PLACE_MAX_LEAVES];
 } rocshmem_place_partition_t;
 
-/** A run is a stretch of pages with one owner. Bytes are misplaced if their page went to another
- * PE; unless `exact`, their number is an estimate. */
+/** Describes how the pages of an allocation are assigned. A run is a sequence of pages with one
+ * owner. A byte is misplaced if its page goes to a PE that does not own it. If `exact` is false,
+ * `misplaced_bytes` is an estimate. */
 typedef struct {
   size_t total_bytes, page_bytes, pages, runs, misplaced_bytes;
   bool exact;
 } rocshmem_place_stats_t;
 
-/** A plain value, with nothing to destroy. The team's PEs fill the grid, axis 0 fastest. */
+/** A place is a plain value, with nothing to destroy. The team's ranks fill the grid, with axis 0
+ * the fastest. */
 typedef struct {
   rocshmem_team_t team;
   rocshmem_place_partition_t partition;
@@ -72,33 +84,41 @@ typedef struct {
 extern "C" {
 #endif
 
-/* These three need no job. */
+/* The next three calls are local, and need no running job. */
 
-/** Builds a partition with a spec for each of the first `nspecs` dimensions; others stay whole. */
+/** Builds the partition of a tensor over a grid. `specs` describes the first `nspecs` dimensions,
+ * and the others are not split. Every grid axis longer than 1 must split exactly one dimension. */
 int rocshmem_place_partition(rocshmem_place_partition_t *out, const size_t true_dims[4],
                              const rocshmem_place_spec_t *specs, int nspecs,
                              const size_t grid_dims[4]);
 /** Validates a partition whose leaves the program filled in. */
 int rocshmem_place_check(const rocshmem_place_partition_t *p);
-/** Gives the owners of the first `capacity` pages, and the statistics unless `stats` is null. A
- * `page_bytes` of 0 means the size that an allocation would use, or outside a job 2 MiB. */
+/** Finds, without allocating, which PE would get each page of a tensor of `elemsize`-byte elements.
+ * Writes the ranks for the first `capacity` pages to `owners`, and fills `stats` unless it is null.
+ * A `page_bytes` of 0 means the size that an allocation would use, or 2 MiB outside a job. */
 int rocshmem_place_plan(const rocshmem_place_partition_t *p, size_t elemsize, size_t page_bytes,
                         int *owners, size_t capacity, rocshmem_place_stats_t *stats);
 
-/** Local. The team must have as many PEs as the grid, and outlive the place's allocations. */
+/** Local. Makes a place. The team must have as many PEs as the grid, and must outlive the place's
+ * allocations. */
 int rocshmem_place_init(rocshmem_place_t *out, rocshmem_team_t team,
                         const rocshmem_place_partition_t *p);
-/** Collective over the team. Every member can load and store every byte. The range is not
- * symmetric, so it can be only the local side of a put or get. `*ptr` is null on failure. */
+/** Collective over the place's team, whose members must be on one node. Allocates a tensor of the
+ * place's shape, `dims`, and sets `*ptr` to it, or to null on failure. Every member can load and
+ * store every byte. The range is not symmetric, so it can be only the local side of a put or get.
+ */
 int rocshmem_place_allocate_nd(const rocshmem_place_t *place, const size_t dims[4], size_t elemsize,
                                void **ptr);
-/** Collective over the allocation's team. It first waits for the device. Ignores null. */
+/** Collective over the allocation's team. Waits for the device, and then frees the range. It
+ * ignores a null `ptr`. */
 int rocshmem_place_deallocate(void *ptr);
 
-/** -1, 0 or 1, by the partitions' shapes and leaves, and then by the teams' world PEs. */
+/** Returns -1, 0 or 1. Places are ordered by their partitions' shapes and leaves, and then by their
+ * teams' world PEs. */
 int rocshmem_place_cmp(const rocshmem_place_t *a, const rocshmem_place_t *b);
-/** Equal, on every PE, for places that compare equal. */
+/** Returns a hash that is the same, on every PE, for places that compare equal. */
 size_t rocshmem_place_hash(const rocshmem_place_t *place);
+/** Returns the name of this kind of place. */
 const char *rocshmem_place_to_string(const rocshmem_place_t *place);
 
 #ifdef __cplusplus
@@ -106,14 +126,14 @@ const char *rocshmem_place_to_string(const rocshmem_place_t *place);
 #endif
 #pragma GCC visibility pop
 
-/* The rest serves host code and kernels, and assumes a valid partition. */
+/* Host code and kernels can both call the remaining functions, which assume a valid partition. */
 
-/** The dense index of `coord` in a shape. */
+/** Returns the dense index of `coord` in the shape `dims`. */
 RSM_SHARED size_t rocshmem_place_index(const size_t dims[4], const size_t coord[4]) {
   return coord[0] + dims[0] * (coord[1] + dims[1] * (coord[2] + dims[2] * coord[3]));
 }
 
-/** The inverse of rocshmem_place_index. */
+/** Sets `coord` to the coordinates of a dense index. It is the inverse of rocshmem_place_index. */
 RSM_SHARED void rocshmem_place_coord(const size_t dims[4], size_t index, size_t coord[4]) {
   for (int dim = 0; dim < ROCSHMEM_PLACE_DIMS - 1; ++dim) {
     coord[dim] = index % dims[dim];
@@ -122,11 +142,12 @@ RSM_SHARED void rocshmem_place_coord(const size_t dims[4], size_t index, size_t 
   coord[ROCSHMEM_PLACE_DIMS - 1] = index;
 }
 
+/** Returns whether `coord` is inside the shape `dims`. */
 RSM_SHARED bool rocshmem_place_contains(const size_t dims[4], const size_t coord[4]) {
   return coord[0] < dims[0] && coord[1] < dims[1] && coord[2] < dims[2] && coord[3] < dims[3];
 }
 
-/** The team PE that owns an element, or -1 outside the tensor. */
+/** Returns the team rank of the PE that owns an element, or -1 if `coord` is outside the tensor. */
 RSM_SHARED int rocshmem_place_owner(const rocshmem_place_partition_t *p, const size_t coord[4]) {
   if (!rocshmem_place_contains(p->true_dims, coord))
     return -1;
@@ -139,7 +160,7 @@ RSM_SHARED int rocshmem_place_owner(const rocshmem_place_partition_t *p, const s
   return (int)rocshmem_place_index(p->grid_dims, position);
 }
 
-/** How many slots each PE has, padding included. */
+/** Returns how many slots each PE has, padding included. */
 RSM_SHARED size_t rocshmem_place_slots(const rocshmem_place_partition_t *p) {
   size_t slots = 1;
   for (int i = 0; i < p->num_local_leaves; ++i)
@@ -147,8 +168,8 @@ RSM_SHARED size_t rocshmem_place_slots(const rocshmem_place_partition_t *p) {
   return slots;
 }
 
-/** 1 and the coordinates if a PE's slot holds an element, 0 if it is padding, and -1 if there is
- * no such PE or slot. */
+/** Finds the element in a slot of rank `pe`. Returns 1 and sets `coord` if the slot holds an
+ * element, 0 if the slot is padding, and -1 if there is no such PE or slot. */
 RSM_SHARED int rocshmem_place_slot(const rocshmem_place_partition_t *p, int pe, size_t slot,
                                    size_t coord[4]) {
   size_t position[ROCSHMEM_PLACE_DIMS];

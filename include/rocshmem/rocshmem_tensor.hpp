@@ -1,12 +1,13 @@
-// A tensor view and a coordinate for the tile calls. Any types with the same members work too.
+// A tensor view and a coordinate for the tile calls. A program may also use its own types, if they
+// have the same members.
 #pragma once
 
 #include <rocshmem/rocshmem_types.h>
 
 namespace rocshmem {
 
-/** Element (i, j, ...) is at data + i * stride(0) + j * stride(1) + ...: `rocshmem_tensor
- * matrix(data, pitch, 1)`. */
+/** A view of memory whose element (i, j, ...) is at data + i * stride(0) + j * stride(1) + ...
+ * Strides count elements, so `rocshmem_tensor matrix(data, pitch, 1)` is a row-major matrix. */
 template <class T, int kRank> class rocshmem_tensor {
 public:
   using element_type = T;
@@ -26,7 +27,7 @@ private:
   ptrdiff_t strides_[kRank];
 };
 
-/** A corner of a box: `rocshmem_coord start(0, 16)`. */
+/** A corner of a tile's box, with one index for each dimension: `rocshmem_coord start(0, 16)`. */
 template <int kRank> class rocshmem_coord {
 public:
   template <class... Indices>

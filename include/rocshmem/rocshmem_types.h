@@ -15,16 +15,18 @@ namespace rocshmem {
 #define RSM_CONSTANT(T, NAME, VALUE) enum { NAME = (VALUE) }
 #endif
 
-/** A domain of ordering and completion, bound to a team. Its PE numbers are that team's ranks. */
+/** A context, which belongs to a team. A call that is given the context takes `pe` as a rank in
+ * that team. The members of this structure are private to the library. */
 typedef struct rocshmem_ctx {
   void *ctx_opaque;
   void *team_opaque;
 } rocshmem_ctx_t;
 
-/** A team. One value serves this PE's host code and kernels; another PE's may differ. */
+/** A team. The same value serves a PE's host code and its kernels. Do not send it to another PE,
+ * whose value for the team may differ. */
 typedef uint64_t *rocshmem_team_t;
 
-/** Accepted and not read: contexts never run out. */
+/** The options of a team split. They are ignored, because contexts never run out. */
 typedef struct {
   int num_contexts;
 } rocshmem_team_config_t;
@@ -38,15 +40,19 @@ RSM_SHARED bool operator!=(const rocshmem_ctx &left, const rocshmem_ctx &right) 
   return !(left == right);
 }
 
+/** Names a job that is about to start. It is plain bytes, which any means can carry to the PEs. */
 using rocshmem_uniqueid_t = std::array<uint8_t, ROCSHMEM_UNIQUE_ID_BYTES>;
 using rocshmem_half_t = __half;
 using rocshmem_bfloat16_t = __hip_bfloat16;
-/** C's complex types, or under nvcc, structures of the same layout. */
+/** The element types of complex reductions: C's complex types, or under nvcc, structures of the
+ * same layout. */
 using rocshmem_complexf_t = rocshmem_detail::platform::ComplexFloat;
 using rocshmem_complexd_t = rocshmem_detail::platform::ComplexDouble;
 
+/** The result of rocshmem_query_backend_type. */
 enum class BackendType { GDA_BACKEND, RO_BACKEND, IPC_BACKEND };
 
+/** The rocSHMEM release whose interface this library offers, such as "3.9.0". */
 constexpr char VERSION[] = ROCSHMEM_VERSION;
 #else
 typedef struct {
@@ -72,7 +78,9 @@ typedef enum BackendType { GDA_BACKEND, RO_BACKEND, IPC_BACKEND } BackendType;
 #define ROCSHMEM_CTX_INVALID ((rocshmem_ctx_t){NULL, NULL})
 #endif
 
-/** For rocshmem_init_attr. `mpi_comm` points to an MPI_Comm. */
+/** The argument of rocshmem_init_attr. With ROCSHMEM_INIT_WITH_UNIQUEID, fill it by calling
+ * rocshmem_set_attr_uniqueid_args. With ROCSHMEM_INIT_WITH_MPI_COMM, point `mpi_comm` to an
+ * MPI_Comm. */
 typedef struct rocshmem_init_attr_t {
   int32_t rank;
   int32_t nranks;
@@ -82,6 +90,7 @@ typedef struct rocshmem_init_attr_t {
 
 enum ROCSHMEM_STATUS { ROCSHMEM_SUCCESS, ROCSHMEM_ERROR };
 
+/** The operations of reductions. No call takes one: a reduction has its operation in its name. */
 enum ROCSHMEM_OP {
   ROCSHMEM_SUM,
   ROCSHMEM_MAX,
@@ -93,8 +102,10 @@ enum ROCSHMEM_OP {
   ROCSHMEM_REPLACE
 };
 
+/** The `sig_op` of a put with a signal. */
 enum ROCSHMEM_SIGNAL_OPS { ROCSHMEM_SIGNAL_SET, ROCSHMEM_SIGNAL_ADD };
 
+/** The `cmp` of a wait or a test. The word in memory is on the left of the comparison. */
 enum rocshmem_cmps {
   ROCSHMEM_CMP_EQ,
   ROCSHMEM_CMP_NE,
@@ -104,6 +115,7 @@ enum rocshmem_cmps {
   ROCSHMEM_CMP_LE
 };
 
+/** The results of rocshmem_query_thread. */
 enum rocshmem_thread_ops {
   ROCSHMEM_THREAD_SINGLE,
   ROCSHMEM_THREAD_FUNNELED,
@@ -112,19 +124,22 @@ enum rocshmem_thread_ops {
   ROCSHMEM_THREAD_MULTIPLE,
 };
 
+/** The `config_mask` of a team split, which is ignored. */
 enum rocshmem_team_configs { ROCSHMEM_TEAM_DEFAULT_CONFIGS, ROCSHMEM_TEAM_NUM_CONTEXTS };
 
-/* Context options. Any value is accepted, and none changes anything. */
+/* The `options` of context creation. Any value is accepted, and none has an effect. */
 RSM_CONSTANT(int, ROCSHMEM_CTX_ZERO, 0);
 RSM_CONSTANT(int, ROCSHMEM_CTX_NOSTORE, 1);
 RSM_CONSTANT(int, ROCSHMEM_CTX_SERIALIZED, 2);
 RSM_CONSTANT(int, ROCSHMEM_CTX_WG_PRIVATE, 4);
 RSM_CONSTANT(int, ROCSHMEM_CTX_SHARED, 8);
 
+/* The `flags` of rocshmem_init_attr. */
 RSM_CONSTANT(unsigned, ROCSHMEM_INIT_WITH_MPI_COMM, 0);
 RSM_CONSTANT(unsigned, ROCSHMEM_INIT_WITH_UNIQUEID, 1);
 
-/* Lengths of the work arrays that older programs allocate. The library uses none of them. */
+/* The lengths and initial value of OpenSHMEM's work arrays, such as `p_sync`. Programs may allocate
+ * such arrays, but this library never touches them. */
 RSM_CONSTANT(size_t, ROCSHMEM_BARRIER_SYNC_SIZE, 256);
 RSM_CONSTANT(size_t, ROCSHMEM_REDUCE_SYNC_SIZE, 256);
 RSM_CONSTANT(size_t, ROCSHMEM_BCAST_SYNC_SIZE, 256);
@@ -133,7 +148,8 @@ RSM_CONSTANT(size_t, ROCSHMEM_FCOLLECT_SYNC_SIZE, 513);
 RSM_CONSTANT(size_t, ROCSHMEM_REDUCE_MIN_WRKDATA_SIZE, 1024);
 RSM_CONSTANT(size_t, ROCSHMEM_SYNC_VALUE, 0);
 
-/* An element type in the top byte of a tile call's `flags` is ignored: tensors carry their own. */
+/* rocSHMEM keeps an element type in the top byte of a tile call's `flags`. This library ignores
+ * that byte, and takes the type from the tensor. */
 enum ROCSHMEM_TILE_ELEMENT_TYPE { ROCSHMEM_TILE_ELEMENT_TYPE_UNKNOWN };
 RSM_CONSTANT(int, ROCSHMEM_TILE_ELEMENT_TYPE_SHIFT, 56);
 #ifdef __cplusplus

@@ -1,4 +1,4 @@
-// Indexing a WholeMemory object from a kernel.
+// Lets a kernel index the whole of a WholeMemory array.
 #pragma once
 
 #include <hip/hip_runtime.h>
@@ -6,7 +6,7 @@
 
 namespace rocshmem_detail {
 
-// The rank whose share holds a byte of chunked memory.
+// Returns the rank whose share of chunked memory holds a byte.
 __device__ inline int owner_of(const wholememory_gref_t &gref, size_t byte) {
   if (gref.same_chunk)
     return static_cast<int>(byte / gref.stride);
@@ -25,8 +25,8 @@ __device__ inline int owner_of(const wholememory_gref_t &gref, size_t byte) {
 
 namespace wholememory {
 
-/** The whole storage as an array of T: no tensor's offset is applied, and no bound is checked. Each
- * share must be whole elements. */
+/** Shows the whole storage as an array of T. It applies no tensor's offset, and checks no bounds.
+ * Each share must hold a whole number of elements. */
 template <typename T> class device_reference {
 public:
   __device__ explicit device_reference(const wholememory_gref_t &gref) : gref_(gref) {}

@@ -1,5 +1,5 @@
-/* Allocator callbacks that gather and scatter accept. They are never called: a communicator brings
- * the little scratch memory that those need. */
+/* The allocator callbacks that wholememory_gather and wholememory_scatter accept. The library never
+ * calls them, because a communicator already holds the scratch memory that those calls need. */
 #pragma once
 
 #include <wholememory/tensor_description.h>

@@ -1,4 +1,5 @@
-/* How a kernel addresses all of a WholeMemory object. See device_reference.cuh. */
+/* A global reference tells a kernel where each part of a WholeMemory array is. Kernels index it
+ * with the class in device_reference.cuh. */
 #pragma once
 
 #include <stdbool.h>
@@ -9,8 +10,8 @@
 extern "C" {
 #endif
 
-/** Passed to kernels by value, and valid while its handle is. It is flat if `stride` is 0, and
- * chunked otherwise. A chunked reference's two arrays are in device memory. */
+/** Pass a reference to a kernel by value. It stays valid until its handle is freed. It is flat if
+ * `stride` is 0, and chunked otherwise. A chunked reference's two arrays are in device memory. */
 typedef struct wholememory_gref_t {
   void *pointer;               /**< flat: the data; chunked: a pointer to each rank's share */
   size_t *rank_memory_offsets; /**< chunked: where each share starts in bytes, then the total */
@@ -19,7 +20,7 @@ typedef struct wholememory_gref_t {
   bool same_chunk; /**< byte b belongs to rank b / stride */
 } wholememory_gref_t;
 
-/** For programs that name the type. No call takes or gives one. */
+/** No call takes or gives this type, which exists for programs that name it. */
 typedef struct wholememory_nvshmem_ref_t {
   void *pointer;
   size_t *rank_memory_offsets;
@@ -29,7 +30,7 @@ typedef struct wholememory_nvshmem_ref_t {
   bool same_chunk;
 } wholememory_nvshmem_ref_t;
 
-/** A flat reference to any memory. */
+/** Returns a flat reference to any memory that kernels can reach. */
 wholememory_gref_t wholememory_create_continuous_global_reference(void *ptr);
 
 #ifdef __cplusplus

@@ -26,7 +26,7 @@ typedef enum wholememory_dtype_t {
   WHOLEMEMORY_DT_COUNT,
 } wholememory_dtype_t;
 
-/** 0 for UNKNOWN, and (size_t)-1 for what is no type. */
+/** Returns the bytes in one element: 0 for UNKNOWN, and (size_t)-1 if `dtype` is not a type. */
 size_t wholememory_dtype_get_element_size(wholememory_dtype_t dtype);
 bool wholememory_dtype_is_floating_number(wholememory_dtype_t dtype);
 bool wholememory_dtype_is_integer_number(wholememory_dtype_t dtype);
@@ -55,7 +55,7 @@ typedef struct wholememory_tensor_description_t {
   wholememory_dtype_t dtype;
 } wholememory_tensor_description_t;
 
-/** These fill the fields, and check nothing. */
+/** These calls return a description with the given fields, which they do not check. */
 wholememory_array_description_t wholememory_create_array_desc(int64_t size, int64_t storage_offset,
                                                               wholememory_dtype_t dtype);
 wholememory_matrix_description_t wholememory_create_matrix_desc(int64_t sizes[2], int64_t stride,
@@ -65,7 +65,8 @@ wholememory_matrix_description_t wholememory_create_matrix_desc(int64_t sizes[2]
 /** Sets every size and stride to 1, the offset and dim to 0, and the type to UNKNOWN. */
 void wholememory_initialize_tensor_desc(wholememory_tensor_description_t *tensor);
 
-/** The destination comes first. An array becomes a matrix of one column. */
+/** These calls convert the second description into the first. An array becomes a matrix of one
+ * column. */
 void wholememory_copy_array_desc_to_matrix(wholememory_matrix_description_t *matrix,
                                            wholememory_array_description_t *array);
 void wholememory_copy_array_desc_to_tensor(wholememory_tensor_description_t *tensor,
@@ -73,30 +74,34 @@ void wholememory_copy_array_desc_to_tensor(wholememory_tensor_description_t *ten
 void wholememory_copy_matrix_desc_to_tensor(wholememory_tensor_description_t *tensor,
                                             wholememory_matrix_description_t *matrix);
 
-/** False, with nothing written, unless the tensor has a type, one dimension and a stride of 1. */
+/** Converts a tensor that has a type, one dimension and a stride of 1. For any other, returns false
+ * and writes nothing. */
 bool wholememory_convert_tensor_desc_to_array(wholememory_array_description_t *array,
                                               wholememory_tensor_description_t *tensor);
 
-/** False, with nothing written, unless the tensor has a type, and either one dimension (which gives
- * one column) or two with a last stride of 1. */
+/** Converts a tensor that has a type, and either one dimension, which gives one column, or two
+ * dimensions with a last stride of 1. For any other, returns false and writes nothing. */
 bool wholememory_convert_tensor_desc_to_matrix(wholememory_matrix_description_t *matrix,
                                                wholememory_tensor_description_t *tensor);
 
-/** The elements of storage, with the rows' padding and without the offset. -1 for an impossible
- * dim, or on overflow. */
+/** These calls return the number of elements of storage, including the rows' padding but not the
+ * offset. They return -1 if `dim` is out of range, or on overflow. */
 int64_t wholememory_get_memory_element_count_from_array(wholememory_array_description_t *array);
 int64_t wholememory_get_memory_element_count_from_matrix(wholememory_matrix_description_t *matrix);
 int64_t wholememory_get_memory_element_count_from_tensor(wholememory_tensor_description_t *tensor);
 
-/** The same in bytes. Also -1 for a negative count, or what is no type. */
+/** These calls return the size of that storage in bytes. They also return -1 if the count is
+ * negative, or if `dtype` is not a type. */
 int64_t wholememory_get_memory_size_from_array(wholememory_array_description_t *array);
 int64_t wholememory_get_memory_size_from_matrix(wholememory_matrix_description_t *matrix);
 int64_t wholememory_get_memory_size_from_tensor(wholememory_tensor_description_t *tensor);
 
-/** Removes axis `dim`. It must have size 1 and, unless it is the last, the next one's stride. */
+/** Removes axis `dim`, and returns whether it could. The axis must have size 1 and, unless it is
+ * the last, the same stride as the next axis. */
 bool wholememory_squeeze_tensor(wholememory_tensor_description_t *tensor, int dim);
 
-/** Inserts an axis of size 1 at `dim`, with the stride of the axis that it displaces or follows. */
+/** Inserts an axis of size 1 at `dim`, and returns whether it could. The new axis gets the stride
+ * of the axis that was at `dim`, or if it becomes the last, of the axis before it. */
 bool wholememory_unsqueeze_tensor(wholememory_tensor_description_t *tensor, int dim);
 
 #ifdef __cplusplus

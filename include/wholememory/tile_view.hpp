@@ -1,4 +1,4 @@
-// A WholeMemory tensor as an argument of rocSHMEM's tile calls.
+// Lets a WholeMemory tensor be an argument of rocSHMEM's tile calls.
 #pragma once
 
 #include <rocshmem/rocshmem_tensor.hpp>
@@ -7,11 +7,12 @@
 
 namespace wholememory {
 
-/** Make one on the host with make_tile_view, and pass it to a kernel by value:
+/** Make a view on the host with make_tile_view, and pass it to a kernel by value:
  *
  *     rocshmem_tile_put_wg(dest, source, source.start(), source.boundary(), pe, 0);
  *
- * A view of the symmetric heap serves on either side of a call, and any other as the local side. */
+ * A view of the symmetric heap can be either side of a call. Any other view can only be the local
+ * side. */
 template <class T, int kRank> struct tile_view {
   using element_type = T;
   using coord = rocshmem::rocshmem_coord<kRank>;
@@ -23,7 +24,7 @@ template <class T, int kRank> struct tile_view {
   [[nodiscard]] RSM_SHARED T *data_handle() const { return data; }
   [[nodiscard]] RSM_SHARED int64_t stride(int dimension) const { return strides[dimension]; }
 
-  /** The corners of the box that is the whole view. */
+  /** start() and boundary() are the corners of the box that covers the whole view. */
   [[nodiscard]] RSM_SHARED coord start() const {
     return corner(0, std::make_index_sequence<kRank>());
   }
@@ -39,7 +40,8 @@ private:
   }
 };
 
-/** Fails as wholememory_tensor_get_tile_origin does. */
+/** Fills `*view` from a tensor of `kRank` dimensions whose elements have the size of T. The errors
+ * are those of wholememory_tensor_get_tile_origin. */
 template <class T, int kRank>
 wholememory_error_code_t make_tile_view(tile_view<T, kRank> *view, wholememory_tensor_t tensor) {
   static_assert(kRank >= 1 && kRank <= 4, "a tile has 1 to 4 dimensions");

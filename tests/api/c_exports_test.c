@@ -28,7 +28,7 @@ HOLDS(_Generic((rocshmem_complexd_t)0, double _Complex: 1));
 HOLDS(offsetof(rocshmem_half_t, bits) == 0 && offsetof(rocshmem_bfloat16_t, bits) == 0);
 HOLDS(GDA_BACKEND == 0 && RO_BACKEND == 1 && IPC_BACKEND == 2);
 
-/* This one is inline, because the library does not link MPI. */
+/* rocshmem_init_thread is inline, because the library does not link MPI. */
 #ifdef HAVE_EXTERNAL_MPI
 HOLDS(_Generic(&rocshmem_init_thread, int (*)(int, int *, MPI_Comm): 1));
 #endif

@@ -37,30 +37,30 @@ rocshmem::rocshmem_team_t &world = rocshmem::ROCSHMEM_TEAM_WORLD;
 
 } // namespace bound
 
-// Element 0 of an array is what a PE sends, and each other one is where one call lands it.
-struct Mailbox {
+// A PE sends element 0 of each array. Each of the other elements is the destination of one call.
+struct Buffers {
   int ints[4];
   signed char bytes[5];
   long signed_sum;
   unsigned long unsigned_sum;
 };
 
-__global__ void send_through_references(Mailbox *box, int pe) {
+__global__ void send_through_references(Buffers *buffers, int pe) {
   __shared__ rocshmem::rocshmem_ctx_t ctx;
   rocshmem::rocshmem_wg_ctx_create(0, &ctx);
-  bound::int_put_nbi_wave(&box->ints[1], box->ints, 1, pe);
-  bound::ctx_int_put_nbi_wave(ctx, &box->ints[2], box->ints, 1, pe);
-  bound::schar_put_nbi_wave(&box->bytes[1], box->bytes, 1, pe);
-  bound::ctx_schar_put_nbi_wave(ctx, &box->bytes[2], box->bytes, 1, pe);
+  bound::int_put_nbi_wave(&buffers->ints[1], buffers->ints, 1, pe);
+  bound::ctx_int_put_nbi_wave(ctx, &buffers->ints[2], buffers->ints, 1, pe);
+  bound::schar_put_nbi_wave(&buffers->bytes[1], buffers->bytes, 1, pe);
+  bound::ctx_schar_put_nbi_wave(ctx, &buffers->bytes[2], buffers->bytes, 1, pe);
   if (threadIdx.x == 0) {
-    bound::int_put_nbi(&box->ints[3], box->ints, 1, pe);
-    bound::schar_put_nbi(&box->bytes[3], box->bytes, 1, pe);
-    bound::ctx_schar_put_nbi(ctx, &box->bytes[4], box->bytes, 1, pe);
-    bound::long_atomic_add(&box->signed_sum, -10, pe);
-    bound::ctx_long_atomic_add(ctx, &box->signed_sum, bound::my_pe(), pe);
-    bound::ulong_atomic_add(&box->unsigned_sum, 1, pe);
-    bound::ctx_ulong_atomic_add(ctx, &box->unsigned_sum, 20, pe);
-    bound::uint64_atomic_add(&box->unsigned_sum, 300, pe);
+    bound::int_put_nbi(&buffers->ints[3], buffers->ints, 1, pe);
+    bound::schar_put_nbi(&buffers->bytes[3], buffers->bytes, 1, pe);
+    bound::ctx_schar_put_nbi(ctx, &buffers->bytes[4], buffers->bytes, 1, pe);
+    bound::long_atomic_add(&buffers->signed_sum, -10, pe);
+    bound::ctx_long_atomic_add(ctx, &buffers->signed_sum, bound::my_pe(), pe);
+    bound::ulong_atomic_add(&buffers->unsigned_sum, 1, pe);
+    bound::ctx_ulong_atomic_add(ctx, &buffers->unsigned_sum, 20, pe);
+    bound::uint64_atomic_add(&buffers->unsigned_sum, 300, pe);
     bound::ctx_quiet(ctx);
     bound::barrier_all();
   }
@@ -69,9 +69,10 @@ __global__ void send_through_references(Mailbox *box, int pe) {
 
 TEST(DeepEp, KernelsCallThroughReferences) {
   const auto mark = [](int pe) { return static_cast<signed char>(pe + 7); };
-  const test::HeapArray<Mailbox> box({Mailbox{{mark(test::my_pe())}, {mark(test::my_pe())}, 0, 0}});
-  send_through_references<<<1, test::wave_size()>>>(box.data(), test::next_pe());
-  const Mailbox found = box.read()[0];
+  const test::HeapArray<Buffers> buffers(
+      {Buffers{{mark(test::my_pe())}, {mark(test::my_pe())}, 0, 0}});
+  send_through_references<<<1, test::wave_size()>>>(buffers.data(), test::next_pe());
+  const Buffers found = buffers.read()[0];
   EXPECT_EQ(std::count(found.ints + 1, std::end(found.ints), mark(test::previous_pe())), 3);
   EXPECT_EQ(std::count(found.bytes + 1, std::end(found.bytes), mark(test::previous_pe())), 4);
   EXPECT_EQ(found.signed_sum, test::previous_pe() - 10);

@@ -1,4 +1,4 @@
-// A program keeps its own names beside the C++ headers.
+// The C++ headers must not make a program's own names ambiguous.
 #include <rocshmem/rocshmem_place.hpp>
 #include <type_traits>
 #include <wholememory/device_reference.cuh>

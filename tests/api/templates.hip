@@ -43,5 +43,5 @@ inline void take_launch_calls() {
   take<int(Kernel, dim3, size_t, int *)>(&rocshmem_collective_launch_query_gridsize);
 }
 
-// The one default argument.
+// The stream of rocshmem_hipmodule_init has a default.
 static_assert(std::is_same_v<decltype(rocshmem_hipmodule_init(hipModule_t{})), int>);

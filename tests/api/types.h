@@ -1,5 +1,5 @@
-/* The TYPENAME lists of the interface, kept apart from the library's own so that a type missing
- * there shows. Each calls X(TYPENAME, type, ...), passing on its other arguments. */
+/* The TYPENAME lists of the interface, written apart from the library's own lists so that a test
+ * fails if those lack a type. Each calls X(TYPENAME, type, ...), passing on its other arguments. */
 #pragma once
 
 #define SIGNED_TYPES(X, ...)         \

@@ -37,7 +37,7 @@ SAME_TOOLS = [
     for name in ("ROCSHMEM_PLATFORM", "ROCSHMEM_KERNEL_COMPILER")
     if cached(name)
 ]
-# What these tests ask of a second build of the library does not depend on its speed.
+# Some tests build the library again. Its speed does not matter there, so it is not optimised.
 if PLATFORM == "cpu":
     SAME_TOOLS += ["-DCMAKE_BUILD_TYPE=None", "-DCMAKE_CXX_FLAGS=-O0"]
 
@@ -75,6 +75,8 @@ class Moved(InstallTest):
         self.check_wrapper(prefix)
         self.assertIn(PLATFORM, self.execute([prefix / "bin/rocshmem_info"]).stdout)
         self.assertEqual(list(prefix.rglob("__pycache__")), [])
+        reference = (prefix / "include/rocshmem/reference/put.hpp").read_text()
+        self.assertIn("void rocshmem_putmem_wg(void *dest, ", reference)
 
         # A machine that cannot load the network modules loses only those back ends.
         for module in network_modules(prefix):

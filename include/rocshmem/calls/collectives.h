@@ -1,11 +1,32 @@
-/* Collectives. Every member calls, in the same order, with one thread, wave or block; a team runs
- * one at a time. Counts are elements, or bytes in the `mem` forms. See docs/collectives.md. */
+/* Barriers, and collectives on buffers.
+ *
+ * Every member of the team calls, in the same order, and a team runs one collective at a time. On
+ * each PE the caller is one thread (no suffix), all lanes of one wave (_wave), or all threads of
+ * one workgroup (_wg). To run several collectives at once, split off a copy of the team for each.
+ * Host calls pair only with the other members' host calls, never with kernels or streams. `team`
+ * decides who takes part, whichever team `ctx` belongs to.
+ *
+ * In a call that moves data, all members give the same scope, count and root. `dest` is symmetric,
+ * and `source` is symmetric or registered with rocshmem_buffer_register. No PE's buffers are
+ * touched before that PE has called. On return, `dest` is complete and `source` may be reused, so
+ * calls need no barrier between them. A call with an int result returns 0, or prints the cause and
+ * returns non-zero. Bad input to any other call ends the job, as do members that disagree. */
 
-/* rocshmem_{barrier_all|sync_all|barrier}[_wave|_wg] act on the world;
- * rocshmem_ctx_{barrier|sync}[_wave|_wg] on a team. */
-#define RSM_WORLD_BARRIER(WHERE, NAME, GROUP) \
-  RSM_CALL(WHERE, NOTHING, void, NAME, (void), GROUP, barrier, \
-      (call, RSM_TEAM_HANDLE(RSM_WORLD_SLOT)))
+/* rocshmem/detail/api/shmem/families_abi.h explains the macros of this list. */
+
+/** reference/barrier.hpp
+ * Barrier and sync: return when every member has called.
+ *
+ *   rocshmem_{barrier_all|sync_all|barrier}[_wave|_wg]()   on the world team
+ *   rocshmem_ctx_{barrier|sync}[_wave|_wg](ctx, team)      on `team`, in a kernel
+ *   rocshmem_{barrier|team_sync}(team)                     on `team`, on the host
+ *
+ * On return, every member's earlier stores are visible and its earlier puts are complete. OpenSHMEM
+ * promises the second only for a barrier, but in this library a sync is the same call. One thread's
+ * barrier also covers what the other threads of its workgroup issued before a __syncthreads().
+ * Members may call in different scopes.
+ *
+ * A host barrier does not wait for kernels or streams, and ignores ROCSHMEM_TEAM_INVALID. */
 #define RSM_TEAM_BARRIER(NAME, GROUP) \
   RSM_CTX_CALL(D, NOTHING, void, NAME, (rocshmem_ctx_t ctx, rocshmem_team_t team), GROUP, \
       barrier, (call, team))
@@ -18,21 +39,34 @@
 RSM_BARRIERS(HD, , Thread)
 RSM_BARRIERS(D, _wave, Wave)
 RSM_BARRIERS(D, _wg, Workgroup)
-
-/* The host's team barriers. They wait for no kernel or stream, and ignore the invalid team. */
 RSM_CALL(H, NOTHING, void, barrier, (rocshmem_team_t team), Thread, barrier, (call, team))
 RSM_CALL(H, NOTHING, void, team_sync, (rocshmem_team_t team), Thread, barrier, (call, team))
 
-/* As in rocSHMEM, a block form returns nothing and a wave form a status. */
+/* As in rocSHMEM, a wave form returns a status and a workgroup form returns nothing. */
 #define RSM_GROUP_FORMS(NAME, PARAMS, OPERATION, ARGS) \
   RSM_CALLS(D, VALUE, int, NAME##_wave, PARAMS, Wave, OPERATION, ARGS) \
   RSM_CALLS(D, NOTHING, void, NAME##_wg, PARAMS, Workgroup, OPERATION, ARGS)
 #define RSM_ALL_FORMS(NAME, PARAMS, OPERATION, ARGS) \
   RSM_CALLS(D, VALUE, int, NAME, PARAMS, Thread, OPERATION, ARGS) \
   RSM_GROUP_FORMS(NAME, PARAMS, OPERATION, ARGS)
+#define RSM_BLOCK_COLLECTIVE(NAME, OPERATION, T, SIZE) \
+  RSM_ALL_FORMS(NAME, (rocshmem_team_t team, T *dest, const T *source, int nelems), OPERATION, \
+      (call, team, dest, source, nelems, SIZE))
 
-/* rocshmem_[ctx_]{TYPENAME_broadcast|broadcastmem}[_wave|_wg]: `pe_root` is a team rank, and
- * gets the data too. */
+/** reference/broadcast.hpp
+ * Broadcast: copies the root's `source` to every member's `dest`, the root's included.
+ *
+ *   rocshmem_[ctx_]{broadcastmem|TYPENAME_broadcast}[_wave|_wg]
+ *
+ *   nelems    The number of elements, or of bytes for broadcastmem.
+ *   pe_root   The root's rank in `team`.
+ *
+ * `dest` may equal `source`.
+ *
+ * The host also has a form for an active set instead of a team. Its members are the world PEs
+ * pe_start + i * 2^log_pe_stride for i < pe_size, and only they call. `pe_root` is the root's i,
+ * and `p_sync` is not used. C++ overloads ctx_TYPENAME_broadcast for this form. C cannot, and calls
+ * ctx_TYPENAME_broadcast_active_set. */
 #define RSM_BROADCAST_PARAMS(T) \
   (rocshmem_team_t team, T *dest, const T *source, int nelems, int pe_root)
 #define RSM_BROADCAST(NAME, T, SIZE) \
@@ -40,47 +74,72 @@ RSM_CALL(H, NOTHING, void, team_sync, (rocshmem_team_t team), Thread, barrier, (
       (call, team, dest, source, nelems, SIZE, pe_root)) \
   RSM_GROUP_FORMS(NAME, RSM_BROADCAST_PARAMS(T), broadcast, \
       (call, team, dest, source, nelems, SIZE, pe_root))
-RSM_BROADCAST(broadcastmem, void, 1)
-
-/* rocshmem_[ctx_]{TYPENAME_alltoall|alltoallmem|TYPENAME_fcollect|fcollectmem}[_wave|_wg]:
- * `nelems` is one block. */
-#define RSM_BLOCK_PARAMS(T) (rocshmem_team_t team, T *dest, const T *source, int nelems)
-#define RSM_BLOCKS(NAME, OPERATION, T, SIZE) \
-  RSM_ALL_FORMS(NAME, RSM_BLOCK_PARAMS(T), OPERATION, (call, team, dest, source, nelems, SIZE))
-RSM_BLOCKS(alltoallmem, alltoall, void, 1)
-RSM_BLOCKS(fcollectmem, fcollect, void, 1)
-
-/* The host's broadcast over PEs pe_start + i * 2^log_pe_stride. C cannot overload, so it has a
- * name of its own there. */
 #define RSM_ACTIVE_SET(NAME, T) \
   RSM_CTX_CALL(H, NOTHING, void, NAME, \
       (rocshmem_ctx_t ctx, T *dest, const T *source, int nelems, int pe_root, int pe_start, \
        int log_pe_stride, int pe_size, long *p_sync), Thread, broadcast_active_set, \
-      (call, dest, source, nelems, sizeof(T), pe_root, pe_start, log_pe_stride, ((void)p_sync, \
-       pe_size)))
+      (call, dest, source, nelems, sizeof(T), pe_root, pe_start, log_pe_stride, \
+       ((void)p_sync, pe_size)))
 #ifdef __cplusplus
 #define RSM_ACTIVE_SET_OVERLOAD RSM_ACTIVE_SET
 #else
 #define RSM_ACTIVE_SET_OVERLOAD(NAME, T)
 #endif
-
-/* rocshmem_[ctx_]TYPENAME_alltoallv[_wave|_wg]: the four arrays are local, and what one member
- * sends, the other must expect. */
-#define RSM_MOVES(NAME, T, CODE) \
+#define RSM_BROADCASTS(NAME, T, CODE) \
   RSM_BROADCAST(NAME##_broadcast, T, sizeof(T)) \
   RSM_ACTIVE_SET(NAME##_broadcast_active_set, T) \
-  RSM_ACTIVE_SET_OVERLOAD(NAME##_broadcast, T) \
-  RSM_BLOCKS(NAME##_alltoall, alltoall, T, sizeof(T)) \
-  RSM_BLOCKS(NAME##_fcollect, fcollect, T, sizeof(T)) \
+  RSM_ACTIVE_SET_OVERLOAD(NAME##_broadcast, T)
+RSM_BROADCAST(broadcastmem, void, 1)
+RSM_RMA_TYPES(RSM_BROADCASTS)
+
+/** reference/alltoall.hpp
+ * All-to-all: block j of member r's `source` goes to block r of member j's `dest`.
+ *
+ *   rocshmem_[ctx_]{alltoallmem|TYPENAME_alltoall}[_wave|_wg]
+ *
+ *   dest, source   One block for each member, in the order of their ranks.
+ *   nelems         The number of elements in one block, or of bytes for alltoallmem.
+ *
+ * `dest` may equal `source`. Host code calls rocshmem_alltoallmem_on_stream. */
+#define RSM_ALLTOALL(NAME, T, CODE) RSM_BLOCK_COLLECTIVE(NAME##_alltoall, alltoall, T, sizeof(T))
+RSM_BLOCK_COLLECTIVE(alltoallmem, alltoall, void, 1)
+RSM_RMA_TYPES(RSM_ALLTOALL)
+
+/** reference/alltoallv.hpp
+ * All-to-all with a length and an offset for each pair of members.
+ *
+ *   rocshmem_[ctx_]TYPENAME_alltoallv[_wave|_wg]
+ *
+ *   source_nelems, source_displs   The caller sends source_nelems[j] elements to member j, from
+ *                                  source + source_displs[j].
+ *   dest_nelems, dest_displs       The caller receives dest_nelems[j] elements from member j, at
+ *                                  dest + dest_displs[j].
+ *
+ * The four arrays have an entry for each member, and need not be symmetric. Members may give
+ * different counts, but each must expect exactly what the other sends. No block of `dest` may
+ * overlap a block of `source`. Host code calls rocshmem_alltoallvmem_on_stream. */
+#define RSM_ALLTOALLV(NAME, T, CODE) \
   RSM_ALL_FORMS(NAME##_alltoallv, \
       (rocshmem_team_t team, T *dest, const size_t dest_nelems[], const size_t dest_displs[], \
        T *source, const size_t source_nelems[], const size_t source_displs[]), alltoallv, \
-      (call, team, dest, dest_nelems, dest_displs, source, source_nelems, source_displs, \
-       sizeof(T)))
-RSM_RMA_TYPES(RSM_MOVES)
+      (call, team, dest, dest_nelems, dest_displs, source, source_nelems, source_displs, sizeof(T)))
+RSM_RMA_TYPES(RSM_ALLTOALLV)
 
-/* rocshmem_[ctx_]TYPENAME_OP_reduce[_scatter][_wave|_wg|_on_stream]: `nreduce` is the length of
- * `dest`. Without a context, the stream forms count in size_t. */
+/** reference/fcollect.hpp
+ * Fcollect (allgather): member j's `source` goes to block j of every member's `dest`.
+ *
+ *   rocshmem_[ctx_]{fcollectmem|TYPENAME_fcollect}[_wave|_wg]
+ *
+ *   dest     One block for each member, in the order of their ranks.
+ *   source   One block.
+ *   nelems   The number of elements in one block, or of bytes for fcollectmem.
+ *
+ * `source` may equal `dest`, or be the caller's own block of `dest`. Host code calls
+ * rocshmem_fcollectmem_on_stream. */
+#define RSM_FCOLLECT(NAME, T, CODE) RSM_BLOCK_COLLECTIVE(NAME##_fcollect, fcollect, T, sizeof(T))
+RSM_BLOCK_COLLECTIVE(fcollectmem, fcollect, void, 1)
+RSM_RMA_TYPES(RSM_FCOLLECT)
+
 #define RSM_REDUCE_FORMS(NAME, T, REDUCTION, OPERATION) \
   RSM_SCOPES(HD, VALUE, int, NAME, \
       (rocshmem_team_t team, T *dest, const T *source, int nreduce), OPERATION, \
@@ -93,49 +152,43 @@ RSM_RMA_TYPES(RSM_MOVES)
       (rocshmem_team_t team, T *dest, const T *source, size_t nreduce, hipStream_t stream), \
       Thread, OPERATION##_on_stream, \
       (call, REDUCTION, team, dest, source, (int64_t)nreduce, stream))
+
+/** reference/reduce.hpp
+ * Reduce (allreduce): on every member, dest[i] becomes OP over all members' source[i].
+ *
+ *   rocshmem_[ctx_]TYPENAME_OP_reduce[_wave|_wg|_on_stream]
+ *
+ *   nreduce   The number of elements in `dest` and in `source`. `dest` may equal `source`.
+ *   stream    An _on_stream call returns at once, runs in stream order, and can be captured in a
+ *             graph. It pairs with the other members' _on_stream or _wg calls.
+ *
+ *   OP             Types
+ *   sum, prod      integers, float, double, half, bfloat16, longdouble, complexf, complexd
+ *   min, max       integers, float, double, half, bfloat16, longdouble
+ *   and, or, xor   integers
+ *
+ * Every member gets the same bits, in every run that has the same PEs on each node. Integers wrap.
+ * Half and bfloat16 accumulate in float and round once. Min and max give NaN if any value is NaN.
+ * GPUs have no long double: there, a kernel that reduces one does not compile, and the stream call
+ * returns ROCSHMEM_ERROR. */
 #define RSM_REDUCE(NAME, T, CODE, OP) \
-  RSM_REDUCE_FORMS(NAME##_reduce, T, RSM_REDUCTION(CODE, OP), allreduce) \
-  RSM_REDUCE_FORMS(NAME##_reduce_scatter, T, RSM_REDUCTION(CODE, OP), reduce_scatter)
-#define RSM_EACH_REDUCTION() \
-  RSM_ARITHMETIC_TYPES(RSM_ARITHMETIC_OPS) \
-  RSM_ORDERED_TYPES(RSM_ORDERED_OPS) \
-  RSM_INTEGER_TYPES(RSM_BITWISE_OPS)
-#define RSM_ARITHMETIC_OPS(NAME, T, CODE) \
-  RSM_REDUCE(NAME##_sum, T, CODE, ROCSHMEM_SUM) \
-  RSM_REDUCE(NAME##_prod, T, CODE, ROCSHMEM_PROD)
-#define RSM_ORDERED_OPS(NAME, T, CODE) \
-  RSM_REDUCE(NAME##_min, T, CODE, ROCSHMEM_MIN) \
-  RSM_REDUCE(NAME##_max, T, CODE, ROCSHMEM_MAX)
-#define RSM_BITWISE_OPS(NAME, T, CODE) \
-  RSM_REDUCE(NAME##_and, T, CODE, ROCSHMEM_AND) \
-  RSM_REDUCE(NAME##_or, T, CODE, ROCSHMEM_OR) \
-  RSM_REDUCE(NAME##_xor, T, CODE, ROCSHMEM_XOR)
+  RSM_REDUCE_FORMS(NAME##_reduce, T, RSM_REDUCTION(CODE, OP), allreduce)
 RSM_EACH_REDUCTION()
 #undef RSM_REDUCE
 
-/* The block forms under the names that they had before rocSHMEM 3.0. */
-RSM_WORLD_BARRIER(D, wg_barrier_all, Workgroup)
-RSM_WORLD_BARRIER(D, wg_sync_all, Workgroup)
-RSM_CTX_CALL(D, NOTHING, void, wg_barrier_all, (rocshmem_ctx_t ctx), Workgroup, barrier,
-    (call, RSM_TEAM_HANDLE(RSM_WORLD_SLOT)))
-RSM_CTX_CALL(D, NOTHING, void, wg_sync_all, (rocshmem_ctx_t ctx), Workgroup, barrier,
-    (call, RSM_TEAM_HANDLE(RSM_WORLD_SLOT)))
-RSM_CALLS(D, NOTHING, void, wg_team_sync, (rocshmem_team_t team), Workgroup, barrier, (call, team))
-#define RSM_OLD_MOVES(NAME, T, CODE) \
-  RSM_CTX_CALL(D, NOTHING, void, NAME##_wg_broadcast, \
-      (rocshmem_ctx_t ctx, rocshmem_team_t team, T *dest, const T *source, int nelems, \
-       int pe_root), Workgroup, broadcast, \
-      (call, team, dest, source, nelems, sizeof(T), pe_root)) \
-  RSM_CTX_CALL(D, NOTHING, void, NAME##_wg_alltoall, \
-      (rocshmem_ctx_t ctx, rocshmem_team_t team, T *dest, const T *source, int nelems), \
-      Workgroup, alltoall, (call, team, dest, source, nelems, sizeof(T))) \
-  RSM_CTX_CALL(D, NOTHING, void, NAME##_wg_fcollect, \
-      (rocshmem_ctx_t ctx, rocshmem_team_t team, T *dest, const T *source, int nelems), \
-      Workgroup, fcollect, (call, team, dest, source, nelems, sizeof(T)))
-RSM_RMA_TYPES(RSM_OLD_MOVES)
+/** reference/reduce_scatter.hpp
+ * Reduce-scatter: member r's `dest` becomes OP over block r of all members' `source`.
+ *
+ *   rocshmem_[ctx_]TYPENAME_OP_reduce_scatter[_wave|_wg|_on_stream]
+ *
+ *   dest      One block. It may equal `source`, or be the caller's own block of `source`.
+ *   source    One block for each member, in the order of their ranks.
+ *   nreduce   The number of elements in one block.
+ *   stream    An _on_stream call returns at once, runs in stream order, and can be captured in a
+ *             graph. It pairs with the other members' _on_stream or _wg calls.
+ *
+ * The operations, the types and the arithmetic are those of reference/reduce.hpp. */
 #define RSM_REDUCE(NAME, T, CODE, OP) \
-  RSM_CTX_CALL(D, VALUE, int, NAME##_wg_reduce, \
-      (rocshmem_ctx_t ctx, rocshmem_team_t team, T *dest, const T *source, int nreduce), \
-      Workgroup, allreduce, (call, RSM_REDUCTION(CODE, OP), team, dest, source, nreduce))
+  RSM_REDUCE_FORMS(NAME##_reduce_scatter, T, RSM_REDUCTION(CODE, OP), reduce_scatter)
 RSM_EACH_REDUCTION()
 #undef RSM_REDUCE

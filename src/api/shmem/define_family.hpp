@@ -1,24 +1,32 @@
-// Defines, as C++ functions, the calls listed in the file that RSM_FAMILY names. Included once for
-// each family.
+// Defines the calls of one list as C++ functions. The includer sets RSM_FAMILY to the list's file,
+// and RSM_FAMILY_CLASS to an unused name. There is no include guard: each list includes this file.
 //
-// An inline function costs compile time even if unused, because it instantiates what it calls. So
-// where a pass compiles device code, the calls are friends defined in a class template, whose
-// bodies are instantiated only on use, and are then declared again outside it, which makes them
-// ordinary functions of the namespace.
+// An inline function costs compile time even if unused, because it instantiates the templates that
+// it calls. So in a pass that compiles device code, the list is expanded twice. The first expansion
+// defines the calls as friends of a class template, whose bodies are instantiated only on use. The
+// second declares them outside the class, which makes them ordinary functions of the namespace.
+//
+//   Pass                    H (host)   D (device)   HD (both)
+//   RSM_PASS_DEVICE         declared   friend       friend
+//   RSM_PASS_HOST           inline     stub         inline, with the host's body
+//   RSM_PASS_SINGLE (cpu)   inline     friend       friend, which picks a body at run time
+//   RSM_PASS_PLAIN (C++)    inline     omitted      inline, with the host's body
 #pragma GCC system_header
 
-#include <rocshmem/detail/api/shmem/families_abi.h>
+#include <rocshmem/rocshmem_common.hpp>
 
-#include <rocshmem/detail/world/context.hpp>
+#include <rocshmem/detail/api/shmem/families_abi.h>
 #if !RSM_PASS_PLAIN
 #include <rocshmem/detail/api/shmem/device.hpp>
 #endif
 
+// The macros of this section are defined at the first inclusion, and serve every list.
 #ifndef RSM_AFTER_CALL
 #define RSM_DEVICE_CTX_DEFAULT ROCSHMEM_CTX_DEFAULT
 #define RSM_DEVICE_CTX_GIVEN ctx
 
-// `call` becomes a temporary, because g++ 12 rejects a local variable in such a friend.
+// Gives the arguments that follow `call`. The body passes a temporary for `call`, because g++ 12
+// rejects a local variable in a friend that a class template defines.
 #define RSM_AFTER_CALL(call, ...) , ##__VA_ARGS__
 #define RSM_ON_DEVICE(RETURNS, RESULT, NAME, CTX, GROUP, OPERATION, ARGS) \
   RSM_MEET(GROUP, #NAME, RSM_DEVICE_CTX_##CTX, ARGS)                      \
@@ -65,6 +73,7 @@ namespace rocshmem {
 template <class Call, class Thread, class Wave, class Workgroup> struct RSM_FAMILY_CLASS {
 #include RSM_FAMILY
 };
+// Instantiating the class makes its friends exist.
 static_assert(sizeof(RSM_FAMILY_CLASS<rocshmem_detail::Call, rocshmem_detail::Thread,
                                       rocshmem_detail::Wave, rocshmem_detail::Workgroup>) > 0);
 #undef RSM_FUNCTION_H

@@ -1,5 +1,5 @@
-// Everything that the public device calls forward to, with the queries and contexts that need no
-// file of their own.
+// Includes every function to which the public device calls forward, and defines the few that are
+// too small for a file of their own.
 #pragma once
 
 #include <rocshmem/detail/coll/allgather.hpp>
@@ -15,7 +15,8 @@
 
 namespace rocshmem_detail {
 
-// A tile call's leading arguments tell a put or a get from a collective.
+// Refuses a tile call whose box is not valid. A put or a get is refused by the caller alone. A
+// collective, which has a team, must still take its ticket to stay in step with the other members.
 template <class Group>
 RSM_INLINE int refuse_tile(rsm_problem problem, const Call &call, int /*pe*/) {
   return refuse<Group>(call, problem);

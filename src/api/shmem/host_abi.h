@@ -1,4 +1,5 @@
-/* The untyped host entry points behind the typed public calls of C and C++. Not for programs. */
+/* The untyped host entry points to which the typed public calls of C and C++ forward. The library
+ * exports them for the inline functions in its headers. Programs must not call them directly. */
 #pragma once
 
 #include <hip/hip_runtime_api.h>
@@ -10,6 +11,7 @@
 extern "C" {
 #endif
 
+/* Queries. */
 int rocshmem_internal_my_pe(struct rsm_call call);
 int rocshmem_internal_n_pes(struct rsm_call call);
 int rocshmem_internal_team_my_pe(struct rsm_call call, uint64_t *team);
@@ -18,6 +20,8 @@ int rocshmem_internal_translate_pe(struct rsm_call call, uint64_t *from, int ran
 void rocshmem_internal_query_thread(struct rsm_call call, int *provided);
 void *rocshmem_internal_pointer(struct rsm_call call, const void *address, int pe);
 
+/* Point-to-point calls. `rank` counts in the team of the call's context. A single element travels
+ * in the low bytes of a uint64_t. */
 void rocshmem_internal_put(struct rsm_call call, void *dest, const void *source, size_t bytes,
                            int rank);
 void rocshmem_internal_get(struct rsm_call call, void *dest, const void *source, size_t bytes,
@@ -47,14 +51,15 @@ void rocshmem_internal_set_lock(struct rsm_call call, long *lock);
 int rocshmem_internal_test_lock(struct rsm_call call, long *lock);
 void rocshmem_internal_clear_lock(struct rsm_call call, long *lock);
 
-/* The host's calls are complete when they return, which leaves these nothing of their own to do. */
+/* A host transfer is complete when it returns, so the non-blocking forms are the blocking ones. */
 #define rocshmem_internal_put_nbi rocshmem_internal_put
 #define rocshmem_internal_get_nbi rocshmem_internal_get
 #define rocshmem_internal_put_signal_nbi rocshmem_internal_put_signal
 
-/* All zero in a job with no network peer. */
+/* Counts what this PE has sent over a network. All counts are 0 if every peer is mapped. */
 struct rsm_traffic rocshmem_internal_traffic(void);
 
+/* Collectives. `count` is in elements, and `reduction` is an RSM_CANONICAL_REDUCTION. */
 void rocshmem_internal_barrier(struct rsm_call call, uint64_t *team);
 int rocshmem_internal_broadcast(struct rsm_call call, uint64_t *team, void *dest,
                                 const void *source, int64_t count, size_t element_bytes, int root);
@@ -72,10 +77,10 @@ int rocshmem_internal_reduce_scatter_on_stream(struct rsm_call call, int reducti
                                                void *dest, const void *source, int64_t count,
                                                hipStream_t stream);
 
-/* How many blocks of a kernel can be resident on this PE's share of its device. */
+/* Finds how many workgroups of a kernel can be resident on this PE's share of its device. */
 int rocshmem_internal_resident_workgroups(struct rsm_call call, const void *kernel, dim3 block,
                                           size_t shared_bytes, int *blocks);
-/* Collective: 0 only if every PE's grid can be resident. */
+/* Collective. Returns 0 only if every PE's grid can be resident. */
 int rocshmem_internal_agree_on_launch(struct rsm_call call, const void *kernel, dim3 grid,
                                       dim3 block, size_t shared_bytes);
 
