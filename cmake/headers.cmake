@@ -27,7 +27,7 @@ rocshmem_add_detail_headers("${PROJECT_SOURCE_DIR}/src/platform/common" common)
 
 # Programs inline the private headers, and so fit only a library that has the same. The hash covers
 # them, the public types, and the interfaces of the modules, but not comments and blanks.
-file(GLOB module_interfaces CONFIGURE_DEPENDS src/*/*/module.h src/ro/wire.h src/base/module.h)
+file(GLOB module_interfaces CONFIGURE_DEPENDS src/*/*/module.h src/ro/wire.h src/base/module.h src/base/status.h)
 set(hashes "")
 foreach(header IN LISTS private_headers module_interfaces
                ITEMS "${PROJECT_SOURCE_DIR}/include/rocshmem/rocshmem_types.h")

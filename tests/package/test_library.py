@@ -1,5 +1,6 @@
 """The library's files: what they export and need, and what loading them does."""
 
+import json
 import re
 import sys
 
@@ -31,6 +32,14 @@ class Library(BuildTest):
         self.assertIn("rocshmem_init", strong)
         ours = rf"{PUBLIC}|rsm_|_Z.*(rocshmem|rsm_)|__hip_|(make|jump)_fcontext"
         self.assertEqual([name for name in strong if not re.match(ours, name)], [])
+
+    def test_the_host_compiler_alone_takes_the_header(self):
+        toolchain = json.loads((BUILD / "share/rocshmem/toolchain.json").read_text())
+        self.write("host.cpp", "#include <rocshmem/rocshmem.hpp>\nint main() {}\n")
+        options = [f"-isystem{folder}" for folder in toolchain["include_folders"]]
+        options += [f"-D{name}" for name in toolchain["definitions"]]
+        options += ["-std=c++17", "-fsyntax-only", f"-I{BUILD}/include"]
+        self.execute([toolchain["cxx_compiler"], *options, "host.cpp"])
 
     def test_needs_no_optional_library(self):
         self.assertNotRegex(self.needed_libraries(LIBRARY), r"mpi|ucp|verbs|mlx5|boost|libcuda\.")

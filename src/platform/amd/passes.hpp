@@ -16,10 +16,9 @@
 #define RSM_NO_LONG_DOUBLE_IN_KERNELS() rocshmem_detail::platform::long_double_in_kernel()
 
 #include <hip/hip_fp16.h>
-#if __has_include(<hip/hip_bf16.h>) && defined(__HIP__)
+// HIP's header needs the compiler's __bf16. Without it, host code gets a type of the same layout.
+#if __has_include(<hip/hip_bf16.h>) && (defined(__clang__) || __GNUC__ >= 13)
 #include <hip/hip_bf16.h>
-#elif __has_include(<hip/hip_bf16.h>)
-struct __hip_bfloat16;
 #else
 struct __hip_bfloat16 {
   unsigned short data;
