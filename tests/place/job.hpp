@@ -12,7 +12,7 @@ protected:
   static void TearDownTestSuite() { test_end_job(); }
 
   // The PEs that can share a range: all of them, unless some are reached over a network.
-  static rocshmem_team_t near() { return ROCSHMEM_TEAM_SHARED; }
+  static rocshmem_team_t mapped_team() { return ROCSHMEM_TEAM_SHARED; }
   static size_t size_of(rocshmem_team_t team) { return rocshmem_team_n_pes(team); }
 
   // Invalid on a PE that is no member.

@@ -10,7 +10,7 @@ namespace {
 class Memory : public Job {
 protected:
   void SetUp() override {
-    if (near() == ROCSHMEM_TEAM_INVALID)
+    if (mapped_team() == ROCSHMEM_TEAM_INVALID)
       GTEST_SKIP() << "no PE maps another";
   }
 
@@ -67,24 +67,25 @@ void Memory::check_shared_range(rocshmem_team_t team, const Layout &layout) {
 }
 
 TEST_F(Memory, EveryPeSeesWhatTheOwnersWrote) {
-  const size_t pes = size_of(near());
+  const size_t pes = size_of(mapped_team());
   const size_t page = page_bytes() / sizeof(int);
   const size_t rows = pes % 2 == 0 ? 2 : 1;
   const Layout layouts[] = {
-      line(near(), 1), // Only one PE gets a page.
-      line(near(), 2 * pes * page + 5),
+      line(mapped_team(), 1), // Only one PE gets a page.
+      line(mapped_team(), 2 * pes * page + 5),
       {shape(6 * page), {block_cyclic(0, page * 3 / 4)}, shape(pes)},
       {shape(page / 2 + 1, 3, 3), {blocked(1), kWhole, cyclic(0)}, shape(pes / rows, rows)},
       {shape(std::max<size_t>(3 * page, 70000)), {cyclic(2)}, shape(1, 1, pes)}}; // Sampled.
   for (const Layout &layout : layouts) {
     SCOPED_TRACE(&layout - layouts);
-    check_shared_range(near(), layout);
+    check_shared_range(mapped_team(), layout);
   }
 }
 
 TEST_F(Memory, OnlyTheTeamTakesPart) {
-  const size_t members = (size_of(near()) + 1) / 2;
-  rocshmem_team_t team = split(near(), 1 - static_cast<int>(size_of(near()) % 2), 2, members);
+  const size_t members = (size_of(mapped_team()) + 1) / 2;
+  rocshmem_team_t team =
+      split(mapped_team(), 1 - static_cast<int>(size_of(mapped_team()) % 2), 2, members);
   if (team == ROCSHMEM_TEAM_INVALID)
     return;
   check_shared_range(team, line(team, page_bytes()));
@@ -99,23 +100,23 @@ TEST_F(Memory, ThreadsAllocateOnTheirOwnTeamsAtOnce) {
     for (int round = 0; round < 3; ++round)
       check_shared_range(team, line(team, page_bytes() / 2));
   };
-  rocshmem_team_t twin = split(near(), 0, 1, size_of(near()));
+  rocshmem_team_t twin = split(mapped_team(), 0, 1, size_of(mapped_team()));
   std::thread other(work, twin);
-  work(near());
+  work(mapped_team());
   other.join();
   rocshmem_team_destroy(twin);
 }
 
 TEST_F(Memory, RangesAreIndependentAndFreedOnlyByAgreement) {
-  const rocshmem_place_t place = place_of(near(), line(near(), 100));
+  const rocshmem_place_t place = place_of(mapped_team(), line(mapped_team(), 100));
   int *const ranges[] = {allocate(place), allocate(place)};
-  const int rank = rocshmem_team_my_pe(near());
+  const int rank = rocshmem_team_my_pe(mapped_team());
   for (int i = 0; i < 2 && rank == 0; ++i)
     EXPECT_EQ(hipMemcpy(ranges[i], &i, sizeof i, hipMemcpyDefault), hipSuccess);
   EXPECT_EQ(hipDeviceSynchronize(), hipSuccess);
-  rocshmem_team_sync(near());
+  rocshmem_team_sync(mapped_team());
 
-  if (size_of(near()) > 1) {
+  if (size_of(mapped_team()) > 1) {
     EXPECT_EQ(rocshmem_place_deallocate(ranges[rank % 2]), ROCSHMEM_PLACE_INVALID);
   }
   if (rank == 0) { // These two are local.
@@ -132,7 +133,7 @@ TEST_F(Memory, RangesAreIndependentAndFreedOnlyByAgreement) {
 }
 
 TEST_F(Memory, FreeingWaitsForWorkThatIsStillQueued) {
-  int *const range = allocate(place_of(near(), line(near(), 100)));
+  int *const range = allocate(place_of(mapped_team(), line(mapped_team(), 100)));
   hipStream_t stream = nullptr;
   EXPECT_EQ(hipStreamCreateWithFlags(&stream, hipStreamNonBlocking), hipSuccess);
   const auto linger = [](hipStream_t, hipError_t, void *) {
@@ -146,35 +147,36 @@ TEST_F(Memory, FreeingWaitsForWorkThatIsStillQueued) {
 }
 
 TEST_F(Memory, OneMembersMistakeFailsAllAndLeavesTheTeamUsable) {
-  const Layout good = line(near(), 100);
+  const Layout good = line(mapped_team(), 100);
   const auto status_of = [&](const Layout &layout, const Dims &dims, size_t element_bytes) {
-    const rocshmem_place_t place = place_of(near(), layout);
+    const rocshmem_place_t place = place_of(mapped_team(), layout);
     void *memory = &memory;
     const int status = rocshmem_place_allocate_nd(&place, dims.data(), element_bytes, &memory);
     EXPECT_EQ(memory, nullptr);
     return status;
   };
-  const bool errs = rocshmem_team_my_pe(near()) == static_cast<int>(size_of(near())) - 1;
+  const bool errs =
+      rocshmem_team_my_pe(mapped_team()) == static_cast<int>(size_of(mapped_team())) - 1;
   EXPECT_EQ(status_of(good, shape(errs ? 99 : 100), 4), ROCSHMEM_PLACE_INVALID);
   EXPECT_EQ(status_of(good, good.dims, errs ? 0 : 4), ROCSHMEM_PLACE_INVALID);
   EXPECT_EQ(status_of(good, good.dims, page_bytes() + 1), ROCSHMEM_PLACE_INVALID);
-  if (size_of(near()) > 1) {
+  if (size_of(mapped_team()) > 1) {
     const Layout other{good.dims, {cyclic(0)}, good.grid};
     EXPECT_EQ(status_of(good, good.dims, errs ? 8 : 4), ROCSHMEM_PLACE_INVALID);
     EXPECT_EQ(status_of(errs ? other : good, good.dims, 4), ROCSHMEM_PLACE_INVALID);
   }
-  const Layout huge = line(near(), size_t{1} << 60);
+  const Layout huge = line(mapped_team(), size_t{1} << 60);
   EXPECT_EQ(status_of(huge, huge.dims, 8), ROCSHMEM_PLACE_INVALID);
   EXPECT_EQ(status_of(huge, huge.dims, 1), ROCSHMEM_PLACE_NO_MEMORY);
 
-  const rocshmem_place_t place = place_of(near(), good);
+  const rocshmem_place_t place = place_of(mapped_team(), good);
   void *memory = nullptr;
   EXPECT_EQ(rocshmem_place_allocate_nd(&place, good.dims.data(), 4, errs ? nullptr : &memory),
             ROCSHMEM_PLACE_INVALID);
   EXPECT_EQ(rocshmem_place_allocate_nd(&place, nullptr, 4, &memory), ROCSHMEM_PLACE_INVALID);
   EXPECT_EQ(rocshmem_place_allocate_nd(nullptr, good.dims.data(), 4, &memory),
             ROCSHMEM_PLACE_INVALID);
-  check_shared_range(near(), good);
+  check_shared_range(mapped_team(), good);
 }
 
 } // namespace

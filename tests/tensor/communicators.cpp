@@ -31,7 +31,7 @@ std::vector<int> tell_all(wholememory_comm_t on, int own) {
   return all;
 }
 
-TEST(Communicators, KnowTheirRanksAndHosts) {
+TEST(Communicators, KnowTheirRanksAndNodes) {
   EXPECT_EQ(ask(wholememory_communicator_get_rank, comm), rank);
   EXPECT_EQ(ask(wholememory_communicator_get_size, comm), size);
   const bool one_node = all_mapped() || !test_maps_peers();

@@ -107,7 +107,7 @@ void move(bool puts, wholememory_tensor_t dest, wholememory_tensor_t source, int
   barrier();
 }
 
-// A box of 2 by 3 goes from each rank's share to the next PE's heap, on to another place in the
+// A box of 2 by 3 goes from each rank's share to the next PE's heap, on to another offset in the
 // heap of the PE after that, and from there into that PE's predecessor's share.
 TEST(TileView, TileCallsMoveSubtensors) {
   // One communicator is older than the job, and the other outlives it.

@@ -46,7 +46,7 @@ hipError_t WRAPPER(rsm_import_allocation)(hipMemGenericAllocationHandle_t *alloc
 }
 
 size_t probe_network_bytes(wholememory_comm_t comm) {
-  const struct rsm_call call = rsm_comm_caller(comm, __func__);
+  const struct rsm_call call = rsm_wm_call(comm, __func__);
   return call.world->network->count(&call).bytes;
 }
 

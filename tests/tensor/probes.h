@@ -1,4 +1,4 @@
-/* What the tests see of the library's insides. The linker routes some calls through probes.c. */
+/* What the tests see of the library's internals. The linker routes some calls through probes.c. */
 #pragma once
 
 #include <wholememory/wholememory.h>
@@ -10,7 +10,7 @@ extern "C" {
 /* All that has been asked of hipMalloc and the library's host allocator, less shared memory. */
 extern size_t probe_scratch_bytes;
 
-/* If positive, that import of a peer's pages from now on fails. */
+/* If set to n above 0, the nth import of a peer's pages from now on fails. */
 extern int probe_imports_until_failure;
 
 /* While set, the library cannot allocate memory that peers map. */
@@ -22,7 +22,7 @@ int probe_open_files(void);
 /* Whether the process still holds that page's address. False on a GPU, whose driver may keep it. */
 bool probe_is_reserved(void *page);
 
-/* Of memory files. */
+/* Counts this process's mappings of memory files. */
 int probe_shared_mappings(void);
 
 #ifdef __cplusplus

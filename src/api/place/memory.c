@@ -1,32 +1,32 @@
-/* Allocating from a composite place: a page plan becomes a flat mapping. */
+/* Allocates from a composite place, by turning its page plan into a flat mapping, and frees. */
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "api/place/place.h"
-#include "api/shmem/default_world.h"
 #include "comm/exit.h"
-#include "comm/flat_mapping.h"
 #include "heap/capacity.h"
+#include "team/agreement.h"
 
 struct allocation {
   struct rsm_flat flat;
   rocshmem_team_t team;
-  int64_t name; /* the same on every member */
+  int64_t first_base; /* the base on rank 0, which identifies the allocation to all members */
   struct allocation *next;
 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct allocation *allocations;
 
-static void remember(struct allocation *allocation) {
+static void add_to_list(struct allocation *allocation) {
   pthread_mutex_lock(&lock);
   allocation->next = allocations;
   allocations = allocation;
   pthread_mutex_unlock(&lock);
 }
 
-/* Null if no allocation starts at `base`. */
-static struct allocation *take(const void *base) {
+/* Gives null if no allocation starts at `base`. */
+static struct allocation *take_from_list(const void *base) {
   pthread_mutex_lock(&lock);
   struct allocation **link = &allocations;
   while (*link && (*link)->flat.base != base)
@@ -38,14 +38,13 @@ static struct allocation *take(const void *base) {
   return allocation;
 }
 
-static const struct rsm_control_message allocating = {.operation = RSM_OP_PLACE_ALLOCATE};
-
-/* Gives every member the same status: 0 if that is everyone's, else the worst. */
-static int share_status(const struct rsm_call *call, const struct rsm_team *team, int own) {
-  int worst = (int)rsm_highest(call, team, allocating, own);
-  if (worst != 0 && own == 0)
-    rsm_log(RSM_ERROR, call->name, "another member of the team failed; its message says why.");
-  return worst;
+/* Collective: rsm_agree with this layer's statuses. */
+static int agree(const struct rsm_call *call, const struct rsm_team *team,
+                 enum rsm_operation operation, int own_status, const char *arguments) {
+  int status = rsm_agree(call, team, operation, own_status, arguments, ROCSHMEM_PLACE_INVALID);
+  if (status != 0 && own_status == 0)
+    rsm_log(RSM_ERROR, call->name, "%s.", rsm_reason());
+  return status;
 }
 
 static int check_arguments(const rocshmem_place_t *place, const size_t *dims, void **pointer,
@@ -103,7 +102,7 @@ static int map_pages(struct rsm_flat *flat, const struct rsm_call *call,
   int status = rsm_place_measure(partition, element_bytes, page_bytes, &stats, call->name);
   if (status == 0)
     status = plan_runs(call, partition, &stats, &runs);
-  if ((status = share_status(call, team, status)) == 0 &&
+  if ((status = agree(call, team, RSM_OP_PLACE_ALLOCATE, status, "")) == 0 &&
       rsm_flat_open(flat, call, team, page_bytes, runs, stats.runs) != RSM_OK)
     status = status_of[flat->fault];
   free(runs);
@@ -120,26 +119,25 @@ int rocshmem_place_allocate_nd(const rocshmem_place_t *place, const size_t dims[
     return ROCSHMEM_PLACE_INVALID;
   const struct rsm_call call = RSM_ENTER(true);
   const struct rsm_team *team = rsm_place_team(place->team);
-  if (share_status(&call, team, check_arguments(place, dims, ptr, __func__)) != 0 || !ptr)
+  const struct rsm_text arguments =
+      rsm_format(RSM_DIMS_FORMAT " elements of %zu bytes, and a place with the hash %zx",
+                 RSM_DIMS_VALUES(place->partition.true_dims), elemsize, rocshmem_place_hash(place));
+  int status = check_arguments(place, dims, ptr, __func__);
+  if (agree(&call, team, RSM_OP_PLACE_ALLOCATE, status, arguments.text) != 0 || !ptr)
     return ROCSHMEM_PLACE_INVALID;
-  if (!rsm_all_equal(&call, team, allocating,
-                     (int64_t)rsm_place_mix(rocshmem_place_hash(place), elemsize)))
-    return RSM_PLACE_REFUSE(__func__,
-                            "this PE asks for " RSM_DIMS_FORMAT " elements of %zu bytes, but not "
-                            "all members gave the same partition and elemsize. Make them alike.",
-                            RSM_DIMS_VALUES(dims), elemsize);
 
   struct rsm_flat flat;
-  int status = map_pages(&flat, &call, team, &place->partition, elemsize);
+  status = map_pages(&flat, &call, team, &place->partition, elemsize);
   if (status != 0)
     return status;
-  /* No two live allocations have the same address on the first member. */
-  struct rsm_control_message message = allocating;
-  message.own = team->shape.rank == 0 ? (int64_t)(uintptr_t)flat.base : INT64_MAX;
+  /* The exchange gives the lowest value, and so rank 0's base. */
+  const struct rsm_control_message message = {
+      .operation = RSM_OP_PLACE_ALLOCATE,
+      .own = team->shape.rank == 0 ? (int64_t)(uintptr_t)flat.base : INT64_MAX};
   struct allocation *allocation = rsm_allocate(1, sizeof *allocation);
   *allocation =
       (struct allocation){flat, place->team, rsm_exchange(&call, team, message, NULL), NULL};
-  remember(allocation);
+  add_to_list(allocation);
   *ptr = flat.base;
   return 0;
 }
@@ -149,16 +147,14 @@ static int unmap_pages(struct allocation *allocation, const char *call_name) {
     return ROCSHMEM_PLACE_INVALID;
   const struct rsm_call call = rsm_releasing(rsm_enter(rsm_new_call(NULL, call_name, true)));
   const struct rsm_team *team = rsm_place_team(allocation->team);
-  if (!rsm_all_equal(&call, team,
-                     (struct rsm_control_message){.operation = RSM_OP_PLACE_DEALLOCATE},
-                     allocation->name))
-    return RSM_PLACE_REFUSE(call_name,
-                            "this PE gave %p, but not all members gave that allocation. Free "
-                            "allocations in the same order everywhere.",
-                            (void *)allocation->flat.base);
-  /* A kernel that is still queued could otherwise write to the next range at these addresses. */
+  const struct rsm_text arguments =
+      rsm_format("the allocation that rank 0 has at 0x%" PRIx64, (uint64_t)allocation->first_base);
+  if (agree(&call, team, RSM_OP_PLACE_DEALLOCATE, 0, arguments.text) != 0)
+    return ROCSHMEM_PLACE_INVALID;
+  /* Without this wait, a queued kernel could write to the next range that gets these addresses. If
+   * a kernel has faulted, the program's own checks find that. */
   struct rsm_device_scope scope = rsm_device_enter(call.world);
-  (void)hipDeviceSynchronize(); /* A kernel's fault is for the program's own checks to find. */
+  (void)hipDeviceSynchronize();
   rsm_device_leave(call.world, scope);
   rsm_flat_close(&allocation->flat, &call, team);
   return 0;
@@ -167,7 +163,7 @@ static int unmap_pages(struct allocation *allocation, const char *call_name) {
 int rocshmem_place_deallocate(void *ptr) {
   if (!ptr || (rsm_default_world && rsm_has_left(rsm_default_world)))
     return 0;
-  struct allocation *allocation = take(ptr);
+  struct allocation *allocation = take_from_list(ptr);
   if (!allocation)
     return RSM_PLACE_REFUSE(
         __func__, "%p was freed already, or rocshmem_place_allocate_nd did not return it.", ptr);
@@ -175,6 +171,6 @@ int rocshmem_place_deallocate(void *ptr) {
   if (status == 0)
     free(allocation);
   else
-    remember(allocation);
+    add_to_list(allocation);
   return status;
 }

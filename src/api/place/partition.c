@@ -1,13 +1,11 @@
-/* Building and validating a composite place's partition. */
+/* Builds and checks the partition of a composite place. */
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "api/place/place.h"
 
-enum { DIMS = ROCSHMEM_PLACE_DIMS, MAX_LEAVES = ROCSHMEM_PLACE_MAX_LEAVES };
-
-/* 0 stands for an overflow, and stays so through later products. */
+/* Gives 0 on overflow, which then carries through any later product. */
 static size_t times(size_t left, size_t right) {
   size_t product;
   return __builtin_mul_overflow(left, right, &product) ? 0 : product;
@@ -82,14 +80,14 @@ static int by_stride(const void *left, const void *right) {
 /* The leaves must be the digits of a mixed-radix number that counts the padded elements. */
 static int check_digits(const rocshmem_place_partition_t *partition, const char *call_name) {
   rocshmem_place_leaf_t leaves[2 * MAX_LEAVES];
-  size_t places = (size_t)partition->num_place_leaves;
-  size_t locals = (size_t)partition->num_local_leaves;
-  memcpy(leaves, partition->place_leaves, places * sizeof *leaves);
-  memcpy(leaves + places, partition->local_leaves, locals * sizeof *leaves);
-  qsort(leaves, places + locals, sizeof *leaves, by_stride);
+  size_t place_leaves = (size_t)partition->num_place_leaves;
+  size_t local_leaves = (size_t)partition->num_local_leaves;
+  memcpy(leaves, partition->place_leaves, place_leaves * sizeof *leaves);
+  memcpy(leaves + place_leaves, partition->local_leaves, local_leaves * sizeof *leaves);
+  qsort(leaves, place_leaves + local_leaves, sizeof *leaves, by_stride);
 
   size_t covered = 1;
-  for (size_t i = 0; i < places + locals && covered != 0; ++i) {
+  for (size_t i = 0; i < place_leaves + local_leaves && covered != 0; ++i) {
     if (leaves[i].extent > 1 && (size_t)leaves[i].stride != covered)
       return RSM_PLACE_REFUSE(call_name,
                               "the leaves overlap or leave a gap: the one of extent %zu has the "
@@ -125,23 +123,23 @@ static void add_local_leaf(rocshmem_place_partition_t *partition, size_t extent,
       (rocshmem_place_leaf_t){extent, (ptrdiff_t)stride};
 }
 
-/* Each policy deals blocks to the PEs in rounds: blocked has one round, and cyclic blocks of one.
- * Gives the padded extent. */
+/* Adds the leaves of one split dimension, and gives its padded extent. Every policy is a form of
+ * block-cyclic: blocked has a single cycle, and cyclic has blocks of one element. */
 static size_t split(rocshmem_place_partition_t *partition, size_t extent,
                     rocshmem_place_spec_t spec, size_t stride) {
   size_t pes = partition->grid_dims[spec.mesh_axis];
   size_t block = spec.policy == ROCSHMEM_PLACE_BLOCKED  ? divide_up(extent, pes)
                  : spec.policy == ROCSHMEM_PLACE_CYCLIC ? 1
                                                         : spec.block;
-  size_t rounds = divide_up(divide_up(extent, block), pes);
+  size_t cycles = divide_up(divide_up(extent, block), pes);
   partition->place_axes[partition->num_place_leaves] = spec.mesh_axis;
   partition->place_leaves[partition->num_place_leaves++] =
       (rocshmem_place_leaf_t){pes, (ptrdiff_t)(block * stride)};
   if (spec.policy != ROCSHMEM_PLACE_CYCLIC)
     add_local_leaf(partition, block, stride);
   if (spec.policy != ROCSHMEM_PLACE_BLOCKED)
-    add_local_leaf(partition, rounds, block * pes * stride);
-  return times(times(block, pes), rounds);
+    add_local_leaf(partition, cycles, block * pes * stride);
+  return times(times(block, pes), cycles);
 }
 
 static int check_spec(rocshmem_place_spec_t spec, int dim, const size_t grid_dims[DIMS],

@@ -1,11 +1,5 @@
-/* Composite places as values: making, comparing and planning them. */
+/* Makes, compares and hashes composite places, which are plain values. */
 #include "api/place/place.h"
-
-#include "api/shmem/default_world.h"
-#include "comm/flat_mapping.h"
-
-enum { DIMS = ROCSHMEM_PLACE_DIMS, MAX_LEAVES = ROCSHMEM_PLACE_MAX_LEAVES };
-enum { PAGE_BYTES_OUTSIDE_A_JOB = 2 << 20 };
 
 const struct rsm_team *rsm_place_team(rocshmem_team_t handle) {
   static const struct rsm_team none;
@@ -17,8 +11,8 @@ int rsm_place_check_team(rocshmem_team_t handle, const char *call_name) {
     return RSM_PLACE_REFUSE(call_name,
                             "there is no job, and so no team. Call rocshmem_init first.");
   if (rsm_place_team(handle)->shape.size == 0)
-    return RSM_PLACE_REFUSE(call_name, "%p is no team of this PE: it is invalid, or was destroyed.",
-                            (void *)handle);
+    return RSM_PLACE_REFUSE(
+        call_name, "%p is not a team of this PE: it is invalid, or was destroyed.", (void *)handle);
   return 0;
 }
 
@@ -44,24 +38,7 @@ int rocshmem_place_init(rocshmem_place_t *out, rocshmem_team_t team,
   return 0;
 }
 
-int rocshmem_place_plan(const rocshmem_place_partition_t *p, size_t elemsize, size_t page_bytes,
-                        int *owners, size_t capacity, rocshmem_place_stats_t *stats) {
-  if (!owners && capacity > 0)
-    return RSM_PLACE_REFUSE(__func__, "owners is null, so capacity must be 0, not %zu.", capacity);
-  if (page_bytes == 0 && rsm_default_world)
-    page_bytes = rsm_own_page_bytes(rsm_default_world);
-  if (page_bytes == 0)
-    page_bytes = PAGE_BYTES_OUTSIDE_A_JOB;
-  rocshmem_place_stats_t found;
-  int status = rsm_place_measure(p, elemsize, page_bytes, &found, __func__);
-  if (status == 0)
-    status = rsm_place_plan(p, owners, capacity, &found, __func__);
-  if (status == 0 && stats)
-    *stats = found;
-  return status;
-}
-
-/* All that tells places apart, most significant first. A null place has no words. */
+/* The fields that distinguish places, most significant first. A null place has an empty key. */
 struct key {
   uint64_t words[3 * DIMS + 2 + 5 * MAX_LEAVES + 3];
   size_t count;
@@ -97,7 +74,8 @@ static struct key key_of(const rocshmem_place_t *place) {
   append_leaves(&key, partition->place_leaves, partition->num_place_leaves, partition->place_axes);
   append_leaves(&key, partition->local_leaves, partition->num_local_leaves, NULL);
 
-  /* Members are evenly spaced, so these three order teams as their lists of world PEs would. */
+  /* A team's members are evenly spaced, so comparing its start, stride and size is the same as
+   * comparing its list of world PEs. */
   struct rsm_team_shape team = rsm_place_team(place->team)->shape;
   append(&key, (uint64_t)team.start);
   append(&key, team.size > 1 ? (uint64_t)team.stride : 0);
@@ -118,7 +96,7 @@ size_t rocshmem_place_hash(const rocshmem_place_t *place) {
   const struct key key = key_of(place);
   uint64_t hash = 0;
   for (size_t i = 0; i < key.count; ++i)
-    hash = rsm_place_mix(hash, key.words[i]);
+    hash = rsm_hash(hash, key.words[i]);
   return hash;
 }
 

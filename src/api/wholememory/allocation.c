@@ -1,22 +1,24 @@
-/* Making and freeing handles. Memory that is one range is a flat mapping; any other is a region of
- * the communicator's world. */
+/* Allocates and frees handles, as flat mappings or as regions of the communicator's world. Each
+ * step that can fail does so on every rank or on none. */
+#include <inttypes.h>
 #include <stdlib.h>
 
 #include "api/wholememory/objects.h"
+#include "base/hash.h"
 #include "comm/exit.h"
 #include "comm/symmetric_regions.h"
 #include "heap/capacity.h"
 #include "world/regions.h"
 
-/* Oldest first, as on every rank. */
+/* The live handles, oldest first. A communicator's handles have the same order on every rank. */
 static TAILQ_HEAD(, wholememory_handle_) handles = TAILQ_HEAD_INITIALIZER(handles);
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
-/* Fills the offsets, or leaves a reason that says what is wrong with the sizes. */
+/* Fills the offsets of the shares, or leaves a reason that says what is wrong with the sizes. */
 static rsm_status divide(wholememory_handle_t handle, const size_t *partition) {
   if (handle->granularity == 0 || handle->bytes % handle->granularity != 0)
     return RSM_UNABLE("the size must be a multiple of a granularity that is not 0");
-  const int ranks = rsm_world_of(handle)->n_pes;
+  const int ranks = handle->comm->world->n_pes;
   size_t left = handle->bytes / handle->granularity;
   size_t each = 0;
   wholememory_equal_entry_partition_plan(&each, left, ranks);
@@ -31,27 +33,24 @@ static rsm_status divide(wholememory_handle_t handle, const size_t *partition) {
   return RSM_OK;
 }
 
-/* Collective. Each rank tells where its own share starts, which checks every partition in full. */
-static bool ranks_agree(wholememory_handle_t handle, bool well_divided, const char *call_name) {
-  const struct rsm_call call = rsm_comm_caller(handle->comm, call_name);
-  const struct rsm_team *everyone = rsm_world_team(handle->comm->world);
-  const struct rsm_control_message message = {.operation = RSM_OP_MAKE_HANDLE};
-  struct arguments {
-    size_t bytes, granularity, offset;
-    int type, location;
-  } own = {handle->bytes, handle->granularity, handle->offsets[call.world->pe], handle->type,
-           handle->location};
-  struct arguments *all = rsm_gather_records(&call, everyone, message, &own, sizeof own);
-  bool agree = well_divided;
-  for (int rank = 0; rank < call.world->n_pes; ++rank)
-    agree = agree && all[rank].bytes == own.bytes && all[rank].granularity == own.granularity &&
-            all[rank].type == own.type && all[rank].location == own.location &&
-            all[rank].offset == handle->offsets[rank];
-  free(all);
-  return rsm_all_fine(&call, everyone, message, agree);
+/* Collective. Divides the handle into shares, and checks that all ranks have divided it alike. */
+static wholememory_error_code_t agree_on_shares(wholememory_handle_t handle,
+                                                const size_t *partition, const char *call_name) {
+  wholememory_error_code_t code = WHOLEMEMORY_SUCCESS;
+  if (divide(handle, partition) != RSM_OK)
+    code = RSM_WM_REFUSE(INVALID_VALUE, call_name, "cannot make %zu bytes in entries of %zu: %s.",
+                         handle->bytes, handle->granularity, rsm_reason());
+  uint64_t hash = 0;
+  for (int rank = 0; rank < handle->comm->world->n_pes; ++rank)
+    hash = rsm_hash(hash, handle->offsets[rank]);
+  const struct rsm_text arguments = rsm_format(
+      "%zu bytes in entries of %zu, type %d, location %d and a partition with the hash %" PRIx64,
+      handle->bytes, handle->granularity, (int)handle->type, (int)handle->location, hash);
+  return rsm_wm_agree(handle->comm, call_name, RSM_OP_MAKE_HANDLE, code, arguments.text);
 }
 
-/* A page that two shares meet in goes to the one that has more of it. */
+/* Each boundary between shares is rounded to the nearest page, so a page in which two shares meet
+ * goes to the rank that has more of it. */
 static rsm_status open_on_devices(wholememory_handle_t handle, const struct rsm_call *call) {
   const size_t page = handle->comm->page_bytes;
   const int ranks = call->world->n_pes;
@@ -85,13 +84,14 @@ static wholememory_error_code_t open_flat(wholememory_handle_t handle,
   return status == RSM_OK ? WHOLEMEMORY_SUCCESS : codes[handle->flat.fault];
 }
 
-/* What a rank can do alone: its share, and room on its device for the offsets. */
+/* Local. Allocates this rank's share, and device memory for the offsets that kernels read. */
 static hipError_t create_share(wholememory_handle_t handle, const struct rsm_call *call) {
   const struct rsm_world *world = call->world;
   const enum rsm_memory_kind kind = handle->location == WHOLEMEMORY_ML_HOST
                                         ? RSM_MEMORY_HOST
                                         : (enum rsm_memory_kind)world->config.heap_allocator.value;
-  /* A driver packs small allocations together, and would show peers all of them. */
+  /* A share takes whole pages. A driver packs smaller allocations together, and a peer that mapped
+   * one would see its neighbours too. */
   const size_t page = kind == RSM_MEMORY_HOST ? (size_t)getpagesize() : RSM_HEAP_ALIGNMENT;
   size_t bytes = handle->offsets[world->pe + 1] - handle->offsets[world->pe];
   bytes = bytes == 0 ? page : (bytes + page - 1) / page * page;
@@ -111,11 +111,12 @@ static void release_share(wholememory_handle_t handle) {
   (void)hipFree(handle->reference.rank_memory_offsets);
 }
 
-static void describe_chunks(wholememory_handle_t handle, const struct rsm_call *call) {
+/* Fills the reference by which kernels find the shares of a region. */
+static void fill_reference(wholememory_handle_t handle, const struct rsm_call *call) {
   const int ranks = call->world->n_pes;
   wholememory_gref_t *reference = &handle->reference;
-  reference->pointer =
-      (void *)rsm_device_copies(call->world, RSM_FIRST_REGISTERED_REGION + (size_t)handle->place);
+  reference->pointer = (void *)rsm_device_copies(call->world, RSM_FIRST_REGISTERED_REGION +
+                                                                  (size_t)handle->region_slot);
   reference->world_size = ranks;
   reference->stride = handle->bytes > 0 ? handle->offsets[1] : handle->granularity;
   reference->same_chunk = true;
@@ -132,52 +133,48 @@ static void describe_chunks(wholememory_handle_t handle, const struct rsm_call *
 static wholememory_error_code_t open_region(wholememory_handle_t handle,
                                             const struct rsm_call *call) {
   wholememory_comm_t comm = handle->comm;
-  if (comm->regions == RSM_MOST_REGIONS)
-    return RSM_TENSOR_ERROR(OUT_OF_MEMORY, call->name,
-                            "the communicator has %d handles that are not one range, which is the "
-                            "limit. Free one, or use another communicator.",
-                            RSM_MOST_REGIONS);
+  if (comm->open_regions == RSM_WM_MAX_REGIONS)
+    return RSM_WM_REFUSE(OUT_OF_MEMORY, call->name,
+                         "the communicator has %d handles that are not one range, which is the "
+                         "limit. Free one, or use another communicator.",
+                         RSM_WM_MAX_REGIONS);
   hipError_t error = create_share(handle, call);
-  wholememory_error_code_t code = WHOLEMEMORY_CUDA_ERROR;
-  if (!rsm_comm_exchange(comm, call->name, RSM_OP_MAKE_HANDLE, error == hipSuccess, NULL)) {
-    code = RSM_TENSOR_ERROR(
+  wholememory_error_code_t code = WHOLEMEMORY_SUCCESS;
+  if (error != hipSuccess)
+    code = RSM_WM_REFUSE(
         OUT_OF_MEMORY, call->name,
-        "cannot allocate the shares of %zu bytes: %s. Ask for less, or free some memory.",
-        handle->bytes, error == hipSuccess ? "another rank has failed" : hipGetErrorString(error));
-  } else if (rsm_share_memory(call, &handle->share, &handle->place) == RSM_OK) {
-    ++comm->regions;
-    describe_chunks(handle, call);
+        "cannot allocate a share of the %zu bytes: %s. Ask for less, or free some memory.",
+        handle->bytes, hipGetErrorString(error));
+  code = rsm_wm_agree(comm, call->name, RSM_OP_MAKE_HANDLE, code, "");
+  if (code == WHOLEMEMORY_SUCCESS &&
+      rsm_share_memory(call, &handle->share, &handle->region_slot) == RSM_OK) {
+    ++comm->open_regions;
+    fill_reference(handle, call);
     return WHOLEMEMORY_SUCCESS;
   }
   release_share(handle);
-  (void)hipGetLastError(); /* It has been reported, and must not fail the program's next check. */
-  return code;
+  (void)hipGetLastError(); /* The error is reported, and must not fail the program's next check. */
+  return code == WHOLEMEMORY_SUCCESS ? WHOLEMEMORY_CUDA_ERROR : code;
 }
 
 static wholememory_error_code_t open_handle(wholememory_handle_t handle, const size_t *partition,
                                             const char *call_name) {
-  /* As much as a far address can span. Below it, rounding up cannot overflow. */
+  /* An unmapped address has 48 bits of offset. The limit also keeps rounding from overflowing. */
   const size_t most_bytes = (size_t)1 << 48;
-  const bool well_divided = divide(handle, partition) == RSM_OK;
-  if (!ranks_agree(handle, well_divided, call_name))
-    return RSM_TENSOR_ERROR(
-        INVALID_VALUE, call_name, "cannot make %zu bytes in entries of %zu: %s.", handle->bytes,
-        handle->granularity,
-        well_divided ? "another rank gave other arguments, and all must give the same"
-                     : rsm_reason());
-  if (rsm_check_memory_support(handle->comm, handle->type, handle->location) != RSM_OK)
-    return RSM_TENSOR_ERROR(NOT_SUPPORTED, call_name,
-                            "cannot make memory of type %d in location %d: %s.", (int)handle->type,
-                            (int)handle->location, rsm_reason());
+  RSM_WM_TRY(agree_on_shares(handle, partition, call_name));
+  if (rsm_wm_check_support(handle->comm, handle->type, handle->location) != RSM_OK)
+    return RSM_WM_REFUSE(NOT_SUPPORTED, call_name,
+                         "cannot make memory of type %d in location %d: %s.", (int)handle->type,
+                         (int)handle->location, rsm_reason());
   if (handle->bytes >= most_bytes)
-    return RSM_TENSOR_ERROR(OUT_OF_MEMORY, call_name,
-                            "%zu bytes are too many. Ask for fewer than %zu.", handle->bytes,
-                            most_bytes);
+    return RSM_WM_REFUSE(OUT_OF_MEMORY, call_name,
+                         "%zu bytes are too many. Ask for fewer than %zu.", handle->bytes,
+                         most_bytes);
 
-  const struct rsm_call call = rsm_comm_caller(handle->comm, call_name);
+  const struct rsm_call call = rsm_wm_call(handle->comm, call_name);
   struct rsm_device_scope scope = rsm_device_enter(call.world);
   wholememory_error_code_t code =
-      rsm_is_flat(handle) ? open_flat(handle, &call) : open_region(handle, &call);
+      rsm_wm_is_flat(handle) ? open_flat(handle, &call) : open_region(handle, &call);
   rsm_device_leave(call.world, scope);
   return code;
 }
@@ -187,12 +184,12 @@ static void discard(wholememory_handle_t handle) {
   free(handle);
 }
 
-wholememory_error_code_t rsm_allocate_handle(wholememory_handle_t *handle,
-                                             struct wholememory_handle_ wanted,
-                                             const size_t *partition, const char *call_name) {
+wholememory_error_code_t rsm_wm_allocate(wholememory_handle_t *handle,
+                                         struct wholememory_handle_ wanted, const size_t *partition,
+                                         const char *call_name) {
   wholememory_handle_t made = rsm_allocate(1, sizeof wanted);
   *made = wanted;
-  made->offsets = rsm_allocate((size_t)rsm_world_of(made)->n_pes + 1, sizeof *made->offsets);
+  made->offsets = rsm_allocate((size_t)made->comm->world->n_pes + 1, sizeof *made->offsets);
   wholememory_error_code_t code = open_handle(made, partition, call_name);
   if (code != WHOLEMEMORY_SUCCESS) {
     discard(made);
@@ -213,15 +210,16 @@ wholememory_error_code_t wholememory_malloc(wholememory_handle_t *handle, size_t
                                             size_t data_granularity, size_t *rank_entry_partition) {
   if (handle)
     *handle = NULL;
-  RSM_REQUIRE(comm);
-  RSM_PASS_ON(rsm_agree(comm, __func__, RSM_OP_MAKE_HANDLE,
-                        handle ? WHOLEMEMORY_SUCCESS : RSM_IS_NULL(handle, __func__), NULL));
+  RSM_WM_REQUIRE(comm);
+  RSM_WM_TRY(rsm_wm_agree(comm, __func__, RSM_OP_MAKE_HANDLE,
+                          handle ? WHOLEMEMORY_SUCCESS : RSM_WM_REFUSE_NULL("handle"),
+                          "a size in bytes"));
   const struct wholememory_handle_ wanted = {.comm = comm,
                                              .type = memory_type,
                                              .location = memory_location,
                                              .bytes = total_size,
                                              .granularity = data_granularity};
-  return rsm_allocate_handle(handle, wanted, rank_entry_partition, __func__);
+  return rsm_wm_allocate(handle, wanted, rank_entry_partition, __func__);
 }
 
 static void close_handle(wholememory_handle_t handle, const char *call_name) {
@@ -234,21 +232,23 @@ static void close_handle(wholememory_handle_t handle, const char *call_name) {
   }
 
   wholememory_comm_t comm = handle->comm;
-  const struct rsm_call call = rsm_releasing(rsm_comm_caller(comm, call_name));
+  const struct rsm_call call = rsm_releasing(rsm_wm_call(comm, call_name));
   struct rsm_device_scope scope = rsm_device_enter(call.world);
-  (void)hipDeviceSynchronize(); /* A kernel's fault is for the program's own checks to find. */
-  if (rsm_is_flat(handle)) {
+  /* Queued kernels may still use the memory. If one has faulted, the program's checks find that. */
+  (void)hipDeviceSynchronize();
+  if (rsm_wm_is_flat(handle)) {
     rsm_flat_close(&handle->flat, &call, rsm_world_team(comm->world));
   } else {
-    rsm_close_region(&call, handle->place);
+    rsm_close_region(&call, handle->region_slot);
     release_share(handle);
-    --comm->regions;
+    --comm->open_regions;
   }
   rsm_device_leave(call.world, scope);
   discard(handle);
 }
 
-/* The oldest live handle that is `wanted`, or that is `comm`'s. */
+/* Finds `wanted` among the live handles, or the oldest handle of `comm`. Give null for the other
+ * argument. */
 static wholememory_handle_t find_live(wholememory_handle_t wanted, wholememory_comm_t comm) {
   pthread_mutex_lock(&lock);
   wholememory_handle_t handle = TAILQ_FIRST(&handles);
@@ -258,31 +258,27 @@ static wholememory_handle_t find_live(wholememory_handle_t wanted, wholememory_c
   return handle;
 }
 
-wholememory_error_code_t rsm_free_handle(wholememory_handle_t handle, const char *call_name) {
+wholememory_error_code_t rsm_wm_free(wholememory_handle_t handle, const char *call_name) {
   if (!find_live(handle, NULL))
-    return RSM_TENSOR_ERROR(
+    return RSM_WM_REFUSE(
         INVALID_INPUT, call_name,
-        "%p is no live handle. Look for an earlier free, or the end of its communicator.",
+        "%p is not a live handle. Look for an earlier free, or the end of its communicator.",
         (void *)handle);
-  const struct rsm_call call = rsm_comm_caller(handle->comm, call_name);
-  if (rsm_has_left(call.world))
+  if (rsm_has_left(handle->comm->world))
     return WHOLEMEMORY_SUCCESS;
-  if (!rsm_all_equal(&call, rsm_world_team(handle->comm->world),
-                     (struct rsm_control_message){.operation = RSM_OP_FREE_HANDLE}, handle->number))
-    return RSM_TENSOR_ERROR(INVALID_VALUE, call_name,
-                            "the ranks gave different handles; this one gave the communicator's "
-                            "allocation %lld. Free them in the same order on all.",
-                            (long long)handle->number);
+  RSM_WM_TRY(
+      rsm_wm_agree(handle->comm, call_name, RSM_OP_FREE_HANDLE, WHOLEMEMORY_SUCCESS,
+                   rsm_format("the communicator's allocation %" PRId64, handle->number).text));
   close_handle(handle, call_name);
   return WHOLEMEMORY_SUCCESS;
 }
 
 wholememory_error_code_t wholememory_free(wholememory_handle_t handle) {
-  RSM_REQUIRE(handle);
-  return rsm_free_handle(handle, __func__);
+  RSM_WM_REQUIRE(handle);
+  return rsm_wm_free(handle, __func__);
 }
 
-void rsm_free_handles(wholememory_comm_t comm, const char *call_name) {
+void rsm_wm_free_all(wholememory_comm_t comm, const char *call_name) {
   for (wholememory_handle_t handle; (handle = find_live(NULL, comm));)
     close_handle(handle, call_name);
 }

@@ -1,7 +1,12 @@
-/* Element types and descriptions. */
-#include "api/wholememory/description.h"
-
+/* Element types, and the descriptions of arrays, matrices and tensors. Nothing here needs a
+ * communicator. */
 #include <string.h>
+
+#include "api/wholememory/objects.h"
+
+static bool is_dtype(wholememory_dtype_t dtype) {
+  return dtype > WHOLEMEMORY_DT_UNKNOWN && dtype < WHOLEMEMORY_DT_COUNT;
+}
 
 size_t wholememory_dtype_get_element_size(wholememory_dtype_t dtype) {
   switch (dtype) {
@@ -77,8 +82,7 @@ void wholememory_copy_array_desc_to_tensor(wholememory_tensor_description_t *ten
 
 bool wholememory_convert_tensor_desc_to_array(wholememory_array_description_t *array,
                                               wholememory_tensor_description_t *tensor) {
-  if (!array || !tensor || !rsm_is_dtype(tensor->dtype) || tensor->dim != 1 ||
-      tensor->strides[0] != 1)
+  if (!array || !tensor || !is_dtype(tensor->dtype) || tensor->dim != 1 || tensor->strides[0] != 1)
     return false;
   *array = wholememory_create_array_desc(tensor->sizes[0], tensor->storage_offset, tensor->dtype);
   return true;
@@ -86,7 +90,7 @@ bool wholememory_convert_tensor_desc_to_array(wholememory_array_description_t *a
 
 bool wholememory_convert_tensor_desc_to_matrix(wholememory_matrix_description_t *matrix,
                                                wholememory_tensor_description_t *tensor) {
-  if (!matrix || !tensor || !rsm_is_dtype(tensor->dtype) ||
+  if (!matrix || !tensor || !is_dtype(tensor->dtype) ||
       (tensor->dim != 1 && (tensor->dim != 2 || tensor->strides[1] != 1)))
     return false;
   *matrix = (wholememory_matrix_description_t){
@@ -97,12 +101,13 @@ bool wholememory_convert_tensor_desc_to_matrix(wholememory_matrix_description_t 
   return true;
 }
 
-/* -1 on overflow. */
+/* Gives -1 on overflow. */
 static int64_t product(int64_t left, int64_t right) {
   int64_t result;
   return __builtin_mul_overflow(left, right, &result) ? -1 : result;
 }
 
+/* Gives -1 on overflow, for a negative count, and for a code that is no dtype. */
 static int64_t bytes_of(int64_t count, wholememory_dtype_t dtype) {
   int64_t each = (int64_t)wholememory_dtype_get_element_size(dtype);
   return count < 0 || each < 0 ? -1 : product(count, each);
@@ -165,11 +170,11 @@ bool wholememory_unsqueeze_tensor(wholememory_tensor_description_t *tensor, int 
   return true;
 }
 
-rsm_status rsm_measure_layout(const wholememory_tensor_description_t *tensor, size_t *reach) {
+rsm_status rsm_wm_measure(const wholememory_tensor_description_t *tensor, size_t *extent) {
   if (tensor->dim < 1 || tensor->dim > WHOLEMEMORY_MAX_TENSOR_DIM)
     return RSM_UNABLE("its dim is not from 1 to 8");
-  if (!rsm_is_dtype(tensor->dtype))
-    return RSM_UNABLE("its dtype is no element type");
+  if (!is_dtype(tensor->dtype))
+    return RSM_UNABLE("its dtype is not an element type");
   if (tensor->storage_offset < 0)
     return RSM_UNABLE("its offset is negative");
   int64_t end = tensor->storage_offset;
@@ -191,6 +196,6 @@ rsm_status rsm_measure_layout(const wholememory_tensor_description_t *tensor, si
                       : bytes_of(empty ? tensor->storage_offset : end + 1, tensor->dtype);
   if (bytes < 0)
     return RSM_UNABLE("its size in bytes overflows");
-  *reach = (size_t)bytes;
+  *extent = (size_t)bytes;
   return RSM_OK;
 }

@@ -1,4 +1,4 @@
-/* What a handle says of its memory. */
+/* The queries of a handle: its shares, their addresses, and the references that kernels use. */
 #include <string.h>
 
 #include "api/wholememory/objects.h"
@@ -7,18 +7,19 @@ wholememory_gref_t wholememory_create_continuous_global_reference(void *ptr) {
   return (wholememory_gref_t){.pointer = ptr, .world_size = 1};
 }
 
-char *rsm_share_of(wholememory_handle_t handle, int rank) {
-  if (rsm_is_flat(handle))
+char *rsm_wm_share(wholememory_handle_t handle, int rank) {
+  if (rsm_wm_is_flat(handle))
     return handle->flat.base ? handle->flat.base + handle->offsets[rank] : NULL;
   return handle->offsets[rank + 1] > handle->offsets[rank]
-             ? rsm_world_of(handle)->registrations[handle->place].range.peers[rank]
+             ? handle->comm->world->registrations[handle->region_slot].range.peers[rank]
              : NULL;
 }
 
+/* Any output may be null. */
 static wholememory_error_code_t describe_share(void **pointer, size_t *size, size_t *offset,
                                                int rank, wholememory_handle_t handle) {
   if (pointer)
-    *pointer = rsm_share_of(handle, rank);
+    *pointer = rsm_wm_share(handle, rank);
   if (size)
     *size = handle->offsets[rank + 1] - handle->offsets[rank];
   if (offset)
@@ -27,15 +28,15 @@ static wholememory_error_code_t describe_share(void **pointer, size_t *size, siz
 }
 
 static wholememory_error_code_t refuse_distributed(const char *call_name) {
-  return RSM_TENSOR_ERROR(
+  return RSM_WM_REFUSE(
       INVALID_INPUT, call_name,
       "the memory is DISTRIBUTED. Use wholememory_get_local_memory, or gather and scatter.");
 }
 
 wholememory_error_code_t wholememory_get_communicator(wholememory_comm_t *comm,
                                                       wholememory_handle_t handle) {
-  RSM_REQUIRE(comm);
-  RSM_REQUIRE(handle);
+  RSM_WM_REQUIRE(comm);
+  RSM_WM_REQUIRE(handle);
   *comm = handle->comm;
   return WHOLEMEMORY_SUCCESS;
 }
@@ -59,32 +60,32 @@ size_t wholememory_get_data_granularity(wholememory_handle_t handle) {
 wholememory_error_code_t wholememory_get_local_memory(void **local_ptr, size_t *local_size,
                                                       size_t *local_offset,
                                                       wholememory_handle_t handle) {
-  RSM_REQUIRE(handle);
-  return describe_share(local_ptr, local_size, local_offset, rsm_world_of(handle)->pe, handle);
+  RSM_WM_REQUIRE(handle);
+  return describe_share(local_ptr, local_size, local_offset, handle->comm->world->pe, handle);
 }
 
 wholememory_error_code_t wholememory_get_local_size(size_t *local_size,
                                                     wholememory_handle_t handle) {
-  RSM_REQUIRE(local_size);
-  RSM_REQUIRE(handle);
+  RSM_WM_REQUIRE(local_size);
+  RSM_WM_REQUIRE(handle);
   return wholememory_get_local_memory(NULL, local_size, NULL, handle);
 }
 
 wholememory_error_code_t wholememory_get_local_offset(size_t *local_offset,
                                                       wholememory_handle_t handle) {
-  RSM_REQUIRE(local_offset);
-  RSM_REQUIRE(handle);
+  RSM_WM_REQUIRE(local_offset);
+  RSM_WM_REQUIRE(handle);
   return wholememory_get_local_memory(NULL, NULL, local_offset, handle);
 }
 
 wholememory_error_code_t wholememory_get_rank_memory(void **rank_ptr, size_t *rank_size,
                                                      size_t *rank_offset, int rank,
                                                      wholememory_handle_t handle) {
-  RSM_REQUIRE(handle);
-  int size = rsm_world_of(handle)->n_pes;
+  RSM_WM_REQUIRE(handle);
+  int size = handle->comm->world->n_pes;
   if (rank < 0 || rank >= size)
-    return RSM_TENSOR_ERROR(INVALID_INPUT, __func__, "the rank is %d, but must be from 0 to %d.",
-                            rank, size - 1);
+    return RSM_WM_REFUSE(INVALID_INPUT, __func__, "the rank is %d, but must be from 0 to %d.", rank,
+                         size - 1);
   if (handle->type == WHOLEMEMORY_MT_DISTRIBUTED)
     return refuse_distributed(__func__);
   return describe_share(rank_ptr, rank_size, rank_offset, rank, handle);
@@ -92,39 +93,39 @@ wholememory_error_code_t wholememory_get_rank_memory(void **rank_ptr, size_t *ra
 
 wholememory_error_code_t wholememory_get_rank_partition_sizes(size_t *sizes,
                                                               wholememory_handle_t handle) {
-  RSM_REQUIRE(sizes);
-  RSM_REQUIRE(handle);
-  for (int rank = 0; rank < rsm_world_of(handle)->n_pes; ++rank)
+  RSM_WM_REQUIRE(sizes);
+  RSM_WM_REQUIRE(handle);
+  for (int rank = 0; rank < handle->comm->world->n_pes; ++rank)
     describe_share(NULL, &sizes[rank], NULL, rank, handle);
   return WHOLEMEMORY_SUCCESS;
 }
 
 wholememory_error_code_t wholememory_get_rank_partition_offsets(size_t *offsets,
                                                                 wholememory_handle_t handle) {
-  RSM_REQUIRE(offsets);
-  RSM_REQUIRE(handle);
-  memcpy(offsets, handle->offsets, ((size_t)rsm_world_of(handle)->n_pes + 1) * sizeof *offsets);
+  RSM_WM_REQUIRE(offsets);
+  RSM_WM_REQUIRE(handle);
+  memcpy(offsets, handle->offsets, ((size_t)handle->comm->world->n_pes + 1) * sizeof *offsets);
   return WHOLEMEMORY_SUCCESS;
 }
 
 wholememory_error_code_t wholememory_get_global_pointer(void **global_ptr,
                                                         wholememory_handle_t handle) {
-  RSM_REQUIRE(global_ptr);
-  RSM_REQUIRE(handle);
+  RSM_WM_REQUIRE(global_ptr);
+  RSM_WM_REQUIRE(handle);
   if (handle->type == WHOLEMEMORY_MT_DISTRIBUTED)
     return refuse_distributed(__func__);
-  if (!rsm_is_flat(handle))
-    return RSM_TENSOR_ERROR(INVALID_INPUT, __func__,
-                            "CHUNKED device memory is not one range. Use "
-                            "wholememory_get_global_reference, or CONTINUOUS memory.");
+  if (!rsm_wm_is_flat(handle))
+    return RSM_WM_REFUSE(INVALID_INPUT, __func__,
+                         "CHUNKED device memory is not one range. Use "
+                         "wholememory_get_global_reference, or CONTINUOUS memory.");
   *global_ptr = handle->flat.base;
   return WHOLEMEMORY_SUCCESS;
 }
 
 wholememory_error_code_t wholememory_get_global_reference(wholememory_gref_t *gref,
                                                           wholememory_handle_t handle) {
-  RSM_REQUIRE(gref);
-  RSM_REQUIRE(handle);
+  RSM_WM_REQUIRE(gref);
+  RSM_WM_REQUIRE(handle);
   if (handle->type == WHOLEMEMORY_MT_DISTRIBUTED)
     return refuse_distributed(__func__);
   *gref = handle->reference;
@@ -133,10 +134,10 @@ wholememory_error_code_t wholememory_get_global_reference(wholememory_gref_t *gr
 
 wholememory_error_code_t wholememory_equal_entry_partition_plan(size_t *entries_per_rank,
                                                                 size_t entries, int world_size) {
-  RSM_REQUIRE(entries_per_rank);
+  RSM_WM_REQUIRE(entries_per_rank);
   if (world_size < 1)
-    return RSM_TENSOR_ERROR(INVALID_INPUT, __func__, "world_size is %d, but must be at least 1.",
-                            world_size);
+    return RSM_WM_REFUSE(INVALID_INPUT, __func__, "world_size is %d, but must be at least 1.",
+                         world_size);
   *entries_per_rank = entries / (size_t)world_size + (entries % (size_t)world_size != 0);
   return WHOLEMEMORY_SUCCESS;
 }

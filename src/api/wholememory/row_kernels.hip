@@ -1,3 +1,4 @@
+// The kernels of gather and scatter, which copy, convert and transfer rows by index.
 #include "api/wholememory/row_kernels.h"
 
 #include <rocshmem/detail/base/bits.hpp>
@@ -27,8 +28,8 @@ RSM_INLINE void store_integer(char *to, size_t bytes, int64_t value) {
   }
 }
 
-// Takes and gives an element's bits. Between two floating types, going by way of float rounds as
-// the direct cast does, since only one of them can be wider than it.
+// Takes and gives an element's bits. Integers pass unchanged, and the store truncates them. Two
+// floating types convert by way of float, since at most one of them is double.
 RSM_INLINE int64_t convert(int64_t bits, wholememory_dtype_t from, wholememory_dtype_t to) {
   float value = 0;
   switch (from) {
@@ -46,15 +47,16 @@ RSM_INLINE int64_t convert(int64_t bits, wholememory_dtype_t from, wholememory_d
   }
 }
 
-// The part of a row that lies in one share. It is all of it, unless shares are not whole rows.
+// The part of a row that lies in one share. That is the whole row, unless a share ends inside it.
 struct Piece {
   size_t row;          // of the dense tensor
   size_t start, bytes; // within the table's row
-  char *address;       // a pointer, or a far address
+  char *address;       // a pointer, or an unmapped address
   int owner;
 };
 
-// Unsigned, since extending a sign would wait for the load. A negative one is past the table's end.
+// Reads an index as unsigned, because extending its sign would wait for the load. A negative index
+// therefore lies past the table's end.
 RSM_INLINE size_t index_of(const rsm_row_task &task, size_t row) {
   if (row >= task.count)
     return SIZE_MAX;
@@ -67,7 +69,7 @@ RSM_INLINE bool is_negative(const rsm_row_task &task, size_t index) {
   return index >> (8 * task.index_bytes - 1) != 0;
 }
 
-// The call may have returned long ago, so there is no status to give: this ends the job.
+// The call may have returned long ago, so a bad index ends the job instead of giving a status.
 RSM_NO_RETURN RSM_INLINE void fail_at(const rsm_row_task &task, size_t row) {
   if (task.call.ctx.ctx_opaque == nullptr)
     platform::stop_with(task.scatters ? "wholememory_scatter" : "wholememory_gather",
@@ -78,7 +80,8 @@ RSM_NO_RETURN RSM_INLINE void fail_at(const rsm_row_task &task, size_t row) {
                                             static_cast<int64_t>(task.table_rows)));
 }
 
-// Deals the rows out to groups of 2^lane_bits threads, which each visit every piece of theirs.
+// Divides the rows among groups of 2^lane_bits lanes. Each lane of a group visits every piece of
+// the group's rows.
 template <class Visit>
 RSM_INLINE void for_each_piece(const rsm_row_task &task, unsigned lane_bits, Visit visit) {
   const Share grid = Grid::share();
@@ -88,7 +91,7 @@ RSM_INLINE void for_each_piece(const rsm_row_task &task, unsigned lane_bits, Vis
   size_t next_index = index_of(task, row);
   RSM_NO_UNROLL
   for (; row < task.count; row += groups) {
-    // A row ahead, so that the wait for an index overlaps the wait for data.
+    // Indices are loaded a row ahead, so that the wait for an index overlaps the wait for data.
     const size_t index = next_index;
     next_index = index_of(task, row + groups);
     if (index >= task.table_rows) {
@@ -111,7 +114,7 @@ RSM_INLINE void for_each_piece(const rsm_row_task &task, unsigned lane_bits, Vis
       start += piece.bytes;
     }
   }
-  // Outside the loop, where its call would cost registers.
+  // A bad index is reported out here, because a call inside the loop would cost registers.
   if (row < task.count)
     fail_at(task, row);
 }
@@ -120,11 +123,12 @@ RSM_INLINE char *staged(const rsm_row_task &task, const Piece &piece) {
   return task.staging + piece.row * task.row_bytes + piece.start;
 }
 
+// Where copy_rows and convert_rows find the table's side of a piece.
 RSM_INLINE char *reachable(const rsm_row_task &task, const Piece &piece) {
   return rsm_is_unmapped(piece.address) ? staged(task, piece) : piece.address;
 }
 
-// Three blocks on each compute unit keep enough loads in flight to fill the memory system.
+// Three workgroups on each compute unit keep enough loads in flight to fill the memory system.
 __global__ void __launch_bounds__(RSM_ROW_THREADS, 3) copy_rows(rsm_row_task task) {
   platform::follow_stream();
   for_each_piece(task, task.lane_bits, [&](const Piece &piece, Share share) {
@@ -171,7 +175,7 @@ __global__ void __launch_bounds__(RSM_ROW_THREADS, 3) convert_rows(rsm_row_task 
   });
 }
 
-// A thread to a row, so that a wave hands the back end many transfers at once.
+// Each lane takes a row, so that a wave hands the transport many transfers at once.
 __global__ void __launch_bounds__(RSM_ROW_THREADS) start_transfers(rsm_row_task task) {
   platform::follow_stream();
   const Call call(task.call, false);
@@ -195,7 +199,8 @@ __global__ void finish_transfers(rsm_device_call call) {
 
 template <class Task> void load(void (*kernel)(Task)) {
   hipFuncAttributes attributes;
-  // The world has just loaded kernels for the same GPUs, and a launch would report any failure.
+  // The status is not needed: the world has just loaded other kernels for the same GPUs, and a
+  // launch would report a failure.
   (void)hipFuncGetAttributes(&attributes, reinterpret_cast<const void *>(kernel));
 }
 
@@ -211,13 +216,13 @@ void rsm_load_row_kernels() {
   load(finish_transfers);
 }
 
-hipError_t rsm_launch_row_moves(rsm_row_task task, unsigned blocks, hipStream_t stream) {
-  return launch(task.table_type == task.dense_type ? copy_rows : convert_rows, task, blocks,
-                RSM_ROW_THREADS, stream, blocks == 1);
+hipError_t rsm_launch_row_moves(rsm_row_task task, unsigned workgroups, hipStream_t stream) {
+  return launch(task.table_type == task.dense_type ? copy_rows : convert_rows, task, workgroups,
+                RSM_ROW_THREADS, stream, workgroups == 1);
 }
 
-hipError_t rsm_launch_row_transfers(rsm_row_task task, unsigned blocks, hipStream_t stream) {
+hipError_t rsm_launch_row_transfers(rsm_row_task task, unsigned workgroups, hipStream_t stream) {
   const hipError_t error =
-      launch(start_transfers, task, blocks, RSM_ROW_THREADS, stream, blocks == 1);
+      launch(start_transfers, task, workgroups, RSM_ROW_THREADS, stream, workgroups == 1);
   return error != hipSuccess ? error : launch(finish_transfers, task.call, 1, 1, stream, true);
 }
