@@ -1,6 +1,6 @@
 #include "inspect.h"
 
-#include "api/gpucomm/communicator.h"
+#include "api/gpucomm/objects.h"
 #include "world/network.h"
 
 size_t test_staging_bytes(const gpucomm *comm) { return comm->context->staging_bytes; }

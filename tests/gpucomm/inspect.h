@@ -1,4 +1,4 @@
-/* What tests must know of a communicator, and its interface does not tell. */
+/* What tests need to know about a communicator beyond its public interface. */
 #pragma once
 
 #include <gpuarray/buffer_collectives.h>

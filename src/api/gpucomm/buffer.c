@@ -1,33 +1,33 @@
-#include "api/gpucomm/buffer.h"
-
+/* Allocates, copies and frees the buffers of a context. Nothing here involves another rank. */
 #include <stdlib.h>
 
-#include "base/system.h"
+#include "api/gpucomm/objects.h"
 
-/* A GPU shares whole granules, so a smaller allocation would expose its neighbours. */
+/* A GPU shares memory in granules of this size, so a smaller allocation would expose its
+ * neighbours. */
 enum { GRANULE_BYTES = 2 << 20 };
 
 static int refuse_null(const char *name, const char *call_name) {
-  return RSM_GA_FAIL(NULL, GA_VALUE_ERROR, call_name, "%s is null.", name);
+  return RSM_GA_REFUSE(NULL, GA_VALUE_ERROR, call_name, "%s is null.", name);
 }
 
 int rsm_ga_check_range(struct rsm_ga_range range, size_t bytes, const char *name,
                        const char *call_name) {
   if (range.offset <= range.buffer->bytes && bytes <= range.buffer->bytes - range.offset)
     return 0;
-  return RSM_GA_FAIL(range.buffer->context, GA_VALUE_ERROR, call_name,
-                     "%zu bytes at offset %zu do not fit %s, which has %zu. Offsets count bytes.",
-                     bytes, range.offset, name, range.buffer->bytes);
+  return RSM_GA_REFUSE(range.buffer->context, GA_VALUE_ERROR, call_name,
+                       "%zu bytes at offset %zu do not fit %s, which has %zu. Offsets count bytes.",
+                       bytes, range.offset, name, range.buffer->bytes);
 }
 
-/* A buffer that staging would cut into pieces is made so that other ranks can map it instead. */
+/* A buffer larger than the staging area is made shareable if possible, to serve in a window. */
 static hipError_t allocate_memory(gpudata *buffer) {
   const gpucontext *context = buffer->context;
   if (buffer->bytes > context->staging_bytes && context->shared_kind != RSM_MEMORY_HOST) {
     size_t free_bytes = 0;
     size_t total_bytes = 0;
     hipError_t error = hipMemGetInfo(&free_bytes, &total_bytes);
-    /* Memory files fill lazily, so making one would not fail. */
+    /* A memory file gets its pages on first use, so creating too large a file would succeed. */
     if (error != hipSuccess || buffer->bytes > total_bytes)
       return error != hipSuccess ? error : hipErrorOutOfMemory;
     size_t bytes = (buffer->bytes + GRANULE_BYTES - 1) / GRANULE_BYTES * GRANULE_BYTES;
@@ -42,14 +42,14 @@ static hipError_t allocate_memory(gpudata *buffer) {
 
 static int check_flags(gpucontext *context, const void *data, int flags, const char *call_name) {
   if ((flags & GA_BUFFER_INIT) && !data)
-    return RSM_GA_FAIL(context, GA_VALUE_ERROR, call_name,
-                       "GA_BUFFER_INIT needs data, which is null.");
+    return RSM_GA_REFUSE(context, GA_VALUE_ERROR, call_name,
+                         "GA_BUFFER_INIT needs data, which is null.");
   if ((flags & GA_BUFFER_READ_ONLY) && (flags & GA_BUFFER_WRITE_ONLY))
-    return RSM_GA_FAIL(context, GA_VALUE_ERROR, call_name,
-                       "GA_BUFFER_READ_ONLY and GA_BUFFER_WRITE_ONLY exclude each other.");
+    return RSM_GA_REFUSE(context, GA_VALUE_ERROR, call_name,
+                         "GA_BUFFER_READ_ONLY and GA_BUFFER_WRITE_ONLY exclude each other.");
   if (flags & GA_BUFFER_HOST)
-    return RSM_GA_FAIL(context, GA_DEVSUP_ERROR, call_name,
-                       "buffers are in device memory. Leave GA_BUFFER_HOST out.");
+    return RSM_GA_REFUSE(context, GA_DEVSUP_ERROR, call_name,
+                         "buffers are in device memory. Leave GA_BUFFER_HOST out.");
   return 0;
 }
 
@@ -60,9 +60,9 @@ static int create(gpudata **result, gpucontext *context, size_t bytes, const cha
   int previous = rsm_ga_enter(context);
   int status = rsm_ga_leave(context, previous, allocate_memory(buffer), call_name);
   if (status == GA_MEMORY_ERROR)
-    rsm_ga_explain(context, call_name,
-                   "device %d has no room for %zu bytes. Release other buffers.", context->device,
-                   bytes);
+    rsm_ga_set_message(context, call_name,
+                       "device %d has no room for %zu bytes. Release other buffers.",
+                       context->device, bytes);
   if (status != 0) {
     free(buffer);
     return status;
@@ -95,10 +95,10 @@ void gpudata_retain(gpudata *b) {
 
 void gpudata_release(gpudata *b) {
   if (b && --b->references == 0)
-    rsm_ga_let_go(b);
+    rsm_ga_drop_hold(b);
 }
 
-void rsm_ga_let_go(gpudata *buffer) {
+void rsm_ga_drop_hold(gpudata *buffer) {
   if (--buffer->holds > 0)
     return;
   gpucontext *context = buffer->context;
@@ -127,7 +127,7 @@ static int copy_with_host(struct rsm_ga_range range, void *host, size_t bytes, b
     return status;
   gpucontext *context = range.buffer->context;
   if (!host)
-    return RSM_GA_FAIL(context, GA_VALUE_ERROR, call_name, "%s is null.", reads ? "dst" : "src");
+    return RSM_GA_REFUSE(context, GA_VALUE_ERROR, call_name, "%s is null.", reads ? "dst" : "src");
   void *on_device = rsm_ga_address(range);
   int previous = rsm_ga_enter(context);
   hipError_t error = hipStreamSynchronize(context->stream);
@@ -151,8 +151,8 @@ int gpudata_move(gpudata *dst, size_t dstoff, gpudata *src, size_t srcoff, size_
   if (!dst || !src)
     return refuse_null(dst ? "src" : "dst", __func__);
   if (dst->context != src->context)
-    return RSM_GA_FAIL(dst->context, GA_VALUE_ERROR, __func__,
-                       "dst and src belong to different contexts. Read one and write the other.");
+    return RSM_GA_REFUSE(dst->context, GA_VALUE_ERROR, __func__,
+                         "dst and src belong to different contexts. Read one and write the other.");
   if (rsm_ga_check_range(to, sz, "dst", __func__) || rsm_ga_check_range(from, sz, "src", __func__))
     return GA_VALUE_ERROR;
   int previous = rsm_ga_enter(dst->context);
@@ -174,18 +174,19 @@ int gpudata_memset(gpudata *dst, size_t dstoff, int data) {
 }
 
 int gpudata_sync(gpudata *b) {
-  return b ? rsm_ga_finish(b->context, __func__) : refuse_null("the buffer", __func__);
+  return b ? rsm_ga_synchronize(b->context, __func__) : refuse_null("the buffer", __func__);
 }
 
 int gpudata_property(gpudata *buf, int prop_id, void *res) {
   if (!buf || !res)
-    return RSM_GA_FAIL(gpudata_context(buf), GA_VALUE_ERROR, __func__, "buf or res is null.");
+    return RSM_GA_REFUSE(gpudata_context(buf), GA_VALUE_ERROR, __func__, "buf or res is null.");
   switch (prop_id) {
   case GA_BUFFER_PROP_CTX: *(gpucontext **)res = buf->context; return 0;
   case GA_BUFFER_PROP_REFCNT: *(unsigned *)res = buf->references; return 0;
   case GA_BUFFER_PROP_SIZE: *(size_t *)res = buf->bytes; return 0;
   default:
-    return RSM_GA_FAIL(buf->context, GA_INVALID_ERROR, __func__,
-                       "prop_id is %d, but must be GA_BUFFER_PROP_CTX, _REFCNT or _SIZE.", prop_id);
+    return RSM_GA_REFUSE(buf->context, GA_INVALID_ERROR, __func__,
+                         "prop_id is %d, but must be GA_BUFFER_PROP_CTX, _REFCNT or _SIZE.",
+                         prop_id);
   }
 }

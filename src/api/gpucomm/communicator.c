@@ -1,18 +1,17 @@
-#include "api/gpucomm/communicator.h"
-
+/* Creates, queries and frees gpucomm's communicators, each with its private world. */
 #include <assert.h>
 #include <stdlib.h>
 
-#include "comm/communicator.h"
+#include "api/gpucomm/objects.h"
 
 static_assert(GA_COMM_ID_BYTES == RSM_ID_BYTES, "a clique id is a world's id");
 
 int gpucomm_gen_clique_id(gpucontext *ctx, gpucommCliqueId *comm_id) {
   if (!ctx || !comm_id)
-    return RSM_GA_FAIL(ctx, GA_VALUE_ERROR, __func__, "ctx or comm_id is null.");
+    return RSM_GA_REFUSE(ctx, GA_VALUE_ERROR, __func__, "ctx or comm_id is null.");
   if (rsm_make_id(comm_id->internal, __func__) != RSM_OK)
-    return RSM_GA_FAIL(ctx, GA_COMM_ERROR, __func__,
-                       "cannot open a place for the ranks to meet. Standard error says why.");
+    return RSM_GA_REFUSE(ctx, GA_COMM_ERROR, __func__,
+                         "cannot listen for the other ranks. Standard error says why.");
   return 0;
 }
 
@@ -20,7 +19,7 @@ int gpucomm_new(gpucomm **comm, gpucontext *ctx, gpucommCliqueId comm_id, int nd
   if (comm)
     *comm = NULL;
   if (!comm || !ctx)
-    return RSM_GA_FAIL(ctx, GA_VALUE_ERROR, __func__, "comm or ctx is null.");
+    return RSM_GA_REFUSE(ctx, GA_VALUE_ERROR, __func__, "comm or ctx is null.");
   const struct rsm_world_needs needs = {.heap_bytes = ctx->staging_bytes,
                                         .heap_variable = "ROCSHMEM_GPUCOMM_STAGING_SIZE",
                                         .regions = RSM_GA_WINDOWS};
@@ -30,19 +29,20 @@ int gpucomm_new(gpucomm **comm, gpucontext *ctx, gpucommCliqueId comm_id, int nd
       rsm_private_world_open(&world, comm_id.internal, rank, ndev, needs, __func__);
   rsm_ga_leave(ctx, previous, hipSuccess, __func__);
   if (status != RSM_OK)
-    return RSM_GA_FAIL(ctx, GA_COMM_ERROR, __func__,
-                       "rank %d of %d could not join; standard error says why. Each rank from 0 to "
-                       "ndev - 1 must call once, with the same ndev, the same new id and the same "
-                       "ROCSHMEM_GPUCOMM_STAGING_SIZE.",
-                       rank, ndev);
+    return RSM_GA_REFUSE(
+        ctx, GA_COMM_ERROR, __func__,
+        "rank %d of %d could not join; standard error says why. Each rank from 0 to "
+        "ndev - 1 must call once, with the same ndev, the same new id and the same "
+        "ROCSHMEM_GPUCOMM_STAGING_SIZE.",
+        rank, ndev);
   *comm = rsm_allocate(1, sizeof **comm);
-  /* Beside a network, staging costs little. */
+  /* With a network, the staging copies cost little beside the transfers. */
   **comm = (gpucomm){
       .context = rsm_ga_retain(ctx), .world = world, .always_stages = world->network != NULL};
   return 0;
 }
 
-/* Once this rank's last collective has ended, no other rank needs its memory. */
+/* Waits for no other rank: once this rank's last collective has ended, none needs its memory. */
 void gpucomm_free(gpucomm *comm) {
   if (!comm)
     return;
@@ -50,7 +50,7 @@ void gpucomm_free(gpucomm *comm) {
   hipError_t error = hipStreamSynchronize(comm->context->stream);
   rsm_world_leave(comm->world);
   rsm_ga_leave(comm->context, previous, error, __func__);
-  rsm_ga_forget_windows(comm);
+  rsm_ga_drop_windows(comm);
   gpucontext_deref(comm->context);
   free(comm);
 }
@@ -61,15 +61,15 @@ gpucontext *gpucomm_context(gpucomm *comm) { return comm ? comm->context : NULL;
 
 int gpucomm_get_count(gpucomm *comm, int *devcount) {
   if (!comm || !devcount)
-    return RSM_GA_FAIL(gpucomm_context(comm), GA_VALUE_ERROR, __func__,
-                       "comm or devcount is null.");
+    return RSM_GA_REFUSE(gpucomm_context(comm), GA_VALUE_ERROR, __func__,
+                         "comm or devcount is null.");
   *devcount = comm->world->n_pes;
   return 0;
 }
 
 int gpucomm_get_rank(gpucomm *comm, int *rank) {
   if (!comm || !rank)
-    return RSM_GA_FAIL(gpucomm_context(comm), GA_VALUE_ERROR, __func__, "comm or rank is null.");
+    return RSM_GA_REFUSE(gpucomm_context(comm), GA_VALUE_ERROR, __func__, "comm or rank is null.");
   *rank = comm->world->pe;
   return 0;
 }

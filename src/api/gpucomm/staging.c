@@ -1,11 +1,18 @@
-/* Collectives on buffers that other ranks cannot reach: each piece is copied to the communicator's
- * heap, goes through the world's collective there, and is copied out. A piece is the same stretch
- * of every block, and is read whole before any of it is written, so a call may be in place. */
-#include "api/gpucomm/communicator.h"
-
-/* Staged blocks are padded to this, so that the kernels take their widest path. What the padding
- * holds is never copied out. */
-enum { ALIGNMENT = 16 };
+/* Runs a collective on buffers that other ranks cannot reach, a piece at a time. The staging area
+ * is the heap of the communicator's world. A piece is the same range of bytes in every block. This
+ * is the second piece of a reduce-scatter between two ranks:
+ *
+ *   source buffer   [ . A . ][ . B . ]
+ *                       |        |              1. copy each block's piece in
+ *                       v        v
+ *   staging area      [ A ]    [ B ] --> [ R ]  2. run the world's collective
+ *                                          |
+ *                                          v    3. copy the result out
+ *   dest buffer                        [ . R . ]
+ *
+ * A piece is read in full before any of it is written, so a call may be in place. Staged blocks are
+ * padded to RSM_GA_ALIGNMENT, and the padding is never copied out. */
+#include "api/gpucomm/objects.h"
 
 /* Blocks that lie `pitch` bytes apart. */
 struct blocks {
@@ -24,14 +31,15 @@ static int copy_blocks(const struct rsm_ga_collective *collective, struct blocks
   return rsm_ga_leave(context, previous, error, collective->call.name);
 }
 
-/* With as many blocks on both sides, the result replaces the staged source. */
+/* If source and dest have equally many blocks, the staged result overwrites the staged source.
+ * Otherwise it follows the source. */
 static size_t first_dest_block(const struct rsm_ga_collective *collective) {
   return collective->source_blocks == collective->dest_blocks ? 0 : collective->source_blocks;
 }
 
 static int run_piece(const struct rsm_ga_collective *collective, size_t start, size_t bytes) {
   const struct rsm_world *world = collective->call.world;
-  size_t pitch = (bytes + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+  size_t pitch = (bytes + RSM_GA_ALIGNMENT - 1) / RSM_GA_ALIGNMENT * RSM_GA_ALIGNMENT;
   const struct blocks staged_source = {(char *)world->heap.base, pitch};
   const struct blocks staged_dest = {staged_source.first + first_dest_block(collective) * pitch,
                                      pitch};
@@ -54,7 +62,7 @@ static int run_piece(const struct rsm_ga_collective *collective, size_t start, s
 
 int rsm_ga_stage(const struct rsm_ga_collective *collective) {
   size_t blocks = first_dest_block(collective) + collective->dest_blocks;
-  size_t piece = collective->call.world->heap.bytes / blocks / ALIGNMENT * ALIGNMENT;
+  size_t piece = collective->call.world->heap.bytes / blocks / RSM_GA_ALIGNMENT * RSM_GA_ALIGNMENT;
   int status = 0;
   for (size_t start = 0; start < collective->block_bytes && status == 0; start += piece) {
     size_t left = collective->block_bytes - start;

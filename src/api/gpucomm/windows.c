@@ -1,17 +1,30 @@
-/* Staging triples the traffic in device memory. So for a large call, ranks that map each other also
- * map each other's buffers, and the world's collective runs on those. A window is one buffer of
- * each rank, mapped as one symmetric object. It stays open for later calls until any rank releases
- * its buffer. A call that fits no window is staged, so a buffer is never mapped twice. */
+/* Runs a large collective on the program's own buffers, since staging would triple the traffic in
+ * device memory. A window is one buffer of each rank, which all ranks map as one region of the
+ * world. It needs ranks that all map each other.
+ *
+ *   region slot   rank 0     rank 1     rank 2
+ *        0        buffer a   buffer p   buffer x    a call on (a, p, x) runs without copies
+ *        1        buffer b   buffer q   buffer y    a call on (a, q, x) is staged
+ *        2        free       free       free        a call on three new buffers opens this window
+ *
+ * In a call whose block is larger than the staging area, the ranks take these steps on the host:
+ *
+ *   1. Close each window in which any rank's program has released its buffer.
+ *   2. Check that the buffers are shareable, and that all ranks gave the same aligned offsets.
+ *   3. Find or open a window for the source, and then for the dest.
+ *
+ * If step 2 or 3 fails, all ranks stage the call. A buffer is never in two of a communicator's
+ * windows. */
 #include <assert.h>
-#include <stdlib.h>
 
-#include "api/gpucomm/communicator.h"
+#include "api/gpucomm/objects.h"
 #include "comm/symmetric_regions.h"
 
-static_assert(RSM_GA_WINDOWS < 64, "a letter carries a bit for each window");
+static_assert(RSM_GA_WINDOWS < 64, "a control message carries a bit for each window");
 
-enum { NO_WINDOW = -1, ALIGNMENT = 16 };
+enum { NO_WINDOW = -1 };
 
+/* Ranks that differ in these arguments end the job. */
 static struct rsm_control_message message_of(const struct rsm_ga_collective *collective) {
   return (struct rsm_control_message){RSM_OP_GPUCOMM,
                                       {collective->task.operation, (int64_t)collective->block_bytes,
@@ -19,12 +32,11 @@ static struct rsm_control_message message_of(const struct rsm_ga_collective *col
                                       0};
 }
 
-/* Whether all ranks give the same. */
-static bool agree(const struct rsm_ga_collective *collective, int64_t value) {
-  return rsm_all_equal(&collective->call, rsm_world_team(collective->comm->world),
-                       message_of(collective), value);
+static bool all_equal(const struct rsm_ga_collective *collective, int64_t value) {
+  return rsm_all_equal(&collective->call, collective->team, message_of(collective), value);
 }
 
+/* A null `buffer` finds a free slot. */
 static int find_window(const gpucomm *comm, const gpudata *buffer) {
   for (int window = 0; window < RSM_GA_WINDOWS; ++window)
     if (comm->windows[window] == buffer)
@@ -32,31 +44,29 @@ static int find_window(const gpucomm *comm, const gpudata *buffer) {
   return NO_WINDOW;
 }
 
-static void forget_window(gpucomm *comm, int window) {
-  rsm_ga_let_go(comm->windows[window]);
+static void drop_window(gpucomm *comm, int window) {
+  rsm_ga_drop_hold(comm->windows[window]);
   comm->windows[window] = NULL;
 }
 
-/* A bit for each window in which some rank's program has released its buffer. */
+/* Collective. Gives a bit for each window in which some rank's program has released its buffer. */
 static int64_t find_stale_windows(const struct rsm_ga_collective *collective) {
   const gpucomm *comm = collective->comm;
   struct rsm_control_message message = message_of(collective);
   for (int window = 0; window < RSM_GA_WINDOWS; ++window)
     if (comm->windows[window] && comm->windows[window]->references == 0)
       message.own |= (int64_t)1 << window;
-  int ranks = collective->call.world->n_pes;
-  int64_t *everyones = rsm_allocate((size_t)ranks, sizeof *everyones);
-  rsm_exchange(&collective->call, rsm_world_team(comm->world), message, everyones);
+  int64_t all[RSM_MAX_PES];
+  rsm_exchange(&collective->call, collective->team, message, all);
   int64_t stale = 0;
-  for (int rank = 0; rank < ranks; ++rank)
-    stale |= everyones[rank];
-  free(everyones);
+  for (int rank = 0; rank < comm->world->n_pes; ++rank)
+    stale |= all[rank];
   return stale;
 }
 
-/* Earlier calls' kernels must end before the table of regions changes under them. */
+/* The kernels of earlier calls read the table of regions, so they must end before it changes. */
 static void await_kernels(const struct rsm_ga_collective *collective) {
-  rsm_ga_finish(collective->comm->context, collective->call.name);
+  rsm_ga_synchronize(collective->comm->context, collective->call.name);
 }
 
 static void close_stale_windows(const struct rsm_ga_collective *collective) {
@@ -65,15 +75,15 @@ static void close_stale_windows(const struct rsm_ga_collective *collective) {
     if (stale >> window & 1) {
       await_kernels(collective);
       rsm_close_region(&collective->call, window);
-      forget_window(collective->comm, window);
+      drop_window(collective->comm, window);
     }
 }
 
-/* True if the ranks' buffers are one window, or now become one. */
+/* Collective. True if the ranks' buffers already form a window, or do so now. */
 static bool open_window(const struct rsm_ga_collective *collective, gpudata *buffer) {
   gpucomm *comm = collective->comm;
   int window = find_window(comm, buffer);
-  if (!agree(collective, window))
+  if (!all_equal(collective, window))
     return false;
   if (window != NO_WINDOW || find_window(comm, NULL) == NO_WINDOW)
     return window != NO_WINDOW;
@@ -87,33 +97,34 @@ static bool open_window(const struct rsm_ga_collective *collective, gpudata *buf
   return true;
 }
 
-/* Whether this rank's ranges suit the world's collective, at its full speed. */
+/* Whether the world's collective can run on this rank's ranges, and at its full speed. */
 static bool suits_windows(const struct rsm_ga_collective *collective) {
-  if (!collective->dest.buffer) /* The world's reduction takes a dest from every rank. */
+  if (!collective->dest.buffer) /* The world's rooted reduction needs a dest on every rank. */
     return false;
   return collective->source.buffer->shareable && collective->dest.buffer->shareable &&
-         (collective->source.offset | collective->dest.offset) % ALIGNMENT == 0;
+         (collective->source.offset | collective->dest.offset) % RSM_GA_ALIGNMENT == 0;
 }
 
-bool rsm_ga_make_symmetric(const struct rsm_ga_collective *collective) {
+bool rsm_ga_map_buffers(const struct rsm_ga_collective *collective) {
   if (collective->comm->always_stages ||
       collective->block_bytes <= collective->call.world->heap.bytes)
     return false;
-  /* A rank with a smaller count has gone on to its stream, and only a turn there can find that. */
-  rsm_empty_call_on_stream(&collective->call, rsm_world_team(collective->comm->world),
-                           collective->task, collective->comm->context->stream);
+  /* A rank that wrongly gave a small count has staged its call, and will never join the exchanges
+   * below. An empty call on the stream meets that rank's call, and reports the mismatch. */
+  rsm_empty_call_on_stream(&collective->call, collective->team, collective->task,
+                           collective->comm->context->stream);
   close_stale_windows(collective);
-  return rsm_all_fine(&collective->call, rsm_world_team(collective->comm->world),
-                      message_of(collective), suits_windows(collective)) &&
-         agree(collective, collective->source.buffer == collective->dest.buffer) &&
-         agree(collective, (int64_t)collective->source.offset) &&
-         agree(collective, (int64_t)collective->dest.offset) &&
+  return rsm_all_fine(&collective->call, collective->team, message_of(collective),
+                      suits_windows(collective)) &&
+         all_equal(collective, collective->source.buffer == collective->dest.buffer) &&
+         all_equal(collective, (int64_t)collective->source.offset) &&
+         all_equal(collective, (int64_t)collective->dest.offset) &&
          open_window(collective, collective->source.buffer) &&
          open_window(collective, collective->dest.buffer);
 }
 
-void rsm_ga_forget_windows(gpucomm *comm) {
+void rsm_ga_drop_windows(gpucomm *comm) {
   for (int window = 0; window < RSM_GA_WINDOWS; ++window)
     if (comm->windows[window])
-      forget_window(comm, window);
+      drop_window(comm, window);
 }
