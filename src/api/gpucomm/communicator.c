@@ -20,7 +20,10 @@ int gpucomm_new(gpucomm **comm, gpucontext *ctx, gpucommCliqueId comm_id, int nd
     *comm = NULL;
   if (!comm || !ctx)
     return RSM_GA_REFUSE(ctx, GA_VALUE_ERROR, __func__, "comm or ctx is null.");
-  const struct rsm_world_needs needs = {.heap_bytes = ctx->staging_bytes,
+  /* An allgather stages a block for each rank and one more, and each needs room for a piece. */
+  const size_t least_bytes = ((size_t)ndev + 1) * RSM_GA_ALIGNMENT;
+  const size_t heap_bytes = ctx->staging_bytes > least_bytes ? ctx->staging_bytes : least_bytes;
+  const struct rsm_world_needs needs = {.heap_bytes = heap_bytes,
                                         .heap_variable = "ROCSHMEM_GPUCOMM_STAGING_SIZE",
                                         .regions = RSM_GA_WINDOWS};
   int previous = rsm_ga_enter(ctx);
