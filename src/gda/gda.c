@@ -1,37 +1,63 @@
-/* GDA's start and end. */
+/* Opens this PE's port, connects its QPs to all peers, and closes them again. */
 #include "gda/gda.h"
 
 #include <arpa/inet.h>
+#include <rocshmem/rocshmem_config.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "gda/choice.h"
+#include "base/module.h"
+#include "gda/port_choice.h"
 
-/* The protocol allows 2 GiB, whose length an entry writes as 0. */
-enum { LARGEST_MESSAGE = 1 << 30 };
+/* InfiniBand allows messages of 2 GiB, but a WQE would write that length as 0. */
+enum { MAX_MESSAGE_BYTES = 1 << 30, MAX_PORTS = 256 };
 
-/* What a PE tells all others. */
-struct card {
+/* What a PE tells all peers about its port. */
+struct port_info {
   struct rsm_nic_address address;
-  uint32_t largest_message;
+  uint32_t max_message_bytes;
 };
 
-/* What it tells each of them. */
-struct queue_numbers {
+/* What a PE tells one peer: the numbers of its two QPs to that peer. */
+struct qp_numbers {
   uint32_t host, kernel;
 };
+
+static rsm_status find_port(const struct rsm_config *config, const char *gpu, int tie_breaker,
+                            const struct rsm_verbs_module **verbs, struct rsm_nic_port *port) {
+#ifndef USE_GDA
+  return RSM_UNABLE("this build was made without it (ROCSHMEM_WITH_VERBS)");
+#endif
+  if (rsm_load_module(config, RSM_VERBS_MODULE_FILE, RSM_VERBS_MODULE_SYMBOL, false,
+                      (const void **)verbs) != RSM_OK)
+    return RSM_UNABLE("its module, which needs rdma-core, cannot be loaded (%s)", rsm_reason());
+  struct rsm_nic_port *ports = rsm_allocate(MAX_PORTS, sizeof *ports);
+  const struct rsm_gda_port_criteria criteria = {config->forced_nic.text, config->allowed_nics.text,
+                                                 gpu, (int)config->gid_index.value, tie_breaker};
+  const rsm_status status =
+      rsm_gda_choose_port(ports, (*verbs)->list_ports(ports, MAX_PORTS), &criteria, port);
+  free(ports);
+  return status;
+}
 
 static rsm_status probe(const struct rsm_config *config) {
   const struct rsm_verbs_module *verbs;
   struct rsm_nic_port port;
-  return rsm_gda_find_port(config, "", 0, &verbs, &port);
+  return find_port(config, "", 0, &verbs, &port);
 }
 
 static rsm_status open_nic(const struct rsm_world *world) {
-  RSM_TRY(rsm_gda_open_port(world));
-  RSM_TRY(rsm_gda_try_port(world));
-  RSM_TRY(rsm_gda_create_host_queues(world));
-  return rsm_gda_create_kernel_queues(world);
+  struct rsm_gda *gda = rsm_gda_of(world);
+  RSM_TRY(find_port(&world->config, world->peers[world->pe].device, world->pe, &gda->verbs,
+                    &gda->port));
+  const struct rsm_nic_gid *gid =
+      rsm_gda_choose_gid(&gda->port, (int)world->config.gid_index.value);
+  gda->gid_index = gid->index;
+  memcpy(gda->port.address.gid, gid->bytes, sizeof gid->bytes);
+  RSM_TRY(gda->verbs->open(&gda->nic, gda->port.nic));
+  RSM_TRY(rsm_gda_probe_port(world));
+  RSM_TRY(rsm_gda_create_host_qps(world));
+  return rsm_gda_create_kernel_qps(world);
 }
 
 static rsm_status open_network(const struct rsm_call *call) {
@@ -40,12 +66,11 @@ static rsm_status open_network(const struct rsm_call *call) {
   pthread_mutex_init(&gda->lock, NULL);
   gda->state.n_pes = (uint32_t)world->n_pes;
   gda->peers = rsm_allocate((size_t)world->n_pes, sizeof *gda->peers);
-  gda->regions = rsm_allocate(rsm_gda_local_regions(world), sizeof *gda->regions);
-  gda->remote_keys = rsm_allocate(rsm_gda_symmetric_regions(world) * (size_t)world->n_pes,
-                                  sizeof *gda->remote_keys);
+  gda->regions = rsm_allocate(rsm_gda_region_count(world), sizeof *gda->regions);
+  gda->rkeys = rsm_allocate(rsm_gda_symmetric_region_count(world) * (size_t)world->n_pes,
+                            sizeof *gda->rkeys);
   const rsm_status status = open_nic(world);
-  /* The hardware suits GDA, so its owner will want to know that one option keeps it from running.
-   */
+  /* The hardware suits GDA, and only a setting of the driver prevents it. That merits a warning. */
   if (gda->doorbell_refused && world->config.backend.value == RSM_BACKEND_AUTO)
     rsm_log(RSM_WARNING, call->name,
             "GDA gives way to RO, which is slower, because %s. ROCSHMEM_BACKEND=ro ends this "
@@ -54,53 +79,62 @@ static rsm_status open_network(const struct rsm_call *call) {
   return status;
 }
 
-static const char *kind_of(const struct rsm_nic_address *address) {
+static const char *fabric_of(const struct rsm_nic_address *address) {
   return address->infiniband             ? "InfiniBand"
          : rsm_gda_is_ipv4(address->gid) ? "RoCE over IPv4"
                                          : "RoCE over IPv6";
 }
 
-static rsm_status connect_peer(const struct rsm_world *world, int pe, const struct card *card,
-                               struct queue_numbers numbers) {
+rsm_status rsm_gda_connect_qp(const struct rsm_world *world, struct rsm_nic_qp *qp,
+                              const struct rsm_nic_address *to, uint32_t peer_qpn) {
+  const struct rsm_gda *gda = rsm_gda_of(world);
+  const struct rsm_nic_route route = {&gda->port, to, gda->gid_index,
+                                      (int)world->config.traffic_class.value};
+  return gda->verbs->connect_qp(qp, &route, peer_qpn);
+}
+
+static rsm_status connect_peer(const struct rsm_world *world, int pe, const struct port_info *info,
+                               struct qp_numbers numbers) {
   struct rsm_gda *gda = rsm_gda_of(world);
-  if (strcmp(kind_of(&card->address), kind_of(&gda->port.address)) != 0)
+  if (strcmp(fabric_of(&info->address), fabric_of(&gda->port.address)) != 0)
     return RSM_UNABLE("%s:%d is on %s, but PE %d's port is on %s (choose alike with "
                       "ROCSHMEM_HCA_LIST and ROCSHMEM_GDA_GID_INDEX)",
-                      gda->port.nic, gda->port.number, kind_of(&gda->port.address), pe,
-                      kind_of(&card->address));
-  if (card->largest_message < gda->state.largest_message)
-    gda->state.largest_message = card->largest_message;
-  RSM_TRY(rsm_gda_connect_queue(world, gda->peers[pe].host_queue, &card->address, numbers.host));
-  return rsm_gda_connect_queue(world, gda->peers[pe].kernel_queue, &card->address, numbers.kernel);
+                      gda->port.nic, gda->port.number, fabric_of(&gda->port.address), pe,
+                      fabric_of(&info->address));
+  if (info->max_message_bytes < gda->state.max_message_bytes)
+    gda->state.max_message_bytes = info->max_message_bytes;
+  RSM_TRY(rsm_gda_connect_qp(world, gda->peers[pe].host_qp, &info->address, numbers.host));
+  return rsm_gda_connect_qp(world, gda->peers[pe].kernel_qp, &info->address, numbers.kernel);
 }
 
 static rsm_status connect_peers(const struct rsm_call *call) {
   struct rsm_world *world = call->world;
   struct rsm_gda *gda = rsm_gda_of(world);
   const size_t n_pes = (size_t)world->n_pes;
-  struct card *cards = rsm_allocate(n_pes, sizeof *cards);
-  struct queue_numbers *own = rsm_allocate(2 * n_pes, sizeof *own);
-  struct queue_numbers *theirs = own + n_pes;
-  cards[world->pe] = (struct card){gda->port.address, gda->port.largest_message};
+  struct port_info *ports = rsm_allocate(n_pes, sizeof *ports);
+  struct qp_numbers *own = rsm_allocate(2 * n_pes, sizeof *own);
+  struct qp_numbers *theirs = own + n_pes;
+  ports[world->pe] = (struct port_info){gda->port.address, gda->port.max_message_bytes};
   for (size_t pe = 0; pe < n_pes; ++pe)
-    own[pe] = (struct queue_numbers){gda->verbs->queue_number(gda->peers[pe].host_queue),
-                                     gda->verbs->queue_number(gda->peers[pe].kernel_queue)};
-  /* After a loss every exchange fails, so the last one speaks for all. */
+    own[pe] = (struct qp_numbers){gda->verbs->qp_number(gda->peers[pe].host_qp),
+                                  gda->verbs->qp_number(gda->peers[pe].kernel_qp)};
+  /* Once a PE is lost, every exchange fails. So the gather's status covers this one too. */
   rsm_links_trade(&world->links, own, theirs, sizeof *own, &world->config, call->name);
-  rsm_status status = rsm_gather_at_start(call, cards, sizeof *cards);
-  gda->state.largest_message = LARGEST_MESSAGE;
+  rsm_status status = rsm_gather_at_start(call, ports, sizeof *ports);
+  gda->state.max_message_bytes = MAX_MESSAGE_BYTES;
   for (size_t pe = 0; pe < n_pes && status == RSM_OK; ++pe)
-    status = connect_peer(world, (int)pe, &cards[pe], theirs[pe]);
-  /* No PE may post before its peer's queue can receive. One that never will gives the reason. */
+    status = connect_peer(world, (int)pe, &ports[pe], theirs[pe]);
+  /* No PE may post before its peer's QP can receive, so this gather is also a barrier. If a PE has
+   * failed, the others skip the probe, and that PE's reason is the one reported. */
   char *failed = rsm_allocate(n_pes, 1);
   failed[world->pe] = (char)(status != RSM_OK);
   if (rsm_gather_at_start(call, failed, 1) != RSM_OK)
     status = RSM_FAILED;
   if (status == RSM_OK && !memchr(failed, 1, n_pes))
-    status = rsm_gda_try_paths(world);
+    status = rsm_gda_probe_paths(world);
   free(failed);
   free(own);
-  free(cards);
+  free(ports);
   return status;
 }
 
@@ -111,7 +145,7 @@ static rsm_status connect_network(const struct rsm_call *call, void **device_sta
   *device_state = gda->on_device;
   char gid[INET6_ADDRSTRLEN];
   rsm_log(RSM_INFO, call->name, "GDA uses %s:%d on %s, GID %d (%s).", gda->port.nic,
-          gda->port.number, kind_of(&gda->port.address), gda->gid_index,
+          gda->port.number, fabric_of(&gda->port.address), gda->gid_index,
           inet_ntop(AF_INET6, gda->port.address.gid, gid, sizeof gid));
   return rsm_gda_start_watcher(call->world);
 }
@@ -122,13 +156,13 @@ static void close_network(struct rsm_world *world) {
     return;
   rsm_gda_leave(world);
   if (gda->nic) {
-    rsm_gda_destroy_kernel_queues(world);
-    rsm_gda_destroy_host_queues(world);
-    for (size_t number = 0; number < rsm_gda_local_regions(world); ++number)
+    rsm_gda_destroy_kernel_qps(world);
+    rsm_gda_destroy_host_qps(world);
+    for (size_t number = 0; number < rsm_gda_region_count(world); ++number)
       gda->verbs->deregister_memory(&gda->regions[number].keys);
     gda->verbs->close(gda->nic);
   }
-  free(gda->remote_keys);
+  free(gda->rkeys);
   free(gda->regions);
   free(gda->peers);
   free(gda);

@@ -1,5 +1,11 @@
-/* The GDA back end on the host. It sets up the queues that kernels post to, and watches them; its
- * own calls have queues of their own, which it works through the driver. */
+/* The GDA (GPU Direct Async) transport on the host. A PE has two QPs to each peer:
+ *
+ *   kernel QP   Kernels write its WQEs and ring its doorbell (send_queue.hpp). The host creates it
+ *               (kernel_qps.c), and watches its CQEs (watcher.c).
+ *   host QP     The host's own calls post to it through libibverbs (host_calls.c).
+ *
+ * mlx5/ has the NIC's formats, and verbs/ is the module that links rdma-core. A function here that
+ * returns a status leaves a reason if it fails. */
 #pragma once
 
 #include "gda/verbs/module.h"
@@ -7,15 +13,16 @@
 
 extern const struct rsm_network rsm_gda_network;
 
+/* A doorbell register, as the GPU maps it. */
 struct rsm_gda_doorbell {
-  char *page; /* of the NIC's registers; null if another queue's mapping serves both */
+  char *page; /* the host's address of the mapped page; null if another QP owns the mapping */
   char *for_kernels;
 };
 
 struct rsm_gda_peer {
-  struct rsm_nic_queue *host_queue, *kernel_queue;
-  struct rsm_gda_queue_parts parts; /* of the kernels' queue, at the host's addresses */
-  uint32_t *batches_record;
+  struct rsm_nic_qp *host_qp, *kernel_qp;
+  struct rsm_mlx5_qp mlx5; /* the kernel QP's memory, at the host's addresses */
+  uint32_t *batches_for_host;
   struct rsm_gda_doorbell doorbell;
 };
 
@@ -36,20 +43,20 @@ struct rsm_gda {
   /* What kernels use. */
   struct rsm_gda_state state; /* a copy of the one in device memory */
   struct rsm_gda_state *on_device;
-  char *queue_memory;
+  char *qp_memory;
   struct rsm_shared_memory staging;
   struct rsm_nic_keys staging_keys;
   pthread_t watcher;
   atomic_bool is_watching;
 
-  /* The lock guards the rest. */
+  /* The lock guards the host QPs and the members below. */
   pthread_mutex_t lock;
   struct rsm_gda_region *regions;
-  struct rsm_gda_remote_key *remote_keys;
+  struct rsm_gda_rkey *rkeys;
   char *bounce;
   struct rsm_nic_keys bounce_keys;
   size_t bounce_used;
-  int unfinished;
+  int outstanding; /* requests on the host QPs whose CQEs have not been read */
   struct rsm_traffic traffic;
 };
 
@@ -57,34 +64,21 @@ static inline struct rsm_gda *rsm_gda_of(const struct rsm_world *world) {
   return world->network_state;
 }
 
-/* A function below that gives a status leaves a reason if it fails. */
+/* gda.c */
 
-/* port.c: the NIC. */
-
-rsm_status rsm_gda_find_port(const struct rsm_config *config, const char *gpu, int turn,
-                             const struct rsm_verbs_module **verbs, struct rsm_nic_port *port);
-rsm_status rsm_gda_open_port(const struct rsm_world *world);
-rsm_status rsm_gda_connect_queue(const struct rsm_world *world, struct rsm_nic_queue *queue,
-                                 const struct rsm_nic_address *to, uint32_t peer_number);
-rsm_status rsm_gda_map_doorbell(struct rsm_gda *gda, char *doorbell,
-                                struct rsm_gda_doorbell *mapping);
-void rsm_gda_unmap_doorbell(struct rsm_gda_doorbell mapping);
-
-/* syndromes.c */
-
-const char *rsm_gda_syndrome_text(uint32_t syndrome);
-__attribute__((noreturn)) void rsm_gda_fail(const struct rsm_call *call, const char *whose,
-                                            struct rsm_nic_failure failure);
+rsm_status rsm_gda_connect_qp(const struct rsm_world *world, struct rsm_nic_qp *qp,
+                              const struct rsm_nic_address *to, uint32_t peer_qpn);
 
 /* probe.c */
 
-rsm_status rsm_gda_try_port(const struct rsm_world *world);
-rsm_status rsm_gda_try_paths(const struct rsm_world *world);
+rsm_status rsm_gda_probe_port(const struct rsm_world *world);
+rsm_status rsm_gda_probe_paths(const struct rsm_world *world);
 
 /* regions.c */
 
-size_t rsm_gda_local_regions(const struct rsm_world *world);
-size_t rsm_gda_symmetric_regions(const struct rsm_world *world);
+/* The region numbers in all, and those of them that peers may reach. */
+size_t rsm_gda_region_count(const struct rsm_world *world);
+size_t rsm_gda_symmetric_region_count(const struct rsm_world *world);
 rsm_status rsm_gda_register(const struct rsm_world *world, struct rsm_exposed_memory region,
                             struct rsm_nic_keys *keys);
 rsm_status rsm_gda_expose(const struct rsm_call *call, size_t number,
@@ -92,30 +86,37 @@ rsm_status rsm_gda_expose(const struct rsm_call *call, size_t number,
 void rsm_gda_learn(const struct rsm_call *call, size_t number, const struct rsm_region_key *keys);
 void rsm_gda_withdraw(const struct rsm_call *call, size_t number);
 
-/* kernel_queues.c */
+/* kernel_qps.c */
 
-rsm_status rsm_gda_create_kernel_queues(const struct rsm_world *world);
+rsm_status rsm_gda_map_doorbell(struct rsm_gda *gda, char *doorbell,
+                                struct rsm_gda_doorbell *mapping);
+void rsm_gda_unmap_doorbell(struct rsm_gda_doorbell mapping);
+rsm_status rsm_gda_create_kernel_qps(const struct rsm_world *world);
+/* Copies the state to the device, once the QPs are connected. */
 void rsm_gda_publish_state(const struct rsm_call *call);
-void rsm_gda_destroy_kernel_queues(const struct rsm_world *world);
+void rsm_gda_destroy_kernel_qps(const struct rsm_world *world);
 struct rsm_traffic rsm_gda_count(const struct rsm_call *call);
 
 /* watcher.c */
 
+/* Ends the job for an error CQE. `whose` is "a kernel's" or "the host's". */
+__attribute__((noreturn)) void rsm_gda_fail(const struct rsm_call *call, const char *whose,
+                                            struct rsm_nic_failure failure);
 rsm_status rsm_gda_start_watcher(struct rsm_world *world);
 void rsm_gda_quiet(const struct rsm_call *call, bool kernels_too);
 void rsm_gda_leave(struct rsm_world *world);
 
 /* host_calls.c */
 
-rsm_status rsm_gda_create_host_queues(const struct rsm_world *world);
-void rsm_gda_destroy_host_queues(const struct rsm_world *world);
+rsm_status rsm_gda_create_host_qps(const struct rsm_world *world);
+void rsm_gda_destroy_host_qps(const struct rsm_world *world);
 void rsm_gda_put(const struct rsm_call *call, uint64_t dest, int pe, const void *source,
                  struct rsm_shape rows);
 void rsm_gda_get(const struct rsm_call *call, void *dest, uint64_t source, int pe,
                  struct rsm_shape rows);
 uint64_t rsm_gda_atomic(const struct rsm_call *call, int op, uint64_t word, int pe, size_t bytes,
                         uint64_t value, uint64_t expected);
-/* These two need the lock. The first takes in what has finished, and gives an rsm_gda_outcome for
- * all that the host has posted. The second waits until at most `most` requests are unfinished. */
-int rsm_gda_collect(struct rsm_gda *gda, struct rsm_nic_failure *failure);
+/* Reads the host QPs' CQEs, and gives one rsm_gda_outcome for all their requests. Hold the lock. */
+int rsm_gda_poll_host(struct rsm_gda *gda, struct rsm_nic_failure *failure);
+/* Waits until at most `most` requests are outstanding. An error ends the job. Hold the lock. */
 void rsm_gda_await_host(const struct rsm_call *call, int most);

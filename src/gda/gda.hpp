@@ -1,10 +1,39 @@
-// GDA on the device: kernels turn each operation into the NIC's entries, and post them themselves.
+// The GDA (GPU Direct Async) transport on the device: kernels write WQEs and ring the NIC's
+// doorbell themselves. Stores, loads, atomics and quiet are here, and puts and gets are in
+// transfer.hpp.
 #pragma once
 
-#include <rocshmem/detail/gda/pieces.hpp>
-#include <rocshmem/detail/gda/words.hpp>
+#include <rocshmem/detail/gda/transfer.hpp>
 
 namespace rocshmem_detail::gda {
+
+// Reads the value that a load or an atomic has fetched, and releases the staging page.
+RSM_OUT_OF_LINE uint64_t take_result(Request &request) {
+  const rsm_gda_request &wqe = request.wqe;
+  const uint64_t fetched =
+      request.waits ? platform::load_relaxed(reinterpret_cast<const uint64_t *>(wqe.local)) : 0;
+  release_page(request);
+  return wqe.operation == RSM_GDA_READ ? fetched & (~uint64_t{0} >> (64 - 8 * wqe.bytes))
+                                       : rsm_mlx5_atomic_result(fetched, wqe.bytes);
+}
+
+// An operation on one element. `word.op` is an rsm_atomic, RSM_GDA_READ or RSM_GDA_WRITE_VALUE.
+RSM_OUT_OF_LINE uint64_t send_word(Caller caller, AtomicRequest word) {
+  Request request;
+  request.caller = caller;
+  begin_request(request, word.op, word.word, word.pe, word.bytes);
+  request.wqe.value = word.value;
+  request.wqe.expected = word.expected;
+  request.wqe.local = as_number(state_of(caller.world)->staging) + RSM_GDA_DISCARD_OFFSET;
+  request.sends = true;
+  request.waits = word.fetches;
+  request.active = ActiveLanes::here(kAtWord);
+  acquire_page(request, request.waits);
+  if (request.waits)
+    request.wqe.local = address_in_page(request, request.active.rank());
+  send(request);
+  return take_result(request);
+}
 
 RSM_INLINE void store(const Caller &caller, uint64_t dest, int pe, size_t bytes, uint64_t bits) {
   send_word(caller, {dest, bits, 0, pe, RSM_GDA_WRITE_VALUE, static_cast<uint8_t>(bytes), false});
@@ -18,15 +47,15 @@ RSM_INLINE uint64_t atomic(const Caller &caller, const AtomicRequest &request) {
   return send_word(caller, request);
 }
 
-// It posts nothing: whatever came before it, from any wave, is in a queue already.
+// A quiet posts nothing. Every earlier operation, from any wave, is in a send queue already.
 RSM_OUT_OF_LINE void quiet(Caller caller) {
   const ActiveLanes active = ActiveLanes::here(kAtQuiet);
   active.sync();
   RSM_NO_UNROLL
   for (unsigned pe = active.rank(); pe < state_of(caller.world)->n_pes; pe += active.size())
-    drain(caller, &state_of(caller.world)->queues[pe]);
+    drain(caller, &state_of(caller.world)->qps[pe]);
   active.sync();
-  platform::acquire(); // Pairs with the NIC's completions, which follow the data of gets.
+  platform::acquire(); // Pairs with the NIC's CQEs, which follow the data of gets.
 }
 
 } // namespace rocshmem_detail::gda

@@ -1,49 +1,57 @@
-/* The host follows kernels' queues by reading what the NIC reads and writes. That is how its quiet
- * needs no kernel, and how an error ends the job even if no kernel ever waits for the entry. */
-#include "world/wait.h"
-#include <endian.h>
+/* The host follows the kernel QPs by reading their CQEs, without consuming any. So the host's quiet
+ * needs no kernel, and a watcher thread can end the job on an error CQE even if no kernel ever
+ * waits for that WQE. */
 #include <unistd.h>
 
 #include "gda/gda.h"
+#include "gda/mlx5/cqe.h"
+#include "world/failure.h"
+#include "world/wait.h"
 
-enum { TICK_US = 10000, LEAVING_MS = 2000 };
+enum { POLL_INTERVAL_US = 10000, LEAVE_TIMEOUT_MS = 2000 };
 
-#define LOAD(word) __atomic_load_n(word, __ATOMIC_ACQUIRE)
+void rsm_gda_fail(const struct rsm_call *call, const char *whose, struct rsm_nic_failure failure) {
+  const struct rsm_nic_port *port = &rsm_gda_of(call->world)->port;
+  if (failure.syndrome == RSM_MLX5_RETRY_EXCEEDED)
+    rsm_await_news_of_death();
+  if (rsm_has_departed(call->world, failure.pe))
+    rsm_fail(call->world, call->name,
+             "PE %d exited without finishing rocshmem_finalize, before %s operation on it was "
+             "complete. Finalize on every PE.",
+             failure.pe, whose);
+  rsm_fail(
+      call->world, call->name,
+      "%s operation on PE %d on %s failed at NIC %s:%d with syndrome 0x%02x (vendor's 0x%02x), "
+      "%s. Look at that PE's output and both kernel logs; ROCSHMEM_BACKEND=ro avoids GDA.",
+      whose, failure.pe, call->world->peers[failure.pe].node.name, port->nic, port->number,
+      failure.syndrome, failure.vendor_syndrome, rsm_mlx5_syndrome_text(failure.syndrome));
+}
 
 static uint32_t posted_batches(const struct rsm_gda *gda, int pe) {
-  return LOAD(gda->peers[pe].batches_record);
+  return __atomic_load_n(gda->peers[pe].batches_for_host, __ATOMIC_ACQUIRE);
 }
 
-static int outcome_at(const struct rsm_gda_queue_parts *parts, uint32_t index,
-                      struct rsm_nic_failure *failure) {
-  const struct rsm_gda_completion *completion =
-      &parts->completions[index % parts->completion_slots];
-  int outcome = rsm_gda_outcome(LOAD(&completion->status), index, parts->completion_slots);
-  failure->syndrome = completion->syndrome;
-  failure->vendor_syndrome = completion->vendor_syndrome;
-  return outcome;
-}
-
-/* Gives the rsm_gda_outcome of the first `batches` to `pe`, and the first failure among them. */
-static int look(const struct rsm_gda *gda, int pe, uint32_t batches,
-                struct rsm_nic_failure *failure) {
-  const struct rsm_gda_queue_parts *parts = &gda->peers[pe].parts;
-  const uint32_t consumed = be32toh(LOAD(parts->consumed_record));
-  const uint32_t left = (batches - consumed) & RSM_GDA_BATCH_MASK;
-  /* Kernels consume only successes, and may have gone on past these batches. */
-  if (left == 0 || left > parts->completion_slots ||
-      outcome_at(parts, batches - 1, failure) == RSM_GDA_SUCCEEDED)
+/* Gives the rsm_gda_outcome of the first `batches` batches to `pe`, and the first failure among
+ * them. */
+static int outcome_of_batches(const struct rsm_gda *gda, int pe, uint32_t batches,
+                              struct rsm_nic_failure *failure) {
+  const struct rsm_mlx5_qp *qp = &gda->peers[pe].mlx5;
+  const uint32_t consumed = rsm_mlx5_consumer_index(qp);
+  const uint32_t left = (batches - consumed) & RSM_MLX5_CQ_INDEX_MASK;
+  /* Kernels consume only successful CQEs, and may already have consumed more than `batches`. */
+  if (left == 0 || left > qp->cqe_count ||
+      rsm_mlx5_read_cqe(qp, batches - 1, failure) == RSM_GDA_SUCCEEDED)
     return RSM_GDA_SUCCEEDED;
   failure->pe = pe;
   int outcome = RSM_GDA_SUCCEEDED;
   for (uint32_t i = 0; i < left && outcome == RSM_GDA_SUCCEEDED; ++i)
-    outcome = outcome_at(parts, consumed + i, failure);
+    outcome = rsm_mlx5_read_cqe(qp, consumed + i, failure);
   return outcome;
 }
 
 static bool has_completed(const struct rsm_call *call, int pe, uint32_t batches) {
   struct rsm_nic_failure failure;
-  int outcome = look(rsm_gda_of(call->world), pe, batches, &failure);
+  int outcome = outcome_of_batches(rsm_gda_of(call->world), pe, batches, &failure);
   if (outcome == RSM_GDA_FAILED)
     rsm_gda_fail(call, "a kernel's", failure);
   return outcome == RSM_GDA_SUCCEEDED;
@@ -64,15 +72,15 @@ void rsm_gda_quiet(const struct rsm_call *call, bool kernels_too) {
 static void *watch(void *world) {
   const struct rsm_call call = {.world = world, .name = "GDA's queues"};
   struct rsm_gda *gda = rsm_gda_of(world);
-  for (; gda->is_watching; usleep(TICK_US)) {
+  for (; gda->is_watching; usleep(POLL_INTERVAL_US)) {
     if (pthread_mutex_trylock(&gda->lock) == 0) {
-      rsm_gda_await_host(&call, RSM_NIC_DRIVER_DEPTH);
+      rsm_gda_await_host(&call, RSM_NIC_HOST_DEPTH);
       pthread_mutex_unlock(&gda->lock);
     }
     for (int pe = 0; pe < call.world->n_pes; ++pe) {
       const uint32_t batches = posted_batches(gda, pe);
       for (struct rsm_waiter waiter = {0}; gda->is_watching && !has_completed(&call, pe, batches);
-           usleep(TICK_US))
+           usleep(POLL_INTERVAL_US))
         rsm_pause(&call, &waiter, rsm_describe(RSM_AWAITS_NETWORK, pe, 0, 0));
     }
   }
@@ -88,17 +96,17 @@ rsm_status rsm_gda_start_watcher(struct rsm_world *world) {
   return RSM_UNABLE("it cannot start a thread (`ulimit -u` may be too low)");
 }
 
-/* A failure no longer matters: it means that the peer has left first. */
+/* Whether nothing is in flight. An error CQE counts as done: it means that the peer left first. */
 static bool is_idle(const struct rsm_world *world) {
   struct rsm_gda *gda = rsm_gda_of(world);
   struct rsm_nic_failure failure;
   for (int pe = 0; pe < world->n_pes; ++pe)
-    if (look(gda, pe, posted_batches(gda, pe), &failure) == RSM_GDA_PENDING)
+    if (outcome_of_batches(gda, pe, posted_batches(gda, pe), &failure) == RSM_GDA_PENDING)
       return false;
   if (pthread_mutex_trylock(&gda->lock) != 0)
     return false;
-  (void)rsm_gda_collect(gda, &failure);
-  bool idle = gda->unfinished == 0;
+  (void)rsm_gda_poll_host(gda, &failure);
+  bool idle = gda->outstanding == 0;
   pthread_mutex_unlock(&gda->lock);
   return idle;
 }
@@ -108,6 +116,7 @@ void rsm_gda_leave(struct rsm_world *world) {
   if (!atomic_exchange(&gda->is_watching, false))
     return;
   pthread_join(gda->watcher, NULL);
-  for (int64_t deadline = rsm_now_ms() + LEAVING_MS; !is_idle(world) && rsm_now_ms() < deadline;)
+  for (int64_t deadline = rsm_now_ms() + LEAVE_TIMEOUT_MS;
+       !is_idle(world) && rsm_now_ms() < deadline;)
     usleep(100);
 }

@@ -2,7 +2,7 @@ if(NOT USE_GDA)
   return()
 endif()
 
-rocshmem_add_program(gda_choice_tests STATIC NO_KERNELS choice.cpp)
+rocshmem_add_program(gda_choice_tests STATIC NO_KERNELS port_choice.cpp)
 target_link_libraries(gda_choice_tests PRIVATE GTest::gtest_main)
 rocshmem_add_job_test(NAME gda.choice PROGRAM gda_choice_tests HOST_ONLY)
 

@@ -1,4 +1,4 @@
-// What is particular to GDA's queues. The rma and coll tests cover the calls themselves.
+// What is particular to GDA's send queues. The rma and coll tests cover the calls themselves.
 #include <dlfcn.h>
 
 #include <numeric>
@@ -18,9 +18,9 @@ template <class T> std::vector<T> counting(size_t count, T first) {
   return values;
 }
 
-// The entries that `work` posts. The software NIC must have seen as many.
-template <class Work> uint64_t entries_of(Work work) {
-  const auto *by_nic = static_cast<const uint64_t *>(dlsym(RTLD_DEFAULT, "softnic_entries"));
+// The WQEs that `work` posts. The software NIC must have seen as many.
+template <class Work> uint64_t wqes_of(Work work) {
+  const auto *by_nic = static_cast<const uint64_t *>(dlsym(RTLD_DEFAULT, "softnic_wqes"));
   const auto count = [&] {
     EXPECT_HIP(hipDeviceSynchronize());
     rocshmem_quiet();
@@ -35,18 +35,18 @@ template <class Work> uint64_t entries_of(Work work) {
   return after.first - before.first;
 }
 
-__global__ void read_blocks_reserved(int pe, int64_t *blocks) {
+__global__ void read_wqebbs_reserved(int pe, int64_t *wqebbs) {
   const auto *world = static_cast<rsm_device_world *>(ROCSHMEM_CTX_DEFAULT.ctx_opaque);
-  *blocks = static_cast<int64_t>(rocshmem_detail::gda::state_of(world)->queues[pe].reserved);
+  *wqebbs = static_cast<int64_t>(rocshmem_detail::gda::state_of(world)->qps[pe].reserved);
 }
 
-int64_t blocks_reserved(int pe) {
-  DeviceArray<int64_t> blocks(1);
-  read_blocks_reserved<<<1, 1>>>(pe, blocks.data());
-  return blocks.read()[0];
+int64_t wqebbs_reserved(int pe) {
+  DeviceArray<int64_t> wqebbs(1);
+  read_wqebbs_reserved<<<1, 1>>>(pe, wqebbs.data());
+  return wqebbs.read()[0];
 }
 
-// A put is followed by an atomic that counts it. Some of those take two blocks, which now and then
+// A put is followed by an atomic that counts it. Some of those take two WQEBBs, which now and then
 // straddle the ring's end.
 __global__ void flood(uint64_t *slots, uint64_t *counts, int rounds, int pe) {
   const unsigned thread = thread_in_grid();
@@ -63,15 +63,15 @@ __global__ void flood(uint64_t *slots, uint64_t *counts, int rounds, int pe) {
 
 // It comes first, because the counts start just short of 2^16, 2^32 and 2^64 alike.
 TEST(Queues, CountsWrapWhileTheQueueIsFull) {
-  constexpr int kBlocks = 4, kThreads = 200, kRounds = 40;
-  constexpr size_t kSlots = kBlocks * kThreads * kRounds;
+  constexpr int kWorkgroups = 4, kThreads = 200, kRounds = 40;
+  constexpr size_t kSlots = kWorkgroups * kThreads * kRounds;
   HeapArray<uint64_t> slots(kSlots), counts(kSlots);
-  EXPECT_LT(blocks_reserved(next_pe()), 0);
-  EXPECT_GE(entries_of([&] {
-              flood<<<kBlocks, kThreads>>>(slots.data(), counts.data(), kRounds, next_pe());
+  EXPECT_LT(wqebbs_reserved(next_pe()), 0);
+  EXPECT_GE(wqes_of([&] {
+              flood<<<kWorkgroups, kThreads>>>(slots.data(), counts.data(), kRounds, next_pe());
             }),
             2 * kSlots);
-  EXPECT_GT(blocks_reserved(next_pe()), 1024);
+  EXPECT_GT(wqebbs_reserved(next_pe()), 1024);
   finish_everywhere();
   EXPECT_EQ(slots.read(), counting<uint64_t>(kSlots, 1));
   EXPECT_EQ(counts.read(), std::vector<uint64_t>(kSlots, 1));
@@ -89,7 +89,8 @@ __global__ void move_bytes(void *dest, const void *source, size_t bytes, int pe,
 TEST(Queues, ATransferIsSplitAtTheLargestMessage) {
   const char *limit = getenv("SOFTNIC_MAX_MESSAGE");
   const size_t largest = limit != nullptr ? std::stoul(limit) : size_t{1} << 30;
-  constexpr size_t kBytes = (1 << 20) + 4101; // more than the host's bounce buffer and the queue
+  constexpr size_t kBytes =
+      (1 << 20) + 4101; // more than the host's bounce buffer and the send queue
   const Bytes data = random_bytes(kBytes, my_pe());
   for (const Scope scope : {Scope::kThread, Scope::kWorkgroup, Scope::kWave}) {
     const bool by_host = scope == Scope::kWave;
@@ -103,8 +104,8 @@ TEST(Queues, ATransferIsSplitAtTheLargestMessage) {
     };
     HeapArray<unsigned char> source(data), there(kBytes), back(kBytes), again(kBytes);
     const size_t pieces = (kBytes + largest - 1) / largest;
-    EXPECT_EQ(entries_of([&] { move(there.data(), source.data(), true); }), pieces);
-    EXPECT_EQ(entries_of([&] { move(back.data(), there.data(), false); }), pieces);
+    EXPECT_EQ(wqes_of([&] { move(there.data(), source.data(), true); }), pieces);
+    EXPECT_EQ(wqes_of([&] { move(back.data(), there.data(), false); }), pieces);
     EXPECT_TRUE(same_bytes(back.read(), data));
 
     DeviceArray<unsigned char> off_heap(kBytes);
@@ -131,10 +132,10 @@ __global__ void echo_through_stack(uint64_t *table, uint64_t *echoes, int me, in
 }
 
 TEST(Queues, MoreWavesStageThanThereArePages) {
-  constexpr size_t kThreads = 256, kBlocks = RSM_GDA_PAGES / 2, kAll = kThreads * kBlocks;
+  constexpr size_t kThreads = 256, kWorkgroups = RSM_GDA_PAGES / 2, kAll = kThreads * kWorkgroups;
   const std::vector<uint64_t> own = counting<uint64_t>(kAll + 5, my_pe() * kAll + 1);
   HeapArray<uint64_t> table(own), echoes(n_pes() * kAll * 5);
-  echo_through_stack<<<kBlocks, kThreads>>>(table.data(), echoes.data(), my_pe(), n_pes());
+  echo_through_stack<<<kWorkgroups, kThreads>>>(table.data(), echoes.data(), my_pe(), n_pes());
   finish_everywhere();
   std::vector<uint64_t> wanted(echoes.size());
   for (size_t echo = 0; echo < wanted.size() / 5; ++echo)
@@ -219,9 +220,9 @@ TEST(Atomics, OfHostsAndKernelsExcludeEachOther) {
   EXPECT_EQ(flags.read()[0], 0U);
 }
 
-// test_jobs.py also runs the rest, each in a job of its own.
+// test_jobs.py also runs the tests below, each in a job of its own.
 
-constexpr size_t kMarkedBytes = 4242; // the size that it has the NIC fail
+constexpr size_t kMarkedBytes = 4242; // test_jobs.py has the NIC fail WQEs of this size
 
 __global__ void put_and_forget(char *buffer, int pe) {
   rocshmem_putmem_nbi(buffer + kMarkedBytes, buffer, kMarkedBytes, pe);

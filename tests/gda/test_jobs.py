@@ -14,7 +14,7 @@ UNMAPPED = {"ROCSHMEM_DISABLE_MIXED_IPC": "1", "UCX_TLS": "sm,self"}
 FORCED = UNMAPPED | {"ROCSHMEM_BACKEND": "gda"}
 
 REASONS = {
-    "no_nic": ({"SOFTNIC_DEVICES": "none"}, "no suitable NIC was found: this host has no RDMA"),
+    "no_nic": ({"SOFTNIC_DEVICES": "none"}, "no suitable NIC was found: this node has no RDMA"),
     "down": ({"SOFTNIC_DEVICES": "mlx5_0:down,down"}, "mlx5_0:1 is down, mlx5_0:2 is down"),
     "vendor": ({"SOFTNIC_DEVICES": "bnxt_re0:roce4"}, "bnxt_re0:1 is not an mlx5 NIC"),
     "atomics": ({"SOFTNIC_REFUSE": "atomics"}, "mlx5_0:1 has no atomics"),
@@ -52,7 +52,7 @@ class Jobs(ProgramTest):
         output = self.job(status=1, **options, **FORCED, **settings)
         self.assertRegex(output, f"rocshmem: error: .*{reason}")
 
-    def check_error_completion(self, test, whose, syndrome, words):
+    def check_error_cqe(self, test, whose, syndrome, words):
         output = self.job(test, status=1, SOFTNIC_FAIL=f"{syndrome}:4242", **FORCED)
         self.assertRegex(
             output,
@@ -62,7 +62,7 @@ class Jobs(ProgramTest):
 
 
 class Sample(Jobs):
-    def test_with_no_nic_one_host_runs_on_ipc_unless_gda_is_forced(self):
+    def test_with_no_nic_one_node_runs_on_ipc_unless_gda_is_forced(self):
         settings, reason = REASONS["no_nic"]
         self.job(expects="", **settings)
         output = self.job(status=1, ROCSHMEM_BACKEND="gda", **settings)
@@ -86,7 +86,7 @@ class Sample(Jobs):
         self.assertEqual(set(re.findall(r"traffic class (\d+)", output)), {"106"})
 
     def test_an_error_ends_the_job_although_no_kernel_waits_for_it(self):
-        self.check_error_completion("KernelPuts", "a kernel's", "0x13", "remote access error")
+        self.check_error_cqe("KernelPuts", "a kernel's", "0x13", "remote access error")
 
     @unsanitized
     def test_a_wave_makes_one_doorbell_for_each_peer(self):
@@ -130,7 +130,7 @@ class Every(Jobs):
                 self.check_fall_back({}, reason, second_pe=own_nics)
                 self.check_refusal({}, reason, second_pe=own_nics)
 
-    def test_a_network_with_no_path_between_the_hosts_leads_to_ro(self):
+    def test_a_network_with_no_path_between_the_nodes_leads_to_ro(self):
         two_hosts = SOURCE / "scripts/two-hosts"
         if subprocess.run([two_hosts, "-np", "1", "true"], check=False).returncode == 77:
             self.skipTest("no namespaces can be made here")
@@ -166,8 +166,8 @@ class Every(Jobs):
         self.assertEqual(output.count("GDA uses mlx5_1:1"), 2)
 
     def test_errors_are_put_into_words(self):
-        self.check_error_completion("KernelPuts", "a kernel's", "0x15", "the peer has ended")
-        self.check_error_completion("HostPuts", "the host's", "0x04", "local protection error")
+        self.check_error_cqe("KernelPuts", "a kernel's", "0x15", "the peer has ended")
+        self.check_error_cqe("HostPuts", "the host's", "0x04", "local protection error")
 
     def test_a_pe_that_exits_without_finalizing_delivers_its_puts(self):
         self.assertNotIn("error", self.job(TEST_EXITS_WITHOUT_FINALIZING="1", **FORCED))

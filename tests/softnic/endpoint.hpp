@@ -21,7 +21,7 @@ inline void must(int error) {
 }
 
 // What a peer must know.
-struct Card {
+struct Address {
   uint32_t qpn, key;
   uint64_t memory;
   uint16_t lid;
@@ -36,18 +36,18 @@ struct Endpoint {
 
   ibv_context *context = open_first_device();
   ibv_pd *domain = made(ibv_alloc_pd(context));
-  ibv_cq *completions = made(ibv_create_cq(context, depth, nullptr, nullptr, 0));
+  ibv_cq *cq = made(ibv_create_cq(context, depth, nullptr, nullptr, 0));
   std::vector<unsigned char> memory = std::vector<unsigned char>(memory_bytes);
   ibv_mr *region = made(ibv_reg_mr(domain, memory.data(), memory_bytes, all_rights));
   ibv_qp *pair = create_pair();
-  Card peer{};
+  Address peer{};
 
   Endpoint() = default;
   Endpoint(const Endpoint &) = delete;
   ~Endpoint() {
     ibv_destroy_qp(pair);
     ibv_dereg_mr(region);
-    ibv_destroy_cq(completions);
+    ibv_destroy_cq(cq);
     ibv_dealloc_pd(domain);
     ibv_close_device(context);
   }
@@ -61,21 +61,22 @@ struct Endpoint {
 
   ibv_qp *create_pair() const {
     ibv_qp_init_attr wanted{};
-    wanted.send_cq = wanted.recv_cq = completions;
+    wanted.send_cq = wanted.recv_cq = cq;
     wanted.cap = {depth, 0, 1, 0, inline_bytes};
     wanted.qp_type = IBV_QPT_RC;
     return made(ibv_create_qp(domain, &wanted));
   }
 
-  Card card(int gid_index = 0) const {
+  Address address(int gid_index = 0) const {
     ibv_port_attr port;
     must(ibv_query_port(context, 1, &port));
-    Card own{pair->qp_num, region->rkey, reinterpret_cast<uint64_t>(memory.data()), port.lid, {}};
+    Address own{
+        pair->qp_num, region->rkey, reinterpret_cast<uint64_t>(memory.data()), port.lid, {}};
     must(ibv_query_gid(context, 1, gid_index, &own.gid));
     return own;
   }
 
-  static ibv_qp_attr attributes_for(const Card &to, int gid_index = 0) {
+  static ibv_qp_attr attributes_for(const Address &to, int gid_index = 0) {
     ibv_qp_attr all{};
     all.port_num = all.ah_attr.port_num = 1;
     all.qp_access_flags = all_rights;
@@ -94,7 +95,7 @@ struct Endpoint {
     return ibv_modify_qp(pair, &all, IBV_QP_STATE | mask);
   }
 
-  void connect(const Card &to, const ibv_qp_attr &all) {
+  void connect(const Address &to, const ibv_qp_attr &all) {
     peer = to;
     must(enter(IBV_QPS_INIT, all, IBV_QP_PKEY_INDEX | IBV_QP_PORT | IBV_QP_ACCESS_FLAGS));
     must(enter(IBV_QPS_RTR, all,
@@ -104,7 +105,7 @@ struct Endpoint {
                IBV_QP_SQ_PSN | IBV_QP_TIMEOUT | IBV_QP_RETRY_CNT | IBV_QP_RNR_RETRY |
                    IBV_QP_MAX_QP_RD_ATOMIC));
   }
-  void connect(const Card &to) { connect(to, attributes_for(to)); }
+  void connect(const Address &to) { connect(to, attributes_for(to)); }
 
   struct Work {
     ibv_wr_opcode opcode;
@@ -132,7 +133,7 @@ struct Endpoint {
   ibv_wc_status wait() const {
     ibv_wc completion;
     int count;
-    while ((count = ibv_poll_cq(completions, 1, &completion)) == 0)
+    while ((count = ibv_poll_cq(cq, 1, &completion)) == 0)
       sched_yield();
     return count == 1 ? completion.status : IBV_WC_GENERAL_ERR;
   }
@@ -154,7 +155,7 @@ struct Endpoint {
   }
 };
 
-inline void ring_doorbell(const mlx5dv_qp &queue, uint32_t blocks_posted, uint64_t word) {
-  __atomic_store_n(&queue.dbrec[MLX5_SND_DBR], htobe32(blocks_posted), __ATOMIC_RELEASE);
+inline void ring_doorbell(const mlx5dv_qp &queue, uint32_t wqebbs_posted, uint64_t word) {
+  __atomic_store_n(&queue.dbrec[MLX5_SND_DBR], htobe32(wqebbs_posted), __ATOMIC_RELEASE);
   __atomic_store_n(static_cast<uint64_t *>(queue.bf.reg), word, __ATOMIC_RELEASE);
 }

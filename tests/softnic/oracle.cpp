@@ -1,4 +1,4 @@
-// The entries that kernels write, against those of libmlx5.
+// The WQEs that kernels write, against those of libmlx5.
 #include "endpoint.hpp"
 
 #include <gtest/gtest.h>
@@ -10,65 +10,65 @@
 
 namespace {
 
-constexpr uint32_t BATCH = Endpoint::depth, MOST_BLOCKS = 1024;
+constexpr uint32_t BATCH = Endpoint::depth, MAX_WQEBBS = 1024;
 
-struct Order {
+struct TestWqe {
   rsm_gda_request request;
-  uint32_t block, flags;
-  unsigned char inline_data[RSM_GDA_INLINE_BYTES];
+  uint32_t wqebb, flags;
+  unsigned char inline_data[RSM_MLX5_INLINE_BYTES];
   uint64_t doorbell; // the kernel's answer
 };
 
-__global__ void write_entries(rsm_gda_ring ring, Order *orders) {
-  Order &order = orders[threadIdx.x];
-  order.doorbell = rsm_gda_write_entry(ring, order.block, order.flags, &order.request);
+__global__ void write_wqes(rsm_mlx5_sq ring, TestWqe *wqes) {
+  TestWqe &wqe = wqes[threadIdx.x];
+  wqe.doorbell = rsm_mlx5_write_wqe(ring, wqe.wqebb, wqe.flags, &wqe.request);
 }
 
 // Our ring has the shape and the QP number of libmlx5's.
 class Oracle : public testing::Test {
 protected:
   struct Pinned {
-    rsm_gda_segment segments[MOST_BLOCKS * 4];
-    Order orders[BATCH];
+    rsm_mlx5_segment segments[MAX_WQEBBS * 4];
+    TestWqe wqes[BATCH];
   } *pinned = nullptr;
   Endpoint nic;
   const mlx5dv_qp queue = nic.raw_queue();
   std::mt19937_64 random{1};
 
   void SetUp() override {
-    ASSERT_LE(queue.sq.wqe_cnt, MOST_BLOCKS);
+    ASSERT_LE(queue.sq.wqe_cnt, MAX_WQEBBS);
     ASSERT_EQ(hipHostMalloc(reinterpret_cast<void **>(&pinned), sizeof *pinned, 0), hipSuccess);
     memset(pinned, 0xff, sizeof *pinned);
-    nic.connect(nic.card());
+    nic.connect(nic.address());
   }
   void TearDown() override { EXPECT_EQ(hipHostFree(pinned), hipSuccess); }
 
-  void write_in_kernel(uint32_t count, uint32_t queue_number) {
-    const rsm_gda_ring ring{pinned->segments, queue.sq.wqe_cnt, queue_number};
-    write_entries<<<1, count>>>(ring, pinned->orders);
+  void write_in_kernel(uint32_t count, uint32_t qp_number) {
+    const rsm_mlx5_sq ring{pinned->segments, queue.sq.wqe_cnt, qp_number};
+    write_wqes<<<1, count>>>(ring, pinned->wqes);
     ASSERT_EQ(hipDeviceSynchronize(), hipSuccess);
   }
 
-  unsigned char *byte_of(void *ring, uint32_t block, size_t offset = 0) const {
-    return static_cast<unsigned char *>(ring) + (block * 64ul + offset) % (queue.sq.wqe_cnt * 64);
+  unsigned char *byte_of(void *ring, uint32_t wqebb, size_t offset = 0) const {
+    return static_cast<unsigned char *>(ring) + (wqebb * 64ul + offset) % (queue.sq.wqe_cnt * 64);
   }
 
-  // As many segments as the entry says that it has, in words of eight hex digits.
-  std::string text_of(void *ring, uint32_t block) const {
+  // As many segments as the WQE says that it has, in words of eight hex digits.
+  std::string text_of(void *ring, uint32_t wqebb) const {
     std::string text;
-    for (size_t offset = 0; offset < *byte_of(ring, block, 7) * 16ul; offset++) {
-      const unsigned byte = *byte_of(ring, block, offset);
+    for (size_t offset = 0; offset < *byte_of(ring, wqebb, 7) * 16ul; offset++) {
+      const unsigned byte = *byte_of(ring, wqebb, offset);
       text += offset && offset % 4 == 0 ? " " : "";
       text += {"0123456789abcdef"[byte >> 4], "0123456789abcdef"[byte & 15]};
     }
     return text;
   }
 
-  void choose_unmasked(Order &order) {
+  void choose_unmasked(TestWqe &wqe) {
     static constexpr int operations[] = {
         RSM_GDA_WRITE,  RSM_GDA_WRITE_INLINE, RSM_GDA_WRITE_VALUE,    RSM_GDA_READ,
         RSM_ATOMIC_ADD, RSM_ATOMIC_FETCH,     RSM_ATOMIC_COMPARE_SWAP};
-    rsm_gda_request &request = order.request;
+    rsm_gda_request &request = wqe.request;
     request = {operations[random() % std::size(operations)],
                8,
                random(),
@@ -77,21 +77,21 @@ protected:
                uint32_t(random()),
                random(),
                random()};
-    order.flags = (random() % 2 ? RSM_GDA_SIGNALLED : 0) | (random() % 2 ? RSM_GDA_FENCED : 0);
+    wqe.flags = (random() % 2 ? RSM_MLX5_SIGNALLED : 0) | (random() % 2 ? RSM_MLX5_FENCED : 0);
     if (request.operation == RSM_GDA_WRITE || request.operation == RSM_GDA_READ)
       request.bytes = 1 + random() % (1u << random() % 31);
     if (request.operation == RSM_GDA_WRITE_VALUE)
       request.bytes = 1 + random() % 8;
     if (request.operation == RSM_GDA_WRITE_INLINE) {
-      request.bytes = 1 + random() % RSM_GDA_INLINE_BYTES;
-      request.local = reinterpret_cast<uint64_t>(order.inline_data);
-      for (unsigned char &byte : order.inline_data)
+      request.bytes = 1 + random() % RSM_MLX5_INLINE_BYTES;
+      request.local = reinterpret_cast<uint64_t>(wqe.inline_data);
+      for (unsigned char &byte : wqe.inline_data)
         byte = random();
     }
   }
 
-  void post_through_libmlx5(const Order &order) {
-    const rsm_gda_request &request = order.request;
+  void post_through_libmlx5(const TestWqe &wqe) {
+    const rsm_gda_request &request = wqe.request;
     Endpoint::Work work{IBV_WR_RDMA_WRITE, request.local, request.remote, request.bytes, 0};
     switch (request.operation) {
     case RSM_GDA_WRITE_VALUE:
@@ -106,32 +106,32 @@ protected:
       work.compare_add = request.expected;
       work.swap = request.value;
     }
-    work.flags |= order.flags & RSM_GDA_SIGNALLED ? IBV_SEND_SIGNALED : 0;
-    work.flags |= order.flags & RSM_GDA_FENCED ? IBV_SEND_FENCE : 0;
+    work.flags |= wqe.flags & RSM_MLX5_SIGNALLED ? IBV_SEND_SIGNALED : 0;
+    work.flags |= wqe.flags & RSM_MLX5_FENCED ? IBV_SEND_FENCE : 0;
     work.local -= reinterpret_cast<uint64_t>(nic.memory.data());
     nic.peer.memory = 0;
-    nic.peer.key = request.remote_key;
-    memset(byte_of(queue.sq.buf, order.block), 0, 64); // it leaves padding as it was
-    nic.post(work, request.local_key);
+    nic.peer.key = request.rkey;
+    memset(byte_of(queue.sq.buf, wqe.wqebb), 0, 64); // it leaves padding as it was
+    nic.post(work, request.lkey);
   }
 };
 
-TEST_F(Oracle, RandomEntriesEqualThoseOfLibmlx5) {
-  // In this state the NIC flushes each entry, so its addresses and keys may be anything.
+TEST_F(Oracle, RandomWqesEqualThoseOfLibmlx5) {
+  // In this state the NIC flushes each WQE, so its addresses and keys may be anything.
   must(nic.enter(IBV_QPS_ERR, {}));
   for (uint32_t first = 0; first < 65536 + 4 * BATCH; first += BATCH) {
     for (uint32_t i = 0; i < BATCH; i++) {
-      pinned->orders[i].block = first + i;
-      choose_unmasked(pinned->orders[i]);
-      post_through_libmlx5(pinned->orders[i]);
+      pinned->wqes[i].wqebb = first + i;
+      choose_unmasked(pinned->wqes[i]);
+      post_through_libmlx5(pinned->wqes[i]);
     }
     write_in_kernel(BATCH, nic.pair->qp_num);
-    for (const Order &order : pinned->orders) {
-      const unsigned char *theirs = byte_of(queue.sq.buf, order.block);
-      ASSERT_EQ(memcmp(byte_of(pinned->segments, order.block), theirs, theirs[7] * 16), 0)
-          << "ours:   " << text_of(pinned->segments, order.block)
-          << "\ntheirs: " << text_of(queue.sq.buf, order.block);
-      ASSERT_EQ(memcmp(&order.doorbell, theirs, sizeof order.doorbell), 0);
+    for (const TestWqe &wqe : pinned->wqes) {
+      const unsigned char *theirs = byte_of(queue.sq.buf, wqe.wqebb);
+      ASSERT_EQ(memcmp(byte_of(pinned->segments, wqe.wqebb), theirs, theirs[7] * 16), 0)
+          << "ours:   " << text_of(pinned->segments, wqe.wqebb)
+          << "\ntheirs: " << text_of(queue.sq.buf, wqe.wqebb);
+      ASSERT_EQ(memcmp(&wqe.doorbell, theirs, sizeof wqe.doorbell), 0);
       ASSERT_EQ(nic.wait(), IBV_WC_WR_FLUSH_ERR);
     }
   }
@@ -161,13 +161,13 @@ TEST_F(Oracle, MaskedAtomicsHaveTheirDocumentedLayouts) {
        "11223344 55667788 00000000 00000000 11223344 55667788 00000000 00000000"},
   };
   for (const auto &layout : layouts) {
-    Order &order = pinned->orders[0];
-    order.block = 0x713ff; // the last of the ring, so that a second block is its first
-    order.flags = RSM_GDA_SIGNALLED;
-    order.request = {layout.atomic, layout.bytes, 0xa0a1a2a3a4a5a6a8, 0xb0b1b2b3b4b5b6b8,
-                     0xaaaa,        0xbbbb,       0x1122334455667788, 0xc0c1c2c3c4c5c6c7};
+    TestWqe &wqe = pinned->wqes[0];
+    wqe.wqebb = 0x713ff; // the last of the ring, so that a second WQEBB is its first
+    wqe.flags = RSM_MLX5_SIGNALLED;
+    wqe.request = {layout.atomic, layout.bytes, 0xa0a1a2a3a4a5a6a8, 0xb0b1b2b3b4b5b6b8,
+                   0xaaaa,        0xbbbb,       0x1122334455667788, 0xc0c1c2c3c4c5c6c7};
     write_in_kernel(1, 0xabcdef);
-    EXPECT_EQ(text_of(pinned->segments, order.block),
+    EXPECT_EQ(text_of(pinned->segments, wqe.wqebb),
               std::string(layout.control) + " 00000008 00000000 a0a1a2a3 a4a5a6a8 0000aaaa " +
                   "00000000 " + layout.operands + " 0000000" + std::to_string(layout.bytes) +
                   " 0000bbbb b0b1b2b3 b4b5b6b8");
@@ -191,30 +191,30 @@ template <class Word> void apply(const rsm_gda_request &atomic, unsigned char *t
 TEST_F(Oracle, EveryAtomicDoesOnTheNicWhatItsNameSays) {
   std::vector<unsigned char> model(16);
   const uint64_t base = nic.peer.memory, result = model.size();
-  Order &order = pinned->orders[0];
-  order.flags = RSM_GDA_SIGNALLED;
-  for (order.block = 0; order.block < 8 * queue.sq.wqe_cnt;) {
+  TestWqe &wqe = pinned->wqes[0];
+  wqe.flags = RSM_MLX5_SIGNALLED;
+  for (wqe.wqebb = 0; wqe.wqebb < 8 * queue.sq.wqe_cnt;) {
     const uint32_t bytes = 4 << random() % 2, offset = random() % (model.size() / bytes) * bytes;
     uint64_t old = 0;
     memcpy(&old, &model[offset], bytes);
-    order.request = {int(random() % RSM_GDA_READ),
-                     bytes,
-                     base + offset,
-                     base + result,
-                     nic.region->rkey,
-                     nic.region->lkey,
-                     random(),
-                     random() % 2 ? old : random()};
-    (bytes == 4 ? apply<uint32_t> : apply<uint64_t>)(order.request, &model[offset]);
+    wqe.request = {int(random() % RSM_GDA_READ),
+                   bytes,
+                   base + offset,
+                   base + result,
+                   nic.region->rkey,
+                   nic.region->lkey,
+                   random(),
+                   random() % 2 ? old : random()};
+    (bytes == 4 ? apply<uint32_t> : apply<uint64_t>)(wqe.request, &model[offset]);
     write_in_kernel(1, nic.pair->qp_num);
-    const uint32_t blocks = 1 + rsm_gda_takes_two_blocks(order.request.operation, bytes);
-    for (uint32_t i = 0; i < blocks; i++, order.block++)
-      memcpy(byte_of(queue.sq.buf, order.block), byte_of(pinned->segments, order.block), 64);
-    ring_doorbell(queue, order.block, order.doorbell);
+    const uint32_t wqebbs = 1 + rsm_mlx5_takes_two_wqebbs(wqe.request.operation, bytes);
+    for (uint32_t i = 0; i < wqebbs; i++, wqe.wqebb++)
+      memcpy(byte_of(queue.sq.buf, wqe.wqebb), byte_of(pinned->segments, wqe.wqebb), 64);
+    ring_doorbell(queue, wqe.wqebb, wqe.doorbell);
     ASSERT_EQ(nic.wait(), IBV_WC_SUCCESS);
-    ASSERT_EQ(rsm_gda_result(nic.word(result), bytes), old);
+    ASSERT_EQ(rsm_mlx5_atomic_result(nic.word(result), bytes), old);
     ASSERT_EQ(memcmp(nic.memory.data(), model.data(), model.size()), 0)
-        << "operation " << order.request.operation << " on " << bytes << " bytes";
+        << "operation " << wqe.request.operation << " on " << bytes << " bytes";
   }
 }
 

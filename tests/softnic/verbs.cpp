@@ -17,12 +17,12 @@ constexpr auto ADD = IBV_WR_ATOMIC_FETCH_AND_ADD, SWAP = IBV_WR_ATOMIC_CMP_AND_S
 constexpr size_t END = Endpoint::memory_bytes;
 
 struct Link {
-  Endpoint near, far;
-  explicit Link(void (*spoil)(ibv_qp_attr &) = [](ibv_qp_attr &) {}) {
-    near.connect(far.card());
-    ibv_qp_attr attributes = Endpoint::attributes_for(near.card());
-    spoil(attributes);
-    far.connect(near.card(), attributes);
+  Endpoint initiator, target;
+  explicit Link(void (*misconfigure)(ibv_qp_attr &) = [](ibv_qp_attr &) {}) {
+    initiator.connect(target.address());
+    ibv_qp_attr attributes = Endpoint::attributes_for(initiator.address());
+    misconfigure(attributes);
+    target.connect(initiator.address(), attributes);
   }
 };
 
@@ -30,11 +30,11 @@ TEST(Nic, FencedOperationsMatchASerialModel) {
   Link link;
   std::mt19937_64 random(1);
   for (size_t i = 0; i < END; i += 8) {
-    link.near.word(i) = random();
-    link.far.word(i) = random();
+    link.initiator.word(i) = random();
+    link.target.word(i) = random();
   }
-  auto near = link.near.memory, far = link.far.memory;
-  // More entries than a 16-bit counter holds.
+  auto initiator = link.initiator.memory, target = link.target.memory;
+  // More WQEs than a 16-bit counter holds.
   for (int i = 1; i <= 70400; i++) {
     const uint32_t most = i % 500 == 0 ? END / 2 : i % 2 ? 300 : Endpoint::inline_bytes;
     const ibv_wr_opcode opcode = std::vector{WRITE, WRITE, READ, ADD, SWAP}[random() % 5];
@@ -44,32 +44,32 @@ TEST(Nic, FencedOperationsMatchASerialModel) {
                         uint32_t(random() % (most + 1))};
     work.flags = IBV_SEND_FENCE | is_inline * IBV_SEND_INLINE | (i % 64 == 0) * IBV_SEND_SIGNALED;
     if (opcode == WRITE) {
-      std::copy_n(&near[work.local], work.bytes, &far[work.remote]);
+      std::copy_n(&initiator[work.local], work.bytes, &target[work.remote]);
     } else {
       if (opcode != READ) {
         work.bytes = 8;
         work.remote &= ~7;
       }
-      std::copy_n(&far[work.remote], work.bytes, &near[work.local]);
+      std::copy_n(&target[work.remote], work.bytes, &initiator[work.local]);
     }
     if (opcode == ADD || opcode == SWAP) {
-      uint64_t &word = *reinterpret_cast<uint64_t *>(&far[work.remote]);
+      uint64_t &word = *reinterpret_cast<uint64_t *>(&target[work.remote]);
       work.compare_add = random() % 2 ? word : random();
       work.swap = random();
       word = opcode == ADD ? word + work.compare_add : word == work.compare_add ? work.swap : word;
     }
-    link.near.post(work);
+    link.initiator.post(work);
     if (i % 64 == 0) {
-      ASSERT_EQ(link.near.wait(), IBV_WC_SUCCESS);
+      ASSERT_EQ(link.initiator.wait(), IBV_WC_SUCCESS);
     }
   }
-  EXPECT_TRUE(link.near.memory == near);
-  EXPECT_TRUE(link.far.memory == far);
+  EXPECT_TRUE(link.initiator.memory == initiator);
+  EXPECT_TRUE(link.target.memory == target);
 }
 
 TEST(Nic, OnlyAFenceKeepsAWriteBehindARead) {
   Endpoint self;
-  self.connect(self.card());
+  self.connect(self.address());
   auto overtakings = [&](unsigned fence, int tries) {
     int count = 0;
     for (int i = 0; i < tries; i++) {
@@ -90,7 +90,7 @@ TEST(Nic, ABadRequestChangesNothingAndFlushesTheRest) {
     const char *what;
     ibv_wc_status status;
     Endpoint::Work work;
-    void (*spoil_connection)(ibv_qp_attr &) = [](ibv_qp_attr &) {};
+    void (*misconfigure)(ibv_qp_attr &) = [](ibv_qp_attr &) {};
     uint32_t key_error = 0;
   } cases[] = {
       {"past the remote end", IBV_WC_REM_ACCESS_ERR, {WRITE, 0, 1, END}},
@@ -106,18 +106,18 @@ TEST(Nic, ABadRequestChangesNothingAndFlushesTheRest) {
   };
   for (const auto &bad : cases) {
     SCOPED_TRACE(bad.what);
-    Link link(bad.spoil_connection);
-    link.near.peer.key ^= bad.key_error;
-    std::fill_n(link.near.memory.data(), END, 0xff);
-    EXPECT_EQ(link.near.run(bad.work), bad.status);
-    EXPECT_EQ(link.near.run({WRITE, 0, 0, 8, 0}), IBV_WC_WR_FLUSH_ERR);
-    EXPECT_TRUE(link.far.memory == std::vector<unsigned char>(END));
+    Link link(bad.misconfigure);
+    link.initiator.peer.key ^= bad.key_error;
+    std::fill_n(link.initiator.memory.data(), END, 0xff);
+    EXPECT_EQ(link.initiator.run(bad.work), bad.status);
+    EXPECT_EQ(link.initiator.run({WRITE, 0, 0, 8, 0}), IBV_WC_WR_FLUSH_ERR);
+    EXPECT_TRUE(link.target.memory == std::vector<unsigned char>(END));
   }
 }
 
 TEST(Nic, StatesComeInOrderAndWithTheirAttributes) {
   Endpoint self;
-  const ibv_qp_attr all = Endpoint::attributes_for(self.card());
+  const ibv_qp_attr all = Endpoint::attributes_for(self.address());
   EXPECT_EQ(self.enter(IBV_QPS_INIT, all, IBV_QP_PKEY_INDEX | IBV_QP_PORT), EINVAL);
   EXPECT_EQ(self.enter(IBV_QPS_RTS, all), EINVAL);
   EXPECT_EQ(ibv_dealloc_pd(self.domain), EBUSY);
@@ -125,7 +125,7 @@ TEST(Nic, StatesComeInOrderAndWithTheirAttributes) {
 
 TEST(Nic, RegistersDmaBufsButNotWhatTheCpuCannotRead) {
   Endpoint self;
-  self.connect(self.card());
+  self.connect(self.address());
   const int file = memfd_create("dma-buf", 0);
   ASSERT_EQ(ftruncate(file, 1 << 16), 0);
   void *hidden = mmap(nullptr, 1 << 16, PROT_NONE, MAP_SHARED, file, 0);
@@ -157,12 +157,12 @@ ibv_wc_status write_until_peer_dies() {
   const pid_t child = fork();
   alarm(60);
   Endpoint self;
-  auto trade = [&](Card card) {
-    must(write((child ? to_child : to_parent)[1], &card, sizeof card) < 0 ? errno : 0);
-    must(read((child ? to_parent : to_child)[0], &card, sizeof card) < 0 ? errno : 0);
-    return card;
+  auto trade = [&](Address address) {
+    must(write((child ? to_child : to_parent)[1], &address, sizeof address) < 0 ? errno : 0);
+    must(read((child ? to_parent : to_child)[0], &address, sizeof address) < 0 ? errno : 0);
+    return address;
   };
-  self.connect(trade(self.card()));
+  self.connect(trade(self.address()));
   trade({});
   while (!child)
     pause();
@@ -178,12 +178,12 @@ TEST_F(NicInNewProcess, APeerIsReachedUntilItDies) {
   EXPECT_EXIT(_exit(write_until_peer_dies()), testing::ExitedWithCode(IBV_WC_RETRY_EXC_ERR), "");
 }
 
-TEST_F(NicInNewProcess, SettingsMakeEntriesFail) {
+TEST_F(NicInNewProcess, SettingsMakeWqesFail) {
   auto write_with = [](const char *name, const char *value) {
     setenv(name, value, 1);
     Link link;
-    _exit(link.near.run({WRITE, 0, 0, 99}) ? IBV_WC_GENERAL_ERR
-                                           : link.near.run({WRITE, 0, 0, 100}));
+    _exit(link.initiator.run({WRITE, 0, 0, 99}) ? IBV_WC_GENERAL_ERR
+                                                : link.initiator.run({WRITE, 0, 0, 100}));
   };
   using testing::ExitedWithCode;
   EXPECT_EXIT(write_with("SOFTNIC_FAIL", "0x14:100"), ExitedWithCode(IBV_WC_REM_OP_ERR), "");
@@ -192,20 +192,20 @@ TEST_F(NicInNewProcess, SettingsMakeEntriesFail) {
   EXPECT_DEATH(write_with("SOFTNIC_REFUSE", "dmabuf,nothing"), "has \"nothing\"");
 }
 
-// Posts `count` NOPs at a time and polls nothing. The record is `record_error` blocks off.
+// Posts `count` NOPs at a time and polls nothing. The record is `record_error` WQEBBs off.
 void post_nops(uint32_t count, uint8_t flags, int record_error = 0) {
   alarm(60);
   Endpoint self;
-  self.connect(self.card());
+  self.connect(self.address());
   const mlx5dv_qp queue = self.raw_queue();
-  for (uint32_t block = 0;; usleep(20000)) {
+  for (uint32_t wqebb = 0;; usleep(20000)) {
     uint64_t word = 0;
-    for (const uint32_t end = block + count; block < end; block++) {
-      auto *entry = static_cast<mlx5_wqe_ctrl_seg *>(queue.sq.buf) + block % queue.sq.wqe_cnt * 4;
-      mlx5dv_set_ctrl_seg(entry, block, MLX5_OPCODE_NOP, 0, self.pair->qp_num, flags, 1, 0, 0);
-      memcpy(&word, entry, sizeof word);
+    for (const uint32_t end = wqebb + count; wqebb < end; wqebb++) {
+      auto *wqe = static_cast<mlx5_wqe_ctrl_seg *>(queue.sq.buf) + wqebb % queue.sq.wqe_cnt * 4;
+      mlx5dv_set_ctrl_seg(wqe, wqebb, MLX5_OPCODE_NOP, 0, self.pair->qp_num, flags, 1, 0, 0);
+      memcpy(&word, wqe, sizeof word);
     }
-    ring_doorbell(queue, block + record_error, word);
+    ring_doorbell(queue, wqebb + record_error, word);
   }
 }
 
@@ -213,7 +213,8 @@ TEST_F(NicInNewProcess, MisuseOfTheQueuesEndsTheProcess) {
   EXPECT_DEATH(post_nops(1, 0, -1), "store the record first");
   EXPECT_DEATH(post_nops(1, 0, -2), "record went from 0 to");
   EXPECT_DEATH(post_nops(Endpoint::depth, 0), "overruns its ring");
-  EXPECT_DEATH(post_nops(Endpoint::depth, MLX5_WQE_CTRL_CQ_UPDATE), "overruns its completion");
+  EXPECT_DEATH(post_nops(Endpoint::depth, MLX5_WQE_CTRL_CQ_UPDATE),
+               "overruns its completion queue");
 }
 
 } // namespace

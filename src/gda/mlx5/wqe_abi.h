@@ -1,96 +1,115 @@
-/* The mlx5 NIC's work-queue entries and completions. Kernels write them, and so does the host for
- * its atomics. The NIC's fields are big-endian; every supported machine is little-endian. */
+/* How a request becomes an mlx5 work queue entry (WQE). rsm_mlx5_write_wqe writes every WQE of
+ * kernels, and those of the host's atomics.
+ *
+ * A WQE consists of 16-byte segments, and starts on a 64-byte basic block (WQEBB) of the send
+ * queue:
+ *
+ *                  |<--------------------- one WQEBB -------------------->|
+ *   write, read    | control | remote address | data        |             |
+ *   inline write   | control | remote address | length, then the payload  |
+ *   atomic         | control | remote address | operands    | data        |
+ *   64-bit masked  | control | remote address | operands    | masks       | data
+ *   compare-swap
+ *
+ *   control          opmod, WQEBB index, opcode | QP number, segment count | flags | 0
+ *   remote address   address | rkey | 0
+ *   data             byte count | lkey | local address
+ *
+ * The NIC's fields are big-endian, and every supported machine is little-endian. */
 #pragma once
 
 #include <rocshmem/detail/base/operations_abi.h>
 #include <rocshmem/detail/base/types_abi.h>
 
-/* An rsm_atomic is an operation too. */
+/* These continue enum rsm_atomic, so an operation below RSM_GDA_READ is an atomic. */
 enum rsm_gda_operation {
   RSM_GDA_READ = RSM_ATOMIC_XOR + 1,
   RSM_GDA_WRITE,
-  RSM_GDA_WRITE_INLINE, /* the entry carries the bytes at `local`, which needs no key */
-  RSM_GDA_WRITE_VALUE,  /* the entry carries the low bytes of `value` */
+  RSM_GDA_WRITE_INLINE, /* the WQE carries the bytes at `local`, which needs no lkey */
+  RSM_GDA_WRITE_VALUE,  /* the WQE carries the low bytes of `value` */
 };
 
-/* What one entry does. An atomic has 4 or 8 bytes, and leaves the old value at `local`. */
+/* What one WQE does. An atomic has 4 or 8 bytes, and leaves the old value at `local`. */
 struct rsm_gda_request {
   int operation;
   uint32_t bytes; /* never 0, which the NIC reads as 2 GiB */
   uint64_t remote, local;
-  uint32_t remote_key, local_key;
+  uint32_t rkey, lkey;
   uint64_t value, expected;
 };
 
 enum {
-  RSM_GDA_BLOCK_BYTES = 64,
-  RSM_GDA_INLINE_BYTES = 28, /* what fits in one block */
+  RSM_MLX5_WQEBB_BYTES = 64,
+  RSM_MLX5_INLINE_BYTES = 28, /* the inline payload that fits one WQEBB */
 
-  RSM_GDA_SIGNALLED = 0x08, /* the entry yields a completion */
-  RSM_GDA_FENCED = 0x80,    /* the entry waits for earlier reads and atomics */
+  /* The flags of the control segment. */
+  RSM_MLX5_SIGNALLED = 0x08, /* the WQE yields a CQE */
+  RSM_MLX5_FENCED = 0x80,    /* the WQE waits for earlier reads and atomics */
 };
 
-enum rsm_gda_opcode {
-  RSM_GDA_OPCODE_WRITE = 0x08,
-  RSM_GDA_OPCODE_READ = 0x10,
-  RSM_GDA_OPCODE_SWAP = 0x11,
-  RSM_GDA_OPCODE_ADD = 0x12,
-  RSM_GDA_OPCODE_MASKED_SWAP = 0x14,
-  RSM_GDA_OPCODE_MASKED_ADD = 0x15,
+/* CS is compare-swap, and FA is fetch-add. */
+enum rsm_mlx5_opcode {
+  RSM_MLX5_RDMA_WRITE = 0x08,
+  RSM_MLX5_RDMA_READ = 0x10,
+  RSM_MLX5_ATOMIC_CS = 0x11,
+  RSM_MLX5_ATOMIC_FA = 0x12,
+  RSM_MLX5_ATOMIC_MASKED_CS = 0x14,
+  RSM_MLX5_ATOMIC_MASKED_FA = 0x15,
 };
 
-struct __attribute__((aligned(16))) rsm_gda_segment {
+struct __attribute__((aligned(16))) rsm_mlx5_segment {
   uint64_t first, second;
 };
 
-/* A send queue: a power of two of blocks, each of four segments. */
-struct rsm_gda_ring {
-  struct rsm_gda_segment *registrations;
-  uint32_t blocks;
-  uint32_t queue_number;
+/* A send queue: a ring of WQEBBs, each of four segments. */
+struct rsm_mlx5_sq {
+  struct rsm_mlx5_segment *segments;
+  uint32_t wqebbs; /* a power of two */
+  uint32_t qp_number;
 };
 
-/* nvcc has no builtin for these in kernels. */
-RSM_SHARED uint32_t rsm_gda_flip32(uint32_t word) {
+/* These convert to or from big-endian. nvcc has no builtin for that in kernels. */
+RSM_SHARED uint32_t rsm_mlx5_be32(uint32_t word) {
   return word << 24 | (word & 0xff00) << 8 | (word >> 8 & 0xff00) | word >> 24;
 }
 
-RSM_SHARED uint64_t rsm_gda_flip64(uint64_t word) {
-  return (uint64_t)rsm_gda_flip32((uint32_t)word) << 32 | rsm_gda_flip32((uint32_t)(word >> 32));
+RSM_SHARED uint64_t rsm_mlx5_be64(uint64_t word) {
+  return (uint64_t)rsm_mlx5_be32((uint32_t)word) << 32 | rsm_mlx5_be32((uint32_t)(word >> 32));
 }
 
-RSM_SHARED struct rsm_gda_segment rsm_gda_fields(uint64_t first, uint64_t second) {
-  const struct rsm_gda_segment segment = {rsm_gda_flip64(first), rsm_gda_flip64(second)};
+RSM_SHARED struct rsm_mlx5_segment rsm_mlx5_be_segment(uint64_t first, uint64_t second) {
+  const struct rsm_mlx5_segment segment = {rsm_mlx5_be64(first), rsm_mlx5_be64(second)};
   return segment;
 }
 
-RSM_SHARED uint64_t rsm_gda_halves(uint64_t high, uint64_t low) {
+RSM_SHARED uint64_t rsm_mlx5_pair(uint64_t high, uint64_t low) {
   return high << 32 | (uint32_t)low;
 }
 
-/* Plain verbs have only the 64-bit add and compare-swap. The rest are mlx5's masked atomics. */
-RSM_SHARED bool rsm_gda_is_masked(int atomic, size_t bytes) {
+/* Plain verbs have only 64-bit fetch-add and compare-swap. The rest need mlx5's masked atomics. */
+RSM_SHARED bool rsm_mlx5_is_masked(int atomic, size_t bytes) {
   return bytes == 4 || (atomic != RSM_ATOMIC_FETCH && atomic != RSM_ATOMIC_ADD &&
                         atomic != RSM_ATOMIC_COMPARE_SWAP);
 }
 
-RSM_SHARED bool rsm_gda_is_addition(int atomic) {
+/* The other atomics are forms of compare-swap. */
+RSM_SHARED bool rsm_mlx5_is_fetch_add(int atomic) {
   return atomic == RSM_ATOMIC_FETCH || atomic == RSM_ATOMIC_ADD || atomic == RSM_ATOMIC_XOR;
 }
 
-/* Only a masked swap of 64 bits needs a second block. */
-RSM_SHARED bool rsm_gda_takes_two_blocks(int operation, size_t bytes) {
-  return operation < RSM_GDA_READ && bytes == 8 && rsm_gda_is_masked(operation, bytes) &&
-         !rsm_gda_is_addition(operation);
+/* Only a masked compare-swap of 64 bits needs a second WQEBB. */
+RSM_SHARED bool rsm_mlx5_takes_two_wqebbs(int operation, size_t bytes) {
+  return operation < RSM_GDA_READ && bytes == 8 && rsm_mlx5_is_masked(operation, bytes) &&
+         !rsm_mlx5_is_fetch_add(operation);
 }
 
-/* An atomic's old value, from the word that the NIC left it in. */
-RSM_SHARED uint64_t rsm_gda_result(uint64_t landed, size_t bytes) {
-  return bytes == 4 ? rsm_gda_flip32((uint32_t)landed) : landed;
+/* An atomic's old value, from the word that the NIC wrote. Only a 4-byte result is big-endian. */
+RSM_SHARED uint64_t rsm_mlx5_atomic_result(uint64_t word, size_t bytes) {
+  return bytes == 4 ? rsm_mlx5_be32((uint32_t)word) : word;
 }
 
-/* Four bytes of the inline data from `first` on, with zeros past its end. */
-RSM_SHARED uint32_t rsm_gda_payload(const struct rsm_gda_request *request, uint32_t first) {
+/* Four bytes of the inline payload from byte `first` on, with zeros past its end. */
+RSM_SHARED uint32_t rsm_mlx5_inline_word(const struct rsm_gda_request *request, uint32_t first) {
   typedef uint32_t __attribute__((may_alias)) any_word;
   if (first >= request->bytes)
     return 0;
@@ -104,89 +123,68 @@ RSM_SHARED uint32_t rsm_gda_payload(const struct rsm_gda_request *request, uint3
          (left > 3 ? (uint32_t)from[3] << 24 : 0);
 }
 
-/* A segment of four words: `head`, and the inline data from `first` on. */
-RSM_SHARED struct rsm_gda_segment rsm_gda_inline_segment(const struct rsm_gda_request *request,
-                                                         uint32_t head, uint32_t first) {
-  const struct rsm_gda_segment segment = {
-      rsm_gda_halves(rsm_gda_payload(request, first), head),
-      rsm_gda_halves(rsm_gda_payload(request, first + 8), rsm_gda_payload(request, first + 4))};
+/* A segment of four words: `head`, and the inline payload from byte `first` on. */
+RSM_SHARED struct rsm_mlx5_segment rsm_mlx5_inline_segment(const struct rsm_gda_request *request,
+                                                           uint32_t head, uint32_t first) {
+  const struct rsm_mlx5_segment segment = {
+      rsm_mlx5_pair(rsm_mlx5_inline_word(request, first), head),
+      rsm_mlx5_pair(rsm_mlx5_inline_word(request, first + 8),
+                    rsm_mlx5_inline_word(request, first + 4))};
   return segment;
 }
 
-RSM_SHARED uint32_t rsm_gda_write_operands(struct rsm_gda_segment *operands,
-                                           const struct rsm_gda_request *request) {
+/* Writes an atomic's operands and masks. Gives its opcode, with the opmod in the top byte. */
+RSM_SHARED uint32_t rsm_mlx5_write_atomic_segments(struct rsm_mlx5_segment *operands,
+                                                   const struct rsm_gda_request *request) {
   const int atomic = request->operation;
   const bool narrow = request->bytes == 4;
-  const bool masked = rsm_gda_is_masked(atomic, request->bytes);
-  const uint32_t width = !masked ? 0 : narrow ? 0x08U << 24 : 0x09U << 24;
+  const bool masked = rsm_mlx5_is_masked(atomic, request->bytes);
+  const uint32_t opmod = !masked ? 0 : narrow ? 0x08U << 24 : 0x09U << 24;
   const uint64_t value = atomic == RSM_ATOMIC_FETCH ? 0 : request->value;
-  if (rsm_gda_is_addition(atomic)) {
-    /* No carry leaves a boundary bit, so with all of them set an add is an xor. */
+  if (rsm_mlx5_is_fetch_add(atomic)) {
+    /* The NIC drops the carry out of a boundary bit, so with all bits set an add is an xor. */
     const uint64_t boundaries = atomic == RSM_ATOMIC_XOR ? UINT64_MAX : 0;
-    operands[0] = narrow ? rsm_gda_fields(rsm_gda_halves(value, boundaries), 0)
-                         : rsm_gda_fields(value, boundaries);
-    return width | (masked ? RSM_GDA_OPCODE_MASKED_ADD : RSM_GDA_OPCODE_ADD);
+    operands[0] = narrow ? rsm_mlx5_be_segment(rsm_mlx5_pair(value, boundaries), 0)
+                         : rsm_mlx5_be_segment(value, boundaries);
+    return opmod | (masked ? RSM_MLX5_ATOMIC_MASKED_FA : RSM_MLX5_ATOMIC_FA);
   }
-  const uint64_t compared = atomic == RSM_ATOMIC_COMPARE_SWAP ? UINT64_MAX : 0;
-  const uint64_t replaced = atomic == RSM_ATOMIC_AND  ? ~value
-                            : atomic == RSM_ATOMIC_OR ? value
-                                                      : UINT64_MAX;
-  const uint64_t expected = request->expected & compared;
-  operands[0] =
-      narrow ? rsm_gda_fields(rsm_gda_halves(value, expected), rsm_gda_halves(replaced, compared))
-             : rsm_gda_fields(value, expected);
+  const uint64_t compare_mask = atomic == RSM_ATOMIC_COMPARE_SWAP ? UINT64_MAX : 0;
+  const uint64_t swap_mask = atomic == RSM_ATOMIC_AND  ? ~value
+                             : atomic == RSM_ATOMIC_OR ? value
+                                                       : UINT64_MAX;
+  const uint64_t expected = request->expected & compare_mask;
+  operands[0] = narrow ? rsm_mlx5_be_segment(rsm_mlx5_pair(value, expected),
+                                             rsm_mlx5_pair(swap_mask, compare_mask))
+                       : rsm_mlx5_be_segment(value, expected);
   if (masked && !narrow)
-    operands[1] = rsm_gda_fields(replaced, compared);
-  return width | (masked ? RSM_GDA_OPCODE_MASKED_SWAP : RSM_GDA_OPCODE_SWAP);
+    operands[1] = rsm_mlx5_be_segment(swap_mask, compare_mask);
+  return opmod | (masked ? RSM_MLX5_ATOMIC_MASKED_CS : RSM_MLX5_ATOMIC_CS);
 }
 
-/* Writes the entry that starts at the queue's `block`th block, counted from its creation. Gives the
- * word that rings the doorbell for it. */
-RSM_SHARED uint64_t rsm_gda_write_entry(struct rsm_gda_ring ring, uint32_t block, uint32_t flags,
-                                        const struct rsm_gda_request *request) {
-  struct rsm_gda_segment *entry = ring.registrations + (block & (ring.blocks - 1)) * 4;
-  uint32_t opcode = request->operation == RSM_GDA_READ ? RSM_GDA_OPCODE_READ : RSM_GDA_OPCODE_WRITE;
-  uint32_t last = 2;
-  entry[1] = rsm_gda_fields(request->remote, rsm_gda_halves(request->remote_key, 0));
+/* Writes a WQE at the producer index `wqebb`, which counts WQEBBs since the QP's creation. Gives
+ * the WQE's first 8 bytes, which are what rings the doorbell for it. */
+RSM_SHARED uint64_t rsm_mlx5_write_wqe(struct rsm_mlx5_sq sq, uint32_t wqebb, uint32_t flags,
+                                       const struct rsm_gda_request *request) {
+  struct rsm_mlx5_segment *wqe = sq.segments + (wqebb & (sq.wqebbs - 1)) * 4;
+  uint32_t opcode = request->operation == RSM_GDA_READ ? RSM_MLX5_RDMA_READ : RSM_MLX5_RDMA_WRITE;
+  uint32_t last = 2; /* the index of the last segment */
+  wqe[1] = rsm_mlx5_be_segment(request->remote, rsm_mlx5_pair(request->rkey, 0));
   if (request->operation >= RSM_GDA_WRITE_INLINE) {
-    entry[2] = rsm_gda_inline_segment(request, rsm_gda_flip32(0x80000000U | request->bytes), 0);
+    wqe[2] = rsm_mlx5_inline_segment(request, rsm_mlx5_be32(0x80000000U | request->bytes), 0);
     if (request->bytes > 12)
-      entry[last = 3] = rsm_gda_inline_segment(request, rsm_gda_payload(request, 12), 16);
+      wqe[last = 3] = rsm_mlx5_inline_segment(request, rsm_mlx5_inline_word(request, 12), 16);
   } else {
     if (request->operation < RSM_GDA_READ) {
-      opcode = rsm_gda_write_operands(entry + 2, request);
-      last = rsm_gda_takes_two_blocks(request->operation, request->bytes) ? 4 : 3;
+      opcode = rsm_mlx5_write_atomic_segments(wqe + 2, request);
+      last = rsm_mlx5_takes_two_wqebbs(request->operation, request->bytes) ? 4 : 3;
     }
-    /* A second block may lie at the ring's start. */
-    ring.registrations[(block * 4 + last) & (ring.blocks * 4 - 1)] =
-        rsm_gda_fields(rsm_gda_halves(request->bytes, request->local_key), request->local);
+    /* A second WQEBB may wrap to the start of the ring. */
+    sq.segments[(wqebb * 4 + last) & (sq.wqebbs * 4 - 1)] =
+        rsm_mlx5_be_segment(rsm_mlx5_pair(request->bytes, request->lkey), request->local);
   }
-  const struct rsm_gda_segment control = rsm_gda_fields(
-      rsm_gda_halves(opcode | (block & 0xffff) << 8, ring.queue_number << 8 | (last + 1)),
-      rsm_gda_halves(flags, 0));
-  entry[0] = control;
+  const struct rsm_mlx5_segment control = rsm_mlx5_be_segment(
+      rsm_mlx5_pair(opcode | (wqebb & 0xffff) << 8, sq.qp_number << 8 | (last + 1)),
+      rsm_mlx5_pair(flags, 0));
+  wqe[0] = control;
   return control.first;
-}
-
-/* What the NIC writes when it has finished a signalled entry, or has failed any. */
-struct rsm_gda_completion {
-  uint8_t unused[54];
-  uint8_t vendor_syndrome, syndrome;
-  uint32_t queue_number;
-  uint32_t status; /* written last: the entry's first block, the type, and the lap's parity */
-};
-
-enum rsm_gda_outcome { RSM_GDA_PENDING, RSM_GDA_SUCCEEDED, RSM_GDA_FAILED };
-
-/* Reads the status of a queue's `index`th completion, in a ring of `slots`. */
-RSM_SHARED int rsm_gda_outcome(uint32_t status, uint32_t index, uint32_t slots) {
-  const uint32_t type = status >> 28;
-  if (type == 15 || (status >> 24 & 1) != ((index & slots) != 0))
-    return RSM_GDA_PENDING;
-  return type == 0 ? RSM_GDA_SUCCEEDED : RSM_GDA_FAILED;
-}
-
-/* The low 16 bits of the block at which the completed entry starts. */
-RSM_SHARED uint32_t rsm_gda_completed_block(uint32_t status) {
-  return rsm_gda_flip32(status) >> 16;
 }

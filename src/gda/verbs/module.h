@@ -1,5 +1,6 @@
-/* What librocshmem_verbs.so offers. It alone links libibverbs and libmlx5, and it decides nothing.
- * A function that gives a status leaves a reason if it fails. */
+/* The interface of librocshmem_verbs.so, the only code that links libibverbs and libmlx5. It makes
+ * the calls and leaves all choices to GDA. A function that returns a status leaves a reason if it
+ * fails. */
 #pragma once
 
 #include <rocshmem/detail/gda/state_abi.h>
@@ -11,8 +12,8 @@
 struct rsm_nic_address {
   uint8_t gid[16];
   uint16_t lid;
-  uint8_t mtu;            /* an ibv_mtu */
-  uint8_t incoming_reads; /* and atomics, that a queue pair can serve at once */
+  uint8_t mtu;                /* an ibv_mtu */
+  uint8_t max_incoming_reads; /* the reads and atomics that a QP can serve at once */
   bool infiniband, needs_gid;
 };
 
@@ -22,22 +23,22 @@ struct rsm_nic_gid {
   bool roce_v2;
 };
 
-/* A route names its GID in 8 bits. */
-enum { RSM_NIC_MOST_GIDS = 256 };
+/* An address handle has 8 bits for the index of its GID. */
+enum { RSM_NIC_MAX_GIDS = 256 };
 
 struct rsm_nic_port {
   char nic[64];
-  char folder[256]; /* the NIC's, in sysfs */
+  char folder[256]; /* the NIC's folder in sysfs */
   int number;
-  const char *flaw;               /* why kernels cannot use it, or null */
-  struct rsm_nic_address address; /* but for its GID */
-  uint8_t outgoing_reads;
-  uint32_t largest_message;
+  const char *defect;             /* why kernels cannot use it, or null */
+  struct rsm_nic_address address; /* The caller fills in the GID. */
+  uint8_t max_outgoing_reads;
+  uint32_t max_message_bytes;
   int gid_count;
-  struct rsm_nic_gid gids[RSM_NIC_MOST_GIDS];
+  struct rsm_nic_gid gids[RSM_NIC_MAX_GIDS];
 };
 
-/* The way from a port of this PE to another. */
+/* The path from a port of this PE to another. */
 struct rsm_nic_route {
   const struct rsm_nic_port *from;
   const struct rsm_nic_address *to;
@@ -45,31 +46,33 @@ struct rsm_nic_route {
 };
 
 struct rsm_nic_keys {
-  void *registration;
-  uint32_t local, remote;
+  void *registration; /* an ibv_mr, or null */
+  uint32_t lkey, rkey;
 };
 
+/* What an error CQE says. */
 struct rsm_nic_failure {
   int pe;
   uint32_t syndrome, vendor_syndrome;
 };
 
-/* What a direct queue of `depth` blocks needs for its records and two rings, in whole pages. */
-static inline size_t rsm_nic_queue_bytes(uint32_t depth) {
-  return (size_t)depth * 3 * RSM_GDA_BLOCK_BYTES + 5 * (size_t)sysconf(_SC_PAGESIZE);
+/* The memory of a kernel QP of `depth` WQEBBs: its send queue, a CQ of twice as many CQEs, and
+ * room for the doorbell records and for alignment to pages. */
+static inline size_t rsm_nic_qp_bytes(uint32_t depth) {
+  return (size_t)depth * 3 * RSM_MLX5_WQEBB_BYTES + 5 * (size_t)sysconf(_SC_PAGESIZE);
 }
 
-/* The requests that all of a NIC's driver queues together may have unfinished. */
-enum { RSM_NIC_DRIVER_DEPTH = 64 };
+/* How many requests all host QPs together may have outstanding. They share one CQ. */
+enum { RSM_NIC_HOST_DEPTH = 64 };
 
 struct rsm_nic;
-struct rsm_nic_queue;
+struct rsm_nic_qp;
 
 struct rsm_verbs_module {
-  /* Gives how many it wrote. */
+  /* Describes at most `most` ports, including unusable ones, and gives their number. */
   int (*list_ports)(struct rsm_nic_port *ports, int most);
 
-  /* close and destroy_queue also free what a failed call has left. `name` must outlive the NIC. */
+  /* close and destroy_qp also free what a failed call has left. `name` must outlive the NIC. */
   rsm_status (*open)(struct rsm_nic **nic, const char *name);
   void (*close)(struct rsm_nic *nic);
 
@@ -78,20 +81,20 @@ struct rsm_verbs_module {
                           uint64_t dmabuf_offset, bool shared, struct rsm_nic_keys *keys);
   void (*deregister_memory)(struct rsm_nic_keys *keys);
 
-  /* A direct queue lies in `memory`, and is worked through `parts`. */
-  rsm_status (*create_direct_queue)(struct rsm_nic *nic, struct rsm_nic_queue **queue,
-                                    uint32_t depth, char *memory,
-                                    struct rsm_gda_queue_parts *parts);
-  /* A driver queue is worked through post and poll. */
-  rsm_status (*create_driver_queue)(struct rsm_nic *nic, struct rsm_nic_queue **queue);
-  uint32_t (*queue_number)(const struct rsm_nic_queue *queue);
-  rsm_status (*connect_queue)(struct rsm_nic_queue *queue, const struct rsm_nic_route *route,
-                              uint32_t peer_number);
-  void (*destroy_queue)(struct rsm_nic_queue *queue);
+  /* A kernel QP lies in `memory`, which has rsm_nic_qp_bytes(depth). Its user bypasses libmlx5, and
+   * posts and polls through `mlx5`. */
+  rsm_status (*create_kernel_qp)(struct rsm_nic *nic, struct rsm_nic_qp **qp, uint32_t depth,
+                                 char *memory, struct rsm_mlx5_qp *mlx5);
+  /* A host QP is used through post and poll. */
+  rsm_status (*create_host_qp)(struct rsm_nic *nic, struct rsm_nic_qp **qp);
+  uint32_t (*qp_number)(const struct rsm_nic_qp *qp);
+  rsm_status (*connect_qp)(struct rsm_nic_qp *qp, const struct rsm_nic_route *route,
+                           uint32_t peer_qpn);
+  void (*destroy_qp)(struct rsm_nic_qp *qp);
 
-  /* Takes a read, a write (even empty), or an atomic. `pe` comes back in a failure. */
-  rsm_status (*post)(struct rsm_nic_queue *queue, int pe, const struct rsm_gda_request *request);
-  /* Gives the rsm_gda_outcome of the next request on any driver queue. */
+  /* Posts a read, a write (even an empty one) or an atomic. `pe` comes back in a failure. */
+  rsm_status (*post)(struct rsm_nic_qp *qp, int pe, const struct rsm_gda_request *request);
+  /* Gives the rsm_gda_outcome of the next CQE of any host QP. */
   int (*poll)(struct rsm_nic *nic, struct rsm_nic_failure *failure);
 };
 

@@ -21,7 +21,7 @@ struct ring {
 
 struct node {
   _Alignas(64) _Atomic uint64_t senders; /* a bit for each node with news */
-  _Atomic uint32_t napping, tenure;
+  _Atomic uint32_t napping, generation;
   uint32_t serial;
   char host[HOST_NAME_MAX + 1];
 };
@@ -65,7 +65,7 @@ bool join_fabric(void) {
   madvise(fabric, sizeof *fabric, MADV_DONTDUMP);
   if (!claim_node())
     return refuse(false, "cannot lock a node (%m); at most %d processes fit", NODES - 1);
-  fabric->nodes[self].tenure++;
+  fabric->nodes[self].generation++;
   gethostname(fabric->nodes[self].host, HOST_NAME_MAX);
   return true;
 }
@@ -76,12 +76,12 @@ uint32_t next_handle(void) {
   return self << SERIAL_BITS | (fabric->nodes[self].serial++ & ((1u << SERIAL_BITS) - 1));
 }
 
-uint32_t node_tenure(unsigned node) { return fabric->nodes[node].tenure; }
+uint32_t node_generation(unsigned node) { return fabric->nodes[node].generation; }
 
-bool node_is_alive(unsigned node, uint32_t tenure) {
+bool node_is_alive(unsigned node, uint32_t generation) {
   struct flock lock = lock_of(node);
   bool held = node == self || fcntl(file, F_GETLK, &lock) != 0 || lock.l_type != F_UNLCK;
-  return held && node_tenure(node) == tenure;
+  return held && node_generation(node) == generation;
 }
 
 bool node_is_on_this_host(unsigned node) {
@@ -96,9 +96,9 @@ static uint64_t room_for(uint32_t payload_bytes) {
   return sizeof(struct packet) + ((payload_bytes + 7) & ~7u);
 }
 
-struct packet *begin_packet(unsigned to, enum lane lane, const struct packet *header,
+struct packet *begin_packet(unsigned to, enum channel channel, const struct packet *header,
                             uint32_t payload_bytes) {
-  struct ring *ring = &fabric->rings[to][self][lane];
+  struct ring *ring = &fabric->rings[to][self][channel];
   /* Also when the ring is full: a node's new owner may not know of it. */
   to_announce |= 1ull << to;
   if (ring->written - ring->taken + room_for(payload_bytes) > RING_BYTES)
@@ -109,15 +109,15 @@ struct packet *begin_packet(unsigned to, enum lane lane, const struct packet *he
   return packet;
 }
 
-void send_packet(unsigned to, enum lane lane) {
-  struct ring *ring = &fabric->rings[to][self][lane];
+void send_packet(unsigned to, enum channel channel) {
+  struct ring *ring = &fabric->rings[to][self][channel];
   uint64_t end = ring->written + room_for(packet_at(ring, ring->written)->payload_bytes);
   /* Publishes the packet to the load of `written` in drain(). */
   atomic_store_explicit(&ring->written, end, memory_order_release);
 }
 
-static bool drain(unsigned from, enum lane lane, bool (*take)(const struct packet *)) {
-  struct ring *ring = &fabric->rings[self][from][lane];
+static bool drain(unsigned from, enum channel channel, bool (*take)(const struct packet *)) {
+  struct ring *ring = &fabric->rings[self][from][channel];
   uint64_t first = ring->taken, end = ring->written, position = first;
   while (position != end && take(packet_at(ring, position))) {
     position += room_for(packet_at(ring, position)->payload_bytes);

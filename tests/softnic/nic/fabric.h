@@ -8,7 +8,7 @@
 enum { NODES = 64, SERIAL_BITS = 18, PIECE_BYTES = 16384 };
 
 /* Replies have rings of their own and can always be taken, so full rings cannot deadlock. */
-enum lane { REQUESTS, REPLIES };
+enum channel { REQUESTS, REPLIES };
 
 struct address {
   uint8_t gid[16];
@@ -23,22 +23,22 @@ struct path {
 };
 
 /* The first packet of a connection. */
-struct greeting {
+struct handshake {
   struct path path;
   uint32_t reads_at_once;
 };
-enum { OPCODE_GREETING = 0xff };
+enum { OPCODE_HANDSHAKE = 0xff };
 
 /* Every atomic in its masked form. */
 struct operands {
   uint64_t swap_or_add, compare, swap_mask_or_boundary, compare_mask;
 };
 
-/* One piece of a work-queue entry, or the reply to it. */
+/* One piece of a WQE, or the reply to it. */
 struct packet {
   uint32_t payload_bytes;
   uint32_t from_qpn, to_qpn;
-  uint32_t ticket; /* names the entry to its requester */
+  uint32_t serial_number; /* names the WQE to its requester */
   uint64_t address;
   uint32_t key, bytes;
   uint32_t piece_offset, piece_bytes;
@@ -53,14 +53,14 @@ uint32_t next_handle(void);
 static inline unsigned node_of(uint32_t handle) { return handle >> SERIAL_BITS & (NODES - 1); }
 
 /* Changes when another process takes the node. */
-uint32_t node_tenure(unsigned node);
-bool node_is_alive(unsigned node, uint32_t tenure);
+uint32_t node_generation(unsigned node);
+bool node_is_alive(unsigned node, uint32_t generation);
 bool node_is_on_this_host(unsigned node);
 
 /* A copy of `header` with room for the payload, or null while the ring is full. */
-struct packet *begin_packet(unsigned to, enum lane lane, const struct packet *header,
+struct packet *begin_packet(unsigned to, enum channel channel, const struct packet *header,
                             uint32_t payload_bytes);
-void send_packet(unsigned to, enum lane lane);
+void send_packet(unsigned to, enum channel channel);
 /* Offers the packets that have arrived; one that its taker declines comes again. Returns whether
  * any was taken. */
 bool receive_packets(bool (*take_request)(const struct packet *),

@@ -1,4 +1,4 @@
-/* Making queues, and writing completions. */
+/* Making queues, and writing CQEs. */
 #include <errno.h>
 #include <string.h>
 
@@ -6,8 +6,8 @@
 
 struct queue_pair *queue_pairs;
 
-static bool is_placed_well(uint64_t ring, uint64_t record) {
-  return ring % 64 == 0 && record % 8 == 0;
+static bool is_placed_well(uint64_t ring, uint64_t dbrec) {
+  return ring % 64 == 0 && dbrec % 8 == 0;
 }
 
 int create_cq(const struct command *command) {
@@ -39,26 +39,26 @@ int create_qp(const struct command *command) {
   bool scatters = mlx5->flags & MLX5_QP_FLAG_SCATTER_CQE &&
                   (request->sq_sig_all || mlx5->flags & MLX5_QP_FLAG_ALLOW_SCATTER_CQE);
   if (request->qp_type != IBV_QPT_RC || scatters)
-    return refuse(EOPNOTSUPP, "only RC QPs that put no data in their completions are modelled");
+    return refuse(EOPNOTSUPP, "only RC QPs that put no data in their CQEs are modelled");
 
   /* Without a thread domain, QPs share the second register of the first page. */
   bool dedicated = mlx5->flags & MLX5_QP_FLAG_BFREG_INDEX;
   unsigned register_index = dedicated ? mlx5->bfreg_index : 1;
   char *doorbell = doorbell_register(context, dedicated, register_index);
   struct object *domain = find_object(context, DOMAIN, request->pd_handle);
-  struct object *completions = find_object(context, COMPLETION_QUEUE, request->send_cq_handle);
-  if (!doorbell || !domain || !completions || !is_placed_well(mlx5->buf_addr, mlx5->db_addr))
+  struct object *cq = find_object(context, COMPLETION_QUEUE, request->send_cq_handle);
+  if (!doorbell || !domain || !cq || !is_placed_well(mlx5->buf_addr, mlx5->db_addr))
     return refuse(EINVAL,
                   "a QP needs a domain, a completion queue, and an aligned ring and record");
 
-  struct queue_pair *qp = new_object(context, QUEUE_PAIR, sizeof *qp, domain, completions);
+  struct queue_pair *qp = new_object(context, QUEUE_PAIR, sizeof *qp, domain, cq);
   if (!qp)
     return ENOMEM;
-  qp->completions = (struct completion_queue *)completions;
+  qp->cq = (struct completion_queue *)cq;
   qp->ring = (const char *)mlx5->buf_addr + ((size_t)mlx5->rq_wqe_count << mlx5->rq_wqe_shift);
-  qp->ring_blocks = mlx5->sq_wqe_count;
+  qp->ring_wqebbs = mlx5->sq_wqe_count;
   qp->user_index = mlx5->uidx;
-  qp->record = (_Atomic uint32_t *)mlx5->db_addr + MLX5_SND_DBR;
+  qp->dbrec = (_Atomic uint32_t *)mlx5->db_addr + MLX5_SND_DBR;
   qp->doorbell = doorbell;
   qp->next = queue_pairs;
   queue_pairs = qp;
@@ -81,10 +81,10 @@ void release_queue_pair(struct queue_pair *qp) {
   *link = qp->next;
 }
 
-void write_completion(struct queue_pair *qp, const struct entry *entry) {
-  struct completion_queue *queue = qp->completions;
+void write_cqe(struct queue_pair *qp, const struct wqe *wqe) {
+  struct completion_queue *queue = qp->cq;
   if (((queue->produced - be32toh(*queue->consumed)) & 0xffffff) >= queue->slots)
-    die("QP %#x overruns its completion queue: %u completions are written, the record says that "
+    die("QP %#x overruns its completion queue: %u CQEs are written, the record says that "
         "%u are consumed, and there are %u slots",
         qp->object.handle, queue->produced, be32toh(*queue->consumed), queue->slots);
 
@@ -93,12 +93,12 @@ void write_completion(struct queue_pair *qp, const struct entry *entry) {
     struct mlx5_err_cqe error;
   } completion = {.any = {
                       .srqn_uidx = htobe32(qp->user_index),
-                      .byte_cnt = htobe32(entry->bytes),
-                      .sop_drop_qpn = htobe32((uint32_t)entry->opcode << 24 | qp->object.handle),
-                      .wqe_counter = htobe16(entry->first_block),
+                      .byte_cnt = htobe32(wqe->bytes),
+                      .sop_drop_qpn = htobe32((uint32_t)wqe->opcode << 24 | qp->object.handle),
+                      .wqe_counter = htobe16(wqe->first_wqebb),
                   }};
-  completion.error.syndrome = entry->syndrome;
-  completion.any.op_own = (entry->syndrome ? MLX5_CQE_REQ_ERR : MLX5_CQE_REQ) << 4 |
+  completion.error.syndrome = wqe->syndrome;
+  completion.any.op_own = (wqe->syndrome ? MLX5_CQE_REQ_ERR : MLX5_CQE_REQ) << 4 |
                           (queue->produced / queue->slots & MLX5_CQE_OWNER_MASK);
 
   /* In a 128-byte slot it is the second half. */

@@ -1,4 +1,4 @@
-/* Queue pairs, completion queues and the entries between them. */
+/* Queue pairs, completion queues and the WQEs between them. */
 #pragma once
 
 #include "softnic.h"
@@ -10,12 +10,12 @@ struct completion_queue {
   _Atomic uint32_t *consumed; /* the doorbell record */
 };
 
-/* A work-queue entry in host byte order, and how far it has got. */
-struct entry {
-  uint16_t first_block;
-  uint8_t blocks, opcode, syndrome;
+/* A WQE in host byte order, and how far it has got. */
+struct wqe {
+  uint16_t first_wqebb;
+  uint8_t wqebbs, opcode, syndrome;
   bool signalled, fenced, is_inline, backwards, finished;
-  uint32_t ticket, bytes, rkey, lkey;
+  uint32_t serial_number, bytes, rkey, lkey;
   uint64_t remote, local;
   struct operands operands;
   uint32_t pieces, pieces_sent, pieces_answered;
@@ -25,34 +25,34 @@ enum { WINDOW = 128 };
 
 /* The sending half of a QP. */
 struct requester {
-  /* Counts of blocks: announced by a doorbell, read, and covered by a completion. */
+  /* Counts of WQEBBs: announced by a doorbell, read, and covered by a CQE. */
   uint16_t rung, read, freed;
-  /* Tickets, which count entries. Those from `retired` up to `fetched` are in the window. */
+  /* Serial numbers, which count WQEs. Those from `retired` up to `fetched` are in the window. */
   uint32_t retired, started, fetched;
-  struct entry *sending;
-  struct entry *held; /* a read or atomic that later entries are passing */
+  struct wqe *sending;
+  struct wqe *held; /* a read or atomic that later WQEs are passing */
   unsigned fetches_in_flight;
-  bool greeted, halted, unheard;
+  bool sent_handshake, halted, unheard;
   uint64_t not_before, last_heard;
-  struct entry window[WINDOW];
+  struct wqe window[WINDOW];
 };
 
 struct queue_pair {
   struct object object;
   struct queue_pair *next;
-  struct completion_queue *completions;
+  struct completion_queue *cq;
   const char *ring;
-  uint32_t ring_blocks, user_index;
-  _Atomic uint32_t *record;
+  uint32_t ring_wqebbs, user_index;
+  _Atomic uint32_t *dbrec;
   char *doorbell;
 
   enum ibv_qp_state state;
   unsigned port, rights, reads_accepted;
-  uint32_t peer_qpn, peer_tenure;
-  struct greeting greeting;
+  uint32_t peer_qpn, peer_generation;
+  struct handshake handshake;
   struct path expected;
   bool has_route, connected, accepts_reads;
-  uint64_t patience; /* nanoseconds until the retries are used up; 0 is for ever */
+  uint64_t timeout_ns; /* nanoseconds until the retries are used up; 0 is for ever */
 
   struct requester requester;
 };
@@ -62,7 +62,7 @@ extern struct queue_pair *queue_pairs;
 int create_cq(const struct command *command);
 int create_qp(const struct command *command);
 void release_queue_pair(struct queue_pair *qp);
-void write_completion(struct queue_pair *qp, const struct entry *entry);
+void write_cqe(struct queue_pair *qp, const struct wqe *wqe);
 
 /* states.c */
 int modify_qp(const struct command *command);
@@ -70,9 +70,9 @@ int modify_qp(const struct command *command);
 /* doorbells.c: returns whether one had been rung. */
 bool answer_doorbell(struct queue_pair *qp);
 
-/* entries.c. A bad entry gets a syndrome. */
-void read_entry(const struct queue_pair *qp, uint16_t first_block, struct entry *entry);
-void read_inline_data(const struct queue_pair *qp, const struct entry *entry, char *data);
+/* wqes.c. A bad WQE gets a syndrome. */
+void read_wqe(const struct queue_pair *qp, uint16_t first_wqebb, struct wqe *wqe);
+void read_inline_data(const struct queue_pair *qp, const struct wqe *wqe, char *data);
 
 static inline bool is_atomic(uint8_t opcode) {
   return opcode == MLX5_OPCODE_ATOMIC_CS || opcode == MLX5_OPCODE_ATOMIC_FA ||

@@ -12,7 +12,7 @@
 
 struct region {
   struct object object;
-  uint64_t address, bytes; /* as work-queue entries name it */
+  uint64_t address, bytes; /* as WQEs name it */
   unsigned rights;
   char *memory;
   size_t mapped_before; /* for a dma-buf, how far into our own mapping `memory` is */

@@ -18,21 +18,21 @@ static const char *difference(const struct path *got, const struct path *expecte
   return got->mtu != expected->mtu ? "MTU" : NULL;
 }
 
-static void take_greeting(struct queue_pair *qp, const struct packet *request) {
-  struct greeting greeting;
-  memcpy(&greeting, request->payload, sizeof greeting);
+static void take_handshake(struct queue_pair *qp, const struct packet *request) {
+  struct handshake handshake;
+  memcpy(&handshake, request->payload, sizeof handshake);
   if (!is_listening(qp)) {
     refuse(0, "QP %#x sends to QP %#x, which is missing or not ready to receive", request->from_qpn,
            request->to_qpn);
     return;
   }
-  const char *fault = difference(&greeting.path, &qp->expected);
+  const char *fault = difference(&handshake.path, &qp->expected);
   if (fault) {
     refuse(0, "QP %#x and QP %#x disagree on a %s", request->from_qpn, request->to_qpn, fault);
     return;
   }
   qp->connected = true;
-  qp->accepts_reads = qp->reads_accepted && qp->reads_accepted >= greeting.reads_at_once;
+  qp->accepts_reads = qp->reads_accepted && qp->reads_accepted >= handshake.reads_at_once;
 }
 
 /* A set bit of the boundary ends a field: the carry out of it is dropped. */
@@ -92,8 +92,8 @@ static uint8_t perform(struct queue_pair *qp, const struct packet *request, char
 
 bool take_request(const struct packet *request) {
   struct queue_pair *qp = find_object(NULL, QUEUE_PAIR, request->to_qpn);
-  if (request->opcode == OPCODE_GREETING) {
-    take_greeting(qp, request);
+  if (request->opcode == OPCODE_HANDSHAKE) {
+    take_handshake(qp, request);
     return true;
   }
   unsigned peer = node_of(request->from_qpn);

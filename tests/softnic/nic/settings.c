@@ -1,4 +1,4 @@
-/* The SOFTNIC_* variables, messages, and the seeded dice. */
+/* The SOFTNIC_* variables, messages, and seeded random numbers. */
 #include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>

@@ -15,7 +15,7 @@
 #define EXPORTED __attribute__((visibility("default")))
 
 /* For a test to find with dlsym: what this process's NICs have seen. */
-extern EXPORTED _Atomic uint64_t softnic_entries, softnic_doorbells;
+extern EXPORTED _Atomic uint64_t softnic_wqes, softnic_doorbells;
 
 /* settings.c */
 
@@ -38,7 +38,7 @@ unsigned random_below(unsigned limit);
 
 /* device.c: an open device file. */
 
-enum { GID_SLOTS = 8, MAX_READS = 16, MAX_RING_BLOCKS = 32768 };
+enum { GID_SLOTS = 8, MAX_READS = 16, MAX_RING_WQEBBS = 32768 };
 
 struct context {
   char name[IBV_SYSFS_NAME_MAX];

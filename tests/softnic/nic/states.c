@@ -28,7 +28,7 @@ static struct in6_addr ip_of(const struct address *address) {
   return ip;
 }
 
-/* Two hosts are taken to have a router between them. */
+/* Two machines are taken to have a router between them. */
 static int find_roce_path(struct queue_pair *qp, const struct ib_uverbs_qp_dest *wanted,
                           unsigned peer, struct path *path) {
   if (!wanted->is_global ||
@@ -77,14 +77,14 @@ static int to_ready_to_receive(struct queue_pair *qp, const struct ib_uverbs_mod
     path.from.lid = port.lid;
     path.to.lid = wanted->dlid;
   }
-  qp->greeting.path = path;
+  qp->handshake.path = path;
   qp->expected = (struct path){.from = path.to,
                                .to = path.from,
                                .from_qpn = request->dest_qp_num,
                                .first_psn = request->rq_psn & PSN_MASK,
                                .mtu = path.mtu};
   qp->peer_qpn = request->dest_qp_num;
-  qp->peer_tenure = node_tenure(peer);
+  qp->peer_generation = node_generation(peer);
   qp->reads_accepted = request->max_dest_rd_atomic;
   trace("%s port %u connected with GID index %u, traffic class %u", qp->object.context->name,
         qp->port, wanted->sgid_index, wanted->traffic_class);
@@ -95,9 +95,9 @@ static int to_ready_to_send(struct queue_pair *qp, const struct ib_uverbs_modify
   if (request->max_rd_atomic > MAX_READS || request->timeout > 31 || request->retry_cnt > 7)
     return refuse(EINVAL, "max_rd_atomic %u, timeout %u or retry_cnt %u is too large",
                   request->max_rd_atomic, request->timeout, request->retry_cnt);
-  qp->greeting.path.first_psn = request->sq_psn & PSN_MASK;
-  qp->greeting.reads_at_once = request->max_rd_atomic;
-  qp->patience = request->timeout ? (4096ull << request->timeout) * (request->retry_cnt + 1) : 0;
+  qp->handshake.path.first_psn = request->sq_psn & PSN_MASK;
+  qp->handshake.reads_at_once = request->max_rd_atomic;
+  qp->timeout_ns = request->timeout ? (4096ull << request->timeout) * (request->retry_cnt + 1) : 0;
   return 0;
 }
 

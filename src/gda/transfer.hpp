@@ -1,5 +1,5 @@
-// Puts and gets. A transfer is cut into pieces that each lie within one run and fit one entry, and
-// these are dealt out to the group's lanes, or to its waves.
+// GDA's puts and gets in kernels. A transfer is cut into pieces, each of which lies within one run
+// of the shape and becomes one WQE. The pieces go round-robin to the group's lanes or waves.
 #pragma once
 
 #include <rocshmem/detail/gda/staging.hpp>
@@ -7,11 +7,15 @@
 
 namespace rocshmem_detail::gda {
 
-// How the local side gets to or from the NIC.
-enum class Way : uint8_t { kDirect, kInline, kStagedByLane, kStagedByWave };
+// How the local data gets to or from the NIC.
+//   kDirect         The memory is registered, so the NIC reads or writes it in place.
+//   kInline         A short put's data travels inside its WQE.
+//   kStagedByLane   Each lane copies its own piece through its part of a staging page.
+//   kStagedByWave   The wave copies one piece through a whole page, and its first lane posts it.
+enum class Mode : uint8_t { kDirect, kInline, kStagedByLane, kStagedByWave };
 
 struct TransferRequest : Request {
-  Way way;
+  Mode mode;
   bool blocking;
   uint16_t step; // from one of the lane's pieces to its next
   uint32_t piece_bytes;
@@ -22,13 +26,13 @@ struct TransferRequest : Request {
   size_t piece; // the lane's next
 
   [[nodiscard]] RSM_INLINE bool puts() const { return wqe.operation != RSM_GDA_READ; }
-  [[nodiscard]] RSM_INLINE bool is_staged() const { return way >= Way::kStagedByLane; }
+  [[nodiscard]] RSM_INLINE bool is_staged() const { return mode >= Mode::kStagedByLane; }
 };
 
 // Until plan_pieces(), the whole transfer is one run, and `step` is the group's size.
 RSM_INLINE void begin_transfer(TransferRequest &request, const Transfer &transfer, bool puts,
                                unsigned lanes) {
-  aim(request, puts ? RSM_GDA_WRITE : RSM_GDA_READ, transfer.remote, transfer.pe, 0);
+  begin_request(request, puts ? RSM_GDA_WRITE : RSM_GDA_READ, transfer.remote, transfer.pe, 0);
   request.blocking = transfer.blocks;
   request.step = static_cast<uint16_t>(lanes);
   request.remote = request.wqe.remote;
@@ -37,27 +41,28 @@ RSM_INLINE void begin_transfer(TransferRequest &request, const Transfer &transfe
   request.run = transfer.bytes;
 }
 
-// `region` is the far address of the local side, or 0. A thread is a group of one lane.
+// Chooses the mode and the size of a piece, and gives the lane its first piece. `region` is what
+// find_local_region() gave for the local side. A single thread is a group of one lane.
 RSM_OUT_OF_LINE void plan_pieces(TransferRequest &request, uint64_t region) {
   const rsm_gda_state *state = state_of(request.caller.world);
   const unsigned lanes = request.step;
   const size_t bytes = request.run;
   if (request.shape != nullptr)
     request.run = request.shape->run;
-  const rsm_gda_local_key key = state->local_keys[rsm_unmapped_region(region)];
-  request.way = request.puts() && request.run <= RSM_GDA_INLINE_BYTES ? Way::kInline
-                : region != 0 && key.is_valid != 0                    ? Way::kDirect
-                : lanes > 1 && (request.shape == nullptr || request.run > RSM_GDA_LANE_BYTES)
-                    ? Way::kStagedByWave
-                    : Way::kStagedByLane;
-  if (request.way == Way::kInline)
+  const rsm_gda_lkey key = state->lkeys[rsm_unmapped_region(region)];
+  request.mode = request.puts() && request.run <= RSM_MLX5_INLINE_BYTES ? Mode::kInline
+                 : region != 0 && key.is_valid != 0                     ? Mode::kDirect
+                 : lanes > 1 && (request.shape == nullptr || request.run > RSM_GDA_LANE_BYTES)
+                     ? Mode::kStagedByWave
+                     : Mode::kStagedByLane;
+  if (request.mode == Mode::kInline)
     request.wqe.operation = RSM_GDA_WRITE_INLINE;
-  if (request.way == Way::kDirect)
-    request.wqe.local_key = key.key;
-  const bool by_wave = request.way == Way::kStagedByWave;
+  if (request.mode == Mode::kDirect)
+    request.wqe.lkey = key.key;
+  const bool by_wave = request.mode == Mode::kStagedByWave;
   const uint32_t room = by_wave ? RSM_GDA_PAGE_BYTES : RSM_GDA_LANE_BYTES;
   request.piece_bytes =
-      request.is_staged() && room < state->largest_message ? room : state->largest_message;
+      request.is_staged() && room < state->max_message_bytes ? room : state->max_message_bytes;
 
   const unsigned wave = platform::wave_size();
   const unsigned lane = lanes == 1 ? 0 : lanes <= wave ? Wave::lane() : Workgroup::lane();
@@ -72,8 +77,8 @@ RSM_OUT_OF_LINE void plan_pieces(TransferRequest &request, uint64_t region) {
 
 constexpr size_t kNoPiece = SIZE_MAX;
 
-// Gives the number of the next piece's first byte. Lanes that have no further piece leave the
-// crowd.
+// Sizes the lane's next piece, and gives the number of its first byte in the transfer. A lane that
+// has no further piece gets kNoPiece, and leaves the active lanes.
 RSM_OUT_OF_LINE size_t find_piece(TransferRequest &request) {
   const size_t piece = request.piece;
   request.active.lanes = request.active.vote(piece < request.pieces);
@@ -84,11 +89,12 @@ RSM_OUT_OF_LINE size_t find_piece(TransferRequest &request) {
   request.wqe.bytes =
       left < request.piece_bytes ? static_cast<uint32_t>(left) : request.piece_bytes;
   request.piece += request.step;
-  request.waits = request.is_staged() || (request.way == Way::kDirect && request.blocking &&
+  request.waits = request.is_staged() || (request.mode == Mode::kDirect && request.blocking &&
                                           request.piece >= request.pieces);
   return piece / request.pieces_in_run * request.run + skipped;
 }
 
+// This is out of line so that move() need not keep registers for the divisions.
 RSM_OUT_OF_LINE int64_t locate_piece(const TransferRequest &request, int side, size_t first_byte) {
   return rsm_locate_byte(request.shape, side, first_byte);
 }
@@ -98,7 +104,7 @@ RSM_OUT_OF_LINE void stage_piece(const TransferRequest &request, char *local) {
   char *const staged = reinterpret_cast<char *>(request.wqe.local);
   char *const to = request.puts() ? staged : local;
   const char *const from = request.puts() ? local : staged;
-  const bool by_wave = request.way == Way::kStagedByWave;
+  const bool by_wave = request.mode == Mode::kStagedByWave;
   const unsigned lane = by_wave ? request.active.rank() : 0;
   const unsigned lanes = by_wave ? request.active.size() : 1;
   unsigned done = 0;
@@ -115,6 +121,7 @@ RSM_OUT_OF_LINE void stage_piece(const TransferRequest &request, char *local) {
   copy_whole(char{});
 }
 
+// A put or get by a group of `lanes` lanes.
 RSM_OUT_OF_LINE void move(Caller caller, Transfer transfer, bool puts, unsigned lanes) {
   TransferRequest request;
   request.caller = caller;
@@ -127,10 +134,11 @@ RSM_OUT_OF_LINE void move(Caller caller, Transfer transfer, bool puts, unsigned 
     request.wqe.remote = request.remote + remote_offset;
     const int64_t local_offset = locate_piece(request, RSM_LOCAL, first_byte);
     char *const local = request.local + local_offset;
-    take_page(request, request.is_staged());
+    acquire_page(request, request.is_staged());
     request.wqe.local =
         request.is_staged()
-            ? place_in_page(request, request.way == Way::kStagedByWave ? 0 : request.active.rank())
+            ? address_in_page(request,
+                              request.mode == Mode::kStagedByWave ? 0 : request.active.rank())
             : as_number(local);
     if (request.is_staged() && request.puts())
       stage_piece(request, local);
@@ -138,7 +146,7 @@ RSM_OUT_OF_LINE void move(Caller caller, Transfer transfer, bool puts, unsigned 
     send(request);
     if (request.is_staged() && !request.puts())
       stage_piece(request, local);
-    give_page(request);
+    release_page(request);
   }
 }
 

@@ -1,4 +1,5 @@
-#include "gda/choice.h"
+/* Ranks ports by their kind of network, and then by how close they are to the GPU. */
+#include "gda/port_choice.h"
 
 #include <ctype.h>
 #include <limits.h>
@@ -20,8 +21,9 @@ bool rsm_gda_is_ipv4(const uint8_t gid[16]) {
 
 enum { ROUTABLE = 6 };
 
-/* Only RoCE v2 crosses routers, and not from a link-local address. */
-static int reach(const struct rsm_nic_gid *gid) {
+/* Ranks a RoCE GID. Only RoCE v2 crosses routers, and not from a link-local address. A GID that can
+ * cross them ranks ROUTABLE or higher. */
+static int routability(const struct rsm_nic_gid *gid) {
   const struct in6_addr address = as_ipv6(gid->bytes);
   bool ipv4 = rsm_gda_is_ipv4(gid->bytes);
   bool link_local =
@@ -32,9 +34,9 @@ static int reach(const struct rsm_nic_gid *gid) {
 const struct rsm_nic_gid *rsm_gda_choose_gid(const struct rsm_nic_port *port, int wanted) {
   const struct rsm_nic_gid *best = NULL;
   for (const struct rsm_nic_gid *gid = port->gids; gid < port->gids + port->gid_count; ++gid)
-    if (wanted < RSM_NIC_MOST_GIDS
+    if (wanted < RSM_NIC_MAX_GIDS
             ? gid->index == wanted
-            : !best || (!port->address.infiniband && reach(gid) > reach(best)))
+            : !best || (!port->address.infiniband && routability(gid) > routability(best)))
       best = gid;
   return best;
 }
@@ -56,16 +58,16 @@ static bool is_listed(const struct rsm_nic_port *port, const char *list) {
   return false;
 }
 
-static const char *why_passed_over(const struct rsm_nic_port *port,
-                                   const struct rsm_gda_wishes *wishes) {
-  bool excludes = *wishes->allowed == '^';
-  if (*wishes->forced && !is_listed(port, wishes->forced))
+static const char *why_unusable(const struct rsm_nic_port *port,
+                                const struct rsm_gda_port_criteria *criteria) {
+  bool excludes = *criteria->allowed == '^';
+  if (*criteria->forced && !is_listed(port, criteria->forced))
     return "is not the one in ROCSHMEM_USE_IB_HCA";
-  if (!*wishes->forced && *wishes->allowed &&
-      is_listed(port, wishes->allowed + excludes) == excludes)
+  if (!*criteria->forced && *criteria->allowed &&
+      is_listed(port, criteria->allowed + excludes) == excludes)
     return "is ruled out by ROCSHMEM_HCA_LIST";
-  if (port->flaw || rsm_gda_choose_gid(port, wishes->gid_index))
-    return port->flaw;
+  if (port->defect || rsm_gda_choose_gid(port, criteria->gid_index))
+    return port->defect;
   return port->gid_count > 0 ? "has no address at ROCSHMEM_GDA_GID_INDEX" : "has no address";
 }
 
@@ -80,9 +82,9 @@ static int numa_node(const char *device) {
   return known ? (int)strtol(text, NULL, 10) : -1;
 }
 
-/* A device's real folder names the PCI bridges above it, so near devices share a long path. Between
- * equal paths, the GPU's own NUMA node is nearer. */
-static int nearness(const struct rsm_nic_port *port, const char *gpu) {
+/* Higher is closer. A device's real path in sysfs lists the PCI bridges above it, so close devices
+ * share a long prefix. Between equal prefixes, a NIC on the GPU's NUMA node wins. */
+static int pci_affinity(const struct rsm_nic_port *port, const char *gpu) {
   const char *below_sysfs = strstr(port->folder, "/class/infiniband/");
   if (!below_sysfs)
     return 0;
@@ -94,8 +96,8 @@ static int nearness(const struct rsm_nic_port *port, const char *gpu) {
     return 0;
   snprintf(link, sizeof link, "%.*s/bus/pci/devices/%s", (int)(below_sysfs - port->folder),
            port->folder, gpu);
-  for (char *letter = strrchr(link, '/'); *letter; ++letter)
-    *letter = (char)tolower((unsigned char)*letter);
+  for (char *character = strrchr(link, '/'); *character; ++character)
+    *character = (char)tolower((unsigned char)*character);
   if (!realpath(link, gpu_path))
     return 0;
   int shared = 0;
@@ -104,34 +106,36 @@ static int nearness(const struct rsm_nic_port *port, const char *gpu) {
   return 2 * shared + (numa_node(nic_path) == numa_node(gpu_path));
 }
 
-/* Negative for a port that cannot be used. Its kind counts before its nearness, so that PEs with
- * different GPUs end up on the same network. */
-static int merit(const struct rsm_nic_port *port, const struct rsm_gda_wishes *wishes) {
-  if (why_passed_over(port, wishes))
+/* Negative for a port that cannot be used. The kind of network counts before closeness, so that PEs
+ * with different GPUs end up on the same network. */
+static int score(const struct rsm_nic_port *port, const struct rsm_gda_port_criteria *criteria) {
+  if (why_unusable(port, criteria))
     return -1;
-  int kind =
-      port->address.infiniband ? 2 : reach(rsm_gda_choose_gid(port, wishes->gid_index)) >= ROUTABLE;
-  return kind * PATH_MAX + nearness(port, wishes->gpu);
+  int kind = port->address.infiniband
+                 ? 2
+                 : routability(rsm_gda_choose_gid(port, criteria->gid_index)) >= ROUTABLE;
+  return kind * PATH_MAX + pci_affinity(port, criteria->gpu);
 }
 
 rsm_status rsm_gda_choose_port(const struct rsm_nic_port *ports, int count,
-                               const struct rsm_gda_wishes *wishes, struct rsm_nic_port *chosen) {
+                               const struct rsm_gda_port_criteria *criteria,
+                               struct rsm_nic_port *chosen) {
   int best = 0;
   int equals = 0;
   for (int i = 0; i < count; ++i) {
-    int own = merit(&ports[i], wishes);
+    int own = score(&ports[i], criteria);
     equals = own > best ? 1 : equals + (own == best);
     best = own > best ? own : best;
   }
   for (int i = 0, seen = 0; i < count && equals > 0; ++i)
-    if (merit(&ports[i], wishes) == best && seen++ == wishes->turn % equals) {
+    if (score(&ports[i], criteria) == best && seen++ == criteria->tie_breaker % equals) {
       *chosen = ports[i];
       return RSM_OK;
     }
-  struct rsm_text flaws = {""};
+  struct rsm_text defects = {""};
   for (int i = 0; i < count; ++i)
-    rsm_append(&flaws, "%s%s:%d %s", i > 0 ? ", " : "", ports[i].nic, ports[i].number,
-               why_passed_over(&ports[i], wishes));
+    rsm_append(&defects, "%s%s:%d %s", i > 0 ? ", " : "", ports[i].nic, ports[i].number,
+               why_unusable(&ports[i], criteria));
   return RSM_UNABLE("no suitable NIC was found: %s",
-                    count == 0 ? "this host has no RDMA device" : flaws.text);
+                    count == 0 ? "this node has no RDMA device" : defects.text);
 }

@@ -7,14 +7,14 @@
 #include <rocshmem/detail/gda/state_abi.h>
 
 extern "C" {
-#include "gda/choice.h"
+#include "gda/port_choice.h"
 }
 
 namespace {
 
 namespace fs = std::filesystem;
 
-// Each takes two slots, RoCE v1 and then v2.
+// Each address takes two GID slots, RoCE v1 and then v2.
 void give_addresses(rsm_nic_port &port, std::initializer_list<const char *> addresses) {
   uint8_t index = 0;
   port.gid_count = 0;
@@ -26,7 +26,7 @@ void give_addresses(rsm_nic_port &port, std::initializer_list<const char *> addr
     }
 }
 
-// A host with two sockets, as sysfs shows it.
+// A node with two sockets, as sysfs shows it.
 class Ports : public testing::Test {
 protected:
   Ports() {
@@ -44,11 +44,11 @@ protected:
 
   // The NIC's name, or the reason.
   std::string choose(const char *gpu, const char *allowed = "", const char *forced = "",
-                     int turn = 0) {
-    const rsm_gda_wishes wishes{forced, allowed, gpu, RSM_NIC_MOST_GIDS, turn};
+                     int tie_breaker = 0) {
+    const rsm_gda_port_criteria criteria{forced, allowed, gpu, RSM_NIC_MAX_GIDS, tie_breaker};
     rsm_nic_port port{};
     const rsm_status status =
-        rsm_gda_choose_port(ports.data(), static_cast<int>(ports.size()), &wishes, &port);
+        rsm_gda_choose_port(ports.data(), static_cast<int>(ports.size()), &criteria, &port);
     return status == RSM_OK ? port.nic : rsm_reason();
   }
 
@@ -99,8 +99,8 @@ TEST_F(Ports, InfiniBandAndThenARoutableAddressCountBeforeNearness) {
   EXPECT_EQ(choose(kBesideTheSecond), "mlx5_10");
 }
 
-TEST_F(Ports, AFlawedOneIsPassedOver) {
-  ports[1].flaw = "is down";
+TEST_F(Ports, ADefectiveOneIsSkipped) {
+  ports[1].defect = "is down";
   EXPECT_EQ(choose(kBesideTheSecond), "mlx5_0");
 }
 
@@ -114,7 +114,7 @@ TEST_F(Ports, TheListAllowsOrExcludesWholeNames) {
 TEST_F(Ports, AForcedOneOverridesTheListAndIsNeverReplaced) {
   EXPECT_EQ(choose(kBesideTheSecond, "^mlx5_10", "mlx5_10"), "mlx5_10");
   ports = {ports[0], ports[1]};
-  ports[0].flaw = "is down";
+  ports[0].defect = "is down";
   EXPECT_EQ(choose(kBesideTheSecond, "", "mlx5_0"),
             "no suitable NIC was found: mlx5_0:1 is down, "
             "mlx5_1:1 is not the one in ROCSHMEM_USE_IB_HCA");
@@ -126,7 +126,7 @@ TEST_F(Ports, ALongReasonIsCut) {
 }
 
 // Gives the chosen index, or -1.
-int choose_gid(std::initializer_list<const char *> addresses, int wanted = RSM_NIC_MOST_GIDS,
+int choose_gid(std::initializer_list<const char *> addresses, int wanted = RSM_NIC_MAX_GIDS,
                bool infiniband = false) {
   rsm_nic_port port{};
   port.address.infiniband = infiniband;
@@ -143,7 +143,7 @@ TEST(Gids, RoceTakesTheOneThatRoutesFurthest) {
 }
 
 TEST(Gids, InfiniBandTakesTheFirst) {
-  EXPECT_EQ(choose_gid({"fe80::1", "fd00::1"}, RSM_NIC_MOST_GIDS, true), 0);
+  EXPECT_EQ(choose_gid({"fe80::1", "fd00::1"}, RSM_NIC_MAX_GIDS, true), 0);
 }
 
 TEST(Gids, AWantedIndexMustExist) {
