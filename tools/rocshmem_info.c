@@ -57,13 +57,14 @@ static void print_variables(bool markdown) {
                   : "\nVariables\n");
   for (const struct rsm_variable *variable = rsm_variables; variable->name; ++variable) {
     const struct rsm_text values = rsm_variable_values(variable);
-    const char *fallback = *variable->default_text ? variable->default_text : "unset";
-    const char *set = getenv(variable->name);
+    const char *default_text = *variable->default_text ? variable->default_text : "unset";
+    const char *current = getenv(variable->name);
     if (markdown)
-      printf("| `%s` | %s | %s | %s |\n", variable->name, fallback, values.text, variable->help);
+      printf("| `%s` | %s | %s | %s |\n", variable->name, default_text, values.text,
+             variable->help);
     else
-      printf("  %s = %s (default %s; %s)\n      %s\n", variable->name, set ? set : fallback,
-             fallback, values.text, variable->help);
+      printf("  %s = %s (default %s; %s)\n      %s\n", variable->name,
+             current ? current : default_text, default_text, values.text, variable->help);
   }
 }
 

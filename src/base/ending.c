@@ -1,3 +1,4 @@
+/* Chooses the one thread that ends the process, and ends it. */
 #include "base/ending.h"
 
 #include <stdatomic.h>

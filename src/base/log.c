@@ -1,12 +1,16 @@
+/* Prints and builds messages, and keeps each thread's reason for its last failure. */
 #include "base/log.h"
 
 #include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
 
+#include "base/status.h"
+
 static atomic_int threshold = RSM_WARNING;
 static atomic_int own_pe = -1;
 static atomic_int job_size;
+static _Thread_local char reason[RSM_REASON_BYTES];
 
 void rsm_log_set_level(int level) { threshold = level; }
 
@@ -26,11 +30,11 @@ void rsm_log_list(enum rsm_log_level level, const char *call_name, const char *f
     snprintf(who, sizeof who, "PE %d of %d: ", own_pe, job_size);
   char text[1024];
   vsnprintf(text, sizeof text, format, values);
-  /* A user's setting must not start a line of its own, or steer the terminal. */
+  /* A message may quote a user's setting, whose control characters must not reach the terminal. */
   for (char *at = text; *at; ++at)
     if ((unsigned char)*at < ' ' || *at == '\x7f')
       *at = '?';
-  /* fprintf may write a line in pieces, between which a launcher puts those of other PEs. */
+  /* fprintf may write a line in pieces, and a launcher would mix those with other PEs' output. */
   char line[sizeof text + 256];
   snprintf(line, sizeof line, "rocshmem: %s: %s%s: %s\n",
            level == RSM_STATUS    ? "status"
@@ -63,4 +67,15 @@ void rsm_append(struct rsm_text *line, const char *format, ...) {
   va_start(values, format);
   vsnprintf(line->text + used, sizeof line->text - used, format, values);
   va_end(values);
+}
+
+const char *rsm_reason(void) { return reason; }
+
+void rsm_set_reason(const char *format, ...) {
+  char text[sizeof reason]; /* The values may point into the old reason. */
+  va_list values;
+  va_start(values, format);
+  vsnprintf(text, sizeof text, format, values);
+  va_end(values);
+  memcpy(reason, text, sizeof reason);
 }

@@ -1,11 +1,12 @@
-/* The library's one voice: "rocshmem: error: PE 3 of 8: rocshmem_init: ...", on stderr. */
+/* The library's messages. Each is one line on stderr, such as
+ * "rocshmem: error: PE 3 of 8: rocshmem_init: ...". */
 #pragma once
 
 #include <stdarg.h>
 #include <stdbool.h>
 
-/* In the order of ROCSHMEM_DEBUG_LEVEL's values. A fatal message is printed at every level, as is
- * the status that a user has asked for. */
+/* From RSM_FATAL on, these are in the order of ROCSHMEM_DEBUG_LEVEL's values. RSM_FATAL is printed
+ * at every level. So is RSM_STATUS, which is for the reports that SIGUSR1 asks for. */
 enum rsm_log_level {
   RSM_STATUS = -1,
   RSM_FATAL,
@@ -20,10 +21,11 @@ enum rsm_log_level {
 
 void rsm_log_set_level(int level);
 
-/* A negative `pe` leaves the PE out of messages. */
+/* Sets the PE that messages name. With a negative `pe`, they name none. */
 void rsm_log_set_pe(int pe, int n_pes);
 bool rsm_log_has_pe(void);
 
+/* `call_name` is the public call that the message is about, or a source such as "watchdog". */
 void rsm_log_list(enum rsm_log_level level, const char *call_name, const char *format,
                   va_list values);
 RSM_PRINTF(3)

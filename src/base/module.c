@@ -1,10 +1,10 @@
+/* Finds and loads modules, and checks that they were built with this library. */
 #include "base/module.h"
 
 #include <dlfcn.h>
 #include <limits.h>
 #include <rocshmem/detail/headers_hash.h>
 #include <rocshmem/rocshmem_config.h>
-#include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -19,7 +19,8 @@ static void run_unloading_action(void) {
     action();
 }
 
-static rsm_status admit(void *module, const char *file, const char *symbol, const void **address) {
+static rsm_status find_checked_symbol(void *module, const char *file, const char *symbol,
+                                      const void **address) {
   const void *found = module ? dlsym(module, symbol) : NULL;
   if (!found)
     return RSM_UNABLE("%s", dlerror());
@@ -30,11 +31,11 @@ static rsm_status admit(void *module, const char *file, const char *symbol, cons
     *address = found;
     return RSM_OK;
   }
-  Dl_info place = {.dli_fname = file};
-  dladdr(found, &place);
+  Dl_info info = {.dli_fname = file};
+  dladdr(found, &info);
   return RSM_UNABLE(
       "%.200s was built with other rocSHMEM headers than this library. Rebuild both together",
-      place.dli_fname);
+      info.dli_fname);
 }
 
 static bool find_in(const char *folder, size_t length, const char *file, char *path) {
@@ -53,9 +54,10 @@ rsm_status rsm_load_module(const struct rsm_config *config, const char *file, co
   bool found = find_in(chosen, strlen(chosen), file, path) ||
                (slash && find_in(self.dli_fname, (size_t)(slash - self.dli_fname), file, path));
   int mode = RTLD_NOW | (global ? RTLD_GLOBAL : RTLD_LOCAL);
-  /* UCX and the sanitizers intercept dlopen, which then ignores the program's run path. */
+  /* A search by name uses dlmopen, because UCX and the sanitizers intercept dlopen, which then
+   * ignores the program's run path. */
   void *module = found ? dlopen(path, mode) : dlmopen(LM_ID_BASE, file, mode);
   if (!module && !found && find_in(installed, strlen(installed), file, path))
     module = dlopen(path, mode);
-  return admit(module, file, symbol, address);
+  return find_checked_symbol(module, file, symbol, address);
 }

@@ -1,21 +1,20 @@
-/* What needs MPI, UCX or verbs is a module, so that a missing library costs only its feature. */
+/* Code that needs MPI, UCX or verbs is in a module, a shared object that is loaded on demand. So a
+ * missing library disables only its own feature. */
 #pragma once
 
-#include <stdbool.h>
-
-#include "base/status.h"
 #include "base/variables.h"
 
 /* Every module has one, from linkage/module_header.c. */
 struct rsm_module_header {
   uint32_t headers_hash;
-  /* The loader sets these two. */
+  /* rsm_load_module sets these two. */
   void (*before_unloading)(void);
   void (*set_reason)(const char *format, ...); /* the library's rsm_set_reason */
 };
 
-/* Finds the module's `symbol`, or leaves a reason. `global` lets libraries that are loaded later
- * see its dependencies. */
+/* Loads the module `file` and finds its `symbol`, or leaves a reason. It looks in ROCSHMEM_LIB_DIR,
+ * beside this library, on the dynamic linker's path, and in the install prefix, in that order.
+ * `global` lets libraries that are loaded later see the module's dependencies. */
 rsm_status rsm_load_module(const struct rsm_config *config, const char *file, const char *symbol,
                            bool global, const void **address);
 

@@ -1,3 +1,4 @@
+/* Parses numbers with units, and words from a list of choices. */
 #include "base/parse.h"
 
 #include <ctype.h>
@@ -25,7 +26,8 @@ bool rsm_parse_choice(const char *text, const char *choices, int64_t *group) {
   }
 }
 
-/* A number of 0 or more, times the scale of the unit after it, rounded up. */
+/* Parses a number of 0 or more, multiplies it by the scale of the unit after it, and rounds up.
+ * With `whole`, a fraction of the first unit is an error. */
 static bool parse_scaled(const char *text, const char *units, const double *scales, bool whole,
                          int64_t *result) {
   text = skip_blanks(text);
@@ -41,7 +43,7 @@ static bool parse_scaled(const char *text, const char *units, const double *scal
   if (end == text || !rsm_parse_choice(end, units, &unit))
     return false;
   number *= scales[unit];
-  /* Too large for any setting, which its range check then says. */
+  /* A huge number saturates, and so fails the variable's range check. */
   *result = number < 0x1p62 ? (int64_t)number : INT64_MAX;
   if (*result == INT64_MAX || (double)*result == number)
     return true;

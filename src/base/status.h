@@ -18,11 +18,11 @@
 
 typedef enum { RSM_OK, RSM_FAILED } rsm_status;
 
-/* Prints an error now, and is RSM_FAILED. */
+/* Prints an error now, and gives RSM_FAILED. */
 #define RSM_REFUSE(call_name, ...) (rsm_log(RSM_ERROR, call_name, __VA_ARGS__), RSM_FAILED)
 
-/* Prints nothing, and is RSM_FAILED. It keeps the reason, a clause that can follow "because", for a
- * caller that may try something else or add context. The new reason may quote rsm_reason(). A
+/* Prints nothing, and gives RSM_FAILED. It keeps the reason, a clause that can follow "because",
+ * for a caller that may try something else or add context. The new reason may quote rsm_reason(). A
  * function that fails in this way "leaves a reason". Modules can fail only in this way. */
 #define RSM_UNABLE(...) (rsm_set_reason(__VA_ARGS__), RSM_FAILED)
 

@@ -1,3 +1,4 @@
+/* Reads the ROCSHMEM_* variables, and warns of names that look misspelt. */
 #include "base/variables.h"
 
 #include <ctype.h>
@@ -9,7 +10,6 @@
 #include <unistd.h>
 
 #include "base/parse.h"
-#include "base/status.h"
 
 #define PREFIX "ROCSHMEM_"
 #define ROW(field, name, kind, default_text, least, most, choices, help) \
@@ -19,7 +19,8 @@ const struct rsm_variable rsm_variables[] = {RSM_VARIABLES(ROW){0}};
 
 enum { LONGEST_NAME = 64, TYPO_EDITS = 2 };
 
-/* rocSHMEM's transport tuning, and names that build scripts and test programs use. */
+/* An unknown name that starts like this draws no warning, unless it is a typo of a known name.
+ * These are the tuning variables of AMD's rocSHMEM, and names that build scripts and tests use. */
 static const char *const ignored_prefixes[] = {"GDA_",           "SDMA_", "LDS_STAGE_", "RO_",
                                                "MAX_WF_BUFFERS", "TEST_", "DIR",        "ROOT",
                                                "HOME",           "PATH",  "INSTALL_",   "INC"};
@@ -66,7 +67,8 @@ static bool parse(const struct rsm_variable *variable, const char *text, int64_t
   return parsed && *value >= variable->least && *value <= variable->most;
 }
 
-static bool read_level(const struct rsm_variable *variable, struct rsm_setting *setting) {
+/* ROCSHMEM_DEBUG_LEVEL may have suffixes, each after a colon. Only ":nowarn" has an effect. */
+static bool parse_level(const struct rsm_variable *variable, struct rsm_setting *setting) {
   char level[sizeof setting->text];
   snprintf(level, sizeof level, "%.*s", (int)strcspn(setting->text, ":"), setting->text);
   if (!parse(variable, level, &setting->value))
@@ -78,7 +80,7 @@ static bool read_level(const struct rsm_variable *variable, struct rsm_setting *
 
 static rsm_status read_variable(const struct rsm_variable *variable, struct rsm_config *config,
                                 const char *call_name) {
-  struct rsm_setting *setting = (struct rsm_setting *)((char *)config + variable->offset);
+  struct rsm_setting *setting = RSM_SETTING_AT(config, variable->offset);
   setting->variable = variable->name;
   const char *text = getenv(variable->name);
   text = text ? text + strspn(text, " \t\r\n") : "";
@@ -89,7 +91,7 @@ static rsm_status read_variable(const struct rsm_variable *variable, struct rsm_
     --length;
   snprintf(setting->text, sizeof setting->text, "%.*s", (int)length, text);
   if (length < sizeof setting->text &&
-      (setting == &config->debug_level ? read_level(variable, setting)
+      (setting == &config->debug_level ? parse_level(variable, setting)
                                        : parse(variable, setting->text, &setting->value)))
     return RSM_OK;
 
@@ -102,6 +104,7 @@ static rsm_status read_variable(const struct rsm_variable *variable, struct rsm_
   return RSM_FAILED;
 }
 
+/* The Levenshtein distance, ignoring the letter case of `typed`. */
 static size_t edit_distance(const char *typed, size_t length, const char *known) {
   size_t row[LONGEST_NAME + 1];
   for (size_t i = 0; i <= length; ++i)
@@ -137,6 +140,7 @@ static bool lacks_only_words(const char *typed, size_t length, const char *known
   return typed >= end;
 }
 
+/* Warns unless `entry`, a NAME=value of the environment, sets a known variable. */
 static void check_name(const char *entry, const char *call_name) {
   size_t length = strcspn(entry, "=");
   length = length < LONGEST_NAME ? length : LONGEST_NAME;
@@ -145,10 +149,10 @@ static void check_name(const char *entry, const char *call_name) {
   size_t least = SIZE_MAX;
   for (const struct rsm_variable *variable = rsm_variables; variable->name; ++variable) {
     size_t distance = edit_distance(entry, length, variable->name);
-    /* Two edits turn a short name into an unrelated one. */
-    bool near = (distance <= TYPO_EDITS && 2 * distance < own_length) ||
-                (own_length > 0 && lacks_only_words(entry, length, variable->name));
-    if (near && distance < least) {
+    /* Two edits can turn a short name into an unrelated one, so short names get fewer. */
+    bool is_similar = (distance <= TYPO_EDITS && 2 * distance < own_length) ||
+                      (own_length > 0 && lacks_only_words(entry, length, variable->name));
+    if (is_similar && distance < least) {
       least = distance;
       nearest = variable->name;
     }
@@ -179,6 +183,6 @@ rsm_status rsm_config_read(struct rsm_config *config, const char *call_name) {
         check_name(*entry, call_name);
   for (const struct rsm_variable *variable = rsm_variables; variable->name; ++variable)
     rsm_log(RSM_ENV, call_name, "%s=%s", variable->name,
-            ((struct rsm_setting *)((char *)config + variable->offset))->text);
+            RSM_SETTING_AT(config, variable->offset)->text);
   return RSM_OK;
 }

@@ -1,26 +1,26 @@
-/* Start-up's exchanges, through the hub. A record travels without its trailing zeros, which are
- * most of an address or a reason: the hub's traffic is that width times the PEs squared. */
+/* The allgather and alltoall of start-up, which go through the root. That is always PE 0 here.
+ * Records travel without their trailing zeros, which are most of an address or a reason, because
+ * the root's traffic is their width times the square of the number of PEs. */
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/status.h"
 #include "base/system.h"
 #include "bootstrap/init_wait.h"
-#include "bootstrap/notices.h"
+#include "bootstrap/links.h"
 
 enum {
-  /* PEs set their devices up between meeting and gathering, which a short bootstrap time-out must
-   * not cut off. */
+  /* Each gather waits this much longer than ROCSHMEM_BOOTSTRAP_TIMEOUT. PEs set their devices up
+   * before it, and a short time-out must not cut that off. */
   SETUP_MS = 120000,
-  /* The hub can say who is late, so the others wait this much longer. */
+  /* Only the root can say who is late, so the others wait this much longer than it does. */
   GRACE_MS = 1000,
-  /* A trade serves this many PEs a turn, so that the hub holds no table of all pairs. */
-  PES_A_TURN = 256,
+  /* An alltoall serves this many receivers at a time, so the root holds no table of all pairs. */
+  PES_PER_BATCH = 256,
 };
 
-/* It comes before one record of `width` bytes for each PE. */
+/* The head of the root's answer. One record of `width` bytes for each PE follows. */
 struct answer {
-  int32_t lost;
+  int32_t lost; /* a PE, or -1 */
   uint32_t width;
 };
 
@@ -43,36 +43,36 @@ static bool receive_record(int socket, char *record, size_t bytes, int64_t deadl
          rsm_receive(socket, memset(record, 0, bytes), width, deadline);
 }
 
-/* Fills `all` after the hub's own record. A PE that has answered says no more until the hub does,
- * so news from it is a hang-up. */
+/* On the root, receives every other PE's record into `all`, or sets links->lost. A PE that has sent
+ * its record sends nothing more until it is answered, so any event on its link is a hang-up. */
 static void collect(struct rsm_links *links, char *all, size_t bytes, struct rsm_init_wait wait) {
-  uint8_t present[RSM_MAX_PES / 8] = {0};
-  rsm_add_pe(present, links->root);
+  wait.n_pes = links->n_pes;
+  rsm_add_pe(wait.arrived, links->root);
   int late = links->n_pes - 1;
   int lost = -1;
   while (late > 0 && lost < 0) {
-    rsm_mind_late_pes(&wait, links->n_pes, present);
-    const bool is_over = rsm_now_ms() > wait.deadline;
+    rsm_init_wait_check(&wait);
+    const bool is_past_deadline = rsm_now_ms() > wait.deadline;
     poll(links->sockets, (nfds_t)links->n_pes, RSM_INIT_TICK_MS);
     for (int pe = 1; pe < links->n_pes && lost < 0; ++pe) {
       struct pollfd *link = &links->sockets[pe];
-      const bool is_late = !rsm_has_pe(present, pe);
+      const bool is_late = !rsm_has_pe(wait.arrived, pe);
       if (link->revents && is_late &&
           receive_record(link->fd, all + (size_t)pe * bytes, bytes, wait.deadline)) {
-        rsm_add_pe(present, pe);
+        rsm_add_pe(wait.arrived, pe);
         --late;
-      } else if (link->revents || (is_late && is_over)) {
+      } else if (link->revents || (is_late && is_past_deadline)) {
         lost = pe;
       }
-      link->revents = 0; /* or rsm_links_listen would take it for a notice */
+      link->revents = 0; /* rsm_links_listen would take a stale event for a notice. */
     }
   }
   if (lost < 0)
     return;
   rsm_links_report_loss(links, lost);
-  /* After a long wait, the PE that is lost may only have been the first to give up. */
+  /* After a long wait, the lost PE may only have been the first to give up on a late one. */
   if (wait.has_warned && late > 0)
-    rsm_blame_late_pes(&wait, links->n_pes, present);
+    rsm_init_wait_report(&wait, RSM_ERROR);
 }
 
 static uint32_t widest_record(const struct rsm_links *links, const char *all, size_t bytes) {
@@ -90,9 +90,9 @@ static void copy_records(const struct rsm_links *links, char *to, size_t to_pitc
     memcpy(to + pe * to_pitch, from + pe * from_pitch, width);
 }
 
-/* A PE that is lost here is for the next exchange to find, or for the watchdog. */
-static void answer(const struct rsm_links *links, int pe, const char *records, size_t pitch,
-                   uint32_t width, int64_t deadline) {
+/* A failed send is not reported: the next exchange, or the watchdog, finds that PE lost. */
+static void send_answer(const struct rsm_links *links, int pe, const char *records, size_t pitch,
+                        uint32_t width, int64_t deadline) {
   const size_t bytes = sizeof(struct answer) + (size_t)links->n_pes * width;
   struct answer *message = rsm_allocate(1, bytes);
   *message = (struct answer){-1, width};
@@ -102,23 +102,24 @@ static void answer(const struct rsm_links *links, int pe, const char *records, s
 }
 
 /* Sends `own`, and fills `all` with the answer's records of `bytes`. */
-static void ask_hub(struct rsm_links *links, const char *own, size_t own_bytes, char *all,
-                    size_t bytes, struct rsm_init_wait wait) {
+static void exchange_with_root(struct rsm_links *links, const char *own, size_t own_bytes,
+                               char *all, size_t bytes, struct rsm_init_wait wait) {
   const int socket = links->sockets[links->root].fd;
   const uint32_t width = used_bytes(own, own_bytes);
-  /* A hub that takes no more may still have said why. */
+  /* Read the answer even if a send fails: the root may have named a lost PE before it closed. */
   if (rsm_send(socket, &width, sizeof width, wait.deadline))
     rsm_send(socket, own, width, wait.deadline);
   wait.deadline += GRACE_MS;
-  rsm_await_in_init(&wait, socket,
-                    "PE 0, which names those that are late unless it is late itself");
+  rsm_init_wait_poll(&wait, socket,
+                     "PE 0, which names those that are late unless it is late itself");
   struct answer answer;
   if (!rsm_receive(socket, &answer, sizeof answer, wait.deadline) || answer.width > bytes ||
       answer.lost >= links->n_pes)
     answer = (struct answer){links->root, 0};
   char *records = rsm_allocate((size_t)links->n_pes, answer.width + 1);
-  bool whole = rsm_receive(socket, records, (size_t)links->n_pes * answer.width, wait.deadline);
-  links->lost = whole ? answer.lost : links->root;
+  bool is_complete =
+      rsm_receive(socket, records, (size_t)links->n_pes * answer.width, wait.deadline);
+  links->lost = is_complete ? answer.lost : links->root;
   if (links->lost < 0) {
     memset(all, 0, (size_t)links->n_pes * bytes);
     copy_records(links, all, bytes, records, answer.width, answer.width);
@@ -127,7 +128,7 @@ static void ask_hub(struct rsm_links *links, const char *own, size_t own_bytes, 
 }
 
 static struct rsm_init_wait begin_wait(const struct rsm_config *config, const char *call_name) {
-  return rsm_begin_init_wait(config, rsm_now_ms() + SETUP_MS + config->bootstrap_timeout_ms.value,
+  return rsm_init_wait_begin(config, rsm_now_ms() + SETUP_MS + config->bootstrap_timeout_ms.value,
                              call_name);
 }
 
@@ -145,19 +146,20 @@ rsm_status rsm_links_gather(struct rsm_links *links, void *all, size_t bytes,
     return RSM_FAILED;
   const struct rsm_init_wait wait = begin_wait(config, call_name);
   if (links->pe != links->root) {
-    ask_hub(links, (char *)all + (size_t)links->pe * bytes, bytes, all, bytes, wait);
+    exchange_with_root(links, (char *)all + (size_t)links->pe * bytes, bytes, all, bytes, wait);
   } else {
     collect(links, all, bytes, wait);
     const uint32_t width = links->lost < 0 ? widest_record(links, all, bytes) : 0;
     for (int pe = 1; pe < links->n_pes && links->lost < 0; ++pe)
-      answer(links, pe, all, bytes, width, wait.deadline);
+      send_answer(links, pe, all, bytes, width, wait.deadline);
   }
   return explain_loss(links, call_name);
 }
 
-/* One turn of a trade, in which `own` is for the `count` PEs from `first`. */
-static void trade_at_hub(struct rsm_links *links, const char *own, int first, int count, char *in,
-                         size_t bytes, struct rsm_init_wait wait) {
+/* One batch of an alltoall. `own` holds the root's records for the `count` PEs from `first` on. A
+ * PE outside the batch gets an empty answer. */
+static void alltoall_at_root(struct rsm_links *links, const char *own, int first, int count,
+                             char *in, size_t bytes, struct rsm_init_wait wait) {
   const size_t pitch = (size_t)count * bytes;
   char *table = rsm_allocate((size_t)links->n_pes, pitch);
   collect(links, memcpy(table, own, pitch), pitch, wait);
@@ -165,10 +167,10 @@ static void trade_at_hub(struct rsm_links *links, const char *own, int first, in
     copy_records(links, in, bytes, table, pitch, bytes);
   for (int pe = 1; pe < links->n_pes && links->lost < 0; ++pe)
     if (pe >= first && pe < first + count)
-      answer(links, pe, table + (size_t)(pe - first) * bytes, pitch, (uint32_t)bytes,
-             wait.deadline);
+      send_answer(links, pe, table + (size_t)(pe - first) * bytes, pitch, (uint32_t)bytes,
+                  wait.deadline);
     else
-      answer(links, pe, table, 0, 0, wait.deadline);
+      send_answer(links, pe, table, 0, 0, wait.deadline);
   free(table);
 }
 
@@ -176,15 +178,15 @@ rsm_status rsm_links_trade(struct rsm_links *links, const void *out, void *in, s
                            const struct rsm_config *config, const char *call_name) {
   if (links->lost >= 0)
     return RSM_FAILED;
-  for (int first = 0; first < links->n_pes && links->lost < 0; first += PES_A_TURN) {
-    const int count = links->n_pes - first < PES_A_TURN ? links->n_pes - first : PES_A_TURN;
+  for (int first = 0; first < links->n_pes && links->lost < 0; first += PES_PER_BATCH) {
+    const int count = links->n_pes - first < PES_PER_BATCH ? links->n_pes - first : PES_PER_BATCH;
     const char *own = (const char *)out + (size_t)first * bytes;
-    const bool is_served = links->pe >= first && links->pe < first + count;
+    const bool is_in_batch = links->pe >= first && links->pe < first + count;
     if (links->pe == links->root)
-      trade_at_hub(links, own, first, count, in, bytes, begin_wait(config, call_name));
+      alltoall_at_root(links, own, first, count, in, bytes, begin_wait(config, call_name));
     else
-      ask_hub(links, own, (size_t)count * bytes, in, is_served ? bytes : 0,
-              begin_wait(config, call_name));
+      exchange_with_root(links, own, (size_t)count * bytes, in, is_in_batch ? bytes : 0,
+                         begin_wait(config, call_name));
   }
   return explain_loss(links, call_name);
 }

@@ -1,30 +1,32 @@
-/* A wait for other PEs in init, where no watchdog runs yet. It says whom it waits for on SIGUSR1,
- * and once when it has lasted long. */
+/* A wait for other PEs during init, when no watchdog runs yet. It prints whom it waits for on each
+ * SIGUSR1, and once as a warning when it has lasted long. */
 #pragma once
 
-#include <stdbool.h>
-
+#include "base/pe_set.h"
 #include "base/variables.h"
 
+/* How often a loop that waits should call rsm_init_wait_check. */
 enum { RSM_INIT_TICK_MS = 100 };
 
 struct rsm_init_wait {
-  const char *call;
+  const char *call_name;
   int64_t since, warn_at, deadline; /* in rsm_now_ms() */
-  unsigned signals_heard;
+  unsigned signals_seen;
   bool has_warned;
+  /* What a report says that the wait is for. The root, which knows who is late, leaves that null.
+   * It sets `n_pes` instead, and a bit in `arrived` for each PE that it no longer waits for. */
+  const char *awaited;
+  int n_pes;
+  uint8_t arrived[RSM_MAX_PES / 8];
 };
 
-struct rsm_init_wait rsm_begin_init_wait(const struct rsm_config *config, int64_t deadline,
+struct rsm_init_wait rsm_init_wait_begin(const struct rsm_config *config, int64_t deadline,
                                          const char *call_name);
 
-/* Makes the report, if one is due. */
-void rsm_mind_init_wait(struct rsm_init_wait *wait, const char *whom);
+void rsm_init_wait_report(const struct rsm_init_wait *wait, enum rsm_log_level level);
+
+/* Prints a report if one is due. */
+void rsm_init_wait_check(struct rsm_init_wait *wait);
 
 /* Returns when the socket has something to read, or at the deadline. */
-void rsm_await_in_init(struct rsm_init_wait *wait, int socket, const char *whom);
-
-/* For the hub, where `present` has a bit for each PE that has answered. It calls the first every
- * tick, and the second if it gives up. */
-void rsm_mind_late_pes(struct rsm_init_wait *wait, int n_pes, const uint8_t *present);
-void rsm_blame_late_pes(const struct rsm_init_wait *wait, int n_pes, const uint8_t *present);
+void rsm_init_wait_poll(struct rsm_init_wait *wait, int socket, const char *awaited);

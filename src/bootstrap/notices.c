@@ -1,7 +1,5 @@
+/* Sends, receives and relays notices, and hands the root's role over. */
 #include "bootstrap/notices.h"
-
-#include <stddef.h>
-#include <unistd.h>
 
 #include "base/system.h"
 
@@ -9,7 +7,7 @@ enum { NOTICE_MS = 1000, HANDOVER_MS = 2000, HANDOVER_TICK_MS = 2 };
 
 enum { HEAD_BYTES = offsetof(struct rsm_notice, pes) };
 
-/* Most notices are short, so that thousands fit the socket of a PE that is stopped. */
+/* Most notices are sent without a body, so that thousands fit the socket buffer of a stopped PE. */
 static size_t body_bytes(const struct rsm_notice *notice) {
   return notice->kind == RSM_NOTICE_ARRIVAL_SET ? sizeof notice->pes
          : notice->kind == RSM_NOTICE_MOVE      ? sizeof notice->address
@@ -24,35 +22,26 @@ static bool receive(const struct rsm_links *links, int from, struct rsm_notice *
          rsm_receive(socket, notice->pes, body_bytes(notice), deadline);
 }
 
-void rsm_links_tell(struct rsm_links *links, int pe, const struct rsm_notice *notice) {
+void rsm_links_send(struct rsm_links *links, int pe, const struct rsm_notice *notice) {
   pthread_mutex_lock(&links->sending);
   if (links->sockets[pe].fd >= 0)
     rsm_send(links->sockets[pe].fd, notice, HEAD_BYTES + body_bytes(notice), rsm_now_ms());
   pthread_mutex_unlock(&links->sending);
 }
 
-static void pass_on(struct rsm_links *links, const struct rsm_notice *notice, int except) {
+static void send_to_all(struct rsm_links *links, const struct rsm_notice *notice, int except) {
   for (int pe = 0; pe < links->n_pes; ++pe)
     if (pe != except)
-      rsm_links_tell(links, pe, notice);
+      rsm_links_send(links, pe, notice);
 }
 
-void rsm_links_announce(struct rsm_links *links, int kind, int status) {
-  pass_on(links, &(struct rsm_notice){.kind = kind, .pe = links->pe, .status = status}, links->pe);
+void rsm_links_announce(struct rsm_links *links, int kind, int value) {
+  send_to_all(links, &(struct rsm_notice){.kind = kind, .pe = links->pe, .value = value},
+              links->pe);
 }
 
-static void relink(struct rsm_links *links, int pe, int socket) {
-  pthread_mutex_lock(&links->sending);
-  if (links->sockets[pe].fd >= 0)
-    close(links->sockets[pe].fd);
-  links->sockets[pe].fd = socket;
-  pthread_mutex_unlock(&links->sending);
-}
-
-/* A handover: the heir opens a port and says MOVE, and each other PE connects there before it says
- * MOVED and drops the old hub. So the links always form one tree, and no death goes unseen. */
-
-static void inherit(struct rsm_links *links) {
+/* The successor's side of RSM_NOTICE_TAKE_OVER. */
+static void take_over(struct rsm_links *links) {
   struct rsm_notice move = {.kind = RSM_NOTICE_MOVE, .pe = links->pe};
   if (links->root == links->pe || !rsm_has_files_for(links->n_pes) ||
       !rsm_own_address(links->sockets[links->root].fd, &move.address) ||
@@ -60,23 +49,24 @@ static void inherit(struct rsm_links *links) {
     return;
   links->other_root = links->root;
   links->root = links->pe;
-  rsm_links_tell(links, links->other_root, &move);
+  rsm_links_send(links, links->other_root, &move);
 }
 
 static void move_to(struct rsm_links *links, const struct rsm_notice *move) {
   int socket = links->root == move->pe
                    ? -1
-                   : rsm_links_call(links, &move->address, rsm_now_ms() + NOTICE_MS);
+                   : rsm_links_connect(links, &move->address, rsm_now_ms() + NOTICE_MS);
   if (socket < 0)
     return;
   rsm_links_announce(links, RSM_NOTICE_MOVED, 0);
-  relink(links, move->pe, socket);
-  relink(links, links->root, -1);
+  rsm_links_replace(links, move->pe, socket);
+  rsm_links_replace(links, links->root, -1);
   links->root = move->pe;
 }
 
-static void admit_movers(struct rsm_links *links) {
-  links->moving -= rsm_links_admit(links, links->listener);
+/* The successor listens until the old root has gone and every PE that sent MOVED has arrived. */
+static void accept_moved_pes(struct rsm_links *links) {
+  links->moving -= rsm_links_accept(links, links->listener);
   if (links->sockets[links->other_root].fd < 0 && links->moving <= 0) {
     rsm_listener_close(links->listener);
     links->listener = NULL;
@@ -84,8 +74,9 @@ static void admit_movers(struct rsm_links *links) {
   }
 }
 
-/* Gives -1 if no link has news. One poll serves all that have. */
-static int next_speaker(struct rsm_links *links, int milliseconds) {
+/* Gives a PE whose link has data or has closed, or -1. It uses up one poll's events before it polls
+ * again. */
+static int next_readable_link(struct rsm_links *links, int milliseconds) {
   const int first = links->pe == links->root ? 0 : links->root;
   const int count = links->pe == links->root ? links->n_pes : 1;
   do {
@@ -100,21 +91,21 @@ static int next_speaker(struct rsm_links *links, int milliseconds) {
 
 bool rsm_links_listen(struct rsm_links *links, int milliseconds, struct rsm_notice *notice) {
   if (links->listener)
-    admit_movers(links);
-  const int from = next_speaker(links, links->listener ? HANDOVER_TICK_MS : milliseconds);
+    accept_moved_pes(links);
+  const int from = next_readable_link(links, links->listener ? HANDOVER_TICK_MS : milliseconds);
   if (from < 0)
     return false;
   if (!receive(links, from, notice))
     *notice = (struct rsm_notice){.kind = RSM_NOTICE_LOST, .pe = from};
   const int kind = notice->kind;
-  /* Nothing follows any of these, and the close after a farewell is no loss. */
+  /* Each of these is the last on its link. Close it, so that its end is not taken for a death. */
   if (notice->pe == from &&
       (kind == RSM_NOTICE_LOST || kind == RSM_NOTICE_LEFT || kind == RSM_NOTICE_MOVED))
-    relink(links, from, -1);
+    rsm_links_replace(links, from, -1);
   if (kind <= RSM_NOTICE_MOVE)
-    pass_on(links, notice, from);
-  if (kind == RSM_NOTICE_INHERIT)
-    inherit(links);
+    send_to_all(links, notice, from);
+  if (kind == RSM_NOTICE_TAKE_OVER)
+    take_over(links);
   else if (kind == RSM_NOTICE_MOVE && links->root == links->pe)
     links->other_root = notice->pe;
   else if (kind == RSM_NOTICE_MOVE)
@@ -122,7 +113,7 @@ bool rsm_links_listen(struct rsm_links *links, int milliseconds, struct rsm_noti
   else if (kind == RSM_NOTICE_MOVED && links->listener)
     ++links->moving;
   else if (kind == RSM_NOTICE_MOVED)
-    rsm_links_tell(links, links->other_root, notice);
+    rsm_links_send(links, links->other_root, notice);
   return true;
 }
 
@@ -130,13 +121,13 @@ void rsm_links_leave(struct rsm_links *links) {
   const int64_t deadline = rsm_now_ms() + HANDOVER_MS;
   int successor = -1;
   while ((links->listener || rsm_links_count(links) > 1) && rsm_now_ms() < deadline) {
-    /* An heir that leaves waits for its own handover to end first. */
+    /* A successor that leaves first finishes taking over. If the chosen PE goes, choose another. */
     if (!links->listener && (successor < 0 || links->sockets[successor].fd < 0)) {
       successor = links->n_pes - 1;
       while (links->sockets[successor].fd < 0)
         --successor;
-      rsm_links_tell(links, successor,
-                     &(struct rsm_notice){.kind = RSM_NOTICE_INHERIT, .pe = links->pe});
+      rsm_links_send(links, successor,
+                     &(struct rsm_notice){.kind = RSM_NOTICE_TAKE_OVER, .pe = links->pe});
     }
     struct rsm_notice notice;
     rsm_links_listen(links, HANDOVER_TICK_MS, &notice);

@@ -1,46 +1,63 @@
-/* What the PEs of a running job tell each other over their links. */
+/* Notices: the short messages that the PEs of a running job send over their links. Each PE's
+ * watchdog receives them. A link that closes without a notice means that its PE has died.
+ *
+ *   PE 2 -- FAILED --> root -- FAILED --> every other PE
+ *
+ * A root that leaves a job which goes on first hands its role to a successor, its highest PE:
+ *
+ *   successor                  old root                  each other PE
+ *      | <----- TAKE_OVER ------- |                           |
+ *      | -- MOVE (new address) -> | -- MOVE ----------------> |
+ *      | <------------------- connects, sends hello --------- |
+ *      | <----- MOVED ----------- | <- MOVED, and closes ---- |
+ *      | <----- LEFT ------------ |                           |
+ *      | -- LEFT -------------------------------------------> |
+ *
+ * A PE connects to the successor before it closes its old link. So every PE is linked to the rest
+ * at all times, and no death goes unseen. */
 #pragma once
 
 #include "base/pe_set.h"
-
 #include "bootstrap/links.h"
 
+/* The order matters: code tests for ranges of kinds. */
 enum rsm_notice_kind {
   /* These reach every PE. */
-  RSM_NOTICE_FAILED, /* it has printed an error */
-  RSM_NOTICE_EXIT,   /* it called rocshmem_global_exit */
-  RSM_NOTICE_LOST,   /* its connection closed */
-  RSM_NOTICE_LEFT,   /* it is exiting with status 0, without finalizing */
-  RSM_NOTICE_MOVE,   /* it is the new hub, at `address` */
+  RSM_NOTICE_FAILED, /* `pe` has printed an error, and ends the job. */
+  RSM_NOTICE_EXIT,   /* `pe` has called rocshmem_global_exit with the status `value`. */
+  RSM_NOTICE_LOST,   /* The link to `pe` has closed, or `pe` is exiting with an error. */
+  RSM_NOTICE_LEFT,   /* `pe` is leaving without an error, and without finalizing. */
+  RSM_NOTICE_MOVE,   /* `pe` is the new root, at `address`. */
 
-  /* These go only from a PE to the hub, or back. */
-  RSM_NOTICE_INHERIT,     /* the hub is leaving, and this PE is to take its place */
-  RSM_NOTICE_MOVED,       /* it has connected to the new hub, which the old one tells */
-  RSM_NOTICE_HANG_QUERY,  /* `status` is the purpose */
-  RSM_NOTICE_ARRIVAL_SET, /* `pes` wait in a collective on the team that `status` names */
-  RSM_NOTICE_QUERY_DONE,  /* the sender has told all that it knows */
+  /* These go only between a PE and the root. See diag/hang_query.h for the last three. */
+  RSM_NOTICE_TAKE_OVER,   /* The root is leaving, and the receiver is its successor. */
+  RSM_NOTICE_MOVED,       /* `pe` has connected to the successor. */
+  RSM_NOTICE_HANG_QUERY,  /* A hang query starts, with the purpose `value`. */
+  RSM_NOTICE_ARRIVAL_SET, /* `pes` wait in a collective on the team with the key `value`. */
+  RSM_NOTICE_QUERY_DONE,  /* The sender has sent all its arrival sets. */
 
-  /* These go through the hub to the PE in `status`. */
+  /* These go from `pe`, through the root, to the PE `value`. See world/liveness.h. */
   RSM_NOTICE_PING,
-  RSM_NOTICE_RUNNING, /* an answer to a ping */
-  RSM_NOTICE_STUCK,   /* the same, from a PE that has been in a wait for long */
+  RSM_NOTICE_RUNNING, /* The answer to a ping. */
+  RSM_NOTICE_STUCK,   /* The answer of a PE that has been in a wait for long. */
   RSM_NOTICE_KINDS
 };
 
 struct rsm_notice {
-  int32_t kind, pe, status;
+  int32_t kind, pe, value;
   union {
-    uint8_t pes[RSM_MAX_PES / 8]; /* a bit each */
+    uint8_t pes[RSM_MAX_PES / 8]; /* a bit for each */
     union rsm_address address;
   };
 };
 
-/* To every PE that this one is linked to, or to one of them. Neither waits. */
-void rsm_links_announce(struct rsm_links *links, int kind, int status);
-void rsm_links_tell(struct rsm_links *links, int pe, const struct rsm_notice *notice);
+/* These send to every linked PE, or to one. Any thread may call them, and they do not wait. */
+void rsm_links_announce(struct rsm_links *links, int kind, int value);
+void rsm_links_send(struct rsm_links *links, int pe, const struct rsm_notice *notice);
 
-/* Waits up to `milliseconds` for another PE's notice. Only one thread may call this or the next. */
+/* Waits up to `milliseconds` for a notice. It also relays the notices that reach every PE, and
+ * takes part in handovers. Only one thread at a time may call this or rsm_links_leave. */
 bool rsm_links_listen(struct rsm_links *links, int milliseconds, struct rsm_notice *notice);
 
-/* Says that this PE leaves a job that may go on. A hub first has another PE take its place. */
+/* Announces that this PE leaves a job that may go on. A root first hands its role over. */
 void rsm_links_leave(struct rsm_links *links);

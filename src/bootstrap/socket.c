@@ -1,3 +1,4 @@
+/* Secrets, the choice of an interface, and non-blocking TCP with deadlines. */
 #include "bootstrap/socket.h"
 
 #include <errno.h>
@@ -6,26 +7,21 @@
 #include <netdb.h>
 #include <netinet/tcp.h>
 #include <poll.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/random.h>
 #include <unistd.h>
 
-#include "base/status.h"
+#include "base/ending.h"
 #include "base/system.h"
 
 struct rsm_secret rsm_new_secret(void) {
   struct rsm_secret secret;
-  if (getentropy(secret.bytes, sizeof secret.bytes) != 0) {
-    rsm_log(RSM_FATAL, "getentropy",
-            "the system gives no random bytes (%m), so a job cannot be kept private.");
-    _exit(EXIT_FAILURE);
-  }
+  if (getentropy(secret.bytes, sizeof secret.bytes) != 0)
+    rsm_fatal("getentropy", "the system gives no random bytes (%m), so a job cannot be private.");
   return secret;
 }
 
-/* Takes the same time wherever the two differ. */
+/* This takes constant time, so that its timing reveals nothing about a secret. */
 bool rsm_same_secret(const struct rsm_secret *one, const struct rsm_secret *other) {
   unsigned difference = 0;
   for (size_t i = 0; i < sizeof one->bytes; ++i)
@@ -33,6 +29,7 @@ bool rsm_same_secret(const struct rsm_secret *one, const struct rsm_secret *othe
   return difference == 0;
 }
 
+/* `list` has the syntax of ROCSHMEM_BOOTSTRAP_SOCKET_IFNAME. */
 static bool name_matches(const char *name, const char *list) {
   bool excludes = *list == '^';
   list += excludes;
@@ -47,7 +44,8 @@ static bool name_matches(const char *name, const char *list) {
   return excludes;
 }
 
-/* Higher is better; 0 is unusable. */
+/* Gives 0 for an unusable interface, and otherwise more for a better one. Loopback is best for a
+ * job on one node and worst for any other. After that, IPv4 is better than IPv6. */
 static int rate_interface(const struct ifaddrs *interface, const struct rsm_config *config,
                           bool one_node) {
   const union rsm_address *address = (const union rsm_address *)interface->ifa_addr;
@@ -90,24 +88,26 @@ rsm_status rsm_choose_address(const struct rsm_config *config, bool one_node,
     return RSM_REFUSE(call_name,
                       "no interface that is up matches ROCSHMEM_BOOTSTRAP_SOCKET_IFNAME (\"%s\") "
                       "and ROCSHMEM_BOOTSTRAP_SOCKET_FAMILY (%s). "
-                      "`ip address` lists them; for one host, use lo.",
+                      "`ip address` lists them; for one node, use lo.",
                       config->bootstrap_interface.text, config->bootstrap_family.text);
   return RSM_OK;
 }
 
 struct rsm_text rsm_address_text(const union rsm_address *address) {
-  char host[INET6_ADDRSTRLEN] = "?";
+  const int error = errno;
+  char ip[INET6_ADDRSTRLEN] = "?";
   char port[8] = "?";
-  getnameinfo(&address->any, address_bytes(address), host, sizeof host, port, sizeof port,
+  getnameinfo(&address->any, address_bytes(address), ip, sizeof ip, port, sizeof port,
               NI_NUMERICHOST | NI_NUMERICSERV);
-  return rsm_format("%s port %s", host, port);
+  errno = error;
+  return rsm_format("%s port %s", ip, port);
 }
 
 static int open_socket(const union rsm_address *address) {
   return socket(address->any.sa_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
 }
 
-int rsm_abandon(int socket) {
+int rsm_close_keeping_errno(int socket) {
   int error = errno;
   close(socket);
   errno = error;
@@ -127,32 +127,32 @@ static bool await(int socket, short events, int64_t deadline) {
 }
 
 int rsm_listen(union rsm_address *address) {
-  int listener = open_socket(address);
+  int socket = open_socket(address);
   socklen_t bytes = address_bytes(address);
-  if (listener < 0)
+  if (socket < 0)
     return -1;
-  /* The system holds a connection back until it speaks. A flood then cannot push out a PE that is
-   * between connecting and greeting. */
+  /* Linux holds a connection back until it sends data. So a flood of silent connections cannot
+   * make the listener drop a PE that has connected and is about to send its hello. */
   const int silence_s = 10;
-  setsockopt(listener, IPPROTO_TCP, TCP_DEFER_ACCEPT, &silence_s, sizeof silence_s);
-  if (bind(listener, &address->any, bytes) != 0 || listen(listener, SOMAXCONN) != 0 ||
-      getsockname(listener, &address->any, &bytes) != 0)
-    return rsm_abandon(listener);
-  return listener;
+  setsockopt(socket, IPPROTO_TCP, TCP_DEFER_ACCEPT, &silence_s, sizeof silence_s);
+  if (bind(socket, &address->any, bytes) != 0 || listen(socket, SOMAXCONN) != 0 ||
+      getsockname(socket, &address->any, &bytes) != 0)
+    return rsm_close_keeping_errno(socket);
+  return socket;
 }
 
 int rsm_connect(const union rsm_address *address, int64_t deadline) {
-  int link = open_socket(address);
-  if (link < 0)
+  int socket = open_socket(address);
+  if (socket < 0)
     return -1;
   int error = 0;
   socklen_t bytes = sizeof error;
-  if ((connect(link, &address->any, address_bytes(address)) != 0 && errno != EINPROGRESS) ||
-      !await(link, POLLOUT, deadline) ||
-      getsockopt(link, SOL_SOCKET, SO_ERROR, &error, &bytes) != 0)
-    return rsm_abandon(link);
+  if ((connect(socket, &address->any, address_bytes(address)) != 0 && errno != EINPROGRESS) ||
+      !await(socket, POLLOUT, deadline) ||
+      getsockopt(socket, SOL_SOCKET, SO_ERROR, &error, &bytes) != 0)
+    return rsm_close_keeping_errno(socket);
   errno = error;
-  return error ? rsm_abandon(link) : link;
+  return error ? rsm_close_keeping_errno(socket) : socket;
 }
 
 bool rsm_own_address(int socket, union rsm_address *address) {

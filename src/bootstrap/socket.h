@@ -2,7 +2,6 @@
 #pragma once
 
 #include <netinet/in.h>
-#include <stdbool.h>
 
 #include "base/variables.h"
 
@@ -12,12 +11,13 @@ union rsm_address {
   struct sockaddr_in6 ipv6;
 };
 
+/* Random bytes that only a job's own processes know. A connection must show them to be served. */
 struct rsm_secret {
   unsigned char bytes[16];
 };
 
-/* Where to connect, and the proof of being invited. */
-struct rsm_ticket {
+/* What a PE needs to connect to a listener. */
+struct rsm_contact {
   union rsm_address address;
   struct rsm_secret secret;
 };
@@ -25,25 +25,28 @@ struct rsm_ticket {
 struct rsm_secret rsm_new_secret(void);
 bool rsm_same_secret(const struct rsm_secret *one, const struct rsm_secret *other);
 
-/* Picks this host's address from the bootstrap variables. */
+/* Picks the address to listen on, by ROCSHMEM_BOOTSTRAP_SOCKET_IFNAME and _FAMILY. `one_node` says
+ * that all PEs are known to be on this node. */
 rsm_status rsm_choose_address(const struct rsm_config *config, bool one_node,
                               union rsm_address *address, const char *call_name);
 
+/* Keeps errno, so that it can be an argument of a message with %m. */
 struct rsm_text rsm_address_text(const union rsm_address *address);
 
-/* These give -1 or false, with errno set. rsm_listen fills in the port. */
+/* These give a socket, or -1 with errno set. rsm_listen fills in the port. */
 int rsm_listen(union rsm_address *address);
 int rsm_connect(const union rsm_address *address, int64_t deadline);
 
-/* Closes the socket, keeps errno, and gives -1. */
-int rsm_abandon(int socket);
+/* Gives -1. */
+int rsm_close_keeping_errno(int socket);
 
-/* The address of this end, with no port. */
+/* Gives the local address of a connected socket, with port 0. */
 bool rsm_own_address(int socket, union rsm_address *address);
 
-/* Has the system send short messages at once, and notice within 20 s that the other end cannot be
- * reached. A stopped process can. */
+/* Has TCP send short messages at once, and close the connection within 20 s if the other
+ * node cannot be reached. The connection to a stopped process stays open. */
 void rsm_keep_alive(int socket);
 
+/* These move all the bytes, or give false with errno set. */
 bool rsm_send(int socket, const void *data, size_t bytes, int64_t deadline);
 bool rsm_receive(int socket, void *data, size_t bytes, int64_t deadline);

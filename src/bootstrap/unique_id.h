@@ -1,15 +1,26 @@
-/* A unique id names a meeting in the process that made it, where PEs learn rank 0's address. */
+/* Starting a job without MPI. A unique id holds a secret, and the address of a server thread in the
+ * process that made it. That process, the maker, need not be a PE. The program sends the id to
+ * every PE by its own means, and the PEs then hold a rendezvous:
+ *
+ *   rank 0                        maker                      each other rank
+ *     | -- hello, root's contact -> | <------- hello ---------- |
+ *     |                     waits for all ranks                 |
+ *     | <-------- result ---------- | -- result, the contact -> |
+ *     | <================ links to the root (links.h) ========= |
+ *
+ * If two hellos conflict, a PE dies or time runs out, every PE gets the same failure as its result,
+ * and the id can be tried again. An id that has started a job is retired. */
 #pragma once
 
 #include "bootstrap/listener.h"
 
 struct rsm_unique_id {
   uint64_t protocol;
-  struct rsm_ticket ticket;
+  struct rsm_contact contact;
 };
 
 enum rsm_outcome {
-  RSM_MET,
+  RSM_ALL_JOINED,
   RSM_UNKNOWN_ID,
   RSM_SAME_RANK,
   RSM_SIZES_DIFFER,
@@ -18,20 +29,20 @@ enum rsm_outcome {
   RSM_TOO_FEW_FILES
 };
 
-enum { RSM_NAMED_ABSENTEES = 8 };
+enum { RSM_LISTED_MISSING_PES = 8 };
 
 struct rsm_rendezvous_result {
-  int32_t outcome;
-  int32_t rank, size;             /* of the PE that spoiled the meeting */
-  int32_t other_rank, other_size; /* of the one that came first */
-  int32_t missing, absentees[RSM_NAMED_ABSENTEES];
-  struct rsm_ticket root;
+  int32_t outcome;                /* an enum rsm_outcome */
+  int32_t rank, size;             /* of the PE that conflicts with another, or has died */
+  int32_t other_rank, other_size; /* of the PE that arrived first */
+  int32_t missing, missing_pes[RSM_LISTED_MISSING_PES]; /* their number, and the lowest */
+  struct rsm_contact root;
 };
 
 /* Makes an id. A process's ids share one thread and one port, which last while any is unused. */
 rsm_status rsm_unique_id_create(const struct rsm_config *config, struct rsm_unique_id *id,
                                 const char *call_name);
 
-/* Waits for all PEs. Rank 0 brings `hub`; the others leave with it. */
+/* Waits for all PEs, and broadcasts `root` from rank 0. */
 rsm_status rsm_unique_id_join(const struct rsm_config *config, const struct rsm_unique_id *id,
-                              int rank, int size, struct rsm_ticket *root, const char *call_name);
+                              int rank, int size, struct rsm_contact *root, const char *call_name);

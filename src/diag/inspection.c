@@ -1,30 +1,33 @@
+/* The list of live allocations for ROCSHMEM_CHECK, and the counters of ROCSHMEM_STATS. */
 #include "diag/inspection.h"
-#include "diag/problem.h"
 
+#include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "diag/stats.h"
+#include "diag/problem.h"
 #include "world/device.h"
 
 struct rsm_checks {
   pthread_mutex_t lock;
-  bool overflowed;
+  bool overflowed; /* The list was full once, and is no longer kept. */
   uint32_t version, count;
-  struct rsm_allocation blocks[RSM_MOST_CHECKED_ALLOCATIONS];
+  struct rsm_allocation allocations[RSM_MOST_CHECKED_ALLOCATIONS]; /* sorted by address */
 };
 
 static void publish_listing(const struct rsm_call *call, uint64_t listing) {
   rsm_copy(call, &call->world->on_device->inspection.listing, &listing, sizeof listing);
 }
 
-/* Kernels may be running. They let a call pass if the list changed while they read it. */
-static void publish_blocks(const struct rsm_call *call, uint32_t first) {
+/* Copies the list to the device, from index `first` on. Kernels may be running: they let a call
+ * pass if `listing` shows that the list changed while they read it. */
+static void publish_allocations(const struct rsm_call *call, uint32_t first) {
   struct rsm_checks *checks = call->world->checks;
   publish_listing(call, 0);
   if (first < checks->count)
-    rsm_copy(call, (void *)&call->world->inspection.blocks[first], &checks->blocks[first],
-             (checks->count - first) * sizeof *checks->blocks);
+    rsm_copy(call, (void *)&call->world->inspection.blocks[first], &checks->allocations[first],
+             (checks->count - first) * sizeof *checks->allocations);
   publish_listing(call, (uint64_t)++checks->version << 32 | checks->count);
 }
 
@@ -33,7 +36,7 @@ rsm_status rsm_inspection_open(const struct rsm_call *call) {
   struct rsm_device_inspection *tables = &world->inspection;
   hipError_t error = hipSuccess;
   if (world->config.check.value)
-    error = hipMalloc((void **)&tables->blocks, sizeof world->checks->blocks);
+    error = hipMalloc((void **)&tables->blocks, sizeof world->checks->allocations);
   if (world->config.stats.value && error == hipSuccess)
     error = hipMalloc((void **)&tables->tallies, rsm_tallies_bytes(world));
   if (error != hipSuccess || !rsm_is_inspected(world))
@@ -46,7 +49,7 @@ rsm_status rsm_inspection_open(const struct rsm_call *call) {
   if (tables->blocks) {
     world->checks = rsm_allocate(1, sizeof *world->checks);
     pthread_mutex_init(&world->checks->lock, NULL);
-    publish_blocks(call, 0);
+    publish_allocations(call, 0);
   }
   return RSM_OK;
 }
@@ -72,11 +75,11 @@ void rsm_list_allocation(const struct rsm_call *call, uintptr_t start, size_t by
             "ROCSHMEM_CHECK follows up to %d live allocations, and now stops looking for overruns.",
             RSM_MOST_CHECKED_ALLOCATIONS);
   } else {
-    uint32_t at = rsm_allocations_up_to(checks->blocks, checks->count, start);
-    memmove(&checks->blocks[at + 1], &checks->blocks[at],
-            (checks->count++ - at) * sizeof *checks->blocks);
-    checks->blocks[at] = (struct rsm_allocation){start, bytes};
-    publish_blocks(call, at);
+    uint32_t at = rsm_allocations_up_to(checks->allocations, checks->count, start);
+    memmove(&checks->allocations[at + 1], &checks->allocations[at],
+            (checks->count++ - at) * sizeof *checks->allocations);
+    checks->allocations[at] = (struct rsm_allocation){start, bytes};
+    publish_allocations(call, at);
   }
   pthread_mutex_unlock(&checks->lock);
 }
@@ -86,10 +89,10 @@ void rsm_unlist_allocation(const struct rsm_call *call, uintptr_t start) {
   if (!checks || checks->overflowed)
     return;
   pthread_mutex_lock(&checks->lock);
-  uint32_t at = rsm_allocations_up_to(checks->blocks, checks->count, start) - 1;
-  memmove(&checks->blocks[at], &checks->blocks[at + 1],
-          (--checks->count - at) * sizeof *checks->blocks);
-  publish_blocks(call, at);
+  uint32_t at = rsm_allocations_up_to(checks->allocations, checks->count, start) - 1;
+  memmove(&checks->allocations[at], &checks->allocations[at + 1],
+          (--checks->count - at) * sizeof *checks->allocations);
+  publish_allocations(call, at);
   pthread_mutex_unlock(&checks->lock);
 }
 
@@ -100,8 +103,55 @@ void rsm_check_allocation(const struct rsm_call *call, const void *address, size
     return;
   pthread_mutex_lock(&checks->lock);
   struct rsm_problem problem =
-      rsm_check_within_allocation(checks->blocks, checks->count, (uintptr_t)address, bytes);
-  bool fine = problem.kind == RSM_NO_PROBLEM || checks->overflowed;
+      rsm_check_within_allocation(checks->allocations, checks->count, (uintptr_t)address, bytes);
+  bool is_valid = problem.kind == RSM_NO_PROBLEM || checks->overflowed;
   pthread_mutex_unlock(&checks->lock);
-  rsm_require(call, fine, problem);
+  rsm_require(call, is_valid, problem);
+}
+
+void rsm_count_call(const struct rsm_call *call, int operation, int rank, size_t bytes,
+                    int64_t started_us) {
+  if (!call->world->host_tallies)
+    return;
+  size_t row = rsm_tally_row(operation, rsm_world_pe(call->team, rank));
+  struct rsm_tally *counters = &call->world->host_tallies[row * RSM_ORIGINS + RSM_FROM_HOST];
+  __atomic_fetch_add(&counters->calls, 1, __ATOMIC_RELAXED);
+  __atomic_fetch_add(&counters->bytes, bytes, __ATOMIC_RELAXED);
+  __atomic_fetch_add(&counters->waited, (uint64_t)(rsm_now_us() - started_us), __ATOMIC_RELAXED);
+}
+
+/* Every line names its PE, since a launcher mixes the PEs' lines. */
+#define LINE_START "rocshmem: stats: PE %d of %d: %-14s %-6s %4s "
+
+static void print_rows(const struct rsm_world *world, int operation, int origin,
+                       const struct rsm_tally *table, double us_per_unit) {
+  static const char *const origins[] = {"kernel", "stream", "host"};
+  bool has_peer = operation < RSM_OPERATIONS_WITH_PEER;
+  for (int pe = 0; pe < (has_peer ? world->n_pes : 1); ++pe) {
+    struct rsm_tally counters = table[rsm_tally_row(operation, pe) * RSM_ORIGINS + (size_t)origin];
+    if (counters.calls == 0)
+      continue;
+    char peer[12] = "-";
+    if (has_peer)
+      snprintf(peer, sizeof peer, "%d", pe);
+    fprintf(stderr, LINE_START "%10" PRIu64 " %14" PRIu64 " %11.3f\n", world->pe, world->n_pes,
+            rsm_operation_name(operation), origins[origin], peer, counters.calls, counters.bytes,
+            (double)counters.waited * us_per_unit / 1e3);
+  }
+}
+
+void rsm_print_stats(const struct rsm_call *call, struct rsm_moment start, struct rsm_moment end) {
+  const struct rsm_world *world = call->world;
+  struct rsm_tally *from_device = rsm_allocate(1, rsm_tallies_bytes(world));
+  rsm_copy(call, from_device, world->inspection.tallies, rsm_tallies_bytes(world));
+  uint64_t ticks = end.ticks - start.ticks;
+  const double us_per_tick = ticks ? (double)(end.host_us - start.host_us) / (double)ticks : 0;
+  fprintf(stderr, LINE_START "%10s %14s %11s\n", world->pe, world->n_pes, "operation", "from",
+          "peer", "calls", "bytes", "waiting ms");
+  for (int operation = 0; operation < RSM_COUNTED_OPERATIONS; ++operation)
+    for (int origin = 0; origin < RSM_ORIGINS; ++origin)
+      print_rows(world, operation, origin,
+                 origin == RSM_FROM_HOST ? world->host_tallies : from_device,
+                 origin == RSM_FROM_HOST ? 1 : us_per_tick);
+  free(from_device);
 }

@@ -1,12 +1,59 @@
+/* The message for each kind of problem, and the text of a collective call's signature. */
 #include "diag/problem.h"
 
 #include <inttypes.h>
 #include <rocshmem/detail/common/float16_abi.h>
 #include <string.h>
 
-#include "diag/signature_text.h"
+#include "diag/inspection.h"
 
-static struct rsm_text place(const struct rsm_world *world, int64_t address) {
+const char *rsm_operation_name(int operation) {
+#define NAME(enumerator, name, arguments) name,
+  static const char *const names[] = {RSM_OPERATIONS(NAME)};
+  return names[operation];
+}
+
+static struct rsm_text elements_text(struct rsm_collective_descriptor descriptor) {
+  static const char *const reals[] = {"halves",       "bfloat16s",      "floats",         "doubles",
+                                      "long doubles", "complex floats", "complex doubles"};
+  int type = RSM_REDUCTION_TYPE(descriptor.reduction);
+  int op = RSM_REDUCTION_OP(descriptor.reduction);
+  /* Only min and max depend on the sign. Other reductions do not record it in their descriptor. */
+  const char *sign = !RSM_IS_MIN_OR_MAX(op) ? "" : type % 2 ? "unsigned " : "signed ";
+  if (rsm_reduces(descriptor.operation) && type >= RSM_F16)
+    return rsm_format("%s", reals[type - RSM_F16]);
+  if (rsm_reduces(descriptor.operation))
+    return rsm_format("%s%d-bit integers", sign, (int)rsm_type_bytes(type) * 8);
+  if (type >= RSM_F16)
+    return rsm_format("bytes of %s", reals[type - RSM_F16]);
+  if (type != RSM_U8)
+    return rsm_format("bytes of %s %d-bit integers", type % 2 ? "unsigned" : "signed",
+                      (int)rsm_type_bytes(type) * 8);
+  if (descriptor.element_bytes != 1)
+    return rsm_format("%d-byte elements", descriptor.element_bytes);
+  return rsm_format("bytes");
+}
+
+struct rsm_text rsm_signature_text(struct rsm_collective_descriptor descriptor, int64_t count) {
+  static const char *const ops[8] = {
+      [ROCSHMEM_SUM] = " (sum)",   [ROCSHMEM_MAX] = " (max)", [ROCSHMEM_MIN] = " (min)",
+      [ROCSHMEM_PROD] = " (prod)", [ROCSHMEM_AND] = " (and)", [ROCSHMEM_OR] = " (or)",
+      [ROCSHMEM_XOR] = " (xor)"};
+  static const char *const forms[] = {"", "wave's ", "thread's ", "tile "};
+  if (descriptor.operation == RSM_OP_BARRIER)
+    return rsm_format("barrier");
+  struct rsm_text result = rsm_format(
+      "%s%s%s of ", forms[descriptor.form], rsm_operation_name(descriptor.operation),
+      rsm_reduces(descriptor.operation) ? ops[RSM_REDUCTION_OP(descriptor.reduction)] : "");
+  if (descriptor.operation != RSM_OP_ALLTOALLV)
+    rsm_append(&result, "%lld ", (long long)count);
+  rsm_append(&result, "%s", elements_text(descriptor).text);
+  if (descriptor.operation == RSM_OP_BROADCAST || descriptor.operation == RSM_OP_REDUCE)
+    rsm_append(&result, " with root %d", descriptor.root);
+  return result;
+}
+
+static struct rsm_text address_text(const struct rsm_world *world, int64_t address) {
   uintptr_t offset = (uintptr_t)address - world->heap.base;
   if (offset < world->heap.bytes)
     return rsm_format("0x%" PRIx64 " (heap offset %" PRIuPTR ")", (uint64_t)address, offset);
@@ -14,20 +61,16 @@ static struct rsm_text place(const struct rsm_world *world, int64_t address) {
 }
 
 static double real_value(int type, uint64_t bits) {
+  double value;
   switch (type) {
   case RSM_F16: return rsm_half_to_float((uint16_t)bits);
   case RSM_BF16: return rsm_bfloat16_to_float((uint16_t)bits);
   case RSM_F32: return rsm_float_from_bits((uint32_t)bits);
-  default:
-    return (union {
-             uint64_t bits;
-             double value;
-           }){bits}
-        .value;
+  default: memcpy(&value, &bits, sizeof value); return value;
   }
 }
 
-static struct rsm_text number(int type, int64_t bits) {
+static struct rsm_text value_text(int type, int64_t bits) {
   uint64_t sign = (uint64_t)1 << (rsm_type_bytes(type) * 8 - 1);
   if (type >= RSM_F16)
     return rsm_format("%.*g", type == RSM_F64 ? 17 : 9, real_value(type, (uint64_t)bits));
@@ -36,63 +79,67 @@ static struct rsm_text number(int type, int64_t bits) {
   return rsm_format("%" PRIu64, (uint64_t)bits);
 }
 
-static struct rsm_text off_heap(const struct rsm_world *world, struct rsm_problem problem,
-                                const char *advice) {
+static struct rsm_text outside_heap(const struct rsm_world *world, struct rsm_problem problem,
+                                    const char *advice) {
   return rsm_format(
       "the %lld bytes at %s are not all in the symmetric heap, which is %zu bytes at 0x%" PRIxPTR
       ". Check the length, and use memory from rocshmem_malloc%s.",
-      (long long)problem.range.bytes, place(world, problem.range.address).text, world->heap.bytes,
-      world->heap.base, advice);
+      (long long)problem.range.bytes, address_text(world, problem.range.address).text,
+      world->heap.bytes, world->heap.base, advice);
 }
 
-static struct rsm_text outside_block(const struct rsm_world *world, struct rsm_problem problem) {
+static struct rsm_text outside_allocation(const struct rsm_world *world,
+                                          struct rsm_problem problem) {
   long long bytes = problem.range.bytes;
-  long long block_bytes = problem.range.nearest_bytes;
-  long long gap = problem.range.address - (problem.range.nearest_address + block_bytes);
-  if (problem.range.nearest_address == 0 || gap >= RSM_HEAP_GRAIN)
+  long long nearest_bytes = problem.range.nearest_bytes;
+  long long gap = problem.range.address - (problem.range.nearest_address + nearest_bytes);
+  if (problem.range.nearest_address == 0 || gap >= RSM_GUARD_BYTES)
     return rsm_format("the %lld bytes at %s start in no live allocation. Look for a use after "
                       "rocshmem_free, or an offset out of bounds.",
-                      bytes, place(world, problem.range.address).text);
+                      bytes, address_text(world, problem.range.address).text);
   return rsm_format(
       "the %lld bytes at %s overrun the allocation of %lld bytes at %s by %lld. Check the "
       "offset and the count.",
-      bytes, place(world, problem.range.address).text, block_bytes,
-      place(world, problem.range.nearest_address).text, gap + bytes);
+      bytes, address_text(world, problem.range.address).text, nearest_bytes,
+      address_text(world, problem.range.nearest_address).text, gap + bytes);
 }
 
-static struct rsm_collective_descriptor claim_in(int64_t word) {
-  struct rsm_collective_descriptor claim;
-  memcpy(&claim, &word, sizeof claim);
-  return claim;
+static struct rsm_collective_descriptor descriptor_in(int64_t word) {
+  struct rsm_collective_descriptor descriptor;
+  memcpy(&descriptor, &word, sizeof descriptor);
+  return descriptor;
 }
 
-static struct rsm_text claimed(struct rsm_collective_descriptor claim, int64_t bytes) {
-  return rsm_signature_text(claim,
-                            (int64_t)((uint64_t)bytes & RSM_SIGNATURE_BITS) / claim.element_bytes);
+/* `bytes` may have other fields above RSM_SIGNATURE_BITS. */
+static struct rsm_text signature(struct rsm_collective_descriptor descriptor, int64_t bytes) {
+  return rsm_signature_text(descriptor, (int64_t)((uint64_t)bytes & RSM_SIGNATURE_BITS) /
+                                            descriptor.element_bytes);
 }
 
 static struct rsm_text disagreement(struct rsm_problem problem) {
-  const struct rsm_collective_descriptor own = claim_in(problem.signatures.own_descriptor);
-  const struct rsm_collective_descriptor theirs = claim_in(problem.signatures.their_descriptor);
+  const struct rsm_collective_descriptor own = descriptor_in(problem.signatures.own_descriptor);
+  const struct rsm_collective_descriptor theirs =
+      descriptor_in(problem.signatures.their_descriptor);
   const int pe = (int)(problem.signatures.their_pe_and_bytes >> 48);
   if (own.operation == RSM_OP_REFUSED)
     return rsm_format("this PE refused its arguments, but PE %d called %s, which cannot finish "
                       "without it. The message before this one says what was wrong.",
-                      pe, claimed(theirs, problem.signatures.their_pe_and_bytes).text);
+                      pe, signature(theirs, problem.signatures.their_pe_and_bytes).text);
   if (theirs.operation == RSM_OP_REFUSED)
     return rsm_format("PE %d refused its arguments, so this PE's %s cannot finish. That PE's "
                       "message says what was wrong.",
-                      pe, claimed(own, problem.signatures.own_bytes).text);
-  return rsm_format(RSM_DISAGREEMENT, claimed(own, problem.signatures.own_bytes).text, pe,
-                    claimed(theirs, problem.signatures.their_pe_and_bytes).text);
+                      pe, signature(own, problem.signatures.own_bytes).text);
+  return rsm_format(RSM_DISAGREEMENT, signature(own, problem.signatures.own_bytes).text, pe,
+                    signature(theirs, problem.signatures.their_pe_and_bytes).text);
 }
 
 static struct rsm_text awaited_value(const struct rsm_world *world, struct rsm_problem problem) {
   static const char *const comparisons[8] = {"==", "!=", ">", ">=", "<", "<="};
   int type = (int)problem.word.condition / 8;
-  return rsm_format("the word at %s to be %s %s; it is %s", place(world, problem.word.address).text,
-                    comparisons[problem.word.condition % 8], number(type, problem.word.wanted).text,
-                    number(type, problem.word.seen).text);
+  return rsm_format(
+      "the word at %s to be %s %s; it is %s", address_text(world, problem.word.address).text,
+      comparisons[problem.word.condition % 8], value_text(type, problem.word.wanted).text,
+      value_text(type, problem.word.seen).text);
 }
 
 struct rsm_text rsm_problem_text(const struct rsm_world *world, struct rsm_problem problem) {
@@ -108,14 +155,14 @@ struct rsm_text rsm_problem_text(const struct rsm_world *world, struct rsm_probl
           "the context is invalid: its team has been destroyed. Make one on a live team.");
     return rsm_format("PE %ld is out of range: the context's team has %ld PEs, numbered 0 to %ld.",
                       problem.rank.rank, problem.rank.team_size, problem.rank.team_size - 1);
-  case RSM_NOT_SYMMETRIC: return off_heap(world, problem, "");
+  case RSM_NOT_SYMMETRIC: return outside_heap(world, problem, "");
   case RSM_NOT_REGISTERED:
-    return off_heap(world, problem, ", or pass a source to rocshmem_buffer_register first");
+    return outside_heap(world, problem, ", or pass a source to rocshmem_buffer_register first");
   case RSM_NULL_BUFFER:
     return rsm_format("a pointer is null where %ld bytes are needed.", problem.value);
   case RSM_MISALIGNED:
     return rsm_format("the address %s is not aligned to its type's %ld bytes.",
-                      place(world, problem.range.address).text, problem.range.bytes);
+                      address_text(world, problem.range.address).text, problem.range.bytes);
   case RSM_BAD_COMPARISON:
     return rsm_format("the comparison is %ld. Use one of ROCSHMEM_CMP_EQ, NE, GT, GE, LT and LE.",
                       problem.value);
@@ -136,7 +183,8 @@ struct rsm_text rsm_problem_text(const struct rsm_world *world, struct rsm_probl
   case RSM_OVERLAP:
     return rsm_format(
         "dest %s and source %s overlap. Keep them apart, or pass the same address for both.",
-        place(world, problem.overlap.dest).text, place(world, problem.overlap.source).text);
+        address_text(world, problem.overlap.dest).text,
+        address_text(world, problem.overlap.source).text);
   case RSM_BLOCKS_OVERLAP:
     return rsm_format(
         "the block received from member %ld overlaps the one sent to member %ld. Keep "
@@ -164,11 +212,11 @@ struct rsm_text rsm_problem_text(const struct rsm_world *world, struct rsm_probl
     return rsm_format(
         "tile reductions take integers, float, double, half and bfloat16, and no other "
         "element type.");
-  case RSM_OUTSIDE_ALLOCATION: return outside_block(world, problem);
+  case RSM_OUTSIDE_ALLOCATION: return outside_allocation(world, problem);
   case RSM_SIGNATURES_DIFFER: return disagreement(problem);
   case RSM_BOXES_DIFFER:
     return rsm_format(
-        "the PEs disagree: the box of PE %ld has as many bytes as this one's, but other extents, "
+        "the PEs disagree: the box of PE %ld has as many bytes as this PE's, but other extents, "
         "or its dst has its dimensions in another order. Give every member the same box.",
         problem.pe);
   case RSM_TEAM_BUSY:
@@ -197,8 +245,8 @@ struct rsm_text rsm_problem_text(const struct rsm_world *world, struct rsm_probl
                           : rsm_format("an answer over the network from PE %ld on %s", problem.pe,
                                        world->peers[problem.pe].node.name);
   case RSM_AWAITS_LOCK:
-    return rsm_format("the lock at %s, behind %ld others", place(world, problem.lock.address).text,
-                      problem.lock.callers_ahead);
+    return rsm_format("the lock at %s, behind %ld others",
+                      address_text(world, problem.lock.address).text, problem.lock.callers_ahead);
   }
   return rsm_format("no problem.");
 }

@@ -1,42 +1,38 @@
+/* The watchdog's loop, and what it does about each notice, report and long wait. */
 #include "diag/watchdog.h"
-#include "diag/problem.h"
 
 #include <stdlib.h>
 
-#include "base/status_signal.h"
 #include "diag/hang_query.h"
+#include "diag/problem.h"
 #include "diag/stalls.h"
-#include "diag/stranded.h"
 #include "world/failure.h"
 
 enum {
   TICK_MS = 20,
-  DEPARTED_MS = 2000, /* Once a PE has left, waits this long are surveyed. */
-  /* From the end of a survey to the next. */
+  DEPARTED_MS = 2000, /* Once a PE has left, a wait this long starts a survey. */
+  /* The time from the end of a survey to the next. */
   SURVEY_AFTER_DEPARTURE_MS = 100,
   SURVEY_FOR_WARNING_MS = 5000,
-  JAM_MS = 2000,
-  PRINTING_MS = 300, /* for the other PEs, before a launcher ends them with this one */
+  STARVATION_MS = 2000, /* With ROCSHMEM_CHECK, starvation is reported after at most this long. */
+  PRINTING_MS = 300,    /* The other PEs get this long to print, before a launcher kills them. */
 };
 
+/* Times are in rsm_now_ms(). */
 struct rsm_watchdog {
   pthread_t thread;
   atomic_bool stopping, expects_departures;
   int64_t started_at;
   bool any_pe_left;
   unsigned refusals_printed;
-  unsigned signals_heard;
-  /* A survey has this PE's waits answer as in a roll call, but no other PE hears of it. */
-  int64_t survey_ends_at; /* or 0 */
+  unsigned signals_seen;
+  int64_t survey_ends_at; /* or 0 if no survey runs; see stalls.h */
   int64_t surveyed_at;
-  int64_t warned_at; /* or 0 */
-  struct rsm_suspicion suspicion;
-  struct rsm_hang_query roll;
-  int64_t end_at; /* or 0 */
+  int64_t warned_at; /* of the last warning about a long wait, or 0 */
+  struct rsm_survey_history history;
+  struct rsm_hang_query query;
+  int64_t end_at; /* when this PE will end the job, or 0 */
 };
-
-#define LOAD(word) __atomic_load_n(&(word), __ATOMIC_ACQUIRE)
-#define STORE(word, value) __atomic_store_n(&(word), value, __ATOMIC_RELAXED)
 
 static void print_problem(const struct rsm_world *world, enum rsm_log_level level,
                           const struct rsm_report *report) {
@@ -44,30 +40,32 @@ static void print_problem(const struct rsm_world *world, enum rsm_log_level leve
           rsm_problem_text(world, report->problem).text, rsm_report_position(report).text);
 }
 
+/* The acquire loads of `ready` pair with the release in a kernel's post_report. */
 static void print_kernel_problems(struct rsm_world *world) {
   struct rsm_reports *reports = world->reports;
   unsigned *printed = &world->watchdog->refusals_printed;
-  while (*printed < RSM_REFUSAL_REPORTS && LOAD(reports->refusals[*printed].ready)) {
+  while (*printed < RSM_REFUSAL_REPORTS &&
+         __atomic_load_n(&reports->refusals[*printed].ready, __ATOMIC_ACQUIRE)) {
     print_problem(world, RSM_ERROR, &reports->refusals[*printed]);
     if (++*printed == RSM_REFUSAL_REPORTS)
       rsm_log(RSM_WARNING, "watchdog",
               "further refused calls in kernels return their status without a message.");
   }
-  if (LOAD(reports->failure.ready)) {
+  if (__atomic_load_n(&reports->failure.ready, __ATOMIC_ACQUIRE)) {
     print_problem(world, RSM_FATAL, &reports->failure);
     rsm_fail_world(world, RSM_OWN_FAILURE, EXIT_FAILURE);
   }
 }
 
 static bool is_ending(const struct rsm_watchdog *watchdog) {
-  return watchdog->end_at || watchdog->roll.purpose == RSM_QUERY_FOR_ENDING;
+  return watchdog->end_at || watchdog->query.purpose == RSM_QUERY_FOR_ENDING;
 }
 
-static void finish_roll_call(struct rsm_world *world) {
+static void finish_hang_query(struct rsm_world *world) {
   struct rsm_watchdog *watchdog = world->watchdog;
-  if (watchdog->roll.purpose == RSM_QUERY_FOR_ENDING)
+  if (watchdog->query.purpose == RSM_QUERY_FOR_ENDING)
     watchdog->end_at = rsm_now_ms() + PRINTING_MS;
-  rsm_hang_query_finish(world, &watchdog->roll);
+  rsm_hang_query_finish(world, &watchdog->query);
 }
 
 static void print_departures(const struct rsm_world *world, const char *waiter) {
@@ -78,7 +76,7 @@ static void print_departures(const struct rsm_world *world, const char *waiter) 
   rsm_log(RSM_FATAL, "watchdog",
           "%s exited without finishing rocshmem_finalize, and %s PE is still waiting. "
           "Ending the job.",
-          rsm_absentees(world->n_pes, remaining).text, waiter);
+          rsm_missing_pes(world->n_pes, remaining).text, waiter);
 }
 
 static void time_out(struct rsm_world *world) {
@@ -86,7 +84,7 @@ static void time_out(struct rsm_world *world) {
           "a wait timed out after ROCSHMEM_TIMEOUT (%s). Each PE lists its waits before the job "
           "ends; look first at a PE that others wait for, or that has none.",
           world->config.timeout_ms.text);
-  rsm_hang_query_start(world, &world->watchdog->roll, RSM_QUERY_FOR_ENDING);
+  rsm_hang_query_start(world, &world->watchdog->query, RSM_QUERY_FOR_ENDING);
 }
 
 static void warn(struct rsm_world *world, int64_t now) {
@@ -95,8 +93,8 @@ static void warn(struct rsm_world *world, int64_t now) {
           "of them SIGUSR1; to end such a job, set ROCSHMEM_TIMEOUT.",
           RSM_WARNING_MS / 1000);
   world->watchdog->warned_at = now;
-  world->watchdog->roll.warns = true;
-  rsm_hang_query_start(world, &world->watchdog->roll, RSM_QUERY_FOR_WARNING);
+  world->watchdog->query.has_warned = true;
+  rsm_hang_query_start(world, &world->watchdog->query, RSM_QUERY_FOR_WARNING);
 }
 
 static void finish_survey(struct rsm_world *world, int64_t now) {
@@ -112,9 +110,9 @@ static void finish_survey(struct rsm_world *world, int64_t now) {
     warns |= !timeout_ms && waited_ms > RSM_WARNING_MS &&
              (!watchdog->warned_at || waited_ms < now - watchdog->warned_at);
   }
-  if (watchdog->any_pe_left && rsm_is_stranded(world, &watchdog->suspicion, list)) {
+  if (watchdog->any_pe_left && rsm_is_stranded(world, &watchdog->history, list)) {
     print_departures(world, "this");
-    rsm_hang_query_start(world, &watchdog->roll, RSM_QUERY_FOR_ENDING);
+    rsm_hang_query_start(world, &watchdog->query, RSM_QUERY_FOR_ENDING);
   } else if (timed_out) {
     time_out(world);
   } else if (warns) {
@@ -125,34 +123,35 @@ static void finish_survey(struct rsm_world *world, int64_t now) {
   watchdog->surveyed_at = now;
 }
 
-/* A wait that passes reports->limit_ms raises a flag, but says no more until it is asked. */
-static void mind_long_waits(struct rsm_world *world, int64_t now) {
+/* A wait that passes reports->limit_ms only sets `overdue`. A survey finds out which wait it is. */
+static void check_long_waits(struct rsm_world *world, int64_t now) {
   struct rsm_watchdog *watchdog = world->watchdog;
-  const bool overdue = LOAD(world->reports->overdue);
-  const int64_t rest_ms = watchdog->any_pe_left ? SURVEY_AFTER_DEPARTURE_MS : SURVEY_FOR_WARNING_MS;
+  const bool overdue = __atomic_load_n(&world->reports->overdue, __ATOMIC_ACQUIRE);
+  const int64_t interval_ms =
+      watchdog->any_pe_left ? SURVEY_AFTER_DEPARTURE_MS : SURVEY_FOR_WARNING_MS;
   if (overdue && world->config.timeout_ms.value && !watchdog->any_pe_left) {
     time_out(world);
-  } else if (watchdog->roll.purpose != RSM_NO_HANG_QUERY) {
-    watchdog->survey_ends_at = 0; /* The two share the answers. */
+  } else if (watchdog->query.purpose != RSM_NO_HANG_QUERY) {
+    watchdog->survey_ends_at = 0; /* A hang query uses the same reports as a survey. */
   } else if (watchdog->survey_ends_at) {
     if (now >= watchdog->survey_ends_at)
       finish_survey(world, now);
-  } else if (overdue && now - watchdog->surveyed_at >= rest_ms) {
-    STORE(world->reports->overdue, 0);
-    rsm_call_stalls(world->reports);
+  } else if (overdue && now - watchdog->surveyed_at >= interval_ms) {
+    __atomic_store_n(&world->reports->overdue, 0, __ATOMIC_RELAXED);
+    rsm_query_stalls(world->reports);
     watchdog->survey_ends_at = now + RSM_ANSWER_MS;
   }
 }
 
 static void note_departure(struct rsm_world *world, int pe) {
-  rsm_presence_note_departure(world, pe);
+  rsm_liveness_note_departure(world, pe);
   world->watchdog->any_pe_left = true;
   if (world->reports->limit_ms > DEPARTED_MS)
-    STORE(world->reports->limit_ms, DEPARTED_MS);
+    __atomic_store_n(&world->reports->limit_ms, DEPARTED_MS, __ATOMIC_RELAXED);
 }
 
-static void end_with(struct rsm_world *world, const struct rsm_notice *notice) {
-  finish_roll_call(world);
+static void end_for_peer(struct rsm_world *world, const struct rsm_notice *notice) {
+  finish_hang_query(world);
   if (notice->kind == RSM_NOTICE_LOST)
     rsm_log(RSM_FATAL, "watchdog",
             "PE %d on %s has died: it crashed, was killed, exited with an error, or can no "
@@ -161,14 +160,14 @@ static void end_with(struct rsm_world *world, const struct rsm_notice *notice) {
   else if (notice->kind == RSM_NOTICE_FAILED && !world->watchdog->end_at)
     rsm_log(RSM_FATAL, "watchdog", "PE %d has ended the job; its message says why.", notice->pe);
   rsm_fail_world(world, RSM_ENDED_BY_PEER,
-                 notice->kind == RSM_NOTICE_EXIT ? notice->status : EXIT_FAILURE);
+                 notice->kind == RSM_NOTICE_EXIT ? notice->value : EXIT_FAILURE);
 }
 
-/* With no launcher each PE has a log of its own, so each must name the one that left. */
-static void hear_roll(struct rsm_world *world, const struct rsm_notice *notice) {
+/* With no launcher each PE has a log of its own, so each must name the PEs that have left. */
+static void receive_query_notice(struct rsm_world *world, const struct rsm_notice *notice) {
   struct rsm_watchdog *watchdog = world->watchdog;
   const bool was_ending = is_ending(watchdog);
-  rsm_hang_query_receive(world, &watchdog->roll, notice);
+  rsm_hang_query_receive(world, &watchdog->query, notice);
   if (!was_ending && is_ending(watchdog) && watchdog->any_pe_left)
     print_departures(world, "another");
 }
@@ -178,27 +177,28 @@ static void handle_notice(struct rsm_world *world, const struct rsm_notice *noti
       (notice->kind == RSM_NOTICE_LOST && world->watchdog->expects_departures))
     note_departure(world, notice->pe);
   else if (notice->kind >= RSM_NOTICE_PING)
-    rsm_presence_hear(world, notice, rsm_is_stuck(&world->watchdog->suspicion));
+    rsm_liveness_receive(world, notice, rsm_is_stuck(&world->watchdog->history));
   else if (notice->kind > RSM_NOTICE_LOST && !world->watchdog->end_at)
-    hear_roll(world, notice);
+    receive_query_notice(world, notice);
   else if (notice->kind <= RSM_NOTICE_LOST && rsm_claim_ending())
-    end_with(world, notice);
+    end_for_peer(world, notice);
 }
 
-/* Comes before a time-out, so that it can explain one. */
-static void look_for_jam(struct rsm_world *world, int64_t now) {
-  int64_t patience =
+/* Reports a kernel on the CPU executor some of whose lanes never get to run. The report comes
+ * before a time-out would, so that it can explain the time-out. */
+static void check_for_starvation(struct rsm_world *world, int64_t now) {
+  int64_t limit_ms =
       world->config.timeout_ms.value ? world->config.timeout_ms.value / 2 : RSM_WARNING_MS;
-  if (world->config.check.value && patience > JAM_MS)
-    patience = JAM_MS;
-  struct rsm_starvation jam = rsm_executor_find_starvation(now, patience);
-  /* A late peer looks the same, so a time-out that the user has set is the limit. */
-  bool fatal = jam.kind == RSM_LASTING_STARVATION && world->config.check.value &&
+  if (world->config.check.value && limit_ms > STARVATION_MS)
+    limit_ms = STARVATION_MS;
+  struct rsm_starvation starvation = rsm_executor_find_starvation(now, limit_ms);
+  /* A late peer looks like starvation. So if a time-out is set, only that ends the job. */
+  bool fatal = starvation.kind == RSM_LASTING_STARVATION && world->config.check.value &&
                !world->config.timeout_ms.value;
-  if (fatal || jam.kind == RSM_POSSIBLE_STARVATION)
-    rsm_log(fatal ? RSM_FATAL : RSM_WARNING, "the CPU executor", "%s", jam.text);
+  if (fatal || starvation.kind == RSM_POSSIBLE_STARVATION)
+    rsm_log(fatal ? RSM_FATAL : RSM_WARNING, "the CPU executor", "%s", starvation.text);
   if (fatal)
-    rsm_hang_query_start(world, &world->watchdog->roll, RSM_QUERY_FOR_ENDING);
+    rsm_hang_query_start(world, &world->watchdog->query, RSM_QUERY_FOR_ENDING);
 }
 
 static void *watch(void *data) {
@@ -212,23 +212,25 @@ static void *watch(void *data) {
       handle_notice(world, &notice);
 
     int64_t now = rsm_now_ms();
-    STORE(world->reports->now_ms, (uint32_t)(now - watchdog->started_at) | 1);
-    look_for_jam(world, now);
-    rsm_presence_ping(world);
+    /* The clock is never 0, which to a wait means that it has not read the clock yet. */
+    __atomic_store_n(&world->reports->now_ms, (uint32_t)(now - watchdog->started_at) | 1,
+                     __ATOMIC_RELAXED);
+    check_for_starvation(world, now);
+    rsm_liveness_send_pings(world);
     if (!is_ending(watchdog))
-      mind_long_waits(world, now);
-    if (watchdog->signals_heard != rsm_status_signals() && !is_ending(watchdog)) {
-      watchdog->signals_heard = rsm_status_signals();
-      rsm_hang_query_start(world, &watchdog->roll, RSM_QUERY_FOR_STATUS);
+      check_long_waits(world, now);
+    if (watchdog->signals_seen != rsm_status_signals() && !is_ending(watchdog)) {
+      watchdog->signals_seen = rsm_status_signals();
+      rsm_hang_query_start(world, &watchdog->query, RSM_QUERY_FOR_STATUS);
     }
-    if (rsm_hang_query_advance(world, &watchdog->roll))
-      finish_roll_call(world);
+    if (rsm_hang_query_advance(world, &watchdog->query))
+      finish_hang_query(world);
     if (watchdog->end_at && now >= watchdog->end_at)
       rsm_fail_world(world, RSM_OWN_FAILURE, EXIT_FAILURE);
   }
-  world->presence.can_ask = false;
+  world->presence.can_ping = false;
   print_kernel_problems(world);
-  finish_roll_call(world);
+  finish_hang_query(world);
   if (watchdog->end_at)
     rsm_fail_world(world, RSM_OWN_FAILURE, EXIT_FAILURE);
   return NULL;
@@ -243,7 +245,7 @@ void rsm_watchdog_prepare(struct rsm_world *world) {
 rsm_status rsm_watchdog_start(struct rsm_world *world, const char *call_name) {
   world->watchdog = rsm_allocate(1, sizeof *world->watchdog);
   world->watchdog->started_at = rsm_now_ms();
-  world->watchdog->signals_heard = rsm_status_signals();
+  world->watchdog->signals_seen = rsm_status_signals();
   if (rsm_start_thread(&world->watchdog->thread, watch, world, "rocshmem-watch")) {
     rsm_take_status_signal();
     return RSM_OK;

@@ -1,3 +1,4 @@
+/* Checked HIP calls on a world's device and private stream. */
 #include "world/device.h"
 
 struct rsm_device_scope rsm_device_enter(const struct rsm_world *world) {
@@ -68,15 +69,15 @@ hipError_t rsm_grant_access(const struct rsm_world *world, void *range, size_t b
 }
 
 hipError_t rsm_resident_workgroups(const struct rsm_world *world, const void *kernel, int threads,
-                                   size_t shared_bytes, int *blocks) {
-  int each = 0;
+                                   size_t shared_bytes, int *workgroups) {
+  int per_unit = 0;
   int units = 0;
   struct rsm_device_scope scope = rsm_device_enter(world);
   hipError_t error =
-      hipOccupancyMaxActiveBlocksPerMultiprocessor(&each, kernel, threads, shared_bytes);
+      hipOccupancyMaxActiveBlocksPerMultiprocessor(&per_unit, kernel, threads, shared_bytes);
   if (error == hipSuccess)
     error = hipDeviceGetAttribute(&units, hipDeviceAttributeMultiprocessorCount, world->device);
   rsm_device_leave(world, scope);
-  *blocks = each * units / world->device_sharers;
+  *workgroups = per_unit * units / world->device_sharers;
   return error;
 }

@@ -3,7 +3,8 @@
 
 #include "world/world.h"
 
-/* Makes the job's device current, and exempts this thread from a capture's ban on waiting. */
+/* rsm_device_enter makes the world's device current, and lets this thread make the blocking calls
+ * that a graph capture would forbid. The scope holds what rsm_device_leave restores. */
 struct rsm_device_scope {
   int device;
   hipStreamCaptureMode mode;
@@ -12,14 +13,15 @@ struct rsm_device_scope {
 struct rsm_device_scope rsm_device_enter(const struct rsm_world *world);
 void rsm_device_leave(const struct rsm_world *world, struct rsm_device_scope scope);
 
-/* Ends the job if `error` is one. */
+/* Ends the job unless `error` is hipSuccess. `action` comes before "failed" in the message. */
 void rsm_device_check(const struct rsm_call *call, hipError_t error, const char *action);
 
 /* These make `error` a status, with RSM_REFUSE or RSM_UNABLE. `action` follows "cannot". */
 rsm_status rsm_device_refuse(hipError_t error, const char *call_name, const char *action);
 rsm_status rsm_device_unable(hipError_t error, const char *action);
 
-/* Waits for the private stream, and leaves the scope. */
+/* Waits for the private stream, checks that and `error` as rsm_device_check does, and leaves the
+ * scope. */
 void rsm_device_finish(const struct rsm_call *call, struct rsm_device_scope scope, hipError_t error,
                        const char *action);
 
@@ -33,6 +35,6 @@ void rsm_zero(const struct rsm_call *call, void *dest, size_t bytes);
  * ROCm 7.0 to 7.2 refuse a size that is not the sum of the range's first mappings. */
 hipError_t rsm_grant_access(const struct rsm_world *world, void *range, size_t bytes);
 
-/* The blocks of `kernel` that can be resident on this PE's share of its device. */
+/* How many workgroups of `kernel` can be resident on this PE's share of its device. */
 hipError_t rsm_resident_workgroups(const struct rsm_world *world, const void *kernel, int threads,
-                                   size_t shared_bytes, int *blocks);
+                                   size_t shared_bytes, int *workgroups);

@@ -1,21 +1,21 @@
+/* The steps with which a PE ends its job. */
 #include "world/failure.h"
 
 #include <errno.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "bootstrap/rendezvous.h"
 
-/* Time for waiting kernels to stop: an exit under them can upset others on a shared GPU. */
+/* The time that waiting kernels get to stop. A process that exits while they run can disturb other
+ * processes on a shared GPU. */
 enum { GRACE_US = 50000 };
 
-enum { BLAME_MS = 2000 };
+enum { DEATH_NOTICE_MS = 2000 };
 
 void rsm_await_news_of_death(void) {
   const int error = errno;
-  for (int64_t until = rsm_now_ms() + BLAME_MS; rsm_now_ms() < until;)
+  for (int64_t until = rsm_now_ms() + DEATH_NOTICE_MS; rsm_now_ms() < until;)
     usleep(GRACE_US);
   errno = error;
 }

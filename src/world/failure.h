@@ -4,16 +4,17 @@
 #include "base/ending.h"
 #include "world/world.h"
 
-/* For an error that a peer's death would explain. It gives the watchdog time to end the process
- * with that PE's number, and keeps errno. */
+/* Call this before reporting an error that a peer's death would explain. It gives the watchdog time
+ * to end the process with a message that names the dead PE. It keeps errno. */
 void rsm_await_news_of_death(void);
 
+/* Tells the kernels that wait for peers to stop, and gives them a moment to do so. */
 void rsm_stop_waiting_kernels(struct rsm_world *world);
 
 enum rsm_failure {
   RSM_OWN_FAILURE,   /* This PE has printed an error. */
   RSM_GLOBAL_EXIT,   /* This PE has called rocshmem_global_exit. */
-  RSM_ENDED_BY_PEER, /* Another PE has done one of those, or has died. */
+  RSM_ENDED_BY_PEER, /* Another PE has done either, or has died. */
 };
 
 /* The one way in which a world ends other than by being closed or left: every fatal error, from the

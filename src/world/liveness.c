@@ -1,40 +1,42 @@
+/* Sends, relays and answers pings. */
 #include "world/liveness.h"
 
 #include "world/world.h"
 
 enum { NO_PING, PING_TO_SEND, PING_SENT };
 
-/* How long an answer vouches for a PE. Callers ask more often than that. */
-enum { LATELY_MS = 1500 };
+/* How long an answer counts as proof that a PE runs. Callers ask more often than that. */
+enum { ANSWER_VALID_MS = 1500 };
 
 bool rsm_has_departed(const struct rsm_world *world, int pe) {
   return world->presence.departed[pe];
 }
 
 bool rsm_may_be_paused(struct rsm_world *world, int pe) {
-  struct rsm_presence *presence = &world->presence;
-  if (pe == world->pe || !presence->can_ask)
+  struct rsm_liveness *liveness = &world->presence;
+  if (pe == world->pe || !liveness->can_ping)
     return false;
-  if (atomic_compare_exchange_strong(&presence->pings[pe], &(uint8_t){NO_PING}, PING_TO_SEND))
-    presence->has_pings_to_send = true;
-  return rsm_now_ms() - presence->answered_at[pe] > LATELY_MS;
+  if (atomic_compare_exchange_strong(&liveness->pings[pe], &(uint8_t){NO_PING}, PING_TO_SEND))
+    liveness->has_pings_to_send = true;
+  return rsm_now_ms() - liveness->answered_at[pe] > ANSWER_VALID_MS;
 }
 
-void rsm_presence_note_departure(struct rsm_world *world, int pe) {
+void rsm_liveness_note_departure(struct rsm_world *world, int pe) {
   world->presence.departed[pe] = true;
-  /* A hub that leaves takes the pings with it that it has not passed on. */
+  /* If that PE was the root, the pings that it had not relayed are lost, so allow new ones. */
   for (int other = 0; other < world->n_pes; ++other)
     world->presence.pings[other] = NO_PING;
 }
 
-static void send_towards(struct rsm_links *links, const struct rsm_notice *notice) {
-  rsm_links_tell(links, links->root == links->pe ? notice->status : links->root, notice);
+/* Sends a notice one hop nearer to the PE in its `value`. */
+static void forward(struct rsm_links *links, const struct rsm_notice *notice) {
+  rsm_links_send(links, links->root == links->pe ? notice->value : links->root, notice);
 }
 
-/* Takes the answer of `from` to a ping of `to`. */
-static void take_answer(struct rsm_world *world, int kind, int from, int to) {
+/* Records or forwards the answer of PE `from` to the ping that PE `to` sent. */
+static void route_answer(struct rsm_world *world, int kind, int from, int to) {
   if (to != world->pe) {
-    send_towards(&world->links, &(struct rsm_notice){.kind = kind, .pe = from, .status = to});
+    forward(&world->links, &(struct rsm_notice){.kind = kind, .pe = from, .value = to});
     return;
   }
   world->presence.is_stuck[from] = kind == RSM_NOTICE_STUCK;
@@ -42,33 +44,34 @@ static void take_answer(struct rsm_world *world, int kind, int from, int to) {
   world->presence.pings[from] = NO_PING;
 }
 
-static void pass_ping_on(struct rsm_world *world, const struct rsm_notice *ping) {
-  /* The hub would not see the death of a PE that it has no link to, so none must wait for that. */
-  if (world->links.root == world->pe && world->links.sockets[ping->status].fd < 0)
-    take_answer(world, RSM_NOTICE_RUNNING, ping->status, ping->pe);
+static void route_ping(struct rsm_world *world, const struct rsm_notice *ping) {
+  /* The root would not see the death of a PE that it has no link to. It answers for such a PE, so
+   * that the sender does not take it for paused and wait for ever. */
+  if (world->links.root == world->pe && world->links.sockets[ping->value].fd < 0)
+    route_answer(world, RSM_NOTICE_RUNNING, ping->value, ping->pe);
   else
-    send_towards(&world->links, ping);
+    forward(&world->links, ping);
 }
 
-void rsm_presence_ping(struct rsm_world *world) {
-  struct rsm_presence *presence = &world->presence;
-  presence->can_ask =
+void rsm_liveness_send_pings(struct rsm_world *world) {
+  struct rsm_liveness *liveness = &world->presence;
+  liveness->can_ping =
       world->links.root == world->pe || world->links.sockets[world->links.root].fd >= 0;
-  if (!atomic_exchange(&presence->has_pings_to_send, false))
+  if (!atomic_exchange(&liveness->has_pings_to_send, false))
     return;
   for (int pe = 0; pe < world->n_pes; ++pe)
-    if (atomic_compare_exchange_strong(&presence->pings[pe], &(uint8_t){PING_TO_SEND}, PING_SENT))
-      pass_ping_on(world,
-                   &(struct rsm_notice){.kind = RSM_NOTICE_PING, .pe = world->pe, .status = pe});
+    if (atomic_compare_exchange_strong(&liveness->pings[pe], &(uint8_t){PING_TO_SEND}, PING_SENT))
+      route_ping(world,
+                 &(struct rsm_notice){.kind = RSM_NOTICE_PING, .pe = world->pe, .value = pe});
 }
 
-void rsm_presence_hear(struct rsm_world *world, const struct rsm_notice *notice, bool is_stuck) {
-  if (notice->status < 0 || notice->status >= world->n_pes)
+void rsm_liveness_receive(struct rsm_world *world, const struct rsm_notice *notice, bool is_stuck) {
+  if (notice->value < 0 || notice->value >= world->n_pes)
     return;
   if (notice->kind != RSM_NOTICE_PING)
-    take_answer(world, notice->kind, notice->pe, notice->status);
-  else if (notice->status == world->pe)
-    take_answer(world, is_stuck ? RSM_NOTICE_STUCK : RSM_NOTICE_RUNNING, world->pe, notice->pe);
+    route_answer(world, notice->kind, notice->pe, notice->value);
+  else if (notice->value == world->pe)
+    route_answer(world, is_stuck ? RSM_NOTICE_STUCK : RSM_NOTICE_RUNNING, world->pe, notice->pe);
   else
-    pass_ping_on(world, notice);
+    route_ping(world, notice);
 }

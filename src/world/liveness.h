@@ -1,6 +1,12 @@
 /* What a PE knows of the other PEs' processes: which have left the job, and which are paused, as by
- * a debugger. The system keeps a paused process's connections alive, so it is not taken for dead.
- * But its watchdog answers no ping, which tells it from a process that runs. */
+ * a debugger. The operating system keeps a paused process's connections alive, so it is not taken
+ * for dead. But its watchdog answers no ping, which tells it from a process that runs.
+ *
+ *   any thread               watchdog             root           watchdog of `pe`
+ *   rsm_may_be_paused(pe)
+ *     pings[pe] = to send -> sent ---- PING ----> | --- PING ---> |
+ *     reads answered_at[pe]  none <-------------- | <------------ | RUNNING or STUCK
+ */
 #pragma once
 
 #include <stdatomic.h>
@@ -9,15 +15,17 @@
 
 struct rsm_world;
 
-struct rsm_presence {
+/* The arrays are indexed by PE. */
+struct rsm_liveness {
   _Atomic uint8_t departed[RSM_MAX_PES];
-  /* A PE has one ping open at most, so that a long pause does not fill its connection. */
+  /* At most one ping to a PE is unanswered, so that a long pause does not fill its socket. */
   _Atomic uint8_t pings[RSM_MAX_PES];
-  _Atomic int64_t answered_at[RSM_MAX_PES];
-  bool is_stuck[RSM_MAX_PES]; /* by its last answer; only for the watchdog's thread */
+  _Atomic int64_t answered_at[RSM_MAX_PES]; /* in rsm_now_ms() */
+  bool is_stuck[RSM_MAX_PES];               /* by its last answer; only for the watchdog's thread */
   atomic_bool has_pings_to_send;
-  atomic_bool can_ask; /* There is a watchdog, and a hub. */
-  /* A back end whose operations complete in one order for all peers says this for its waits. */
+  atomic_bool can_ping; /* The watchdog runs, and this PE is the root or is linked to it. */
+  /* A transport that completes operations in one order for all peers sets this while it waits for a
+   * PE that has left. Waits for other peers cannot end then either. */
   atomic_bool network_awaits_departed_pe;
 };
 
@@ -25,14 +33,14 @@ struct rsm_presence {
 
 bool rsm_has_departed(const struct rsm_world *world, int pe);
 
-/* True unless `pe` has answered lately, or there is no way to ask it. It does not wait, but has the
- * PE pinged for the sake of a later call. */
+/* False if `pe` has answered a ping recently, or cannot be pinged. It does not wait, but has the
+ * watchdog send a ping, whose answer a later call sees. */
 bool rsm_may_be_paused(struct rsm_world *world, int pe);
 
 /* The rest are for the watchdog's thread. */
 
-void rsm_presence_note_departure(struct rsm_world *world, int pe);
-void rsm_presence_ping(struct rsm_world *world);
+void rsm_liveness_note_departure(struct rsm_world *world, int pe);
+void rsm_liveness_send_pings(struct rsm_world *world);
 
-/* Takes a ping or an answer. `is_stuck` is what this PE answers. */
-void rsm_presence_hear(struct rsm_world *world, const struct rsm_notice *notice, bool is_stuck);
+/* Handles a ping or an answer. `is_stuck` is what this PE answers. */
+void rsm_liveness_receive(struct rsm_world *world, const struct rsm_notice *notice, bool is_stuck);

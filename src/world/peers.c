@@ -1,11 +1,20 @@
+/* Exchanges the PEs' records at start-up, and checks the job that they describe. */
 #include "world/peers.h"
-#include "world/network.h"
 
+#include <inttypes.h>
 #include <rocshmem/detail/world/layouts_abi.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include <inttypes.h>
+#include "world/network.h"
+
+/* The settings that must be equal on all PEs, in the order of rsm_peer's `settings`. */
+#define AT(field) offsetof(struct rsm_config, field)
+static const size_t job_settings[RSM_JOB_SETTINGS] = {
+    AT(heap_size), AT(max_teams),   AT(max_regions),    AT(check),
+    AT(stats),     AT(disable_ipc), AT(heap_allocator), AT(backend)};
+/* From this index on, a value is the number of a word, which would mean nothing in a message. */
+enum { FIRST_WORD_SETTING = 6 };
 
 struct rsm_text rsm_other_layouts(const char *what, uint64_t layouts) {
   return rsm_format("%.200s was built with other rocSHMEM headers (%016" PRIx64
@@ -14,28 +23,25 @@ struct rsm_text rsm_other_layouts(const char *what, uint64_t layouts) {
                     what, layouts, RSM_LAYOUTS);
 }
 
-static rsm_status check_setting(const char *call_name, int pe, const struct rsm_setting *own,
-                                int64_t theirs) {
+static rsm_status check_setting(const struct rsm_world *world, int pe, int index,
+                                const char *call_name) {
+  const struct rsm_setting *own = RSM_SETTING_AT(&world->config, job_settings[index]);
+  const int64_t theirs = world->peers[pe].settings[index];
   if (own->value == theirs)
     return RSM_OK;
   if (!own->variable)
     return RSM_REFUSE(call_name, "PE %d gave this id to another call. Make the same on every PE.",
                       pe);
+  if (index >= FIRST_WORD_SETTING)
+    return RSM_REFUSE(call_name, "%s is %s here, and another on PE %d. Give every PE the same.",
+                      own->variable, own->text, pe);
   return RSM_REFUSE(call_name, "%s is %lld here, but %lld on PE %d. Give every PE the same.",
                     own->variable, (long long)own->value, (long long)theirs, pe);
 }
 
-static rsm_status check_choice(const char *call_name, int pe, const struct rsm_setting *own,
-                               int64_t theirs) {
-  return own->value == theirs
-             ? RSM_OK
-             : RSM_REFUSE(call_name, "%s is %s here, and another on PE %d. Give every PE the same.",
-                          own->variable, own->text, pe);
-}
-
-/* All PEs see the same introductions, and a fault in them concerns all: so all fail, or none. */
-static rsm_status check_peer(struct rsm_world *world, int pe, const char *call_name) {
-  const struct rsm_config *config = &world->config;
+/* Checks a PE's record, and then finds its leader and whether it shares this PE's device. All PEs
+ * check the same records, so all fail or none does. */
+static rsm_status accept_peer(struct rsm_world *world, int pe, const char *call_name) {
   const struct rsm_peer *self = &world->peers[world->pe];
   const struct rsm_peer *peer = &world->peers[pe];
   if (peer->layouts != RSM_LAYOUTS)
@@ -44,17 +50,11 @@ static rsm_status check_peer(struct rsm_world *world, int pe, const char *call_n
         rsm_other_layouts(rsm_format("the library of PE %d", pe).text, peer->layouts).text);
   if (peer->status != RSM_OK)
     return RSM_REFUSE(call_name, "PE %d could not start; its message says why.", pe);
-  RSM_TRY(check_setting(call_name, pe, &config->heap_size, peer->heap_size));
-  RSM_TRY(check_setting(call_name, pe, &config->max_teams, peer->max_teams));
-  RSM_TRY(check_setting(call_name, pe, &config->max_regions, peer->max_regions));
-  RSM_TRY(check_setting(call_name, pe, &config->check, peer->check));
-  RSM_TRY(check_setting(call_name, pe, &config->stats, peer->stats));
-  RSM_TRY(check_setting(call_name, pe, &config->disable_ipc, peer->disable_ipc));
-  RSM_TRY(check_choice(call_name, pe, &config->heap_allocator, peer->heap_allocator));
-  RSM_TRY(check_choice(call_name, pe, &config->backend, peer->backend));
+  for (int index = 0; index < RSM_JOB_SETTINGS; ++index)
+    RSM_TRY(check_setting(world, pe, index, call_name));
   int *leader = &world->leaders[pe];
-  while (*leader < pe &&
-         (self->disable_ipc || !rsm_same_node(&peer->node, &world->peers[*leader].node)))
+  while (*leader < pe && (world->config.disable_ipc.value ||
+                          !rsm_same_node(&peer->node, &world->peers[*leader].node)))
     ++*leader;
   world->device_sharers +=
       rsm_same_node(&self->node, &peer->node) && strcmp(self->device, peer->device) == 0;
@@ -63,24 +63,24 @@ static rsm_status check_peer(struct rsm_world *world, int pe, const char *call_n
 
 rsm_status rsm_check_nodes(const struct rsm_world *world, const char *call_name) {
   int *sizes = rsm_allocate((size_t)world->n_pes, sizeof *sizes); /* by leader */
-  int hosts = 0;
+  int nodes = 0;
   int largest = 0;
   for (int pe = 0; pe < world->n_pes; ++pe) {
     const int size = ++sizes[world->leaders[pe]];
-    hosts += size == 1;
+    nodes += size == 1;
     largest = size > largest ? size : largest;
   }
   free(sizes);
-  return hosts <= RSM_MAX_NODES && largest <= RSM_MAX_NODE_PES
+  return nodes <= RSM_MAX_NODES && largest <= RSM_MAX_NODE_PES
              ? RSM_OK
              : RSM_REFUSE(call_name,
-                          "the job has %d hosts, and up to %d PEs on one, but the limits are %d "
+                          "the job has %d nodes, and up to %d PEs on one, but the limits are %d "
                           "and %d. Place the PEs otherwise; ROCSHMEM_DISABLE_MIXED_IPC makes each "
-                          "a host.",
-                          hosts, largest, RSM_MAX_NODES, RSM_MAX_NODE_PES);
+                          "a node.",
+                          nodes, largest, RSM_MAX_NODES, RSM_MAX_NODE_PES);
 }
 
-/* Containers and namespaces of one machine have the same GPUs. */
+/* Containers and namespaces of one machine are different nodes, but have the same GPUs. */
 static bool on_same_machine(const struct rsm_peer *one, const struct rsm_peer *other) {
   return *one->node.boot ? strcmp(one->node.boot, other->node.boot) == 0
                          : rsm_same_node(&one->node, &other->node);
@@ -90,8 +90,7 @@ static bool on_same_device(const struct rsm_peer *one, const struct rsm_peer *ot
   return on_same_machine(one, other) && strcmp(one->device, other->device) == 0;
 }
 
-/* The lowest PE on the same device. */
-static int first_user(const struct rsm_world *world, int pe) {
+static int lowest_pe_on_device(const struct rsm_world *world, int pe) {
   int first = 0;
   while (!on_same_device(&world->peers[first], &world->peers[pe]))
     ++first;
@@ -99,22 +98,23 @@ static int first_user(const struct rsm_world *world, int pe) {
 }
 
 void rsm_warn_of_idle_devices(const struct rsm_world *world, const char *call_name) {
-  /* A later world may hold only some of the program's processes, and others use the other GPUs. */
-  static atomic_bool judged;
-  if (world->n_pes == 1 || atomic_exchange(&judged, true) ||
-      first_user(world, world->pe) != world->pe)
+  /* Only a process's first world is checked. A later one may hold just some of the program's
+   * processes, while the rest use the other GPUs. */
+  static atomic_bool checked;
+  if (world->n_pes == 1 || atomic_exchange(&checked, true) ||
+      lowest_pe_on_device(world, world->pe) != world->pe)
     return;
   const struct rsm_peer *self = &world->peers[world->pe];
   int sharers = 0;
   int used = 0;
   for (int pe = 0; pe < world->n_pes; ++pe) {
     sharers += on_same_device(self, &world->peers[pe]);
-    used += on_same_machine(self, &world->peers[pe]) && first_user(world, pe) == pe;
+    used += on_same_machine(self, &world->peers[pe]) && lowest_pe_on_device(world, pe) == pe;
   }
   if (sharers > 1 && used < self->visible_devices)
     rsm_log(RSM_WARNING, call_name,
-            "%d PEs share device %d (%s), while the job uses only %d of this host's %d devices. "
-            "Call hipSetDevice with each PE's rank on its host before this call.",
+            "%d PEs share device %d (%s), while the job uses only %d of this node's %d devices. "
+            "Call hipSetDevice with each PE's rank on its node before this call.",
             sharers, world->device, self->device, used, self->visible_devices);
 }
 
@@ -124,17 +124,11 @@ rsm_status rsm_introduce(struct rsm_world *world, rsm_status status, const char 
   self->layouts = RSM_LAYOUTS;
   self->status = status;
   self->node = rsm_this_node(config->host_id.text);
-  self->heap_size = config->heap_size.value;
-  self->heap_allocator = config->heap_allocator.value;
-  self->max_teams = config->max_teams.value;
-  self->max_regions = config->max_regions.value;
-  self->disable_ipc = config->disable_ipc.value;
-  self->backend = config->backend.value;
-  self->check = config->check.value;
-  self->stats = config->stats.value;
+  for (int index = 0; index < RSM_JOB_SETTINGS; ++index)
+    self->settings[index] = RSM_SETTING_AT(config, job_settings[index])->value;
   RSM_TRY(rsm_links_gather(&world->links, world->peers, sizeof *world->peers, config, call_name));
   for (int pe = 0; pe < world->n_pes && status == RSM_OK; ++pe)
-    status = check_peer(world, pe, call_name);
+    status = accept_peer(world, pe, call_name);
   return status;
 }
 
@@ -143,7 +137,7 @@ rsm_status rsm_check_same_pes(const struct rsm_world *world,
                               const struct rsm_config *config, const char *call_name) {
   struct rsm_links links;
   RSM_TRY(rsm_links_open(&links, rendezvous, config, call_name));
-  /* The status is for a process with no job, which takes this for an ordinary introduction. */
+  /* A process with no running job is in rsm_introduce instead. The status makes it fail there. */
   struct rsm_peer *all = rsm_allocate((size_t)links.n_pes, sizeof *all);
   all[links.pe] = (struct rsm_peer){.layouts = RSM_LAYOUTS, .status = RSM_FAILED};
   if (links.pe == world->pe && links.n_pes == world->n_pes)

@@ -1,19 +1,20 @@
-/* The PEs' introductions to each other. */
+/* What the PEs learn of each other at start-up, and the checks that they make one job. */
 #pragma once
 
 #include "world/world.h"
 
-/* Collective. Trades the PEs' records, with `status` as this one's, compares their settings, and
- * notes who shares a host or a device. Fails on every PE or none, after a message. */
+/* Collective. Exchanges the PEs' records, with `status` in this PE's, compares their settings, and
+ * finds which PEs share a node or a device. Fails on every PE or none, after a message. */
 rsm_status rsm_introduce(struct rsm_world *world, rsm_status status, const char *call_name);
 
-/* Fails unless the collectives have room for the placement. */
+/* Fails if the job has more nodes, or more PEs on a node, than the collectives have room for. */
 rsm_status rsm_check_nodes(const struct rsm_world *world, const char *call_name);
 
 /* Warns if PEs share a GPU although another is idle, as when a program never chooses one. */
 void rsm_warn_of_idle_devices(const struct rsm_world *world, const char *call_name);
 
-/* Collective over `rendezvous`. Succeeds on all if its processes are the PEs of `job`, in order. */
+/* Collective over `rendezvous`, for an init while a job is running. Succeeds on all its processes
+ * if they are the PEs of `world`, in the same order. */
 rsm_status rsm_check_same_pes(const struct rsm_world *world,
                               const struct rsm_rendezvous *rendezvous,
                               const struct rsm_config *config, const char *call_name);

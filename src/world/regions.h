@@ -1,11 +1,11 @@
-/* Finds addresses among the heap and the registrations, as segments.hpp does for kernels. */
+/* Finds addresses among the heap and the registrations, as regions.hpp does for kernels. */
 #pragma once
 
 #include "world/device.h"
 
 /* An address as every PE can name it. */
 struct rsm_symmetric {
-  char *const *peers; /* null if the address is not symmetric */
+  char *const *peers; /* each PE's copy of the region; null if the address is not symmetric */
   size_t offset;
   size_t region;
 };
@@ -19,18 +19,19 @@ struct rsm_symmetric rsm_find_symmetric(struct rsm_world *world, const void *add
 /* Each PE's copy of a symmetric region. */
 char *const *rsm_region_copies(struct rsm_world *world, size_t region);
 
-/* Symmetric, or in registered local memory. */
+/* Whether the range is symmetric, or in registered local memory. */
 bool rsm_is_known(struct rsm_world *world, const void *address, size_t bytes);
 
-/* Under registrations_lock. Fills a place for the host and later kernels, or with 0 bytes frees it.
- */
-void rsm_publish_registration(const struct rsm_call *call, size_t place,
-                              struct rsm_registration segment);
+/* Fills a slot, for the host and for later kernels. A registration of 0 bytes frees the slot. The
+ * caller holds registrations_lock. */
+void rsm_publish_registration(const struct rsm_call *call, size_t slot,
+                              struct rsm_registration registration);
 
-/* Gives each peer that is not mapped the region's far address. */
+/* Sets the entry of each unmapped peer to the region's unmapped address. */
 void rsm_mark_unmapped_copies(const struct rsm_world *world, char **copies, size_t region);
 
-/* Kernels' table of a region's copies, in device memory: for the heap, or a symmetric place. */
+/* The kernels' table of a region's copies, in device memory. `peer_tables` holds one for the heap
+ * and then one for each symmetric slot, each with its RSM_NETWORK_COPY entry in front. */
 static inline char **rsm_device_copies(const struct rsm_world *world, size_t region) {
   size_t table = region == RSM_HEAP_REGION ? 0 : region - RSM_FIRST_REGISTERED_REGION + 1;
   return world->peer_tables + table * ((size_t)world->n_pes + 1) - RSM_NETWORK_COPY;

@@ -1,13 +1,18 @@
-/* The one loop in which the host waits for other PEs. wait.hpp has the kernels'. */
+/* The one loop in which the host waits for other PEs. wait.hpp has the kernels' loop.
+ *
+ *   for (struct rsm_waiter waiter = {0}; !ready();)
+ *     rsm_pause(call, &waiter, awaited);
+ */
 #pragma once
 
 #include "world/world.h"
 
-/* The host's one wait loop:
- * `for (struct rsm_waiter w = {0}; !ready();) rsm_pause(caller, &w, awaited);` */
 struct rsm_waiter {
-  uint32_t since_ms, answered;
-  int64_t since_us;
+  uint32_t since_ms; /* by the watchdog's clock; 0 before the first pause */
+  uint32_t answered; /* the last hang query that needs no further answer */
+  int64_t since_us;  /* by rsm_now_us() */
 };
 
+/* Yields or sleeps. It tells the watchdog if the wait is overdue, and answers a hang query with
+ * `awaited`. */
 void rsm_pause(const struct rsm_call *call, struct rsm_waiter *waiter, struct rsm_problem awaited);

@@ -23,7 +23,7 @@ class AgreementTest(StepsTest):
 class Members(AgreementTest):
     def expect_disagreement(self, first, first_words, second, second_words, pes=2):
         """The last PE makes the second call. Any PE may be the first to say so."""
-        form = r"the PEs disagree: this one called {}, but PE \d called {}\."
+        form = r"the PEs disagree: this PE called {}, but PE \d called {}\."
         words = re.escape(first_words), re.escape(second_words)
         calls = [first] * (pes - 1) + [second]
         steps = [f"{call} dest=big source=big only={pe}" for pe, call in enumerate(calls)]

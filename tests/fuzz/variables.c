@@ -14,7 +14,7 @@ static const struct rsm_variable *any_variable(void) {
   return &rsm_variables[below(count)];
 }
 
-/* Pieces of sound and nearly sound settings, at times longer than any may be. */
+/* Joins pieces of valid and nearly valid values. Sometimes the text is longer than any may be. */
 static void write_junk(const struct rsm_variable *variable, char *text, size_t room) {
   static const char *const pieces[] = {"0",   "1",       "4096",   "9223372036854775807",
                                        ".",   "e",       "e308",   "e-999",
@@ -35,7 +35,7 @@ static void write_junk(const struct rsm_variable *variable, char *text, size_t r
     damage(text, strlen(text));
 }
 
-/* Gives the value that it stands for. */
+/* Writes a number near a limit or a small one, with a unit. Gives the value that it stands for. */
 static int64_t write_number(const struct rsm_variable *variable, char *text, size_t room) {
   static const struct {
     const char *name;
@@ -45,8 +45,9 @@ static int64_t write_number(const struct rsm_variable *variable, char *text, siz
                   [RSM_COUNT] = {{"", 1}, {" ", 1}, {".0", 1}}};
   const uint64_t unit = below(3);
   const int64_t scale = units[variable->kind][unit].scale;
-  const int64_t near[] = {variable->least / scale, variable->most / scale, (int64_t)below(5000)};
-  const int64_t number = PICK(near) + (int64_t)below(3) - 1;
+  const int64_t candidates[] = {variable->least / scale, variable->most / scale,
+                                (int64_t)below(5000)};
+  const int64_t number = PICK(candidates) + (int64_t)below(3) - 1;
   snprintf(text, room, "%" PRId64 "%s", number, units[variable->kind][unit].name);
   return number * scale;
 }
@@ -83,10 +84,10 @@ void fuzz_variables(void) {
 
   struct rsm_config config;
   const rsm_status status = rsm_config_read(&config, "fuzz");
-  const char *said = expect_explained(status);
-  const struct rsm_setting *setting = (struct rsm_setting *)((char *)&config + variable->offset);
+  const char *message = expect_explained(status);
+  const struct rsm_setting *setting = RSM_SETTING_AT(&config, variable->offset);
   EXPECT(status == RSM_OK ? is_allowed(variable, setting->value)
-                          : strstr(said, variable->name) != NULL);
+                          : strstr(message, variable->name) != NULL);
   EXPECT(memchr(setting->text, '\0', sizeof setting->text));
   if (is_number)
     EXPECT(is_allowed(variable, wanted) ? status == RSM_OK && setting->value == wanted

@@ -36,7 +36,7 @@ class OnOneHost(Jobs):
         self.assertEqual(self.job(2, "none"), (["ipc 1"] * 2, []))
         self.assertEqual(self.job(1, "spare_device"), (["ipc 0"], []))
         _, messages = self.job(3, "spare_device")
-        self.check_one_warning(messages, "PE 0 of 3: .*3 PEs share device 0 .* 1 of this host's 2")
+        self.check_one_warning(messages, "PE 0 of 3: .*3 PEs share device 0 .* 1 of this node's 2")
 
 
 class FallingBack(Jobs):

@@ -1,5 +1,5 @@
-/* Start-up's meeting and exchanges among as many PEs as the argument says, each of them a thread;
- * and the limits on their placement. */
+/* Tests the rendezvous and start-up's exchanges among as many PEs as the argument says, each of
+ * them a thread. It also tests the limits on the number and size of nodes. */
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -19,7 +19,7 @@ static struct rsm_unique_id id;
 static uint32_t record_of(int pe) { return pe % 3 == 0 ? 0 : (uint32_t)pe; }
 static uint32_t message(int from, int to) { return (uint32_t)(from * n_pes + to); }
 
-static void *be_pe(void *number) {
+static void *run_pe(void *number) {
   const int pe = (int)(intptr_t)number;
   const struct rsm_rendezvous rendezvous = rsm_rendezvous_by_id(&id, pe, n_pes);
   struct rsm_links links;
@@ -41,10 +41,10 @@ static void *be_pe(void *number) {
   return NULL;
 }
 
-static bool fits(int pes, int on_each_host) {
+static bool fits(int pes, int per_node) {
   static int leaders[RSM_MAX_PES];
   for (int pe = 0; pe < pes; ++pe)
-    leaders[pe] = pe - pe % on_each_host;
+    leaders[pe] = pe - pe % per_node;
   return rsm_check_nodes(&(struct rsm_world){.n_pes = pes, .leaders = leaders}, "test") == RSM_OK;
 }
 
@@ -64,7 +64,7 @@ int main(int argc, char **argv) {
   pthread_attr_init(&small);
   pthread_attr_setstacksize(&small, STACK_BYTES);
   for (intptr_t pe = 0; pe < n_pes; ++pe)
-    REQUIRE(pthread_create(&threads[pe], &small, be_pe, (void *)pe) == 0);
+    REQUIRE(pthread_create(&threads[pe], &small, run_pe, (void *)pe) == 0);
   for (int pe = 0; pe < n_pes; ++pe)
     pthread_join(threads[pe], NULL);
   free(threads);

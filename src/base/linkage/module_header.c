@@ -1,10 +1,10 @@
-/* Linked into every module. */
+/* The part of every module through which the library checks it and gives it callbacks. */
 #include <rocshmem/detail/headers_hash.h>
 #include <stdio.h>
 
 #include "base/module.h"
 
-/* Protected, so that no module takes another module's for its own. */
+/* The symbol is protected, so that each module binds to its own header. */
 __attribute__((visibility("protected"))) struct rsm_module_header rocshmem_module_header = {
     .headers_hash = RSM_HEADERS_HASH};
 

@@ -1,3 +1,4 @@
+/* The library's calls of MPI. */
 #include "module.h"
 
 #include <mpi.h>
@@ -5,7 +6,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { NAP_US = 1000, NAPS_PER_LOOKUP = 500 };
+enum { POLL_US = 1000, POLLS_PER_LOOKUP = 500 };
 
 static MPI_Comm communicator(const void *comm) {
   return comm && *(const MPI_Comm *)comm != MPI_COMM_NULL ? *(const MPI_Comm *)comm
@@ -39,16 +40,17 @@ static void end(void) {
     MPI_Finalize();
 }
 
-/* A rank that declines publishes a name, since a message could match a receive of the program's.
- * Only Open MPI's own launcher is sure to keep such names. Gives whether the name is there. */
-static bool use_name_of(int world_rank, bool publish) {
+/* A rank that declines publishes a name through MPI's name service, because a message could match
+ * one of the program's receives. Only Open MPI's own launcher is sure to have that service. Gives
+ * whether the rank's name is published. */
+static bool publish_or_look_up(int world_rank, bool publish) {
   const char *world = getenv("PMIX_NAMESPACE");
   if (!world || !getenv("OMPI_COMM_WORLD_SIZE"))
     return false;
   char name[256];
   char port[MPI_MAX_PORT_NAME] = "none";
   snprintf(name, sizeof name, "rocshmem-declined-%d-%s", world_rank, world);
-  /* MPI 3 raises these calls' errors on the first, and MPI 4 on the second. */
+  /* MPI 3 raises these calls' errors on MPI_COMM_WORLD, and MPI 4 on MPI_COMM_SELF. */
   const MPI_Comm raised_on[] = {MPI_COMM_WORLD, MPI_COMM_SELF};
   MPI_Errhandler handlers[2];
   for (int i = 0; i < 2; ++i) {
@@ -67,7 +69,7 @@ static bool use_name_of(int world_rank, bool publish) {
 static void decline(void) {
   int rank;
   if (has_started() && !has_ended() && MPI_Comm_rank(MPI_COMM_WORLD, &rank) == MPI_SUCCESS)
-    use_name_of(rank, true);
+    publish_or_look_up(rank, true);
 }
 
 static bool has_declined(MPI_Comm comm, int rank) {
@@ -79,35 +81,37 @@ static bool has_declined(MPI_Comm comm, int rank) {
   MPI_Group_translate_ranks(group, 1, &rank, world, &world_rank);
   MPI_Group_free(&group);
   MPI_Group_free(&world);
-  return world_rank != MPI_UNDEFINED && use_name_of(world_rank, false);
+  return world_rank != MPI_UNDEFINED && publish_or_look_up(world_rank, false);
 }
 
-/* Each rank watches only the next. If some wait and some decline, two of them are neighbours. */
-static bool await_all(MPI_Comm comm, int next, void (*mind)(void *state, int gone), void *state) {
+/* A barrier. Each rank looks only whether the next rank has declined. That is enough: if some ranks
+ * wait and the rest decline, then a rank that waits comes just before one that has declined. */
+static bool await_all(MPI_Comm comm, int next, void (*check)(void *state, int declined_rank),
+                      void *state) {
   MPI_Request request;
   int done = 0;
   int status = MPI_Ibarrier(comm, &request);
-  for (long naps = 1; status == MPI_SUCCESS && !done; ++naps) {
-    mind(state, naps % NAPS_PER_LOOKUP == 0 && has_declined(comm, next) ? next : -1);
-    usleep(NAP_US);
+  for (long polls = 1; status == MPI_SUCCESS && !done; ++polls) {
+    check(state, polls % POLLS_PER_LOOKUP == 0 && has_declined(comm, next) ? next : -1);
+    usleep(POLL_US);
     status = MPI_Test(&request, &done, MPI_STATUS_IGNORE);
   }
   return status == MPI_SUCCESS;
 }
 
 static rsm_status join(const void *comm, int *rank, int *size, bool *one_node,
-                       void (*mind)(void *state, int gone), void *state) {
-  MPI_Comm host;
-  int neighbours;
+                       void (*check)(void *state, int declined_rank), void *state) {
+  MPI_Comm node;
+  int node_size;
   if (MPI_Comm_rank(communicator(comm), rank) != MPI_SUCCESS ||
       MPI_Comm_size(communicator(comm), size) != MPI_SUCCESS ||
-      !await_all(communicator(comm), (*rank + 1) % *size, mind, state) ||
-      MPI_Comm_split_type(communicator(comm), MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &host) !=
+      !await_all(communicator(comm), (*rank + 1) % *size, check, state) ||
+      MPI_Comm_split_type(communicator(comm), MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node) !=
           MPI_SUCCESS)
     return RSM_UNABLE("the communicator is not valid");
-  MPI_Comm_size(host, &neighbours);
-  MPI_Comm_free(&host);
-  *one_node = neighbours == *size;
+  MPI_Comm_size(node, &node_size);
+  MPI_Comm_free(&node);
+  *one_node = node_size == *size;
   return RSM_OK;
 }
 
