@@ -1,3 +1,4 @@
+/* Applies the rules of arguments_abi.h on the host. */
 #include "coll/arguments.h"
 
 #include <rocshmem/detail/coll/arguments_abi.h>

@@ -1,16 +1,15 @@
+/* The steps that start and end a world, in their order. */
 #include "comm/communicator.h"
-#include "base/status_signal.h"
-#include "bootstrap/rendezvous.h"
-#include <stdio.h>
 
 #include <assert.h>
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "coll/host/collectives.h"
+#include "base/status_signal.h"
+#include "bootstrap/rendezvous.h"
 #include "comm/exit.h"
-#include "comm/resources.h"
 #include "comm/symmetric_regions.h"
 #include "comm/transports.h"
 #include "diag/watchdog.h"
@@ -21,39 +20,22 @@ static_assert(sizeof(struct rsm_unique_id) <= RSM_ID_BYTES, "the id must fit");
 
 rsm_status rsm_make_id(char id[RSM_ID_BYTES], const char *call_name) {
   struct rsm_config config;
-  struct rsm_unique_id meeting;
+  struct rsm_unique_id unique_id;
   RSM_TRY(rsm_config_read(&config, call_name));
-  RSM_TRY(rsm_unique_id_create(&config, &meeting, call_name));
+  RSM_TRY(rsm_unique_id_create(&config, &unique_id, call_name));
   memset(id, 0, RSM_ID_BYTES);
-  memcpy(id, &meeting, sizeof meeting);
+  memcpy(id, &unique_id, sizeof unique_id);
   return RSM_OK;
 }
 
-static rsm_status choose_backend(const struct rsm_call *call) {
-  struct rsm_world *world = call->world;
-  char *base = world->memory.base;
-  bool on_host = world->memory.file >= 0;
-  const struct rsm_exposed_memory regions[] = {
-      [RSM_AREAS_REGION] = {base, rsm_team_areas_bytes(world), on_host, true},
-      [RSM_HEAP_REGION] = {base + world->peers[world->pe].heap_offset,
-                           (size_t)world->config.heap_size.value, on_host, true},
-      [RSM_CONTROL_REGION] = {world->control_areas[world->pe], rsm_control_bytes(world), true,
-                              true}};
-  void *state = NULL;
-  RSM_TRY(rsm_choose_backend(call, regions, &state));
-  const int backend = (int)(world->network ? world->backend : RSM_BACKEND_IPC);
-  rsm_copy(call, &world->on_device->backend, &backend, sizeof backend);
-  rsm_copy(call, (void *)&world->on_device->network_state, (const void *)&state, sizeof state);
-  return RSM_OK;
-}
-
-static bool all_fine(const struct rsm_call *call, int collective, bool fine) {
+/* An exchange among all PEs that works before the world team exists. */
+static bool all_fine(const struct rsm_call *call, int operation, bool fine) {
   const struct rsm_team everyone = {.shape = {call->world->pe, call->world->n_pes, 0, 1},
                                     .slot = RSM_WORLD_SLOT};
-  return rsm_all_fine(call, &everyone, (struct rsm_control_message){.operation = collective}, fine);
+  return rsm_all_fine(call, &everyone, (struct rsm_control_message){.operation = operation}, fine);
 }
 
-/* All let go of their peers' memory before any frees its own. */
+/* Every PE unmaps its peers' memory before any PE frees its own. */
 static void disconnect(const struct rsm_call *call) {
   struct rsm_world *world = call->world;
   if (!rsm_is_exiting()) {
@@ -73,7 +55,8 @@ static rsm_status map_peers(const struct rsm_call *call) {
   rsm_mark_unmapped_copies(world, world->control_areas, RSM_CONTROL_REGION);
   if (world->memory_mapping.undo) /* Device memory has been mapped already. */
     return RSM_OK;
-  all_fine(call, RSM_OP_INIT, true); /* Keeps one pass of files from running into the next. */
+  /* No PE may send its heap's file while a peer still expects the files of the control areas. */
+  all_fine(call, RSM_OP_INIT, true);
   struct rsm_shared_memory *all = rsm_allocate((size_t)world->n_pes, sizeof *all);
   for (int pe = 0; pe < world->n_pes; ++pe)
     all[pe] = world->peers[pe].memory;
@@ -97,7 +80,7 @@ static rsm_status connect_all(const struct rsm_call *call) {
   RSM_TRY(rsm_check_nodes(world, call->name));
   rsm_warn_of_idle_devices(world, call->name);
   rsm_watchdog_prepare(world);
-  RSM_TRY(choose_backend(call));
+  RSM_TRY(rsm_choose_backend(call));
   RSM_TRY(rsm_watchdog_start(world, call->name));
   const rsm_status status = prepare_calls(call);
   if (all_fine(call, RSM_OP_INIT, status == RSM_OK))
@@ -107,13 +90,13 @@ static rsm_status connect_all(const struct rsm_call *call) {
   return RSM_REFUSE(call->name, "another PE could not start; its message says why.");
 }
 
-/* Frees whatever has been made so far. */
+/* Frees whatever has been created so far. */
 static void destroy(struct rsm_world *world) {
   rsm_leave_network(world);
   rsm_watchdog_stop(world);
   if (rsm_is_exiting()) /* The GPU's runtime may be gone, and the rest goes with the process. */
     return;
-  rsm_delist_world(world);
+  rsm_remove_open_world(world);
   rsm_close_network(world);
   rsm_links_close(&world->links);
   rsm_teams_close(world->teams);
@@ -159,7 +142,7 @@ rsm_status rsm_world_open(struct rsm_world **opened, const struct rsm_rendezvous
   const struct rsm_call call = {.world = world, .name = call_name};
   if (rsm_introduce(world, rsm_resources_open(&call), call_name) == RSM_OK &&
       connect_all(&call) == RSM_OK) {
-    rsm_enlist_world(world);
+    rsm_add_open_world(world);
     *opened = world;
     return RSM_OK;
   }
@@ -185,11 +168,11 @@ void rsm_world_close(struct rsm_world *world, const char *call_name) {
 void rsm_world_leave(struct rsm_world *world) {
   if (world->is_inherited)
     return;
-  rsm_take_leave(world, 0);
+  rsm_leave_job(world, 0);
   destroy(world);
 }
 
-static void replace(struct rsm_setting *setting, int64_t value) {
+static void override_setting(struct rsm_setting *setting, int64_t value) {
   *setting = (struct rsm_setting){.value = value};
   snprintf(setting->text, sizeof setting->text, "%lld", (long long)value);
 }
@@ -201,22 +184,23 @@ rsm_status rsm_private_world_open(struct rsm_world **opened, const char id[RSM_I
         call_name,
         "rank %d of %d is not valid: a communicator has 1 to %d ranks, which count from 0.", rank,
         size, RSM_MAX_PES);
-  /* Messages name the process as its job does, or with no job as its first communicator does. */
+  /* Messages name the process by its PE in the default world, or else by its first communicator. */
   if (!rsm_log_has_pe())
     rsm_log_set_pe(rank, size);
   struct rsm_config config;
   RSM_TRY(rsm_config_read(&config, call_name));
-  replace(&config.heap_size, (int64_t)needs.heap_bytes);
+  override_setting(&config.heap_size, (int64_t)needs.heap_bytes);
   config.heap_size.variable = needs.heap_variable;
-  replace(&config.max_teams, 0);
-  replace(&config.max_regions, needs.regions);
-  /* The layers lay out their heaps themselves, and their calls are not the program's. */
-  replace(&config.check, 0);
-  replace(&config.stats, 0);
+  override_setting(&config.max_teams, 0);
+  override_setting(&config.max_regions, needs.regions);
+  /* A private world is not inspected: its API lays out the heap itself, and its calls are not the
+   * program's. */
+  override_setting(&config.check, 0);
+  override_setting(&config.stats, 0);
 
-  struct rsm_unique_id meeting;
-  memcpy(&meeting, id, sizeof meeting);
-  const struct rsm_rendezvous rendezvous = rsm_rendezvous_by_id(&meeting, rank, size);
+  struct rsm_unique_id unique_id;
+  memcpy(&unique_id, id, sizeof unique_id);
+  const struct rsm_rendezvous rendezvous = rsm_rendezvous_by_id(&unique_id, rank, size);
   rsm_take_status_signal();
   const rsm_status status = rsm_world_open(opened, &rendezvous, &config, call_name);
   rsm_return_status_signal();

@@ -1,4 +1,6 @@
-/* A world: a job with its heap, transport and teams. rocshmem_init makes the default one. */
+/* Opens and closes worlds. A world is one PE's object for a job, with its heap, transport and
+ * teams. rocshmem_init opens the default world, and each communicator of the other APIs has a
+ * private one. */
 #pragma once
 
 #include "coll/stream/launch.h"
@@ -9,7 +11,7 @@
 
 enum { RSM_ID_BYTES = 128 };
 
-/* Local. Fills `id`, by which the PEs of a new world meet. */
+/* Local. Fills `id`, by which the PEs of a new world find each other. */
 rsm_status rsm_make_id(char id[RSM_ID_BYTES], const char *call_name);
 
 /* Collective. It fails on every PE or none, and then leaves nothing behind. */
@@ -19,16 +21,28 @@ rsm_status rsm_world_open(struct rsm_world **opened, const struct rsm_rendezvous
 /* Collective. */
 void rsm_world_close(struct rsm_world *world, const char *call_name);
 
-/* Waits for no one. The others go on, unless they then wait for this PE. */
+/* Closes the world without waiting for the other PEs. They go on, unless they then wait for this
+ * PE. */
 void rsm_world_leave(struct rsm_world *world);
 
-/* What a layer needs of its world, in place of the variables that size the default one. */
+/* What an API needs of a private world. These replace the variables that size the default world. */
 struct rsm_world_needs {
   size_t heap_bytes;
-  const char *heap_variable; /* that the layer took it from, or null */
-  int regions;
+  const char *heap_variable; /* the variable that set `heap_bytes`, or null */
+  int regions;               /* how many symmetric regions may be open at once */
 };
 
 /* Collective, on the caller's current device. It also refuses a bad rank or size. */
 rsm_status rsm_private_world_open(struct rsm_world **opened, const char id[RSM_ID_BYTES], int rank,
                                   int size, struct rsm_world_needs needs, const char *call_name);
+
+/* resources.c, for communicator.c. None of these calls is collective. */
+
+/* Creates what this PE holds, and fills its rsm_peer with what the other PEs will need. */
+rsm_status rsm_resources_open(const struct rsm_call *call);
+
+/* Tells host calls and kernels where everything is. The peers must have been mapped. */
+void rsm_resources_publish(const struct rsm_call *call);
+
+/* Frees whatever has been created so far. */
+void rsm_resources_close(struct rsm_world *world);

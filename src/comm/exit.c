@@ -1,3 +1,5 @@
+/* The handlers for exit and fork. A process that exits with status 0 leaves its jobs as late as it
+ * can, because the program's own handlers and destructors may still free and finalize. */
 #include "comm/exit.h"
 
 #include <stdlib.h>
@@ -12,9 +14,9 @@ static pthread_mutex_t open_lock = PTHREAD_MUTEX_INITIALIZER;
 static struct rsm_world *open_worlds;
 static atomic_bool exiting, past_destructors;
 static int exit_status;
-static bool memory_stays = true;
+static bool memory_stays = true; /* Pinned memory outlives the GPU runtime's exit handler. */
 
-void rsm_take_leave(struct rsm_world *world, int status) {
+void rsm_leave_job(struct rsm_world *world, int status) {
   if (rsm_has_left(world))
     return;
   if (status == 0)
@@ -36,11 +38,11 @@ void rsm_leave_at_exit(void) {
     return;
   rsm_yield_to_ending();
   for (struct rsm_world *world = open_worlds; world; world = world->next)
-    rsm_take_leave(world, exit_status);
+    rsm_leave_job(world, exit_status);
 }
 
-/* Runs before the GPU's runtime shuts down. A process that has failed tells the others at once. Any
- * other stays in its jobs for as long as it can, since a later handler may free and finalize. */
+/* Runs before the GPU's runtime shuts down. A process that has failed tells the other PEs at once.
+ */
 static void begin_exit(int status, void *unused) {
   (void)unused;
   exit_status = status & 0xff;
@@ -54,31 +56,32 @@ static void begin_exit(int status, void *unused) {
     rsm_leave_at_exit();
 }
 
-/* With the lowest priority it follows the destructors of a program that holds the archive. */
-__attribute__((destructor(101))) static void end_exit(void) {
+/* Priority 101 makes this run after the program's own destructors, also with the static library. */
+__attribute__((destructor(101))) static void finish_exit(void) {
   past_destructors = true;
   rsm_leave_at_exit();
   rsm_mpi_put_off_end(false);
   rsm_mpi_end();
 }
 
-/* Our threads use pinned memory, so they must stop before it goes. */
-static void end_exit_before_memory_goes(void) {
+/* The library's threads use pinned memory, so they must stop before the runtime frees it. */
+static void finish_exit_before_memory_goes(void) {
   if (!memory_stays)
-    end_exit();
+    finish_exit();
 }
 
-/* The GPU's runtime is loaded before this library, and the library's users after it. */
-__attribute__((constructor(101))) static void get_between_runtime_and_users(void) {
-  atexit(end_exit_before_memory_goes);
+/* The GPU's runtime is loaded before this library, and the library's users after it. So a handler
+ * that is registered now runs after the users' handlers, and before the runtime's. */
+__attribute__((constructor(101))) static void register_last_exit_handler(void) {
+  atexit(finish_exit_before_memory_goes);
 }
 
 static void lock_worlds(void) { pthread_mutex_lock(&open_lock); }
 
 static void unlock_worlds(void) { pthread_mutex_unlock(&open_lock); }
 
-/* A child's copy of the links would hide this PE's death from the others. */
-static void disown_worlds_in_child(void) {
+/* A child's copy of the links would hide this PE's death from the other PEs. */
+static void close_links_in_child(void) {
   for (struct rsm_world *world = open_worlds; world; world = world->next) {
     world->is_inherited = true;
     rsm_links_cut(&world->links);
@@ -86,15 +89,15 @@ static void disown_worlds_in_child(void) {
   unlock_worlds();
 }
 
-static void watch_process(void) {
-  pthread_atfork(lock_worlds, unlock_worlds, disown_worlds_in_child);
+static void install_handlers(void) {
+  pthread_atfork(lock_worlds, unlock_worlds, close_links_in_child);
   on_exit(begin_exit, NULL);
-  rsm_before_unloading_modules(end_exit);
+  rsm_before_unloading_modules(finish_exit);
 }
 
-void rsm_enlist_world(struct rsm_world *world) {
+void rsm_add_open_world(struct rsm_world *world) {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
-  pthread_once(&once, watch_process);
+  pthread_once(&once, install_handlers);
   lock_worlds();
   world->next = open_worlds;
   open_worlds = world;
@@ -102,7 +105,7 @@ void rsm_enlist_world(struct rsm_world *world) {
   unlock_worlds();
 }
 
-void rsm_delist_world(const struct rsm_world *world) {
+void rsm_remove_open_world(const struct rsm_world *world) {
   lock_worlds();
   struct rsm_world **link = &open_worlds;
   while (*link && *link != world)

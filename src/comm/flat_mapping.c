@@ -1,3 +1,5 @@
+/* Builds a flat mapping. Each member creates its own runs, and sends their file descriptors to the
+ * other members, which map them at the same offsets. */
 #include "comm/flat_mapping.h"
 
 #include <stdlib.h>
@@ -7,19 +9,19 @@
 #include "ipc/ipc.h"
 #include "platform/common/host_memory.h"
 
-struct rsm_placed_run {
+struct rsm_flat_run {
   size_t offset, bytes;
   int owner;
   bool mapped;
 };
 
-/* AMD's granule is 4 KiB, at which a fine partition would take 512 times the mappings, and lose the
- * large fragments that a GPU's TLB relies on. */
+/* AMD's granularity is 4 KiB. With such pages a fine partition would take 512 times as many
+ * mappings, and lose the large fragments that a GPU's TLB relies on. */
 enum { LEAST_GPU_PAGE_BYTES = 2 << 20 };
 
 static const struct rsm_control_message message = {.operation = RSM_OP_FLAT_MAPPING};
 
-static hipMemAllocationProp on_own_device(const struct rsm_world *world) {
+static hipMemAllocationProp allocation_properties(const struct rsm_world *world) {
   return (hipMemAllocationProp){
       .type = hipMemAllocationTypePinned,
       .requestedHandleType = hipMemHandleTypePosixFileDescriptor,
@@ -27,7 +29,7 @@ static hipMemAllocationProp on_own_device(const struct rsm_world *world) {
 }
 
 size_t rsm_own_page_bytes(const struct rsm_world *world) {
-  const hipMemAllocationProp properties = on_own_device(world);
+  const hipMemAllocationProp properties = allocation_properties(world);
   size_t bytes = 0;
   struct rsm_device_scope scope = rsm_device_enter(world);
   if (hipMemGetAllocationGranularity(&bytes, &properties, hipMemAllocationGranularityRecommended) !=
@@ -50,7 +52,7 @@ size_t rsm_flat_page_bytes(const struct rsm_call *call, const struct rsm_team *t
              : 0;
 }
 
-/* Collective. Gives the worst that any member has met. */
+/* Collective. Gives the highest fault that any member has met. */
 static enum rsm_flat_fault agree(const struct rsm_call *call, const struct rsm_team *team,
                                  hipError_t error) {
   return (enum rsm_flat_fault)rsm_highest(
@@ -61,7 +63,8 @@ static enum rsm_flat_fault agree(const struct rsm_call *call, const struct rsm_t
                                                                         : RSM_FLAT_OTHER_FAULT);
 }
 
-/* Collective. A member that could not take part in a pass sets `error`. */
+/* Collective. Opens the sockets through which the members pass files. It sets `error` on a member
+ * that could not take part. */
 static struct rsm_file_circle open_circle(const struct rsm_call *call, const struct rsm_team *team,
                                           hipError_t *error) {
   struct rsm_socket_name own = {0};
@@ -97,8 +100,8 @@ static void release(struct rsm_flat *flat) {
 }
 
 /* Collective. Keeps the range only if every member has all of it. */
-static rsm_status conclude(struct rsm_flat *flat, const struct rsm_call *call,
-                           const struct rsm_team *team, hipError_t error) {
+static rsm_status keep_or_release(struct rsm_flat *flat, const struct rsm_call *call,
+                                  const struct rsm_team *team, hipError_t error) {
   const enum rsm_flat_fault fault = agree(call, team, error);
   if (fault == RSM_FLAT_NO_FAULT)
     return RSM_OK;
@@ -114,8 +117,8 @@ static rsm_status conclude(struct rsm_flat *flat, const struct rsm_call *call,
 }
 
 /* Lays the runs out, and gives the bytes that this member must supply. */
-static size_t place_runs(struct rsm_flat *flat, int rank, size_t page_bytes,
-                         const struct rsm_run *runs, size_t count) {
+static size_t lay_out_runs(struct rsm_flat *flat, int rank, size_t page_bytes,
+                           const struct rsm_run *runs, size_t count) {
   *flat = (struct rsm_flat){.runs = rsm_allocate(count + 1, sizeof *flat->runs)};
   size_t own_bytes = 0;
   for (const struct rsm_run *run = runs; run < runs + count; ++run) {
@@ -123,16 +126,15 @@ static size_t place_runs(struct rsm_flat *flat, int rank, size_t page_bytes,
     if (flat->run_count > 0 && flat->runs[flat->run_count - 1].owner == run->owner)
       flat->runs[flat->run_count - 1].bytes += bytes;
     else if (bytes > 0)
-      flat->runs[flat->run_count++] =
-          (struct rsm_placed_run){flat->bytes, bytes, run->owner, false};
+      flat->runs[flat->run_count++] = (struct rsm_flat_run){flat->bytes, bytes, run->owner, false};
     flat->bytes += bytes;
     own_bytes += run->owner == rank ? bytes : 0;
   }
   return own_bytes;
 }
 
-/* Takes over `allocation`. */
-static hipError_t map_run(char *base, struct rsm_placed_run *run,
+/* It takes `allocation` over. */
+static hipError_t map_run(char *base, struct rsm_flat_run *run,
                           hipMemGenericAllocationHandle_t allocation) {
   hipError_t error = hipMemMap(base + run->offset, run->bytes, 0, allocation, 0);
   run->mapped = error == hipSuccess;
@@ -140,9 +142,9 @@ static hipError_t map_run(char *base, struct rsm_placed_run *run,
   return error;
 }
 
-static hipError_t create_run(const struct rsm_world *world, char *base, struct rsm_placed_run *run,
+static hipError_t create_run(const struct rsm_world *world, char *base, struct rsm_flat_run *run,
                              int *file) {
-  const hipMemAllocationProp properties = on_own_device(world);
+  const hipMemAllocationProp properties = allocation_properties(world);
   hipMemGenericAllocationHandle_t allocation;
   hipError_t error = hipMemCreate(&allocation, run->bytes, &properties, 0);
   if (error != hipSuccess)
@@ -154,13 +156,14 @@ static hipError_t create_run(const struct rsm_world *world, char *base, struct r
   return error;
 }
 
-static hipError_t import_run(char *base, struct rsm_placed_run *run, int file) {
+static hipError_t import_run(char *base, struct rsm_flat_run *run, int file) {
   hipMemGenericAllocationHandle_t allocation;
   hipError_t error = rsm_import_allocation(&allocation, file);
   return error == hipSuccess ? map_run(base, run, allocation) : error;
 }
 
-/* Moves each member's place in `next` on to an unmapped run of its own. False if none has one. */
+/* Advances each member's index in `next` to a run that it owns and that is yet to be mapped. Gives
+ * false if no member has such a run. */
 static bool find_next_runs(const struct rsm_flat *flat, size_t *next, int members) {
   bool found = false;
   for (int rank = 0; rank < members; ++rank) {
@@ -193,7 +196,7 @@ static hipError_t share_next_runs(struct rsm_flat *flat, const struct rsm_call *
   if (own_file >= 0)
     close(own_file);
   free(files);
-  /* Mappings may keep files open, which the next pass would lack. */
+  /* Mappings may keep files open, and so leave too few for the next pass. */
   return error != hipSuccess || rsm_check_free_files(team.size, call->name) == RSM_OK
              ? error
              : hipErrorOutOfMemory;
@@ -203,7 +206,7 @@ rsm_status rsm_flat_open(struct rsm_flat *flat, const struct rsm_call *call,
                          const struct rsm_team *team, size_t page_bytes, const struct rsm_run *runs,
                          size_t count) {
   struct rsm_device_scope scope = rsm_device_enter(call->world);
-  size_t own_bytes = place_runs(flat, team->shape.rank, page_bytes, runs, count);
+  size_t own_bytes = lay_out_runs(flat, team->shape.rank, page_bytes, runs, count);
   void *base = NULL;
   hipError_t error = hipErrorOutOfMemory;
   if (rsm_could_hold(call->world, false, own_bytes) &&
@@ -223,12 +226,13 @@ rsm_status rsm_flat_open(struct rsm_flat *flat, const struct rsm_call *call,
     error = rsm_grant_access(call->world, flat->base, flat->bytes);
   free(next);
   close_circle(circle);
-  rsm_status status = conclude(flat, call, team, error);
+  rsm_status status = keep_or_release(flat, call, team, error);
   rsm_device_leave(call->world, scope);
   return status;
 }
 
-/* One file serves for all of it: the system puts a page near the process that first touches it. */
+/* One file serves for the whole range, because Linux puts each page in the NUMA domain of the
+ * process that first touches it. */
 rsm_status rsm_flat_open_on_host(struct rsm_flat *flat, const struct rsm_call *call,
                                  const struct rsm_team *team, size_t bytes) {
   struct rsm_device_scope scope = rsm_device_enter(call->world);
@@ -251,7 +255,7 @@ rsm_status rsm_flat_open_on_host(struct rsm_flat *flat, const struct rsm_call *c
   }
   close_circle(circle);
   flat->base = memory->base;
-  rsm_status status = conclude(flat, call, team, error);
+  rsm_status status = keep_or_release(flat, call, team, error);
   rsm_device_leave(call->world, scope);
   return status;
 }

@@ -1,4 +1,5 @@
-#include "comm/resources.h"
+/* What one PE holds for a world: its stream, heap and control area, and its kernels' tables. */
+#include "comm/communicator.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -32,6 +33,7 @@ static rsm_status open_device(struct rsm_world *world, const char *call_name) {
   return RSM_OK;
 }
 
+/* One allocation holds the teams' areas and then the heap, with room to align the heap. */
 static rsm_status create_memory(struct rsm_world *world, const char *call_name) {
   const struct rsm_setting *heap_size = &world->config.heap_size;
   size_t areas = rsm_team_areas_bytes(world);
@@ -58,7 +60,7 @@ static rsm_status create_memory(struct rsm_world *world, const char *call_name) 
   world->peers[world->pe].memory = world->memory;
   world->peers[world->pe].heap_offset =
       areas + (0 - ((uintptr_t)world->memory.base + areas)) % RSM_HEAP_ALIGNMENT;
-  /* Before the watchdog starts, since its messages give places in the heap. */
+  /* This is set before the watchdog starts, because the watchdog's messages give heap offsets. */
   world->heap =
       (struct rsm_region){(uintptr_t)world->memory.base + world->peers[world->pe].heap_offset,
                           (size_t)heap_size->value, NULL, RSM_HEAP_REGION};
@@ -67,7 +69,7 @@ static rsm_status create_memory(struct rsm_world *world, const char *call_name) 
 
 static rsm_status create_control_area(struct rsm_world *world, const char *call_name) {
   size_t bytes = rsm_control_bytes(world);
-  int file = world->control_file = memfd_create("rocshmem-mailbox", MFD_CLOEXEC);
+  int file = world->control_file = memfd_create("rocshmem-control", MFD_CLOEXEC);
   void *base = file >= 0 && ftruncate(file, (off_t)bytes) == 0
                    ? mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0)
                    : MAP_FAILED;

@@ -1,27 +1,22 @@
-/* Symmetric memory besides the heap. Each call is collective over the world, and gives all PEs the
- * same result: a failure, or a place among job->segments. */
+/* Symmetric memory outside the heap. Unless it says otherwise, each call is collective over the
+ * world, and fails on every PE or none. A region has the same slot in world->registrations on all
+ * PEs, because they open and close regions in the same order. */
 #pragma once
 
 #include "comm/communicator.h"
 
-struct rsm_new_region {
-  char *const *copies; /* by PE; only the mapped PEs' are read */
-  size_t bytes;        /* of this PE's copy, which may differ from the others' */
-  bool on_host;
-  uintptr_t original;         /* where else this PE has it mapped, or 0 */
-  struct rsm_mapping mapping; /* which the region takes over, also if it fails */
-};
-
-/* Makes memory that the caller has mapped reachable on every back end. */
-rsm_status rsm_open_region(const struct rsm_call *call, struct rsm_new_region region, int *place);
-
-/* The same for memory from rsm_shared_create, of one kind on all PEs, which this maps. The caller
- * releases it after rsm_close_region. */
+/* Makes a region of memory from rsm_shared_create, which must be of one kind on all PEs. Its size
+ * may differ between them. The caller releases the memory after rsm_close_region. */
 rsm_status rsm_share_memory(const struct rsm_call *call, const struct rsm_shared_memory *memory,
-                            int *place);
+                            int *slot);
 
-/* When it returns, no PE maps or sends to this one's copy any more. */
-void rsm_close_region(const struct rsm_call *call, int place);
+/* When it returns, no peer maps this PE's copy of the region, or sends to it. */
+void rsm_close_region(const struct rsm_call *call, int slot);
 
-/* Lets go of every region's peers. It is not collective. */
+/* Makes a region of a buffer that the program got from hipMemCreate. Gives the buffer's symmetric
+ * address, which is in a second mapping of that memory, or null after a failure. */
+void *rsm_register_symmetric(const struct rsm_call *call, void *address, size_t length);
+rsm_status rsm_unregister_symmetric(const struct rsm_call *call, const void *address);
+
+/* Unmaps the peers' copies of every region. It is not collective. */
 void rsm_drop_regions(struct rsm_world *world);

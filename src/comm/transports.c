@@ -1,11 +1,12 @@
+/* Tries the transports, best first, until one works on every PE. */
 #include "comm/transports.h"
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "gda/gda.h"
 #include "ro/ro.h"
+#include "team/teams.h"
 
 static const struct rsm_network *const networks[] = {
     [RSM_BACKEND_GDA] = &rsm_gda_network, [RSM_BACKEND_RO] = &rsm_ro_network};
@@ -35,57 +36,65 @@ static rsm_status agree(const struct rsm_call *call, rsm_status own) {
   return status;
 }
 
-static rsm_status expose(const struct rsm_call *call, const struct rsm_network *network,
-                         size_t number, struct rsm_exposed_memory region) {
+static rsm_status expose(const struct rsm_call *call, size_t number, char *base, size_t bytes,
+                         bool on_host) {
   struct rsm_world *world = call->world;
+  const struct rsm_exposed_memory memory = {base, bytes, on_host, true};
   struct rsm_region_key *keys = rsm_allocate((size_t)world->n_pes, sizeof *keys);
-  rsm_status status = agree(call, network->expose(call, number, region, &keys[world->pe]));
+  rsm_status status = agree(call, world->network->expose(call, number, memory, &keys[world->pe]));
   if (status == RSM_OK)
     status = rsm_gather_at_start(call, keys, sizeof *keys);
   if (status == RSM_OK)
-    network->learn(call, number, keys);
+    world->network->learn(call, number, keys);
   free(keys);
   return status;
 }
 
-/* With no peer to reach, it only shows that it could work. */
-static rsm_status try_network(const struct rsm_call *call, const struct rsm_network *network,
-                              bool needed, const struct rsm_exposed_memory *regions,
-                              void **device_state) {
+/* Connects an open network, and exposes the regions that every world has. */
+static rsm_status connect_network(const struct rsm_call *call) {
   struct rsm_world *world = call->world;
-  world->network = network;
+  void *state = NULL;
+  const rsm_status connected = world->network->connect(call, &state);
+  world->network_running = connected == RSM_OK;
+  RSM_TRY(agree(call, connected));
+  const bool on_host = world->memory.file >= 0;
+  RSM_TRY(expose(call, RSM_AREAS_REGION, world->memory.base, rsm_team_areas_bytes(world), on_host));
+  RSM_TRY(expose(call, RSM_HEAP_REGION, (char *)world->heap.base, world->heap.bytes, on_host));
+  RSM_TRY(expose(call, RSM_CONTROL_REGION, world->control_areas[world->pe],
+                 rsm_control_bytes(world), true));
+  rsm_copy(call, (void *)&world->on_device->network_state, (const void *)&state, sizeof state);
+  return RSM_OK;
+}
+
+/* If no peer needs the network, this only checks that it opens. */
+static rsm_status try_network(const struct rsm_call *call, const struct rsm_network *network,
+                              bool needed) {
+  call->world->network = network;
   rsm_status status = agree(call, network->open(call));
-  if (needed && status == RSM_OK) {
-    rsm_status own = network->connect(call, device_state);
-    world->network_running = own == RSM_OK;
-    status = agree(call, own);
-  }
-  for (size_t number = 0; needed && status == RSM_OK && number < RSM_FIRST_REGISTERED_REGION;
-       ++number)
-    status = expose(call, network, number, regions[number]);
+  if (needed && status == RSM_OK)
+    status = connect_network(call);
   if (status != RSM_OK || !needed)
-    rsm_close_network(world);
+    rsm_close_network(call->world);
   return status;
 }
 
 static rsm_status explain_unmapped(const struct rsm_world *world, int pe) {
-  const struct rsm_node_id *host = &world->peers[pe].node;
+  const struct rsm_node_id *node = &world->peers[pe].node;
   return RSM_UNABLE(
       world->config.disable_ipc.value ? "ROCSHMEM_DISABLE_MIXED_IPC forbids mapping PE %d on %s"
-      : rsm_same_node(host, &world->peers[world->pe].node)
+      : rsm_same_node(node, &world->peers[world->pe].node)
           ? "the heap of PE %d on %s cannot be mapped, for which a warning has the reason"
-          : "PE %d is on another host (%s), or in another network namespace",
-      pe, host->name);
+          : "PE %d is on another node (%s), or in another network namespace",
+      pe, node->name);
 }
 
-rsm_status rsm_choose_backend(const struct rsm_call *call, const struct rsm_exposed_memory *regions,
-                              void **device_state) {
+static rsm_status open_best_backend(const struct rsm_call *call) {
   struct rsm_world *world = call->world;
   const struct rsm_setting *asked = &world->config.backend;
-  int far = 0;
-  while (far < world->n_pes && rsm_is_mapped(world, far))
-    ++far;
-  bool needed = far < world->n_pes;
+  int unmapped = 0;
+  while (unmapped < world->n_pes && rsm_is_mapped(world, unmapped))
+    ++unmapped;
+  bool needed = unmapped < world->n_pes;
   world->backend = RSM_BACKEND_IPC;
   if (!needed && asked->value <= RSM_BACKEND_IPC)
     return RSM_OK;
@@ -95,24 +104,30 @@ rsm_status rsm_choose_backend(const struct rsm_call *call, const struct rsm_expo
     if (asked->value != RSM_BACKEND_AUTO && asked->value != backend)
       continue;
     world->backend = (enum rsm_backend)backend;
-    rsm_status status = backend == RSM_BACKEND_IPC
-                            ? explain_unmapped(world, far)
-                            : try_network(call, networks[backend], needed, regions, device_state);
+    rsm_status status = backend == RSM_BACKEND_IPC ? explain_unmapped(world, unmapped)
+                                                   : try_network(call, networks[backend], needed);
     if (status == RSM_OK)
       return RSM_OK;
     if (world->links.lost >= 0)
-      return RSM_FAILED; /* The loss has been reported, and is no fault of the back end. */
+      return RSM_FAILED; /* The loss has been reported, and is no fault of the transport. */
     const char *name = rsm_backend_name(world->backend);
     rsm_log(RSM_INFO, call->name, "not using %s: %s.", name, rsm_reason());
     rsm_append(&reasons, " For %s: %s.", name, rsm_reason());
   }
   if (asked->value == RSM_BACKEND_AUTO)
-    return RSM_REFUSE(call->name, "no back end reaches PE %d on %s.%s", far,
-                      world->peers[far].node.name, reasons.text);
+    return RSM_REFUSE(call->name, "no back end reaches PE %d on %s.%s", unmapped,
+                      world->peers[unmapped].node.name, reasons.text);
   return RSM_REFUSE(call->name,
                     "ROCSHMEM_BACKEND is \"%s\", which cannot run.%s Unset it to take the best "
                     "that can.",
                     asked->text, reasons.text);
+}
+
+rsm_status rsm_choose_backend(const struct rsm_call *call) {
+  RSM_TRY(open_best_backend(call));
+  const int backend = (int)(call->world->network ? call->world->backend : RSM_BACKEND_IPC);
+  rsm_copy(call, &call->world->on_device->backend, &backend, sizeof backend);
+  return RSM_OK;
 }
 
 void rsm_leave_network(struct rsm_world *world) {

@@ -1,10 +1,11 @@
-/* Blocks and holes tile the heap, and no two holes touch. All are nodes of one treap: a search tree
- * by offset, which stays shallow because a parent's random priority is above its children's. */
+/* The heap's first-fit allocator. Allocations and holes cover the heap, and no two holes touch. All
+ * are nodes of one treap: a search tree by offset, which stays shallow because a parent's random
+ * priority is above its children's. */
 #include "heap/allocator.h"
 
 #include <stdlib.h>
 
-/* Of the grain, twice that, and so on up to 2 MiB. */
+/* How many alignments the tree tracks. Level i is RSM_HEAP_GRAIN << i, and the last is 2 MiB. */
 enum { ALIGNMENTS = 15 };
 
 struct rsm_extent_node {
@@ -12,8 +13,8 @@ struct rsm_extent_node {
   struct rsm_extent_node *lower, *higher;
   int priority;
   bool is_hole;
-  /* For each alignment, the largest block that fits a hole in this subtree. The largest hole alone
-   * would lead a search through every one that is large enough but badly placed. */
+  /* For each alignment, the largest allocation that fits a hole in this subtree. Knowing only the
+   * largest hole, a search would visit every hole that is large enough but badly aligned. */
   size_t room[ALIGNMENTS];
 };
 
@@ -32,7 +33,7 @@ static size_t own_room(const node *tree, size_t alignment) {
 
 static size_t room_in(const node *tree, int level) { return tree ? tree->room[level] : 0; }
 
-/* For a node whose extent or children have changed. */
+/* Recomputes `room` for a node whose extent or children have changed. */
 static node *update_room(node *tree) {
   /* Room only shrinks as the alignment grows, and most subtrees soon have none. */
   for (int level = 0; level < ALIGNMENTS; ++level) {
@@ -45,7 +46,7 @@ static node *update_room(node *tree) {
   return tree;
 }
 
-/* All of `lower` lies below all of `higher`. */
+/* Joins two trees. All offsets in `lower` must be below those in `higher`. */
 static node *join(node *lower, node *higher) {
   if (!lower || !higher)
     return lower ? lower : higher;
@@ -97,19 +98,18 @@ static void extract(node **tree, const node *removed) {
   }
 }
 
-/* For a node that has changed, but has kept its place in the order. */
+/* Recomputes `room` down to a node that has changed, but has kept its position in the order. */
 static void update_path(node *tree, const node *changed) {
   if (tree != changed)
     update_path(*side_of(tree, changed->extent.offset), changed);
   update_room(tree);
 }
 
-/* Null if the extent is empty, or host memory is out. */
+/* Gives null if the extent is empty, or if no host memory is left. */
 static node *new_hole(size_t offset, size_t bytes) {
   node *hole = bytes > 0 ? calloc(1, sizeof *hole) : NULL;
-  if (!hole)
-    return NULL;
-  *hole = (node){.extent = {offset, bytes}, .is_hole = true};
+  if (hole)
+    *hole = (node){.extent = {offset, bytes}, .is_hole = true};
   return hole;
 }
 
@@ -119,7 +119,7 @@ static node *node_at(node *tree, size_t offset) {
   return tree;
 }
 
-/* `level` is that of the largest known alignment up to `alignment`. */
+/* `level` is that of the largest tracked alignment up to `alignment`. */
 static node *lowest_fit(node *tree, size_t bytes, size_t alignment, int level) {
   if (room_in(tree, level) < bytes)
     return NULL;
@@ -138,7 +138,7 @@ static void free_tree(node *tree) {
 }
 
 bool rsm_allocator_init(struct rsm_allocator *allocator, size_t bytes) {
-  *allocator = (struct rsm_allocator){.free_bytes = bytes};
+  *allocator = (struct rsm_allocator){.lock = PTHREAD_MUTEX_INITIALIZER, .free_bytes = bytes};
   node *whole = new_hole(0, bytes);
   if (whole)
     add(allocator, whole);
@@ -158,26 +158,26 @@ bool rsm_allocator_take(struct rsm_allocator *allocator, size_t bytes, size_t al
   const struct rsm_extent hole = found->extent;
   const size_t gap = gap_before(hole.offset, alignment);
   const size_t rounded = bytes + gap_before(bytes, RSM_HEAP_GRAIN);
-  const struct rsm_extent block = {hole.offset + gap,
+  const struct rsm_extent taken = {hole.offset + gap,
                                    rounded < hole.bytes - gap ? rounded : hole.bytes - gap};
-  const size_t rest = end_of(hole) - end_of(block);
+  const size_t rest = end_of(hole) - end_of(taken);
   node *before = new_hole(hole.offset, gap);
-  node *after = new_hole(end_of(block), rest);
+  node *after = new_hole(end_of(taken), rest);
   if ((gap > 0 && !before) || (rest > 0 && !after)) {
     free(before);
     free(after);
     return false;
   }
 
-  found->extent = block;
+  found->extent = taken;
   found->is_hole = false;
   update_path(allocator->root, found);
   if (before)
     add(allocator, before);
   if (after)
     add(allocator, after);
-  allocator->free_bytes -= block.bytes;
-  *offset = block.offset;
+  allocator->free_bytes -= taken.bytes;
+  *offset = taken.offset;
   return true;
 }
 
@@ -198,15 +198,15 @@ static size_t absorb_hole(struct rsm_allocator *allocator, size_t offset) {
 }
 
 bool rsm_allocator_give_back(struct rsm_allocator *allocator, size_t offset) {
-  node *block = node_at(allocator->root, offset);
-  if (!block || block->is_hole || block->extent.offset != offset)
+  node *freed = node_at(allocator->root, offset);
+  if (!freed || freed->is_hole || freed->extent.offset != offset)
     return false;
-  allocator->free_bytes += block->extent.bytes;
+  allocator->free_bytes += freed->extent.bytes;
   const size_t below = offset > 0 ? absorb_hole(allocator, offset - 1) : 0;
-  const size_t above = absorb_hole(allocator, end_of(block->extent));
-  block->extent = (struct rsm_extent){offset - below, below + block->extent.bytes + above};
-  block->is_hole = true;
-  update_path(allocator->root, block);
+  const size_t above = absorb_hole(allocator, end_of(freed->extent));
+  freed->extent = (struct rsm_extent){offset - below, below + freed->extent.bytes + above};
+  freed->is_hole = true;
+  update_path(allocator->root, freed);
   return true;
 }
 

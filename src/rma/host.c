@@ -1,13 +1,13 @@
+/* Carries out the host's puts, gets, atomics, waits and locks. */
 #include "rma/host.h"
-#include "diag/problem.h"
-#include "world/wait.h"
 
 #include <rocshmem/detail/rma/lock_abi.h>
 #include <rocshmem/rocshmem_types.h>
 #include <stdlib.h>
 
 #include "diag/inspection.h"
-#include "rma/route.h"
+#include "diag/problem.h"
+#include "world/wait.h"
 
 hipError_t rsm_load_kernel(const struct rsm_world *world, const void *kernel, unsigned threads,
                            unsigned *most_workgroups) {
@@ -22,8 +22,8 @@ hipError_t rsm_load_kernel(const struct rsm_world *world, const void *kernel, un
 }
 
 unsigned rsm_workgroups_for(size_t bytes, unsigned most_workgroups) {
-  size_t blocks = bytes / RSM_BYTES_PER_WORKGROUP;
-  return blocks < 1 ? 1 : blocks < most_workgroups ? (unsigned)blocks : most_workgroups;
+  size_t wanted = bytes / RSM_BYTES_PER_WORKGROUP;
+  return wanted < 1 ? 1 : wanted < most_workgroups ? (unsigned)wanted : most_workgroups;
 }
 
 rsm_status rsm_rma_open(const struct rsm_call *call) {
@@ -50,6 +50,7 @@ int rsm_check_pe(const struct rsm_call *call, int rank) {
   return rsm_world_pe(call->team, rank);
 }
 
+/* `side` is RSM_DEST or RSM_SOURCE. With a negative stride, the rows reach below `remote`. */
 static struct rsm_symmetric check_remote(const struct rsm_call *call, const char *remote, int side,
                                          struct rsm_shape rows) {
   const struct rsm_span span = rsm_shape_span(&rows, side);
@@ -79,7 +80,7 @@ void rsm_put(const struct rsm_call *call, void *dest, const void *source, struct
   struct rsm_symmetric found = check_remote(call, dest, RSM_DEST, rows);
   check_local(call, source, RSM_SOURCE, rows);
   int64_t started = rsm_start_timing(call->world);
-  rsm_route_put(call, rsm_locate(found, pe), pe, source, rows);
+  rsm_route_put(call, found.peers[pe] + found.offset, pe, source, rows);
   rsm_route_quiet(call, false);
   rsm_count_call(call, RSM_OP_PUT, rank, rows.run * rows.levels[0].count, started);
 }
@@ -92,10 +93,11 @@ void rsm_get(const struct rsm_call *call, void *dest, const void *source, struct
   struct rsm_symmetric found = check_remote(call, source, RSM_SOURCE, rows);
   check_local(call, dest, RSM_DEST, rows);
   int64_t started = rsm_start_timing(call->world);
-  rsm_route_get(call, dest, rsm_locate(found, pe), pe, rows);
+  rsm_route_get(call, dest, found.peers[pe] + found.offset, pe, rows);
   rsm_count_call(call, RSM_OP_GET, rank, rows.run * rows.levels[0].count, started);
 }
 
+/* Whether the elements fit in an address space of 48 bits. Doubles cannot overflow here. */
 static bool within_reach(ptrdiff_t stride, size_t count, size_t element_bytes) {
   return (stride < 0 ? -(double)stride : (double)stride) * ((double)count + 1) *
                  (double)element_bytes <=
@@ -114,8 +116,9 @@ struct rsm_shape rsm_strided_rows(const struct rsm_call *call, ptrdiff_t dest_st
                   source_stride * (ptrdiff_t)element_bytes);
 }
 
-/* The kernel is not inspected: the host's call is. */
-static uint64_t ask_kernel(const struct rsm_call *call, struct rsm_rma_task task,
+/* Runs `task` on one lane, and gives its result. The kernel is not inspected, because the host call
+ * has been. */
+static uint64_t run_kernel(const struct rsm_call *call, struct rsm_rma_task task,
                            const char *action) {
   struct rsm_rma *rma = call->world->rma;
   struct rsm_world *world = call->world;
@@ -131,11 +134,12 @@ static uint64_t ask_kernel(const struct rsm_call *call, struct rsm_rma_task task
 
 struct rsm_moment rsm_read_clocks(const struct rsm_call *call) {
   uint64_t ticks =
-      ask_kernel(call, (struct rsm_rma_task){.operation = RSM_OP_READ_CLOCK}, "reading the clock");
+      run_kernel(call, (struct rsm_rma_task){.operation = RSM_OP_READ_CLOCK}, "reading the clock");
   return (struct rsm_moment){ticks, rsm_now_us()};
 }
 
-/* With no network a kernel does it, because only the device's atomics exclude those of kernels. */
+/* With no network a kernel does the atomic, because the host's own would not be atomic with respect
+ * to those of kernels. */
 uint64_t rsm_atomic(const struct rsm_call *call, int op, void *word, size_t bytes, uint64_t value,
                     uint64_t expected, int rank) {
   struct rsm_world *world = call->world;
@@ -153,7 +157,7 @@ uint64_t rsm_atomic(const struct rsm_call *call, int op, void *word, size_t byte
                                     .op = op,
                                     .value = value,
                                     .expected = expected};
-  return ask_kernel(call, task, "the atomic's kernel");
+  return run_kernel(call, task, "the atomic's kernel");
 }
 
 void rsm_signal(const struct rsm_call *call, uint64_t *word, uint64_t value, int op, int rank) {
@@ -163,8 +167,8 @@ void rsm_signal(const struct rsm_call *call, uint64_t *word, uint64_t value, int
              value, 0, rank);
 }
 
-/* The words may be in device memory, so each look is at a fresh copy. */
-uint64_t rsm_watch(const struct rsm_call *call, const struct rsm_wait *wait, bool blocks) {
+/* The words may be in device memory, so each poll reads a fresh copy of them. */
+uint64_t rsm_wait_or_test(const struct rsm_call *call, const struct rsm_wait *wait, bool blocking) {
   struct rsm_problem problem = rsm_check_wait(wait);
   rsm_require(call, problem.kind == RSM_NO_PROBLEM, problem);
   rsm_check_allocation(call, wait->words, wait->count * rsm_type_bytes(wait->type));
@@ -173,7 +177,7 @@ uint64_t rsm_watch(const struct rsm_call *call, const struct rsm_wait *wait, boo
   for (struct rsm_waiter waiter = {0};; rsm_pause(call, &waiter, rsm_describe_wait(wait, &scan))) {
     if (wait->count > 0)
       rsm_copy(call, copy, wait->words, wait->count * rsm_type_bytes(wait->type));
-    if (rsm_scan_words(wait, copy, &scan) || !blocks)
+    if (rsm_scan_words(wait, copy, &scan) || !blocking)
       break;
   }
   free(copy);
@@ -182,6 +186,7 @@ uint64_t rsm_watch(const struct rsm_call *call, const struct rsm_wait *wait, boo
   return scan.result;
 }
 
+/* A lock is a ticket lock on one PE; see lock_abi.h. */
 static uint32_t lock_atomic(const struct rsm_call *call, int op, uint32_t *word, uint32_t value,
                             uint32_t expected) {
   return (uint32_t)rsm_atomic(call, op, word, sizeof *word, value, expected, RSM_LOCK_PE);

@@ -10,10 +10,11 @@
 extern "C" {
 #endif
 
+/* The arguments of one launch. */
 struct rsm_rma_task {
   struct rsm_device_call call;
   uint64_t *timeline; /* or null; see rma/timelines.h */
-  int operation;      /* RSM_OP_SIGNAL stands for a put, which may be empty, and then a signal */
+  int operation;      /* RSM_OP_SIGNAL means a put, which may be empty, and then a signal. */
   int pe;
   void *dest;
   const void *source;
@@ -22,13 +23,15 @@ struct rsm_rma_task {
   int op; /* a signal operation, a comparison or an rsm_atomic */
   uint64_t value, expected;
   uint64_t *result;
-  /* For a put with a signal on several workgroups: they count themselves in the first, and the last
-   * to finish clears the second, which is pinned. */
+  /* For a put with a signal on several workgroups. Each adds one to `finished_workgroups`. The last
+   * sends the signal, and then clears `counter_is_taken`, which is in pinned host memory. */
   uint32_t *finished_workgroups, *counter_is_taken;
 };
 
 const void *rsm_rma_kernel(void);
-hipError_t rsm_launch_rma(struct rsm_rma_task task, unsigned blocks, bool bounded,
+
+/* A `bounded` grid takes no more than one stream call's share of the device. */
+hipError_t rsm_launch_rma(struct rsm_rma_task task, unsigned workgroups, bool bounded,
                           hipStream_t stream);
 
 #ifdef __cplusplus

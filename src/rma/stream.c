@@ -1,39 +1,37 @@
-#include "rma/stream.h"
-
-#include "diag/inspection.h"
-#include "rma/route.h"
+/* Chooses the grid of a point-to-point stream call, and launches it. */
+#include "rma/host.h"
 #include "rma/timelines.h"
 
 struct grid {
-  unsigned blocks;
-  bool bounded; /* by a stream's share of the device */
+  unsigned workgroups;
+  bool bounded; /* It takes no more than one stream call's share of the device. */
 };
 
-static const struct grid one_block = {1, true};
+static const struct grid one_workgroup = {1, true};
 
 static struct grid choose_grid(const struct rsm_world *world, const struct rsm_rma_task *task) {
   const struct rsm_rma *rma = world->rma;
   if (task->pe < 0 || task->pe >= world->n_pes || !rsm_is_mapped(world, task->pe))
-    return one_block;
+    return one_workgroup;
   size_t batches = task->bytes / RSM_BYTES_PER_WORKGROUP;
-  /* Counting the finished blocks takes longer than these few batches. */
+  /* Counting the finished workgroups would take longer than moving so few batches. */
   if (task->operation == RSM_OP_SIGNAL && batches <= 4)
-    return one_block;
+    return one_workgroup;
   if (batches / 4 <= rma->most_workgroups)
     return (struct grid){rsm_workgroups_for(task->bytes, rma->most_workgroups), true};
   /* A copy waits for nothing, so a large one need not leave room for other streams. It fills the
-   * PE's part of the device twice over, or more often if each block still has several batches. */
+   * PE's part of the device twice over, or more often if each workgroup still has four batches.
+   * `most_workgroups` is a third of that part. */
   size_t twice_over = (size_t)6 * rma->most_workgroups;
   size_t most = batches / 4 > twice_over ? batches / 4 : twice_over;
-  return (struct grid){rsm_workgroups_for(task->bytes, most < RSM_MOST_COPY_WORKGROUPS
-                                                           ? (unsigned)most
-                                                           : RSM_MOST_COPY_WORKGROUPS),
-                       false};
+  most = most < RSM_MOST_COPY_WORKGROUPS ? most : RSM_MOST_COPY_WORKGROUPS;
+  return (struct grid){rsm_workgroups_for(task->bytes, (unsigned)most), false};
 }
 
-/* Lends the launch a counter, by which its last workgroup knows to signal. A graph gets none, since
- * it may run any number of times. */
-static bool lend_counter(const struct rsm_world *world, struct rsm_rma_task *task) {
+/* Reserves the counter by which a put's last workgroup knows that it must send the signal. Gives
+ * false if the next counter is still in use, or if the call is being captured: a graph may run any
+ * number of times. */
+static bool reserve_counter(const struct rsm_world *world, struct rsm_rma_task *task) {
   struct rsm_rma *rma = world->rma;
   if (!task->timeline)
     return false;
@@ -50,7 +48,7 @@ static bool lend_counter(const struct rsm_world *world, struct rsm_rma_task *tas
 
 static void launch(const struct rsm_call *call, struct rsm_rma_task task, struct grid grid,
                    hipStream_t stream) {
-  rsm_device_check(call, rsm_launch_rma(task, grid.blocks, grid.bounded, stream), "the launch");
+  rsm_device_check(call, rsm_launch_rma(task, grid.workgroups, grid.bounded, stream), "the launch");
 }
 
 void rsm_rma_on_stream(const struct rsm_call *call, struct rsm_rma_task task, hipStream_t stream) {
@@ -60,18 +58,19 @@ void rsm_rma_on_stream(const struct rsm_call *call, struct rsm_rma_task task, hi
   struct rsm_timeline *timeline = rsm_timeline_enter(call, stream);
   task.call = rsm_call_on_device(call, rsm_is_inspected(world));
   task.timeline = rsm_timeline_counter(timeline);
-  unsigned blocks = grid.blocks;
-  if (task.operation == RSM_OP_SIGNAL && grid.blocks > 1 && !lend_counter(world, &task)) {
+  unsigned workgroups = grid.workgroups;
+  if (task.operation == RSM_OP_SIGNAL && grid.workgroups > 1 && !reserve_counter(world, &task)) {
+    /* With no counter, the signal needs a launch of its own. */
     struct rsm_rma_task data = task;
     data.operation = RSM_OP_PUT;
     launch(call, data, grid, stream);
     task.bytes = 0;
-    grid = one_block;
-    ++blocks;
+    grid = one_workgroup;
+    ++workgroups;
   }
   launch(call, task, grid, stream);
   if (timeline)
-    rsm_timeline_leave(call, timeline, blocks,
+    rsm_timeline_leave(call, timeline, workgroups,
                        (struct rsm_uses){{task.dest, task.source, task.word}});
   rsm_device_leave(world, scope);
 }

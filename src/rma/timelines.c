@@ -1,3 +1,4 @@
+/* The host's records of queued calls. A function marked "Locked" needs rsm_timelines.lock. */
 #include "rma/timelines.h"
 
 #include <stdlib.h>
@@ -6,37 +7,37 @@
 #include "platform/common/naps.h"
 #include "world/device.h"
 
-/* Asking the device how far it has come takes several calls' time, so it waits for this many
- * streams, or this many calls on one. */
-enum { FEW_STREAMS = 64, FEW_CALLS = 1024 };
+/* Reading the device's counters takes as long as several calls. So the records are pruned only once
+ * there are this many streams, or this many calls on one stream. */
+enum { STREAMS_BEFORE_POLL = 64, CALLS_BEFORE_POLL = 1024 };
 
 struct queued_call {
-  uint64_t end;
+  uint64_t end; /* the value of its mark */
   struct rsm_uses uses;
 };
 
 struct rsm_timeline {
-  pthread_mutex_t launching; /* so that calls are counted in the order in which they run */
+  pthread_mutex_t launching; /* It has calls counted in the order in which they run. */
   uint64_t stream;
-  bool taken;
-  unsigned threads; /* between rsm_timeline_enter and rsm_timeline_leave */
+  bool in_use;
+  unsigned threads; /* that are between rsm_timeline_enter and rsm_timeline_leave */
   uint64_t *counter;
-  uint64_t launched;
+  uint64_t launched;         /* workgroups, in all */
   struct queued_call *calls; /* that may not have ended */
-  size_t call_count, call_room;
+  size_t call_count, call_capacity;
 };
 
-/* An address that a graph's call names, and the event that the graph records afterwards. */
+/* An address that a captured call uses, and the event that the graph records afterwards. */
 struct captured_use {
   uintptr_t address;
   hipEvent_t event;
 };
 
 struct rsm_timelines {
-  pthread_mutex_t lock; /* guards all of this, and is never held during a launch or a wait */
+  pthread_mutex_t lock; /* It is never held during a launch or a wait. */
   size_t count;
   struct captured_use *captured;
-  size_t captured_count, captured_room;
+  size_t captured_count, captured_capacity;
   struct rsm_timeline each[RSM_TIMELINES];
 };
 
@@ -55,8 +56,8 @@ void rsm_timelines_close(struct rsm_world *world) {
   free(all);
 }
 
-/* Locked. Forgets the calls that have ended, and frees the timelines that have no other. */
-static void catch_up(const struct rsm_call *call) {
+/* Locked. Forgets the calls that have ended, and frees the timelines that have no call left. */
+static void drop_finished_calls(const struct rsm_call *call) {
   struct rsm_timelines *all = call->world->timelines;
   uint64_t *reached = rsm_allocate(all->count, sizeof *reached);
   rsm_copy(call, reached, call->world->on_device->timelines, all->count * sizeof *reached);
@@ -69,29 +70,29 @@ static void catch_up(const struct rsm_call *call) {
     if (ended > 0)
       memmove(timeline->calls, timeline->calls + ended,
               timeline->call_count * sizeof *timeline->calls);
-    timeline->taken &= timeline->call_count > 0 || timeline->threads > 0;
+    timeline->in_use &= timeline->call_count > 0 || timeline->threads > 0;
   }
   free(reached);
 }
 
-/* Locked. The stream's timeline, or else a free one, or null. */
+/* Locked. Gives the stream's timeline, or else a free one, or null. */
 static struct rsm_timeline *find(struct rsm_timelines *all, uint64_t stream) {
-  struct rsm_timeline *spare = NULL;
+  struct rsm_timeline *unused = NULL;
   for (struct rsm_timeline *each = all->each; each < all->each + all->count; ++each) {
-    if (each->taken && each->stream == stream)
+    if (each->in_use && each->stream == stream)
       return each;
-    if (!each->taken && !spare)
-      spare = each;
+    if (!each->in_use && !unused)
+      unused = each;
   }
-  return spare;
+  return unused;
 }
 
 /* Locked. */
 static struct rsm_timeline *take(const struct rsm_call *call, uint64_t stream) {
   struct rsm_timelines *all = call->world->timelines;
   struct rsm_timeline *timeline = find(all, stream);
-  if (!timeline && all->count >= FEW_STREAMS) {
-    catch_up(call);
+  if (!timeline && all->count >= STREAMS_BEFORE_POLL) {
+    drop_finished_calls(call);
     timeline = find(all, stream);
   }
   if (!timeline && all->count == RSM_TIMELINES)
@@ -103,15 +104,15 @@ static struct rsm_timeline *take(const struct rsm_call *call, uint64_t stream) {
     pthread_mutex_init(&timeline->launching, NULL);
     timeline->counter = &call->world->on_device->timelines[all->count++];
   }
-  if (!timeline->taken)
+  if (!timeline->in_use)
     timeline->stream = stream;
-  timeline->taken = true;
+  timeline->in_use = true;
   ++timeline->threads;
   return timeline;
 }
 
 struct rsm_timeline *rsm_timeline_enter(const struct rsm_call *call, hipStream_t stream) {
-  /* If the stream is bad, so is the launch, which says why. */
+  /* If the stream is bad, the launch will fail too, and report it. */
   hipStreamCaptureStatus capture = hipStreamCaptureStatusNone;
   (void)hipStreamIsCapturing(stream, &capture);
   if (capture != hipStreamCaptureStatusNone)
@@ -130,42 +131,29 @@ uint64_t *rsm_timeline_counter(const struct rsm_timeline *timeline) {
   return timeline ? timeline->counter : NULL;
 }
 
-static void *regrow(void *items, size_t count, size_t room, size_t size) {
-  void *moved = rsm_allocate(room, size);
-  if (count > 0)
-    memcpy(moved, items, count * size);
-  free(items);
-  return moved;
-}
-
-/* Locked. */
-static void make_room(const struct rsm_call *call, struct rsm_timeline *timeline) {
-  if (timeline->call_room >= FEW_CALLS)
-    catch_up(call);
-  if (2 * timeline->call_count < timeline->call_room)
-    return;
-  timeline->call_room = 2 * timeline->call_room + 1;
-  timeline->calls =
-      regrow(timeline->calls, timeline->call_count, timeline->call_room, sizeof *timeline->calls);
-}
-
-/* Locked. A call that names what the last one did takes its place, as in a loop. */
-static void note_call(const struct rsm_call *call, struct rsm_timeline *timeline,
-                      struct rsm_uses uses) {
+/* Locked. A call with the same buffers as the last one replaces its record, as in a loop. */
+static void record_call(const struct rsm_call *call, struct rsm_timeline *timeline,
+                        struct rsm_uses uses) {
   if (timeline->call_count > 0 &&
       memcmp(&timeline->calls[timeline->call_count - 1].uses, &uses, sizeof uses) == 0)
     --timeline->call_count;
-  if (timeline->call_count == timeline->call_room)
-    make_room(call, timeline);
+  const bool is_full = timeline->call_count == timeline->call_capacity;
+  if (is_full && timeline->call_capacity >= CALLS_BEFORE_POLL)
+    drop_finished_calls(call);
+  if (is_full && 2 * timeline->call_count >= timeline->call_capacity) {
+    timeline->call_capacity = 2 * timeline->call_capacity + 1;
+    timeline->calls =
+        rsm_reallocate(timeline->calls, timeline->call_capacity, sizeof *timeline->calls);
+  }
   timeline->calls[timeline->call_count++] = (struct queued_call){timeline->launched, uses};
 }
 
 struct rsm_mark rsm_timeline_leave(const struct rsm_call *call, struct rsm_timeline *timeline,
-                                   unsigned blocks, struct rsm_uses uses) {
+                                   unsigned workgroups, struct rsm_uses uses) {
   pthread_mutex_lock(&call->world->timelines->lock);
-  timeline->launched += blocks;
-  if (blocks > 0)
-    note_call(call, timeline, uses);
+  timeline->launched += workgroups;
+  if (workgroups > 0)
+    record_call(call, timeline, uses);
   const struct rsm_mark mark = {timeline->counter, timeline->launched};
   --timeline->threads;
   pthread_mutex_unlock(&call->world->timelines->lock);
@@ -188,14 +176,14 @@ static void make_room_for_captured(struct rsm_timelines *all) {
     if (kept == 0 || compare_uses(&all->captured[kept - 1], &all->captured[i]) != 0)
       all->captured[kept++] = all->captured[i];
   all->captured_count = kept;
-  all->captured_room = 2 * kept + USES;
-  all->captured = regrow(all->captured, kept, all->captured_room, sizeof *all->captured);
+  all->captured_capacity = 2 * kept + USES;
+  all->captured = rsm_reallocate(all->captured, all->captured_capacity, sizeof *all->captured);
 }
 
 void rsm_note_captured_uses(struct rsm_world *world, hipEvent_t event, struct rsm_uses uses) {
   struct rsm_timelines *all = world->timelines;
   pthread_mutex_lock(&all->lock);
-  if (all->captured_room - all->captured_count < USES)
+  if (all->captured_capacity - all->captured_count < USES)
     make_room_for_captured(all);
   for (int i = 0; i < USES; ++i)
     if (uses.addresses[i])
@@ -220,7 +208,7 @@ void rsm_forget_captured_uses(struct rsm_world *world, hipEvent_t event) {
   pthread_mutex_unlock(&world->timelines->lock);
 }
 
-/* Locked. Null if no graph names any of the bytes. */
+/* Locked. Gives null if no graph uses any of the bytes. */
 static hipEvent_t find_captured(const struct rsm_timelines *all, uintptr_t start, size_t bytes) {
   for (size_t i = 0; i < all->captured_count; ++i)
     if (all->captured[i].address - start < bytes)
@@ -235,7 +223,7 @@ bool rsm_has_passed(const struct rsm_call *call, struct rsm_mark mark) {
   return reached >= mark.value;
 }
 
-/* The call may be behind hours of the program's own work, so this is no wait that can time out. */
+/* The call may be queued behind hours of the program's own work, so this wait never times out. */
 void rsm_await_mark(const struct rsm_call *call, struct rsm_mark mark) {
   for (int64_t since = rsm_now_us(); !rsm_has_passed(call, mark);)
     rsm_rest(rsm_now_us() - since);
@@ -247,10 +235,9 @@ void rsm_await_event(const struct rsm_call *call, hipEvent_t event) {
   rsm_device_leave(call->world, scope);
 }
 
-/* Locked. The last call of a timeline that names any of the bytes, if there is one. */
-static struct rsm_mark find_use(const struct rsm_timelines *all, size_t index, uintptr_t start,
+/* Locked. Gives the mark of a timeline's last call that uses any of the bytes, if there is one. */
+static struct rsm_mark find_use(const struct rsm_timeline *timeline, uintptr_t start,
                                 size_t bytes) {
-  const struct rsm_timeline *timeline = &all->each[index];
   for (size_t call = timeline->call_count; call-- > 0;)
     for (int i = 0; i < USES; ++i)
       if ((uintptr_t)timeline->calls[call].uses.addresses[i] - start < bytes)
@@ -265,9 +252,9 @@ void rsm_await_uses(const struct rsm_call *call, uintptr_t start, size_t bytes) 
   for (size_t i = 0; i < all->count; ++i)
     any_queued |= all->each[i].call_count > 0;
   if (any_queued)
-    catch_up(call);
+    drop_finished_calls(call);
   for (size_t i = 0; any_queued && i < all->count; ++i) {
-    const struct rsm_mark mark = find_use(all, i, start, bytes);
+    const struct rsm_mark mark = find_use(&all->each[i], start, bytes);
     pthread_mutex_unlock(&all->lock);
     rsm_await_mark(call, mark);
     pthread_mutex_lock(&all->lock);

@@ -1,16 +1,16 @@
+/* Ends a team's order of stream calls, and grants the exemption from residency slots. */
 #include "team/stream_order.h"
 
-#include <stdatomic.h>
+/* All worlds of the process share the residency slots, and so they share this too. */
+static _Atomic(const struct rsm_order *) exempt_order;
 
-static _Atomic(const struct rsm_order *) favoured;
-
-bool rsm_is_favoured(const struct rsm_order *order) {
+bool rsm_try_exemption(const struct rsm_order *order) {
   const struct rsm_order *holder = NULL;
-  return atomic_compare_exchange_strong(&favoured, &holder, order) || holder == order;
+  return atomic_compare_exchange_strong(&exempt_order, &holder, order) || holder == order;
 }
 
-static void give_up_favour(const struct rsm_order *order) {
-  atomic_compare_exchange_strong(&favoured, &order, NULL);
+static void give_up_exemption(const struct rsm_order *order) {
+  atomic_compare_exchange_strong(&exempt_order, &order, NULL);
 }
 
 void rsm_order_finish(const struct rsm_call *call, struct rsm_order *order) {
@@ -22,12 +22,12 @@ void rsm_order_finish(const struct rsm_call *call, struct rsm_order *order) {
   order->capture_count = order->calls_to_record = 0;
   order->last_is_recorded = false;
   rsm_forget_captured_uses(call->world, order->event);
-  give_up_favour(order);
+  give_up_exemption(order);
   pthread_mutex_unlock(&order->lock);
 }
 
 void rsm_order_close(struct rsm_order *order) {
-  give_up_favour(order);
+  give_up_exemption(order);
   if (order->event)
     (void)hipEventDestroy(order->event);
   if (order->stream)

@@ -1,36 +1,39 @@
-/* Where a team's last stream collective went. coll/stream/order.h puts the next one behind it. */
+/* The record of a team's last stream collective, which lives as long as the team's slot.
+ * coll/stream/order.h uses it to put the next collective behind that one, and explains how. */
 #pragma once
 
 #include "rma/timelines.h"
-#include <pthread.h>
 
-/* A team's calls so far in one capture. */
+/* A team's calls so far in one stream capture. */
 struct rsm_capture {
   unsigned long long id;
   hipStream_t stream;
   pthread_t thread; /* which tells per-thread streams apart */
-  hipGraphNode_t last_call, record;
+  hipGraphNode_t last_call;
+  hipGraphNode_t record; /* the node that records the team's event */
 };
 
-/* Captures that take turns at adding calls on one team. */
+/* How many captures can alternate in adding calls on one team. */
 enum { RSM_OPEN_CAPTURES = 8 };
 
 struct rsm_order {
   pthread_mutex_t lock;
-  struct rsm_mark last; /* outside graphs */
+  struct rsm_mark last; /* of the last call outside a graph */
   uint64_t last_stream;
-  bool last_is_recorded;
-  unsigned calls_to_record;
-  hipEvent_t event;   /* It outlives its team, since a graph may. */
-  hipStream_t stream; /* for a gate that must not become part of a graph */
+  bool last_is_recorded;    /* `event` stands for that call. */
+  unsigned calls_to_record; /* how many more calls will record `event` */
+  hipEvent_t event;         /* It outlives its team, since a graph may. */
+  hipStream_t stream;       /* for a gate that must not become part of a graph */
   unsigned capture_count;
   struct rsm_capture captures[RSM_OPEN_CAPTURES];
 };
 
-/* True for one team of the process: the first to ask, until its order is finished. */
-bool rsm_is_favoured(const struct rsm_order *order);
+/* One team of the process is exempt from taking residency slots (coll/stream/residency.h) for
+ * the workgroups that it needs: the first team that asks, until its order is finished. Gives true
+ * for that team. */
+bool rsm_try_exemption(const struct rsm_order *order);
 
-/* Waits for the team's queued calls, and readies the order for another team. */
+/* Waits for the team's queued calls, and resets the order for the next team in the slot. */
 void rsm_order_finish(const struct rsm_call *call, struct rsm_order *order);
 
 void rsm_order_close(struct rsm_order *order);

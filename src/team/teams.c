@@ -1,5 +1,5 @@
+/* Creates, splits and destroys teams. */
 #include "team/teams.h"
-#include "diag/problem.h"
 
 #include <stdlib.h>
 
@@ -16,25 +16,27 @@ static char *area_of(const struct rsm_world *world, int pe, int slot) {
 
 void rsm_group_by_node(const struct rsm_world *world, struct rsm_team *team) {
   int size = team->shape.size;
-  struct rsm_node_table *places = team->places = rsm_allocate((size_t)size + 1, sizeof *places);
-  int *numbers = rsm_allocate((size_t)world->n_pes, sizeof *numbers); /* by leader, from 1 */
+  struct rsm_node_table *table = team->node_table = rsm_allocate((size_t)size + 1, sizeof *table);
+  /* By the lowest PE of a node: that node's number in the team plus one, or 0. */
+  int *numbers = rsm_allocate((size_t)world->n_pes, sizeof *numbers);
   team->nodes = 0;
   for (int rank = 0; rank < size; ++rank) {
     int *number = &numbers[world->leaders[rsm_world_pe(team->shape, rank)]];
     if (*number == 0)
       *number = ++team->nodes;
-    places[rank].node = (uint16_t)(*number - 1);
+    table[rank].node = (uint16_t)(*number - 1);
   }
   free(numbers);
   uint16_t row = 0;
   for (int node = 0; node < team->nodes; ++node) {
     for (int rank = 0; rank < size; ++rank)
-      if (places[rank].node == node)
-        places[row++].member = (uint16_t)rank;
-    places[node + 1].first = row;
+      if (table[rank].node == node)
+        table[row++].member = (uint16_t)rank;
+    table[node + 1].first = row;
   }
 }
 
+/* Completes the team, and copies its tables and its record to the device. */
 static void publish(const struct rsm_call *call, struct rsm_team *team) {
   team->order = &call->world->teams->orders[team->slot];
   const struct rsm_world *world = call->world;
@@ -45,7 +47,8 @@ static void publish(const struct rsm_call *call, struct rsm_team *team) {
     areas[rank] = area_of(world, rsm_world_pe(team->shape, rank), rsm_member_slot(team, rank));
   char **table = (char **)(areas[team->shape.rank] + rsm_member_table_offset(size));
   rsm_copy(call, (void *)table, (const void *)areas, (size_t)size * sizeof *areas);
-  rsm_copy(call, (void *)(table + size), team->places, ((size_t)size + 1) * sizeof *team->places);
+  rsm_copy(call, (void *)(table + size), team->node_table,
+           ((size_t)size + 1) * sizeof *team->node_table);
   free((void *)areas);
   const struct rsm_device_team record = {
       .shape = team->shape,
@@ -56,7 +59,8 @@ static void publish(const struct rsm_call *call, struct rsm_team *team) {
   rsm_copy(call, &world->on_device->teams[team->record], &record, sizeof record);
 }
 
-/* A team's members are evenly spaced. Where the mapped PEs are not, it holds the caller alone. */
+/* Gives the shared team's members. Those of any team are evenly spaced, so if the mapped PEs are
+ * not, the team holds only the caller. */
 static struct rsm_team_shape mapped_pes(const struct rsm_call *call) {
   const struct rsm_world *world = call->world;
   struct rsm_team_shape shape = {0, 1, world->leaders[world->pe], 1};
@@ -67,7 +71,7 @@ static struct rsm_team_shape mapped_pes(const struct rsm_call *call) {
       shape.stride = pe - shape.start;
     if (pe != rsm_world_pe(shape, shape.size++)) {
       rsm_log(RSM_INFO, call->name,
-              "this host's PEs are not evenly spaced, so each has a shared team of its own.");
+              "this node's PEs are not evenly spaced, so each has a shared team of its own.");
       return (struct rsm_team_shape){0, 1, world->pe, 1};
     }
   }
@@ -96,15 +100,15 @@ void rsm_teams_open(const struct rsm_call *call) {
   publish(call, &teams->slots[RSM_SHARED_SLOT]);
 }
 
-static void forget(struct rsm_team *team) {
+static void free_slot(struct rsm_team *team) {
   free(team->member_slots);
-  free(team->places);
+  free(team->node_table);
   *team = (struct rsm_team){0};
 }
 
 void rsm_teams_close(struct rsm_teams *teams) {
   for (int slot = 0; slot < teams->count; ++slot) {
-    forget(&teams->slots[slot]);
+    free_slot(&teams->slots[slot]);
     rsm_order_close(&teams->orders[slot]);
   }
   free(teams->orders);
@@ -127,11 +131,11 @@ static struct rsm_team_shape strided_pes(const struct rsm_world *world, int star
 
 struct rsm_team rsm_active_set(const struct rsm_world *world, int start, int stride, int size) {
   return (struct rsm_team){.shape = strided_pes(world, start, stride, size),
-                           .slot = rsm_active_set_channel(world)};
+                           .slot = rsm_team_slots(world)};
 }
 
-/* Gives -1 if none is free. The slot is wiped, because peers may write to it as soon as they hear
- * of it. */
+/* Gives -1 if no slot is free. It clears the slot now, because peers may write to it as soon as
+ * they learn its number. */
 static int take_slot(const struct rsm_call *call, struct rsm_team_shape shape) {
   struct rsm_teams *teams = call->world->teams;
   pthread_mutex_lock(&teams->lock);
@@ -149,7 +153,8 @@ static int take_slot(const struct rsm_call *call, struct rsm_team_shape shape) {
   return slot;
 }
 
-/* Where a slot is free, so is a record. */
+/* The caller holds the lock and a new slot. There are no more slots than records, so one is free.
+ */
 static int take_record(struct rsm_teams *teams, int slot) {
   int record;
   do {
@@ -160,11 +165,11 @@ static int take_record(struct rsm_teams *teams, int slot) {
   return record;
 }
 
-/* The new members meet on their parent's channel, so that threads that split different parents do
- * not mistake each other's letters. Letters are counted for each pair, so its other members need
- * take no part. */
-static bool tell_slots(const struct rsm_call *call, const struct rsm_team *parent,
-                       struct rsm_team_shape shape, int own_slot, int64_t *slots) {
+/* Fills `slots` with each new member's slot, and gives false if one has none. The members use their
+ * parent's channel, so that threads that split different parents do not get each other's messages.
+ * Messages are counted for each pair of PEs, so the parent's other members need take no part. */
+static bool exchange_slots(const struct rsm_call *call, const struct rsm_team *parent,
+                           struct rsm_team_shape shape, int own_slot, int64_t *slots) {
   struct rsm_team members = {.shape = shape, .slot = parent->slot};
   members.member_slots = rsm_allocate((size_t)shape.size, sizeof *members.member_slots);
   for (int rank = 0; rank < shape.size; ++rank)
@@ -182,7 +187,7 @@ static rsm_status create_team(const struct rsm_call *call, const struct rsm_team
   struct rsm_teams *teams = call->world->teams;
   struct rsm_team team = {.shape = shape, .slot = take_slot(call, shape)};
   int64_t *slots = rsm_allocate((size_t)shape.size, sizeof *slots);
-  bool all_have_room = tell_slots(call, parent, shape, team.slot, slots);
+  bool all_have_room = exchange_slots(call, parent, shape, team.slot, slots);
   pthread_mutex_lock(&teams->lock);
   if (all_have_room) {
     team.record = take_record(teams, team.slot);
@@ -194,7 +199,7 @@ static rsm_status create_team(const struct rsm_call *call, const struct rsm_team
     *handle = RSM_TEAM_HANDLE(team.record);
   } else {
     if (team.slot >= 0)
-      forget(&teams->slots[team.slot]);
+      free_slot(&teams->slots[team.slot]);
     int full = 0;
     while (slots[full] >= 0)
       ++full;
@@ -259,7 +264,8 @@ rsm_status rsm_split_2d(const struct rsm_call *call, rocshmem_team_t parent, int
   return RSM_FAILED;
 }
 
-/* Needs no word with the others: no member leaves a collective while mail to it is on its way. */
+/* It needs no exchange, because no member leaves a collective while a write to its team area or
+ * channel is still on its way. */
 void rsm_destroy_team(const struct rsm_call *call, rocshmem_team_t team) {
   struct rsm_teams *teams = call->world->teams;
   size_t record = rsm_team_slot(team);
@@ -270,7 +276,7 @@ void rsm_destroy_team(const struct rsm_call *call, rocshmem_team_t team) {
   const struct rsm_device_team none = {0};
   rsm_copy(call, &call->world->on_device->teams[record], &none, sizeof none);
   pthread_mutex_lock(&teams->lock);
-  forget(&teams->slots[teams->slot_of_record[record]]);
+  free_slot(&teams->slots[teams->slot_of_record[record]]);
   teams->slot_of_record[record] = 0;
   pthread_mutex_unlock(&teams->lock);
 }

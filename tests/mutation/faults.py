@@ -17,8 +17,8 @@ FAULTS = [
     Fault(
         "calloc_does_not_clear",
         "api/shmem/memory.c",
-        "if (taken && zeroed)",
-        "if (taken && zeroed && bytes == 0)",
+        "if (allocation && zeroed)",
+        "if (allocation && zeroed && bytes == 0)",
         "rma_2_pes_wave_64",
     ),
     Fault(

@@ -77,7 +77,7 @@ static long long hold_init(struct arguments given) {
 }
 
 __attribute__((visibility("default"))) int memfd_create(const char *name, unsigned flags) {
-  if (*init_gate && strcmp(name, "rocshmem-mailbox") == 0)
+  if (*init_gate && strcmp(name, "rocshmem-control") == 0)
     await_file((struct arguments){.path = init_gate});
   return (int)syscall(SYS_memfd_create, name, flags);
 }

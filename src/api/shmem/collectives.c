@@ -1,6 +1,5 @@
-/* The host's collective entry points, on the default world. A collective's team decides, so its
- * context is ignored. */
-#include "diag/problem.h"
+/* The host's collective entry points, on the default world. A collective names its team, so its
+ * context is ignored. The checks of a collective launch are at the end. */
 #include <rocshmem/rocshmem_host.h>
 #include <stdlib.h>
 
@@ -12,7 +11,7 @@ static struct rsm_call enter(struct rsm_call call) {
   return rsm_enter(call);
 }
 
-static const struct rsm_team *find(const uint64_t *team) {
+static const struct rsm_team *find_team(const uint64_t *team) {
   return rsm_find_team(rsm_default_world->teams, team);
 }
 
@@ -21,7 +20,8 @@ void rocshmem_internal_barrier(struct rsm_call call, uint64_t *team) {
   if (team != ROCSHMEM_TEAM_INVALID)
     rsm_check_live_team(&call, team);
   int64_t started = rsm_start_timing(call.world);
-  rsm_exchange(&call, find(team), (struct rsm_control_message){.operation = RSM_OP_BARRIER}, NULL);
+  rsm_exchange(&call, find_team(team), (struct rsm_control_message){.operation = RSM_OP_BARRIER},
+               NULL);
   rsm_count_call(&call, RSM_OP_BARRIER, 0, 0, started);
 }
 
@@ -35,12 +35,16 @@ static struct rsm_collective_task task_of(int operation, uint64_t *team, void *d
                                       .root = root};
 }
 
+static int run_on_host(struct rsm_call call, struct rsm_collective_task task,
+                       size_t element_bytes) {
+  call = enter(call);
+  return rsm_shmem_code(rsm_collective_on_host(&call, find_team(task.team), task, element_bytes));
+}
+
 int rocshmem_internal_broadcast(struct rsm_call call, uint64_t *team, void *dest,
                                 const void *source, int64_t count, size_t element_bytes, int root) {
-  call = enter(call);
-  return rsm_shmem_code(rsm_host_broadcast(
-      &call, find(team), task_of(RSM_OP_BROADCAST, team, dest, source, count, root),
-      element_bytes));
+  return run_on_host(call, task_of(RSM_OP_BROADCAST, team, dest, source, count, root),
+                     element_bytes);
 }
 
 void rocshmem_internal_broadcast_active_set(struct rsm_call call, void *dest, const void *source,
@@ -57,11 +61,11 @@ void rocshmem_internal_broadcast_active_set(struct rsm_call call, void *dest, co
              fits ? "does not include this PE, and only its members may call"
                   : "does not fit the job");
   rsm_group_by_node(call.world, &members);
-  pthread_mutex_lock(&rsm_default_world->teams->active_set_lock);
-  rsm_host_broadcast(&call, &members, task_of(RSM_OP_BROADCAST, NULL, dest, source, count, root),
-                     element_bytes);
-  pthread_mutex_unlock(&rsm_default_world->teams->active_set_lock);
-  free(members.places);
+  pthread_mutex_lock(&call.world->teams->active_set_lock);
+  rsm_collective_on_host(&call, &members,
+                         task_of(RSM_OP_BROADCAST, NULL, dest, source, count, root), element_bytes);
+  pthread_mutex_unlock(&call.world->teams->active_set_lock);
+  free(members.node_table);
 }
 
 static int enqueue(const char *name, bool returns, struct rsm_collective_task task,
@@ -69,50 +73,38 @@ static int enqueue(const char *name, bool returns, struct rsm_collective_task ta
   struct rsm_call call = rsm_enter(rsm_new_call(NULL, name, returns));
   if (task.operation == RSM_OP_BARRIER && task.team == ROCSHMEM_TEAM_INVALID)
     return ROCSHMEM_SUCCESS;
-  struct rsm_device_share share = *rsm_default_world->collectives;
-  if (task.operation == RSM_OP_ALLTOALLV) {
-    size_t dest_room = rsm_room_after(task.dest);
-    size_t source_room = rsm_room_after(task.source);
-    share.most_workgroups = rsm_workgroups_for(dest_room > source_room ? dest_room : source_room,
-                                               share.most_workgroups);
-  }
-  return rsm_shmem_code(rsm_collective_on_stream(&call, find(task.team), task, share, stream));
+  return rsm_shmem_code(rsm_enqueue_collective(&call, find_team(task.team), task, stream));
 }
 
-static struct rsm_collective_task reduction_of(int operation, int reduction, uint64_t *team,
-                                               void *dest, const void *source, int64_t count) {
+/* Enqueues a reduction on `*stream`, or runs it on the host if `stream` is null. */
+static int reduce(struct rsm_call call, int operation, int reduction, uint64_t *team, void *dest,
+                  const void *source, int64_t count, const hipStream_t *stream) {
   struct rsm_collective_task task = task_of(operation, team, dest, source, count, 0);
   task.reduction = reduction;
-  return task;
+  return stream ? enqueue(call.name, true, task, *stream)
+                : run_on_host(call, task, rsm_counted_bytes(&task));
 }
 
 int rocshmem_internal_allreduce(struct rsm_call call, int reduction, uint64_t *team, void *dest,
                                 const void *source, int64_t count) {
-  call = enter(call);
-  return rsm_shmem_code(rsm_host_reduce(
-      &call, find(team), reduction_of(RSM_OP_ALLREDUCE, reduction, team, dest, source, count)));
+  return reduce(call, RSM_OP_ALLREDUCE, reduction, team, dest, source, count, NULL);
 }
 
 int rocshmem_internal_allreduce_on_stream(struct rsm_call call, int reduction, uint64_t *team,
                                           void *dest, const void *source, int64_t count,
                                           hipStream_t stream) {
-  return enqueue(call.name, true,
-                 reduction_of(RSM_OP_ALLREDUCE, reduction, team, dest, source, count), stream);
+  return reduce(call, RSM_OP_ALLREDUCE, reduction, team, dest, source, count, &stream);
 }
 
 int rocshmem_internal_reduce_scatter(struct rsm_call call, int reduction, uint64_t *team,
                                      void *dest, const void *source, int64_t count) {
-  call = enter(call);
-  return rsm_shmem_code(
-      rsm_host_reduce(&call, find(team),
-                      reduction_of(RSM_OP_REDUCE_SCATTER, reduction, team, dest, source, count)));
+  return reduce(call, RSM_OP_REDUCE_SCATTER, reduction, team, dest, source, count, NULL);
 }
 
 int rocshmem_internal_reduce_scatter_on_stream(struct rsm_call call, int reduction, uint64_t *team,
                                                void *dest, const void *source, int64_t count,
                                                hipStream_t stream) {
-  return enqueue(call.name, true,
-                 reduction_of(RSM_OP_REDUCE_SCATTER, reduction, team, dest, source, count), stream);
+  return reduce(call, RSM_OP_REDUCE_SCATTER, reduction, team, dest, source, count, &stream);
 }
 
 static void enqueue_barrier(const char *name, rocshmem_team_t team, hipStream_t stream) {
@@ -166,34 +158,36 @@ void rocshmem_alltoallvmem_on_stream(rocshmem_team_t team, void *dest, const siz
   enqueue(__func__, false, task, stream);
 }
 
+/* Gives x * y * z, or some number above UINT32_MAX if that could overflow. */
 static uint64_t volume(dim3 size) {
   uint64_t face = (uint64_t)size.x * size.y;
   return face > UINT32_MAX ? face : face * size.z;
 }
 
 static rsm_status count_resident(const struct rsm_call *call, const void *kernel, dim3 block,
-                                 size_t shared_bytes, int *blocks) {
-  if (!blocks)
-    return rsm_reject(call, rsm_describe(RSM_NULL_BUFFER, sizeof *blocks, 0, 0));
+                                 size_t shared_bytes, int *workgroups) {
+  if (!workgroups)
+    return rsm_reject(call, rsm_describe(RSM_NULL_BUFFER, sizeof *workgroups, 0, 0));
   int resident = 0;
   if (volume(block) <= INT_MAX &&
       rsm_resident_workgroups(call->world, kernel, (int)volume(block), shared_bytes, &resident) ==
           hipSuccess &&
       resident > 0) {
-    *blocks = resident;
+    *workgroups = resident;
     return RSM_OK;
   }
   (void)hipGetLastError();
-  return RSM_REFUSE(call->name,
-                    "no block of %u x %u x %u threads and %zu bytes of dynamic shared memory can "
-                    "be resident. Use a smaller one.",
-                    block.x, block.y, block.z, shared_bytes);
+  return RSM_REFUSE(
+      call->name,
+      "no workgroup of %u x %u x %u threads and %zu bytes of dynamic shared memory can "
+      "be resident. Use a smaller one.",
+      block.x, block.y, block.z, shared_bytes);
 }
 
 int rocshmem_internal_resident_workgroups(struct rsm_call call, const void *kernel, dim3 block,
-                                          size_t shared_bytes, int *blocks) {
+                                          size_t shared_bytes, int *workgroups) {
   call = enter(call);
-  return rsm_shmem_code(count_resident(&call, kernel, block, shared_bytes, blocks));
+  return rsm_shmem_code(count_resident(&call, kernel, block, shared_bytes, workgroups));
 }
 
 int rocshmem_internal_agree_on_launch(struct rsm_call call, const void *kernel, dim3 grid,
@@ -202,11 +196,12 @@ int rocshmem_internal_agree_on_launch(struct rsm_call call, const void *kernel, 
   int resident = 0;
   rsm_status status = count_resident(&call, kernel, block, shared_bytes, &resident);
   if (status == RSM_OK && (volume(grid) == 0 || volume(grid) > (uint64_t)resident))
-    status = RSM_REFUSE(call.name,
-                        "the grid has %llu blocks, but needs 1 to %d to be resident on a device "
-                        "that %d PEs share. Launch fewer, and loop in the kernel.",
-                        (unsigned long long)volume(grid), resident, call.world->device_sharers);
+    status =
+        RSM_REFUSE(call.name,
+                   "the grid has %llu workgroups, but needs 1 to %d to be resident on a device "
+                   "that %d PEs share. Launch fewer, and loop in the kernel.",
+                   (unsigned long long)volume(grid), resident, call.world->device_sharers);
+  const struct rsm_control_message message = {.operation = RSM_OP_LAUNCH};
   return rsm_shmem_code(
-      rsm_refuse_together(&call, rsm_world_team(rsm_default_world),
-                          (struct rsm_control_message){.operation = RSM_OP_LAUNCH}, status));
+      rsm_refuse_together(&call, rsm_world_team(call.world), message, status, NULL));
 }

@@ -1,4 +1,5 @@
-/* The default world, and the way into it for every public host call. */
+/* The default world, which rocshmem_init opens, and the first step of every public host call on it.
+ */
 #pragma once
 
 #include <rocshmem/detail/api/shmem/host_abi.h>
@@ -9,10 +10,11 @@
 /* Null outside a job. */
 extern struct rsm_world *rsm_default_world;
 
-/* Ends the process if there is no job or the context is bad. */
+/* Fills in the call's world and team. Ends the process if there is no job, or the context is bad.
+ */
 struct rsm_call rsm_enter(struct rsm_call call);
 
-/* For a call without a context, from its own body. */
+/* The same for a call that has no context. It takes the name of the function that uses it. */
 #define RSM_ENTER(returns) rsm_enter(rsm_new_call(NULL, __func__, returns))
 
 /* What most public calls return for a status. */
@@ -24,17 +26,14 @@ static inline int rsm_shmem_code(rsm_status status) {
  * child, or once an exiting process has left its job. Destructors make such calls in any order. */
 bool rsm_all_released(void);
 
-/* The caller's place in a context's team, or outside a job a warning and -1 for both. */
+/* Gives the team of the call's context. Outside a job it warns, and gives a rank and size of -1. */
 struct rsm_team_shape rsm_own_team_shape(struct rsm_call call);
 
-/* heap.c. The bytes from `address` to the end of its heap block, or SIZE_MAX if it is in none. */
-size_t rsm_room_after(const void *address);
-
-/* stats_calls.c. These do nothing without ROCSHMEM_STATS. No kernel may be running. */
-void rsm_start_stats(const struct rsm_call *call);
+/* stats.c. Prints the table of ROCSHMEM_STATS, if that is set. No kernel may be running. */
 void rsm_report_stats(const struct rsm_call *call);
 
-/* units.c. Gives every unit `world`, which may be null, and those that are loaded later too. */
+/* units.c. Points every translation unit's device variables at `world`, which may be null. Units
+ * that are loaded later get the same. */
 void rsm_set_units(const struct rsm_call *call, struct rsm_world *world);
 
 /* Tries once more to fill the units that could not be filled while their library was loading. */

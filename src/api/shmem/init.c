@@ -1,7 +1,5 @@
-/* Starting and ending the default world. */
-#include "diag/problem.h"
+/* The entry points that start and end the default world, and the checks that it is running. */
 #include <assert.h>
-#include <rocshmem/detail/world/unit_abi.h>
 #include <rocshmem/rocshmem_host.h>
 #include <stdlib.h>
 #include <string.h>
@@ -19,7 +17,7 @@ static_assert(sizeof(rocshmem_uniqueid_t) == RSM_ID_BYTES, "a unique id is a wor
 struct rsm_world *rsm_default_world;
 uint64_t *rocshmem_internal_shared_team = RSM_TEAM_HANDLE(RSM_SHARED_SLOT);
 static bool ever_started;
-static int nested_inits; /* that came while the job was running, and have had no finalize */
+static int nested_inits; /* inits during a running job that have had no finalize yet */
 
 static const char *when_without_job(void) {
   return ever_started ? "after rocshmem_finalize" : "before rocshmem_init";
@@ -61,7 +59,7 @@ struct rsm_call rsm_enter(struct rsm_call call) {
   if (context) {
     size_t record = ((uintptr_t)context->team_opaque - (uintptr_t)world->on_device->teams) /
                     sizeof(struct rsm_device_team);
-    call.team = rsm_team_of_record(rsm_default_world->teams, record)->shape;
+    call.team = rsm_team_of_record(world->teams, record)->shape;
     if (context->ctx_opaque != world->on_device || call.team.size == 0)
       rsm_fail(world, call.name, "%s",
                rsm_problem_text(world, rsm_describe(RSM_BAD_CONTEXT, 0, 0, 0)).text);
@@ -100,7 +98,8 @@ static rsm_status start(const struct rsm_rendezvous *rendezvous, const struct rs
   const struct rsm_call call = rsm_enter(rsm_new_call(NULL, call_name, false));
   const struct rsm_world *world = call.world;
   rsm_set_units(&call, rsm_default_world);
-  rsm_start_stats(&call);
+  if (world->host_tallies)
+    world->rma->first_clocks = rsm_read_clocks(&call);
   rsm_log(RSM_VERSION, call_name, "version " ROCSHMEM_VERSION " for " ROCSHMEM_PLATFORM ".");
   rsm_log(RSM_INFO, call_name,
           "back end %s, %d of %d peers mapped, device %d (%s) shared by %d PEs, heap of %zu bytes.",
@@ -109,7 +108,7 @@ static rsm_status start(const struct rsm_rendezvous *rendezvous, const struct rs
   return RSM_OK;
 }
 
-/* Until the job says who this process is, messages take the launcher's word for it. */
+/* Until the job has started, messages name this process by the rank that the launcher gave it. */
 static rsm_status configure(struct rsm_config *config, const char *call_name) {
   if (rsm_default_world)
     require_membership(call_name);
@@ -185,8 +184,8 @@ void rocshmem_finalize(void) {
   rsm_device_leave(call.world, scope);
   rsm_yield_to_ending();
   if (nested_inits > 0) {
-    rsm_exchange(&call, rsm_world_team(rsm_default_world),
-                 (struct rsm_control_message){RSM_OP_INNER_FINALIZE, {nested_inits--}, 0}, NULL);
+    const struct rsm_control_message message = {RSM_OP_INNER_FINALIZE, {nested_inits--}, 0};
+    rsm_exchange(&call, rsm_world_team(call.world), message, NULL);
     return;
   }
   if (!rsm_is_shut_down(error))
@@ -197,5 +196,5 @@ void rocshmem_finalize(void) {
 }
 
 void rocshmem_global_exit(int status) {
-  rsm_fail_world(rsm_default_world ? rsm_default_world : NULL, RSM_GLOBAL_EXIT, status);
+  rsm_fail_world(rsm_default_world, RSM_GLOBAL_EXIT, status);
 }

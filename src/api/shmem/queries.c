@@ -1,9 +1,8 @@
-/* What a program can ask about the library. */
+/* The entry points that tell a program about the library. */
 #include <rocshmem/rocshmem.h>
 #include <stdio.h>
 
 #include "api/shmem/default_world.h"
-#include "world/network.h"
 
 static void answer(int *result, int value) {
   if (result)

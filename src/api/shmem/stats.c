@@ -1,22 +1,15 @@
-/* The profile of ROCSHMEM_STATS, on the default world. */
+/* The entry points that print and reset the counters of ROCSHMEM_STATS. */
 #include <rocshmem/rocshmem_host.h>
 #include <string.h>
 
 #include "api/shmem/default_world.h"
 
-static struct rsm_moment started_at;
-
-void rsm_start_stats(const struct rsm_call *call) {
-  if (call->world->host_tallies)
-    started_at = rsm_read_clocks(call);
-}
-
 void rsm_report_stats(const struct rsm_call *call) {
   if (call->world->host_tallies)
-    rsm_print_stats(call, started_at, rsm_read_clocks(call));
+    rsm_print_stats(call, call->world->rma->first_clocks, rsm_read_clocks(call));
 }
 
-/* A tally is whole only while no kernel is in one of its waits. */
+/* A counter is consistent only while no kernel is in a wait that it times. */
 static void between_kernels(const char *name, void (*action)(const struct rsm_call *)) {
   if (!rsm_default_world || !rsm_default_world->host_tallies)
     return;
@@ -26,7 +19,7 @@ static void between_kernels(const char *name, void (*action)(const struct rsm_ca
   action(&call);
 }
 
-static void clear_tallies(const struct rsm_call *call) {
+static void clear_counters(const struct rsm_call *call) {
   const struct rsm_world *world = call->world;
   rsm_zero(call, world->inspection.tallies, rsm_tallies_bytes(world));
   memset(world->host_tallies, 0, rsm_tallies_bytes(world));
@@ -34,4 +27,4 @@ static void clear_tallies(const struct rsm_call *call) {
 
 void rocshmem_dump_stats(void) { between_kernels(__func__, rsm_report_stats); }
 
-void rocshmem_reset_stats(void) { between_kernels(__func__, clear_tallies); }
+void rocshmem_reset_stats(void) { between_kernels(__func__, clear_counters); }

@@ -1,12 +1,10 @@
 /* The host's entry points for teams and contexts, on the default world. */
-#include "diag/problem.h"
 #include <rocshmem/rocshmem_host.h>
 
 #include "api/shmem/default_world.h"
 
 static struct rsm_team_shape shape_of(struct rsm_call call, const uint64_t *team) {
-  rsm_enter(call);
-  return rsm_find_team(rsm_default_world->teams, team)->shape;
+  return rsm_find_team(rsm_enter(call).world->teams, team)->shape;
 }
 
 int rocshmem_internal_my_pe(struct rsm_call call) { return rsm_own_team_shape(call).rank; }
@@ -65,10 +63,10 @@ static int create_context(const char *name, rocshmem_team_t handle, rocshmem_ctx
   struct rsm_call call = rsm_enter(rsm_new_call(NULL, name, true));
   if (!context)
     return rsm_shmem_code(RSM_REFUSE(name, "ctx is null."));
-  const struct rsm_team *team = rsm_find_team(rsm_default_world->teams, handle);
-  *context = team->shape.size > 0 ? rsm_team_context(rsm_default_world, team->record,
-                                                     rsm_is_inspected(rsm_default_world))
-                                  : ROCSHMEM_CTX_INVALID;
+  const struct rsm_team *team = rsm_find_team(call.world->teams, handle);
+  *context = team->shape.size > 0
+                 ? rsm_team_context(call.world, team->record, rsm_is_inspected(call.world))
+                 : ROCSHMEM_CTX_INVALID;
   return rsm_check_live_team(&call, handle) == RSM_OK ? 0 : -1;
 }
 

@@ -8,17 +8,18 @@
 #include "comm/exit.h"
 #include "world/peers.h"
 
+/* Units come and go with their libraries, also outside a job, so this state is the process's. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct rsm_unit *units;
-static struct rsm_world *served; /* the world that units are to see, or null */
-static atomic_bool any_failed;   /* to be filled while its library was loading */
+static struct rsm_world *units_world; /* the world that units are to see, or null */
+static atomic_bool any_failed; /* Some unit could not be filled while its library was loading. */
 
 void rocshmem_internal_check_layouts(uint64_t layouts, const void *inside) {
   if (layouts == RSM_LAYOUTS)
     return;
   Dl_info file = {0};
   dladdr(inside, &file);
-  rsm_fail(rsm_default_world ? rsm_default_world : NULL, "loading", "%s.",
+  rsm_fail(rsm_default_world, "loading", "%s.",
            rsm_other_layouts(file.dli_fname ? file.dli_fname : "the program", layouts).text);
 }
 
@@ -40,13 +41,13 @@ void rocshmem_internal_remove_unit(struct rsm_unit *unit) {
 }
 
 static struct rsm_mapped_heaps find_mapped_heaps(const struct rsm_world *world) {
-  struct rsm_mapped_heaps near = {
+  struct rsm_mapped_heaps heaps = {
       world->heap.base, rsm_is_inspected(world) ? 0 : world->heap.bytes, 0, {0}};
-  while (!rsm_is_mapped(world, near.first_pe))
-    ++near.first_pe;
-  for (int i = 0, pe = near.first_pe; i < RSM_MAPPED_HEAPS && pe < world->n_pes; ++i, ++pe)
-    near.copies[i] = rsm_is_mapped(world, pe) ? world->heap.peers[pe] : NULL;
-  return near;
+  while (!rsm_is_mapped(world, heaps.first_pe))
+    ++heaps.first_pe;
+  for (int i = 0, pe = heaps.first_pe; i < RSM_MAPPED_HEAPS && pe < world->n_pes; ++i, ++pe)
+    heaps.copies[i] = rsm_is_mapped(world, pe) ? world->heap.peers[pe] : NULL;
+  return heaps;
 }
 
 static struct rsm_unit_values values_of(const struct rsm_world *world) {
@@ -57,11 +58,12 @@ static struct rsm_unit_values values_of(const struct rsm_world *world) {
       {context.ctx_opaque, context.team_opaque}, world->context_array, find_mapped_heaps(world)};
 }
 
-/* With the lock held. While a library is loading, a failure may pass: with relocatable device code,
- * CUDA registers all of its units in the last one's constructor. */
+/* The caller holds the lock. A failure while a library is loading is retried later: with
+ * relocatable device code, CUDA registers all of a library's units only in the last unit's
+ * constructor. */
 static void update_units(const struct rsm_call *call, bool loading) {
-  const struct rsm_unit_values values = values_of(served);
-  const bool filled = served;
+  const struct rsm_unit_values values = values_of(units_world);
+  const bool filled = units_world;
   bool failed = false;
   struct rsm_device_scope scope = rsm_device_enter(call->world);
   for (struct rsm_unit *unit = units; unit; unit = unit->next) {
@@ -86,14 +88,14 @@ static void update_units(const struct rsm_call *call, bool loading) {
 
 void rocshmem_internal_fill_new_units(void) {
   pthread_mutex_lock(&lock);
-  if (served && !rsm_has_left(served) && !rsm_is_exiting())
-    update_units(&(struct rsm_call){.world = served, .name = "loading"}, true);
+  if (units_world && !rsm_has_left(units_world) && !rsm_is_exiting())
+    update_units(&(struct rsm_call){.world = units_world, .name = "loading"}, true);
   pthread_mutex_unlock(&lock);
 }
 
 void rsm_set_units(const struct rsm_call *call, struct rsm_world *world) {
   pthread_mutex_lock(&lock);
-  served = world;
+  units_world = world;
   /* At exit, the units' device code may have been unregistered. */
   if (world || !rsm_is_exiting())
     update_units(call, false);
@@ -105,7 +107,8 @@ void rsm_retry_units(const struct rsm_call *call) {
     rsm_set_units(call, rsm_default_world);
 }
 
-/* A module with only the three public globals, as a JIT compiler makes it, has no layouts. */
+/* A module with only the three public globals, as a JIT compiler makes it, has no layouts to check.
+ */
 static rsm_status check_module(const struct rsm_call *call, hipModule_t module) {
   hipDeviceptr_t address = NULL;
   size_t bytes = 0;

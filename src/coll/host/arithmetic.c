@@ -1,89 +1,57 @@
+/* Stamps out a loop for each type and operation of a host reduction. */
 #include "coll/host/arithmetic.h"
-#include <rocshmem/detail/base/operations_abi.h>
 
 #include <complex.h>
 #include <rocshmem/detail/common/float16_abi.h>
 #include <rocshmem/detail/tile/min_max_abi.h>
-#include <rocshmem/rocshmem_types.h>
 
-#define EACH(EXPRESSION)                            \
-  for (size_t i = 0; i < count; ++i) {              \
-    Value a = running[i];                           \
-    Value b = WIDEN(next[i]);                       \
-    running[i] = (Value)(first ? b : (EXPRESSION)); \
-  }                                                 \
+/* One loop. WIDE converts next[i] to a partial result, `b`, and COMBINED joins `a` with it. */
+#define EACH(WIDE, COMBINED)                      \
+  for (size_t i = 0; i < count; ++i) {            \
+    Value a = running[i];                         \
+    Value b = (WIDE);                             \
+    running[i] = (Value)(first ? b : (COMBINED)); \
+  }                                               \
   return
 
-/* `1U *` keeps a product of small integers out of int, where it could overflow. */
-#define ARITHMETIC                \
-  case ROCSHMEM_SUM: EACH(a + b); \
-  case ROCSHMEM_PROD: EACH(1U * a * b);
-#define ORDERED                           \
-  case ROCSHMEM_MIN: EACH(b < a ? b : a); \
-  case ROCSHMEM_MAX: EACH(a < b ? b : a);
-#define ORDERED_LONG_DOUBLE \
-  case ROCSHMEM_MIN:        \
-  case ROCSHMEM_MAX: EACH(rsm_long_double_min_max(op == ROCSHMEM_MAX, a, b));
-#define BITWISE                  \
-  case ROCSHMEM_AND: EACH(a &b); \
-  case ROCSHMEM_OR: EACH(a | b); \
-  case ROCSHMEM_XOR: EACH(a ^ b);
-/* C's own complex product treats infinities otherwise than a kernel's does. */
-#define COMPLEX(MAKE, REAL, IMAG) \
-  case ROCSHMEM_SUM: EACH(a + b); \
-  case ROCSHMEM_PROD:             \
-    EACH(MAKE(REAL(a) * REAL(b) - IMAG(a) * IMAG(b), REAL(a) * IMAG(b) + IMAG(a) * REAL(b)));
+/* The operations of each kind of type, as cases of a switch. `1U *` keeps a product of small
+ * integers out of int, where it could overflow. */
+#define ARITHMETIC(WIDE)                \
+  case ROCSHMEM_SUM: EACH(WIDE, a + b); \
+  case ROCSHMEM_PROD: EACH(WIDE, 1U * a * b);
+#define ORDERED(WIDE)                           \
+  case ROCSHMEM_MIN: EACH(WIDE, b < a ? b : a); \
+  case ROCSHMEM_MAX: EACH(WIDE, a < b ? b : a);
+#define UNSIGNED(WIDE)                 \
+  ARITHMETIC(WIDE)                     \
+  ORDERED(WIDE)                        \
+  case ROCSHMEM_AND: EACH(WIDE, a &b); \
+  case ROCSHMEM_OR: EACH(WIDE, a | b); \
+  case ROCSHMEM_XOR: EACH(WIDE, a ^ b);
+/* Min and max give one canonical NaN, even in a team of one. So each element is first combined with
+ * itself. */
+#define LONG_DOUBLE(WIDE) \
+  ARITHMETIC(WIDE)        \
+  case ROCSHMEM_MIN:      \
+  case ROCSHMEM_MAX:      \
+    EACH(rsm_long_double_min_max(true, WIDE, WIDE), rsm_long_double_min_max(is_max, a, b));
+/* The product is written out, because C's own treats infinities differently from a kernel's. */
+#define COMPLEX(WIDE, RE, IM)           \
+  case ROCSHMEM_SUM: EACH(WIDE, a + b); \
+  case ROCSHMEM_PROD:                   \
+    EACH(WIDE, __builtin_complex(RE(a) * RE(b) - IM(a) * IM(b), RE(a) * IM(b) + IM(a) * RE(b)));
 
-#define FOLD(NAME, STORED, VALUE, CASES)                                                           \
-  static void fold_##NAME(int op, void *results, const void *elements, size_t count, bool first) { \
-    typedef VALUE Value;                                                                           \
-    Value *running = results;                                                                      \
-    const STORED *next = elements;                                                                 \
-    switch (op) {                                                                                  \
-      CASES                                                                                        \
-    default: return;                                                                               \
-    }                                                                                              \
+/* The case for one type, whose elements are STORED and whose partial results are VALUE. */
+#define TYPE_CASE(TYPE, STORED, VALUE, OPERATIONS)      \
+  case TYPE: {                                          \
+    typedef VALUE Value;                                \
+    Value *running = results;                           \
+    const STORED *next = elements;                      \
+    switch (RSM_REDUCTION_OP(reduction)) { OPERATIONS } \
+    return;                                             \
   }
 
-/* Signed integers come here only for min and max. */
-#define WIDEN(element) (element)
-FOLD(i8, int8_t, int8_t, ORDERED)
-FOLD(i16, int16_t, int16_t, ORDERED)
-FOLD(i32, int32_t, int32_t, ORDERED)
-FOLD(i64, int64_t, int64_t, ORDERED)
-FOLD(u8, uint8_t, uint8_t, ARITHMETIC ORDERED BITWISE)
-FOLD(u16, uint16_t, uint16_t, ARITHMETIC ORDERED BITWISE)
-FOLD(u32, uint32_t, uint32_t, ARITHMETIC ORDERED BITWISE)
-FOLD(u64, uint64_t, uint64_t, ARITHMETIC ORDERED BITWISE)
-FOLD(f32, float, float, ARITHMETIC)
-FOLD(f64, double, double, ARITHMETIC)
-FOLD(complex_f32, float complex, float complex, COMPLEX(__builtin_complex, crealf, cimagf))
-FOLD(complex_f64, double complex, double complex, COMPLEX(__builtin_complex, creal, cimag))
-#undef WIDEN
-/* Even a team of one must give the one NaN. */
-#define WIDEN(value) (RSM_IS_MIN_OR_MAX(op) ? rsm_long_double_min_max(true, value, value) : (value))
-FOLD(long_double, long double, long double, ARITHMETIC ORDERED_LONG_DOUBLE)
-#undef WIDEN
-#define WIDEN rsm_half_to_float
-FOLD(f16, uint16_t, float, ARITHMETIC)
-#undef WIDEN
-#define WIDEN rsm_bfloat16_to_float
-FOLD(bf16, uint16_t, float, ARITHMETIC)
-#undef WIDEN
-
-/* A floating min or max compares keys: see min_max_abi.h. */
-#define WIDEN(bits) rsm_to_key_32(RSM_F16, op == ROCSHMEM_MAX, (uint32_t)(bits) << 16)
-FOLD(f16_keys, uint16_t, int32_t, ORDERED)
-#undef WIDEN
-#define WIDEN(bits) rsm_to_key_32(RSM_BF16, op == ROCSHMEM_MAX, (uint32_t)(bits) << 16)
-FOLD(bf16_keys, uint16_t, int32_t, ORDERED)
-#undef WIDEN
-#define WIDEN(bits) rsm_to_key_32(RSM_F32, op == ROCSHMEM_MAX, bits)
-FOLD(f32_keys, uint32_t, int32_t, ORDERED)
-#undef WIDEN
-#define WIDEN(bits) rsm_to_key_64(RSM_F64, op == ROCSHMEM_MAX, bits)
-FOLD(f64_keys, uint64_t, int64_t, ORDERED)
-
+/* A floating min or max compares integer keys; see tile/min_max_abi.h. */
 static bool compares_keys(int reduction) {
   const int type = RSM_REDUCTION_TYPE(reduction);
   const int op = RSM_REDUCTION_OP(reduction);
@@ -105,33 +73,35 @@ int rsm_reduction_of_partials(int reduction) {
 
 void rsm_reduce_elements(int reduction, void *results, const void *elements, size_t count,
                          bool first) {
-  typedef void fold_function(int, void *, const void *, size_t, bool);
-  static fold_function *const key_folds[RSM_TYPE_COUNT] = {
-      [RSM_F16] = fold_f16_keys,
-      [RSM_BF16] = fold_bf16_keys,
-      [RSM_F32] = fold_f32_keys,
-      [RSM_F64] = fold_f64_keys,
-  };
-  static fold_function *const folds[RSM_TYPE_COUNT] = {
-      [RSM_I8] = fold_i8,
-      [RSM_U8] = fold_u8,
-      [RSM_I16] = fold_i16,
-      [RSM_U16] = fold_u16,
-      [RSM_I32] = fold_i32,
-      [RSM_U32] = fold_u32,
-      [RSM_I64] = fold_i64,
-      [RSM_U64] = fold_u64,
-      [RSM_F16] = fold_f16,
-      [RSM_BF16] = fold_bf16,
-      [RSM_F32] = fold_f32,
-      [RSM_F64] = fold_f64,
-      [RSM_LONG_DOUBLE] = fold_long_double,
-      [RSM_COMPLEX_F32] = fold_complex_f32,
-      [RSM_COMPLEX_F64] = fold_complex_f64,
-  };
-  fold_function *fold =
-      (compares_keys(reduction) ? key_folds : folds)[RSM_REDUCTION_TYPE(reduction)];
-  fold(RSM_REDUCTION_OP(reduction), results, elements, count, first);
+  const int type = RSM_REDUCTION_TYPE(reduction);
+  const bool is_max = RSM_REDUCTION_OP(reduction) == ROCSHMEM_MAX;
+  if (compares_keys(reduction)) {
+    switch (type) {
+    case RSM_F16:
+      TYPE_CASE(RSM_BF16, uint16_t, int32_t,
+                ORDERED(rsm_to_key_32(type, is_max, (uint32_t)next[i] << 16)))
+      TYPE_CASE(RSM_F32, uint32_t, int32_t, ORDERED(rsm_to_key_32(RSM_F32, is_max, next[i])))
+      TYPE_CASE(RSM_F64, uint64_t, int64_t, ORDERED(rsm_to_key_64(RSM_F64, is_max, next[i])))
+    }
+  }
+  switch (type) {
+    /* Signed integers come here only for min and max; see RSM_CANONICAL_REDUCTION. */
+    TYPE_CASE(RSM_I8, int8_t, int8_t, ORDERED(next[i]))
+    TYPE_CASE(RSM_I16, int16_t, int16_t, ORDERED(next[i]))
+    TYPE_CASE(RSM_I32, int32_t, int32_t, ORDERED(next[i]))
+    TYPE_CASE(RSM_I64, int64_t, int64_t, ORDERED(next[i]))
+    TYPE_CASE(RSM_U8, uint8_t, uint8_t, UNSIGNED(next[i]))
+    TYPE_CASE(RSM_U16, uint16_t, uint16_t, UNSIGNED(next[i]))
+    TYPE_CASE(RSM_U32, uint32_t, uint32_t, UNSIGNED(next[i]))
+    TYPE_CASE(RSM_U64, uint64_t, uint64_t, UNSIGNED(next[i]))
+    TYPE_CASE(RSM_F16, uint16_t, float, ARITHMETIC(rsm_half_to_float(next[i])))
+    TYPE_CASE(RSM_BF16, uint16_t, float, ARITHMETIC(rsm_bfloat16_to_float(next[i])))
+    TYPE_CASE(RSM_F32, float, float, ARITHMETIC(next[i]))
+    TYPE_CASE(RSM_F64, double, double, ARITHMETIC(next[i]))
+    TYPE_CASE(RSM_LONG_DOUBLE, long double, long double, LONG_DOUBLE(next[i]))
+    TYPE_CASE(RSM_COMPLEX_F32, float complex, float complex, COMPLEX(next[i], crealf, cimagf))
+    TYPE_CASE(RSM_COMPLEX_F64, double complex, double complex, COMPLEX(next[i], creal, cimag))
+  }
 }
 
 static uint16_t short_float_result(int reduction, uint32_t running) {

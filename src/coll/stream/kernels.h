@@ -8,26 +8,27 @@ extern "C" {
 #endif
 
 enum rsm_collective_kernel {
-  RSM_NODE_KERNEL, /* the operation's own; it also serves a barrier or alltoallv across nodes */
+  RSM_NODE_KERNEL,       /* one for each operation; also a multinode barrier or alltoallv */
   RSM_MULTINODE_KERNEL,  /* for the other collectives of a team that spans nodes */
-  RSM_EMPTY_CALL_KERNEL, /* only compares the members' tasks */
-  RSM_GATE_KERNEL,       /* waits until the task's timeline reaches its count */
+  RSM_EMPTY_CALL_KERNEL, /* It only compares the members' call signatures. */
+  RSM_GATE_KERNEL,       /* It waits until `*timeline` reaches `count`; see order.h. */
 };
 
-/* See residency.h. */
+/* The residency slots of a device; see residency.h. */
 struct rsm_seats {
-  uint32_t *taken;
+  uint32_t *taken; /* in device memory */
   unsigned count;
 };
 
+/* A collective's arguments, for a launch or for a host call. */
 struct rsm_collective_task {
   struct rsm_device_call call;
   uint64_t *timeline; /* or null; see rma/timelines.h */
   int operation;
   int root;
   int reduction;
-  bool has_type;               /* for a move: that of `reduction`, on which members must agree */
-  unsigned patient_workgroups; /* that wait for the other members however long they take */
+  bool has_type;               /* Members must agree on `reduction`'s type, even for a move. */
+  unsigned patient_workgroups; /* that wait for the other members with no residency slot */
   struct rsm_seats seats;
   uint64_t *team;
   void *dest;
@@ -37,24 +38,25 @@ struct rsm_collective_task {
   const size_t *dest_bytes, *dest_displacements, *source_bytes, *source_displacements;
 };
 
+/* Gives the size of the unit in which the task's `count` is given. */
 RSM_SHARED size_t rsm_counted_bytes(const struct rsm_collective_task *task) {
   return rsm_reduces(task->operation) ? rsm_type_bytes(RSM_REDUCTION_TYPE(task->reduction)) : 1;
 }
 
 enum { RSM_REDUCTION_CODES = RSM_REDUCTION_CODE(RSM_TYPE_COUNT, 0) };
 
-/* Null for a reduction that this device cannot do. */
+/* Gives null for a reduction that this device cannot do. */
 const void *rsm_find_collective_kernel(enum rsm_collective_kernel kernel, int operation,
                                        int reduction);
 unsigned rsm_collective_threads(enum rsm_collective_kernel kernel, int operation);
 
-/* The count of the seats that this process has taken on the current device. */
+/* Finds this process's count of taken residency slots on the current device. */
 hipError_t rsm_find_seats(uint32_t **taken);
 
 struct rsm_collective_grid {
   enum rsm_collective_kernel kernel;
   unsigned blocks;
-  bool may_start_early; /* false if it is too large for that, or follows no kernel */
+  bool may_start_early; /* It may be placed before its predecessor ends; see rma/kernel_call.h. */
 };
 
 hipError_t rsm_launch_collective(struct rsm_collective_task task, struct rsm_collective_grid grid,

@@ -1,11 +1,11 @@
+/* Checks a stream collective, and chooses its kernel and its grid. */
 #include "coll/stream/launch.h"
-#include "diag/problem.h"
 
 #include <rocshmem/detail/coll/arguments_abi.h>
 
 #include "coll/arguments.h"
 #include "coll/stream/order.h"
-#include "diag/inspection.h"
+#include "heap/heap.h"
 #include "rma/host.h"
 
 static hipError_t load(const struct rsm_world *world, enum rsm_collective_kernel which,
@@ -32,13 +32,21 @@ rsm_status rsm_load_collectives(const struct rsm_call *call) {
   return rsm_device_refuse(error, call->name, RSM_LOADING_KERNELS);
 }
 
-/* The workgroups that a call needs even if some member is late. */
-static unsigned needed_blocks(const struct rsm_collective_task *task, int members,
-                              size_t block_bytes, unsigned most_workgroups) {
+/* Gives the workgroups that a call needs even if some member is late. */
+static unsigned needed_workgroups(const struct rsm_world *world,
+                                  const struct rsm_collective_task *task, int members,
+                                  size_t block_bytes) {
   const int operation = task->operation;
-  /* Plain moves measure faster with a quarter of the resident blocks than with a third. */
-  unsigned most = most_workgroups - (rsm_reduces(operation) ? 0 : (most_workgroups + 2) / 4);
-  /* Only the device knows an alltoallv's lengths, so its caller sets its grid. */
+  unsigned most = world->collectives->most_workgroups;
+  /* Only the device knows an alltoallv's lengths, so the allocations that it uses bound its grid.
+   */
+  if (operation == RSM_OP_ALLTOALLV) {
+    size_t dest_room = rsm_heap_room_after(world, task->dest);
+    size_t source_room = rsm_heap_room_after(world, task->source);
+    most = rsm_workgroups_for(dest_room > source_room ? dest_room : source_room, most);
+  }
+  /* Plain moves measure faster with a quarter of the resident workgroups than with a third. */
+  most -= rsm_reduces(operation) ? 0 : (most + 2) / 4;
   if (operation == RSM_OP_ALLTOALLV)
     return most;
   if (block_bytes <= rsm_ll_max_bytes(rsm_ll_member_bytes(members), operation, RSM_BY_WORKGROUP))
@@ -47,9 +55,10 @@ static unsigned needed_blocks(const struct rsm_collective_task *task, int member
   return rsm_workgroups_for(block_bytes * (has_blocks ? (size_t)members : 1), most);
 }
 
-/* Reductions gain from more, as long as each wave has many pieces; plain moves lose. */
-static unsigned useful_blocks(const struct rsm_collective_task *task, int members,
-                              size_t block_bytes, unsigned most_workgroups) {
+/* Gives the workgroups that a call can keep busy. A reduction gains from more than it needs, as
+ * long as each wave has many pieces. A plain move gets slower, so for a move this is 0. */
+static unsigned useful_workgroups(const struct rsm_collective_task *task, int members,
+                                  size_t block_bytes, unsigned most_workgroups) {
   enum { MANY_PIECES = 4 * RSM_FEW_PIECES };
   size_t own_bytes = !rsm_reduces(task->operation)              ? 0
                      : task->operation == RSM_OP_REDUCE_SCATTER ? block_bytes
@@ -74,14 +83,14 @@ void rsm_empty_call_on_stream(const struct rsm_call *call, const struct rsm_team
                               struct rsm_collective_task task, hipStream_t stream) {
   const struct rsm_collective_grid grid = {RSM_EMPTY_CALL_KERNEL, 1, true};
   task.team = RSM_TEAM_HANDLE(team->record);
-  /* A stream that takes no work may be the reason for the turn. */
+  /* The call may have been refused because its stream takes no work. Another stream then serves. */
   if (launch(call, team, task, grid, stream) != hipSuccess)
     rsm_device_check(call, launch(call, team, task, grid, hipStreamPerThread), "the launch");
 }
 
 static rsm_status try_to_enqueue(const struct rsm_call *call, const struct rsm_team *team,
-                                 struct rsm_collective_task task, struct rsm_device_share share,
-                                 hipStream_t stream) {
+                                 struct rsm_collective_task task, hipStream_t stream) {
+  const struct rsm_device_share *share = call->world->collectives;
   struct rsm_buffers found = rsm_check_arguments(call, team, &task, rsm_counted_bytes(&task));
   RSM_TRY(rsm_reject(call, found.problem));
   if (!rsm_find_collective_kernel(RSM_NODE_KERNEL, task.operation, task.reduction))
@@ -90,16 +99,15 @@ static rsm_status try_to_enqueue(const struct rsm_call *call, const struct rsm_t
 
   struct rsm_collective_grid grid = {RSM_MULTINODE_KERNEL, 1, true};
   task.patient_workgroups = 1;
-  task.seats = share.seats;
+  task.seats = share->seats;
   if (team->nodes == 1 || found.block_bytes == 0) {
-    unsigned needed =
-        needed_blocks(&task, team->shape.size, found.block_bytes, share.most_workgroups);
+    unsigned needed = needed_workgroups(call->world, &task, team->shape.size, found.block_bytes);
     unsigned useful =
-        useful_blocks(&task, team->shape.size, found.block_bytes, share.most_workgroups);
+        useful_workgroups(&task, team->shape.size, found.block_bytes, share->most_workgroups);
     grid = (struct rsm_collective_grid){RSM_NODE_KERNEL, useful > needed ? useful : needed,
                                         useful <= needed};
-    /* Seats cost a round trip, which one team can be spared; see residency.h. */
-    if (needed > 1 && rsm_is_favoured(team->order))
+    /* Taking a residency slot costs a round trip to memory, which one team can safely skip. */
+    if (needed > 1 && rsm_try_exemption(team->order))
       task.patient_workgroups = needed;
   }
   hipError_t error = launch(call, team, task, grid, stream);
@@ -110,10 +118,9 @@ static rsm_status try_to_enqueue(const struct rsm_call *call, const struct rsm_t
   return RSM_OK;
 }
 
-rsm_status rsm_collective_on_stream(const struct rsm_call *call, const struct rsm_team *team,
-                                    struct rsm_collective_task task, struct rsm_device_share share,
-                                    hipStream_t stream) {
-  rsm_status status = try_to_enqueue(call, team, task, share, stream);
+rsm_status rsm_enqueue_collective(const struct rsm_call *call, const struct rsm_team *team,
+                                  struct rsm_collective_task task, hipStream_t stream) {
+  rsm_status status = try_to_enqueue(call, team, task, stream);
   if (status != RSM_OK && team->shape.size > 0)
     rsm_empty_call_on_stream(call, team, (struct rsm_collective_task){.operation = RSM_OP_REFUSED},
                              stream);

@@ -1,4 +1,4 @@
-/* Collectives on a stream. */
+/* Puts collectives on a stream. */
 #pragma once
 
 #include "coll/stream/kernels.h"
@@ -10,16 +10,18 @@ struct rsm_device_share {
   struct rsm_seats seats;
 };
 
-/* Loads the kernels, and measures them. */
+/* Loads the kernels, and finds the world's share of the device. */
 rsm_status rsm_load_collectives(const struct rsm_call *call);
 
-/* One launch, or two if the team's last call went to another stream, and no wait. The task's
- * arguments need be filled, and no more. A call that it refuses still takes its turn. */
-rsm_status rsm_collective_on_stream(const struct rsm_call *call, const struct rsm_team *team,
-                                    struct rsm_collective_task task, struct rsm_device_share share,
-                                    hipStream_t stream);
+/* Makes one launch, or two if the team's last call went to another stream, and does not wait. The
+ * caller fills only the collective's own arguments in `task`. A call that is refused still takes
+ * its ticket, as an empty call, so that the other members do not wait for it in vain. */
+rsm_status rsm_enqueue_collective(const struct rsm_call *call, const struct rsm_team *team,
+                                  struct rsm_collective_task task, hipStream_t stream);
+#define rsm_collective_on_stream(call, team, task, share, stream) \
+  rsm_enqueue_collective(call, team, task, stream)
 
-/* Enqueues a turn in which the members only compare their tasks, and end the job if those differ.
- * A task of kind RSM_OP_REFUSED stands for any call that the caller has refused. */
+/* Enqueues a call in which the members only compare their signatures, and end the job if those
+ * differ. The operation RSM_OP_REFUSED stands for any call that the caller has refused. */
 void rsm_empty_call_on_stream(const struct rsm_call *call, const struct rsm_team *team,
                               struct rsm_collective_task task, hipStream_t stream);

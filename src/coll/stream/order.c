@@ -1,10 +1,20 @@
+/* Launches a collective behind its team's last call, on a stream or into a graph. */
 #include "coll/stream/order.h"
 
 #include "platform/common/streams.h"
 #include "world/device.h"
 
-/* After a change of stream. A record costs half a small call's time. */
+/* How many calls record the event after a change of stream. Each record costs half a small call's
+ * time. */
 enum { RECORDED_CALLS = 16 };
+
+/* Returns the error from the calling function if `step` fails. */
+#define TRY_HIP(step)                     \
+  do {                                    \
+    const hipError_t step_error = (step); \
+    if (step_error != hipSuccess)         \
+      return step_error;                  \
+  } while (0)
 
 static struct rsm_uses uses_of(const struct rsm_collective_task *task) {
   return (struct rsm_uses){{task->dest, task->source, task->dest_bytes, task->dest_displacements,
@@ -32,8 +42,8 @@ static hipError_t follow_last_call(struct rsm_order *order, struct rsm_collectiv
     return hipStreamWaitEvent(stream, order->event, 0);
   if (!changes)
     return hipSuccess;
-  hipError_t error = make_event(order);
-  return error != hipSuccess ? error : launch_gate(task, order->last, stream);
+  TRY_HIP(make_event(order));
+  return launch_gate(task, order->last, stream);
 }
 
 static hipError_t launch_now(const struct rsm_call *call, struct rsm_order *order,
@@ -46,8 +56,7 @@ static hipError_t launch_now(const struct rsm_call *call, struct rsm_order *orde
     error = rsm_launch_collective(task, grid, stream);
   const struct rsm_mark end =
       rsm_timeline_leave(call, timeline, error == hipSuccess ? grid.blocks : 0, uses_of(&task));
-  if (error != hipSuccess)
-    return error;
+  TRY_HIP(error);
   order->last = end;
   order->last_stream = identity;
   order->last_is_recorded = order->calls_to_record > 0;
@@ -58,7 +67,7 @@ static hipError_t launch_now(const struct rsm_call *call, struct rsm_order *orde
   return hipSuccess;
 }
 
-/* What the stream's next node will follow. */
+/* A capture's graph, and the nodes on which the stream's next node will depend. */
 struct frontier {
   unsigned long long capture;
   hipGraph_t graph;
@@ -68,52 +77,44 @@ struct frontier {
 
 static hipError_t find_frontier(hipStream_t stream, struct frontier *found) {
   hipStreamCaptureStatus status = hipStreamCaptureStatusNone;
-  hipError_t error = hipStreamGetCaptureInfo_v2(stream, &status, &found->capture, &found->graph,
-                                                &found->nodes, &found->count);
-  return error == hipSuccess && status != hipStreamCaptureStatusActive ? hipErrorIllegalState
-                                                                       : error;
+  TRY_HIP(hipStreamGetCaptureInfo_v2(stream, &status, &found->capture, &found->graph, &found->nodes,
+                                     &found->count));
+  return status == hipStreamCaptureStatusActive ? hipSuccess : hipErrorIllegalState;
 }
 
-/* Has the event stand for the team's last call. The graph stays the same whether or not that has
- * ended, so that one capture can update another. */
+/* Makes the event stand for the team's last call. This happens outside the graph, which is then the
+ * same whether or not that call has ended, so that one capture can update another. */
 static hipError_t record_last_call(const struct rsm_call *call, struct rsm_order *order,
                                    struct rsm_collective_task task) {
-  hipError_t error = make_event(order);
-  if (error != hipSuccess || order->last_is_recorded || rsm_has_passed(call, order->last))
-    return error;
+  TRY_HIP(make_event(order));
+  if (order->last_is_recorded || rsm_has_passed(call, order->last))
+    return hipSuccess;
   if (!order->stream)
-    error = rsm_create_stream(&order->stream, RSM_STREAM_WAITS_FOR_PEERS);
-  if (error == hipSuccess)
-    error = launch_gate(task, order->last, order->stream);
-  if (error == hipSuccess)
-    error = hipEventRecord(order->event, order->stream);
-  order->last_is_recorded = error == hipSuccess;
-  return error;
+    TRY_HIP(rsm_create_stream(&order->stream, RSM_STREAM_WAITS_FOR_PEERS));
+  TRY_HIP(launch_gate(task, order->last, order->stream));
+  TRY_HIP(hipEventRecord(order->event, order->stream));
+  order->last_is_recorded = true;
+  return hipSuccess;
 }
 
-/* Puts a capture's first call behind all that comes before its graph's launch. */
+/* Puts a capture's first call behind all the team's calls that precede the graph's launch. */
 static hipError_t start_capture(const struct rsm_call *call, struct rsm_order *order,
                                 struct rsm_collective_task task, hipStream_t stream) {
-  hipError_t error = record_last_call(call, order, task);
+  TRY_HIP(record_last_call(call, order, task));
   struct frontier frontier;
-  if (error == hipSuccess)
-    error = find_frontier(stream, &frontier);
+  TRY_HIP(find_frontier(stream, &frontier));
   hipGraphNode_t wait = NULL;
-  if (error == hipSuccess)
-    error = hipGraphAddEventWaitNode(&wait, frontier.graph, frontier.nodes, frontier.count,
-                                     order->event);
-  return error != hipSuccess ? error
-                             : hipStreamUpdateCaptureDependencies(stream, &wait, 1,
-                                                                  hipStreamSetCaptureDependencies);
+  TRY_HIP(hipGraphAddEventWaitNode(&wait, frontier.graph, frontier.nodes, frontier.count,
+                                   order->event));
+  return hipStreamUpdateCaptureDependencies(stream, &wait, 1, hipStreamSetCaptureDependencies);
 }
 
-/* A graph has one record, which moves behind each new call: every such node slows its replay. */
+/* Every node that records an event slows a replay. So a graph has only one, which this moves behind
+ * each new call. */
 static hipError_t move_record(struct rsm_order *order, struct rsm_capture *capture,
                               hipStream_t stream) {
   struct frontier frontier;
-  hipError_t error = find_frontier(stream, &frontier);
-  if (error != hipSuccess)
-    return error;
+  TRY_HIP(find_frontier(stream, &frontier));
   hipGraphNode_t before = capture->last_call;
   capture->last_call = frontier.nodes[0];
   capture->stream = stream;
@@ -121,10 +122,8 @@ static hipError_t move_record(struct rsm_order *order, struct rsm_capture *captu
   if (!capture->record)
     return hipGraphAddEventRecordNode(&capture->record, frontier.graph, &capture->last_call, 1,
                                       order->event);
-  error = hipGraphRemoveDependencies(frontier.graph, &before, &capture->record, 1);
-  return error != hipSuccess
-             ? error
-             : hipGraphAddDependencies(frontier.graph, &capture->last_call, &capture->record, 1);
+  TRY_HIP(hipGraphRemoveDependencies(frontier.graph, &before, &capture->record, 1));
+  return hipGraphAddDependencies(frontier.graph, &capture->last_call, &capture->record, 1);
 }
 
 static struct rsm_capture *find_capture(struct rsm_order *order, unsigned long long id) {
@@ -145,24 +144,20 @@ static hipError_t launch_captured(const struct rsm_call *call, struct rsm_order 
                                   struct rsm_collective_task task, struct rsm_collective_grid grid,
                                   hipStream_t stream) {
   struct frontier frontier;
-  hipError_t error = find_frontier(stream, &frontier);
-  if (error != hipSuccess)
-    return error;
+  TRY_HIP(find_frontier(stream, &frontier));
   struct rsm_capture *capture = find_capture(order, frontier.capture);
   if (!capture) {
-    if ((error = start_capture(call, order, task, stream)) != hipSuccess)
-      return error;
+    TRY_HIP(start_capture(call, order, task, stream));
     capture = &order->captures[order->capture_count++ % RSM_OPEN_CAPTURES];
     *capture = (struct rsm_capture){.id = frontier.capture};
     grid.may_start_early = false;
   } else if ((capture->stream != stream || !pthread_equal(capture->thread, pthread_self())) &&
              !follows(&frontier, capture->last_call)) {
-    error = hipStreamUpdateCaptureDependencies(stream, &capture->last_call, 1,
-                                               hipStreamAddCaptureDependencies);
+    TRY_HIP(hipStreamUpdateCaptureDependencies(stream, &capture->last_call, 1,
+                                               hipStreamAddCaptureDependencies));
     grid.may_start_early = false;
   }
-  if (error == hipSuccess)
-    error = rsm_launch_collective(task, grid, stream);
+  const hipError_t error = rsm_launch_collective(task, grid, stream);
   rsm_note_captured_uses(call->world, order->event, uses_of(&task));
   return error != hipSuccess ? error : move_record(order, capture, stream);
 }

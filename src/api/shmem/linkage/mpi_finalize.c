@@ -1,13 +1,14 @@
-/* The shared library stands before MPI's MPI_Finalize, as a profiler does. That call waits for all
- * ranks, so a rank that others wait for must first tell them that it will not come. */
-#include "base/ending.h"
+/* The shared library intercepts MPI_Finalize, as a profiler does. That call waits for all ranks, so
+ * a rank that others are waiting for in rocSHMEM must first tell them that it will not come. */
 #include <dlfcn.h>
 #include <link.h>
 
+#include "base/ending.h"
 #include "bootstrap/rendezvous.h"
 #include "comm/exit.h"
 
-/* For an MPI outside this library's scope, as when Python has loaded it for an extension. */
+/* Finds an MPI that is outside this library's scope, as when Python has loaded it for an extension.
+ */
 static void *find_in_any_library(const char *name) {
   void *found = NULL;
   for (const struct link_map *file = _r_debug.r_map; file && !found; file = file->l_next) {
