@@ -1,17 +1,19 @@
-/* Host calls post to a ring of their own, since a GPU's atomics do not exclude the host's. They
- * stage all data themselves, so that a bad pointer is reported under the name of its call. */
-#include "world/wait.h"
+/* The host's puts, gets, atomics and quiet. They post to a ring of their own, because a GPU's
+ * atomics on the `reserved` counter would not be atomic with the host's. All their data passes
+ * through the ring, so that a bad pointer is reported under the name of its call, and not the
+ * proxy's. */
 #include <string.h>
 
 #include "ro/ro.h"
+#include "world/wait.h"
 
-static const struct rsm_ro_ring *ring_of(const struct rsm_call *call, int queue) {
-  return &rsm_ro_of(call)->proxy.queues[queue].ring;
+static const struct rsm_ro_ring *ring_of(const struct rsm_call *call, int index) {
+  return &rsm_ro_of(call)->proxy.consumers[index].ring;
 }
 
 static void wake_proxy(const struct rsm_call *call) {
   struct rsm_ro_proxy *proxy = &rsm_ro_of(call)->proxy;
-  atomic_thread_fence(memory_order_seq_cst); /* Pairs with the one before the proxy's nap. */
+  atomic_thread_fence(memory_order_seq_cst); /* Pairs with the fence in sleep_if_idle(). */
   if (proxy->asleep)
     proxy->module->wake(proxy->wire);
 }
@@ -24,12 +26,13 @@ static void await_proxy(const struct rsm_call *call, const uint64_t *counter, ui
   }
 }
 
+/* Reserves slots for the command `wanted`, and writes it there without posting it. */
 static struct rsm_ro_command *begin(const struct rsm_call *call, struct rsm_ro_command wanted) {
-  const struct rsm_ro_ring *ring = ring_of(call, RSM_RO_HOST);
+  const struct rsm_ro_ring *ring = ring_of(call, RSM_RO_HOST_RING);
   wanted.slots = rsm_ro_slots(wanted.strided, wanted.bytes);
   uint64_t position = atomic_fetch_add(&rsm_ro_of(call)->host_reserved, wanted.slots);
   await_proxy(call, &ring->progress->freed, position + wanted.slots - ring->capacity);
-  /* All but the state, which the proxy is polling. */
+  /* The copy leaves out the state, which the proxy is polling. */
   const size_t kept = sizeof wanted.state;
   struct rsm_ro_command *command = rsm_ro_slot(ring, position);
   memcpy((char *)command + kept, (const char *)&wanted + kept, sizeof wanted - kept);
@@ -47,8 +50,8 @@ static void await_answer(const struct rsm_call *call, const struct rsm_ro_comman
     rsm_pause(call, &waiter, rsm_describe(RSM_AWAITS_NETWORK, command->pe, 0, 0));
 }
 
-/* Letters and parcels are host memory on both sides, and collective host calls must work while the
- * device is full. */
+/* Copies into or out of the ring. Transfers to the control region are one row of host memory. They
+ * avoid HIP, because the host's collective calls must work while the device is full. */
 static void stage(const struct rsm_call *call, uint64_t remote, void *dest, const void *source,
                   struct rsm_shape rows) {
   if (rsm_unmapped_region(remote) == RSM_CONTROL_REGION)
@@ -57,37 +60,30 @@ static void stage(const struct rsm_call *call, uint64_t remote, void *dest, cons
     rsm_copy_rows(call, dest, source, rows);
 }
 
-/* Each piece is whole rows, or part of one. */
+/* Posts a command for each piece that fits the ring. The dest of `rows` is the remote side. */
 static void transfer(const struct rsm_call *call, int kind, uint64_t remote, int pe, char *local,
                      struct rsm_shape rows) {
-  bool puts = kind == RSM_RO_PUT;
-  ptrdiff_t pitch = puts ? rows.levels[0].source : rows.levels[0].dest;
-  const struct rsm_shape shape = puts ? rows : rsm_reverse_rows(rows);
-  size_t most = rsm_ro_piece_bytes(ring_of(call, RSM_RO_HOST), RSM_RO_GROUP_SHARE);
+  const size_t most = rsm_ro_piece_bytes(ring_of(call, RSM_RO_HOST_RING), RSM_RO_GROUP_SHARE);
   for (size_t first = 0; first < rows.run * rows.levels[0].count;) {
-    size_t row = first / rows.run;
-    size_t rest = rows.run - first % rows.run;
-    size_t width = rest < most ? rest : most;
-    size_t count = width < rows.run ? 1 : most / width;
-    count = count < rows.levels[0].count - row ? count : rows.levels[0].count - row;
+    const struct rsm_shape unpacking = rsm_ro_next_rows(&rows, RSM_LOCAL, first, most);
     struct rsm_ro_command *command =
         begin(call, (struct rsm_ro_command){.pe = pe,
                                             .kind = (uint8_t)kind,
                                             .strided = rows.levels[0].count > 1,
                                             .remote = remote,
-                                            .bytes = width * count,
+                                            .bytes = unpacking.run * unpacking.levels[0].count,
                                             .first = first});
     if (command->strided)
-      *rsm_ro_shape(command) = shape;
+      *rsm_ro_shape(command) = rows;
     char *packed = rsm_ro_data(command, command->strided, command->bytes);
-    char *strided = local + (ptrdiff_t)row * pitch + first % rows.run;
+    char *strided = local + rsm_locate_byte(&rows, RSM_LOCAL, first);
     first += command->bytes;
-    if (puts)
-      stage(call, remote, packed, strided, rsm_rows(width, count, (ptrdiff_t)width, pitch));
+    if (kind == RSM_RO_PUT)
+      stage(call, remote, packed, strided, rsm_reverse_rows(unpacking));
     set_state(call, command, RSM_RO_POSTED);
-    if (!puts) {
+    if (kind == RSM_RO_GET) {
       await_answer(call, command);
-      stage(call, remote, strided, packed, rsm_rows(width, count, pitch, (ptrdiff_t)width));
+      stage(call, remote, strided, packed, unpacking);
       set_state(call, command, RSM_RO_RELEASED);
     }
   }
@@ -100,11 +96,11 @@ void rsm_ro_put(const struct rsm_call *call, uint64_t dest, int pe, const void *
 
 void rsm_ro_get(const struct rsm_call *call, void *dest, uint64_t source, int pe,
                 struct rsm_shape rows) {
-  transfer(call, RSM_RO_GET, source, pe, dest, rows);
+  transfer(call, RSM_RO_GET, source, pe, dest, rsm_reverse_rows(rows));
 }
 
-uint64_t rsm_ro_host_atomic(const struct rsm_call *call, int op, uint64_t word, int pe,
-                            size_t bytes, uint64_t value, uint64_t expected) {
+uint64_t rsm_ro_atomic(const struct rsm_call *call, int op, uint64_t word, int pe, size_t bytes,
+                       uint64_t value, uint64_t expected) {
   struct rsm_ro_command *command =
       begin(call, (struct rsm_ro_command){.pe = pe,
                                           .kind = RSM_RO_FETCHING_ATOMIC,
@@ -120,7 +116,8 @@ uint64_t rsm_ro_host_atomic(const struct rsm_call *call, int op, uint64_t word, 
   return old;
 }
 
-/* By the copy engine, since a kernel that fills the device may be waiting for this call. */
+/* Reads the kernels' `reserved` with the copy engine. A kernel could not do it, because another
+ * that fills the device may be waiting for this call. */
 static uint64_t reserved_by_kernels(const struct rsm_call *call) {
   struct rsm_ro *ro = rsm_ro_of(call);
   if (rsm_device_is_host)
@@ -138,8 +135,8 @@ static uint64_t reserved_by_kernels(const struct rsm_call *call) {
 
 void rsm_ro_quiet(const struct rsm_call *call, bool kernels_too) {
   struct rsm_ro *ro = rsm_ro_of(call);
-  await_proxy(call, &ring_of(call, RSM_RO_HOST)->progress->completed, ro->host_reserved);
+  await_proxy(call, &ring_of(call, RSM_RO_HOST_RING)->progress->completed, ro->host_reserved);
   if (kernels_too)
-    await_proxy(call, &ring_of(call, RSM_RO_KERNELS)->progress->completed,
+    await_proxy(call, &ring_of(call, RSM_RO_KERNEL_RING)->progress->completed,
                 reserved_by_kernels(call));
 }

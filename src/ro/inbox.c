@@ -1,12 +1,11 @@
-/* Keeps messages until their turn, and brings their data to its place. */
+/* Checks and queues the messages that arrive, and delivers their data to its destination. */
 #include <stdlib.h>
 #include <string.h>
 
 #include "ro/proxy.h"
 
-static bool is_after(uint32_t number, uint32_t other) { return (int32_t)(number - other) > 0; }
-
-bool rsm_ro_arrived(void *owner, const void *head, size_t head_bytes, struct rsm_wire_cargo cargo) {
+bool rsm_ro_on_message(void *owner, const void *head, size_t head_bytes,
+                       struct rsm_wire_bulk bulk) {
   struct rsm_ro_proxy *proxy = owner;
   const struct rsm_world *world = proxy->call.world;
   struct rsm_ro_header header;
@@ -18,31 +17,31 @@ bool rsm_ro_arrived(void *owner, const void *head, size_t head_bytes, struct rsm
     return false;
 
   struct rsm_ro_peer *peer = &proxy->peers[header.from];
-  bool requests = header.lane == RSM_RO_REQUESTS;
-  if (header.lane >= RSM_RO_LANES || is_after(header.applied, peer->sent) ||
-      (cargo.ticket && cargo.bytes == 0) ||
+  bool requests = header.channel == RSM_RO_REQUESTS;
+  if (header.channel >= RSM_RO_CHANNELS || rsm_ro_is_after(header.ack, peer->sent) ||
+      (bulk.handle && bulk.bytes == 0) ||
       (requests && header.number - peer->applied - 1 >= RSM_RO_WINDOW))
-    rsm_ro_reject(proxy, header.from, "it is out of turn");
-  if (is_after(header.applied, peer->confirmed))
-    peer->confirmed = header.applied;
+    rsm_ro_reject(proxy, header.from, "its header is out of sequence");
+  if (rsm_ro_is_after(header.ack, peer->acked))
+    peer->acked = header.ack;
   peer->silent_ms = 0;
   proxy->worked = true;
 
   size_t bytes = head_bytes - sizeof header;
   struct rsm_ro_incoming *message = rsm_allocate(1, sizeof *message + bytes);
-  *message = (struct rsm_ro_incoming){.cargo = cargo, .bytes = bytes, .header = header};
+  *message = (struct rsm_ro_incoming){.bulk = bulk, .bytes = bytes, .header = header};
   memcpy(message->entries, (const char *)head + sizeof header, bytes);
-  /* All of it is checked before any has an effect. */
+  /* Every entry is checked before any is applied. */
   if (rsm_ro_check_entries(requests ? &proxy->memory.regions : NULL, message->entries, bytes,
-                           cargo.bytes) != RSM_OK)
+                           bulk.bytes) != RSM_OK)
     rsm_ro_reject(proxy, header.from, rsm_reason());
 
-  /* UCX does not promise to keep messages in order. */
+  /* UCX does not promise to keep messages in order, so requests are sorted by number. */
   struct rsm_ro_incoming **link = requests ? &peer->requests : &proxy->replies;
-  while (*link && (!requests || is_after(header.number, (*link)->header.number)))
+  while (*link && (!requests || rsm_ro_is_after(header.number, (*link)->header.number)))
     link = &(*link)->next;
   if (*link && (*link)->header.number == header.number)
-    rsm_ro_reject(proxy, header.from, "it has come twice");
+    rsm_ro_reject(proxy, header.from, "it is a duplicate");
   message->next = *link;
   *link = message;
   rsm_ro_mark_busy(proxy, header.from);
@@ -51,36 +50,36 @@ bool rsm_ro_arrived(void *owner, const void *head, size_t head_bytes, struct rsm
 
 static void fetch(struct rsm_ro_proxy *proxy, struct rsm_ro_incoming *message, char *dest) {
   message->fetching = proxy->worked = true;
-  proxy->module->fetch(proxy->wire, message->cargo, dest, &message->work);
+  proxy->module->fetch(proxy->wire, message->bulk, dest, &message->work);
 }
 
 void rsm_ro_prefetch(struct rsm_ro_proxy *proxy, struct rsm_ro_incoming *message,
-                     struct rsm_ro_place dest) {
-  if (!message->fetching && !rsm_ro_direct(proxy, dest) &&
-      (message->bounce = rsm_ro_take(&proxy->fetch_bounces[message->header.lane])))
+                     struct rsm_ro_view dest) {
+  if (!message->fetching && !rsm_ro_direct_address(proxy, dest) &&
+      (message->bounce = rsm_ro_take(&proxy->fetch_bounces[message->header.channel])))
     fetch(proxy, message, message->bounce);
 }
 
-bool rsm_ro_land(struct rsm_ro_proxy *proxy, struct rsm_ro_incoming *message,
-                 const struct rsm_ro_entry *entry, struct rsm_ro_place dest) {
-  if (!message->cargo.ticket) {
+bool rsm_ro_deliver(struct rsm_ro_proxy *proxy, struct rsm_ro_incoming *message,
+                    const struct rsm_ro_entry *entry, struct rsm_ro_view dest) {
+  if (!message->bulk.handle) {
     rsm_ro_write(&proxy->memory, dest, rsm_ro_entry_data(entry), entry->bytes);
     return true;
   }
   rsm_ro_prefetch(proxy, message, dest);
-  if (!message->fetching && rsm_ro_direct(proxy, dest)) {
-    rsm_ro_settle(&proxy->memory); /* The wire must not overtake earlier writes. */
-    fetch(proxy, message, rsm_ro_direct(proxy, dest));
+  if (!message->fetching && rsm_ro_direct_address(proxy, dest)) {
+    rsm_ro_complete_accesses(&proxy->memory); /* The wire must not overtake earlier writes. */
+    fetch(proxy, message, rsm_ro_direct_address(proxy, dest));
   }
   if (message->work.failure)
-    rsm_ro_broken(proxy, message->header.from, message->work.failure);
+    rsm_ro_on_broken(proxy, message->header.from, message->work.failure);
   if (!message->fetching || message->work.busy || message->work.failure)
     return false;
   if (message->bounce)
     rsm_ro_write(&proxy->memory, dest, message->bounce, entry->bytes);
   else
     rsm_ro_flush_wire_write(&proxy->memory, dest, entry->bytes);
-  rsm_ro_give_back(&proxy->fetch_bounces[message->header.lane], message->bounce);
+  rsm_ro_give_back(&proxy->fetch_bounces[message->header.channel], message->bounce);
   return true;
 }
 
@@ -96,10 +95,4 @@ bool rsm_ro_each_entry(struct rsm_ro_proxy *proxy, struct rsm_ro_incoming *messa
     proxy->worked = true;
   }
   return true;
-}
-
-void rsm_ro_drop_cargo(struct rsm_ro_proxy *proxy, struct rsm_ro_incoming *list) {
-  for (; list; list = list->next)
-    if (list->cargo.ticket && !list->fetching)
-      proxy->module->drop(proxy->wire, list->cargo);
 }

@@ -1,13 +1,14 @@
+/* The proxy's reads, writes and atomics on this PE's memory. */
 #include "ro/memory.h"
 
 #include <string.h>
 
 #include "platform/common/whole_copy.h"
 
-struct rsm_ro_place rsm_ro_find(const struct rsm_ro_memory *memory, uint64_t address,
-                                const struct rsm_shape *shape, int side, uint64_t first) {
+struct rsm_ro_view rsm_ro_view_of(const struct rsm_ro_memory *memory, uint64_t address,
+                                  const struct rsm_shape *shape, int side, uint64_t first) {
   const struct rsm_exposed_memory *region = &memory->regions.each[rsm_unmapped_region(address)];
-  return (struct rsm_ro_place){
+  return (struct rsm_ro_view){
       region->base + rsm_unmapped_offset(address), region->on_host, shape, side, first, false};
 }
 
@@ -44,57 +45,45 @@ static void write_word_back(struct rsm_ro_memory *memory) {
   memory->word.address = NULL;
 }
 
-void rsm_ro_settle(struct rsm_ro_memory *memory) {
+void rsm_ro_complete_accesses(struct rsm_ro_memory *memory) {
   write_word_back(memory);
   await_copies(memory);
 }
 
-/* Puts an access behind the earlier ones. */
-static void take_turn(struct rsm_ro_memory *memory, struct rsm_ro_place place) {
-  if (place.own)
+/* Orders an access behind all earlier ones. The copy engine keeps its own copies in order. */
+static void order_access(struct rsm_ro_memory *memory, struct rsm_ro_view view) {
+  if (view.internal)
     return;
   write_word_back(memory);
-  if (place.on_host) {
+  if (view.on_host) {
     await_copies(memory);
-    /* Pairs with the acquire that ends a wait on what is written next. */
+    /* Pairs with the acquire of a thread that waits on the word that is written next. */
     atomic_thread_fence(memory_order_acq_rel);
   }
 }
 
-/* The whole rows of the innermost level from byte `index` on, or else the rest of one run. */
-static struct rsm_shape next_rows(struct rsm_ro_place place, uint64_t index, size_t left) {
-  const struct rsm_shape *shape = place.shape;
-  if (!shape)
-    return rsm_one_row(left);
-  size_t rest = shape->run - index % shape->run;
-  if (rest < shape->run || left < rest)
-    return rsm_one_row(rest < left ? rest : left);
-  size_t rows = shape->levels[0].count - index / shape->run % shape->levels[0].count;
-  return rsm_rows(rest, rows < left / rest ? rows : left / rest,
-                  rsm_stride(&shape->levels[0], place.side), (ptrdiff_t)rest);
-}
-
-static void move(struct rsm_ro_memory *memory, struct rsm_ro_place place, char *packed,
-                 size_t bytes, bool writes) {
+static void move(struct rsm_ro_memory *memory, struct rsm_ro_view view, char *packed, size_t bytes,
+                 bool writes) {
   for (size_t done = 0; done < bytes;) {
-    struct rsm_shape rows = next_rows(place, place.first + done, bytes - done);
-    char *strided = place.origin + rsm_locate_byte(place.shape, place.side, place.first + done);
+    struct rsm_shape rows =
+        rsm_ro_next_rows(view.shape, view.side, view.first + done, bytes - done);
+    char *strided = view.origin + rsm_locate_byte(view.shape, view.side, view.first + done);
     char *dest = writes ? strided : packed + done;
     const char *source = writes ? packed + done : strided;
     if (!writes)
       rows = rsm_reverse_rows(rows);
-    if (!place.on_host)
+    if (!view.on_host)
       start_copy(memory, dest, source, rows);
-    for (ptrdiff_t row = 0; place.on_host && row < (ptrdiff_t)rows.levels[0].count; ++row)
+    for (ptrdiff_t row = 0; view.on_host && row < (ptrdiff_t)rows.levels[0].count; ++row)
       rsm_copy_whole(dest + row * rows.levels[0].dest, source + row * rows.levels[0].source,
                      rows.run);
     done += rows.run * rows.levels[0].count;
   }
 }
 
-void rsm_ro_write(struct rsm_ro_memory *memory, struct rsm_ro_place dest, const char *source,
+void rsm_ro_write(struct rsm_ro_memory *memory, struct rsm_ro_view dest, const char *source,
                   size_t bytes) {
-  take_turn(memory, dest);
+  order_access(memory, dest);
   bool small = bytes <= RSM_RO_BATCH_BYTES;
   move(memory, dest,
        small && !dest.on_host ? memcpy(take_from_arena(memory, bytes), source, bytes)
@@ -104,13 +93,13 @@ void rsm_ro_write(struct rsm_ro_memory *memory, struct rsm_ro_place dest, const 
     await_copies(memory);
 }
 
-void rsm_ro_read(struct rsm_ro_memory *memory, char *dest, struct rsm_ro_place source,
+void rsm_ro_read(struct rsm_ro_memory *memory, char *dest, struct rsm_ro_view source,
                  size_t bytes) {
-  take_turn(memory, source);
+  order_access(memory, source);
   move(memory, source, dest, bytes, false);
 }
 
-void rsm_ro_flush_wire_write(struct rsm_ro_memory *memory, struct rsm_ro_place dest, size_t bytes) {
+void rsm_ro_flush_wire_write(struct rsm_ro_memory *memory, struct rsm_ro_view dest, size_t bytes) {
   if (dest.on_host)
     return;
   /* A read does not pass the writes that were posted before it. */
@@ -131,13 +120,13 @@ static uint64_t compute(int op, uint64_t old, uint64_t value, uint64_t expected)
   }
 }
 
-/* The CPU's own atomic also excludes those that the program makes on the word by itself. */
+/* A CPU atomic is also atomic with any that the program itself applies to the word. */
 static uint64_t atomic_on_host(int op, char *word, size_t bytes, uint64_t value,
                                uint64_t expected) {
   uint32_t *narrow = (uint32_t *)word;
   uint64_t *wide = (uint64_t *)word;
   for (;;) {
-    /* Earlier puts come first for a program that acquires the result, and later gets follow. */
+    /* These acquires order later gets. The compare-swap releases earlier puts to the program. */
     const uint64_t old = bytes == sizeof *narrow ? __atomic_load_n(narrow, __ATOMIC_ACQUIRE)
                                                  : __atomic_load_n(wide, __ATOMIC_ACQUIRE);
     const uint64_t result = compute(op, old, value, expected);
@@ -149,17 +138,17 @@ static uint64_t atomic_on_host(int op, char *word, size_t bytes, uint64_t value,
   }
 }
 
-/* On the device a plain read and write must do. This proxy performs all of the library's atomics on
- * its PE's memory. */
-uint64_t rsm_ro_atomic(struct rsm_ro_memory *memory, int op, struct rsm_ro_place word, size_t bytes,
-                       uint64_t value, uint64_t expected) {
+/* In device memory an atomic is a plain read and write. That suffices, because this proxy performs
+ * all of the library's atomics on its PE's memory. */
+uint64_t rsm_ro_apply_atomic(struct rsm_ro_memory *memory, int op, struct rsm_ro_view word,
+                             size_t bytes, uint64_t value, uint64_t expected) {
   uint64_t mask = UINT64_MAX >> (64 - 8 * bytes);
   if (word.on_host) {
-    take_turn(memory, word);
+    order_access(memory, word);
     return atomic_on_host(op, word.origin, bytes, value, expected & mask);
   }
   if (memory->word.address != word.origin || memory->word.bytes != bytes) {
-    take_turn(memory, word);
+    order_access(memory, word);
     char *old = memset(take_from_arena(memory, sizeof value), 0, sizeof value);
     if (op != RSM_ATOMIC_SET) {
       move(memory, word, old, bytes, false);

@@ -1,5 +1,6 @@
-/* The proxy's access to this PE's memory: direct where that is the host's, and else by the copy
- * engine. Accesses to regions take effect in the order of the calls. A failed copy ends the job. */
+/* The proxy's access to this PE's memory: by the CPU for host memory, and by the copy engine for
+ * device memory. Accesses to regions take effect in the order of the calls. A failed copy ends the
+ * job. */
 #pragma once
 
 #include "ro/message.h"
@@ -25,37 +26,52 @@ struct rsm_ro_memory {
 enum { RSM_RO_ARENA_BYTES = 256 << 10 };
 
 /* One side of a transfer, from its byte `first` on. */
-struct rsm_ro_place {
+struct rsm_ro_view {
   char *origin;
   bool on_host;
   const struct rsm_shape *shape; /* or null */
   int side;
   uint64_t first;
-  bool own; /* a buffer of the library's, whose accesses need no order */
+  bool internal; /* a buffer of the library's, whose accesses need no ordering */
 };
 
-static inline struct rsm_ro_place rsm_ro_own_buffer(void *buffer) {
-  return (struct rsm_ro_place){.origin = buffer, .on_host = true, .own = true};
+static inline struct rsm_ro_view rsm_ro_internal_buffer(void *buffer) {
+  return (struct rsm_ro_view){.origin = buffer, .on_host = true, .internal = true};
 }
 
-struct rsm_ro_place rsm_ro_find(const struct rsm_ro_memory *memory, uint64_t address,
-                                const struct rsm_shape *shape, int side, uint64_t first);
+/* The next part of a transfer that one two-dimensional copy can move, from byte `index` on and of
+ * at most `most` bytes. It is whole rows of the innermost level, or else lies within one run. Its
+ * dest has the stride of `side`, and its source is packed. A null shape is a contiguous buffer. */
+static inline struct rsm_shape rsm_ro_next_rows(const struct rsm_shape *shape, int side,
+                                                uint64_t index, size_t most) {
+  if (!shape)
+    return rsm_one_row(most);
+  size_t rest = shape->run - index % shape->run;
+  if (rest < shape->run || most < rest)
+    return rsm_one_row(rest < most ? rest : most);
+  size_t rows = shape->levels[0].count - index / shape->run % shape->levels[0].count;
+  return rsm_rows(rest, rows < most / rest ? rows : most / rest,
+                  rsm_stride(&shape->levels[0], side), (ptrdiff_t)rest);
+}
+
+/* The view of this PE's memory at an unmapped `address`. */
+struct rsm_ro_view rsm_ro_view_of(const struct rsm_ro_memory *memory, uint64_t address,
+                                  const struct rsm_shape *shape, int side, uint64_t first);
 
 /* `source` may be reused at once. If it is longer than a batch, it must be pinned. */
-void rsm_ro_write(struct rsm_ro_memory *memory, struct rsm_ro_place dest, const char *source,
+void rsm_ro_write(struct rsm_ro_memory *memory, struct rsm_ro_view dest, const char *source,
                   size_t bytes);
 
-/* `dest` must be pinned, and is filled by the next settle. */
-void rsm_ro_read(struct rsm_ro_memory *memory, char *dest, struct rsm_ro_place source,
-                 size_t bytes);
+/* `dest` must be pinned, and is filled by the next rsm_ro_complete_accesses. */
+void rsm_ro_read(struct rsm_ro_memory *memory, char *dest, struct rsm_ro_view source, size_t bytes);
 
 /* Gives the old value, unless `op` is RSM_ATOMIC_SET. */
-uint64_t rsm_ro_atomic(struct rsm_ro_memory *memory, int op, struct rsm_ro_place word, size_t bytes,
-                       uint64_t value, uint64_t expected);
+uint64_t rsm_ro_apply_atomic(struct rsm_ro_memory *memory, int op, struct rsm_ro_view word,
+                             size_t bytes, uint64_t value, uint64_t expected);
 
-/* Follows the wire's own write of `bytes` to `dest`. A NIC reports a write to a GPU once it is
- * posted on the bus, where a later signal or answer could overtake it. */
-void rsm_ro_flush_wire_write(struct rsm_ro_memory *memory, struct rsm_ro_place dest, size_t bytes);
+/* Must follow the wire's in-place write of `bytes` to `dest`. A NIC reports a write to a GPU once
+ * it is posted on the bus, where a later signal or answer could overtake it. */
+void rsm_ro_flush_wire_write(struct rsm_ro_memory *memory, struct rsm_ro_view dest, size_t bytes);
 
 /* Completes every access so far. */
-void rsm_ro_settle(struct rsm_ro_memory *memory);
+void rsm_ro_complete_accesses(struct rsm_ro_memory *memory);

@@ -1,5 +1,16 @@
-/* What proxies send each other. A message is a header and entries. Either each entry's data follows
- * it, or there is one entry, whose data is the wire's cargo. */
+/* The messages that RO's proxies send each other. There are two forms:
+ *
+ *   batch   | header | entry | shape | data | entry | shape | data | ...      sent eagerly
+ *   bulk    | header | entry | shape |      +      | up to 1 MiB of data |
+ *           |<------- the head ----->|             the receiver fetches this when it has room
+ *
+ * Only a strided entry has a shape. A get has no data, and an atomic's data is its two operands.
+ *
+ *   origin                                      target
+ *     | -- requests, number n ------------------> |  1. checks all entries (message.c)
+ *     |                                           |  2. applies them, after message n - 1
+ *     | <-- replies: data of gets and atomics --- |  3. replies, in any order
+ *     | <-- any message, with ack = n ----------- |  4. acknowledges, and so completes n */
 #pragma once
 
 #include <rocshmem/detail/ro/ring_abi.h>
@@ -7,31 +18,35 @@
 #include "world/network.h"
 
 enum {
-  RSM_RO_BATCH_BYTES = 8000, /* which UCX sends over TCP in one piece */
-  RSM_RO_BATCHED_DATA_BYTES = 7680,
-  RSM_RO_CARGO_BYTES = 1 << 20,
-  RSM_RO_WINDOW = 32, /* messages of requests to one peer that may await its word */
+  RSM_RO_BATCH_BYTES = 8000,        /* which UCX sends over TCP in one piece */
+  RSM_RO_BATCHED_DATA_BYTES = 7680, /* An entry with more data is sent as bulk. */
+  RSM_RO_BULK_BYTES = 1 << 20,
+  RSM_RO_WINDOW = 32, /* request messages to one peer that may be unacknowledged */
 };
 
-/* Replies never wait behind requests, nor for their buffers. So two proxies that are both out of
- * room still make progress. */
-enum rsm_ro_lane { RSM_RO_REQUESTS, RSM_RO_REPLIES, RSM_RO_LANES };
+/* Each channel has its own buffers, and replies never wait behind requests. So two proxies that are
+ * both out of room still make progress. */
+enum rsm_ro_channel { RSM_RO_REQUESTS, RSM_RO_REPLIES, RSM_RO_CHANNELS };
 
 struct rsm_ro_header {
-  struct rsm_secret secret;
+  struct rsm_secret secret; /* the job's; a message without it is ignored */
   int32_t from;
-  uint32_t lane;
-  uint32_t number;  /* of a message of requests, counted for each pair of PEs; it wraps */
-  uint32_t applied; /* the number of the receiver's last one that has had its whole effect */
+  uint32_t channel;
+  uint32_t number; /* of a request message, counted for each pair of PEs; it wraps */
+  uint32_t ack;    /* the number of the receiver's last request message that is fully applied */
 };
 
-/* Its layout follows, if it is strided. A reply is a put whose cookie says where it goes. */
+static inline bool rsm_ro_is_after(uint32_t number, uint32_t other) {
+  return (int32_t)(number - other) > 0;
+}
+
+/* One request, or one reply. A reply is a put whose cookie says where it goes. */
 struct rsm_ro_entry {
   uint8_t kind, op, strided, unused;
   uint32_t bytes;
-  uint64_t address; /* far; or a reply's 0 */
-  uint64_t first;   /* of the layout's bytes, or the buffer's */
-  uint64_t cookie;
+  uint64_t address; /* an unmapped address, or 0 in a reply */
+  uint64_t first;   /* where this piece starts among the transfer's bytes */
+  uint64_t cookie;  /* the origin's ring and slot, which a reply repeats */
 };
 
 /* The bytes of data that travel with an entry. */
@@ -63,7 +78,7 @@ struct rsm_ro_regions {
   size_t count;
 };
 
-/* Null if there is none of that number. Pairs with the release that exposes one. */
+/* Null if there is no such region. The load pairs with the release in ro.c's expose(). */
 static inline const struct rsm_exposed_memory *rsm_ro_region(const struct rsm_ro_regions *regions,
                                                              size_t number) {
   return number < regions->count && __atomic_load_n(&regions->each[number].bytes, __ATOMIC_ACQUIRE)
@@ -71,8 +86,8 @@ static inline const struct rsm_exposed_memory *rsm_ro_region(const struct rsm_ro
              : NULL;
 }
 
-/* Checks that all of a message's `entries`, which are 8-byte aligned, are whole and of known kinds;
- * and unless `regions` is null, that they stay within those that peers may reach. A bad message
- * leaves a reason. */
+/* Checks that all of a message's `entries`, which are 8-byte aligned, are whole and of known kinds.
+ * Unless `regions` is null, they must also stay within symmetric regions. A bad message leaves a
+ * reason. */
 rsm_status rsm_ro_check_entries(const struct rsm_ro_regions *regions, const char *entries,
-                                size_t bytes, size_t cargo_bytes);
+                                size_t bytes, size_t bulk_bytes);

@@ -1,20 +1,21 @@
+/* The proxy's main loop: when it polls and sleeps, and how it notices a silent peer. */
 #include "ro/proxy.h"
 
 #include <sched.h>
 #include <sys/prctl.h>
 
 enum {
-  /* A kernel's store wakes no one. So the proxy polls for a while, and then naps for a fraction of
-   * the time that it has been idle. */
+  /* A kernel's store wakes no one. So the proxy polls for a while, and then sleeps for a fraction
+   * of the time that it has been idle. */
   POLLING_US = 1000,
-  NAP_FRACTION = 16,
-  LONGEST_NAP_US = 10000,
+  SLEEP_FRACTION = 16,
+  LONGEST_SLEEP_US = 10000,
   CHECK_MS = 200,
-  /* A peer that is silent for longer may be paused, so the watchdog asks. */
-  DOUBT_MS = 400,
+  /* A peer that is silent for longer may be paused, so the watchdog pings it. */
+  SUSPECT_MS = 400,
   /* Time for the watchdog to give the better reason, if a peer has died or left. */
-  BROKEN_MS = 3000,
-  LEAVING_MS = 2000,
+  BROKEN_GRACE_MS = 3000,
+  LEAVE_TIMEOUT_MS = 2000,
 };
 
 void rsm_ro_mark_busy(struct rsm_ro_proxy *proxy, int pe) {
@@ -23,7 +24,7 @@ void rsm_ro_mark_busy(struct rsm_ro_proxy *proxy, int pe) {
   proxy->peers[pe].listed = true;
 }
 
-void rsm_ro_broken(void *owner, int pe, const char *why) {
+void rsm_ro_on_broken(void *owner, int pe, const char *why) {
   ((struct rsm_ro_proxy *)owner)->peers[pe].broken = why;
 }
 
@@ -35,24 +36,28 @@ void rsm_ro_reject(struct rsm_ro_proxy *proxy, int pe, const char *why) {
            pe, world->peers[pe].node.name, why);
 }
 
-char *rsm_ro_direct(const struct rsm_ro_proxy *proxy, struct rsm_ro_place place) {
-  return !place.shape && (place.on_host || proxy->wire_reaches_device) ? place.origin + place.first
-                                                                       : NULL;
+/* The peer of the oldest command that is not complete, or -1. */
+static int oldest_peer(const struct rsm_ro_consumer *consumer) {
+  return consumer->completed == consumer->issued
+             ? -1
+             : rsm_ro_slot(&consumer->ring, consumer->completed)->pe;
 }
 
 static bool is_awaited(const struct rsm_ro_proxy *proxy, int pe) {
   const struct rsm_ro_peer *peer = &proxy->peers[pe];
-  return peer->sent != peer->confirmed || peer->requests ||
-         rsm_ro_oldest_peer(&proxy->queues[RSM_RO_KERNELS]) == pe ||
-         rsm_ro_oldest_peer(&proxy->queues[RSM_RO_HOST]) == pe;
+  return peer->sent != peer->acked || peer->requests ||
+         oldest_peer(&proxy->consumers[RSM_RO_KERNEL_RING]) == pe ||
+         oldest_peer(&proxy->consumers[RSM_RO_HOST_RING]) == pe;
 }
 
 static bool owes_answer(const struct rsm_ro_proxy *proxy, int pe) {
   return is_awaited(proxy, pe) && !rsm_has_departed(proxy->call.world, pe);
 }
 
-/* Time is counted in checks, so a pause of this process adds none. Nor does a pause of the peer's.
- * Only one peer is asked about that, lest a congested job flood the hub. Gives that one, or -1. */
+/* Adds to the silence of peers that owe an answer. Time is counted in checks, so a pause of this
+ * process adds none. A paused peer adds none either, but finding that out takes a ping through the
+ * root, which a congested job could flood. So past SUSPECT_MS only the longest-silent peer is
+ * pinged and counted. Gives that peer, or -1 if there is none or it may be paused. */
 static int count_silence(struct rsm_ro_proxy *proxy) {
   struct rsm_world *world = proxy->call.world;
   int quietest = -1;
@@ -62,7 +67,7 @@ static int count_silence(struct rsm_ro_proxy *proxy) {
     awaits_departed_pe |= rsm_has_departed(world, pe) && is_awaited(proxy, pe);
     if (!owes_answer(proxy, pe))
       peer->silent_ms = 0;
-    else if (peer->silent_ms < DOUBT_MS)
+    else if (peer->silent_ms < SUSPECT_MS)
       peer->silent_ms += CHECK_MS;
     else if (quietest < 0 || peer->silent_ms > proxy->peers[quietest].silent_ms)
       quietest = pe;
@@ -81,7 +86,7 @@ static void check_peers(struct rsm_ro_proxy *proxy) {
   if (pe < 0 || proxy->leaving)
     return;
   const struct rsm_ro_peer *peer = &proxy->peers[pe];
-  if (peer->broken && peer->silent_ms > BROKEN_MS)
+  if (peer->broken && peer->silent_ms > BROKEN_GRACE_MS)
     rsm_fail(world, proxy->call.name,
              "the connection to PE %d on %s has failed: %s. Check the link, and UCX_NET_DEVICES.",
              pe, world->peers[pe].node.name, peer->broken);
@@ -93,7 +98,7 @@ static void check_peers(struct rsm_ro_proxy *proxy) {
              pe, world->peers[pe].node.name, (double)peer->silent_ms / 1e3, limit->text);
 }
 
-/* Whoever got on goes last in the next round. */
+/* The last peer that made progress is served last in the next pass. */
 static void serve_peers(struct rsm_ro_proxy *proxy) {
   bool worked = proxy->worked;
   for (int i = 0, first = proxy->first_served, count = proxy->busy_count; i < count; ++i) {
@@ -110,7 +115,7 @@ static void flush_peers(struct rsm_ro_proxy *proxy) {
   for (int i = 0; i < proxy->busy_count;) {
     struct rsm_ro_peer *peer = &proxy->peers[proxy->busy_peers[i]];
     rsm_ro_flush(proxy, proxy->busy_peers[i]);
-    peer->listed = peer->requests || peer->announced != peer->applied;
+    peer->listed = peer->requests || peer->ack_sent != peer->applied;
     if (peer->listed)
       ++i;
     else
@@ -118,58 +123,53 @@ static void flush_peers(struct rsm_ro_proxy *proxy) {
   }
 }
 
-static void work_one_round(struct rsm_ro_proxy *proxy) {
+static void make_progress(struct rsm_ro_proxy *proxy) {
   proxy->worked = false;
   proxy->worked |= proxy->module->progress(proxy->wire);
   rsm_ro_recycle(proxy);
   rsm_ro_take_replies(proxy);
   serve_peers(proxy);
-  for (int queue = 0; queue < RSM_RO_QUEUES; ++queue) {
-    rsm_ro_retire(proxy, queue);
-    rsm_ro_issue(proxy, queue);
+  for (int index = 0; index < RSM_RO_RINGS; ++index) {
+    rsm_ro_retire(proxy, index);
+    rsm_ro_issue(proxy, index);
   }
   flush_peers(proxy);
 }
 
-/* Whether anything is still on its way to or from a peer that may be there. */
-static bool has_pending(const struct rsm_ro_proxy *proxy) {
-  bool pending = proxy->worked || proxy->outgoing_count > 0;
-  for (int pe = 0; pe < proxy->call.world->n_pes; ++pe)
-    pending |= owes_answer(proxy, pe) && !proxy->peers[pe].broken;
-  return pending;
-}
-
-static void nap(struct rsm_ro_proxy *proxy, int64_t idle_us) {
-  /* Pairs with the fence after a host call's post: either it sees this, or the round sees that. */
+static void sleep_if_idle(struct rsm_ro_proxy *proxy, int64_t idle_us) {
   proxy->asleep = true;
+  /* Pairs with the fence in host.c's wake_proxy(). Either that call sees `asleep`, or the pass
+   * below sees its command. */
   atomic_thread_fence(memory_order_seq_cst);
-  work_one_round(proxy);
-  long length = idle_us / NAP_FRACTION;
+  make_progress(proxy);
+  long length = idle_us / SLEEP_FRACTION;
   if (!proxy->worked && !proxy->leaving)
-    proxy->module->sleep(proxy->wire, length < LONGEST_NAP_US ? length : LONGEST_NAP_US);
+    proxy->module->sleep(proxy->wire, length < LONGEST_SLEEP_US ? length : LONGEST_SLEEP_US);
   proxy->asleep = false;
 }
 
-/* Whether a peer that has not yet taken its data is paused. */
-static bool awaits_paused_peer(const struct rsm_ro_proxy *proxy) {
+/* The first peer that owes an answer and whose connection works, or -1. */
+static int first_owing_peer(const struct rsm_ro_proxy *proxy) {
   for (int pe = 0; pe < proxy->call.world->n_pes; ++pe)
     if (owes_answer(proxy, pe) && !proxy->peers[pe].broken)
-      return rsm_may_be_paused(proxy->call.world, pe);
-  return false;
+      return pe;
+  return -1;
 }
 
-/* What is not delivered now is lost, so a paused peer is waited for. */
-static void deliver_the_rest(struct rsm_ro_proxy *proxy) {
+/* Delivers what is pending as the PE leaves. Anything left is lost, so the time for which a peer is
+ * paused does not count towards the timeout. */
+static void drain(struct rsm_ro_proxy *proxy) {
   int64_t checked_at = rsm_now_ms();
-  for (int waited_ms = 0; waited_ms < LEAVING_MS;) {
-    work_one_round(proxy);
-    if (!has_pending(proxy))
+  for (int waited_ms = 0; waited_ms < LEAVE_TIMEOUT_MS;) {
+    make_progress(proxy);
+    const int pe = first_owing_peer(proxy);
+    if (pe < 0 && !proxy->worked && proxy->outgoing_count == 0)
       return;
     if (!proxy->worked)
       proxy->module->sleep(proxy->wire, POLLING_US);
     if (rsm_now_ms() - checked_at >= CHECK_MS) {
       checked_at = rsm_now_ms();
-      waited_ms += awaits_paused_peer(proxy) ? 0 : CHECK_MS;
+      waited_ms += pe >= 0 && rsm_may_be_paused(proxy->call.world, pe) ? 0 : CHECK_MS;
     }
   }
 }
@@ -177,15 +177,15 @@ static void deliver_the_rest(struct rsm_ro_proxy *proxy) {
 void *rsm_ro_run(void *owner) {
   struct rsm_ro_proxy *proxy = owner;
   rsm_device_enter(proxy->call.world);
-  prctl(PR_SET_TIMERSLACK, 5000);
+  prctl(PR_SET_TIMERSLACK, 5000); /* in ns; the default of 50 us would double the shortest sleep */
   int64_t worked_at = rsm_now_us();
   int64_t checked_at = worked_at;
   while (!proxy->leaving) {
     int64_t idle_us = rsm_now_us() - worked_at;
     if (idle_us < POLLING_US)
-      work_one_round(proxy);
+      make_progress(proxy);
     else
-      nap(proxy, idle_us);
+      sleep_if_idle(proxy, idle_us);
     int64_t now = rsm_now_us();
     if (proxy->worked)
       worked_at = now;
@@ -196,6 +196,6 @@ void *rsm_ro_run(void *owner) {
       check_peers(proxy);
     }
   }
-  deliver_the_rest(proxy);
+  drain(proxy);
   return NULL;
 }

@@ -1,10 +1,25 @@
-/* The thread that carries out a PE's commands, and its peers' requests. */
+/* RO's proxy: a host thread that carries out this PE's commands and its peers' requests.
+ *
+ *                           origin's proxy                   target's proxy
+ *   kernels --> ring --+                        requests
+ *                      +--> origin.c --> outbox.c ------> inbox.c --> target.c <--> memory.c
+ *   host -----> ring --+       ^                                         |
+ *                              +-------- inbox.c <------- outbox.c <-----+
+ *                                            replies and acks
+ *
+ * Every proxy plays both roles. One pass of its loop, make_progress(), never waits for a peer:
+ *
+ *   1. Let the wire deliver messages, and recycle the buffers of those that have been sent.
+ *   2. Take the replies to this PE's gets and atomics.
+ *   3. Serve the peers' requests.
+ *   4. For each ring, retire the commands that are complete, and issue new ones.
+ *   5. Send the messages that steps 3 and 4 have filled, and any acks that are due. */
 #pragma once
 
 #include "ro/memory.h"
 #include "ro/wire.h"
 
-/* For each lane. These bound the proxy's memory, whatever the size of a transfer. */
+/* The buffers of each channel. These bound the proxy's memory, whatever the size of a transfer. */
 enum { RSM_RO_BATCHES = 64, RSM_RO_BOUNCES = 3 };
 
 /* Pinned buffers of one size. */
@@ -26,52 +41,51 @@ static inline void rsm_ro_give_back(struct rsm_ro_pool *pool, char *buffer) {
 struct rsm_ro_outgoing {
   char *head; /* null if this record is free */
   size_t head_bytes;
-  const char *cargo;
-  size_t cargo_bytes;
-  char *bounce;
+  const char *bulk;
+  size_t bulk_bytes;
+  char *bounce; /* holds the bulk data if the wire cannot read it in place */
   int pe;
   struct rsm_wire_work work;
 };
 
-/* A message that has come, and has not had its whole effect. */
+/* A message that has arrived, and is not yet fully applied. */
 struct rsm_ro_incoming {
   struct rsm_ro_incoming *next;
-  struct rsm_wire_cargo cargo;
+  struct rsm_wire_bulk bulk;
   bool fetching;
   char *bounce;
   struct rsm_wire_work work;
-  size_t bytes, done; /* of the entries */
+  size_t bytes, done; /* all bytes of the entries, and those that have been applied */
   struct rsm_ro_header header;
   char entries[];
 };
 
 struct rsm_ro_peer {
-  struct rsm_ro_outgoing *filling[RSM_RO_LANES];
+  struct rsm_ro_outgoing *filling[RSM_RO_CHANNELS];
   struct rsm_ro_incoming *requests; /* in order of their numbers */
-  /* Numbers of messages of requests: this PE's to the peer, and the peer's to this PE. */
-  uint32_t sent, confirmed;
-  uint32_t applied, announced;
-  int open_reads;    /* replies that the wire has yet to read from a region */
-  bool listed;       /* among the proxy's busy peers */
-  int64_t silent_ms; /* for which it has owed an answer, not counting any pause */
-  const char *broken;
+  uint32_t sent, acked;             /* numbers of this PE's request messages to the peer */
+  uint32_t applied, ack_sent;       /* numbers of the peer's request messages to this PE */
+  int open_reads;                   /* replies that the wire has yet to read from a region */
+  bool listed;                      /* among the proxy's busy peers */
+  int64_t silent_ms;                /* how long it has owed an answer, not counting any pause */
+  const char *broken;               /* why the connection has failed, or null */
 };
 
 /* What the proxy knows of a command that it has begun. */
-struct rsm_ro_flight {
-  uint32_t number;  /* of its last message */
-  uint64_t awaited; /* bytes of replies */
+struct rsm_ro_in_flight {
+  uint32_t number;      /* of its last message */
+  uint64_t reply_bytes; /* that have yet to arrive */
 };
 
 /* The proxy's side of a ring. freed <= completed <= issued. */
-struct rsm_ro_queue {
+struct rsm_ro_consumer {
   struct rsm_ro_ring ring;
-  struct rsm_ro_flight *flights; /* by slot */
+  struct rsm_ro_in_flight *in_flight; /* by slot */
   uint64_t issued, completed, freed;
-  uint64_t issued_bytes; /* of the command at `issued` */
+  uint64_t issued_bytes; /* how much of the command at `issued` has been sent */
 };
 
-enum { RSM_RO_KERNELS, RSM_RO_HOST, RSM_RO_QUEUES };
+enum { RSM_RO_KERNEL_RING, RSM_RO_HOST_RING, RSM_RO_RINGS };
 
 struct rsm_ro_proxy {
   struct rsm_call call;
@@ -79,17 +93,18 @@ struct rsm_ro_proxy {
   struct rsm_wire *wire;
   bool wire_reaches_device;
   struct rsm_ro_memory memory;
-  struct rsm_ro_queue queues[RSM_RO_QUEUES];
+  struct rsm_ro_consumer consumers[RSM_RO_RINGS];
 
   struct rsm_ro_peer *peers;
   int *busy_peers; /* those with anything to send, serve or await */
   int busy_count;
-  int first_served; /* among them; it moves on, so that none keeps the buffers to itself */
+  int first_served; /* an index into busy_peers; it rotates, so that all get buffers */
   struct rsm_ro_incoming *replies;
-  struct rsm_ro_pool batches[RSM_RO_LANES], send_bounces[RSM_RO_LANES], fetch_bounces[RSM_RO_LANES];
-  struct rsm_ro_outgoing outgoing[RSM_RO_LANES][RSM_RO_BATCHES];
+  struct rsm_ro_pool batches[RSM_RO_CHANNELS], send_bounces[RSM_RO_CHANNELS],
+      fetch_bounces[RSM_RO_CHANNELS];
+  struct rsm_ro_outgoing outgoing[RSM_RO_CHANNELS][RSM_RO_BATCHES];
   int outgoing_count;
-  bool worked; /* in this round */
+  bool worked; /* whether this pass has done anything */
 
   struct rsm_traffic traffic;
   pthread_t thread;
@@ -99,44 +114,47 @@ struct rsm_ro_proxy {
 /* proxy.c */
 void *rsm_ro_run(void *owner);
 void rsm_ro_mark_busy(struct rsm_ro_proxy *proxy, int pe);
-void rsm_ro_broken(void *owner, int pe, const char *why);
+void rsm_ro_on_broken(void *owner, int pe, const char *why);
 __attribute__((noreturn)) void rsm_ro_reject(struct rsm_ro_proxy *proxy, int pe, const char *why);
 
-/* Where the wire can reach `place` itself, or null. */
-char *rsm_ro_direct(const struct rsm_ro_proxy *proxy, struct rsm_ro_place place);
+/* The address at which the wire can access `view` in place, or null if it needs a bounce buffer. */
+static inline char *rsm_ro_direct_address(const struct rsm_ro_proxy *proxy,
+                                          struct rsm_ro_view view) {
+  return !view.shape && (view.on_host || proxy->wire_reaches_device) ? view.origin + view.first
+                                                                     : NULL;
+}
 
-/* outbox.c. Both give false, and change nothing, if there is no room yet. */
+/* outbox.c. The first two give false, and change nothing, if there is no room yet. */
 
 /* Adds an entry, and copies its data, if it has any, from `source`. */
-bool rsm_ro_send(struct rsm_ro_proxy *proxy, int pe, enum rsm_ro_lane lane,
+bool rsm_ro_send(struct rsm_ro_proxy *proxy, int pe, enum rsm_ro_channel channel,
                  struct rsm_ro_entry entry, const struct rsm_shape *shape,
-                 struct rsm_ro_place source);
+                 struct rsm_ro_view source);
 /* Makes sure that an entry of that many bytes can be added. */
-bool rsm_ro_make_room(struct rsm_ro_proxy *proxy, int pe, enum rsm_ro_lane lane, size_t bytes);
-/* Sends what has been added for `pe`, and word of what has been applied. */
+bool rsm_ro_make_room(struct rsm_ro_proxy *proxy, int pe, enum rsm_ro_channel channel,
+                      size_t bytes);
+/* Sends what has been added for `pe`, and an ack if one is due. */
 void rsm_ro_flush(struct rsm_ro_proxy *proxy, int pe);
+/* Takes back the buffers of messages that have been sent. */
 void rsm_ro_recycle(struct rsm_ro_proxy *proxy);
 
 /* inbox.c */
-bool rsm_ro_arrived(void *owner, const void *head, size_t head_bytes, struct rsm_wire_cargo cargo);
+bool rsm_ro_on_message(void *owner, const void *head, size_t head_bytes, struct rsm_wire_bulk bulk);
 /* Brings an entry's data to `dest`. False until it is there. */
-bool rsm_ro_land(struct rsm_ro_proxy *proxy, struct rsm_ro_incoming *message,
-                 const struct rsm_ro_entry *entry, struct rsm_ro_place dest);
-/* Starts to fetch cargo that will not land directly, ahead of its turn. */
+bool rsm_ro_deliver(struct rsm_ro_proxy *proxy, struct rsm_ro_incoming *message,
+                    const struct rsm_ro_entry *entry, struct rsm_ro_view dest);
+/* Starts to fetch bulk data into a bounce buffer, unless the wire can write `dest` in place. */
 void rsm_ro_prefetch(struct rsm_ro_proxy *proxy, struct rsm_ro_incoming *message,
-                     struct rsm_ro_place dest);
+                     struct rsm_ro_view dest);
 /* Calls `apply` on each entry that is left. False if one must wait. */
 bool rsm_ro_each_entry(struct rsm_ro_proxy *proxy, struct rsm_ro_incoming *message,
                        bool (*apply)(struct rsm_ro_proxy *proxy, struct rsm_ro_incoming *message,
                                      const struct rsm_ro_entry *entry));
-void rsm_ro_drop_cargo(struct rsm_ro_proxy *proxy, struct rsm_ro_incoming *list);
 
 /* target.c */
 void rsm_ro_serve(struct rsm_ro_proxy *proxy, int pe);
 
-/* origin.c */
+/* origin.c. `index` names a ring. */
 void rsm_ro_issue(struct rsm_ro_proxy *proxy, int index);
 void rsm_ro_take_replies(struct rsm_ro_proxy *proxy);
-/* The peer of the oldest command that is not complete, or -1. */
-int rsm_ro_oldest_peer(const struct rsm_ro_queue *queue);
 void rsm_ro_retire(struct rsm_ro_proxy *proxy, int index);

@@ -1,4 +1,22 @@
-/* A ring of commands for the proxy, in pinned host memory. Kernels have one, the host another. */
+/* The ring through which RO's producers pass commands to the proxy, its one consumer. It lies in
+ * pinned host memory. Kernels share one ring (ro.hpp), and host threads share another (host.c).
+ *
+ *          freed          completed         issued                 reserved
+ *    free    | had its effect |  in flight    | posted, or being filled |   free
+ *   ---------+----------------+---------------+-------------------------+---------> position
+ *
+ *   A command takes 64-byte slots:  | rsm_ro_command | shape, if strided | data, if not inline |
+ *
+ *   1. reserve   A producer adds to `reserved`, and waits until its slots are free.
+ *   2. post      It fills the slots, and then sets the command's state to POSTED.
+ *   3. issue     The proxy sends commands to their peers in order. It stops at an EMPTY slot.
+ *   4. answer    If a result comes into the ring, the proxy sets ANSWERED. The producer reads the
+ *                result, and sets RELEASED.
+ *   5. complete  Once the peer has acknowledged a command, the proxy advances `completed`.
+ *   6. free      Unless the command is still ANSWERED, the proxy sets its slots to EMPTY, and
+ *                advances `freed`.
+ *
+ * tests/models/ro_ring.pml is a model of the protocol. */
 #pragma once
 
 #include <rocshmem/detail/base/operations_abi.h>
@@ -8,21 +26,20 @@ enum { RSM_RO_SLOT_BYTES = 64, RSM_RO_INLINE_BYTES = 16 };
 
 enum rsm_ro_kind { RSM_RO_PUT = 1, RSM_RO_GET, RSM_RO_ATOMIC, RSM_RO_FETCHING_ATOMIC };
 
-/* A command whose answer comes into the ring goes through all four; its poster then releases it. */
 enum rsm_ro_state { RSM_RO_EMPTY, RSM_RO_POSTED, RSM_RO_ANSWERED, RSM_RO_RELEASED };
 
-/* One slot. Then come its strides, if it has any, and its data, unless that fits inline. */
+/* A command's first slot. */
 struct __attribute__((aligned(RSM_RO_SLOT_BYTES))) rsm_ro_command {
   uint32_t state; /* The proxy clears this word in every slot that it frees. */
-  uint32_t slots;
+  uint32_t slots; /* of the whole command */
   int32_t pe;
   uint8_t kind, op;
   bool strided;
-  uint64_t remote;
-  uint64_t local; /* a far address, or 0 if the data passes through the ring */
+  uint64_t remote; /* an unmapped address */
+  uint64_t local;  /* an unmapped address, or 0 if the data passes through the ring */
   uint64_t bytes;
-  uint64_t first;          /* of the layout's bytes, or the buffer's */
-  uint64_t inline_data[2]; /* or an atomic's operand and comparand, and then its result */
+  uint64_t first;          /* where this piece starts among the transfer's bytes */
+  uint64_t inline_data[2]; /* short data; or an atomic's two operands, and then its result */
 };
 
 enum { RSM_RO_SHAPE_SLOTS = 2 };
@@ -43,32 +60,33 @@ RSM_SHARED char *rsm_ro_data(struct rsm_ro_command *command, bool strided, size_
                                              : (char *)(command + rsm_ro_slots(strided, 0));
 }
 
-/* The proxy's progress. Positions count slots, and wrap. */
+/* What the proxy publishes to producers. A position counts slots, and wraps at 2^64. */
 struct __attribute__((aligned(16))) rsm_ro_progress {
   uint64_t completed; /* Every earlier command has had its effect. */
   uint64_t freed;     /* Every earlier slot may be used again. */
 };
 
-/* Just short of the wrap, so that a fault there shows in any job. */
+/* Positions start just short of the wrap, so that every job tests it. */
 #define RSM_RO_FIRST_POSITION (0 - (uint64_t)1000)
 
 RSM_SHARED bool rsm_ro_reached(uint64_t position, uint64_t goal) {
   return (int64_t)(position - goal) >= 0;
 }
 
-/* A command takes at most this share of the ring. The ring has as much spare room after its end, so
- * that a command never wraps. A thread's is smaller, since a whole wave's must fit at once. */
+/* A group's command takes at most 1/8 of the ring. That much spare room follows the ring's end, so
+ * that a command never wraps. A single thread's takes at most 1/128, because the commands of a
+ * whole wave must fit at once. */
 enum { RSM_RO_GROUP_SHARE = 8, RSM_RO_THREAD_SHARE = 128 };
 
-/* The posters' side. The kernels' lies in device memory, where their atomics are quick. */
+/* The producers' state. For kernels it lies in device memory, where their atomics are fast. */
 struct rsm_ro_ring {
   struct rsm_ro_command *slots;
   struct rsm_ro_progress *progress;
   uint64_t capacity; /* a power of two */
   uint64_t reserved;
   struct rsm_ro_progress seen; /* as last copied from the host */
-  uint32_t looking;            /* whether a thread is polling the host for all */
-  uint64_t reservations;
+  uint32_t polling;            /* whether some thread is polling the host on behalf of all */
+  uint64_t reservations;       /* for statistics */
 };
 
 RSM_SHARED struct rsm_ro_command *rsm_ro_slot(const struct rsm_ro_ring *ring, uint64_t position) {

@@ -1,4 +1,4 @@
-/* Sets the proxy up, and takes it down. */
+/* RO's set-up and tear-down: the UCX module, the connections, the rings and the proxy thread. */
 #include "ro/ro.h"
 
 #include <assert.h>
@@ -12,11 +12,11 @@
 
 static_assert(sizeof(struct rsm_ro_command) == RSM_RO_SLOT_BYTES, "a command is one slot");
 static_assert(sizeof(struct rsm_shape) <= (size_t)RSM_RO_SHAPE_SLOTS * RSM_RO_SLOT_BYTES,
-              "a layout must fit");
+              "a shape must fit its slots");
 
-enum { HOST_RING_SLOTS = 32 << 10, BATCH_ROOM = 8192 };
+enum { HOST_RING_SLOTS = 32 << 10, BATCH_STRIDE = 8192 };
 
-/* Loading UCX takes over these signals, which are the program's. */
+/* Loading UCX installs handlers for these signals, so this restores the program's own. */
 static rsm_status load(const struct rsm_config *config, const struct rsm_wire_module **module) {
   static const int signals[] = {SIGHUP, SIGILL, SIGBUS, SIGFPE, SIGSEGV};
   struct sigaction before[sizeof signals / sizeof *signals];
@@ -44,8 +44,8 @@ static rsm_status open_ro(const struct rsm_call *call) {
   proxy->busy_peers = rsm_allocate((size_t)world->n_pes, sizeof *proxy->busy_peers);
   for (int pe = 0; pe < world->n_pes; ++pe) {
     const uint32_t start = (uint32_t)RSM_RO_FIRST_POSITION;
-    proxy->peers[pe] = (struct rsm_ro_peer){
-        .sent = start, .confirmed = start, .applied = start, .announced = start};
+    proxy->peers[pe] =
+        (struct rsm_ro_peer){.sent = start, .acked = start, .applied = start, .ack_sent = start};
   }
   proxy->memory.call = &proxy->call;
   struct rsm_ro_regions *regions = &proxy->memory.regions;
@@ -54,7 +54,7 @@ static rsm_status open_ro(const struct rsm_call *call) {
 
   RSM_TRY(load(&world->config, &proxy->module));
   if (proxy->module->open(&proxy->wire, world->n_pes,
-                          (struct rsm_wire_events){proxy, rsm_ro_arrived, rsm_ro_broken},
+                          (struct rsm_wire_events){proxy, rsm_ro_on_message, rsm_ro_on_broken},
                           &ro->address) != RSM_OK)
     return RSM_UNABLE("UCX does not start (%s); check UCX_TLS and UCX_NET_DEVICES", rsm_reason());
   proxy->wire_reaches_device = world->config.ro_direct.value && !rsm_device_is_host &&
@@ -62,53 +62,49 @@ static rsm_status open_ro(const struct rsm_call *call) {
   return RSM_OK;
 }
 
-/* Hands out pinned memory in turn. With no base, it only adds up the sizes. */
-struct carver {
-  char *base;
-  size_t used;
-};
-
-static char *carve(struct carver *carver, size_t bytes) {
-  carver->used += bytes;
-  return carver->base ? carver->base + carver->used - bytes : NULL;
+/* Takes `bytes` from the address `*next`, and advances it. */
+static void *carve(uintptr_t *next, size_t bytes) {
+  *next += bytes;
+  return (void *)(*next - bytes);
 }
 
-static void fill_pool(struct rsm_ro_pool *pool, struct carver *carver, int count, size_t bytes) {
-  for (int i = 0; i < count; ++i)
-    rsm_ro_give_back(pool, carve(carver, bytes));
+static void fill_pool(struct rsm_ro_pool *pool, uintptr_t *next, int count, size_t bytes) {
+  for (pool->count = 0; pool->count < count; ++pool->count)
+    pool->free[pool->count] = carve(next, bytes);
 }
 
+/* Divides the pinned memory at `base`, and gives its size. With no base, it only measures. */
 static size_t lay_out(struct rsm_ro *ro, char *base) {
   struct rsm_ro_proxy *proxy = &ro->proxy;
-  struct carver carver = {base, 0};
+  uintptr_t next = (uintptr_t)base;
   uint64_t slots = (uint64_t)proxy->call.world->config.ro_ring_size.value / RSM_RO_SLOT_BYTES;
-  for (int index = 0; index < RSM_RO_QUEUES; ++index) {
-    struct rsm_ro_ring *ring = &proxy->queues[index].ring;
+  for (int index = 0; index < RSM_RO_RINGS; ++index) {
+    struct rsm_ro_ring *ring = &proxy->consumers[index].ring;
     ring->capacity =
-        index == RSM_RO_HOST ? HOST_RING_SLOTS : (uint64_t)1 << (63 - __builtin_clzll(slots));
-    ring->progress = (struct rsm_ro_progress *)carve(&carver, RSM_RO_SLOT_BYTES);
-    ring->slots = (struct rsm_ro_command *)carve(
-        &carver, (ring->capacity + ring->capacity / RSM_RO_GROUP_SHARE) * RSM_RO_SLOT_BYTES);
+        index == RSM_RO_HOST_RING ? HOST_RING_SLOTS : (uint64_t)1 << (63 - __builtin_clzll(slots));
+    ring->progress = carve(&next, RSM_RO_SLOT_BYTES);
+    ring->slots =
+        carve(&next, (ring->capacity + ring->capacity / RSM_RO_GROUP_SHARE) * RSM_RO_SLOT_BYTES);
   }
-  ro->peek.word = (uint64_t *)carve(&carver, RSM_RO_SLOT_BYTES);
-  proxy->memory.arena = carve(&carver, RSM_RO_ARENA_BYTES);
-  for (int lane = 0; lane < RSM_RO_LANES; ++lane) {
-    fill_pool(&proxy->batches[lane], &carver, RSM_RO_BATCHES, BATCH_ROOM);
-    fill_pool(&proxy->send_bounces[lane], &carver, RSM_RO_BOUNCES, RSM_RO_CARGO_BYTES);
-    fill_pool(&proxy->fetch_bounces[lane], &carver, RSM_RO_BOUNCES, RSM_RO_CARGO_BYTES);
+  ro->peek.word = carve(&next, RSM_RO_SLOT_BYTES);
+  proxy->memory.arena = carve(&next, RSM_RO_ARENA_BYTES);
+  for (int channel = 0; channel < RSM_RO_CHANNELS; ++channel) {
+    fill_pool(&proxy->batches[channel], &next, RSM_RO_BATCHES, BATCH_STRIDE);
+    fill_pool(&proxy->send_bounces[channel], &next, RSM_RO_BOUNCES, RSM_RO_BULK_BYTES);
+    fill_pool(&proxy->fetch_bounces[channel], &next, RSM_RO_BOUNCES, RSM_RO_BULK_BYTES);
   }
-  return carver.used;
+  return next - (uintptr_t)base;
 }
 
-static void start_queue(struct rsm_ro_queue *queue) {
+static void start_consumer(struct rsm_ro_consumer *consumer) {
   const uint64_t start = RSM_RO_FIRST_POSITION;
-  queue->flights = rsm_allocate(queue->ring.capacity, sizeof *queue->flights);
-  queue->issued = queue->completed = queue->freed = queue->ring.reserved = start;
-  *queue->ring.progress = queue->ring.seen = (struct rsm_ro_progress){start, start};
-  memset(queue->ring.slots, 0, queue->ring.capacity * RSM_RO_SLOT_BYTES);
+  consumer->in_flight = rsm_allocate(consumer->ring.capacity, sizeof *consumer->in_flight);
+  consumer->issued = consumer->completed = consumer->freed = consumer->ring.reserved = start;
+  *consumer->ring.progress = consumer->ring.seen = (struct rsm_ro_progress){start, start};
+  memset(consumer->ring.slots, 0, consumer->ring.capacity * RSM_RO_SLOT_BYTES);
 }
 
-/* All of it now, because allocating later could wait for a kernel that waits for the proxy. */
+/* Everything is allocated now. Allocating later could wait for a kernel that awaits the proxy. */
 static rsm_status allocate(const struct rsm_call *call, struct rsm_ro *ro) {
   struct rsm_ro_proxy *proxy = &ro->proxy;
   size_t bytes = lay_out(ro, NULL);
@@ -124,10 +120,10 @@ static rsm_status allocate(const struct rsm_call *call, struct rsm_ro *ro) {
     return RSM_UNABLE("the proxy cannot have its %zu bytes of pinned memory and a copy engine (%s)",
                       bytes, hipGetErrorString(error));
   lay_out(ro, ro->pinned);
-  for (int index = 0; index < RSM_RO_QUEUES; ++index)
-    start_queue(&proxy->queues[index]);
+  for (int index = 0; index < RSM_RO_RINGS; ++index)
+    start_consumer(&proxy->consumers[index]);
   ro->host_reserved = RSM_RO_FIRST_POSITION;
-  rsm_copy(call, ro->on_device, &proxy->queues[RSM_RO_KERNELS].ring, sizeof *ro->on_device);
+  rsm_copy(call, ro->on_device, &proxy->consumers[RSM_RO_KERNEL_RING].ring, sizeof *ro->on_device);
   return RSM_OK;
 }
 
@@ -137,12 +133,12 @@ static rsm_status connect_peers(const struct rsm_call *call, struct rsm_ro *ro) 
   all[world->pe] = ro->address;
   rsm_status status = rsm_gather_at_start(call, all, sizeof *all);
   for (int pe = 0; pe < world->n_pes && status == RSM_OK; ++pe) {
-    const struct rsm_node_id *host = &world->peers[pe].node;
+    const struct rsm_node_id *node = &world->peers[pe].node;
     if (pe != world->pe &&
         ro->proxy.module->connect(ro->proxy.wire, pe, &all[pe],
-                                  !rsm_same_node(host, &world->peers[world->pe].node)) != RSM_OK)
+                                  !rsm_same_node(node, &world->peers[world->pe].node)) != RSM_OK)
       status = RSM_UNABLE("UCX does not reach PE %d on %s (%s); check UCX_TLS and UCX_NET_DEVICES",
-                          pe, host->name, rsm_reason());
+                          pe, node->name, rsm_reason());
   }
   free(all);
   return status;
@@ -158,12 +154,14 @@ static rsm_status connect_ro(const struct rsm_call *call, void **device_state) {
   return RSM_OK;
 }
 
-/* No request for a region comes before all PEs have exposed it, or once they withdraw it. */
+/* This needs no lock: requests for a region come only after all PEs have exposed it, and before
+ * they withdraw it. */
 static rsm_status expose(const struct rsm_call *call, size_t number,
                          struct rsm_exposed_memory region, struct rsm_region_key *key) {
   (void)key;
   struct rsm_exposed_memory *entry = &rsm_ro_of(call)->proxy.memory.regions.each[number];
   entry->base = region.base;
+  /* With ROCSHMEM_RO_DIRECT=0, the proxy treats all but the control region as device memory. */
   entry->on_host =
       region.on_host && (call->world->config.ro_direct.value || number == RSM_CONTROL_REGION);
   entry->symmetric = region.symmetric;
@@ -172,10 +170,9 @@ static rsm_status expose(const struct rsm_call *call, size_t number,
   return RSM_OK;
 }
 
+/* RO needs no keys, since each target translates unmapped addresses itself. */
 static void learn(const struct rsm_call *call, size_t number, const struct rsm_region_key *keys) {
-  (void)call;
-  (void)number;
-  (void)keys;
+  (void)call, (void)number, (void)keys;
 }
 
 static void withdraw(const struct rsm_call *call, size_t number) {
@@ -199,6 +196,12 @@ static void leave(struct rsm_world *world) {
   pthread_join(proxy->thread, NULL);
 }
 
+static void drop_bulk(struct rsm_ro_proxy *proxy, struct rsm_ro_incoming *list) {
+  for (; list; list = list->next)
+    if (list->bulk.handle && !list->fetching)
+      proxy->module->drop(proxy->wire, list->bulk);
+}
+
 static void free_messages(struct rsm_ro_incoming *list) {
   for (struct rsm_ro_incoming *next; list; list = next) {
     next = list->next;
@@ -209,11 +212,12 @@ static void free_messages(struct rsm_ro_incoming *list) {
 static void close_ro(struct rsm_world *world) {
   struct rsm_ro *ro = world->network_state;
   struct rsm_ro_proxy *proxy = &ro->proxy;
-  rsm_ro_drop_cargo(proxy, proxy->replies);
+  drop_bulk(proxy, proxy->replies);
   for (int pe = 0; pe < world->n_pes; ++pe)
-    rsm_ro_drop_cargo(proxy, proxy->peers[pe].requests);
+    drop_bulk(proxy, proxy->peers[pe].requests);
   if (proxy->module)
     proxy->module->close(proxy->wire);
+  /* A fetch may write to its message's record until the wire is closed. */
   free_messages(proxy->replies);
   for (int pe = 0; pe < world->n_pes; ++pe)
     free_messages(proxy->peers[pe].requests);
@@ -225,8 +229,8 @@ static void close_ro(struct rsm_world *world) {
     (void)hipFree(ro->on_device);
   if (ro->pinned)
     (void)hipHostFree(ro->pinned);
-  for (int index = 0; index < RSM_RO_QUEUES; ++index)
-    free(proxy->queues[index].flights);
+  for (int index = 0; index < RSM_RO_RINGS; ++index)
+    free(proxy->consumers[index].in_flight);
   free(proxy->memory.regions.each);
   free(proxy->busy_peers);
   free(proxy->peers);
@@ -242,7 +246,7 @@ const struct rsm_network rsm_ro_network = {
     .withdraw = withdraw,
     .put = rsm_ro_put,
     .get = rsm_ro_get,
-    .atomic = rsm_ro_host_atomic,
+    .atomic = rsm_ro_atomic,
     .quiet = rsm_ro_quiet,
     .count = count,
     .leave = leave,

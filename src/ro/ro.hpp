@@ -1,5 +1,5 @@
-// Reverse offload on the device: kernels post commands to a ring, and the host's proxy carries them
-// out in that order.
+// The RO (reverse offload) transport on the device: kernels post commands to a ring, and a proxy
+// thread on the host carries them out in that order. ring_abi.h has the picture.
 #pragma once
 
 #include <rocshmem/detail/ro/ring_abi.h>
@@ -13,8 +13,8 @@ RSM_INLINE rsm_ro_ring *ring_of(const Caller &caller) {
   return static_cast<rsm_ro_ring *>(caller.world->network_state);
 }
 
-// Copies the proxy's progress to the device. True if `command`, unless null, has its answer.
-RSM_INLINE bool look_at_host(rsm_ro_ring *ring, const rsm_ro_command *command) {
+// Copies the proxy's progress to the device. True if `command` is not null and is answered.
+RSM_INLINE bool poll_host(rsm_ro_ring *ring, const rsm_ro_command *command) {
   const bool answered =
       command != nullptr && platform::load_relaxed(&command->state) == RSM_RO_ANSWERED;
   uint64_t completed = 0;
@@ -31,23 +31,24 @@ RSM_INLINE bool look_at_host(rsm_ro_ring *ring, const rsm_ro_command *command) {
 }
 
 // Waits until `counter`, one of ring->seen, has reached `goal`, or `command` has its answer. One
-// thread polls the host for all, since many would slow the copy engine tenfold. It gives that role
-// up inside the wait, where the other lanes of its wave can take it over.
+// thread polls the host on behalf of all, since many would slow the copy engine tenfold. It gives
+// that role up inside the loop. In lockstep, the other lanes of its wave could otherwise never take
+// the role over.
 RSM_OUT_OF_LINE void await_proxy(Caller caller, const uint64_t *counter, uint64_t goal,
                                  const rsm_ro_command *command = nullptr) {
   rsm_ro_ring *ring = ring_of(caller);
   const auto reached = [&] { return rsm_ro_reached(platform::load_relaxed(counter), goal); };
-  bool looks = false;
+  bool polls = false;
   const auto ready = [&] {
-    if (!looks) {
+    if (!polls) {
       if (reached())
         return true;
-      looks = platform::load_relaxed(&ring->looking) == 0 &&
-              platform::exchange(&ring->looking, 1U) == 0;
+      polls = platform::load_relaxed(&ring->polling) == 0 &&
+              platform::exchange(&ring->polling, 1U) == 0;
     }
-    if (!looks || !(look_at_host(ring, command) || reached()))
+    if (!polls || !(poll_host(ring, command) || reached()))
       return false;
-    platform::store_relaxed(&ring->looking, 0U);
+    platform::store_relaxed(&ring->polling, 0U);
     return true;
   };
   spin_until(caller, ready, [&] {
@@ -56,8 +57,8 @@ RSM_OUT_OF_LINE void await_proxy(Caller caller, const uint64_t *counter, uint64_
   platform::acquire(); // Pairs with the proxy's release of its progress, or of the command's state.
 }
 
-// Gives the position of `slots` free slots. A full ring only delays: the slots ahead belong to
-// posters that wait for nothing behind them.
+// Gives the position of `slots` free slots. A full ring cannot deadlock, because no producer
+// waits for a later one.
 RSM_INLINE uint64_t take_slots(const Caller &caller, uint32_t slots) {
   rsm_ro_ring *ring = ring_of(caller);
   const uint64_t position = platform::fetch_add(&ring->reserved, uint64_t{slots});
@@ -68,7 +69,7 @@ RSM_INLINE uint64_t take_slots(const Caller &caller, uint32_t slots) {
   return position;
 }
 
-// The threads of a wave that are here together make one reservation.
+// A group makes one reservation, and so do the active lanes of a single-thread call.
 template <class Group> RSM_INLINE uint64_t reserve(const Caller &caller, uint32_t slots) {
   if constexpr (std::is_same_v<Group, Thread>) {
     const ActiveLanes active = ActiveLanes::here(0);
@@ -90,20 +91,20 @@ RSM_INLINE void set_state(rsm_ro_command *command, uint32_t state) {
 // reach them must reserve the registers that are live across their calls.
 struct Request {
   Caller caller;
-  uint64_t remote; // a far address
+  uint64_t remote; // an unmapped address
   int pe;
   uint8_t kind, op;
-  bool blocks;
-  size_t total, bytes = 0; // of the transfer, and of this command
-  View local{nullptr};     // from the command's first byte on
-  View packed{nullptr};    // its data in the ring
-  uint64_t reference = 0;  // the local side's far address, if the proxy reaches it itself
-  uint64_t end = 0;        // the position after the command
+  bool blocking;
+  size_t total, bytes = 0;    // of the transfer, and of this command
+  View local{nullptr};        // the local side, from the command's first byte on
+  View packed{nullptr};       // the command's data in the ring
+  uint64_t local_address = 0; // unmapped, for the proxy; 0 if the data goes through the ring
+  uint64_t end = 0;           // the position after the command
   rsm_ro_command *command = nullptr;
 
   [[nodiscard]] RSM_INLINE bool strided() const { return local.shape != nullptr; }
   [[nodiscard]] RSM_INLINE uint32_t slots() const {
-    return rsm_ro_slots(strided(), reference != 0 ? 0 : bytes);
+    return rsm_ro_slots(strided(), local_address != 0 ? 0 : bytes);
   }
 };
 
@@ -127,7 +128,7 @@ RSM_OUT_OF_LINE void post_command(const Request &request) {
   command->op = request.op;
   command->strided = request.strided();
   command->remote = request.remote;
-  command->local = request.reference;
+  command->local = request.local_address;
   command->bytes = request.bytes;
   command->first = request.local.first;
   RSM_NO_UNROLL
@@ -160,9 +161,10 @@ template <class Group> RSM_OUT_OF_LINE void copy_piece(const Request &request) {
   gather_stores<Group>();
 }
 
+// Waits as far as the call requires. A put through the ring needs no wait, as its source is copied.
 template <class Group> RSM_INLINE void await_piece(const Request &request) {
-  if (request.reference != 0) {
-    if (request.blocks && Group::lane() == 0)
+  if (request.local_address != 0) {
+    if (request.blocking && Group::lane() == 0)
       await_command(request, false);
   } else if (request.kind == RSM_RO_GET) {
     if (Group::lane() == 0)
@@ -181,29 +183,31 @@ template <class Group> RSM_OUT_OF_LINE bool find_piece(Request &request) {
       rsm_ro_piece_bytes(ring_of(request.caller),
                          std::is_same_v<Group, Thread> ? RSM_RO_THREAD_SHARE : RSM_RO_GROUP_SHARE);
   const size_t left = request.total - request.local.first;
-  request.bytes = request.reference != 0 || left < most ? left : most;
+  request.bytes = request.local_address != 0 || left < most ? left : most;
   return left != 0;
 }
 
-// One command, strided or not; or one for each piece, if much data must pass through the ring.
+// A put or get, strided or not, is one command. Only if much data must pass through the ring is it
+// cut into pieces, with a command for each.
 template <class Group>
 RSM_OUT_OF_LINE void move(Caller caller, Transfer transfer, Direction direction) {
   const uint8_t kind = direction == Direction::kPut ? RSM_RO_PUT : RSM_RO_GET;
   Request request{caller, transfer.remote, transfer.pe, kind, 0, transfer.blocks, transfer.bytes};
   request.local = {transfer.local, transfer.shape};
-  // The proxy reaches the local side itself where it can, unless the ring is quicker: a copy engine
-  // takes microseconds to start.
+  // The proxy accesses local memory in place if that lies in a region. Small transfers use the
+  // ring all the same, because a copy engine takes microseconds to start. A non-blocking get
+  // avoids the ring, where it would have to wait for its data.
   const bool small = transfer.bytes <= 1024 || transfer.bytes <= size_t{256} * Group::size();
   if (!small || (kind == RSM_RO_GET && !transfer.blocks))
-    request.reference =
+    request.local_address =
         find_local_region(caller.world, transfer.local, transfer.bytes, transfer.shape);
   RSM_NO_UNROLL
   while (find_piece<Group>(request)) {
     begin_command<Group>(request);
-    if (request.reference == 0 && request.kind == RSM_RO_PUT)
+    if (request.local_address == 0 && request.kind == RSM_RO_PUT)
       copy_piece<Group>(request);
-    // All of a wave's threads post here, before any waits. In lockstep, one that waited in another
-    // branch would keep its neighbour's slot empty, and the proxy stops at an empty slot.
+    // All lanes of a wave post here, before any of them waits. In lockstep, a lane that waited in
+    // another branch would keep its neighbour's slot empty, and the proxy stops at an empty slot.
     if (Group::lane() == 0)
       post_command(request);
     await_piece<Group>(request);
@@ -222,7 +226,7 @@ RSM_INLINE uint64_t atomic(const Caller &caller, const AtomicRequest &request) {
   return post_word(caller, request.fetches ? RSM_RO_FETCHING_ATOMIC : RSM_RO_ATOMIC, request);
 }
 
-// It needs no command: whatever came before it, from any wave, has a position already.
+// A quiet posts nothing. Every earlier operation, from any wave, has its position already.
 RSM_INLINE void quiet(const Caller &caller) {
   const rsm_ro_ring *ring = ring_of(caller);
   await_proxy(caller, &ring->seen.completed, platform::load_relaxed(&ring->reserved));

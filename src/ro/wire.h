@@ -1,5 +1,6 @@
-/* What librocshmem_ucx.so offers. It is the only code that links UCX, and is loaded only when a job
- * may use RO. One thread at a time uses a wire, except that any may wake it. */
+/* The wire: the message passing that RO needs, as librocshmem_ucx.so provides it. That module is
+ * the only code that links UCX, and is loaded only when a job may use RO. One thread at a time uses
+ * a wire, except that any thread may wake it. */
 #pragma once
 
 #include <stdbool.h>
@@ -16,16 +17,16 @@ struct rsm_wire_address {
 };
 
 /* A message's bulk data, which stays with the sender until it is fetched or dropped. */
-struct rsm_wire_cargo {
-  void *ticket; /* or null */
+struct rsm_wire_bulk {
+  void *handle; /* null if the message has none */
   size_t bytes;
 };
 
 /* These are called from within progress, and must not use the wire. */
 struct rsm_wire_events {
   void *owner;
-  /* `head` dies on return. False drops the cargo. */
-  bool (*arrived)(void *owner, const void *head, size_t head_bytes, struct rsm_wire_cargo cargo);
+  /* `head` is valid only during the call. A result of false drops the bulk data. */
+  bool (*arrived)(void *owner, const void *head, size_t head_bytes, struct rsm_wire_bulk bulk);
   void (*broken)(void *owner, int pe, const char *why);
 };
 
@@ -40,18 +41,18 @@ struct rsm_wire_module {
   rsm_status (*open)(struct rsm_wire **wire, int n_pes, struct rsm_wire_events events,
                      struct rsm_wire_address *address);
   rsm_status (*connect)(struct rsm_wire *wire, int pe, const struct rsm_wire_address *address,
-                        bool other_host);
-  /* Cancels all work, and takes a wire that failed to open too. */
+                        bool other_node);
+  /* Cancels all work. It also accepts a wire that failed to open. */
   void (*close)(struct rsm_wire *wire);
 
-  /* Whether cargo may lie in the memory of that platform's GPUs. */
+  /* Whether bulk data may lie in the memory of that platform's GPUs. */
   bool (*reaches_device)(const struct rsm_wire *wire, const char *platform);
 
-  void (*send)(struct rsm_wire *wire, int pe, const void *head, size_t head_bytes,
-               const void *cargo, size_t cargo_bytes, struct rsm_wire_work *work);
-  void (*fetch)(struct rsm_wire *wire, struct rsm_wire_cargo cargo, void *dest,
+  void (*send)(struct rsm_wire *wire, int pe, const void *head, size_t head_bytes, const void *bulk,
+               size_t bulk_bytes, struct rsm_wire_work *work);
+  void (*fetch)(struct rsm_wire *wire, struct rsm_wire_bulk bulk, void *dest,
                 struct rsm_wire_work *work);
-  void (*drop)(struct rsm_wire *wire, struct rsm_wire_cargo cargo);
+  void (*drop)(struct rsm_wire *wire, struct rsm_wire_bulk bulk);
 
   /* True if anything happened. */
   bool (*progress)(struct rsm_wire *wire);

@@ -9,7 +9,7 @@
 #include "ro/proxy.h"
 
 enum { PEER = 1, COMMANDS = 4, SLOTS = 16, MOST_PACKETS = 64 };
-/* The longest commands travel as cargo. Each has a part of the local region to itself. */
+/* The longest commands travel as bulk data. Each has a part of the local region to itself. */
 enum { LONGEST = 9000, PART = LONGEST + 64, HEAP_BYTES = 16 << 10 };
 enum { LOCAL_REGION = RSM_FIRST_REGISTERED_REGION, REGIONS };
 
@@ -18,7 +18,7 @@ static _Alignas(8) char heap[HEAP_BYTES], local[COMMANDS * PART];
 
 static struct packet {
   char *head;
-  size_t head_bytes, cargo_bytes;
+  size_t head_bytes, bulk_bytes;
 } packets[MOST_PACKETS];
 static size_t packet_count;
 
@@ -28,33 +28,33 @@ static jmp_buf on_refusal;
 /* The linker puts this in the place of the call that ends the job. */
 void __wrap_rsm_fail(void) { longjmp(on_refusal, 1); }
 
-static void keep(const void *head, size_t head_bytes, size_t cargo_bytes) {
+static void keep(const void *head, size_t head_bytes, size_t bulk_bytes) {
   EXPECT(packet_count < MOST_PACKETS && head_bytes <= RSM_RO_BATCH_BYTES);
   packets[packet_count++] = (struct packet){memcpy(rsm_allocate(head_bytes, 1), head, head_bytes),
-                                            head_bytes, cargo_bytes};
+                                            head_bytes, bulk_bytes};
 }
 
 static void reflect(struct rsm_wire *wire, int pe, const void *head, size_t head_bytes,
-                    const void *cargo, size_t cargo_bytes, struct rsm_wire_work *work) {
+                    const void *bulk, size_t bulk_bytes, struct rsm_wire_work *work) {
   (void)wire, (void)pe;
-  static char carried[RSM_RO_CARGO_BYTES];
-  if (cargo)
-    memcpy(carried, cargo, cargo_bytes);
-  keep(head, head_bytes, cargo_bytes);
+  static char carried[RSM_RO_BULK_BYTES];
+  if (bulk)
+    memcpy(carried, bulk, bulk_bytes);
+  keep(head, head_bytes, bulk_bytes);
   ((struct rsm_ro_header *)packets[packet_count - 1].head)->from = PEER;
   work->busy = false;
 }
 
-static void fetch(struct rsm_wire *wire, struct rsm_wire_cargo cargo, void *dest,
+static void fetch(struct rsm_wire *wire, struct rsm_wire_bulk bulk, void *dest,
                   struct rsm_wire_work *work) {
   (void)wire, (void)work;
-  memset(dest, 1, cargo.bytes);
+  memset(dest, 1, bulk.bytes);
 }
 
 static void reset(void) {
   static const struct rsm_wire_module mirror = {.send = reflect, .fetch = fetch};
-  static _Alignas(8) char arena[RSM_RO_ARENA_BYTES], batches[RSM_RO_LANES][RSM_RO_BATCH_BYTES];
-  static char bounces[2][RSM_RO_LANES][RSM_RO_CARGO_BYTES];
+  static _Alignas(8) char arena[RSM_RO_ARENA_BYTES], batches[RSM_RO_CHANNELS][RSM_RO_BATCH_BYTES];
+  static char bounces[2][RSM_RO_CHANNELS][RSM_RO_BULK_BYTES];
   static struct rsm_exposed_memory regions[REGIONS] = {
       [RSM_HEAP_REGION] = {heap, sizeof heap, true, true},
       [LOCAL_REGION] = {local, sizeof local, true, false}};
@@ -62,8 +62,8 @@ static void reset(void) {
   static struct rsm_world world = {.n_pes = 2, .peers = members};
   static int busy[2];
   static struct state {
-    struct rsm_ro_command slots[RSM_RO_QUEUES][SLOTS];
-    struct rsm_ro_flight flights[RSM_RO_QUEUES][SLOTS];
+    struct rsm_ro_command slots[RSM_RO_RINGS][SLOTS];
+    struct rsm_ro_in_flight in_flight[RSM_RO_RINGS][SLOTS];
     struct rsm_ro_progress progress;
     struct rsm_ro_peer peers[2];
   } state;
@@ -73,14 +73,14 @@ static void reset(void) {
                                 .memory = {.regions = {regions, REGIONS}, .arena = arena},
                                 .peers = state.peers,
                                 .busy_peers = busy};
-  for (int i = 0; i < RSM_RO_QUEUES; ++i)
-    proxy.queues[i] = (struct rsm_ro_queue){
+  for (int i = 0; i < RSM_RO_RINGS; ++i)
+    proxy.consumers[i] = (struct rsm_ro_consumer){
         .ring = {.slots = state.slots[i], .progress = &state.progress, .capacity = SLOTS},
-        .flights = state.flights[i]};
-  for (int lane = 0; lane < RSM_RO_LANES; ++lane) {
-    rsm_ro_give_back(&proxy.batches[lane], batches[lane]);
-    rsm_ro_give_back(&proxy.send_bounces[lane], bounces[0][lane]);
-    rsm_ro_give_back(&proxy.fetch_bounces[lane], bounces[1][lane]);
+        .in_flight = state.in_flight[i]};
+  for (int channel = 0; channel < RSM_RO_CHANNELS; ++channel) {
+    rsm_ro_give_back(&proxy.batches[channel], batches[channel]);
+    rsm_ro_give_back(&proxy.send_bounces[channel], bounces[0][channel]);
+    rsm_ro_give_back(&proxy.fetch_bounces[channel], bounces[1][channel]);
   }
   while (packet_count > 0)
     free(packets[--packet_count].head);
@@ -127,29 +127,29 @@ static size_t post(struct rsm_ro_ring *ring, size_t part) {
   return kind == RSM_RO_GET ? command->bytes : 0;
 }
 
-static void spoil(struct packet *packet) {
+static void corrupt(struct packet *packet) {
   const size_t first_entry = sizeof(struct rsm_ro_header);
   const size_t bytes = packet->head_bytes;
   const size_t commands = bytes - first_entry < 128 ? bytes - first_entry : 128;
   switch (below(10)) {
-  case 0: keep(packet->head, bytes, packet->cargo_bytes); break;
+  case 0: keep(packet->head, bytes, packet->bulk_bytes); break;
   case 1: packet->head_bytes = below(bytes); break;
-  case 2: damage(&packet->cargo_bytes, sizeof packet->cargo_bytes); break;
+  case 2: damage(&packet->bulk_bytes, sizeof packet->bulk_bytes); break;
   case 3: damage(packet->head, first_entry); break;
   case 4: damage(packet->head, bytes); break;
   default: damage(packet->head + first_entry, one_in(2) || commands < 32 ? commands : 32);
   }
 }
 
-static __attribute__((noinline)) void run(bool spoils) {
+static __attribute__((noinline)) void run(bool corrupts) {
   for (;;) {
     do {
       proxy.worked = false;
       rsm_ro_take_replies(&proxy);
       for (int pe = 0; pe <= PEER; ++pe)
         rsm_ro_serve(&proxy, pe);
-      rsm_ro_retire(&proxy, RSM_RO_KERNELS);
-      rsm_ro_issue(&proxy, RSM_RO_KERNELS);
+      rsm_ro_retire(&proxy, RSM_RO_KERNEL_RING);
+      rsm_ro_issue(&proxy, RSM_RO_KERNEL_RING);
       rsm_ro_flush(&proxy, PEER);
     } while (proxy.worked);
     if (packet_count == 0)
@@ -157,30 +157,30 @@ static __attribute__((noinline)) void run(bool spoils) {
     const size_t chosen = below(packet_count);
     struct packet packet = packets[chosen];
     packets[chosen] = packets[--packet_count];
-    if (spoils && one_in(2))
-      spoil(&packet);
-    rsm_ro_arrived(&proxy, packet.head, packet.head_bytes,
-                   (struct rsm_wire_cargo){packet.cargo_bytes ? heap : NULL, packet.cargo_bytes});
+    if (corrupts && one_in(2))
+      corrupt(&packet);
+    rsm_ro_on_message(&proxy, packet.head, packet.head_bytes,
+                      (struct rsm_wire_bulk){packet.bulk_bytes ? heap : NULL, packet.bulk_bytes});
     free(packet.head);
   }
 }
 
-static __attribute__((noinline)) bool runs_without_refusal(bool spoils) {
+static __attribute__((noinline)) bool runs_without_refusal(bool corrupts) {
   if (setjmp(on_refusal))
     return false;
-  run(spoils);
+  run(corrupts);
   return true;
 }
 
 void fuzz_ro(void) {
   reset();
-  struct rsm_ro_queue *queue = &proxy.queues[RSM_RO_KERNELS];
+  struct rsm_ro_consumer *consumer = &proxy.consumers[RSM_RO_KERNEL_RING];
   size_t writable[COMMANDS] = {0};
   for (size_t part = 0, count = 1 + below(COMMANDS); part < count; ++part)
-    writable[part] = post(&queue->ring, part);
-  const bool spoils = !one_in(8);
-  const bool accepted = runs_without_refusal(spoils);
-  EXPECT(spoils || (accepted && queue->completed == queue->ring.reserved));
+    writable[part] = post(&consumer->ring, part);
+  const bool corrupts = !one_in(8);
+  const bool accepted = runs_without_refusal(corrupts);
+  EXPECT(corrupts || (accepted && consumer->completed == consumer->ring.reserved));
   static const char untouched[PART];
   for (size_t part = 0; part < COMMANDS; ++part)
     EXPECT(memcmp(local + part * PART + writable[part], untouched, PART - writable[part]) == 0);

@@ -1,8 +1,8 @@
-/* src/ro/ro.hpp and origin.c: posters pass more through the ring than it holds, across its end and
+/* src/ro/ring_abi.h: producers pass more through the ring than it holds, across its end and
  * the wrap of its positions. Each has a peer of its own, so commands complete out of order.
  * Strides, data that the proxy reaches itself and commands of several messages are left out. */
 
-#define POSTERS 3
+#define PRODUCERS 3
 #define CAPACITY 4
 #define FIRST_POSITION 255
 
@@ -15,7 +15,7 @@
 #define FREED (COMPLETED + 1)
 #define SEEN_FREED (COMPLETED + 2)
 #define WORDS (COMPLETED + 3)
-#define WRITERS (POSTERS + 1)
+#define WRITERS (PRODUCERS + 1)
 #include "memory.pml"
 
 #define EMPTY 0
@@ -34,7 +34,7 @@
 #define VALUE(peer) (10 + (peer))
 
 byte reserved = FIRST_POSITION;
-byte remote[POSTERS];
+byte remote[PRODUCERS];
 bool started;
 
 inline take_slots(kind) {
@@ -83,7 +83,7 @@ inline quiet() {
   atomic { REACHED(LOAD(COMPLETED), goal); assert(remote[_pid] == VALUE(_pid)); goal = 0 }
 }
 
-active [POSTERS] proctype Poster() {
+active [PRODUCERS] proctype Producer() {
   byte position, goal;
   started;
   if
@@ -93,8 +93,8 @@ active [POSTERS] proctype Poster() {
   fi
 }
 
-/* A request takes effect only as its reply or confirmation comes, which is the latest it can. */
-chan wire[POSTERS] = [2] of { byte, byte, byte }; /* position, kind, value */
+/* A request takes effect only as its reply or ack comes, which is the latest it can. */
+chan wire[PRODUCERS] = [2] of { byte, byte, byte }; /* position, kind, value */
 bool in_flight[CAPACITY];
 
 #define CAN_ISSUE (((issued - freed) & 255) < CAPACITY && LOAD(STATE(issued)) != EMPTY)

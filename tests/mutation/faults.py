@@ -107,8 +107,8 @@ FAULTS = [
     Fault(
         "ro_put_returns_before_its_source_is_read",
         "ro/ro.hpp",
-        "if (request.blocks && Group::lane() == 0)",
-        "if (request.blocks && request.kind == RSM_RO_GET && Group::lane() == 0)",
+        "if (request.blocking && Group::lane() == 0)",
+        "if (request.blocking && request.kind == RSM_RO_GET && Group::lane() == 0)",
         "rma_3_pes.ro_mixed",
     ),
     Fault(

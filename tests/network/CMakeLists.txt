@@ -14,7 +14,7 @@ add_network_test(ipc -Cost.*:Progress.*Fills* PES 3)
 add_network_test(all * PES 3 FULL NETWORKS ro_tcp ro_bounce ro_posed SAMPLE ro_tcp)
 add_network_test(all * PES 3 WAVE ${ROCSHMEM_TEST_NARROW_WAVE} FULL NETWORKS ro_shm ro_mixed
                  SAMPLE ro_mixed)
-# To a NIC, each row of a tile is an entry.
+# To a NIC, each row of a tile is a WQE.
 add_network_test(all -Cost.AStridedTile* PES 3 FULL NETWORKS gda gda_mixed SAMPLE gda_mixed)
 if(ROCSHMEM_PLATFORM STREQUAL "cpu")
   add_network_test(bouncing Atomics.* PES 3 NETWORKS ro_posed ENVIRONMENT ROCSHMEM_RO_DIRECT=0)

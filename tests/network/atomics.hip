@@ -113,7 +113,7 @@ __global__ void count_by_itself(Shared *shared) {
       atomicAdd(&shared->count, 1U);
 }
 
-__global__ void count_from_afar(Shared *shared, unsigned turns) {
+__global__ void count_remotely(Shared *shared, unsigned turns) {
   for (unsigned turn = 0; turn < turns; ++turn)
     rocshmem_uint_atomic_inc(&shared->count, 0);
   rocshmem_fence();
@@ -130,7 +130,7 @@ TEST(DirectProxy, LosesNoneOfTheProgramsOwnAtomics) {
   if (my_pe() == 0)
     count_by_itself<<<1, 1>>>(shared.data());
   if (my_pe() == 1)
-    count_from_afar<<<1, 1>>>(shared.data(), kTurns);
+    count_remotely<<<1, 1>>>(shared.data(), kTurns);
   finish_everywhere();
   const Shared got = shared.read()[0];
   EXPECT_EQ(got.count - got.own_turns, my_pe() == 0 ? kTurns : 0);

@@ -7,7 +7,7 @@ namespace test::cost {
 
 using namespace rocshmem;
 
-// PE 0 launches. The next PE is on another host, and the others stay out of the library.
+// PE 0 launches. The next PE is on another node, and the others stay out of the library.
 template <class Launch> rsm_traffic cost_of(Launch launch) {
   finish_everywhere();
   rocshmem_quiet(); // The barrier's own puts may not have been counted yet.

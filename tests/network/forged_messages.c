@@ -20,10 +20,10 @@ struct command {
 struct message {
   struct rsm_ro_header header;
   char entries[RSM_RO_BATCH_BYTES];
-  size_t bytes, cargo_bytes;
+  size_t bytes, bulk_bytes;
 };
 
-enum verdict { APPLIED, REFUSED, IGNORED };
+enum outcome { APPLIED, REFUSED, IGNORED };
 
 static char *heap; /* ends where a page that faults begins */
 static char wanted[HEAP_BYTES], local[HEAP_BYTES], data[HEAP_BYTES];
@@ -36,20 +36,20 @@ static uint64_t below(uint64_t limit) { return (uint64_t)lrand48() % limit; }
 void __wrap_rsm_fail(void) { longjmp(on_refusal, 1); }
 
 static void count_reply(struct rsm_wire *wire, int pe, const void *head, size_t head_bytes,
-                        const void *cargo, size_t cargo_bytes, struct rsm_wire_work *work) {
-  (void)wire, (void)pe, (void)head, (void)head_bytes, (void)cargo, (void)cargo_bytes;
+                        const void *bulk, size_t bulk_bytes, struct rsm_wire_work *work) {
+  (void)wire, (void)pe, (void)head, (void)head_bytes, (void)bulk, (void)bulk_bytes;
   ++replies;
   work->busy = false;
 }
 
-static void fetch_cargo(struct rsm_wire *wire, struct rsm_wire_cargo cargo, void *dest,
-                        struct rsm_wire_work *work) {
+static void fetch_bulk(struct rsm_wire *wire, struct rsm_wire_bulk bulk, void *dest,
+                       struct rsm_wire_work *work) {
   (void)wire, (void)work;
-  memcpy(dest, cargo.ticket, cargo.bytes);
+  memcpy(dest, bulk.handle, bulk.bytes);
 }
 
-static enum verdict deliver(const struct message *message) {
-  static const struct rsm_wire_module wire = {.send = count_reply, .fetch = fetch_cargo};
+static enum outcome deliver(const struct message *message) {
+  static const struct rsm_wire_module wire = {.send = count_reply, .fetch = fetch_bulk};
   static _Alignas(8) char arena[RSM_RO_ARENA_BYTES], batch[RSM_RO_BATCH_BYTES], bounce[HEAP_BYTES];
   static struct rsm_peer members[2];
   static struct rsm_world world = {.n_pes = 2, .peers = members};
@@ -68,8 +68,8 @@ static enum verdict deliver(const struct message *message) {
   replies = 0;
   if (setjmp(on_refusal))
     return REFUSED;
-  const struct rsm_wire_cargo cargo = {message->cargo_bytes ? data : NULL, message->cargo_bytes};
-  if (!rsm_ro_arrived(&proxy, message, sizeof message->header + message->bytes, cargo))
+  const struct rsm_wire_bulk bulk = {message->bulk_bytes ? data : NULL, message->bulk_bytes};
+  if (!rsm_ro_on_message(&proxy, message, sizeof message->header + message->bytes, bulk))
     return IGNORED;
   rsm_ro_serve(&proxy, SENDER);
   rsm_ro_flush(&proxy, SENDER);
@@ -113,28 +113,31 @@ static void append(struct message *message, const struct command *command, size_
   message->bytes += bare + (data_bytes + 7) / 8 * 8;
 }
 
-static void aim(struct rsm_ro_entry *entry, size_t region, uint64_t offset) {
+static void set_address(struct rsm_ro_entry *entry, size_t region, uint64_t offset) {
   entry->address = rsm_unmapped_address(region, offset);
 }
 
-/* X(name, the kind of command or 0 for any, whether it is strided, how it is spoiled) */
+/* X(name, the kind of command or 0 for any, whether it is strided, how it is corrupted) */
 #define OFFSET rsm_unmapped_offset(entry->address)
 #define PITCH shape->levels[0].dest
 #define FAULTS(X)                                                                                 \
   X(unknown_kind, 0, false, entry->kind = below(2) ? 0 : RSM_RO_FETCHING_ATOMIC + 1 + below(250)) \
-  X(unknown_region, 0, false, aim(entry, REGIONS + below(2) * below(30000), OFFSET))              \
-  X(local_region, 0, false, aim(entry, LOCAL_REGION, OFFSET))                                     \
-  X(withdrawn_region, 0, false, aim(entry, WITHDRAWN_REGION, 0))                                  \
+  X(unknown_region, 0, false, set_address(entry, REGIONS + below(2) * below(30000), OFFSET))      \
+  X(local_region, 0, false, set_address(entry, LOCAL_REGION, OFFSET))                             \
+  X(withdrawn_region, 0, false, set_address(entry, WITHDRAWN_REGION, 0))                          \
   X(plain_pointer, 0, false, entry->address = (uintptr_t)heap)                                    \
-  X(one_byte_too_far, 0, false, aim(entry, RSM_HEAP_REGION, HEAP_BYTES - entry->bytes + 1))       \
-  X(huge_offset, 0, false, aim(entry, RSM_HEAP_REGION, OFFSET + (1ULL << (12 + below(36)))))      \
+  X(one_byte_too_far, 0, false,                                                                   \
+    set_address(entry, RSM_HEAP_REGION, HEAP_BYTES - entry->bytes + 1))                           \
+  X(huge_offset, 0, false,                                                                        \
+    set_address(entry, RSM_HEAP_REGION, OFFSET + (1ULL << (12 + below(36)))))                     \
   X(first_byte_too_far, 0, false, entry->first = 1ULL << (12 + below(52)))                        \
   X(first_byte_wraps, 0, false, entry->first = -OFFSET - 1 - below(8))                            \
   X(no_length, RSM_RO_GET, false, entry->bytes = 0)                                               \
   X(huge_length, 0, false, entry->bytes = UINT32_MAX >> below(20))                                \
   X(unknown_operation, RSM_RO_ATOMIC, false, entry->op = RSM_ATOMIC_XOR + 1 + below(200))         \
   X(odd_atomic, RSM_RO_FETCHING_ATOMIC, false, entry->bytes = 1 + below(3))                       \
-  X(misaligned_atomic, RSM_RO_ATOMIC, false, aim(entry, RSM_HEAP_REGION, entry->bytes / 2))       \
+  X(misaligned_atomic, RSM_RO_ATOMIC, false,                                                      \
+    set_address(entry, RSM_HEAP_REGION, entry->bytes / 2))                                        \
   X(strided_atomic, RSM_RO_ATOMIC, false, entry->strided = true)                                  \
   X(rows_before_the_start, RSM_RO_PUT, true, PITCH = -(int64_t)OFFSET - 1)                        \
   X(rows_past_the_end, RSM_RO_PUT, true, PITCH = HEAP_BYTES - OFFSET - shape->run + 1)            \
@@ -146,7 +149,7 @@ static void aim(struct rsm_ro_entry *entry, size_t region, uint64_t offset) {
   X(empty_level, RSM_RO_GET, true, shape->levels[below(RSM_MAX_LEVELS)].count = 0)                \
   X(cut_short, 0, false, (void)0)                                                                 \
   X(wrong_secret, 0, false, (void)0)                                                              \
-  X(out_of_turn, 0, false, (void)0)                                                               \
+  X(out_of_sequence, 0, false, (void)0)                                                           \
   X(none, 0, below(2), (void)0)
 
 #define AS_ENUMERATOR(NAME, ...) NAME,
@@ -154,8 +157,8 @@ static void aim(struct rsm_ro_entry *entry, size_t region, uint64_t offset) {
 enum fault { FAULTS(AS_ENUMERATOR) FAULT_COUNT };
 static const char *const fault_names[] = {FAULTS(AS_TEXT)};
 
-static void append_command(struct message *message, enum fault fault, bool as_cargo) {
-#define AS_CHOICE(NAME, KIND, STRIDED, SPOIL) fault == NAME ? 2 * (KIND) + (int)(STRIDED):
+static void append_command(struct message *message, enum fault fault, bool as_bulk) {
+#define AS_CHOICE(NAME, KIND, STRIDED, CORRUPT) fault == NAME ? 2 * (KIND) + (int)(STRIDED):
   const int choice = FAULTS(AS_CHOICE) 0;
   const int kind = choice / 2 ? choice / 2 : RSM_RO_PUT + (int)below(4);
   struct command command = sound_command(kind, choice % 2 && kind < RSM_RO_ATOMIC);
@@ -163,12 +166,12 @@ static void append_command(struct message *message, enum fault fault, bool as_ca
   struct rsm_shape *shape = &command.shape;
   const size_t data_bytes = rsm_ro_data_bytes(entry);
   apply_serially(&command);
-#define AS_CASE(NAME, KIND, STRIDED, SPOIL) \
-  if (fault == NAME)                        \
-    SPOIL;
+#define AS_CASE(NAME, KIND, STRIDED, CORRUPT) \
+  if (fault == NAME)                          \
+    CORRUPT;
   FAULTS(AS_CASE)
-  message->cargo_bytes = as_cargo && kind == RSM_RO_PUT ? data_bytes : 0;
-  append(message, &command, message->cargo_bytes ? 0 : data_bytes);
+  message->bulk_bytes = as_bulk && kind == RSM_RO_PUT ? data_bytes : 0;
+  append(message, &command, message->bulk_bytes ? 0 : data_bytes);
 }
 
 static bool holds(enum fault fault) {
@@ -179,14 +182,14 @@ static bool holds(enum fault fault) {
   }
   struct message message = {.header = {.from = SENDER, .number = 1}};
   const uint64_t count = 1 + below(MOST_COMMANDS);
-  const uint64_t spoiled = below(count);
+  const uint64_t corrupted = below(count);
   for (uint64_t i = 0; i < count; ++i)
-    append_command(&message, i == spoiled ? fault : none, count == 1 && below(2));
+    append_command(&message, i == corrupted ? fault : none, count == 1 && below(2));
   message.bytes -= fault == cut_short ? 1 + below(sizeof(struct rsm_ro_entry) - 1) : 0;
   ((char *)&message.header.secret)[below(sizeof message.header.secret)] ^= fault == wrong_secret;
-  message.header.number += fault == out_of_turn ? (below(2) ? -1 : RSM_RO_WINDOW) : 0;
+  message.header.number += fault == out_of_sequence ? (below(2) ? -1 : RSM_RO_WINDOW) : 0;
 
-  const enum verdict due = fault == none ? APPLIED : fault == wrong_secret ? IGNORED : REFUSED;
+  const enum outcome due = fault == none ? APPLIED : fault == wrong_secret ? IGNORED : REFUSED;
   static const char untouched[HEAP_BYTES];
   return deliver(&message) == due && (replies > 0) == (due == APPLIED) &&
          memcmp(heap, due == APPLIED ? wanted : before, HEAP_BYTES) == 0 &&
@@ -203,7 +206,7 @@ int main(void) {
     srand48(seed);
     const enum fault fault = seed % 4 == 0 ? none : (enum fault)below(FAULT_COUNT);
     if (!holds(fault)) {
-      fprintf(stderr, "seed %d, fault %s: wrong verdict or memory\n", seed, fault_names[fault]);
+      fprintf(stderr, "seed %d, fault %s: wrong outcome or memory\n", seed, fault_names[fault]);
       return EXIT_FAILURE;
     }
   }

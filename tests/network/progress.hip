@@ -35,7 +35,7 @@ TEST(Progress, NeedsNoCallFromTheTarget) {
   EXPECT_EQ(words.read()[0].count, my_pe() == 0 ? 3 : 0);
 }
 
-// No block ends, and so no other kernel can start, until PE 1 says so.
+// No workgroup ends, and so no other kernel can start, until PE 1 says so.
 __global__ void occupy(Words *words) {
   if (threadIdx.x == 0) {
     atomicAdd(&words->resident, 1);
@@ -49,7 +49,7 @@ __global__ void occupy(Words *words) {
   __syncthreads();
 }
 
-int resident_blocks(int threads) {
+int resident_workgroups(int threads) {
   int device = 0, processors = 0, each = 0;
   EXPECT_HIP(hipGetDevice(&device));
   EXPECT_HIP(hipDeviceGetAttribute(&processors, hipDeviceAttributeMultiprocessorCount, device));
@@ -62,19 +62,19 @@ TEST(Progress, GoesOnWhileAKernelFillsTheDevice) {
   const HeapArray<unsigned char> buffer(kBytes);
   const HeapArray<Words> heap(1);
   Words *words = heap.data();
-  const int blocks = resident_blocks(kThreads);
+  const int workgroups = resident_workgroups(kThreads);
   rocshmem_barrier_all();
   if (my_pe() == 0)
-    occupy<<<blocks + 8, kThreads>>>(words);
+    occupy<<<workgroups + 8, kThreads>>>(words);
   if (my_pe() == 1) {
-    while (rocshmem_int_g(&words->resident, 0) < blocks) {
+    while (rocshmem_int_g(&words->resident, 0) < workgroups) {
     }
     put_get_and_count(buffer.data(), words);
     rocshmem_int_p(&words->count, 41, 1);
     rocshmem_quiet();
     rocshmem_int_p(&words->asked, 1, 0);
     rocshmem_int_wait_until(&words->answer, ROCSHMEM_CMP_NE, 0);
-    EXPECT_EQ(rocshmem_int_g(&words->resident, 0), blocks) << "the device was not full";
+    EXPECT_EQ(rocshmem_int_g(&words->resident, 0), workgroups) << "the device was not full";
     rocshmem_int_p(&words->done, 1, 0);
   }
   finish_everywhere();

@@ -8,8 +8,8 @@ namespace test::queue {
 
 using namespace rocshmem;
 
-constexpr unsigned kBlocks = 4;
-constexpr unsigned kWavesPerBlock = 3;
+constexpr unsigned kWorkgroups = 4;
+constexpr unsigned kWavesPerWorkgroup = 3;
 constexpr unsigned kRounds = 30;
 constexpr unsigned kSlotWords = 1024;
 
@@ -46,10 +46,10 @@ template <Memory kWhere> void expect_every_slot_filled() {
   std::vector<unsigned> words(kSlotWords);
   std::iota(words.begin(), words.end(), my_pe() * kSlotWords + 1);
   const HeapArray<unsigned> source(words);
-  const Array<unsigned, kWhere> slots(kBlocks * kWavesPerBlock * kRounds * kSlotWords);
+  const Array<unsigned, kWhere> slots(kWorkgroups * kWavesPerWorkgroup * kRounds * kSlotWords);
   const DeviceArray<unsigned> unfilled(1);
-  get_quiet_and_read<<<kBlocks, kWavesPerBlock * wave_size()>>>(slots.data(), source.data(),
-                                                                unfilled.data());
+  get_quiet_and_read<<<kWorkgroups, kWavesPerWorkgroup * wave_size()>>>(slots.data(), source.data(),
+                                                                        unfilled.data());
   finish_everywhere();
   EXPECT_EQ(unfilled.read()[0], 0U);
 }
@@ -140,11 +140,11 @@ __global__ void flood(unsigned *words, unsigned *last, uint64_t *count, int pe) 
 }
 
 TEST(FullQueue, EachPutArrivesOnce) {
-  constexpr unsigned kSenders = kBlocks * kThreads;
+  constexpr unsigned kSenders = kWorkgroups * kThreads;
   const HeapArray<unsigned> words(kSenders * kPutsPerThread);
   const HeapArray<unsigned> last(kSenders);
   const HeapArray<uint64_t> count(1);
-  flood<<<kBlocks, kThreads>>>(words.data(), last.data(), count.data(), next_pe());
+  flood<<<kWorkgroups, kThreads>>>(words.data(), last.data(), count.data(), next_pe());
   finish_everywhere();
   std::vector<unsigned> wanted(words.size());
   std::iota(wanted.begin(), wanted.end(), 1);

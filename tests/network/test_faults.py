@@ -1,4 +1,4 @@
-"""A peer that dies, or a link that goes down, ends the job with that PE's number and host."""
+"""A peer that dies, or a link that goes down, ends the job with that PE's number and node."""
 
 import re
 import shlex
@@ -30,7 +30,7 @@ class CutLink(JobTest):
         cut = self.folder / "cut"
         script = f"init; malloc 64; barrier_all; my_pe; await_file 0 0 {cut}; {afterwards}"
         pe = shlex.join([str(C_PE), *script.split("; ")])
-        # Only the second host of two-hosts has this name, so no other machine's link is touched.
+        # Only the second node of two-hosts has this name, so no other machine's link is touched.
         cut_link = f'[ "$(hostname)" = host2 ] && ip link set eth0 down && touch {cut}'
         shell = f'{pe} | while read -r line; do [ "$line" != "my_pe 1" ] || {{ {cut_link}; }}; done'
         # The library's own time-out of 30 s would give another message.

@@ -1,5 +1,5 @@
-/* The wire on UCX's active messages. A head alone goes eagerly, and cargo by rendezvous, so that
- * the receiver chooses when and where it lands. */
+/* The wire on UCX's active messages. A head alone goes eagerly. Bulk data goes by rendezvous, so
+ * that the receiver chooses when and where it lands. */
 #include <poll.h>
 #include <pthread.h>
 #include <stdlib.h>
@@ -38,11 +38,11 @@ static ucs_status_t on_message(void *argument, const void *header, size_t header
                                size_t data_bytes, const ucp_am_recv_param_t *details) {
   const struct rsm_wire_events *events = &((struct rsm_wire *)argument)->events;
   if (!(details->recv_attr & UCP_AM_RECV_ATTR_FLAG_RNDV)) {
-    events->arrived(events->owner, data, data_bytes, (struct rsm_wire_cargo){0});
+    events->arrived(events->owner, data, data_bytes, (struct rsm_wire_bulk){0});
     return UCS_OK;
   }
   return events->arrived(events->owner, header, header_bytes,
-                         (struct rsm_wire_cargo){data, data_bytes})
+                         (struct rsm_wire_bulk){data, data_bytes})
              ? UCS_INPROGRESS
              : UCS_ERR_REJECTED;
 }
@@ -64,10 +64,10 @@ static ucs_log_func_rc_t on_log(const char *file, unsigned line, const char *fun
                                 ucs_log_level_t level, const ucs_log_component_config_t *component,
                                 const char *format, va_list values) {
   (void)file, (void)line, (void)function, (void)component, (void)values;
-  /* UCX aborts if a peer on this host dies in a copy. The watchdog gets time to name it first. */
+  /* UCX aborts if a peer on this node dies in a copy. The sleep lets the watchdog name it first. */
   if (level == UCS_LOG_LEVEL_FATAL)
     sleep(5);
-  /* With no InfiniBand, nothing takes the setting of read_config(), and UCX would warn of that. */
+  /* With no InfiniBand, no transport uses read_config()'s setting, and UCX would warn of that. */
   return is_creating_worker && strstr(format, "invalid configuration") == format
              ? UCS_LOG_FUNC_RC_STOP
              : UCS_LOG_FUNC_RC_CONTINUE;
@@ -76,7 +76,8 @@ static ucs_log_func_rc_t on_log(const char *file, unsigned line, const char *fun
 static void watch_log(void) { ucs_log_push_handler(on_log); }
 
 /* On InfiniBand, UCX sends some messages as datagrams, which the peer's process must acknowledge.
- * By default it gives a paused one 30 s. The proxy and the watchdog notice a dead one sooner. */
+ * By default it gives a paused peer only 30 s, so this raises the limit to 30 days. The proxy and
+ * the watchdog notice a dead peer without it. */
 static ucs_status_t read_config(ucp_config_t **config) {
   const ucs_status_t status = ucp_config_read(NULL, NULL, config);
   return status != UCS_OK || getenv("UCX_UD_TIMEOUT")
@@ -130,21 +131,21 @@ static void on_broken(void *argument, ucp_ep_h handle, ucs_status_t status) {
   wire->events.broken(wire->events.owner, (int)(endpoint - wire->endpoints), failure(status));
 }
 
-/* Asking to hear of failures would rule out shared memory, so that is only done between hosts. */
+/* UCX's peer error handling rules out shared memory, so it is used only between nodes. */
 static rsm_status connect_peer(struct rsm_wire *wire, int pe,
-                               const struct rsm_wire_address *address, bool other_host) {
+                               const struct rsm_wire_address *address, bool other_node) {
   struct endpoint *endpoint = &wire->endpoints[pe];
   endpoint->wire = wire;
   const ucp_ep_params_t parameters = {
       .field_mask = UCP_EP_PARAM_FIELD_REMOTE_ADDRESS | UCP_EP_PARAM_FIELD_ERR_HANDLING_MODE |
-                    (other_host ? UCP_EP_PARAM_FIELD_ERR_HANDLER : 0),
+                    (other_node ? UCP_EP_PARAM_FIELD_ERR_HANDLER : 0),
       .address = (const ucp_address_t *)address->bytes,
-      .err_mode = other_host ? UCP_ERR_HANDLING_MODE_PEER : UCP_ERR_HANDLING_MODE_NONE,
+      .err_mode = other_node ? UCP_ERR_HANDLING_MODE_PEER : UCP_ERR_HANDLING_MODE_NONE,
       .err_handler = {on_broken, endpoint}};
   return check(ucp_ep_create(wire->worker, &parameters, &endpoint->handle));
 }
 
-/* The worker takes its endpoints with it. Closing each would wait for peers that may be gone. */
+/* Destroying the worker frees its endpoints. Closing each would wait for peers that may be gone. */
 static void close_wire(struct rsm_wire *wire) {
   if (wire && wire->worker)
     ucp_worker_destroy(wire->worker);
@@ -178,34 +179,33 @@ static void note_result(ucs_status_ptr_t result, struct rsm_wire_work *work) {
 }
 
 static void send_message(struct rsm_wire *wire, int pe, const void *head, size_t head_bytes,
-                         const void *cargo, size_t cargo_bytes, struct rsm_wire_work *work) {
+                         const void *bulk, size_t bulk_bytes, struct rsm_wire_work *work) {
   const ucp_request_param_t parameters = {
       .op_attr_mask =
           UCP_OP_ATTR_FIELD_CALLBACK | UCP_OP_ATTR_FIELD_USER_DATA | UCP_OP_ATTR_FIELD_FLAGS,
-      .flags = cargo ? UCP_AM_SEND_FLAG_RNDV : UCP_AM_SEND_FLAG_EAGER,
+      .flags = bulk ? UCP_AM_SEND_FLAG_RNDV : UCP_AM_SEND_FLAG_EAGER,
       .cb.send = on_sent,
       .user_data = work};
   ucp_ep_h endpoint = wire->endpoints[pe].handle;
   *work = (struct rsm_wire_work){.busy = true};
-  note_result(cargo ? ucp_am_send_nbx(endpoint, MESSAGE_ID, head, head_bytes, cargo, cargo_bytes,
-                                      &parameters)
-                    : ucp_am_send_nbx(endpoint, MESSAGE_ID, NULL, 0, head, head_bytes, &parameters),
-              work);
+  note_result(
+      bulk ? ucp_am_send_nbx(endpoint, MESSAGE_ID, head, head_bytes, bulk, bulk_bytes, &parameters)
+           : ucp_am_send_nbx(endpoint, MESSAGE_ID, NULL, 0, head, head_bytes, &parameters),
+      work);
 }
 
-static void fetch(struct rsm_wire *wire, struct rsm_wire_cargo cargo, void *dest,
+static void fetch(struct rsm_wire *wire, struct rsm_wire_bulk bulk, void *dest,
                   struct rsm_wire_work *work) {
   const ucp_request_param_t parameters = {.op_attr_mask = UCP_OP_ATTR_FIELD_CALLBACK |
                                                           UCP_OP_ATTR_FIELD_USER_DATA,
                                           .cb.recv_am = on_fetched,
                                           .user_data = work};
   *work = (struct rsm_wire_work){.busy = true};
-  note_result(ucp_am_recv_data_nbx(wire->worker, cargo.ticket, dest, cargo.bytes, &parameters),
-              work);
+  note_result(ucp_am_recv_data_nbx(wire->worker, bulk.handle, dest, bulk.bytes, &parameters), work);
 }
 
-static void drop(struct rsm_wire *wire, struct rsm_wire_cargo cargo) {
-  ucp_am_data_release(wire->worker, cargo.ticket);
+static void drop(struct rsm_wire *wire, struct rsm_wire_bulk bulk) {
+  ucp_am_data_release(wire->worker, bulk.handle);
 }
 
 static bool progress(struct rsm_wire *wire) { return ucp_worker_progress(wire->worker) != 0; }
