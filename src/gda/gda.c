@@ -12,12 +12,6 @@
 /* InfiniBand allows messages of 2 GiB, but a WQE would write that length as 0. */
 enum { MAX_MESSAGE_BYTES = 1 << 30, MAX_PORTS = 256 };
 
-/* What a PE tells all peers about its port. */
-struct port_info {
-  struct rsm_nic_address address;
-  uint32_t max_message_bytes;
-};
-
 /* What a PE tells one peer: the numbers of its two QPs to that peer. */
 struct qp_numbers {
   uint32_t host, kernel;
@@ -93,28 +87,28 @@ rsm_status rsm_gda_connect_qp(const struct rsm_world *world, struct rsm_nic_qp *
   return gda->verbs->connect_qp(qp, &route, peer_qpn);
 }
 
-static rsm_status connect_peer(const struct rsm_world *world, int pe, const struct port_info *info,
-                               struct qp_numbers numbers) {
+static rsm_status connect_peer(const struct rsm_world *world, int pe,
+                               const struct rsm_nic_address *address, struct qp_numbers numbers) {
   struct rsm_gda *gda = rsm_gda_of(world);
-  if (strcmp(fabric_of(&info->address), fabric_of(&gda->port.address)) != 0)
+  if (strcmp(fabric_of(address), fabric_of(&gda->port.address)) != 0)
     return RSM_UNABLE("%s:%d is on %s, but PE %d's port is on %s (choose alike with "
                       "ROCSHMEM_HCA_LIST and ROCSHMEM_GDA_GID_INDEX)",
                       gda->port.nic, gda->port.number, fabric_of(&gda->port.address), pe,
-                      fabric_of(&info->address));
-  if (info->max_message_bytes < gda->state.max_message_bytes)
-    gda->state.max_message_bytes = info->max_message_bytes;
-  RSM_TRY(rsm_gda_connect_qp(world, gda->peers[pe].host_qp, &info->address, numbers.host));
-  return rsm_gda_connect_qp(world, gda->peers[pe].kernel_qp, &info->address, numbers.kernel);
+                      fabric_of(address));
+  if (address->max_message_bytes < gda->state.max_message_bytes)
+    gda->state.max_message_bytes = address->max_message_bytes;
+  RSM_TRY(rsm_gda_connect_qp(world, gda->peers[pe].host_qp, address, numbers.host));
+  return rsm_gda_connect_qp(world, gda->peers[pe].kernel_qp, address, numbers.kernel);
 }
 
 static rsm_status connect_peers(const struct rsm_call *call) {
   struct rsm_world *world = call->world;
   struct rsm_gda *gda = rsm_gda_of(world);
   const size_t n_pes = (size_t)world->n_pes;
-  struct port_info *ports = rsm_allocate(n_pes, sizeof *ports);
+  struct rsm_nic_address *ports = rsm_allocate(n_pes, sizeof *ports);
   struct qp_numbers *own = rsm_allocate(2 * n_pes, sizeof *own);
   struct qp_numbers *theirs = own + n_pes;
-  ports[world->pe] = (struct port_info){gda->port.address, gda->port.max_message_bytes};
+  ports[world->pe] = gda->port.address;
   for (size_t pe = 0; pe < n_pes; ++pe)
     own[pe] = (struct qp_numbers){gda->verbs->qp_number(gda->peers[pe].host_qp),
                                   gda->verbs->qp_number(gda->peers[pe].kernel_qp)};

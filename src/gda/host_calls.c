@@ -159,8 +159,7 @@ void rsm_gda_get(const struct rsm_call *call, void *dest, uint64_t source, int p
   transfer(call, RSM_GDA_READ, source, pe, dest, rsm_reverse_rows(rows));
 }
 
-/* The target's NIC does these as it does kernels' atomics, so the two are atomic with each other.
- */
+/* The target's NIC does these and kernels' atomics alike, so they are atomic with each other. */
 uint64_t rsm_gda_atomic(const struct rsm_call *call, int op, uint64_t word, int pe, size_t bytes,
                         uint64_t value, uint64_t expected) {
   struct rsm_gda *gda = rsm_gda_of(call->world);

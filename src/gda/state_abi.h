@@ -1,6 +1,5 @@
 /* GDA's state as kernels see it. All that they update atomically is here, in device memory. The
- * queues that the NIC reads and writes are in pinned host memory. send_queue.hpp has the protocol.
- */
+ * queues that the NIC accesses are in pinned host memory. send_queue.hpp has the protocol. */
 #pragma once
 
 #include <rocshmem/detail/gda/mlx5/qp_abi.h>

@@ -99,7 +99,8 @@ RSM_OUT_OF_LINE int64_t locate_piece(const TransferRequest &request, int side, s
   return rsm_locate_byte(request.shape, side, first_byte);
 }
 
-// Copies a put's piece into the page, or a get's out of it.
+// Copies a put's piece into the page, or a get's out of it. copy_view() would do the same, but its
+// two views add 64 bytes to each lane's stack on gfx942, which breaks the limit noted at Request.
 RSM_OUT_OF_LINE void stage_piece(const TransferRequest &request, char *local) {
   char *const staged = reinterpret_cast<char *>(request.wqe.local);
   char *const to = request.puts() ? staged : local;

@@ -1,5 +1,4 @@
-/* The verbs module's use of mlx5dv, the "direct verbs" of libmlx5. Only that module includes this.
- */
+/* The verbs module's use of mlx5dv, the "direct verbs" of libmlx5. No other code includes it. */
 #pragma once
 
 #include <assert.h>
@@ -35,8 +34,7 @@ static inline struct ibv_qp *rsm_mlx5_create_qp(struct ibv_context *context,
   return mlx5dv_create_qp(context, attributes, &mlx5);
 }
 
-/* Finds the memory of a QP of `depth` WQEBBs. Gives null, or sets errno and names the failed step.
- */
+/* Finds the memory of a QP of `depth` WQEBBs. Gives null, or a failed step with errno set. */
 static inline const char *rsm_mlx5_describe_qp(struct ibv_qp *verbs_qp, struct ibv_cq *verbs_cq,
                                                uint32_t depth, struct rsm_mlx5_qp *result) {
   struct mlx5dv_qp qp = {0};

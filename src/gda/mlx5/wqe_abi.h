@@ -1,8 +1,7 @@
 /* How a request becomes an mlx5 work queue entry (WQE). rsm_mlx5_write_wqe writes every WQE of
  * kernels, and those of the host's atomics.
  *
- * A WQE consists of 16-byte segments, and starts on a 64-byte basic block (WQEBB) of the send
- * queue:
+ * A WQE is made of 16-byte segments, and starts on a 64-byte send queue block (a WQEBB):
  *
  *                  |<--------------------- one WQEBB -------------------->|
  *   write, read    | control | remote address | data        |             |

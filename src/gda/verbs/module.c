@@ -56,13 +56,13 @@ static void describe_port(struct ibv_context *context, const struct ibv_device_a
     port->defect = "has no atomics";
   bool infiniband = link.link_layer != IBV_LINK_LAYER_ETHERNET;
   port->address =
-      (struct rsm_nic_address){.lid = link.lid,
+      (struct rsm_nic_address){.max_message_bytes = link.max_msg_sz,
+                               .lid = link.lid,
                                .mtu = (uint8_t)link.active_mtu,
                                .max_incoming_reads = smaller(device->max_qp_rd_atom, MAX_READS),
                                .infiniband = infiniband,
                                .needs_gid = !infiniband || (link.flags & IBV_QPF_GRH_REQUIRED)};
   port->max_outgoing_reads = smaller(device->max_qp_init_rd_atom, MAX_READS);
-  port->max_message_bytes = link.max_msg_sz;
   list_gids(context, link.gid_tbl_len, port);
 }
 

@@ -8,9 +8,10 @@
 
 #include "base/status.h"
 
-/* How a port is reached. */
+/* What a peer must know to connect to a port. */
 struct rsm_nic_address {
   uint8_t gid[16];
+  uint32_t max_message_bytes;
   uint16_t lid;
   uint8_t mtu;                /* an ibv_mtu */
   uint8_t max_incoming_reads; /* the reads and atomics that a QP can serve at once */
@@ -33,7 +34,6 @@ struct rsm_nic_port {
   const char *defect;             /* why kernels cannot use it, or null */
   struct rsm_nic_address address; /* The caller fills in the GID. */
   uint8_t max_outgoing_reads;
-  uint32_t max_message_bytes;
   int gid_count;
   struct rsm_nic_gid gids[RSM_NIC_MAX_GIDS];
 };
