@@ -7,7 +7,7 @@
 struct mapping {
   char *range;
   size_t bytes_each;
-  int places, mapped;
+  int count, mapped;
 };
 
 static hipError_t map_next(struct mapping *mapping, hipMemGenericAllocationHandle_t own, int file) {
@@ -26,10 +26,10 @@ static hipError_t map_next(struct mapping *mapping, hipMemGenericAllocationHandl
 static void unmap(const struct rsm_world *world, void *mapping) {
   (void)world;
   const struct mapping *all = mapping;
-  for (int place = 0; place < all->mapped; ++place)
-    (void)hipMemUnmap(all->range + (size_t)place * all->bytes_each, all->bytes_each);
+  for (int index = 0; index < all->mapped; ++index)
+    (void)hipMemUnmap(all->range + (size_t)index * all->bytes_each, all->bytes_each);
   if (all->range)
-    (void)hipMemAddressFree(all->range, all->bytes_each * (size_t)all->places);
+    (void)hipMemAddressFree(all->range, all->bytes_each * (size_t)all->count);
   free(mapping);
 }
 
@@ -41,9 +41,9 @@ rsm_status rsm_ipc_map_allocations(const struct rsm_call *call, hipMemGenericAll
   struct mapping *all = rsm_allocate(1, sizeof *all);
   all->bytes_each = bytes;
   for (int pe = 0; pe < world->n_pes; ++pe)
-    all->places += rsm_is_mapped(world, pe);
+    all->count += rsm_is_mapped(world, pe);
   void *range = NULL;
-  hipError_t error = hipMemAddressReserve(&range, bytes * (size_t)all->places, 0, NULL, 0);
+  hipError_t error = hipMemAddressReserve(&range, bytes * (size_t)all->count, 0, NULL, 0);
   all->range = range;
   for (int pe = 0; pe < world->n_pes; ++pe) {
     if (error == hipSuccess && rsm_is_mapped(world, pe)) {
@@ -56,7 +56,7 @@ rsm_status rsm_ipc_map_allocations(const struct rsm_call *call, hipMemGenericAll
   free(files);
 
   if (error == hipSuccess)
-    error = rsm_grant_access(world, range, bytes * (size_t)all->places);
+    error = rsm_grant_access(world, range, bytes * (size_t)all->count);
   if (error == hipSuccess) {
     *mapping = (struct rsm_mapping){unmap, all};
     return RSM_OK;

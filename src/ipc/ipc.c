@@ -1,9 +1,12 @@
+/* Maps the memory of a node's other PEs, from IPC handles or from files. */
 #include "ipc/ipc.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
+
+#include "world/network.h"
 
 void rsm_ipc_warn_of_unsafe_atomics(const struct rsm_call *call) {
   const struct rsm_world *world = call->world;
@@ -22,17 +25,13 @@ void rsm_ipc_warn_of_unsafe_atomics(const struct rsm_call *call) {
   }
 }
 
-/* Both kinds of mapping keep one rsm_shared_memory for each PE, with no base where none is held. */
+/* A mapping's state is an rsm_shared_memory for each PE, with a null base if that is not mapped. */
 static void detach_memory(const struct rsm_world *world, void *state) {
   struct rsm_shared_memory *attached = state;
   for (int pe = 0; pe < world->n_pes; ++pe)
     if (attached[pe].base)
       rsm_shared_release(&attached[pe]);
   free(attached);
-}
-
-struct rsm_mapping rsm_ipc_hold(struct rsm_shared_memory *attached) {
-  return (struct rsm_mapping){detach_memory, attached};
 }
 
 rsm_status rsm_ipc_export(const struct rsm_world *world, struct rsm_shared_memory *memory) {
@@ -48,7 +47,8 @@ rsm_status rsm_ipc_export(const struct rsm_world *world, struct rsm_shared_memor
                     rsm_sharing_advice);
 }
 
-rsm_status rsm_ipc_attach(const struct rsm_world *world, int pe, struct rsm_shared_memory *memory) {
+/* Maps a peer's `memory`, or clears its base and leaves a reason. */
+static rsm_status attach(const struct rsm_world *world, int pe, struct rsm_shared_memory *memory) {
   hipError_t error = rsm_shared_attach(memory);
   if (error == hipSuccess)
     return RSM_OK;
@@ -71,17 +71,68 @@ rsm_status rsm_ipc_map_memory(const struct rsm_call *call, const struct rsm_shar
     attached[pe] =
         (struct rsm_shared_memory){.bytes = all[pe].bytes, .file = files ? files[pe] : -1};
     memcpy(attached[pe].handle, all[pe].handle, sizeof all[pe].handle);
-    if (rsm_ipc_attach(world, pe, &attached[pe]) != RSM_OK)
+    if (attach(world, pe, &attached[pe]) != RSM_OK)
       status = RSM_REFUSE(call->name, "%s.", rsm_reason());
     bases[pe] = attached[pe].base;
   }
   bases[world->pe] = all[world->pe].base;
   free(files);
   if (status == RSM_OK)
-    *mapping = rsm_ipc_hold(attached);
+    *mapping = (struct rsm_mapping){detach_memory, attached};
   else
     detach_memory(world, attached);
   return status;
+}
+
+/* Collective. A PE whose `own` status is a failure has left a reason. Each PE of its node then
+ * becomes a node of its own, which maps no peer. */
+static rsm_status split_failed_nodes(const struct rsm_call *call, rsm_status own) {
+  struct rsm_world *world = call->world;
+  if (own != RSM_OK)
+    rsm_log(RSM_WARNING, call->name,
+            "%s, or set ROCSHMEM_HEAP_ALLOCATOR_TYPE=host. The PEs of this node now need the "
+            "network to reach each other, which is slower.",
+            rsm_reason());
+  bool *failed = rsm_allocate((size_t)world->n_pes, sizeof *failed);
+  failed[world->pe] = own != RSM_OK;
+  const rsm_status status = rsm_gather_at_start(call, failed, sizeof *failed);
+  for (int pe = 0; pe < world->n_pes; ++pe)
+    failed[world->leaders[pe]] |= failed[pe];
+  for (int pe = 0; pe < world->n_pes; ++pe)
+    if (failed[world->leaders[pe]])
+      world->leaders[pe] = pe;
+  free(failed);
+  return status;
+}
+
+static rsm_status attach_all(const struct rsm_call *call, struct rsm_mapping *mapping) {
+  struct rsm_world *world = call->world;
+  struct rsm_shared_memory *all = rsm_allocate((size_t)world->n_pes, sizeof *all);
+  all[world->pe] = world->memory;
+  rsm_status status = rsm_gather_at_start(call, all, sizeof *all);
+  rsm_status attached = RSM_OK;
+  for (int pe = 0; pe < world->n_pes; ++pe) {
+    all[pe].base = NULL;
+    if (status == RSM_OK && attached == RSM_OK && pe != world->pe && rsm_is_mapped(world, pe))
+      attached = attach(world, pe, &all[pe]);
+  }
+  *mapping = (struct rsm_mapping){detach_memory, all};
+  if (status == RSM_OK)
+    status = split_failed_nodes(call, attached);
+  for (int pe = 0; pe < world->n_pes; ++pe) {
+    if (all[pe].base && !rsm_is_mapped(world, pe)) {
+      rsm_shared_release(&all[pe]);
+      all[pe].base = NULL;
+    }
+    world->memories[pe] = pe == world->pe ? world->memory.base : all[pe].base;
+  }
+  return status;
+}
+
+rsm_status rsm_ipc_map_device_heaps(const struct rsm_call *call, struct rsm_mapping *mapping) {
+  struct rsm_world *world = call->world;
+  RSM_TRY(split_failed_nodes(call, rsm_ipc_export(world, &world->memory)));
+  return world->memory.file >= 0 ? RSM_OK : attach_all(call, mapping);
 }
 
 static void unmap_files(const struct rsm_world *world, void *state) {

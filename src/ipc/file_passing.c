@@ -1,5 +1,6 @@
-/* Passes open files between the PEs of a host. A collective call must separate two passes. */
-#include "world/wait.h"
+/* Passes open files between the PEs of a node, as SCM_RIGHTS datagrams on Unix sockets. A
+ * collective call must separate two passes, because a datagram does not say which pass it belongs
+ * to. */
 #include <errno.h>
 #include <stddef.h>
 #include <stdlib.h>
@@ -9,25 +10,26 @@
 
 #include "ipc/ipc.h"
 #include "world/failure.h"
+#include "world/wait.h"
 
-struct envelope {
+struct header {
   struct rsm_secret secret;
   int32_t pe, has_file;
 };
 
-struct parcel {
-  struct envelope envelope;
+struct datagram {
+  struct header header;
   struct iovec part;
   _Alignas(struct cmsghdr) char control[CMSG_SPACE(sizeof(int))];
   struct msghdr message;
 };
 
-static void wrap(struct parcel *parcel) {
-  parcel->part = (struct iovec){&parcel->envelope, sizeof parcel->envelope};
-  parcel->message = (struct msghdr){.msg_iov = &parcel->part,
-                                    .msg_iovlen = 1,
-                                    .msg_control = parcel->control,
-                                    .msg_controllen = sizeof parcel->control};
+static void prepare(struct datagram *datagram) {
+  datagram->part = (struct iovec){&datagram->header, sizeof datagram->header};
+  datagram->message = (struct msghdr){.msg_iov = &datagram->part,
+                                      .msg_iovlen = 1,
+                                      .msg_control = datagram->control,
+                                      .msg_controllen = sizeof datagram->control};
 }
 
 int rsm_ipc_open_socket(struct rsm_socket_name *name) {
@@ -60,23 +62,23 @@ void rsm_ipc_close(struct rsm_world *world) {
     close(world->file_socket);
 }
 
-static bool send_file(const struct rsm_call *call, struct rsm_file_circle circle, int pe,
-                      int file) {
+/* False if it must be tried again later. */
+static bool send_file(const struct rsm_call *call, struct rsm_file_circle group, int pe, int file) {
   const struct rsm_world *world = call->world;
-  const struct rsm_socket_name *name = &circle.names[pe];
+  const struct rsm_socket_name *name = &group.names[pe];
   struct sockaddr_un address = {.sun_family = AF_UNIX};
   memcpy(address.sun_path, name->text, sizeof name->text);
-  struct parcel parcel = {.envelope = {world->links.secret, world->pe, file >= 0}};
-  wrap(&parcel);
-  parcel.message.msg_name = &address;
-  parcel.message.msg_namelen = (socklen_t)offsetof(struct sockaddr_un, sun_path) + name->bytes;
-  struct cmsghdr *header = (struct cmsghdr *)parcel.control;
-  *header = (struct cmsghdr){
+  struct datagram datagram = {.header = {world->links.secret, world->pe, file >= 0}};
+  prepare(&datagram);
+  datagram.message.msg_name = &address;
+  datagram.message.msg_namelen = (socklen_t)offsetof(struct sockaddr_un, sun_path) + name->bytes;
+  struct cmsghdr *control_header = (struct cmsghdr *)datagram.control;
+  *control_header = (struct cmsghdr){
       .cmsg_len = CMSG_LEN(sizeof file), .cmsg_level = SOL_SOCKET, .cmsg_type = SCM_RIGHTS};
-  memcpy(CMSG_DATA(header), &file, sizeof file);
+  memcpy(CMSG_DATA(control_header), &file, sizeof file);
   if (file < 0)
-    parcel.message.msg_controllen = 0;
-  if (sendmsg(circle.socket, &parcel.message, MSG_NOSIGNAL) >= 0)
+    datagram.message.msg_controllen = 0;
+  if (sendmsg(group.socket, &datagram.message, MSG_NOSIGNAL) >= 0)
     return true;
   if (errno == EAGAIN || errno == ETOOMANYREFS)
     return false;
@@ -85,26 +87,27 @@ static bool send_file(const struct rsm_call *call, struct rsm_file_circle circle
            "cannot pass shared memory to PE %d: %m. Look at its output for the cause.", pe);
 }
 
+/* False if nothing has come. A datagram without the job's secret is dropped. */
 static bool receive_file(const struct rsm_call *call, int socket, int *files) {
   const struct rsm_world *world = call->world;
-  struct parcel parcel = {0};
-  wrap(&parcel);
-  ssize_t bytes = recvmsg(socket, &parcel.message, MSG_CMSG_CLOEXEC);
+  struct datagram datagram = {0};
+  prepare(&datagram);
+  ssize_t bytes = recvmsg(socket, &datagram.message, MSG_CMSG_CLOEXEC);
   if (bytes < 0)
     return false;
   int file = -1;
-  const struct cmsghdr *header = CMSG_FIRSTHDR(&parcel.message);
-  if (header && header->cmsg_type == SCM_RIGHTS)
-    memcpy(&file, CMSG_DATA(header), sizeof file);
-  int pe = parcel.envelope.pe;
-  if (bytes != sizeof parcel.envelope ||
-      !rsm_same_secret(&parcel.envelope.secret, &world->links.secret) || pe < 0 ||
+  const struct cmsghdr *control_header = CMSG_FIRSTHDR(&datagram.message);
+  if (control_header && control_header->cmsg_type == SCM_RIGHTS)
+    memcpy(&file, CMSG_DATA(control_header), sizeof file);
+  int pe = datagram.header.pe;
+  if (bytes != sizeof datagram.header ||
+      !rsm_same_secret(&datagram.header.secret, &world->links.secret) || pe < 0 ||
       pe >= world->n_pes) {
     if (file >= 0)
       close(file);
     return false;
   }
-  if (file < 0 && parcel.envelope.has_file)
+  if (file < 0 && datagram.header.has_file)
     rsm_fail(call->world, call->name,
              "cannot receive PE %d's shared memory: too many files are open. Raise `ulimit -n` "
              "to %d.",
@@ -113,30 +116,30 @@ static bool receive_file(const struct rsm_call *call, int socket, int *files) {
   return true;
 }
 
-static int next_in(struct rsm_file_circle circle, const struct rsm_world *world, int pe) {
+static int next_in(struct rsm_file_circle group, const struct rsm_world *world, int pe) {
   do
     pe = (pe + 1) % world->n_pes;
-  while (circle.names[pe].bytes == 0);
+  while (group.names[pe].bytes == 0);
   return pe;
 }
 
-int *rsm_ipc_pass_in_circle(const struct rsm_call *call, struct rsm_file_circle circle, int file) {
+int *rsm_ipc_pass_in_circle(const struct rsm_call *call, struct rsm_file_circle group, int file) {
   enum { AWAITED = -2 };
   const struct rsm_world *world = call->world;
   int *files = rsm_allocate((size_t)world->n_pes, sizeof *files);
   for (int pe = 0; pe < world->n_pes; ++pe)
-    files[pe] = pe != world->pe && circle.names[pe].bytes > 0 ? AWAITED : -1;
-  /* Sending and receiving take turns, because a socket queues only a few. */
+    files[pe] = pe != world->pe && group.names[pe].bytes > 0 ? AWAITED : -1;
+  /* Sending and receiving take turns, because a socket queues only a few datagrams. */
   struct rsm_waiter waiter = {0};
-  for (int next = next_in(circle, world, world->pe), missing = next;
+  for (int next = next_in(group, world, world->pe), missing = next;
        next != world->pe || missing != world->pe;) {
-    bool gave = next != world->pe && send_file(call, circle, next, file);
-    bool got = missing != world->pe && receive_file(call, circle.socket, files);
-    if (gave)
-      next = next_in(circle, world, next);
+    bool sent = next != world->pe && send_file(call, group, next, file);
+    bool received = missing != world->pe && receive_file(call, group.socket, files);
+    if (sent)
+      next = next_in(group, world, next);
     while (missing != world->pe && files[missing] != AWAITED)
-      missing = next_in(circle, world, missing);
-    if (!gave && !got)
+      missing = next_in(group, world, missing);
+    if (!sent && !received)
       rsm_pause(call, &waiter,
                 rsm_describe(RSM_AWAITS_FILE, next != world->pe ? next : missing, 0, 0));
   }
