@@ -5,7 +5,7 @@ set(harness_includes "${CMAKE_CURRENT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/exampl
 target_include_directories(bench_rocshmem PRIVATE adapters/rocshmem ${harness_includes})
 
 if(USE_GDA)
-  rocshmem_add_program(bench_gda_entries gda_entries.hip)
+  rocshmem_add_program(bench_gda_wqes gda_wqes.hip)
 endif()
 
 # Unlike `all`, this includes the NVSHMEM program where NVSHMEM is found.

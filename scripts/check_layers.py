@@ -1,4 +1,4 @@
-"""Checks that each folder of src/ includes only those before it, and that no headers form a cycle."""
+"""Checks that each folder of src/ includes only those before it, and that there is no cycle."""
 
 import argparse
 import graphlib

@@ -16,7 +16,7 @@
     using rocshmem_detail::GROUP;                                                               \
     using Group = GROUP;                                                                        \
     const rocshmem_detail::Call call(CTX, #NAME, true);                                         \
-    RSM_MEET(GROUP, #NAME, CTX, ARGS)                                                           \
+    RSM_CHECK_GROUP_CALL(GROUP, #NAME, CTX, ARGS)                                               \
     return rocshmem_detail::with_tile<Group>(                                                   \
         call.name, dst, src, start_coord, boundary,                                             \
         [&](const auto &tile) { return rocshmem_detail::OPERATION RSM_UNPACK BODY; },           \

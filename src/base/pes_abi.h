@@ -35,7 +35,7 @@ enum {
   RSM_SHARED_SLOT,
   RSM_FIRST_USER_SLOT,
   RSM_MAX_USER_TEAMS = 4096,
-  RSM_TEAM_SLOTS = RSM_FIRST_USER_SLOT + RSM_MAX_USER_TEAMS
+  RSM_TEAM_RECORDS = RSM_FIRST_USER_SLOT + RSM_MAX_USER_TEAMS
 };
 
 /* A team handle is no pointer, but a tag plus the index of the team's record. That makes
@@ -44,11 +44,11 @@ enum {
 #define RSM_TEAM_BITS ((uintptr_t)0xffff)
 #define RSM_TEAM_HANDLE(slot) ((uint64_t *)(RSM_TEAM_TAG + (uintptr_t)(slot) * 8))
 
-/* Gives the index of a handle's record, or RSM_TEAM_SLOTS if the value is not a handle. */
-RSM_SHARED uint32_t rsm_team_slot(const uint64_t *handle) {
+/* Gives the index of a handle's record, or RSM_TEAM_RECORDS if the value is not a handle. */
+RSM_SHARED uint32_t rsm_team_record(const uint64_t *handle) {
   const uintptr_t tag = (uintptr_t)handle & ~(RSM_TEAM_BITS * 8);
   const uint32_t slot = (uint32_t)(uintptr_t)handle / 8 & RSM_TEAM_BITS;
-  return tag == RSM_TEAM_TAG && slot < RSM_TEAM_SLOTS ? slot : (uint32_t)RSM_TEAM_SLOTS;
+  return tag == RSM_TEAM_TAG && slot < RSM_TEAM_RECORDS ? slot : (uint32_t)RSM_TEAM_RECORDS;
 }
 
 /* The host's ROCSHMEM_TEAM_SHARED. It is an invalid team if IPC has been disabled. */

@@ -47,6 +47,9 @@ struct rsm_problem {
   int kind;
   union {
     int64_t values[4];
+/* Only the host reads a problem. For AMD, clang would add up the sizes of all these members, and
+ * then pass the structure on the stack. */
+#ifndef __cplusplus
     int64_t value, pe;
     struct {
       int64_t rank, team_size;
@@ -85,6 +88,7 @@ struct rsm_problem {
     struct {
       int64_t pe, team_size, start_and_stride, team_id;
     } member;
+#endif
   };
 };
 

@@ -8,9 +8,6 @@
 
 #include "platform/common/threads.h"
 
-/* Every allocation on the symmetric heap is a multiple of this many bytes. */
-enum { RSM_HEAP_GRAIN = 128 };
-
 /* A monotonic clock. */
 int64_t rsm_now_us(void);
 int64_t rsm_now_ms(void);

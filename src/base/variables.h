@@ -65,7 +65,7 @@ enum rsm_variable_kind { RSM_BYTES, RSM_SECONDS, RSM_COUNT, RSM_CHOICE, RSM_TEXT
     "The interface on which PEs connect at start-up: name prefixes with commas between, ^ first to exclude them, = first for whole names. Unset: loopback for an MPI job on one node, else the first other interface that is up.") \
   X(bootstrap_family, BOOTSTRAP_SOCKET_FAMILY, RSM_CHOICE, "auto", 0, 0, "auto=af_unspec=unspec|ipv4=af_inet=inet=4|ipv6=af_inet6=inet6=6", \
     "The address family on that interface; auto prefers IPv4.") \
-  X(host_id, BOOTSTRAP_HOSTID, RSM_TEXT, "", 0, 0, NULL, \
+  X(node_name, BOOTSTRAP_HOSTID, RSM_TEXT, "", 0, 0, NULL, \
     "Replaces the machine's hostname in deciding which PEs share a node.") \
   X(uniqueid_with_mpi, UNIQUEID_WITH_MPI, RSM_CHOICE, "0", 0, 0, RSM_SWITCH, \
     "Has no effect, since a unique id never needs MPI. It is accepted because AMD's rocSHMEM has it.") \

@@ -174,8 +174,8 @@ static void alltoall_at_root(struct rsm_links *links, const char *own, int first
   free(table);
 }
 
-rsm_status rsm_links_trade(struct rsm_links *links, const void *out, void *in, size_t bytes,
-                           const struct rsm_config *config, const char *call_name) {
+rsm_status rsm_links_alltoall(struct rsm_links *links, const void *out, void *in, size_t bytes,
+                              const struct rsm_config *config, const char *call_name) {
   if (links->lost >= 0)
     return RSM_FAILED;
   for (int first = 0; first < links->n_pes && links->lost < 0; first += PES_PER_BATCH) {

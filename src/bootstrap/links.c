@@ -144,7 +144,7 @@ rsm_status rsm_links_open(struct rsm_links *links, const struct rsm_rendezvous *
   return status;
 }
 
-void rsm_links_cut(struct rsm_links *links) {
+void rsm_links_close_sockets(struct rsm_links *links) {
   for (int pe = 0; pe < links->n_pes; ++pe) {
     if (links->sockets[pe].fd >= 0)
       close(links->sockets[pe].fd);
@@ -155,7 +155,7 @@ void rsm_links_cut(struct rsm_links *links) {
 void rsm_links_close(struct rsm_links *links) {
   if (links->listener)
     rsm_listener_close(links->listener);
-  rsm_links_cut(links);
+  rsm_links_close_sockets(links);
   free(links->sockets);
   links->sockets = NULL;
 }

@@ -54,7 +54,7 @@ rsm_status rsm_links_open(struct rsm_links *links, const struct rsm_rendezvous *
 void rsm_links_close(struct rsm_links *links);
 
 /* Closes the sockets but frees nothing, as a forked child must. */
-void rsm_links_cut(struct rsm_links *links);
+void rsm_links_close_sockets(struct rsm_links *links);
 
 /* Connects to a root and sends the hello. Gives the socket, or -1 with errno set. */
 int rsm_links_connect(const struct rsm_links *links, const union rsm_address *root,
@@ -76,8 +76,8 @@ rsm_status rsm_links_gather(struct rsm_links *links, void *all, size_t bytes,
                             const struct rsm_config *config, const char *call_name);
 
 /* An alltoall. `out` holds `bytes` for each PE, and `in` gets as many from each. */
-rsm_status rsm_links_trade(struct rsm_links *links, const void *out, void *in, size_t bytes,
-                           const struct rsm_config *config, const char *call_name);
+rsm_status rsm_links_alltoall(struct rsm_links *links, const void *out, void *in, size_t bytes,
+                              const struct rsm_config *config, const char *call_name);
 
 /* On the root, makes the other PEs' current or next gather fail with a message that names `pe`. */
 void rsm_links_report_loss(struct rsm_links *links, int pe);

@@ -30,9 +30,9 @@ void rsm_mpi_abort(int status) {
     mpi->abort(status);
 }
 
-void rsm_mpi_put_off_end(bool put_off) { finalize_is_deferred = put_off; }
+void rsm_mpi_defer_finalize(bool put_off) { finalize_is_deferred = put_off; }
 
-void rsm_mpi_end(void) {
+void rsm_mpi_finalize(void) {
   if (atomic_exchange(&finalize_is_due, false) && mpi_pid == getpid())
     mpi->end();
 }
@@ -41,7 +41,7 @@ static void end_mpi_at_exit(int status, void *unused) {
   (void)unused;
   finalize_is_due = (status & 0xff) == 0; /* A failing process must wait for no one. */
   if (!finalize_is_deferred)
-    rsm_mpi_end();
+    rsm_mpi_finalize();
 }
 
 void rsm_mpi_decline(void) {

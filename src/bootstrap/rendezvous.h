@@ -23,9 +23,10 @@ rsm_status rsm_mpi_load(const struct rsm_config *config);
 void rsm_mpi_abort(int status);
 
 /* MPI cannot start twice, so if this library started it, an exit handler finalizes it. MPI_Finalize
- * waits for all ranks, so it is deferred while a world is open. rsm_mpi_end runs a deferred one. */
-void rsm_mpi_put_off_end(bool put_off);
-void rsm_mpi_end(void);
+ * waits for all ranks, so it is deferred while a world is open. rsm_mpi_finalize runs a deferred
+ * one. */
+void rsm_mpi_defer_finalize(bool put_off);
+void rsm_mpi_finalize(void);
 
 /* Call this just before MPI_Finalize. If the process has never joined a job on MPI, the ranks that
  * wait for it in init then fail instead of hanging. */

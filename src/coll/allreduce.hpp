@@ -167,7 +167,7 @@ RSM_INLINE void direct_allreduce(const Call &call, const Team &team, const Buffe
       enter_direct(direct, signature, scatters ? 0 : found.dest_digest, found.source_digest);
   // Members can reach each other's sources and dests only if each is one symmetric address.
   if (RSM_RARELY(!entry.extras_match || !found.source)) {
-    platform::seldom_runs();
+    platform::mark_cold();
     if (!abandon_direct<Group>(call, team.state, signature))
       return;
     if constexpr (kLevels == 0) {

@@ -24,7 +24,7 @@ struct rsm_buffers rsm_check_arguments(const struct rsm_call *call, const struct
   if (!found.dest.peers)
     found.problem =
         rsm_describe(RSM_NOT_SYMMETRIC, (int64_t)(uintptr_t)task->dest, (int64_t)dest_bytes, 0);
-  else if (!rsm_is_known(world, task->source, found.source_bytes))
+  else if (!rsm_is_registered(world, task->source, found.source_bytes))
     found.problem = rsm_describe(RSM_NOT_REGISTERED, (int64_t)(uintptr_t)task->source,
                                  (int64_t)found.source_bytes, 0);
   else

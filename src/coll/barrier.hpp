@@ -44,7 +44,7 @@ template <class Group> RSM_INLINE void barrier(const Call &call, rocshmem_team_t
   if (!team.exists())
     fail(call, rsm_describe(RSM_BAD_TEAM, as_number(handle), 0, 0));
   if (RSM_RARELY(call.networked_or_inspected())) {
-    platform::seldom_runs();
+    platform::mark_cold();
     if (call.inspected())
       inspect_collective<Group>(call, team.state, signature);
     if (team.state->nodes > 1) {

@@ -51,7 +51,7 @@ RSM_INLINE int data_collective(const Call &call, rocshmem_team_t handle, const T
       if (kIsGrid<Group> || !RSM_RARELY(team.spans_nodes())) {
         by_direct(team, buffers, descriptor);
       } else if constexpr (!kIsGrid<Group>) {
-        platform::seldom_runs();
+        platform::mark_cold();
         MultinodeArgs args(buffers, tile, descriptor);
         by_multinode(team.state, args);
       }
@@ -121,7 +121,7 @@ RSM_INLINE void move_directly(const Call &call, const Team &team, const Buffers 
   Direct<Group> direct(call, team, signature);
   const Entry entry = enter_direct(direct, signature, dest_digest, extra);
   if (RSM_RARELY(!entry.dests_match)) {
-    platform::seldom_runs();
+    platform::mark_cold();
     return stage_within_node<Group>(call, team.state, MultinodeArgs(found, tile, descriptor));
   }
   move(direct, entry.extras_match);

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/status_signal.h"
+#include "base/system.h"
 #include "bootstrap/rendezvous.h"
 #include "comm/exit.h"
 #include "comm/symmetric_regions.h"
@@ -140,7 +140,7 @@ rsm_status rsm_world_open(struct rsm_world **opened, const struct rsm_rendezvous
   world->control_areas = (char **)rsm_allocate((size_t)world->n_pes, sizeof *world->control_areas);
   world->registrations = rsm_allocate(rsm_registration_slots(world), sizeof *world->registrations);
   const struct rsm_call call = {.world = world, .name = call_name};
-  if (rsm_introduce(world, rsm_resources_open(&call), call_name) == RSM_OK &&
+  if (rsm_exchange_peer_records(world, rsm_resources_open(&call), call_name) == RSM_OK &&
       connect_all(&call) == RSM_OK) {
     rsm_add_open_world(world);
     *opened = world;

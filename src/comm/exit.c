@@ -60,8 +60,8 @@ static void begin_exit(int status, void *unused) {
 __attribute__((destructor(101))) static void finish_exit(void) {
   past_destructors = true;
   rsm_leave_at_exit();
-  rsm_mpi_put_off_end(false);
-  rsm_mpi_end();
+  rsm_mpi_defer_finalize(false);
+  rsm_mpi_finalize();
 }
 
 /* The library's threads use pinned memory, so they must stop before the runtime frees it. */
@@ -84,7 +84,7 @@ static void unlock_worlds(void) { pthread_mutex_unlock(&open_lock); }
 static void close_links_in_child(void) {
   for (struct rsm_world *world = open_worlds; world; world = world->next) {
     world->is_inherited = true;
-    rsm_links_cut(&world->links);
+    rsm_links_close_sockets(&world->links);
   }
   unlock_worlds();
 }
@@ -101,7 +101,7 @@ void rsm_add_open_world(struct rsm_world *world) {
   lock_worlds();
   world->next = open_worlds;
   open_worlds = world;
-  rsm_mpi_put_off_end(true);
+  rsm_mpi_defer_finalize(true);
   unlock_worlds();
 }
 
@@ -112,6 +112,6 @@ void rsm_remove_open_world(const struct rsm_world *world) {
     link = &(*link)->next;
   if (*link)
     *link = world->next;
-  rsm_mpi_put_off_end(open_worlds);
+  rsm_mpi_defer_finalize(open_worlds);
   unlock_worlds();
 }

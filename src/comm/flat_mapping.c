@@ -65,11 +65,11 @@ static enum rsm_flat_fault agree(const struct rsm_call *call, const struct rsm_t
 
 /* Collective. Opens the sockets through which the members pass files. It sets `error` on a member
  * that could not take part. */
-static struct rsm_file_circle open_circle(const struct rsm_call *call, const struct rsm_team *team,
-                                          hipError_t *error) {
+static struct rsm_file_group open_circle(const struct rsm_call *call, const struct rsm_team *team,
+                                         hipError_t *error) {
   struct rsm_socket_name own = {0};
-  struct rsm_file_circle circle = {rsm_ipc_open_socket(&own),
-                                   rsm_allocate((size_t)call->world->n_pes, sizeof own)};
+  struct rsm_file_group circle = {rsm_ipc_open_socket(&own),
+                                  rsm_allocate((size_t)call->world->n_pes, sizeof own)};
   if (rsm_check_free_files(team->shape.size, call->name) != RSM_OK)
     *error = hipErrorOutOfMemory;
   else if (circle.socket < 0)
@@ -81,7 +81,7 @@ static struct rsm_file_circle open_circle(const struct rsm_call *call, const str
   return circle;
 }
 
-static void close_circle(struct rsm_file_circle circle) {
+static void close_circle(struct rsm_file_group circle) {
   if (circle.socket >= 0)
     close(circle.socket);
   free(circle.names);
@@ -177,14 +177,14 @@ static bool find_next_runs(const struct rsm_flat *flat, size_t *next, int member
 
 /* Collective. Each member makes one run and maps the others', so few files are open at a time. */
 static hipError_t share_next_runs(struct rsm_flat *flat, const struct rsm_call *call,
-                                  struct rsm_team_shape team, struct rsm_file_circle circle,
+                                  struct rsm_team_shape team, struct rsm_file_group circle,
                                   const size_t *next) {
   int own_file = -1;
   size_t own = next[team.rank];
   hipError_t error = own < flat->run_count
                          ? create_run(call->world, flat->base, &flat->runs[own], &own_file)
                          : hipSuccess;
-  int *files = rsm_ipc_pass_in_circle(call, circle, own_file);
+  int *files = rsm_ipc_pass_in_group(call, circle, own_file);
   for (int rank = 0; rank < team.size; ++rank) {
     int file = files[rsm_world_pe(team, rank)];
     if (file < 0)
@@ -216,7 +216,7 @@ rsm_status rsm_flat_open(struct rsm_flat *flat, const struct rsm_call *call,
     error = hipSuccess;
   }
 
-  struct rsm_file_circle circle = open_circle(call, team, &error);
+  struct rsm_file_group circle = open_circle(call, team, &error);
   size_t *next = rsm_allocate((size_t)team->shape.size, sizeof *next);
   bool fine;
   while ((fine = agree(call, team, error) == RSM_FLAT_NO_FAULT) &&
@@ -244,9 +244,9 @@ rsm_status rsm_flat_open_on_host(struct rsm_flat *flat, const struct rsm_call *c
   memory->bytes = (bytes + page_bytes - 1) / page_bytes * page_bytes;
   if (makes_file && error == hipSuccess && bytes > 0)
     error = rsm_host_memory_create(memory, memory->bytes);
-  struct rsm_file_circle circle = open_circle(call, team, &error);
+  struct rsm_file_group circle = open_circle(call, team, &error);
   if (agree(call, team, error) == RSM_FLAT_NO_FAULT && bytes > 0) {
-    int *files = rsm_ipc_pass_in_circle(call, circle, makes_file ? memory->file : -1);
+    int *files = rsm_ipc_pass_in_group(call, circle, makes_file ? memory->file : -1);
     if (!makes_file) {
       memory->file = files[rsm_world_pe(team->shape, 0)];
       error = rsm_host_memory_attach(memory);

@@ -26,7 +26,7 @@ static void publish_allocations(const struct rsm_call *call, uint32_t first) {
   struct rsm_checks *checks = call->world->checks;
   publish_listing(call, 0);
   if (first < checks->count)
-    rsm_copy(call, (void *)&call->world->inspection.blocks[first], &checks->allocations[first],
+    rsm_copy(call, (void *)&call->world->inspection.allocations[first], &checks->allocations[first],
              (checks->count - first) * sizeof *checks->allocations);
   publish_listing(call, (uint64_t)++checks->version << 32 | checks->count);
 }
@@ -36,17 +36,17 @@ rsm_status rsm_inspection_open(const struct rsm_call *call) {
   struct rsm_device_inspection *tables = &world->inspection;
   hipError_t error = hipSuccess;
   if (world->config.check.value)
-    error = hipMalloc((void **)&tables->blocks, sizeof world->checks->allocations);
+    error = hipMalloc((void **)&tables->allocations, sizeof world->checks->allocations);
   if (world->config.stats.value && error == hipSuccess)
-    error = hipMalloc((void **)&tables->tallies, rsm_tallies_bytes(world));
+    error = hipMalloc((void **)&tables->counters, rsm_counters_bytes(world));
   if (error != hipSuccess || !rsm_is_inspected(world))
     return rsm_device_refuse(error, call->name, "allocate the tables for checks and statistics");
   rsm_copy(call, &world->on_device->inspection, tables, sizeof *tables);
-  if (tables->tallies) {
-    rsm_zero(call, tables->tallies, rsm_tallies_bytes(world));
-    world->host_tallies = rsm_allocate(1, rsm_tallies_bytes(world));
+  if (tables->counters) {
+    rsm_zero(call, tables->counters, rsm_counters_bytes(world));
+    world->host_counters = rsm_allocate(1, rsm_counters_bytes(world));
   }
-  if (tables->blocks) {
+  if (tables->allocations) {
     world->checks = rsm_allocate(1, sizeof *world->checks);
     pthread_mutex_init(&world->checks->lock, NULL);
     publish_allocations(call, 0);
@@ -55,12 +55,12 @@ rsm_status rsm_inspection_open(const struct rsm_call *call) {
 }
 
 void rsm_inspection_close(struct rsm_world *world) {
-  if (world->inspection.blocks)
-    (void)hipFree((void *)world->inspection.blocks);
-  if (world->inspection.tallies)
-    (void)hipFree(world->inspection.tallies);
+  if (world->inspection.allocations)
+    (void)hipFree((void *)world->inspection.allocations);
+  if (world->inspection.counters)
+    (void)hipFree(world->inspection.counters);
   free(world->checks);
-  free(world->host_tallies);
+  free(world->host_counters);
 }
 
 void rsm_list_allocation(const struct rsm_call *call, uintptr_t start, size_t bytes) {
@@ -111,10 +111,10 @@ void rsm_check_allocation(const struct rsm_call *call, const void *address, size
 
 void rsm_count_call(const struct rsm_call *call, int operation, int rank, size_t bytes,
                     int64_t started_us) {
-  if (!call->world->host_tallies)
+  if (!call->world->host_counters)
     return;
-  size_t row = rsm_tally_row(operation, rsm_world_pe(call->team, rank));
-  struct rsm_tally *counters = &call->world->host_tallies[row * RSM_ORIGINS + RSM_FROM_HOST];
+  size_t row = rsm_counters_row(operation, rsm_world_pe(call->team, rank));
+  struct rsm_counters *counters = &call->world->host_counters[row * RSM_ORIGINS + RSM_FROM_HOST];
   __atomic_fetch_add(&counters->calls, 1, __ATOMIC_RELAXED);
   __atomic_fetch_add(&counters->bytes, bytes, __ATOMIC_RELAXED);
   __atomic_fetch_add(&counters->waited, (uint64_t)(rsm_now_us() - started_us), __ATOMIC_RELAXED);
@@ -124,11 +124,12 @@ void rsm_count_call(const struct rsm_call *call, int operation, int rank, size_t
 #define LINE_START "rocshmem: stats: PE %d of %d: %-14s %-6s %4s "
 
 static void print_rows(const struct rsm_world *world, int operation, int origin,
-                       const struct rsm_tally *table, double us_per_unit) {
+                       const struct rsm_counters *table, double us_per_unit) {
   static const char *const origins[] = {"kernel", "stream", "host"};
   bool has_peer = operation < RSM_OPERATIONS_WITH_PEER;
   for (int pe = 0; pe < (has_peer ? world->n_pes : 1); ++pe) {
-    struct rsm_tally counters = table[rsm_tally_row(operation, pe) * RSM_ORIGINS + (size_t)origin];
+    struct rsm_counters counters =
+        table[rsm_counters_row(operation, pe) * RSM_ORIGINS + (size_t)origin];
     if (counters.calls == 0)
       continue;
     char peer[12] = "-";
@@ -140,10 +141,11 @@ static void print_rows(const struct rsm_world *world, int operation, int origin,
   }
 }
 
-void rsm_print_stats(const struct rsm_call *call, struct rsm_moment start, struct rsm_moment end) {
+void rsm_print_stats(const struct rsm_call *call, struct rsm_clock_reading start,
+                     struct rsm_clock_reading end) {
   const struct rsm_world *world = call->world;
-  struct rsm_tally *from_device = rsm_allocate(1, rsm_tallies_bytes(world));
-  rsm_copy(call, from_device, world->inspection.tallies, rsm_tallies_bytes(world));
+  struct rsm_counters *from_device = rsm_allocate(1, rsm_counters_bytes(world));
+  rsm_copy(call, from_device, world->inspection.counters, rsm_counters_bytes(world));
   uint64_t ticks = end.ticks - start.ticks;
   const double us_per_tick = ticks ? (double)(end.host_us - start.host_us) / (double)ticks : 0;
   fprintf(stderr, LINE_START "%10s %14s %11s\n", world->pe, world->n_pes, "operation", "from",
@@ -151,7 +153,7 @@ void rsm_print_stats(const struct rsm_call *call, struct rsm_moment start, struc
   for (int operation = 0; operation < RSM_COUNTED_OPERATIONS; ++operation)
     for (int origin = 0; origin < RSM_ORIGINS; ++origin)
       print_rows(world, operation, origin,
-                 origin == RSM_FROM_HOST ? world->host_tallies : from_device,
+                 origin == RSM_FROM_HOST ? world->host_counters : from_device,
                  origin == RSM_FROM_HOST ? 1 : us_per_tick);
   free(from_device);
 }

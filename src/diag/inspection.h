@@ -25,18 +25,18 @@ void rsm_check_allocation(const struct rsm_call *call, const void *address, size
 
 /* A reading of the device's clock and the host's at the same time. Two readings give the rate of
  * the device's clock, which not all of AMD's runtimes report. */
-struct rsm_moment {
+struct rsm_clock_reading {
   uint64_t ticks;
   int64_t host_us;
 };
 
-static inline size_t rsm_tallies_bytes(const struct rsm_world *world) {
-  return (size_t)rsm_tally_row(0, world->n_pes) * RSM_ORIGINS * sizeof(struct rsm_tally);
+static inline size_t rsm_counters_bytes(const struct rsm_world *world) {
+  return (size_t)rsm_counters_row(0, world->n_pes) * RSM_ORIGINS * sizeof(struct rsm_counters);
 }
 
 /* Gives `started_us` for rsm_count_call. It reads no clock without ROCSHMEM_STATS. */
 static inline int64_t rsm_start_timing(const struct rsm_world *world) {
-  return world->host_tallies ? rsm_now_us() : 0;
+  return world->host_counters ? rsm_now_us() : 0;
 }
 
 /* Counts a host call that has ended. `rank` is its peer in the call's team, if it has a peer. */
@@ -44,4 +44,5 @@ void rsm_count_call(const struct rsm_call *call, int operation, int rank, size_t
                     int64_t started_us);
 
 /* Prints this PE's table. No kernel may be running. */
-void rsm_print_stats(const struct rsm_call *call, struct rsm_moment start, struct rsm_moment end);
+void rsm_print_stats(const struct rsm_call *call, struct rsm_clock_reading start,
+                     struct rsm_clock_reading end);

@@ -7,20 +7,22 @@
 
 namespace rocshmem_detail {
 
-RSM_INLINE bool is_checked(Caller caller) { return caller.world->inspection.blocks != nullptr; }
+RSM_INLINE bool is_checked(Caller caller) {
+  return caller.world->inspection.allocations != nullptr;
+}
 
 // Null without ROCSHMEM_STATS.
-RSM_INLINE rsm_tally *find_counters(Caller caller, int operation, int pe) {
-  rsm_tally *const table = caller.world->inspection.tallies;
+RSM_INLINE rsm_counters *find_counters(Caller caller, int operation, int pe) {
+  rsm_counters *const table = caller.world->inspection.counters;
   const bool on_stream = (reinterpret_cast<uintptr_t>(caller.name) & RSM_NAME_ON_HOST) != 0;
   return table == nullptr ? nullptr
-                          : &table[rsm_tally_row(operation, pe) * RSM_ORIGINS +
+                          : &table[rsm_counters_row(operation, pe) * RSM_ORIGINS +
                                    (on_stream ? RSM_FROM_STREAM : RSM_FROM_KERNEL)];
 }
 
 RSM_OUT_OF_LINE void count_calls(Caller caller, int operation, int pe, unsigned calls,
                                  size_t bytes) {
-  if (rsm_tally *const counters = find_counters(caller, operation, pe)) {
+  if (rsm_counters *const counters = find_counters(caller, operation, pe)) {
     platform::fetch_add(&counters->calls, uint64_t{calls});
     platform::fetch_add(&counters->bytes, uint64_t{bytes});
   }
@@ -28,7 +30,7 @@ RSM_OUT_OF_LINE void count_calls(Caller caller, int operation, int pe, unsigned 
 
 // A wait subtracts the clock at its start and adds it at its end, so that no register has to hold
 // the start time.
-RSM_INLINE void add_time(rsm_tally *counters, bool starts) {
+RSM_INLINE void add_time(rsm_counters *counters, bool starts) {
   if (counters != nullptr)
     platform::fetch_add(&counters->waited, starts ? 0 - platform::ticks() : platform::ticks());
 }
@@ -47,7 +49,7 @@ RSM_OUT_OF_LINE void check_allocation(Caller caller, uintptr_t address, size_t b
     return;
   platform::acquire(); // Pairs with the host's write of `listing`, which follows that of the list.
   const rsm_problem problem = rsm_check_within_allocation(
-      world->inspection.blocks, static_cast<uint32_t>(listing), address, bytes);
+      world->inspection.allocations, static_cast<uint32_t>(listing), address, bytes);
   if (problem.kind == RSM_NO_PROBLEM)
     return;
   // The same pairing again: if the host has changed the list meanwhile, the result is not valid.

@@ -7,14 +7,14 @@
 
 enum rsm_origin { RSM_FROM_KERNEL, RSM_FROM_STREAM, RSM_FROM_HOST, RSM_ORIGINS };
 
-struct rsm_tally {
+struct rsm_counters {
   uint64_t calls, bytes;
   uint64_t waited; /* ticks of the device's clock, or the host's microseconds */
 };
 
 /* The row of an operation in the table of counters, which has a column for each rsm_origin. An
  * operation that has a peer gets a row for each PE. */
-RSM_SHARED unsigned rsm_tally_row(int operation, int pe) {
+RSM_SHARED unsigned rsm_counters_row(int operation, int pe) {
   return (unsigned)(operation < RSM_OPERATIONS_WITH_PEER
                         ? RSM_COUNTED_OPERATIONS + pe * RSM_OPERATIONS_WITH_PEER + operation
                         : operation);

@@ -169,7 +169,7 @@ static bool needs_departed_pe(struct rsm_world *world, struct rsm_problem awaite
     return rsm_has_departed(world, pe) ||
            (has_departed_member(world, awaited_team(awaited)) && !rsm_may_be_paused(world, pe));
   case RSM_AWAITS_NETWORK:
-    return world->presence.network_awaits_departed_pe || (pe >= 0 && rsm_has_departed(world, pe));
+    return world->liveness.network_awaits_departed_pe || (pe >= 0 && rsm_has_departed(world, pe));
   case RSM_AWAITS_FILE: return rsm_has_departed(world, pe);
   default: return false;
   }
@@ -185,7 +185,7 @@ static bool are_all_others_stuck(struct rsm_world *world) {
   /* A PE whose root has left without a successor cannot ask, and assumes that all are stuck. */
   for (int pe = 0; pe < world->n_pes && root == world->pe; ++pe)
     if (pe != root && !rsm_has_departed(world, pe))
-      all &= !rsm_may_be_paused(world, pe) && world->presence.is_stuck[pe];
+      all &= !rsm_may_be_paused(world, pe) && world->liveness.is_stuck[pe];
   return all;
 }
 

@@ -228,7 +228,7 @@ static void *watch(void *data) {
     if (watchdog->end_at && now >= watchdog->end_at)
       rsm_fail_world(world, RSM_OWN_FAILURE, EXIT_FAILURE);
   }
-  world->presence.can_ping = false;
+  world->liveness.can_ping = false;
   print_kernel_problems(world);
   finish_hang_query(world);
   if (watchdog->end_at)

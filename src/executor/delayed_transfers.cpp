@@ -42,7 +42,7 @@ void copy(const rsm_shape &shape, char *to, const char *from, int levels = RSM_M
     for (ptrdiff_t i = 0; i < static_cast<ptrdiff_t>(level.count); ++i)
       copy(shape, to + i * level.dest, from + i * level.source, levels - 1);
   } else {
-    rsm_copy_whole(to, from, shape.run);
+    rsm_copy_untorn(to, from, shape.run);
   }
 }
 

@@ -18,7 +18,7 @@ uint64_t rocshmem_cpu_shuffle_seed;
 bool rocshmem_cpu_checks;
 static char message_prefix[40];
 
-void rsm_executor_join(int pe, int n_pes, bool checks) {
+void rsm_executor_set_pe(int pe, int n_pes, bool checks) {
   snprintf(message_prefix, sizeof message_prefix, "PE %d of %d: ", pe, n_pes);
   rocshmem_cpu_checks = checks;
 }

@@ -145,7 +145,8 @@ private:
       if (saw_busy_ || fewest_tries_ <= tries_at_last_back_off_)
         waiting_since_ = now;
       tries_at_last_back_off_ = fewest_tries_;
-      rsm_rest(std::chrono::duration_cast<std::chrono::microseconds>(now - waiting_since_).count());
+      rsm_back_off(
+          std::chrono::duration_cast<std::chrono::microseconds>(now - waiting_since_).count());
     }
     start_round();
   }

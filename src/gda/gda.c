@@ -113,7 +113,7 @@ static rsm_status connect_peers(const struct rsm_call *call) {
     own[pe] = (struct qp_numbers){gda->verbs->qp_number(gda->peers[pe].host_qp),
                                   gda->verbs->qp_number(gda->peers[pe].kernel_qp)};
   /* Once a PE is lost, every exchange fails. So the gather's status covers this one too. */
-  rsm_links_trade(&world->links, own, theirs, sizeof *own, &world->config, call->name);
+  rsm_links_alltoall(&world->links, own, theirs, sizeof *own, &world->config, call->name);
   rsm_status status = rsm_gather_at_start(call, ports, sizeof *ports);
   gda->state.max_message_bytes = MAX_MESSAGE_BYTES;
   for (size_t pe = 0; pe < n_pes && status == RSM_OK; ++pe)

@@ -186,7 +186,7 @@ RSM_OUT_OF_LINE void publish(const Request &request, uint64_t doorbell_word) {
 RSM_INLINE void send(Request &request) {
   request.polls = false;
   if (const ActiveLanes senders{request.active.vote(request.sends)}; request.sends)
-    senders.each_alike(static_cast<uint32_t>(as_number(request.qp)), [&](ActiveLanes batch) {
+    senders.for_each_key(static_cast<uint32_t>(as_number(request.qp)), [&](ActiveLanes batch) {
       // A full send queue cannot deadlock, because no batch waits for a later one.
       if (const uint64_t room = reserve(request, batch); request.wqebbs_before == 0)
         await_mark(request.caller, request.qp, room);

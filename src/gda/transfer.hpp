@@ -33,7 +33,7 @@ struct TransferRequest : Request {
 RSM_INLINE void begin_transfer(TransferRequest &request, const Transfer &transfer, bool puts,
                                unsigned lanes) {
   begin_request(request, puts ? RSM_GDA_WRITE : RSM_GDA_READ, transfer.remote, transfer.pe, 0);
-  request.blocking = transfer.blocks;
+  request.blocking = transfer.blocking;
   request.step = static_cast<uint16_t>(lanes);
   request.remote = request.wqe.remote;
   request.local = transfer.local;

@@ -13,7 +13,7 @@ enum { POLL_INTERVAL_US = 10000, LEAVE_TIMEOUT_MS = 2000 };
 void rsm_gda_fail(const struct rsm_call *call, const char *whose, struct rsm_nic_failure failure) {
   const struct rsm_nic_port *port = &rsm_gda_of(call->world)->port;
   if (failure.syndrome == RSM_MLX5_RETRY_EXCEEDED)
-    rsm_await_news_of_death();
+    rsm_await_death_notice();
   if (rsm_has_departed(call->world, failure.pe))
     rsm_fail(call->world, call->name,
              "PE %d exited without finishing rocshmem_finalize, before %s operation on it was "

@@ -2,8 +2,10 @@
  * Its records are in host memory, so the heap itself is never touched. */
 #pragma once
 
-#include "base/system.h"
 #include <pthread.h>
+
+/* Every allocation on the symmetric heap is a multiple of this many bytes. */
+enum { RSM_HEAP_GRAIN = 128 };
 
 struct rsm_extent {
   size_t offset, bytes;

@@ -10,7 +10,7 @@ static bool take(const struct rsm_world *world, size_t bytes, size_t alignment, 
   /* ROCSHMEM_CHECK adds a gap if the heap has room for one. A short overrun then lands in the gap,
    * where it is noticed, and not in the next allocation. */
   bool taken = (world->checks && bytes < world->heap.bytes &&
-                rsm_allocator_take(allocator, bytes + RSM_HEAP_GRAIN, alignment, offset)) ||
+                rsm_allocator_take(allocator, bytes + RSM_GUARD_BYTES, alignment, offset)) ||
                rsm_allocator_take(allocator, bytes, alignment, offset);
   pthread_mutex_unlock(&allocator->lock);
   return taken;

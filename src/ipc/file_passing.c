@@ -63,7 +63,7 @@ void rsm_ipc_close(struct rsm_world *world) {
 }
 
 /* False if it must be tried again later. */
-static bool send_file(const struct rsm_call *call, struct rsm_file_circle group, int pe, int file) {
+static bool send_file(const struct rsm_call *call, struct rsm_file_group group, int pe, int file) {
   const struct rsm_world *world = call->world;
   const struct rsm_socket_name *name = &group.names[pe];
   struct sockaddr_un address = {.sun_family = AF_UNIX};
@@ -82,7 +82,7 @@ static bool send_file(const struct rsm_call *call, struct rsm_file_circle group,
     return true;
   if (errno == EAGAIN || errno == ETOOMANYREFS)
     return false;
-  rsm_await_news_of_death();
+  rsm_await_death_notice();
   rsm_fail(call->world, call->name,
            "cannot pass shared memory to PE %d: %m. Look at its output for the cause.", pe);
 }
@@ -116,14 +116,14 @@ static bool receive_file(const struct rsm_call *call, int socket, int *files) {
   return true;
 }
 
-static int next_in(struct rsm_file_circle group, const struct rsm_world *world, int pe) {
+static int next_in(struct rsm_file_group group, const struct rsm_world *world, int pe) {
   do
     pe = (pe + 1) % world->n_pes;
   while (group.names[pe].bytes == 0);
   return pe;
 }
 
-int *rsm_ipc_pass_in_circle(const struct rsm_call *call, struct rsm_file_circle group, int file) {
+int *rsm_ipc_pass_in_group(const struct rsm_call *call, struct rsm_file_group group, int file) {
   enum { AWAITED = -2 };
   const struct rsm_world *world = call->world;
   int *files = rsm_allocate((size_t)world->n_pes, sizeof *files);
@@ -153,7 +153,7 @@ int *rsm_ipc_pass_file(const struct rsm_call *call, int file) {
     if (rsm_is_mapped(world, pe))
       names[pe] = world->peers[pe].socket_name;
   int *files =
-      rsm_ipc_pass_in_circle(call, (struct rsm_file_circle){world->file_socket, names}, file);
+      rsm_ipc_pass_in_group(call, (struct rsm_file_group){world->file_socket, names}, file);
   free(names);
   return files;
 }

@@ -14,8 +14,8 @@ void rsm_ipc_warn_of_unsafe_atomics(const struct rsm_call *call) {
   for (int pe = 0; pe < world->n_pes; ++pe) {
     const char *device = world->peers[pe].device;
     if (strcmp(device, own) != 0 &&
-        !rsm_atomics_reach(world->device, device,
-                           (enum rsm_memory_kind)world->config.heap_allocator.value)) {
+        !rsm_atomics_are_coherent(world->device, device,
+                                  (enum rsm_memory_kind)world->config.heap_allocator.value)) {
       rsm_log(RSM_WARNING, call->name,
               "the link from device %s to PE %d's device %s carries no atomics, so atomics, signal "
               "adds and locks from both may lose updates. Puts, gets and collectives are safe.",

@@ -25,7 +25,7 @@ int *rsm_ipc_pass_file(const struct rsm_call *call, int file);
 
 /* A group of mapped PEs that pass files on sockets of their own, so that other groups can pass
  * theirs at the same time. */
-struct rsm_file_circle {
+struct rsm_file_group {
   int socket;
   struct rsm_socket_name *names; /* by PE, and empty for a PE outside the group */
 };
@@ -34,7 +34,7 @@ struct rsm_file_circle {
 int rsm_ipc_open_socket(struct rsm_socket_name *name);
 
 /* As rsm_ipc_pass_file. A PE may give -1 for no file. */
-int *rsm_ipc_pass_in_circle(const struct rsm_call *call, struct rsm_file_circle circle, int file);
+int *rsm_ipc_pass_in_group(const struct rsm_call *call, struct rsm_file_group circle, int file);
 
 /* These are collective, and fill `bases` for the mapped PEs, the caller included. One that fails
  * leaves `mapping` alone. */

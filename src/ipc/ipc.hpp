@@ -35,21 +35,21 @@ RSM_INLINE void fence() { platform::release_as_fence(); }
 
 // Makes the next atomic follow the caller's puts to every mapped PE, and not only those to its
 // target. Only the CPU executor needs this: on a GPU the atomic's own release does it.
-RSM_INLINE void complete_before_atomic() { platform::complete_held(); }
+RSM_INLINE void complete_before_atomic() { platform::deliver_delayed(); }
 
 // The hold_* hooks let the CPU executor take a transfer over, and deliver it as late as the
 // interface allows. On a GPU they give false.
 template <class Group, int kLevels>
 RSM_INLINE void put(char *dest, int pe, const char *source, const Shape<kLevels> &shape,
                     bool blocking) {
-  if (!platform::hold_put<Group>(dest, source, shape, pe, blocking))
+  if (!platform::delay_put<Group>(dest, source, shape, pe, blocking))
     move_shape(Copy{platform::as_global(dest), source}, shape, Group::share());
 }
 
 template <class Group, int kLevels>
 RSM_INLINE void get(char *dest, const char *source, int pe, const Shape<kLevels> &shape,
                     bool blocking) {
-  if (platform::hold_get<Group>(dest, source, shape, pe, blocking))
+  if (platform::delay_get<Group>(dest, source, shape, pe, blocking))
     return;
   platform::acquire(); // Drops cached lines, so that polling with a get sees the peer's release.
   move_shape(Copy{dest, platform::as_global(source)}, shape, Group::share());
@@ -65,7 +65,7 @@ RSM_INLINE uint64_t load(const char *from, size_t bytes) {
 }
 
 RSM_INLINE void store(char *to, int pe, size_t bytes, uint64_t bits) {
-  if (platform::hold_store(to, bytes, bits, pe))
+  if (platform::delay_store(to, bytes, bits, pe))
     return;
   to = platform::as_global(to);
   switch (bytes) {

@@ -44,7 +44,7 @@ extern const char rsm_sharing_advice[];
 
 /* False if atomics on such memory from `device` and from the peer's device are known not to be
  * atomic with respect to each other. */
-bool rsm_atomics_reach(int device, const char *peer_bus_id, enum rsm_memory_kind kind);
+bool rsm_atomics_are_coherent(int device, const char *peer_bus_id, enum rsm_memory_kind kind);
 
 /* Allocations of HIP's virtual-memory API. */
 
@@ -112,7 +112,7 @@ void rsm_blocking_copier_close(struct rsm_blocking_copier *copier);
 
 /* Tells the executor which PE to name in its messages. With `checks`, it verifies that all lanes
  * of a wave or workgroup make each _wave or _wg call, with equal arguments. */
-void rsm_executor_join(int pe, int n_pes, bool checks);
+void rsm_executor_set_pe(int pe, int n_pes, bool checks);
 
 /* Starvation is lasting once every resident workgroup has been in a wait for so long that the rest
  * of the grid is taken never to start. */

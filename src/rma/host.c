@@ -132,10 +132,10 @@ static uint64_t run_kernel(const struct rsm_call *call, struct rsm_rma_task task
   return result;
 }
 
-struct rsm_moment rsm_read_clocks(const struct rsm_call *call) {
+struct rsm_clock_reading rsm_read_clocks(const struct rsm_call *call) {
   uint64_t ticks =
       run_kernel(call, (struct rsm_rma_task){.operation = RSM_OP_READ_CLOCK}, "reading the clock");
-  return (struct rsm_moment){ticks, rsm_now_us()};
+  return (struct rsm_clock_reading){ticks, rsm_now_us()};
 }
 
 /* With no network a kernel does the atomic, because the host's own would not be atomic with respect

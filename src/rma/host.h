@@ -4,7 +4,7 @@
 
 #include <rocshmem/detail/rma/wait_abi.h>
 
-#include "diag/stats.h"
+#include "diag/inspection.h"
 #include "rma/kernels.h"
 #include "world/network.h"
 #include "world/regions.h"
@@ -20,8 +20,8 @@ struct rsm_rma {
   pthread_mutex_t lock; /* It lets one kernel at a time use `pinned->result`. */
   struct rsm_rma_pinned *pinned;
   unsigned next_counter;
-  unsigned most_workgroups;       /* see rsm_load_kernel */
-  struct rsm_moment first_clocks; /* as read at init, for ROCSHMEM_STATS */
+  unsigned most_workgroups;              /* see rsm_load_kernel */
+  struct rsm_clock_reading first_clocks; /* as read at init, for ROCSHMEM_STATS */
 };
 
 /* The `action` to give rsm_device_refuse if rsm_load_kernel fails. */
@@ -40,7 +40,7 @@ hipError_t rsm_load_kernel(const struct rsm_world *world, const void *kernel, un
 unsigned rsm_workgroups_for(size_t bytes, unsigned most_workgroups);
 
 /* Reads the device's clock, with a kernel, and the host's. */
-struct rsm_moment rsm_read_clocks(const struct rsm_call *call);
+struct rsm_clock_reading rsm_read_clocks(const struct rsm_call *call);
 
 /* Checks `rank`, and gives its world PE. */
 int rsm_check_pe(const struct rsm_call *call, int rank);

@@ -4,7 +4,7 @@
 #include <optional>
 #include <rocshmem/detail/world/call.hpp>
 
-#include <rocshmem/detail/platform/early_launch.hpp>
+#include <rocshmem/detail/platform/device.hpp>
 
 #include "rma/kernels.h"
 
@@ -16,11 +16,11 @@ RSM_INLINE void count_as_finished(uint64_t *timeline) {
     return;
   gather_stores<Workgroup>();
   if (Workgroup::lane() == 0)
-    platform::count_releasing(timeline); // Pairs with the acquire in gate_kernel().
+    platform::release_and_increment(timeline); // Pairs with the acquire in gate_kernel().
 }
 
 // Whether a kernel may be placed on the device before its predecessor ends, to wait there in
-// platform::follow_stream().
+// platform::await_previous_launch().
 //
 // A kernel of one workgroup admits its successor at once, before it waits for its peers. A large
 // grid that sat on the device for that long could keep out the kernel that those peers need. A
@@ -33,8 +33,8 @@ inline bool may_start_early(unsigned workgroups, bool bounded, hipStream_t strea
   return bounded && (workgroups == 1 || follows_grid);
 }
 
-// Launches a kernel that starts with platform::follow_stream(). Only a `bounded` grid may start
-// early: one that takes no more than a stream call's share of the device. This avoids <<<>>>,
+// Launches a kernel that starts with platform::await_previous_launch(). Only a `bounded` grid may
+// start early: one that takes no more than a stream call's share of the device. This avoids <<<>>>,
 // because reading that launch's status would clear the program's own last error.
 template <class Task>
 hipError_t launch(void (*kernel)(Task), Task task, unsigned workgroups, unsigned threads,

@@ -26,9 +26,9 @@ RSM_INLINE bool on_gda([[maybe_unused]] Caller caller) {
 template <class Group>
 RSM_OUT_OF_LINE void move(Caller caller, Transfer transfer, Direction direction) {
   const int operation = direction == Direction::kPut ? RSM_OP_PUT : RSM_OP_GET;
-  rsm_tally *const counters = transfer.timed && Group::lane() == 0
-                                  ? find_counters(caller, operation, transfer.pe)
-                                  : nullptr;
+  rsm_counters *const counters = transfer.timed && Group::lane() == 0
+                                     ? find_counters(caller, operation, transfer.pe)
+                                     : nullptr;
   add_time(counters, true);
   gather_stores<Group>();
   if (on_gda(caller))
@@ -80,7 +80,7 @@ RSM_OUT_OF_LINE void fence(Caller caller) {
 template <class Group, Direction kDirection, int kLevels>
 RSM_INLINE void transfer(const Call &call, const char *remote, int pe, char *local,
                          const Shape<kLevels> &shape, bool blocking, bool timed = false) {
-  platform::seldom_runs();
+  platform::mark_cold();
   const size_t runs = count_runs(shape);
   const rsm_shape data = shape_as_data(shape, kDirection);
   const Transfer transfer{static_cast<uint64_t>(as_number(remote)),

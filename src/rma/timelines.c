@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "platform/common/naps.h"
+#include "platform/common/threads.h"
 #include "world/device.h"
 
 /* Reading the device's counters takes as long as several calls. So the records are pruned only once
@@ -226,7 +226,7 @@ bool rsm_has_passed(const struct rsm_call *call, struct rsm_mark mark) {
 /* The call may be queued behind hours of the program's own work, so this wait never times out. */
 void rsm_await_mark(const struct rsm_call *call, struct rsm_mark mark) {
   for (int64_t since = rsm_now_us(); !rsm_has_passed(call, mark);)
-    rsm_rest(rsm_now_us() - since);
+    rsm_back_off(rsm_now_us() - since);
 }
 
 void rsm_await_event(const struct rsm_call *call, hipEvent_t event) {

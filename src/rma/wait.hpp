@@ -34,9 +34,10 @@ RSM_INLINE uint64_t wait_or_test(const Call &call, const rsm_wait &wait, bool bl
 // The body of every wait and test. The lists in rocshmem/calls/waits.h pass the fields of an
 // rsm_wait one by one, because C needs that.
 template <class Group>
-RSM_INLINE uint64_t watch(const Call &call, bool blocking, int goal, int type, const void *words,
-                          size_t count, size_t *indices, const int *excluded, int cmp,
-                          uint64_t value, const void *values) {
+RSM_INLINE uint64_t wait_on_words(const Call &call, bool blocking, int goal, int type,
+                                  const void *words, size_t count, size_t *indices,
+                                  const int *excluded, int cmp, uint64_t value,
+                                  const void *values) {
   return wait_or_test(call, {goal, type, words, count, indices, excluded, cmp, value, values},
                       blocking);
 }

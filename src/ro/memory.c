@@ -75,8 +75,8 @@ static void move(struct rsm_ro_memory *memory, struct rsm_ro_view view, char *pa
     if (!view.on_host)
       start_copy(memory, dest, source, rows);
     for (ptrdiff_t row = 0; view.on_host && row < (ptrdiff_t)rows.levels[0].count; ++row)
-      rsm_copy_whole(dest + row * rows.levels[0].dest, source + row * rows.levels[0].source,
-                     rows.run);
+      rsm_copy_untorn(dest + row * rows.levels[0].dest, source + row * rows.levels[0].source,
+                      rows.run);
     done += rows.run * rows.levels[0].count;
   }
 }

@@ -72,7 +72,7 @@ static int count_silence(struct rsm_ro_proxy *proxy) {
     else if (quietest < 0 || peer->silent_ms > proxy->peers[quietest].silent_ms)
       quietest = pe;
   }
-  world->presence.network_awaits_departed_pe = awaits_departed_pe;
+  world->liveness.network_awaits_departed_pe = awaits_departed_pe;
   if (quietest < 0 || (!proxy->peers[quietest].broken && rsm_may_be_paused(world, quietest)))
     return -1;
   proxy->peers[quietest].silent_ms += CHECK_MS;

@@ -192,13 +192,13 @@ template <class Group> RSM_OUT_OF_LINE bool find_piece(Request &request) {
 template <class Group>
 RSM_OUT_OF_LINE void move(Caller caller, Transfer transfer, Direction direction) {
   const uint8_t kind = direction == Direction::kPut ? RSM_RO_PUT : RSM_RO_GET;
-  Request request{caller, transfer.remote, transfer.pe, kind, 0, transfer.blocks, transfer.bytes};
+  Request request{caller, transfer.remote, transfer.pe, kind, 0, transfer.blocking, transfer.bytes};
   request.local = {transfer.local, transfer.shape};
   // The proxy accesses local memory in place if that lies in a region. Small transfers use the
   // ring all the same, because a copy engine takes microseconds to start. A non-blocking get
   // avoids the ring, where it would have to wait for its data.
   const bool small = transfer.bytes <= 1024 || transfer.bytes <= size_t{256} * Group::size();
-  if (!small || (kind == RSM_RO_GET && !transfer.blocks))
+  if (!small || (kind == RSM_RO_GET && !transfer.blocking))
     request.local_address =
         find_local_region(caller.world, transfer.local, transfer.bytes, transfer.shape);
   RSM_NO_UNROLL

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "diag/signature_text.h"
+#include "diag/problem.h"
 #include "rma/host.h"
 #include "world/wait.h"
 

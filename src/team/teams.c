@@ -117,7 +117,8 @@ void rsm_teams_close(struct rsm_teams *teams) {
 
 const struct rsm_team *rsm_team_of_record(const struct rsm_teams *teams, size_t record) {
   static const struct rsm_team none;
-  if (record >= RSM_TEAM_SLOTS || (record != RSM_WORLD_SLOT && teams->slot_of_record[record] == 0))
+  if (record >= RSM_TEAM_RECORDS ||
+      (record != RSM_WORLD_SLOT && teams->slot_of_record[record] == 0))
     return &none;
   return &teams->slots[teams->slot_of_record[record]];
 }
@@ -268,7 +269,7 @@ rsm_status rsm_split_2d(const struct rsm_call *call, rocshmem_team_t parent, int
  * channel is still on its way. */
 void rsm_destroy_team(const struct rsm_call *call, rocshmem_team_t team) {
   struct rsm_teams *teams = call->world->teams;
-  size_t record = rsm_team_slot(team);
+  size_t record = rsm_team_record(team);
   if (team == ROCSHMEM_TEAM_INVALID || record < RSM_FIRST_USER_SLOT ||
       rsm_check_live_team(call, team) != RSM_OK)
     return;

@@ -16,7 +16,7 @@ struct rsm_teams {
   /* Records are taken in rotation, and outnumber the slots. So a destroyed team's handle and
    * contexts stay invalid for a long time, even when its slot serves another team. */
   int next_record;
-  uint16_t slot_of_record[RSM_TEAM_SLOTS]; /* 0 for a free record, and for the world team's */
+  uint16_t slot_of_record[RSM_TEAM_RECORDS]; /* 0 for a free record, and for the world team's */
 };
 
 /* The bytes that the teams' areas take at the start of each PE's memory. */
@@ -31,7 +31,7 @@ const struct rsm_team *rsm_team_of_record(const struct rsm_teams *teams, size_t 
 
 static inline const struct rsm_team *rsm_find_team(const struct rsm_teams *teams,
                                                    const uint64_t *handle) {
-  return rsm_team_of_record(teams, rsm_team_slot(handle));
+  return rsm_team_of_record(teams, rsm_team_record(handle));
 }
 
 /* Rejects a handle that names no live team. */

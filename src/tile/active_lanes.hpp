@@ -13,7 +13,7 @@ struct ActiveLanes {
 
   // `site` tells the call sites apart, so that lanes at different ones are never grouped. Within
   // one file, __LINE__ will do.
-  static RSM_INLINE ActiveLanes here(int site) { return {platform::lanes_here(site)}; }
+  static RSM_INLINE ActiveLanes here(int site) { return {platform::active_lanes(site)}; }
 
   [[nodiscard]] RSM_INLINE unsigned size() const { return __popcll(lanes); }
   [[nodiscard]] RSM_INLINE unsigned rank() const {
@@ -56,7 +56,7 @@ struct ActiveLanes {
   }
 
   // Splits the lanes by `key`. One key after another, the lanes that have it call `visit(lanes)`.
-  template <class Visit> RSM_INLINE void each_alike(uint32_t key, Visit visit) const {
+  template <class Visit> RSM_INLINE void for_each_key(uint32_t key, Visit visit) const {
     RSM_NO_UNROLL
     for (uint64_t rest = lanes; rest != 0;) {
       const bool chosen = key == from_lane(key, lowest(rest));

@@ -141,10 +141,10 @@ RSM_INLINE int with_tile(const char *call_name, Dest dest, Source source, Coordi
                        static_cast<int64_t>(dest.stride(i)),
                        static_cast<int64_t>(source.stride(i))};
     for (const Dimension &each : dimensions)
-      platform::meet<Group>(call_name,
-                            "(dst, src, start_coord, boundary, dst's stride, src's stride)",
-                            dest.data_handle(), source.data_handle(), each.start, each.boundary,
-                            each.dest_stride, each.source_stride);
+      platform::check_group_call<Group>(
+          call_name, "(dst, src, start_coord, boundary, dst's stride, src's stride)",
+          dest.data_handle(), source.data_handle(), each.start, each.boundary, each.dest_stride,
+          each.source_stride);
     return with_box(dest.data_handle(), source.data_handle(), sizeof(typename Source::element_type),
                     dimensions, use, reject);
   }

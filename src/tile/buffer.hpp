@@ -55,7 +55,7 @@ RSM_INLINE bool move_few(const Action &action, size_t bytes, Share share) {
 }
 
 // Moves a buffer. It ignores `share.parts`, which only tiles use.
-template <class Action> RSM_INLINE void move_line(Action action, size_t bytes, Share share) {
+template <class Action> RSM_INLINE void move_buffer(Action action, size_t bytes, Share share) {
   share = {share.lane, share.lanes};
   if (const uintptr_t alignment = action.dest() | action.source() | bytes; alignment % 16 != 0) {
     if constexpr (Action::kOftenSmall) {

@@ -172,7 +172,7 @@ RSM_INLINE bool move_words(const Action &action, const Shape<kLevels> &shape, Sh
 template <class Action, int kLevels>
 RSM_INLINE void move_shape(const Action &action, const Shape<kLevels> &shape, Share share) {
   if constexpr (kLevels == 0) {
-    move_line(action, shape.run, share);
+    move_buffer(action, shape.run, share);
   } else {
     if constexpr (Action::kOftenSmall) {
       if (move_columns(action, shape, share) || move_words(action, shape, share))

@@ -50,7 +50,7 @@ struct Caller {
 };
 
 RSM_INLINE rsm_device_team *team_state(rocshmem_ctx_t ctx, rocshmem_team_t team) {
-  return &static_cast<rsm_device_world *>(ctx.ctx_opaque)->teams[rsm_team_slot(team)];
+  return &static_cast<rsm_device_world *>(ctx.ctx_opaque)->teams[rsm_team_record(team)];
 }
 
 RSM_INLINE int64_t as_number(const void *address) {
@@ -96,7 +96,7 @@ RSM_NO_RETURN RSM_INLINE void fail(const Call &call, rsm_problem problem) {
 RSM_OUT_OF_LINE void report_refusal(rsm_device_world *world, const char *name,
                                     rsm_problem problem) {
   // Few kernels test a status, so under ROCSHMEM_CHECK a refusal ends the job.
-  if (world->inspection.blocks != nullptr)
+  if (world->inspection.allocations != nullptr)
     fail(world, name, problem);
   if (platform::load_relaxed(&world->refusals) >= RSM_REFUSAL_REPORTS)
     return;

@@ -13,7 +13,7 @@ enum { GRACE_US = 50000 };
 
 enum { DEATH_NOTICE_MS = 2000 };
 
-void rsm_await_news_of_death(void) {
+void rsm_await_death_notice(void) {
   const int error = errno;
   for (int64_t until = rsm_now_ms() + DEATH_NOTICE_MS; rsm_now_ms() < until;)
     usleep(GRACE_US);

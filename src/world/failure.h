@@ -6,7 +6,7 @@
 
 /* Call this before reporting an error that a peer's death would explain. It gives the watchdog time
  * to end the process with a message that names the dead PE. It keeps errno. */
-void rsm_await_news_of_death(void);
+void rsm_await_death_notice(void);
 
 /* Tells the kernels that wait for peers to stop, and gives them a moment to do so. */
 void rsm_stop_waiting_kernels(struct rsm_world *world);

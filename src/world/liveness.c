@@ -9,11 +9,11 @@ enum { NO_PING, PING_TO_SEND, PING_SENT };
 enum { ANSWER_VALID_MS = 1500 };
 
 bool rsm_has_departed(const struct rsm_world *world, int pe) {
-  return world->presence.departed[pe];
+  return world->liveness.departed[pe];
 }
 
 bool rsm_may_be_paused(struct rsm_world *world, int pe) {
-  struct rsm_liveness *liveness = &world->presence;
+  struct rsm_liveness *liveness = &world->liveness;
   if (pe == world->pe || !liveness->can_ping)
     return false;
   if (atomic_compare_exchange_strong(&liveness->pings[pe], &(uint8_t){NO_PING}, PING_TO_SEND))
@@ -22,10 +22,10 @@ bool rsm_may_be_paused(struct rsm_world *world, int pe) {
 }
 
 void rsm_liveness_note_departure(struct rsm_world *world, int pe) {
-  world->presence.departed[pe] = true;
+  world->liveness.departed[pe] = true;
   /* If that PE was the root, the pings that it had not relayed are lost, so allow new ones. */
   for (int other = 0; other < world->n_pes; ++other)
-    world->presence.pings[other] = NO_PING;
+    world->liveness.pings[other] = NO_PING;
 }
 
 /* Sends a notice one hop nearer to the PE in its `value`. */
@@ -39,9 +39,9 @@ static void route_answer(struct rsm_world *world, int kind, int from, int to) {
     forward(&world->links, &(struct rsm_notice){.kind = kind, .pe = from, .value = to});
     return;
   }
-  world->presence.is_stuck[from] = kind == RSM_NOTICE_STUCK;
-  world->presence.answered_at[from] = rsm_now_ms();
-  world->presence.pings[from] = NO_PING;
+  world->liveness.is_stuck[from] = kind == RSM_NOTICE_STUCK;
+  world->liveness.answered_at[from] = rsm_now_ms();
+  world->liveness.pings[from] = NO_PING;
 }
 
 static void route_ping(struct rsm_world *world, const struct rsm_notice *ping) {
@@ -54,7 +54,7 @@ static void route_ping(struct rsm_world *world, const struct rsm_notice *ping) {
 }
 
 void rsm_liveness_send_pings(struct rsm_world *world) {
-  struct rsm_liveness *liveness = &world->presence;
+  struct rsm_liveness *liveness = &world->liveness;
   liveness->can_ping =
       world->links.root == world->pe || world->links.sockets[world->links.root].fd >= 0;
   if (!atomic_exchange(&liveness->has_pings_to_send, false))

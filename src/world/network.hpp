@@ -16,7 +16,7 @@ struct Transfer {
   size_t bytes;
   const rsm_shape *shape; // null for a contiguous buffer; else each lane has its own copy
   int pe;
-  bool blocks;        // If not, the local side is in use until the next quiet.
+  bool blocking;      // If not, the local side is in use until the next quiet.
   bool timed = false; // whether ROCSHMEM_STATS counts its time as waiting
 };
 

@@ -118,12 +118,13 @@ void rsm_warn_of_idle_devices(const struct rsm_world *world, const char *call_na
             sharers, world->device, self->device, used, self->visible_devices);
 }
 
-rsm_status rsm_introduce(struct rsm_world *world, rsm_status status, const char *call_name) {
+rsm_status rsm_exchange_peer_records(struct rsm_world *world, rsm_status status,
+                                     const char *call_name) {
   const struct rsm_config *config = &world->config;
   struct rsm_peer *self = &world->peers[world->pe];
   self->layouts = RSM_LAYOUTS;
   self->status = status;
-  self->node = rsm_this_node(config->host_id.text);
+  self->node = rsm_this_node(config->node_name.text);
   for (int index = 0; index < RSM_JOB_SETTINGS; ++index)
     self->settings[index] = RSM_SETTING_AT(config, job_settings[index])->value;
   RSM_TRY(rsm_links_gather(&world->links, world->peers, sizeof *world->peers, config, call_name));
@@ -137,7 +138,8 @@ rsm_status rsm_check_same_pes(const struct rsm_world *world,
                               const struct rsm_config *config, const char *call_name) {
   struct rsm_links links;
   RSM_TRY(rsm_links_open(&links, rendezvous, config, call_name));
-  /* A process with no running job is in rsm_introduce instead. The status makes it fail there. */
+  /* A process with no running job is in rsm_exchange_peer_records instead. The status makes it fail
+   * there. */
   struct rsm_peer *all = rsm_allocate((size_t)links.n_pes, sizeof *all);
   all[links.pe] = (struct rsm_peer){.layouts = RSM_LAYOUTS, .status = RSM_FAILED};
   if (links.pe == world->pe && links.n_pes == world->n_pes)

@@ -5,7 +5,8 @@
 
 /* Collective. Exchanges the PEs' records, with `status` in this PE's, compares their settings, and
  * finds which PEs share a node or a device. Fails on every PE or none, after a message. */
-rsm_status rsm_introduce(struct rsm_world *world, rsm_status status, const char *call_name);
+rsm_status rsm_exchange_peer_records(struct rsm_world *world, rsm_status status,
+                                     const char *call_name);
 
 /* Fails if the job has more nodes, or more PEs on a node, than the collectives have room for. */
 rsm_status rsm_check_nodes(const struct rsm_world *world, const char *call_name);

@@ -32,7 +32,7 @@ char *const *rsm_region_copies(struct rsm_world *world, size_t region) {
   return copies;
 }
 
-bool rsm_is_known(struct rsm_world *world, const void *address, size_t bytes) {
+bool rsm_is_registered(struct rsm_world *world, const void *address, size_t bytes) {
   return find(world, address, bytes).bytes > 0;
 }
 

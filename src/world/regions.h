@@ -20,7 +20,7 @@ struct rsm_symmetric rsm_find_symmetric(struct rsm_world *world, const void *add
 char *const *rsm_region_copies(struct rsm_world *world, size_t region);
 
 /* Whether the range is symmetric, or in registered local memory. */
-bool rsm_is_known(struct rsm_world *world, const void *address, size_t bytes);
+bool rsm_is_registered(struct rsm_world *world, const void *address, size_t bytes);
 
 /* Fills a slot, for the host and for later kernels. A registration of 0 bytes frees the slot. The
  * caller holds registrations_lock. */

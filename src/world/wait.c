@@ -29,5 +29,5 @@ void rsm_pause(const struct rsm_call *call, struct rsm_waiter *waiter, struct rs
     answer_hang_query(call, waiter, awaited);
   }
 
-  rsm_rest(rsm_now_us() - waiter->since_us);
+  rsm_back_off(rsm_now_us() - waiter->since_us);
 }

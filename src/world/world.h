@@ -105,10 +105,10 @@ struct rsm_world {
 
   /* Diagnosis: diag/. */
   struct rsm_watchdog *watchdog;           /* null unless its thread runs */
-  struct rsm_liveness presence;            /* which PEs have left, and which answer pings */
+  struct rsm_liveness liveness;            /* which PEs have left, and which answer pings */
   struct rsm_device_inspection inspection; /* the kernels' tables, if the job is inspected */
   struct rsm_checks *checks;               /* the live allocations; null without ROCSHMEM_CHECK */
-  struct rsm_tally *host_tallies;          /* host calls' counters; null without ROCSHMEM_STATS */
+  struct rsm_counters *host_counters;      /* host calls' counters; null without ROCSHMEM_STATS */
 
   /* The state of higher layers, which is opaque here. */
   struct rsm_allocator *allocator;      /* heap/allocator.h */

@@ -81,8 +81,8 @@ enum { RSM_SIGNAL_COUNTERS = 1024 };
 enum { RSM_TIMELINES = 4096 };
 
 struct rsm_device_inspection {
-  struct rsm_tally *tallies;           /* null without ROCSHMEM_STATS */
-  const struct rsm_allocation *blocks; /* null without ROCSHMEM_CHECK */
+  struct rsm_counters *counters;            /* null without ROCSHMEM_STATS */
+  const struct rsm_allocation *allocations; /* null without ROCSHMEM_CHECK */
   /* The list of allocations has its version in the upper half of this word, and its length in the
    * lower. The word is 0 while the host changes the list. */
   uint64_t listing;
@@ -105,7 +105,7 @@ struct rsm_device_world {
   uint64_t stall_answers[RSM_ON_THE_HOST];
   /* One for every index that a handle can hold, and a last that is always empty, for invalid
    * handles. So a look-up need not load a bound. */
-  struct rsm_device_team teams[RSM_TEAM_SLOTS + 1];
+  struct rsm_device_team teams[RSM_TEAM_RECORDS + 1];
   uint32_t finished_workgroups[RSM_SIGNAL_COUNTERS];
   uint64_t timelines[RSM_TIMELINES];
 };

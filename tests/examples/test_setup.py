@@ -24,7 +24,7 @@ class Setup(ProgramTest):
             ("OFF", "demo"),
             ("0", "test"),
             ("no", "bench"),
-            ("False", "bench", "gda_entries"),
+            ("False", "bench", "gda_wqes"),
             ("OFF", "check-gda", "-np", "2"),
         ):
             with self.subTest(script=script, arguments=arguments):
@@ -40,7 +40,7 @@ class Setup(ProgramTest):
         cmake.unlink()
         cmake.write_text('#!/bin/sh\n[ "$1" != --build ] || exit 7\n')
         cmake.chmod(0o755)
-        for command in ("demo cpu", "bench cpu", "bench cpu gda_entries", "check-gda cpu -np 2"):
+        for command in ("demo cpu", "bench cpu", "bench cpu gda_wqes", "check-gda cpu -np 2"):
             with self.subTest(command):
                 self.execute(f"scripts/{command}".split(), 7, PATH=self.path)
 

@@ -120,7 +120,7 @@ static struct client connect_client(const struct rsm_unique_id *id, int size) {
 
 /* The id's maker tells a client without the secret nothing, starts a job only with all its PEs, and
  * goes on serving other ids. */
-void fuzz_meeting(void) {
+void fuzz_rendezvous(void) {
   struct rsm_unique_id id;
   struct rsm_unique_id other_id;
   EXPECT(rsm_unique_id_create(on_loopback(), &id, "fuzz") == RSM_OK);
@@ -210,7 +210,7 @@ static rsm_status introduce(struct rsm_links links) {
                              .links = links,
                              .peers = peers,
                              .leaders = leaders};
-  return rsm_introduce(&world, RSM_OK, "fuzz");
+  return rsm_exchange_peer_records(&world, RSM_OK, "fuzz");
 }
 
 /* Gives every PE the same record. */
@@ -224,7 +224,7 @@ static size_t write_peers(char *stream, int from) {
 }
 
 /* Peers are accepted only with this PE's settings, and no PE's leader is a higher PE. */
-void fuzz_introductions(void) {
+void fuzz_peer_records(void) {
   EXPECT(introduce((struct rsm_links){.n_pes = 1, .lost = -1}) == RSM_OK);
   const bool damaged = !one_in(8);
   const rsm_status status = introduce(links_holding(write_peers, damaged));

@@ -8,13 +8,13 @@
 #include "base/status.h"
 
 /* X(name, cases in a default run, cases that share a process) */
-#define TARGETS(X)             \
-  X(variables, 10000, 100)     \
-  X(unique_id, 10000, 1000)    \
-  X(meeting, 1000, 500)        \
-  X(introductions, 5000, 1000) \
-  X(gather, 5000, 1000)        \
-  X(notices, 5000, 1000)       \
+#define TARGETS(X)            \
+  X(variables, 10000, 100)    \
+  X(unique_id, 10000, 1000)   \
+  X(rendezvous, 1000, 500)    \
+  X(peer_records, 5000, 1000) \
+  X(gather, 5000, 1000)       \
+  X(notices, 5000, 1000)      \
   X(ro, 50000, 1000)
 
 #define DECLARE_TARGET(NAME, ...) void fuzz_##NAME(void);

@@ -90,10 +90,10 @@ class Sample(Jobs):
 
     @unsanitized
     def test_a_wave_makes_one_doorbell_for_each_peer(self):
-        command = [WITH_SOFTNIC, "mpirun", "-np", 3, BUILD / "bench/bench_gda_entries"]
+        command = [WITH_SOFTNIC, "mpirun", "-np", 3, BUILD / "bench/bench_gda_wqes"]
         table = csv.DictReader(self.execute(command, **SMALL, **FORCED).stdout.splitlines())
         self.assertEqual(
-            {row["operation"]: (int(row["entries"]), int(row["doorbells"])) for row in table},
+            {row["operation"]: (int(row["wqes"]), int(row["doorbells"])) for row in table},
             {
                 "put_wave": (1, 1),
                 "put_wg": (1, 1),

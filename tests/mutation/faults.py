@@ -30,7 +30,7 @@ FAULTS = [
         ("c_pe", "hip_pe"),
     ),
     Fault(
-        "levels_fold_whatever_the_source_stride",
+        "levels_merge_whatever_the_source_stride",
         "tile/shape.hpp",
         " && outer.source == count * inner.source",
         "",
@@ -89,10 +89,10 @@ FAULTS = [
         ("coll_test",),
     ),
     Fault(
-        "every_workgroup_gets_a_seat",
+        "every_workgroup_gets_a_residency_slot",
         "coll/stream/launch.c",
-        "share->seats.count = share->most_workgroups;",
-        "share->seats.count = UINT_MAX;",
+        "share->residency.count = share->most_workgroups;",
+        "share->residency.count = UINT_MAX;",
         "coll.crowded",
         ("coll_test",),
     ),

@@ -201,8 +201,8 @@ __global__ void note_units(char *buffer, unsigned *sizes) {
   for (unsigned element = 2; element <= 8; element *= 2)
     for (size_t count = 1; count < 100; ++count)
       for (unsigned skew = 0; skew < 16; skew += element)
-        rocshmem_detail::move_line(NotesUnits{{buffer + element, buffer + skew}, sizes + element},
-                                   count * element, {0, 1});
+        rocshmem_detail::move_buffer(NotesUnits{{buffer + element, buffer + skew}, sizes + element},
+                                     count * element, {0, 1});
 }
 
 // A program may poll a word that a put brings.

@@ -9,7 +9,6 @@
 #include <string.h>
 
 #include "../support/wrap.h"
-#include "platform/nic_access.h"
 #include "platform/platform.h"
 
 static const char *fault = "";

@@ -33,7 +33,7 @@ static void *run_pe(void *number) {
   REQUIRE(rsm_links_gather(&links, in, sizeof *in, &config, "test") == RSM_OK);
   for (int other = 0; other < n_pes; ++other)
     REQUIRE(in[other] == record_of(other));
-  REQUIRE(rsm_links_trade(&links, out, in, sizeof *in, &config, "test") == RSM_OK);
+  REQUIRE(rsm_links_alltoall(&links, out, in, sizeof *in, &config, "test") == RSM_OK);
   for (int other = 0; other < n_pes; ++other)
     REQUIRE(in[other] == message(other, pe));
   rsm_links_close(&links);

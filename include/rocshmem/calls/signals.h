@@ -59,5 +59,5 @@ RSM_CALL(D, VALUE, uint64_t, signal_fetch_wave, (const uint64_t *sig_addr), Wave
 RSM_CALL(D, VALUE, uint64_t, signal_fetch_wg, (const uint64_t *sig_addr), Workgroup,
     signal_fetch, (call, sig_addr))
 RSM_CALL(HD, VALUE, uint64_t, signal_wait_until,
-    (uint64_t *sig_addr, int cmp, uint64_t cmp_value), Thread, watch,
+    (uint64_t *sig_addr, int cmp, uint64_t cmp_value), Thread, wait_on_words,
     (call, true, RSM_FOR_VALUE, RSM_U64, sig_addr, 1, NULL, NULL, cmp, cmp_value, NULL))

@@ -8,11 +8,11 @@
 #define RSM_WATCH(RETURNS, RESULT, NAME, T, CODE, BLOCKING, GOAL, INDICES_PARAM, INDICES) \
   RSM_CALL(HD, RETURNS, RESULT, NAME, \
       (T *ivars, size_t nelems, RSM_UNPACK INDICES_PARAM const int *status, int cmp, T val), \
-      Thread, watch, (call, BLOCKING, GOAL, CODE, ivars, nelems, INDICES, status, cmp, \
+      Thread, wait_on_words, (call, BLOCKING, GOAL, CODE, ivars, nelems, INDICES, status, cmp, \
                       RSM_TO_BITS(T, val), NULL)) \
   RSM_CALL(HD, RETURNS, RESULT, NAME##_vector, \
       (T *ivars, size_t nelems, RSM_UNPACK INDICES_PARAM const int *status, int cmp, T *vals), \
-      Thread, watch, (call, BLOCKING, GOAL, CODE, ivars, nelems, INDICES, status, cmp, 0, vals))
+      Thread, wait_on_words, (call, BLOCKING, GOAL, CODE, ivars, nelems, INDICES, status, cmp, 0, vals))
 
 /** reference/waits.hpp
  * Wait and test: compare words of the caller's own memory, which other PEs write, with a value.
@@ -34,9 +34,9 @@
  * A test looks once and does not wait. A wait on no words returns at once. After a wait or a
  * successful test, plain loads see the data that the sender ordered before the word. */
 #define RSM_WAITS(NAME, T, CODE) \
-  RSM_CALL(HD, NOTHING, void, NAME##_wait_until, (T *ivars, int cmp, T val), Thread, watch, \
+  RSM_CALL(HD, NOTHING, void, NAME##_wait_until, (T *ivars, int cmp, T val), Thread, wait_on_words, \
       (call, true, RSM_FOR_ALL, CODE, ivars, 1, NULL, NULL, cmp, RSM_TO_BITS(T, val), NULL)) \
-  RSM_CALL(HD, VALUE, int, NAME##_test, (T *ivars, int cmp, T val), Thread, watch, \
+  RSM_CALL(HD, VALUE, int, NAME##_test, (T *ivars, int cmp, T val), Thread, wait_on_words, \
       (call, false, RSM_FOR_ALL, CODE, ivars, 1, NULL, NULL, cmp, RSM_TO_BITS(T, val), NULL)) \
   RSM_WATCH(NOTHING, void, NAME##_wait_until_all, T, CODE, true, RSM_FOR_ALL, (), NULL) \
   RSM_WATCH(VALUE, size_t, NAME##_wait_until_any, T, CODE, true, RSM_FOR_ANY, (), NULL) \

@@ -19,10 +19,10 @@
 // Implementation (in a kernel, one template serves threads, waves and workgroups)
 //   in a kernel   rocshmem_detail::signal                     src/rma/rma.hpp
 //   in a kernel   rocshmem_detail::signal_fetch               src/rma/rma.hpp
-//   in a kernel   rocshmem_detail::watch                      src/rma/wait.hpp
+//   in a kernel   rocshmem_detail::wait_on_words              src/rma/wait.hpp
 //   on the host   rocshmem_internal_signal                    src/api/shmem/rma.c
 //   on the host   rocshmem_internal_signal_fetch              src/api/shmem/rma.c
-//   on the host   rocshmem_internal_watch                     src/api/shmem/rma.c
+//   on the host   rocshmem_internal_wait_on_words             src/api/shmem/rma.c
 //
 // This file is for reading and searching. Programs include rocshmem.hpp, which also
 // explains the terms. The file is generated from include/rocshmem/calls/signals.h.

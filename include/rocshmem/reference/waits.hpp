@@ -21,8 +21,8 @@
 // whole wave, so never wait for a lane of the same wave. Bad input ends the job.
 //
 // Implementation (in a kernel, one template serves threads, waves and workgroups)
-//   in a kernel   rocshmem_detail::watch                      src/rma/wait.hpp
-//   on the host   rocshmem_internal_watch                     src/api/shmem/rma.c
+//   in a kernel   rocshmem_detail::wait_on_words              src/rma/wait.hpp
+//   on the host   rocshmem_internal_wait_on_words             src/api/shmem/rma.c
 //
 // This file is for reading and searching. Programs include rocshmem.hpp, which also
 // explains the terms. The file is generated from include/rocshmem/calls/waits.h.

@@ -103,8 +103,8 @@ int rsm_ga_launch(const struct rsm_ga_collective *collective, void *dest, const 
   task.dest = dest;
   task.source = source;
   task.count = (int64_t)(block_bytes / rsm_counted_bytes(&task));
-  if (rsm_collective_on_stream(&collective->call, collective->team, task, *comm->world->collectives,
-                               comm->context->stream) == RSM_OK)
+  if (rsm_enqueue_collective(&collective->call, collective->team, task, comm->context->stream) ==
+      RSM_OK)
     return 0;
   return RSM_GA_REFUSE(comm->context, GA_COMM_ERROR, collective->call.name,
                        "the collective could not be launched. Standard error says why.");

@@ -29,7 +29,7 @@
 // rejects a local variable in a friend that a class template defines.
 #define RSM_AFTER_CALL(call, ...) , ##__VA_ARGS__
 #define RSM_ON_DEVICE(RETURNS, RESULT, NAME, CTX, GROUP, OPERATION, ARGS) \
-  RSM_MEET(GROUP, #NAME, RSM_DEVICE_CTX_##CTX, ARGS)                      \
+  RSM_CHECK_GROUP_CALL(GROUP, #NAME, RSM_DEVICE_CTX_##CTX, ARGS)          \
   RSM_RETURN_##RETURNS(RESULT) rocshmem_detail::OPERATION<GROUP>(Call(    \
       RSM_DEVICE_CTX_##CTX, #NAME, RSM_RETURNS_##RETURNS) RSM_AFTER_CALL ARGS) RSM_END_##RETURNS;
 #define RSM_ON_HOST(RETURNS, RESULT, NAME, CTX, OPERATION, ARGS)           \

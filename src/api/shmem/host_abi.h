@@ -44,9 +44,10 @@ void rocshmem_internal_put_signal(struct rsm_call call, void *dest, const void *
 uint64_t rocshmem_internal_signal_fetch(struct rsm_call call, const uint64_t *word);
 void rocshmem_internal_fence(struct rsm_call call);
 void rocshmem_internal_quiet(struct rsm_call call);
-uint64_t rocshmem_internal_watch(struct rsm_call call, bool blocks, int goal, int type,
-                                 const void *words, size_t count, size_t *indices,
-                                 const int *excluded, int cmp, uint64_t value, const void *values);
+uint64_t rocshmem_internal_wait_on_words(struct rsm_call call, bool blocking, int goal, int type,
+                                         const void *words, size_t count, size_t *indices,
+                                         const int *excluded, int cmp, uint64_t value,
+                                         const void *values);
 void rocshmem_internal_set_lock(struct rsm_call call, long *lock);
 int rocshmem_internal_test_lock(struct rsm_call call, long *lock);
 void rocshmem_internal_clear_lock(struct rsm_call call, long *lock);
@@ -79,7 +80,7 @@ int rocshmem_internal_reduce_scatter_on_stream(struct rsm_call call, int reducti
 
 /* Finds how many workgroups of a kernel can be resident on this PE's share of its device. */
 int rocshmem_internal_resident_workgroups(struct rsm_call call, const void *kernel, dim3 block,
-                                          size_t shared_bytes, int *blocks);
+                                          size_t shared_bytes, int *workgroups);
 /* Collective. Returns 0 only if every PE's grid can be resident. */
 int rocshmem_internal_agree_on_launch(struct rsm_call call, const void *kernel, dim3 grid,
                                       dim3 block, size_t shared_bytes);

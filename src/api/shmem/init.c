@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "api/shmem/default_world.h"
-#include "base/status_signal.h"
+#include "base/system.h"
 #include "bootstrap/rendezvous.h"
 #include "comm/exit.h"
 #include "comm/transports.h"
@@ -92,13 +92,13 @@ static rsm_status start(const struct rsm_rendezvous *rendezvous, const struct rs
     return RSM_FAILED;
   }
   ever_started = true;
-  rsm_executor_join(rendezvous->pe, rendezvous->n_pes, config->check.value);
+  rsm_executor_set_pe(rendezvous->pe, rendezvous->n_pes, config->check.value);
   rocshmem_internal_shared_team =
       config->disable_ipc.value ? NULL : RSM_TEAM_HANDLE(RSM_SHARED_SLOT);
   const struct rsm_call call = rsm_enter(rsm_new_call(NULL, call_name, false));
   const struct rsm_world *world = call.world;
   rsm_set_units(&call, rsm_default_world);
-  if (world->host_tallies)
+  if (world->host_counters)
     world->rma->first_clocks = rsm_read_clocks(&call);
   rsm_log(RSM_VERSION, call_name, "version " ROCSHMEM_VERSION " for " ROCSHMEM_PLATFORM ".");
   rsm_log(RSM_INFO, call_name,

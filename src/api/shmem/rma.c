@@ -84,9 +84,10 @@ void rocshmem_internal_quiet(struct rsm_call call) { complete(call, RSM_OP_QUIET
 
 void rocshmem_internal_fence(struct rsm_call call) { complete(call, RSM_OP_FENCE); }
 
-uint64_t rocshmem_internal_watch(struct rsm_call call, bool blocking, int goal, int type,
-                                 const void *words, size_t count, size_t *indices,
-                                 const int *excluded, int cmp, uint64_t value, const void *values) {
+uint64_t rocshmem_internal_wait_on_words(struct rsm_call call, bool blocking, int goal, int type,
+                                         const void *words, size_t count, size_t *indices,
+                                         const int *excluded, int cmp, uint64_t value,
+                                         const void *values) {
   const struct rsm_wait wait = {goal, type, words, count, indices, excluded, cmp, value, values};
   uint64_t result;
   ENTER_AND_COUNT(call, blocking ? RSM_OP_WAIT : RSM_OP_TEST, 0, 0,

@@ -130,7 +130,7 @@ RSM_INLINE char *reachable(const rsm_row_task &task, const Piece &piece) {
 
 // Three workgroups on each compute unit keep enough loads in flight to fill the memory system.
 __global__ void __launch_bounds__(RSM_ROW_THREADS, 3) copy_rows(rsm_row_task task) {
-  platform::follow_stream();
+  platform::await_previous_launch();
   for_each_piece(task, task.lane_bits, [&](const Piece &piece, Share share) {
     char *const table = reachable(task, piece);
     char *const dense = task.dense + piece.row * task.dense_pitch + piece.start;
@@ -163,7 +163,7 @@ RSM_INLINE void convert_elements(Elements to, Elements from, size_t count, Share
 }
 
 __global__ void __launch_bounds__(RSM_ROW_THREADS, 3) convert_rows(rsm_row_task task) {
-  platform::follow_stream();
+  platform::await_previous_launch();
   const int shift = __ffs(static_cast<int>(task.table_element_bytes)) - 1;
   for_each_piece(task, task.lane_bits, [&](const Piece &piece, Share share) {
     const Elements table{reachable(task, piece), task.table_element_bytes, task.table_type};
@@ -177,7 +177,7 @@ __global__ void __launch_bounds__(RSM_ROW_THREADS, 3) convert_rows(rsm_row_task 
 
 // Each lane takes a row, so that a wave hands the transport many transfers at once.
 __global__ void __launch_bounds__(RSM_ROW_THREADS) start_transfers(rsm_row_task task) {
-  platform::follow_stream();
+  platform::await_previous_launch();
   const Call call(task.call, false);
   for_each_piece(task, 0, [&](const Piece &piece, Share /*share*/) {
     if (!rsm_is_unmapped(piece.address))
@@ -193,7 +193,7 @@ __global__ void __launch_bounds__(RSM_ROW_THREADS) start_transfers(rsm_row_task 
 }
 
 __global__ void finish_transfers(rsm_device_call call) {
-  platform::follow_stream();
+  platform::await_previous_launch();
   route::quiet(Call(call, false));
 }
 

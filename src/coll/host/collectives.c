@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-#include "diag/stats.h"
+#include "diag/inspection.h"
 
 rsm_status rsm_collective_on_host(const struct rsm_call *call, const struct rsm_team *team,
                                   struct rsm_collective_task task, size_t element_bytes) {

@@ -164,7 +164,7 @@ private:
     int member = first + static_cast<int>(Group::lane());
     if (member >= end)
       return;
-    platform::let_flags_land();
+    platform::delay_first_poll();
     RSM_NO_UNROLL
     do
       call_.await([&] { return arrived(member); }, [&] { return member; });

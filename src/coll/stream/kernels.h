@@ -15,7 +15,7 @@ enum rsm_collective_kernel {
 };
 
 /* The residency slots of a device; see residency.h. */
-struct rsm_seats {
+struct rsm_residency_slots {
   uint32_t *taken; /* in device memory */
   unsigned count;
 };
@@ -27,9 +27,9 @@ struct rsm_collective_task {
   int operation;
   int root;
   int reduction;
-  bool has_type;               /* Members must agree on `reduction`'s type, even for a move. */
-  unsigned patient_workgroups; /* that wait for the other members with no residency slot */
-  struct rsm_seats seats;
+  bool has_type;                /* Members must agree on `reduction`'s type, even for a move. */
+  unsigned reserved_workgroups; /* that wait for the other members with no residency slot */
+  struct rsm_residency_slots residency;
   uint64_t *team;
   void *dest;
   const void *source;
@@ -51,11 +51,11 @@ const void *rsm_find_collective_kernel(enum rsm_collective_kernel kernel, int op
 unsigned rsm_collective_threads(enum rsm_collective_kernel kernel, int operation);
 
 /* Finds this process's count of taken residency slots on the current device. */
-hipError_t rsm_find_seats(uint32_t **taken);
+hipError_t rsm_find_residency_slots(uint32_t **taken);
 
 struct rsm_collective_grid {
   enum rsm_collective_kernel kernel;
-  unsigned blocks;
+  unsigned workgroups;
   bool may_start_early; /* It may be placed before its predecessor ends; see rma/kernel_call.h. */
 };
 

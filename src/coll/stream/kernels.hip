@@ -35,7 +35,7 @@ __global__ void __launch_bounds__(RSM_STREAM_THREADS, 4) move_kernel(rsm_collect
 
 __global__ void __launch_bounds__(RSM_STREAM_THREADS, 4)
     empty_call_kernel(rsm_collective_task task) {
-  platform::follow_stream();
+  platform::await_previous_launch();
   const Call call(task.call, false);
   rsm_device_team *const team = team_state(call.ctx, task.team);
   if (team->shape.size == 0)
@@ -47,7 +47,7 @@ __global__ void __launch_bounds__(RSM_STREAM_THREADS, 4)
 // Holds a stream back until a team's last call, on another stream, has finished; see order.h. That
 // call may be queued behind hours of the program's work, so this wait never times out.
 __global__ void __launch_bounds__(RSM_STREAM_THREADS, 4) gate_kernel(rsm_collective_task task) {
-  platform::follow_stream();
+  platform::await_previous_launch();
   const rsm_reports *const reports = Call(task.call, false).world()->reports;
   for (unsigned tries = 1;
        platform::load_relaxed(task.timeline) < static_cast<uint64_t>(task.count); ++tries) {
@@ -94,7 +94,7 @@ unsigned rsm_collective_threads(rsm_collective_kernel kernel, int operation) {
                                                                : RSM_STREAM_THREADS;
 }
 
-hipError_t rsm_find_seats(uint32_t **taken) {
+hipError_t rsm_find_residency_slots(uint32_t **taken) {
   return hipGetSymbolAddress(reinterpret_cast<void **>(taken),
                              HIP_SYMBOL(rocshmem_detail::residency_slots_taken));
 }
@@ -102,6 +102,7 @@ hipError_t rsm_find_seats(uint32_t **taken) {
 hipError_t rsm_launch_collective(rsm_collective_task task, rsm_collective_grid grid,
                                  hipStream_t stream) {
   return rocshmem_detail::launch(
-      rocshmem_detail::find_kernel(grid.kernel, task.operation, task.reduction), task, grid.blocks,
-      rsm_collective_threads(grid.kernel, task.operation), stream, grid.may_start_early);
+      rocshmem_detail::find_kernel(grid.kernel, task.operation, task.reduction), task,
+      grid.workgroups, rsm_collective_threads(grid.kernel, task.operation), stream,
+      grid.may_start_early);
 }

@@ -20,7 +20,7 @@ rsm_status rsm_load_collectives(const struct rsm_call *call) {
   const struct rsm_world *world = call->world;
   struct rsm_device_share *share = world->collectives;
   share->most_workgroups = UINT_MAX;
-  hipError_t error = rsm_find_seats(&share->seats.taken);
+  hipError_t error = rsm_find_residency_slots(&share->residency.taken);
   for (int kernel = RSM_MULTINODE_KERNEL; kernel <= RSM_GATE_KERNEL && error == hipSuccess;
        ++kernel)
     error = load(world, (enum rsm_collective_kernel)kernel, RSM_OP_BROADCAST, 0);
@@ -28,7 +28,7 @@ rsm_status rsm_load_collectives(const struct rsm_call *call) {
     error = load(world, RSM_NODE_KERNEL, operation, 0);
   for (int code = 0; code < RSM_REDUCTION_CODES && error == hipSuccess; ++code)
     error = load(world, RSM_NODE_KERNEL, RSM_OP_ALLREDUCE, code);
-  share->seats.count = share->most_workgroups;
+  share->residency.count = share->most_workgroups;
   return rsm_device_refuse(error, call->name, RSM_LOADING_KERNELS);
 }
 
@@ -98,8 +98,8 @@ static rsm_status try_to_enqueue(const struct rsm_call *call, const struct rsm_t
                       "this GPU has no long double. Use the host call, without _on_stream.");
 
   struct rsm_collective_grid grid = {RSM_MULTINODE_KERNEL, 1, true};
-  task.patient_workgroups = 1;
-  task.seats = share->seats;
+  task.reserved_workgroups = 1;
+  task.residency = share->residency;
   if (team->nodes == 1 || found.block_bytes == 0) {
     unsigned needed = needed_workgroups(call->world, &task, team->shape.size, found.block_bytes);
     unsigned useful =
@@ -108,7 +108,7 @@ static rsm_status try_to_enqueue(const struct rsm_call *call, const struct rsm_t
                                         useful <= needed};
     /* Taking a residency slot costs a round trip to memory, which one team can safely skip. */
     if (needed > 1 && rsm_try_exemption(team->order))
-      task.patient_workgroups = needed;
+      task.reserved_workgroups = needed;
   }
   hipError_t error = launch(call, team, task, grid, stream);
   if (error != hipSuccess && call->returns)

@@ -7,7 +7,7 @@
 /* What a world's stream collectives may take of their device. */
 struct rsm_device_share {
   unsigned most_workgroups; /* a third of what this PE can have resident */
-  struct rsm_seats seats;
+  struct rsm_residency_slots residency;
 };
 
 /* Loads the kernels, and finds the world's share of the device. */
@@ -18,8 +18,6 @@ rsm_status rsm_load_collectives(const struct rsm_call *call);
  * its ticket, as an empty call, so that the other members do not wait for it in vain. */
 rsm_status rsm_enqueue_collective(const struct rsm_call *call, const struct rsm_team *team,
                                   struct rsm_collective_task task, hipStream_t stream);
-#define rsm_collective_on_stream(call, team, task, share, stream) \
-  rsm_enqueue_collective(call, team, task, stream)
 
 /* Enqueues a call in which the members only compare their signatures, and end the job if those
  * differ. The operation RSM_OP_REFUSED stands for any call that the caller has refused. */

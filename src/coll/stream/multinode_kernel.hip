@@ -24,7 +24,7 @@ RSM_INLINE void multinode_allreduce_if(int code, const Call &call, rsm_device_te
 template <int... kCodes>
 __global__ void __launch_bounds__(RSM_STREAM_THREADS, 4)
     multinode_kernel(rsm_collective_task task) {
-  platform::follow_stream();
+  platform::await_previous_launch();
   const Call call(task.call, false);
   rsm_device_team *team = team_state(call.ctx, task.team);
   const Tile<0> tile = tile_of(task);

@@ -55,7 +55,7 @@ static hipError_t launch_now(const struct rsm_call *call, struct rsm_order *orde
   if (error == hipSuccess)
     error = rsm_launch_collective(task, grid, stream);
   const struct rsm_mark end =
-      rsm_timeline_leave(call, timeline, error == hipSuccess ? grid.blocks : 0, uses_of(&task));
+      rsm_timeline_leave(call, timeline, error == hipSuccess ? grid.workgroups : 0, uses_of(&task));
   TRY_HIP(error);
   order->last = end;
   order->last_stream = identity;

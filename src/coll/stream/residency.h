@@ -1,7 +1,7 @@
 // Keeps stream collectives from filling the device with workgroups that wait for other members.
 // Those would keep out the very kernels that the other members are waiting for.
 //
-//   the grid   | 0 ... patient_workgroups - 1 | the extra workgroups ...                   |
+//   the grid   | 0 ... reserved_workgroups - 1 | the extra workgroups ...                   |
 //                           |                      | a slot is free     | no slot is free
 //                           v                      v                    v
 //                     wait for all           take the slot,       poll grid_entered briefly;
@@ -24,10 +24,10 @@ namespace rocshmem_detail {
 // The later a workgroup is in its grid, the more slots must be free, so that each grid leaves some
 // for the next.
 RSM_INLINE bool take_residency_slot(const rsm_collective_task &task) {
-  if (platform::fetch_add(task.seats.taken, 1U) + (blockIdx.x - task.patient_workgroups) / 2 <
-      task.seats.count)
+  if (platform::fetch_add(task.residency.taken, 1U) + (blockIdx.x - task.reserved_workgroups) / 2 <
+      task.residency.count)
     return true;
-  platform::fetch_add(task.seats.taken, ~0U);
+  platform::fetch_add(task.residency.taken, ~0U);
   return false;
 }
 
@@ -35,7 +35,7 @@ RSM_INLINE bool take_residency_slot(const rsm_collective_task &task) {
 // gives true.
 RSM_INLINE bool leaves_early(rsm_device_team *team) {
   RSM_NO_UNROLL
-  for (unsigned tries = 1; tries <= RSM_TRIES_BEFORE_GIVING_WAY; ++tries) {
+  for (unsigned tries = 1; tries <= RSM_TRIES_BEFORE_LEAVING; ++tries) {
     if (platform::load_relaxed(&team->grid_entered) != 0)
       return false;
     platform::pause(tries);
@@ -52,20 +52,20 @@ RSM_INLINE bool leaves_early(rsm_device_team *team) {
 // early.
 template <class Collective>
 RSM_INLINE void run_collective(const rsm_collective_task &task, Collective collective) {
-  platform::follow_stream();
+  platform::await_previous_launch();
   const Call call(task.call, false);
   RSM_WORKGROUP_LOCAL bool has_slot;
-  const bool is_extra = blockIdx.x >= task.patient_workgroups;
+  const bool is_extra = blockIdx.x >= task.reserved_workgroups;
   bool leaves = false;
   if (Grid::lane() == 0) {
-    Grid::may_leave_early() = gridDim.x > task.patient_workgroups;
+    Grid::may_leave_early() = gridDim.x > task.reserved_workgroups;
     has_slot = is_extra && take_residency_slot(task);
     leaves = is_extra && !has_slot && leaves_early(team_state(call.ctx, task.team));
   }
   if (!is_extra || !Grid::any(leaves))
     collective(call);
   if (Grid::lane() == 0 && has_slot)
-    platform::fetch_add(task.seats.taken, ~0U);
+    platform::fetch_add(task.residency.taken, ~0U);
   count_as_finished(task.timeline);
 }
 

@@ -81,7 +81,7 @@ static hipError_t copy_directly(struct rsm_blocking_copier *copier, struct side 
                                 struct side from, size_t bytes, size_t rows) {
   if (is_on_host(to) && is_on_host(from)) {
     for (size_t row = 0; row < rows; ++row)
-      rsm_copy_whole(from_byte(to, row, 0).first_row, from_byte(from, row, 0).first_row, bytes);
+      rsm_copy_untorn(from_byte(to, row, 0).first_row, from_byte(from, row, 0).first_row, bytes);
     return hipSuccess;
   }
   hipError_t error = rsm_copier_copy(copier->copier, to.first_row, to.pitch, from.first_row,

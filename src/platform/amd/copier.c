@@ -148,7 +148,7 @@ hipError_t rsm_copier_copy(struct rsm_copier *copier, void *dest, ptrdiff_t dest
     const ptrdiff_t to_offset = row * dest_pitch;
     const ptrdiff_t from_offset = row * source_pitch;
     if (stores) {
-      rsm_copy_whole(to.address + to_offset, from.address + from_offset, bytes);
+      rsm_copy_untorn(to.address + to_offset, from.address + from_offset, bytes);
       continue;
     }
     /* After a blit, all copies until the next wait are blits too, which keeps them in order. */

@@ -72,7 +72,7 @@ RSM_INLINE bool workgroup_any(bool value, unsigned lane, unsigned lanes) {
 
 RSM_INLINE bool any_in_lockstep(bool value) { return __any(value); }
 
-RSM_INLINE uint64_t lanes_here(int /*call_site*/) { return __ballot(1); }
+RSM_INLINE uint64_t active_lanes(int /*call_site*/) { return __ballot(1); }
 
 RSM_INLINE void sync_among(uint64_t /*lanes*/) { wave_sync(0); }
 
@@ -157,7 +157,7 @@ struct Misaligned {
 // clang 19 budgets half of a called function's registers as accumulators. A kernel that names no
 // accumulator gets all of its registers as vector registers, and clang then adds the two counts.
 // Naming one accumulator keeps the sum within the hardware's limit.
-RSM_INLINE void seldom_runs() {
+RSM_INLINE void mark_cold() {
 #if __clang_major__ == 19 && (defined(__gfx90a__) || defined(__gfx942__))
   asm volatile("" ::"a"(0));
 #endif
@@ -172,7 +172,7 @@ template <class T> RSM_INLINE T *as_global(T *pointer) {
 
 // Waiting and stopping.
 
-RSM_INLINE void let_flags_land() {}
+RSM_INLINE void delay_first_poll() {}
 
 RSM_INLINE uint64_t ticks() {
 #if defined(__GFX11__) || defined(__GFX12__)

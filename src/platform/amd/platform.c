@@ -33,7 +33,7 @@ hipError_t rsm_gpu_allocate(void **base, size_t bytes, enum rsm_memory_kind kind
 }
 
 /* Kernels use only add, swap and compare-swap, which PCIe carries as well as xGMI. */
-bool rsm_atomics_reach(int device, const char *peer_bus_id, enum rsm_memory_kind kind) {
+bool rsm_atomics_are_coherent(int device, const char *peer_bus_id, enum rsm_memory_kind kind) {
   (void)device;
   (void)peer_bus_id;
   (void)kind;

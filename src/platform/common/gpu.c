@@ -56,7 +56,7 @@ void rsm_shared_release(struct rsm_shared_memory *memory) {
 }
 
 /* A GPU has no executor to configure or to query. */
-void rsm_executor_join(int pe, int n_pes, bool checks) {
+void rsm_executor_set_pe(int pe, int n_pes, bool checks) {
   (void)pe;
   (void)n_pes;
   (void)checks;

@@ -2,19 +2,19 @@
 // Each is empty or a plain release. cpu/executor_hooks.hpp has the working versions.
 #pragma once
 
-#define RSM_MEET(GROUP, NAME, CONTEXT, ARGS)
+#define RSM_CHECK_GROUP_CALL(GROUP, NAME, CONTEXT, ARGS)
 
 namespace rocshmem_detail::platform {
 
-template <class Group, class... Args> RSM_INLINE void meet(const Args &...) {}
+template <class Group, class... Args> RSM_INLINE void check_group_call(const Args &...) {}
 
-template <class Group, class... Args> RSM_INLINE bool hold_put(const Args &...) { return false; }
+template <class Group, class... Args> RSM_INLINE bool delay_put(const Args &...) { return false; }
 
-template <class Group, class... Args> RSM_INLINE bool hold_get(const Args &...) { return false; }
+template <class Group, class... Args> RSM_INLINE bool delay_get(const Args &...) { return false; }
 
-template <class... Args> RSM_INLINE bool hold_store(const Args &...) { return false; }
+template <class... Args> RSM_INLINE bool delay_store(const Args &...) { return false; }
 
-RSM_INLINE void complete_held() {}
+RSM_INLINE void deliver_delayed() {}
 
 RSM_INLINE void release_as_fence() { release(); }
 

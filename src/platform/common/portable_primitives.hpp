@@ -66,11 +66,11 @@ template <class Word> RSM_INLINE Word fetch_xor(Word *to, Word value) {
 
 RSM_INLINE void admit_next_launch() {}
 
-RSM_INLINE void follow_stream() {}
+RSM_INLINE void await_previous_launch() {}
 
 RSM_INLINE void release_to_device(); // device.hpp defines it.
 
-RSM_INLINE void count_releasing(uint64_t *counter) {
+RSM_INLINE void release_and_increment(uint64_t *counter) {
   release_to_device();
   fetch_add(counter, uint64_t{1});
 }

@@ -18,7 +18,7 @@ bool rsm_start_thread(pthread_t *thread, void *(*run)(void *), void *data, const
 /* Backs off between two polls of a wait: it yields for the first 2 ms, and then sleeps. Sleeping
  * sooner would delay the peer enough to make its next wait sleep too. Sleeping later, or waking
  * more often, would take a core from the proxy threads. */
-static inline void rsm_rest(int64_t waited_us) {
+static inline void rsm_back_off(int64_t waited_us) {
   if (waited_us < 2000)
     sched_yield();
   else

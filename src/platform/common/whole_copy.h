@@ -8,7 +8,7 @@
  * be polling that element, and memmove may tear it or store it twice. The release store pairs with
  * the acquire that ends a wait. When the host polls through this function, that acquire is the load
  * below. */
-static inline void rsm_copy_whole(char *dest, const char *source, size_t bytes) {
+static inline void rsm_copy_untorn(char *dest, const char *source, size_t bytes) {
 #define COPY_AS(T)                                                                    \
   case sizeof(T):                                                                     \
     __atomic_store_n((T *)dest, __atomic_load_n((const T *)source, __ATOMIC_ACQUIRE), \

@@ -46,7 +46,7 @@ inline bool workgroup_any(bool value, unsigned /*lane*/, unsigned /*lanes*/) {
 // Each lane is a fiber, and makes progress by itself.
 inline bool any_in_lockstep(bool value) { return value; }
 
-inline uint64_t lanes_here(int call_site) { return rocshmem_cpu_active_lanes(call_site); }
+inline uint64_t active_lanes(int call_site) { return rocshmem_cpu_active_lanes(call_site); }
 
 inline void sync_among(uint64_t lanes) { rocshmem_cpu_vote(0, 0, lanes, 0); }
 
@@ -61,7 +61,7 @@ inline uint32_t read_lane(uint64_t lanes, uint32_t value, unsigned lane) {
 // Fences.
 
 inline void release() {
-  complete_held();
+  deliver_delayed();
   __atomic_thread_fence(__ATOMIC_SEQ_CST);
 }
 
@@ -92,13 +92,13 @@ struct Misaligned {
 
 // Hints to the compiler.
 
-inline void seldom_runs() {}
+inline void mark_cold() {}
 
 template <class T> T *as_global(T *pointer) { return pointer; }
 
 // Waiting and stopping.
 
-inline void let_flags_land() {}
+inline void delay_first_poll() {}
 
 inline uint64_t ticks() { return static_cast<uint64_t>(wall_clock64()); }
 

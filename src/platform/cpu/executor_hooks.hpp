@@ -44,35 +44,36 @@ __attribute__((cold, noinline)) void check_call(bool whole_workgroup, const char
 
 // The first statement of a public call. ARGS is (call, ...), and CONTEXT's team is compared in
 // place of `call`. The macro is empty for the Thread group, which saves compile time.
-#define RSM_MEET(GROUP, ...) RSM_CHECK_CALL_OF_##GROUP(GROUP, __VA_ARGS__)
+#define RSM_CHECK_GROUP_CALL(GROUP, ...) RSM_CHECK_CALL_OF_##GROUP(GROUP, __VA_ARGS__)
 #define RSM_CHECK_CALL_OF_Thread(...)
 #define RSM_CHECK_CALL_OF_Wave RSM_CHECK_CALL_OF_Workgroup
-#define RSM_CHECK_CALL_OF_Workgroup(GROUP, NAME, CONTEXT, ARGS) \
-  rocshmem_detail::platform::meet<GROUP>(NAME, #ARGS, CONTEXT.team_opaque RSM_AFTER_FIRST ARGS);
+#define RSM_CHECK_CALL_OF_Workgroup(GROUP, NAME, CONTEXT, ARGS)   \
+  rocshmem_detail::platform::check_group_call<GROUP>(NAME, #ARGS, \
+                                                     CONTEXT.team_opaque RSM_AFTER_FIRST ARGS);
 #define RSM_AFTER_FIRST(call, ...) , ##__VA_ARGS__
 
 namespace rocshmem_detail::platform {
 
 template <class Group, class... Values>
-void meet(const char *name, const char *argument_names, Values... values) {
+void check_group_call(const char *name, const char *argument_names, Values... values) {
   if (!Group::kAlone && rocshmem_cpu_checks)
     cpu::check_call(Group::kWholeWorkgroup, name, argument_names, values...);
 }
 
 template <class Group, class Shape>
-bool hold_put(char *to, const char *from, const Shape &shape, int pe, bool blocking) {
+bool delay_put(char *to, const char *from, const Shape &shape, int pe, bool blocking) {
   return cpu::delay<Group>(blocking ? RSM_CPU_PUT : RSM_CPU_PUT_NBI, to, from, shape, pe);
 }
 
 template <class Group, class Shape>
-bool hold_get(char *to, const char *from, const Shape &shape, int pe, bool blocking) {
+bool delay_get(char *to, const char *from, const Shape &shape, int pe, bool blocking) {
   if (blocking || !cpu::delay<Group>(RSM_CPU_GET_NBI, to, from, shape, pe))
     return false;
   rocshmem_cpu_yield(); // A program may poll with a get.
   return true;
 }
 
-inline bool hold_store(char *to, size_t bytes, uint64_t bits, int pe) {
+inline bool delay_store(char *to, size_t bytes, uint64_t bits, int pe) {
   if (rocshmem_cpu_shuffle_seed == 0)
     return false;
   const rsm_cpu_transfer transfer{RSM_CPU_PUT,
@@ -84,7 +85,7 @@ inline bool hold_store(char *to, size_t bytes, uint64_t bits, int pe) {
   return true;
 }
 
-inline void complete_held() {
+inline void deliver_delayed() {
   if (rocshmem_cpu_shuffle_seed != 0)
     rocshmem_cpu_deliver_all();
 }

@@ -24,7 +24,7 @@ hipError_t rsm_shared_attach(struct rsm_shared_memory *memory) {
 
 void rsm_shared_release(struct rsm_shared_memory *memory) { rsm_host_memory_release(memory); }
 
-bool rsm_atomics_reach(int device, const char *peer_bus_id, enum rsm_memory_kind kind) {
+bool rsm_atomics_are_coherent(int device, const char *peer_bus_id, enum rsm_memory_kind kind) {
   (void)device;
   (void)peer_bus_id;
   (void)kind;

@@ -47,7 +47,7 @@ RSM_INLINE bool workgroup_any(bool value, unsigned /*lane*/, unsigned /*lanes*/)
 // Each lane makes progress by itself.
 RSM_INLINE bool any_in_lockstep(bool value) { return value; }
 
-RSM_INLINE uint64_t lanes_here(int /*call_site*/) { return __activemask(); }
+RSM_INLINE uint64_t active_lanes(int /*call_site*/) { return __activemask(); }
 
 RSM_INLINE void sync_among(uint64_t lanes) { __syncwarp(static_cast<unsigned>(lanes)); }
 
@@ -155,7 +155,7 @@ struct Misaligned {
 
 // Without the hint, ptxas takes the network code's nested loops for the hot path, and puts its
 // register spills in the real hot path.
-RSM_INLINE void seldom_runs() {
+RSM_INLINE void mark_cold() {
 #if __CUDACC_VER_MAJOR__ >= 13
   asm volatile(".pragma \"frequency 1\";");
 #endif
@@ -168,9 +168,9 @@ template <class T> RSM_INLINE T *as_global(T *pointer) { return pointer; }
 
 // The flag of a peer that entered at the same time is still on its way. A poll that just misses the
 // flag costs a second round trip to memory, which is longer than this delay.
-RSM_INLINE void let_flags_land() {
+RSM_INLINE void delay_first_poll() {
   for (const auto start = static_cast<unsigned>(clock());
-       static_cast<unsigned>(clock()) - start < RSM_FLAG_LANDING_CYCLES;) {
+       static_cast<unsigned>(clock()) - start < RSM_FIRST_POLL_DELAY_CYCLES;) {
   }
 }
 
@@ -210,7 +210,7 @@ RSM_INLINE void admit_next_launch() {
 }
 
 // A grid of one workgroup admits the next launch at once, since it takes little room on the device.
-RSM_INLINE void follow_stream() {
+RSM_INLINE void await_previous_launch() {
 #if __CUDA_ARCH__ >= 900
   asm volatile("griddepcontrol.wait;" ::: "memory");
 #endif
@@ -219,7 +219,7 @@ RSM_INLINE void follow_stream() {
 }
 
 // One instruction is faster than release_to_device() followed by an atomic addition.
-RSM_INLINE void count_releasing(uint64_t *counter) {
+RSM_INLINE void release_and_increment(uint64_t *counter) {
   asm volatile("red.release.gpu.global.add.u64 [%0], 1;" ::"l"(__cvta_generic_to_global(counter))
                : "memory");
 }
@@ -235,8 +235,8 @@ hipError_t launch(Kernel kernel, unsigned workgroups, unsigned threads, void **a
   cudaLaunchAttribute early{};
   early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
   early.val.programmaticStreamSerializationAllowed = 1;
-  // Code that is compiled for an older architecture does not wait in follow_stream(), even when it
-  // runs on a newer GPU, and so must not start early.
+  // Code that is compiled for an older architecture does not wait in await_previous_launch(), even
+  // when it runs on a newer GPU, and so must not start early.
   const unsigned attributes = kArchitectures[0] >= 900 && may_start_early ? 1U : 0U;
   const cudaLaunchConfig_t config{dim3(workgroups), dim3(threads), 0, stream, &early, attributes};
   return cudaLaunchKernelExC(&config, RSM_KERNEL_HANDLE(kernel), args);

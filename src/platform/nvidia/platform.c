@@ -28,7 +28,7 @@ hipError_t rsm_gpu_allocate(void **base, size_t bytes, enum rsm_memory_kind kind
   return error;
 }
 
-bool rsm_atomics_reach(int device, const char *peer_bus_id, enum rsm_memory_kind kind) {
+bool rsm_atomics_are_coherent(int device, const char *peer_bus_id, enum rsm_memory_kind kind) {
   int native = 1;
   int peer = 0;
   if (kind == RSM_MEMORY_HOST)

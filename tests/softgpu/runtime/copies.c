@@ -39,7 +39,7 @@ static void run_transfer(struct rsm_cpu_work *work) {
   for (size_t row = 0; row < transfer->height; ++row) {
     char *dest = transfer->dest + row * transfer->dest_pitch;
     if (transfer->source)
-      rsm_copy_whole(dest, transfer->source + row * transfer->source_pitch, transfer->width);
+      rsm_copy_untorn(dest, transfer->source + row * transfer->source_pitch, transfer->width);
     else
       fill(dest, transfer->pattern, transfer->width);
   }

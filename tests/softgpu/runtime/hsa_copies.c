@@ -34,7 +34,7 @@ hsa_signal_value_t hsa_signal_wait_scacquire(hsa_signal_t signal, hsa_signal_con
                                              uint64_t timeout_hint,
                                              hsa_wait_state_t wait_state_hint) {
   (void)timeout_hint, (void)wait_state_hint;
-  for (const int64_t began = now_us();; rsm_rest(now_us() - began)) {
+  for (const int64_t began = now_us();; rsm_back_off(now_us() - began)) {
     const hsa_signal_value_t value = *value_of(signal);
     const bool holds = condition == HSA_SIGNAL_CONDITION_EQ   ? value == compare_value
                        : condition == HSA_SIGNAL_CONDITION_NE ? value != compare_value
@@ -61,7 +61,7 @@ static void run_copy(struct rsm_cpu_work *work) {
     while (hsa_signal_wait_scacquire(copy->waits[i], HSA_SIGNAL_CONDITION_EQ, 0, UINT64_MAX,
                                      HSA_WAIT_STATE_ACTIVE) != 0) {
     }
-  rsm_copy_whole(copy->dest, copy->source, copy->bytes);
+  rsm_copy_untorn(copy->dest, copy->source, copy->bytes);
   --*value_of(copy->done);
 }
 

@@ -66,7 +66,7 @@ __global__ void call_once(Operation operation, char *heap, char *plain) {
 void require(bool condition, const char *problem) {
   if (condition)
     return;
-  fprintf(stderr, "bench_gda_entries: %s\n", problem);
+  fprintf(stderr, "bench_gda_wqes: %s\n", problem);
   rocshmem_global_exit(EXIT_FAILURE);
 }
 
@@ -74,7 +74,7 @@ void print_table(char *heap) {
   char *plain = nullptr;
   require(hipMalloc(&plain, kBytes) == hipSuccess && hipMemset(plain, 1, kBytes) == hipSuccess,
           "no device memory is left");
-  printf("operation,bytes,entries,doorbells\n");
+  printf("operation,bytes,wqes,doorbells\n");
   for (const auto &row : kTable) {
     const rsm_traffic before = rocshmem_internal_traffic();
     call_once<<<1, kLanes>>>(row.operation, heap, plain);

@@ -1,1 +1,0 @@
-#include "diag/inspection.h"

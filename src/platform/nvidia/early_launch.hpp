@@ -1,3 +1,0 @@
-#pragma once
-
-#include <rocshmem/detail/platform/device.hpp>
