@@ -19,7 +19,7 @@
 // HIP's header needs the compiler's __bf16. Without it, host code gets a type of the same layout.
 #if __has_include(<hip/hip_bf16.h>) && (defined(__clang__) || __GNUC__ >= 13)
 #include <hip/hip_bf16.h>
-#else
+#elif !defined(_HIP_INCLUDE_HIP_AMD_DETAIL_HIP_BF16_H_) // unless the program has included it
 struct __hip_bfloat16 {
   unsigned short data;
 };
