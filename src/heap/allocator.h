@@ -2,10 +2,9 @@
  * Its records are in host memory, so the heap itself is never touched. */
 #pragma once
 
+#include <pthread.h>
 #include <stdbool.h>
 #include <stddef.h>
-
-#include <pthread.h>
 
 /* Every allocation on the symmetric heap is a multiple of this many bytes. */
 enum { RSM_HEAP_GRAIN = 128 };
