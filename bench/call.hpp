@@ -45,7 +45,7 @@ struct Call {
   float *dest;
   float *source;
   uint64_t *signal;
-  size_t count; // Floats, as the call is given them: a pair's share, or a PE's.
+  size_t count; // Floats, as the call is given them: one block, or the whole buffer.
   int pe;
   int pes;
   int form; // Which of the library's equivalent calls to use; see library::forms.

@@ -1,5 +1,5 @@
-// Counts the work-queue entries and doorbells that each device call costs under GDA, with one wave
-// calling. It times nothing, so its figures hold on the software NIC as on a real one.
+// Counts the WQEs and doorbells that each device call costs under GDA, with one wave calling. It
+// times nothing, so its figures hold on the software NIC as on a real one.
 #include <hip/hip_runtime.h>
 
 #include <cstdio>
@@ -17,16 +17,16 @@ constexpr size_t kLaneBytes = 256;
 constexpr int kRows = 16;
 constexpr int kLanes = 32; // which every GPU's wave has
 
-// X(name, bytes that the wave moves, call). `far` and `near` are on the heap, and `plain` is not.
+// X(name, bytes that the wave moves, call). `remote` and `local` are on the heap; `plain` is not.
 /* clang-format off */
 #define OPERATIONS(X) \
-  X(put_wave, kBytes, rocshmem_putmem_wave(far, near, kBytes, pe)) \
-  X(put_wg, kBytes, rocshmem_putmem_wg(far, near, kBytes, pe)) \
-  X(put_wave_off_heap, kBytes, rocshmem_putmem_wave(far, plain, kBytes, pe)) \
-  X(get_wave, kBytes, rocshmem_getmem_wave(near, far, kBytes, pe)) \
-  X(put_signal_wave, kBytes, rocshmem_putmem_signal_wave(far, near, kBytes, words, 1, ROCSHMEM_SIGNAL_ADD, pe)) \
-  X(tile_put_wave, kRows * kLaneBytes, put_rows(far, near, pe)) \
-  X(put_each_lane, kLanes * kLaneBytes, rocshmem_putmem_nbi(far + lane * kLaneBytes, near, kLaneBytes, pe)) \
+  X(put_wave, kBytes, rocshmem_putmem_wave(remote, local, kBytes, pe)) \
+  X(put_wg, kBytes, rocshmem_putmem_wg(remote, local, kBytes, pe)) \
+  X(put_wave_off_heap, kBytes, rocshmem_putmem_wave(remote, plain, kBytes, pe)) \
+  X(get_wave, kBytes, rocshmem_getmem_wave(local, remote, kBytes, pe)) \
+  X(put_signal_wave, kBytes, rocshmem_putmem_signal_wave(remote, local, kBytes, words, 1, ROCSHMEM_SIGNAL_ADD, pe)) \
+  X(tile_put_wave, kRows * kLaneBytes, put_rows(remote, local, pe)) \
+  X(put_each_lane, kLanes * kLaneBytes, rocshmem_putmem_nbi(remote + lane * kLaneBytes, local, kLaneBytes, pe)) \
   X(p_each_lane, kLanes * 8, rocshmem_uint64_p(words + lane, lane, pe)) \
   X(p_each_lane_two_peers, kLanes * 8, rocshmem_uint64_p(words + lane, lane, 1 + lane % 2)) \
   X(g_each_lane, kLanes * 8, rocshmem_uint64_g(words + lane, pe)) \
@@ -46,15 +46,15 @@ constexpr struct {
   size_t bytes;
 } kTable[] = {OPERATIONS(ROW)};
 
-__device__ void put_rows(char *far, char *near, int pe) {
-  rocshmem_tile_put_wave(rocshmem_tensor(far, 2 * kLaneBytes, 1),
-                         rocshmem_tensor(near, kLaneBytes, 1), rocshmem_coord(0, 0),
+__device__ void put_rows(char *remote, char *local, int pe) {
+  rocshmem_tile_put_wave(rocshmem_tensor(remote, 2 * kLaneBytes, 1),
+                         rocshmem_tensor(local, kLaneBytes, 1), rocshmem_coord(0, 0),
                          rocshmem_coord(kRows, kLaneBytes), pe, 0);
 }
 
 __global__ void call_once(Operation operation, char *heap, char *plain) {
-  char *const near = heap;
-  char *const far = heap + kBytes;
+  char *const local = heap;
+  char *const remote = heap + kBytes;
   auto *const words = reinterpret_cast<uint64_t *>(heap + 2 * kBytes);
   const int lane = static_cast<int>(threadIdx.x);
   const int pe = 1;

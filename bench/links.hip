@@ -1,8 +1,8 @@
 // usage: bench_links [BYTES ROUND_TRIPS]
 //
-// Tests and times the way from each PE to each other one. PE 0 prints
+// Tests and times the link from each PE to each other one. PE 0 prints
 //
-//   device PE HOST BUS_ID NAME                              for each PE
+//   device PE NODE BUS_ID NAME                              for each PE
 //   link FROM TO mapped|network ATOMIC_US PUT_GB/S GET_GB/S for each link that was right
 //   wrong FROM TO                                           for each that was not
 //
@@ -23,7 +23,7 @@ using namespace rocshmem;
 namespace {
 
 constexpr unsigned kThreads = 256;
-constexpr size_t kWordsPerBlock = 16 << 10;
+constexpr size_t kWordsPerWorkgroup = 16 << 10;
 constexpr size_t kMostSignalledWords = 8 << 10;
 // Up to this many PEs, one link is busy at a time. A larger job would take too long that way.
 constexpr int kMostTurns = 16;
@@ -44,8 +44,8 @@ __host__ __device__ uint64_t word_of(uint64_t step, int pe, size_t index) {
 }
 
 __global__ void fill(Buffers b, uint64_t step) {
-  const size_t first = blockIdx.x * kWordsPerBlock;
-  for (size_t i = first + threadIdx.x; i < b.words && i < first + kWordsPerBlock; i += kThreads)
+  const size_t first = blockIdx.x * kWordsPerWorkgroup;
+  for (size_t i = first + threadIdx.x; i < b.words && i < first + kWordsPerWorkgroup; i += kThreads)
     b.source[i] = word_of(step, rocshmem_my_pe(), i);
 }
 
@@ -70,8 +70,8 @@ __global__ void receive_with_signal(Buffers b, size_t words, uint64_t step, int 
 }
 
 __global__ void transfer(Buffers b, bool puts, int peer) {
-  const size_t first = blockIdx.x * kWordsPerBlock;
-  const size_t words = b.words - first < kWordsPerBlock ? b.words - first : kWordsPerBlock;
+  const size_t first = blockIdx.x * kWordsPerWorkgroup;
+  const size_t words = b.words - first < kWordsPerWorkgroup ? b.words - first : kWordsPerWorkgroup;
   if (puts)
     rocshmem_putmem_nbi_wg(b.put_here + first, b.source + first, words * sizeof(uint64_t), peer);
   else
@@ -114,12 +114,13 @@ void finish_everywhere() {
 
 // Collective. `to` and `from` are this PE's receiver and sender in this step, or -1.
 Link run_step(const Buffers &b, int round_trips, uint64_t step, int to, int from, int *wrong) {
-  const auto blocks = static_cast<unsigned>((b.words + kWordsPerBlock - 1) / kWordsPerBlock);
+  const auto workgroups =
+      static_cast<unsigned>((b.words + kWordsPerWorkgroup - 1) / kWordsPerWorkgroup);
   const size_t signalled = std::min(b.words, kMostSignalledWords);
   Link link{};
   wrong[0] = wrong[1] = 0;
   if (to >= 0 || from >= 0)
-    fill<<<blocks, kThreads>>>(b, step);
+    fill<<<workgroups, kThreads>>>(b, step);
   finish_everywhere();
   if (to >= 0)
     send_with_signal<<<1, kThreads>>>(b, signalled, step, to);
@@ -131,8 +132,8 @@ Link run_step(const Buffers &b, int round_trips, uint64_t step, int to, int from
     link.mapped = rocshmem_ptr(b.source, to) != nullptr;
     link.atomic_us =
         median_us([&] { count_up<<<1, 1>>>(b, round_trips, to, &wrong[0]); }) / round_trips;
-    link.put_us = median_us([&] { transfer<<<blocks, kThreads>>>(b, true, to); });
-    link.get_us = median_us([&] { transfer<<<blocks, kThreads>>>(b, false, to); });
+    link.put_us = median_us([&] { transfer<<<workgroups, kThreads>>>(b, true, to); });
+    link.get_us = median_us([&] { transfer<<<workgroups, kThreads>>>(b, false, to); });
     link.wrong_as_sender = wrong[0] || !holds(b.got_here, b.words, step, to);
   }
   finish_everywhere();
@@ -195,19 +196,19 @@ bool run_links(size_t bytes, int round_trips) {
 
 void print_devices() {
   struct Device {
-    char host[256], bus_id[32], name[256];
+    char node[256], bus_id[32], name[256];
   } own{};
   int device = 0;
   hipDeviceProp_t properties;
   CHECK_HIP(hipGetDevice(&device));
   CHECK_HIP(hipGetDeviceProperties(&properties, device));
   CHECK_HIP(hipDeviceGetPCIBusId(own.bus_id, sizeof own.bus_id, device));
-  gethostname(own.host, sizeof own.host - 1);
+  gethostname(own.node, sizeof own.node - 1);
   std::snprintf(own.name, sizeof own.name, "%s", properties.name);
   int pe = 0;
   for (const Device &each : gather(own))
     if (rocshmem_my_pe() == 0)
-      std::printf("device %d %s %s %s\n", pe++, each.host, each.bus_id, each.name);
+      std::printf("device %d %s %s %s\n", pe++, each.node, each.bus_id, each.name);
   std::fflush(stdout);
 }
 

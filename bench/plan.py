@@ -11,8 +11,8 @@ WORKGROUP_THREADS = 256
 LARGEST_DEFAULT_ON_CPU = 64 * KIB
 LARGEST_SIZE = 4 * GIB  # A workgroup collective counts its floats in an int.
 
-# On a shared GPU NVSHMEM runs a stream collective in one block, so beating it on a large message
-# says nothing. From this size on the baseline is a plain copy.
+# On a shared GPU NVSHMEM runs a stream collective in one workgroup, so beating it on a large
+# message says nothing. From this size on the baseline is a plain copy.
 SMALLEST_STREAM_COPY = MIB
 
 

@@ -49,7 +49,7 @@ CASES = {
 def nvshmem_can(point: Point, pes: int) -> bool:
     """NVSHMEM 3.4 aborts a kernel's larger reduce-scatter, and does not end a stream's.
 
-    On a shared GPU it reduces with one block, which would make the largest sizes take too long.
+    On a shared GPU it reduces with one workgroup, so the largest sizes would take too long.
     """
     most = 64 * MIB if point.case.name.endswith("_on_stream") else 128 * KIB
     if "reduce_scatter" in point.case.name:

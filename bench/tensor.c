@@ -28,7 +28,7 @@ struct request {
   const struct row_case *what;
   size_t rows;
   bool copies;
-  int blocks;
+  int most_workgroups;
 };
 
 static void stop(const char *why, const char *text) {
@@ -51,7 +51,7 @@ static struct request parse(const char *text) {
     stop("this is not CASE:BYTES for a known case and whole rows", text);
   request.rows = bytes / ROW_BYTES;
   request.copies = strcmp(rest, ":copy") == 0;
-  request.blocks = *rest ? atoi(rest + 1) : -1;
+  request.most_workgroups = *rest ? atoi(rest + 1) : -1;
   return request;
 }
 
@@ -108,9 +108,11 @@ static void call(const struct request *request, const struct operands *on) {
     CHECK_HIP(hipMemcpyAsync(on->dense_memory, on->copy_source, request->rows * ROW_BYTES,
                              hipMemcpyDeviceToDevice, NULL));
   else if (request->what->scatters)
-    CHECK(wholememory_scatter(on->dense, on->indices, on->table, NULL, NULL, request->blocks));
+    CHECK(wholememory_scatter(on->dense, on->indices, on->table, NULL, NULL,
+                              request->most_workgroups));
   else
-    CHECK(wholememory_gather(on->table, on->indices, on->dense, NULL, NULL, request->blocks));
+    CHECK(wholememory_gather(on->table, on->indices, on->dense, NULL, NULL,
+                             request->most_workgroups));
 }
 
 static int ascending(const void *left, const void *right) {

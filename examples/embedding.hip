@@ -1,5 +1,5 @@
 // An embedding table is spread over the ranks. Each fills its own rows, and then looks up a batch
-// of ids from anywhere in the table, as a step of training does. It also runs across hosts.
+// of ids from anywhere in the table, as a step of training does. It also runs across nodes.
 //
 //   rocshmem-cc embedding.hip -o embedding && mpirun -np 4 ./embedding
 #include <hip/hip_runtime.h>

@@ -11,7 +11,7 @@
 
 namespace example {
 
-// For a failure that every PE meets: PE 0 speaks for all.
+// For a failure that happens on every PE. Only PE 0 prints it.
 [[noreturn]] inline void give_up(const std::string &reason) {
   if (rocshmem::rocshmem_my_pe() == 0)
     fprintf(stderr, "%s: %s\n", program_invocation_short_name, reason.c_str());

@@ -15,13 +15,13 @@ static inline void check_hip(hipError_t error, const char *call, const char *fil
 }
 
 /* A PE uses the GPU that is current at init, so choose one before. */
-static inline void choose_gpu(int rank_on_host) {
+static inline void choose_gpu(int rank_on_node) {
   int gpus = 0;
   CHECK_HIP(hipGetDeviceCount(&gpus));
-  CHECK_HIP(hipSetDevice(rank_on_host % gpus));
+  CHECK_HIP(hipSetDevice(rank_on_node % gpus));
 }
 
-/* This process's number among those on its host; 0 without a launcher. Slurm comes last, since it
+/* This process's number among those on its node; 0 without a launcher. Slurm comes last, since it
  * may only have started the daemons of Open MPI or MPICH. */
 static inline int local_rank(void) {
   const char *const names[] = {"OMPI_COMM_WORLD_LOCAL_RANK", "MPI_LOCALRANKID", "SLURM_LOCALID"};
@@ -31,7 +31,7 @@ static inline int local_rank(void) {
   return rank ? (int)strtol(rank, NULL, 10) : 0;
 }
 
-/* Prints one PE's verdict, and returns its exit status. */
+/* Prints one PE's result, and returns its exit status. */
 static inline int report(int pe, const char *what, int got, int wanted) {
   if (got != wanted) {
     fprintf(stderr, "PE %d: WRONG: %s: %d, not %d\n", pe, what, got, wanted);

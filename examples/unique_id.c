@@ -34,7 +34,7 @@ static int run_pe(int me, int pes, int id_pipe) {
   return report(me, "the sum on PE 0", total, pes * (pes + 1) / 2);
 }
 
-/* The id names a meeting point in this process, which must live until the PEs have met. */
+/* The id names a rendezvous in this process, which must live until all PEs have joined. */
 static int send_id(int pes, int id_pipe) {
   rocshmem_uniqueid_t id;
   if (rocshmem_get_uniqueid(&id) != ROCSHMEM_SUCCESS)

@@ -9,14 +9,14 @@ namespace {
 
 using namespace gradients;
 
-// A step's least reads and writes: the matrix, r, p and q to turn, and x, p, q and r to advance.
+// A step's least reads and writes: the matrix, r, p and q in turn(); x, p, q and r in advance().
 size_t traffic(const Problem &problem) {
   return problem.values.size() * (sizeof(double) + sizeof(int)) +
          problem.rows() * (sizeof(int) + 11 * sizeof(double));
 }
 
-// For each block size: one row for each thread, or as many workgroups as are resident. And where
-// that is few, one workgroup, with each way to exchange halos.
+// For each workgroup size: one row for each thread, or as many workgroups as are resident. And
+// where that is few, one workgroup, with each way to exchange halos.
 std::vector<Grid> grids(const Problem &problem, const Job &job) {
   const int rows = (problem.rows() + job.pes - 1) / job.pes;
   std::vector<Grid> grids;

@@ -45,7 +45,7 @@ Time time_overlapped(const Request &request, const Job &job, Model &model) {
       refuse(request, layer.problem());
     if (layer.problem())
       break;
-    // Nothing, for a wrong result, is less than any time.
+    // A wrong result is an empty optional, which compares less than any time.
     best = std::min(best, time_product(job, model, [&] { layer.enqueue(model.matrices()); }));
   }
   return best;

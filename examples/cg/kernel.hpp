@@ -85,7 +85,7 @@ __device__ inline void await_count(unsigned long long *count, unsigned long long
   __syncthreads();
 }
 
-// Sums `term` over all threads of all PEs, in a fixed order; workgroup 0 speaks for the PE.
+// Sums `term` over all threads of all PEs, in a fixed order; workgroup 0 makes the PE's call.
 // `number` counts the calls from 1. `meanwhile()` follows a barrier of the workgroup.
 template <class Meanwhile>
 __device__ __forceinline__ double sum_of_all(const System &system, double term, uint64_t number,
@@ -119,8 +119,8 @@ __device__ __forceinline__ double sum_of_all(const System &system, double term, 
   return sum.of_all;
 }
 
-// This and the next exchange the halos of r, and sum `term`. One halo buffer suffices: between two
-// exchanges lies a sum, which no PE enters before it has received and read its halo.
+// Exchanges the halos of r, and sums `term`. One halo buffer suffices: between two exchanges lies a
+// sum, which no PE enters before it has received and read its halo.
 __device__ __forceinline__ double trade_by_puts(const System &system, const Share &share,
                                                 double term, uint64_t step) {
   if (gridDim.x > 1)
@@ -140,7 +140,7 @@ __device__ __forceinline__ double trade_by_puts(const System &system, const Shar
   return sum;
 }
 
-// For a grid of one workgroup.
+// Exchanges the halos and sums `term` in one all-to-all. The grid must be one workgroup.
 __device__ __forceinline__ double trade_by_alltoall(const System &system, const Share &share,
                                                     double term) {
   const Blocks &blocks = system.blocks;
@@ -175,7 +175,7 @@ __device__ inline double row_times_r(const System &system, int row) {
   return sum;
 }
 
-// This and the next return the thread's term of a dot product: here p.q.
+// Updates p and q, and returns the thread's term of the dot product p.q.
 __device__ __forceinline__ double turn(const System &system, const Share &share, double beta) {
   double term = 0;
   for (int row = share.first_row + threadIdx.x; row < share.end_row; row += blockDim.x) {
@@ -188,7 +188,7 @@ __device__ __forceinline__ double turn(const System &system, const Share &share,
   return term;
 }
 
-// Here r.r.
+// Updates x and r, and returns the thread's term of the dot product r.r.
 __device__ __forceinline__ double advance(const System &system, const Share &share, double alpha) {
   double term = 0;
   for (int row = share.first_row + threadIdx.x; row < share.end_row; row += blockDim.x) {
@@ -202,7 +202,7 @@ __device__ __forceinline__ double advance(const System &system, const Share &sha
 }
 
 // All workgroups must be resident at once. Every thread of every PE gets the same sums, and so
-// leaves the loop at the same place.
+// leaves the loop at the same step.
 static __global__ void __launch_bounds__(kMostThreads)
     solve(System system, double tolerance, int most_steps) {
   const Share share = system.shares[blockIdx.x];

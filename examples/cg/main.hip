@@ -35,7 +35,7 @@ template <class Work> void on_first_pe(Work work) {
     if (rocshmem_my_pe() == 0)
       work();
   } catch (const std::bad_alloc &) {
-    failure = "the problem does not fit in this host's memory";
+    failure = "the problem does not fit in this node's host memory";
   } catch (const std::runtime_error &error) {
     failure = error.what();
   }

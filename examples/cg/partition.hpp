@@ -7,7 +7,7 @@
 
 namespace gradients {
 
-// A PE's vector holds its own rows, and then its halo. `from` and `to` are places in it.
+// A PE's vector holds its own rows, and then its halo. `from` and `to` are indices into it.
 struct Message {
   int pe, from, to, count;
 };
@@ -42,7 +42,7 @@ public:
   [[nodiscard]] int longest_vector() const { return longest_vector_; }
 
   // Unless it is 0, every halo is a block of this length from each PE, from block_start() on.
-  // The first place in a block holds no row.
+  // The first element of a block holds no row.
   [[nodiscard]] int block() const { return block_; }
   [[nodiscard]] int block_start() const { return block_start_; }
 

@@ -71,7 +71,7 @@ public:
   // Returns at once. Solves may follow each other on the stream, or be captured in a graph.
   void launch(double tolerance, int most_steps) const {
     CHECK_HIP(hipMemsetAsync(system_.board, 0, sizeof(Board), stream_));
-    rocshmem_barrier_all_on_stream(stream_); // No signal may land before that.
+    rocshmem_barrier_all_on_stream(stream_); // No signal may arrive before that.
     solve<<<grid_.workgroups, grid_.threads, 0, stream_>>>(system_, tolerance, most_steps);
     CHECK_HIP(hipGetLastError());
   }

@@ -23,7 +23,7 @@ struct Symmetric {
   }
 };
 
-// The cells along one side of a patch, and the place for them in the neighbour's halo.
+// The cells along one side of a patch, and their position in the neighbour's halo.
 struct Edge {
   int pe; // -1 at the rim of the plate.
   size_t from, to;

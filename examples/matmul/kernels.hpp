@@ -57,7 +57,7 @@ __device__ __forceinline__ void multiply(const Shape &shape, const Matrices &m, 
 }
 
 // This workgroup's rows of one panel. Dimension 0 has an extent of 1 and the stride of a whole
-// PE's rows, so block j of the allgather lands among PE j's.
+// PE's rows, so block j of the allgather goes to PE j's rows of `gathered`.
 __device__ inline void gather(const Shape &shape, const Matrices &m, rocshmem_team_t team,
                               int panel, int gatherers) {
   const auto boundary = [&](int part) {

@@ -1,4 +1,4 @@
-// What the kernel needs round it: teams, counters, and a grid that fits this PE's share of the GPU.
+// What the kernel needs from the host: teams, counters, and a grid to fit the PE's share of a GPU.
 #pragma once
 
 #include <algorithm>

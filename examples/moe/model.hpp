@@ -1,4 +1,4 @@
-// What a real model would supply round the exchange: tokens, a router and experts. And the same
+// What a real model would supply around the exchange: tokens, a router and experts. And the same
 // layer computed serially.
 #pragma once
 

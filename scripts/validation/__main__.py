@@ -71,8 +71,8 @@ def validate(arguments: argparse.Namespace, machine: Machine, report: Report) ->
     start = launcher.run("bench/bench_links", [], {}, 2 * arguments.patience)
     report.devices = read_devices(start.output)
     report.add(Result("default", "start", start))
-    hosts = [device.host for device in report.devices]
-    settings, report.left_out = settings_for(machine.unusable_backends, hosts)
+    nodes = [device.node for device in report.devices]
+    settings, report.left_out = settings_for(machine.unusable_backends, nodes)
     plan = [
         (setting, check)
         for setting in settings
@@ -81,7 +81,7 @@ def validate(arguments: argparse.Namespace, machine: Machine, report: Report) ->
     ]
     # The links come first on every back end, since they say the most in the least time.
     plan.sort(key=lambda entry: PARTS.index(entry[1].name))
-    say(f"{len(hosts)} PEs on {len(set(hosts))} hosts; {len(plan)} checks")
+    say(f"{len(nodes)} PEs on {len(set(nodes))} nodes; {len(plan)} checks")
     run_checks(plan, launcher, deadline, report)
     report.finished = True
 

@@ -22,17 +22,17 @@ class Check:
     name: str
     program: str  # Its path in the build folder.
     arguments: list[str]
-    weight: int  # Its claim on the time.
+    weight: int  # Its share of the time, relative to the other checks.
     variables: dict[str, str] = field(default_factory=dict)
 
 
-def settings_for(unusable: dict[str, str], hosts: list[str]) -> tuple[list[Setting], list[str]]:
-    """`hosts` has an entry for each PE. Also says why each back end that is left out is."""
+def settings_for(unusable: dict[str, str], nodes: list[str]) -> tuple[list[Setting], list[str]]:
+    """`nodes` names each PE's node. Also gives the reason for each back end that is left out."""
     settings = []
     left_out = [f"{backend}: {reason}" for backend, reason in unusable.items()]
-    several_hosts = len(set(hosts)) > 1
-    if several_hosts:
-        left_out.append("ipc alone: the PEs are on several hosts")
+    several_nodes = len(set(nodes)) > 1
+    if several_nodes:
+        left_out.append("ipc alone: the PEs are on several nodes")
     elif "ipc" not in unusable:
         settings.append(Setting("ipc", {"ROCSHMEM_BACKEND": "ipc"}))
     for backend in ("ro", "gda"):
@@ -41,7 +41,7 @@ def settings_for(unusable: dict[str, str], hosts: list[str]) -> tuple[list[Setti
         # The tests hold their traffic against ROCSHMEM_TEST_NETWORK.
         chosen = {"ROCSHMEM_BACKEND": backend, "ROCSHMEM_TEST_NETWORK": backend}
         settings.append(Setting(backend, chosen | {"ROCSHMEM_DISABLE_MIXED_IPC": "1"}))
-        if several_hosts and len(set(hosts)) < len(hosts):
+        if several_nodes and len(set(nodes)) < len(nodes):
             settings.append(Setting(f"{backend}_mixed", chosen))
     return settings, left_out
 

@@ -23,7 +23,7 @@ class Job:
 
 
 def end(process: "subprocess.Popen[bytes]") -> None:
-    """On SIGTERM mpirun ends its ranks, which are in other process groups and on other hosts."""
+    """On SIGTERM mpirun ends its ranks, which are in other process groups and on other nodes."""
     for ending in (signal.SIGTERM, signal.SIGKILL):
         if process.poll() is None:
             os.killpg(process.pid, ending)

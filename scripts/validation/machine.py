@@ -1,4 +1,4 @@
-"""Describes this host's hardware and software, with no serial numbers or addresses."""
+"""Describes this node's hardware and software, with no serial numbers or addresses."""
 
 import json
 import os

@@ -43,7 +43,7 @@ class Redactor:
                     self.name_host(host.rpartition("@")[2].partition(":")[0])
 
     def name_host(self, host: str) -> str:
-        """Gives the name that stands for the host from now on."""
+        """Gives the placeholder that replaces this hostname from now on."""
         short = host if host[:1].isdigit() else host.partition(".")[0]
         return self.hosts.setdefault(short, f"<host{len(self.hosts)}>")
 

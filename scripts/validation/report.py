@@ -16,7 +16,7 @@ MOST_LISTED_LINKS = 16 * 15
 
 @dataclass(frozen=True)
 class Device:
-    host: str
+    node: str
     bus_id: str
     name: str
 
@@ -132,7 +132,7 @@ class Report:
         return self.finished and not any(result.failed for result in self.results)
 
     def add(self, result: Result) -> None:
-        """Writes the report anew, so that there is one even if a hung GPU takes the host down."""
+        """Writes the report anew, so that there is one even if a hung GPU takes the node down."""
         self.results.append(result)
         self.write()
 
@@ -168,7 +168,7 @@ class Report:
 
     def write(self) -> None:
         devices = [
-            [str(pe), f"`{self.redact.name_host(device.host)}`", device.bus_id, device.name]
+            [str(pe), f"`{self.redact.name_host(device.node)}`", device.bus_id, device.name]
             for pe, device in enumerate(self.devices)
         ]
         results = [
@@ -182,7 +182,7 @@ class Report:
             "## Results",
             table(["Back end", "Check", "Outcome", "Seconds"], results),
             "## PEs",
-            table(["PE", "Host", "Bus id", "Device"], devices),
+            table(["PE", "Node", "Bus id", "Device"], devices),
             *self.measurements(),
         ]
         warnings = [
@@ -200,7 +200,7 @@ class Report:
             if result.failed:
                 parts.append(f"## Output of {result.check} on {result.setting}")
                 parts.append(quote(excerpt(self.redact(result.output))))
-        parts.append("## The launching host")
+        parts.append("## The launching node")
         for title, text in self.machine.sections.items():
             parts += [f"### {title}", quote(self.redact(text))]
         self.path.write_text("\n\n".join(parts) + "\n", encoding="utf-8")

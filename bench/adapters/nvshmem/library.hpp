@@ -1,4 +1,4 @@
-// The harness's calls, made with NVSHMEM. Each block size and form is timed, and the best counts.
+// The harness's calls, made with NVSHMEM. Each workgroup size and form is timed; the best counts.
 #pragma once
 
 #include <mpi.h>
