@@ -19,7 +19,7 @@
 //   no suffix   One thread calls, also in divergent code. Each caller makes its own operation.
 //   _wave       All lanes of a wave call, with equal arguments. The wave may be partial.
 //   _wg         All threads of a workgroup (a HIP block) call, with equal arguments. A blocking
-//               call ends with a workgroup barrier, but do not rely on one at its start.
+//               call ends with a workgroup barrier, but only a collective starts with one.
 //   _on_stream  The host enqueues the call on a HIP stream.
 //
 // Errors

@@ -82,7 +82,7 @@ enum rsm_atomic {
 /* Only min and max tell signed integers from unsigned, so the other operations share one code. */
 #define RSM_CANONICAL_REDUCTION(type, op) \
   RSM_REDUCTION_CODE(                     \
-      (int)(type) <= RSM_U64 && !RSM_IS_MIN_OR_MAX(op) ? (int)(type) | 1 : (int)(type), (int)(op))
+      (int)(type) > RSM_U64 || RSM_IS_MIN_OR_MAX(op) ? (int)(type) : (int)(type) | 1, (int)(op))
 
 /* Who makes a data collective, or that it moves tiles. With the size, this selects the protocol. A
  * stream call counts as a workgroup's. */

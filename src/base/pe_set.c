@@ -5,7 +5,7 @@
 
 enum { SHORTEST_RANGE = 5, REST_OF_LINE_BYTES = 300 };
 
-int rsm_append_missing_pes(struct rsm_text *line, struct rsm_team_shape team,
+int rsm_append_missing_pes(struct rsm_text *line, struct rsm_pe_range team,
                            const uint8_t *present) {
   int missing = 0;
   int named = 0;
@@ -32,6 +32,6 @@ int rsm_append_missing_pes(struct rsm_text *line, struct rsm_team_shape team,
 
 struct rsm_text rsm_missing_pes(int n_pes, const uint8_t *present) {
   struct rsm_text line = {""};
-  rsm_append_missing_pes(&line, (struct rsm_team_shape){0, n_pes, 0, 1}, present);
+  rsm_append_missing_pes(&line, (struct rsm_pe_range){0, n_pes, 0, 1}, present);
   return line;
 }

@@ -11,5 +11,4 @@ static inline void rsm_add_pe(uint8_t *pes, int pe) { pes[pe / 8] |= 1 << pe % 8
 struct rsm_text rsm_missing_pes(int n_pes, const uint8_t *present);
 
 /* Appends the members of `team` that have no bit in `present`, and gives their number. */
-int rsm_append_missing_pes(struct rsm_text *line, struct rsm_team_shape team,
-                           const uint8_t *present);
+int rsm_append_missing_pes(struct rsm_text *line, struct rsm_pe_range team, const uint8_t *present);

@@ -9,16 +9,16 @@ enum { RSM_MAX_PES = 4096, RSM_MAX_NODE_PES = 2048, RSM_MAX_NODES = 2048 };
 
 /* Member i of a team is world PE start + i * stride. The stride may be negative, but is never 0. A
  * size of 0 means that there is no such team. */
-struct rsm_team_shape {
+struct rsm_pe_range {
   int rank, size, start, stride;
 };
 
-RSM_SHARED int rsm_world_pe(struct rsm_team_shape team, int rank) {
+RSM_SHARED int rsm_world_pe(struct rsm_pe_range team, int rank) {
   return team.start + rank * team.stride;
 }
 
 /* Gives -1 for a PE that is not a member. */
-RSM_SHARED int rsm_team_rank(struct rsm_team_shape team, int world_pe) {
+RSM_SHARED int rsm_team_rank(struct rsm_pe_range team, int world_pe) {
   const int distance = world_pe - team.start;
   return team.size > 0 && distance % team.stride == 0 && distance / team.stride >= 0 &&
                  distance / team.stride < team.size
@@ -26,7 +26,7 @@ RSM_SHARED int rsm_team_rank(struct rsm_team_shape team, int world_pe) {
              : -1;
 }
 
-RSM_SHARED int rsm_translate_pe(struct rsm_team_shape from, int rank, struct rsm_team_shape to) {
+RSM_SHARED int rsm_translate_pe(struct rsm_pe_range from, int rank, struct rsm_pe_range to) {
   return rank >= 0 && rank < from.size ? rsm_team_rank(to, rsm_world_pe(from, rank)) : -1;
 }
 

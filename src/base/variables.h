@@ -74,7 +74,7 @@ enum rsm_variable_kind { RSM_BYTES, RSM_SECONDS, RSM_COUNT, RSM_CHOICE, RSM_TEXT
   X(cpu_wave_size, CPU_WAVE_SIZE, RSM_CHOICE, "64", 0, 0, "32|64", \
     "Lanes in a wave on the CPU executor.") \
   X(cpu_shuffle, CPU_SHUFFLE, RSM_COUNT, "0", 0, ((int64_t)1 << 53) - 1, NULL, \
-    "A seed other than 0 has the CPU executor run lanes in random order and hold puts and non-blocking gets back, so that a missing quiet, fence or barrier shows.") \
+    "A seed other than 0 has the CPU executor run lanes in random order and delay puts and non-blocking gets, so that a missing quiet, fence or barrier shows.") \
   X(library_folder, LIB_DIR, RSM_TEXT, "", 0, 0, NULL, \
     "The installation's lib folder, for a program linked to the archive that cannot otherwise find the MPI, UCX and verbs modules.")
 /* clang-format on */

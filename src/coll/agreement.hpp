@@ -21,16 +21,16 @@ RSM_INLINE uint64_t with_exchange_number(const rsm_device_team *team, uint64_t b
 
 // Exchanges alternate between two slots, since no member can be two exchanges ahead of another.
 RSM_INLINE unsigned signature_offset(const rsm_device_team *team, int member) {
-  return rsm_signature_slots_offset(team->shape.size, member) +
+  return rsm_signature_slots_offset(team->pes.size, member) +
          team->signatures_sent % 2 * static_cast<unsigned>(RSM_SIGNATURE_WORDS * sizeof(uint64_t));
 }
 
 RSM_INLINE void send_signatures(Caller caller, const rsm_device_team *team, Signature own) {
   RSM_NO_UNROLL
-  for (int item = 0; item < RSM_SIGNATURE_WORDS * team->shape.size; ++item) {
+  for (int item = 0; item < RSM_SIGNATURE_WORDS * team->pes.size; ++item) {
     const int word = item % RSM_SIGNATURE_WORDS;
     route::AnyFlags(caller, *team, item / RSM_SIGNATURE_WORDS,
-                    signature_offset(team, team->shape.rank) + word * 8)
+                    signature_offset(team, team->pes.rank) + word * 8)
         .store(with_exchange_number(team, word == 0   ? bit_cast<uint64_t>(own.descriptor)
                                           : word == 1 ? own.bytes
                                                       : own.box));
@@ -60,7 +60,7 @@ RSM_OUT_OF_LINE void await_signature(Caller caller, const rsm_device_team *team,
   const uint8_t their_element = bit_cast<rsm_collective_descriptor>(word(0)).element_bytes;
   if (expected.element_bytes == 1 || their_element == 1 || !is_checked(caller))
     expected.element_bytes = their_element;
-  const int pe = rsm_world_pe(team->shape, member);
+  const int pe = rsm_world_pe(team->pes, member);
   if (bit_cast<uint64_t>(expected) != word(0) || own.bytes != word(1))
     fail(caller.world, caller.name,
          signatures_differ(bit_cast<uint64_t>(own.descriptor), own.bytes, word(0), word(1), pe));
@@ -74,7 +74,7 @@ RSM_INLINE void exchange_signatures(Caller caller, rsm_device_team *team, Signat
   ++team->signatures_sent;
   send_signatures(caller, team, own);
   RSM_NO_UNROLL
-  for (int member = 0; member < team->shape.size; ++member)
+  for (int member = 0; member < team->pes.size; ++member)
     await_signature(caller, team, member, own);
 }
 
@@ -85,7 +85,7 @@ RSM_OUT_OF_LINE void inspect_collective(Caller caller, rsm_device_team *team, Si
   const int operation = signature.descriptor.operation;
   if (Group::share().lane == 0) {
     count_calls(caller, operation, 0, 1,
-                signature.bytes * signature.descriptor.blocks(RSM_SOURCE_BLOCKS, team->shape.size));
+                signature.bytes * signature.descriptor.blocks(RSM_SOURCE_BLOCKS, team->pes.size));
     take_ticket_or_fail(caller, team, kInspection);
     count_time<Thread>(caller, operation, 0, true);
     exchange_signatures(caller, team, signature);

@@ -55,10 +55,10 @@ RSM_INLINE int allgather_tile(const Call &call, rocshmem_team_t handle, const Ti
       [&](const Team &team, const Buffers &found, Descriptor descriptor) {
         // In place, another member's source may be block 0 of its dest. Member 0 writes that block,
         // so it must then wait until the others are done. They tell it so in their entry payloads.
-        const int rank = team.shape.rank;
+        const int rank = team.pes.rank;
         const auto move = [&](Direct<Group> &direct, bool block_0_is_free) {
           if (!block_0_is_free && rank == 0)
-            direct.await_done(1, team.shape.size);
+            direct.await_done(1, team.pes.size);
           direct.start_moving();
           share_out<Group>(team, tile.shape, false, [&](ptrdiff_t at, auto part, Share share) {
             route::multicast(found.dest + rank * tile.dest.block + at, team.everyone(),

@@ -74,15 +74,15 @@ RSM_INLINE void ll_allreduce(const Caller &caller, const Team &team, const Signa
   };
   const unsigned packets = packets_for(piece.bytes);
   LL<Group, kBatched> ll(caller, team, signature);
-  ll.send(AllPackets(team.shape.size, packets),
+  ll.send(AllPackets(team.pes.size, packets),
           [&](PacketId id) { return source.read(id.member * piece.source_block, id.packet); });
   RSM_NO_UNROLL
   for (unsigned packet = Group::lane() * kPackets; packet < packets;
        packet += Group::size() * kPackets) {
-    if (!kBatched || team.shape.size <= 2)
-      reduce_packets<kCode, kPackets, 2>(ll, team.shape.size, packet, write);
+    if (!kBatched || team.pes.size <= 2)
+      reduce_packets<kCode, kPackets, 2>(ll, team.pes.size, packet, write);
     else
-      reduce_packets<kCode, kPackets, RSM_LOADS_IN_FLIGHT / kPackets>(ll, team.shape.size, packet,
+      reduce_packets<kCode, kPackets, RSM_LOADS_IN_FLIGHT / kPackets>(ll, team.pes.size, packet,
                                                                       write);
   }
   ll.close();
@@ -149,7 +149,7 @@ RSM_OUT_OF_LINE void ll_allreduce_in_pieces(Caller caller, rsm_device_team *stat
     const size_t left = bytes - done;
     ll_allreduce<Group, kCode, false>(
         caller, team, signature,
-        Piece{descriptor.has_result_for(team.shape.rank) ? dest + done : nullptr, source + done,
+        Piece{descriptor.has_result_for(team.pes.rank) ? dest + done : nullptr, source + done,
               descriptor.scatters() ? static_cast<ptrdiff_t>(bytes) : 0,
               left < team.ll_member_bytes ? static_cast<unsigned>(left) : team.ll_member_bytes});
   }
@@ -182,7 +182,7 @@ RSM_INLINE void direct_allreduce(const Call &call, const Team &team, const Buffe
     }
     return;
   }
-  const int rank = team.shape.rank;
+  const int rank = team.pes.rank;
   // In place, this member's result overwrites block 0 of its source, which member 0 must read
   // first.
   if (scatters && rank != 0 && tile.dest.origin == tile.source.origin)
@@ -212,7 +212,7 @@ RSM_INLINE int reduce_tile(const Call &call, rocshmem_team_t handle, const Tile<
         [&](const Team &team, const auto &buffer, const Signature &signature) {
           ll_allreduce<Local<Group>, kCode>(
               call, team, signature,
-              Piece{descriptor.has_result_for(team.shape.rank) ? buffer.dest.origin : nullptr,
+              Piece{descriptor.has_result_for(team.pes.rank) ? buffer.dest.origin : nullptr,
                     buffer.source.origin, descriptor.scatters() ? buffer.source.block : 0,
                     static_cast<unsigned>(buffer.shape.run)});
         },

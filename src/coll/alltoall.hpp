@@ -39,7 +39,7 @@ RSM_INLINE int alltoall_tile(const Call &call, rocshmem_team_t handle, const Til
         multinode_alltoall<Local<Group>>(call, team, args);
       },
       [&](const Team &team, const Buffers &found, Descriptor descriptor) {
-        const int rank = team.shape.rank;
+        const int rank = team.pes.rank;
         const bool in_place = tile.source.origin == tile.dest.origin;
         const Symmetric dest = found.dest + rank * tile.dest.block;
         const auto send = [&](int member, ptrdiff_t at, auto part, Share share) {

@@ -71,10 +71,10 @@ RSM_INLINE rsm_problem check_blocks(const Call &call, const Team &team, const Bl
                                     const Blocks &from) {
   if (to.counts == nullptr || to.displacements == nullptr || from.counts == nullptr ||
       from.displacements == nullptr)
-    return rsm_describe(RSM_NULL_BUFFER, team.shape.size * static_cast<int64_t>(sizeof(size_t)), 0,
+    return rsm_describe(RSM_NULL_BUFFER, team.pes.size * static_cast<int64_t>(sizeof(size_t)), 0,
                         0);
   RSM_NO_UNROLL
-  for (int member = static_cast<int>(Group::lane()); member < team.shape.size;
+  for (int member = static_cast<int>(Group::lane()); member < team.pes.size;
        member += static_cast<int>(Group::size())) {
     // Check from the buffer's start, so that a wild displacement cannot pass by landing in another
     // allocation.
@@ -85,7 +85,7 @@ RSM_INLINE rsm_problem check_blocks(const Call &call, const Team &team, const Bl
     if (problem.kind != RSM_NO_PROBLEM)
       return problem;
     RSM_NO_UNROLL
-    for (int other = 0; other < team.shape.size; ++other)
+    for (int other = 0; other < team.pes.size; ++other)
       if (overlap(to.side(other), from.side(member)))
         return rsm_describe(RSM_BLOCKS_OVERLAP, other, member, 0);
     if (RSM_RARELY(call.inspected()) && (!kIsGrid<Group> || blockIdx.x == 0)) {

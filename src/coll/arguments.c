@@ -9,7 +9,7 @@ struct rsm_buffers rsm_check_arguments(const struct rsm_call *call, const struct
                                        const struct rsm_collective_task *task,
                                        size_t element_bytes) {
   struct rsm_world *world = call->world;
-  struct rsm_buffers found = {.problem = rsm_check_team(task->team, team->shape, task->root)};
+  struct rsm_buffers found = {.problem = rsm_check_team(task->team, team->pes, task->root)};
   if (task->count < 0)
     found.problem = rsm_describe(RSM_BAD_COUNT, task->count, 0, 0);
   if (found.problem.kind != RSM_NO_PROBLEM || task->count == 0)
@@ -18,8 +18,8 @@ struct rsm_buffers rsm_check_arguments(const struct rsm_call *call, const struct
   int blocks = rsm_blocks_of(task->operation);
   found.block_bytes = rsm_bounded_bytes((size_t)task->count, element_bytes);
   found.source_bytes =
-      found.block_bytes * (blocks & RSM_SOURCE_BLOCKS ? (size_t)team->shape.size : 1);
-  size_t dest_bytes = found.block_bytes * (blocks & RSM_DEST_BLOCKS ? (size_t)team->shape.size : 1);
+      found.block_bytes * (blocks & RSM_SOURCE_BLOCKS ? (size_t)team->pes.size : 1);
+  size_t dest_bytes = found.block_bytes * (blocks & RSM_DEST_BLOCKS ? (size_t)team->pes.size : 1);
   found.dest = rsm_find_symmetric(world, task->dest, dest_bytes);
   if (!found.dest.peers)
     found.problem =
@@ -29,13 +29,13 @@ struct rsm_buffers rsm_check_arguments(const struct rsm_call *call, const struct
                                  (int64_t)found.source_bytes, 0);
   else
     found.problem =
-        rsm_check_overlap(task->dest, task->source, found.block_bytes, team->shape, blocks);
+        rsm_check_overlap(task->dest, task->source, found.block_bytes, team->pes, blocks);
   if (found.problem.kind == RSM_NO_PROBLEM && rsm_reduces(task->operation))
     found.problem =
         rsm_check_alignment(task->dest, task->source, RSM_REDUCTION_TYPE(task->reduction));
   if (found.problem.kind == RSM_NO_PROBLEM) {
     rsm_check_allocation(call, task->dest, dest_bytes);
-    if (task->operation != RSM_OP_BROADCAST || task->root == team->shape.rank)
+    if (task->operation != RSM_OP_BROADCAST || task->root == team->pes.rank)
       rsm_check_allocation(call, task->source, found.source_bytes);
   }
   return found;

@@ -16,7 +16,7 @@ RSM_INLINE int skip_collective(const Call &call, rsm_device_team *team,
   const bool refused = signature.descriptor.operation == RSM_OP_REFUSED;
   if (!refused && call.inspected() && Group::lane() == 0)
     count_calls(call, signature.descriptor.operation, 0, 1, 0);
-  if (team->shape.size != 0)
+  if (team->pes.size != 0)
     empty_call<Local<Group>>(call, team, signature);
   return refused ? ROCSHMEM_ERROR : ROCSHMEM_SUCCESS;
 }
@@ -52,7 +52,7 @@ RSM_OUT_OF_LINE Regions check_in_full(Call call, Descriptor descriptor, rocshmem
                                       size_t from_bytes, size_t block_bytes) {
   const Side dest = buffer_side(reinterpret_cast<const void *>(to), to_bytes);
   const Side source = buffer_side(reinterpret_cast<const void *>(from), from_bytes);
-  const rsm_team_shape team = team_state(call.ctx, handle)->shape;
+  const rsm_pe_range team = team_state(call.ctx, handle)->pes;
   Regions found{};
   rsm_problem problem = rsm_check_team(handle, team, descriptor.root);
   if (problem.kind == RSM_NO_PROBLEM)
@@ -80,13 +80,13 @@ template <int kLevels>
 RSM_INLINE bool is_usual(const Call &call, const Team &team, const Tile<kLevels> &tile,
                          Descriptor descriptor) {
   const rsm_region *heap = &call.world()->heap;
-  const Side dest = tile.dest.blocks(descriptor.blocks(RSM_DEST_BLOCKS, team.shape.size));
-  const Side source = tile.source.blocks(descriptor.blocks(RSM_SOURCE_BLOCKS, team.shape.size));
+  const Side dest = tile.dest.blocks(descriptor.blocks(RSM_DEST_BLOCKS, team.pes.size));
+  const Side source = tile.source.blocks(descriptor.blocks(RSM_SOURCE_BLOCKS, team.pes.size));
   const uintptr_t to = lowest_address(dest) - heap->base;
   const uintptr_t from = lowest_address(source) - heap->base;
   const uintptr_t to_end = to + span_bytes(dest);
   const uintptr_t from_end = from + span_bytes(source);
-  return all_hold(static_cast<unsigned>(descriptor.root) < static_cast<unsigned>(team.shape.size),
+  return all_hold(static_cast<unsigned>(descriptor.root) < static_cast<unsigned>(team.pes.size),
                   to < to_end, from < from_end, to_end <= heap->bytes, from_end <= heap->bytes,
                   (to | from) % rsm_type_alignment(descriptor.type()) == 0,
                   kLevels > 0 || !all_hold(to != from, to < from_end, from < to_end),
@@ -107,8 +107,8 @@ template <class Group, int kLevels>
 RSM_INLINE Regions check_unusual(const Call &call, Team &team, rocshmem_team_t handle,
                                  const Tile<kLevels> &tile, Descriptor descriptor) {
   const size_t bytes = tile.shape.run * count_runs(tile.shape);
-  const Side dest = tile.dest.blocks(descriptor.blocks(RSM_DEST_BLOCKS, team.shape.size));
-  const Side source = tile.source.blocks(descriptor.blocks(RSM_SOURCE_BLOCKS, team.shape.size));
+  const Side dest = tile.dest.blocks(descriptor.blocks(RSM_DEST_BLOCKS, team.pes.size));
+  const Side source = tile.source.blocks(descriptor.blocks(RSM_SOURCE_BLOCKS, team.pes.size));
   const Regions found =
       check_in_full<Group>(call, descriptor, handle, lowest_address(dest), span_bytes(dest),
                            lowest_address(source), span_bytes(source), bytes);

@@ -21,7 +21,7 @@ RSM_SHARED int rsm_blocks_of(int operation) {
   }
 }
 
-RSM_SHARED struct rsm_problem rsm_check_team(const uint64_t *handle, struct rsm_team_shape team,
+RSM_SHARED struct rsm_problem rsm_check_team(const uint64_t *handle, struct rsm_pe_range team,
                                              int root) {
   if (team.size == 0)
     return rsm_describe(RSM_BAD_TEAM, (int64_t)(uintptr_t)handle, 0, 0);
@@ -32,7 +32,7 @@ RSM_SHARED struct rsm_problem rsm_check_team(const uint64_t *handle, struct rsm_
 /* The buffers may be disjoint, or start at the same address, or the shorter may be the caller's own
  * block of the longer. */
 RSM_SHARED struct rsm_problem rsm_check_overlap(const void *dest, const void *source,
-                                                size_t block_bytes, struct rsm_team_shape team,
+                                                size_t block_bytes, struct rsm_pe_range team,
                                                 int blocks) {
   const uintptr_t to = (uintptr_t)dest;
   const uintptr_t from = (uintptr_t)source;

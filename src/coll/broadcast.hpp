@@ -31,11 +31,11 @@ RSM_INLINE void ll_broadcast(const Call &call, const Team &team, const Tile<0> &
   const UserBuffer<> dest{tile.dest.origin, bytes};
   const UserBuffer<> source{tile.source.origin, bytes};
   const unsigned packets = packets_for(bytes);
-  const bool is_root = team.shape.rank == root;
+  const bool is_root = team.pes.rank == root;
   LL<Group, true, BroadcastLayout> ll(call, team, signature, {root});
-  ll.send(AllPackets(team.shape.size, is_root ? packets : 1),
+  ll.send(AllPackets(team.pes.size, is_root ? packets : 1),
           [&](PacketId id) { return is_root ? source.read(0, id.packet) : 0; });
-  ll.receive_each(BroadcastPackets{root, packets, packets + team.shape.size},
+  ll.receive_each(BroadcastPackets{root, packets, packets + team.pes.size},
                   [&](PacketId id, uint64_t bits) {
                     if (id.member == root)
                       dest.write(0, id.packet, bits);
@@ -96,7 +96,7 @@ RSM_INLINE int broadcast_tile(const Call &call, rocshmem_team_t handle, const Ti
           const bool readable = same_sources && found.source;
           const char *source =
               readable ? route::locate(found.source, team.pe(root)) : tile.source.origin;
-          if (readable || team.shape.rank == root)
+          if (readable || team.pes.rank == root)
             share_out<Group>(team, tile.shape, readable, [&](ptrdiff_t at, auto part, Share share) {
               route::multicast(found.dest + at, team.everyone(), source + at, part, share);
             });

@@ -97,7 +97,7 @@ RSM_NO_RETURN RSM_OUT_OF_LINE void fail_as_different(Caller caller, const rsm_de
        signatures_differ(platform::load_relaxed(&own->descriptor),
                          platform::load_relaxed(&own->bytes),
                          platform::load_relaxed(&other->descriptor),
-                         platform::load_relaxed(&other->bytes), rsm_world_pe(team->shape, member)));
+                         platform::load_relaxed(&other->bytes), rsm_world_pe(team->pes, member)));
 }
 
 // Called now and then in a slow wait. A difference ends the job only when seen twice in a row,

@@ -30,7 +30,7 @@ rsm_status rsm_make_id(char id[RSM_ID_BYTES], const char *call_name) {
 
 /* An exchange among all PEs that works before the world team exists. */
 static bool all_fine(const struct rsm_call *call, int operation, bool fine) {
-  const struct rsm_team everyone = {.shape = {call->world->pe, call->world->n_pes, 0, 1},
+  const struct rsm_team everyone = {.pes = {call->world->pe, call->world->n_pes, 0, 1},
                                     .slot = RSM_WORLD_SLOT};
   return rsm_all_fine(call, &everyone, (struct rsm_control_message){.operation = operation}, fine);
 }

@@ -45,8 +45,8 @@ size_t rsm_own_page_bytes(const struct rsm_world *world) {
 size_t rsm_flat_page_bytes(const struct rsm_call *call, const struct rsm_team *team) {
   size_t own = rsm_own_page_bytes(call->world);
   bool able = own > 0;
-  for (int rank = 0; rank < team->shape.size; ++rank)
-    able = able && rsm_is_mapped(call->world, rsm_world_pe(team->shape, rank));
+  for (int rank = 0; rank < team->pes.size; ++rank)
+    able = able && rsm_is_mapped(call->world, rsm_world_pe(team->pes, rank));
   return rsm_all_fine(call, team, message, able)
              ? (size_t)rsm_highest(call, team, message, (int64_t)own)
              : 0;
@@ -70,13 +70,13 @@ static struct rsm_file_group open_circle(const struct rsm_call *call, const stru
   struct rsm_socket_name own = {0};
   struct rsm_file_group circle = {rsm_ipc_open_socket(&own),
                                   rsm_allocate((size_t)call->world->n_pes, sizeof own)};
-  if (rsm_check_free_files(team->shape.size, call->name) != RSM_OK)
+  if (rsm_check_free_files(team->pes.size, call->name) != RSM_OK)
     *error = hipErrorOutOfMemory;
   else if (circle.socket < 0)
     *error = hipErrorUnknown;
   struct rsm_socket_name *names = rsm_gather_records(call, team, message, &own, sizeof own);
-  for (int rank = 0; rank < team->shape.size; ++rank)
-    circle.names[rsm_world_pe(team->shape, rank)] = names[rank];
+  for (int rank = 0; rank < team->pes.size; ++rank)
+    circle.names[rsm_world_pe(team->pes, rank)] = names[rank];
   free(names);
   return circle;
 }
@@ -105,11 +105,11 @@ static rsm_status keep_or_release(struct rsm_flat *flat, const struct rsm_call *
   const enum rsm_flat_fault fault = agree(call, team, error);
   if (fault == RSM_FLAT_NO_FAULT)
     return RSM_OK;
-  rsm_log(
-      RSM_ERROR, call->name, "cannot map a range of %zu bytes on %d PEs: %s. %s.", flat->bytes,
-      team->shape.size, error == hipSuccess ? "another PE has failed" : hipGetErrorString(error),
-      fault == RSM_FLAT_NO_MEMORY ? "Ask for less, or free some memory"
-                                  : "Check `ulimit -n`, and that the devices can reach each other");
+  rsm_log(RSM_ERROR, call->name, "cannot map a range of %zu bytes on %d PEs: %s. %s.", flat->bytes,
+          team->pes.size, error == hipSuccess ? "another PE has failed" : hipGetErrorString(error),
+          fault == RSM_FLAT_NO_MEMORY
+              ? "Ask for less, or free some memory"
+              : "Check `ulimit -n`, and that the devices can reach each other");
   release(flat);
   flat->fault = fault;
   (void)hipGetLastError(); /* It has been reported, and must not fail the program's next check. */
@@ -177,7 +177,7 @@ static bool find_next_runs(const struct rsm_flat *flat, size_t *next, int member
 
 /* Collective. Each member makes one run and maps the others', so few files are open at a time. */
 static hipError_t share_next_runs(struct rsm_flat *flat, const struct rsm_call *call,
-                                  struct rsm_team_shape team, struct rsm_file_group circle,
+                                  struct rsm_pe_range team, struct rsm_file_group circle,
                                   const size_t *next) {
   int own_file = -1;
   size_t own = next[team.rank];
@@ -206,7 +206,7 @@ rsm_status rsm_flat_open(struct rsm_flat *flat, const struct rsm_call *call,
                          const struct rsm_team *team, size_t page_bytes, const struct rsm_run *runs,
                          size_t count) {
   struct rsm_device_scope scope = rsm_device_enter(call->world);
-  size_t own_bytes = lay_out_runs(flat, team->shape.rank, page_bytes, runs, count);
+  size_t own_bytes = lay_out_runs(flat, team->pes.rank, page_bytes, runs, count);
   void *base = NULL;
   hipError_t error = hipErrorOutOfMemory;
   if (rsm_could_hold(call->world, false, own_bytes) &&
@@ -217,11 +217,11 @@ rsm_status rsm_flat_open(struct rsm_flat *flat, const struct rsm_call *call,
   }
 
   struct rsm_file_group circle = open_circle(call, team, &error);
-  size_t *next = rsm_allocate((size_t)team->shape.size, sizeof *next);
+  size_t *next = rsm_allocate((size_t)team->pes.size, sizeof *next);
   bool fine;
   while ((fine = agree(call, team, error) == RSM_FLAT_NO_FAULT) &&
-         find_next_runs(flat, next, team->shape.size))
-    error = share_next_runs(flat, call, team->shape, circle, next);
+         find_next_runs(flat, next, team->pes.size))
+    error = share_next_runs(flat, call, team->pes, circle, next);
   if (fine && flat->bytes > 0)
     error = rsm_grant_access(call->world, flat->base, flat->bytes);
   free(next);
@@ -238,7 +238,7 @@ rsm_status rsm_flat_open_on_host(struct rsm_flat *flat, const struct rsm_call *c
   struct rsm_device_scope scope = rsm_device_enter(call->world);
   *flat = (struct rsm_flat){.bytes = bytes};
   struct rsm_shared_memory *memory = &flat->on_host;
-  bool makes_file = team->shape.rank == 0;
+  bool makes_file = team->pes.rank == 0;
   hipError_t error = rsm_could_hold(call->world, true, bytes) ? hipSuccess : hipErrorOutOfMemory;
   size_t page_bytes = (size_t)getpagesize();
   memory->bytes = (bytes + page_bytes - 1) / page_bytes * page_bytes;
@@ -248,7 +248,7 @@ rsm_status rsm_flat_open_on_host(struct rsm_flat *flat, const struct rsm_call *c
   if (agree(call, team, error) == RSM_FLAT_NO_FAULT && bytes > 0) {
     int *files = rsm_ipc_pass_in_group(call, circle, makes_file ? memory->file : -1);
     if (!makes_file) {
-      memory->file = files[rsm_world_pe(team->shape, 0)];
+      memory->file = files[rsm_world_pe(team->pes, 0)];
       error = rsm_host_memory_attach(memory);
     }
     free(files);

@@ -107,15 +107,15 @@ struct rsm_stall_list rsm_read_stalls(const struct rsm_reports *reports) {
 }
 
 /* The team of a wait of the kind RSM_AWAITS_MEMBER. */
-static struct rsm_team_shape awaited_team(struct rsm_problem awaited) {
-  return (struct rsm_team_shape){0, (int)awaited.member.team_size,
-                                 (int)(awaited.member.start_and_stride >> 32),
-                                 (int)awaited.member.start_and_stride};
+static struct rsm_pe_range awaited_team(struct rsm_problem awaited) {
+  return (struct rsm_pe_range){0, (int)awaited.member.team_size,
+                               (int)(awaited.member.start_and_stride >> 32),
+                               (int)awaited.member.start_and_stride};
 }
 
 static void append_collective(struct rsm_text *line, struct rsm_problem awaited,
                               const uint8_t *arrived) {
-  const struct rsm_team_shape team = awaited_team(awaited);
+  const struct rsm_pe_range team = awaited_team(awaited);
   const int missing = arrived ? rsm_append_missing_pes(line, team, arrived) : 0;
   if (missing > 0)
     rsm_append(line, ", which %s not arrived at this collective on ",
@@ -152,7 +152,7 @@ void rsm_print_stall(const struct rsm_world *world, enum rsm_log_level level,
   rsm_log(level, rsm_report_call(stall->first), "%s", line.text);
 }
 
-static bool has_departed_member(const struct rsm_world *world, struct rsm_team_shape team) {
+static bool has_departed_member(const struct rsm_world *world, struct rsm_pe_range team) {
   for (int rank = 0; rank < team.size; ++rank)
     if (rsm_has_departed(world, rsm_world_pe(team, rank)))
       return true;

@@ -98,7 +98,7 @@ rsm_status rsm_gda_create_kernel_qps(const struct rsm_world *world) {
 void rsm_gda_publish_state(const struct rsm_call *call) {
   const struct rsm_world *world = call->world;
   struct rsm_gda *gda = rsm_gda_of(world);
-  const uint64_t start = rsm_gda_mark(RSM_GDA_FIRST_WQEBB, 0);
+  const uint64_t start = rsm_gda_position(RSM_GDA_FIRST_WQEBB, 0);
   for (int pe = 0; pe < world->n_pes; ++pe) {
     struct rsm_gda_qp qp = {.mlx5 = gda->peers[pe].mlx5,
                             .batches_for_host = gda->peers[pe].batches_for_host,

@@ -13,7 +13,7 @@
 //   4. ring     That lane rings the doorbell, and advances `published` to let the next batch in.
 //   5. poll     Any lane that needs room, a result or a quiet reads CQEs and advances `completed`.
 //
-// state_abi.h defines these counters, and the marks that `completed` and `posted` hold.
+// state_abi.h defines these counters, and the positions that `completed` and `posted` hold.
 // tests/models/gda_queue.pml is a model of the protocol.
 #pragma once
 
@@ -40,9 +40,10 @@ RSM_INLINE void back_off(const rsm_device_world *world, unsigned tries) {
     platform::stop();
 }
 
-// Advances `completed` from the mark `seen` towards the mark `due`. A CQE implies all earlier ones,
-// so this tries the newest, and then halves the distance. If `seen` is stale, the CQE's slot may
-// have been reused, but then the compare-swap fails. The host reports failed CQEs (watcher.c).
+// Advances `completed` from the position `seen` towards the position `due`. A CQE implies all
+// earlier ones, so this tries the newest, and then halves the distance. If `seen` is stale, the
+// CQE's slot may have been reused, but then the compare-swap fails. The host reports failed CQEs
+// (watcher.c).
 RSM_INLINE void poll_cq(rsm_gda_qp *qp, uint64_t seen, uint64_t due) {
   const uint32_t cqe_count = qp->mlx5.cqe_count;
   RSM_NO_UNROLL
@@ -52,14 +53,15 @@ RSM_INLINE void poll_cq(rsm_gda_qp *qp, uint64_t seen, uint64_t due) {
     if (rsm_mlx5_cqe_outcome(status, index, cqe_count) != RSM_GDA_SUCCEEDED)
       continue;
     const uint64_t freed = seen >> RSM_MLX5_CQ_INDEX_BITS;
-    platform::compare_exchange(&qp->completed, seen,
-                               rsm_gda_mark(freed + rsm_mlx5_cqe_frees(status, freed), index + 1));
+    platform::compare_exchange(
+        &qp->completed, seen,
+        rsm_gda_position(freed + rsm_mlx5_cqe_frees(status, freed), index + 1));
     return;
   }
 }
 
-// Polls the CQ until `completed` reaches the mark `goal`.
-RSM_OUT_OF_LINE void await_mark(Caller caller, rsm_gda_qp *qp, uint64_t goal) {
+// Polls the CQ until `completed` reaches the position `goal`.
+RSM_OUT_OF_LINE void await_position(Caller caller, rsm_gda_qp *qp, uint64_t goal) {
   const auto reached = [&] {
     const uint64_t seen = platform::load_relaxed(&qp->completed);
     if (rsm_gda_reached(seen, goal))
@@ -75,13 +77,13 @@ RSM_OUT_OF_LINE void await_mark(Caller caller, rsm_gda_qp *qp, uint64_t goal) {
 
 // Waits for all that has been posted so far. The caller must acquire before it reads results.
 RSM_INLINE void drain(const Caller &caller, rsm_gda_qp *qp) {
-  await_mark(caller, qp, platform::load_relaxed(&qp->posted));
+  await_position(caller, qp, platform::load_relaxed(&qp->posted));
 }
 
 // One lane's request on its way to the NIC. The steps are out of line and pass it in memory,
 // because every kernel that can reach them must reserve the registers live across their calls.
-// Keep it small: it is most of a kernel's stack, and from 224 bytes a lane, ROCm allocates the
-// stack at each launch.
+// Keep it small: it is most of a kernel's stack, and at 224 bytes a lane or more, ROCm allocates
+// the stack at each launch.
 struct Request {
   rsm_gda_request wqe;
   Caller caller;
@@ -115,16 +117,16 @@ RSM_INLINE void begin_request(Request &request, int operation, uint64_t address,
   rsm_gda_set_target(&request.wqe, state->rkeys, state->n_pes, address, pe);
 }
 
-// Reserves the batch's WQEBBs. Gives the mark that `completed` must reach before they are free.
+// Reserves the batch's WQEBBs. Gives the position that `completed` must reach before they are free.
 RSM_OUT_OF_LINE uint64_t reserve(Request &request, ActiveLanes batch) {
   const ActiveLanes long_wqes{batch.vote(request.own_wqebbs() == 2)};
   request.batch = batch;
   request.wqebbs = static_cast<uint8_t>(batch.size() + long_wqes.size());
   request.wqebbs_before = static_cast<uint8_t>(batch.rank() + long_wqes.rank());
-  request.polls = batch.vote(request.waits) != 0 && batch.leads();
-  request.first_wqebb = batch.from_leader(
-      batch.leads() ? platform::fetch_add(&request.qp->reserved, uint64_t{request.wqebbs}) : 0);
-  return rsm_gda_mark(request.first_wqebb + request.wqebbs - request.qp->mlx5.sq.wqebbs, 0);
+  request.polls = batch.vote(request.waits) != 0 && batch.is_first();
+  request.first_wqebb = batch.from_first(
+      batch.is_first() ? platform::fetch_add(&request.qp->reserved, uint64_t{request.wqebbs}) : 0);
+  return rsm_gda_position(request.first_wqebb + request.wqebbs - request.qp->mlx5.sq.wqebbs, 0);
 }
 
 // Gives the flags of the lane's WQE. Without a fence, the NIC lets a write or atomic pass an
@@ -134,7 +136,7 @@ RSM_OUT_OF_LINE uint32_t choose_flags(Request &request) {
   const ActiveLanes batch = request.batch;
   const bool modifies = batch.vote(request.wqe.operation != RSM_GDA_READ) != 0;
   const bool fences =
-      batch.leads() && modifies && platform::load_relaxed(&request.qp->needs_fence) != 0;
+      batch.is_first() && modifies && platform::load_relaxed(&request.qp->needs_fence) != 0;
   request.fenced = batch.vote(fences) != 0;
   request.fetches = batch.vote(request.wqe.operation <= RSM_GDA_READ) != 0;
   if (request.wqe.operation >= RSM_GDA_READ)
@@ -174,7 +176,7 @@ RSM_OUT_OF_LINE void publish(const Request &request, uint64_t doorbell_word) {
   store_relaxed(&qp->batches, earlier + 1);
   store_relaxed(&qp->wqes, load_relaxed(&qp->wqes) + request.batch.size());
   store_relaxed(&qp->posted,
-                rsm_gda_mark(request.first_wqebb + request.wqebbs_before + 1, earlier + 1));
+                rsm_gda_position(request.first_wqebb + request.wqebbs_before + 1, earlier + 1));
   if (request.fetches || request.fenced)
     store_relaxed(&qp->needs_fence, uint32_t{request.fetches});
   platform::release(); // Pairs with the next batch's acquire, and keeps the doorbells in order.
@@ -182,14 +184,14 @@ RSM_OUT_OF_LINE void publish(const Request &request, uint64_t doorbell_word) {
 }
 
 // Posts the active lanes' requests, and waits for those that ask for it. It serves one QP at a
-// time. In lockstep, two waves that each held reservations in two QPs could wait for each other.
+// time. Otherwise two waves that each held reservations in two QPs could wait for each other.
 RSM_INLINE void send(Request &request) {
   request.polls = false;
   if (const ActiveLanes senders{request.active.vote(request.sends)}; request.sends)
     senders.for_each_key(static_cast<uint32_t>(as_number(request.qp)), [&](ActiveLanes batch) {
       // A full send queue cannot deadlock, because no batch waits for a later one.
       if (const uint64_t room = reserve(request, batch); request.wqebbs_before == 0)
-        await_mark(request.caller, request.qp, room);
+        await_position(request.caller, request.qp, room);
       const uint64_t doorbell_word = write_wqe(request, choose_flags(request));
       if (request.ends_batch())
         publish(request, doorbell_word);

@@ -18,7 +18,7 @@ RSM_OUT_OF_LINE void acquire_page(Request &request, bool wants) {
     return;
   // Waves start their search at different pages.
   uint32_t page = blockIdx.x * 17 + Workgroup::lane() / platform::wave_size();
-  if (active.leads()) {
+  if (active.is_first()) {
     uint32_t *is_taken = state_of(request.caller.world)->page_is_taken;
     RSM_NO_UNROLL
     for (unsigned tries = 1; platform::exchange(&is_taken[page % RSM_GDA_PAGES], 1U) != 0; ++page)
@@ -33,7 +33,7 @@ RSM_INLINE void release_page(const Request &request) {
   if (request.page == kNoPage)
     return;
   request.active.sync();
-  if (request.active.leads()) {
+  if (request.active.is_first()) {
     platform::release_to_device(); // Pairs with acquire_page(): this wave's reads are done.
     platform::store_relaxed(&state_of(request.caller.world)->page_is_taken[request.page], 0U);
   }

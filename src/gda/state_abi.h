@@ -5,19 +5,19 @@
 #include <rocshmem/detail/gda/mlx5/qp_abi.h>
 #include <rocshmem/detail/world/network_abi.h>
 
-/* WQEs are posted in batches, and only the last WQE of a batch is signalled. A mark names a batch
- * by its position in both queues:
+/* WQEs are posted in batches, and only the last WQE of a batch is signalled. A position names a
+ * batch by its position in both queues:
  *
  *    63                                                   24 23                           0
- *   | WQEBBs up to and including the first of its last WQE  | batches (and so CQEs) so far |
+ *   | 1 + the index of the WQEBB where its last WQE starts  | batches (and so CQEs) so far |
  *
- * One compare-swap of a mark thus consumes CQEs and frees WQEBBs, and any thread can do it. */
-RSM_SHARED uint64_t rsm_gda_mark(uint64_t wqebbs, uint64_t batches) {
+ * One compare-swap of a position thus consumes CQEs and frees WQEBBs, and any thread can do it. */
+RSM_SHARED uint64_t rsm_gda_position(uint64_t wqebbs, uint64_t batches) {
   return wqebbs << RSM_MLX5_CQ_INDEX_BITS | (batches & RSM_MLX5_CQ_INDEX_MASK);
 }
 
-RSM_SHARED bool rsm_gda_reached(uint64_t mark, uint64_t goal) {
-  return (int64_t)(mark - goal) >= 0;
+RSM_SHARED bool rsm_gda_reached(uint64_t position, uint64_t goal) {
+  return (int64_t)(position - goal) >= 0;
 }
 
 /* WQEBBs are counted from this value, which the NIC's 16-bit index cannot tell from 0. The counts
@@ -29,12 +29,12 @@ struct __attribute__((aligned(128))) rsm_gda_qp {
   struct rsm_mlx5_qp mlx5;
   uint32_t *batches_for_host; /* a copy of `batches` in host memory, which watcher.c reads */
   uint64_t reserved;          /* WQEBBs */
-  uint64_t completed;         /* the mark of the last batch that is known to be complete */
+  uint64_t completed;         /* the position of the last batch that is known to be complete */
   uint64_t bytes;             /* of puts and gets, for statistics */
 
   /* Only the batch that starts at `published` may write these. */
   uint64_t published; /* WQEBBs that the NIC has been told of */
-  uint64_t posted;    /* the mark of the last batch among them */
+  uint64_t posted;    /* the position of the last batch among them */
   uint64_t wqes, batches;
   uint32_t needs_fence; /* a read or atomic has been posted since the last fence */
 };

@@ -34,7 +34,7 @@ struct rsm_file_group {
 int rsm_ipc_open_socket(struct rsm_socket_name *name);
 
 /* As rsm_ipc_pass_file. A PE may give -1 for no file. */
-int *rsm_ipc_pass_in_group(const struct rsm_call *call, struct rsm_file_group circle, int file);
+int *rsm_ipc_pass_in_group(const struct rsm_call *call, struct rsm_file_group group, int file);
 
 /* These are collective, and fill `bases` for the mapped PEs, the caller included. One that fails
  * leaves `mapping` alone. */

@@ -37,7 +37,7 @@ RSM_INLINE void fence() { platform::release_as_fence(); }
 // target. Only the CPU executor needs this: on a GPU the atomic's own release does it.
 RSM_INLINE void complete_before_atomic() { platform::deliver_delayed(); }
 
-// The hold_* hooks let the CPU executor take a transfer over, and deliver it as late as the
+// The delay_* hooks let the CPU executor take a transfer over, and deliver it as late as the
 // interface allows. On a GPU they give false.
 template <class Group, int kLevels>
 RSM_INLINE void put(char *dest, int pe, const char *source, const Shape<kLevels> &shape,

@@ -22,10 +22,11 @@ RSM_INLINE void count_as_finished(uint64_t *timeline) {
 // Whether a kernel may be placed on the device before its predecessor ends, to wait there in
 // platform::await_previous_launch().
 //
-// A kernel of one workgroup admits its successor at once, before it waits for its peers. A large
-// grid that sat on the device for that long could keep out the kernel that those peers need. A
-// kernel of several workgroups admits its successor only when it has no long wait left. So a large
-// grid starts early only after another large grid on the same stream.
+// This is CUDA's programmatic dependent launch, in which a kernel says when the next may start. A
+// kernel of one workgroup admits its successor at once, before it waits for its peers. A large grid
+// that sat on the device for that long could keep out the kernel that those peers need. A kernel of
+// several workgroups admits its successor only when it has no long wait left. So a large grid
+// starts early only after another large grid on the same stream.
 inline bool may_start_early(unsigned workgroups, bool bounded, hipStream_t stream) {
   static thread_local std::optional<hipStream_t> last_grids_stream;
   const bool follows_grid = last_grids_stream == stream;

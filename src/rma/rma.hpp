@@ -58,7 +58,7 @@ RSM_INLINE void store(const Call &call, void *dest, size_t bytes, uint64_t bits,
 template <class Group>
 RSM_INLINE uint64_t load(const Call &call, const void *source, size_t bytes, int rank) {
   const uint64_t bits = route::load(call, find_word(call, RSM_OP_GET, source, bytes, rank), bytes);
-  platform::acquire(); // Pairs with the peer's quiet: programs poll a flag with g.
+  platform::acquire(); // Pairs with the peer's quiet, for programs that poll a flag with this.
   return bits;
 }
 
@@ -103,7 +103,7 @@ RSM_INLINE uint64_t signal_fetch(const Call & /*call*/, const uint64_t *word) {
   uint64_t value = 0;
   if (Group::lane() == 0) {
     value = platform::load_relaxed(word);
-    platform::acquire(); // Pairs with the quiet before the signal.
+    platform::acquire(); // Pairs with the release before the signal's atomic.
   }
   Group::sync();
   return Group::from_first_lane(value);

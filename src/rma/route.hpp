@@ -138,7 +138,7 @@ public:
   RSM_INLINE FlagsOn(const Caller &caller, const rsm_device_team &team, int member, unsigned offset)
       : caller_(caller), words_(reinterpret_cast<uint64_t *>(
                              platform::as_global(team.member_areas)[member] + offset)),
-        pe_(rsm_world_pe(team.shape, member)) {}
+        pe_(rsm_world_pe(team.pes, member)) {}
 
   RSM_INLINE void store(uint64_t value) const { store_word(words_, value); }
   RSM_INLINE void store(uint64_t first, uint64_t second) const {

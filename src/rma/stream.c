@@ -13,17 +13,18 @@ static struct grid choose_grid(const struct rsm_world *world, const struct rsm_r
   const struct rsm_rma *rma = world->rma;
   if (task->pe < 0 || task->pe >= world->n_pes || !rsm_is_mapped(world, task->pe))
     return one_workgroup;
-  size_t batches = task->bytes / RSM_BYTES_PER_WORKGROUP;
-  /* Counting the finished workgroups would take longer than moving so few batches. */
-  if (task->operation == RSM_OP_SIGNAL && batches <= 4)
+  /* A portion is the bytes that make one more workgroup worth while. */
+  size_t portions = task->bytes / RSM_BYTES_PER_WORKGROUP;
+  /* Counting the finished workgroups would take longer than moving so few portions. */
+  if (task->operation == RSM_OP_SIGNAL && portions <= 4)
     return one_workgroup;
-  if (batches / 4 <= rma->most_workgroups)
+  if (portions / 4 <= rma->most_workgroups)
     return (struct grid){rsm_workgroups_for(task->bytes, rma->most_workgroups), true};
   /* A copy waits for nothing, so a large one need not leave room for other streams. It fills the
-   * PE's part of the device twice over, or more often if each workgroup still has four batches.
+   * PE's part of the device twice over, or more often if each workgroup still has four portions.
    * `most_workgroups` is a third of that part. */
   size_t twice_over = (size_t)6 * rma->most_workgroups;
-  size_t most = batches / 4 > twice_over ? batches / 4 : twice_over;
+  size_t most = portions / 4 > twice_over ? portions / 4 : twice_over;
   most = most < RSM_MOST_COPY_WORKGROUPS ? most : RSM_MOST_COPY_WORKGROUPS;
   return (struct grid){rsm_workgroups_for(task->bytes, (unsigned)most), false};
 }

@@ -30,7 +30,7 @@ RSM_INLINE Target find_mapped_target(const Call &call, Side remote, int rank) {
 // The slow path. `reports` is true in the one lane that says why a call is refused.
 RSM_OUT_OF_LINE Target find_any_target(Call call, uintptr_t lowest, size_t bytes, int rank,
                                        bool is_atomic, bool reports) {
-  const rsm_team_shape team = call.team();
+  const rsm_pe_range team = call.team();
   const Side remote = buffer_side(reinterpret_cast<const void *>(lowest), bytes);
   rsm_problem problem = rsm_describe(RSM_BAD_PE, rank, team.size, 0);
   if (static_cast<unsigned>(rank) < static_cast<unsigned>(team.size)) {

@@ -17,7 +17,7 @@ struct queued_call {
 };
 
 struct rsm_timeline {
-  pthread_mutex_t launching; /* It has calls counted in the order in which they run. */
+  pthread_mutex_t launching; /* held across a launch, so that marks follow the stream's order */
   uint64_t stream;
   bool in_use;
   unsigned threads; /* that are between rsm_timeline_enter and rsm_timeline_leave */

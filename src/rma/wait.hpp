@@ -59,8 +59,8 @@ RSM_INLINE void check_ticket(const Call &call, const long *word, uint32_t ticket
 RSM_INLINE void check_one_lane_asks(const Call &call, const long *word) {
   const auto address = static_cast<uint64_t>(as_number(word));
   const ActiveLanes lanes = ActiveLanes::here(__LINE__);
-  const bool has_leaders_lock = lanes.from_leader(address) == address;
-  if (platform::any_in_lockstep(lanes.leads()) && has_leaders_lock && !lanes.leads())
+  const bool has_first_lanes_lock = lanes.from_first(address) == address;
+  if (platform::any_in_lockstep(lanes.is_first()) && has_first_lanes_lock && !lanes.is_first())
     fail(call, rsm_describe(RSM_LOCK_IN_WAVE, as_number(word), 0, 0));
 }
 

@@ -63,7 +63,7 @@ static void stage(const struct rsm_call *call, uint64_t remote, void *dest, cons
 /* Posts a command for each piece that fits the ring. The dest of `rows` is the remote side. */
 static void transfer(const struct rsm_call *call, int kind, uint64_t remote, int pe, char *local,
                      struct rsm_shape rows) {
-  const size_t most = rsm_ro_piece_bytes(ring_of(call, RSM_RO_HOST_RING), RSM_RO_GROUP_SHARE);
+  const size_t most = rsm_ro_piece_bytes(ring_of(call, RSM_RO_HOST_RING), RSM_RO_GROUP_DIVISOR);
   for (size_t first = 0; first < rows.run * rows.levels[0].count;) {
     const struct rsm_shape unpacking = rsm_ro_next_rows(&rows, RSM_LOCAL, first, most);
     struct rsm_ro_command *command =

@@ -17,10 +17,10 @@ bool rsm_ro_on_message(void *owner, const void *head, size_t head_bytes,
     return false;
 
   struct rsm_ro_peer *peer = &proxy->peers[header.from];
-  bool requests = header.channel == RSM_RO_REQUESTS;
-  if (header.channel >= RSM_RO_CHANNELS || rsm_ro_is_after(header.ack, peer->sent) ||
+  bool requests = header.message_class == RSM_RO_REQUESTS;
+  if (header.message_class >= RSM_RO_MESSAGE_CLASSES || rsm_ro_is_after(header.ack, peer->sent) ||
       (bulk.handle && bulk.bytes == 0) ||
-      (requests && header.number - peer->applied - 1 >= RSM_RO_WINDOW))
+      (requests && header.number - peer->applied - 1 >= RSM_RO_MOST_UNACKED))
     rsm_ro_reject(proxy, header.from, "its header is out of sequence");
   if (rsm_ro_is_after(header.ack, peer->acked))
     peer->acked = header.ack;
@@ -56,7 +56,7 @@ static void fetch(struct rsm_ro_proxy *proxy, struct rsm_ro_incoming *message, c
 void rsm_ro_prefetch(struct rsm_ro_proxy *proxy, struct rsm_ro_incoming *message,
                      struct rsm_ro_view dest) {
   if (!message->fetching && !rsm_ro_direct_address(proxy, dest) &&
-      (message->bounce = rsm_ro_take(&proxy->fetch_bounces[message->header.channel])))
+      (message->bounce = rsm_ro_take(&proxy->fetch_bounces[message->header.message_class])))
     fetch(proxy, message, message->bounce);
 }
 
@@ -79,7 +79,7 @@ bool rsm_ro_deliver(struct rsm_ro_proxy *proxy, struct rsm_ro_incoming *message,
     rsm_ro_write(&proxy->memory, dest, message->bounce, entry->bytes);
   else
     rsm_ro_flush_wire_write(&proxy->memory, dest, entry->bytes);
-  rsm_ro_give_back(&proxy->fetch_bounces[message->header.channel], message->bounce);
+  rsm_ro_give_back(&proxy->fetch_bounces[message->header.message_class], message->bounce);
   return true;
 }
 

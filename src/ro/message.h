@@ -21,17 +21,17 @@ enum {
   RSM_RO_BATCH_BYTES = 8000,        /* which UCX sends over TCP in one piece */
   RSM_RO_BATCHED_DATA_BYTES = 7680, /* An entry with more data is sent as bulk. */
   RSM_RO_BULK_BYTES = 1 << 20,
-  RSM_RO_WINDOW = 32, /* request messages to one peer that may be unacknowledged */
+  RSM_RO_MOST_UNACKED = 32, /* request messages to one peer that may be unacknowledged */
 };
 
-/* Each channel has its own buffers, and replies never wait behind requests. So two proxies that are
- * both out of room still make progress. */
-enum rsm_ro_channel { RSM_RO_REQUESTS, RSM_RO_REPLIES, RSM_RO_CHANNELS };
+/* Each message class has its own buffers, and replies never wait behind requests. So two proxies
+ * that are both out of room still make progress. */
+enum rsm_ro_message_class { RSM_RO_REQUESTS, RSM_RO_REPLIES, RSM_RO_MESSAGE_CLASSES };
 
 struct rsm_ro_header {
   struct rsm_secret secret; /* the job's; a message without it is ignored */
   int32_t from;
-  uint32_t channel;
+  uint32_t message_class;
   uint32_t number; /* of a request message, counted for each pair of PEs; it wraps */
   uint32_t ack;    /* the number of the receiver's last request message that is fully applied */
 };

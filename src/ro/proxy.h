@@ -19,7 +19,8 @@
 #include "ro/memory.h"
 #include "ro/wire.h"
 
-/* The buffers of each channel. These bound the proxy's memory, whatever the size of a transfer. */
+/* The buffers of each message class. These bound the proxy's memory, whatever the size of a
+ * transfer. */
 enum { RSM_RO_BATCHES = 64, RSM_RO_BOUNCES = 3 };
 
 /* Pinned buffers of one size. */
@@ -61,7 +62,7 @@ struct rsm_ro_incoming {
 };
 
 struct rsm_ro_peer {
-  struct rsm_ro_outgoing *filling[RSM_RO_CHANNELS];
+  struct rsm_ro_outgoing *filling[RSM_RO_MESSAGE_CLASSES];
   struct rsm_ro_incoming *requests; /* in order of their numbers */
   uint32_t sent, acked;             /* numbers of this PE's request messages to the peer */
   uint32_t applied, ack_sent;       /* numbers of the peer's request messages to this PE */
@@ -100,9 +101,9 @@ struct rsm_ro_proxy {
   int busy_count;
   int first_served; /* an index into busy_peers; it rotates, so that all get buffers */
   struct rsm_ro_incoming *replies;
-  struct rsm_ro_pool batches[RSM_RO_CHANNELS], send_bounces[RSM_RO_CHANNELS],
-      fetch_bounces[RSM_RO_CHANNELS];
-  struct rsm_ro_outgoing outgoing[RSM_RO_CHANNELS][RSM_RO_BATCHES];
+  struct rsm_ro_pool batches[RSM_RO_MESSAGE_CLASSES], send_bounces[RSM_RO_MESSAGE_CLASSES],
+      fetch_bounces[RSM_RO_MESSAGE_CLASSES];
+  struct rsm_ro_outgoing outgoing[RSM_RO_MESSAGE_CLASSES][RSM_RO_BATCHES];
   int outgoing_count;
   bool worked; /* whether this pass has done anything */
 
@@ -127,11 +128,11 @@ static inline char *rsm_ro_direct_address(const struct rsm_ro_proxy *proxy,
 /* outbox.c. The first two give false, and change nothing, if there is no room yet. */
 
 /* Adds an entry, and copies its data, if it has any, from `source`. */
-bool rsm_ro_send(struct rsm_ro_proxy *proxy, int pe, enum rsm_ro_channel channel,
+bool rsm_ro_send(struct rsm_ro_proxy *proxy, int pe, enum rsm_ro_message_class message_class,
                  struct rsm_ro_entry entry, const struct rsm_shape *shape,
                  struct rsm_ro_view source);
 /* Makes sure that an entry of that many bytes can be added. */
-bool rsm_ro_make_room(struct rsm_ro_proxy *proxy, int pe, enum rsm_ro_channel channel,
+bool rsm_ro_make_room(struct rsm_ro_proxy *proxy, int pe, enum rsm_ro_message_class message_class,
                       size_t bytes);
 /* Sends what has been added for `pe`, and an ack if one is due. */
 void rsm_ro_flush(struct rsm_ro_proxy *proxy, int pe);

@@ -76,7 +76,7 @@ RSM_SHARED bool rsm_ro_reached(uint64_t position, uint64_t goal) {
 /* A group's command takes at most 1/8 of the ring. That much spare room follows the ring's end, so
  * that a command never wraps. A single thread's takes at most 1/128, because the commands of a
  * whole wave must fit at once. */
-enum { RSM_RO_GROUP_SHARE = 8, RSM_RO_THREAD_SHARE = 128 };
+enum { RSM_RO_GROUP_DIVISOR = 8, RSM_RO_THREAD_DIVISOR = 128 };
 
 /* The producers' state. For kernels it lies in device memory, where their atomics are fast. */
 struct rsm_ro_ring {

@@ -84,14 +84,14 @@ static size_t lay_out(struct rsm_ro *ro, char *base) {
         index == RSM_RO_HOST_RING ? HOST_RING_SLOTS : (uint64_t)1 << (63 - __builtin_clzll(slots));
     ring->progress = carve(&next, RSM_RO_SLOT_BYTES);
     ring->slots =
-        carve(&next, (ring->capacity + ring->capacity / RSM_RO_GROUP_SHARE) * RSM_RO_SLOT_BYTES);
+        carve(&next, (ring->capacity + ring->capacity / RSM_RO_GROUP_DIVISOR) * RSM_RO_SLOT_BYTES);
   }
   ro->peek.word = carve(&next, RSM_RO_SLOT_BYTES);
   proxy->memory.arena = carve(&next, RSM_RO_ARENA_BYTES);
-  for (int channel = 0; channel < RSM_RO_CHANNELS; ++channel) {
-    fill_pool(&proxy->batches[channel], &next, RSM_RO_BATCHES, BATCH_STRIDE);
-    fill_pool(&proxy->send_bounces[channel], &next, RSM_RO_BOUNCES, RSM_RO_BULK_BYTES);
-    fill_pool(&proxy->fetch_bounces[channel], &next, RSM_RO_BOUNCES, RSM_RO_BULK_BYTES);
+  for (int message_class = 0; message_class < RSM_RO_MESSAGE_CLASSES; ++message_class) {
+    fill_pool(&proxy->batches[message_class], &next, RSM_RO_BATCHES, BATCH_STRIDE);
+    fill_pool(&proxy->send_bounces[message_class], &next, RSM_RO_BOUNCES, RSM_RO_BULK_BYTES);
+    fill_pool(&proxy->fetch_bounces[message_class], &next, RSM_RO_BOUNCES, RSM_RO_BULK_BYTES);
   }
   return next - (uintptr_t)base;
 }

@@ -74,7 +74,7 @@ template <class Group> RSM_INLINE uint64_t reserve(const Caller &caller, uint32_
   if constexpr (std::is_same_v<Group, Thread>) {
     const ActiveLanes active = ActiveLanes::here(0);
     const ActiveLanes::Sums sums = active.add_up(slots);
-    return active.from_leader(active.leads() ? take_slots(caller, sums.total) : 0) + sums.before;
+    return active.from_first(active.is_first() ? take_slots(caller, sums.total) : 0) + sums.before;
   } else {
     return Group::from_first_lane(Group::lane() == 0 ? take_slots(caller, slots) : 0);
   }
@@ -179,9 +179,9 @@ template <class Group> RSM_INLINE void await_piece(const Request &request) {
 // Sizes the next command of a transfer. False if nothing is left.
 template <class Group> RSM_OUT_OF_LINE bool find_piece(Request &request) {
   request.local.first += request.bytes;
-  const size_t most =
-      rsm_ro_piece_bytes(ring_of(request.caller),
-                         std::is_same_v<Group, Thread> ? RSM_RO_THREAD_SHARE : RSM_RO_GROUP_SHARE);
+  const size_t most = rsm_ro_piece_bytes(ring_of(request.caller), std::is_same_v<Group, Thread>
+                                                                      ? RSM_RO_THREAD_DIVISOR
+                                                                      : RSM_RO_GROUP_DIVISOR);
   const size_t left = request.total - request.local.first;
   request.bytes = request.local_address != 0 || left < most ? left : most;
   return left != 0;

@@ -33,7 +33,7 @@ static char *scratch_of(const struct rsm_world *world, int pe, int channel) {
 }
 
 char *rsm_member_scratch(const struct rsm_world *world, const struct rsm_team *team, int rank) {
-  return scratch_of(world, rsm_world_pe(team->shape, rank), rsm_member_slot(team, rank));
+  return scratch_of(world, rsm_world_pe(team->pes, rank), rsm_member_slot(team, rank));
 }
 
 static struct inbox *own_inbox(const struct rsm_world *world, int channel, int sender) {
@@ -70,7 +70,7 @@ void rsm_clear_channel(const struct rsm_world *world, int channel) {
 static void send_message(const struct rsm_call *call, const struct rsm_team *team, int rank,
                          const struct rsm_control_message *message) {
   const struct rsm_world *world = call->world;
-  const int pe = rsm_world_pe(team->shape, rank);
+  const int pe = rsm_world_pe(team->pes, rank);
   const uint64_t number = ++own_inbox(world, team->slot, pe)->sent;
   struct inbox *inboxes =
       (struct inbox *)(rsm_member_scratch(world, team, rank) + RSM_SCRATCH_BYTES);
@@ -129,21 +129,21 @@ int64_t rsm_exchange(const struct rsm_call *call, const struct rsm_team *team,
   if (world->is_inherited)
     rsm_fail(world, call->name, RSM_IN_FORKED_CHILD);
   rsm_route_quiet(call, true);
-  if (team->shape.size == 0) /* The invalid team has no channel. */
+  if (team->pes.size == 0) /* The invalid team has no channel. */
     return INT64_MAX;
   rsm_acquire_channel(call, team->slot);
-  for (int rank = 0; rank < team->shape.size; ++rank)
+  for (int rank = 0; rank < team->pes.size; ++rank)
     send_message(call, team, rank, &message);
 
   int64_t lowest = INT64_MAX;
-  for (int rank = 0; rank < team->shape.size; ++rank) {
-    int pe = rsm_world_pe(team->shape, rank);
+  for (int rank = 0; rank < team->pes.size; ++rank) {
+    int pe = rsm_world_pe(team->pes, rank);
     struct rsm_control_message theirs;
     for (struct rsm_waiter waiter = {0};
          !try_to_receive(own_inbox(world, team->slot, pe), &theirs);)
-      rsm_pause(call, &waiter,
-                rsm_awaiting_member(team->shape, hang_query_number(world, team, message.operation),
-                                    rank));
+      rsm_pause(
+          call, &waiter,
+          rsm_awaiting_member(team->pes, hang_query_number(world, team, message.operation), rank));
     if (theirs.operation != message.operation ||
         memcmp(theirs.arguments, message.arguments, sizeof message.arguments) != 0)
       rsm_fail(world, call->name, RSM_DISAGREEMENT, describe(&message).text, pe,
@@ -167,13 +167,13 @@ rsm_status rsm_refuse_together(const struct rsm_call *call, const struct rsm_tea
 
 void *rsm_gather_records(const struct rsm_call *call, const struct rsm_team *team,
                          struct rsm_control_message message, const void *own, size_t bytes) {
-  char *all = rsm_allocate((size_t)team->shape.size, bytes);
+  char *all = rsm_allocate((size_t)team->pes.size, bytes);
   rsm_acquire_channel(call, team->slot);
-  memcpy(rsm_member_scratch(call->world, team, team->shape.rank), own, bytes);
+  memcpy(rsm_member_scratch(call->world, team, team->pes.rank), own, bytes);
   rsm_exchange(call, team, message, NULL);
-  for (int rank = 0; rank < team->shape.size; ++rank)
+  for (int rank = 0; rank < team->pes.size; ++rank)
     rsm_route_get(call, all + (size_t)rank * bytes, rsm_member_scratch(call->world, team, rank),
-                  rsm_world_pe(team->shape, rank), rsm_one_row(bytes));
+                  rsm_world_pe(team->pes, rank), rsm_one_row(bytes));
   rsm_exchange(call, team, message, NULL);
   rsm_release_channel(call->world, team->slot);
   return all;

@@ -6,12 +6,12 @@
  *
  *   control area    | channel 0 | channel 1 | ...                              |
  *   a channel       | scratch, 64 KiB | inbox for PE 0 | inbox for PE 1 | ...  |
- *   an inbox        | control slot 0 | control slot 1 | messages sent back     |
+ *   an inbox        | control slot 0 | control slot 1 | count of messages sent |
  *   a control slot  | sequence number | control message                        |
  *
  *   1. A member completes its earlier operations.
- *   2. For each member, it counts one more message, n. It writes the message and then n to control
- *      slot n % 2 of the inbox that this member keeps for it.
+ *   2. For each receiver, it raises its count of messages sent, n. It writes the message and then n
+ *      to control slot n % 2 of the receiver's inbox for the sender.
  *   3. For each member, it polls its own inbox for number n, and compares the two messages.
  *
  * A sender can be at most one exchange ahead, so two control slots are enough. Data that does not
@@ -32,7 +32,7 @@ struct rsm_control_message {
 
 /* The host's view of a team. */
 struct rsm_team {
-  struct rsm_team_shape shape;
+  struct rsm_pe_range pes;
   int slot;          /* It selects the team's area and channel on this PE. */
   int record;        /* the index in the kernels' table of teams, which handles and contexts hold */
   int *member_slots; /* by rank, or null if all members have the same slot */
@@ -52,8 +52,8 @@ static inline int rsm_member_slot(const struct rsm_team *team, int rank) {
 
 size_t rsm_control_bytes(const struct rsm_world *world);
 
-/* A channel serves one thread at a time: acquiring it ends the job if another thread has it. The
- * calls nest, so a call of several exchanges can hold its channel throughout. */
+/* A channel serves one thread at a time: acquiring it ends the job if another thread has it. Calls
+ * on the same channel nest, so a call of several exchanges can hold its channel throughout. */
 void rsm_acquire_channel(const struct rsm_call *call, int channel);
 void rsm_release_channel(const struct rsm_world *world, int channel);
 

@@ -9,14 +9,14 @@ namespace rocshmem_detail {
 // Describes a wait for a member. It reloads the team's record, so that a wait loop keeps only the
 // record's address in registers.
 RSM_INLINE rsm_problem awaiting_member(const rsm_device_team *team, int rank) {
-  return rsm_awaiting_member(team->shape, team->first_slot, rank);
+  return rsm_awaiting_member(team->pes, team->first_slot, rank);
 }
 
 // This PE's area for the team. It is found from the address of the table in it, with no load.
 RSM_INLINE char *own_area(const rsm_device_team &team) {
   return const_cast<char *>(
              reinterpret_cast<const char *>(platform::as_global(team.member_areas))) -
-         rsm_member_table_offset(team.shape.size);
+         rsm_member_table_offset(team.pes.size);
 }
 
 // A copy of a team's record, taken when a collective starts, so that one read serves the whole
@@ -26,12 +26,10 @@ struct Team : rsm_device_team {
 
   RSM_INLINE explicit Team(rsm_device_team *live) : rsm_device_team(*live), state(live) {}
 
-  [[nodiscard]] RSM_INLINE bool exists() const { return shape.size != 0; }
+  [[nodiscard]] RSM_INLINE bool exists() const { return pes.size != 0; }
   [[nodiscard]] RSM_INLINE bool spans_nodes() const { return nodes > 1; }
-  [[nodiscard]] RSM_INLINE int pe(int rank) const { return rsm_world_pe(shape, rank); }
-  [[nodiscard]] RSM_INLINE Peers everyone() const {
-    return {shape.start, shape.stride, shape.size};
-  }
+  [[nodiscard]] RSM_INLINE int pe(int rank) const { return rsm_world_pe(pes, rank); }
+  [[nodiscard]] RSM_INLINE Peers everyone() const { return {pes.start, pes.stride, pes.size}; }
   [[nodiscard]] RSM_INLINE Peers only(int rank) const { return {pe(rank), 1, 1}; }
 };
 
@@ -41,17 +39,17 @@ template <class Group> RSM_INLINE int n_pes(const Call &call) { return call.team
 
 template <class Group> RSM_INLINE int team_my_pe(const Call &call, rocshmem_team_t handle) {
   const Team team(team_state(call.ctx, handle));
-  return team.exists() ? team.shape.rank : -1;
+  return team.exists() ? team.pes.rank : -1;
 }
 
 template <class Group> RSM_INLINE int team_n_pes(const Call &call, rocshmem_team_t handle) {
   const Team team(team_state(call.ctx, handle));
-  return team.exists() ? team.shape.size : -1;
+  return team.exists() ? team.pes.size : -1;
 }
 
 template <class Group>
 RSM_INLINE int translate_pe(const Call &call, rocshmem_team_t from, int rank, rocshmem_team_t to) {
-  return rsm_translate_pe(team_state(call.ctx, from)->shape, rank, team_state(call.ctx, to)->shape);
+  return rsm_translate_pe(team_state(call.ctx, from)->pes, rank, team_state(call.ctx, to)->pes);
 }
 
 // A PE's waves share its network queues, so all of a team's contexts are equal, and never run out.

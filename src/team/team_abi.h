@@ -20,6 +20,7 @@
  * The multinode protocol uses the two LL buffers as plain staging space. */
 #pragma once
 
+#include <assert.h>
 #include <rocshmem/detail/base/operations_abi.h>
 #include <rocshmem/detail/platform/tuning_abi.h>
 
@@ -52,9 +53,12 @@ RSM_SHARED size_t rsm_ll_member_bytes(int team_size) {
   return RSM_LL_BUFFER_BYTES / 2 / (size_t)team_size / 16 * 16;
 }
 
+static_assert(RSM_LL_MAX_BYTES_WORKGROUP + 8 * RSM_MAX_NODE_PES <= RSM_LL_BUFFER_BYTES / 2,
+              "an LL buffer must hold the largest broadcast, and a packet from every member");
+
 /* The largest block that takes the LL protocol. A broadcast may be larger, since its root also uses
- * the other senders' room. The fewer lanes a group has, the sooner the direct protocol is quicker,
- * in spite of its two barriers. */
+ * the other senders' room; the scope's limit keeps that within the buffer. The fewer lanes a group
+ * has, the sooner the direct protocol is quicker, in spite of its two barriers. */
 RSM_SHARED unsigned rsm_ll_max_bytes(size_t ll_member_bytes, int operation, int form) {
   const unsigned room = (unsigned)ll_member_bytes * (operation == RSM_OP_BROADCAST ? 4 : 1);
   const unsigned most = form == RSM_BY_WORKGROUP ? RSM_LL_MAX_BYTES_WORKGROUP

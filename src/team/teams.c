@@ -15,13 +15,13 @@ static char *area_of(const struct rsm_world *world, int pe, int slot) {
 }
 
 void rsm_group_by_node(const struct rsm_world *world, struct rsm_team *team) {
-  int size = team->shape.size;
+  int size = team->pes.size;
   struct rsm_node_table *table = team->node_table = rsm_allocate((size_t)size + 1, sizeof *table);
   /* By the lowest PE of a node: that node's number in the team plus one, or 0. */
   int *numbers = rsm_allocate((size_t)world->n_pes, sizeof *numbers);
   team->nodes = 0;
   for (int rank = 0; rank < size; ++rank) {
-    int *number = &numbers[world->leaders[rsm_world_pe(team->shape, rank)]];
+    int *number = &numbers[world->leaders[rsm_world_pe(team->pes, rank)]];
     if (*number == 0)
       *number = ++team->nodes;
     table[rank].node = (uint16_t)(*number - 1);
@@ -40,18 +40,18 @@ void rsm_group_by_node(const struct rsm_world *world, struct rsm_team *team) {
 static void publish(const struct rsm_call *call, struct rsm_team *team) {
   team->order = &call->world->teams->orders[team->slot];
   const struct rsm_world *world = call->world;
-  int size = team->shape.size;
+  int size = team->pes.size;
   rsm_group_by_node(world, team);
   char **areas = (char **)rsm_allocate((size_t)size, sizeof *areas);
   for (int rank = 0; rank < size; ++rank)
-    areas[rank] = area_of(world, rsm_world_pe(team->shape, rank), rsm_member_slot(team, rank));
-  char **table = (char **)(areas[team->shape.rank] + rsm_member_table_offset(size));
+    areas[rank] = area_of(world, rsm_world_pe(team->pes, rank), rsm_member_slot(team, rank));
+  char **table = (char **)(areas[team->pes.rank] + rsm_member_table_offset(size));
   rsm_copy(call, (void *)table, (const void *)areas, (size_t)size * sizeof *areas);
   rsm_copy(call, (void *)(table + size), team->node_table,
            ((size_t)size + 1) * sizeof *team->node_table);
   free((void *)areas);
   const struct rsm_device_team record = {
-      .shape = team->shape,
+      .pes = team->pes,
       .member_areas = table,
       .ll_member_bytes = team->nodes > 1 ? 0 : (uint32_t)rsm_ll_member_bytes(size),
       .nodes = (uint32_t)team->nodes,
@@ -61,22 +61,22 @@ static void publish(const struct rsm_call *call, struct rsm_team *team) {
 
 /* Gives the shared team's members. Those of any team are evenly spaced, so if the mapped PEs are
  * not, the team holds only the caller. */
-static struct rsm_team_shape mapped_pes(const struct rsm_call *call) {
+static struct rsm_pe_range mapped_pes(const struct rsm_call *call) {
   const struct rsm_world *world = call->world;
-  struct rsm_team_shape shape = {0, 1, world->leaders[world->pe], 1};
-  for (int pe = shape.start + 1; pe < world->n_pes; ++pe) {
+  struct rsm_pe_range pes = {0, 1, world->leaders[world->pe], 1};
+  for (int pe = pes.start + 1; pe < world->n_pes; ++pe) {
     if (!rsm_is_mapped(world, pe))
       continue;
-    if (shape.size == 1)
-      shape.stride = pe - shape.start;
-    if (pe != rsm_world_pe(shape, shape.size++)) {
+    if (pes.size == 1)
+      pes.stride = pe - pes.start;
+    if (pe != rsm_world_pe(pes, pes.size++)) {
       rsm_log(RSM_INFO, call->name,
               "this node's PEs are not evenly spaced, so each has a shared team of its own.");
-      return (struct rsm_team_shape){0, 1, world->pe, 1};
+      return (struct rsm_pe_range){0, 1, world->pe, 1};
     }
   }
-  shape.rank = rsm_team_rank(shape, world->pe);
-  return shape;
+  pes.rank = rsm_team_rank(pes, world->pe);
+  return pes;
 }
 
 void rsm_teams_open(const struct rsm_call *call) {
@@ -90,12 +90,12 @@ void rsm_teams_open(const struct rsm_call *call) {
   for (int slot = 0; slot < teams->count; ++slot)
     pthread_mutex_init(&teams->orders[slot].lock, NULL);
   teams->slots[RSM_WORLD_SLOT] =
-      (struct rsm_team){.shape = {world->pe, world->n_pes, 0, 1}, .slot = RSM_WORLD_SLOT};
+      (struct rsm_team){.pes = {world->pe, world->n_pes, 0, 1}, .slot = RSM_WORLD_SLOT};
   publish(call, &teams->slots[RSM_WORLD_SLOT]);
   if (world->config.disable_ipc.value)
     return;
   teams->slots[RSM_SHARED_SLOT] = (struct rsm_team){
-      .shape = mapped_pes(call), .slot = RSM_SHARED_SLOT, .record = RSM_SHARED_SLOT};
+      .pes = mapped_pes(call), .slot = RSM_SHARED_SLOT, .record = RSM_SHARED_SLOT};
   teams->slot_of_record[RSM_SHARED_SLOT] = RSM_SHARED_SLOT;
   publish(call, &teams->slots[RSM_SHARED_SLOT]);
 }
@@ -123,28 +123,28 @@ const struct rsm_team *rsm_team_of_record(const struct rsm_teams *teams, size_t 
   return &teams->slots[teams->slot_of_record[record]];
 }
 
-static struct rsm_team_shape strided_pes(const struct rsm_world *world, int start, int stride,
-                                         int size) {
-  struct rsm_team_shape shape = {0, size, start, size == 1 ? 1 : stride};
-  shape.rank = rsm_team_rank(shape, world->pe);
-  return shape;
+static struct rsm_pe_range strided_pes(const struct rsm_world *world, int start, int stride,
+                                       int size) {
+  struct rsm_pe_range pes = {0, size, start, size == 1 ? 1 : stride};
+  pes.rank = rsm_team_rank(pes, world->pe);
+  return pes;
 }
 
 struct rsm_team rsm_active_set(const struct rsm_world *world, int start, int stride, int size) {
-  return (struct rsm_team){.shape = strided_pes(world, start, stride, size),
+  return (struct rsm_team){.pes = strided_pes(world, start, stride, size),
                            .slot = rsm_team_slots(world)};
 }
 
 /* Gives -1 if no slot is free. It clears the slot now, because peers may write to it as soon as
  * they learn its number. */
-static int take_slot(const struct rsm_call *call, struct rsm_team_shape shape) {
+static int take_slot(const struct rsm_call *call, struct rsm_pe_range pes) {
   struct rsm_teams *teams = call->world->teams;
   pthread_mutex_lock(&teams->lock);
   int slot = RSM_FIRST_USER_SLOT;
-  while (slot < teams->count && teams->slots[slot].shape.size > 0)
+  while (slot < teams->count && teams->slots[slot].pes.size > 0)
     ++slot;
   if (slot < teams->count)
-    teams->slots[slot].shape = shape;
+    teams->slots[slot].pes = pes;
   pthread_mutex_unlock(&teams->lock);
   if (slot == teams->count)
     return -1;
@@ -170,30 +170,29 @@ static int take_record(struct rsm_teams *teams, int slot) {
  * parent's channel, so that threads that split different parents do not get each other's messages.
  * Messages are counted for each pair of PEs, so the parent's other members need take no part. */
 static bool exchange_slots(const struct rsm_call *call, const struct rsm_team *parent,
-                           struct rsm_team_shape shape, int own_slot, int64_t *slots) {
-  struct rsm_team members = {.shape = shape, .slot = parent->slot};
-  members.member_slots = rsm_allocate((size_t)shape.size, sizeof *members.member_slots);
-  for (int rank = 0; rank < shape.size; ++rank)
-    members.member_slots[rank] =
-        rsm_member_slot(parent, rsm_translate_pe(shape, rank, parent->shape));
+                           struct rsm_pe_range pes, int own_slot, int64_t *slots) {
+  struct rsm_team members = {.pes = pes, .slot = parent->slot};
+  members.member_slots = rsm_allocate((size_t)pes.size, sizeof *members.member_slots);
+  for (int rank = 0; rank < pes.size; ++rank)
+    members.member_slots[rank] = rsm_member_slot(parent, rsm_translate_pe(pes, rank, parent->pes));
   const struct rsm_control_message message = {
-      RSM_OP_SPLIT, {shape.start, shape.stride, shape.size}, own_slot};
+      RSM_OP_SPLIT, {pes.start, pes.stride, pes.size}, own_slot};
   bool all_have_room = rsm_exchange(call, &members, message, slots) >= 0;
   free(members.member_slots);
   return all_have_room;
 }
 
 static rsm_status create_team(const struct rsm_call *call, const struct rsm_team *parent,
-                              struct rsm_team_shape shape, rocshmem_team_t *handle) {
+                              struct rsm_pe_range pes, rocshmem_team_t *handle) {
   struct rsm_teams *teams = call->world->teams;
-  struct rsm_team team = {.shape = shape, .slot = take_slot(call, shape)};
-  int64_t *slots = rsm_allocate((size_t)shape.size, sizeof *slots);
-  bool all_have_room = exchange_slots(call, parent, shape, team.slot, slots);
+  struct rsm_team team = {.pes = pes, .slot = take_slot(call, pes)};
+  int64_t *slots = rsm_allocate((size_t)pes.size, sizeof *slots);
+  bool all_have_room = exchange_slots(call, parent, pes, team.slot, slots);
   pthread_mutex_lock(&teams->lock);
   if (all_have_room) {
     team.record = take_record(teams, team.slot);
-    team.member_slots = rsm_allocate((size_t)shape.size, sizeof *team.member_slots);
-    for (int rank = 0; rank < shape.size; ++rank)
+    team.member_slots = rsm_allocate((size_t)pes.size, sizeof *team.member_slots);
+    for (int rank = 0; rank < pes.size; ++rank)
       team.member_slots[rank] = (int)slots[rank];
     publish(call, &team);
     teams->slots[team.slot] = team;
@@ -207,7 +206,7 @@ static rsm_status create_team(const struct rsm_call *call, const struct rsm_team
     rsm_log(RSM_ERROR, call->name,
             "PE %d already has %d teams, which is the limit. Destroy one, or raise "
             "ROCSHMEM_MAX_NUM_TEAMS.",
-            rsm_world_pe(shape, full), teams->count - RSM_FIRST_USER_SLOT);
+            rsm_world_pe(pes, full), teams->count - RSM_FIRST_USER_SLOT);
   }
   pthread_mutex_unlock(&teams->lock);
   free(slots);
@@ -215,7 +214,7 @@ static rsm_status create_team(const struct rsm_call *call, const struct rsm_team
 }
 
 rsm_status rsm_check_live_team(const struct rsm_call *call, rocshmem_team_t handle) {
-  if (rsm_find_team(call->world->teams, handle)->shape.size > 0)
+  if (rsm_find_team(call->world->teams, handle)->pes.size > 0)
     return RSM_OK;
   return rsm_reject(call, rsm_describe(RSM_BAD_TEAM, (int64_t)(uintptr_t)handle, 0, 0));
 }
@@ -228,15 +227,15 @@ rsm_status rsm_split_strided(const struct rsm_call *call, rocshmem_team_t parent
   const struct rsm_team *from = rsm_find_team(call->world->teams, parent);
   RSM_TRY(rsm_check_live_team(call, parent));
   const int64_t last = start + ((int64_t)size - 1) * stride;
-  if (size < 1 || (stride == 0 && size > 1) || start < 0 || start >= from->shape.size || last < 0 ||
-      last >= from->shape.size)
+  if (size < 1 || (stride == 0 && size > 1) || start < 0 || start >= from->pes.size || last < 0 ||
+      last >= from->pes.size)
     return RSM_REFUSE(call->name,
                       "start %d, stride %d and size %d do not fit a parent of %d PEs. The size "
                       "must be at least 1, and each member a different rank of the parent.",
-                      start, stride, size, from->shape.size);
-  struct rsm_team_shape shape = strided_pes(call->world, rsm_world_pe(from->shape, start),
-                                            size == 1 ? 1 : stride * from->shape.stride, size);
-  return shape.rank < 0 ? RSM_OK : create_team(call, from, shape, team);
+                      start, stride, size, from->pes.size);
+  struct rsm_pe_range pes = strided_pes(call->world, rsm_world_pe(from->pes, start),
+                                        size == 1 ? 1 : stride * from->pes.stride, size);
+  return pes.rank < 0 ? RSM_OK : create_team(call, from, pes, team);
 }
 
 rsm_status rsm_split_2d(const struct rsm_call *call, rocshmem_team_t parent, int width,
@@ -249,10 +248,10 @@ rsm_status rsm_split_2d(const struct rsm_call *call, rocshmem_team_t parent, int
   if (width < 1)
     return RSM_REFUSE(call->name, "xrange is %d, but must be at least 1.", width);
 
-  int size = from->shape.size;
+  int size = from->pes.size;
   width = width < size ? width : size;
-  int x = from->shape.rank % width;
-  int row_start = from->shape.rank - x;
+  int x = from->pes.rank % width;
+  int row_start = from->pes.rank - x;
   rsm_status status = rsm_split_strided(call, parent, row_start, 1,
                                         size - row_start < width ? size - row_start : width, row);
   if (rsm_split_strided(call, parent, x, width, (size - x + width - 1) / width, column) != RSM_OK)

@@ -20,7 +20,7 @@ struct ActiveLanes {
     return __popcll(lanes & ((uint64_t{1} << Wave::lane()) - 1));
   }
   [[nodiscard]] RSM_INLINE unsigned first() const { return lowest(lanes); }
-  [[nodiscard]] RSM_INLINE bool leads() const { return Wave::lane() == first(); }
+  [[nodiscard]] RSM_INLINE bool is_first() const { return Wave::lane() == first(); }
 
   // After this, a release by the leading lane covers the stores of all the lanes.
   RSM_INLINE void sync() const { platform::sync_among(lanes); }
@@ -33,7 +33,7 @@ struct ActiveLanes {
     return platform::read_lane(lanes, value, lane);
   }
 
-  [[nodiscard]] RSM_INLINE uint64_t from_leader(uint64_t value) const {
+  [[nodiscard]] RSM_INLINE uint64_t from_first(uint64_t value) const {
     const uint64_t high = from_lane(static_cast<uint32_t>(value >> 32), first());
     return high << 32 | from_lane(static_cast<uint32_t>(value), first());
   }

@@ -1,4 +1,5 @@
-// The copy loop, which moves the data of every put, get and large collective between mapped PEs.
+// The copy loop, in which kernels move the data of puts, gets and large collectives between mapped
+// PEs.
 //
 // Memory is cut into units, of 16 bytes wherever the alignment allows. Neighbouring lanes take
 // neighbouring units, so that their accesses coalesce. A lane loads a whole batch of units before
@@ -6,7 +7,7 @@
 //
 //   unit    0  1  2  3  4  5  6  7 | 8  9 10 11 12 13 14 15 | 16 17
 //   lane    0  1  2  3  0  1  2  3 | 0  1  2  3  0  1  2  3 |  0  1
-//           '---- first batch ---'   '--- second batch ---'   the last batch is partly Used
+//           '---- first batch ---'   '--- second batch ---'   the last batch may be partial
 //
 // The loop has two parameters. A cursor gives the offset of a lane's next unit on one side. An
 // action says what to do with a batch: Copy is below, and ipc/collective_moves.hpp has Multicast,
@@ -216,8 +217,9 @@ struct Copy {
   }
 };
 
-// The size of the widest unit that the alignment allows. Never use a narrower one: an aligned
-// element may be a flag that a peer polls, and must be written whole.
+// The unit for this alignment: 16 bytes if it allows, or else the action's element if it has one,
+// or else the widest aligned word. Never use a narrower one: an aligned element may be a flag that
+// a peer polls, and must be written whole.
 template <class Action> RSM_INLINE unsigned unit_for(uintptr_t alignment) {
   if (alignment % 16 == 0)
     return 16;

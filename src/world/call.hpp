@@ -23,9 +23,8 @@ struct Call : rsm_device_call {
   [[nodiscard]] RSM_INLINE bool networked() const { return (tags() & RSM_NETWORK_TAG) != 0; }
   [[nodiscard]] RSM_INLINE bool inspected() const { return (tags() & RSM_INSPECTION_TAG) != 0; }
   [[nodiscard]] RSM_INLINE bool networked_or_inspected() const { return tags() != 0; }
-  [[nodiscard]] RSM_INLINE rsm_team_shape team() const {
-    return reinterpret_cast<rsm_device_team *>(static_cast<char *>(ctx.team_opaque) - tags())
-        ->shape;
+  [[nodiscard]] RSM_INLINE rsm_pe_range team() const {
+    return reinterpret_cast<rsm_device_team *>(static_cast<char *>(ctx.team_opaque) - tags())->pes;
   }
 
   // For the inner steps of a call that has been inspected as a whole.

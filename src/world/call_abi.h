@@ -11,7 +11,7 @@ struct rsm_call {
   const void *ctx;    /* the rocshmem_ctx_t that the program gave, or null */
   /* The entry point finds these from the context. */
   struct rsm_world *world;
-  struct rsm_team_shape team;
+  struct rsm_pe_range team;
 };
 
 RSM_SHARED struct rsm_call rsm_new_call(const void *ctx, const char *name, bool returns) {

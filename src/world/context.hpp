@@ -99,7 +99,7 @@ static hipError_t fill_this_unit(const rsm_unit_values *values, hipStream_t stre
   return error;
 }
 
-static rsm_unit this_unit = {fill_this_unit, nullptr, false};
+static rsm_translation_unit this_unit = {fill_this_unit, nullptr, false};
 
 __attribute__((constructor)) static void register_this_unit() {
   rocshmem_internal_add_unit(&this_unit);

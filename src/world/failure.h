@@ -18,7 +18,8 @@ enum rsm_failure {
 };
 
 /* The one way in which a world ends other than by being closed or left: every fatal error, from the
- * host, a kernel or a peer, comes here. It tells the other PEs, stops the kernels that wait, and
- * exits with `status`. `world` may be null. */
+ * host, a kernel or a peer, comes here. (rsm_fatal is for a process with no world, or no memory
+ * left.) It tells the other PEs, stops the kernels that wait, and exits with `status`. `world` may
+ * be null. */
 __attribute__((noreturn)) void rsm_fail_world(struct rsm_world *world, enum rsm_failure cause,
                                               int status);

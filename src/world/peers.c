@@ -13,7 +13,8 @@
 static const size_t job_settings[RSM_JOB_SETTINGS] = {
     AT(heap_size), AT(max_teams),   AT(max_regions),    AT(check),
     AT(stats),     AT(disable_ipc), AT(heap_allocator), AT(backend)};
-/* From this index on, a value is the number of a word, which would mean nothing in a message. */
+/* From this index on, a value is an index into the variable's named choices, which would mean
+ * nothing in a message. */
 enum { FIRST_WORD_SETTING = 6 };
 
 struct rsm_text rsm_other_layouts(const char *what, uint64_t layouts) {

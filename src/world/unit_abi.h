@@ -24,9 +24,9 @@ struct rsm_unit_values {
   struct rsm_mapped_heaps mapped_heaps;
 };
 
-struct rsm_unit {
+struct rsm_translation_unit {
   hipError_t (*fill)(const struct rsm_unit_values *values, hipStream_t stream);
-  struct rsm_unit *next;
+  struct rsm_translation_unit *next;
   bool filled;
 };
 
@@ -39,9 +39,10 @@ extern "C" {
  * caller's program or shared library, by which the message names that file. */
 void rocshmem_internal_check_layouts(uint64_t layouts, const void *inside);
 
-/* These two run before the unit's device code is registered, so they touch no device. */
-void rocshmem_internal_add_unit(struct rsm_unit *unit);
-void rocshmem_internal_remove_unit(struct rsm_unit *unit);
+/* A unit's constructor and destructor call these. Its device code is not registered at either time,
+ * so they touch no device. */
+void rocshmem_internal_add_unit(struct rsm_translation_unit *unit);
+void rocshmem_internal_remove_unit(struct rsm_translation_unit *unit);
 
 /* Each unit's last constructor. If a job is running, it fills the units that are not yet filled. */
 void rocshmem_internal_fill_new_units(void);

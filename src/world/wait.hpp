@@ -53,8 +53,9 @@ RSM_OUT_OF_LINE Stall check_stall(rsm_device_world *world, uint32_t since_ms, ui
 // Waits until `ready()`. `awaited()` gives an rsm_problem that describes the wait, for a hang
 // report. The loop orders nothing, so a caller that goes on to read other memory must acquire.
 //
-// Lanes in lockstep leave the loop together, by a vote. Otherwise the compiler would delay the end
-// of a lane's last `ready()` until all lanes had left, and the others may be waiting for just that.
+// Lanes in lockstep leave the loop together, by a vote. Otherwise the compiler could move what a
+// lane does when `ready()` succeeds, such as giving up a lock, to where all lanes meet again after
+// the loop. The other lanes may be waiting for just that store.
 // In a slow wait each lane calls `when_slow(waits)` now and then, where `waits` is false if the
 // lane is ready and only stays for the others.
 template <class Ready, class Awaited, class WhenSlow>

@@ -111,11 +111,11 @@ struct rsm_world {
   struct rsm_counters *host_counters;      /* host calls' counters; null without ROCSHMEM_STATS */
 
   /* The state of higher layers, which is opaque here. */
-  struct rsm_allocator *allocator;      /* heap/allocator.h */
-  struct rsm_rma *rma;                  /* rma/host.h */
-  struct rsm_timelines *timelines;      /* rma/timelines.h */
-  struct rsm_teams *teams;              /* team/teams.h */
-  struct rsm_device_share *collectives; /* coll/stream/launch.h */
+  struct rsm_allocator *allocator;           /* heap/allocator.h */
+  struct rsm_rma *rma;                       /* rma/host.h */
+  struct rsm_timelines *timelines;           /* rma/timelines.h */
+  struct rsm_teams *teams;                   /* team/teams.h */
+  struct rsm_collective_limits *collectives; /* coll/stream/launch.h */
 };
 
 static inline bool rsm_is_mapped(const struct rsm_world *world, int pe) {

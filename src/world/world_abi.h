@@ -44,7 +44,7 @@ RSM_SHARED bool rsm_overlap(uintptr_t one, size_t one_bytes, uintptr_t other, si
 
 /* Describes a wait for member `rank`. The team's id, which is unique in the job, is made of its
  * first member's PE and of the slot that the team has on that PE. */
-RSM_SHARED struct rsm_problem rsm_awaiting_member(struct rsm_team_shape team, uint32_t first_slot,
+RSM_SHARED struct rsm_problem rsm_awaiting_member(struct rsm_pe_range team, uint32_t first_slot,
                                                   int rank) {
   struct rsm_problem problem = {
       RSM_AWAITS_MEMBER,
@@ -56,8 +56,8 @@ RSM_SHARED struct rsm_problem rsm_awaiting_member(struct rsm_team_shape team, ui
 /* This PE's record of a team. What the other members write is in the team's area; see
  * team/team_abi.h. */
 struct __attribute__((aligned(64))) rsm_device_team {
-  struct rsm_team_shape shape;
-  uint64_t calls; /* the number of the last collective that has ended */
+  struct rsm_pe_range pes;
+  uint64_t calls; /* collectives that have ended; a multinode one counts each of its steps */
   /* Each member's area; the table itself lies in this PE's area. The fast path of a barrier reads
    * no field after this one, and so loads only one 32-byte sector. */
   char *const *member_areas;
@@ -70,7 +70,7 @@ struct __attribute__((aligned(64))) rsm_device_team {
   uint32_t grid_entered, next_piece, finished_workgroups;
   uint32_t nodes;
   uint32_t first_slot;                  /* the slot that the team has on member 0 */
-  uint32_t signatures_sent, handshakes; /* counts, which tag the next of each */
+  uint32_t signatures_sent, handshakes; /* sequence numbers of those two kinds of message */
 };
 
 /* How many puts with a signal can be queued on streams as one launch each. Further ones take two
@@ -101,7 +101,8 @@ struct rsm_device_world {
   struct rsm_device_inspection inspection;
   struct rsm_reports *reports;
   uint32_t failures, refusals;
-  /* For each list of stalls: the hang query in the upper half, and its answers in the lower. */
+  /* For each of the kernels' lists of stalls: the hang query in the upper half, and its answers in
+   * the lower. */
   uint64_t stall_answers[RSM_ON_THE_HOST];
   /* One for every index that a handle can hold, and a last that is always empty, for invalid
    * handles. So a look-up need not load a bound. */

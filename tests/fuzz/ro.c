@@ -53,8 +53,9 @@ static void fetch(struct rsm_wire *wire, struct rsm_wire_bulk bulk, void *dest,
 
 static void reset(void) {
   static const struct rsm_wire_module mirror = {.send = reflect, .fetch = fetch};
-  static _Alignas(8) char arena[RSM_RO_ARENA_BYTES], batches[RSM_RO_CHANNELS][RSM_RO_BATCH_BYTES];
-  static char bounces[2][RSM_RO_CHANNELS][RSM_RO_BULK_BYTES];
+  static _Alignas(8) char arena[RSM_RO_ARENA_BYTES],
+      batches[RSM_RO_MESSAGE_CLASSES][RSM_RO_BATCH_BYTES];
+  static char bounces[2][RSM_RO_MESSAGE_CLASSES][RSM_RO_BULK_BYTES];
   static struct rsm_exposed_memory regions[REGIONS] = {
       [RSM_HEAP_REGION] = {heap, sizeof heap, true, true},
       [LOCAL_REGION] = {local, sizeof local, true, false}};
@@ -77,10 +78,10 @@ static void reset(void) {
     proxy.consumers[i] = (struct rsm_ro_consumer){
         .ring = {.slots = state.slots[i], .progress = &state.progress, .capacity = SLOTS},
         .in_flight = state.in_flight[i]};
-  for (int channel = 0; channel < RSM_RO_CHANNELS; ++channel) {
-    rsm_ro_give_back(&proxy.batches[channel], batches[channel]);
-    rsm_ro_give_back(&proxy.send_bounces[channel], bounces[0][channel]);
-    rsm_ro_give_back(&proxy.fetch_bounces[channel], bounces[1][channel]);
+  for (int message_class = 0; message_class < RSM_RO_MESSAGE_CLASSES; ++message_class) {
+    rsm_ro_give_back(&proxy.batches[message_class], batches[message_class]);
+    rsm_ro_give_back(&proxy.send_bounces[message_class], bounces[0][message_class]);
+    rsm_ro_give_back(&proxy.fetch_bounces[message_class], bounces[1][message_class]);
   }
   while (packet_count > 0)
     free(packets[--packet_count].head);

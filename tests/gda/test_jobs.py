@@ -43,7 +43,12 @@ class Jobs(ProgramTest):
         settings = SMALL | {"ROCSHMEM_TEST_NETWORK": expects, "ROCSHMEM_DEBUG_LEVEL": "info"}
         return self.execute(command, status, **settings | variables).stderr
 
+    def need_ro(self):
+        if not (BUILD / "lib/librocshmem_ucx.so").exists():
+            self.skipTest("this build has no UCX, and so no RO to fall back to")
+
     def check_fall_back(self, settings, reason, **options):
+        self.need_ro()
         output = self.job(expects="ro_shm", **options, **UNMAPPED, **settings)
         self.assertRegex(output, f"rocshmem: info: .*{reason}")
         self.assertNotRegex(output, "rocshmem: (error|warning)")
@@ -134,6 +139,7 @@ class Every(Jobs):
         two_hosts = SOURCE / "scripts/two-hosts"
         if subprocess.run([two_hosts, "-np", "1", "true"], check=False).returncode == 77:
             self.skipTest("no namespaces can be made here")
+        self.need_ro()
         output = self.job(
             expects="ro_mixed", launcher=two_hosts, SOFTNIC_DEVICES="mlx5_0:linklocal"
         )

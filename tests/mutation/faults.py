@@ -91,8 +91,8 @@ FAULTS = [
     Fault(
         "every_workgroup_gets_a_residency_slot",
         "coll/stream/launch.c",
-        "share->residency.count = share->most_workgroups;",
-        "share->residency.count = UINT_MAX;",
+        "limits->residency.count = limits->most_workgroups;",
+        "limits->residency.count = UINT_MAX;",
         "coll.crowded",
         ("coll_test",),
     ),

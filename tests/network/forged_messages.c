@@ -187,7 +187,7 @@ static bool holds(enum fault fault) {
     append_command(&message, i == corrupted ? fault : none, count == 1 && below(2));
   message.bytes -= fault == cut_short ? 1 + below(sizeof(struct rsm_ro_entry) - 1) : 0;
   ((char *)&message.header.secret)[below(sizeof message.header.secret)] ^= fault == wrong_secret;
-  message.header.number += fault == out_of_sequence ? (below(2) ? -1 : RSM_RO_WINDOW) : 0;
+  message.header.number += fault == out_of_sequence ? (below(2) ? -1 : RSM_RO_MOST_UNACKED) : 0;
 
   const enum outcome due = fault == none ? APPLIED : fault == wrong_secret ? IGNORED : REFUSED;
   static const char untouched[HEAP_BYTES];

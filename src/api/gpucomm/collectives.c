@@ -118,7 +118,7 @@ static int run(const char *call_name, gpucomm *comm, int operation, struct argum
   const bool gets_result = operation != RSM_OP_REDUCE || world->pe == args.root;
   struct rsm_ga_collective collective = {
       .comm = comm,
-      .call = {call_name, .returns = true, .world = world, .team = team->shape},
+      .call = {call_name, .returns = true, .world = world, .team = team->pes},
       .team = team,
       .task = {.operation = operation, .root = args.root, .team = ROCSHMEM_TEAM_WORLD},
       .source = args.source,

@@ -78,7 +78,7 @@ struct rsm_ga_collective {
 RSM_PRINTF(3)
 void rsm_ga_set_message(gpucontext *context, const char *call_name, const char *format, ...);
 
-/* RSM_REFUSE (base/status.h) for this layer: is `status`, and keeps the message for
+/* RSM_REFUSE (base/status.h) for this layer: evaluates to `status`, and keeps the message for
  * gpucontext_error instead of printing it, as libgpuarray does. */
 #define RSM_GA_REFUSE(context, status, ...) (rsm_ga_set_message(context, __VA_ARGS__), status)
 

@@ -133,7 +133,7 @@ int rocshmem_place_allocate_nd(const rocshmem_place_t *place, const size_t dims[
   /* The exchange gives the lowest value, and so rank 0's base. */
   const struct rsm_control_message message = {
       .operation = RSM_OP_PLACE_ALLOCATE,
-      .own = team->shape.rank == 0 ? (int64_t)(uintptr_t)flat.base : INT64_MAX};
+      .own = team->pes.rank == 0 ? (int64_t)(uintptr_t)flat.base : INT64_MAX};
   struct allocation *allocation = rsm_allocate(1, sizeof *allocation);
   *allocation =
       (struct allocation){flat, place->team, rsm_exchange(&call, team, message, NULL), NULL};

@@ -10,7 +10,7 @@ int rsm_place_check_team(rocshmem_team_t handle, const char *call_name) {
   if (!rsm_default_world)
     return RSM_PLACE_REFUSE(call_name,
                             "there is no job, and so no team. Call rocshmem_init first.");
-  if (rsm_place_team(handle)->shape.size == 0)
+  if (rsm_place_team(handle)->pes.size == 0)
     return RSM_PLACE_REFUSE(
         call_name, "%p is not a team of this PE: it is invalid, or was destroyed.", (void *)handle);
   return 0;
@@ -20,7 +20,7 @@ int rsm_place_check_grid(rocshmem_team_t handle, const rocshmem_place_partition_
                          const char *call_name) {
   if (rsm_place_check(partition, call_name) != 0)
     return ROCSHMEM_PLACE_INVALID;
-  int members = rsm_place_team(handle)->shape.size;
+  int members = rsm_place_team(handle)->pes.size;
   if (rsm_place_volume(partition->grid_dims) != (size_t)members)
     return RSM_PLACE_REFUSE(
         call_name, "the team has %d PEs, so the grid " RSM_DIMS_FORMAT " must have as many.",
@@ -76,7 +76,7 @@ static struct key key_of(const rocshmem_place_t *place) {
 
   /* A team's members are evenly spaced, so comparing its start, stride and size is the same as
    * comparing its list of world PEs. */
-  struct rsm_team_shape team = rsm_place_team(place->team)->shape;
+  struct rsm_pe_range team = rsm_place_team(place->team)->pes;
   append(&key, (uint64_t)team.start);
   append(&key, team.size > 1 ? (uint64_t)team.stride : 0);
   append(&key, (uint64_t)team.size);

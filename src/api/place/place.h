@@ -26,7 +26,8 @@
 
 enum { DIMS = ROCSHMEM_PLACE_DIMS, MAX_LEAVES = ROCSHMEM_PLACE_MAX_LEAVES };
 
-/* RSM_REFUSE (base/status.h) for a bad argument: prints an error, and is ROCSHMEM_PLACE_INVALID. */
+/* RSM_REFUSE (base/status.h) for a bad argument: prints an error, and evaluates to
+ * ROCSHMEM_PLACE_INVALID. */
 #define RSM_PLACE_REFUSE(...) (rsm_log(RSM_ERROR, __VA_ARGS__), ROCSHMEM_PLACE_INVALID)
 
 /* These print a shape in a message. */

@@ -55,7 +55,7 @@ void rocshmem_internal_broadcast_active_set(struct rsm_call call, void *dest, co
               start + ((int64_t)(size - 1) << log_stride) < call.world->n_pes;
   struct rsm_team members =
       rsm_active_set(call.world, start, fits ? 1 << log_stride : 1, fits ? size : 0);
-  if (members.shape.rank < 0)
+  if (members.pes.rank < 0)
     rsm_fail(call.world, call.name, "the active set with start %d, log stride %d and size %d %s.",
              start, log_stride, size,
              fits ? "does not include this PE, and only its members may call"

@@ -27,7 +27,7 @@ static inline int rsm_shmem_code(rsm_status status) {
 bool rsm_all_released(void);
 
 /* Gives the team of the call's context. Outside a job it warns, and gives a rank and size of -1. */
-struct rsm_team_shape rsm_own_team_shape(struct rsm_call call);
+struct rsm_pe_range rsm_own_pe_range(struct rsm_call call);
 
 /* stats.c. Prints the table of ROCSHMEM_STATS, if that is set. No kernel may be running. */
 void rsm_report_stats(const struct rsm_call *call);

@@ -35,15 +35,15 @@ bool rsm_all_released(void) {
   return rsm_default_world ? rsm_has_left(rsm_default_world) : ever_started;
 }
 
-struct rsm_team_shape rsm_own_team_shape(struct rsm_call call) {
+struct rsm_pe_range rsm_own_pe_range(struct rsm_call call) {
   if (rsm_default_world)
-    return call.ctx ? rsm_enter(call).team : rsm_world_team(rsm_default_world)->shape;
+    return call.ctx ? rsm_enter(call).team : rsm_world_team(rsm_default_world)->pes;
   static atomic_bool warned;
   if (!atomic_exchange(&warned, true))
     rsm_log(RSM_WARNING, call.name,
             "called %s, so the answer is -1. Call rocshmem_init or rocshmem_init_attr first.",
             when_without_job());
-  return (struct rsm_team_shape){.rank = -1, .size = -1};
+  return (struct rsm_pe_range){.rank = -1, .size = -1};
 }
 
 struct rsm_call rsm_enter(struct rsm_call call) {
@@ -53,13 +53,13 @@ struct rsm_call rsm_enter(struct rsm_call call) {
   require_membership(call.name);
   struct rsm_world *world = rsm_default_world;
   call.world = world;
-  call.team = rsm_world_team(world)->shape;
+  call.team = rsm_world_team(world)->pes;
   rsm_retry_units(&call);
   const rocshmem_ctx_t *context = call.ctx;
   if (context) {
     size_t record = ((uintptr_t)context->team_opaque - (uintptr_t)world->on_device->teams) /
                     sizeof(struct rsm_device_team);
-    call.team = rsm_team_of_record(world->teams, record)->shape;
+    call.team = rsm_team_of_record(world->teams, record)->pes;
     if (context->ctx_opaque != world->on_device || call.team.size == 0)
       rsm_fail(world, call.name, "%s",
                rsm_problem_text(world, rsm_describe(RSM_BAD_CONTEXT, 0, 0, 0)).text);

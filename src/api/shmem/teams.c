@@ -3,26 +3,26 @@
 
 #include "api/shmem/default_world.h"
 
-static struct rsm_team_shape shape_of(struct rsm_call call, const uint64_t *team) {
-  return rsm_find_team(rsm_enter(call).world->teams, team)->shape;
+static struct rsm_pe_range pes_of(struct rsm_call call, const uint64_t *team) {
+  return rsm_find_team(rsm_enter(call).world->teams, team)->pes;
 }
 
-int rocshmem_internal_my_pe(struct rsm_call call) { return rsm_own_team_shape(call).rank; }
+int rocshmem_internal_my_pe(struct rsm_call call) { return rsm_own_pe_range(call).rank; }
 
-int rocshmem_internal_n_pes(struct rsm_call call) { return rsm_own_team_shape(call).size; }
+int rocshmem_internal_n_pes(struct rsm_call call) { return rsm_own_pe_range(call).size; }
 
 int rocshmem_internal_team_my_pe(struct rsm_call call, uint64_t *team) {
-  struct rsm_team_shape shape = shape_of(call, team);
-  return shape.size > 0 ? shape.rank : -1;
+  struct rsm_pe_range pes = pes_of(call, team);
+  return pes.size > 0 ? pes.rank : -1;
 }
 
 int rocshmem_internal_team_n_pes(struct rsm_call call, uint64_t *team) {
-  struct rsm_team_shape shape = shape_of(call, team);
-  return shape.size > 0 ? shape.size : -1;
+  struct rsm_pe_range pes = pes_of(call, team);
+  return pes.size > 0 ? pes.size : -1;
 }
 
 int rocshmem_internal_translate_pe(struct rsm_call call, uint64_t *from, int rank, uint64_t *to) {
-  return rsm_translate_pe(shape_of(call, from), rank, shape_of(call, to));
+  return rsm_translate_pe(pes_of(call, from), rank, pes_of(call, to));
 }
 
 int rocshmem_team_split_strided(rocshmem_team_t parent_team, int start, int stride, int size,
@@ -64,7 +64,7 @@ static int create_context(const char *name, rocshmem_team_t handle, rocshmem_ctx
   if (!context)
     return rsm_shmem_code(RSM_REFUSE(name, "ctx is null."));
   const struct rsm_team *team = rsm_find_team(call.world->teams, handle);
-  *context = team->shape.size > 0
+  *context = team->pes.size > 0
                  ? rsm_team_context(call.world, team->record, rsm_is_inspected(call.world))
                  : ROCSHMEM_CTX_INVALID;
   return rsm_check_live_team(&call, handle) == RSM_OK ? 0 : -1;

@@ -10,7 +10,7 @@
 
 /* Units come and go with their libraries, also outside a job, so this state is the process's. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static struct rsm_unit *units;
+static struct rsm_translation_unit *units;
 static struct rsm_world *units_world; /* the world that units are to see, or null */
 static atomic_bool any_failed; /* Some unit could not be filled while its library was loading. */
 
@@ -23,16 +23,16 @@ void rocshmem_internal_check_layouts(uint64_t layouts, const void *inside) {
            rsm_other_layouts(file.dli_fname ? file.dli_fname : "the program", layouts).text);
 }
 
-void rocshmem_internal_add_unit(struct rsm_unit *unit) {
+void rocshmem_internal_add_unit(struct rsm_translation_unit *unit) {
   pthread_mutex_lock(&lock);
   unit->next = units;
   units = unit;
   pthread_mutex_unlock(&lock);
 }
 
-void rocshmem_internal_remove_unit(struct rsm_unit *unit) {
+void rocshmem_internal_remove_unit(struct rsm_translation_unit *unit) {
   pthread_mutex_lock(&lock);
-  struct rsm_unit **link = &units;
+  struct rsm_translation_unit **link = &units;
   while (*link && *link != unit)
     link = &(*link)->next;
   if (*link)
@@ -66,7 +66,7 @@ static void update_units(const struct rsm_call *call, bool loading) {
   const bool filled = units_world;
   bool failed = false;
   struct rsm_device_scope scope = rsm_device_enter(call->world);
-  for (struct rsm_unit *unit = units; unit; unit = unit->next) {
+  for (struct rsm_translation_unit *unit = units; unit; unit = unit->next) {
     const hipError_t error =
         unit->filled == filled ? hipSuccess : unit->fill(&values, call->world->stream);
     if (error != hipSuccess)

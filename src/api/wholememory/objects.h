@@ -94,7 +94,7 @@ static inline bool rsm_wm_is_flat(wholememory_handle_t handle) {
 /* The record that the world's functions take, for a public call on `comm`. */
 static inline struct rsm_call rsm_wm_call(wholememory_comm_t comm, const char *call_name) {
   return (struct rsm_call){call_name, .returns = true, .world = comm->world,
-                           .team = rsm_world_team(comm->world)->shape};
+                           .team = rsm_world_team(comm->world)->pes};
 }
 
 /* Collective: rsm_agree (team/agreement.h) among the communicator's ranks. Differing `arguments`

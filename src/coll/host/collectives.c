@@ -9,7 +9,7 @@ rsm_status rsm_collective_on_host(const struct rsm_call *call, const struct rsm_
                                   struct rsm_collective_task task, size_t element_bytes) {
   const int64_t started = rsm_start_timing(call->world);
   const struct rsm_buffers buffers = rsm_check_arguments(call, team, &task, element_bytes);
-  if (team->shape.size == 0)
+  if (team->pes.size == 0)
     return rsm_reject(call, buffers.problem);
   const bool reduces = rsm_reduces(task.operation);
   /* A negative `own` would mean a refusal, so the address travels without its sign bit. */
@@ -17,7 +17,7 @@ rsm_status rsm_collective_on_host(const struct rsm_call *call, const struct rsm_
       task.operation,
       {task.count, reduces ? task.reduction : (int64_t)element_bytes, task.root},
       (int64_t)(rsm_unmapped_address(buffers.dest.region, buffers.dest.offset) & INT64_MAX)};
-  int64_t *dests = rsm_allocate((size_t)team->shape.size, sizeof *dests);
+  int64_t *dests = rsm_allocate((size_t)team->pes.size, sizeof *dests);
   const struct rsm_host_collective collective = {call, team, task, buffers, message, dests};
   rsm_acquire_channel(call, team->slot);
   const rsm_status status =

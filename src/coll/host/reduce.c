@@ -21,10 +21,10 @@ static void reduce_own_node(const struct rsm_call *call, const struct rsm_team *
                             size_t count) {
   const struct rsm_world *world = call->world;
   const struct rsm_node_table *table = team->node_table;
-  int own = table[team->shape.rank].node;
+  int own = table[team->pes.rank].node;
   size_t bytes = count * rsm_partial_bytes(RSM_REDUCTION_TYPE(reduction));
   size_t offset = HALF_SCRATCH + (size_t)own * bytes;
-  char *results = rsm_member_scratch(world, team, team->shape.rank) + offset;
+  char *results = rsm_member_scratch(world, team, team->pes.rank) + offset;
   for (int i = 0; i < rsm_node_size(table, own); ++i)
     rsm_reduce_elements(reduction, results,
                         rsm_member_scratch(world, team, rsm_node_member(table, own, i)), count,
@@ -33,7 +33,7 @@ static void reduce_own_node(const struct rsm_call *call, const struct rsm_team *
     int leader = rsm_node_member(table, node, 0);
     if (node != own)
       rsm_route_put(call, rsm_member_scratch(world, team, leader) + offset,
-                    rsm_world_pe(team->shape, leader), results, rsm_one_row(bytes));
+                    rsm_world_pe(team->pes, leader), results, rsm_one_row(bytes));
   }
 }
 
@@ -44,11 +44,11 @@ static void reduce_chunk(const struct rsm_host_collective *collective, char *ele
   const struct rsm_team *team = collective->team;
   int reduction = collective->task.reduction;
   int type = RSM_REDUCTION_TYPE(reduction);
-  int leader = rsm_node_member(team->node_table, team->node_table[team->shape.rank].node, 0);
-  char *own = rsm_member_scratch(call->world, team, team->shape.rank);
+  int leader = rsm_node_member(team->node_table, team->node_table[team->pes.rank].node, 0);
+  char *own = rsm_member_scratch(call->world, team, team->pes.rank);
   memcpy(own, elements, count * rsm_type_bytes(type));
   rsm_exchange(call, team, collective->message, NULL);
-  if (team->shape.rank == leader)
+  if (team->pes.rank == leader)
     reduce_own_node(call, team, reduction, count);
   rsm_exchange(call, team, collective->message, NULL);
   const char *partials = rsm_member_scratch(call->world, team, leader) + HALF_SCRATCH;
@@ -74,7 +74,7 @@ void rsm_host_reduce(const struct rsm_host_collective *collective) {
     reduce_chunk(collective, elements + first * size, count - first < most ? count - first : most);
   /* A leader that has returned may give its scratch to a new team, so all must have read it. */
   rsm_exchange(collective->call, team, collective->message, NULL);
-  size_t block = task->operation == RSM_OP_REDUCE_SCATTER ? (size_t)team->shape.rank : 0;
+  size_t block = task->operation == RSM_OP_REDUCE_SCATTER ? (size_t)team->pes.rank : 0;
   rsm_copy(collective->call, task->dest, elements + block * buffers->block_bytes,
            buffers->block_bytes);
   free(elements);

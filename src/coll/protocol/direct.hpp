@@ -13,8 +13,9 @@
 //                        the same from all, and acquire. No peer still uses this member's buffers.
 //
 // The entry payload lets members compare their arguments with no further message. Each of its words
-// has a tag in the top 16 bits, which shows that it has arrived. A plain barrier() is one such
-// exchange, with the call's number in `entered`. Those numbers only grow, so no flag is ever reset.
+// has a tag in the top 16 bits, which shows that it has arrived. A plain barrier() sends no
+// payload, and stores the call's number in `entered` instead. Those numbers only grow, so no flag
+// is ever reset.
 //
 // tests/models/direct.pml is a model of the protocol.
 #pragma once
@@ -47,7 +48,7 @@ public:
   RSM_INLINE void barrier() {
     call_.take();
     set_flag(offsetof(rsm_flags, entered));
-    await(&rsm_flags::entered, 0, team_.shape.size);
+    await(&rsm_flags::entered, 0, team_.pes.size);
     call_.fail_if_busy();
     Group::sync();
     call_.end();
@@ -66,7 +67,7 @@ public:
   // Waits until every member has entered. Gives true if `predicate` holds for any member's payload.
   template <class Predicate> RSM_INLINE bool await_entries(Predicate predicate) {
     bool found = false;
-    await_each(0, team_.shape.size, [&](int member) {
+    await_each(0, team_.pes.size, [&](int member) {
       EntryPayload payload{};
       platform::load_pair(flags_from(member).payload, payload.first, payload.second);
       payload = {payload.first ^ tag(), payload.second ^ tag()};
@@ -89,7 +90,7 @@ public:
   template <class Predicate> [[nodiscard]] RSM_INLINE bool any_payload(Predicate predicate) const {
     bool found = false;
     RSM_NO_UNROLL
-    for (auto member = static_cast<int>(Group::lane()); member < team_.shape.size;
+    for (auto member = static_cast<int>(Group::lane()); member < team_.pes.size;
          member += static_cast<int>(Group::size()))
       found |= predicate(payload_from(member));
     return Group::any(found);
@@ -120,7 +121,7 @@ public:
         team_.state->grid_entered = team_.state->next_piece = 0;
     }
     set_flag(offsetof(rsm_flags, done));
-    await_done(0, team_.shape.size);
+    await_done(0, team_.pes.size);
     if (Group::lane() == 0)
       team_.state->direct_entries = team_.direct_entries + 1;
     call_.end();
@@ -140,9 +141,9 @@ private:
   // Calls `write(member, flags)` for each member, where `flags` is `field` of this PE's rsm_flags
   // there.
   template <class Write> RSM_INLINE void write_to_members(unsigned field, Write write) {
-    const unsigned offset = rsm_flags_offset(team_.shape.rank) + field;
+    const unsigned offset = rsm_flags_offset(team_.pes.rank) + field;
     int member = static_cast<int>(Group::lane());
-    if (member >= team_.shape.size)
+    if (member >= team_.pes.size)
       return;
     Flags flags(call_.caller, team_, member, offset);
     // Publishes this PE's stores before the flag. Pairs with the acquire in each member's
@@ -151,7 +152,7 @@ private:
     RSM_NO_UNROLL
     for (;; flags = Flags(call_.caller, team_, member, offset)) {
       write(member, flags);
-      if ((member += static_cast<int>(Group::size())) >= team_.shape.size)
+      if ((member += static_cast<int>(Group::size())) >= team_.pes.size)
         return;
     }
   }

@@ -42,8 +42,8 @@ RSM_INLINE void distribute_to_waves(const Team &team, size_t count, Visit visit)
 // into a slice for each member, and the group covers only this member's.
 template <class Group, int kLevels, class Move>
 RSM_INLINE void share_out(const Team &team, const Shape<kLevels> &shape, bool sliced, Move move) {
-  const auto rank = static_cast<unsigned>(sliced ? team.shape.rank : 0);
-  const auto members = static_cast<unsigned>(sliced ? team.shape.size : 1);
+  const auto rank = static_cast<unsigned>(sliced ? team.pes.rank : 0);
+  const auto members = static_cast<unsigned>(sliced ? team.pes.size : 1);
   if constexpr (kLevels > 0) {
     move(0, shape, Share{Group::lane(), Group::size(), rank, members});
   } else {
@@ -65,15 +65,15 @@ RSM_INLINE void share_out(const Team &team, const Shape<kLevels> &shape, bool sl
 
 // Each PE starts with a different member, so that all links are busy at once.
 RSM_INLINE int nth_member(const Team &team, unsigned step) {
-  return static_cast<int>((static_cast<unsigned>(team.shape.rank) + 1 + step) %
-                          static_cast<unsigned>(team.shape.size));
+  return static_cast<int>((static_cast<unsigned>(team.pes.rank) + 1 + step) %
+                          static_cast<unsigned>(team.pes.size));
 }
 
 // Calls `visit(member, share)` for every member. The waves split into as many equal sets as also
 // divides the team's size, and each set takes different members.
 template <class Visit>
 RSM_INLINE void each_member_in_parallel(const Team &team, Share share, Visit visit) {
-  const auto size = static_cast<unsigned>(team.shape.size);
+  const auto size = static_cast<unsigned>(team.pes.size);
   const unsigned waves =
       share.lanes % platform::wave_size() != 0 ? 1 : share.lanes / platform::wave_size();
   const unsigned common = size | waves;
@@ -88,7 +88,7 @@ RSM_INLINE void each_member_in_parallel(const Team &team, Share share, Visit vis
 // into equal shares, which waves take as they come free.
 template <class Group, class Visit> RSM_INLINE void each_member(const Team &team, Visit visit) {
   if constexpr (kIsGrid<Group>) {
-    const auto members = static_cast<unsigned>(team.shape.size);
+    const auto members = static_cast<unsigned>(team.pes.size);
     const unsigned waves = Grid::share().lanes / platform::wave_size();
     const unsigned shares = waves > members ? waves / members : 1;
     distribute_to_waves(team, size_t{shares} * members, [&](unsigned index, Share wave) {
@@ -104,7 +104,7 @@ template <class Group, class Visit> RSM_INLINE void each_member(const Team &team
 template <class Group, int kLevels, class Move>
 RSM_INLINE void share_out_to_each(const Team &team, const Shape<kLevels> &shape, Move move) {
   if constexpr (kIsGrid<Group>) {
-    const auto members = static_cast<unsigned>(team.shape.size);
+    const auto members = static_cast<unsigned>(team.pes.size);
     distribute_to_waves(team, count_pieces(shape.run) * members, [&](unsigned index, Share share) {
       const size_t offset = index / members * piece_bytes();
       move(nth_member(team, index), static_cast<ptrdiff_t>(offset), piece_at(offset, shape.run),

@@ -20,11 +20,15 @@
 //   2. receive   Poll its own buffer until each packet has both flags. Copy or reduce to dest.
 //   3. close     Advance the team's count of calls.
 //
-// The flags are the call's number plus the low and the high half of its signature's digest. So they
-// change with each call, and a packet that is left from an earlier call needs no erasing. A member
-// in a different collective sends different flags, so its data is never accepted, and the wait
-// reports the mistake (coll/sequence.hpp). Before the 32-bit flags would repeat, after 2^32 calls,
-// the members zero their buffers.
+// The flags are made of the call's number and a 64-bit hash of its arguments, the digest
+// (coll/signature.hpp):
+//
+//   low flag = uint32_t(number + digest)        high flag = uint32_t(number + (digest >> 32))
+//
+// So they change with each call, and a packet that is left from an earlier call needs no erasing. A
+// member in a different collective sends different flags, unless the hashes collide. Its data is
+// not accepted, and the wait reports the mistake (coll/sequence.hpp). Before the flags would
+// repeat, after 2^32 calls, the members zero their buffers.
 //
 // No acknowledgement is needed. A member cannot finish call n + 1 until every other has entered it,
 // and so has read all its packets of call n. Only then can call n + 2 overwrite them. For that
@@ -138,7 +142,7 @@ struct BroadcastLayout {
   int root;
 
   [[nodiscard]] RSM_INLINE unsigned position(const Team &team, int sender, unsigned packet) const {
-    return (sender == root ? team.shape.size + packet : sender) * kPacketBytes;
+    return (sender == root ? team.pes.size + packet : sender) * kPacketBytes;
   }
 };
 
@@ -200,8 +204,7 @@ public:
       RSM_UNROLL
       for (int i = 0; i < kCount; ++i) {
         if (ids[i].exists) {
-          targets[i] = {call_.caller, team_, ids[i].member,
-                        offset(team_.shape.rank, ids[i].packet)};
+          targets[i] = {call_.caller, team_, ids[i].member, offset(team_.pes.rank, ids[i].packet)};
           payloads[i] = read(ids[i]);
         }
       }
@@ -321,7 +324,7 @@ RSM_INLINE void ll_exchange_blocks(const Call &call, const Team &team, const Til
   const auto bytes = static_cast<unsigned>(tile.shape.run);
   const UserBuffer<> dest{tile.dest.origin, bytes};
   const UserBuffer<> source{tile.source.origin, bytes};
-  const AllPackets items(team.shape.size, packets_for(bytes));
+  const AllPackets items(team.pes.size, packets_for(bytes));
   LL<Group> ll(call, team, signature);
   ll.send(items, [&](PacketId id) {
     return source.read(source_has_blocks ? id.member * bytes : 0, id.packet);

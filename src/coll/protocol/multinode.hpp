@@ -11,12 +11,12 @@
 //
 // Steps. A call is a series of steps, which are numbered on from the team's count of calls.
 // notify(j) stores the step's number in this member's `entered` flag in j's team area, and await(j)
-// polls the flag that j writes here. Data is only ever put. A transport keeps the order of puts to
-// one peer, so the data has arrived when its flag has.
+// polls the flag that j writes here. Between nodes, data is only ever put. A transport keeps the
+// order of puts to one peer, so the data has arrived when its flag has.
 //
 // The handshake. Every call starts with a barrier that also shows whether all members gave the same
-// digest of their arguments. Each of its messages is one word, in the receiver's
-// rsm_signature_slots:
+// digest of their arguments. (Reductions and alltoallv overlap it with their first messages.) Each
+// of its messages is one word, in the receiver's rsm_signature_slots:
 //
 //    63                              3      2       1              0
 //   +---------------------------------+----------+-----------------+
@@ -41,12 +41,12 @@ namespace rocshmem_detail {
 // Tells `member` that this PE has reached `step`. The flag arrives after all data put there before.
 RSM_INLINE void notify_step(Caller caller, const rsm_device_team *team, int member, uint64_t step) {
   platform::release(); // Pairs with the acquire in await_step().
-  route::AnyFlags(caller, *team, member, rsm_flags_offset(team->shape.rank)).store(step);
+  route::AnyFlags(caller, *team, member, rsm_flags_offset(team->pes.rank)).store(step);
 }
 
 RSM_OUT_OF_LINE void await_step(Caller caller, const rsm_device_team *team, int member,
                                 uint64_t step) {
-  const auto *flags = reinterpret_cast<const rsm_flags *>(team->member_areas[team->shape.rank] +
+  const auto *flags = reinterpret_cast<const rsm_flags *>(team->member_areas[team->pes.rank] +
                                                           rsm_flags_offset(member));
   spin_until(
       caller, [&] { return platform::load_relaxed(&flags->entered) >= step; },
@@ -74,8 +74,8 @@ public:
   RSM_INLINE Multinode(const Caller &caller, rsm_device_team *team)
       : caller_(caller), team_(team), step_(team->calls) {}
 
-  [[nodiscard]] RSM_INLINE int rank() const { return team_->shape.rank; }
-  [[nodiscard]] RSM_INLINE int members() const { return team_->shape.size; }
+  [[nodiscard]] RSM_INLINE int rank() const { return team_->pes.rank; }
+  [[nodiscard]] RSM_INLINE int members() const { return team_->pes.size; }
   [[nodiscard]] RSM_INLINE int count() const { return static_cast<int>(team_->nodes); }
   [[nodiscard]] RSM_INLINE int node_of(int member) const { return node_table()[member].node; }
   [[nodiscard]] RSM_INLINE int own_node() const { return node_of(rank()); }
@@ -89,7 +89,7 @@ public:
   // These two give a pointer for a member of this node, and else an unmapped address.
   [[nodiscard]] RSM_INLINE char *area(int member) const { return team_->member_areas[member]; }
   [[nodiscard]] RSM_INLINE char *copy_on(int member, Symmetric address) const {
-    return route::locate(address, rsm_world_pe(team_->shape, member));
+    return route::locate(address, rsm_world_pe(team_->pes, member));
   }
 
   [[nodiscard]] RSM_INLINE const Caller &caller() const { return caller_; }
@@ -149,7 +149,7 @@ public:
     sources_in_use_ |= !small;
     network::move<Group>(caller_,
                          {static_cast<uint64_t>(as_number(to)), from, bytes, shape,
-                          rsm_world_pe(team_->shape, member), small},
+                          rsm_world_pe(team_->pes, member), small},
                          Direction::kPut);
   }
 
@@ -203,7 +203,7 @@ constexpr uint64_t kHandshakeNumber = 3, kHandshakeMismatch = 4, kHandshakeDiges
 
 // Handshakes alternate between two slots, since no member can be two handshakes ahead of another.
 RSM_INLINE unsigned handshake_offset(const rsm_device_team *team, int sender, uint64_t word) {
-  return rsm_signature_slots_offset(team->shape.size, sender) +
+  return rsm_signature_slots_offset(team->pes.size, sender) +
          static_cast<unsigned>(offsetof(rsm_signature_slots, handshakes) + word % 2 * sizeof word);
 }
 
@@ -232,8 +232,8 @@ public:
     return finish();
   }
 
-  // Step 1, after which a leader knows that its node has entered. Gives the word that resume()
-  // takes.
+  // The first stage, after which a leader knows that its node has entered. Gives the word that
+  // resume() takes.
   RSM_INLINE uint64_t start() {
     if (nodes_.leads())
       await(nodes_.size_of(nodes_.own_node()), node_member());

@@ -38,7 +38,7 @@ __global__ void __launch_bounds__(RSM_STREAM_THREADS, 4)
   platform::await_previous_launch();
   const Call call(task.call, false);
   rsm_device_team *const team = team_state(call.ctx, task.team);
-  if (team->shape.size == 0)
+  if (team->pes.size == 0)
     fail(call, rsm_describe(RSM_BAD_TEAM, as_number(task.team), 0, 0));
   empty_call<Workgroup>(call, team, signature_of(tile_of(task), descriptor_of(task)));
   count_as_finished(task.timeline);

@@ -18,9 +18,9 @@ static hipError_t load(const struct rsm_world *world, enum rsm_collective_kernel
 
 rsm_status rsm_load_collectives(const struct rsm_call *call) {
   const struct rsm_world *world = call->world;
-  struct rsm_device_share *share = world->collectives;
-  share->most_workgroups = UINT_MAX;
-  hipError_t error = rsm_find_residency_slots(&share->residency.taken);
+  struct rsm_collective_limits *limits = world->collectives;
+  limits->most_workgroups = UINT_MAX;
+  hipError_t error = rsm_find_residency_slots(&limits->residency.taken);
   for (int kernel = RSM_MULTINODE_KERNEL; kernel <= RSM_GATE_KERNEL && error == hipSuccess;
        ++kernel)
     error = load(world, (enum rsm_collective_kernel)kernel, RSM_OP_BROADCAST, 0);
@@ -28,7 +28,7 @@ rsm_status rsm_load_collectives(const struct rsm_call *call) {
     error = load(world, RSM_NODE_KERNEL, operation, 0);
   for (int code = 0; code < RSM_REDUCTION_CODES && error == hipSuccess; ++code)
     error = load(world, RSM_NODE_KERNEL, RSM_OP_ALLREDUCE, code);
-  share->residency.count = share->most_workgroups;
+  limits->residency.count = limits->most_workgroups;
   return rsm_device_refuse(error, call->name, RSM_LOADING_KERNELS);
 }
 
@@ -90,7 +90,7 @@ void rsm_empty_call_on_stream(const struct rsm_call *call, const struct rsm_team
 
 static rsm_status try_to_enqueue(const struct rsm_call *call, const struct rsm_team *team,
                                  struct rsm_collective_task task, hipStream_t stream) {
-  const struct rsm_device_share *share = call->world->collectives;
+  const struct rsm_collective_limits *limits = call->world->collectives;
   struct rsm_buffers found = rsm_check_arguments(call, team, &task, rsm_counted_bytes(&task));
   RSM_TRY(rsm_reject(call, found.problem));
   if (!rsm_find_collective_kernel(RSM_NODE_KERNEL, task.operation, task.reduction))
@@ -99,11 +99,11 @@ static rsm_status try_to_enqueue(const struct rsm_call *call, const struct rsm_t
 
   struct rsm_collective_grid grid = {RSM_MULTINODE_KERNEL, 1, true};
   task.reserved_workgroups = 1;
-  task.residency = share->residency;
+  task.residency = limits->residency;
   if (team->nodes == 1 || found.block_bytes == 0) {
-    unsigned needed = needed_workgroups(call->world, &task, team->shape.size, found.block_bytes);
+    unsigned needed = needed_workgroups(call->world, &task, team->pes.size, found.block_bytes);
     unsigned useful =
-        useful_workgroups(&task, team->shape.size, found.block_bytes, share->most_workgroups);
+        useful_workgroups(&task, team->pes.size, found.block_bytes, limits->most_workgroups);
     grid = (struct rsm_collective_grid){RSM_NODE_KERNEL, useful > needed ? useful : needed,
                                         useful <= needed};
     /* Taking a residency slot costs a round trip to memory, which one team can safely skip. */
@@ -121,7 +121,7 @@ static rsm_status try_to_enqueue(const struct rsm_call *call, const struct rsm_t
 rsm_status rsm_enqueue_collective(const struct rsm_call *call, const struct rsm_team *team,
                                   struct rsm_collective_task task, hipStream_t stream) {
   rsm_status status = try_to_enqueue(call, team, task, stream);
-  if (status != RSM_OK && team->shape.size > 0)
+  if (status != RSM_OK && team->pes.size > 0)
     rsm_empty_call_on_stream(call, team, (struct rsm_collective_task){.operation = RSM_OP_REFUSED},
                              stream);
   return status;

@@ -5,7 +5,7 @@
 #include "team/control.h"
 
 /* What a world's stream collectives may take of their device. */
-struct rsm_device_share {
+struct rsm_collective_limits {
   unsigned most_workgroups; /* a third of what this PE can have resident */
   struct rsm_residency_slots residency;
 };

@@ -6,7 +6,7 @@
 #include <infiniband/mlx5dv.h>
 #include <rocshmem/detail/gda/mlx5/qp_abi.h>
 
-/* Kernels cannot include rdma-core's headers, so these hold our copies of its definitions equal. */
+/* Kernels cannot include rdma-core's headers, so these assert that our copies match them. */
 #define SAME(ours, theirs) static_assert((int)(ours) == (int)(theirs), #ours " is not " #theirs)
 SAME(RSM_MLX5_WQEBB_BYTES, MLX5_SEND_WQE_BB);
 SAME(RSM_MLX5_SIGNALLED, MLX5_WQE_CTRL_CQ_UPDATE);

@@ -31,7 +31,7 @@ enum rsm_gda_operation {
 /* What one WQE does. An atomic has 4 or 8 bytes, and leaves the old value at `local`. */
 struct rsm_gda_request {
   int operation;
-  uint32_t bytes; /* never 0, which the NIC reads as 2 GiB */
+  uint32_t bytes; /* not 0 in a data segment, where the NIC reads that as 2 GiB */
   uint64_t remote, local;
   uint32_t rkey, lkey;
   uint64_t value, expected;

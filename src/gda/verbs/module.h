@@ -56,8 +56,9 @@ struct rsm_nic_failure {
   uint32_t syndrome, vendor_syndrome;
 };
 
-/* The memory of a kernel QP of `depth` WQEBBs: its send queue, a CQ of twice as many CQEs, and
- * room for the doorbell records and for alignment to pages. */
+/* The memory of a kernel QP of `depth` WQEBBs: its send queue, a CQ of twice as many CQEs (libmlx5
+ * adds one, and rounds up to a power of two), and room for the doorbell records and for alignment
+ * to pages. */
 static inline size_t rsm_nic_qp_bytes(uint32_t depth) {
   return (size_t)depth * 3 * RSM_MLX5_WQEBB_BYTES + 5 * (size_t)sysconf(_SC_PAGESIZE);
 }

@@ -10,10 +10,12 @@
 #define ROCSHMEM_CMP_GE NVSHMEM_CMP_GE
 #define ROCSHMEM_SIGNAL_ADD NVSHMEM_SIGNAL_ADD
 #define ROCSHMEM_SIGNAL_SET NVSHMEM_SIGNAL_SET
-#define ROCSHMEM_TEAM_WORLD NVSHMEM_TEAM_WORLD
 
 namespace rocshmem {
 
+constexpr int ROCSHMEM_SUCCESS = 0;
+
+inline void rocshmem_global_exit(int status) { nvshmem_global_exit(status); }
 inline void *rocshmem_calloc(size_t count, size_t size) { return nvshmem_calloc(count, size); }
 inline void rocshmem_free(void *block) { nvshmem_free(block); }
 
