@@ -85,8 +85,19 @@ RSM_INLINE uint32_t read_lane(uint64_t /*lanes*/, uint32_t value, unsigned lane)
 
 // Fences.
 
+// clang 19 budgets half of a called function's registers as accumulators. A kernel that names no
+// accumulator gets all of its registers as vector registers, and clang then adds the two counts.
+// Naming one accumulator keeps the sum within the hardware's limit. Every operation has one of the
+// two fences that call this.
+RSM_INLINE void name_an_accumulator() {
+#if __clang_major__ == 19 && (defined(__gfx90a__) || defined(__gfx942__))
+  asm volatile("" ::"a"(0));
+#endif
+}
+
 // Pairs with release() in another wave, which waits only for that wave's own stores.
 RSM_INLINE void complete_stores() {
+  name_an_accumulator();
 #if defined(__GFX12__)
   asm volatile("s_wait_storecnt_dscnt 0" ::: "memory");
 #elif defined(__GFX9__) || defined(__gfx900__) || defined(__gfx906__) || defined(__gfx908__) || \
@@ -109,7 +120,10 @@ RSM_INLINE void release_to_device() {
   complete_stores();
 }
 
-RSM_INLINE void acquire() { __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, ""); }
+RSM_INLINE void acquire() {
+  name_an_accumulator();
+  __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "");
+}
 
 // Copies.
 
@@ -154,14 +168,7 @@ struct Misaligned {
 
 // Hints to the compiler.
 
-// clang 19 budgets half of a called function's registers as accumulators. A kernel that names no
-// accumulator gets all of its registers as vector registers, and clang then adds the two counts.
-// Naming one accumulator keeps the sum within the hardware's limit.
-RSM_INLINE void mark_cold() {
-#if __clang_major__ == 19 && (defined(__gfx90a__) || defined(__gfx942__))
-  asm volatile("" ::"a"(0));
-#endif
-}
+RSM_INLINE void mark_cold() {}
 
 // A pointer that was loaded from memory would otherwise give flat accesses. Those complete out of
 // order, so a wait for one of them is a wait for all.
