@@ -257,7 +257,8 @@ TEST(Crowded, TeamsEnqueuedInOppositeOrders) {
   for (int i = 0; i < kTeams; ++i) {
     const int which = test::my_pe() % 2 == 0 ? i : kTeams - 1 - i;
     chains[which].step(0, streams[which]);
-    dawdle();
+    // Time for the whole grid to become resident before the next, also on a busy CPU executor.
+    std::this_thread::sleep_for(std::chrono::milliseconds(100));
   }
   for (const Chain &chain : chains)
     chain.expect_done();
