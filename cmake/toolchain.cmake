@@ -37,8 +37,9 @@ function(rocshmem_choose_hipcc_options)
   # An older clang also puts vector copies in front of that restore wherever it has put a scalar
   # one there. Its basic allocator for scalar registers makes no such copies. With that
   # one clang 15 spills hundreds of registers to memory, and without it our code scans clean.
+  # That allocator crashes at -O0 without the passes that -optimize-regalloc adds.
   if(clang GREATER 15 AND clang LESS 22)
-    list(APPEND options -mllvm -sgpr-regalloc=basic)
+    list(APPEND options -mllvm -sgpr-regalloc=basic -mllvm -optimize-regalloc)
   endif()
   # Scalar registers spill into the lanes of a vector register. From clang 17, that register may
   # be one whose inactive lanes hold other values, until the release that gave such spills an
