@@ -67,7 +67,10 @@ class Absence(JobTest):
     def test_a_rank_that_finalizes_mpi_without_init_is_named(self):
         joins = "mpi_init; init; finalize; mpi_finalize"
         job = mpirun([joins, joins, "mpi_init; mpi_finalize"], HIP_PE)
-        self.assert_fatal(job, "rocshmem_init", "rank 2 has called MPI_Finalize")
+        # Open MPI 4.1's mpirun sometimes crashes as it ends a job with a rank in MPI_Finalize.
+        if "PMIx_server_finalize" not in job.errors:
+            self.assertEqual(job.status, 1, job.errors)
+        self.assert_says(job.errors, "error", "rocshmem_init", "rank 2 has called MPI_Finalize")
 
     def test_a_slow_rank_is_awaited_though_one_outside_the_communicator_has_gone(self):
         rest = "init_on_part; n_pes; finalize"
