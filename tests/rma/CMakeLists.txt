@@ -60,10 +60,11 @@ rocshmem_add_job_test(NAME rma_plain_nic PROGRAM rma_tests PES 2 FULL NETWORKS g
                       ENVIRONMENT ROCSHMEM_HEAP_SIZE=64M ROCSHMEM_GDA_QUEUE_DEPTH=256
                                   SOFTNIC_MAX_MESSAGE=300)
 
+set(no_refusals ARGS --gtest_filter=-BadTiles.*) # which would end a job under ROCSHMEM_CHECK
 set(shuffled PROGRAM rma_tests ENVIRONMENT ROCSHMEM_HEAP_SIZE=64M)
 rocshmem_add_job_test(NAME rma_shuffled ${shuffled} PES 2 SHUFFLE 1
                       ARGS --gtest_filter=Ordering.*:Barriers.*:Locks.*)
-rocshmem_add_job_test(NAME rma_shuffled_3_pes ${shuffled} PES 3 SHUFFLE 2 FULL
+rocshmem_add_job_test(NAME rma_shuffled_3_pes ${shuffled} PES 3 SHUFFLE 2 FULL ${no_refusals}
                       ENVIRONMENT ROCSHMEM_CHECK=1)
 rocshmem_add_job_test(NAME rma_shuffled_5_pes ${shuffled} PES 5 WAVE 32 SHUFFLE 3 FULL TIMEOUT 900)
 rocshmem_add_job_test(NAME rma_shuffled_3_pes ${shuffled} PES 3 WAVE 32 SHUFFLE 4 FULL TIMEOUT 900
@@ -71,7 +72,6 @@ rocshmem_add_job_test(NAME rma_shuffled_3_pes ${shuffled} PES 3 WAVE 32 SHUFFLE 
 
 # Good programs draw no complaint from the checks, and run the same while they are counted.
 set(inspected PROGRAM rma_tests ENVIRONMENT ROCSHMEM_HEAP_SIZE=64M ROCSHMEM_CHECK=1 ROCSHMEM_STATS=1)
-set(no_refusals ARGS --gtest_filter=-BadTiles.*) # which would end such a job
 rocshmem_add_job_test(NAME rma_checked ${inspected} PES 2
                       ARGS --gtest_filter=Heap.*:Tiles.*:Typed.*:Locks.*:SymmetricRegistration.*)
 rocshmem_add_job_test(NAME rma_checked_3_pes ${inspected} PES 3 FULL ${no_refusals})
