@@ -176,7 +176,7 @@ FAULTS = [
         "-sgpr-regalloc=basic",
         "-sgpr-regalloc=greedy",
         "disassembly.binaries",
-        ("rocshmem",),
+        ("coll_test",),
         "clang-19",
     ),
     Fault(

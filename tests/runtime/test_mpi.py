@@ -1,6 +1,6 @@
 """Jobs that mpirun starts."""
 
-from pes import BACKEND, C_PE, HIP_PE, NETWORK, JobTest, mpirun, run, run_alone
+from pes import BACKEND, C_PE, HIP_PE, NETWORK, JobTest, mpirun, mpirun_command, run, run_alone
 
 WORK = "use_every_family; finalize"
 
@@ -66,10 +66,11 @@ class OtherLaunchers(JobTest):
 class Absence(JobTest):
     def test_a_rank_that_finalizes_mpi_without_init_is_named(self):
         joins = "mpi_init; init; finalize; mpi_finalize"
-        job = mpirun([joins, joins, "mpi_init; mpi_finalize"], HIP_PE)
-        # Open MPI 4.1's mpirun sometimes crashes as it ends a job with a rank in MPI_Finalize.
-        if "PMIx_server_finalize" not in job.errors:
-            self.assertEqual(job.status, 1, job.errors)
+        command = mpirun_command([joins, joins, "mpi_init; mpi_finalize"], HIP_PE)
+        # Open MPI 4.1's mpirun sometimes crashes or hangs as it ends a job with a rank in
+        # MPI_Finalize, after our message is out.
+        job = run(["timeout", "--signal=KILL", "20", *command])
+        self.assertNotEqual(job.status, 0, job.errors)
         self.assert_says(job.errors, "error", "rocshmem_init", "rank 2 has called MPI_Finalize")
 
     def test_a_slow_rank_is_awaited_though_one_outside_the_communicator_has_gone(self):
