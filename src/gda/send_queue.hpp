@@ -31,8 +31,9 @@ RSM_INLINE rsm_gda_state *state_of(const rsm_device_world *world) {
   return static_cast<rsm_gda_state *>(world->network_state);
 }
 
-// One pause in a wait for another wave. If that wave is stuck, it is in await_mark() and reports
-// the hang from there. So these waits can do without spin_until and the registers that it takes.
+// One pause in a wait for another wave. If that wave is stuck, it is in await_position() and
+// reports the hang from there. So these waits can do without spin_until and the registers that it
+// takes.
 RSM_INLINE void back_off(const rsm_device_world *world, unsigned tries) {
   platform::pause(tries);
   if (tries % RSM_TRIES_PER_STALL_CHECK == 0 &&
@@ -159,7 +160,7 @@ RSM_OUT_OF_LINE void publish(const Request &request, uint64_t doorbell_word) {
   using platform::load_relaxed;
   using platform::store_relaxed;
   rsm_gda_qp *const qp = request.qp;
-  platform::release(); // Pairs with the NIC's reads of the WQEs, which the record permits.
+  platform::release(); // Pairs with the NIC's reads, which the doorbell record's store allows.
   RSM_NO_UNROLL
   for (unsigned tries = 1; load_relaxed(&qp->published) != request.first_wqebb; ++tries)
     back_off(request.caller.world, tries);

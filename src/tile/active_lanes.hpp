@@ -22,7 +22,7 @@ struct ActiveLanes {
   [[nodiscard]] RSM_INLINE unsigned first() const { return lowest(lanes); }
   [[nodiscard]] RSM_INLINE bool is_first() const { return Wave::lane() == first(); }
 
-  // After this, a release by the leading lane covers the stores of all the lanes.
+  // After this, a release by any one lane covers the stores of all the lanes.
   RSM_INLINE void sync() const { platform::sync_among(lanes); }
 
   [[nodiscard]] RSM_INLINE uint64_t vote(bool value) const {

@@ -70,7 +70,8 @@ template <size_t kAlignment = 1> struct UserBuffer {
   }
 
   // Whether one 8-byte store will do. Two 4-byte stores would delay the next call's packets. A
-  // reduction writes too little to repay a test at run time, so only a `kAlignment` of 1 makes one.
+  // reduction writes too little to repay a test at run time, which is made only if `kAlignment`
+  // is 1.
   [[nodiscard]] RSM_INLINE bool in_whole_packets(const char *packet) const {
     return kAlignment >= kPacketBytes ||
            (kAlignment == 1 && (reinterpret_cast<uintptr_t>(packet) | bytes) % kPacketBytes == 0);
