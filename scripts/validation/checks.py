@@ -63,11 +63,14 @@ def checks_for(setting: Setting, platform: str) -> list[Check]:
     timings = ["barrier_wg:0", "sum_reduce_wg:8", "sum_reduce_on_stream:1024"]
     if on_hardware:
         timings += [f"sum_reduce_on_stream:{4 * MIB}", f"alltoall_on_stream:{MIB}"]
+    left_out = "Huge.*:Late.*:LongRun.*:Traffic.*"
+    if platform in ("amd", "softgpu"):  # whose streams share too few hardware queues for this
+        left_out += ":Crowded.*"
     checks = [
         Check("links", "bench/bench_links", [str(link_bytes), str(round_trips)], 2),
         Check("timings", "bench/bench_rocshmem", timings, 1),
         suite("rma", "rma_tests", "*", 6, ROCSHMEM_HEAP_SIZE="64M"),
-        suite("coll", "coll_test", "-Huge.*:Late.*:LongRun.*:Traffic.*", 6),
+        suite("coll", "coll_test", f"-{left_out}", 6),
         suite("tensor", "tensor_tests", "-Limits.*", 2, ROCSHMEM_HEAP_SIZE="1M"),
         suite("place", "place_test", "Job.*:Memory.*", 1),
         suite(

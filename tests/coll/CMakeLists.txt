@@ -57,7 +57,7 @@ add_coll_test(shuffled.4pe Barriers.*:Buffers.OnPartial*:Tiles.*:Soak.* PES 4 WA
 
 add_coll_test(long_run LongRun.* PES 2 TIMEOUT 600)
 add_coll_test(late Late.* PES 3)
-if(NOT ROCSHMEM_SOFTGPU) # whose streams share four queues, as AMD's do
+if(NOT ROCSHMEM_PLATFORM STREQUAL "amd") # whose streams share four hardware queues
   add_coll_test(crowded Crowded.* PES 2 ENVIRONMENT ROCSHMEM_TIMEOUT=60)
 endif()
 add_coll_test(huge Huge.* PES 2 FULL ENVIRONMENT ROCSHMEM_HEAP_SIZE=3g TIMEOUT 600)
