@@ -1,16 +1,14 @@
 """The generated headers of include/rocshmem/reference/ are current, correct and complete."""
 
-import json
 import re
 import sys
 from pathlib import Path
 
-from compiler.workbench import only_on
+from compiler.workbench import TOOLCHAIN, only_on
 from support.programs import BUILD, PLATFORM, SOURCE, ProgramTest
 
 INCLUDE = SOURCE / "include"
 REFERENCE = sorted((INCLUDE / "rocshmem/reference").glob("*.hpp"))
-TOOLCHAIN = json.loads((BUILD / "share/rocshmem/toolchain.json").read_text())
 PUBLIC_NAME = re.compile(r"\b(?:rocshmem|wholememory|gpu(?:array|context|data|comm)|ga)_\w+", re.I)
 DECLARATION = re.compile(r"^(template <.*> )?(?:__\w+__ )+(.*?)(rocshmem_\w+\(.*\));$", re.M)
 

@@ -12,7 +12,8 @@ WRAPPER = BUILD / "bin/rocshmem-cc"
 PROGRAMS = SOURCE / "tests/compiler/programs"
 SQUARE = PROGRAMS / "square.hip"
 RING_EXAMPLE = SOURCE / "examples/ring_put.hip"
-ARCHITECTURES = json.loads((BUILD / "share/rocshmem/toolchain.json").read_text())["architectures"]
+TOOLCHAIN = json.loads((BUILD / "share/rocshmem/toolchain.json").read_text())
+ARCHITECTURES = TOOLCHAIN["architectures"]
 AMD_GPU = ARCHITECTURES[0] if PLATFORM == "amd" else "gfx90a"
 GENERATOR = "Ninja" if shutil.which("ninja") else "Unix Makefiles"
 

@@ -1,6 +1,5 @@
 """What the device API compiles to for AMD GPUs."""
 
-import json
 import re
 import subprocess
 import tempfile
@@ -10,7 +9,7 @@ from pathlib import Path
 from listing import functions, kernels, with_callees
 from test_scan import SCANNER
 
-from compiler.workbench import WRAPPER, BuildTest
+from compiler.workbench import TOOLCHAIN, WRAPPER, BuildTest
 
 HERE = Path(__file__).parent
 
@@ -24,10 +23,7 @@ POLL = r"(global|flat)_load_dwordx2 .*(glc|sc1)"
 # On MI300X, ROCm allocates a kernel's scratch at each launch if a lane needs this much.
 KEPT_SCRATCH_BYTES = 224
 
-TOOLCHAIN = Path(WRAPPER).parent.parent / "share/rocshmem/toolchain.json"
-SAVES_REGISTERS_AT_EVERY_CALL = (
-    "-enable-ipra=0" in json.loads(TOOLCHAIN.read_text())["kernel_options"]
-)
+SAVES_REGISTERS_AT_EVERY_CALL = "-enable-ipra=0" in TOOLCHAIN["kernel_options"]
 counts_spills = unittest.skipIf(
     SAVES_REGISTERS_AT_EVERY_CALL, "this compiler is right only if every call saves registers"
 )

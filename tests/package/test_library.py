@@ -1,10 +1,9 @@
 """The library's files: what they export and need, and what loading them does."""
 
-import json
 import re
 import sys
 
-from compiler.workbench import PROGRAMS, BuildTest, has_device, needs, only_on
+from compiler.workbench import PROGRAMS, TOOLCHAIN, BuildTest, has_device, needs, only_on
 from support.programs import BUILD, PLATFORM
 
 LIBRARY = BUILD / "lib/librocshmem.so"
@@ -34,12 +33,11 @@ class Library(BuildTest):
         self.assertEqual([name for name in strong if not re.match(ours, name)], [])
 
     def test_the_host_compiler_alone_takes_the_header(self):
-        toolchain = json.loads((BUILD / "share/rocshmem/toolchain.json").read_text())
         self.write("host.cpp", "#include <rocshmem/rocshmem.hpp>\nint main() {}\n")
-        options = [f"-isystem{folder}" for folder in toolchain["include_folders"]]
-        options += [f"-D{name}" for name in toolchain["definitions"]]
+        options = [f"-isystem{folder}" for folder in TOOLCHAIN["include_folders"]]
+        options += [f"-D{name}" for name in TOOLCHAIN["definitions"]]
         options += ["-std=c++17", "-fsyntax-only", f"-I{BUILD}/include"]
-        self.execute([toolchain["cxx_compiler"], *options, "host.cpp"])
+        self.execute([TOOLCHAIN["cxx_compiler"], *options, "host.cpp"])
 
     def test_needs_no_optional_library(self):
         self.assertNotRegex(self.needed_libraries(LIBRARY), r"mpi|ucp|verbs|mlx5|boost|libcuda\.")
