@@ -1,12 +1,14 @@
 /* Compares the members' error codes and arguments in a single exchange of control messages. */
 #include "team/agreement.h"
 
+#include "base/hash.h"
+
 int rsm_agree(const struct rsm_call *call, const struct rsm_team *team,
               enum rsm_operation operation, int own_code, const char *arguments,
               int mismatch_code) {
-  uint64_t digest = 0xcbf29ce484222325; /* FNV-1a */
+  uint64_t digest = 0;
   for (const char *next = arguments; *next; ++next)
-    digest = (digest ^ (unsigned char)*next) * 0x100000001b3;
+    digest = rsm_hash(digest, (unsigned char)*next);
   /* A failed member sends its code negated, which is lower than any digest. */
   const struct rsm_control_message message = {
       .operation = operation, .own = own_code != 0 ? -own_code : (int64_t)(digest & INT64_MAX)};
