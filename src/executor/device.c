@@ -143,6 +143,8 @@ hipError_t hipDeviceGetAttribute(int *value, hipDeviceAttribute_t attribute, int
   case hipDeviceAttributeWallClockRate: return store_result(value, properties.clockRate);
   case hipDeviceAttributeCooperativeLaunch:
     return store_result(value, properties.cooperativeLaunch);
+  case hipDeviceAttributePageableMemoryAccess:
+    return store_result(value, properties.pageableMemoryAccess);
   }
   return rsm_cpu_result(hipErrorInvalidValue);
 }

@@ -1,9 +1,9 @@
 /* HIP's allocation, copy and fill calls. */
-#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "executor/queue.h"
+#include "executor/ranges.h"
 #include "platform/common/whole_copy.h"
 
 enum {
@@ -12,14 +12,7 @@ enum {
   IMMEDIATE_BYTES = 64 << 10,
 };
 
-/* The live allocations, so that freeing anything else is an error and not a crash. */
-static void *allocations;
-
-static int by_address(const void *left, const void *right) {
-  return ((uintptr_t)left > (uintptr_t)right) - ((uintptr_t)left < (uintptr_t)right);
-}
-
-hipError_t hipMalloc(void **pointer, size_t bytes) {
+static hipError_t allocate(void **pointer, size_t bytes, enum rsm_cpu_range_kind kind) {
   if (!pointer)
     return rsm_cpu_result(hipErrorInvalidValue);
   *pointer = NULL;
@@ -27,50 +20,56 @@ hipError_t hipMalloc(void **pointer, size_t bytes) {
     return hipSuccess;
   if (posix_memalign(pointer, ALIGNMENT, bytes) != 0)
     return rsm_cpu_result(hipErrorOutOfMemory);
-  pthread_mutex_lock(&rsm_cpu_lock);
-  bool recorded = tsearch(*pointer, &allocations, by_address);
-  pthread_mutex_unlock(&rsm_cpu_lock);
-  if (!recorded) {
-    free(*pointer);
-    *pointer = NULL;
-  }
-  return rsm_cpu_result(recorded ? hipSuccess : hipErrorOutOfMemory);
+  rsm_cpu_add_range((struct rsm_cpu_range){kind, *pointer, bytes, -1});
+  return hipSuccess;
+}
+
+hipError_t hipMalloc(void **pointer, size_t bytes) {
+  return allocate(pointer, bytes, RSM_CPU_DEVICE);
 }
 
 hipError_t hipHostMalloc(void **pointer, size_t bytes, unsigned flags) {
   (void)flags;
-  return hipMalloc(pointer, bytes);
+  return allocate(pointer, bytes, RSM_CPU_PINNED);
 }
 
 hipError_t hipExtMallocWithFlags(void **pointer, size_t bytes, unsigned flags) {
-  return hipHostMalloc(pointer, bytes, flags);
+  (void)flags;
+  return hipMalloc(pointer, bytes);
 }
 
 hipError_t hipMallocManaged(void **pointer, size_t bytes, unsigned flags) {
-  return hipHostMalloc(pointer, bytes, flags);
+  (void)flags;
+  return allocate(pointer, bytes, RSM_CPU_MANAGED);
 }
 
 hipError_t hipFree(void *pointer) {
   if (!pointer)
     return hipSuccess;
   (void)hipDeviceSynchronize();
-  pthread_mutex_lock(&rsm_cpu_lock);
-  bool known = tdelete(pointer, &allocations, by_address);
-  pthread_mutex_unlock(&rsm_cpu_lock);
-  if (known)
-    free(pointer);
-  return rsm_cpu_result(known ? hipSuccess : hipErrorInvalidValue);
+  if (!rsm_cpu_remove_range(pointer, RSM_CPU_DEVICE | RSM_CPU_MANAGED | RSM_CPU_PINNED))
+    return rsm_cpu_result(hipErrorInvalidValue);
+  free(pointer);
+  return hipSuccess;
 }
 
 hipError_t hipHostFree(void *pointer) { return hipFree(pointer); }
 
 hipError_t hipHostRegister(void *pointer, size_t bytes, unsigned flags) {
   (void)flags;
-  return rsm_cpu_result(pointer && bytes ? hipSuccess : hipErrorInvalidValue);
+  if (!pointer || bytes == 0)
+    return rsm_cpu_result(hipErrorInvalidValue);
+  if (rsm_cpu_find_range(pointer, bytes).kind != RSM_CPU_NO_RANGE)
+    return rsm_cpu_result(hipErrorHostMemoryAlreadyRegistered);
+  rsm_cpu_add_range((struct rsm_cpu_range){RSM_CPU_REGISTERED, pointer, bytes, -1});
+  return hipSuccess;
 }
 
 hipError_t hipHostUnregister(void *pointer) {
-  return rsm_cpu_result(pointer ? hipSuccess : hipErrorInvalidValue);
+  if (!pointer)
+    return rsm_cpu_result(hipErrorInvalidValue);
+  const bool known = rsm_cpu_remove_range(pointer, RSM_CPU_REGISTERED);
+  return rsm_cpu_result(known ? hipSuccess : hipErrorHostMemoryNotRegistered);
 }
 
 hipError_t hipHostGetDevicePointer(void **on_device, void *on_host, unsigned flags) {

@@ -7,19 +7,11 @@
 
 #include "executor/address_space.h"
 #include "executor/queue.h"
+#include "executor/ranges.h"
 
 struct ihipMemGenericAllocationHandle {
   int file;
 };
-
-struct mapping {
-  char *base;
-  size_t bytes;
-  int file;
-  struct mapping *next;
-};
-
-static struct mapping *mappings;
 
 static hipError_t checked(bool valid) {
   return rsm_cpu_result(valid ? hipSuccess : hipErrorInvalidValue);
@@ -62,30 +54,20 @@ hipError_t hipMemRelease(hipMemGenericAllocationHandle_t handle) {
   return hipSuccess;
 }
 
-static const struct mapping *find_mapping(const void *address) {
-  const struct mapping *mapping = mappings;
-  while (mapping && (uintptr_t)address - (uintptr_t)mapping->base >= mapping->bytes)
-    mapping = mapping->next;
-  return mapping;
-}
-
 hipError_t hipMemGetAddressRange(hipDeviceptr_t *base, size_t *bytes, hipDeviceptr_t address) {
-  pthread_mutex_lock(&rsm_cpu_lock);
-  const struct mapping *mapping = find_mapping(address);
-  if (mapping && base)
-    *base = mapping->base;
-  if (mapping && bytes)
-    *bytes = mapping->bytes;
-  pthread_mutex_unlock(&rsm_cpu_lock);
-  return checked(mapping);
+  const struct rsm_cpu_range range = rsm_cpu_find_range(address, 1);
+  if (range.kind == RSM_CPU_NO_RANGE)
+    return checked(false);
+  if (base)
+    *base = range.base;
+  if (bytes)
+    *bytes = range.bytes;
+  return hipSuccess;
 }
 
 hipError_t hipMemRetainAllocationHandle(hipMemGenericAllocationHandle_t *handle, void *address) {
-  pthread_mutex_lock(&rsm_cpu_lock);
-  const struct mapping *mapping = find_mapping(address);
-  int file = handle && mapping ? duplicate(mapping->file) : -1;
-  pthread_mutex_unlock(&rsm_cpu_lock);
-  return wrap(handle, file);
+  const struct rsm_cpu_range range = rsm_cpu_find_range(address, 1);
+  return wrap(handle, handle && range.kind == RSM_CPU_MAPPED ? duplicate(range.file) : -1);
 }
 
 hipError_t hipMemExportToShareableHandle(void *file, hipMemGenericAllocationHandle_t handle,
@@ -123,32 +105,21 @@ hipError_t hipMemMap(void *address, size_t bytes, size_t offset,
       fstat(handle->file, &status) != 0 || bytes != (size_t)status.st_size ||
       mmap(address, bytes, PROT_NONE, MAP_SHARED | MAP_FIXED, handle->file, 0) == MAP_FAILED)
     return checked(false);
-  struct mapping *mapping = rsm_cpu_resize(NULL, sizeof *mapping);
-  pthread_mutex_lock(&rsm_cpu_lock);
-  *mapping = (struct mapping){address, bytes, rsm_cpu_keep_file(handle->file), mappings};
-  mappings = mapping;
-  pthread_mutex_unlock(&rsm_cpu_lock);
+  rsm_cpu_add_range(
+      (struct rsm_cpu_range){RSM_CPU_MAPPED, address, bytes, rsm_cpu_keep_file(handle->file)});
   return hipSuccess;
 }
 
 hipError_t hipMemUnmap(void *address, size_t bytes) {
-  bool found = false;
-  size_t unmapped = 0;
-  pthread_mutex_lock(&rsm_cpu_lock);
-  for (struct mapping **link = &mappings; *link && unmapped < bytes;) {
-    struct mapping *mapping = *link;
-    if ((uintptr_t)mapping->base - (uintptr_t)address >= bytes) {
-      link = &mapping->next;
-      continue;
-    }
-    *link = mapping->next;
-    found = rsm_cpu_vacate_addresses(mapping->base, mapping->bytes);
-    unmapped += mapping->bytes;
-    close(mapping->file);
-    free(mapping);
+  bool unmapped = false;
+  while (bytes > 0) {
+    const struct rsm_cpu_range range = rsm_cpu_find_range(address, bytes);
+    if ((uintptr_t)range.base < (uintptr_t)address ||
+        !rsm_cpu_remove_range(range.base, RSM_CPU_MAPPED))
+      break;
+    unmapped = rsm_cpu_vacate_addresses(range.base, range.bytes);
   }
-  pthread_mutex_unlock(&rsm_cpu_lock);
-  return checked(found);
+  return checked(unmapped);
 }
 
 hipError_t hipMemSetAccess(void *address, size_t bytes, const hipMemAccessDesc *access,

@@ -10,6 +10,11 @@
 /* True where device memory is ordinary host memory. */
 extern const bool rsm_device_is_host;
 
+/* Tells whether kernels on the current device can access the range, as they can any empty one. If
+ * in doubt it gives true: README.md lists what each platform cannot tell. It is cheap, may be
+ * called during a capture, and leaves no error for hipGetLastError. */
+bool rsm_device_reaches(const void *address, size_t bytes);
+
 /* Memory that the processes of a node share. */
 
 /* The first two kinds are device memory, and differ only on AMD. */

@@ -103,6 +103,29 @@ TEST(Executor, MappingsOfOneAllocationShareItsBytes) {
   ASSERT_HIP(hipMemAddressFree(range, 2 * bytes));
 }
 
+TEST(Executor, PointerAttributesNameTheKindOfMemory) {
+  const auto type_of = [](const void *pointer) {
+    hipPointerAttribute_t about{};
+    EXPECT_EQ(hipPointerGetAttributes(&about, pointer), hipSuccess);
+    EXPECT_EQ(about.devicePointer, about.type == hipMemoryTypeUnregistered ? nullptr : pointer);
+    return about.type;
+  };
+  char *device = nullptr, *managed = nullptr, *pinned = nullptr;
+  ASSERT_HIP(hipMalloc(&device, 8));
+  ASSERT_HIP(hipMallocManaged(&managed, 8));
+  ASSERT_HIP(hipHostMalloc(&pinned, 8));
+  EXPECT_EQ(type_of(device + 7), hipMemoryTypeDevice);
+  EXPECT_EQ(type_of(device + 8), hipMemoryTypeUnregistered);
+  EXPECT_EQ(type_of(managed), hipMemoryTypeManaged);
+  EXPECT_EQ(type_of(pinned), hipMemoryTypeHost);
+  EXPECT_EQ(hipHostRegister(pinned + 1, 1, 0), hipErrorHostMemoryAlreadyRegistered);
+  EXPECT_EQ(hipHostUnregister(pinned), hipErrorHostMemoryNotRegistered);
+  EXPECT_EQ(hipFree(device + 1), hipErrorInvalidValue);
+  (void)hipGetLastError();
+  for (char *memory : {device, managed, pinned})
+    ASSERT_HIP(hipFree(memory));
+}
+
 __global__ void split_between_barrier_and_wave() {
   if (threadIdx.x == 0)
     __syncthreads();

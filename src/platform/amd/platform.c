@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "platform/amd/hsa.h"
-#include "platform/common/host_memory.h"
+#include "platform/common/gpu.h"
 
 const char rsm_sharing_advice[] =
     "Check that the GPUs can reach each other; some drivers also need "
@@ -30,6 +30,35 @@ hipError_t rsm_gpu_allocate(void **base, size_t bytes, enum rsm_memory_kind kind
   }
 #endif
   return hipExtMallocWithFlags(base, bytes, hipDeviceMallocFinegrained);
+}
+
+/* HIP learns of a __device__ variable only when the host asks for it, but HSA knows them all. */
+static bool is_known_to_hsa(void *address) {
+  __typeof__(hsa_amd_pointer_info) *describe = RSM_HSA(hsa_amd_pointer_info);
+  hsa_amd_pointer_info_t about = {.size = sizeof about};
+  return describe && describe(address, &about, NULL, NULL, NULL) == HSA_STATUS_SUCCESS &&
+         about.type == HSA_EXT_POINTER_TYPE_HSA &&
+         (uintptr_t)address - (uintptr_t)about.agentBaseAddress < about.sizeInBytes;
+}
+
+static bool has_mapped_byte(void *address) {
+  hipPointerAttribute_t about = {0};
+  const hipError_t error = hipPointerGetAttributes(&about, address);
+  if (error != hipSuccess) {
+    (void)hipGetLastError();
+    /* Before ROCm 6, unknown memory is an invalid value. Other errors come for memory that HIP
+     * knows but that has no backing yet, as a graph's allocation may. */
+    return error != hipErrorInvalidValue || is_known_to_hsa(address);
+  }
+  /* Kernels may see registered host memory at another address than the host does. */
+  if (about.hostPointer == address)
+    return about.devicePointer == address;
+  return about.devicePointer || is_known_to_hsa(address);
+}
+
+/* Only the ends are checked, since hipMemGetAddressRange gives no base for registered memory. */
+bool rsm_gpu_has_mapped(uintptr_t first, uintptr_t last) {
+  return has_mapped_byte((void *)first) && has_mapped_byte((void *)last);
 }
 
 /* Kernels use only add, swap and compare-swap, which PCIe carries as well as xGMI. */

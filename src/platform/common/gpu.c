@@ -1,13 +1,48 @@
 /* The parts of platform.h that the amd and nvidia platforms share. Device memory is shared between
  * processes through HIP's IPC handles. */
+#include "platform/common/gpu.h"
+
 #include <assert.h>
+#include <errno.h>
 #include <string.h>
+#include <sys/uio.h>
+#include <unistd.h>
 
 #include "platform/common/host_memory.h"
 
 static_assert(sizeof(hipIpcMemHandle_t) <= RSM_MEMORY_HANDLE_BYTES, "an IPC handle must fit");
 
 const bool rsm_device_is_host = false;
+
+static bool reaches_pageable_memory(void) {
+  int device = 0;
+  int reaches = 0;
+  return hipGetDevice(&device) == hipSuccess &&
+         hipDeviceGetAttribute(&reaches, hipDeviceAttributePageableMemoryAccess, device) ==
+             hipSuccess &&
+         reaches;
+}
+
+/* A sandbox may forbid the system call, so only a fault counts against the address. */
+static bool host_can_read(uintptr_t address) {
+  char byte;
+  const struct iovec to = {&byte, 1};
+  const struct iovec from = {(void *)address, 1};
+  return process_vm_readv(getpid(), &to, 1, &from, 1, 0) == 1 || errno != EFAULT;
+}
+
+bool rsm_device_reaches(const void *address, size_t bytes) {
+  if (bytes == 0)
+    return true;
+  const uintptr_t first = (uintptr_t)address;
+  const uintptr_t last = first + (bytes - 1);
+  if (!address || last < first)
+    return false;
+  /* The runtime knows freed device memory no more than pageable memory, but the host can read only
+   * the latter. */
+  return rsm_gpu_has_mapped(first, last) ||
+         (reaches_pageable_memory() && host_can_read(first) && host_can_read(last));
+}
 
 hipError_t rsm_shared_create(struct rsm_shared_memory *memory, enum rsm_memory_kind kind,
                              size_t bytes, hipStream_t stream) {

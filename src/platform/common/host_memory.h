@@ -1,4 +1,4 @@
-/* The two kinds of memory behind struct rsm_shared_memory. */
+/* The host memory behind struct rsm_shared_memory. */
 #pragma once
 
 #include "platform/platform.h"
@@ -8,7 +8,3 @@
 hipError_t rsm_host_memory_create(struct rsm_shared_memory *memory, size_t bytes);
 hipError_t rsm_host_memory_attach(struct rsm_shared_memory *memory);
 void rsm_host_memory_release(struct rsm_shared_memory *memory);
-
-/* Allocates device memory that peers may write while a kernel reads it. Each GPU platform defines
- * this function, for common/gpu.c. */
-hipError_t rsm_gpu_allocate(void **base, size_t bytes, enum rsm_memory_kind kind);

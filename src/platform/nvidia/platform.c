@@ -1,8 +1,9 @@
 /* The parts of platform.h that are particular to CUDA. */
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "platform/common/host_memory.h"
+#include "platform/common/gpu.h"
 
 const char rsm_sharing_advice[] =
     "Check with `nvidia-smi topo -p2p r` that the GPUs can reach each other";
@@ -26,6 +27,54 @@ hipError_t rsm_gpu_allocate(void **base, size_t bytes, enum rsm_memory_kind kind
   if (error != hipSuccess)
     (void)hipFree(*base);
   return error;
+}
+
+/* The driver's call gives an allocation's bounds, and leaves the runtime's last error alone. */
+typedef __typeof__(cuPointerGetAttributes) describe_call;
+
+/* A look-up costs more than the call, so its result is kept. */
+static describe_call *find_describe_call(void) {
+  static _Atomic(describe_call *) kept;
+  describe_call *call = atomic_load_explicit(&kept, memory_order_relaxed);
+  if (!call && cudaGetDriverEntryPointByVersion("cuPointerGetAttributes", (void **)&call, 12000,
+                                                cudaEnableDefault, NULL) == cudaSuccess)
+    atomic_store_explicit(&kept, call, memory_order_relaxed);
+  return call;
+}
+
+/* Follows the range through allocations and reserved ranges, for as long as they are adjacent. */
+static bool is_covered(describe_call *describe, uintptr_t next, uintptr_t last) {
+  CUpointer_attribute questions[] = {CU_POINTER_ATTRIBUTE_DEVICE_POINTER,
+                                     CU_POINTER_ATTRIBUTE_RANGE_START_ADDR,
+                                     CU_POINTER_ATTRIBUTE_RANGE_SIZE, CU_POINTER_ATTRIBUTE_MAPPED};
+  while (next <= last) {
+    CUdeviceptr for_kernels = 0;
+    CUdeviceptr base = 0;
+    size_t bytes = 0;
+    unsigned is_backed = 0;
+    void *answers[] = {&for_kernels, &base, &bytes, &is_backed};
+    if (describe(sizeof questions / sizeof *questions, questions, answers, next) != CUDA_SUCCESS)
+      return false;
+    const bool has_bounds = next - base < bytes;
+    /* An allocation in a graph has addresses from the start, and memory only when it runs. */
+    if (for_kernels != next && (is_backed || !has_bounds))
+      return false;
+    if (!has_bounds)
+      break;
+    next = base + bytes;
+  }
+  return true;
+}
+
+bool rsm_gpu_has_mapped(uintptr_t first, uintptr_t last) {
+  describe_call *describe = find_describe_call();
+  if (!describe || is_covered(describe, first, last))
+    return true;
+  /* The driver answers for this thread's context, and a new thread has none until it sets the
+   * device. If that fails, the caller's launch will say why. */
+  int device = 0;
+  return cudaGetDevice(&device) != cudaSuccess || cudaSetDevice(device) != cudaSuccess ||
+         is_covered(describe, first, last);
 }
 
 bool rsm_atomics_are_coherent(int device, const char *peer_bus_id, enum rsm_memory_kind kind) {

@@ -135,6 +135,7 @@ hipError_t hipDeviceGetAttribute(int *pi, hipDeviceAttribute_t attr, int deviceI
     ATTRIBUTE(CooperativeLaunch, all.cooperativeLaunch);
     ATTRIBUTE(CanMapHostMemory, all.canMapHostMemory);
     ATTRIBUTE(ManagedMemory, all.managedMemory);
+    ATTRIBUTE(PageableMemoryAccess, all.pageableMemoryAccess);
     ATTRIBUTE(Integrated, all.integrated);
     ATTRIBUTE(IsLargeBar, all.isLargeBar);
   case hipDeviceAttributeFineGrainSupport: ATTRIBUTE(VirtualMemoryManagementSupported, 1);

@@ -80,7 +80,8 @@ typedef enum hipDeviceAttribute_t {
   hipDeviceAttributeMaxSharedMemoryPerBlock,
   hipDeviceAttributeClockRate,
   hipDeviceAttributeWallClockRate,
-  hipDeviceAttributeCooperativeLaunch
+  hipDeviceAttributeCooperativeLaunch,
+  hipDeviceAttributePageableMemoryAccess
 } hipDeviceAttribute_t;
 
 typedef struct hipDeviceProp_t {
@@ -91,11 +92,25 @@ typedef struct hipDeviceProp_t {
   int multiProcessorCount, maxThreadsPerMultiProcessor;
   int clockRate, major, minor, pciDomainID, pciBusID, pciDeviceID;
   int concurrentKernels, cooperativeLaunch, canMapHostMemory, managedMemory, integrated;
+  int pageableMemoryAccess;
 } hipDeviceProp_t;
 
 typedef struct hipFuncAttributes {
   int maxThreadsPerBlock, maxDynamicSharedSizeBytes;
 } hipFuncAttributes;
+
+typedef enum hipMemoryType {
+  hipMemoryTypeUnregistered,
+  hipMemoryTypeHost,
+  hipMemoryTypeDevice,
+  hipMemoryTypeManaged
+} hipMemoryType;
+
+typedef struct hipPointerAttribute_t {
+  hipMemoryType type;
+  int device;
+  void *devicePointer, *hostPointer;
+} hipPointerAttribute_t;
 
 typedef enum hipMemAllocationType { hipMemAllocationTypePinned = 1 } hipMemAllocationType;
 typedef enum hipMemLocationType { hipMemLocationTypeDevice = 1 } hipMemLocationType;
@@ -129,6 +144,7 @@ typedef struct hipMemAccessDesc {
   hipMemAccessFlags flags;
 } hipMemAccessDesc;
 
+#define hipInvalidDeviceId (-2)
 #define hipStreamDefault 0U
 #define hipStreamNonBlocking 1U
 #define hipStreamPerThread ((hipStream_t)2)
@@ -182,6 +198,7 @@ hipError_t hipHostFree(void *pointer);
 hipError_t hipHostRegister(void *pointer, size_t bytes, unsigned flags);
 hipError_t hipHostUnregister(void *pointer);
 hipError_t hipHostGetDevicePointer(void **on_device, void *on_host, unsigned flags);
+hipError_t hipPointerGetAttributes(hipPointerAttribute_t *attributes, const void *pointer);
 hipError_t hipMemGetInfo(size_t *free_bytes, size_t *total_bytes);
 
 hipError_t hipMemcpy(void *dest, const void *source, size_t bytes, hipMemcpyKind kind);
@@ -212,7 +229,6 @@ hipError_t hipMemAddressReserve(void **address, size_t bytes, size_t alignment, 
 hipError_t hipMemAddressFree(void *address, size_t bytes);
 hipError_t hipMemMap(void *address, size_t bytes, size_t offset,
                      hipMemGenericAllocationHandle_t handle, unsigned long long flags);
-/* This call knows only the ranges that hipMemMap has mapped. */
 hipError_t hipMemGetAddressRange(hipDeviceptr_t *base, size_t *bytes, hipDeviceptr_t address);
 hipError_t hipMemUnmap(void *address, size_t bytes);
 hipError_t hipMemSetAccess(void *address, size_t bytes, const hipMemAccessDesc *access,

@@ -12,6 +12,8 @@
 
 typedef struct cudaDeviceProp hipDeviceProp_t;
 typedef struct cudaFuncAttributes hipFuncAttributes;
+typedef struct cudaPointerAttributes hipPointerAttribute_t;
+typedef enum cudaMemoryType hipMemoryType;
 typedef enum cudaDeviceAttr hipDeviceAttribute_t;
 typedef enum cudaMemcpyKind hipMemcpyKind;
 typedef enum cudaStreamCaptureMode hipStreamCaptureMode;
@@ -52,6 +54,11 @@ typedef enum cudaStreamCaptureStatus hipStreamCaptureStatus;
 #define hipMemcpyDeviceToHost cudaMemcpyDeviceToHost
 #define hipMemcpyDeviceToDevice cudaMemcpyDeviceToDevice
 #define hipMemcpyDefault cudaMemcpyDefault
+#define hipMemoryTypeUnregistered cudaMemoryTypeUnregistered
+#define hipMemoryTypeHost cudaMemoryTypeHost
+#define hipMemoryTypeDevice cudaMemoryTypeDevice
+#define hipMemoryTypeManaged cudaMemoryTypeManaged
+#define hipInvalidDeviceId cudaInvalidDeviceId
 #define hipStreamCaptureModeGlobal cudaStreamCaptureModeGlobal
 #define hipStreamCaptureModeThreadLocal cudaStreamCaptureModeThreadLocal
 #define hipStreamCaptureModeRelaxed cudaStreamCaptureModeRelaxed
@@ -90,9 +97,12 @@ typedef enum cudaStreamCaptureStatus hipStreamCaptureStatus;
 #define hipLaunchKernel cudaLaunchKernel
 
 #define hipMalloc cudaMalloc
+#define hipMallocAsync cudaMallocAsync
+#define hipFreeAsync cudaFreeAsync
 #define hipMallocManaged cudaMallocManaged
 #define hipHostRegister cudaHostRegister
 #define hipHostGetDevicePointer cudaHostGetDevicePointer
+#define hipPointerGetAttributes cudaPointerGetAttributes
 #define hipMemGetInfo cudaMemGetInfo
 #define hipMemsetAsync cudaMemsetAsync
 #define hipGetSymbolAddress cudaGetSymbolAddress
@@ -141,6 +151,7 @@ typedef enum cudaStreamCaptureStatus hipStreamCaptureStatus;
 #define hipDeviceAttributeMaxSharedMemoryPerBlock cudaDevAttrMaxSharedMemoryPerBlock
 #define hipDeviceAttributeClockRate cudaDevAttrClockRate
 #define hipDeviceAttributeCooperativeLaunch cudaDevAttrCooperativeLaunch
+#define hipDeviceAttributePageableMemoryAccess cudaDevAttrPageableMemoryAccess
 #define hipHostMallocDefault cudaHostAllocDefault
 #define hipHostMallocPortable cudaHostAllocPortable
 #define hipHostMallocMapped cudaHostAllocMapped

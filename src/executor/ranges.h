@@ -1,0 +1,31 @@
+/* The memory that HIP's calls have allocated, registered or mapped. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* Each kind is a bit, so that a set of kinds is their union. */
+enum rsm_cpu_range_kind {
+  RSM_CPU_NO_RANGE = 0,
+  RSM_CPU_DEVICE = 1,
+  RSM_CPU_MANAGED = 2,
+  RSM_CPU_PINNED = 4,
+  RSM_CPU_REGISTERED = 8,
+  RSM_CPU_MAPPED = 16,
+};
+
+struct rsm_cpu_range {
+  enum rsm_cpu_range_kind kind;
+  char *base;
+  size_t bytes;
+  int file; /* Only a mapping has a file, which is closed when the range is removed. */
+};
+
+/* Any range that overlaps the new one is removed, since its memory must have been given up. */
+void rsm_cpu_add_range(struct rsm_cpu_range range);
+
+/* Gives one of the ranges that overlap these bytes, or one of the kind RSM_CPU_NO_RANGE. */
+struct rsm_cpu_range rsm_cpu_find_range(const void *address, size_t bytes);
+
+/* Gives false unless a range of one of the `kinds` starts at `base`. */
+bool rsm_cpu_remove_range(const void *base, unsigned kinds);
