@@ -17,7 +17,8 @@
     using Group = GROUP;                                                                        \
     const rocshmem_detail::Call call(CTX, #NAME, true);                                         \
     RSM_CHECK_GROUP_CALL(GROUP, #NAME, CTX, ARGS)                                               \
-    return rocshmem_detail::with_tile<Group>(                                                   \
+    using IsCollective = decltype(rocshmem_detail::is_collective ARGS);                         \
+    return rocshmem_detail::with_tile<Group, IsCollective::value>(                              \
         call.name, dst, src, start_coord, boundary,                                             \
         [&](const auto &tile) { return rocshmem_detail::OPERATION RSM_UNPACK BODY; },           \
         [&](rsm_problem problem) {                                                              \

@@ -74,9 +74,32 @@ RSM_INLINE uint64_t atomic(const Call &call, int op, void *word, size_t bytes, u
   return old;
 }
 
+RSM_INLINE bool is_signal_op(int op) {
+  return op == ROCSHMEM_SIGNAL_SET || op == ROCSHMEM_SIGNAL_ADD;
+}
+
+// Refuses the arguments for which signal() would end the job. It sends and counts nothing.
+template <class Group>
+RSM_INLINE int check_signal(const Call &call, const uint64_t *word, int op, int rank) {
+  constexpr size_t kBytes = sizeof *word;
+  const auto address = reinterpret_cast<uintptr_t>(word);
+  const bool on_mapped_heap = find_mapped_target(call, buffer_side(word, kBytes), rank).by_ipc;
+  if (!RSM_RARELY(!all_hold(on_mapped_heap, is_signal_op(op), address % kBytes == 0)))
+    return ROCSHMEM_SUCCESS;
+  if (!is_signal_op(op))
+    return refuse<Group>(call, rsm_describe(RSM_BAD_SIGNAL_OP, op, 0, 0));
+  if (address % kBytes != 0)
+    return refuse<Group>(call, rsm_describe(RSM_MISALIGNED, as_number(word), kBytes, 0));
+  if (find_any_target(call, address, kBytes, rank, false, Group::lane() == 0).pe < 0)
+    return ROCSHMEM_ERROR;
+  if (call.inspected())
+    check_allocation(call, address, kBytes);
+  return ROCSHMEM_SUCCESS;
+}
+
 template <class Group>
 RSM_INLINE void signal(const Call &call, uint64_t *word, uint64_t value, int op, int rank) {
-  if (op != ROCSHMEM_SIGNAL_SET && op != ROCSHMEM_SIGNAL_ADD)
+  if (!is_signal_op(op))
     fail(call, rsm_describe(RSM_BAD_SIGNAL_OP, op, 0, 0));
   if (Group::lane() == 0)
     atomic<Thread>(call, op == ROCSHMEM_SIGNAL_SET ? RSM_ATOMIC_SET : RSM_ATOMIC_ADD, word,

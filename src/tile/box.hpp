@@ -110,9 +110,12 @@ RSM_INLINE Tile<kRank> make_tile(void *dest, const void *source, size_t element_
   return tile;
 }
 
-// Checks a box, and calls `use(tile)` or `reject(problem)`, whose status it returns. An empty box
-// gives a Tile with a run of 0.
-template <int kRank, class Use, class Reject>
+struct EmptyTile {};
+
+// Checks a box, and calls `use(tile)` or `reject(problem)`, whose status it returns. For a put or
+// get an empty box gives an EmptyTile, so that the usual tile keeps its constants. For a
+// collective, whose code is too large to have twice, it gives a Tile with a run of 0.
+template <bool kCollective, int kRank, class Use, class Reject>
 RSM_INLINE int with_box(void *dest, const void *source, size_t element_bytes,
                         const Dimension (&dimensions)[kRank], Use use, Reject reject) {
   const bool has_buffers = all_hold(dest != nullptr, source != nullptr);
@@ -121,13 +124,19 @@ RSM_INLINE int with_box(void *dest, const void *source, size_t element_bytes,
     const rsm_problem problem = check_box(has_buffers, element_bytes, dimensions, empty);
     if (problem.kind != RSM_NO_PROBLEM)
       return reject(problem);
+    if constexpr (!kCollective) {
+      if (empty)
+        return use(EmptyTile{});
+    }
   }
-  return use(empty ? Tile<kRank>{} : make_tile(dest, source, element_bytes, dimensions));
+  return use(kCollective && empty ? Tile<kRank>{}
+                                  : make_tile(dest, source, element_bytes, dimensions));
 }
 
 // Does as with_box(), for two tensors. The parameters are not const, because a program's tensor
 // type need not have const member functions.
-template <class Group, class Dest, class Source, class Coordinate, class Use, class Reject>
+template <class Group, bool kCollective, class Dest, class Source, class Coordinate, class Use,
+          class Reject>
 RSM_INLINE int with_tile(const char *call_name, Dest dest, Source source, Coordinate start,
                          Coordinate boundary, Use use, Reject reject) {
   constexpr int kRank = Source::ndim;
@@ -145,8 +154,8 @@ RSM_INLINE int with_tile(const char *call_name, Dest dest, Source source, Coordi
           call_name, "(dst, src, start_coord, boundary, dst's stride, src's stride)",
           dest.data_handle(), source.data_handle(), each.start, each.boundary, each.dest_stride,
           each.source_stride);
-    return with_box(dest.data_handle(), source.data_handle(), sizeof(typename Source::element_type),
-                    dimensions, use, reject);
+    return with_box<kCollective>(dest.data_handle(), source.data_handle(),
+                                 sizeof(typename Source::element_type), dimensions, use, reject);
   }
 }
 

@@ -21,6 +21,8 @@ template <class Signature> __host__ __device__ void take(Signature *) {}
   AND_CTX(NAME, __VA_ARGS__) AND_CTX(NAME##_wave, __VA_ARGS__) AND_CTX(NAME##_wg, __VA_ARGS__)
 
 #define TRANSFER(NAME) IN_ANY_SCOPE(NAME, Dest, Source, Corner, Corner, int, uint64_t)
+#define SIGNALLED(NAME) \
+  IN_ANY_SCOPE(NAME, Dest, Source, Corner, Corner, uint64_t *, uint64_t, int, int, uint64_t)
 #define ROOTED(NAME) \
   IN_ANY_SCOPE(NAME, rocshmem_team_t, Dest, Source, Corner, Corner, int, uint64_t)
 #define ROOTLESS(NAME) IN_ANY_SCOPE(NAME, rocshmem_team_t, Dest, Source, Corner, Corner, uint64_t)
@@ -29,6 +31,10 @@ template <class Signature> __host__ __device__ void take(Signature *) {}
 __device__ inline void take_tile_calls() {
   TRANSFER(put)
   TRANSFER(get)
+  TRANSFER(put_nbi)
+  TRANSFER(get_nbi)
+  SIGNALLED(put_signal)
+  SIGNALLED(put_signal_nbi)
   ROOTED(broadcast)
   ROOTLESS(allgather)
   ROOTLESS(alltoall)

@@ -28,7 +28,7 @@ namespace {
   X(put) X(get) X(p) X(g) X(add) X(signal) X(put_signal) X(strided_put) X(wait) X(test) X(lock) \
   X(fence) X(quiet) X(barrier) X(broadcast) X(long_broadcast) X(thread_broadcast) \
   X(tile_broadcast) X(fcollect) X(alltoall) X(alltoallv) X(int_sum) X(float_sum) X(float_max) \
-  X(wave_sum) X(int_scatter) \
+  X(wave_sum) X(int_scatter) X(tile_signal) \
   X(malloc) X(free) X(split) X(destroy) X(context) X(sleep) X(join) X(dump) X(reset)
 // clang-format on
 #define ENUMERATOR(name) do_##name,
@@ -87,6 +87,9 @@ __global__ void call_from_kernel(Step s) {
     return rocshmem_int_put_signal_wg(s.dest, s.source, s.count, s.flag, 1, ROCSHMEM_SIGNAL_ADD,
                                       s.pe);
   case do_strided_put: return (void)rocshmem_tile_put_wg(dest, source, start, end, s.pe, 0);
+  case do_tile_signal:
+    return (void)rocshmem_tile_put_signal_wg(dest, source, start, end, s.flag, 1,
+                                             ROCSHMEM_SIGNAL_ADD, s.pe, 0);
   case do_barrier: return rocshmem_ctx_barrier_wg(s.ctx, s.team);
   case do_broadcast: return rocshmem_int_broadcast_wg(s.team, s.dest, s.source, s.count, s.pe);
   case do_long_broadcast:

@@ -58,6 +58,7 @@ class Transfers(CheckTest):
     def test_a_signal_straddles_the_end(self):
         words = overrun(8, 352, 100, 256, 4)
         self.expect_from(ORIGINS, "put_signal dest=a source=local count=1 flag=b+96", words)
+        self.expect_from(("kernel",), "tile_signal dest=a source=local count=1 flag=b+96", words)
 
     def test_a_stride_reaches_too_far(self):
         step = "strided_put dest=a source=local count=9"

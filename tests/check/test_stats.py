@@ -76,6 +76,11 @@ class Stats(StepsTest):
             len(re.findall("operation +from +peer +calls +bytes +waiting ms", output)), 3
         )
 
+    def test_a_tile_put_with_a_signal_includes_no_quiet(self):
+        step = "kernel tile_signal dest=a source=b flag=f count=5 pe=1 only=0"
+        wanted = {("put", "kernel", "1"): (1, 20), ("signal", "kernel", "1"): (1, 8)}
+        self.assertEqual(counts(self.profile(2, [*BUFFERS, step]), 0), wanted)
+
     def test_collectives(self):
         calls = {
             "kernel barrier": ("barrier", 0),

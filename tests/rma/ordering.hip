@@ -21,6 +21,7 @@ enum class Method {
   kSignalByThread,
   kSignalByWave,
   kSignalByBlock,
+  kTileSignal,
   kWavePutThenAtomic,
   kFenceByThread,
   kFenceOnePe,
@@ -69,6 +70,13 @@ __device__ void send(Method method, rocshmem_ctx_t own, Channel *channel, uint64
   case Method::kSignalByWave:
     return send_with_signal(method, ctx, channel, wave_first, wave_words, pe);
   case Method::kSignalByBlock: return send_with_signal(method, ctx, channel, 0, kWords, pe);
+  case Method::kTileSignal:
+    // The negative stride keeps the words from merging into one run.
+    return (void)rocshmem_ctx_tile_put_signal_nbi_wg(
+        ctx, rocshmem_tensor(channel->inbox + kWords - kThreads, -int{kThreads}, 1),
+        rocshmem_tensor(channel->outbox + kWords - kThreads, -int{kThreads}, 1),
+        rocshmem_coord(0, 0), rocshmem_coord(int{kWordsPerThread}, int{kThreads}),
+        &channel->arrived, kWords, ROCSHMEM_SIGNAL_ADD, pe, 0);
   case Method::kWavePutThenAtomic:
     rocshmem_ctx_int_put_nbi_wave(ctx, channel->inbox + wave_first, channel->outbox + wave_first,
                                   wave_words, pe);
@@ -150,6 +158,7 @@ void check_messages(Method method) {
 TEST(Ordering, AThreadsSignalFollowsItsData) { check_messages(Method::kSignalByThread); }
 TEST(Ordering, AWavesSignalFollowsItsData) { check_messages(Method::kSignalByWave); }
 TEST(Ordering, ABlocksSignalFollowsItsData) { check_messages(Method::kSignalByBlock); }
+TEST(Ordering, ATilesSignalFollowsItsData) { check_messages(Method::kTileSignal); }
 TEST(Ordering, AnAtomicFollowsItsWavesPutWithNoFence) {
   check_messages(Method::kWavePutThenAtomic);
 }
@@ -193,13 +202,41 @@ TEST(Ordering, ATilePutIsCompleteOnReturn) {
   EXPECT_EQ(stale.read()[0], 0U);
 }
 
+// The words go to every other place on the peer, and come back from there.
+__global__ void bounce_tile(int *spread, const int *source, int *back, unsigned *stale, int pe) {
+  const rocshmem_coord start(0), boundary(int{kThreads});
+  rocshmem_tile_put_nbi_wg(rocshmem_tensor(spread, 2), rocshmem_tensor(source, 1), start, boundary,
+                           pe, 0);
+  quiet_block(ROCSHMEM_CTX_DEFAULT);
+  rocshmem_tile_get_nbi_wg(rocshmem_tensor(back, 1), rocshmem_tensor(spread, 2), start, boundary,
+                           pe, 0);
+  quiet_block(ROCSHMEM_CTX_DEFAULT);
+  if (back[threadIdx.x] != source[threadIdx.x])
+    atomicAdd(stale, 1U);
+}
+
+TEST(Ordering, AQuietCompletesTilesThatDoNotBlock) {
+  const HeapArray<int> spread(2 * kThreads), back(kThreads);
+  const HeapArray<int> source(std::vector<int>(kThreads, 7));
+  const DeviceArray<unsigned> stale(1);
+  bounce_tile<<<1, kThreads>>>(spread.data(), source.data(), back.data(), stale.data(), next_pe());
+  finish_everywhere();
+  EXPECT_EQ(stale.read()[0], 0U);
+}
+
 // Too long for a queue to take in, so that a proxy or NIC reads the source itself.
 constexpr unsigned kLongWords = 1 << 14;
 constexpr unsigned kLongPuts = 4;
 
-__global__ void overwrite_after_put(int *dests, int *source, int pe) {
+__global__ void overwrite_after_put(int *dests, int *source, uint64_t *flag, int pe) {
   for (unsigned round = 0; round < kLongPuts; ++round) {
-    rocshmem_int_put_wg(dests + round * kLongWords, source, kLongWords, pe);
+    int *dest = dests + round * kLongWords;
+    if (round % 2 == 0)
+      rocshmem_int_put_wg(dest, source, kLongWords, pe);
+    else
+      rocshmem_tile_put_signal_wg(rocshmem_tensor(dest, 1), rocshmem_tensor(source, 1),
+                                  rocshmem_coord(0), rocshmem_coord(int{kLongWords}), flag, 1,
+                                  ROCSHMEM_SIGNAL_ADD, pe, 0);
     for (unsigned i = threadIdx.x; i < kLongWords; i += kThreads)
       ++source[kLongWords - 1 - i];
     __syncthreads();
@@ -210,7 +247,8 @@ __global__ void overwrite_after_put(int *dests, int *source, int pe) {
 TEST(Ordering, ABlockingPutHasDoneWithItsSource) {
   const HeapArray<int> dests(kLongPuts * kLongWords);
   const HeapArray<int> source(kLongWords);
-  overwrite_after_put<<<1, kThreads>>>(dests.data(), source.data(), next_pe());
+  const HeapArray<uint64_t> flag(1);
+  overwrite_after_put<<<1, kThreads>>>(dests.data(), source.data(), flag.data(), next_pe());
   finish_everywhere();
   const std::vector<int> got = dests.read();
   unsigned overwritten = 0;

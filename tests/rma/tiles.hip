@@ -1,4 +1,5 @@
-// The twelve tile puts and gets against a serial model. All data comes from the previous PE.
+// The tile puts and gets against a serial model. All data comes from the previous PE.
+#include <algorithm>
 #include <numeric>
 
 #include "forms.hpp"
@@ -7,7 +8,17 @@ namespace test::tiles {
 
 constexpr int kMaxRank = 5; // one more than the library takes
 
-enum TileVerb { kTilePut, kTileGet, kTileVerbs };
+enum TileVerb {
+  kTilePut,
+  kTileGet,
+  kTilePutNbi,
+  kTileGetNbi,
+  kTilePutSignal,
+  kTilePutSignalNbi,
+  kTileVerbs
+};
+
+constexpr uint64_t kFirstSignal = 100, kSignalValue = 7;
 
 struct Layout {
   size_t origin; // of element 0, in bytes
@@ -18,6 +29,16 @@ struct Tile {
   int kind, verb, form, pe;
   long start[kMaxRank], boundary[kMaxRank];
   Layout dest, source;
+  int signal_op = ROCSHMEM_SIGNAL_SET;
+  long signal_skew = 0; // from the tile's own signal, in bytes
+
+  bool gets() const { return verb == kTileGet || verb == kTileGetNbi; }
+  bool signals() const { return verb >= kTilePutSignal; }
+};
+
+struct Buffers {
+  char *dests, *sources;
+  uint64_t *signal;
 };
 
 template <class Word, int kCount> struct Words {
@@ -59,61 +80,70 @@ __host__ __device__ constexpr int rank_of(int kind) {
 __host__ __device__ constexpr bool uses_client_types(int kind) {
   return kind == kRankFiveKind || kind % 3 == 0;
 }
-// Either step reaches all twelve calls, every rank and every element.
+// Both 13 and 67 reach every rank, every element, and every verb in every scope. 13 reaches all
+// calls.
 __host__ __device__ constexpr Sample sample_of(int kind) {
-  return {kind * kTileVerbs * kForms, TEST_EVERY_CALL || kind == kRankFiveKind ? 5 : 29};
+  return {kind * kTileVerbs * kForms, kind == kRankFiveKind ? 5 : TEST_EVERY_CALL ? 13 : 67};
 }
 
 template <int kKind, class Tensor, class Tuple>
 __device__ int call_form(rocshmem_ctx_t ctx, const Tile &tile, Tensor dest, Tensor source,
-                         Tuple start, Tuple boundary) {
+                         Tuple start, Tuple boundary, uint64_t *signal) {
   constexpr Sample kSample = sample_of(kKind);
   switch (call_number(tile.verb, tile.form)) {
     ALL_FORMS(kTilePut, tile_put, dest, source, start, boundary, tile.pe, 0)
     ALL_FORMS(kTileGet, tile_get, dest, source, start, boundary, tile.pe, 0)
+    ALL_FORMS(kTilePutNbi, tile_put_nbi, dest, source, start, boundary, tile.pe, 0)
+    ALL_FORMS(kTileGetNbi, tile_get_nbi, dest, source, start, boundary, tile.pe, 0)
+    ALL_FORMS(kTilePutSignal, tile_put_signal, dest, source, start, boundary, signal, kSignalValue,
+              tile.signal_op, tile.pe, 0)
+    ALL_FORMS(kTilePutSignalNbi, tile_put_signal_nbi, dest, source, start, boundary, signal,
+              kSignalValue, tile.signal_op, tile.pe, 0)
   }
   return ROCSHMEM_ERROR;
 }
 
 template <int kKind, int... kDims>
 __device__ __attribute__((noinline)) int move_tile(rocshmem_ctx_t ctx, const Tile &tile,
-                                                   char *dests, char *sources,
+                                                   const Buffers &buffers,
                                                    std::integer_sequence<int, kDims...>) {
   using T = ElementOf<kKind>;
-  T *dest = reinterpret_cast<T *>(dests + tile.dest.origin);
-  T *source = reinterpret_cast<T *>(sources + tile.source.origin);
+  T *dest = reinterpret_cast<T *>(buffers.dests + tile.dest.origin);
+  T *source = reinterpret_cast<T *>(buffers.sources + tile.source.origin);
+  auto *signal =
+      reinterpret_cast<uint64_t *>(reinterpret_cast<uintptr_t>(buffers.signal) + tile.signal_skew);
   if constexpr (uses_client_types(kKind)) {
     using Tensor = ClientTensor<T, sizeof...(kDims)>;
     return call_form<kKind>(ctx, tile, Tensor(dest, tile.dest.strides),
                             Tensor(source, tile.source.strides), ClientTuple(tile.start),
-                            ClientTuple(tile.boundary));
+                            ClientTuple(tile.boundary), signal);
   } else {
     return call_form<kKind>(ctx, tile, rocshmem_tensor(dest, tile.dest.strides[kDims]...),
                             rocshmem_tensor(source, tile.source.strides[kDims]...),
                             rocshmem_coord(tile.start[kDims]...),
-                            rocshmem_coord(tile.boundary[kDims]...));
+                            rocshmem_coord(tile.boundary[kDims]...), signal);
   }
 }
 
 template <int kKind = 0>
-__device__ int move_any_tile(rocshmem_ctx_t ctx, const Tile &tile, char *dests, char *sources) {
+__device__ int move_any_tile(rocshmem_ctx_t ctx, const Tile &tile, const Buffers &buffers) {
   if constexpr (kKind < kRankFiveKind)
     if (tile.kind != kKind)
-      return move_any_tile<kKind + 1>(ctx, tile, dests, sources);
-  return move_tile<kKind>(ctx, tile, dests, sources,
-                          std::make_integer_sequence<int, rank_of(kKind)>());
+      return move_any_tile<kKind + 1>(ctx, tile, buffers);
+  return move_tile<kKind>(ctx, tile, buffers, std::make_integer_sequence<int, rank_of(kKind)>());
 }
 
 // A group whose threads disagree gets both bits.
 enum Outcome : unsigned { kMoved = 1, kRefused = 2 };
 
 __global__ void move_tiles(const Tile *tiles, size_t count, char *dests, char *sources,
-                           unsigned *outcomes) {
+                           uint64_t *signals, unsigned *outcomes) {
   const rocshmem_ctx_t ctx = create_block_context();
   for (size_t i = blockIdx.x; i < count; i += gridDim.x)
-    if (takes_part(scope_of(tiles[i].form)))
-      atomicOr(&outcomes[i],
-               unsigned{move_any_tile(ctx, tiles[i], dests, sources) == 0 ? kMoved : kRefused});
+    if (takes_part(scope_of(tiles[i].form))) {
+      const int status = move_any_tile(ctx, tiles[i], {dests, sources, signals + i});
+      atomicOr(&outcomes[i], unsigned{status == 0 ? kMoved : kRefused});
+    }
   finish_block(ctx);
 }
 
@@ -148,8 +178,8 @@ public:
       const long rows = 1 + dice_.below(most_rows), columns = 1 + dice_.below(most_rows);
       const Layout dest{dest_bytes_, {1, (rows + 4) / 4 * 4}};
       const Layout source{0, {(columns + 3) / 4 * 4, 1}};
-      const int verb = call / kForms, pe = verb == kTileGet ? previous_pe() : next_pe();
-      tiles.push_back({kind, verb, call % kForms, pe, {}, {rows, columns}, dest, source});
+      tiles.push_back(
+          addressed({kind, call / kForms, call % kForms, 0, {}, {rows, columns}, dest, source}));
       dest_bytes_ += (columns * dest.strides[1] * bytes + 47) / 16 * 16;
       source_bytes_ = std::max<size_t>(source_bytes_, rows * source.strides[0] * bytes);
     }
@@ -162,13 +192,21 @@ public:
     const Array<unsigned char, kWhere> sources(random_bytes(source_bytes_, my_pe()));
     const DeviceArray<Tile> table(tiles);
     const DeviceArray<unsigned> outcomes(tiles.size());
+    std::vector<uint64_t> wanted_signals(tiles.size(), kFirstSignal);
+    const HeapArray<uint64_t> signals(wanted_signals);
     move_tiles<<<3, block>>>(table.data(), table.size(), reinterpret_cast<char *>(dests.data()),
-                             reinterpret_cast<char *>(sources.data()), outcomes.data());
+                             reinterpret_cast<char *>(sources.data()), signals.data(),
+                             outcomes.data());
     finish_everywhere();
     const Bytes sent = random_bytes(source_bytes_, previous_pe());
     for (const Tile &tile : tiles)
       if (data_moves)
         copy_serially(tile, &wanted[tile.dest.origin], &sent[tile.source.origin]);
+    for (size_t i = 0; i < tiles.size(); ++i)
+      if (outcome == kMoved && tiles[i].signals())
+        wanted_signals[i] =
+            kSignalValue + (tiles[i].signal_op == ROCSHMEM_SIGNAL_ADD ? kFirstSignal : 0);
+    EXPECT_EQ(signals.read(), wanted_signals);
     EXPECT_EQ(outcomes.read(), std::vector<unsigned>(tiles.size(), outcome));
     EXPECT_TRUE(same_bytes(dests.read(), wanted)) << threads_of(block) << " threads";
   }
@@ -191,9 +229,16 @@ private:
     }
   }
 
+  // Chooses the tile's peer and its signal operation.
+  Tile addressed(Tile tile) {
+    tile.pe = tile.gets() ? previous_pe() : next_pe();
+    tile.signal_op = dice_.one_in(2) ? ROCSHMEM_SIGNAL_SET : ROCSHMEM_SIGNAL_ADD;
+    return tile;
+  }
+
   // Tidy tiles are whole rows of 16-element multiples, which a library may fold and move wide.
   void add_tile(int kind, int verb, int form, int most_elements) {
-    Tile tile{kind, verb, form, verb == kTileGet ? previous_pe() : next_pe(), {}, {}, {}, {}};
+    Tile tile = addressed({kind, verb, form, 0, {}, {}, {}, {}});
     const bool tidy = dice_.one_in(3);
     const int rank = rank_of(kind);
     for (int dim = rank - 1, room = most_elements; dim >= 0; --dim) {
@@ -269,12 +314,11 @@ void check_spoilt(Outcome outcome, void (*spoil)(Tile &tile, Layout &remote, int
   for (int kind = 0; kind < kGoodKinds; ++kind)
     plan.add(kind, 30);
   for (Tile &tile : plan.tiles)
-    spoil(tile, tile.verb == kTileGet ? tile.source : tile.dest,
-          tile.form % 2 * (rank_of(tile.kind) - 1));
+    spoil(tile, tile.gets() ? tile.source : tile.dest, tile.form % 2 * (rank_of(tile.kind) - 1));
   plan.check<kWhere>(96, outcome, false);
 }
 
-TEST(Tiles, AnEmptyTileSucceedsAndMovesNothing) {
+TEST(Tiles, AnEmptyTileSucceedsAndSendsOnlyItsSignal) {
   check_spoilt(kMoved, [](Tile &tile, Layout &, int dim) { tile.boundary[dim] = tile.start[dim]; });
 }
 
@@ -306,6 +350,32 @@ TEST(BadTiles, PeOutOfRange) {
   check_spoilt(kRefused,
                [](Tile &tile, Layout &, int) { tile.pe = tile.form % 2 == 0 ? n_pes() : -1; });
 }
+
+TEST(BadTiles, PeOutOfRangeForAnEmptyTile) {
+  check_spoilt(kRefused, [](Tile &tile, Layout &, int dim) {
+    tile.boundary[dim] = tile.start[dim];
+    tile.pe = n_pes();
+  });
+}
+
+void check_bad_signal(long skew, int op) {
+  Plan plan(2);
+  for (int kind = 0; kind < kGoodKinds; ++kind)
+    plan.add(kind, 30);
+  const auto has_no_signal = [](const Tile &tile) { return !tile.signals(); };
+  plan.tiles.erase(std::remove_if(plan.tiles.begin(), plan.tiles.end(), has_no_signal),
+                   plan.tiles.end());
+  ASSERT_FALSE(plan.tiles.empty());
+  for (Tile &tile : plan.tiles) {
+    tile.signal_skew = skew;
+    tile.signal_op = op;
+  }
+  plan.check(96, kRefused, false);
+}
+
+TEST(BadTiles, MisalignedSignal) { check_bad_signal(4, ROCSHMEM_SIGNAL_SET); }
+TEST(BadTiles, SignalOffTheHeap) { check_bad_signal(1L << 40, ROCSHMEM_SIGNAL_ADD); }
+TEST(BadTiles, UnknownSignalOperation) { check_bad_signal(0, 77); }
 
 TEST(BadTiles, RankFive) {
   Plan plan(5);

@@ -32,17 +32,37 @@
 /** reference/tile_rma.hpp
  * Tile put and get: copy a box between the caller and another PE, which takes no part.
  *
- *   rocshmem_[ctx_]tile_{put|get}[_wave|_wg]
+ *   rocshmem_[ctx_]tile_{put|get|put_signal}[_nbi][_wave|_wg]
  *
- *   put   Copies the caller's `src` to `dst` on `pe`. It includes a quiet, so the data has arrived
- *         when it returns.
- *   get   Copies `src` on `pe` to the caller's `dst`, and returns with the data there.
+ *   put          Copies the caller's `src` to `dst` on `pe`. It includes a quiet, so the data has
+ *                arrived when it returns.
+ *   get          Copies `src` on `pe` to the caller's `dst`, and returns with the data there.
+ *   put_signal   Puts with no quiet, and then updates the signal at the symmetric `sig_addr` on
+ *                `pe`. It stores `signal` if `sig_op` is ROCSHMEM_SIGNAL_SET, and adds it if that
+ *                is ROCSHMEM_SIGNAL_ADD. It returns when `src` may be reused.
+ *
+ * The signal changes atomically, once for the whole wave or workgroup, even if the box is empty. A
+ * receiver that sees the change also sees the tile. A refused call sends no signal.
+ *
+ * An _nbi (non-blocking) call includes no quiet, and is complete only after rocshmem_quiet. Until
+ * then, leave the elements of a put's `src` unchanged, and do not use those of a get's `dst`. The
+ * tensor and coordinate objects themselves are not needed once the call has returned.
  *
  * `pe` is a world PE, or in a ctx_ call a rank in the context's team. The tensor that is on `pe`
  * has a symmetric address, and the other may be in any memory of the caller. Elements may have any
  * type. */
-RSM_TILE(put, (), (int pe, ), (call, pe), tile_put, (<Group>(call, tile, pe)))
-RSM_TILE(get, (), (int pe, ), (call, pe), tile_get, (<Group>(call, tile, pe)))
+#define RSM_TILE_RMA(NAME) \
+  RSM_TILE(NAME, (), (int pe, ), (call, pe), tile_##NAME, (<Group>(call, tile, pe)))
+#define RSM_TILE_PUT_SIGNAL(NAME) \
+  RSM_TILE(NAME, (), (uint64_t *sig_addr, uint64_t signal, int sig_op, int pe, ), \
+      (call, sig_addr, signal, sig_op, pe), tile_##NAME, \
+      (<Group>(call, tile, sig_addr, signal, sig_op, pe)))
+RSM_TILE_RMA(put)
+RSM_TILE_RMA(put_nbi)
+RSM_TILE_RMA(get)
+RSM_TILE_RMA(get_nbi)
+RSM_TILE_PUT_SIGNAL(put_signal)
+RSM_TILE_PUT_SIGNAL(put_signal_nbi)
 
 /** reference/tile_collectives.hpp
  * Tile collectives: move or reduce a box among the members of a team.

@@ -15,10 +15,28 @@
 
 namespace rocshmem_detail {
 
+// The type of the result tells whether a tile call with these arguments is a collective. A team has
+// the type of a signal's address, so the number of arguments counts too.
+RSM_INLINE std::true_type is_collective(const Call & /*call*/, rocshmem_team_t /*team*/,
+                                        int /*root*/ = 0) {
+  return {};
+}
+
+template <class... Args>
+RSM_INLINE std::false_type is_collective(const Call & /*call*/, Args... /*args*/) {
+  return {};
+}
+
 // Refuses a tile call whose box is not valid. A put or a get is refused by the caller alone. A
 // collective, which has a team, must still take its ticket to stay in step with the other members.
 template <class Group>
 RSM_INLINE int refuse_tile(rsm_problem problem, const Call &call, int /*pe*/) {
+  return refuse<Group>(call, problem);
+}
+
+template <class Group>
+RSM_INLINE int refuse_tile(rsm_problem problem, const Call &call, const uint64_t * /*sig_addr*/,
+                           uint64_t /*signal*/, int /*sig_op*/, int /*pe*/) {
   return refuse<Group>(call, problem);
 }
 
