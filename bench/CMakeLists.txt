@@ -8,7 +8,7 @@ if(USE_GDA)
   rocshmem_add_program(bench_gda_wqes gda_wqes.hip)
 endif()
 
-# Unlike `all`, this includes the NVSHMEM program where NVSHMEM is found.
+# Unlike `all`, this includes the programs of NVSHMEM and NCCL, where those are found.
 add_custom_target(benchmarks)
 add_custom_target(own_benchmarks)
 add_dependencies(benchmarks own_benchmarks)
@@ -30,6 +30,8 @@ target_include_directories(bench_startup PRIVATE ${harness_includes})
 
 rocshmem_add_program(bench_links links.hip)
 target_include_directories(bench_links PRIVATE ${harness_includes})
+
+add_subdirectory(streams)
 
 include(nvshmem.cmake)
 add_nvshmem_program(bench_nvshmem main.hip)

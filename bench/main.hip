@@ -38,11 +38,6 @@ std::optional<Request> parse(const char *text) {
   return std::nullopt;
 }
 
-bool on_every_pe(bool value) {
-  MPI_Allreduce(MPI_IN_PLACE, &value, 1, MPI_C_BOOL, MPI_LAND, MPI_COMM_WORLD);
-  return value;
-}
-
 // The buffers are reset after the warm-up, so what is checked is the work of the timed calls.
 std::optional<double> measure(Pattern pattern, Loop loop, const Call &c, Who who) {
   prepare_buffers(pattern, c);

@@ -117,25 +117,35 @@ static __global__ void compare(Pattern pattern, Call c, size_t count, int *wrong
 
 inline unsigned blocks_for(size_t count) { return std::clamp<size_t>(count >> 12, 1, 1024); }
 
-inline void prepare_buffers(Pattern pattern, const Call &c) {
-  const Extents size = extents(pattern, c);
-  fill<<<blocks_for(std::max(size.source, size.dest)), 256, 0, c.stream>>>(c, size);
+inline void finish_kernel(const Call &c) {
   CHECK_HIP(hipGetLastError());
   CHECK_HIP(hipStreamSynchronize(c.stream));
 }
 
-inline bool dest_is_right(Pattern pattern, const Call &c) {
+inline void prepare_buffers(Pattern pattern, const Call &c) {
+  const Extents size = extents(pattern, c);
+  fill<<<blocks_for(std::max(size.source, size.dest)), 256, 0, c.stream>>>(c, size);
+  finish_kernel(c);
+}
+
+// `launch(wrong)` starts a kernel that sets *wrong at any fault.
+template <class Launch> bool finds_no_fault(const Call &c, Launch launch) {
   static int *const wrong = [] {
     int *flag = nullptr;
     CHECK_HIP(hipHostMalloc(&flag, sizeof *flag));
     return flag;
   }();
   *wrong = 0;
-  const size_t count = extents(pattern, c).dest;
-  compare<<<blocks_for(count), 256, 0, c.stream>>>(pattern, c, count, wrong);
-  CHECK_HIP(hipGetLastError());
-  CHECK_HIP(hipStreamSynchronize(c.stream));
+  launch(wrong);
+  finish_kernel(c);
   return *wrong == 0;
+}
+
+inline bool dest_is_right(Pattern pattern, const Call &c) {
+  const size_t count = extents(pattern, c).dest;
+  return finds_no_fault(c, [&](int *wrong) {
+    compare<<<blocks_for(count), 256, 0, c.stream>>>(pattern, c, count, wrong);
+  });
 }
 
 } // namespace bench

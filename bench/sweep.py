@@ -10,6 +10,7 @@ SMALLEST = 8
 STEP = 4
 LARGEST = {"": 64 * KIB, "_wave": MIB, "_wg": 16 * MIB, "_on_stream": 256 * MIB}
 EVERY_SCOPE = tuple(LARGEST)
+PACE = {"BENCH_REPEAT_US": "1000", "BENCH_REPEATS": "5"}
 
 # The smallest size of each operation, and its scopes.
 OPERATIONS: dict[str, tuple[int, tuple[str, ...]]] = {
@@ -60,9 +61,9 @@ def nvshmem_can(point: Point, pes: int) -> bool:
 def measure(jobs: Jobs, points: list[Point], pes: int) -> Iterator[tuple[object, ...]]:
     compared = [point for point in points if point.baseline]
     copies = [point.copy_request for point in compared if point.size]
-    ours = jobs.run("sweep", pes, [point.request for point in points] + copies, {})
+    ours = jobs.run("sweep", pes, [point.request for point in points] + copies, PACE)
     requests = [p.request for p in compared if jobs.has("sweep_nvshmem") and nvshmem_can(p, pes)]
-    theirs = jobs.run("sweep_nvshmem", pes, requests, nvshmem_settings(pes))
+    theirs = jobs.run("sweep_nvshmem", pes, requests, nvshmem_settings(pes) | PACE)
     for point in (point for point in points if point.request in ours):
         times = {"nvshmem": theirs.get(point.request), "copy": ours.get(point.copy_request)}
         yield from point.rows(pes, ours[point.request], times)

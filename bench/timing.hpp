@@ -4,24 +4,40 @@
 #include <mpi.h>
 
 #include <algorithm>
-#include <array>
+#include <cstdlib>
+#include <vector>
 
 #include "library.hpp"
 #include "support.h"
 
 namespace bench {
 
-// A repeat is long enough to hide the launch of its loop. A sweep has thousands of points.
-#ifdef BENCH_SWEEP
-constexpr double kRepeatMicroseconds = 1000;
-constexpr int kRepeats = 5;
-#else
-constexpr double kRepeatMicroseconds = 5000;
-constexpr int kRepeats = 7;
-#endif
+// A count that the environment may give.
+inline int setting(const char *name, int usual) {
+  const char *text = std::getenv(name);
+  if (!text)
+    return usual;
+  char *end = nullptr;
+  const long value = std::strtol(text, &end, 10);
+  if (*end != '\0' || value < 1 || value > 1000000) {
+    std::fprintf(stderr, "bench: %s is '%s', and not a number from 1 to 1000000\n", name, text);
+    std::exit(EXIT_FAILURE);
+  }
+  return static_cast<int>(value);
+}
+
+// A repeat is long enough to hide the launch of its loop. A sweep asks for less, as it has
+// thousands of points.
+inline int repeat_microseconds() { return setting("BENCH_REPEAT_US", 5000); }
+inline int repeats() { return setting("BENCH_REPEATS", 7); }
 constexpr double kMostIterations = 20000;
 
 enum class Who { kEveryPe, kThisPe };
+
+inline bool on_every_pe(bool value) {
+  MPI_Allreduce(MPI_IN_PLACE, &value, 1, MPI_C_BOOL, MPI_LAND, MPI_COMM_WORLD);
+  return value;
+}
 
 // One run of the loop, on the slowest PE.
 template <class Loop> double time_loop(Loop loop, const Call &c, int iterations, Who who) {
@@ -52,7 +68,7 @@ template <class Loop> double time_loop(Loop loop, const Call &c, int iterations,
 template <class Loop> int choose_iterations(Loop loop, const Call &c, Who who) {
   int iterations = 1;
   for (int trial = 0; trial < 4; ++trial) {
-    const double wanted = kRepeatMicroseconds / time_loop(loop, c, iterations, who);
+    const double wanted = repeat_microseconds() / time_loop(loop, c, iterations, who);
     if (trial > 0 && wanted < 2 * iterations)
       break;
     iterations = static_cast<int>(std::clamp(wanted, 1.0, kMostIterations));
@@ -61,11 +77,11 @@ template <class Loop> int choose_iterations(Loop loop, const Call &c, Who who) {
 }
 
 template <class Loop> double median_time(Loop loop, const Call &c, int iterations, Who who) {
-  std::array<double, kRepeats> times{};
+  std::vector<double> times(repeats());
   for (double &time : times)
     time = time_loop(loop, c, iterations, who);
   std::sort(times.begin(), times.end());
-  return times[kRepeats / 2];
+  return times[times.size() / 2];
 }
 
 } // namespace bench
