@@ -11,7 +11,9 @@ endif()
 # Unlike `all`, this includes the programs of NVSHMEM and NCCL, where those are found.
 add_custom_target(benchmarks)
 add_custom_target(own_benchmarks)
-add_dependencies(benchmarks own_benchmarks)
+add_custom_target(stream_benchmarks) # What scripts/bench --streams needs.
+add_dependencies(benchmarks own_benchmarks stream_benchmarks)
+add_dependencies(stream_benchmarks bench_rocshmem)
 add_dependencies(own_benchmarks bench_rocshmem)
 if(USE_RO)
   add_subdirectory(network)
@@ -35,6 +37,9 @@ add_subdirectory(streams)
 
 include(nvshmem.cmake)
 add_nvshmem_program(bench_nvshmem main.hip)
+if(TARGET bench_nvshmem_program)
+  add_dependencies(stream_benchmarks bench_nvshmem_program)
+endif()
 add_subdirectory(workloads)
 
 # The same harness with every operation in every scope, which only scripts/bench --sweep builds.
@@ -42,4 +47,5 @@ rocshmem_add_program(bench_sweep main.hip)
 set_target_properties(bench_sweep PROPERTIES EXCLUDE_FROM_ALL ON COMPILE_DEFINITIONS BENCH_SWEEP)
 target_include_directories(bench_sweep PRIVATE adapters/rocshmem ${harness_includes})
 add_custom_target(sweeps DEPENDS bench_sweep)
+add_dependencies(sweeps stream_benchmarks)
 add_nvshmem_program(bench_sweep_nvshmem main.hip -DBENCH_SWEEP)

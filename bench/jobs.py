@@ -26,22 +26,30 @@ def nvshmem_settings(pes: int) -> dict[str, str]:
 class Jobs:
     """Starts one job for each program and PE count, and remembers whether any failed."""
 
-    def __init__(self, programs: Path) -> None:
+    def __init__(self, programs: Path, platform: str) -> None:
         self.programs = programs
+        self.on_gpu = platform != "cpu"
         self.failed = False
 
     def has(self, library: str) -> bool:
         return (self.programs / f"bench_{library}").exists()
 
     def run(
-        self, library: str, pes: int, requests: list[str], settings: dict[str, str]
+        self,
+        library: str,
+        pes: int,
+        requests: list[str],
+        settings: dict[str, str],
+        seconds: int | None = None,
+        program: list[str] | None = None,
     ) -> dict[str, str]:
         if not requests:
             return {}
         say(f"{library}, {pes} PEs: {len(requests)} measurements")
-        seconds = 120 + len(requests)
+        seconds = seconds or 120 + len(requests)
+        program = program or [str(self.programs / f"bench_{library}")]
         command = ["timeout", "--foreground", "--kill-after=10", str(seconds)]
-        command += ["mpirun", "-np", str(pes), str(self.programs / f"bench_{library}"), *requests]
+        command += ["mpirun", "-np", str(pes), *program, *requests]
         job = subprocess.run(
             command,
             env=settings | dict(os.environ),

@@ -34,6 +34,10 @@ class Case:
     def in_workgroup(self) -> bool:
         return self.name.endswith("_wg")
 
+    @property
+    def on_stream(self) -> bool:
+        return self.name.endswith("_on_stream") or self.program == "streams"
+
     def accepts(self, size: int) -> bool:
         if not self.unit:
             return size in self.sizes

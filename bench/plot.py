@@ -1,10 +1,11 @@
-"""Draws the results of scripts/bench --sweep: one picture for each scope."""
+"""Draws the results of scripts/bench --sweep: one picture and a summary for each scope."""
 
 import argparse
 import csv
 import sys
 from collections import defaultdict
 from pathlib import Path
+from statistics import geometric_mean
 
 import sweep
 from matplotlib.axes import Axes
@@ -12,10 +13,22 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, NullFormatter
 
 PICTURES = {"": "thread", "_wave": "wave", "_wg": "workgroup", "_on_stream": "stream"}
-STYLES = {"ours": ("#c1272d", "-"), "nvshmem": ("#3a7d1e", "--"), "copy": ("#777777", ":")}
+STYLES = {
+    "ours": ("#c1272d", "-"),
+    "nvshmem": ("#3a7d1e", "--"),
+    "best_peer": ("#1f5fa8", "-."),
+    "copy": ("#777777", ":"),
+}
+LEAST_RATIO = 0.95
 
 # Microseconds by size, for each case, count of PEs and line.
 Times = dict[tuple[str, int], dict[str, dict[int, float]]]
+
+
+def read_time(text: str) -> float:
+    if not float(text) > 0:
+        raise ValueError(f"a time of {text}")
+    return float(text)
 
 
 def read(path: Path) -> Times:
@@ -25,9 +38,9 @@ def read(path: Path) -> Times:
         try:
             for row in rows:
                 panel = times[row["case"], int(row["pes"])]
-                panel["ours"][int(row["bytes"])] = float(row["ours_us"])
+                panel["ours"][int(row["bytes"])] = read_time(row["ours_us"])
                 if row["baseline_us"]:
-                    panel[row["baseline"]][int(row["bytes"])] = float(row["baseline_us"])
+                    panel[row["baseline"]][int(row["bytes"])] = read_time(row["baseline_us"])
         except (KeyError, TypeError, ValueError) as error:
             sys.exit(f"plot: {path}, line {rows.line_num}: not a row of scripts/bench ({error!r})")
     return times
@@ -61,8 +74,29 @@ def draw(times: Times, cases: list[str], path: Path) -> None:
         row[0].set_ylabel("µs a call", fontsize=8)
         for pes, axes in zip(counts, row, strict=True):
             draw_panel(axes, f"{case}, {pes} PEs", times.get((case, pes), {}))
-    grid[0][0].legend(fontsize=8)
+    labelled = {line.get_label(): line for axes in grid.flat for line in axes.get_lines()}
+    grid[0][0].legend(handles=list(labelled.values()), fontsize=8)
     figure.savefig(path, dpi=80, metadata={"Software": None})
+
+
+def summarise(times: Times, cases: list[str], title: str) -> None:
+    """Inside kernels the only peer is NVSHMEM."""
+    ratios = [
+        (time / lines["ours"][size], f"{case}, {pes} PEs, {size} bytes")
+        for (case, pes), lines in times.items()
+        if case in cases
+        for size, time in (lines.get("best_peer") or lines.get("nvshmem", {})).items()
+    ]
+    if not ratios:
+        return
+    slow = sorted(entry for entry in ratios if entry[0] < LEAST_RATIO)
+    mean = geometric_mean(ratio for ratio, _ in ratios)
+    print(
+        f"{title}: {mean:.2f} times the best peer, as the geometric mean of {len(ratios)} points; "
+        f"{len(slow)} below {LEAST_RATIO}"
+    )
+    for ratio, point in slow:
+        print(f"  {ratio:.3f}  {point}")
 
 
 def main() -> None:
@@ -76,11 +110,12 @@ def main() -> None:
     measured = {case for case, _ in times}
     drawn = False
     for scope, picture in PICTURES.items():
-        cases = [name + scope for name, (smallest, _) in sweep.OPERATIONS.items() if smallest]
-        if cases := [case for case in cases if case in measured]:
-            draw(times, cases, results.with_name(f"{picture}.png"))
+        cases = [case for case in sweep.cases_in(scope) if case.name in measured]
+        if with_sizes := [case.name for case in cases if case.unit]:
+            draw(times, with_sizes, results.with_name(f"{picture}.png"))
             print(results.with_name(f"{picture}.png"))
             drawn = True
+        summarise(times, [case.name for case in cases], picture)
     if not drawn:
         sys.exit(f"plot: {results} has no case of scripts/bench --sweep")
 

@@ -6,14 +6,16 @@ import re
 import sys
 from pathlib import Path
 
+import allreduce
 import over_tcp
+import peers
 import sweep
 import workloads
 from jobs import Jobs, nvshmem_settings, say
 from plan import CASES as CALLS
 from plan import DEFAULT_PES, LARGEST_SIZE, Point, sizes_for
 
-CASES = CALLS | workloads.CASES
+CASES = CALLS | allreduce.CASES | workloads.CASES
 COLUMNS = ("case", "pes", "threads", "bytes", "ours_us", "baseline", "baseline_us")
 
 
@@ -44,6 +46,7 @@ def parse_arguments(arguments: list[str]) -> argparse.Namespace:
     add = parser.add_argument
     add("cases", nargs="*", metavar="CASE", help="default: all")
     add("--sweep", action="store_true", help="every operation, scope and size; see scripts/plot")
+    add("--streams", action="store_true", help="only the cases on a stream, which build sooner")
     add("--pes", type=count_list, metavar="N,...", help="default: 2,8; a sweep 2,4,8; over TCP 2")
     add("--bytes", type=size_list, metavar="SIZE,...", help="sizes such as 8,4k,1m")
     add("--no-baseline", action="store_true", help="time this library alone")
@@ -54,6 +57,7 @@ def parse_arguments(arguments: list[str]) -> argparse.Namespace:
     add("--check-arguments", action="store_true", help=argparse.SUPPRESS)
     options = parser.parse_intermixed_args(arguments)
     known = sweep.CASES if options.sweep else CASES
+    known = {name: case for name, case in known.items() if case.on_stream or not options.streams}
     for name in (name for name in options.cases if name not in known):
         parser.error(f"unknown case '{name}'; the cases are {', '.join(known)}")
     options.cases = [known[name] for name in dict.fromkeys(options.cases or known)]
@@ -104,8 +108,8 @@ def main(arguments: list[str]) -> int:
     options = parse_arguments(arguments)
     if options.check_arguments:
         return 0
-    jobs = Jobs(options.build_folder / "bench")
-    rival = "sweep_nvshmem" if options.sweep else "nvshmem"
+    jobs = Jobs(options.build_folder / "bench", options.platform)
+    rival = "sweep_nvshmem" if options.sweep and not options.streams else "nvshmem"
     if options.platform == "nvidia" and not jobs.has(rival) and not options.no_baseline:
         say("the Python package nvidia.nvshmem was not found, so the baseline is a plain copy")
     points = choose_points(options, jobs)
@@ -114,13 +118,23 @@ def main(arguments: list[str]) -> int:
         return 2
     table = csv.writer(sys.stdout, lineterminator="\n")
     table.writerow(COLUMNS)
+    awaiting_peers: list[peers.Measured] = []
     for pes in options.pes:
-        calls = [p for p in points if p.case in CALLS.values() and not p.case.over_tcp]
-        table.writerows(sweep.measure(jobs, points if options.sweep else [], pes))
-        table.writerows(measure(jobs, calls, pes))
-        table.writerows(workloads.measure(jobs, points, pes))
+        if options.sweep:
+            for each in sweep.measure(jobs, points, pes):
+                if each.point.case.on_stream:
+                    awaiting_peers.append(each)
+                else:
+                    table.writerows(each.rows())
+        else:
+            calls = [p for p in points if p.case in CALLS.values() and not p.case.over_tcp]
+            awaiting_peers += allreduce.measure(jobs, points, pes, {})
+            table.writerows(measure(jobs, calls, pes))
+            table.writerows(workloads.measure(jobs, points, pes))
         sys.stdout.flush()
     table.writerows(over_tcp.measure(jobs, [p for p in points if p.case.over_tcp]))
+    sys.stdout.flush()
+    table.writerows(peers.compare(jobs, awaiting_peers, sweep.PACE if options.sweep else {}))
     return int(jobs.failed)
 
 

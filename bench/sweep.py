@@ -1,8 +1,10 @@
-"""scripts/bench --sweep: every operation at every size, beside both NVSHMEM and a plain copy."""
+"""scripts/bench --sweep: every operation at every size, beside its peers and a plain copy."""
 
 from collections.abc import Iterator
 
+import allreduce
 from jobs import Jobs, nvshmem_settings
+from peers import Measured
 from plan import KIB, MIB, Case, Point
 
 PES = (2, 4, 8)
@@ -11,6 +13,8 @@ STEP = 4
 LARGEST = {"": 64 * KIB, "_wave": MIB, "_wg": 16 * MIB, "_on_stream": 256 * MIB}
 EVERY_SCOPE = tuple(LARGEST)
 PACE = {"BENCH_REPEAT_US": "1000", "BENCH_REPEATS": "5"}
+# Our programs, and NVSHMEM's. The stream cases are in those that compile sooner.
+TWINS = {"sweep": "sweep_nvshmem", "rocshmem": "nvshmem"}
 
 # The smallest size of each operation, and its scopes.
 OPERATIONS: dict[str, tuple[int, tuple[str, ...]]] = {
@@ -39,12 +43,20 @@ def sizes(smallest: int, largest: int) -> tuple[int, ...]:
     return (smallest, *sorted(size for size in steps if size > smallest))
 
 
-CASES = {
-    name + scope: Case(name + scope, sizes(smallest, LARGEST[scope]), smallest, "sweep")
-    for scope in EVERY_SCOPE
-    for name, (smallest, scopes) in OPERATIONS.items()
-    if scope in scopes
-}
+def cases_in(scope: str) -> list[Case]:
+    program = "rocshmem" if scope == "_on_stream" else "sweep"
+    cases = [
+        Case(name + scope, sizes(smallest, LARGEST[scope]), smallest, program)
+        for name, (smallest, scopes) in OPERATIONS.items()
+        if scope in scopes
+    ]
+    if scope == "_on_stream":
+        every_size = sizes(SMALLEST, LARGEST[scope])
+        cases += [Case(name, every_size, 4, "streams") for name in ("allreduce", "allreduce_plain")]
+    return cases
+
+
+CASES = {case.name: case for scope in EVERY_SCOPE for case in cases_in(scope)}
 
 
 def nvshmem_can(point: Point, pes: int) -> bool:
@@ -58,12 +70,15 @@ def nvshmem_can(point: Point, pes: int) -> bool:
     return "reduce" not in point.case.name or point.size <= 16 * MIB
 
 
-def measure(jobs: Jobs, points: list[Point], pes: int) -> Iterator[tuple[object, ...]]:
-    compared = [point for point in points if point.baseline]
-    copies = [point.copy_request for point in compared if point.size]
-    ours = jobs.run("sweep", pes, [point.request for point in points] + copies, PACE)
-    requests = [p.request for p in compared if jobs.has("sweep_nvshmem") and nvshmem_can(p, pes)]
-    theirs = jobs.run("sweep_nvshmem", pes, requests, nvshmem_settings(pes) | PACE)
-    for point in (point for point in points if point.request in ours):
-        times = {"nvshmem": theirs.get(point.request), "copy": ours.get(point.copy_request)}
-        yield from point.rows(pes, ours[point.request], times)
+def measure(jobs: Jobs, points: list[Point], pes: int) -> Iterator[Measured]:
+    for program, twin in TWINS.items():
+        its_points = [point for point in points if point.case.program == program]
+        compared = [point for point in its_points if point.baseline]
+        copies = [point.copy_request for point in compared if point.size]
+        ours = jobs.run(program, pes, [point.request for point in its_points] + copies, PACE)
+        requests = [p.request for p in compared if jobs.has(twin) and nvshmem_can(p, pes)]
+        theirs = jobs.run(twin, pes, requests, nvshmem_settings(pes) | PACE)
+        for point in (point for point in its_points if point.request in ours):
+            times = {"nvshmem": theirs.get(point.request), "copy": ours.get(point.copy_request)}
+            yield Measured(point, pes, ours[point.request], times)
+    yield from allreduce.measure(jobs, points, pes, PACE)

@@ -8,6 +8,7 @@ endfunction()
 
 add_streams_program(bench_streams rocshmem)
 add_dependencies(own_benchmarks bench_streams)
+add_dependencies(stream_benchmarks bench_streams)
 
 set(description "NCCL or RCCL, a baseline (default: the Python package nvidia.nccl, or ROCm)")
 if(ROCSHMEM_PLATFORM STREQUAL "nvidia")
@@ -40,4 +41,4 @@ target_compile_definitions(bench_nccl PRIVATE "NCCL_HEADER=<${header}>")
 target_link_libraries(bench_nccl PRIVATE "${nccl_library}")
 # LD_LIBRARY_PATH may name another NCCL, such as PyTorch's.
 target_link_options(bench_nccl PRIVATE LINKER:--disable-new-dtags)
-add_dependencies(benchmarks bench_nccl)
+add_dependencies(stream_benchmarks bench_nccl)

@@ -110,7 +110,7 @@ private:
   bool symmetric_ = false;
 };
 
-// Enough to hide the graph's launch. calls_in_graph in ../pytorch.py must give the same number.
+// Enough to hide the graph's launch. calls_in_graph in pytorch.py must give the same number.
 int calls_in_graph(size_t bytes) {
   const size_t calls = std::max<size_t>((128 << 20) / bytes, 4);
   return static_cast<int>(std::min<size_t>(calls, setting("BENCH_GRAPH_CALLS", 100)));
