@@ -73,14 +73,16 @@ def validate(arguments: argparse.Namespace, machine: Machine, report: Report) ->
     report.add(Result("default", "start", start))
     nodes = [device.node for device in report.devices]
     settings, report.left_out = settings_for(machine.unusable_backends, nodes)
+    if "tuning" in arguments.only and "ipc" not in (setting.name for setting in settings):
+        report.left_out.append("tuning: it needs a job on one node, with the back end ipc")
     plan = [
         (setting, check)
         for setting in settings
         for check in checks_for(setting, arguments.platform)
-        if check.name in arguments.only
+        if check.part in arguments.only
     ]
     # The links come first on every back end, since they say the most in the least time.
-    plan.sort(key=lambda entry: PARTS.index(entry[1].name))
+    plan.sort(key=lambda entry: PARTS.index(entry[1].part))
     say(f"{len(nodes)} PEs on {len(set(nodes))} nodes; {len(plan)} checks")
     run_checks(plan, launcher, deadline, report)
     report.finished = True

@@ -2,9 +2,20 @@
 
 from dataclasses import dataclass, field
 
-PARTS = ("links", "timings", "rma", "coll", "network", "gda", "tensor", "place", "gpucomm")
-KIB = 1 << 10
-MIB = 1 << 20
+from tuning import KIB, MIB, trials_for
+
+PARTS = (
+    "links",
+    "timings",
+    "tuning",
+    "rma",
+    "coll",
+    "network",
+    "gda",
+    "tensor",
+    "place",
+    "gpucomm",
+)
 
 
 @dataclass(frozen=True)
@@ -24,6 +35,10 @@ class Check:
     arguments: list[str]
     weight: int  # Its share of the time, relative to the other checks.
     variables: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def part(self) -> str:
+        return self.name.partition(":")[0]
 
 
 def settings_for(unusable: dict[str, str], nodes: list[str]) -> tuple[list[Setting], list[str]]:
@@ -77,6 +92,13 @@ def checks_for(setting: Setting, platform: str) -> list[Check]:
             "gpucomm", "gpucomm_test", "-Local.*:Leaving.*", 2, ROCSHMEM_GPUCOMM_STAGING_SIZE="64k"
         ),
     ]
+    if setting.name == "ipc":  # The variables choose among the protocols within a node.
+        checks += [
+            Check(
+                f"tuning: {trial.name}", "bench/bench_streams", trial.requests, 1, trial.variables
+            )
+            for trial in trials_for(on_hardware)
+        ]
     if setting.name == setting.backend != "ipc":
         checks.append(suite("network", "network_tests", "-Cost.*", 2))
     if setting.name == "gda":

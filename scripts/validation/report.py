@@ -9,6 +9,7 @@ from statistics import median
 from launch import Job
 from machine import Machine
 from privacy import Redactor
+from tuning import LEAST_GAIN, Times, suggestions
 
 MOST_LINES = 120
 MOST_LISTED_LINKS = 16 * 15
@@ -117,6 +118,27 @@ def describe_links(output: str) -> str:
     return f"The median of each path, and the links with the slowest puts.\n\n{table(head, rows)}"
 
 
+def read_trial(output: str) -> Times:
+    results = lines_like(r"result allreduce:(\d+) ([\d.]+)", output)
+    return {int(size): float(time) for size, time in results if float(time) > 0}
+
+
+def describe_tuning(trials: dict[str, Times]) -> list[str]:
+    rows = [
+        [str(size), *(f"{times[size]:g}" if size in times else "" for times in trials.values())]
+        for size in sorted({size for times in trials.values() for size in times})
+    ]
+    advice = [
+        [f"`{each.setting}`", f"{each.gain:.2f}", str(each.size)] for each in suggestions(trials)
+    ]
+    parts = ["A bfloat16 sum on the heap, replayed in a graph, in µs."]
+    parts.append(table(["Bytes", *trials], rows))
+    if not advice:
+        return [*parts, f"No setting was {LEAST_GAIN} times as fast as the defaults at no cost."]
+    parts.append("Try these settings, on all PEs alike. Each row was timed without the others.")
+    return [*parts, table(["Setting", "Largest speed-up", "At bytes"], advice)]
+
+
 @dataclass
 class Report:
     path: Path
@@ -160,10 +182,18 @@ class Report:
         timings = [
             [result.setting, *words]
             for result in self.results
+            if result.check == "timings"
             for words in lines_like(r"result (\w+):(\d+) (\S+)", result.output)
         ]
         if timings:
             parts += ["## Collectives", table(["Back end", "Call", "Bytes", "µs"], timings)]
+        trials = {
+            result.check.removeprefix("tuning: "): read_trial(result.output)
+            for result in self.results
+            if result.check.startswith("tuning: ") and not result.failed
+        }
+        if any(trials.values()):
+            parts += ["## Tuning", *describe_tuning(trials)]
         return parts
 
     def write(self) -> None:

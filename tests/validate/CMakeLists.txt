@@ -5,8 +5,8 @@ endif()
 
 # What scripts/validate builds. This folder comes after those of the other tests.
 add_custom_target(validation)
-foreach(program rocshmem_info bench_links bench_rocshmem rma_tests coll_test network_tests gda_tests
-                tensor_tests place_test gpucomm_test)
+foreach(program rocshmem_info bench_links bench_rocshmem bench_streams rma_tests coll_test
+                network_tests gda_tests tensor_tests place_test gpucomm_test)
   if(TARGET ${program})
     add_dependencies(validation ${program})
   endif()

@@ -2,9 +2,14 @@
 
 import re
 import socket
+import sys
+import unittest
 from pathlib import Path
 
 from support.programs import BUILD, SOURCE, ProgramTest
+
+sys.path.append(str(SOURCE / "scripts/validation"))
+from tuning import suggestions  # noqa: E402
 
 
 class Validate(ProgramTest):
@@ -28,6 +33,21 @@ class Validate(ProgramTest):
         for path in paths:
             found = re.findall(rf"\| (\d) \| (\d) \| {path}(?: \| [0-9.e+-]+){{3}} \|", report)
             self.assertEqual(sorted(set(found)), pairs)
+
+    def test_each_protocol_is_timed(self) -> None:
+        report = self.validate("--only", "tuning")
+        self.assertIn("| Bytes | default | one-shot | two-shot | no LL | direct |", report)
+        self.assertRegex(report, r"\n\| 1024( \| [\d.]+){4} \|  \|  ")
+        self.assertNotIn("## Collectives", report)
+
+    def test_the_report_suggests_a_faster_setting_unless_its_job_failed(self) -> None:
+        script = """time=10 status=0
+            case "$*" in *PROTOCOL=direct*) time=1 status=1;; *PROTOCOL=pipelined*) time=5;; esac
+            for word; do case $word in allreduce:*) echo "result $word $time";; esac; done
+            exit $status"""
+        report = self.validate("--only", "tuning", status=1, MPIRUN=self.launcher(script))
+        suggested = re.findall(r"\| `(ROCSHMEM.*)` \| (\S+) \|", report)
+        self.assertEqual(suggested, [("ROCSHMEM_LARGE_PROTOCOL=pipelined", "2.00")])
 
     def test_a_suite_that_runs_out_of_time_ends_in_good_order(self) -> None:
         hurried = """for word; do
@@ -62,3 +82,34 @@ class Validate(ProgramTest):
         self.assertIn("it broke at 0000:c1:00.0", report)
         for text in private:
             self.assertNotIn(text, report)
+
+
+class Suggestions(unittest.TestCase):
+    SIZES = (1024, 2048, 4096, 8192)
+    PROTOCOLS = {"one-shot": (2, 3, 8, 16), "two-shot": (4, 4, 5, 12), "no LL": (8, 8, 8, 8)}
+
+    def suggest(self, trials: dict[str, tuple[float, ...]]) -> list[str]:
+        times = {name: dict(zip(self.SIZES, row, strict=False)) for name, row in trials.items()}
+        return [each.setting for each in suggestions(times)]
+
+    def test_the_limits_are_where_the_protocols_cross(self) -> None:
+        self.assertEqual(
+            self.suggest(self.PROTOCOLS | {"default": (2, 3, 8, 12)}),
+            ["ROCSHMEM_ONE_SHOT_LIMIT=2048 ROCSHMEM_LL_LIMIT=4096"],
+        )
+
+    def test_a_small_gain_is_not_suggested(self) -> None:
+        self.assertEqual(self.suggest(self.PROTOCOLS | {"default": (2, 3.2, 5.4, 8.5)}), [])
+
+    def test_one_slow_run_of_the_defaults_is_not_trusted(self) -> None:
+        defaults = {"default": (9, 9, 9, 9), "default again": (2, 3, 5, 8)}
+        self.assertEqual(self.suggest(self.PROTOCOLS | defaults), [])
+
+    def test_the_best_grid_that_costs_no_size_is_suggested(self) -> None:
+        grids = {"16 CUs": (2, 2, 2, 13), "32 CUs": (10, 7, 7, 10), "64 CUs": (10, 8, 10, 10)}
+        suggested = self.suggest(grids | {"default": (10, 10, 10, 10)})
+        self.assertEqual(suggested, ["ROCSHMEM_COLLECTIVE_CUS=32"])
+
+    def test_missing_timings_give_no_suggestion(self) -> None:
+        self.assertEqual(self.suggest(self.PROTOCOLS | {"direct": (1, 1)}), [])
+        self.assertEqual(self.suggest({"default": (9, 9), "one-shot": (1, 1), "direct": ()}), [])
