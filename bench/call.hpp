@@ -17,6 +17,7 @@ enum class Pattern {
   kMisalignedPut,
   kMisalignedGet,
   kTilePut,
+  kTilePutNbi,
   kTileGet,
   kNarrowTilePut,
   kTransposingTilePut,

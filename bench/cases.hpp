@@ -51,6 +51,9 @@ template <Pattern kPattern, Scope kScope, bool kOneQuiet> __device__ void make_c
   } else if constexpr (kPattern == Pattern::kTileGet) {
     library::tile_get<kScope>(c, c.tile(kPattern));
     complete<kScope>();
+  } else if constexpr (kPattern == Pattern::kTilePutNbi) {
+    library::tile_put_nbi_wg(c, c.tile(kPattern));
+    complete<kScope>();
   } else {
     library::tile_put<kScope>(c, c.tile(kPattern));
     if constexpr (!kOneQuiet || !library::kTilePutCompletes)
@@ -111,6 +114,7 @@ inline std::vector<Case> all_cases() {
       in_workgroup<Pattern::kPut>("put"),
       in_workgroup<Pattern::kGet>("get"),
       in_workgroup<Pattern::kTilePut, false>("tile_put"),
+      in_workgroup<Pattern::kTilePutNbi>("tile_put_nbi"),
       in_workgroup<Pattern::kBarrier>("barrier"),
       in_workgroup<Pattern::kSum>("sum_reduce"),
       in_workgroup<Pattern::kAlltoall>("alltoall"),

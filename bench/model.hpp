@@ -26,6 +26,7 @@ inline Extents extents(Pattern pattern, const Call &c) {
   case Pattern::kMisalignedPut:
   case Pattern::kMisalignedGet: return {c.count + 1, c.count + 1};
   case Pattern::kTilePut:
+  case Pattern::kTilePutNbi:
   case Pattern::kTileGet:
   case Pattern::kNarrowTilePut: return {tile, tile};
   case Pattern::kSumScatter: return {c.pes * c.count, c.count};
@@ -78,6 +79,7 @@ __device__ inline float expected_value(Pattern pattern, const Call &c, size_t in
   case Pattern::kMisalignedPut: return skewed_value(c.previous(), index);
   case Pattern::kMisalignedGet: return skewed_value(c.next(), index);
   case Pattern::kTilePut:
+  case Pattern::kTilePutNbi:
   case Pattern::kNarrowTilePut: return tile_value(c.previous(), tile, index);
   case Pattern::kTileGet: return tile_value(c.next(), tile, index);
   case Pattern::kTransposingTilePut:

@@ -59,6 +59,7 @@ CASES = {
         Case("put_wg", (8, KIB, 64 * KIB, MIB)),
         Case("get_wg", (8, KIB, 64 * KIB, MIB)),
         Case("tile_put_wg", (4 * KIB, 64 * KIB, MIB), unit=512),
+        Case("tile_put_nbi_wg", (4 * KIB, 64 * KIB, MIB), unit=512),
         Case("barrier_wg", (0,), unit=0),
         Case("sum_reduce_wg", WORKGROUP_SIZES),
         Case("alltoall_wg", WORKGROUP_SIZES),

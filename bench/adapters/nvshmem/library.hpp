@@ -105,6 +105,8 @@ template <Scope kScope> __device__ void tile_put(const Call &c, Tile tile) {
   kScope == kWave ? __syncwarp() : __syncthreads();
 }
 
+__device__ inline void tile_put_nbi_wg(const Call &c, Tile tile) { tile_put<kWorkgroup>(c, tile); }
+
 template <Scope kScope> __device__ void tile_get(const Call &c, Tile tile) {
   for (int row = threadIdx.x / 32; row < tile.rows; row += blockDim.x / 32)
     nvshmemx_getmem_nbi_warp(c.dest + row * tile.dest_row, c.source + row * tile.source_row,

@@ -58,6 +58,12 @@ template <Scope kScope> __device__ void tile_put(const Call &c, Tile tile) {
            rocshmem_coord(tile.rows, tile.columns), c.next(), 0);
 }
 
+__device__ inline void tile_put_nbi_wg(const Call &c, Tile tile) {
+  rocshmem_tile_put_nbi_wg(rocshmem_tensor(c.dest, tile.dest_row, tile.dest_column),
+                           rocshmem_tensor(c.source, tile.source_row, 1), rocshmem_coord(0, 0),
+                           rocshmem_coord(tile.rows, tile.columns), c.next(), 0);
+}
+
 template <Scope kScope> __device__ void tile_get(const Call &c, Tile tile) {
   IN_SCOPE(tile_get, rocshmem_tensor(c.dest, tile.dest_row, tile.dest_column),
            rocshmem_tensor(c.source, tile.source_row, 1), rocshmem_coord(0, 0),
