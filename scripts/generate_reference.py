@@ -38,7 +38,7 @@ COMMENT = re.compile(r"/\*(.*?)\*/", re.DOTALL)
 
 # Where a call's implementation is looked for, and how its definition starts.
 DEVICE_SOURCES = ("src/api/shmem/*.hpp", "src/coll/*.hpp", "src/rma/*.hpp", "src/team/*.hpp")
-DEVICE_DEFINITION = r"^(?:template <.*> )?RSM_INLINE [\w *]*?\b(\w+)\(\s*const Call &"
+DEVICE_DEFINITION = r"^(?:template <.*> )?RSM_INLINE [\w *\n]*?\b(\w+)\(\s*const Call &"
 HOST_SOURCES = ("src/api/shmem/*.c",)
 HOST_DEFINITION = r"^\w[\w *]*?\b(rocshmem_internal_\w+)\("
 INNER_NAMESPACE = re.compile(

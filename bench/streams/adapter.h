@@ -10,7 +10,18 @@
 extern "C" {
 #endif
 
-enum collective { BFLOAT16_SUM, FLOAT_SUM, FLOAT_SUM_SCATTER, ALLTOALL, FCOLLECT, BROADCAST };
+enum { RMSNORM_HIDDEN = 7168 };
+#define RMSNORM_EPSILON 1e-6F
+
+enum collective {
+  BFLOAT16_SUM,
+  BFLOAT16_SUM_RMSNORM,
+  FLOAT_SUM,
+  FLOAT_SUM_SCATTER,
+  ALLTOALL,
+  FCOLLECT,
+  BROADCAST
+};
 
 struct operands {
   void *dest;
@@ -18,6 +29,9 @@ struct operands {
   size_t bytes; /* One block, or the whole buffer of a collective that has no blocks. */
   int root;
   hipStream_t stream;
+  /* Only for RMSNorm. */
+  void *residual_out;
+  const void *residual, *weight;
 };
 
 extern const char adapter_name[];

@@ -2,8 +2,8 @@
 // symmetric memory, or CASE_plain:BYTES on memory from hipMalloc. PE 0 prints
 // `result ARGUMENT MICROSECONDS` for each that was right.
 //
-// The allreduce cases are bfloat16 sums, replayed in a graph. The others are timed as ../main.hip
-// times them: in floats, with a launch for each call.
+// The allreduce cases are bfloat16 sums, replayed in a graph; allreduce_rmsnorm takes rows of
+// 7,168. The others are timed as ../main.hip times them: in floats, with a launch for each call.
 #include <hip/hip_runtime.h>
 #include <mpi.h>
 
@@ -14,6 +14,7 @@
 
 #include "bfloat16_model.hpp"
 #include "graph.hpp"
+#include "rmsnorm_model.hpp"
 #include "timing.hpp"
 
 namespace bench {
@@ -23,10 +24,13 @@ struct Case {
   const char *name;
   collective call;
   Pattern pattern;
+
+  bool in_bfloat16() const { return call == BFLOAT16_SUM || call == BFLOAT16_SUM_RMSNORM; }
 };
 
 constexpr Case kCases[] = {
     {"allreduce", BFLOAT16_SUM, Pattern::kSum},
+    {"allreduce_rmsnorm", BFLOAT16_SUM_RMSNORM, Pattern::kSum},
     {"sum_reduce_on_stream", FLOAT_SUM, Pattern::kSum},
     {"sum_reduce_scatter_on_stream", FLOAT_SUM_SCATTER, Pattern::kSumScatter},
     {"alltoall_on_stream", ALLTOALL, Pattern::kAlltoall},
@@ -50,6 +54,8 @@ std::optional<Request> parse(const char *text) {
     return std::nullopt;
   for (const Case &known : kCases) {
     const std::string own_name = known.name;
+    if (known.call == BFLOAT16_SUM_RMSNORM && bytes % kRowBytes != 0)
+      continue;
     if (name == own_name || name == own_name + "_plain")
       return Request{text, known, bytes / sizeof(float), name == own_name};
   }
@@ -63,7 +69,8 @@ public:
   Buffers(const std::vector<Request> &requests, Call c) {
     for (const Request &request : requests) {
       c.set_count(request.count);
-      const Extents size = extents(request.what.pattern, c);
+      Extents size = extents(request.what.pattern, c);
+      size.dest += request.what.call == BFLOAT16_SUM_RMSNORM ? norm_buffer_floats(c) : 0;
       size_t &most = floats_[request.symmetric];
       most = std::max(most, in_whole_pages(size.source) + in_whole_pages(size.dest));
     }
@@ -150,8 +157,12 @@ Time time_calls(const Call &c, bool in_graph, Enqueue enqueue, Prepare prepare, 
 }
 
 Time measure(const Case &what, const Call &c) {
-  const operands buffers{c.dest, c.source, c.bytes(), kRoot, c.stream};
+  const NormBuffers norm = what.call == BFLOAT16_SUM_RMSNORM ? norm_buffers(c) : NormBuffers{};
+  const operands buffers{c.dest,   c.source,          c.bytes(),     kRoot,
+                         c.stream, norm.residual_out, norm.residual, norm.weight};
   const auto enqueue = [&] { return adapter_enqueue(what.call, &buffers); };
+  if (what.call == BFLOAT16_SUM_RMSNORM)
+    return time_calls(c, true, enqueue, [&] { prepare_norm(c); }, [&] { return norm_is_right(c); });
   if (what.call == BFLOAT16_SUM)
     return time_calls(
         c, true, enqueue, [&] { prepare_addends(c); }, [&] { return sums_are_right(c); });
@@ -163,7 +174,7 @@ Time measure(const Case &what, const Call &c) {
 // Returns false if the request failed. One that the library does not offer is only skipped.
 bool serve(const Request &request, Buffers &buffers, Call c) {
   const char *reason = adapter_lacks(request.what.call, request.symmetric);
-  if (request.what.call == BFLOAT16_SUM && c.pes > kLargestSum)
+  if (request.what.in_bfloat16() && c.pes > kLargestSum)
     reason = "the sums of so many PEs are not exact, and so cannot be checked";
   if (reason) {
     if (c.pe == 0)

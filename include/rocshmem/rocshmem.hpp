@@ -20,6 +20,7 @@
 //   _wave       All lanes of a wave call, with equal arguments. The wave may be partial.
 //   _wg         All threads of a workgroup (a HIP block) call, with equal arguments. A blocking
 //               call ends with a workgroup barrier, but only a collective starts with one.
+//   _grid       All threads of a kernel call; see rocshmem_grid.hpp.
 //   _on_stream  The host enqueues the call on a HIP stream.
 //
 // Errors
@@ -35,6 +36,7 @@
 #include <rocshmem/rocshmem_RMA.hpp>
 #include <rocshmem/rocshmem_SIG_OP.hpp>
 #include <rocshmem/rocshmem_TILE.hpp>
+#include <rocshmem/rocshmem_grid.hpp>
 #include <rocshmem/rocshmem_launch.hpp>
 #include <rocshmem/rocshmem_legacy.h>
 #include <rocshmem/rocshmem_queries.hpp>

@@ -119,8 +119,9 @@ void rocshmem_ctx_destroy(rocshmem_ctx_t ctx);
 
 /* Stream calls. Each returns at once, acts in stream order like the device call of the same name,
  * and can be captured in a graph. `pe` is a world PE, and every size counts bytes. A team's
- * collectives run in the order of the host's calls, whatever their streams. The reductions on
- * streams are in reference/reduce.hpp and reference/reduce_scatter.hpp. */
+ * collectives run in the order of the host's calls, whatever their streams. A collective's buffers
+ * may be any memory that the device can reach, at any alignment. The plain reductions on streams
+ * are in reference/reduce.hpp and reference/reduce_scatter.hpp. */
 
 /** See reference/put.hpp, reference/get.hpp and reference/put_signal.hpp. */
 void rocshmem_putmem_on_stream(void *dest, const void *source, size_t nelems, int pe,
@@ -157,6 +158,31 @@ void rocshmem_alltoallvmem_on_stream(rocshmem_team_t team, void *dest, const siz
                                      const size_t *dest_displs, const void *source,
                                      const size_t *source_bytes, const size_t *source_displs,
                                      hipStream_t stream);
+/** See reference/alltoallv_packed.hpp. The device reads and fills the arrays when the call runs. It
+ * stores the call's status in `*status`, which is device memory too. If `status` is null, blocks
+ * that exceed a capacity end the job. */
+int rocshmem_alltoallvmem_packed_on_stream(rocshmem_team_t team, void *dest, size_t capacity,
+                                           size_t *dest_bytes, size_t *dest_displs,
+                                           const void *source, const size_t *source_bytes,
+                                           const size_t *source_displs, int *status,
+                                           hipStream_t stream);
+/** A sum over the team, with a residual added and RMSNorm applied, in one kernel. `source` and
+ * `dest` are `rows` rows of `hidden` elements, and may be equal. `hidden` is a multiple of 8, up to
+ * 262,144. For each row, with every step computed in float and rounded once to the element type:
+ *
+ *   sum      = the result of the sum_reduce call
+ *   added    = sum + residual
+ *   dest     = added * weight / sqrt(mean(added^2) + epsilon)
+ *
+ * A row's results have the same bits in a batch of any size. `*norm` is read during the call. */
+int rocshmem_half_sum_reduce_rmsnorm_on_stream(rocshmem_team_t team, rocshmem_half_t *dest,
+                                               const rocshmem_half_t *source, size_t rows,
+                                               size_t hidden, const rocshmem_rmsnorm_t *norm,
+                                               hipStream_t stream);
+int rocshmem_bfloat16_sum_reduce_rmsnorm_on_stream(rocshmem_team_t team, rocshmem_bfloat16_t *dest,
+                                                   const rocshmem_bfloat16_t *source, size_t rows,
+                                                   size_t hidden, const rocshmem_rmsnorm_t *norm,
+                                                   hipStream_t stream);
 
 #undef RSM_DEFAULT_ARGUMENT
 #ifdef __cplusplus

@@ -102,6 +102,26 @@ enum ROCSHMEM_OP {
   ROCSHMEM_REPLACE
 };
 
+/** The 8-bit floats with 4 exponent bits. MI300 GPUs compute in the second, and others in the
+ * first. */
+typedef enum { ROCSHMEM_FP8_E4M3, ROCSHMEM_FP8_E4M3_FNUZ } rocshmem_fp8_format_t;
+
+/** What rocshmem_TYPENAME_sum_reduce_rmsnorm_on_stream does after its sum. Every pointer leads to
+ * device memory, and all but `weight` may be null. The first three have the call's element type. */
+typedef struct {
+  const void *residual; /**< rows x hidden, to add to the sum */
+  void
+      *residual_out; /**< rows x hidden, for the result of that; it may be `residual` or `source` */
+  const void *weight; /**< hidden */
+  float epsilon;
+  /** rows x hidden bytes, for dest / scale. Values round to nearest, and saturate. The scale is 1,
+   * unless one of the last two fields is given. */
+  void *fp8;
+  rocshmem_fp8_format_t fp8_format;
+  const float *fp8_scale; /**< one scale for all rows */
+  float *fp8_row_scales; /**< The call stores a scale for each row here, which just fits the row. */
+} rocshmem_rmsnorm_t;
+
 /** The `sig_op` of a put with a signal. */
 enum ROCSHMEM_SIGNAL_OPS { ROCSHMEM_SIGNAL_SET, ROCSHMEM_SIGNAL_ADD };
 

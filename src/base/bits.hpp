@@ -1,4 +1,4 @@
-// Small tools for device code: bit casts, digests, reduction codes and branch hints.
+// Small tools for device code: bit casts, rounding, digests, reduction codes and branch hints.
 #pragma once
 
 #include <rocshmem/detail/base/operations_abi.h>
@@ -12,6 +12,14 @@ template <class To, class From> RSM_SHARED To bit_cast(const From &from) {
                    sizeof to < sizeof from ? sizeof to : sizeof from);
   return to;
 }
+
+template <class T> RSM_SHARED T lesser(T one, T other) { return other < one ? other : one; }
+
+template <class T> RSM_SHARED T divide_up(T value, T divisor) {
+  return (value + divisor - 1) / divisor;
+}
+
+template <class T> RSM_SHARED T round_up(T value, T unit) { return divide_up(value, unit) * unit; }
 
 // Adds `value` to a digest. For a given `digest`, different values give different results.
 RSM_SHARED uint64_t mix(uint64_t digest, uint64_t value) {

@@ -95,8 +95,10 @@ struct rsm_collective_descriptor {
   uint8_t reduction;     /* an RSM_REDUCTION_CODE */
   uint8_t element_bytes; /* 1 also for a call that counts bytes, which matches any element size */
   uint8_t form;
-  int32_t root;
+  int32_t root; /* or, in an allreduce with RMSNorm, a row's length in RSM_ROW_UNIT_BYTES */
 };
+
+enum { RSM_ROW_UNIT_BYTES = 16 };
 
 /* A descriptor with a valid root fits in these bits of a word, and so does a block's length. */
 #define RSM_SIGNATURE_BITS (((uint64_t)1 << 48) - 1)

@@ -11,6 +11,7 @@ enum rsm_problem_kind {
   RSM_BAD_PE,         /* rank */
   RSM_NOT_SYMMETRIC,  /* range */
   RSM_NOT_REGISTERED, /* range */
+  RSM_UNREACHABLE,    /* range */
   RSM_NULL_BUFFER,    /* value: the bytes that are needed */
   RSM_MISALIGNED,     /* range, whose bytes are the alignment */
   RSM_BAD_COMPARISON, /* value */
@@ -20,8 +21,11 @@ enum rsm_problem_kind {
   RSM_BAD_COUNT,      /* value */
   RSM_OVERLAP,        /* overlap: two addresses */
   RSM_BLOCKS_OVERLAP, /* overlap: the member whose block is received, and whose is sent */
-  RSM_COUNTS_DIFFER,  /* counts */
+  RSM_ARRAYS_OVERLAP,
+  RSM_COUNTS_DIFFER, /* counts */
+  RSM_OVER_CAPACITY, /* capacity */
   RSM_MEMBER_REFUSED,
+  RSM_NEEDS_GRIDS,
   RSM_BAD_BOX,       /* box */
   RSM_HUGE_TILE,     /* huge */
   RSM_BAD_TILE_RANK, /* value */
@@ -36,6 +40,7 @@ enum rsm_problem_kind {
   RSM_LOCK_IN_WAVE,   /* lock */
   RSM_AWAITS_VALUE,   /* word */
   RSM_AWAITS_MEMBER,  /* member */
+  RSM_AWAITS_GRID,    /* value: its workgroups */
   RSM_AWAITS_FILE,    /* pe */
   RSM_AWAITS_LOCK,    /* lock */
   RSM_AWAITS_NETWORK, /* pe, or -1 for any */
@@ -64,6 +69,9 @@ struct rsm_problem {
     struct {
       int64_t member, sent, expected;
     } counts;
+    struct {
+      int64_t needed, given;
+    } capacity;
     struct {
       int64_t dimension, start, boundary;
     } box;

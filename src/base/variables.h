@@ -21,6 +21,16 @@ enum rsm_variable_kind { RSM_BYTES, RSM_SECONDS, RSM_COUNT, RSM_CHOICE, RSM_TEXT
     "The kind of memory for the heap. Uncached and finegrained differ only on AMD, where uncached falls back to finegrained. Coarsegrained is taken as finegrained, since flags need coherent memory. Host is pinned host memory.") \
   X(max_teams, MAX_NUM_TEAMS, RSM_COUNT, "256", 0, 4096, NULL, \
     "Teams that a PE can hold besides the world and the shared team. Each reserves about 128 KiB beside the heap.") \
+  X(team_scratch, TEAM_SCRATCH_SIZE, RSM_BYTES, "16M", 0, 1 << 30, NULL, \
+    "Bytes of scratch for each of the first three teams whose stream or grid collectives need it. The next 16 teams get a sixteenth each. So each PE reserves four times this size.") \
+  X(one_shot_limit, ONE_SHOT_LIMIT, RSM_BYTES, "0", 0, 1 << 30, NULL, \
+    "The largest stream or grid allreduce or broadcast that takes one shot rather than two. With 0 the library chooses.") \
+  X(ll_limit, LL_LIMIT, RSM_BYTES, "0", 0, 1 << 30, NULL, \
+    "The largest stream or grid allreduce that takes the LL protocol, if the scratch has room. The other collectives follow in proportion. With 0 the library chooses.") \
+  X(large_protocol, LARGE_PROTOCOL, RSM_CHOICE, "auto", 0, 0, "auto|direct|pipelined=pipeline", \
+    "Whether large stream or grid reductions and broadcasts on symmetric memory read from the peers (direct), or push through scratch. Auto pushes between devices.") \
+  X(collective_cus, COLLECTIVE_CUS, RSM_COUNT, "0", 0, 1 << 16, NULL, \
+    "The most workgroups, and so compute units, that a stream collective takes. With 0 the library chooses.") \
   X(max_contexts, MAX_NUM_CONTEXTS, RSM_COUNT, "32", 1, 1 << 20, NULL, \
     "Length of rocshmem_ctx_array. It does not limit how many contexts can be created.") \
   X(max_host_contexts, MAX_NUM_HOST_CONTEXTS, RSM_COUNT, "1", 1, 1 << 20, NULL, \
@@ -70,7 +80,7 @@ enum rsm_variable_kind { RSM_BYTES, RSM_SECONDS, RSM_COUNT, RSM_CHOICE, RSM_TEXT
   X(uniqueid_with_mpi, UNIQUEID_WITH_MPI, RSM_CHOICE, "0", 0, 0, RSM_SWITCH, \
     "Has no effect, since a unique id never needs MPI. It is accepted because AMD's rocSHMEM has it.") \
   X(gpucomm_staging, GPUCOMM_STAGING_SIZE, RSM_BYTES, "16M", 64 << 10, (int64_t)1 << 40, NULL, \
-    "Bytes of each gpucomm communicator's staging area, the same on every rank. Larger buffers are made so that ranks can map them.") \
+    "Bytes of each gpucomm communicator's scratch, of which up to 1 GiB is used, the same on every rank. Larger buffers are made so that ranks can map them.") \
   X(cpu_wave_size, CPU_WAVE_SIZE, RSM_CHOICE, "64", 0, 0, "32|64", \
     "Lanes in a wave on the CPU executor.") \
   X(cpu_shuffle, CPU_SHUFFLE, RSM_COUNT, "0", 0, ((int64_t)1 << 53) - 1, NULL, \

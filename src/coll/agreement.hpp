@@ -79,7 +79,7 @@ RSM_INLINE void exchange_signatures(Caller caller, rsm_device_team *team, Signat
 }
 
 // Counts a call that is neither empty nor refused, and compares signatures. In a grid only the
-// first workgroup does so. The others touch no buffer until the first has entered the collective.
+// first workgroup does so. The call cannot end before that workgroup has joined it.
 template <class Group>
 RSM_OUT_OF_LINE void inspect_collective(Caller caller, rsm_device_team *team, Signature signature) {
   const int operation = signature.descriptor.operation;
@@ -120,7 +120,7 @@ RSM_OUT_OF_LINE void signature_only_call(Caller caller, rsm_device_team *team,
     take_ticket_or_fail(caller, team, kInspection); // A concurrent call may hold only this ticket.
     take_ticket_or_fail(caller, team, kCollective);
     exchange_signatures(caller, team, signature);
-    ++team->calls;
+    team->progress += 1 << RSM_CALL_SHIFT;
   }
   Group::sync();
 }

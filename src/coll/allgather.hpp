@@ -42,31 +42,36 @@ RSM_OUT_OF_LINE void multinode_allgather(Caller caller, rsm_device_team *team,
   nodes.finish();
 }
 
+template <class Group, int kLevels, class Diverts = NoDiversion>
+RSM_INLINE void direct_allgather(const Call &call, const Team &team, const Buffers &found,
+                                 const Tile<kLevels> &tile, Descriptor descriptor,
+                                 Diverts diverts = {}) {
+  // In place, another member's source may be block 0 of its dest. Member 0 writes that block,
+  // so it must then wait until the others are done. They tell it so in their entry payloads.
+  const int rank = team.pes.rank;
+  const auto move = [&](Direct<Group> &direct, bool block_0_is_free) {
+    if (!block_0_is_free && rank == 0)
+      direct.await_done(1, team.pes.size);
+    direct.start_moving();
+    share_out<Group>(team, tile.shape, false, [&](ptrdiff_t at, auto part, Share share) {
+      route::multicast(found.dest + rank * tile.dest.block + at, team.everyone(),
+                       tile.source.origin + at, part, share);
+    });
+  };
+  move_directly<Group>(call, team, found, tile, descriptor, found.dest_digest,
+                       rank != 0 && tile.source.origin == tile.dest.origin, diverts, move);
+}
+
 template <class Group, int kLevels>
 RSM_INLINE int allgather_tile(const Call &call, rocshmem_team_t handle, const Tile<kLevels> &tile) {
   return data_collective<Group>(
       call, handle, tile, Descriptor{RSM_OP_ALLGATHER},
       [&](const Team &team, const auto &buffer, const Signature &signature) {
-        ll_exchange_blocks<Local<Group>>(call, team, buffer, signature);
+        ll_exchange_blocks<Group>(call, team, buffer, signature);
       },
-      [&](rsm_device_team *team, auto &args) {
-        multinode_allgather<Local<Group>>(call, team, args);
-      },
+      [&](rsm_device_team *team, auto &args) { multinode_allgather<Group>(call, team, args); },
       [&](const Team &team, const Buffers &found, Descriptor descriptor) {
-        // In place, another member's source may be block 0 of its dest. Member 0 writes that block,
-        // so it must then wait until the others are done. They tell it so in their entry payloads.
-        const int rank = team.pes.rank;
-        const auto move = [&](Direct<Group> &direct, bool block_0_is_free) {
-          if (!block_0_is_free && rank == 0)
-            direct.await_done(1, team.pes.size);
-          direct.start_moving();
-          share_out<Group>(team, tile.shape, false, [&](ptrdiff_t at, auto part, Share share) {
-            route::multicast(found.dest + rank * tile.dest.block + at, team.everyone(),
-                             tile.source.origin + at, part, share);
-          });
-        };
-        move_directly<Group>(call, team, found, tile, descriptor, found.dest_digest,
-                             rank != 0 && tile.source.origin == tile.dest.origin, move);
+        direct_allgather<Group>(call, team, found, tile, descriptor);
       });
 }
 

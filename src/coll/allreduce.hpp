@@ -13,13 +13,13 @@
 #pragma once
 
 #include <rocshmem/detail/coll/dispatch.hpp>
+#include <rocshmem/detail/coll/output.hpp>
 #include <rocshmem/detail/coll/protocol/multinode_reduce.hpp>
 
 namespace rocshmem_detail {
 
-// The buffers of one LL call: a whole small reduction, or a piece of a large one.
+// The source of one LL call: of a whole small reduction, or of a piece of a large one.
 struct Piece {
-  char *dest; // null on a member that keeps no result
   char *source;
   ptrdiff_t source_block; // the distance between a reduce-scatter's blocks, and else 0
   unsigned bytes;
@@ -60,18 +60,15 @@ RSM_INLINE void reduce_packets(const Protocol &ll, int members, unsigned packet,
   });
 }
 
-// The small allreduce. In a reduce-scatter, each member is sent only its own block.
-template <class Group, int kCode, bool kBatched = true>
+// The small allreduce. In a reduce-scatter, each member is sent only its own block. The results
+// go to `write(packet, bits)`. The slow path is not `kBatched`, and takes a source at any
+// alignment.
+template <class Group, int kCode, bool kBatched = true, class Write>
 RSM_INLINE void ll_allreduce(const Caller &caller, const Team &team, const Signature &signature,
-                             const Piece &piece) {
+                             const Piece &piece, Write write) {
   using Stored = typename Number<RSM_REDUCTION_TYPE(kCode)>::Stored;
   constexpr int kPackets = sizeof(Stored) > kPacketBytes ? 2 : 1;
-  const UserBuffer<alignof(Stored)> dest{piece.dest, piece.bytes};
-  const UserBuffer<alignof(Stored)> source{piece.source, piece.bytes};
-  const auto write = [&](unsigned packet, uint64_t bits) {
-    if (piece.dest != nullptr)
-      dest.write(0, packet, bits);
-  };
+  const UserBuffer<kBatched ? alignof(Stored) : 1> source{piece.source, piece.bytes};
   const unsigned packets = packets_for(piece.bytes);
   LL<Group, kBatched> ll(caller, team, signature);
   ll.send(AllPackets(team.pes.size, packets),
@@ -89,9 +86,9 @@ RSM_INLINE void ll_allreduce(const Caller &caller, const Team &team, const Signa
 }
 
 // Reduces each node's members in rank order, and then the nodes in the order of their leaders.
-template <class Group, int kCode>
+template <class Group, int kCode, class... Output>
 RSM_OUT_OF_LINE void multinode_allreduce(Caller caller, rsm_device_team *team,
-                                         const MultinodeArgs &args) {
+                                         const MultinodeArgs &args, const Output &...output) {
   using Type = Operand<kCode>;
   using Stored = Word<typename Type::Stored>;
   using Running = Word<typename Type::Value>;
@@ -104,7 +101,7 @@ RSM_OUT_OF_LINE void multinode_allreduce(Caller caller, rsm_device_team *team,
       visit(i);
   };
   constexpr int kOp = RSM_REDUCTION_OP(kCode);
-  for (; chunks.begin(); chunks.end()) {
+  for (; chunks.begin(); chunks.end(output...)) {
     if (!nodes.leads())
       continue;
     const int own = nodes.own_node();
@@ -137,22 +134,57 @@ RSM_OUT_OF_LINE void multinode_allreduce(Caller caller, rsm_device_team *team,
 
 // The slow path of a large reduction whose members cannot reach each other's buffers: a series of
 // LL calls.
-template <class Group, int kCode>
+template <class Group, int kCode, class Output>
 RSM_OUT_OF_LINE void ll_allreduce_in_pieces(Caller caller, rsm_device_team *state,
-                                            Descriptor descriptor, size_t whole_bytes, char *dest,
-                                            char *source, size_t bytes) {
-  const Signature signature{descriptor, whole_bytes};
+                                            Signature signature, char *source, Output output) {
+  const size_t bytes = signature.bytes;
   RSM_NO_UNROLL
   for (size_t done = 0; done < bytes; done += state->ll_member_bytes) {
     Team team(state);
     clear_ll_buffers_if_due<Group>(caller, team, signature);
-    const size_t left = bytes - done;
+    const auto taken = static_cast<unsigned>(lesser<size_t>(bytes - done, team.ll_member_bytes));
     ll_allreduce<Group, kCode, false>(
         caller, team, signature,
-        Piece{descriptor.has_result_for(team.pes.rank) ? dest + done : nullptr, source + done,
-              descriptor.scatters() ? static_cast<ptrdiff_t>(bytes) : 0,
-              left < team.ll_member_bytes ? static_cast<unsigned>(left) : team.ll_member_bytes});
+        Piece{source + done, signature.descriptor.scatters() ? static_cast<ptrdiff_t>(bytes) : 0,
+              taken},
+        [&](unsigned packet, uint64_t bits) {
+          output.store(done + packet * kPacketBytes, bits, taken - packet * kPacketBytes);
+        });
   }
+}
+
+// Enters the direct protocol for a reduction. Gives true if the members can reach each other's
+// sources and dests, which needs each to be one symmetric address.
+template <class Group>
+RSM_INLINE bool enter_reduction(Direct<Group> &direct, const Signature &signature,
+                                const Buffers &found) {
+  const bool scatters = signature.descriptor.scatters();
+  const Entry entry =
+      enter_direct(direct, signature, scatters ? 0 : found.dest_digest, found.source_digest);
+  return entry.extras_match && found.source && (!kIsGrid<Group> || scatters || found.dest);
+}
+
+// The members from which and to which this member reduces.
+struct ReductionPlan {
+  Symmetric source;
+  Peers receivers;
+};
+
+// Makes the last wait before the data of a direct reduction may move.
+template <class Group, int kLevels>
+RSM_INLINE ReductionPlan start_reducing(Direct<Group> &direct, const Team &team,
+                                        const Buffers &found, const Tile<kLevels> &tile,
+                                        Descriptor descriptor) {
+  const int rank = team.pes.rank;
+  const bool scatters = descriptor.scatters();
+  // In place, this member's result overwrites block 0 of its source, which member 0 must read
+  // first.
+  if (scatters && rank != 0 && tile.dest.origin == tile.source.origin)
+    direct.await_done(0, 1);
+  direct.start_moving();
+  return {found.source + (scatters ? rank * tile.source.block : 0),
+          descriptor.operation == RSM_OP_ALLREDUCE ? team.everyone()
+                                                   : team.only(scatters ? rank : descriptor.root)};
 }
 
 // The large allreduce within a node. Each member reduces one slice, which no other member touches,
@@ -160,20 +192,15 @@ RSM_OUT_OF_LINE void ll_allreduce_in_pieces(Caller caller, rsm_device_team *stat
 template <class Group, int kCode, int kLevels>
 RSM_INLINE void direct_allreduce(const Call &call, const Team &team, const Buffers &found,
                                  const Tile<kLevels> &tile, Descriptor descriptor) {
-  const bool scatters = descriptor.scatters();
   const Signature signature = signature_of(tile, descriptor);
   Direct<Group> direct(call, team, signature);
-  const Entry entry =
-      enter_direct(direct, signature, scatters ? 0 : found.dest_digest, found.source_digest);
-  // Members can reach each other's sources and dests only if each is one symmetric address.
-  if (RSM_RARELY(!entry.extras_match || !found.source)) {
+  if (RSM_RARELY(!enter_reduction(direct, signature, found))) {
     platform::mark_cold();
-    if (!abandon_direct<Group>(call, team.state, signature))
-      return;
+    abandon_direct<Group>(call, team.state, signature);
     if constexpr (kLevels == 0) {
-      ll_allreduce_in_pieces<Local<Group>, kCode>(call, team.state, signature.descriptor,
-                                                  signature.bytes, tile.dest.origin,
-                                                  tile.source.origin, tile.shape.run);
+      ll_allreduce_in_pieces<Group, kCode>(
+          call, team.state, signature, tile.source.origin,
+          BufferOutput{descriptor.has_result_for(team.pes.rank) ? tile.dest.origin : nullptr});
     } else {
       signature_only_call<Group>(call, team.state, signature);
       // The members' tiles may differ in their runs, so use the algorithm that packs them.
@@ -182,20 +209,12 @@ RSM_INLINE void direct_allreduce(const Call &call, const Team &team, const Buffe
     }
     return;
   }
-  const int rank = team.pes.rank;
-  // In place, this member's result overwrites block 0 of its source, which member 0 must read
-  // first.
-  if (scatters && rank != 0 && tile.dest.origin == tile.source.origin)
-    direct.await_done(0, 1);
-  direct.start_moving();
-  const Peers receivers = descriptor.operation == RSM_OP_ALLREDUCE
-                              ? team.everyone()
-                              : team.only(scatters ? rank : descriptor.root);
-  const Symmetric source = found.source + (scatters ? rank * tile.source.block : 0);
-  share_out<Group>(team, tile.shape, !scatters, [&](ptrdiff_t at, auto part, Share share) {
-    route::reduce<kCode, kIsGrid<Group> ? RSM_STREAM_REDUCTION_LOADS : RSM_REDUCTION_LOADS>(
-        found.dest + at, receivers, source + at, team.everyone(), part, share);
-  });
+  const ReductionPlan plan = start_reducing(direct, team, found, tile, descriptor);
+  share_out<Group>(
+      team, tile.shape, !descriptor.scatters(), [&](ptrdiff_t at, auto part, Share share) {
+        route::reduce<kCode, RSM_REDUCTION_LOADS>(found.dest + at, plan.receivers, plan.source + at,
+                                                  team.everyone(), part, share);
+      });
   direct.leave();
 }
 
@@ -210,14 +229,16 @@ RSM_INLINE int reduce_tile(const Call &call, rocshmem_team_t handle, const Tile<
     return data_collective<Group>(
         call, handle, tile, descriptor,
         [&](const Team &team, const auto &buffer, const Signature &signature) {
-          ll_allreduce<Local<Group>, kCode>(
+          const auto bytes = static_cast<unsigned>(buffer.shape.run);
+          const UserBuffer<alignof(typename Number<RSM_REDUCTION_TYPE(kCode)>::Stored)> dest{
+              buffer.dest.origin, bytes};
+          ll_allreduce<Group, kCode>(
               call, team, signature,
-              Piece{descriptor.has_result_for(team.pes.rank) ? buffer.dest.origin : nullptr,
-                    buffer.source.origin, descriptor.scatters() ? buffer.source.block : 0,
-                    static_cast<unsigned>(buffer.shape.run)});
+              Piece{buffer.source.origin, descriptor.scatters() ? buffer.source.block : 0, bytes},
+              [&](unsigned packet, uint64_t bits) { dest.write(0, packet, bits); });
         },
         [&](rsm_device_team *team, auto &args) {
-          multinode_allreduce<Local<Group>, kCode>(call, team, args);
+          multinode_allreduce<Group, kCode>(call, team, args);
         },
         [&](const Team &team, const Buffers &found, Descriptor with_form) {
           direct_allreduce<Group, kCode>(call, team, found, tile, with_form);

@@ -28,35 +28,40 @@ RSM_OUT_OF_LINE void multinode_alltoall(Caller caller, rsm_device_team *team, Mu
   nodes.finish();
 }
 
+template <class Group, int kLevels, class Diverts = NoDiversion>
+RSM_INLINE void direct_alltoall(const Call &call, const Team &team, const Buffers &found,
+                                const Tile<kLevels> &tile, Descriptor descriptor,
+                                Diverts diverts = {}) {
+  const int rank = team.pes.rank;
+  const bool in_place = tile.source.origin == tile.dest.origin;
+  const Symmetric dest = found.dest + rank * tile.dest.block;
+  const auto send = [&](int member, ptrdiff_t at, auto part, Share share) {
+    char *source = tile.source.origin + member * tile.source.block + at;
+    // In place, one member of each pair swaps. The parity spreads that work evenly.
+    if (!in_place)
+      route::copy_to(dest + at, team.pe(member), source, part, share);
+    else if (member != rank && (rank < member) == ((rank + member) % 2 == 0))
+      route::swap(dest + at, team.pe(member), source, part, share);
+  };
+  // Pairs can swap only if every member is in place, so being in place changes the digest.
+  move_directly<Group>(call, team, found, tile, descriptor,
+                       in_place ? ~found.dest_digest : found.dest_digest, 0, diverts,
+                       [&](Direct<Group> &direct, bool) {
+                         direct.start_moving();
+                         share_out_to_each<Group>(team, tile.shape, send);
+                       });
+}
+
 template <class Group, int kLevels>
 RSM_INLINE int alltoall_tile(const Call &call, rocshmem_team_t handle, const Tile<kLevels> &tile) {
   return data_collective<Group>(
       call, handle, tile, Descriptor{RSM_OP_ALLTOALL},
       [&](const Team &team, const auto &buffer, const Signature &signature) {
-        ll_exchange_blocks<Local<Group>>(call, team, buffer, signature);
+        ll_exchange_blocks<Group>(call, team, buffer, signature);
       },
-      [&](rsm_device_team *team, auto &args) {
-        multinode_alltoall<Local<Group>>(call, team, args);
-      },
+      [&](rsm_device_team *team, auto &args) { multinode_alltoall<Group>(call, team, args); },
       [&](const Team &team, const Buffers &found, Descriptor descriptor) {
-        const int rank = team.pes.rank;
-        const bool in_place = tile.source.origin == tile.dest.origin;
-        const Symmetric dest = found.dest + rank * tile.dest.block;
-        const auto send = [&](int member, ptrdiff_t at, auto part, Share share) {
-          char *source = tile.source.origin + member * tile.source.block + at;
-          // In place, one member of each pair swaps. The parity spreads that work evenly.
-          if (!in_place)
-            route::copy_to(dest + at, team.pe(member), source, part, share);
-          else if (member != rank && (rank < member) == ((rank + member) % 2 == 0))
-            route::swap(dest + at, team.pe(member), source, part, share);
-        };
-        // Pairs can swap only if every member is in place, so being in place changes the digest.
-        move_directly<Group>(call, team, found, tile, descriptor,
-                             in_place ? ~found.dest_digest : found.dest_digest, 0,
-                             [&](Direct<Group> &direct, bool) {
-                               direct.start_moving();
-                               share_out_to_each<Group>(team, tile.shape, send);
-                             });
+        direct_alltoall<Group>(call, team, found, tile, descriptor);
       });
 }
 

@@ -5,9 +5,13 @@
 //               senders then write their blocks.
 //   multinode   The same steps, with flags and blocks put over the network to unmapped members. The
 //               handshake runs beside the entry.
+//   pipeline    Grids take it if some member's dest is not symmetric: stage_alltoallv().
+//
+// In the packed form, the members first tell each other their counts, in a small alltoall.
 #pragma once
 
-#include <rocshmem/detail/coll/dispatch.hpp>
+#include <rocshmem/detail/coll/alltoall.hpp>
+#include <rocshmem/detail/coll/protocol/pipeline.hpp>
 
 namespace rocshmem_detail {
 
@@ -31,11 +35,17 @@ struct Blocks {
 
 // A receiver's entry payload to one sender. The first number is the block's offset in its region.
 // The second holds the region's number above the low bits of the length, which serve only to check
-// the sender's length. It is kRefused if the receiver's arguments are bad.
+// the sender's length.
+//
+// The second number is kNoAddress if the sender cannot write to the block. The first is then 0 if
+// the receiver's arguments are bad, and else one more than the low bits of the length.
 struct WantedBlock {
   static constexpr int kLengthBits = 35;
-  static constexpr uint64_t kRefused = EntryPayload::kLargest;
+  static constexpr uint64_t kNoAddress = EntryPayload::kLargest;
   EntryPayload payload;
+
+  static RSM_INLINE EntryPayload refused() { return {0, kNoAddress}; }
+  static RSM_INLINE EntryPayload staged(size_t bytes) { return {low_bits(bytes) + 1, kNoAddress}; }
 
   // The block must have passed check_blocks().
   static RSM_INLINE EntryPayload block(const Call &call, Side block) {
@@ -50,7 +60,9 @@ struct WantedBlock {
     return bytes & ((uint64_t{1} << kLengthBits) - 1);
   }
 
-  [[nodiscard]] RSM_INLINE uint64_t bytes() const { return low_bits(payload.second); }
+  [[nodiscard]] RSM_INLINE uint64_t bytes() const {
+    return payload.second == kNoAddress ? payload.first - 1 : low_bits(payload.second);
+  }
 
   [[nodiscard]] RSM_INLINE char *address_on(const Call &call, int pe) const {
     const uint64_t number = payload.second >> kLengthBits;
@@ -66,13 +78,30 @@ RSM_INLINE bool overlap(Side one, Side other) {
                      span_bytes(other));
 }
 
+// Whether a buffer starts in memory that the library does not know, as only a grid's may.
+template <class Group> RSM_INLINE bool is_plain(const Call &call, const void *start) {
+  return kIsGrid<Group> && start != nullptr && find_region(call, buffer_side(start, 1)) == nullptr;
+}
+
+// Whether the other members must push this member's blocks through its scratch.
+template <class Group> RSM_INLINE bool needs_staging(const Call &call, const Blocks &to) {
+  return kIsGrid<Group> && to.start != nullptr && !find_symmetric(call, buffer_side(to.start, 1));
+}
+
 template <class Group>
 RSM_INLINE rsm_problem check_blocks(const Call &call, const Team &team, const Blocks &to,
-                                    const Blocks &from) {
+                                    const Blocks &from, size_t capacity) {
   if (to.counts == nullptr || to.displacements == nullptr || from.counts == nullptr ||
       from.displacements == nullptr)
     return rsm_describe(RSM_NULL_BUFFER, team.pes.size * static_cast<int64_t>(sizeof(size_t)), 0,
                         0);
+  const int last = team.pes.size - 1;
+  if (capacity != SIZE_MAX && to.offset(last) + to.bytes(last) > capacity)
+    return rsm_describe(Group::lane() == 0 ? RSM_OVER_CAPACITY : RSM_NO_PROBLEM,
+                        static_cast<int64_t>(to.offset(last) + to.bytes(last)),
+                        static_cast<int64_t>(capacity), 0);
+  const bool checks_dest = !needs_staging<Group>(call, to);
+  const bool checks_source = !is_plain<Group>(call, from.start);
   RSM_NO_UNROLL
   for (int member = static_cast<int>(Group::lane()); member < team.pes.size;
        member += static_cast<int>(Group::size())) {
@@ -81,14 +110,15 @@ RSM_INLINE rsm_problem check_blocks(const Call &call, const Team &team, const Bl
     const Side dest =
         buffer_side(to.start, to.bytes(member) == 0 ? 0 : to.offset(member) + to.bytes(member));
     Regions found{};
-    const rsm_problem problem = check_sides(call, dest, from.side(member), found);
+    const rsm_problem problem = check_sides(call, checks_dest ? dest : Side{},
+                                            checks_source ? from.side(member) : Side{}, found);
     if (problem.kind != RSM_NO_PROBLEM)
       return problem;
     RSM_NO_UNROLL
     for (int other = 0; other < team.pes.size; ++other)
       if (overlap(to.side(other), from.side(member)))
         return rsm_describe(RSM_BLOCKS_OVERLAP, other, member, 0);
-    if (RSM_RARELY(call.inspected()) && (!kIsGrid<Group> || blockIdx.x == 0)) {
+    if (RSM_RARELY(call.inspected()) && is_first_workgroup<Group>()) {
       check_allocation(call, dest);
       check_allocation(call, from.side(member));
       count_calls(call, RSM_OP_ALLTOALLV, 0, 0, from.bytes(member));
@@ -97,11 +127,54 @@ RSM_INLINE rsm_problem check_blocks(const Call &call, const Team &team, const Bl
   return {};
 }
 
+// Finishes a grid's call, whose members have entered, with no write to another member's dest.
+RSM_OUT_OF_LINE void stage_alltoallv(Caller caller, rsm_device_team *state, Signature signature,
+                                     const Blocks &to, const Blocks &from) {
+  const Team team(state);
+  Direct<Grid, true> direct(caller, team, signature, kWantedBlocks);
+  size_t longest = 0;
+  for (int member = 0; member < team.pes.size; ++member)
+    longest = from.bytes(member) > longest ? from.bytes(member) : longest;
+  const bool is_open = scratch_is_open(team);
+  const Terms terms = exchange_offers<true>(caller, state, is_open, false, longest);
+  const PipelinePlan plan(terms, team.pes.size, terms.highest_value, 1, 0);
+  if (plan.channels != 0) {
+    pipeline_blocks(
+        caller, team, terms, plan, terms.highest_value, [&](int member) { return to.side(member); },
+        [&](int member) { return from.side(member); });
+    if (direct.leave(kNoStores) && !is_open)
+      keep_scratch(state, terms);
+    return;
+  }
+  if (!direct.leave())
+    return;
+  const auto piece_of = [](Side block, size_t first, size_t most) {
+    return lesser(span_bytes(block) - lesser(first, span_bytes(block)), most);
+  };
+  Multinode<Workgroup> nodes(caller, state);
+  nodes.begin();
+  nodes.next_step();
+  stage_pieces(
+      nodes, team.pes.size, true, terms.highest_value,
+      [&](int member, size_t first, size_t most, char *packed) {
+        const size_t bytes = piece_of(from.side(member), first, most);
+        copy_view<Workgroup>({packed}, {from.side(member).origin + first}, bytes);
+        return bytes;
+      },
+      [&](int sender, size_t first, size_t most, char *packed) {
+        copy_view<Workgroup>({to.side(sender).origin + first}, {packed},
+                             piece_of(to.side(sender), first, most));
+      });
+  nodes.finish();
+  invalidate_ll_buffers<Workgroup>(state);
+}
+
+// `capacity` is the size of a packed dest in bytes, and else SIZE_MAX.
 template <class Group>
-RSM_INLINE int alltoallv(const Call &call, rocshmem_team_t handle, void *dest,
-                         const size_t *dest_counts, const size_t *dest_displacements,
-                         const void *source, const size_t *source_counts,
-                         const size_t *source_displacements, size_t element_bytes) {
+RSM_INLINE int
+alltoallv(const Call &call, rocshmem_team_t handle, void *dest, const size_t *dest_counts,
+          const size_t *dest_displacements, const void *source, const size_t *source_counts,
+          const size_t *source_displacements, size_t element_bytes, size_t capacity = SIZE_MAX) {
   const Team team = begin_collective<Group>(call, handle);
   if (!team.exists())
     return refuse<Group>(call, rsm_describe(RSM_BAD_TEAM, as_number(handle), 0, 0));
@@ -115,28 +188,47 @@ RSM_INLINE int alltoallv(const Call &call, rocshmem_team_t handle, void *dest,
   // Only this member knows its lengths. It enters even if they are bad, so that all members refuse
   // the call together.
   Direct<Group, true> direct(call, team, signature, kWantedBlocks);
-  const rsm_problem problem = check_blocks<Group>(call, team, to, from);
-  if (problem.kind != RSM_NO_PROBLEM)
+  const rsm_problem problem = check_blocks<Group>(call, team, to, from, capacity);
+  if (problem.kind != RSM_NO_PROBLEM && is_first_workgroup<Group>())
     refuse<Thread>(call, problem);
   const bool bad_here = Group::any(problem.kind != RSM_NO_PROBLEM);
   direct.enter([&](int member) {
-    return bad_here ? EntryPayload{0, WantedBlock::kRefused}
-                    : WantedBlock::block(call, to.side(member));
+    return bad_here                         ? WantedBlock::refused()
+           : needs_staging<Group>(call, to) ? WantedBlock::staged(to.bytes(member))
+                                            : WantedBlock::block(call, to.side(member));
   });
   // The handshake overlaps with the payloads' trip.
-  if (RSM_RARELY(team.spans_nodes()) && (!kIsGrid<Group> || blockIdx.x == 0) &&
+  if (RSM_RARELY(team.spans_nodes()) && is_first_workgroup<Group>() &&
       !run_handshake<Local<Group>>(call, team.state, signature.digest()))
     fail_on_signatures<Local<Group>>(call, team.state, signature);
-  const bool bad_anywhere = direct.await_entries(
-      [&](EntryPayload payload) { return payload.second == WantedBlock::kRefused; });
+  const bool lacks_address = direct.await_entries(
+      [](EntryPayload payload) { return payload.second == WantedBlock::kNoAddress; });
   direct.start_moving();
 
-  const auto send = [&](int member, Share share) {
+  const auto check_count = [&](int member) {
     const WantedBlock wanted{direct.payload_from(member)};
-    const size_t bytes = from.bytes(member);
-    if (WantedBlock::low_bits(bytes) != wanted.bytes())
-      fail(call, rsm_describe(RSM_COUNTS_DIFFER, member, static_cast<int64_t>(bytes),
+    if (WantedBlock::low_bits(from.bytes(member)) != wanted.bytes())
+      fail(call, rsm_describe(RSM_COUNTS_DIFFER, member, static_cast<int64_t>(from.bytes(member)),
                               static_cast<int64_t>(wanted.bytes())));
+    return wanted;
+  };
+  const bool is_refused = lacks_address && direct.any_payload([](EntryPayload payload) {
+    return payload.second == WantedBlock::kNoAddress && payload.first == 0;
+  });
+  if constexpr (kIsGrid<Group>) {
+    if (lacks_address && !is_refused && direct.all_are_grids()) {
+      for (auto member = static_cast<int>(Grid::lane()); member < team.pes.size;
+           member += static_cast<int>(Grid::size()))
+        check_count(member);
+      Grid::sync();
+      stage_alltoallv(call, team.state, signature, Blocks(to), Blocks(from));
+      return ROCSHMEM_SUCCESS;
+    }
+  }
+
+  const auto send = [&](int member, Share share) {
+    const WantedBlock wanted = check_count(member);
+    const size_t bytes = from.bytes(member);
     if (bytes == 0)
       return;
     char *const address = wanted.address_on(call, team.pe(member));
@@ -146,7 +238,7 @@ RSM_INLINE int alltoallv(const Call &call, rocshmem_team_t handle, void *dest,
       network::transfer<Thread, Direction::kPut>(
           call, address, team.pe(member), from.side(member).origin, Shape<0>{bytes, {}}, false);
   };
-  if (!bad_anywhere)
+  if (!lacks_address)
     each_member<Group>(team, send);
   if (direct.leave() && team.spans_nodes()) {
     if (Group::lane() == 0)
@@ -156,8 +248,53 @@ RSM_INLINE int alltoallv(const Call &call, rocshmem_team_t handle, void *dest,
 
   if (bad_here)
     return ROCSHMEM_ERROR;
-  return bad_anywhere ? refuse<Group>(call, rsm_describe(RSM_MEMBER_REFUSED, 0, 0, 0))
-                      : ROCSHMEM_SUCCESS;
+  return lacks_address
+             ? refuse<Group>(
+                   call, rsm_describe(is_refused ? RSM_MEMBER_REFUSED : RSM_NEEDS_GRIDS, 0, 0, 0))
+             : ROCSHMEM_SUCCESS;
+}
+
+// The first half of a packed alltoallv, for one workgroup. It fills `dest_counts` with what each
+// member sends to this one, and `dest_displacements` so that the blocks follow each other.
+RSM_INLINE void find_counts(const Call &call, rsm_device_team *state, size_t *dest_counts,
+                            size_t *dest_displacements, const size_t *source_counts) {
+  const Tile<0> tile = buffers(dest_counts, source_counts, sizeof(size_t));
+  const Descriptor descriptor{RSM_OP_ALLTOALL};
+  const Signature signature = signature_of(tile, descriptor);
+  gather_stores<Workgroup>();
+  if (RSM_RARELY(call.inspected()))
+    inspect_collective<Workgroup>(call, state, signature);
+  Team team(state);
+  if (RSM_RARELY(team.spans_nodes())) {
+    const rsm_region *const not_symmetric = &call.world()->areas;
+    MultinodeArgs args(Buffers({not_symmetric, not_symmetric}, tile), tile, descriptor);
+    multinode_alltoall<Workgroup>(call, state, args);
+  } else {
+    clear_ll_buffers_if_due<Workgroup>(call, team, signature);
+    ll_exchange_blocks<Workgroup>(call, team, tile, signature);
+  }
+  for (auto member = static_cast<int>(Workgroup::lane()); member < team.pes.size;
+       member += static_cast<int>(Workgroup::size())) {
+    size_t before = 0;
+    for (int other = 0; other < member; ++other)
+      before += rsm_bounded_bytes(dest_counts[other], 1);
+    dest_displacements[member] = before;
+  }
+}
+
+template <class Group>
+RSM_INLINE int alltoallv_packed(const Call &call, rocshmem_team_t handle, void *dest,
+                                size_t capacity, size_t *dest_bytes, size_t *dest_displacements,
+                                const void *source, const size_t *source_bytes,
+                                const size_t *source_displacements) {
+  static_assert(std::is_same_v<Group, Workgroup>);
+  const rsm_problem problem = rsm_check_count_arrays(handle, team_state(call.ctx, handle)->pes,
+                                                     dest_bytes, dest_displacements, source_bytes);
+  if (problem.kind != RSM_NO_PROBLEM)
+    return refuse_collective<Group>(call, handle, problem);
+  find_counts(call, team_state(call.ctx, handle), dest_bytes, dest_displacements, source_bytes);
+  return alltoallv<Group>(call, handle, dest, dest_bytes, dest_displacements, source, source_bytes,
+                          source_displacements, 1, lesser(capacity, SIZE_MAX - 1));
 }
 
 } // namespace rocshmem_detail

@@ -17,7 +17,7 @@ RSM_INLINE int skip_collective(const Call &call, rsm_device_team *team,
   if (!refused && call.inspected() && Group::lane() == 0)
     count_calls(call, signature.descriptor.operation, 0, 1, 0);
   if (team->pes.size != 0)
-    empty_call<Local<Group>>(call, team, signature);
+    empty_call<Group>(call, team, signature);
   return refused ? ROCSHMEM_ERROR : ROCSHMEM_SUCCESS;
 }
 
@@ -97,8 +97,7 @@ template <int kLevels>
 RSM_INLINE Signature signature_of(const Tile<kLevels> &tile, Descriptor descriptor) {
   if (!rsm_reduces(descriptor.operation))
     descriptor.reduction = static_cast<uint8_t>(RSM_REDUCTION_CODE(tile.type, 0));
-  return {descriptor.of_elements(tile.element_bytes),
-          tile.whole_bytes != 0 ? tile.whole_bytes : tile.shape.run * count_runs(tile.shape),
+  return {descriptor.of_elements(tile.element_bytes), tile.shape.run * count_runs(tile.shape),
           tile.box};
 }
 
@@ -120,8 +119,7 @@ RSM_INLINE Regions check_unusual(const Call &call, Team &team, rocshmem_team_t h
 
 // A call's two buffers, as the other members can name them.
 struct Buffers {
-  Symmetric dest;
-  Symmetric source; // false for registered local memory
+  Symmetric dest, source; // false for memory that is not symmetric
   // Digests of the region, offset and strides. They are equal on members that name the same
   // symmetric elements.
   uint64_t dest_digest, source_digest;
@@ -129,7 +127,9 @@ struct Buffers {
   template <int kLevels>
   RSM_INLINE Buffers(Regions found, const Tile<kLevels> &tile)
       : dest(*found.dest, tile.dest.origin), source(*found.source, tile.source.origin),
-        dest_digest(mix(tile.dest_strides, rsm_unmapped_address(found.dest->region, dest.offset))),
+        dest_digest(
+            dest ? mix(tile.dest_strides, rsm_unmapped_address(found.dest->region, dest.offset))
+                 : 0),
         source_digest(source ? mix(tile.source_strides,
                                    rsm_unmapped_address(found.source->region, source.offset))
                              : 0) {}

@@ -78,31 +78,36 @@ RSM_OUT_OF_LINE void multinode_broadcast(Caller caller, rsm_device_team *team,
   nodes.finish();
 }
 
+template <class Group, int kLevels, class Diverts = NoDiversion>
+RSM_INLINE void direct_broadcast(const Call &call, const Team &team, const Buffers &found,
+                                 const Tile<kLevels> &tile, Descriptor descriptor,
+                                 Diverts diverts = {}) {
+  const int root = descriptor.root;
+  // Each member forwards a slice, so that the root's links carry the data only once.
+  const auto move = [&](Direct<Group> &direct, bool same_sources) {
+    direct.start_moving();
+    const bool readable = same_sources && found.source;
+    const char *source = readable ? route::locate(found.source, team.pe(root)) : tile.source.origin;
+    if (readable || team.pes.rank == root)
+      share_out<Group>(team, tile.shape, readable, [&](ptrdiff_t at, auto part, Share share) {
+        route::multicast(found.dest + at, team.everyone(), source + at, part, share);
+      });
+  };
+  move_directly<Group>(call, team, found, tile, descriptor, found.dest_digest, found.source_digest,
+                       diverts, move);
+}
+
 template <class Group, int kLevels>
 RSM_INLINE int broadcast_tile(const Call &call, rocshmem_team_t handle, const Tile<kLevels> &tile,
                               int root) {
   return data_collective<Group>(
       call, handle, tile, Descriptor{RSM_OP_BROADCAST, root},
       [&](const Team &team, const auto &buffer, const Signature &signature) {
-        ll_broadcast<Local<Group>>(call, team, buffer, signature);
+        ll_broadcast<Group>(call, team, buffer, signature);
       },
-      [&](rsm_device_team *team, auto &args) {
-        multinode_broadcast<Local<Group>>(call, team, args);
-      },
+      [&](rsm_device_team *team, auto &args) { multinode_broadcast<Group>(call, team, args); },
       [&](const Team &team, const Buffers &found, Descriptor descriptor) {
-        // Each member forwards a slice, so that the root's links carry the data only once.
-        const auto move = [&](Direct<Group> &direct, bool same_sources) {
-          direct.start_moving();
-          const bool readable = same_sources && found.source;
-          const char *source =
-              readable ? route::locate(found.source, team.pe(root)) : tile.source.origin;
-          if (readable || team.pes.rank == root)
-            share_out<Group>(team, tile.shape, readable, [&](ptrdiff_t at, auto part, Share share) {
-              route::multicast(found.dest + at, team.everyone(), source + at, part, share);
-            });
-        };
-        move_directly<Group>(call, team, found, tile, descriptor, found.dest_digest,
-                             found.source_digest, move);
+        direct_broadcast<Group>(call, team, found, tile, descriptor);
       });
 }
 

@@ -7,7 +7,8 @@
 //   on larger buffers, or on tiles            direct       direct.hpp
 //
 // The choice depends only on the team and on the call signature, so members that agree on the call
-// all choose alike. barrier.hpp and alltoallv.hpp make their own choice.
+// all choose alike. barrier.hpp and alltoallv.hpp make their own choice, and so does a grid
+// (grid_dispatch.hpp).
 //
 // The direct protocol writes straight to the other members' dests, so those must all be the same
 // symmetric address. Members find that out as they enter. If the dests differ, the data is staged
@@ -46,11 +47,9 @@ RSM_INLINE int data_collective(const Call &call, rocshmem_team_t handle, const T
                                                           : signature_of(tile, descriptor));
     if (!is_small()) {
       const Buffers buffers(found, tile);
-      // On a stream, a team that spans nodes has a kernel of its own, so the grids here need no
-      // multinode code; see stream/multinode_kernel.hip.
-      if (kIsGrid<Group> || !RSM_RARELY(team.spans_nodes())) {
+      if (!RSM_RARELY(team.spans_nodes())) {
         by_direct(team, buffers, descriptor);
-      } else if constexpr (!kIsGrid<Group>) {
+      } else {
         platform::mark_cold();
         MultinodeArgs args(buffers, tile, descriptor);
         by_multinode(team.state, args);
@@ -58,7 +57,7 @@ RSM_INLINE int data_collective(const Call &call, rocshmem_team_t handle, const T
       return ROCSHMEM_SUCCESS;
     }
     if constexpr (kLevels == 0)
-      clear_ll_buffers_if_due<Local<Group>>(call, team, signature_of(tile, descriptor));
+      clear_ll_buffers_if_due<Group>(call, team, signature_of(tile, descriptor));
   }
   if constexpr (kLevels == 0)
     by_ll(team, tile, signature_of(tile, descriptor));
@@ -111,16 +110,28 @@ RSM_OUT_OF_LINE void stage_within_node(Caller caller, rsm_device_team *team,
   invalidate_ll_buffers<Local<Group>>(team);
 }
 
+// After the entry, a grid may finish a call in the pipeline instead. It passes a function
+// `diverts(direct, can_be_direct)` that gives true if it has done so. Other groups pass this.
+struct NoDiversion {
+  template <class Group>
+  RSM_INLINE bool operator()(Direct<Group> & /*direct*/, bool /*can_be_direct*/) const {
+    return false;
+  }
+};
+
 // Runs the direct protocol around `move(direct, extras_match)`, if all members give the same
 // `dest_digest`. Otherwise it stages the data.
-template <class Group, int kLevels, class Move>
+template <class Group, int kLevels, class Diverts, class Move>
 RSM_INLINE void move_directly(const Call &call, const Team &team, const Buffers &found,
                               const Tile<kLevels> &tile, Descriptor descriptor,
-                              uint64_t dest_digest, uint64_t extra, Move move) {
+                              uint64_t dest_digest, uint64_t extra, Diverts diverts, Move move) {
   const Signature signature = signature_of(tile, descriptor);
   Direct<Group> direct(call, team, signature);
   const Entry entry = enter_direct(direct, signature, dest_digest, extra);
-  if (RSM_RARELY(!entry.dests_match)) {
+  const bool can_be_direct = entry.dests_match && (!kIsGrid<Group> || found.dest);
+  if (diverts(direct, can_be_direct))
+    return;
+  if (RSM_RARELY(!can_be_direct)) {
     platform::mark_cold();
     return stage_within_node<Group>(call, team.state, MultinodeArgs(found, tile, descriptor));
   }

@@ -33,11 +33,16 @@ template <class Group> RSM_INLINE Team begin_collective(const Call &call, rocshm
 
 template <class Group> constexpr bool kIsGrid = std::is_same_v<Group, Grid>;
 
+// True in all of a group, or in a grid's first workgroup, which does what must be done only once.
+template <class Group> RSM_INLINE bool is_first_workgroup() {
+  return !kIsGrid<Group> || Grid::workgroup() == 0;
+}
+
 // A call has two tickets. In an inspected job, the inspection comes first and takes the lower one.
 enum Phase { kInspection, kCollective };
 
 RSM_INLINE uint64_t ticket(const rsm_device_team &team, Phase phase) {
-  return 2 * (team.calls + 1) + phase;
+  return 2 * (rsm_ended_calls(&team) + 1) + phase;
 }
 
 // Gives the previous ticket, which is lower unless another call is in flight.
@@ -72,7 +77,7 @@ RSM_OUT_OF_LINE bool is_in_another_call(const rsm_device_team *team, int member,
                                         Descriptor descriptor, size_t bytes) {
   // The checksum shows, with no fence, that the other two words belong together and to this call.
   const auto checksum = [&](uint64_t descriptor, uint64_t length) {
-    return mix(mix(0, descriptor), length) ^ (team->calls + 1);
+    return mix(mix(0, descriptor), length) ^ (rsm_ended_calls(team) + 1);
   };
   rsm_call_in_flight *const own = call_in_flight(own_area(*team));
   platform::store_relaxed(&own->descriptor, bit_cast<uint64_t>(descriptor));
@@ -118,13 +123,19 @@ public:
   RSM_INLINE CallInFlight(const Caller &caller, const Team &team, const Signature &signature)
       : caller(caller), team(team), signature(signature) {}
 
-  [[nodiscard]] RSM_INLINE uint64_t number() const { return team.calls + 1; }
+  [[nodiscard]] RSM_INLINE uint64_t number() const { return team.calls() + 1; }
 
   // The previous ticket is not tested until fail_if_busy(), so that the atomic's latency overlaps
   // the wait for the other members.
   RSM_INLINE void take() {
-    if (updates_team() && (!kIsGrid<Group> || blockIdx.x == 0))
+    if (holds_ticket())
       last_ticket_ = take_ticket(team, kCollective);
+  }
+
+  // Undoes take(), so that another protocol can make the same call.
+  RSM_INLINE void give_back() const {
+    if (holds_ticket())
+      platform::exchange(&call_in_flight(own_area(team))->ticket, last_ticket_);
   }
 
   // Waits until `arrived()`. Until then, `missing()` must give a member that has not arrived.
@@ -150,8 +161,18 @@ public:
   // new count.
   RSM_INLINE void end() const {
     if (updates_team())
-      team.state->calls = number();
+      team.state->progress = number() << RSM_CALL_SHIFT;
     Group::sync();
+  }
+
+  // Each workgroup of a grid may call this in place of end(). Their shares add up to one call, so
+  // the count advances when the last has finished, and no workgroup waits for its atomic's answer.
+  RSM_INLINE void end_own_share() const {
+    if (updates_team())
+      platform::fetch_add(&team.state->progress,
+                          Grid::workgroup() != 0
+                              ? uint64_t{1}
+                              : (uint64_t{1} << RSM_CALL_SHIFT) - (Grid::workgroups() - 1));
   }
 
   const Caller caller;
@@ -164,6 +185,8 @@ private:
   static RSM_INLINE bool updates_team() {
     return Group::lane() == ((Group::size() - 1) & ~(platform::wave_size() - 1));
   }
+
+  static RSM_INLINE bool holds_ticket() { return updates_team() && is_first_workgroup<Group>(); }
 
   uint64_t last_ticket_ = 0;
 };

@@ -190,7 +190,8 @@ rsm_status rsm_private_world_open(struct rsm_world **opened, const char id[RSM_I
   struct rsm_config config;
   RSM_TRY(rsm_config_read(&config, call_name));
   override_setting(&config.heap_size, (int64_t)needs.heap_bytes);
-  config.heap_size.variable = needs.heap_variable;
+  override_setting(&config.team_scratch, (int64_t)needs.scratch_bytes);
+  config.team_scratch.variable = needs.scratch_variable;
   override_setting(&config.max_teams, 0);
   override_setting(&config.max_regions, needs.regions);
   /* A private world is not inspected: its API lays out the heap itself, and its calls are not the

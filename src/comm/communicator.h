@@ -28,8 +28,9 @@ void rsm_world_leave(struct rsm_world *world);
 /* What an API needs of a private world. These replace the variables that size the default world. */
 struct rsm_world_needs {
   size_t heap_bytes;
-  const char *heap_variable; /* the variable that set `heap_bytes`, or null */
-  int regions;               /* how many symmetric regions may be open at once */
+  size_t scratch_bytes;         /* for its stream collectives */
+  const char *scratch_variable; /* the variable that set `scratch_bytes`, or null */
+  int regions;                  /* how many symmetric regions may be open at once */
 };
 
 /* Collective, on the caller's current device. It also refuses a bad rank or size. */

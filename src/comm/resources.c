@@ -9,6 +9,7 @@
 #include "ipc/ipc.h"
 #include "platform/common/streams.h"
 #include "rma/timelines.h"
+#include "team/scratch.h"
 
 static rsm_status open_device(struct rsm_world *world, const char *call_name) {
   struct rsm_peer *self = &world->peers[world->pe];
@@ -33,10 +34,11 @@ static rsm_status open_device(struct rsm_world *world, const char *call_name) {
   return RSM_OK;
 }
 
-/* One allocation holds the teams' areas and then the heap, with room to align the heap. */
+/* One allocation holds the teams' areas, their scratch and the heap, with room to align the heap.
+ */
 static rsm_status create_memory(struct rsm_world *world, const char *call_name) {
   const struct rsm_setting *heap_size = &world->config.heap_size;
-  size_t areas = rsm_team_areas_bytes(world);
+  size_t areas = rsm_team_areas_bytes(world) + rsm_scratch_pool_bytes(world);
   size_t bytes = (areas + (size_t)heap_size->value + 2 * (size_t)RSM_HEAP_ALIGNMENT - 1) /
                  RSM_HEAP_ALIGNMENT * RSM_HEAP_ALIGNMENT;
   hipError_t error =

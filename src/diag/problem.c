@@ -50,6 +50,8 @@ struct rsm_text rsm_signature_text(struct rsm_collective_descriptor descriptor, 
   rsm_append(&result, "%s", elements_text(descriptor).text);
   if (descriptor.operation == RSM_OP_BROADCAST || descriptor.operation == RSM_OP_REDUCE)
     rsm_append(&result, " with root %d", descriptor.root);
+  else if (descriptor.root != 0)
+    rsm_append(&result, " with RMSNorm over rows of %d", descriptor.root * RSM_ROW_UNIT_BYTES / 2);
   return result;
 }
 
@@ -158,6 +160,10 @@ struct rsm_text rsm_problem_text(const struct rsm_world *world, struct rsm_probl
   case RSM_NOT_SYMMETRIC: return outside_heap(world, problem, "");
   case RSM_NOT_REGISTERED:
     return outside_heap(world, problem, ", or pass a source to rocshmem_buffer_register first");
+  case RSM_UNREACHABLE:
+    return rsm_format("the device cannot reach all %ld bytes at %s. Pass device, managed or pinned "
+                      "memory, and check the count.",
+                      problem.range.bytes, address_text(world, problem.range.address).text);
   case RSM_NULL_BUFFER:
     return rsm_format("a pointer is null where %ld bytes are needed.", problem.value);
   case RSM_MISALIGNED:
@@ -190,10 +196,20 @@ struct rsm_text rsm_problem_text(const struct rsm_world *world, struct rsm_probl
         "the block received from member %ld overlaps the one sent to member %ld. Keep "
         "them apart.",
         problem.overlap.dest, problem.overlap.source);
+  case RSM_ARRAYS_OVERLAP:
+    return rsm_format("the arrays of counts and displacements overlap. Give each its own memory.");
   case RSM_COUNTS_DIFFER:
     return rsm_format(
         "this PE sends %ld bytes to member %ld, which expects %ld. Make the two counts equal.",
         problem.counts.sent, problem.counts.member, problem.counts.expected);
+  case RSM_OVER_CAPACITY:
+    return rsm_format("the members send %ld bytes to this PE, but its capacity is %ld, so nothing "
+                      "was moved. Give a larger dest, or send less.",
+                      problem.capacity.needed, problem.capacity.given);
+  case RSM_NEEDS_GRIDS:
+    return rsm_format(
+        "a dest is not symmetric, which needs a stream or _grid call on every member. "
+        "Use one there too, or allocate dest with rocshmem_malloc.");
   case RSM_MEMBER_REFUSED:
     return rsm_format(
         "another member's arguments are bad, so nothing was moved. Its message says why.");
@@ -239,6 +255,10 @@ struct rsm_text rsm_problem_text(const struct rsm_world *world, struct rsm_probl
                       problem.lock.address);
   case RSM_AWAITS_VALUE: return awaited_value(world, problem);
   case RSM_AWAITS_MEMBER: return rsm_format("PE %ld", problem.pe);
+  case RSM_AWAITS_GRID:
+    return rsm_format("the rest of its grid, whose %ld workgroups must all be resident and make "
+                      "the call",
+                      problem.value);
   case RSM_AWAITS_FILE: return rsm_format("PE %ld to exchange shared memory", problem.pe);
   case RSM_AWAITS_NETWORK:
     return problem.pe < 0 ? rsm_format("the network to complete earlier operations")

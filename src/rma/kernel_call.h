@@ -23,15 +23,15 @@ RSM_INLINE void count_as_finished(uint64_t *timeline) {
 // platform::await_previous_launch().
 //
 // This is CUDA's programmatic dependent launch, in which a kernel says when the next may start. A
-// kernel of one workgroup admits its successor at once, before it waits for its peers. A large grid
-// that sat on the device for that long could keep out the kernel that those peers need. A kernel of
-// several workgroups admits its successor only when it has no long wait left. So a large grid
-// starts early only after another large grid on the same stream.
-inline bool may_start_early(unsigned workgroups, bool bounded, hipStream_t stream) {
+// light kernel, such as one of a single workgroup, admits its successor at once, before it waits
+// for its peers. A large grid that sat on the device for that long could keep out the kernel that
+// those peers need. Any other kernel admits its successor only when it has no long wait left. So a
+// large grid starts early only after another large grid on the same stream.
+inline bool may_start_early(bool is_light, bool bounded, hipStream_t stream) {
   static thread_local std::optional<hipStream_t> last_grids_stream;
   const bool follows_grid = last_grids_stream == stream;
-  last_grids_stream = workgroups > 1 ? std::optional(stream) : std::nullopt;
-  return bounded && (workgroups == 1 || follows_grid);
+  last_grids_stream = !is_light ? std::optional(stream) : std::nullopt;
+  return bounded && (is_light || follows_grid);
 }
 
 // Launches a kernel that starts with platform::await_previous_launch(). Only a `bounded` grid may
@@ -39,10 +39,10 @@ inline bool may_start_early(unsigned workgroups, bool bounded, hipStream_t strea
 // because reading that launch's status would clear the program's own last error.
 template <class Task>
 hipError_t launch(void (*kernel)(Task), Task task, unsigned workgroups, unsigned threads,
-                  hipStream_t stream, bool bounded) {
+                  hipStream_t stream, bool bounded, bool is_light = false) {
   void *args[] = {&task};
   return platform::launch(kernel, workgroups, threads, args, stream,
-                          may_start_early(workgroups, bounded, stream));
+                          may_start_early(is_light || workgroups == 1, bounded, stream));
 }
 
 } // namespace rocshmem_detail

@@ -27,7 +27,7 @@ struct rsm_mark {
 
 /* The buffers that a call uses. Spare entries are null. */
 struct rsm_uses {
-  const void *addresses[6];
+  const void *addresses[8];
 };
 
 void rsm_timelines_open(struct rsm_world *world);

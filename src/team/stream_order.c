@@ -1,16 +1,28 @@
-/* Ends a team's order of stream calls, and grants the exemption from residency slots. */
+/* Ends a team's order of stream calls, and reserves room on the device for their grids. */
 #include "team/stream_order.h"
 
-/* All worlds of the process share the residency slots, and so they share this too. */
-static _Atomic(const struct rsm_order *) exempt_order;
+/* All worlds of the process share the device, and so they share this count. */
+static atomic_uint all_reserved;
 
-bool rsm_try_exemption(const struct rsm_order *order) {
-  const struct rsm_order *holder = NULL;
-  return atomic_compare_exchange_strong(&exempt_order, &holder, order) || holder == order;
+unsigned rsm_reserve_workgroups(struct rsm_order *order, unsigned wanted, unsigned budget) {
+  pthread_mutex_lock(&order->lock);
+  unsigned taken = all_reserved;
+  while (order->reserved < wanted && taken < budget) {
+    const unsigned more =
+        wanted - order->reserved < budget - taken ? wanted - order->reserved : budget - taken;
+    if (atomic_compare_exchange_strong(&all_reserved, &taken, taken + more)) {
+      order->reserved += more;
+      break;
+    }
+  }
+  const unsigned reserved = order->reserved;
+  pthread_mutex_unlock(&order->lock);
+  return reserved;
 }
 
-static void give_up_exemption(const struct rsm_order *order) {
-  atomic_compare_exchange_strong(&exempt_order, &order, NULL);
+static void give_up_reservation(struct rsm_order *order) {
+  all_reserved -= order->reserved;
+  order->reserved = 0;
 }
 
 void rsm_order_finish(const struct rsm_call *call, struct rsm_order *order) {
@@ -22,12 +34,12 @@ void rsm_order_finish(const struct rsm_call *call, struct rsm_order *order) {
   order->capture_count = order->calls_to_record = 0;
   order->last_is_recorded = false;
   rsm_forget_captured_uses(call->world, order->event);
-  give_up_exemption(order);
+  give_up_reservation(order);
   pthread_mutex_unlock(&order->lock);
 }
 
 void rsm_order_close(struct rsm_order *order) {
-  give_up_exemption(order);
+  give_up_reservation(order);
   if (order->event)
     (void)hipEventDestroy(order->event);
   if (order->stream)

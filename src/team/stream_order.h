@@ -24,14 +24,15 @@ struct rsm_order {
   unsigned calls_to_record; /* how many more calls will record `event` */
   hipEvent_t event;         /* It outlives its team, since a graph may. */
   hipStream_t stream;       /* for a gate that must not become part of a graph */
+  unsigned reserved;        /* workgroups */
   unsigned capture_count;
   struct rsm_capture captures[RSM_OPEN_CAPTURES];
 };
 
-/* One team of the process is exempt from taking residency slots (coll/stream/residency.h) for
- * the workgroups that it needs: the first team that asks, until its order is finished. Gives true
- * for that team. */
-bool rsm_try_exemption(const struct rsm_order *order);
+/* Raises the team's reservation towards `wanted`, as long as all teams of the process together stay
+ * within `budget`, and gives it. Reserved workgroups take no residency slots
+ * (coll/stream/residency.h). The team keeps them until its order is finished. */
+unsigned rsm_reserve_workgroups(struct rsm_order *order, unsigned wanted, unsigned budget);
 
 /* Waits for the team's queued calls, and resets the order for the next team in the slot. */
 void rsm_order_finish(const struct rsm_call *call, struct rsm_order *order);

@@ -27,6 +27,7 @@ struct Team : rsm_device_team {
   RSM_INLINE explicit Team(rsm_device_team *live) : rsm_device_team(*live), state(live) {}
 
   [[nodiscard]] RSM_INLINE bool exists() const { return pes.size != 0; }
+  [[nodiscard]] RSM_INLINE uint64_t calls() const { return rsm_ended_calls(this); }
   [[nodiscard]] RSM_INLINE bool spans_nodes() const { return nodes > 1; }
   [[nodiscard]] RSM_INLINE int pe(int rank) const { return rsm_world_pe(pes, rank); }
   [[nodiscard]] RSM_INLINE Peers everyone() const { return {pes.start, pes.stride, pes.size}; }

@@ -38,7 +38,7 @@ struct rsm_call_in_flight {
 };
 
 /* The waves of a stream call move a buffer in pieces, of RSM_PIECE_LANE_BYTES for each lane. Up to
- * RSM_FEW_PIECES for each wave are assigned in advance; see coll/protocol/direct_shares.hpp. */
+ * RSM_FEW_PIECES for each wave are assigned in advance; see coll/grid_work.hpp. */
 enum { RSM_PIECE_LANE_BYTES = 16 * RSM_LOADS_IN_FLIGHT, RSM_FEW_PIECES = 2 };
 
 /* What one member tells the area's owner about its progress. */
@@ -78,6 +78,7 @@ enum { RSM_SIGNATURE_WORDS = 3 };
 struct rsm_signature_slots {
   uint64_t words[2][RSM_SIGNATURE_WORDS]; /* a whole signature; see coll/agreement.hpp */
   uint64_t handshakes[2];                 /* see coll/protocol/multinode.hpp */
+  uint64_t offer[3];                      /* see coll/protocol/offers.hpp */
 };
 
 RSM_SHARED unsigned rsm_signature_slots_offset(int team_size, int member) {

@@ -3,11 +3,13 @@
 
 #include <stdlib.h>
 
+#include "team/scratch.h"
 #include "team/stream_order.h"
 #include "world/device.h"
 
 size_t rsm_team_areas_bytes(const struct rsm_world *world) {
-  return (size_t)rsm_team_slots(world) * rsm_team_area_bytes(world->n_pes);
+  const size_t bytes = (size_t)rsm_team_slots(world) * rsm_team_area_bytes(world->n_pes);
+  return (bytes + RSM_SCRATCH_GRAIN - 1) / RSM_SCRATCH_GRAIN * RSM_SCRATCH_GRAIN;
 }
 
 static char *area_of(const struct rsm_world *world, int pe, int slot) {
@@ -42,6 +44,7 @@ static void publish(const struct rsm_call *call, struct rsm_team *team) {
   const struct rsm_world *world = call->world;
   int size = team->pes.size;
   rsm_group_by_node(world, team);
+  rsm_set_protocol_limits(world, team);
   char **areas = (char **)rsm_allocate((size_t)size, sizeof *areas);
   for (int rank = 0; rank < size; ++rank)
     areas[rank] = area_of(world, rsm_world_pe(team->pes, rank), rsm_member_slot(team, rank));
@@ -54,6 +57,8 @@ static void publish(const struct rsm_call *call, struct rsm_team *team) {
       .pes = team->pes,
       .member_areas = table,
       .ll_member_bytes = team->nodes > 1 ? 0 : (uint32_t)rsm_ll_member_bytes(size),
+      .scratch.opened_at = 0 - (uint64_t)UINT32_MAX, /* so long ago that it is due */
+      .limits = team->limits,
       .nodes = (uint32_t)team->nodes,
       .first_slot = (uint32_t)rsm_member_slot(team, 0)};
   rsm_copy(call, &world->on_device->teams[team->record], &record, sizeof record);
@@ -89,6 +94,7 @@ void rsm_teams_open(const struct rsm_call *call) {
   teams->orders = rsm_allocate((size_t)teams->count, sizeof *teams->orders);
   for (int slot = 0; slot < teams->count; ++slot)
     pthread_mutex_init(&teams->orders[slot].lock, NULL);
+  rsm_publish_scratch_pool(call, world->memories[world->pe] + rsm_team_areas_bytes(world));
   teams->slots[RSM_WORLD_SLOT] =
       (struct rsm_team){.pes = {world->pe, world->n_pes, 0, 1}, .slot = RSM_WORLD_SLOT};
   publish(call, &teams->slots[RSM_WORLD_SLOT]);
@@ -273,6 +279,7 @@ void rsm_destroy_team(const struct rsm_call *call, rocshmem_team_t team) {
       rsm_check_live_team(call, team) != RSM_OK)
     return;
   rsm_order_finish(call, rsm_find_team(teams, team)->order);
+  rsm_release_scratch(call, rsm_find_team(teams, team));
   const struct rsm_device_team none = {0};
   rsm_copy(call, &call->world->on_device->teams[record], &none, sizeof none);
   pthread_mutex_lock(&teams->lock);

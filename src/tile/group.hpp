@@ -1,5 +1,5 @@
-// The groups of threads that make a call together: a thread, a wave, a workgroup, or the grid of a
-// stream call. Each operation is written once, as a template over a group.
+// The groups of threads that make a call together: a thread, a wave, a workgroup or a grid. Each
+// operation is written once, as a template over a group.
 #pragma once
 
 #include <rocshmem/detail/platform/device.hpp>
@@ -73,25 +73,32 @@ struct Wave {
   }
 };
 
-// The one-dimensional grid of a stream call. Its workgroups share the data, but sync() and any()
-// cover only one workgroup.
+// The grid of a stream call, or of a program's _grid call. Its workgroups share the data, but
+// sync() and any() cover only one workgroup.
 struct Grid : Workgroup {
-  static RSM_INLINE Share share() {
-    const unsigned width = platform::block_dim().x;
-    return {blockIdx.x * width + threadIdx.x, gridDim.x * width};
+  static RSM_INLINE unsigned workgroup() {
+    return blockIdx.x + gridDim.x * (blockIdx.y + gridDim.y * blockIdx.z);
   }
+  static RSM_INLINE unsigned workgroups() { return gridDim.x * gridDim.y * gridDim.z; }
+  static RSM_INLINE Share share() { return {workgroup() * size() + lane(), workgroups() * size()}; }
 
-  // True if workgroups other than the first may leave without doing any work, so that none can be
-  // assigned in advance. coll/stream/residency.h sets it in each workgroup before the collective.
-  static RSM_INLINE bool &may_leave_early() {
-    RSM_WORKGROUP_LOCAL bool value;
+  // What a collective must know about its launch. Each workgroup sets it before the collective.
+  struct Launch {
+    bool is_stream_call; // The kernel does nothing before the collective.
+    // Workgroups other than the first may leave without doing any work, so that none can be
+    // assigned in advance; see coll/stream/residency.h.
+    bool may_leave_early;
+  };
+
+  static RSM_INLINE Launch &launch() {
+    RSM_WORKGROUP_LOCAL Launch value;
     return value;
   }
 
   // True in the last workgroup to call, which also zeroes `finished`. Each workgroup must call
   // gather_stores() first.
   static RSM_INLINE bool finishes_last(uint32_t *finished) {
-    return gridDim.x == 1 || any(lane() == 0 && counts_last(finished));
+    return workgroups() == 1 || any(lane() == 0 && counts_last(finished));
   }
 
 private:
@@ -99,7 +106,7 @@ private:
     // Pairs with the acquire below, in the last workgroup. That workgroup's next release then
     // publishes the whole grid's stores to the peers.
     platform::release_to_device();
-    if (platform::fetch_add(finished, 1U) + 1 < gridDim.x)
+    if (platform::fetch_add(finished, 1U) + 1 < workgroups())
       return false;
     platform::acquire();
     platform::store_relaxed(finished, 0U);

@@ -201,8 +201,7 @@ template <int kLevels> struct Tile {
   Shape<kLevels> shape;
   // The members of a collective compare the remaining fields; see coll/signature.hpp.
   size_t element_bytes = 1;
-  int type = RSM_U8;      // set only if members that just move data must agree on it
-  size_t whole_bytes = 0; // if the call moves a piece of a block, the whole length; else 0
+  int type = RSM_U8; // set only if members that just move data must agree on it
   uint64_t box = 0, dest_strides = 0, source_strides = 0; // digests
 };
 

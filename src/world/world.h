@@ -21,7 +21,7 @@ struct rsm_socket_name {
 };
 
 /* How many settings must be equal on all PEs. peers.c lists them. */
-enum { RSM_JOB_SETTINGS = 8 };
+enum { RSM_JOB_SETTINGS = 12 };
 
 /* The record that each PE sends to all others at start-up. */
 struct rsm_peer {
@@ -76,7 +76,7 @@ struct rsm_world {
   int device;
   hipStream_t stream;                 /* private, so that host calls work while kernels spin */
   struct rsm_blocking_copier *copier; /* for rsm_copy */
-  struct rsm_shared_memory memory;    /* the teams' areas, and then the heap */
+  struct rsm_shared_memory memory;    /* the teams' areas, their scratch, and the heap */
   struct rsm_region heap;             /* with `peers` in host memory */
   int control_file;                   /* the memory file of the control area, or -1 */
   struct rsm_reports *reports; /* pinned memory, where waits and kernels report to the watchdog */

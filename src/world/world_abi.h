@@ -53,24 +53,60 @@ RSM_SHARED struct rsm_problem rsm_awaiting_member(struct rsm_pe_range team, uint
   return problem;
 }
 
+/* How a team's grid collectives choose among their protocols. It is equal on all members. */
+struct rsm_protocol_limits {
+  uint32_t one_shot_bytes; /* the largest allreduce that is one-shot */
+  uint32_t ll_bytes;       /* the largest allreduce that takes the LL protocol */
+  uint32_t avoids_reads;   /* whether large calls take the pipeline, rather than read from peers */
+};
+
+/* A team's scratch, once a call has opened it; see team/scratch_abi.h. */
+struct rsm_team_scratch {
+  char *own;
+  uint64_t opened_at;     /* the number of that call */
+  uint32_t bytes;         /* the least that any member has, which may be 0 */
+  uint32_t ll_part_bytes; /* each sender's part of an LL buffer there */
+};
+
+/* A team's `progress` counts its calls in this unit. */
+enum { RSM_CALL_SHIFT = 16 };
+
 /* This PE's record of a team. What the other members write is in the team's area; see
  * team/team_abi.h. */
 struct __attribute__((aligned(64))) rsm_device_team {
   struct rsm_pe_range pes;
-  uint64_t calls; /* collectives that have ended; a multinode one counts each of its steps */
+  /* The collectives that have ended, shifted by RSM_CALL_SHIFT. A multinode one counts each of its
+   * steps. The low bits let a grid's workgroups end a call together; see coll/sequence.hpp. */
+  uint64_t progress;
   /* Each member's area; the table itself lies in this PE's area. The fast path of a barrier reads
    * no field after this one, and so loads only one 32-byte sector. */
   char *const *member_areas;
-  uint64_t ll_cleared_at; /* the value of `calls` when the LL buffers were last zeroed */
+  uint64_t ll_cleared_at; /* the count of calls when the LL buffers were last zeroed */
   /* Each sender's share of an LL buffer. It is 0 if the team spans nodes, so that no call is small
    * enough for the LL protocol, and that test needs no second branch. */
   uint32_t ll_member_bytes;
   uint32_t direct_entries; /* how many calls have sent entry payloads */
-  /* For the grid of the stream call in flight; see coll/stream/residency.h. */
-  uint32_t grid_entered, next_piece, finished_workgroups;
+  struct rsm_team_scratch scratch;
+  struct rsm_protocol_limits limits;
   uint32_t nodes;
   uint32_t first_slot;                  /* the slot that the team has on member 0 */
   uint32_t signatures_sent, handshakes; /* sequence numbers of those two kinds of message */
+  /* For the grid of the call in flight; see coll/grid_work.hpp and coll/stream/residency.h. */
+  uint32_t grid_entered, next_piece, next_ll_part, finished_workgroups, grid_arrivals;
+};
+
+RSM_SHARED uint64_t rsm_ended_calls(const struct rsm_device_team *team) {
+  return team->progress >> RSM_CALL_SHIFT;
+}
+
+/* The memory from which teams take their scratch; see team/scratch_abi.h. */
+enum { RSM_FULL_SLABS = 3, RSM_SMALL_SLABS = 16, RSM_SLABS = RSM_FULL_SLABS + RSM_SMALL_SLABS };
+
+struct rsm_scratch_pool {
+  char *start;
+  uint32_t full_slab_bytes;
+  uint32_t slabs;
+  uint32_t owners[RSM_SLABS]; /* the index of the team's record plus one, or 0 */
 };
 
 /* How many puts with a signal can be queued on streams as one launch each. Further ones take two
@@ -99,6 +135,7 @@ struct rsm_device_world {
   const struct rsm_region *registered;
   size_t registered_count;
   struct rsm_device_inspection inspection;
+  struct rsm_scratch_pool scratch;
   struct rsm_reports *reports;
   uint32_t failures, refusals;
   /* For each of the kernels' lists of stalls: the hang query in the upper half, and its answers in

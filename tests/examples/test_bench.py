@@ -67,6 +67,10 @@ class Bench(BenchTest):
         self.assertEqual([(row["case"], row["bytes"]) for row in rows], wanted)
         self.assertGreater(min(float(row["ours_us"]) for row in rows), 0)
 
+    def test_the_fused_sum_beside_the_sum_alone(self):
+        table = self.bench("allreduce_rmsnorm", "--pes", 2, "--bytes", "42k").stdout
+        self.assertRegex(table, r"\A[^\n]+\nallreduce_rmsnorm,2,,43008,[\d.]+,allreduce,[\d.]+\n\Z")
+
     def test_bad_arguments(self):
         for arguments, complaint in (
             (["put"], "unknown case 'put'; the cases are put_wg, get_wg"),

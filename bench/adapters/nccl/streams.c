@@ -88,7 +88,8 @@ void adapter_stop(void) {
 }
 
 const char *adapter_lacks(enum collective collective, bool symmetric) {
-  (void)collective;
+  if (collective == BFLOAT16_SUM_RMSNORM)
+    return "NCCL has no such call";
   return symmetric && !HAS_WINDOWS ? "windows came with NCCL 2.27" : NULL;
 }
 

@@ -37,6 +37,15 @@ bool adapter_enqueue(enum collective collective, const struct operands *o) {
   case BFLOAT16_SUM:
     status = rocshmem_bfloat16_sum_reduce_on_stream(world, o->dest, o->source, halves, o->stream);
     break;
+  case BFLOAT16_SUM_RMSNORM: {
+    const rocshmem_rmsnorm_t norm = {.residual = o->residual,
+                                     .residual_out = o->residual_out,
+                                     .weight = o->weight,
+                                     .epsilon = RMSNORM_EPSILON};
+    status = rocshmem_bfloat16_sum_reduce_rmsnorm_on_stream(
+        world, o->dest, o->source, halves / RMSNORM_HIDDEN, RMSNORM_HIDDEN, &norm, o->stream);
+    break;
+  }
   case FLOAT_SUM:
     status = rocshmem_float_sum_reduce_on_stream(world, o->dest, o->source, floats, o->stream);
     break;

@@ -7,10 +7,11 @@
  * decides who takes part, whichever team `ctx` belongs to.
  *
  * In a call that moves data, all members give the same scope, count and root. `dest` is symmetric,
- * and `source` is symmetric or registered with rocshmem_buffer_register. No PE's buffers are
- * touched before that PE has called. On return, `dest` is complete and `source` may be reused, so
- * calls need no barrier between them. A call with an int result returns 0, or prints the cause and
- * returns non-zero. Bad input to any other call ends the job, as do members that disagree. */
+ * and `source` is symmetric or registered with rocshmem_buffer_register, but an _on_stream call
+ * takes any memory that the device can reach, at any alignment. No PE's buffers are touched before
+ * that PE has called. On return, `dest` is complete and `source` may be reused, so calls need no
+ * barrier between them. A call with an int result returns 0, or prints the cause and returns
+ * non-zero. Bad input to any other call ends the job, as do members that disagree. */
 
 /* rocshmem/detail/api/shmem/families_abi.h explains the macros of this list. */
 
@@ -125,6 +126,27 @@ RSM_RMA_TYPES(RSM_ALLTOALL)
       (call, team, dest, dest_nelems, dest_displs, source, source_nelems, source_displs, sizeof(T)))
 RSM_RMA_TYPES(RSM_ALLTOALLV)
 
+/** reference/alltoallv_packed.hpp
+ * All-to-all in which only the senders know the lengths. Every size counts bytes.
+ *
+ *   rocshmem_[ctx_]alltoallvmem_packed_wg
+ *
+ *   source_bytes, source_displs   The caller sends source_bytes[j] bytes to member j, from
+ *                                 source + source_displs[j].
+ *   dest, capacity                The blocks arrive here in the order of their senders' ranks, with
+ *                                 no gap between them.
+ *   dest_bytes, dest_displs       The call fills these with each block's length and offset.
+ *
+ * The four arrays have an entry for each member, and need not be symmetric. If any member's blocks
+ * exceed its capacity, the call fails on all members and no dest changes. The two arrays are still
+ * filled, and so tell the capacity that is needed. No block of `dest` may overlap one of `source`.
+ * There are also rocshmem_alltoallvmem_packed_on_stream and rocshmem_alltoallvmem_packed_grid. */
+RSM_CALLS(D, VALUE, int, alltoallvmem_packed_wg,
+    (rocshmem_team_t team, void *dest, size_t capacity, size_t dest_bytes[], size_t dest_displs[],
+     const void *source, const size_t source_bytes[], const size_t source_displs[]), Workgroup,
+    alltoallv_packed,
+    (call, team, dest, capacity, dest_bytes, dest_displs, source, source_bytes, source_displs))
+
 /** reference/fcollect.hpp
  * Fcollect (allgather): member j's `source` goes to block j of every member's `dest`.
  *
@@ -160,7 +182,7 @@ RSM_RMA_TYPES(RSM_FCOLLECT)
  *
  *   nreduce   The number of elements in `dest` and in `source`. `dest` may equal `source`.
  *   stream    An _on_stream call returns at once, runs in stream order, and can be captured in a
- *             graph. It pairs with the other members' _on_stream or _wg calls.
+ *             graph. It pairs with the other members' _on_stream, _grid or _wg calls.
  *
  *   OP             Types
  *   sum, prod      integers, float, double, half, bfloat16, longdouble, complexf, complexd
@@ -185,7 +207,7 @@ RSM_EACH_REDUCTION()
  *   source    One block for each member, in the order of their ranks.
  *   nreduce   The number of elements in one block.
  *   stream    An _on_stream call returns at once, runs in stream order, and can be captured in a
- *             graph. It pairs with the other members' _on_stream or _wg calls.
+ *             graph. It pairs with the other members' _on_stream, _grid or _wg calls.
  *
  * The operations, the types and the arithmetic are those of reference/reduce.hpp. */
 #define RSM_REDUCE(NAME, T, CODE, OP) \

@@ -4,7 +4,7 @@
 //
 //   nreduce   The number of elements in `dest` and in `source`. `dest` may equal `source`.
 //   stream    An _on_stream call returns at once, runs in stream order, and can be captured in a
-//             graph. It pairs with the other members' _on_stream or _wg calls.
+//             graph. It pairs with the other members' _on_stream, _grid or _wg calls.
 //
 //   OP             Types
 //   sum, prod      integers, float, double, half, bfloat16, longdouble, complexf, complexd
@@ -23,10 +23,11 @@
 // decides who takes part, whichever team `ctx` belongs to.
 //
 // In a call that moves data, all members give the same scope, count and root. `dest` is symmetric,
-// and `source` is symmetric or registered with rocshmem_buffer_register. No PE's buffers are
-// touched before that PE has called. On return, `dest` is complete and `source` may be reused, so
-// calls need no barrier between them. A call with an int result returns 0, or prints the cause and
-// returns non-zero. Bad input to any other call ends the job, as do members that disagree.
+// and `source` is symmetric or registered with rocshmem_buffer_register, but an _on_stream call
+// takes any memory that the device can reach, at any alignment. No PE's buffers are touched before
+// that PE has called. On return, `dest` is complete and `source` may be reused, so calls need no
+// barrier between them. A call with an int result returns 0, or prints the cause and returns
+// non-zero. Bad input to any other call ends the job, as do members that disagree.
 //
 // Implementation (in a kernel, one template serves threads, waves and workgroups)
 //   in a kernel   rocshmem_detail::allreduce                  src/coll/allreduce.hpp

@@ -20,7 +20,7 @@ int rsm_ga_check_range(struct rsm_ga_range range, size_t bytes, const char *name
                        bytes, range.offset, name, range.buffer->bytes);
 }
 
-/* A buffer larger than the staging area is made shareable if possible, to serve in a window. */
+/* A buffer larger than the scratch is made shareable if possible, to serve in a window. */
 static hipError_t allocate_memory(gpudata *buffer) {
   const gpucontext *context = buffer->context;
   if (buffer->bytes > context->staging_bytes && context->shared_kind != RSM_MEMORY_HOST) {

@@ -1,5 +1,5 @@
-/* The five collectives. Each checks its arguments, and then runs in windows or through the staging
- * area. */
+/* The five collectives. Each checks its arguments, and then runs as a stream collective of the
+ * communicator's world. */
 #include <gpuarray/types.h>
 #include <rocshmem/detail/coll/arguments_abi.h>
 
@@ -96,20 +96,6 @@ static int check(struct rsm_ga_collective *collective, const struct arguments *a
   return 0;
 }
 
-int rsm_ga_launch(const struct rsm_ga_collective *collective, void *dest, const void *source,
-                  size_t block_bytes) {
-  const gpucomm *comm = collective->comm;
-  struct rsm_collective_task task = collective->task;
-  task.dest = dest;
-  task.source = source;
-  task.count = (int64_t)(block_bytes / rsm_counted_bytes(&task));
-  if (rsm_enqueue_collective(&collective->call, collective->team, task, comm->context->stream) ==
-      RSM_OK)
-    return 0;
-  return RSM_GA_REFUSE(comm->context, GA_COMM_ERROR, collective->call.name,
-                       "the collective could not be launched. Standard error says why.");
-}
-
 static int run(const char *call_name, gpucomm *comm, int operation, struct arguments args) {
   if (!comm)
     return RSM_GA_REFUSE(NULL, GA_VALUE_ERROR, call_name, "comm is null.");
@@ -129,21 +115,21 @@ static int run(const char *call_name, gpucomm *comm, int operation, struct argum
   if (status != 0) {
     /* The ranks compare their calls on the stream, not on the host, so that a call need not wait.
      * A refused call takes part too, and the job ends unless every rank has refused it. */
-    rsm_empty_call_on_stream(&collective.call, team,
-                             (struct rsm_collective_task){.operation = RSM_OP_REFUSED},
-                             comm->context->stream);
+    (void)rsm_refuse_on_stream(&collective.call, team, comm->context->stream);
     return status;
   }
 
   collective.task.reduction = reduction_of(operation, &args);
   collective.task.has_type = true;
-  collective.task.whole_bytes = collective.block_bytes;
-  if (collective.block_bytes == 0)
-    return rsm_ga_launch(&collective, NULL, NULL, 0);
-  if (rsm_ga_map_buffers(&collective))
-    return rsm_ga_launch(&collective, rsm_ga_address(collective.dest),
-                         rsm_ga_address(collective.source), collective.block_bytes);
-  return rsm_ga_stage(&collective);
+  collective.task.count = (int64_t)(collective.block_bytes / rsm_counted_bytes(&collective.task));
+  rsm_ga_map_buffers(&collective);
+  collective.task.source = rsm_ga_address(collective.source);
+  collective.task.dest = gets_result ? rsm_ga_address(collective.dest) : NULL;
+  if (rsm_enqueue_collective(&collective.call, team, collective.task, comm->context->stream) ==
+      RSM_OK)
+    return 0;
+  return RSM_GA_REFUSE(comm->context, GA_COMM_ERROR, call_name,
+                       "the collective could not be launched. Standard error says why.");
 }
 
 int gpucomm_reduce(gpudata *src, size_t offsrc, gpudata *dest, size_t offdest, size_t count,

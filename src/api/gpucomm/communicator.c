@@ -20,12 +20,13 @@ int gpucomm_new(gpucomm **comm, gpucontext *ctx, gpucommCliqueId comm_id, int nd
     *comm = NULL;
   if (!comm || !ctx)
     return RSM_GA_REFUSE(ctx, GA_VALUE_ERROR, __func__, "comm or ctx is null.");
-  /* An allgather stages a block for each rank and one more, and each needs room for a piece. */
-  const size_t least_bytes = ((size_t)ndev + 1) * RSM_GA_ALIGNMENT;
-  const size_t heap_bytes = ctx->staging_bytes > least_bytes ? ctx->staging_bytes : least_bytes;
-  const struct rsm_world_needs needs = {.heap_bytes = heap_bytes,
-                                        .heap_variable = "ROCSHMEM_GPUCOMM_STAGING_SIZE",
-                                        .regions = RSM_GA_WINDOWS};
+  /* The heap is not used, and so is as small as it can be. */
+  const size_t most_scratch = 1 << 30;
+  const struct rsm_world_needs needs = {
+      .heap_bytes = 4096,
+      .scratch_bytes = ctx->staging_bytes < most_scratch ? ctx->staging_bytes : most_scratch,
+      .scratch_variable = "ROCSHMEM_GPUCOMM_STAGING_SIZE",
+      .regions = RSM_GA_WINDOWS};
   int previous = rsm_ga_enter(ctx);
   struct rsm_world *world = NULL;
   const rsm_status status =
@@ -39,9 +40,8 @@ int gpucomm_new(gpucomm **comm, gpucontext *ctx, gpucommCliqueId comm_id, int nd
         "ROCSHMEM_GPUCOMM_STAGING_SIZE.",
         rank, ndev);
   *comm = rsm_allocate(1, sizeof **comm);
-  /* With a network, the staging copies cost little beside the transfers. */
   **comm = (gpucomm){
-      .context = rsm_ga_retain(ctx), .world = world, .always_stages = world->network != NULL};
+      .context = rsm_ga_retain(ctx), .world = world, .has_no_windows = world->network != NULL};
   return 0;
 }
 

@@ -7,8 +7,8 @@
  * - A gpudata is a buffer in a context's device memory. Each rank allocates its own, so buffers are
  *   not symmetric.
  * - A gpucomm owns a private world, in which a rank is a PE. Its collectives are the world's stream
- *   collectives, on the context's stream. Those need symmetric memory. So a call either copies its
- *   data through the world's heap (staging.c), or makes its buffers symmetric (windows.c).
+ *   collectives, on the context's stream. A very large call first makes its buffers symmetric
+ *   (windows.c), so that its data need not pass through the world's scratch.
  *
  * The public functions are in these files:
  *
@@ -35,7 +35,7 @@ struct _gpucontext {
   int device;
   hipStream_t stream;
   struct rsm_blocking_copier *copier;
-  size_t staging_bytes;             /* the heap size of its communicators' worlds */
+  size_t staging_bytes;             /* the size of its communicators' scratch */
   enum rsm_memory_kind shared_kind; /* of the buffers that other ranks can map */
   char message[RSM_GA_MESSAGE_BYTES];
 };
@@ -53,7 +53,7 @@ struct _gpudata {
 struct _gpucomm {
   gpucontext *context;
   struct rsm_world *world;
-  bool always_stages;               /* some rank is unmapped, or mapping a buffer has failed */
+  bool has_no_windows;              /* some rank is unmapped, or mapping a buffer has failed */
   gpudata *windows[RSM_GA_WINDOWS]; /* this rank's buffer in each region slot, or null */
 };
 
@@ -67,8 +67,8 @@ struct rsm_ga_range {
 struct rsm_ga_collective {
   gpucomm *comm;
   struct rsm_call call;
-  const struct rsm_team *team;       /* of all ranks */
-  struct rsm_collective_task task;   /* rsm_ga_launch adds the addresses and the count */
+  const struct rsm_team *team; /* of all ranks */
+  struct rsm_collective_task task;
   struct rsm_ga_range source, dest;  /* dest has no buffer on a rank that gets no result */
   size_t source_blocks, dest_blocks; /* 1, or one for each rank */
   size_t block_bytes;
@@ -107,16 +107,8 @@ int rsm_ga_check_range(struct rsm_ga_range range, size_t bytes, const char *name
 /* Frees the buffer if this was its last hold. */
 void rsm_ga_drop_hold(gpudata *buffer);
 
-/* Enqueues the world's collective on symmetric memory, for the whole call or for a piece of it. */
-int rsm_ga_launch(const struct rsm_ga_collective *collective, void *dest, const void *source,
-                  size_t block_bytes);
-
-/* Enqueues the call through the staging area. This works for any call. */
-int rsm_ga_stage(const struct rsm_ga_collective *collective);
-
-/* Collective. Makes windows of the call's buffers, if they suit. Every rank gets the same answer:
- * true if the call can now run on the buffers themselves. */
-bool rsm_ga_map_buffers(const struct rsm_ga_collective *collective);
+/* Collective. Makes windows of the call's buffers, if they suit on every rank. */
+void rsm_ga_map_buffers(const struct rsm_ga_collective *collective);
 
 /* Local. Drops the windows' holds on their buffers, after this rank has left the world. */
 void rsm_ga_drop_windows(gpucomm *comm);

@@ -1,19 +1,19 @@
-/* Runs a large collective on the program's own buffers, since staging would triple the traffic in
- * device memory. A window is one buffer of each rank, which all ranks map as one region of the
- * world. It needs ranks that all map each other.
+/* Runs a large collective on the program's own buffers, since the way through scratch more than
+ * doubles the traffic in device memory. A window is one buffer of each rank, which all ranks map as
+ * one region of the world. It needs ranks that all map each other.
  *
  *   region slot   rank 0     rank 1     rank 2
  *        0        buffer a   buffer p   buffer x    a call on (a, p, x) runs without copies
- *        1        buffer b   buffer q   buffer y    a call on (a, q, x) is staged
+ *        1        buffer b   buffer q   buffer y    a call on (a, q, x) goes through scratch
  *        2        free       free       free        a call on three new buffers opens this window
  *
- * In a call whose block is larger than the staging area, the ranks take these steps on the host:
+ * In a call whose block is larger than the scratch, the ranks take these steps on the host:
  *
  *   1. Close each window in which any rank's program has released its buffer.
  *   2. Check that the buffers are shareable, and that all ranks gave the same aligned offsets.
  *   3. Find or open a window for the source, and then for the dest.
  *
- * If step 2 or 3 fails, all ranks stage the call. A buffer is never in two of a communicator's
+ * If step 2 or 3 fails, the call goes through scratch. A buffer is never in two of a communicator's
  * windows. */
 #include <assert.h>
 
@@ -89,7 +89,7 @@ static bool open_window(const struct rsm_ga_collective *collective, gpudata *buf
     return window != NO_WINDOW;
   await_kernels(collective);
   if (rsm_share_memory(&collective->call, &buffer->memory, &window) != RSM_OK) {
-    comm->always_stages = true;
+    comm->has_no_windows = true;
     return false;
   }
   ++buffer->holds;
@@ -105,22 +105,22 @@ static bool suits_windows(const struct rsm_ga_collective *collective) {
          (collective->source.offset | collective->dest.offset) % RSM_GA_ALIGNMENT == 0;
 }
 
-bool rsm_ga_map_buffers(const struct rsm_ga_collective *collective) {
-  if (collective->comm->always_stages ||
-      collective->block_bytes <= collective->call.world->heap.bytes)
-    return false;
-  /* A rank that wrongly gave a small count has staged its call, and will never join the exchanges
+void rsm_ga_map_buffers(const struct rsm_ga_collective *collective) {
+  if (collective->comm->has_no_windows ||
+      collective->block_bytes <= collective->comm->context->staging_bytes)
+    return;
+  /* A rank that wrongly gave a small count has launched its call, and will never join the exchanges
    * below. An empty call on the stream meets that rank's call, and reports the mismatch. */
   rsm_empty_call_on_stream(&collective->call, collective->team, collective->task,
                            collective->comm->context->stream);
   close_stale_windows(collective);
-  return rsm_all_fine(&collective->call, collective->team, message_of(collective),
-                      suits_windows(collective)) &&
-         all_equal(collective, collective->source.buffer == collective->dest.buffer) &&
-         all_equal(collective, (int64_t)collective->source.offset) &&
-         all_equal(collective, (int64_t)collective->dest.offset) &&
-         open_window(collective, collective->source.buffer) &&
-         open_window(collective, collective->dest.buffer);
+  if (rsm_all_fine(&collective->call, collective->team, message_of(collective),
+                   suits_windows(collective)) &&
+      all_equal(collective, collective->source.buffer == collective->dest.buffer) &&
+      all_equal(collective, (int64_t)collective->source.offset) &&
+      all_equal(collective, (int64_t)collective->dest.offset) &&
+      open_window(collective, collective->source.buffer))
+    open_window(collective, collective->dest.buffer);
 }
 
 void rsm_ga_drop_windows(gpucomm *comm) {

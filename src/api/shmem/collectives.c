@@ -5,6 +5,7 @@
 
 #include "api/shmem/default_world.h"
 #include "coll/host/collectives.h"
+#include "coll/stream/checks.h"
 
 static struct rsm_call enter(struct rsm_call call) {
   call.ctx = NULL;
@@ -156,6 +157,48 @@ void rocshmem_alltoallvmem_on_stream(rocshmem_team_t team, void *dest, const siz
                                            .source_bytes = source_bytes,
                                            .source_displacements = source_displs};
   enqueue(__func__, false, task, stream);
+}
+
+int rocshmem_alltoallvmem_packed_on_stream(rocshmem_team_t team, void *dest, size_t capacity,
+                                           size_t *dest_bytes, size_t *dest_displs,
+                                           const void *source, const size_t *source_bytes,
+                                           const size_t *source_displs, int *status,
+                                           hipStream_t stream) {
+  struct rsm_collective_task task = task_of(RSM_OP_ALLTOALLV, team, dest, source, 0, 0);
+  task.dest_bytes = dest_bytes;
+  task.dest_displacements = dest_displs;
+  task.source_bytes = source_bytes;
+  task.source_displacements = source_displs;
+  task.capacity = capacity;
+  task.status = status;
+  task.is_packed = true;
+  return enqueue(__func__, true, task, stream);
+}
+
+static int enqueue_rmsnorm(const char *name, int type, struct rsm_collective_task task, size_t rows,
+                           size_t hidden, const rocshmem_rmsnorm_t *norm, hipStream_t stream) {
+  const struct rsm_call call = rsm_enter(rsm_new_call(NULL, name, true));
+  const struct rsm_team *team = find_team(task.team);
+  task.reduction = RSM_REDUCTION_CODE(type, ROCSHMEM_SUM);
+  return rsm_shmem_code(rsm_describe_rmsnorm(&call, &task, rows, hidden, norm) == RSM_OK
+                            ? rsm_enqueue_collective(&call, team, task, stream)
+                            : rsm_refuse_on_stream(&call, team, stream));
+}
+
+int rocshmem_half_sum_reduce_rmsnorm_on_stream(rocshmem_team_t team, rocshmem_half_t *dest,
+                                               const rocshmem_half_t *source, size_t rows,
+                                               size_t hidden, const rocshmem_rmsnorm_t *norm,
+                                               hipStream_t stream) {
+  return enqueue_rmsnorm(__func__, RSM_F16, task_of(RSM_OP_ALLREDUCE, team, dest, source, 0, 0),
+                         rows, hidden, norm, stream);
+}
+
+int rocshmem_bfloat16_sum_reduce_rmsnorm_on_stream(rocshmem_team_t team, rocshmem_bfloat16_t *dest,
+                                                   const rocshmem_bfloat16_t *source, size_t rows,
+                                                   size_t hidden, const rocshmem_rmsnorm_t *norm,
+                                                   hipStream_t stream) {
+  return enqueue_rmsnorm(__func__, RSM_BF16, task_of(RSM_OP_ALLREDUCE, team, dest, source, 0, 0),
+                         rows, hidden, norm, stream);
 }
 
 /* Gives x * y * z, or some number above UINT32_MAX if that could overflow. */

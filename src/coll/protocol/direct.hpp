@@ -20,7 +20,7 @@
 // tests/models/direct.pml is a model of the protocol.
 #pragma once
 
-#include <rocshmem/detail/coll/sequence.hpp>
+#include <rocshmem/detail/coll/grid_work.hpp>
 
 namespace rocshmem_detail {
 
@@ -30,9 +30,30 @@ struct EntryPayload {
   uint64_t first, second;
 };
 
+// Which of a member's stores must be visible before its flag is.
+enum Publishes { kAllStores, kEarlierKernels, kNoStores };
+
 // The kind is part of the tag, so that members in different sorts of call never accept each other's
 // payloads.
-enum PayloadKind { kDigests, kWantedBlocks, kReadyToClear, kPayloadKinds };
+enum PayloadKind { kDigests, kWantedBlocks, kReadyToClear };
+
+// The tag in the top 16 bits of a payload's words:
+//
+//    63                  52 51  50       49            48
+//   +----------------------+------+--------------+-------------+
+//   | count of such entries| kind | call number  | from a grid |
+//   +----------------------+------+--------------+-------------+
+//
+// The call number's lowest bit tells a member in this call from one that has gone on to the next.
+constexpr uint64_t kFromGrid = uint64_t{1} << 48;
+
+RSM_INLINE uint64_t entry_tag(const rsm_device_team &team, PayloadKind kind) {
+  return ((uint64_t{team.direct_entries + 1} * 4 + kind) * 2 + rsm_ended_calls(&team) % 2) << 49;
+}
+
+RSM_INLINE const rsm_flags &flags_from(const rsm_device_team &team, int member) {
+  return reinterpret_cast<const rsm_flags *>(own_area(team) + RSM_FLAGS_OFFSET)[member];
+}
 
 // One call of the protocol: either barrier(), or the steps above. All members must be mapped,
 // unless `kMayBeUnmapped`.
@@ -57,11 +78,15 @@ public:
   // Enters the call, and sends `payload_for(j)` to each member j.
   template <class PayloadFor> RSM_INLINE void enter(PayloadFor payload_for) {
     call_.take();
-    if (!kIsGrid<Group> || blockIdx.x == 0)
-      write_to_members(offsetof(rsm_flags, payload), [&](int member, Flags flags) {
-        const EntryPayload payload = payload_for(member);
-        flags.store(tag() | payload.first, tag() | payload.second);
-      });
+    if (!is_first_workgroup<Group>())
+      return;
+    const bool starts_kernel = kIsGrid<Group> && Grid::launch().is_stream_call;
+    write_to_members(offsetof(rsm_flags, payload), starts_kernel ? kEarlierKernels : kAllStores,
+                     [&](int member, Flags flags) {
+                       const EntryPayload payload = payload_for(member);
+                       flags.store(tag() | (kIsGrid<Group> ? kFromGrid : 0) | payload.first,
+                                   tag() | payload.second);
+                     });
   }
 
   // Waits until every member has entered. Gives true if `predicate` holds for any member's payload.
@@ -69,8 +94,8 @@ public:
     bool found = false;
     await_each(0, team_.pes.size, [&](int member) {
       EntryPayload payload{};
-      platform::load_pair(flags_from(member).payload, payload.first, payload.second);
-      payload = {payload.first ^ tag(), payload.second ^ tag()};
+      platform::load_pair(flags_from(team_, member).payload, payload.first, payload.second);
+      payload = {(payload.first & ~kFromGrid) ^ tag(), payload.second ^ tag()};
       const bool arrived = (payload.first | payload.second) <= EntryPayload::kLargest;
       found |= arrived && predicate(payload);
       return arrived;
@@ -82,18 +107,20 @@ public:
   // A payload stays valid until this member leaves, because its sender cannot leave before that.
   [[nodiscard]] RSM_INLINE EntryPayload payload_from(int member) const {
     EntryPayload payload{};
-    platform::load_pair(flags_from(member).payload, payload.first, payload.second);
+    platform::load_pair(flags_from(team_, member).payload, payload.first, payload.second);
     return {payload.first & EntryPayload::kLargest, payload.second & EntryPayload::kLargest};
   }
 
   // Tests all payloads again, after await_entries().
   template <class Predicate> [[nodiscard]] RSM_INLINE bool any_payload(Predicate predicate) const {
-    bool found = false;
-    RSM_NO_UNROLL
-    for (auto member = static_cast<int>(Group::lane()); member < team_.pes.size;
-         member += static_cast<int>(Group::size()))
-      found |= predicate(payload_from(member));
-    return Group::any(found);
+    return any_member([&](int member) { return predicate(payload_from(member)); });
+  }
+
+  // Whether all members make the call with a grid, and so have the protocols that only grids have.
+  [[nodiscard]] RSM_INLINE bool all_are_grids() const {
+    return !any_member([&](int member) {
+      return (platform::load_relaxed(flags_from(team_, member).payload) & kFromGrid) == 0;
+    });
   }
 
   // Waits until members [first, end) have finished with everyone's buffers.
@@ -110,17 +137,17 @@ public:
   }
 
   // In a grid, only the last workgroup to finish waits for the other members. It alone gets true.
-  RSM_INLINE bool leave() {
+  // A call that has not touched the other members' buffers has no stores to publish.
+  RSM_INLINE bool leave(Publishes what = kAllStores) {
     gather_stores<Group>();
     if constexpr (kIsGrid<Group>) {
       if (!Grid::finishes_last(&team_.state->finished_workgroups))
         return false;
-      if (!Grid::may_leave_early())
-        platform::admit_next_launch();
+      admit_next_launch_if_reserved();
       if (Group::lane() == 0)
-        team_.state->grid_entered = team_.state->next_piece = 0;
+        team_.state->grid_entered = team_.state->next_piece = team_.state->next_ll_part = 0;
     }
-    set_flag(offsetof(rsm_flags, done));
+    set_flag(offsetof(rsm_flags, done), what);
     await_done(0, team_.pes.size);
     if (Group::lane() == 0)
       team_.state->direct_entries = team_.direct_entries + 1;
@@ -129,18 +156,21 @@ public:
   }
 
 private:
-  // The top 16 bits of a payload's words: the count of such entries, and the kind.
-  [[nodiscard]] RSM_INLINE uint64_t tag() const {
-    return uint64_t{kPayloadKinds * (team_.direct_entries + 1) + kind_} << 48;
-  }
+  [[nodiscard]] RSM_INLINE uint64_t tag() const { return entry_tag(team_, kind_); }
 
-  [[nodiscard]] RSM_INLINE const rsm_flags &flags_from(int member) const {
-    return reinterpret_cast<const rsm_flags *>(own_area(team_) + RSM_FLAGS_OFFSET)[member];
+  template <class Predicate> [[nodiscard]] RSM_INLINE bool any_member(Predicate predicate) const {
+    bool found = false;
+    RSM_NO_UNROLL
+    for (auto member = static_cast<int>(Group::lane()); member < team_.pes.size;
+         member += static_cast<int>(Group::size()))
+      found |= predicate(member);
+    return Group::any(found);
   }
 
   // Calls `write(member, flags)` for each member, where `flags` is `field` of this PE's rsm_flags
   // there.
-  template <class Write> RSM_INLINE void write_to_members(unsigned field, Write write) {
+  template <class Write>
+  RSM_INLINE void write_to_members(unsigned field, Publishes what, Write write) {
     const unsigned offset = rsm_flags_offset(team_.pes.rank) + field;
     int member = static_cast<int>(Group::lane());
     if (member >= team_.pes.size)
@@ -148,7 +178,10 @@ private:
     Flags flags(call_.caller, team_, member, offset);
     // Publishes this PE's stores before the flag. Pairs with the acquire in each member's
     // await_each(). Over a network, the transport keeps the flag behind the data.
-    platform::release();
+    if (what == kAllStores)
+      platform::release();
+    else if (what == kEarlierKernels)
+      platform::release_earlier_kernels();
     RSM_NO_UNROLL
     for (;; flags = Flags(call_.caller, team_, member, offset)) {
       write(member, flags);
@@ -157,8 +190,8 @@ private:
     }
   }
 
-  RSM_INLINE void set_flag(unsigned field) {
-    write_to_members(field, [&](int, Flags flags) { flags.store(call_.number()); });
+  RSM_INLINE void set_flag(unsigned field, Publishes what = kAllStores) {
+    write_to_members(field, what, [&](int, Flags flags) { flags.store(call_.number()); });
   }
 
   template <class Arrived> RSM_INLINE void await_each(int first, int end, Arrived arrived) {
@@ -175,7 +208,7 @@ private:
 
   RSM_INLINE void await(uint64_t rsm_flags::*flag, int first, int end) {
     await_each(first, end, [&](int member) {
-      return platform::load_relaxed(&(flags_from(member).*flag)) >= call_.number();
+      return platform::load_relaxed(&(flags_from(team_, member).*flag)) >= call_.number();
     });
   }
 

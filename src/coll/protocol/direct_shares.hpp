@@ -5,37 +5,16 @@
 
 namespace rocshmem_detail {
 
-// The bytes of a buffer that a wave of a grid moves at a time.
-RSM_INLINE size_t piece_bytes() { return size_t{RSM_PIECE_LANE_BYTES} * platform::wave_size(); }
+// Bytes [first, end) of a buffer.
+struct Range {
+  size_t first, end;
+};
 
-RSM_INLINE size_t count_pieces(size_t bytes) { return (bytes + piece_bytes() - 1) / piece_bytes(); }
-
-RSM_INLINE Shape<0> piece_at(size_t offset, size_t end) {
-  return {end - offset < piece_bytes() ? end - offset : piece_bytes(), {}};
-}
-
-// Calls `visit(index, share)` in some wave of the grid, for each index below `count`.
-//
-// If there are many, each wave takes the next index from a counter when it is free. With fixed
-// shares the waves would drift apart, which costs 5% of the memory's speed. The counter is also
-// needed if workgroups may have left early. Direct::leave() resets it.
-template <class Visit>
-RSM_INLINE void distribute_to_waves(const Team &team, size_t count, Visit visit) {
-  const unsigned waves = Grid::share().lanes / platform::wave_size();
-  const bool many = count > size_t{RSM_FEW_PIECES} * waves || Grid::may_leave_early();
-  const auto take = [&] {
-    return many && Wave::lane() == 0 ? platform::fetch_add(&team.state->next_piece, 1U) : 0;
-  };
-  const auto share = [](unsigned taken) {
-    return platform::wave_first(taken, platform::wave_size());
-  };
-  RSM_NO_UNROLL
-  for (unsigned index = many ? share(take()) : Grid::share().lane / platform::wave_size();
-       index < count;) {
-    const unsigned next = take();
-    visit(index, Share{Wave::lane(), platform::wave_size()});
-    index = many ? share(next) : index + waves;
-  }
+// Cuts a buffer into a slice for each of `members`, and gives that of `rank`. It may be empty.
+RSM_INLINE Range slice_of(size_t bytes, unsigned rank, unsigned members) {
+  constexpr size_t kGrain = 512;
+  const size_t slice = ((bytes + kGrain - 1) / kGrain + members - 1) / members * kGrain;
+  return {lesser(rank * slice, bytes), lesser((rank + 1) * slice, bytes)};
 }
 
 // Calls `move(offset, part, share)` so that the group covers `shape`. If `sliced`, the shape is cut
@@ -47,19 +26,16 @@ RSM_INLINE void share_out(const Team &team, const Shape<kLevels> &shape, bool sl
   if constexpr (kLevels > 0) {
     move(0, shape, Share{Group::lane(), Group::size(), rank, members});
   } else {
-    constexpr size_t kGrain = 512;
-    const size_t slice = ((shape.run + kGrain - 1) / kGrain + members - 1) / members * kGrain;
-    const size_t first = rank * slice;
-    if (first >= shape.run)
+    const Range slice = slice_of(shape.run, rank, members);
+    const auto first = static_cast<ptrdiff_t>(slice.first);
+    if (slice.first == slice.end)
       return;
-    const size_t end = first + slice < shape.run ? first + slice : shape.run;
     if constexpr (kIsGrid<Group>)
-      distribute_to_waves(team, count_pieces(end - first), [&](unsigned index, Share share) {
-        const size_t offset = first + index * piece_bytes();
-        move(static_cast<ptrdiff_t>(offset), piece_at(offset, end), share);
-      });
+      each_piece(
+          Waves::of_grid(team), slice.end - slice.first,
+          [&](ptrdiff_t at, Shape<0> piece, Share share) { move(first + at, piece, share); });
     else
-      move(static_cast<ptrdiff_t>(first), Shape<0>{end - first, {}}, Group::share());
+      move(first, Shape<0>{slice.end - slice.first, {}}, Group::share());
   }
 }
 
@@ -69,11 +45,12 @@ RSM_INLINE int nth_member(const Team &team, unsigned step) {
                           static_cast<unsigned>(team.pes.size));
 }
 
-// Calls `visit(member, share)` for every member. The waves split into as many equal sets as also
-// divides the team's size, and each set takes different members.
+// Calls `visit(member, share)` for every member, or if `left_out` is 1 for all but this one. The
+// waves split into as many equal sets as also divides that number, and each takes other members.
 template <class Visit>
-RSM_INLINE void each_member_in_parallel(const Team &team, Share share, Visit visit) {
-  const auto size = static_cast<unsigned>(team.pes.size);
+RSM_INLINE void each_member_in_parallel(const Team &team, Share share, Visit visit,
+                                        unsigned left_out = 0) {
+  const unsigned size = static_cast<unsigned>(team.pes.size) - left_out;
   const unsigned waves =
       share.lanes % platform::wave_size() != 0 ? 1 : share.lanes / platform::wave_size();
   const unsigned common = size | waves;
@@ -89,9 +66,9 @@ RSM_INLINE void each_member_in_parallel(const Team &team, Share share, Visit vis
 template <class Group, class Visit> RSM_INLINE void each_member(const Team &team, Visit visit) {
   if constexpr (kIsGrid<Group>) {
     const auto members = static_cast<unsigned>(team.pes.size);
-    const unsigned waves = Grid::share().lanes / platform::wave_size();
-    const unsigned shares = waves > members ? waves / members : 1;
-    distribute_to_waves(team, size_t{shares} * members, [&](unsigned index, Share wave) {
+    const Waves waves = Waves::of_grid(team);
+    const unsigned shares = waves.count > members ? waves.count / members : 1;
+    waves.distribute(size_t{shares} * members, [&](unsigned index, Share wave) {
       visit(nth_member(team, index),
             Share{index / members * wave.lanes + wave.lane, shares * wave.lanes});
     });
@@ -105,11 +82,12 @@ template <class Group, int kLevels, class Move>
 RSM_INLINE void share_out_to_each(const Team &team, const Shape<kLevels> &shape, Move move) {
   if constexpr (kIsGrid<Group>) {
     const auto members = static_cast<unsigned>(team.pes.size);
-    distribute_to_waves(team, count_pieces(shape.run) * members, [&](unsigned index, Share share) {
-      const size_t offset = index / members * piece_bytes();
-      move(nth_member(team, index), static_cast<ptrdiff_t>(offset), piece_at(offset, shape.run),
-           share);
-    });
+    Waves::of_grid(team).distribute(count_pieces(shape.run) * members,
+                                    [&](unsigned index, Share share) {
+                                      const size_t offset = index / members * piece_bytes();
+                                      move(nth_member(team, index), static_cast<ptrdiff_t>(offset),
+                                           piece_at(offset, shape.run), share);
+                                    });
   } else {
     each_member_in_parallel(team, Group::share(),
                             [&](int member, Share share) { move(member, 0, shape, share); });

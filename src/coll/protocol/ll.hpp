@@ -159,7 +159,7 @@ RSM_OUT_OF_LINE void clear_ll_buffers(Caller caller, rsm_device_team *state, Sig
   for (size_t i = Group::lane(); i < RSM_CALL_IN_FLIGHT_OFFSET / sizeof *words; i += Group::size())
     platform::store_relaxed(&words[i], uint64_t{0});
   if (Group::lane() == 0)
-    state->ll_cleared_at = team.calls + 1;
+    state->ll_cleared_at = team.calls() + 1;
   direct.leave();
 }
 
@@ -167,12 +167,12 @@ RSM_OUT_OF_LINE void clear_ll_buffers(Caller caller, rsm_device_team *state, Sig
 // this, since such data could look like flags.
 template <class Group> RSM_INLINE void invalidate_ll_buffers(rsm_device_team *state) {
   if (Group::lane() == 0)
-    state->ll_cleared_at = state->calls - UINT32_MAX;
+    state->ll_cleared_at = rsm_ended_calls(state) - UINT32_MAX;
   Group::sync();
 }
 
 RSM_INLINE bool flags_would_repeat(const Team &team) {
-  return team.calls - team.ll_cleared_at >= UINT32_MAX;
+  return team.calls() - team.ll_cleared_at >= UINT32_MAX;
 }
 
 template <class Group>
@@ -184,6 +184,64 @@ RSM_INLINE void clear_ll_buffers_if_due(const Caller &caller, Team &team,
   }
 }
 
+// The two flags of a call's packets.
+class PacketFlags {
+public:
+  template <class Group>
+  RSM_INLINE explicit PacketFlags(const CallInFlight<Group> &call)
+      : low_(static_cast<uint32_t>(call.number() + call.signature.digest())),
+        high_(static_cast<uint32_t>(call.number() + (call.signature.digest() >> 32))) {}
+
+  [[nodiscard]] RSM_INLINE uint64_t low_word(uint64_t data) const {
+    return uint64_t{low_} << 32 | (data & UINT32_MAX);
+  }
+  [[nodiscard]] RSM_INLINE uint64_t high_word(uint64_t data) const {
+    return uint64_t{high_} << 32 | data >> 32;
+  }
+
+  // Waits for several packets at once, so that their loads overlap, and gives their data.
+  // `locate(id)` gives a packet's address. The wait also ends if `gives_up()`.
+  template <class Group, int kCount, class Locate, class GivesUp>
+  RSM_INLINE void receive(const CallInFlight<Group> &call, const PacketId (&ids)[kCount],
+                          uint64_t (&payloads)[kCount], Locate locate, GivesUp gives_up) const {
+    uint64_t low[kCount];
+    uint64_t high[kCount];
+    RSM_UNROLL
+    for (int i = 0; i < kCount; ++i) {
+      low[i] = low_word(0);
+      high[i] = high_word(0);
+    }
+    const auto stale = [&](int i) {
+      return (static_cast<uint32_t>(low[i] >> 32) ^ low_) |
+             (static_cast<uint32_t>(high[i] >> 32) ^ high_);
+    };
+    const auto arrived = [&] {
+      RSM_UNROLL
+      for (int i = 0; i < kCount; ++i)
+        if (ids[i].exists)
+          platform::load_pair(reinterpret_cast<const uint64_t *>(locate(ids[i])), low[i], high[i]);
+      uint32_t any_stale = 0;
+      RSM_UNROLL
+      for (int i = 0; i < kCount; ++i)
+        any_stale |= stale(i);
+      return any_stale == 0 || gives_up();
+    };
+    call.await(arrived, [&] {
+      int missing = 0;
+      RSM_UNROLL
+      for (int i = 0; i < kCount; ++i)
+        missing = stale(i) != 0 ? ids[i].member : missing;
+      return missing;
+    });
+    RSM_UNROLL
+    for (int i = 0; i < kCount; ++i)
+      payloads[i] = high[i] << 32 | (low[i] & UINT32_MAX);
+  }
+
+private:
+  uint32_t low_, high_;
+};
+
 // One call of the protocol. After clear_ll_buffers_if_due(), every lane calls send(), then
 // receive() or receive_each(), then close(). Out-of-line callers, which are short of registers,
 // turn `kBatched` off, and then handle one packet at a time.
@@ -191,9 +249,7 @@ template <class Group, bool kBatched = true, class Layout = EqualLayout> class L
 public:
   RSM_INLINE LL(const Caller &caller, const Team &team, const Signature &signature,
                 Layout layout = {})
-      : call_(caller, team, signature), team_(team), layout_(layout),
-        low_flag_(static_cast<uint32_t>(call_.number() + signature.digest())),
-        high_flag_(static_cast<uint32_t>(call_.number() + (signature.digest() >> 32))) {}
+      : call_(caller, team, signature), team_(team), layout_(layout), flags_(call_) {}
 
   // Sends `read(id)` for each packet of `items`. The whole group has read its data by the return,
   // so the dest may overlap the source.
@@ -212,50 +268,18 @@ public:
       RSM_UNROLL
       for (int i = 0; i < kCount; ++i)
         if (ids[i].exists)
-          targets[i].store(make_word(low_flag_, payloads[i]),
-                           make_word(high_flag_, payloads[i] >> 32));
+          targets[i].store(flags_.low_word(payloads[i]), flags_.high_word(payloads[i]));
     });
     call_.take();
     Group::sync();
   }
 
-  // Waits for several packets at once, so that their loads overlap, and gives their data.
   template <int kCount>
   RSM_INLINE void receive(const PacketId (&ids)[kCount], uint64_t (&payloads)[kCount]) const {
-    uint64_t low[kCount];
-    uint64_t high[kCount];
-    RSM_UNROLL
-    for (int i = 0; i < kCount; ++i) {
-      low[i] = make_word(low_flag_, 0);
-      high[i] = make_word(high_flag_, 0);
-    }
-    const auto stale = [&](int i) {
-      return (static_cast<uint32_t>(low[i] >> 32) ^ low_flag_) |
-             (static_cast<uint32_t>(high[i] >> 32) ^ high_flag_);
-    };
-    const auto arrived = [&] {
-      RSM_UNROLL
-      for (int i = 0; i < kCount; ++i)
-        if (ids[i].exists)
-          platform::load_pair(reinterpret_cast<const uint64_t *>(
-                                  own_area(team_) + offset(ids[i].member, ids[i].packet)),
-                              low[i], high[i]);
-      uint32_t any_stale = 0;
-      RSM_UNROLL
-      for (int i = 0; i < kCount; ++i)
-        any_stale |= stale(i);
-      return any_stale == 0;
-    };
-    call_.await(arrived, [&] {
-      int missing = 0;
-      RSM_UNROLL
-      for (int i = 0; i < kCount; ++i)
-        missing = stale(i) != 0 ? ids[i].member : missing;
-      return missing;
-    });
-    RSM_UNROLL
-    for (int i = 0; i < kCount; ++i)
-      payloads[i] = high[i] << 32 | (low[i] & UINT32_MAX);
+    flags_.receive(
+        call_, ids, payloads,
+        [&](PacketId id) { return own_area(team_) + offset(id.member, id.packet); },
+        [] { return false; });
   }
 
   // Calls `write(id, data)` for each packet of `items`, once it has arrived.
@@ -279,13 +303,9 @@ public:
   }
 
 private:
-  static RSM_INLINE uint64_t make_word(uint32_t flag, uint64_t data) {
-    return uint64_t{flag} << 32 | (data & UINT32_MAX);
-  }
-
   // The offset of a packet in the receiver's team area.
   [[nodiscard]] RSM_INLINE unsigned offset(int sender, unsigned packet) const {
-    return static_cast<unsigned>(team_.calls % 2) * RSM_LL_BUFFER_BYTES +
+    return static_cast<unsigned>(team_.calls() % 2) * RSM_LL_BUFFER_BYTES +
            2 * layout_.position(team_, sender, packet);
   }
 
@@ -313,7 +333,7 @@ private:
   CallInFlight<Group> call_;
   const Team &team_;
   Layout layout_;
-  uint32_t low_flag_, high_flag_;
+  PacketFlags flags_;
 };
 
 // The small alltoall and allgather. Each member is sent its own block of the source, or in an

@@ -72,7 +72,7 @@ template <class Group> RSM_INLINE void complete_operations(Caller caller) {
 template <class Group> class Multinode {
 public:
   RSM_INLINE Multinode(const Caller &caller, rsm_device_team *team)
-      : caller_(caller), team_(team), step_(team->calls) {}
+      : caller_(caller), team_(team), step_(rsm_ended_calls(team)) {}
 
   [[nodiscard]] RSM_INLINE int rank() const { return team_->pes.rank; }
   [[nodiscard]] RSM_INLINE int members() const { return team_->pes.size; }
@@ -175,7 +175,7 @@ public:
       complete();
     gather_stores<Group>();
     if (Group::lane() == 0)
-      team_->calls = step_;
+      team_->progress = step_ << RSM_CALL_SHIFT;
     Group::sync(); // One lane alone may make the team's next call.
   }
 

@@ -38,29 +38,25 @@ struct MultinodeArgs {
   }
 };
 
-// The slow path of a broadcast, allgather or alltoall, which works whatever the members' dests are.
-// All members must have entered. For each piece of a block:
+// The slow path of the calls that only move data, which works whatever the members' dests are. All
+// members must have entered. For each piece of a block:
 //
 //   source --pack--> own LL buffer 0 --put--> receiver's LL buffer 1 --unpack--> its dest
 //
-// One barrier follows the puts, and another the unpacking.
-template <class Group>
-RSM_OUT_OF_LINE void stage_through_ll_buffers(Multinode<Group> &nodes, const MultinodeArgs &args) {
-  const Descriptor descriptor = args.signature.descriptor;
-  const int senders = descriptor.blocks(RSM_DEST_BLOCKS, nodes.members());
-  const bool sends = senders > 1 || nodes.rank() == descriptor.root;
-  const bool has_blocks = descriptor.operation == RSM_OP_ALLTOALL;
+// One barrier follows the puts, and another the unpacking. `pack(member, first, most, to)` copies
+// up to `most` bytes of the block for a member, and gives their number. `unpack` does the reverse.
+template <class Group, class Pack, class Unpack>
+RSM_INLINE void stage_pieces(Multinode<Group> &nodes, int senders, bool sends, size_t longest,
+                             Pack pack, Unpack unpack) {
   const size_t most = size_t{RSM_LL_BUFFER_BYTES} / senders / 16 * 16;
   const size_t receive_offset = RSM_LL_BUFFER_BYTES + (senders > 1 ? nodes.rank() * most : 0);
   char *const area = nodes.area(nodes.rank());
   RSM_NO_UNROLL
-  for (size_t first = 0; first < args.bytes; first += most) {
-    const size_t bytes = args.bytes - first < most ? args.bytes - first : most;
+  for (size_t first = 0; first < longest; first += most) {
     RSM_NO_UNROLL
     for (int member = 0; sends && member < nodes.members(); ++member) {
-      char *const packed = area + (has_blocks ? member * most : 0);
-      if (has_blocks || member == 0)
-        copy_view<Group>({packed}, args.source_view(member, first), bytes);
+      char *const packed = area + (senders > 1 ? member * most : 0);
+      const size_t bytes = pack(member, first, most, packed);
       Group::sync();
       nodes.send(member, nodes.area(member) + receive_offset, packed, bytes);
     }
@@ -68,10 +64,28 @@ RSM_OUT_OF_LINE void stage_through_ll_buffers(Multinode<Group> &nodes, const Mul
     nodes.sync_members();
     RSM_NO_UNROLL
     for (int sender = 0; sender < senders; ++sender)
-      copy_view<Group>(args.dest_view(sender, first), {area + RSM_LL_BUFFER_BYTES + sender * most},
-                       bytes);
+      unpack(sender, first, most, area + RSM_LL_BUFFER_BYTES + sender * most);
     nodes.sync_members();
   }
+}
+
+// That path for a broadcast, allgather or alltoall.
+template <class Group>
+RSM_OUT_OF_LINE void stage_through_ll_buffers(Multinode<Group> &nodes, const MultinodeArgs &args) {
+  const Descriptor descriptor = args.signature.descriptor;
+  const int senders = descriptor.blocks(RSM_DEST_BLOCKS, nodes.members());
+  const bool has_blocks = descriptor.operation == RSM_OP_ALLTOALL;
+  stage_pieces(
+      nodes, senders, senders > 1 || nodes.rank() == descriptor.root, args.bytes,
+      [&](int member, size_t first, size_t most, char *to) {
+        const size_t bytes = lesser(args.bytes - first, most);
+        if (senders > 1 || member == 0)
+          copy_view<Group>({to}, args.source_view(has_blocks ? member : 0, first), bytes);
+        return bytes;
+      },
+      [&](int sender, size_t first, size_t most, char *from) {
+        copy_view<Group>(args.dest_view(sender, first), {from}, lesser(args.bytes - first, most));
+      });
 }
 
 // Starts a call with the handshake. Gives true if all dests are the same symmetric address, and
@@ -81,6 +95,7 @@ template <class Group>
 RSM_OUT_OF_LINE bool enter_multinode(Multinode<Group> &nodes, const MultinodeArgs &args,
                                      bool can_put_to_dests) {
   nodes.begin();
+  can_put_to_dests = can_put_to_dests && args.symmetric;
   const uint64_t digest = mix(args.signature.digest(), args.dest_digest);
   if (!Handshake<Group>(nodes, can_put_to_dests ? digest : ~digest).digests_match())
     compare_signatures<Group>(nodes.caller(), nodes.team(), args.signature);

@@ -138,16 +138,22 @@ template <class Group> struct MultinodeChunks {
   RSM_INLINE void send_partials() { exchange_slices(false); }
   RSM_INLINE void send_results() { exchange_slices(true); }
 
-  RSM_INLINE void end() {
+  // The results go to `output` (coll/output.hpp) if there is one, and else to the dest.
+  template <class... Output> RSM_INLINE void end(const Output &...output) {
     const int leader = nodes.leader(nodes.own_node());
     nodes.next_step();
     if (nodes.leads())
       send_results();
     nodes.fan_out(leader);
     each_block([&](int block, size_t start, size_t offset, size_t bytes) {
-      if (descriptor().scatters() ? block == nodes.rank()
-                                  : descriptor().has_result_for(nodes.rank()))
-        copy_view<Group>(args.dest_view(0, start), {part(leader, kResults) + offset}, bytes);
+      if (descriptor().scatters() ? block != nodes.rank()
+                                  : !descriptor().has_result_for(nodes.rank()))
+        return;
+      char *const results = part(leader, kResults) + offset;
+      if constexpr (sizeof...(Output) == 0)
+        copy_view<Group>(args.dest_view(0, start), {results}, bytes);
+      else
+        (output.copy(start, results, bytes, Group::share()), ...);
     });
   }
 };

@@ -8,8 +8,10 @@ extern "C" {
 #endif
 
 enum rsm_collective_kernel {
-  RSM_NODE_KERNEL,       /* one for each operation; also a multinode barrier or alltoallv */
-  RSM_MULTINODE_KERNEL,  /* for the other collectives of a team that spans nodes */
+  RSM_NODE_KERNEL,      /* It depends on the operation; also for a multinode barrier or alltoallv */
+  RSM_MULTINODE_KERNEL, /* for the other collectives of a team that spans nodes */
+  RSM_NORM_KERNEL,      /* the allreduce with RMSNorm, on any team */
+  RSM_COUNTS_KERNEL,    /* the first half of a packed alltoallv */
   RSM_EMPTY_CALL_KERNEL, /* It only compares the members' call signatures. */
   RSM_GATE_KERNEL,       /* It waits until `*timeline` reaches `count`; see order.h. */
 };
@@ -27,15 +29,27 @@ struct rsm_collective_task {
   int operation;
   int root;
   int reduction;
-  bool has_type;                /* Members must agree on `reduction`'s type, even for a move. */
+  bool has_type; /* Members must agree on `reduction`'s type, even for a move. */
+  bool spans_nodes;
+  bool is_light;                /* as in rsm_collective_grid */
+  bool is_large;                /* It is not expected to take the LL protocol. */
+  unsigned element_bytes;       /* rsm_counted_bytes() */
   unsigned reserved_workgroups; /* that wait for the other members with no residency slot */
   struct rsm_residency_slots residency;
   uint64_t *team;
   void *dest;
   const void *source;
-  int64_t count;      /* bytes, or a reduction's elements */
-  size_t whole_bytes; /* of the block that this one is a piece of, or 0 */
+  int64_t count; /* bytes, or a reduction's elements */
+
+  /* An alltoallv. A packed one fills the dest's two arrays, and may have a status. */
   const size_t *dest_bytes, *dest_displacements, *source_bytes, *source_displacements;
+  size_t capacity;
+  int *status;
+  bool is_packed;
+
+  /* An allreduce with RMSNorm. In any other call `row_bytes` is 0. */
+  unsigned row_bytes;
+  RSM_PUBLIC(rocshmem_rmsnorm_t) norm;
 };
 
 /* Gives the size of the unit in which the task's `count` is given. */
@@ -43,11 +57,9 @@ RSM_SHARED size_t rsm_counted_bytes(const struct rsm_collective_task *task) {
   return rsm_reduces(task->operation) ? rsm_type_bytes(RSM_REDUCTION_TYPE(task->reduction)) : 1;
 }
 
-enum { RSM_REDUCTION_CODES = RSM_REDUCTION_CODE(RSM_TYPE_COUNT, 0) };
+bool rsm_device_has_reduction(int code);
 
-/* Gives null for a reduction that this device cannot do. */
-const void *rsm_find_collective_kernel(enum rsm_collective_kernel kernel, int operation,
-                                       int reduction);
+const void *rsm_find_collective_kernel(enum rsm_collective_kernel kernel, int operation, int type);
 unsigned rsm_collective_threads(enum rsm_collective_kernel kernel, int operation);
 
 /* Finds this process's count of taken residency slots on the current device. */
@@ -57,6 +69,7 @@ struct rsm_collective_grid {
   enum rsm_collective_kernel kernel;
   unsigned workgroups;
   bool may_start_early; /* It may be placed before its predecessor ends; see rma/kernel_call.h. */
+  bool is_light; /* The device has room for it and for its successor, however long it waits. */
 };
 
 hipError_t rsm_launch_collective(struct rsm_collective_task task, struct rsm_collective_grid grid,

@@ -2,10 +2,7 @@
 // collectives' kernels.
 #include "coll/stream/kernels.h"
 
-#include <rocshmem/detail/coll/allgather.hpp>
-#include <rocshmem/detail/coll/alltoall.hpp>
 #include <rocshmem/detail/coll/alltoallv.hpp>
-#include <rocshmem/detail/coll/broadcast.hpp>
 
 #include "coll/stream/kernel_parts.h"
 
@@ -18,19 +15,33 @@ namespace {
 
 template <int kOperation>
 __global__ void __launch_bounds__(RSM_STREAM_THREADS, 4) move_kernel(rsm_collective_task task) {
-  run_collective(task, [&](const Call &call) {
+  run_collective(task, [&](const Call &call) RSM_INLINE_LAMBDA {
     if constexpr (kOperation == RSM_OP_BARRIER)
       barrier<Grid>(call, task.team);
-    else if constexpr (kOperation == RSM_OP_BROADCAST)
-      broadcast_tile<Grid>(call, task.team, tile_of(task, 1), task.root);
-    else if constexpr (kOperation == RSM_OP_ALLGATHER)
-      allgather_tile<Grid>(call, task.team, tile_of(task, 1));
-    else if constexpr (kOperation == RSM_OP_ALLTOALL)
-      alltoall_tile<Grid>(call, task.team, tile_of(task, 1));
     else
-      alltoallv<Grid>(call, task.team, task.dest, task.dest_bytes, task.dest_displacements,
-                      task.source, task.source_bytes, task.source_displacements, 1);
+      move_by_grid<kOperation>(call, team_state(call.ctx, task.team), tile_of(task, 1), task.root);
   });
+}
+
+__global__ void __launch_bounds__(RSM_STREAM_THREADS, 4)
+    alltoallv_kernel(rsm_collective_task task) {
+  run_collective(task, [&](Call call) RSM_INLINE_LAMBDA {
+    call.returns = task.status != nullptr;
+    const int status =
+        alltoallv<Grid>(call, task.team, task.dest, task.dest_bytes, task.dest_displacements,
+                        task.source, task.source_bytes, task.source_displacements, 1,
+                        task.is_packed ? lesser(task.capacity, SIZE_MAX - 1) : SIZE_MAX);
+    if (call.returns && Grid::share().lane == 0)
+      *task.status = status;
+  });
+}
+
+__global__ void __launch_bounds__(RSM_STREAM_THREADS, 4) counts_kernel(rsm_collective_task task) {
+  platform::await_previous_launch();
+  const Call call(task.call, false);
+  find_counts(call, team_state(call.ctx, task.team), const_cast<size_t *>(task.dest_bytes),
+              const_cast<size_t *>(task.dest_displacements), task.source_bytes);
+  count_as_finished(task.timeline);
 }
 
 __global__ void __launch_bounds__(RSM_STREAM_THREADS, 4)
@@ -58,40 +69,48 @@ __global__ void __launch_bounds__(RSM_STREAM_THREADS, 4) gate_kernel(rsm_collect
   platform::acquire(); // Pairs with the release in count_as_finished().
 }
 
-Kernel find_node_kernel(int operation, int reduction) {
-  const int type = RSM_REDUCTION_TYPE(reduction);
+Kernel find_node_kernel(int operation, int type) {
   switch (operation) {
   case RSM_OP_BARRIER: return move_kernel<RSM_OP_BARRIER>;
   case RSM_OP_BROADCAST: return move_kernel<RSM_OP_BROADCAST>;
   case RSM_OP_ALLGATHER: return move_kernel<RSM_OP_ALLGATHER>;
   case RSM_OP_ALLTOALL: return move_kernel<RSM_OP_ALLTOALL>;
-  case RSM_OP_ALLTOALLV: return move_kernel<RSM_OP_ALLTOALLV>;
+  case RSM_OP_ALLTOALLV: return alltoallv_kernel;
   default:
-    return type <= RSM_U16   ? find_reduce_kernel<RSM_I8, RSM_U16>(reduction)
-           : type <= RSM_U64 ? find_reduce_kernel<RSM_I32, RSM_U64>(reduction)
-                             : find_reduce_kernel<RSM_F16, RSM_COMPLEX_F64>(reduction);
+    return type <= RSM_U16   ? find_reduce_kernel<RSM_I8, RSM_U16>()
+           : type <= RSM_U64 ? find_reduce_kernel<RSM_I32, RSM_U64>()
+           : type <= RSM_F32 ? find_reduce_kernel<RSM_F16, RSM_F32>()
+                             : find_reduce_kernel<RSM_F64, RSM_COMPLEX_F64>();
   }
 }
 
-Kernel find_kernel(rsm_collective_kernel kernel, int operation, int reduction) {
-  return kernel == RSM_NODE_KERNEL         ? find_node_kernel(operation, reduction)
-         : kernel == RSM_MULTINODE_KERNEL  ? find_multinode_kernel()
-         : kernel == RSM_EMPTY_CALL_KERNEL ? empty_call_kernel
-                                           : gate_kernel;
+Kernel find_kernel(rsm_collective_kernel kernel, int operation, int type) {
+  switch (kernel) {
+  case RSM_NODE_KERNEL: return find_node_kernel(operation, type);
+  case RSM_MULTINODE_KERNEL: return find_multinode_kernel();
+  case RSM_NORM_KERNEL: return find_rmsnorm_kernel(type);
+  case RSM_COUNTS_KERNEL: return counts_kernel;
+  case RSM_EMPTY_CALL_KERNEL: return empty_call_kernel;
+  default: return gate_kernel;
+  }
 }
 
 } // namespace
 } // namespace rocshmem_detail
 
-const void *rsm_find_collective_kernel(rsm_collective_kernel kernel, int operation, int reduction) {
-  return reinterpret_cast<const void *>(rocshmem_detail::find_kernel(kernel, operation, reduction));
+const void *rsm_find_collective_kernel(rsm_collective_kernel kernel, int operation, int type) {
+  return reinterpret_cast<const void *>(rocshmem_detail::find_kernel(kernel, operation, type));
 }
 
+bool rsm_device_has_reduction(int code) { return rocshmem_detail::is_reduction(code); }
+
 unsigned rsm_collective_threads(rsm_collective_kernel kernel, int operation) {
-  return kernel == RSM_GATE_KERNEL                                        ? 1
-         : kernel == RSM_EMPTY_CALL_KERNEL || operation == RSM_OP_BARRIER ? 32
-         : kernel == RSM_NODE_KERNEL && rsm_reduces(operation) ? RSM_STREAM_REDUCTION_THREADS
-                                                               : RSM_STREAM_THREADS;
+  if (kernel == RSM_GATE_KERNEL)
+    return 1;
+  if (kernel == RSM_EMPTY_CALL_KERNEL || kernel == RSM_COUNTS_KERNEL || operation == RSM_OP_BARRIER)
+    return 32;
+  return kernel == RSM_NODE_KERNEL && rsm_reduces(operation) ? RSM_STREAM_REDUCTION_THREADS
+                                                             : RSM_STREAM_THREADS;
 }
 
 hipError_t rsm_find_residency_slots(uint32_t **taken) {
@@ -101,8 +120,10 @@ hipError_t rsm_find_residency_slots(uint32_t **taken) {
 
 hipError_t rsm_launch_collective(rsm_collective_task task, rsm_collective_grid grid,
                                  hipStream_t stream) {
+  task.element_bytes = static_cast<unsigned>(rsm_counted_bytes(&task));
+  task.is_light = grid.is_light;
   return rocshmem_detail::launch(
-      rocshmem_detail::find_kernel(grid.kernel, task.operation, task.reduction), task,
-      grid.workgroups, rsm_collective_threads(grid.kernel, task.operation), stream,
-      grid.may_start_early);
+      rocshmem_detail::find_kernel(grid.kernel, task.operation, RSM_REDUCTION_TYPE(task.reduction)),
+      task, grid.workgroups, rsm_collective_threads(grid.kernel, task.operation), stream,
+      grid.may_start_early, grid.is_light);
 }

@@ -13,13 +13,18 @@ struct rsm_collective_limits {
 /* Loads the kernels, and finds the world's share of the device. */
 rsm_status rsm_load_collectives(const struct rsm_call *call);
 
-/* Makes one launch, or two if the team's last call went to another stream, and does not wait. The
- * caller fills only the collective's own arguments in `task`. A call that is refused still takes
- * its ticket, as an empty call, so that the other members do not wait for it in vain. */
+/* Makes one launch, and does not wait. A packed alltoallv takes one more, and so does a change of
+ * stream. The caller fills only the collective's own arguments in `task`. A call that is refused
+ * still takes its ticket, as an empty call, so that the other members do not wait for it in vain.
+ */
 rsm_status rsm_enqueue_collective(const struct rsm_call *call, const struct rsm_team *team,
                                   struct rsm_collective_task task, hipStream_t stream);
 
 /* Enqueues a call in which the members only compare their signatures, and end the job if those
- * differ. The operation RSM_OP_REFUSED stands for any call that the caller has refused. */
+ * differ. */
 void rsm_empty_call_on_stream(const struct rsm_call *call, const struct rsm_team *team,
                               struct rsm_collective_task task, hipStream_t stream);
+
+/* Enqueues the empty call that stands for one that the caller has refused. Gives RSM_FAILED. */
+rsm_status rsm_refuse_on_stream(const struct rsm_call *call, const struct rsm_team *team,
+                                hipStream_t stream);

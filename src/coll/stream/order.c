@@ -17,15 +17,19 @@ enum { RECORDED_CALLS = 16 };
   } while (0)
 
 static struct rsm_uses uses_of(const struct rsm_collective_task *task) {
+  const rocshmem_rmsnorm_t *norm = &task->norm;
+  if (task->row_bytes != 0)
+    return (struct rsm_uses){{task->dest, task->source, norm->residual, norm->residual_out,
+                              norm->weight, norm->fp8, norm->fp8_scale, norm->fp8_row_scales}};
   return (struct rsm_uses){{task->dest, task->source, task->dest_bytes, task->dest_displacements,
-                            task->source_bytes, task->source_displacements}};
+                            task->source_bytes, task->source_displacements, task->status}};
 }
 
 static hipError_t launch_gate(struct rsm_collective_task task, struct rsm_mark mark,
                               hipStream_t stream) {
   task.timeline = mark.counter;
   task.count = (int64_t)mark.value;
-  return rsm_launch_collective(task, (struct rsm_collective_grid){RSM_GATE_KERNEL, 1, true},
+  return rsm_launch_collective(task, (struct rsm_collective_grid){RSM_GATE_KERNEL, 1, true, true},
                                stream);
 }
 
@@ -50,6 +54,9 @@ static hipError_t launch_now(const struct rsm_call *call, struct rsm_order *orde
                              struct rsm_timeline *timeline, struct rsm_collective_task task,
                              struct rsm_collective_grid grid, hipStream_t stream) {
   uint64_t identity = rsm_timeline_stream(timeline);
+  /* The team's reservation has no room for a grid that sits behind a gate. */
+  if (order->last_stream != identity && grid.workgroups > 1)
+    grid.may_start_early = false;
   hipError_t error = follow_last_call(order, task, identity, stream);
   task.timeline = rsm_timeline_counter(timeline);
   if (error == hipSuccess)

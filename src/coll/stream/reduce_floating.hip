@@ -1,4 +1,4 @@
-// The stream reductions of floating and complex numbers.
+// The stream reductions of halves, bfloat16s and floats.
 #include "coll/stream/reduce_kernel.h"
 
-template rocshmem_detail::Kernel rocshmem_detail::find_reduce_kernel<RSM_F16, RSM_COMPLEX_F64>(int);
+template rocshmem_detail::Kernel rocshmem_detail::find_reduce_kernel<RSM_F16, RSM_F32>();

@@ -10,7 +10,7 @@
 //
 // A residency slot is room for one workgroup that may wait. There are few, and all teams of the
 // process share them, as one count in device memory. Waves take their data from a counter
-// (coll/protocol/direct_shares.hpp), so the workgroups that stay do the work of those that leave.
+// (coll/grid_work.hpp), so the workgroups that stay do the work of those that leave.
 // The call is then slower, but still correct.
 #pragma once
 
@@ -32,10 +32,10 @@ RSM_INLINE bool take_residency_slot(const rsm_collective_task &task) {
 }
 
 // Waits briefly for all members to enter. If they do not, it counts this workgroup as finished, and
-// gives true.
-RSM_INLINE bool leaves_early(rsm_device_team *team) {
+// gives true. The LL protocol has no entry, and is over too soon to be worth a wait.
+RSM_INLINE bool leaves_early(rsm_device_team *team, bool is_large) {
   RSM_NO_UNROLL
-  for (unsigned tries = 1; tries <= RSM_TRIES_BEFORE_LEAVING; ++tries) {
+  for (unsigned tries = 1; is_large && tries <= RSM_TRIES_BEFORE_LEAVING; ++tries) {
     if (platform::load_relaxed(&team->grid_entered) != 0)
       return false;
     platform::pause(tries);
@@ -53,14 +53,16 @@ RSM_INLINE bool leaves_early(rsm_device_team *team) {
 template <class Collective>
 RSM_INLINE void run_collective(const rsm_collective_task &task, Collective collective) {
   platform::await_previous_launch();
+  if (task.is_light)
+    platform::admit_next_launch();
   const Call call(task.call, false);
   RSM_WORKGROUP_LOCAL bool has_slot;
   const bool is_extra = blockIdx.x >= task.reserved_workgroups;
   bool leaves = false;
   if (Grid::lane() == 0) {
-    Grid::may_leave_early() = gridDim.x > task.reserved_workgroups;
+    Grid::launch() = {true, gridDim.x > task.reserved_workgroups};
     has_slot = is_extra && take_residency_slot(task);
-    leaves = is_extra && !has_slot && leaves_early(team_state(call.ctx, task.team));
+    leaves = is_extra && !has_slot && leaves_early(team_state(call.ctx, task.team), task.is_large);
   }
   if (!is_extra || !Grid::any(leaves))
     collective(call);

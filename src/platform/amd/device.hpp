@@ -8,6 +8,7 @@
 #include <rocshmem/detail/platform/passes.hpp>
 
 #define RSM_INLINE __device__ inline __attribute__((always_inline))
+#define RSM_INLINE_LAMBDA __attribute__((always_inline))
 #define RSM_WORKGROUP_LOCAL __shared__
 // A function that is never tail-called need not save registers, because its callers know which ones
 // it uses. With clang 15 the calling kernels would then spill their own registers to memory.

@@ -68,7 +68,11 @@ RSM_INLINE void admit_next_launch() {}
 
 RSM_INLINE void await_previous_launch() {}
 
-RSM_INLINE void release_to_device(); // device.hpp defines it.
+// device.hpp defines these two.
+RSM_INLINE void release();
+RSM_INLINE void release_to_device();
+
+RSM_INLINE void release_earlier_kernels() { release(); }
 
 RSM_INLINE void release_and_increment(uint64_t *counter) {
   release_to_device();

@@ -11,6 +11,7 @@
 #include <rocshmem/detail/platform/passes.hpp>
 
 #define RSM_INLINE inline
+#define RSM_INLINE_LAMBDA
 #define RSM_WORKGROUP_LOCAL static thread_local
 #define RSM_NO_RETURN [[noreturn]]
 #define RSM_OUT_OF_LINE inline __attribute__((noinline))

@@ -9,6 +9,7 @@
 #include <type_traits>
 
 #define RSM_INLINE __device__ __forceinline__
+#define RSM_INLINE_LAMBDA __attribute__((always_inline))
 #define RSM_WORKGROUP_LOCAL __shared__
 #define RSM_NO_RETURN [[noreturn]]
 #define RSM_OUT_OF_LINE __device__ inline __noinline__
@@ -71,6 +72,9 @@ RSM_INLINE void acquire() { release(); }
 #endif
 
 RSM_INLINE void release_to_device() { asm volatile("fence.acq_rel.gpu;" ::: "memory"); }
+
+// The stores of a kernel that has ended are in this GPU's L2 cache or beyond, where peers see them.
+RSM_INLINE void release_earlier_kernels() {}
 
 // A fence here is cumulative over barriers: one thread's release covers the others' stores.
 RSM_INLINE void complete_stores() {}

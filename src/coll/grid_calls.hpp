@@ -1,0 +1,150 @@
+// The collectives that all threads of a program's kernel call together. Each checks its arguments,
+// and runs grid_dispatch.hpp between two barriers of the grid.
+#pragma once
+
+#include <rocshmem/detail/coll/alltoallv.hpp>
+#include <rocshmem/detail/coll/grid_dispatch.hpp>
+
+namespace rocshmem_detail {
+
+// Runs `collective(state)` in every workgroup, or refuses the call if it has a `problem`.
+template <class Collective>
+RSM_INLINE int between_grid_barriers(const Call &call, rocshmem_team_t handle, rsm_problem problem,
+                                     Collective collective) {
+  rsm_device_team *const state = team_state(call.ctx, handle);
+  if (problem.kind != RSM_NO_PROBLEM)
+    refuse<Grid>(call, problem);
+  if (state->pes.size == 0)
+    return ROCSHMEM_ERROR;
+  sync_grid(call, state);
+  if (Grid::lane() == 0)
+    Grid::launch() = {false, false};
+  int status = ROCSHMEM_ERROR;
+  if (problem.kind == RSM_NO_PROBLEM)
+    status = collective(state);
+  else if (Grid::workgroup() == 0)
+    skip_collective<Workgroup>(call, state, Signature{Descriptor{RSM_OP_REFUSED}});
+  sync_grid(call, state);
+  return status;
+}
+
+// A call whose results go to a functor has no dest.
+RSM_INLINE rsm_problem check_grid_call(const Call &call, rocshmem_team_t handle,
+                                       const Tile<0> &tile, Descriptor descriptor, int64_t count,
+                                       bool has_dest) {
+  const rsm_pe_range team = team_state(call.ctx, handle)->pes;
+  const rsm_problem problem = count < 0 ? rsm_describe(RSM_BAD_COUNT, count, 0, 0)
+                                        : rsm_check_team(handle, team, descriptor.root);
+  if (problem.kind != RSM_NO_PROBLEM || count == 0)
+    return problem;
+  const bool has_source = descriptor.operation != RSM_OP_BROADCAST || descriptor.root == team.rank;
+  const Side sides[] = {
+      has_dest ? tile.dest.blocks(descriptor.blocks(RSM_DEST_BLOCKS, team.size)) : Side{},
+      has_source ? tile.source.blocks(descriptor.blocks(RSM_SOURCE_BLOCKS, team.size)) : Side{}};
+  RSM_UNROLL
+  for (const Side side : sides) {
+    if (span_bytes(side) == 0)
+      continue;
+    if (side.origin == nullptr)
+      return rsm_describe(RSM_NULL_BUFFER, side.high, 0, 0);
+    // Only of the heap is it known where a buffer must end.
+    const rsm_region *const heap = &call.world()->heap;
+    if (!rsm_region_holds(heap, lowest_address(side), 1))
+      continue;
+    if (!rsm_region_holds(heap, lowest_address(side), span_bytes(side)))
+      return describe_side(RSM_NOT_SYMMETRIC, side);
+    if (call.inspected() && Grid::share().lane == 0)
+      check_allocation(call, side);
+  }
+  return has_dest && has_source
+             ? rsm_check_overlap(tile.dest.origin, tile.source.origin, tile.shape.run, team,
+                                 rsm_blocks_of(descriptor.operation))
+             : problem;
+}
+
+// Runs one of `within_node(state, tile)` and, in one workgroup, `across_nodes(state, args)`.
+template <class WithinNode, class AcrossNodes>
+RSM_INLINE int grid_call(const Call &call, rocshmem_team_t handle, void *dest, const void *source,
+                         size_t count, size_t element_bytes, Descriptor descriptor, bool has_dest,
+                         WithinNode within_node, AcrossNodes across_nodes) {
+  Tile<0> tile = buffers(dest, source, rsm_bounded_bytes(count, element_bytes));
+  tile.element_bytes = element_bytes;
+  return between_grid_barriers(
+      call, handle,
+      check_grid_call(call, handle, tile, descriptor, static_cast<int64_t>(count), has_dest),
+      [&](rsm_device_team *state) RSM_INLINE_LAMBDA {
+        if (count != 0 && state->nodes == 1) {
+          within_node(state, tile);
+        } else if (Grid::workgroup() == 0) {
+          platform::mark_cold();
+          if (count == 0)
+            return skip_collective<Workgroup>(call, state, signature_of(tile, descriptor));
+          MultinodeArgs args = begin_across_nodes(call, state, tile, descriptor);
+          across_nodes(state, args);
+        }
+        return static_cast<int>(ROCSHMEM_SUCCESS);
+      });
+}
+
+template <int kOperation>
+RSM_INLINE int grid_move(const Call &call, rocshmem_team_t handle, void *dest, const void *source,
+                         size_t count, size_t element_bytes, int root) {
+  return grid_call(
+      call, handle, dest, source, count, element_bytes, Descriptor{kOperation, root}, true,
+      [&](rsm_device_team *state, const Tile<0> &tile)
+          RSM_INLINE_LAMBDA { move_by_grid<kOperation>(call, state, tile, root); },
+      [&](rsm_device_team *state, MultinodeArgs &args) {
+        move_across_nodes(call, state, args, kOperation);
+      });
+}
+
+template <class T, int kOp, class Output>
+RSM_INLINE int grid_reduce(const Call &call, rocshmem_team_t handle, int operation, const T *source,
+                           size_t count, const Output &output) {
+  constexpr int kType = kTileType<T>;
+  static_assert(kType >= 0, "a grid reduces integers, float, double, half and bfloat16");
+  constexpr int kCode = RSM_CANONICAL_REDUCTION(kType, kOp);
+  static_assert(kIsReduction<kCode>, "this type does not have this operation");
+  const Descriptor descriptor{operation, 0, kCode};
+  return grid_call(
+      call, handle, output.dest, source, count, sizeof(T), descriptor,
+      std::is_same_v<Output, BufferOutput>,
+      [&](rsm_device_team *state, const Tile<0> &tile)
+          RSM_INLINE_LAMBDA { reduce_by_grid<kCode>(call, state, tile, descriptor, output); },
+      [&](rsm_device_team *state, MultinodeArgs &args) {
+        if constexpr (std::is_same_v<Output, BufferOutput>)
+          multinode_allreduce<Workgroup, kCode>(call, state, args);
+        else
+          multinode_allreduce<Workgroup, kCode>(call, state, args, Output(output));
+      });
+}
+
+RSM_INLINE int grid_barrier(const Call &call, rocshmem_team_t handle) {
+  return between_grid_barriers(call, handle,
+                               rsm_check_team(handle, team_state(call.ctx, handle)->pes, 0),
+                               [&](rsm_device_team *) {
+                                 if (Grid::workgroup() == 0)
+                                   barrier<Workgroup>(call, handle);
+                                 return static_cast<int>(ROCSHMEM_SUCCESS);
+                               });
+}
+
+RSM_INLINE int grid_alltoallv_packed(const Call &call, rocshmem_team_t handle, void *dest,
+                                     size_t capacity, size_t *dest_bytes,
+                                     size_t *dest_displacements, const void *source,
+                                     const size_t *source_bytes,
+                                     const size_t *source_displacements) {
+  const rsm_problem problem = rsm_check_count_arrays(handle, team_state(call.ctx, handle)->pes,
+                                                     dest_bytes, dest_displacements, source_bytes);
+  return between_grid_barriers(
+      call, handle, problem, [&](rsm_device_team *state) RSM_INLINE_LAMBDA {
+        if (Grid::workgroup() == 0)
+          find_counts(call, state, dest_bytes, dest_displacements, source_bytes);
+        sync_grid(call, state);
+        return alltoallv<Grid>(call, handle, dest, dest_bytes, dest_displacements, source,
+                               source_bytes, source_displacements, 1,
+                               lesser(capacity, SIZE_MAX - 1));
+      });
+}
+
+} // namespace rocshmem_detail

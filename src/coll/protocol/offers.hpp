@@ -1,0 +1,185 @@
+// The exchange of offers, in which grids that have entered the direct protocol agree on the terms
+// of the pipeline instead. A team's first exchange also opens its scratch (team/scratch_abi.h).
+//
+// Each member stores three words in every member's rsm_signature_slots:
+//
+//   | its slab, its workgroups, and a flag | a value that the call chooses | checksum |
+//
+// The checksum includes the call's number, and so shows that all three words have arrived. They
+// stay valid until the receiver leaves the direct protocol.
+#pragma once
+
+#include <rocshmem/detail/coll/protocol/direct.hpp>
+#include <rocshmem/detail/team/scratch_abi.h>
+
+namespace rocshmem_detail {
+
+struct Offer {
+  uint32_t slab_distance; // from the member's team area, in kAreaAlignment; 0 if it has no slab
+  uint16_t workgroups;
+  bool has_small_slab;
+  bool stages_own_part; // Its own data must pass through its scratch too.
+};
+
+constexpr size_t kAreaAlignment = 256;
+
+// What all members make of the offers.
+struct Terms {
+  char *scratch;
+  uint64_t highest_value;
+  unsigned scratch_bytes; // 0 if some member has none
+  uint16_t workgroups;    // the fewest of any member
+  bool values_match, any_stages_own_part;
+};
+
+// Scratch is opened again, and so zeroed, before its flags could repeat.
+RSM_INLINE bool scratch_is_open(const rsm_device_team &team) {
+  return rsm_ended_calls(&team) - team.scratch.opened_at < UINT32_MAX;
+}
+
+// Gives the number of the team's slab, which it takes from the pool if need be, or `pool.slabs`.
+RSM_INLINE unsigned take_slab(rsm_device_world *world, const rsm_device_team *team) {
+  rsm_scratch_pool &pool = world->scratch;
+  const auto owner = static_cast<uint32_t>(team - world->teams + 1);
+  unsigned slab = 0;
+  while (slab < pool.slabs && platform::load_relaxed(&pool.owners[slab]) != owner)
+    ++slab;
+  if (slab < pool.slabs)
+    return slab;
+  for (slab = 0; slab < pool.slabs; ++slab)
+    if (platform::compare_exchange(&pool.owners[slab], 0U, owner) == 0)
+      break;
+  return slab;
+}
+
+// Called by one workgroup. Zeroes all the flags in the team's slab, and fills in the offer's slab.
+RSM_INLINE void open_slab(rsm_device_world *world, const rsm_device_team *team, Offer &offer) {
+  const rsm_scratch_pool &pool = world->scratch;
+  const auto slab = static_cast<unsigned>(
+      Workgroup::from_first_lane(Workgroup::lane() == 0 ? take_slab(world, team) : 0));
+  if (slab == pool.slabs)
+    return;
+  char *const start = pool.start + rsm_slab_offset(pool.full_slab_bytes, slab);
+  const auto bytes = static_cast<unsigned>(rsm_slab_bytes(pool.full_slab_bytes, slab));
+  auto *const words = platform::as_global(reinterpret_cast<uint64_t *>(start));
+  RSM_NO_UNROLL
+  for (unsigned i = 2 * Workgroup::lane(); i < rsm_scratch_table_offset(bytes) / sizeof *words;
+       i += 2 * Workgroup::size())
+    platform::store_pair(&words[i], 0, 0);
+  offer.slab_distance = static_cast<uint32_t>((start - own_area(*team)) / kAreaAlignment);
+  offer.has_small_slab = slab >= RSM_FULL_SLABS;
+  gather_stores<Workgroup>();
+  platform::release(); // Publishes the zeros. Pairs with the acquire in exchange_offers().
+}
+
+RSM_INLINE unsigned offer_offset(const rsm_device_team *team, int member) {
+  return rsm_signature_slots_offset(team->pes.size, member) +
+         static_cast<unsigned>(offsetof(rsm_signature_slots, offer));
+}
+
+RSM_INLINE const uint64_t *offer_from(const rsm_device_team *team, int member) {
+  return reinterpret_cast<const uint64_t *>(own_area(*team) + offer_offset(team, member));
+}
+
+RSM_INLINE uint64_t offer_checksum(const rsm_device_team *team, uint64_t offer, uint64_t value) {
+  return mix(mix(mix(0, rsm_ended_calls(team) + 1), offer), value);
+}
+
+// Waits for all members' offers. Every lane reads them all, several at once.
+RSM_INLINE Terms await_offers(Caller caller, const rsm_device_team *team, uint64_t own_value) {
+  constexpr int kAtOnce = 4;
+  const unsigned full = caller.world->scratch.full_slab_bytes;
+  Terms terms{nullptr, 0, full, UINT16_MAX, true, false};
+  RSM_NO_UNROLL
+  for (int first = 0; first < team->pes.size; first += kAtOnce) {
+    uint64_t words[kAtOnce][3];
+    int missing = 0;
+    const auto member = [&](int i) { return lesser(first + i, team->pes.size - 1); };
+    const auto arrived = [&] {
+      RSM_UNROLL
+      for (int i = 0; i < 3 * kAtOnce; ++i)
+        words[i / 3][i % 3] = platform::load_relaxed(&offer_from(team, member(i / 3))[i % 3]);
+      missing = -1;
+      RSM_UNROLL
+      for (int i = 0; i < kAtOnce; ++i)
+        if (words[i][2] != offer_checksum(team, words[i][0], words[i][1]))
+          missing = member(i);
+      return missing < 0;
+    };
+    spin_until(caller, arrived, [&] { return awaiting_member(team, missing); });
+    RSM_UNROLL
+    for (const auto &its : words) {
+      const auto offer = bit_cast<Offer>(its[0]);
+      terms.scratch_bytes =
+          lesser(terms.scratch_bytes, offer.slab_distance == 0 ? 0
+                                      : offer.has_small_slab   ? full / RSM_SMALL_SLABS
+                                                               : full);
+      terms.workgroups = lesser(terms.workgroups, offer.workgroups);
+      terms.any_stages_own_part |= offer.stages_own_part;
+      terms.values_match &= its[1] == own_value;
+      terms.highest_value = its[1] > terms.highest_value ? its[1] : terms.highest_value;
+    }
+  }
+  return terms;
+}
+
+// Every lane of the grid calls this, once all members have entered the direct protocol. If the
+// terms have scratch, the caller must use the pipeline, and the last workgroup must call
+// keep_scratch().
+template <bool kMayBeUnmapped>
+RSM_OUT_OF_LINE Terms exchange_offers(Caller caller, rsm_device_team *team, bool is_open,
+                                      bool stages_own_part, uint64_t value) {
+  const bool opens = !is_open && team->nodes == 1;
+  if (Grid::workgroup() == 0) {
+    Offer offer{0, static_cast<uint16_t>(lesser<unsigned>(Grid::workgroups(), RSM_MOST_CHANNELS)),
+                false, stages_own_part};
+    if (opens)
+      open_slab(caller.world, team, offer);
+    const auto word = bit_cast<uint64_t>(offer);
+    RSM_NO_UNROLL
+    for (auto item = static_cast<int>(Grid::lane()); item < 3 * team->pes.size;
+         item += static_cast<int>(Grid::size()))
+      route::FlagsOn<kMayBeUnmapped>(caller, *team, item / 3,
+                                     offer_offset(team, team->pes.rank) + item % 3 * 8)
+          .store(item % 3 == 0   ? word
+                 : item % 3 == 1 ? value
+                                 : offer_checksum(team, word, value));
+  }
+  Terms terms = await_offers(caller, team, value);
+  if (!opens) {
+    terms.scratch = team->scratch.own;
+    terms.scratch_bytes = team->scratch.bytes;
+    return terms;
+  }
+  platform::acquire(); // Pairs with the release in open_slab().
+  if (rsm_most_channels(terms.scratch_bytes, team->pes.size) == 0) {
+    // A workgroup that starts after this store finds no scratch either, and so acts as this one.
+    if (Grid::share().lane == 0)
+      team->scratch.opened_at = rsm_ended_calls(team);
+    terms.scratch_bytes = 0;
+    return terms;
+  }
+  const auto slab_of = [&](int member) {
+    const auto offer = bit_cast<Offer>(platform::load_relaxed(offer_from(team, member)));
+    return team->member_areas[member] + offer.slab_distance * kAreaAlignment;
+  };
+  terms.scratch = slab_of(team->pes.rank);
+  // Every workgroup writes the same table, so that none has to wait for another.
+  auto *const table =
+      reinterpret_cast<char **>(terms.scratch + rsm_scratch_table_offset(terms.scratch_bytes));
+  RSM_NO_UNROLL
+  for (auto member = static_cast<int>(Grid::lane()); member < team->pes.size;
+       member += static_cast<int>(Grid::size()))
+    table[member] = slab_of(member);
+  gather_stores<Workgroup>();
+  return terms;
+}
+
+// Records newly opened scratch, after the call that opened it has ended.
+RSM_INLINE void keep_scratch(rsm_device_team *team, const Terms &terms) {
+  if (Grid::lane() == 0)
+    team->scratch = {terms.scratch, rsm_ended_calls(team) - 1, terms.scratch_bytes,
+                     rsm_scratch_ll_part_bytes(terms.scratch_bytes, team->pes.size)};
+}
+
+} // namespace rocshmem_detail

@@ -1,0 +1,292 @@
+// The pipeline, for a grid's large collectives on any memory within a node. Members only push, into
+// each other's scratch, so a call of any size needs no more memory than that.
+//
+// The data is cut into chunks, which are dealt out to channels. A channel is one workgroup on each
+// member. It has its own flags and two buffers, and waits only for the same channel on the others.
+//
+//   the data      | chunk 0 | chunk 1 | chunk 2 | chunk 3 | chunk 4 | ...
+//   the channel        0         1         2         0         1
+//
+//   a channel's   | from member 0 | from member 1 | ... |    for steps 1, 3, 5, ...
+//   buffers       | from member 0 | from member 1 | ... |    for steps 2, 4, 6, ...
+//
+// In each step, a channel stores data in its part of every member's buffer, and then calls
+// exchange(): it releases, sets its flag on every member, waits for their flags, and acquires.
+//
+//   allgather, alltoall   one step for each chunk, after which each member copies its buffer out
+//   reduce-scatter        the same, but each member reduces its buffer into its dest
+//   allreduce, reduce     two steps: slice j goes to member j, which reduces it and sends the
+//   result broadcast             the same two steps, in which only the root has operands
+//
+// A buffer needs no acknowledgement. A member that has set its flag in step s + 1 has finished with
+// the data of step s, and only step s + 2 overwrites that. While some channels wait, others move
+// data, which keeps the links busy.
+//
+// tests/models/pipeline.pml is a model of the protocol.
+#pragma once
+
+#include <rocshmem/detail/coll/output.hpp>
+#include <rocshmem/detail/coll/protocol/offers.hpp>
+#include <rocshmem/detail/tile/any_reduction.hpp>
+
+namespace rocshmem_detail {
+
+// Reduces `from` into `to`. It is out of line, because the direct protocol shares it.
+template <int kCode, int kLoads>
+RSM_OUT_OF_LINE void reduce_parts(ipc::Parts to, ipc::Parts from, size_t bytes, Waves waves) {
+  const ipc::Reduce<kCode, kLoads, ipc::Parts> action{to, from};
+  each_piece(waves, bytes, [&](ptrdiff_t at, Shape<0> piece, Share share) RSM_INLINE_LAMBDA {
+    move_shape(action.shifted(at, at), piece, share);
+  });
+}
+
+template <int kCode>
+RSM_OUT_OF_LINE void reduce_parts_by_code(int code, const ipc::Parts &to, const ipc::Parts &from,
+                                          size_t bytes, Waves waves) {
+  // Only the stream reductions' kernels, which take any code, have the registers for more loads.
+  constexpr int kLoads = kIsAnyCode<kCode> ? RSM_STREAM_REDUCTION_LOADS : RSM_REDUCTION_LOADS;
+  with_code<kCode>(code, [&](auto known) {
+    reduce_parts<decltype(known)::value, kLoads>(to, from, bytes, waves);
+  });
+}
+
+// How a call is cut up. All members make the same plan.
+struct PipelinePlan {
+  unsigned channels; // 0 if the scratch is too small
+  unsigned parts;    // in a buffer; the owner's own, if there is one, is the last
+  unsigned part_bytes;
+  size_t chunk_bytes; // of a block
+
+  // A chunk is cut into `slices` parts, and holds whole rows of `row_bytes`, unless that is 0.
+  RSM_INLINE PipelinePlan(const Terms &terms, int members, size_t bytes, unsigned slices,
+                          unsigned row_bytes)
+      : parts(static_cast<unsigned>(members) - (terms.any_stages_own_part || members == 1 ? 0 : 1)),
+        part_bytes(0), chunk_bytes(0) {
+    constexpr unsigned kGrain = RSM_SCRATCH_GRAIN;
+    constexpr size_t kLeastForChannel = 4 << 10;
+    const unsigned room =
+        (terms.scratch_bytes - rsm_scratch_pipeline_offset(terms.scratch_bytes)) / 2 / parts;
+    const unsigned least = round_up(divide_up(row_bytes == 0 ? 1 : row_bytes, slices), kGrain);
+    const size_t each = divide_up<size_t>(bytes == 0 ? 1 : bytes, slices);
+    channels =
+        lesser(lesser<unsigned>(terms.workgroups, room / least),
+               static_cast<unsigned>(lesser<size_t>(rsm_most_channels(terms.scratch_bytes, members),
+                                                    divide_up(each, kLeastForChannel))));
+    if (channels == 0)
+      return;
+    // The chunks are made equal, so that no channel has one more than the others.
+    const size_t for_channel = divide_up<size_t>(each, channels);
+    const size_t chunks = divide_up<size_t>(for_channel, room / channels / kGrain * kGrain);
+    part_bytes = round_up(static_cast<unsigned>(divide_up(for_channel, chunks)), kGrain);
+    chunk_bytes = size_t{part_bytes} * slices;
+    if (row_bytes != 0) {
+      chunk_bytes = chunk_bytes < row_bytes ? row_bytes : chunk_bytes / row_bytes * row_bytes;
+      part_bytes = round_up(static_cast<unsigned>(divide_up<size_t>(chunk_bytes, slices)), kGrain);
+    }
+  }
+};
+
+class Channel {
+public:
+  RSM_INLINE Channel(Caller caller, const Team &team, const Terms &terms, const PipelinePlan &plan,
+                     unsigned index)
+      : caller_(caller), team_(team), plan_(plan),
+        members_(reinterpret_cast<char *const *>(platform::as_global(terms.scratch) +
+                                                 rsm_scratch_table_offset(terms.scratch_bytes))),
+        flags_(rsm_scratch_flags_offset(terms.scratch_bytes) + index * team.pes.size * 8),
+        buffers_(rsm_scratch_pipeline_offset(terms.scratch_bytes) +
+                 2 * index * plan.parts * plan.part_bytes),
+        step_((team.calls() + 1) << 32) {}
+
+  // Where this member's data for the next exchange goes. Its own stays in its own buffer.
+  [[nodiscard]] RSM_INLINE char *outgoing(int member) const {
+    return members_[member] + buffer(step_) + part(rank(), member);
+  }
+
+  // Where the data of the last exchange is.
+  [[nodiscard]] RSM_INLINE char *incoming(int member) const {
+    return members_[rank()] + buffer(step_ - 1) + part(member, rank());
+  }
+
+  // The same addresses for all members at once, with `own` in place of this member's.
+  [[nodiscard]] RSM_INLINE ipc::Parts all_outgoing(const char *own) const {
+    const auto bytes = static_cast<int>(plan_.part_bytes);
+    return parts(members_, 1, buffer(step_) + (rank() - 1) * bytes, 0, -bytes, own);
+  }
+  [[nodiscard]] RSM_INLINE ipc::Parts all_incoming(const char *own) const {
+    const auto bytes = static_cast<int>(plan_.part_bytes);
+    return parts(members_ + rank(), 0, buffer(step_ - 1), bytes, bytes, own);
+  }
+
+  // A flag holds the call's number in its upper half and the step in its lower. A member is at most
+  // one step ahead.
+  RSM_INLINE void exchange() {
+    ++step_;
+    gather_stores<Workgroup>();
+    if (static_cast<int>(Workgroup::lane()) < team_.pes.size) {
+      platform::release(); // Publishes the data. Pairs with the acquire below, on each member.
+      each_other([&](int member) { platform::store_relaxed(flag(member, rank()), step_); });
+      each_other([&](int member) {
+        const uint64_t *const theirs = flag(rank(), member);
+        spin_until(
+            caller_, [&] { return platform::load_relaxed(theirs) - step_ <= 1; },
+            [&] { return awaiting_member(team_.state, member); });
+      });
+      platform::acquire();
+    }
+    Workgroup::sync();
+  }
+
+private:
+  [[nodiscard]] RSM_INLINE int rank() const { return team_.pes.rank; }
+
+  [[nodiscard]] RSM_INLINE unsigned buffer(uint64_t step) const {
+    return buffers_ + static_cast<unsigned>(step % 2) * plan_.parts * plan_.part_bytes;
+  }
+
+  [[nodiscard]] RSM_INLINE unsigned part(int sender, int owner) const {
+    return (sender == owner ? plan_.parts - 1 : sender - (sender > owner)) * plan_.part_bytes;
+  }
+
+  [[nodiscard]] RSM_INLINE ipc::Parts parts(char *const *bases, int stride, size_t offset, int step,
+                                            int gap, const char *own) const {
+    return {bases,  offset,        reinterpret_cast<uintptr_t>(own) - offset, stride, step, gap,
+            rank(), team_.pes.size};
+  }
+
+  [[nodiscard]] RSM_INLINE uint64_t *flag(int owner, int sender) const {
+    return reinterpret_cast<uint64_t *>(platform::as_global(members_[owner]) + flags_) + sender;
+  }
+
+  template <class Visit> RSM_INLINE void each_other(Visit visit) const {
+    RSM_NO_UNROLL
+    for (auto member = static_cast<int>(Workgroup::lane()); member < team_.pes.size;
+         member += static_cast<int>(Workgroup::size()))
+      if (member != rank())
+        visit(member);
+  }
+
+  Caller caller_;
+  const Team &team_;
+  const PipelinePlan &plan_;
+  char *const *members_;     // each member's scratch
+  unsigned flags_, buffers_; // their offsets in it
+  uint64_t step_;
+};
+
+// Calls `move(channel, chunk)` for every chunk of a block of `bytes`, in its channel's workgroup.
+template <class Move>
+RSM_INLINE void each_chunk(Caller caller, const Team &team, const Terms &terms,
+                           const PipelinePlan &plan, size_t bytes, Move move) {
+  each_part(plan.channels, &team.state->next_piece, [&](unsigned index) RSM_INLINE_LAMBDA {
+    Channel channel(caller, team, terms, plan, index);
+    RSM_NO_UNROLL
+    for (size_t first = index * plan.chunk_bytes; first < bytes;
+         first += plan.channels * plan.chunk_bytes)
+      move(channel, Range{first, lesser(first + plan.chunk_bytes, bytes)});
+  });
+}
+
+// Calls `visit(member, share)` for the other members, and if `with_own` for this one too.
+template <class Visit> RSM_INLINE void each_peer(const Team &team, bool with_own, Visit visit) {
+  each_member_in_parallel(team, Workgroup::share(), visit, with_own ? 0 : 1);
+}
+
+// Sends block `from(j)` to member j, where it lands in that member's `to(rank)`. Both give a Side.
+// `longest` is the length of the longest block of any member.
+template <class To, class From>
+RSM_INLINE void pipeline_blocks(Caller caller, const Team &team, const Terms &terms,
+                                const PipelinePlan &plan, size_t longest, To to, From from) {
+  const int rank = team.pes.rank;
+  each_chunk(
+      caller, team, terms, plan, longest, [&](Channel &channel, Range chunk) RSM_INLINE_LAMBDA {
+        const auto bytes_of = [&](Side block) {
+          return lesser(chunk.end, span_bytes(block)) - lesser(chunk.first, span_bytes(block));
+        };
+        each_peer(team, to(rank).origin != from(rank).origin, [&](int member, Share share) {
+          copy_bytes(member == rank ? to(rank).origin + chunk.first : channel.outgoing(member),
+                     from(member).origin + chunk.first, bytes_of(from(member)), share);
+        });
+        channel.exchange();
+        each_peer(team, false, [&](int member, Share share) {
+          copy_bytes(to(member).origin + chunk.first, channel.incoming(member),
+                     bytes_of(to(member)), share);
+        });
+      });
+}
+
+RSM_INLINE ipc::Parts only_address(const Team &team, const char *address) {
+  return {team.member_areas, reinterpret_cast<uintptr_t>(address), 0, 0, 0, 0, 0, 1};
+}
+
+// Whether this member's own slice must pass through its scratch, because the loop that combines the
+// members' parts needs all of them aligned, and in memory.
+template <class Output>
+RSM_INLINE bool stages_own_part(const Tile<0> &tile, Descriptor descriptor, const Output &output) {
+  return !std::is_base_of_v<BufferOutput, Output> ||
+         (as_number(output.dest) | as_number(tile.source.origin) |
+          (descriptor.scatters() ? tile.source.block : 0)) %
+                 16 !=
+             0;
+}
+
+// The reductions, and with kNoArithmetic the broadcast.
+template <int kCode, class Output>
+RSM_INLINE void pipeline_slices(Caller caller, const Team &team, const Terms &terms,
+                                const PipelinePlan &plan, const Tile<0> &tile,
+                                Descriptor descriptor, const Output &output) {
+  const int rank = team.pes.rank;
+  const bool scatters = descriptor.scatters();
+  const bool stages = stages_own_part(tile, descriptor, output);
+  each_chunk(
+      caller, team, terms, plan, tile.shape.run,
+      [&](Channel &channel, Range chunk) RSM_INLINE_LAMBDA {
+        const auto first_of = [&](int member) {
+          return scatters ? chunk.first
+                          : lesser(chunk.first + size_t{plan.part_bytes} * member, chunk.end);
+        };
+        const auto bytes_of = [&](int member) {
+          return lesser<size_t>(plan.part_bytes, chunk.end - first_of(member));
+        };
+        const auto source_of = [&](int member) {
+          return tile.source.origin + (scatters ? member * tile.source.block : 0) +
+                 first_of(member);
+        };
+        if (kCode != kNoArithmetic || rank == descriptor.root)
+          each_peer(team, stages, [&](int member, Share share) {
+            copy_bytes(channel.outgoing(member), source_of(member), bytes_of(member), share);
+          });
+        channel.exchange();
+
+        const char *const operand = stages ? channel.incoming(rank) : source_of(rank);
+        const char *const result = !stages    ? output.dest + first_of(rank)
+                                   : scatters ? operand
+                                              : channel.outgoing(rank);
+        const ipc::Parts to =
+            !descriptor.has_result_for(rank) ? only_address(team, channel.outgoing(descriptor.root))
+            : scatters || descriptor.operation == RSM_OP_REDUCE ? only_address(team, result)
+                                                                : channel.all_outgoing(result);
+        if constexpr (kCode == kNoArithmetic)
+          move_buffer(ipc::Multicast<ipc::Parts>{to, rank == descriptor.root
+                                                         ? operand
+                                                         : channel.incoming(descriptor.root)},
+                      bytes_of(rank), Workgroup::share());
+        else
+          reduce_parts_by_code<kCode>(descriptor.reduction, to, channel.all_incoming(operand),
+                                      bytes_of(rank), Waves::of_workgroup());
+
+        if (!scatters) {
+          channel.exchange();
+          each_peer(team, stages, [&](int member, Share share) {
+            output.copy(first_of(member), channel.incoming(member), bytes_of(member), share);
+          });
+        } else if (stages) {
+          gather_stores<Workgroup>();
+          output.copy(chunk.first, result, bytes_of(rank), Workgroup::share());
+        }
+        if constexpr (Output::kInRows)
+          output.finish_rows(chunk);
+      });
+}
+
+} // namespace rocshmem_detail

@@ -1,0 +1,122 @@
+/* Sizes a stream collective's grid for the protocol that it is expected to take. Only the device
+ * knows that for sure, but every protocol works with any grid. */
+#include "coll/stream/sizing.h"
+
+#include <rocshmem/detail/coll/arguments_abi.h>
+#include <stdlib.h>
+
+#include "coll/stream/launch.h"
+#include "heap/heap.h"
+#include "rma/host.h"
+#include "team/scratch.h"
+#include "team/stream_order.h"
+
+static unsigned knob(const char *name, unsigned usual) {
+  const char *t = getenv(name);
+  return t ? (unsigned)atoi(t) : usual;
+}
+
+static unsigned at_most(size_t wanted, unsigned most) {
+  return wanted < 1 ? 1 : wanted < most ? (unsigned)wanted : most;
+}
+
+/* A lane for each column, or with RMSNorm a workgroup for each row; see protocol/grid_ll.hpp. */
+static size_t ll_workgroups(const struct rsm_collective_task *task, size_t bytes, int members,
+                            enum rsm_grid_protocol protocol) {
+  if (task->row_bytes != 0)
+    return bytes / task->row_bytes;
+  const size_t slice =
+      protocol == RSM_TWO_SHOT ? (bytes / (size_t)members + 127) / 128 * 128 : bytes;
+  const size_t each =
+      (size_t)8 * knob("K_COLS", rsm_collective_threads(RSM_NODE_KERNEL, task->operation));
+  return (slice + each - 1) / each;
+}
+
+/* Gives the workgroups that a large call needs even if some member is late. */
+static unsigned needed_workgroups(const struct rsm_world *world,
+                                  const struct rsm_collective_task *task, int members, size_t bytes,
+                                  unsigned most) {
+  /* Only the device knows an alltoallv's lengths, so what is known of its buffers bounds its grid.
+   */
+  if (task->operation == RSM_OP_ALLTOALLV) {
+    const size_t dest_room =
+        task->is_packed ? task->capacity : rsm_heap_room_after(world, task->dest);
+    const size_t source_room = rsm_heap_room_after(world, task->source);
+    most = rsm_workgroups_for(dest_room > source_room ? dest_room : source_room, most);
+  }
+  /* Plain moves measure faster with a quarter of the resident workgroups than with a third. */
+  most -= rsm_reduces(task->operation) ? 0 : (most + 2) / 4;
+  if (task->operation == RSM_OP_ALLTOALLV)
+    return most;
+  const bool has_blocks = rsm_blocks_of(task->operation) != RSM_NO_BLOCKS;
+  return rsm_workgroups_for(bytes * (has_blocks ? (size_t)members : 1) * 32 / knob("K_KIB", 32),
+                            most);
+}
+
+/* Gives the workgroups that a large call can keep busy. A reduction gains from more than it needs,
+ * as long as each wave has many pieces. A plain move gets slower, so for a move this is 0. */
+static size_t useful_workgroups(const struct rsm_collective_task *task, int members, size_t bytes) {
+  enum { MANY_PIECES = 4 * RSM_FEW_PIECES };
+  const size_t own_bytes = !rsm_reduces(task->operation)              ? 0
+                           : task->operation == RSM_OP_REDUCE_SCATTER ? bytes
+                                                                      : bytes / (size_t)members;
+  return own_bytes / RSM_PIECE_LANE_BYTES /
+         rsm_collective_threads(RSM_NODE_KERNEL, task->operation) / knob("K_MANY", MANY_PIECES);
+}
+
+/* A link between devices is full long before a device's memory is, and every further workgroup only
+ * polls, and takes a compute unit from the program. */
+static unsigned grid_limit(const struct rsm_world *world, const struct rsm_team *team) {
+  const unsigned asked = (unsigned)world->config.collective_cus.value;
+  const unsigned limit = asked != 0 ? asked : team->spans_devices ? RSM_LINK_WORKGROUPS : UINT_MAX;
+  return at_most(limit, 2 * world->collectives->most_workgroups);
+}
+
+static enum rsm_collective_kernel kernel_for(const struct rsm_team *team,
+                                             const struct rsm_collective_task *task) {
+  const bool has_own_way = task->operation == RSM_OP_BARRIER || task->operation == RSM_OP_ALLTOALLV;
+  if (task->count == 0 && !has_own_way)
+    return RSM_EMPTY_CALL_KERNEL;
+  if (task->row_bytes != 0)
+    return RSM_NORM_KERNEL;
+  return team->nodes > 1 && !has_own_way ? RSM_MULTINODE_KERNEL : RSM_NODE_KERNEL;
+}
+
+struct rsm_collective_grid rsm_choose_grid(const struct rsm_world *world,
+                                           const struct rsm_team *team,
+                                           struct rsm_collective_task *task) {
+  const struct rsm_collective_limits *limits = world->collectives;
+  struct rsm_collective_grid grid = {kernel_for(team, task), 1, true, true};
+  task->reserved_workgroups = 1;
+  task->residency = limits->residency;
+  task->spans_nodes = team->nodes > 1;
+  if (task->operation != RSM_OP_ALLTOALLV && (task->count == 0 || task->spans_nodes))
+    return grid;
+
+  const int members = team->pes.size;
+  const size_t bytes = (size_t)task->count * rsm_counted_bytes(task);
+  const enum rsm_grid_protocol protocol =
+      task->operation == RSM_OP_ALLTOALLV
+          ? RSM_LARGE
+          : rsm_expected_protocol(world, team, task->operation, bytes);
+  const unsigned limit = grid_limit(world, team);
+  const unsigned most = at_most(limits->most_workgroups, limit);
+  task->is_large = protocol == RSM_LARGE;
+  const unsigned needed = task->is_large ? needed_workgroups(world, task, members, bytes, most)
+                                         : at_most(ll_workgroups(task, bytes, members, protocol),
+                                                   knob("K_LLMOST", most));
+  const unsigned useful =
+      task->is_large ? at_most(useful_workgroups(task, members, bytes), limit) : 1;
+  grid.workgroups = useful > needed ? useful : needed;
+  if (!knob("K_EARLY", 1))
+    grid.may_start_early = false;
+  if (grid.workgroups == 1)
+    return grid;
+  /* Taking a residency slot costs a round trip to memory, which a reservation saves. */
+  const unsigned reserved =
+      rsm_reserve_workgroups(team->order, 2 * needed, knob("K_BUDGET", limits->most_workgroups));
+  task->reserved_workgroups = at_most(reserved, knob("K_ALLRES", 0) ? grid.workgroups : needed);
+  grid.is_light = reserved >= 2 * grid.workgroups && knob("K_LIGHT", 1);
+  grid.may_start_early &= useful <= needed;
+  return grid;
+}

@@ -1,0 +1,10 @@
+/* Chooses a stream collective's kernel and its grid. */
+#pragma once
+
+#include "coll/stream/kernels.h"
+#include "team/control.h"
+
+/* The task has passed its checks. This fills its fields about residency. */
+struct rsm_collective_grid rsm_choose_grid(const struct rsm_world *world,
+                                           const struct rsm_team *team,
+                                           struct rsm_collective_task *task);
