@@ -48,15 +48,15 @@ template <class Group> RSM_INLINE void barrier(const Call &call, rocshmem_team_t
     if (call.inspected())
       inspect_collective<Group>(call, team.state, signature);
     if (team.state->nodes > 1) {
-      if (!multinode_barrier<Local<Group>>(call, team.state, signature.digest(), true))
-        fail_on_signatures<Local<Group>>(call, team.state, signature);
+      if (!multinode_barrier<Group>(call, team.state, signature.digest(), true))
+        fail_on_signatures<Group>(call, team.state, signature);
       return;
     }
     if (call.networked())
-      complete_operations<Local<Group>>(call);
+      complete_operations<Group>(call);
     team = Team(team.state); // Reloading is cheaper than holding it in registers meanwhile.
   }
-  Direct<Local<Group>>(call, team, signature).barrier();
+  Direct<Group>(call, team, signature).barrier();
 }
 
 } // namespace rocshmem_detail

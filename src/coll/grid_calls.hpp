@@ -17,8 +17,6 @@ RSM_INLINE int between_grid_barriers(const Call &call, rocshmem_team_t handle, r
   if (state->pes.size == 0)
     return ROCSHMEM_ERROR;
   sync_grid(call, state);
-  if (Grid::lane() == 0)
-    Grid::launch() = {false, false};
   int status = ROCSHMEM_ERROR;
   if (problem.kind == RSM_NO_PROBLEM)
     status = collective(state);
@@ -86,13 +84,24 @@ RSM_INLINE int grid_call(const Call &call, rocshmem_team_t handle, void *dest, c
       });
 }
 
+template <int kOperation, int kCode, class Output>
+RSM_INLINE void plan_and_run(const Call &call, rsm_device_team *state, const Tile<0> &tile,
+                             Descriptor descriptor, const Output &output) {
+  const rsm_ll_plan plan =
+      plan_ll(Team(state), signature_of(tile, descriptor), tile.source.origin, output);
+  collective_by_grid<kOperation, kCode>(call, state, plan, tile, descriptor, output,
+                                        Grid::Launch{});
+}
+
 template <int kOperation>
 RSM_INLINE int grid_move(const Call &call, rocshmem_team_t handle, void *dest, const void *source,
                          size_t count, size_t element_bytes, int root) {
   return grid_call(
       call, handle, dest, source, count, element_bytes, Descriptor{kOperation, root}, true,
-      [&](rsm_device_team *state, const Tile<0> &tile)
-          RSM_INLINE_LAMBDA { move_by_grid<kOperation>(call, state, tile, root); },
+      [&](rsm_device_team *state, const Tile<0> &tile) RSM_INLINE_LAMBDA {
+        plan_and_run<kOperation, kNoArithmetic>(call, state, tile, Descriptor{kOperation, root},
+                                                BufferOutput{tile.dest.origin});
+      },
       [&](rsm_device_team *state, MultinodeArgs &args) {
         move_across_nodes(call, state, args, kOperation);
       });
@@ -109,8 +118,9 @@ RSM_INLINE int grid_reduce(const Call &call, rocshmem_team_t handle, int operati
   return grid_call(
       call, handle, output.dest, source, count, sizeof(T), descriptor,
       std::is_same_v<Output, BufferOutput>,
-      [&](rsm_device_team *state, const Tile<0> &tile)
-          RSM_INLINE_LAMBDA { reduce_by_grid<kCode>(call, state, tile, descriptor, output); },
+      [&](rsm_device_team *state, const Tile<0> &tile) RSM_INLINE_LAMBDA {
+        plan_and_run<RSM_OP_ALLREDUCE, kCode>(call, state, tile, descriptor, output);
+      },
       [&](rsm_device_team *state, MultinodeArgs &args) {
         if constexpr (std::is_same_v<Output, BufferOutput>)
           multinode_allreduce<Workgroup, kCode>(call, state, args);
@@ -141,6 +151,7 @@ RSM_INLINE int grid_alltoallv_packed(const Call &call, rocshmem_team_t handle, v
         if (Grid::workgroup() == 0)
           find_counts(call, state, dest_bytes, dest_displacements, source_bytes);
         sync_grid(call, state);
+        begin_grid_call({});
         return alltoallv<Grid>(call, handle, dest, dest_bytes, dest_displacements, source,
                                source_bytes, source_displacements, 1,
                                lesser(capacity, SIZE_MAX - 1));

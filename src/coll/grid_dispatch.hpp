@@ -41,6 +41,25 @@ template <class Output> RSM_INLINE unsigned row_bytes_of(const Output &output) {
     return 0;
 }
 
+// A lane combines single packets, which cannot hold the widest elements.
+RSM_INLINE bool fits_packets(Descriptor descriptor) {
+  return !rsm_reduces(descriptor.operation) || descriptor.element_bytes <= kPacketBytes;
+}
+
+template <class Output>
+RSM_INLINE rsm_ll_call describe_ll_call(const Team &team, const Signature &signature,
+                                        const Output &output) {
+  const bool has_room = scratch_is_open(team) && fits_packets(signature.descriptor);
+  return {team.limits,
+          has_room ? team.scratch.bytes : 0,
+          team.pes.size,
+          team.pes.rank,
+          signature.descriptor.operation,
+          signature.descriptor.root,
+          signature.bytes,
+          row_bytes_of(output)};
+}
+
 // Gives true if it has finished the call in the pipeline. All members decide alike.
 template <int kCode, class Output>
 RSM_INLINE bool divert_to_pipeline(Direct<Grid> &direct, const Call &call, const Team &team,
@@ -52,13 +71,13 @@ RSM_INLINE bool divert_to_pipeline(Direct<Grid> &direct, const Call &call, const
   // A call that scratch would let take the LL protocol opens it for the calls that follow.
   const bool prefers_pipeline =
       (!moves_blocks && team.limits.avoids_reads != 0) ||
-      (!is_open && rsm_choose_protocol(team.limits, 0, UINT32_MAX, team.pes.size,
-                                       descriptor.operation, signature.bytes) != RSM_LARGE);
+      (!is_open &&
+       rsm_choose_protocol(describe_ll_call(team, signature, output), UINT32_MAX) != RSM_LARGE);
   if ((can_be_direct && !prefers_pipeline) || (is_open && team.scratch.bytes == 0) ||
       !direct.all_are_grids())
     return false;
   const Terms terms = exchange_offers<false>(
-      call, team.state, is_open, !moves_blocks && stages_own_part(tile, descriptor, output),
+      call, team.state, is_open, !moves_blocks && !has_aligned_buffers(tile, descriptor, output),
       signature.digest());
   const PipelinePlan plan(terms, team.pes.size, signature.bytes,
                           moves_blocks || descriptor.scatters() ? 1 : team.pes.size,
@@ -84,59 +103,12 @@ RSM_INLINE bool divert_to_pipeline(Direct<Grid> &direct, const Call &call, const
   return true;
 }
 
-// Makes a call in the LL protocol if it can, and gives false if the call is large. In rare cases a
-// small call is left to `by_workgroup()`, in one workgroup.
-template <int kCode, class Output, class ByWorkgroup>
-RSM_INLINE bool try_ll(const Call &call, rsm_device_team *state, const Tile<0> &tile,
-                       const Signature &signature, const Output &output, ByWorkgroup by_workgroup) {
-  Grid::sync(); // for Grid::launch()
-  const Team team(state);
-  if (RSM_RARELY(call.inspected()))
-    inspect_collective<Grid>(call, state, signature);
-  // A lane combines single packets, which cannot hold the widest elements.
-  const bool fits_packets =
-      !kIsAnyCode<kCode> || signature.descriptor.element_bytes <= kPacketBytes;
-  const unsigned part_bytes =
-      fits_packets && scratch_is_open(team) ? team.scratch.ll_part_bytes : 0;
-  const rsm_grid_protocol protocol =
-      rsm_choose_protocol(team.limits, team.ll_member_bytes, part_bytes, team.pes.size,
-                          signature.descriptor.operation, signature.bytes);
-  if (protocol == RSM_LARGE)
-    return false;
-  if (RSM_RARELY(protocol == RSM_SMALL_LL && (flags_would_repeat(team) || !fits_packets))) {
-    platform::mark_cold();
-    gather_stores<Grid>();
-    if (Grid::finishes_last(&state->finished_workgroups))
-      by_workgroup();
-    return true;
-  }
-  using Protocol = GridLL<kCode, Output>;
-  if constexpr (Output::kInRows) { // Each row's slices are rounded up, and so take more room.
-    if (protocol == RSM_TWO_SHOT && signature.bytes / output.row_bytes *
-                                            Protocol::slice_bytes(output.row_bytes, team.pes.size) >
-                                        part_bytes / 4)
-      return false;
-  }
-  return Protocol(call, team, signature, tile, output, protocol).run();
-}
-
 // The out-of-line functions below take a Tile's parts, so that the caller's can stay in registers.
 RSM_INLINE Tile<0> tile_of(char *dest, char *source, const Signature &signature) {
   Tile<0> tile = buffers(dest, source, signature.bytes);
   tile.element_bytes = signature.descriptor.element_bytes;
   tile.type = signature.descriptor.type();
   return tile;
-}
-
-template <int kOperation>
-RSM_OUT_OF_LINE void small_move_by_workgroup(Call call, rsm_device_team *state, char *dest,
-                                             char *source, Signature signature) {
-  Team team(state);
-  clear_ll_buffers_if_due<Workgroup>(call, team, signature);
-  if constexpr (kOperation == RSM_OP_BROADCAST)
-    ll_broadcast<Workgroup>(call, team, tile_of(dest, source, signature), signature);
-  else
-    ll_exchange_blocks<Workgroup>(call, team, tile_of(dest, source, signature), signature);
 }
 
 template <int kOperation>
@@ -159,19 +131,6 @@ RSM_OUT_OF_LINE void large_move(Call call, rsm_device_team *state, char *dest, c
     direct_alltoall<Grid>(call, team, found, tile, descriptor, diverts);
 }
 
-// A broadcast, allgather or alltoall within a node.
-template <int kOperation>
-RSM_INLINE void move_by_grid(const Call &call, rsm_device_team *state, const Tile<0> &tile,
-                             int root) {
-  const Signature signature = signature_of(tile, Descriptor{kOperation, root});
-  char *const dest = tile.dest.origin;
-  char *const source = tile.source.origin;
-  if (!try_ll<kNoArithmetic>(call, state, tile, signature, BufferOutput{dest}, [&] {
-        small_move_by_workgroup<kOperation>(call, state, dest, source, signature);
-      }))
-    large_move<kOperation>(call, state, dest, source, signature);
-}
-
 template <int kCode, class Output>
 RSM_OUT_OF_LINE void reduce_by_workgroup(Caller caller, rsm_device_team *state, char *source,
                                          Signature signature, Output output) {
@@ -190,10 +149,8 @@ RSM_OUT_OF_LINE void large_reduce(Call call, rsm_device_team *state, char *sourc
   const Team team(state);
   const Tile<0> tile = tile_of(output.dest, source, signature);
   const Descriptor descriptor = signature.descriptor;
-  const bool is_aligned =
-      rsm_check_alignment(output.dest, source, descriptor.type()).kind == RSM_NO_PROBLEM;
-  const Buffers found =
-      find_buffers(call, team.pes.size, tile, descriptor, kMayBeDirect && is_aligned);
+  const Buffers found = find_buffers(call, team.pes.size, tile, descriptor,
+                                     kMayBeDirect && has_aligned_buffers(tile, descriptor, output));
   Direct<Grid> direct(call, team, signature);
   const bool can_be_direct = enter_reduction(direct, signature, found);
   if (divert_to_pipeline<kCode>(direct, call, team, tile, signature, output, can_be_direct))
@@ -207,25 +164,79 @@ RSM_OUT_OF_LINE void large_reduce(Call call, rsm_device_team *state, char *sourc
                             ? Range{0, signature.bytes}
                             : slice_of(signature.bytes, team.pes.rank, team.pes.size);
     const auto first = static_cast<ptrdiff_t>(slice.first);
-    reduce_parts_by_code<kCode>(
-        descriptor.reduction,
-        descriptor.scatters() ? only_address(team, output.dest)
-                              : ipc::Parts::of(route::copies(found.dest + first, plan.receivers)),
-        ipc::Parts::of(route::copies(plan.source + first, team.everyone())),
-        slice.end - slice.first, Waves::of_grid(team));
+    combine_parts<kCode>(descriptor.reduction,
+                         descriptor.scatters()
+                             ? Parts::only(team.member_areas, output.dest)
+                             : Parts::of(route::copies(found.dest + first, plan.receivers)),
+                         Parts::of(route::copies(plan.source + first, team.everyone())),
+                         slice.end - slice.first, Waves::of_grid(team));
     direct.leave();
   }
 }
 
-// Any of the three reductions within a node. The tile's dest is not used.
-template <int kCode, class Output>
-RSM_INLINE void reduce_by_grid(const Call &call, rsm_device_team *state, const Tile<0> &tile,
-                               Descriptor descriptor, const Output &output) {
+template <class Output>
+RSM_INLINE rsm_ll_plan plan_ll(const Team &team, const Signature &signature, const char *source,
+                               const Output &output) {
+  rsm_ll_plan plan = rsm_plan_ll(describe_ll_call(team, signature, output), team.member_areas,
+                                 as_number(output.dest) | as_number(source));
+  plan.share = rsm_ll_share(&plan, Output::kInRows, Grid::workgroups());
+  return plan;
+}
+
+// Makes a call that has no common shape in the LL protocol, if it is not large.
+template <int kOperation, int kCode, class Output>
+RSM_OUT_OF_LINE Outcome run_general_ll(Call call, rsm_device_team *state, char *source,
+                                       Signature signature, Output output) {
+  Team team(state);
+  const rsm_ll_plan plan = plan_ll(team, signature, source, output);
+  if (plan.protocol == RSM_LARGE)
+    return Outcome::kNotTried;
+  if (plan.protocol != RSM_SMALL_LL ||
+      (!flags_would_repeat(team) && fits_packets(signature.descriptor)))
+    return run_ll<kOperation, kCode, LLShape::kGeneral>(
+        LLCall<Output>{call, state, plan, signature, source, output, Grid::launch()});
+  // One workgroup goes on alone, once no other can read the team's record any more.
+  gather_stores<Grid>();
+  if (!Grid::finishes_last(&state->finished_workgroups))
+    return Outcome::kDone;
+  if constexpr (kOperation == RSM_OP_ALLREDUCE) {
+    reduce_by_workgroup<kCode>(call, state, source, signature, output);
+  } else {
+    clear_ll_buffers_if_due<Workgroup>(call, team, signature);
+    if constexpr (kOperation == RSM_OP_BROADCAST)
+      ll_broadcast<Workgroup>(call, team, tile_of(output.dest, source, signature), signature);
+    else
+      ll_exchange_blocks<Workgroup>(call, team, tile_of(output.dest, source, signature), signature);
+  }
+  return Outcome::kDone;
+}
+
+// A data collective within a node. `kOperation` is RSM_OP_ALLREDUCE for all reductions. `plan` may
+// assume more scratch than the team has. The tile's dest is not used.
+template <int kOperation, int kCode, class Output>
+RSM_INLINE void collective_by_grid(const Call &call, rsm_device_team *state,
+                                   const rsm_ll_plan &plan, const Tile<0> &tile,
+                                   Descriptor descriptor, const Output &output,
+                                   Grid::Launch launch) {
   const Signature signature = signature_of(tile, descriptor);
   char *const source = tile.source.origin;
-  if (!try_ll<kCode>(call, state, tile, signature, output,
-                     [&] { reduce_by_workgroup<kCode>(call, state, source, signature, output); }))
+  Outcome outcome = Outcome::kNotTried;
+  if (all_hold(plan.protocol != RSM_LARGE, fits_packets(signature.descriptor), !call.inspected())) {
+    outcome = run_common_ll<kOperation, kCode>(
+        LLCall<Output>{call, state, plan, signature, source, output, launch});
+    if (!RSM_RARELY(outcome != Outcome::kDone))
+      return;
+  }
+  begin_grid_call(launch);
+  if (RSM_RARELY(call.inspected()))
+    inspect_collective<Grid>(call, state, signature);
+  if (outcome == Outcome::kNotTried && plan.protocol != RSM_LARGE &&
+      run_general_ll<kOperation, kCode>(call, state, source, signature, output) == Outcome::kDone)
+    return;
+  if constexpr (kOperation == RSM_OP_ALLREDUCE)
     large_reduce<kCode>(call, state, source, signature, output);
+  else
+    large_move<kOperation>(call, state, output.dest, source, signature);
 }
 
 // Starts a grid's call on a team that spans nodes, which one workgroup makes alone.

@@ -37,11 +37,12 @@ struct Waves {
   // If a grid has many, each wave takes the next index from the counter when it is free. With fixed
   // shares the waves would drift apart, which costs 5% of the memory's speed. The counter is also
   // needed if workgroups may have left early.
-  template <class Visit> RSM_INLINE void distribute(size_t pieces, Visit visit) const {
+  template <class Visit>
+  RSM_INLINE void distribute(size_t pieces, Visit visit, unsigned few = RSM_FEW_PIECES) const {
     if (Wave::size() != width())
       return;
-    const bool many = next != nullptr &&
-                      (pieces > size_t{RSM_FEW_PIECES} * count || Grid::launch().may_leave_early);
+    const bool many =
+        next != nullptr && (pieces > size_t{few} * count || Grid::launch().may_leave_early);
     const auto take = [&] { return many && Wave::lane() == 0 ? platform::fetch_add(next, 1U) : 0; };
     RSM_NO_UNROLL
     for (unsigned index = many ? platform::wave_first(take(), width()) : own; index < pieces;) {
@@ -62,9 +63,10 @@ template <class Move> RSM_INLINE void each_piece(const Waves &waves, size_t byte
 
 // Calls `visit(part)` in some workgroup for each part below `parts`, which is at most the number of
 // workgroups. A part may wait for the same part on other members, because every member starts its
-// parts in rising order. `next` is a counter that starts at 0.
-template <class Visit> RSM_INLINE void each_part(unsigned parts, uint32_t *next, Visit visit) {
-  const bool takes_turns = Grid::launch().may_leave_early;
+// parts in rising order. If workgroups may have left early, the rest take turns at the counter
+// `next`, which starts at 0.
+template <class Visit>
+RSM_INLINE void each_part(unsigned parts, bool takes_turns, uint32_t *next, Visit visit) {
   RSM_NO_UNROLL
   do {
     unsigned part = Grid::workgroup();
@@ -75,6 +77,22 @@ template <class Visit> RSM_INLINE void each_part(unsigned parts, uint32_t *next,
       return;
     visit(part);
   } while (takes_turns);
+}
+
+// A stream call must do this before it reads any memory. It may do so more than once.
+RSM_INLINE void start_stream_call(Grid::Launch launch) {
+  platform::await_previous_launch();
+  if (launch.is_light)
+    platform::admit_next_launch();
+}
+
+// Sets Grid::launch().
+RSM_INLINE void begin_grid_call(Grid::Launch launch) {
+  if (launch.is_stream_call)
+    start_stream_call(launch);
+  if (Grid::lane() == 0)
+    Grid::launch() = launch;
+  Grid::sync();
 }
 
 // Lets the stream's next kernel start early, once no long wait is left; see rma/kernel_call.h.

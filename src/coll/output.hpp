@@ -1,11 +1,12 @@
 // Where a collective's results go. The protocols take one of these classes, or one like them:
 //
 //   dest                              the buffer that may be written directly, or null
-//   store(offset, bits, left)         takes the results in one LL packet, or their first `left`
-//   bytes copy(offset, from, bytes, share)  takes results that lie in memory kInRows whether the
-//   class also has the next two members row_bytes                         a workgroup then gets
-//   whole rows of this length, and calls finish_rows(range)                once it has given them
-//   all their results
+//   store<kWhole>(offset, bits, left) takes the results in one LL packet. Unless it is `kWhole`, it
+//                                     may be misaligned, and only its first `left` bytes may exist.
+//   copy(offset, from, bytes, share)  takes results that lie in memory
+//   kInRows                           whether the class also has the next two members
+//   row_bytes                         a workgroup then gets whole rows of this length, and calls
+//   finish_rows(range)                once it has given them all their results
 #pragma once
 
 #include <rocshmem/detail/coll/protocol/direct_shares.hpp>
@@ -20,27 +21,29 @@ RSM_INLINE uint64_t read_packet(const char *from, unsigned left) {
   return reinterpret_cast<const Word<uint64_t> *>(from)->bits;
 }
 
-RSM_OUT_OF_LINE void copy_bytes(char *to, const char *from, size_t bytes, Share share) {
-  move_buffer(Copy{to, from}, bytes, share);
-}
+// A unit of 16 bytes as two packets.
+struct Halves {
+  uint64_t low, high;
+};
 
 struct BufferOutput {
   static constexpr bool kInRows = false;
 
   char *dest; // null on a member that keeps no result
 
+  template <bool kWhole = false>
   RSM_INLINE void store(size_t offset, uint64_t bits, unsigned left) const {
     if (dest == nullptr)
       return;
     char *const to = dest + offset;
-    if (RSM_RARELY(!all_hold(left >= kPacketBytes, as_number(to) % kPacketBytes == 0)))
+    if (!kWhole && RSM_RARELY(!all_hold(left >= kPacketBytes, as_number(to) % kPacketBytes == 0)))
       return write_by_bytes(to, left, bits);
     reinterpret_cast<Word<uint64_t> *>(to)->bits = bits;
   }
 
   RSM_INLINE void copy(size_t offset, const char *from, size_t bytes, Share share) const {
     if (dest != nullptr)
-      copy_bytes(dest + offset, from, bytes, share);
+      move_buffer(Copy{dest + offset, from}, bytes, share);
   }
 };
 
@@ -53,10 +56,11 @@ template <class T, class Functor> struct FunctorOutput {
 
   Functor functor;
 
+  template <bool kWhole = false>
   RSM_INLINE void store(size_t offset, uint64_t bits, unsigned left) const {
     RSM_UNROLL
     for (unsigned byte = 0; byte < kPacketBytes; byte += sizeof(T))
-      if (byte < left)
+      if (kWhole || byte < left)
         functor((offset + byte) / sizeof(T), bit_cast<T>(bits >> 8 * byte));
   }
 

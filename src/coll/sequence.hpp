@@ -151,8 +151,12 @@ public:
         });
   }
 
+  [[nodiscard]] RSM_INLINE bool is_busy() const {
+    return last_ticket_ >= ticket(team, kCollective);
+  }
+
   RSM_INLINE void fail_if_busy() const {
-    if (RSM_RARELY(last_ticket_ >= ticket(team, kCollective)))
+    if (RSM_RARELY(is_busy()))
       fail_as_busy(caller);
   }
 

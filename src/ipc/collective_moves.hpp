@@ -18,82 +18,52 @@ struct Copies {
   [[nodiscard]] RSM_INLINE Copies shifted(ptrdiff_t bytes) const {
     return {first, offset + static_cast<size_t>(bytes), stride, count};
   }
+
+  // Stores a batch to every copy.
+  template <class Unit, int kBatch, class Cursor>
+  RSM_INLINE Cursor store(Cursor cursor, const Unit (&units)[kBatch], Used used) const {
+    Cursor next = cursor;
+    char *copy = at(0);
+    RSM_NO_UNROLL
+    for (int index = 1;; ++index) {
+      // Load the next address first. On AMD, a load after the stores would wait for them to
+      // complete.
+      char *const following = at(index < count ? index : 0);
+      next = store_batch(platform::as_global(copy), cursor, units, used);
+      if (index >= count)
+        return next;
+      copy = following;
+    }
+  }
+
+  // Stores one unit to every copy. A single store cannot hide the latency of loading the next
+  // copy's address, so this loads several addresses at once.
+  template <class Unit> RSM_INLINE void store_one(ptrdiff_t position, Unit unit) const {
+    constexpr int kAtOnce = 4;
+    int index = 0;
+    RSM_NO_UNROLL
+    do {
+      char *copies[kAtOnce];
+      RSM_UNROLL
+      for (int i = 0; i < kAtOnce; ++i)
+        copies[i] = at(index + i < count ? index + i : index);
+      RSM_UNROLL
+      for (int i = 0; i < kAtOnce; ++i)
+        if (i == 0 || index + i < count)
+          *reinterpret_cast<Unit *>(copies[i] + position) = unit;
+    } while ((index += kAtOnce) < count);
+  }
 };
-
-// An address for each of `count` members, of which the caller's own may be anywhere. The others are
-//
-//   bases[index * stride] + offset + index * step - (index > own ? gap : 0)
-//
-// That covers both a symmetric address and the members' parts of scratch, which leave out their
-// owner's. Every address is aligned as `offset` is.
-struct Parts {
-  char *const *bases;
-  size_t offset;
-  uintptr_t own_base;
-  int stride, step, gap, own, count;
-
-  static RSM_INLINE Parts of(Copies copies) {
-    return {copies.first, copies.offset, 0, copies.stride, 0, 0, copies.count, copies.count};
-  }
-
-  [[nodiscard]] RSM_INLINE char *at(int index) const {
-    char *const other =
-        platform::as_global(bases)[index * stride] + (index * step - (index > own ? gap : 0));
-    return platform::as_global(reinterpret_cast<char *>(
-        (index == own ? own_base : reinterpret_cast<uintptr_t>(other)) + offset));
-  }
-  [[nodiscard]] RSM_INLINE Parts shifted(ptrdiff_t bytes) const {
-    Parts moved = *this;
-    moved.offset += static_cast<size_t>(bytes);
-    return moved;
-  }
-};
-
-// Stores a batch to every address of `to`, which is a Copies or a Parts.
-template <class Addresses, class Unit, int kBatch, class Cursor>
-RSM_INLINE Cursor store_to_each(const Addresses &to, Cursor cursor, const Unit (&units)[kBatch],
-                                Used used) {
-  Cursor next = cursor;
-  char *copy = to.at(0);
-  RSM_NO_UNROLL
-  for (int index = 1;; ++index) {
-    // Load the next address first. On AMD, a load after the stores would wait for them to complete.
-    char *const following = to.at(index < to.count ? index : 0);
-    next = store_batch(platform::as_global(copy), cursor, units, used);
-    if (index >= to.count)
-      return next;
-    copy = following;
-  }
-}
-
-// The same for one unit. A single store cannot hide the latency of loading the next address, so
-// this loads several addresses at once.
-template <class Addresses, class Unit>
-RSM_INLINE void store_one_to_each(const Addresses &to, ptrdiff_t position, Unit unit) {
-  constexpr int kAtOnce = 4;
-  int index = 0;
-  RSM_NO_UNROLL
-  do {
-    char *copies[kAtOnce];
-    RSM_UNROLL
-    for (int i = 0; i < kAtOnce; ++i)
-      copies[i] = to.at(index + i < to.count ? index + i : index);
-    RSM_UNROLL
-    for (int i = 0; i < kAtOnce; ++i)
-      if (i == 0 || index + i < to.count)
-        *reinterpret_cast<Unit *>(copies[i] + position) = unit;
-  } while ((index += kAtOnce) < to.count);
-}
 
 // Loads once, and stores to every copy.
-template <class Addresses = Copies> struct Multicast {
+struct Multicast {
   template <int kLoads> static constexpr int kBatch = kLoads;
   static constexpr int kWideLoads = RSM_LOADS_IN_FLIGHT;
   static constexpr unsigned kElementBytes = 0;
-  static constexpr bool kOftenSmall = false, kOftenLong = true;
+  static constexpr bool kOftenSmall = false;
   static constexpr bool kLoadsSkewed = true;
 
-  Addresses to;
+  Copies to;
   const char *from;
 
   [[nodiscard]] RSM_INLINE uintptr_t dest() const { return to.offset; }
@@ -106,7 +76,7 @@ template <class Addresses = Copies> struct Multicast {
   RSM_INLINE void move(Cursor &dest, Cursor &source, Used used) const {
     Held<Unit> units[kLoads] = {};
     source = load_batch<Unit>(units, used, from, source);
-    dest = store_to_each(to, dest, units, used);
+    dest = to.store(dest, units, used);
   }
 };
 
@@ -115,7 +85,7 @@ struct Swap {
   template <int kLoads> static constexpr int kBatch = kLoads / 2;
   static constexpr int kWideLoads = RSM_LOADS_IN_FLIGHT;
   static constexpr unsigned kElementBytes = 0;
-  static constexpr bool kOftenSmall = false, kOftenLong = true;
+  static constexpr bool kOftenSmall = false;
   static constexpr bool kLoadsSkewed = false;
 
   char *one, *other;
@@ -138,20 +108,18 @@ struct Swap {
 };
 
 // Reduces the source copies in order, and stores the result to every destination copy.
-template <int kCode, int kWide, class Addresses = Copies> struct Reduce {
+template <int kCode, int kWide> struct Reduce {
   static constexpr int kWideLoads = kWide;
   using Element = Word<typename Number<RSM_REDUCTION_TYPE(kCode)>::Stored>;
   static constexpr unsigned kElementBytes = sizeof(Element);
   static constexpr bool kOftenSmall = false;
-  static constexpr bool kOftenLong =
-      std::is_same_v<Addresses, Copies>; // Parts come in short pieces.
   static constexpr bool kLoadsSkewed = false;
   // Narrow elements need more registers for their running results. So their batch is smaller, and
   // they load from more sources at once instead.
   template <int kLoads>
   static constexpr int kBatch = kElementBytes >= 4 ? kLoads / 2 : (kElementBytes * kLoads + 7) / 8;
 
-  Addresses to, from;
+  Copies to, from;
 
   [[nodiscard]] RSM_INLINE uintptr_t dest() const { return to.offset; }
   [[nodiscard]] RSM_INLINE uintptr_t source() const { return from.offset; }
@@ -203,10 +171,10 @@ private:
     } while ((first += kSources) < from.count);
     store_results(sums, [&](const Unit(&results)[kUnits]) {
       if constexpr (kUnits == 1 && sizeof(Unit) == 16) {
-        store_one_to_each(to, dest.offset, results[0]);
+        to.store_one(dest.offset, results[0]);
         dest.next();
       } else {
-        dest = store_to_each(to, dest, results, used);
+        dest = to.store(dest, results, used);
       }
     });
   }

@@ -112,7 +112,7 @@ RSM_INLINE void copy_to(Symmetric dest, int pe, const char *source, const Shape<
 template <int kLevels>
 RSM_INLINE void multicast(Symmetric dest, Peers peers, const char *source,
                           const Shape<kLevels> &shape, Share share) {
-  move_shape(ipc::Multicast<>{copies(dest, peers), source}, shape, share);
+  move_shape(ipc::Multicast{copies(dest, peers), source}, shape, share);
 }
 
 // Exchanges `local` with `remote` on `pe`.

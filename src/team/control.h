@@ -38,6 +38,7 @@ struct rsm_team {
   int *member_slots; /* by rank, or null if all members have the same slot */
   struct rsm_node_table *node_table;
   struct rsm_order *order; /* of its stream calls */
+  char **member_areas;     /* the table on the device */
   struct rsm_protocol_limits limits;
   int nodes;
   bool spans_devices;

@@ -6,7 +6,7 @@
 #include "world/device.h"
 
 /* Rounded so that the parts of a small slab are aligned too. */
-static size_t full_slab_bytes(const struct rsm_world *world) {
+size_t rsm_full_slab_bytes(const struct rsm_world *world) {
   const size_t unit = (size_t)RSM_SMALL_SLABS * 64 * RSM_SCRATCH_GRAIN;
   return ((size_t)world->config.team_scratch.value + unit - 1) / unit * unit;
 }
@@ -22,12 +22,12 @@ static unsigned count_slabs(const struct rsm_world *world) {
 }
 
 size_t rsm_scratch_pool_bytes(const struct rsm_world *world) {
-  return rsm_slab_offset(full_slab_bytes(world), count_slabs(world));
+  return rsm_slab_offset(rsm_full_slab_bytes(world), count_slabs(world));
 }
 
 void rsm_publish_scratch_pool(const struct rsm_call *call, char *start) {
   const struct rsm_world *world = call->world;
-  struct rsm_scratch_pool pool = {.full_slab_bytes = (uint32_t)full_slab_bytes(world),
+  struct rsm_scratch_pool pool = {.full_slab_bytes = (uint32_t)rsm_full_slab_bytes(world),
                                   .slabs = count_slabs(world)};
   pool.start = start;
   rsm_copy(call, &world->on_device->scratch, &pool, sizeof pool);
@@ -62,13 +62,4 @@ void rsm_set_protocol_limits(const struct rsm_world *world, struct rsm_team *tea
       (uint32_t)(config->ll_limit.value ? config->ll_limit.value : ll_bytes),
       config->large_protocol.value == AUTOMATIC ? team->spans_devices
                                                 : config->large_protocol.value == PIPELINED};
-}
-
-enum rsm_grid_protocol rsm_expected_protocol(const struct rsm_world *world,
-                                             const struct rsm_team *team, int operation,
-                                             size_t block_bytes) {
-  const int members = team->pes.size;
-  return rsm_choose_protocol(team->limits, (unsigned)rsm_ll_member_bytes(members),
-                             rsm_scratch_ll_part_bytes((unsigned)full_slab_bytes(world), members),
-                             members, operation, block_bytes);
 }

@@ -4,6 +4,8 @@
 #include "team/control.h"
 #include <rocshmem/detail/team/scratch_abi.h>
 
+size_t rsm_full_slab_bytes(const struct rsm_world *world);
+
 /* The bytes that the pool takes, behind the teams' areas. */
 size_t rsm_scratch_pool_bytes(const struct rsm_world *world);
 
@@ -15,8 +17,3 @@ void rsm_release_scratch(const struct rsm_call *call, const struct rsm_team *tea
 
 /* Fills the team's `spans_devices` and `limits`, alike on all members. */
 void rsm_set_protocol_limits(const struct rsm_world *world, struct rsm_team *team);
-
-/* The protocol that a grid's call takes if the team gets a full slab. */
-enum rsm_grid_protocol rsm_expected_protocol(const struct rsm_world *world,
-                                             const struct rsm_team *team, int operation,
-                                             size_t block_bytes);

@@ -19,6 +19,16 @@ RSM_INLINE char *own_area(const rsm_device_team &team) {
          rsm_member_table_offset(team.pes.size);
 }
 
+// Each member's scratch, once it is open; see scratch_abi.h.
+RSM_INLINE char **member_scratch(const rsm_device_team &team) {
+  return const_cast<char **>(platform::as_global(team.member_areas)) - team.pes.size;
+}
+
+// Scratch is opened again, and so zeroed, before its flags could repeat.
+RSM_INLINE bool scratch_is_open(const rsm_device_team &team) {
+  return rsm_ended_calls(&team) - team.scratch.opened_at < UINT32_MAX;
+}
+
 // A copy of a team's record, taken when a collective starts, so that one read serves the whole
 // call. `state` points to the record itself.
 struct Team : rsm_device_team {

@@ -13,6 +13,8 @@
  *            +-------------------------+
  *            | rsm_signature_slots[n]  | [i]: member i   coll/agreement.hpp, multinode.hpp
  *            +-------------------------+
+ *            | char *member_scratch[n] | the owner       coll/protocol/offers.hpp
+ *            +-------------------------+
  *            | char *member_areas[n]   | the owner's     team/teams.c
  *            | rsm_node_table[n + 1]   | host, once
  *            +-------------------------+
@@ -40,6 +42,9 @@ struct rsm_call_in_flight {
 /* The waves of a stream call move a buffer in pieces, of RSM_PIECE_LANE_BYTES for each lane. Up to
  * RSM_FEW_PIECES for each wave are assigned in advance; see coll/grid_work.hpp. */
 enum { RSM_PIECE_LANE_BYTES = 16 * RSM_LOADS_IN_FLIGHT, RSM_FEW_PIECES = 2 };
+
+/* The same limit for the smaller pieces of coll/protocol/parts.hpp. */
+enum { RSM_FEW_COMBINED_PIECES = 8 };
 
 /* What one member tells the area's owner about its progress. */
 struct rsm_flags {
@@ -102,13 +107,15 @@ RSM_SHARED int rsm_node_member(const struct rsm_node_table *table, int node, int
   return table[table[node].first + index].member;
 }
 
-/* The offset of the table of every member's area. The node table follows it. */
+/* The offset of the table of every member's area. The table of their scratch precedes it, and the
+ * node table follows it. */
 RSM_SHARED size_t rsm_member_table_offset(int team_size) {
-  return rsm_signature_slots_offset(team_size, team_size);
+  return rsm_signature_slots_offset(team_size, team_size) + (size_t)team_size * sizeof(char *);
 }
 
-/* Rounded so that neighbouring areas share no cache line. */
+/* Rounded so that neighbouring areas share no cache line. A lane may read 8 entries of any table.
+ */
 RSM_SHARED size_t rsm_team_area_bytes(int n_pes) {
-  const size_t tables = ((size_t)n_pes + 1) * (sizeof(char *) + sizeof(struct rsm_node_table));
+  const size_t tables = ((size_t)n_pes + 8) * (sizeof(char *) + sizeof(struct rsm_node_table));
   return (rsm_member_table_offset(n_pes) + tables + 255) / 256 * 256;
 }

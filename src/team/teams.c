@@ -48,7 +48,8 @@ static void publish(const struct rsm_call *call, struct rsm_team *team) {
   char **areas = (char **)rsm_allocate((size_t)size, sizeof *areas);
   for (int rank = 0; rank < size; ++rank)
     areas[rank] = area_of(world, rsm_world_pe(team->pes, rank), rsm_member_slot(team, rank));
-  char **table = (char **)(areas[team->pes.rank] + rsm_member_table_offset(size));
+  char **table = team->member_areas =
+      (char **)(areas[team->pes.rank] + rsm_member_table_offset(size));
   rsm_copy(call, (void *)table, (const void *)areas, (size_t)size * sizeof *areas);
   rsm_copy(call, (void *)(table + size), team->node_table,
            ((size_t)size + 1) * sizeof *team->node_table);

@@ -18,7 +18,6 @@
 //   kElementBytes          the size of its narrowest unit, or 0 if data may be cut at any byte
 //   Element                the type of that unit, unless kElementBytes is 0
 //   kOftenSmall            whether the smallest calls are worth fast paths of their own
-//   kOftenLong             whether long runs are worth a loop of their own
 //   kLoadsSkewed           whether it takes Skewed units
 //   dest(), source()       numbers with the alignment of the addresses that it writes and reads
 //   shifted(dest, source)  the same action, with these offsets added
@@ -157,7 +156,7 @@ RSM_INLINE void move_batches(const Action &action, Cursor dest, Cursor source, s
   const unsigned span = Action::template kBatch<kInFlight> * lanes;
   // Full batches get a loop of their own, with no condition on any access. With a PlaneCursor that
   // measures slower.
-  if constexpr (Action::kOftenLong && sizeof(Held<Unit>) == 16 &&
+  if constexpr (sizeof(Held<Unit>) == 16 &&
                 (std::is_same_v<Cursor, LineCursor> || std::is_same_v<Cursor, ColumnCursor>)) {
     RSM_NO_UNROLL
     for (; left > span; left -= span)
@@ -198,7 +197,7 @@ struct Copy {
   template <int kLoads> static constexpr int kBatch = kLoads;
   static constexpr int kWideLoads = RSM_LOADS_IN_FLIGHT;
   static constexpr unsigned kElementBytes = 0;
-  static constexpr bool kOftenSmall = true, kOftenLong = true;
+  static constexpr bool kOftenSmall = true;
   static constexpr bool kLoadsSkewed = true;
 
   char *to;

@@ -82,12 +82,13 @@ struct Grid : Workgroup {
   static RSM_INLINE unsigned workgroups() { return gridDim.x * gridDim.y * gridDim.z; }
   static RSM_INLINE Share share() { return {workgroup() * size() + lane(), workgroups() * size()}; }
 
-  // What a collective must know about its launch. Each workgroup sets it before the collective.
+  // What a collective must know about its launch. begin_grid_call() sets it in each workgroup.
   struct Launch {
     bool is_stream_call; // The kernel does nothing before the collective.
     // Workgroups other than the first may leave without doing any work, so that none can be
     // assigned in advance; see coll/stream/residency.h.
     bool may_leave_early;
+    bool is_light; // It admits the stream's next launch at once; see rma/kernel_call.h.
   };
 
   static RSM_INLINE Launch &launch() {

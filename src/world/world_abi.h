@@ -62,10 +62,8 @@ struct rsm_protocol_limits {
 
 /* A team's scratch, once a call has opened it; see team/scratch_abi.h. */
 struct rsm_team_scratch {
-  char *own;
-  uint64_t opened_at;     /* the number of that call */
-  uint32_t bytes;         /* the least that any member has, which may be 0 */
-  uint32_t ll_part_bytes; /* each sender's part of an LL buffer there */
+  uint64_t opened_at; /* the number of that call */
+  uint32_t bytes;     /* the least that any member has, which may be 0 */
 };
 
 /* A team's `progress` counts its calls in this unit. */

@@ -45,12 +45,11 @@ RSM_INLINE int nth_member(const Team &team, unsigned step) {
                           static_cast<unsigned>(team.pes.size));
 }
 
-// Calls `visit(member, share)` for every member, or if `left_out` is 1 for all but this one. The
-// waves split into as many equal sets as also divides that number, and each takes other members.
+// Calls `visit(member, share)` for every member. The waves split into as many equal sets as also
+// divides the team's size, and each set takes different members.
 template <class Visit>
-RSM_INLINE void each_member_in_parallel(const Team &team, Share share, Visit visit,
-                                        unsigned left_out = 0) {
-  const unsigned size = static_cast<unsigned>(team.pes.size) - left_out;
+RSM_INLINE void each_member_in_parallel(const Team &team, Share share, Visit visit) {
+  const auto size = static_cast<unsigned>(team.pes.size);
   const unsigned waves =
       share.lanes % platform::wave_size() != 0 ? 1 : share.lanes / platform::wave_size();
   const unsigned common = size | waves;

@@ -30,13 +30,12 @@
 #pragma once
 
 #include <rocshmem/detail/coll/output.hpp>
-#include <rocshmem/detail/team/scratch_abi.h>
 #include <rocshmem/detail/tile/any_reduction.hpp>
 
 namespace rocshmem_detail {
 
 // Whether some member has entered the direct protocol for the team's current call.
-RSM_OUT_OF_LINE bool has_direct_entry(const rsm_device_team *team) {
+RSM_INLINE bool has_direct_entry(const rsm_device_team *team) {
   bool found = false;
   RSM_NO_UNROLL
   for (int member = 0; member < team->pes.size; ++member)
@@ -45,381 +44,512 @@ RSM_OUT_OF_LINE bool has_direct_entry(const rsm_device_team *team) {
   return found;
 }
 
-// One call of the protocol. Every lane of the grid calls run().
-template <int kCode, class Output> class GridLL {
-  static constexpr bool kReduces = kCode != kNoArithmetic;
-  static constexpr int kMostMembers = 8;       // whose packets a lane handles at once
-  static constexpr unsigned kWireBytes = 16;   // of a packet with its flags
-  static constexpr unsigned kSliceGrain = 128; // A slice starts on a cache line.
+// The slow part of a wait, for one packet of `member`. Gives false if it `may_give_up`, and must.
+RSM_OUT_OF_LINE bool await_packet(Caller caller, rsm_device_team *state, Descriptor descriptor,
+                                  unsigned bytes, const uint64_t *packet, int member,
+                                  bool may_give_up) {
+  constexpr unsigned kPollsPerLook = 16;
+  const Team team(state);
+  const CallInFlight<Grid> call(caller, team, Signature{descriptor, bytes});
+  const PacketFlags flags(call);
+  unsigned polls = 0;
+  bool gives_up = false;
+  call.await(
+      [&] {
+        uint64_t low = 0;
+        uint64_t high = 0;
+        platform::load_pair(packet, low, high);
+        gives_up = may_give_up && polls++ % kPollsPerLook == 0 && has_direct_entry(state);
+        return flags.staleness(low, high) == 0 || gives_up;
+      },
+      [&] { return member; });
+  return !gives_up;
+}
+
+// A small call is bound by its count of instructions, so each common case has straight code of its
+// own.
+//
+//   shape        members       columns of a lane   the buffers
+//   QuickPair    2             one                 any
+//   Quick        up to 8       one                 the same source for all members, in one shot
+//   Pair         2             any number          whole packets, in one shot
+//   Sliced       up to 8       any number          whole packets
+//   General      any number    any number          any
+enum class LLShape { kQuickPair, kQuick, kPair, kSliced, kGeneral };
+
+constexpr int kMembersAtOnce = 8;
+
+enum class Outcome {
+  kDone,
+  kNotTried, // Nothing has happened. The call needs another plan, or another shape.
+  kGivenUp,  // The call must take the direct protocol.
+};
+
+// What a call of the protocol is given.
+template <class Output> struct LLCall {
+  Caller caller;
+  rsm_device_team *state;
+  const rsm_ll_plan &plan;
+  Signature signature;
+  const char *source;
+  const Output &output;
+  Grid::Launch launch;
+};
+
+// One call of the protocol. `kOperation` is RSM_OP_ALLREDUCE for all reductions.
+template <int kOperation, int kCode, LLShape kShape, class Output> class GridLL {
+  static constexpr bool kReduces = kOperation == RSM_OP_ALLREDUCE;
+  static constexpr bool kBroadcasts = kOperation == RSM_OP_BROADCAST;
+  static constexpr bool kIsQuick = kShape <= LLShape::kQuick,
+                        kIsGeneral = kShape == LLShape::kGeneral;
+  static constexpr bool kIsPair = kShape == LLShape::kQuickPair || kShape == LLShape::kPair;
+  static constexpr bool kMayBeSliced = kShape >= LLShape::kSliced;
+  // With one load and one store for each column, a ragged buffer costs nothing.
+  static constexpr bool kWhole = !kIsGeneral && !(kIsQuick && (kIsPair || kReduces));
+  // A lane has the packets of this many other members and columns in flight at once.
+  static constexpr int kMembers = kIsPair ? 1 : kMembersAtOnce,
+                       kColumns = kShape == LLShape::kPair ? 4 : 1;
+  static constexpr int kCount = kMembers * kColumns;
 
   // Columns [first, end) of a buffer, or of one row.
   struct Columns {
     unsigned first, end;
-    unsigned origin;      // the offset of the row in the caller's buffers
-    unsigned packet_base; // the number of its first packet in the LL buffers
+    unsigned origin; // the offset of the row in the caller's buffers
+    unsigned start;  // and in a sender's part
   };
 
 public:
-  RSM_INLINE GridLL(const Caller &caller, const Team &team, const Signature &signature,
-                    const Tile<0> &tile, const Output &output, rsm_grid_protocol protocol)
-      : call_(caller, team, signature), team_(team), flags_(call_), output_(output),
-        source_(tile.source.origin), two_shot_(protocol == RSM_TWO_SHOT),
-        in_scratch_(protocol != RSM_SMALL_LL) {
-    const auto parity = static_cast<unsigned>(team.calls() % 2);
-    const unsigned scratch_bytes = team.scratch.bytes;
-    own_ = in_scratch_ ? platform::as_global(team.scratch.own) : own_area(team);
-    members_ = in_scratch_
-                   ? reinterpret_cast<char *const *>(own_ + rsm_scratch_table_offset(scratch_bytes))
-                   : platform::as_global(team.member_areas);
-    start_ = parity * (in_scratch_ ? rsm_scratch_ll_buffer_bytes(scratch_bytes)
-                                   : unsigned{RSM_LL_BUFFER_BYTES});
-    part_ = in_scratch_ ? team.scratch.ll_part_bytes : 2 * team.ll_member_bytes;
-    all_bytes_ = bytes_ = static_cast<unsigned>(tile.shape.run);
-    if constexpr (Output::kInRows)
-      bytes_ = output.row_bytes;
-    slice_ = two_shot_ ? slice_bytes(bytes_, team.pes.size) : bytes_;
-    const int blocks = rsm_blocks_of(descriptor().operation);
-    source_stride_ = two_shot_ || (blocks & RSM_SOURCE_BLOCKS) != 0 ? slice_ : 0;
-    dest_stride_ = two_shot_ || (blocks & RSM_DEST_BLOCKS) != 0 ? slice_ : 0;
-  }
+  RSM_INLINE GridLL(const LLCall<Output> &given, const Team &team)
+      : given_(given), plan_(given.plan), team_(team), own_(base_of(plan_.rank)),
+        call_(given.caller, team, given.signature) {}
 
-  static RSM_INLINE unsigned slice_bytes(unsigned bytes, int members) {
-    return round_up(divide_up(bytes, static_cast<unsigned>(members)), kSliceGrain);
-  }
-
-  // Gives false, in every workgroup, if the call must take the direct protocol after all.
-  RSM_INLINE bool run() {
-    call_.take();
-    const unsigned columns = packets_for(slice_);
+  // Every lane of the grid calls this, and gets the same outcome.
+  RSM_INLINE Outcome run() {
     bool has_received = false;
-    each_part(Grid::workgroups(), &team_.state->next_ll_part, [&](unsigned part) RSM_INLINE_LAMBDA {
-      if constexpr (Output::kInRows) {
-        run_rows(part, columns);
-      } else {
-        // Whole waves, and in a grid of one lane for each column no division.
-        const unsigned each = columns <= Grid::share().lanes
-                                  ? Grid::size()
-                                  : round_up(divide_up(columns, Grid::workgroups()), 64U);
-        const unsigned first = lesser(part * each, columns);
-        run_columns({first, lesser(first + each, columns), 0, 0});
-        has_received |= first < columns;
-      }
-    });
+    if constexpr (kIsQuick) {
+      const unsigned first = Grid::workgroup() * plan_.share;
+      run_steps({first, lesser(first + plan_.share, plan_.columns), 0, 0});
+      has_received = first < plan_.columns;
+    } else if (!RSM_RARELY(given_.launch.may_leave_early) ||
+               fits()) { // Turns cannot be given back.
+      each_part(Grid::workgroups(), given_.launch.may_leave_early, &given_.state->next_ll_part,
+                [&](unsigned part) RSM_INLINE_LAMBDA {
+                  const unsigned count = Output::kInRows ? plan_.rows : plan_.columns;
+                  const unsigned first = lesser(part * plan_.share, count);
+                  const unsigned end = lesser(first + plan_.share, count);
+                  if constexpr (Output::kInRows)
+                    run_rows(first, end);
+                  else
+                    run_steps({first, end, 0, 0});
+                  has_received |= first < end;
+                });
+    }
+    if (RSM_RARELY(!fits()))
+      return Outcome::kNotTried;
+    take_ticket_once();
     // Every workgroup must hear from every member, or it could miss that the others give up.
-    if (!Output::kInRows && RSM_RARELY(!has_received || broadcasts()))
-      hear_from_all(Grid::lane() == 0);
+    if (!Output::kInRows && (kBroadcasts || RSM_RARELY(!has_received)) &&
+        Grid::lane() == Grid::size() - 1)
+      hear_from_all();
     call_.fail_if_busy();
     platform::complete_stores();
     if (RSM_RARELY(Grid::any(gave_up_))) {
       call_.give_back();
-      return false;
+      return Outcome::kGivenUp;
     }
     end();
-    return true;
+    return Outcome::kDone;
   }
 
 private:
-  [[nodiscard]] RSM_INLINE const Descriptor &descriptor() const {
-    return call_.signature.descriptor;
+  // These three depend on the team's record. They are worked out where they are used, so that
+  // nothing waits for the record before the other loads have started.
+
+  // Whether the plan suits the state of the team.
+  [[nodiscard]] RSM_INLINE bool fits() const {
+    const bool is_small = plan_.scratch_bytes == 0;
+    return all_hold(team_.calls() - (is_small ? team_.ll_cleared_at : team_.scratch.opened_at) <
+                        UINT32_MAX,
+                    plan_.scratch_bytes == (is_small ? 0 : team_.scratch.bytes));
   }
-  [[nodiscard]] RSM_INLINE int rank() const { return team_.pes.rank; }
-  [[nodiscard]] RSM_INLINE bool broadcasts() const {
-    return !kReduces && descriptor().operation == RSM_OP_BROADCAST;
+  [[nodiscard]] RSM_INLINE PacketFlags flags() const { return PacketFlags(call_); }
+  [[nodiscard]] RSM_INLINE unsigned buffer() const {
+    return static_cast<unsigned>(team_.calls() % 2) * plan_.buffer_bytes;
   }
+
+  [[nodiscard]] RSM_INLINE char *base_of(int member) const {
+    if constexpr (!kIsQuick)
+      return platform::as_global(plan_.members_memory)[member];
+    return reinterpret_cast<char *>(platform::load_relaxed(
+        reinterpret_cast<const uintptr_t *>(platform::as_global(plan_.members_memory)) + member));
+  }
+
+  [[nodiscard]] RSM_INLINE int root() const { return given_.signature.descriptor.root; }
+  [[nodiscard]] RSM_INLINE bool two_shot() const {
+    return kMayBeSliced && (kReduces || kBroadcasts) && plan_.slice != 0;
+  }
+
+  // Calls `visit(first)` for each batch of members. Item i of a batch is for member(first, i).
+  template <class Visit> RSM_INLINE void each_batch(Visit visit) const {
+    int first = 0;
+    RSM_NO_UNROLL
+    do
+      visit(first);
+    while (kIsGeneral && (first += kMembers) < plan_.members);
+  }
+
+  [[nodiscard]] RSM_INLINE int member(int first, int i) const {
+    return kIsPair ? plan_.rank ^ 1 : first + i % kMembers;
+  }
+
   [[nodiscard]] RSM_INLINE bool is_other(int member) const {
-    return member < team_.pes.size && member != rank();
+    return kIsGeneral ? member < plan_.members && member != plan_.rank
+                      : kIsPair || (plan_.others >> member & 1) != 0;
+  }
+
+  // The column of item i, in the batch that starts at `column`.
+  static RSM_INLINE unsigned column_of(unsigned column, int i) {
+    return column + i / kMembers * Grid::size();
+  }
+
+  static RSM_INLINE bool exists(const Columns &columns, unsigned column, int i) {
+    return i < kMembers || column_of(column, i) < columns.end;
   }
 
   // The bytes that are left in a member's slice or block, from a column on. It may be negative.
   [[nodiscard]] RSM_INLINE int left(int member, unsigned column) const {
-    return static_cast<int>(bytes_ - (two_shot_ ? member * slice_ : 0) - column * kPacketBytes);
+    return static_cast<int>(plan_.bytes - (kMayBeSliced ? member * plan_.slice : 0) -
+                            column * kPacketBytes);
   }
 
-  // The offset of a packet in the receiver's scratch or team area.
-  [[nodiscard]] RSM_INLINE unsigned offset(int sender, int receiver, unsigned packet) const {
-    if (broadcasts() && !in_scratch_)
-      return start_ + 2 * BroadcastLayout{descriptor().root}.position(team_, sender, packet);
-    const auto slot = static_cast<unsigned>(sender - (in_scratch_ && sender > receiver));
-    return start_ + slot * part_ + packet * kWireBytes;
+  [[nodiscard]] RSM_INLINE bool has_data(int member, unsigned column) const {
+    return !kMayBeSliced || left(member, column) > 0;
   }
 
-  // The number of the first packet of the shot that carries the results.
-  [[nodiscard]] RSM_INLINE unsigned last_shot() const {
-    return two_shot_ ? part_ / 2 / kWireBytes : 0;
-  }
-
-  RSM_INLINE void store(char *base, int member, unsigned packet, uint64_t data) const {
-    platform::store_pair(
-        reinterpret_cast<uint64_t *>(platform::as_global(base) + offset(rank(), member, packet)),
-        flags_.low_word(data), flags_.high_word(data));
-  }
-
-  template <int kCount>
-  RSM_INLINE void receive(const PacketId (&ids)[kCount], uint64_t (&payloads)[kCount]) {
-    constexpr unsigned kPollsPerLook = 64;
-    unsigned polls = 0;
-    flags_.receive(
-        call_, ids, payloads,
-        [&](PacketId id) { return own_ + offset(id.member, rank(), id.packet); },
-        [&] {
-          if (!Output::kInRows && RSM_RARELY(++polls % kPollsPerLook == 0))
-            gave_up_ = has_direct_entry(team_.state);
-          return gave_up_;
-        });
-  }
-
-  // Waits for the first packet of every member's last shot, if `waits`.
-  RSM_INLINE void hear_from_all(bool waits) {
-    RSM_NO_UNROLL
-    for (int first = 0; waits && first < team_.pes.size; first += kMostMembers) {
-      PacketId ids[kMostMembers];
-      uint64_t payloads[kMostMembers];
-      RSM_UNROLL
-      for (int i = 0; i < kMostMembers; ++i)
-        ids[i] = {first + i, last_shot(), is_other(first + i)};
-      receive(ids, payloads);
-    }
-  }
-
-  RSM_INLINE void run_rows(unsigned part, unsigned columns) {
-    const unsigned rows = all_bytes_ / bytes_;
-    const unsigned each = divide_up(rows, Grid::workgroups());
-    RSM_NO_UNROLL
-    for (unsigned row = part * each; row < lesser((part + 1) * each, rows); ++row) {
-      run_columns({0, columns, row * bytes_, row * columns});
-      output_.finish_rows(Range{size_t{row} * bytes_, size_t{row + 1} * bytes_});
-    }
-  }
-
-  // With one other member, a lane keeps several columns in flight instead of several members.
-  RSM_INLINE void run_columns(const Columns &columns) {
-    if (team_.pes.size <= 2 && !two_shot_)
-      run_steps<2, 4>(columns);
-    else
-      run_steps<kMostMembers, 1>(columns);
-  }
-
-  template <int kMembers, int kColumns> RSM_INLINE void run_steps(const Columns &columns) {
-    const auto each_batch = [&](auto step) RSM_INLINE_LAMBDA {
-      RSM_NO_UNROLL
-      for (unsigned column = columns.first + Grid::lane(); column < columns.end && !gave_up_;
-           column += kColumns * Grid::size())
-        step(column);
-    };
-    const bool two_shot = kColumns == 1 && two_shot_;
-    each_batch([&](unsigned column)
-                   RSM_INLINE_LAMBDA { send<kMembers, kColumns>(columns, column); });
-    if (kReduces || two_shot)
-      each_batch([&](unsigned column)
-                     RSM_INLINE_LAMBDA { combine<kMembers, kColumns>(columns, column); });
-    else if (kMembers == kMostMembers && RSM_RARELY(team_.pes.size > kMembers))
-      hear_from_all(true); // In place, the first members' data overwrites the source.
-    if (kReduces && two_shot && !gave_up_ && columns.first + Grid::lane() < columns.end &&
-        left(rank(), columns.first + Grid::lane()) > 0)
-      admit_next_launch_if_reserved();
-    if (!kReduces || two_shot)
-      each_batch([&](unsigned column)
-                     RSM_INLINE_LAMBDA { deliver<kMembers, kColumns>(columns, column); });
-  }
-
-  // Item i of a batch is one packet of member `first + i % kMembers`. Its `packet` is its column.
-  template <int kMembers>
-  [[nodiscard]] RSM_INLINE static PacketId item(const Columns &columns, unsigned column, int first,
-                                                int i) {
-    const unsigned its_column = column + i / kMembers * Grid::size();
-    return {first + i % kMembers, its_column, i < kMembers || its_column < columns.end};
-  }
-
+  // A load that the compiler must leave where it is, so that it overlaps those of the team's
+  // record.
   [[nodiscard]] RSM_INLINE uint64_t read(const Columns &columns, int member,
                                          unsigned column) const {
-    return read_packet(source_ + (columns.origin + member * source_stride_ + column * kPacketBytes),
-                       left(member, column));
+    const char *const from =
+        platform::as_global(given_.source) +
+        (columns.origin + member * plan_.source_stride + column * kPacketBytes);
+    if (!kWhole && RSM_RARELY(!plan_.is_whole))
+      return read_packet(from, left(member, column));
+    return platform::load_relaxed(reinterpret_cast<const uint64_t *>(from));
   }
 
   RSM_INLINE void write(const Columns &columns, int member, unsigned column, uint64_t bits) const {
-    output_.store(columns.origin + member * dest_stride_ + column * kPacketBytes, bits,
-                  left(member, column));
+    given_.output.template store<kWhole>(columns.origin + member * plan_.dest_stride +
+                                             column * kPacketBytes,
+                                         bits, left(member, column));
   }
 
-  template <int kMembers, int kColumns>
-  RSM_INLINE void send(const Columns &columns, unsigned column) const {
-    constexpr int kCount = kMembers * kColumns;
-    // A one-shot broadcast's other members send one empty packet, so that all hear from them.
-    const bool has_data = !broadcasts() || rank() == descriptor().root;
-    if (!has_data && (two_shot_ || column != 0))
-      return;
-    const bool copies_own = !kReduces && !two_shot_ && has_data;
-    int first = 0;
+  // The team area goes on beyond the table, so up to 8 entries can be read without a test.
+  RSM_INLINE void load_bases(int first, char *(&bases)[kMembers]) const {
+    RSM_UNROLL
+    for (int i = 0; i < kMembers; ++i)
+      bases[i] = kIsGeneral && !is_other(first + i) ? nullptr : base_of(member(first, i));
+  }
+
+  // Stores the payloads for which `sends` is true. `offset` is that of the first column's packet in
+  // this member's part.
+  RSM_INLINE void store(char *const (&bases)[kMembers], unsigned offset,
+                        const bool (&sends)[kCount], const uint64_t (&payloads)[kCount]) const {
+    const PacketFlags own = flags();
+    const unsigned first = buffer() + plan_.own_part + offset;
+    RSM_UNROLL
+    for (int i = 0; i < kCount; ++i) {
+      char *const to =
+          platform::as_global(bases[i % kMembers]) + (first + column_of(0, i) * RSM_WIRE_BYTES);
+      if (sends[i])
+        platform::store_pair(reinterpret_cast<uint64_t *>(to), own.low_word(payloads[i]),
+                             own.high_word(payloads[i]));
+    }
+  }
+
+  [[nodiscard]] RSM_INLINE const uint64_t *locate(PacketId id, unsigned buffer_offset) const {
+    const unsigned part =
+        kBroadcasts && id.member == root() ? plan_.root_part : id.member * plan_.part_stride;
+    return reinterpret_cast<const uint64_t *>(platform::as_global(own_) +
+                                              (buffer_offset + id.packet + part));
+  }
+
+  // Waits for the packets that exist, and puts their data in `payloads`. Here an id's `packet` is
+  // its offset in its sender's part.
+  template <int kPackets>
+  RSM_INLINE void receive(const PacketId (&ids)[kPackets], uint64_t (&payloads)[kPackets]) {
+    const PacketFlags own = flags();
+    const unsigned offset = buffer();
+    uint64_t low[kPackets];
+    uint64_t high[kPackets];
+    RSM_UNROLL
+    for (int i = 0; i < kPackets; ++i) {
+      low[i] = own.low_word(0);
+      high[i] = own.high_word(0);
+    }
     RSM_NO_UNROLL
-    do {
-      PacketId ids[kCount];
-      char *bases[kMembers] = {};
+    for (unsigned tries = 1;; ++tries) {
+      RSM_UNROLL
+      for (int i = 0; i < kPackets; ++i)
+        if (ids[i].exists)
+          platform::load_pair(locate(ids[i], offset), low[i], high[i]);
+      uint32_t stale = 0;
+      RSM_UNROLL
+      for (int i = 0; i < kPackets; ++i)
+        stale |= own.staleness(low[i], high[i]);
+      if (!platform::any_in_lockstep(stale != 0 && !gave_up_))
+        break;
+      if (RSM_RARELY(tries >= RSM_TRIES_BEFORE_SLOW_WAIT) && stale != 0) {
+        platform::mark_cold();
+        PacketId missing{};
+        RSM_UNROLL
+        for (int i = 0; i < kPackets; ++i)
+          missing = own.staleness(low[i], high[i]) != 0 ? ids[i] : missing;
+        call_.fail_if_busy();
+        gave_up_ = !await_packet(given_.caller, given_.state, given_.signature.descriptor,
+                                 static_cast<unsigned>(given_.signature.bytes),
+                                 locate(missing, offset), missing.member, !Output::kInRows);
+      }
+    }
+    RSM_UNROLL
+    for (int i = 0; i < kPackets; ++i)
+      payloads[i] = PacketFlags::data(low[i], high[i]);
+  }
+
+  // Waits for the first packet of every member's last shot.
+  RSM_INLINE void hear_from_all() {
+    each_batch([&](int first) RSM_INLINE_LAMBDA {
+      PacketId ids[kMembers];
+      uint64_t payloads[kMembers] = {};
+      RSM_UNROLL
+      for (int i = 0; i < kMembers; ++i)
+        ids[i] = {member(first, i), plan_.last_shot, is_other(member(first, i))};
+      receive(ids, payloads);
+    });
+  }
+
+  // This follows the first sends, which would otherwise wait for it.
+  RSM_INLINE void take_ticket_once() {
+    if (!has_ticket_)
+      call_.take();
+    has_ticket_ = true;
+  }
+
+  RSM_INLINE void run_rows(unsigned first, unsigned end) {
+    RSM_NO_UNROLL
+    for (unsigned row = first; row < end; ++row) {
+      run_steps({0, plan_.columns, row * plan_.bytes, row * plan_.columns * RSM_WIRE_BYTES});
+      if (!fits())
+        return;
+      given_.output.finish_rows(Range{size_t{row} * plan_.bytes, size_t{row + 1} * plan_.bytes});
+    }
+  }
+
+  RSM_INLINE void run_steps(const Columns &columns) {
+    const auto each_column = [&](auto step) RSM_INLINE_LAMBDA {
+      RSM_NO_UNROLL
+      for (unsigned column = columns.first + Grid::lane(); column < columns.end;
+           column += kColumns * Grid::size()) {
+        step(column);
+        if (kIsQuick)
+          break;
+      }
+    };
+    each_column([&](unsigned column) RSM_INLINE_LAMBDA { send(columns, column); });
+    if (RSM_RARELY(!fits()))
+      return;
+    take_ticket_once();
+    if (kReduces || two_shot())
+      each_column([&](unsigned column) RSM_INLINE_LAMBDA { combine(columns, column); });
+    else if (kIsGeneral && plan_.members > kMembers)
+      hear_from_all(); // In place, the first members' data overwrites the source.
+    if (!kReduces || two_shot())
+      each_column([&](unsigned column) RSM_INLINE_LAMBDA { deliver(columns, column); });
+  }
+
+  RSM_INLINE void send(const Columns &columns, unsigned column) {
+    // A one-shot broadcast's other members send one empty packet, so that all hear from them.
+    const bool has_source = !kBroadcasts || plan_.rank == root();
+    if (!has_source && (two_shot() || column != 0))
+      return;
+    const bool copies_own = !kReduces && !two_shot() && has_source;
+    constexpr bool kSendsOwn = kOperation == RSM_OP_ALLGATHER || (kBroadcasts && !kMayBeSliced) ||
+                               kShape == LLShape::kQuick;
+    char *bases[kMembers];
+    load_bases(0, bases);
+    uint64_t own[kColumns] = {};
+    RSM_UNROLL
+    for (int i = 0; i < kColumns; ++i)
+      if ((copies_own || (kReduces && kIsQuick)) && exists(columns, column, i * kMembers))
+        own[i] = read(columns, plan_.rank, column_of(column, i * kMembers));
+    first_read_ = own[0];
+    each_batch([&](int first) RSM_INLINE_LAMBDA {
+      if (first != 0)
+        load_bases(first, bases);
+      bool sends[kCount];
       uint64_t payloads[kCount] = {};
       RSM_UNROLL
       for (int i = 0; i < kCount; ++i) {
-        PacketId &id = ids[i] = item<kMembers>(columns, column, first, i);
-        id.exists = all_hold(id.exists, has_data || i < kMembers, left(id.member, id.packet) > 0,
-                             is_other(id.member) || (copies_own && id.member == rank()));
-        if (i < kMembers && id.member < team_.pes.size)
-          bases[i] = members_[id.member];
-        if (id.exists && has_data)
-          payloads[i] = read(columns, id.member, id.packet);
+        const int to = member(first, i);
+        const bool has_column = exists(columns, column, i) && (has_source || i < kMembers);
+        sends[i] = all_hold(has_column, is_other(to), has_data(to, column_of(column, i)));
+        if (kSendsOwn)
+          payloads[i] = own[i / kMembers];
+        else if (sends[i] && has_source)
+          payloads[i] = read(columns, to, column_of(column, i));
       }
-      RSM_UNROLL
-      for (int i = 0; i < kCount; ++i) {
-        const PacketId id = ids[i];
-        if (id.exists && id.member != rank())
-          store(bases[i % kMembers], id.member, columns.packet_base + id.packet, payloads[i]);
-        else if (!kReduces && id.exists)
-          write(columns, id.member, id.packet, payloads[i]);
-      }
-    } while ((first += kMembers) < team_.pes.size);
+      if (fits())
+        store(bases, columns.start + column * RSM_WIRE_BYTES, sends, payloads);
+    });
+    RSM_UNROLL
+    for (int i = 0; i < kColumns; ++i)
+      if (copies_own && exists(columns, column, i * kMembers))
+        write(columns, plan_.rank, column_of(column, i * kMembers), own[i]);
   }
 
-  template <int kMembers, int kColumns>
   RSM_INLINE void combine(const Columns &columns, unsigned column) {
-    constexpr int kCount = kMembers * kColumns;
-    if (left(rank(), column) <= 0)
+    if (!has_data(plan_.rank, column))
       return;
+    const unsigned offset = columns.start + column * RSM_WIRE_BYTES;
     uint64_t results[kColumns] = {};
     RSM_UNROLL
     for (int i = 0; i < kColumns; ++i)
-      if (const PacketId id = item<1>(columns, column, rank(), i);
-          id.exists && (kReduces || rank() == descriptor().root))
-        results[i] = read(columns, rank(), id.packet);
+      if (exists(columns, column, i * kMembers) && (kReduces || plan_.rank == root()))
+        results[i] =
+            kIsQuick ? first_read_ : read(columns, plan_.rank, column_of(column, i * kMembers));
     if constexpr (kReduces) {
-      Running running[kColumns] = {};
-      int first = 0;
-      RSM_NO_UNROLL
-      do {
-        PacketId ids[kCount];
-        uint64_t payloads[kCount];
-        RSM_UNROLL
-        for (int i = 0; i < kCount; ++i) {
-          const PacketId id = item<kMembers>(columns, column, first, i);
-          ids[i] = {id.member, columns.packet_base + id.packet, id.exists && is_other(id.member)};
-        }
-        receive(ids, payloads);
-        RSM_UNROLL
-        for (int i = 0; i < kCount; ++i)
-          payloads[i] = ids[i].member == rank() ? results[i / kMembers] : payloads[i];
-        reduce<kMembers>(payloads, first, running, results);
-      } while ((first += kMembers) < team_.pes.size);
-    } else if (rank() != descriptor().root) {
-      const PacketId ids[kColumns] = {{descriptor().root, column, true}};
+      reduce(columns, column, results);
+    } else if (plan_.rank != root()) {
+      const PacketId ids[kColumns] = {{root(), offset, true}};
       receive(ids, results);
     }
     if (RSM_RARELY(gave_up_))
       return;
-    if (kColumns == 1 && two_shot_)
-      send_result(columns.packet_base + column, results[0]);
+    if (two_shot())
+      each_batch([&](int first) RSM_INLINE_LAMBDA {
+        char *bases[kMembers];
+        load_bases(first, bases);
+        bool sends[kCount];
+        uint64_t payloads[kCount];
+        RSM_UNROLL
+        for (int i = 0; i < kCount; ++i) {
+          sends[i] = is_other(member(first, i));
+          payloads[i] = results[0];
+        }
+        store(bases, offset + plan_.last_shot, sends, payloads);
+      });
+    // Every member has entered, so no long wait is left; see rma/kernel_call.h.
+    if (kReduces && given_.launch.is_stream_call && !given_.launch.may_leave_early)
+      platform::admit_next_launch();
     RSM_UNROLL
     for (int i = 0; i < kColumns; ++i)
-      if (const PacketId id = item<1>(columns, column, rank(), i); id.exists)
-        write(columns, rank(), id.packet, results[i]);
+      if (exists(columns, column, i * kMembers))
+        write(columns, plan_.rank, column_of(column, i * kMembers), results[i]);
   }
 
-  // Room for the Accumulator of any packet: 16-bit floats accumulate in twice their size.
-  struct Running {
-    uint64_t bits[2];
-  };
-
-  // Adds a batch of members' packets to `running`. After the last batch it fills `results`.
-  template <int kMembers, int kColumns>
-  RSM_INLINE void reduce(const uint64_t (&payloads)[kMembers * kColumns], int first,
-                         Running (&running)[kColumns], uint64_t (&results)[kColumns]) const {
-    const int members_left = team_.pes.size - first;
-    with_code<kCode>(descriptor().reduction, [&](auto code) RSM_INLINE_LAMBDA {
-      if constexpr (sizeof(typename Operand<decltype(code)::value>::Stored) <= kPacketBytes) {
-        using Sum = Accumulator<decltype(code)::value, uint64_t>;
-        Sum sums[kColumns];
-        RSM_UNROLL
-        for (int i = 0; i < kColumns; ++i)
-          sums[i] = bit_cast<Sum>(running[i]);
-        RSM_UNROLL
-        for (int i = 0; i < kMembers * kColumns; ++i)
-          if (i % kMembers == 0 || i % kMembers < members_left)
-            sums[i / kMembers].add(payloads[i], i % kMembers == 0 && (kMembers == 2 || first == 0));
-        if (kMembers > 2 && members_left > kMembers) {
-          running[0] = bit_cast<Running>(sums[0]);
-          return;
-        }
-        store_results(sums, [&](const uint64_t(&finished)[kColumns]) {
-          RSM_UNROLL
-          for (int i = 0; i < kColumns; ++i)
-            results[i] = finished[i];
-        });
-      }
+  // Turns this member's operands into the results.
+  RSM_INLINE void reduce(const Columns &columns, unsigned column, uint64_t (&results)[kColumns]) {
+    constexpr int kOperands = kIsPair ? 2 : kMembers;
+    BatchReduction<kCode, uint64_t, kColumns, kOperands> reduction;
+    each_batch([&](int first) RSM_INLINE_LAMBDA {
+      PacketId ids[kCount];
+      uint64_t payloads[kCount] = {};
+      RSM_UNROLL
+      for (int i = 0; i < kCount; ++i)
+        ids[i] = {member(first, i), columns.start + column_of(column, i) * RSM_WIRE_BYTES,
+                  exists(columns, column, i) && is_other(member(first, i))};
+      receive(ids, payloads);
+      uint64_t operands[kColumns * kOperands];
+      RSM_UNROLL
+      for (int i = 0; i < kColumns * kOperands; ++i)
+        operands[i] = first + i % kOperands == plan_.rank ? results[i / kOperands]
+                                                          : payloads[kIsPair ? i / 2 : i];
+      const int members_left = kIsPair      ? 2
+                               : kIsGeneral ? plan_.members - first
+                                            : lesser(plan_.members, kMembers);
+      reduction.add(given_.signature.descriptor.reduction, operands, first == 0, members_left,
+                    results);
     });
   }
 
-  RSM_INLINE void send_result(unsigned packet, uint64_t result) const {
-    int first = 0;
-    RSM_NO_UNROLL
-    do {
-      char *bases[kMostMembers] = {};
-      RSM_UNROLL
-      for (int i = 0; i < kMostMembers; ++i)
-        if (is_other(first + i))
-          bases[i] = members_[first + i];
-      RSM_UNROLL
-      for (int i = 0; i < kMostMembers; ++i)
-        if (is_other(first + i))
-          store(bases[i], first + i, last_shot() + packet, result);
-    } while ((first += kMostMembers) < team_.pes.size);
-  }
-
-  template <int kMembers, int kColumns>
   RSM_INLINE void deliver(const Columns &columns, unsigned column) {
-    constexpr int kCount = kMembers * kColumns;
-    const bool only_from_root = broadcasts() && !two_shot_;
-    const unsigned base = last_shot() + columns.packet_base;
-    int first = 0;
-    RSM_NO_UNROLL
-    do {
+    each_batch([&](int first) RSM_INLINE_LAMBDA {
       PacketId ids[kCount];
-      uint64_t payloads[kCount];
+      uint64_t payloads[kCount] = {};
       RSM_UNROLL
       for (int i = 0; i < kCount; ++i) {
-        const PacketId id = item<kMembers>(columns, column, first, i);
-        ids[i] = {id.member, base + id.packet,
-                  all_hold(id.exists, is_other(id.member), left(id.member, id.packet) > 0,
-                           !only_from_root || id.member == descriptor().root)};
+        const int from = member(first, i);
+        ids[i] = {from, columns.start + plan_.last_shot + column_of(column, i) * RSM_WIRE_BYTES,
+                  all_hold(exists(columns, column, i), is_other(from),
+                           has_data(from, column_of(column, i)),
+                           !kBroadcasts || two_shot() || from == root())};
       }
       receive(ids, payloads);
-      if (RSM_RARELY(gave_up_))
-        return;
       RSM_UNROLL
       for (int i = 0; i < kCount; ++i)
-        if (ids[i].exists)
-          write(columns, ids[i].member, ids[i].packet - base, payloads[i]);
-    } while ((first += kMembers) < team_.pes.size);
+        if (ids[i].exists && !gave_up_)
+          write(columns, ids[i].member, column_of(column, i), payloads[i]);
+    });
   }
 
   RSM_INLINE void end() const {
-    if (Grid::workgroups() == 1)
-      return call_.end();
-    if (!RSM_RARELY(Grid::launch().may_leave_early))
+    if (!RSM_RARELY(given_.launch.may_leave_early))
       return call_.end_own_share();
-    if (Grid::finishes_last(&team_.state->finished_workgroups)) {
+    if (Grid::finishes_last(&given_.state->finished_workgroups)) {
       if (Grid::lane() == 0)
-        team_.state->next_ll_part = 0;
+        given_.state->next_ll_part = 0;
       call_.end();
     }
   }
 
-  CallInFlight<Grid> call_;
+  const LLCall<Output> &given_;
+  const rsm_ll_plan &plan_;
   const Team &team_;
-  const PacketFlags flags_;
-  const Output &output_;
-  const char *const source_;
-  const bool two_shot_, in_scratch_;
-  char *own_;             // this member's scratch or team area
-  char *const *members_;  // every member's
-  unsigned start_, part_; // the offset of this call's LL buffer, and a sender's bytes in it
-  unsigned all_bytes_, bytes_, slice_;   // of a block, of a row, and of a member's slice of that
-  unsigned source_stride_, dest_stride_; // between the members' slices or blocks
-  bool gave_up_ = false;
+  char *const own_; // this member's team area or scratch
+  CallInFlight<Grid> call_;
+  uint64_t first_read_ = 0; // in a quick shape, this member's own packet
+  bool has_ticket_ = false, gave_up_ = false;
 };
+
+// A stream call waits for its predecessor only here, so that all it has done so far overlaps that.
+template <int kOperation, int kCode, LLShape kShape, class Output>
+RSM_INLINE Outcome run_ll(const LLCall<Output> &given) {
+  if (given.launch.is_stream_call)
+    start_stream_call(given.launch);
+  // A small call has time for only one trip to memory before it sends, so these loads must not be
+  // moved to where their values are used.
+  Team team(given.state);
+  team.progress = platform::load_relaxed(&given.state->progress);
+  team.ll_cleared_at = platform::load_relaxed(&given.state->ll_cleared_at);
+  team.scratch = {platform::load_relaxed(&given.state->scratch.opened_at),
+                  platform::load_relaxed(&given.state->scratch.bytes)};
+  team.pes.size = given.plan.members;
+  team.member_areas =
+      given.plan.members_memory + (given.plan.scratch_bytes == 0 ? 0 : given.plan.members);
+  return GridLL<kOperation, kCode, kShape, Output>(given, team).run();
+}
+
+// Runs the call in one of the shapes for common cases, if there is one for it.
+template <int kOperation, int kCode, class Output>
+RSM_INLINE Outcome run_common_ll(const LLCall<Output> &given) {
+  const rsm_ll_plan &plan = given.plan;
+  const bool is_pair = plan.members == 2 && plan.slice == 0;
+  if (plan.members > kMembersAtOnce)
+    return Outcome::kNotTried;
+  if constexpr (!Output::kInRows) {
+    if (plan.share <= Grid::size() && !given.launch.may_leave_early) {
+      if (is_pair)
+        return run_ll<kOperation, kCode, LLShape::kQuickPair>(given);
+      if constexpr (kOperation != RSM_OP_ALLTOALL) {
+        if (plan.source_stride == 0 && (kOperation == RSM_OP_ALLREDUCE || plan.is_whole))
+          return run_ll<kOperation, kCode, LLShape::kQuick>(given);
+      }
+    }
+  }
+  if (!plan.is_whole)
+    return Outcome::kNotTried;
+  return is_pair ? run_ll<kOperation, kCode, LLShape::kPair>(given)
+                 : run_ll<kOperation, kCode, LLShape::kSliced>(given);
+}
 
 } // namespace rocshmem_detail

@@ -37,12 +37,13 @@
 // tests/models/ll.pml is a model of the protocol.
 #pragma once
 
+#include <rocshmem/detail/coll/ll_plan_abi.h>
 #include <rocshmem/detail/coll/protocol/direct.hpp>
 
 namespace rocshmem_detail {
 
 // The bytes of data in a packet. With its flags, it takes twice as many.
-constexpr unsigned kPacketBytes = 8;
+constexpr unsigned kPacketBytes = RSM_PACKET_BYTES;
 
 RSM_OUT_OF_LINE uint64_t read_by_bytes(const char *from, unsigned bytes) {
   uint64_t bits = 0;
@@ -199,43 +200,13 @@ public:
     return uint64_t{high_} << 32 | data >> 32;
   }
 
-  // Waits for several packets at once, so that their loads overlap, and gives their data.
-  // `locate(id)` gives a packet's address. The wait also ends if `gives_up()`.
-  template <class Group, int kCount, class Locate, class GivesUp>
-  RSM_INLINE void receive(const CallInFlight<Group> &call, const PacketId (&ids)[kCount],
-                          uint64_t (&payloads)[kCount], Locate locate, GivesUp gives_up) const {
-    uint64_t low[kCount];
-    uint64_t high[kCount];
-    RSM_UNROLL
-    for (int i = 0; i < kCount; ++i) {
-      low[i] = low_word(0);
-      high[i] = high_word(0);
-    }
-    const auto stale = [&](int i) {
-      return (static_cast<uint32_t>(low[i] >> 32) ^ low_) |
-             (static_cast<uint32_t>(high[i] >> 32) ^ high_);
-    };
-    const auto arrived = [&] {
-      RSM_UNROLL
-      for (int i = 0; i < kCount; ++i)
-        if (ids[i].exists)
-          platform::load_pair(reinterpret_cast<const uint64_t *>(locate(ids[i])), low[i], high[i]);
-      uint32_t any_stale = 0;
-      RSM_UNROLL
-      for (int i = 0; i < kCount; ++i)
-        any_stale |= stale(i);
-      return any_stale == 0 || gives_up();
-    };
-    call.await(arrived, [&] {
-      int missing = 0;
-      RSM_UNROLL
-      for (int i = 0; i < kCount; ++i)
-        missing = stale(i) != 0 ? ids[i].member : missing;
-      return missing;
-    });
-    RSM_UNROLL
-    for (int i = 0; i < kCount; ++i)
-      payloads[i] = high[i] << 32 | (low[i] & UINT32_MAX);
+  // Gives 0 if both words of a packet have this call's flags.
+  [[nodiscard]] RSM_INLINE uint32_t staleness(uint64_t low, uint64_t high) const {
+    return (static_cast<uint32_t>(low >> 32) ^ low_) | (static_cast<uint32_t>(high >> 32) ^ high_);
+  }
+
+  static RSM_INLINE uint64_t data(uint64_t low, uint64_t high) {
+    return high << 32 | (low & UINT32_MAX);
   }
 
 private:
@@ -274,12 +245,40 @@ public:
     Group::sync();
   }
 
+  // Waits for several packets at once, so that their loads overlap, and gives their data.
   template <int kCount>
   RSM_INLINE void receive(const PacketId (&ids)[kCount], uint64_t (&payloads)[kCount]) const {
-    flags_.receive(
-        call_, ids, payloads,
-        [&](PacketId id) { return own_area(team_) + offset(id.member, id.packet); },
-        [] { return false; });
+    uint64_t low[kCount];
+    uint64_t high[kCount];
+    RSM_UNROLL
+    for (int i = 0; i < kCount; ++i) {
+      low[i] = flags_.low_word(0);
+      high[i] = flags_.high_word(0);
+    }
+    const auto stale = [&](int i) { return flags_.staleness(low[i], high[i]); };
+    const auto arrived = [&] {
+      RSM_UNROLL
+      for (int i = 0; i < kCount; ++i)
+        if (ids[i].exists)
+          platform::load_pair(reinterpret_cast<const uint64_t *>(
+                                  own_area(team_) + offset(ids[i].member, ids[i].packet)),
+                              low[i], high[i]);
+      uint32_t any_stale = 0;
+      RSM_UNROLL
+      for (int i = 0; i < kCount; ++i)
+        any_stale |= stale(i);
+      return any_stale == 0;
+    };
+    call_.await(arrived, [&] {
+      int missing = 0;
+      RSM_UNROLL
+      for (int i = 0; i < kCount; ++i)
+        missing = stale(i) != 0 ? ids[i].member : missing;
+      return missing;
+    });
+    RSM_UNROLL
+    for (int i = 0; i < kCount; ++i)
+      payloads[i] = PacketFlags::data(low[i], high[i]);
   }
 
   // Calls `write(id, data)` for each packet of `items`, once it has arrived.

@@ -25,17 +25,11 @@ constexpr size_t kAreaAlignment = 256;
 
 // What all members make of the offers.
 struct Terms {
-  char *scratch;
   uint64_t highest_value;
   unsigned scratch_bytes; // 0 if some member has none
   uint16_t workgroups;    // the fewest of any member
   bool values_match, any_stages_own_part;
 };
-
-// Scratch is opened again, and so zeroed, before its flags could repeat.
-RSM_INLINE bool scratch_is_open(const rsm_device_team &team) {
-  return rsm_ended_calls(&team) - team.scratch.opened_at < UINT32_MAX;
-}
 
 // Gives the number of the team's slab, which it takes from the pool if need be, or `pool.slabs`.
 RSM_INLINE unsigned take_slab(rsm_device_world *world, const rsm_device_team *team) {
@@ -63,7 +57,7 @@ RSM_INLINE void open_slab(rsm_device_world *world, const rsm_device_team *team, 
   const auto bytes = static_cast<unsigned>(rsm_slab_bytes(pool.full_slab_bytes, slab));
   auto *const words = platform::as_global(reinterpret_cast<uint64_t *>(start));
   RSM_NO_UNROLL
-  for (unsigned i = 2 * Workgroup::lane(); i < rsm_scratch_table_offset(bytes) / sizeof *words;
+  for (unsigned i = 2 * Workgroup::lane(); i < rsm_scratch_pipeline_offset(bytes) / sizeof *words;
        i += 2 * Workgroup::size())
     platform::store_pair(&words[i], 0, 0);
   offer.slab_distance = static_cast<uint32_t>((start - own_area(*team)) / kAreaAlignment);
@@ -89,7 +83,7 @@ RSM_INLINE uint64_t offer_checksum(const rsm_device_team *team, uint64_t offer, 
 RSM_INLINE Terms await_offers(Caller caller, const rsm_device_team *team, uint64_t own_value) {
   constexpr int kAtOnce = 4;
   const unsigned full = caller.world->scratch.full_slab_bytes;
-  Terms terms{nullptr, 0, full, UINT16_MAX, true, false};
+  Terms terms{0, full, UINT16_MAX, true, false};
   RSM_NO_UNROLL
   for (int first = 0; first < team->pes.size; first += kAtOnce) {
     uint64_t words[kAtOnce][3];
@@ -147,7 +141,6 @@ RSM_OUT_OF_LINE Terms exchange_offers(Caller caller, rsm_device_team *team, bool
   }
   Terms terms = await_offers(caller, team, value);
   if (!opens) {
-    terms.scratch = team->scratch.own;
     terms.scratch_bytes = team->scratch.bytes;
     return terms;
   }
@@ -159,18 +152,14 @@ RSM_OUT_OF_LINE Terms exchange_offers(Caller caller, rsm_device_team *team, bool
     terms.scratch_bytes = 0;
     return terms;
   }
-  const auto slab_of = [&](int member) {
-    const auto offer = bit_cast<Offer>(platform::load_relaxed(offer_from(team, member)));
-    return team->member_areas[member] + offer.slab_distance * kAreaAlignment;
-  };
-  terms.scratch = slab_of(team->pes.rank);
   // Every workgroup writes the same table, so that none has to wait for another.
-  auto *const table =
-      reinterpret_cast<char **>(terms.scratch + rsm_scratch_table_offset(terms.scratch_bytes));
   RSM_NO_UNROLL
   for (auto member = static_cast<int>(Grid::lane()); member < team->pes.size;
-       member += static_cast<int>(Grid::size()))
-    table[member] = slab_of(member);
+       member += static_cast<int>(Grid::size())) {
+    const auto offer = bit_cast<Offer>(platform::load_relaxed(offer_from(team, member)));
+    member_scratch(*team)[member] =
+        team->member_areas[member] + offer.slab_distance * kAreaAlignment;
+  }
   gather_stores<Workgroup>();
   return terms;
 }
@@ -178,8 +167,7 @@ RSM_OUT_OF_LINE Terms exchange_offers(Caller caller, rsm_device_team *team, bool
 // Records newly opened scratch, after the call that opened it has ended.
 RSM_INLINE void keep_scratch(rsm_device_team *team, const Terms &terms) {
   if (Grid::lane() == 0)
-    team->scratch = {terms.scratch, rsm_ended_calls(team) - 1, terms.scratch_bytes,
-                     rsm_scratch_ll_part_bytes(terms.scratch_bytes, team->pes.size)};
+    team->scratch = {rsm_ended_calls(team) - 1, terms.scratch_bytes};
 }
 
 } // namespace rocshmem_detail

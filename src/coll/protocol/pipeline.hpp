@@ -25,30 +25,10 @@
 // tests/models/pipeline.pml is a model of the protocol.
 #pragma once
 
-#include <rocshmem/detail/coll/output.hpp>
 #include <rocshmem/detail/coll/protocol/offers.hpp>
-#include <rocshmem/detail/tile/any_reduction.hpp>
+#include <rocshmem/detail/coll/protocol/parts.hpp>
 
 namespace rocshmem_detail {
-
-// Reduces `from` into `to`. It is out of line, because the direct protocol shares it.
-template <int kCode, int kLoads>
-RSM_OUT_OF_LINE void reduce_parts(ipc::Parts to, ipc::Parts from, size_t bytes, Waves waves) {
-  const ipc::Reduce<kCode, kLoads, ipc::Parts> action{to, from};
-  each_piece(waves, bytes, [&](ptrdiff_t at, Shape<0> piece, Share share) RSM_INLINE_LAMBDA {
-    move_shape(action.shifted(at, at), piece, share);
-  });
-}
-
-template <int kCode>
-RSM_OUT_OF_LINE void reduce_parts_by_code(int code, const ipc::Parts &to, const ipc::Parts &from,
-                                          size_t bytes, Waves waves) {
-  // Only the stream reductions' kernels, which take any code, have the registers for more loads.
-  constexpr int kLoads = kIsAnyCode<kCode> ? RSM_STREAM_REDUCTION_LOADS : RSM_REDUCTION_LOADS;
-  with_code<kCode>(code, [&](auto known) {
-    reduce_parts<decltype(known)::value, kLoads>(to, from, bytes, waves);
-  });
-}
 
 // How a call is cut up. All members make the same plan.
 struct PipelinePlan {
@@ -90,9 +70,7 @@ class Channel {
 public:
   RSM_INLINE Channel(Caller caller, const Team &team, const Terms &terms, const PipelinePlan &plan,
                      unsigned index)
-      : caller_(caller), team_(team), plan_(plan),
-        members_(reinterpret_cast<char *const *>(platform::as_global(terms.scratch) +
-                                                 rsm_scratch_table_offset(terms.scratch_bytes))),
+      : caller_(caller), team_(team), plan_(plan), members_(member_scratch(team)),
         flags_(rsm_scratch_flags_offset(terms.scratch_bytes) + index * team.pes.size * 8),
         buffers_(rsm_scratch_pipeline_offset(terms.scratch_bytes) +
                  2 * index * plan.parts * plan.part_bytes),
@@ -109,13 +87,14 @@ public:
   }
 
   // The same addresses for all members at once, with `own` in place of this member's.
-  [[nodiscard]] RSM_INLINE ipc::Parts all_outgoing(const char *own) const {
+  [[nodiscard]] RSM_INLINE Parts all_outgoing(const char *own) const {
     const auto bytes = static_cast<int>(plan_.part_bytes);
-    return parts(members_, 1, buffer(step_) + (rank() - 1) * bytes, 0, -bytes, own);
+    return {members_,      buffer(step_) + (rank() - 1) * bytes, own, 1, 0, -bytes, rank(),
+            team_.pes.size};
   }
-  [[nodiscard]] RSM_INLINE ipc::Parts all_incoming(const char *own) const {
+  [[nodiscard]] RSM_INLINE Parts all_incoming(const char *own) const {
     const auto bytes = static_cast<int>(plan_.part_bytes);
-    return parts(members_ + rank(), 0, buffer(step_ - 1), bytes, bytes, own);
+    return {members_ + rank(), buffer(step_ - 1), own, 0, bytes, bytes, rank(), team_.pes.size};
   }
 
   // A flag holds the call's number in its upper half and the step in its lower. A member is at most
@@ -148,12 +127,6 @@ private:
     return (sender == owner ? plan_.parts - 1 : sender - (sender > owner)) * plan_.part_bytes;
   }
 
-  [[nodiscard]] RSM_INLINE ipc::Parts parts(char *const *bases, int stride, size_t offset, int step,
-                                            int gap, const char *own) const {
-    return {bases,  offset,        reinterpret_cast<uintptr_t>(own) - offset, stride, step, gap,
-            rank(), team_.pes.size};
-  }
-
   [[nodiscard]] RSM_INLINE uint64_t *flag(int owner, int sender) const {
     return reinterpret_cast<uint64_t *>(platform::as_global(members_[owner]) + flags_) + sender;
   }
@@ -178,18 +151,31 @@ private:
 template <class Move>
 RSM_INLINE void each_chunk(Caller caller, const Team &team, const Terms &terms,
                            const PipelinePlan &plan, size_t bytes, Move move) {
-  each_part(plan.channels, &team.state->next_piece, [&](unsigned index) RSM_INLINE_LAMBDA {
-    Channel channel(caller, team, terms, plan, index);
-    RSM_NO_UNROLL
-    for (size_t first = index * plan.chunk_bytes; first < bytes;
-         first += plan.channels * plan.chunk_bytes)
-      move(channel, Range{first, lesser(first + plan.chunk_bytes, bytes)});
-  });
+  each_part(plan.channels, Grid::launch().may_leave_early, &team.state->next_piece,
+            [&](unsigned index) RSM_INLINE_LAMBDA {
+              Channel channel(caller, team, terms, plan, index);
+              RSM_NO_UNROLL
+              for (size_t first = index * plan.chunk_bytes; first < bytes;
+                   first += plan.channels * plan.chunk_bytes)
+                move(channel, Range{first, lesser(first + plan.chunk_bytes, bytes)});
+            });
 }
 
-// Calls `visit(member, share)` for the other members, and if `with_own` for this one too.
-template <class Visit> RSM_INLINE void each_peer(const Team &team, bool with_own, Visit visit) {
-  each_member_in_parallel(team, Workgroup::share(), visit, with_own ? 0 : 1);
+// The workgroup's waves cover the first `bytes_of(member)` of the other members' parts, and if
+// `with_own` of this member's too. They call `copy(member, offset, bytes, share)` for each piece.
+template <class BytesOf, class CopyPiece>
+RSM_INLINE void each_piece_of_parts(const Team &team, const PipelinePlan &plan, bool with_own,
+                                    BytesOf bytes_of, CopyPiece copy) {
+  const unsigned parts = static_cast<unsigned>(team.pes.size) - (with_own ? 0 : 1);
+  const auto piece = static_cast<unsigned>(piece_bytes());
+  Waves::of_workgroup().distribute(parts * divide_up(plan.part_bytes, piece),
+                                   [&](unsigned index, Share share) RSM_INLINE_LAMBDA {
+                                     const unsigned offset = index / parts * piece;
+                                     const int member = nth_member(team, index % parts);
+                                     if (const size_t bytes = bytes_of(member); offset < bytes)
+                                       copy(member, offset, lesser<size_t>(bytes - offset, piece),
+                                            share);
+                                   });
 }
 
 // Sends block `from(j)` to member j, where it lands in that member's `to(rank)`. Both give a Side.
@@ -203,30 +189,32 @@ RSM_INLINE void pipeline_blocks(Caller caller, const Team &team, const Terms &te
         const auto bytes_of = [&](Side block) {
           return lesser(chunk.end, span_bytes(block)) - lesser(chunk.first, span_bytes(block));
         };
-        each_peer(team, to(rank).origin != from(rank).origin, [&](int member, Share share) {
-          copy_bytes(member == rank ? to(rank).origin + chunk.first : channel.outgoing(member),
-                     from(member).origin + chunk.first, bytes_of(from(member)), share);
-        });
+        each_piece_of_parts(
+            team, plan, to(rank).origin != from(rank).origin,
+            [&](int member) { return bytes_of(from(member)); },
+            [&](int member, unsigned at, size_t bytes, Share share) RSM_INLINE_LAMBDA {
+              char *const part =
+                  member == rank ? to(rank).origin + chunk.first : channel.outgoing(member);
+              move_buffer(Copy{part + at, from(member).origin + chunk.first + at}, bytes, share);
+            });
         channel.exchange();
-        each_peer(team, false, [&](int member, Share share) {
-          copy_bytes(to(member).origin + chunk.first, channel.incoming(member),
-                     bytes_of(to(member)), share);
-        });
+        each_piece_of_parts(
+            team, plan, false, [&](int member) { return bytes_of(to(member)); },
+            [&](int member, unsigned at, size_t bytes, Share share) RSM_INLINE_LAMBDA {
+              move_buffer(Copy{to(member).origin + chunk.first + at, channel.incoming(member) + at},
+                          bytes, share);
+            });
       });
 }
 
-RSM_INLINE ipc::Parts only_address(const Team &team, const char *address) {
-  return {team.member_areas, reinterpret_cast<uintptr_t>(address), 0, 0, 0, 0, 0, 1};
-}
-
-// Whether this member's own slice must pass through its scratch, because the loop that combines the
-// members' parts needs all of them aligned, and in memory.
+// Whether the loop of parts.hpp can work on a member's buffers themselves.
 template <class Output>
-RSM_INLINE bool stages_own_part(const Tile<0> &tile, Descriptor descriptor, const Output &output) {
-  return !std::is_base_of_v<BufferOutput, Output> ||
+RSM_INLINE bool has_aligned_buffers(const Tile<0> &tile, Descriptor descriptor,
+                                    const Output &output) {
+  return std::is_base_of_v<BufferOutput, Output> &&
          (as_number(output.dest) | as_number(tile.source.origin) |
           (descriptor.scatters() ? tile.source.block : 0)) %
-                 16 !=
+                 16 ==
              0;
 }
 
@@ -237,7 +225,7 @@ RSM_INLINE void pipeline_slices(Caller caller, const Team &team, const Terms &te
                                 Descriptor descriptor, const Output &output) {
   const int rank = team.pes.rank;
   const bool scatters = descriptor.scatters();
-  const bool stages = stages_own_part(tile, descriptor, output);
+  const bool stages = !has_aligned_buffers(tile, descriptor, output);
   each_chunk(
       caller, team, terms, plan, tile.shape.run,
       [&](Channel &channel, Range chunk) RSM_INLINE_LAMBDA {
@@ -253,37 +241,42 @@ RSM_INLINE void pipeline_slices(Caller caller, const Team &team, const Terms &te
                  first_of(member);
         };
         if (kCode != kNoArithmetic || rank == descriptor.root)
-          each_peer(team, stages, [&](int member, Share share) {
-            copy_bytes(channel.outgoing(member), source_of(member), bytes_of(member), share);
-          });
+          each_piece_of_parts(
+              team, plan, stages, bytes_of,
+              [&](int member, unsigned at, size_t bytes, Share share) RSM_INLINE_LAMBDA {
+                move_buffer(Copy{channel.outgoing(member) + at, source_of(member) + at}, bytes,
+                            share);
+              });
         channel.exchange();
 
+        const auto only = [&](const char *address) {
+          return Parts::only(team.member_areas, address);
+        };
         const char *const operand = stages ? channel.incoming(rank) : source_of(rank);
         const char *const result = !stages    ? output.dest + first_of(rank)
                                    : scatters ? operand
                                               : channel.outgoing(rank);
-        const ipc::Parts to =
-            !descriptor.has_result_for(rank) ? only_address(team, channel.outgoing(descriptor.root))
-            : scatters || descriptor.operation == RSM_OP_REDUCE ? only_address(team, result)
-                                                                : channel.all_outgoing(result);
-        if constexpr (kCode == kNoArithmetic)
-          move_buffer(ipc::Multicast<ipc::Parts>{to, rank == descriptor.root
-                                                         ? operand
-                                                         : channel.incoming(descriptor.root)},
-                      bytes_of(rank), Workgroup::share());
-        else
-          reduce_parts_by_code<kCode>(descriptor.reduction, to, channel.all_incoming(operand),
-                                      bytes_of(rank), Waves::of_workgroup());
+        combine_parts<kCode>(
+            descriptor.reduction,
+            !descriptor.has_result_for(rank) ? only(channel.outgoing(descriptor.root))
+            : scatters || descriptor.operation == RSM_OP_REDUCE ? only(result)
+                                                                : channel.all_outgoing(result),
+            kCode != kNoArithmetic
+                ? channel.all_incoming(operand)
+                : only(rank == descriptor.root ? operand : channel.incoming(descriptor.root)),
+            bytes_of(rank), Waves::of_workgroup());
 
-        if (!scatters) {
+        if (!scatters)
           channel.exchange();
-          each_peer(team, stages, [&](int member, Share share) {
-            output.copy(first_of(member), channel.incoming(member), bytes_of(member), share);
-          });
-        } else if (stages) {
+        else if (stages)
           gather_stores<Workgroup>();
-          output.copy(chunk.first, result, bytes_of(rank), Workgroup::share());
-        }
+        if (!scatters || stages)
+          each_piece_of_parts(
+              team, plan, stages,
+              [&](int member) { return !scatters || member == rank ? bytes_of(member) : 0; },
+              [&](int member, unsigned at, size_t bytes, Share share) RSM_INLINE_LAMBDA {
+                output.copy(first_of(member) + at, channel.incoming(member) + at, bytes, share);
+              });
         if constexpr (Output::kInRows)
           output.finish_rows(chunk);
       });

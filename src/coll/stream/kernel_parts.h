@@ -33,7 +33,7 @@ RSM_INLINE Descriptor descriptor_of(const rsm_collective_task &task) {
 }
 
 Kernel find_multinode_kernel();
-Kernel find_rmsnorm_kernel(int type);
+Kernel find_rmsnorm_kernel();
 
 // Each reduce_*.hip instantiates this for a range of types.
 template <int kFirstType, int kLastType> Kernel find_reduce_kernel();

@@ -1,6 +1,8 @@
 /* The kernels behind the stream collectives. Each makes the device call with its whole grid. */
 #pragma once
 
+#include <rocshmem/detail/coll/ll_plan_abi.h>
+
 #include "rma/kernels.h"
 
 #ifdef __cplusplus
@@ -32,10 +34,10 @@ struct rsm_collective_task {
   bool has_type; /* Members must agree on `reduction`'s type, even for a move. */
   bool spans_nodes;
   bool is_light;                /* as in rsm_collective_grid */
-  bool is_large;                /* It is not expected to take the LL protocol. */
   unsigned element_bytes;       /* rsm_counted_bytes() */
   unsigned reserved_workgroups; /* that wait for the other members with no residency slot */
   struct rsm_residency_slots residency;
+  struct rsm_ll_plan plan; /* for a full slab of scratch */
   uint64_t *team;
   void *dest;
   const void *source;

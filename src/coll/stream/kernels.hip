@@ -15,17 +15,22 @@ namespace {
 
 template <int kOperation>
 __global__ void __launch_bounds__(RSM_STREAM_THREADS, 4) move_kernel(rsm_collective_task task) {
-  run_collective(task, [&](const Call &call) RSM_INLINE_LAMBDA {
-    if constexpr (kOperation == RSM_OP_BARRIER)
-      barrier<Grid>(call, task.team);
-    else
-      move_by_grid<kOperation>(call, team_state(call.ctx, task.team), tile_of(task, 1), task.root);
+  run_collective(task, [&](const Call &call, Grid::Launch launch) RSM_INLINE_LAMBDA {
+    if constexpr (kOperation == RSM_OP_BARRIER) {
+      start_stream_call(launch);
+      barrier<Workgroup>(call, task.team);
+    } else {
+      collective_by_grid<kOperation, kNoArithmetic>(
+          call, team_state(call.ctx, task.team), task.plan, tile_of(task, 1),
+          Descriptor{kOperation, task.root}, BufferOutput{static_cast<char *>(task.dest)}, launch);
+    }
   });
 }
 
 __global__ void __launch_bounds__(RSM_STREAM_THREADS, 4)
     alltoallv_kernel(rsm_collective_task task) {
-  run_collective(task, [&](Call call) RSM_INLINE_LAMBDA {
+  run_collective(task, [&](Call call, Grid::Launch launch) RSM_INLINE_LAMBDA {
+    begin_grid_call(launch);
     call.returns = task.status != nullptr;
     const int status =
         alltoallv<Grid>(call, task.team, task.dest, task.dest_bytes, task.dest_displacements,
@@ -88,7 +93,7 @@ Kernel find_kernel(rsm_collective_kernel kernel, int operation, int type) {
   switch (kernel) {
   case RSM_NODE_KERNEL: return find_node_kernel(operation, type);
   case RSM_MULTINODE_KERNEL: return find_multinode_kernel();
-  case RSM_NORM_KERNEL: return find_rmsnorm_kernel(type);
+  case RSM_NORM_KERNEL: return find_rmsnorm_kernel();
   case RSM_COUNTS_KERNEL: return counts_kernel;
   case RSM_EMPTY_CALL_KERNEL: return empty_call_kernel;
   default: return gate_kernel;

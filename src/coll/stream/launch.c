@@ -18,9 +18,9 @@ rsm_status rsm_load_collectives(const struct rsm_call *call) {
   struct rsm_collective_limits *limits = world->collectives;
   limits->most_workgroups = UINT_MAX;
   hipError_t error = rsm_find_residency_slots(&limits->residency.taken);
-  for (int kernel = RSM_MULTINODE_KERNEL; kernel <= RSM_GATE_KERNEL; ++kernel)
-    for (int type = RSM_F16; type <= RSM_BF16 && error == hipSuccess; ++type)
-      error = load(world, (enum rsm_collective_kernel)kernel, RSM_OP_BROADCAST, type);
+  for (int kernel = RSM_MULTINODE_KERNEL; kernel <= RSM_GATE_KERNEL && error == hipSuccess;
+       ++kernel)
+    error = load(world, (enum rsm_collective_kernel)kernel, RSM_OP_BROADCAST, RSM_U8);
   for (int operation = RSM_OP_BARRIER; !rsm_reduces(operation) && error == hipSuccess; ++operation)
     error = load(world, RSM_NODE_KERNEL, operation, RSM_U8);
   for (int type = 0; type < RSM_TYPE_COUNT && error == hipSuccess; ++type)

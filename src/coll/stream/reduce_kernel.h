@@ -9,9 +9,10 @@ namespace rocshmem_detail {
 template <int kCode>
 __global__ void __launch_bounds__(RSM_STREAM_REDUCTION_THREADS, 4)
     reduce_kernel(rsm_collective_task task) {
-  run_collective(task, [&](const Call &call) RSM_INLINE_LAMBDA {
-    reduce_by_grid<kCode>(call, team_state(call.ctx, task.team), tile_of(task), descriptor_of(task),
-                          BufferOutput{static_cast<char *>(task.dest)});
+  run_collective(task, [&](const Call &call, Grid::Launch launch) RSM_INLINE_LAMBDA {
+    collective_by_grid<RSM_OP_ALLREDUCE, kCode>(
+        call, team_state(call.ctx, task.team), task.plan, tile_of(task), descriptor_of(task),
+        BufferOutput{static_cast<char *>(task.dest)}, launch);
   });
 }
 

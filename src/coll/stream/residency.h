@@ -14,7 +14,7 @@
 // The call is then slower, but still correct.
 #pragma once
 
-#include <rocshmem/detail/coll/sequence.hpp>
+#include <rocshmem/detail/coll/grid_work.hpp>
 
 #include "coll/stream/kernels.h"
 #include "rma/kernel_call.h"
@@ -48,25 +48,27 @@ RSM_INLINE bool leaves_early(rsm_device_team *team, bool is_large) {
   return false;
 }
 
-// The body of a collective's kernel. It runs `collective(call)`, unless this workgroup leaves
-// early.
+// The body of a collective's kernel. It runs `collective(call, launch)`, unless this workgroup
+// leaves early. The collective must call start_stream_call() before it reads memory.
 template <class Collective>
 RSM_INLINE void run_collective(const rsm_collective_task &task, Collective collective) {
-  platform::await_previous_launch();
-  if (task.is_light)
-    platform::admit_next_launch();
+  platform::assume_one_dimension();
   const Call call(task.call, false);
-  RSM_WORKGROUP_LOCAL bool has_slot;
-  const bool is_extra = blockIdx.x >= task.reserved_workgroups;
+  const Grid::Launch launch{true, gridDim.x > task.reserved_workgroups, task.is_light};
+  bool has_slot = false;
   bool leaves = false;
-  if (Grid::lane() == 0) {
-    Grid::launch() = {true, gridDim.x > task.reserved_workgroups};
-    has_slot = is_extra && take_residency_slot(task);
-    leaves = is_extra && !has_slot && leaves_early(team_state(call.ctx, task.team), task.is_large);
+  if (RSM_RARELY(launch.may_leave_early)) {
+    start_stream_call(launch);
+    if (Grid::lane() == 0 && blockIdx.x >= task.reserved_workgroups) {
+      has_slot = take_residency_slot(task);
+      leaves = !has_slot &&
+               leaves_early(team_state(call.ctx, task.team), task.plan.protocol == RSM_LARGE);
+    }
+    leaves = Grid::any(leaves);
   }
-  if (!is_extra || !Grid::any(leaves))
-    collective(call);
-  if (Grid::lane() == 0 && has_slot)
+  if (!leaves)
+    collective(call, launch);
+  if (has_slot)
     platform::fetch_add(task.residency.taken, ~0U);
   count_as_finished(task.timeline);
 }

@@ -6,41 +6,45 @@
 namespace rocshmem_detail {
 namespace {
 
-template <int kType> struct NormOutput : BufferOutput {
+struct NormOutput : BufferOutput {
   static constexpr bool kInRows = true;
 
   unsigned row_bytes;
+  int type;
   rocshmem_rmsnorm_t norm;
 
   RSM_INLINE void finish_rows(Range rows) const {
     gather_stores<Workgroup>();
     RSM_NO_UNROLL
     for (size_t offset = rows.first; offset < rows.end; offset += row_bytes)
-      normalize_row<kType>(dest, offset, row_bytes, norm);
+      if (type == RSM_F16)
+        normalize_row<RSM_F16>(dest, offset, row_bytes, norm);
+      else
+        normalize_row<RSM_BF16>(dest, offset, row_bytes, norm);
   }
 };
 
-template <int kType>
 __global__ void __launch_bounds__(RSM_STREAM_THREADS, 4) rmsnorm_kernel(rsm_collective_task task) {
-  run_collective(task, [&](const Call &call) RSM_INLINE_LAMBDA {
-    constexpr int kCode = RSM_REDUCTION_CODE(kType, ROCSHMEM_SUM);
+  run_collective(task, [&](const Call &call, Grid::Launch launch) RSM_INLINE_LAMBDA {
     rsm_device_team *const team = team_state(call.ctx, task.team);
-    const Tile<0> tile = tile_of(task, rsm_type_bytes(kType));
-    const Descriptor descriptor{RSM_OP_ALLREDUCE, descriptor_of(task).root, kCode};
-    const NormOutput<kType> output{{tile.dest.origin}, task.row_bytes, task.norm};
+    const Tile<0> tile = tile_of(task);
+    const Descriptor descriptor{RSM_OP_ALLREDUCE, descriptor_of(task).root, task.reduction};
+    const NormOutput output{{tile.dest.origin}, task.row_bytes, descriptor.type(), task.norm};
     if (!RSM_RARELY(task.spans_nodes))
-      return reduce_by_grid<kCode>(call, team, tile, descriptor, output);
+      return collective_by_grid<RSM_OP_ALLREDUCE, kShortFloatSum>(call, team, task.plan, tile,
+                                                                  descriptor, output, launch);
     platform::mark_cold();
-    multinode_allreduce<Workgroup, kCode>(call, team,
-                                          begin_across_nodes(call, team, tile, descriptor));
+    start_stream_call(launch);
+    const MultinodeArgs args = begin_across_nodes(call, team, tile, descriptor);
+    with_code<kShortFloatSum>(task.reduction, [&](auto code) {
+      multinode_allreduce<Workgroup, decltype(code)::value>(call, team, args);
+    });
     output.finish_rows({0, tile.shape.run});
   });
 }
 
 } // namespace
 
-Kernel find_rmsnorm_kernel(int type) {
-  return type == RSM_F16 ? rmsnorm_kernel<RSM_F16> : rmsnorm_kernel<RSM_BF16>;
-}
+Kernel find_rmsnorm_kernel() { return rmsnorm_kernel; }
 
 } // namespace rocshmem_detail

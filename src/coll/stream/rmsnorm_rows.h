@@ -49,19 +49,39 @@ template <class Combine> RSM_INLINE float over_workgroup(float value, Combine co
   return value;
 }
 
-// What a lane holds of a row at a time: a few units of 8 elements. A row of up to 8,192 elements
-// is one batch, and so stays in registers between the passes over it.
-template <bool kAligned> struct RowBatch {
-  static constexpr int kUnits = 4, kElements = 8;
-  static constexpr unsigned kUnitBytes = 16, kStep = kUnitBytes * RSM_STREAM_THREADS,
-                            kBytes = kUnits * kStep;
+// A lane takes units of 8 elements, a workgroup's width apart.
+constexpr int kUnitElements = 8;
+constexpr unsigned kUnitStep = RSM_ROW_UNIT_BYTES * RSM_STREAM_THREADS;
 
-  struct Elements {
-    uint16_t stored[kElements];
-  };
-  struct Halves {
-    uint64_t low, high;
-  };
+struct UnitElements {
+  uint16_t stored[kUnitElements];
+};
+
+RSM_OUT_OF_LINE Halves load_misaligned(const char *from) {
+  return {read_by_bytes(from, kPacketBytes), read_by_bytes(from + kPacketBytes, kPacketBytes)};
+}
+
+RSM_INLINE Bytes16 load_unit(const void *row, unsigned at) {
+  const char *const from = platform::as_global(static_cast<const char *>(row)) + at;
+  if (RSM_RARELY(as_number(row) % sizeof(Bytes16) != 0))
+    return bit_cast<Bytes16>(load_misaligned(from));
+  return *reinterpret_cast<const Bytes16 *>(from);
+}
+
+RSM_INLINE void store_unit(char *row, unsigned at, const UnitElements &elements) {
+  if (!RSM_RARELY(as_number(row) % sizeof(Bytes16) != 0)) {
+    *reinterpret_cast<Bytes16 *>(platform::as_global(row) + at) = bit_cast<Bytes16>(elements);
+    return;
+  }
+  write_by_bytes(row + at, kPacketBytes, bit_cast<Halves>(elements).low);
+  write_by_bytes(row + at + kPacketBytes, kPacketBytes, bit_cast<Halves>(elements).high);
+}
+
+// What a lane holds of a row at a time. A row of up to 8,192 elements is one batch, and so stays in
+// registers between the two passes over it.
+struct RowBatch {
+  static constexpr int kUnits = 4;
+  static constexpr unsigned kBytes = kUnits * kUnitStep;
 
   Bytes16 units[kUnits] = {};
 
@@ -70,111 +90,49 @@ template <bool kAligned> struct RowBatch {
   static RSM_INLINE void each(unsigned first, unsigned row_bytes, Visit visit) {
     RSM_UNROLL
     for (int i = 0; i < kUnits; ++i)
-      if (const unsigned at = first + i * kStep + threadIdx.x * kUnitBytes; at < row_bytes)
+      if (const unsigned at = first + i * kUnitStep + threadIdx.x * RSM_ROW_UNIT_BYTES;
+          at < row_bytes)
         visit(i, at);
   }
 
   RSM_INLINE void load(const void *row, unsigned first, unsigned row_bytes) {
-    each(first, row_bytes, [&](int i, unsigned at) {
-      const char *const from = platform::as_global(static_cast<const char *>(row)) + at;
-      if constexpr (kAligned)
-        units[i] = *reinterpret_cast<const Bytes16 *>(from);
-      else
-        units[i] = bit_cast<Bytes16>(Halves{read_packet(from, 8), read_packet(from + 8, 8)});
-    });
+    each(first, row_bytes, [&](int i, unsigned at) { units[i] = load_unit(row, at); });
   }
 
-  static RSM_INLINE void store(char *to, const Elements &elements) {
-    if constexpr (kAligned) {
-      *reinterpret_cast<Bytes16 *>(platform::as_global(to)) = bit_cast<Bytes16>(elements);
-    } else {
-      BufferOutput{to}.store(0, bit_cast<Halves>(elements).low, 8);
-      BufferOutput{to}.store(8, bit_cast<Halves>(elements).high, 8);
-    }
+  [[nodiscard]] RSM_INLINE UnitElements elements(int i) const {
+    return bit_cast<UnitElements>(units[i]);
   }
-
-  [[nodiscard]] RSM_INLINE Elements elements(int i) const { return bit_cast<Elements>(units[i]); }
 };
 
-template <int kType, bool kAligned>
-RSM_INLINE void normalize(char *dest, size_t offset, unsigned row_bytes,
-                          const rocshmem_rmsnorm_t &norm) {
-  using Type = Number<kType>;
-  using Batch = RowBatch<kAligned>;
-  char *const row = dest + offset;
-  const bool is_one_batch = row_bytes <= Batch::kBytes;
-  Batch added;
-  Batch other; // the residual, and later the weights
-  float squares = 0;
-  RSM_NO_UNROLL
-  for (unsigned first = 0; first < row_bytes; first += Batch::kBytes) {
-    added.load(row, first, row_bytes);
-    if (norm.residual != nullptr)
-      other.load(static_cast<const char *>(norm.residual) + offset, first, row_bytes);
-    Batch::each(first, row_bytes, [&](int i, unsigned at) {
-      auto sums = added.elements(i);
-      const auto residuals = other.elements(i);
-      RSM_UNROLL
-      for (int k = 0; k < Batch::kElements; ++k) {
-        if (norm.residual != nullptr)
-          sums.stored[k] =
-              Type::narrow(Type::widen(sums.stored[k]) + Type::widen(residuals.stored[k]));
-        squares = fmaf(Type::widen(sums.stored[k]), Type::widen(sums.stored[k]), squares);
-      }
-      added.units[i] = bit_cast<Bytes16>(sums);
-      if (norm.residual_out != nullptr)
-        Batch::store(static_cast<char *>(norm.residual_out) + offset + at, sums);
-      if (!is_one_batch)
-        Batch::store(row + at, sums);
-    });
-  }
-  if (is_one_batch)
-    other.load(norm.weight, 0, row_bytes);
-  const float mean = over_workgroup(squares, [](float one, float next) { return one + next; }) /
-                     static_cast<float>(row_bytes >> 1);
-  const float factor = 1.0F / sqrtf(mean + norm.epsilon);
-
-  // Calls `use(offset in the row, results)` for each of this lane's units.
-  const auto each_result = [&](auto use) RSM_INLINE_LAMBDA {
+// Writes the FP8 form of the finished row at `offset` in `dest`. Each lane reads its own stores.
+template <int kType>
+RSM_INLINE void quantize_row(const char *dest, size_t offset, unsigned row_bytes,
+                             const rocshmem_rmsnorm_t &norm) {
+  const auto each_unit = [&](auto visit) {
     RSM_NO_UNROLL
-    for (unsigned first = 0; first < row_bytes; first += Batch::kBytes) {
-      if (!is_one_batch) {
-        added.load(row, first, row_bytes);
-        other.load(norm.weight, first, row_bytes);
-      }
-      Batch::each(first, row_bytes, [&](int i, unsigned at) {
-        auto results = added.elements(i);
-        const auto weights = other.elements(i);
-        RSM_UNROLL
-        for (int k = 0; k < Batch::kElements; ++k)
-          results.stored[k] = Type::narrow(Type::widen(results.stored[k]) * factor *
-                                           Type::widen(weights.stored[k]));
-        use(at, results);
-      });
-    }
+    for (unsigned at = threadIdx.x * RSM_ROW_UNIT_BYTES; at < row_bytes; at += kUnitStep)
+      visit(at, bit_cast<UnitElements>(load_unit(dest + offset, at)));
   };
   float scale = norm.fp8_scale != nullptr ? *norm.fp8_scale : 1.0F;
   if (norm.fp8_row_scales != nullptr) {
     float largest = 0;
-    each_result([&](unsigned /*at*/, const auto &results) {
+    each_unit([&](unsigned /*at*/, const UnitElements &results) {
       RSM_UNROLL
       for (const uint16_t result : results.stored)
-        largest = fmaxf(largest, fabsf(Type::widen(result)));
+        largest = fmaxf(largest, fabsf(Number<kType>::widen(result)));
     });
     largest = over_workgroup(largest, [](float one, float next) { return fmaxf(one, next); });
     scale = largest == 0 ? 1.0F : largest / largest_fp8(norm.fp8_format);
     if (threadIdx.x == 0)
       norm.fp8_row_scales[offset / row_bytes] = scale;
   }
-  each_result([&](unsigned at, const auto &results) RSM_INLINE_LAMBDA {
-    Batch::store(row + at, results);
-    if (norm.fp8 == nullptr)
-      return;
+  each_unit([&](unsigned at, const UnitElements &results) {
     uint64_t codes = 0;
     RSM_UNROLL
-    for (int k = 0; k < Batch::kElements; ++k)
-      codes |= uint64_t{to_fp8(Type::widen(results.stored[k]) / scale, norm.fp8_format)} << 8 * k;
-    BufferOutput{static_cast<char *>(norm.fp8)}.store((offset + at) / 2, codes, 8);
+    for (int k = 0; k < kUnitElements; ++k)
+      codes |= uint64_t{to_fp8(Number<kType>::widen(results.stored[k]) / scale, norm.fp8_format)}
+               << 8 * k;
+    BufferOutput{static_cast<char *>(norm.fp8)}.store((offset + at) / 2, codes, kPacketBytes);
   });
 }
 
@@ -182,13 +140,57 @@ RSM_INLINE void normalize(char *dest, size_t offset, unsigned row_bytes,
 template <int kType>
 RSM_OUT_OF_LINE void normalize_row(char *dest, size_t offset, unsigned row_bytes,
                                    rocshmem_rmsnorm_t norm) {
-  if ((as_number(dest) | as_number(norm.residual) | as_number(norm.residual_out) |
-       as_number(norm.weight)) %
-          16 ==
-      0)
-    normalize<kType, true>(dest, offset, row_bytes, norm);
-  else
-    normalize<kType, false>(dest, offset, row_bytes, norm);
+  using Type = Number<kType>;
+  char *const row = dest + offset;
+  const bool is_one_batch = row_bytes <= RowBatch::kBytes;
+  RowBatch added;
+  RowBatch other; // the residual, and later the weights
+  float squares = 0;
+  RSM_NO_UNROLL
+  for (unsigned first = 0; first < row_bytes; first += RowBatch::kBytes) {
+    added.load(row, first, row_bytes);
+    if (norm.residual != nullptr)
+      other.load(static_cast<const char *>(norm.residual) + offset, first, row_bytes);
+    RowBatch::each(first, row_bytes, [&](int i, unsigned at) RSM_INLINE_LAMBDA {
+      UnitElements sums = added.elements(i);
+      if (norm.residual != nullptr) {
+        RSM_UNROLL
+        for (int k = 0; k < kUnitElements; ++k)
+          sums.stored[k] =
+              Type::narrow(Type::widen(sums.stored[k]) + Type::widen(other.elements(i).stored[k]));
+      }
+      RSM_UNROLL
+      for (const uint16_t sum : sums.stored)
+        squares = fmaf(Type::widen(sum), Type::widen(sum), squares);
+      added.units[i] = bit_cast<Bytes16>(sums);
+      if (norm.residual_out != nullptr)
+        store_unit(static_cast<char *>(norm.residual_out) + offset, at, sums);
+      if (is_one_batch)
+        other.units[i] = load_unit(norm.weight, at);
+      else
+        store_unit(row, at, sums);
+    });
+  }
+  const float mean = over_workgroup(squares, [](float one, float next) { return one + next; }) /
+                     static_cast<float>(row_bytes >> 1);
+  const float factor = 1.0F / sqrtf(mean + norm.epsilon);
+  RSM_NO_UNROLL
+  for (unsigned first = 0; first < row_bytes; first += RowBatch::kBytes) {
+    if (!is_one_batch) {
+      added.load(row, first, row_bytes);
+      other.load(norm.weight, first, row_bytes);
+    }
+    RowBatch::each(first, row_bytes, [&](int i, unsigned at) RSM_INLINE_LAMBDA {
+      UnitElements results = added.elements(i);
+      RSM_UNROLL
+      for (int k = 0; k < kUnitElements; ++k)
+        results.stored[k] = Type::narrow(Type::widen(results.stored[k]) * factor *
+                                         Type::widen(other.elements(i).stored[k]));
+      store_unit(row, at, results);
+    });
+  }
+  if (norm.fp8 != nullptr)
+    quantize_row<kType>(dest, offset, row_bytes, norm);
 }
 
 } // namespace rocshmem_detail

@@ -20,16 +20,19 @@ static unsigned at_most(size_t wanted, unsigned most) {
   return wanted < 1 ? 1 : wanted < most ? (unsigned)wanted : most;
 }
 
+static struct rsm_ll_plan plan_ll(const struct rsm_world *world, const struct rsm_team *team,
+                                  const struct rsm_collective_task *task, size_t bytes) {
+  const struct rsm_ll_call call = {team->limits,    (unsigned)rsm_full_slab_bytes(world),
+                                   team->pes.size,  team->pes.rank,
+                                   task->operation, task->root,
+                                   bytes,           task->row_bytes};
+  return rsm_plan_ll(call, team->member_areas, (uintptr_t)task->dest | (uintptr_t)task->source);
+}
+
 /* A lane for each column, or with RMSNorm a workgroup for each row; see protocol/grid_ll.hpp. */
-static size_t ll_workgroups(const struct rsm_collective_task *task, size_t bytes, int members,
-                            enum rsm_grid_protocol protocol) {
-  if (task->row_bytes != 0)
-    return bytes / task->row_bytes;
-  const size_t slice =
-      protocol == RSM_TWO_SHOT ? (bytes / (size_t)members + 127) / 128 * 128 : bytes;
-  const size_t each =
-      (size_t)8 * knob("K_COLS", rsm_collective_threads(RSM_NODE_KERNEL, task->operation));
-  return (slice + each - 1) / each;
+static size_t ll_workgroups(const struct rsm_collective_task *task) {
+  const unsigned lanes = knob("K_COLS", rsm_collective_threads(RSM_NODE_KERNEL, task->operation));
+  return task->row_bytes != 0 ? task->plan.rows : (task->plan.columns + lanes - 1) / lanes;
 }
 
 /* Gives the workgroups that a large call needs even if some member is late. */
@@ -95,28 +98,24 @@ struct rsm_collective_grid rsm_choose_grid(const struct rsm_world *world,
 
   const int members = team->pes.size;
   const size_t bytes = (size_t)task->count * rsm_counted_bytes(task);
-  const enum rsm_grid_protocol protocol =
-      task->operation == RSM_OP_ALLTOALLV
-          ? RSM_LARGE
-          : rsm_expected_protocol(world, team, task->operation, bytes);
+  if (task->operation != RSM_OP_ALLTOALLV)
+    task->plan = plan_ll(world, team, task, bytes);
+  const bool is_large = task->plan.protocol == RSM_LARGE;
   const unsigned limit = grid_limit(world, team);
   const unsigned most = at_most(limits->most_workgroups, limit);
-  task->is_large = protocol == RSM_LARGE;
-  const unsigned needed = task->is_large ? needed_workgroups(world, task, members, bytes, most)
-                                         : at_most(ll_workgroups(task, bytes, members, protocol),
-                                                   knob("K_LLMOST", most));
-  const unsigned useful =
-      task->is_large ? at_most(useful_workgroups(task, members, bytes), limit) : 1;
+  const unsigned needed = is_large
+                              ? needed_workgroups(world, task, members, bytes, knob("K_MOST", most))
+                              : at_most(ll_workgroups(task), knob("K_LLMOST", most));
+  const unsigned useful = is_large ? at_most(useful_workgroups(task, members, bytes), limit) : 1;
   grid.workgroups = useful > needed ? useful : needed;
-  if (!knob("K_EARLY", 1))
-    grid.may_start_early = false;
+  grid.may_start_early = useful <= needed && knob("K_EARLY", 1);
+  task->plan.share = rsm_ll_share(&task->plan, task->row_bytes != 0, grid.workgroups);
   if (grid.workgroups == 1)
     return grid;
   /* Taking a residency slot costs a round trip to memory, which a reservation saves. */
-  const unsigned reserved =
-      rsm_reserve_workgroups(team->order, 2 * needed, knob("K_BUDGET", limits->most_workgroups));
-  task->reserved_workgroups = at_most(reserved, knob("K_ALLRES", 0) ? grid.workgroups : needed);
+  const unsigned reserved = rsm_reserve_workgroups(team->order, is_large ? needed : 2 * needed,
+                                                   knob("K_BUDGET", limits->most_workgroups));
+  task->reserved_workgroups = at_most(reserved, needed);
   grid.is_light = reserved >= 2 * grid.workgroups && knob("K_LIGHT", 1);
-  grid.may_start_early &= useful <= needed;
   return grid;
 }

@@ -171,6 +171,8 @@ struct Misaligned {
 
 RSM_INLINE void mark_cold() {}
 
+RSM_INLINE void assume_one_dimension() {}
+
 // A pointer that was loaded from memory would otherwise give flat accesses. Those complete out of
 // order, so a wait for one of them is a wait for all.
 template <class T> RSM_INLINE T *as_global(T *pointer) {

@@ -95,6 +95,8 @@ struct Misaligned {
 
 inline void mark_cold() {}
 
+inline void assume_one_dimension() {}
+
 template <class T> T *as_global(T *pointer) { return pointer; }
 
 // Waiting and stopping.

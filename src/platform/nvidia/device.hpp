@@ -165,6 +165,13 @@ RSM_INLINE void mark_cold() {
 #endif
 }
 
+RSM_INLINE void assume_one_dimension() {
+#ifdef __CUDA_ARCH__
+  __builtin_assume(threadIdx.y == 0 && threadIdx.z == 0 && blockDim.y == 1 && blockDim.z == 1);
+  __builtin_assume(blockIdx.y == 0 && blockIdx.z == 0 && gridDim.y == 1 && gridDim.z == 1);
+#endif
+}
+
 // Generic accesses are as fast as global ones here.
 template <class T> RSM_INLINE T *as_global(T *pointer) { return pointer; }
 
