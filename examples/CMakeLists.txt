@@ -1,7 +1,7 @@
 rocshmem_add_program(cg cg/main.hip)
 rocshmem_add_program(heat heat/main.hip)
 rocshmem_add_program(unique_id unique_id.c)
-foreach(example ring_put put_signal allreduce stream_collective embedding)
+foreach(example ring_put put_signal allreduce stream_collective embedding decode)
   rocshmem_add_program(${example} ${example}.hip)
 endforeach()
 rocshmem_add_program(place_stencil place_stencil.hip)

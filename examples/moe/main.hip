@@ -46,7 +46,7 @@ void check_shape(const Shape &shape) {
   if (shape.top_k > shape.experts)
     example::give_up("a token cannot choose " + std::to_string(shape.top_k) + " of " + experts +
                      "; lower --top-k or raise --experts");
-  if (plan_shared_bytes(shape) > kMostSharedBytes)
+  if (dispatch_shared_bytes(shape) > kMostSharedBytes)
     example::give_up("routing " + std::to_string(shape.tokens) + " tokens to " + experts +
                      " needs too much shared memory; lower --tokens or --experts");
 }

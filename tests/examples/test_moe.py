@@ -24,6 +24,9 @@ class Edges(MoeTest):
         options = ("--tokens=3", "--hidden=1040", "--experts=3", "--top-k=2")
         self.run_layer(5, *options, ROCSHMEM_CPU_WAVE_SIZE="32", ROCSHMEM_CPU_SHUFFLE="1")
 
+    def test_several_batches_in_a_workgroup_and_more_experts_than_lanes(self):
+        self.run_layer(2, "--tokens=601", "--hidden=16", "--experts=141", "--top-k=64", rounds=2)
+
     def test_mistakes(self):
         for options, complaint in (
             (["--hidden=100"], "--hidden takes a multiple of 16, not '100'"),

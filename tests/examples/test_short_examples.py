@@ -4,7 +4,14 @@ import re
 
 from support.programs import NETWORK, PE_COUNTS, ProgramTest, example
 
-SAMPLE = {"ring_put": 3, "put_signal": 3, "allreduce": 2, "stream_collective": 3, "unique_id": 3}
+SAMPLE = {
+    "ring_put": 3,
+    "put_signal": 3,
+    "allreduce": 2,
+    "stream_collective": 3,
+    "unique_id": 3,
+    "decode": 3,
+}
 
 
 class ShortExampleTest(ProgramTest):

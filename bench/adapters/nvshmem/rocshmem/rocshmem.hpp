@@ -27,6 +27,8 @@ __host__ __device__ inline void *rocshmem_ptr(const void *dest, int pe) {
 
 __device__ inline void rocshmem_fence() { nvshmem_fence(); }
 __device__ inline void rocshmem_quiet() { nvshmem_quiet(); }
+__device__ inline void rocshmem_barrier_all_wg() { nvshmemx_barrier_all_block(); }
+__device__ inline void rocshmem_sync_all_wg() { nvshmemx_sync_all_block(); }
 
 __device__ inline void rocshmem_putmem_nbi_wave(void *dest, const void *source, size_t bytes,
                                                 int pe) {
