@@ -38,6 +38,27 @@ class Models(ProgramTest):
     def test_ll(self):
         self.check("ll", "second_buffer", "second_flag")
 
+    def test_grid_ll(self):
+        self.check(
+            "grid_ll",
+            "second_buffer",
+            "second_half",
+            "hearing_from_all",
+            "shares_of_count",
+            "wait_for_last_call",
+        )
+
+    def test_pipeline(self):
+        self.check(
+            "pipeline",
+            "fence_before_flag",
+            "wait_for_flag",
+            "room_for_next_step",
+            "second_buffer",
+            "call_in_flag",
+            "wait_at_entry",
+        )
+
     def test_ro_ring(self):
         self.check(
             "ro_ring",
