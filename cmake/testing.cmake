@@ -14,6 +14,9 @@ file(STRINGS "${PROJECT_SOURCE_DIR}/scripts/local-job.env" ROCSHMEM_TEST_ENVIRON
 # The settings on which every test of a job must pass.
 set(ROCSHMEM_TEST_NETWORKS ro_tcp ro_shm ro_mixed gda gda_mixed)
 
+# With this, small collectives reach every protocol. A test with a small heap always gets it.
+set(ROCSHMEM_TEST_SMALL_SCRATCH ROCSHMEM_TEAM_SCRATCH_SIZE=512K)
+
 # For a test that should run with narrow waves on cpu, and on a GPU all the same.
 set(ROCSHMEM_TEST_NARROW_WAVE 64)
 if(ROCSHMEM_PLATFORM STREQUAL "cpu")
@@ -97,6 +100,9 @@ function(_rocshmem_add_test)
     return()
   elseif(arg_SHUFFLE)
     list(APPEND arg_ENVIRONMENT ROCSHMEM_CPU_SHUFFLE=${arg_SHUFFLE})
+  endif()
+  if(arg_ENVIRONMENT MATCHES "ROCSHMEM_HEAP_SIZE=[0-9]+M")
+    list(PREPEND arg_ENVIRONMENT ${ROCSHMEM_TEST_SMALL_SCRATCH})
   endif()
   if(NOT arg_NETWORKS)
     _rocshmem_add_one_test(${arg_NAME} ${arg_FULL} ${ARGN})

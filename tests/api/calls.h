@@ -91,6 +91,9 @@ LONG_DOUBLE_REDUCTIONS(REDUCTION)
 LONG_DOUBLE_REDUCTIONS(HOST_REDUCTION)
 #endif
 DEVICE(int, tile_collective_wait, rocshmem_team_t, uint64_t)
+AND_CTX(DEVICE, int, alltoallvmem_packed_wg, PACKED)
+DEVICE(int, alltoallvmem_packed_grid, PACKED)
+DEVICE(int, barrier_grid, rocshmem_team_t)
 
 HOST(void, barrier_all_on_stream, hipStream_t)
 HOST(void, sync_all_on_stream, hipStream_t)
@@ -107,6 +110,9 @@ HOST(void, alltoallmem_on_stream, COLLECTIVE(void, size_t), hipStream_t)
 HOST(void, fcollectmem_on_stream, COLLECTIVE(void, size_t), hipStream_t)
 HOST(void, broadcastmem_on_stream, COLLECTIVE(void, size_t), int, hipStream_t)
 HOST(void, alltoallvmem_on_stream, VARYING(void, const void), hipStream_t)
+HOST(int, alltoallvmem_packed_on_stream, PACKED, int *, hipStream_t)
+HOST(int, half_sum_reduce_rmsnorm_on_stream, NORMALISING(rocshmem_half_t))
+HOST(int, bfloat16_sum_reduce_rmsnorm_on_stream, NORMALISING(rocshmem_bfloat16_t))
 
 /* Deprecated, or removed from rocSHMEM. The typed ones are with their families. */
 DEVICE(void, wg_init, void)

@@ -65,6 +65,9 @@
   COMPARISONS(TN##_wait_until, void, T) COMPARISONS(TN##_test, int, T)
 
 #define COLLECTIVE(T, COUNT) rocshmem_team_t, T *, const T *, COUNT
+#define PACKED \
+  rocshmem_team_t, void *, size_t, size_t *, size_t *, const void *, const size_t *, const size_t *
+#define NORMALISING(T) COLLECTIVE(T, size_t), size_t, const rocshmem_rmsnorm_t *, hipStream_t
 #define VARYING(DEST, SOURCE) \
   rocshmem_team_t, DEST *, const size_t *, const size_t *, SOURCE *, const size_t *, const size_t *
 

@@ -43,6 +43,24 @@ __device__ inline void take_tile_calls() {
   REDUCTIONS(max)
 }
 
+struct Use {
+  __device__ void operator()(size_t /*index*/, float /*value*/) const {}
+};
+
+// Only the types are taken, since each reduction's body takes long to compile.
+#define HAS_SIGNATURE(CALL, ...) \
+  static_assert(sizeof(static_cast<int (*)(rocshmem_team_t, __VA_ARGS__)>(&CALL)) != 0)
+
+__device__ inline void check_grid_calls() {
+  HAS_SIGNATURE(rocshmem_broadcast_grid, float *, const float *, size_t, int);
+  HAS_SIGNATURE(rocshmem_fcollect_grid, float *, const float *, size_t);
+  HAS_SIGNATURE(rocshmem_alltoall_grid, float *, const float *, size_t);
+  HAS_SIGNATURE(rocshmem_reduce_grid<ROCSHMEM_MAX>, float *, const float *, size_t);
+  HAS_SIGNATURE(rocshmem_reduce_scatter_grid<ROCSHMEM_MAX>, float *, const float *, size_t);
+  HAS_SIGNATURE(rocshmem_reduce_each_grid<ROCSHMEM_MAX>, const float *, size_t, Use);
+  HAS_SIGNATURE(rocshmem_reduce_scatter_each_grid<ROCSHMEM_MAX>, const float *, size_t, Use);
+}
+
 inline void take_launch_calls() {
   using Kernel = void (*)(int, float *);
   take<int(Kernel, dim3, dim3, void **, size_t, hipStream_t)>(&rocshmem_collective_launch);

@@ -25,6 +25,15 @@ HAS_TYPE(rocshmem_init_attr_t::rank, int32_t);
 HAS_TYPE(rocshmem_init_attr_t::nranks, int32_t);
 HAS_TYPE(rocshmem_init_attr_t::uid, rocshmem_uniqueid_t);
 HAS_TYPE(rocshmem_init_attr_t::mpi_comm, void *);
+HAS_TYPE(rocshmem_rmsnorm_t::residual, const void *);
+HAS_TYPE(rocshmem_rmsnorm_t::residual_out, void *);
+HAS_TYPE(rocshmem_rmsnorm_t::weight, const void *);
+HAS_TYPE(rocshmem_rmsnorm_t::epsilon, float);
+HAS_TYPE(rocshmem_rmsnorm_t::fp8, void *);
+HAS_TYPE(rocshmem_rmsnorm_t::fp8_format, rocshmem_fp8_format_t);
+HAS_TYPE(rocshmem_rmsnorm_t::fp8_scale, const float *);
+HAS_TYPE(rocshmem_rmsnorm_t::fp8_row_scales, float *);
+static_assert(ROCSHMEM_FP8_E4M3 == 0 && ROCSHMEM_FP8_E4M3_FNUZ == 1);
 
 HAS_TYPE(rocshmem::ROCSHMEM_ERROR, rocshmem::ROCSHMEM_STATUS);
 HAS_TYPE(rocshmem::ROCSHMEM_XOR, rocshmem::ROCSHMEM_OP);

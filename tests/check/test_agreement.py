@@ -87,7 +87,7 @@ class Members(AgreementTest):
     def test_a_refused_call_does_not_pair_with_the_next(self):
         for n in COUNTS:
             good = f"stream int_sum dest=big source=big count={n}"
-            bad = f"stream int_sum dest=big source=local count={n} only=1"
+            bad = f"stream int_sum dest=big source=big+4 count={n} only=1"
             self.expect([bad, good], "(this PE|PE 1) refused its arguments")
 
 

@@ -15,13 +15,17 @@ if(ROCSHMEM_PLATFORM STREQUAL "cpu")
   list(APPEND forms sized_types.hip)
 endif()
 list(TRANSFORM forms PREPEND forms/)
-rocshmem_add_job_program(coll_test arithmetic.cpp cases.cpp model.cpp stage.hip ${subjects} ${forms})
+set(grids any_memory_test.hip forms/grid.hip grid_soak_test.hip rmsnorm.hip rmsnorm_test.hip
+          same_bits_test.hip)
+rocshmem_add_job_program(coll_test arithmetic.cpp cases.cpp model.cpp stage.hip ${subjects} ${forms}
+                         ${grids})
 
-# With no GPU code to generate, most of a file's time goes on its headers: hence two batches.
+# With no GPU code to generate, most of a file's time goes on its headers: hence three batches.
 if(ROCSHMEM_PLATFORM STREQUAL "cpu" OR "tests" IN_LIST ROCSHMEM_SKIP_KERNELS_IN)
   set_target_properties(coll_test PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
   set_source_files_properties(stage.hip ${subjects} PROPERTIES UNITY_GROUP subjects)
   set_source_files_properties(${forms} PROPERTIES UNITY_GROUP forms)
+  set_source_files_properties(${grids} PROPERTIES UNITY_GROUP grids)
 endif()
 if("tests" IN_LIST ROCSHMEM_SKIP_KERNELS_IN)
   set_source_files_properties(arithmetic.cpp cases.cpp model.cpp PROPERTIES UNITY_GROUP subjects)
@@ -31,7 +35,7 @@ function(add_coll_test name filter)
   rocshmem_add_job_test(NAME coll.${name} PROGRAM coll_test ARGS --gtest_filter=${filter} ${ARGN})
 endfunction()
 
-set(everyday -Crowded.*:Huge.*:Late.*:LongRun.*:Traffic.*)
+set(everyday -Crowded.*:Grid*:Huge.*:Late.*:LongRun.*:Traffic.*)
 add_coll_test(3pe ${everyday} PES 3 TIMEOUT 600)
 if(ROCSHMEM_SANITIZE)
   # There the test above waits for --full, as these cases take minutes unoptimised.
@@ -62,7 +66,9 @@ if(NOT ROCSHMEM_PLATFORM STREQUAL "amd") # whose streams share four hardware que
 endif()
 add_coll_test(huge Huge.* PES 2 FULL ENVIRONMENT ROCSHMEM_HEAP_SIZE=3g TIMEOUT 600)
 
-rocshmem_add_script_test(NAME coll.fatal SCRIPT test_fatal.py)
+rocshmem_add_script_test(NAME coll.fatal SCRIPT test_fatal.py
+                         ARGS BadInput Grids.test_a_sample_of_disagreements)
+rocshmem_add_script_test(NAME coll.grid.fatal SCRIPT test_fatal.py ARGS Grids FULL)
 
 # Three PEs that map nobody; and four that alternate between two hosts, whose halves share one.
 set(on_networks WAVE ${ROCSHMEM_TEST_NARROW_WAVE} FULL TIMEOUT 1800 NETWORKS)
@@ -70,7 +76,8 @@ add_coll_test(3pe ${everyday} PES 3 ${on_networks} ro_tcp gda)
 add_coll_test(2pe ${everyday} PES 2 ${on_networks} ro_shm)
 add_coll_test(4pe ${everyday} PES 4 ${on_networks} ro_mixed gda_mixed)
 add_coll_test(long_run LongRun.* PES 2 ${on_networks} ${ROCSHMEM_TEST_NETWORKS})
-rocshmem_add_script_test(NAME coll.fatal SCRIPT test_fatal.py FULL NETWORKS ${ROCSHMEM_TEST_NETWORKS})
+rocshmem_add_script_test(NAME coll.fatal SCRIPT test_fatal.py ARGS BadInput FULL
+                         NETWORKS ${ROCSHMEM_TEST_NETWORKS})
 
 # Good programs draw no complaint from the checks, and run the same while they are counted.
 set(inspected ENVIRONMENT ROCSHMEM_CHECK=1 ROCSHMEM_STATS=1)
@@ -85,6 +92,37 @@ add_coll_test(hosts Barriers.OfEveryScope*:OwnDests.* PES 4 SHUFFLE 1 ${on_netwo
 add_coll_test(traffic Traffic.* PES 4 ${on_networks} ro_mixed gda_mixed SAMPLE ro_mixed gda_mixed)
 add_coll_test(uneven_hosts Traffic.*:Buffers.OnPartial*:Tiles.Random*:Soak.OneTeam PES 6
               ENVIRONMENT ROCSHMEM_TEST_PLACEMENT=011211 ${on_networks} ro_posed)
+
+# The collectives of a grid, whose suites all start with Grid.
+function(add_grid_test name filter)
+  add_coll_test(grid.${name} ${filter} ENVIRONMENT ${ROCSHMEM_TEST_SMALL_SCRATCH} ${ARGN})
+endfunction()
+
+add_grid_test(sample Grid*-GridPool.* PES 3 TIMEOUT 600)
+set(wide FULL TIMEOUT 1800)
+set(counts 1 2 3 8)
+if(ROCSHMEM_PLATFORM STREQUAL "cpu")
+  list(APPEND counts 9) # A lane takes eight members' packets at a time.
+endif()
+foreach(pes IN LISTS counts)
+  add_grid_test(${pes}pe Grid* PES ${pes} ${wide})
+endforeach()
+add_grid_test(5pe.wave32 Grid* PES 5 WAVE 32 ${wide})
+add_grid_test(shuffled GridBarrier.*:GridSoak.* PES 3 SHUFFLE 1)
+add_grid_test(shuffled.3pe Grid* PES 3 WAVE 32 SHUFFLE 2 ${wide})
+add_grid_test(checked Grid* PES 3 ${inspected} ${wide})
+add_grid_test(3pe Grid* PES 3 ${on_networks} ro_tcp gda)
+add_grid_test(2pe Grid* PES 2 ${on_networks} ro_shm)
+add_grid_test(4pe Grid* PES 4 ${on_networks} ro_mixed gda_mixed)
+
+set(sizes GridMemory.OnBoth*:GridMemory.InSeveral*:GridCalls.Pair*:GridNorm.OnBoth*:GridBits.*:GridSoak.*)
+add_coll_test(grid.default_scratch ${sizes} PES 4 ${wide})
+add_grid_test(no_scratch ${sizes} PES 3 ${wide} ENVIRONMENT ROCSHMEM_TEAM_SCRATCH_SIZE=0)
+add_grid_test(pipelined ${sizes} PES 3 ${wide} ENVIRONMENT ROCSHMEM_LARGE_PROTOCOL=pipelined)
+add_grid_test(one_unit ${sizes} PES 3 ${wide} ENVIRONMENT ROCSHMEM_COLLECTIVE_CUS=1)
+add_grid_test(limits ${sizes} PES 2 ${wide} ENVIRONMENT ROCSHMEM_ONE_SHOT_LIMIT=10001
+              ROCSHMEM_LL_LIMIT=20003)
+rocshmem_add_script_test(NAME coll.grid.own_units SCRIPT test_units.py FULL)
 
 # Across hosts, one workgroup takes 2 GiB through a reduction or an in-place all-to-all in small steps.
 option(ROCSHMEM_TEST_EVERY_HUGE_CALL "Run all 2 GiB collectives on all networks: minutes for each" OFF)

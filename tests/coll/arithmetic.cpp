@@ -181,6 +181,16 @@ void make_negative_zero(const Element &element, unsigned char *value) {
   rewrite(element, value, negative_zero);
 }
 
+float real_value(const Element &element, const unsigned char *value) {
+  float number = 0;
+  with_real_codec(element.number, element.bytes, [&](auto codec) { number = codec.read(value); });
+  return number;
+}
+
+void set_real_value(const Element &element, unsigned char *value, float number) {
+  with_real_codec(element.number, element.bytes, [&](auto codec) { codec.write(value, number); });
+}
+
 void reduce(const Element &element, Op op, const Hosts &nodes, unsigned char *result) {
   if (!is_floating(element))
     fold_integers(element, op, nodes, result);

@@ -22,6 +22,10 @@ void make_operand(const Element &element, Op op, unsigned char *value);
 // Makes `value` minus zero, which a sum that starts from zero would lose. Leaves an integer alone.
 void make_negative_zero(const Element &element, unsigned char *value);
 
+// Read and write a real element. The second rounds to nearest.
+float real_value(const Element &element, const unsigned char *value);
+void set_real_value(const Element &element, unsigned char *value, float number);
+
 using Operands = std::vector<const unsigned char *>;
 
 // Combines each host's operands from first to last, and then the nodes' results likewise.

@@ -24,6 +24,14 @@ bool has_count(const Form &form) {
 
 bool reduces_tiles(const Form &form) { return takes_tiles(form) && form.operation.op != Op::kNone; }
 
+bool has_dest(const Form &form) { return !takes_functor(form); }
+
+bool has_dest_and_count(const Form &form) { return has_dest(form) && has_count(form); }
+
+bool is_on_stream(const Form &form) { return form.caller == Caller::kStream; }
+
+bool needs_heap(const Form &form) { return !is_on_stream(form) && form.caller != Caller::kGrid; }
+
 // The heap holds less than INT_MAX bytes.
 const Fault kFaults[] = {
     {"invalid team", any_form, [](Call &call, void *) { call.team = ROCSHMEM_TEAM_INVALID; }},
@@ -32,11 +40,13 @@ const Fault kFaults[] = {
      [](Call &call, void *) { call.root = rocshmem_team_n_pes(call.team); }},
     {"negative count", has_count, [](Call &call, void *) { call.count = -7; }},
     {"count past the heap", has_count, [](Call &call, void *) { call.count = INT_MAX; }},
-    {"null dest", any_form, [](Call &call, void *) { call.dest = {nullptr}; }},
+    {"null dest", has_dest, [](Call &call, void *) { call.dest = {nullptr}; }},
     {"null source", any_form, [](Call &call, void *) { call.source = {nullptr}; }},
-    {"dest off the heap", any_form, [](Call &call, void *memory) { call.dest = {memory}; }},
-    {"source off the heap", any_form, [](Call &call, void *memory) { call.source = {memory}; }},
-    {"partial overlap", has_count,
+    {"dest off the heap", needs_heap, [](Call &call, void *memory) { call.dest = {memory}; }},
+    {"source off the heap", needs_heap, [](Call &call, void *memory) { call.source = {memory}; }},
+    {"unreachable dest", is_on_stream, [](Call &call, void *) { call.dest = unreachable(); }},
+    {"unreachable source", is_on_stream, [](Call &call, void *) { call.source = unreachable(); }},
+    {"partial overlap", has_dest_and_count,
      [](Call &call, void *) { call.dest = {static_cast<char *>(call.source.value) + 4}; }},
     {"negative start", takes_tiles, [](Call &call, void *) { call.start.of[0] = -1; }},
     {"boundary before start", takes_tiles,
@@ -62,6 +72,7 @@ protected:
     // An alltoallv that moves nothing has no use for its buffers.
     std::fill_n(stage.call.dest_counts, team.size(), 1);
     std::fill_n(stage.call.source_counts, team.size(), 1);
+    stage.call.capacity = team.size();
     fault.spoil(stage.call, off_heap.data() + off_heap.size() / 2);
     stage.start();
   }
@@ -90,6 +101,37 @@ protected:
 TEST_F(BadInput, BufferCollectivesRefuseIt) { expect_refusals(Suite::kCore); }
 
 TEST_F(BadInput, TileCollectivesRefuseIt) { expect_refusals(Suite::kTile); }
+
+TEST_F(BadInput, GridCollectivesRefuseIt) {
+  stage.grid = 3;
+  expect_refusals(Suite::kGrid);
+  expect_refusals(Suite::kPacked);
+}
+
+TEST_F(BadInput, APackedAlltoallvOverOneMembersCapacityIsRefusedByAll) {
+  const Team world;
+  stage.grid = 2;
+  for (const Form &form : forms(Suite::kPacked)) {
+    for (int turn = 0; turn < 4; ++turn) {
+      stage.home.is_plain = turn % 2 == 1 && form.caller != Caller::kWorkgroup;
+      // Some members may receive nothing, and so have no capacity to lose.
+      const test::HeapArray<int> receives(1);
+      const int tight = turn % world.size();
+      stage.load(form, world, 9001);
+      if (world.rank() == tight)
+        for (const int pe : world.pes)
+          rocshmem_int_p(receives.data(), stage.call.capacity != 0, pe);
+      rocshmem_barrier_all();
+      if (receives.read()[0] != 0) {
+        stage.call.capacity -= world.rank() == tight;
+        stage.start();
+        stage.expect_refusal();
+        stage.expect_packed_layout();
+      }
+      stage.run(form, world, 67);
+    }
+  }
+}
 
 TEST_F(BadInput, OneMembersBadAlltoallvIsRefusedByAll) {
   const Team world;

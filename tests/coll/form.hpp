@@ -27,6 +27,8 @@ struct Call {
   hipStream_t stream;
   size_t *dest_counts, *dest_starts, *source_counts, *source_starts;
   PerDimension dest_strides, source_strides, start, boundary;
+  size_t capacity;
+  int *status;
 };
 
 // What the threads that made a call got back.
@@ -34,12 +36,14 @@ struct Outcome {
   bool accepted, refused;
 };
 
-enum class Caller { kThread, kWave, kWorkgroup, kStream, kHost };
+enum class Caller { kThread, kWave, kWorkgroup, kGrid, kStream, kHost };
 
 enum class Suite {
   kCore,       // One type for each collective, caller and use of a context: gets every test.
   kTyped,      // Differs from a core form only in type or operation.
   kTile,       // Takes tensors.
+  kGrid,       // The calls of a whole grid.
+  kPacked,     // The packed alltoallv, for each of its callers.
   kUnsupported // Compiles, but must refuse.
 };
 
@@ -55,8 +59,11 @@ struct Form {
 bool enrol(const Form &form);
 std::vector<Form> forms(Suite suite);
 std::vector<Form> stream_forms();
+// One of each collective that a grid runs, on a stream or in a kernel.
+std::vector<Form> any_memory_forms();
 Form form_named(const std::string &name);
 bool takes_tiles(const Form &form);
+bool takes_functor(const Form &form);
 bool has_status(const Form &form);
 
 template <class T> constexpr Element element_of() {
@@ -78,12 +85,12 @@ struct Status {
 };
 __host__ __device__ inline Status operator,(int value, Status) { return {value}; }
 
-// One group of the grid's last workgroup makes the call.
+// The whole grid makes the call, or one group of its last workgroup.
 __device__ inline bool makes_call(Caller caller) {
   const test::Scope scope = caller == Caller::kThread ? test::Scope::kThread
                             : caller == Caller::kWave ? test::Scope::kWave
                                                       : test::Scope::kWorkgroup;
-  return blockIdx.x == gridDim.x - 1 && test::takes_part(scope);
+  return caller == Caller::kGrid || (blockIdx.x == gridDim.x - 1 && test::takes_part(scope));
 }
 
 __device__ inline void record(Outcome *outcome, Status status) {

@@ -95,6 +95,12 @@ Span sent(const Case &test, int from, int to) {
 
 Span received(const Case &test, int from, int to) {
   const size_t count = pair_count(test, from, to);
+  if (test.operation.is_packed) {
+    size_t start = 0;
+    for (int earlier = 0; earlier < from; ++earlier)
+      start += pair_count(test, earlier, to);
+    return {start, count};
+  }
   return {test.boundary.of[0] * (test.members - (from + to) % test.members) - count, count};
 }
 

@@ -22,7 +22,8 @@ struct Operation {
   Kind kind;
   Op op;
   Element element;
-  int dimensions; // Of the tile; a buffer has one.
+  int dimensions;         // Of the tile; a buffer has one.
+  bool is_packed = false; // An alltoallv that lays out its dest itself.
 };
 
 // One more than the library takes, for the test of its refusal.

@@ -28,11 +28,16 @@ struct Job {
 constexpr unsigned kMostSkew = 4;
 constexpr uint32_t kPoison = 0xdeadbeef;
 
+inline unsigned setting(const char *variable, unsigned fallback) {
+  const char *text = getenv(variable);
+  return text ? static_cast<unsigned>(std::stoul(text)) : fallback;
+}
+
 inline size_t buffer_words(size_t cross_over, int members) {
   return 2 * cross_over * members + 2 * kMostSkew;
 }
 
-__device__ inline uint32_t hash(uint32_t seed, uint32_t index) {
+__host__ __device__ inline uint32_t hash(uint32_t seed, uint32_t index) {
   uint32_t bits = (seed ^ index) * 0x9e3779b1;
   bits = (bits ^ bits >> 15) * 0x85ebca6b;
   return bits ^ bits >> 13;
@@ -50,9 +55,8 @@ __device__ inline void synchronise(Scope scope) {
 }
 
 struct Step {
-  __device__ Step(const Job &job, unsigned number, Scope widest)
-      : seed(hash(job.seed, number)), members(rocshmem_team_n_pes(job.team)),
-        rank(rocshmem_team_my_pe(job.team)) {
+  __host__ __device__ Step(const Job &job, unsigned number, Scope widest, int members, int rank)
+      : seed(hash(job.seed, number)), members(members), rank(rank) {
     unsigned drawn = 0;
     const auto below = [&](unsigned limit) { return hash(~seed, ++drawn) % limit; };
     kind = static_cast<Kind>(below(static_cast<unsigned>(Kind::kRootedReduce) + 1));

@@ -15,7 +15,8 @@ __global__ void run_jobs(const Job *jobs, Scope widest, unsigned steps) {
   const unsigned lane = threadIdx.x % threads_of(widest);
   const Job job = jobs[(blockIdx.x * blockDim.x + threadIdx.x) / threads_of(widest)];
   for (unsigned number = 0; number < steps; ++number) {
-    const Step step(job, number, widest);
+    const Step step(job, number, widest, rocshmem_team_n_pes(job.team),
+                    rocshmem_team_my_pe(job.team));
     if (const unsigned wrong = lane < threads_of(step.scope) ? perform(job, step, lane) : 0) {
       atomicAdd(&job.report->wrong_words, wrong);
       atomicMin(&job.report->first_wrong_step, number);
@@ -24,11 +25,6 @@ __global__ void run_jobs(const Job *jobs, Scope widest, unsigned steps) {
       job.report->steps_done = number + 1;
     synchronise(widest);
   }
-}
-
-unsigned setting(const char *variable, unsigned fallback) {
-  const char *text = getenv(variable);
-  return text ? static_cast<unsigned>(std::stoul(text)) : fallback;
 }
 
 // A team with its buffers. Even-numbered ones span the world, the others half of it.

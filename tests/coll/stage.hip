@@ -1,15 +1,22 @@
 #include "stage.hpp"
 
-#include <rocshmem/detail/team/team_abi.h>
+#include <rocshmem/detail/team/scratch_abi.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include <map>
 #include <sstream>
+#include <utility>
 
 namespace coll {
 namespace {
 
 constexpr size_t kStageBytes = size_t{16} << 20;
+constexpr int kNoStatus = -77;
+
+__global__ void copy_record(rocshmem_team_t team, rsm_device_team *record) {
+  *record = *rocshmem_detail::team_state(ROCSHMEM_CTX_DEFAULT, team);
+}
 
 __global__ void create_context(rocshmem_team_t team, rocshmem_ctx_t *ctx) {
   rocshmem_wg_team_create_ctx(team, 0, ctx);
@@ -17,8 +24,13 @@ __global__ void create_context(rocshmem_team_t team, rocshmem_ctx_t *ctx) {
 
 __global__ void destroy_context(rocshmem_ctx_t *ctx) { rocshmem_wg_ctx_destroy(ctx); }
 
-// The members of a team draw the same seeds, whatever other teams they have been in. No two cases
-// of a test share one, so stale data never passes for new.
+std::vector<Form> &all_forms() {
+  static std::vector<Form> all;
+  return all;
+}
+
+} // namespace
+
 uint64_t next_seed(const Team &team) {
   static std::map<std::string, uint64_t> cases_run;
   std::string key = testing::UnitTest::GetInstance()->current_test_info()->name();
@@ -26,13 +38,6 @@ uint64_t next_seed(const Team &team) {
     key += ' ' + std::to_string(pe);
   return std::hash<std::string>{}(key) + (++cases_run[key] << 20);
 }
-
-std::vector<Form> &all_forms() {
-  static std::vector<Form> all;
-  return all;
-}
-
-} // namespace
 
 bool enrol(const Form &form) {
   all_forms().push_back(form);
@@ -56,6 +61,15 @@ std::vector<Form> stream_forms() {
   return chosen;
 }
 
+std::vector<Form> any_memory_forms() {
+  std::vector<Form> chosen = stream_forms();
+  for (const Form &form : all_forms())
+    if (form.suite == Suite::kGrid ||
+        (form.suite == Suite::kPacked && form.caller != Caller::kWorkgroup))
+      chosen.push_back(form);
+  return chosen;
+}
+
 Form form_named(const std::string &name) {
   for (const Form &form : all_forms())
     if (form.name == name)
@@ -65,8 +79,11 @@ Form form_named(const std::string &name) {
 
 bool takes_tiles(const Form &form) { return std::strstr(form.name, "_tile_") != nullptr; }
 
+bool takes_functor(const Form &form) { return std::strstr(form.name, "_each_") != nullptr; }
+
 bool has_status(const Form &form) {
-  return takes_tiles(form) || form.operation.op != Op::kNone || form.caller == Caller::kWave ||
+  return form.caller == Caller::kGrid || form.operation.is_packed || takes_tiles(form) ||
+         form.operation.op != Op::kNone || form.caller == Caller::kWave ||
          (form.caller == Caller::kThread && form.operation.kind != Kind::kBroadcast);
 }
 
@@ -82,6 +99,55 @@ size_t cross_over(const Form &form, const Team &team) {
 
 std::vector<size_t> small_and_large(const Form &form, const Team &team) {
   return {67, cross_over(form, team) + 67};
+}
+
+rsm_device_team record_of(const Team &team) {
+  const test::DeviceArray<rsm_device_team> record(1);
+  copy_record<<<1, 1>>>(team.handle, record.data());
+  return record.read()[0];
+}
+
+std::vector<size_t> grid_cross_overs(const Operation &operation, const Team &team) {
+  const rsm_device_team record = record_of(team);
+  const int code = operation.kind == Kind::kBroadcast ? RSM_OP_BROADCAST
+                   : operation.kind == Kind::kReduce  ? RSM_OP_ALLREDUCE
+                                                      : RSM_OP_ALLTOALL;
+  constexpr size_t kStep = 16;
+  const auto protocol = [&](size_t bytes) {
+    return rsm_choose_protocol(record.limits, record.ll_member_bytes, record.scratch.ll_part_bytes,
+                               team.size(), code, bytes);
+  };
+  const size_t longest = RSM_LL_MAX_BYTES_WORKGROUP + record.scratch.bytes / 8;
+  std::vector<size_t> counts;
+  for (size_t bytes = kStep; bytes <= longest; bytes += kStep) {
+    size_t last = bytes;
+    if (protocol(bytes) == protocol(bytes + kStep))
+      continue;
+    while (protocol(last + 1) == protocol(bytes))
+      ++last;
+    counts.push_back(last / operation.element.bytes);
+  }
+  return counts;
+}
+
+std::vector<size_t> count_for_each_protocol(const Operation &operation, const Team &team) {
+  std::vector<size_t> counts{67};
+  for (const size_t count : grid_cross_overs(operation, team))
+    counts.push_back(count + 13);
+  return counts;
+}
+
+size_t count_for_several_rounds(const Operation &operation, const Team &team) {
+  const size_t bytes = std::clamp<size_t>(record_of(team).scratch.bytes, 64 << 10, 1 << 20) * 9 / 8;
+  const bool has_blocks = operation.kind != Kind::kBroadcast && operation.kind != Kind::kReduce;
+  return bytes / (has_blocks ? team.size() : 1) / operation.element.bytes + 3;
+}
+
+// Some devices can reach all memory that the host can, so this is closed to the host too.
+Address unreachable() {
+  constexpr size_t kBytes = 1 << 20;
+  static void *const pages = mmap(nullptr, kBytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  return {static_cast<char *>(pages) + kBytes / 2};
 }
 
 void dawdle() { usleep(2000); }
@@ -103,6 +169,9 @@ Stage::~Stage() {
   }
   rocshmem_ctx_destroy(host_ctx_);
   EXPECT_HIP(hipHostFree(notes_));
+  if (plain_) {
+    EXPECT_HIP(hipFree(plain_));
+  }
   rocshmem_free(heap_);
 }
 
@@ -119,6 +188,13 @@ void Stage::run(const Form &form, const Team &team, size_t count, Placement plac
   expect_result();
 }
 
+void Stage::open_scratch(const Team &team) {
+  const Form form = form_named("host rocshmem_float_sum_reduce_on_stream");
+  const Home usual = std::exchange(home, Home{true});
+  run(form, team, cross_over(form, team) + 1);
+  home = usual;
+}
+
 void Stage::run_with_latecomer(const Form &form, const Team &team, size_t count, int late_rank,
                                Placement placement) {
   if (team.rank() < 0)
@@ -129,7 +205,7 @@ void Stage::run_with_latecomer(const Form &form, const Team &team, size_t count,
   rocshmem_team_sync(team.handle);
   if (rank_ == late_rank) {
     dawdle();
-    expect_untouched(heap_);
+    expect_untouched(memory_);
     load_new_data();
   }
   start();
@@ -144,12 +220,16 @@ void Stage::load(const Form &form, const Team &team, size_t count, Placement pla
   case_.nodes = team.nodes();
   if (vary_dest)
     vary_dest(case_, rank_);
-  if (case_.bytes > kStageBytes - 1024 || team.size() > Notes::kMaxMembers)
+  if (case_.bytes > kStageBytes / (source_home ? 2 : 1) - 1024 || team.size() > Notes::kMaxMembers)
     throw std::length_error("too large for the stage: " + description());
+  memory_ = address_of(home);
+  source_memory_ = registered_   ? registered_->data() + rank_ * form.operation.element.alignment
+                   : source_home ? address_of(*source_home) + kStageBytes / 2
+                                 : memory_;
   call = {form.kernel ? notes_->device_ctx : host_ctx_,
           team.handle,
-          {heap_ + origin(case_, case_.dest, rank_)},
-          {(registered_ ? local_memory() : heap_) + origin(case_, case_.source, rank_)},
+          {memory_ + origin(case_, case_.dest, rank_)},
+          {source_memory_ + origin(case_, case_.source, rank_)},
           static_cast<ptrdiff_t>(count),
           case_.root,
           stream_,
@@ -160,7 +240,9 @@ void Stage::load(const Form &form, const Team &team, size_t count, Placement pla
           case_.dest.strides,
           case_.source.strides,
           case_.start,
-          case_.boundary};
+          case_.boundary,
+          0,
+          &notes_->status};
   load_new_data();
 }
 
@@ -172,10 +254,17 @@ void Stage::load_new_data() {
     notes_->source_counts[peer] = sent(case_, rank_, peer).count;
     notes_->source_starts[peer] = sent(case_, rank_, peer).start;
   }
+  if (form_.operation.is_packed) {
+    const int last = case_.members - 1;
+    call.capacity = notes_->dest_starts[last] + notes_->dest_counts[last];
+    std::fill_n(notes_->dest_counts, case_.members, SIZE_MAX);
+    std::fill_n(notes_->dest_starts, case_.members, SIZE_MAX);
+  }
+  notes_->status = kNoStatus;
   const Bytes memory = memory_before(case_, rank_);
-  copy(heap_, memory.data());
-  if (registered_)
-    copy(local_memory(), memory.data());
+  copy(memory_, memory.data());
+  if (source_memory_ != memory_)
+    copy(source_memory_, memory.data());
 }
 
 void Stage::start() {
@@ -188,16 +277,25 @@ void Stage::start() {
 }
 
 void Stage::expect_result() {
-  const Bytes found = read(heap_);
-  EXPECT_TRUE(notes_->outcome.accepted && !notes_->outcome.refused) << description();
+  const Bytes found = read(memory_);
+  EXPECT_TRUE(outcome().accepted && !outcome().refused) << description();
   EXPECT_TRUE(test::same_bytes(found, memory_after(case_, rank_, found))) << description();
-  if (registered_)
-    expect_untouched(local_memory());
+  if (source_memory_ != memory_)
+    expect_untouched(source_memory_);
+  if (form_.operation.is_packed)
+    expect_packed_layout();
+}
+
+void Stage::expect_packed_layout() {
+  for (int peer = 0; peer < case_.members; ++peer) {
+    EXPECT_EQ(notes_->dest_counts[peer], received(case_, peer, rank_).count) << description();
+    EXPECT_EQ(notes_->dest_starts[peer], received(case_, peer, rank_).start) << description();
+  }
 }
 
 void Stage::expect_refusal() {
-  expect_untouched(heap_);
-  EXPECT_TRUE(notes_->outcome.refused && !notes_->outcome.accepted) << description();
+  expect_untouched(memory_);
+  EXPECT_TRUE(outcome().refused && !outcome().accepted) << description();
 }
 
 void Stage::expect_untouched(const unsigned char *memory) {
@@ -215,15 +313,29 @@ Bytes Stage::read(const unsigned char *memory) {
   return bytes;
 }
 
-unsigned char *Stage::local_memory() const {
-  return registered_->data() + rank_ * form_.operation.element.alignment;
+unsigned char *Stage::address_of(Home where) {
+  if (where.is_plain && !plain_) {
+    EXPECT_HIP(hipMalloc(&plain_, kStageBytes));
+  }
+  // A kernel takes pointers to elements, which must be aligned.
+  return (where.is_plain ? plain_ : heap_) +
+         where.skew * (form_.kernel ? form_.operation.element.alignment : 1);
+}
+
+// A packed call that a stream has accepted gives its verdict later, from the device.
+Outcome Stage::outcome() const {
+  if (form_.kernel || !form_.operation.is_packed || notes_->outcome.refused)
+    return notes_->outcome;
+  return {notes_->status == 0, notes_->status != 0 && notes_->status != kNoStatus};
 }
 
 std::string Stage::description() const {
   std::ostringstream text;
   text << form_.name << ", rank " << rank_ << " of " << case_.members << ", root " << case_.root
        << ", block " << block.x << 'x' << block.y << 'x' << block.z << ", dest at "
-       << case_.dest.origin << ", source at " << case_.source.origin;
+       << case_.dest.origin << ", source at " << case_.source.origin
+       << (home.is_plain ? ", plain + " : ", heap + ") << home.skew
+       << (source_home ? ", source apart" : "");
   for (int d = 0; d < case_.operation.dimensions; ++d)
     text << ", [" << case_.start.of[d] << ", " << case_.boundary.of[d] << ") by "
          << case_.dest.strides.of[d] << " and " << case_.source.strides.of[d];

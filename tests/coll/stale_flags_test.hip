@@ -8,10 +8,10 @@ namespace coll {
 constexpr uint64_t kFlagPeriod = uint64_t{1} << 32;
 
 __global__ void exchange_call_count(rocshmem_team_t team, uint64_t *count) {
-  uint64_t &calls = rocshmem_detail::team_state(ROCSHMEM_CTX_DEFAULT, team)->calls;
-  if (*count > calls)
-    calls = *count;
-  *count = calls;
+  rsm_device_team *const record = rocshmem_detail::team_state(ROCSHMEM_CTX_DEFAULT, team);
+  if (*count > rsm_ended_calls(record))
+    record->progress = *count << RSM_CALL_SHIFT;
+  *count = rsm_ended_calls(record);
 }
 
 // Raises the team's call count to `count` if it is lower, and returns it. The members meet first,
@@ -88,6 +88,54 @@ TEST_F(StaleFlags, EveryAlgorithmCrossesTheWrap) {
       for (int call = 0; call < 4; ++call)
         stage.run_with_latecomer(form, team, count, ++turn % team.size());
     }
+  }
+}
+
+class GridStaleFlags : public StaleFlags {
+protected:
+  // Opens the team's scratch, and leaves flags in both LL buffers and in the pipeline.
+  void fill_slab(const Team &team) {
+    stage.home.is_plain = true;
+    stage.run_with_latecomer(sum, team, cross_over(sum, team) + 1, ++turn % team.size());
+    for (const size_t count : count_for_each_protocol(sum.operation, team))
+      for (int call = 0; call < 2; ++call)
+        stage.run_with_latecomer(sum, team, count, ++turn % team.size());
+  }
+
+  const Form sum = form_named("host rocshmem_float_sum_reduce_on_stream");
+};
+
+TEST_F(GridStaleFlags, OfTheSlabsLastTeam) {
+  // Each team has a slot of its own, and they all count their calls from the same number.
+  std::optional<Team> teams[3];
+  for (std::optional<Team> &team : teams)
+    raise_call_count(team.emplace(world, 0, 1, world.size()), 3 * kFlagPeriod + 100);
+  std::vector<const char *> slabs;
+  for (std::optional<Team> &team : teams) {
+    fill_slab(*team);
+    slabs.push_back(record_of(*team).scratch.own);
+    team.reset();
+  }
+  EXPECT_TRUE(slabs[1] == slabs[0] && slabs[2] == slabs[0]);
+}
+
+TEST_F(GridStaleFlags, FromOneWrapAgo) {
+  const Team team = copy_of(world);
+  const uint64_t first = call_count(team);
+  fill_slab(team);
+  raise_call_count(team, first + kFlagPeriod);
+  fill_slab(team);
+}
+
+TEST_F(GridStaleFlags, EveryProtocolCrossesTheWrap) {
+  const Team team = copy_of(world);
+  stage.home.is_plain = true;
+  stage.open_scratch(team);
+  for (const size_t count : count_for_each_protocol(sum.operation, team)) {
+    // The jump is long enough for the scratch to be opened again just before the wrap.
+    raise_call_count(team, (call_count(team) / kFlagPeriod + 3) * kFlagPeriod - 3);
+    for (int call = 0; call < 5; ++call)
+      stage.run_with_latecomer(sum, team, count, ++turn % team.size());
   }
 }
 

@@ -4,6 +4,7 @@
 #include <deque>
 #include <thread>
 
+#include "graph.hpp"
 #include "stage.hpp"
 
 namespace coll {
@@ -43,28 +44,6 @@ public:
 private:
   int *is_open_ = nullptr;
   std::thread opener_;
-};
-
-class Graph {
-public:
-  template <class Enqueue> Graph(hipStream_t stream, Enqueue enqueue) {
-    EXPECT_HIP(hipStreamBeginCapture(stream, hipStreamCaptureModeGlobal));
-    enqueue();
-    EXPECT_HIP(hipStreamEndCapture(stream, &graph_));
-    EXPECT_HIP(hipGraphInstantiate(&executable_, graph_, nullptr, nullptr, 0));
-  }
-  Graph(const Graph &) = delete;
-  Graph &operator=(const Graph &) = delete;
-  ~Graph() {
-    EXPECT_HIP(hipGraphExecDestroy(executable_));
-    EXPECT_HIP(hipGraphDestroy(graph_));
-  }
-
-  void launch(hipStream_t stream) const { EXPECT_HIP(hipGraphLaunch(executable_, stream)); }
-
-private:
-  hipGraph_t graph_ = nullptr;
-  hipGraphExec_t executable_ = nullptr;
 };
 
 // Step i sums row i into row i + 1, so the last row is right only if all ran in order.

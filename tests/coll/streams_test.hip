@@ -3,6 +3,7 @@
 #include <deque>
 #include <thread>
 
+#include "graph.hpp"
 #include "stage.hpp"
 
 namespace coll {
@@ -17,17 +18,12 @@ void expect_replays(const Form &form, size_t count, int replays) {
   const std::vector<Form> others = stream_forms();
   Stage captured;
   Stage between;
-  hipGraph_t graph = nullptr;
-  hipGraphExec_t executable = nullptr;
   captured.load(form, world, count);
-  EXPECT_HIP(hipStreamBeginCapture(captured.call.stream, hipStreamCaptureModeGlobal));
-  captured.start();
-  EXPECT_HIP(hipStreamEndCapture(captured.call.stream, &graph));
-  EXPECT_HIP(hipGraphInstantiate(&executable, graph, nullptr, nullptr, 0));
+  const Graph graph(captured.call.stream, [&] { captured.start(); });
 
   for (int replay = 0; replay < replays; ++replay) {
     captured.load_new_data();
-    EXPECT_HIP(hipGraphLaunch(executable, captured.call.stream));
+    graph.launch(captured.call.stream);
     captured.expect_result();
     // None, one or two calls, so that replays meet both of the team's buffers.
     for (int call = 0; call < replay % 3; ++call) {
@@ -35,8 +31,6 @@ void expect_replays(const Form &form, size_t count, int replays) {
       between.run(other, world, small_and_large(other, world)[replay % 4 == 1]);
     }
   }
-  EXPECT_HIP(hipGraphExecDestroy(executable));
-  EXPECT_HIP(hipGraphDestroy(graph));
 }
 
 TEST(Streams, AGraphReplaysAHundredTimes) {

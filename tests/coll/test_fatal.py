@@ -9,12 +9,12 @@ from support.programs import KILL_AT_ONCE, LAUNCHER
 PROGRAM = os.path.join(os.environ["ROCSHMEM_TEST_BUILD"], "tests", "coll", "coll_test")
 
 
-def run_job(pes, test, form="", fault=""):
+def run_job(pes, test, form="", fault="", **settings):
     command = [LAUNCHER, "-np", str(pes), PROGRAM, "--gtest_also_run_disabled_tests"]
     variables = {"ROCSHMEM_TEST_FORM": form, "ROCSHMEM_TEST_FAULT": fault}
     return subprocess.run(
         [*command, f"--gtest_filter=*.DISABLED_{test}"],
-        env=os.environ | variables | KILL_AT_ONCE,
+        env=os.environ | variables | settings | KILL_AT_ONCE,
         capture_output=True,
         text=True,
         timeout=60,
@@ -43,7 +43,7 @@ class BadInput(unittest.TestCase):
                 ("rocshmem_char_alltoallv_wg", "dest off the heap", "0x.*heap"),
                 ("host rocshmem_broadcastmem", "negative root", "root.*-1"),
                 ("host rocshmem_alltoallmem_on_stream", "invalid team", "team"),
-                ("host rocshmem_fcollectmem_on_stream", "source off the heap", "0x.*heap"),
+                ("host rocshmem_fcollectmem_on_stream", "unreachable source", "cannot reach"),
             ],
         )
 
@@ -52,7 +52,7 @@ class BadInput(unittest.TestCase):
             0,
             [
                 ("rocshmem_float_sum_reduce_wg", "negative count", "-7"),
-                ("host rocshmem_float_sum_reduce_on_stream", "dest off the heap", "0x.*heap"),
+                ("host rocshmem_float_sum_reduce_on_stream", "unreachable dest", "cannot reach"),
             ],
         )
 
@@ -70,7 +70,7 @@ class BadInput(unittest.TestCase):
         for form, fault in [
             ("rocshmem_float_sum_reduce_wg", "negative count"),
             ("rocshmem_tile_allgather_wave", "negative start"),
-            ("host rocshmem_float_sum_reduce_on_stream", "source off the heap"),
+            ("host rocshmem_float_sum_reduce_on_stream", "unreachable source"),
         ]:
             with self.subTest(form=form, fault=fault):
                 job = run_job(2, "OneMemberHasTheFault", form, fault)
@@ -79,6 +79,38 @@ class BadInput(unittest.TestCase):
     def test_a_barrier_on_no_team_ends_the_job(self):
         job = run_job(2, "InAKernelOnTheInvalidTeam")
         self.expect_message(job, 1, "[01]", "rocshmem_ctx_barrier_wg", "team")
+
+
+class Grids(unittest.TestCase):
+    def expect_disagreement(self, cases):
+        """With this scratch, 8 rows take the LL protocol and 128 the pipeline."""
+        words = {
+            "count": r"of \d+ .*of \d+ ",
+            "type": "bfloat16",
+            "hidden": "rows of 512",
+            "plain": "with RMSNorm",
+        }
+        for fault, rows in cases:
+            with self.subTest(fault=fault, rows=rows):
+                settings = {"ROCSHMEM_TEST_COUNT": str(rows), "ROCSHMEM_TEAM_SCRATCH_SIZE": "512K"}
+                job = run_job(2, "MembersDisagree", fault=fault, **settings)
+                self.assertEqual(job.returncode, 1, job.stderr)
+                self.assertRegex(job.stderr, f"_on_stream: the PEs disagree: .*{words[fault]}")
+
+    def test_a_sample_of_disagreements(self):
+        self.expect_disagreement([("hidden", 8), ("plain", 128)])
+
+    def test_the_other_disagreements(self):
+        self.expect_disagreement([("hidden", 128), ("plain", 8)])
+        self.expect_disagreement((fault, rows) for fault in ("count", "type") for rows in (8, 128))
+
+    def test_counts_that_take_different_protocols(self):
+        self.expect_disagreement([("count", 4), ("count", 16)])
+
+    def test_a_grid_that_is_not_resident_is_reported(self):
+        job = run_job(1, "TheGridIsNotResident", ROCSHMEM_TIMEOUT="1")
+        self.assertEqual(job.returncode, 1, job.stderr)
+        self.assertRegex(job.stderr, r"rocshmem_barrier_grid: .*workgroups must all be resident")
 
 
 if __name__ == "__main__":

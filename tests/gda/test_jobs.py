@@ -9,7 +9,11 @@ from support.programs import BUILD, PLATFORM, SOURCE, ProgramTest, one_rank_each
 WITH_SOFTNIC = SOURCE / "scripts/with-softnic"
 PROGRAM = BUILD / "tests/gda/gda_tests"
 # The software NIC is a host thread.
-SMALL = {"ROCSHMEM_HEAP_SIZE": "16M", "ROCSHMEM_HEAP_ALLOCATOR_TYPE": "host"}
+SMALL = {
+    "ROCSHMEM_HEAP_SIZE": "16M",
+    "ROCSHMEM_TEAM_SCRATCH_SIZE": "512K",
+    "ROCSHMEM_HEAP_ALLOCATOR_TYPE": "host",
+}
 UNMAPPED = {"ROCSHMEM_DISABLE_MIXED_IPC": "1", "UCX_TLS": "sm,self"}
 FORCED = UNMAPPED | {"ROCSHMEM_BACKEND": "gda"}
 

@@ -6,11 +6,12 @@ set_target_properties(gpucomm_test PROPERTIES UNITY_BUILD ON
                       UNITY_BUILD_CODE_BEFORE_INCLUDE "// NOLINTNEXTLINE")
 set_source_files_properties(inspect.c PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
-# With the smallest staging area, a call is large from 64 KiB.
+# With the smallest scratch, ranks map the buffers of calls above 64 KiB. They then read from each
+# other, even between devices.
 function(add_gpucomm_test name filter)
   rocshmem_add_job_test(NAME gpucomm.${name} PROGRAM gpucomm_test ${ARGN}
                         ARGS --gtest_filter=${filter} --gtest_brief=1
-                        ENVIRONMENT ROCSHMEM_GPUCOMM_STAGING_SIZE=64k)
+                        ENVIRONMENT ROCSHMEM_GPUCOMM_STAGING_SIZE=64k ROCSHMEM_LARGE_PROTOCOL=direct)
 endfunction()
 
 set(on_ranks -Local.*:Leaving.*)

@@ -57,9 +57,11 @@ private:
 
 class Collectives : public Joined {
 protected:
-  // Of elements that take more than one piece to stage.
+  // Of elements whose buffers the ranks try to map.
   static size_t large_count(int type) { return test_staging_bytes(comm) / bytes_of(type) + 1001; }
   [[nodiscard]] size_t own_offset() const { return 1 + 5 * rank; }
+
+  [[nodiscard]] bool can_pipeline() const { return ranks > 1 && !test_on_network(); }
 
   // Whether large calls can run on the buffers themselves.
   static bool shares_buffers() {
@@ -124,7 +126,7 @@ TEST_F(Collectives, DataTakesTheNetworkOnlyIfTheJobHasOne) {
   EXPECT_EQ(everyones >= call.block_bytes(), test_on_network()) << everyones;
 }
 
-TEST_F(Collectives, LargeCallsAtEqualOffsetsAreNotStaged) {
+TEST_F(Collectives, LargeCallsAtEqualOffsetsAreNotPipelined) {
   comm = join(context);
   for (const Kind kind : {kAllReduce, kReduceScatter, kBroadcast, kAllGather})
     for (const Placement placement : {kApart, kSameStart}) {
@@ -132,7 +134,7 @@ TEST_F(Collectives, LargeCallsAtEqualOffsetsAreNotStaged) {
                         placement, 16);
       trial.check();
       trial.check();
-      EXPECT_EQ(test_has_staged(comm), !shares_buffers()) << kind;
+      EXPECT_EQ(test_has_pipelined(comm), can_pipeline() && !shares_buffers()) << kind;
       // Those of the last trial's buffers have been closed.
       EXPECT_EQ(test_open_windows(comm), !shares_buffers()                           ? 0
                                          : placement == kApart && kind != kBroadcast ? 2
@@ -141,7 +143,7 @@ TEST_F(Collectives, LargeCallsAtEqualOffsetsAreNotStaged) {
     }
 }
 
-TEST_F(Collectives, LargeCallsThatDifferBetweenRanksAreStaged) {
+TEST_F(Collectives, LargeCallsThatDifferBetweenRanksArePipelined) {
   const Call call{kAllReduce, large_count(GA_INT)};
   Trial(comm, call, rank == 0 ? kSameStart : kApart, 0).check();
   Trial(comm, call, kApart, size_t{16} * rank, 0).check();
@@ -157,17 +159,17 @@ TEST_F(Collectives, LargeCallsThatDifferBetweenRanksAreStaged) {
   (rank == 0 ? first : second).check();
 }
 
-TEST_F(Collectives, BuffersBeyondTheLastWindowAreStaged) {
+TEST_F(Collectives, BuffersBeyondTheLastWindowArePipelined) {
   comm = join(context);
   std::vector<Trial> trials;
   for (int i = 0; i <= test_most_windows(); ++i)
     trials.emplace_back(comm, Call{kBroadcast, large_count(GA_LONG), GA_LONG}, kSameStart, 0)
         .check();
   EXPECT_EQ(test_open_windows(comm), shares_buffers() ? test_most_windows() : 0);
-  EXPECT_TRUE(test_has_staged(comm));
+  EXPECT_EQ(test_has_pipelined(comm), can_pipeline());
   test_barrier();
   trials[3].check();
-  EXPECT_EQ(test_has_staged(comm), !shares_buffers());
+  EXPECT_EQ(test_has_pipelined(comm), can_pipeline() && !shares_buffers());
   test_barrier();
 }
 

@@ -1,5 +1,7 @@
 #include "inspect.h"
 
+#include <rocshmem/detail/team/scratch_abi.h>
+
 #include "api/gpucomm/objects.h"
 #include "world/network.h"
 
@@ -14,13 +16,16 @@ int test_open_windows(const gpucomm *comm) {
   return open;
 }
 
-bool test_has_staged(gpucomm *comm) {
+bool test_has_pipelined(gpucomm *comm) {
   const struct rsm_call call = {.world = comm->world, .name = __func__};
-  void *staging = (void *)call.world->heap.base;
-  uint64_t first = 0;
-  rsm_copy(&call, &first, staging, sizeof first);
-  rsm_zero(&call, staging, sizeof first);
-  return first != 0;
+  struct rsm_scratch_pool pool;
+  rsm_copy(&call, &pool, &call.world->on_device->scratch, sizeof pool);
+  /* One of any two members is another rank, which sets its flag in the first channel. */
+  uint64_t flags[2];
+  char *const on_device = pool.start + rsm_scratch_flags_offset(pool.full_slab_bytes);
+  rsm_copy(&call, flags, on_device, sizeof flags);
+  rsm_zero(&call, on_device, sizeof flags);
+  return (flags[0] | flags[1]) != 0;
 }
 
 uint64_t test_network_bytes(gpucomm *comm) {

@@ -15,8 +15,8 @@ int test_open_windows(const gpucomm *comm);
 /* The payload bytes that this rank has sent or fetched over a network. */
 uint64_t test_network_bytes(gpucomm *comm);
 
-/* Whether anything has been staged since the last call. The communicator must be idle. */
-bool test_has_staged(gpucomm *comm);
+/* Whether the pipeline has run since the last call. The communicator must be idle. */
+bool test_has_pipelined(gpucomm *comm);
 
 #ifdef __cplusplus
 }

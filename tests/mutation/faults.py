@@ -83,8 +83,8 @@ FAULTS = [
     Fault(
         "a_new_stream_has_no_gate",
         "coll/stream/order.c",
-        "order->last_stream != identity",
-        "order->last_stream == 1",
+        "counter && order->last_stream != identity",
+        "counter && order->last_stream == 1",
         "coll.3pe",
         ("coll_test",),
     ),

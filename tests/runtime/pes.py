@@ -29,7 +29,8 @@ only_on_cpu = unittest.skipUnless(os.environ["ROCSHMEM_TEST_PLATFORM"] == "cpu",
 
 def environment(variables):
     """The time-outs make a stuck job end itself: killing a spinning kernel can upset a GPU."""
-    settings = {"HEAP_SIZE": HEAP_BYTES, "TIMEOUT": 40, "BOOTSTRAP_TIMEOUT": 40} | variables
+    sizes = {"HEAP_SIZE": HEAP_BYTES, "TEAM_SCRATCH_SIZE": "512K"}
+    settings = sizes | {"TIMEOUT": 40, "BOOTSTRAP_TIMEOUT": 40} | variables
     given = {f"ROCSHMEM_{name}": str(value) for name, value in settings.items() if value != UNSET}
     return os.environ | given
 

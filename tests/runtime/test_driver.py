@@ -5,7 +5,7 @@ import unittest
 from support.programs import BUILD, PLATFORM, SOURCE, ProgramTest
 
 PROGRAM = BUILD / "tests/runtime/refusing_driver"
-SMALL = {"ROCSHMEM_HEAP_SIZE": "4M", "UCX_TLS": "sm,self"}
+SMALL = {"ROCSHMEM_HEAP_SIZE": "4M", "ROCSHMEM_TEAM_SCRATCH_SIZE": "512K", "UCX_TLS": "sm,self"}
 
 
 class Jobs(ProgramTest):
