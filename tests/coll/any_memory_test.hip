@@ -146,6 +146,7 @@ TEST_F(GridMemory, AGraphIsCapturedBeforeTheTeamsFirstCall) {
       const Team team = copy_of(world);
       stage.home = plain();
       stage.load(form, team, count, next_placement(form));
+      stage.call.capacity = count * team.size(); // Each replay has other lengths.
       const Graph graph(stage.call.stream, [&] { stage.start(); });
       for (int replay = 0; replay < 3; ++replay) {
         stage.load_new_data();

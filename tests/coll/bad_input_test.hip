@@ -26,7 +26,12 @@ bool reduces_tiles(const Form &form) { return takes_tiles(form) && form.operatio
 
 bool has_dest(const Form &form) { return !takes_functor(form); }
 
-bool has_dest_and_count(const Form &form) { return has_dest(form) && has_count(form); }
+// In a grid's broadcast, only the root's source matters.
+bool has_source(const Form &form) {
+  return form.caller != Caller::kGrid || form.operation.kind != Kind::kBroadcast;
+}
+
+bool can_overlap(const Form &form) { return has_dest(form) && has_source(form) && has_count(form); }
 
 bool is_on_stream(const Form &form) { return form.caller == Caller::kStream; }
 
@@ -41,12 +46,12 @@ const Fault kFaults[] = {
     {"negative count", has_count, [](Call &call, void *) { call.count = -7; }},
     {"count past the heap", has_count, [](Call &call, void *) { call.count = INT_MAX; }},
     {"null dest", has_dest, [](Call &call, void *) { call.dest = {nullptr}; }},
-    {"null source", any_form, [](Call &call, void *) { call.source = {nullptr}; }},
+    {"null source", has_source, [](Call &call, void *) { call.source = {nullptr}; }},
     {"dest off the heap", needs_heap, [](Call &call, void *memory) { call.dest = {memory}; }},
     {"source off the heap", needs_heap, [](Call &call, void *memory) { call.source = {memory}; }},
     {"unreachable dest", is_on_stream, [](Call &call, void *) { call.dest = unreachable(); }},
     {"unreachable source", is_on_stream, [](Call &call, void *) { call.source = unreachable(); }},
-    {"partial overlap", has_dest_and_count,
+    {"partial overlap", can_overlap,
      [](Call &call, void *) { call.dest = {static_cast<char *>(call.source.value) + 4}; }},
     {"negative start", takes_tiles, [](Call &call, void *) { call.start.of[0] = -1; }},
     {"boundary before start", takes_tiles,

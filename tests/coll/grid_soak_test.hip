@@ -184,11 +184,12 @@ protected:
   }
 
   const unsigned steps = setting("ROCSHMEM_TEST_SOAK_CALLS", test_on_network() ? 64 : 200);
-  // Every member has another grid. A long run is meant for a GPU, and so gets a wide one.
-  const unsigned workgroups = (steps < 100000 ? 2 : 12) + test::my_pe() % 3;
+  // A long run is meant for a GPU, and so gets wider grids and longer calls.
+  const bool is_long = steps >= 100000;
+  const unsigned workgroups = (is_long ? 12 : 2) + test::my_pe() % 3;
   const Team team = copy_of(Team());
   const unsigned last_ll = open_and_find_last_ll(team);
-  const unsigned words = (std::max(4 * last_ll, 1U << 15) + 63) / 64 * 64;
+  const unsigned words = (std::max(4 * last_ll, is_long ? 1U << 18 : 1U << 15) + 63) / 64 * 64;
   const test::HeapArray<uint32_t> heap{size_t{2} * kSlots * words};
   const test::DeviceArray<uint32_t> plain{heap.size()};
   const test::DeviceArray<size_t> spans{size_t{4} * kSlots * team.size()};
@@ -207,6 +208,7 @@ TEST_F(GridSoak, InOneKernel) { run_steps_in_grid<<<workgroups, 256>>>(job, step
 
 // No kernel comes between the calls of a batch, so each may start while the last is ending.
 TEST_F(GridSoak, OnAStream) {
+  test::finish_everywhere();
   const Stream stream;
   for (unsigned first = 0; first < steps; first += kSlots) {
     const unsigned end = std::min(first + kSlots, steps);

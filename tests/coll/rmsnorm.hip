@@ -89,6 +89,7 @@ NormCase::NormCase(const Team &team, Element element, size_t rows, size_t hidden
   if (options.scale == NormOptions::kOneScale)
     std::memcpy(&before[scales.start], &kGivenScale, sizeof kGivenScale);
   memory_.emplace(before.size());
+  EXPECT_HIP(hipDeviceSynchronize()); // The stream would not wait for the array's zeros.
 }
 
 void NormCase::load() {

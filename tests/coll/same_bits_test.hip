@@ -77,6 +77,7 @@ TEST_F(GridBits, OfASum) {
   constexpr size_t kBytes = 4 << 20;
   const test::HeapArray<unsigned char> heap(kBytes);
   const test::DeviceArray<unsigned char> plain(kBytes);
+  test::finish_everywhere();
   rocshmem_ctx_t ctx{};
   EXPECT_EQ(rocshmem_ctx_create(0, &ctx), 0);
   for (const char *name :

@@ -33,11 +33,7 @@ struct StoreAndCount {
 __device__ int check_uses(const Call &call, int status) {
   if (status != 0 || blockIdx.x + blockIdx.y + blockIdx.z + test::thread_in_block() != 0)
     return status;
-  const unsigned used = atomicExch(&results_used, 0U);
-  if (used == call.count)
-    return 0;
-  printf("the functor had %u calls, not %u\n", used, static_cast<unsigned>(call.count));
-  return ROCSHMEM_ERROR;
+  return atomicExch(&results_used, 0U) == call.count ? ROCSHMEM_SUCCESS : ROCSHMEM_ERROR;
 }
 
 #define WITH_FUNCTOR \
