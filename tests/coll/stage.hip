@@ -114,8 +114,8 @@ std::vector<size_t> grid_cross_overs(const Operation &operation, const Team &tea
                                                       : RSM_OP_ALLTOALL;
   constexpr size_t kStep = 16;
   const auto protocol = [&](size_t bytes) {
-    return rsm_choose_protocol(record.limits, record.ll_member_bytes, record.scratch.ll_part_bytes,
-                               team.size(), code, bytes);
+    return rsm_choose_protocol(record.limits, rsm_ll_member_bytes(team.size()),
+                               record.scratch.ll_part_bytes, team.size(), code, bytes);
   };
   const size_t longest = RSM_LL_MAX_BYTES_WORKGROUP + record.scratch.bytes / 8;
   std::vector<size_t> counts;

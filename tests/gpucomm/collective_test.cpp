@@ -128,6 +128,10 @@ TEST_F(Collectives, DataTakesTheNetworkOnlyIfTheJobHasOne) {
 
 TEST_F(Collectives, LargeCallsAtEqualOffsetsAreNotPipelined) {
   comm = join(context);
+  // The first such call opens the scratch, and takes the pipeline for that.
+  Trial(comm, {kAllReduce, large_count(GA_FLOAT)}, kApart, 16).check();
+  EXPECT_EQ(test_has_pipelined(comm), can_pipeline());
+  test_barrier();
   for (const Kind kind : {kAllReduce, kReduceScatter, kBroadcast, kAllGather})
     for (const Placement placement : {kApart, kSameStart}) {
       const Trial trial(comm, {kind, large_count(GA_FLOAT), GA_FLOAT, GA_PROD, ranks / 2},
