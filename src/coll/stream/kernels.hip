@@ -56,6 +56,10 @@ __global__ void __launch_bounds__(RSM_STREAM_THREADS, 4)
   rsm_device_team *const team = team_state(call.ctx, task.team);
   if (team->pes.size == 0)
     fail(call, rsm_describe(RSM_BAD_TEAM, as_number(task.team), 0, 0));
+  // A task with a count only announces a call, which is counted when it is made.
+  if (call.inspected() && task.count == 0 && task.operation != RSM_OP_REFUSED &&
+      Workgroup::lane() == 0)
+    count_calls(call, task.operation, 0, 1, 0);
   empty_call<Workgroup>(call, team, signature_of(tile_of(task), descriptor_of(task)));
   count_as_finished(task.timeline);
 }
