@@ -98,29 +98,38 @@ function(add_grid_test name filter)
   add_coll_test(grid.${name} ${filter} ENVIRONMENT ${ROCSHMEM_TEST_SMALL_SCRATCH} ${ARGN})
 endfunction()
 
-add_grid_test(sample Grid*-GridPool.* PES 3 TIMEOUT 600)
-set(wide FULL TIMEOUT 1800)
+set(long GridMemory.EveryType* GridMemory.InSeveral* GridMemory.None* GridMemory.OnPartial*
+         GridNorm.TheShortest* GridPool.Members* GridSoak.*)
+list(JOIN long : long)
+add_grid_test(sample Grid*-${long} PES 3 TIMEOUT 600)
+if(ROCSHMEM_SANITIZE OR ROCSHMEM_SOFTGPU)
+  # There the test above waits for --full.
+  add_grid_test(short GridMemory.InPlace*:GridNorm.AGraph*:GridSoak.* PES 3 TIMEOUT 600
+                ENVIRONMENT ROCSHMEM_TEST_SOAK_CALLS=32)
+endif()
+set(slow FULL TIMEOUT 1800)
 set(counts 1 2 3 8)
 if(ROCSHMEM_PLATFORM STREQUAL "cpu")
   list(APPEND counts 9) # A lane takes eight members' packets at a time.
 endif()
 foreach(pes IN LISTS counts)
-  add_grid_test(${pes}pe Grid* PES ${pes} ${wide})
+  add_grid_test(${pes}pe Grid* PES ${pes} ${slow})
 endforeach()
-add_grid_test(5pe.wave32 Grid* PES 5 WAVE 32 ${wide})
-add_grid_test(shuffled GridBarrier.*:GridSoak.* PES 3 SHUFFLE 1)
-add_grid_test(shuffled.3pe Grid* PES 3 WAVE 32 SHUFFLE 2 ${wide})
-add_grid_test(checked Grid* PES 3 ${inspected} ${wide})
+add_grid_test(5pe.wave32 Grid* PES 5 WAVE 32 ${slow})
+add_grid_test(shuffled GridBarrier.*:GridSoak.* PES 3 SHUFFLE 1
+              ENVIRONMENT ROCSHMEM_TEST_SOAK_CALLS=64)
+add_grid_test(shuffled.3pe Grid* PES 3 WAVE 32 SHUFFLE 2 ${slow})
+add_grid_test(checked Grid* PES 3 ${inspected} ${slow})
 add_grid_test(3pe Grid* PES 3 ${on_networks} ro_tcp gda)
 add_grid_test(2pe Grid* PES 2 ${on_networks} ro_shm)
 add_grid_test(4pe Grid* PES 4 ${on_networks} ro_mixed gda_mixed)
 
 set(sizes GridMemory.OnBoth*:GridMemory.InSeveral*:GridCalls.Pair*:GridNorm.OnBoth*:GridBits.*:GridSoak.*)
-add_coll_test(grid.default_scratch ${sizes} PES 4 ${wide})
-add_grid_test(no_scratch ${sizes} PES 3 ${wide} ENVIRONMENT ROCSHMEM_TEAM_SCRATCH_SIZE=0)
-add_grid_test(pipelined ${sizes} PES 3 ${wide} ENVIRONMENT ROCSHMEM_LARGE_PROTOCOL=pipelined)
-add_grid_test(one_unit ${sizes} PES 3 ${wide} ENVIRONMENT ROCSHMEM_COLLECTIVE_CUS=1)
-add_grid_test(limits ${sizes} PES 2 ${wide} ENVIRONMENT ROCSHMEM_ONE_SHOT_LIMIT=10001
+add_coll_test(grid.default_scratch ${sizes} PES 4 ${slow})
+add_grid_test(no_scratch ${sizes} PES 3 ${slow} ENVIRONMENT ROCSHMEM_TEAM_SCRATCH_SIZE=0)
+add_grid_test(pipelined ${sizes} PES 3 ${slow} ENVIRONMENT ROCSHMEM_LARGE_PROTOCOL=pipelined)
+add_grid_test(one_unit ${sizes} PES 3 ${slow} ENVIRONMENT ROCSHMEM_COLLECTIVE_CUS=1)
+add_grid_test(limits ${sizes} PES 2 ${slow} ENVIRONMENT ROCSHMEM_ONE_SHOT_LIMIT=10001
               ROCSHMEM_LL_LIMIT=20003)
 rocshmem_add_script_test(NAME coll.grid.own_units SCRIPT test_units.py FULL)
 

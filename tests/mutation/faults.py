@@ -97,6 +97,22 @@ FAULTS = [
         ("coll_test",),
     ),
     Fault(
+        "a_destroyed_team_keeps_its_slab",
+        "team/scratch.c",
+        "owners[slab] == (uint32_t)team->record + 1",
+        "owners[slab] == (uint32_t)team->record + 1000",
+        "coll.grid.sample",
+        ("coll_test",),
+    ),
+    Fault(
+        "fp8_rounds_ties_away_from_zero",
+        "coll/stream/rmsnorm_rows.h",
+        "(size_bits >> 20 & 1)",
+        "1",
+        "coll.grid.sample",
+        ("coll_test",),
+    ),
+    Fault(
         "ll_ignores_the_signature",
         "coll/signature.hpp",
         "mix(mix(box, bit_cast<uint64_t>(descriptor.of_elements(1))), bytes)",

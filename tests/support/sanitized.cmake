@@ -4,7 +4,7 @@
 set(areas_left_out "compiler|disassembly|hosts|models|mutation|package")
 set(unsanitized_tests "^bench\\.|\\.(headers|installed|tutorial)$")
 # These run the code of their neighbours in the matrix, so they wait for --full.
-set(slow_in_this_build "^rma_[23]_pes_wave_64$|^rma_3_pes\\.gda_mixed$|^coll\\.(3pe|traffic\\.gda_mixed)$")
+set(slow_in_this_build "^rma_[23]_pes_wave_64$|^rma_3_pes\\.gda_mixed$|^coll\\.(3pe|grid\\.sample|traffic\\.gda_mixed)$")
 string(APPEND slow_in_this_build "|^examples\\.(cg|heat)\\.(ro|gda)")
 if(ROCSHMEM_SANITIZE STREQUAL "thread")
   # These run no thread of the host that the rest do not.

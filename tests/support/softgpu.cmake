@@ -7,6 +7,7 @@ set(areas_left_out "adversary|fuzz|hosts|models|mutation|scale|unit")
 set(slow_in_this_build "^(bench|compiler|package|validate|faults|softnic|threads)\\.|^runtime_(stalls|heap)")
 string(APPEND slow_in_this_build "|\\.(fatal|tutorial|installed|programs|headers|example)$|^rma_fatal$")
 string(APPEND slow_in_this_build "|^network\\.(cut|dead)|^rma_3_pes_wave_64$|^examples\\.cg\\.")
+string(APPEND slow_in_this_build "|^coll\\.grid\\.sample$")
 
 # These run by default here, so that every area meets every back end.
 set(sampled_in_this_build "^coll\\.sample\\.(ro_tcp|gda)$|^gpucomm\\.2pe\\.sample\\.gda$")
