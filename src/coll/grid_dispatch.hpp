@@ -188,13 +188,18 @@ template <int kOperation, int kCode, class Output>
 RSM_OUT_OF_LINE Outcome run_general_ll(Call call, rsm_device_team *state, char *source,
                                        Signature signature, Output output) {
   Team team(state);
-  const rsm_ll_plan plan = plan_ll(team, signature, source, output);
-  if (plan.protocol == RSM_LARGE)
-    return Outcome::kNotTried;
-  if (plan.protocol != RSM_SMALL_LL ||
-      (!flags_would_repeat(team) && fits_packets(signature.descriptor)))
+  const bool is_small =
+      signature.bytes <=
+      rsm_ll_max_bytes(team.ll_member_bytes, signature.descriptor.operation, RSM_BY_WORKGROUP);
+  const bool suits_workgroup = flags_would_repeat(team) || !fits_packets(signature.descriptor) ||
+                               (kOperation != RSM_OP_ALLREDUCE && Grid::workgroups() == 1);
+  if (!is_small || !suits_workgroup) {
+    const rsm_ll_plan plan = plan_ll(team, signature, source, output);
+    if (plan.protocol == RSM_LARGE)
+      return Outcome::kNotTried;
     return run_ll<kOperation, kCode, LLShape::kGeneral>(
         LLCall<Output>{call, state, plan, signature, source, output, Grid::launch()});
+  }
   // One workgroup goes on alone, once no other can read the team's record any more.
   gather_stores<Grid>();
   if (!Grid::finishes_last(&state->finished_workgroups))

@@ -33,7 +33,7 @@ struct rsm_ll_plan {
   char *const *members_memory; /* each member's team area or scratch */
   int protocol;
   int members, rank;
-  unsigned others;        /* a bit for each other member among the first 32 */
+  unsigned admits;
   unsigned scratch_bytes; /* that the plan is for, or 0 for the team area */
 
   /* In the caller's buffers. */
@@ -97,13 +97,12 @@ RSM_SHARED struct rsm_ll_plan rsm_plan_ll(struct rsm_ll_call call, char *const *
                           : call.members == 2 ? 0
                                               : part_bytes;
   const unsigned root_part = stride * (unsigned)(is_small_broadcast ? call.members : call.root);
-  const unsigned everyone = call.members < 32 ? (1U << call.members) - 1 : ~0U;
   const struct rsm_ll_plan plan = {
       is_small ? member_areas : member_areas - call.members,
       protocol,
       call.members,
       call.rank,
-      call.rank < 32 ? everyone & ~(1U << call.rank) : everyone,
+      1,
       is_small ? 0 : call.scratch_bytes,
       bytes,
       call.row_bytes != 0 ? (unsigned)call.bytes / call.row_bytes : 1,

@@ -151,6 +151,7 @@ public:
         });
   }
 
+  [[nodiscard]] RSM_INLINE uint64_t last_ticket() const { return last_ticket_; }
   [[nodiscard]] RSM_INLINE bool is_busy() const {
     return last_ticket_ >= ticket(team, kCollective);
   }
@@ -172,11 +173,10 @@ public:
   // Each workgroup of a grid may call this in place of end(). Their shares add up to one call, so
   // the count advances when the last has finished, and no workgroup waits for its atomic's answer.
   RSM_INLINE void end_own_share() const {
+    const unsigned share =
+        Grid::workgroup() != 0 ? 1 : (1U << RSM_CALL_SHIFT) + 1 - Grid::workgroups();
     if (updates_team())
-      platform::fetch_add(&team.state->progress,
-                          Grid::workgroup() != 0
-                              ? uint64_t{1}
-                              : (uint64_t{1} << RSM_CALL_SHIFT) - (Grid::workgroups() - 1));
+      platform::fetch_add(&team.state->progress, uint64_t{share});
   }
 
   const Caller caller;

@@ -47,11 +47,9 @@ RSM_SHARED unsigned rsm_scratch_pipeline_offset(unsigned bytes) {
   return rsm_scratch_flags_offset(bytes) + bytes / 64;
 }
 
-/* The most channels for which the pipeline has room. A slab that has room for none is not used. */
-RSM_SHARED unsigned rsm_most_channels(unsigned bytes, int members) {
-  const unsigned room = (bytes - rsm_scratch_pipeline_offset(bytes)) / 2 / RSM_SCRATCH_GRAIN;
-  const unsigned most = room / (unsigned)members;
-  return most < RSM_MOST_CHANNELS ? most : (unsigned)RSM_MOST_CHANNELS;
+/* A slab is used only if the pipeline has room for a channel. Its flags then always fit too. */
+RSM_SHARED bool rsm_scratch_is_usable(unsigned bytes, int members) {
+  return bytes - rsm_scratch_pipeline_offset(bytes) >= 2U * RSM_SCRATCH_GRAIN * (unsigned)members;
 }
 
 /* An LL buffer has an equal part for each member, and each half of a part holds one shot. Nobody

@@ -36,12 +36,19 @@ struct Team : rsm_device_team {
 
   RSM_INLINE explicit Team(rsm_device_team *live) : rsm_device_team(*live), state(live) {}
 
+  // For a caller that loads the few fields that it needs by itself.
+  static RSM_INLINE Team unread(rsm_device_team *live) { return {{}, live}; }
+
   [[nodiscard]] RSM_INLINE bool exists() const { return pes.size != 0; }
   [[nodiscard]] RSM_INLINE uint64_t calls() const { return rsm_ended_calls(this); }
   [[nodiscard]] RSM_INLINE bool spans_nodes() const { return nodes > 1; }
   [[nodiscard]] RSM_INLINE int pe(int rank) const { return rsm_world_pe(pes, rank); }
   [[nodiscard]] RSM_INLINE Peers everyone() const { return {pes.start, pes.stride, pes.size}; }
   [[nodiscard]] RSM_INLINE Peers only(int rank) const { return {pe(rank), 1, 1}; }
+
+private:
+  RSM_INLINE Team(const rsm_device_team &record, rsm_device_team *live)
+      : rsm_device_team(record), state(live) {}
 };
 
 template <class Group> RSM_INLINE int my_pe(const Call &call) { return call.team().rank; }

@@ -83,18 +83,29 @@ public:
     with_code<kCode>(code, [&](auto known) RSM_INLINE_LAMBDA {
       if constexpr (sizeof(typename Operand<decltype(known)::value>::Stored) <= sizeof(Unit)) {
         using Sum = Accumulator<decltype(known)::value, Unit>;
+        Sum sums[kUnits];
         RSM_UNROLL
-        for (int unit = 0; unit < kUnits; ++unit) {
-          Sum sum[] = {bit_cast<Sum>(running_[unit])};
+        for (int unit = 0; unit < kUnits; ++unit)
+          sums[unit] = bit_cast<Sum>(running_[unit]);
+        RSM_UNROLL
+        for (int member = 0; member < kMembers; ++member) {
+          if (member != 0 && member >= members_left)
+            break;
           RSM_UNROLL
-          for (int member = 0; member < kMembers; ++member)
-            if (member == 0 || member < members_left)
-              sum[0].add(units[unit * kMembers + member], member == 0 && is_first);
-          if (members_left > kMembers)
-            running_[unit] = bit_cast<Running>(sum[0]);
-          else
-            store_results(sum, [&](const Unit(&result)[1]) { results[unit] = result[0]; });
+          for (int unit = 0; unit < kUnits; ++unit)
+            sums[unit].add(units[unit * kMembers + member], member == 0 && is_first);
         }
+        if (members_left > kMembers) {
+          RSM_UNROLL
+          for (int unit = 0; unit < kUnits; ++unit)
+            running_[unit] = bit_cast<Running>(sums[unit]);
+          return;
+        }
+        store_results(sums, [&](const Unit(&finished)[kUnits]) {
+          RSM_UNROLL
+          for (int unit = 0; unit < kUnits; ++unit)
+            results[unit] = finished[unit];
+        });
       }
     });
   }

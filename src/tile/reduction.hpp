@@ -123,13 +123,44 @@ template <int kCode, class Unit> struct Accumulator {
     typename Type::Stored stored[kCount];
   };
 
+  // Two bfloat16s in a word take fewer instructions together than apart.
+  static constexpr bool kInPairs = std::is_same_v<Type, Number<RSM_BF16>> && kCount % 2 == 0;
+
+  struct Pairs {
+    uint32_t words[(kCount + 1) / 2];
+  };
+
   typename Type::Value values[kCount];
 
+  static RSM_INLINE typename Type::Value element(const Unit &unit, int i) {
+    if constexpr (kInPairs) {
+      const uint32_t word = bit_cast<Pairs>(unit).words[i / 2];
+      return bit_cast<float>(i % 2 == 0 ? word << 16 : word & 0xffff0000);
+    } else {
+      return Type::widen(bit_cast<Elements>(unit).stored[i]);
+    }
+  }
+
+  [[nodiscard]] RSM_INLINE Unit rounded() const {
+    if constexpr (kInPairs) {
+      Pairs pairs;
+      RSM_UNROLL
+      for (int i = 0; i < kCount; i += 2)
+        pairs.words[i / 2] = platform::floats_to_bfloat16s(values[i], values[i + 1]);
+      return bit_cast<Unit>(pairs);
+    } else {
+      Elements elements;
+      RSM_UNROLL
+      for (int i = 0; i < kCount; ++i)
+        elements.stored[i] = Type::narrow(values[i]);
+      return bit_cast<Unit>(elements);
+    }
+  }
+
   RSM_INLINE void add(const Unit &unit, bool first) {
-    const auto elements = bit_cast<Elements>(unit);
     RSM_UNROLL
     for (int i = 0; i < kCount; ++i) {
-      const auto value = Type::widen(elements.stored[i]);
+      const auto value = element(unit, i);
       values[i] = first ? value : combine<RSM_REDUCTION_OP(kCode)>(values[i], value);
     }
   }
@@ -139,16 +170,10 @@ template <int kCode, class Unit> struct Accumulator {
 // to its stored type, once, and passes the array of finished units to `store`.
 template <int kCode, class Unit, int kUnits, class Store>
 RSM_INLINE void store_results(const Accumulator<kCode, Unit> (&sums)[kUnits], Store store) {
-  using Sum = Accumulator<kCode, Unit>;
   Unit results[kUnits];
   RSM_UNROLL
-  for (int unit = 0; unit < kUnits; ++unit) {
-    typename Sum::Elements elements;
-    RSM_UNROLL
-    for (int i = 0; i < Sum::kCount; ++i)
-      elements.stored[i] = Sum::Type::narrow(sums[unit].values[i]);
-    results[unit] = bit_cast<Unit>(elements);
-  }
+  for (int unit = 0; unit < kUnits; ++unit)
+    results[unit] = sums[unit].rounded();
   store(results);
 }
 

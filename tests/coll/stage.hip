@@ -114,8 +114,9 @@ std::vector<size_t> grid_cross_overs(const Operation &operation, const Team &tea
                                                       : RSM_OP_ALLTOALL;
   constexpr size_t kStep = 16;
   const auto protocol = [&](size_t bytes) {
-    return rsm_choose_protocol(record.limits, rsm_ll_member_bytes(team.size()),
-                               record.scratch.ll_part_bytes, team.size(), code, bytes);
+    return rsm_choose_protocol(
+        {record.limits, record.scratch.bytes, team.size(), 0, code, 0, bytes, 0},
+        rsm_scratch_ll_part_bytes(record.scratch.bytes, team.size()));
   };
   const size_t longest = RSM_LL_MAX_BYTES_WORKGROUP + record.scratch.bytes / 8;
   std::vector<size_t> counts;

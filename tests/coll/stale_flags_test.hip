@@ -113,7 +113,14 @@ TEST_F(GridStaleFlags, OfTheSlabsLastTeam) {
   std::vector<const char *> slabs;
   for (std::optional<Team> &team : teams) {
     fill_slab(*team);
-    slabs.push_back(record_of(*team).scratch.own);
+    const rsm_device_team record = record_of(*team);
+    char *slab = nullptr;
+    ASSERT_EQ(hipMemcpy(static_cast<void *>(&slab),
+                        static_cast<const void *>(record.member_areas - record.pes.size +
+                                                  record.pes.rank),
+                        sizeof slab, hipMemcpyDefault),
+              hipSuccess);
+    slabs.push_back(slab);
     team.reset();
   }
   EXPECT_TRUE(slabs[1] == slabs[0] && slabs[2] == slabs[0]);

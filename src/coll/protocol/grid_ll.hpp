@@ -34,6 +34,24 @@
 
 namespace rocshmem_detail {
 
+using Packet = platform::WordPair;
+
+RSM_INLINE Packet make_packet(PacketFlags flags, uint64_t data) {
+  return {{static_cast<uint32_t>(data), flags.low, static_cast<uint32_t>(data >> 32), flags.high}};
+}
+
+RSM_INLINE uint64_t data_of(const Packet &packet) {
+  return uint64_t{packet.halves[2]} << 32 | packet.halves[0];
+}
+
+// Gives 0 if the packet has both flags.
+RSM_INLINE uint32_t staleness(PacketFlags flags, const Packet &packet) {
+  return (packet.halves[1] ^ flags.low) | (packet.halves[3] ^ flags.high);
+}
+
+// A lane has the packets of this many members in flight.
+constexpr int kMembersAtOnce = 8;
+
 // Whether some member has entered the direct protocol for the team's current call.
 RSM_INLINE bool has_direct_entry(const rsm_device_team *team) {
   bool found = false;
@@ -44,40 +62,70 @@ RSM_INLINE bool has_direct_entry(const rsm_device_team *team) {
   return found;
 }
 
-// The slow part of a wait, for one packet of `member`. Gives false if it `may_give_up`, and must.
-RSM_OUT_OF_LINE bool await_packet(Caller caller, rsm_device_team *state, Descriptor descriptor,
-                                  unsigned bytes, const uint64_t *packet, int member,
-                                  bool may_give_up) {
+// The packets that a lane waits for at once: one from member `first + i` for each bit i of
+// `members`, in each of `columns` columns.
+struct AwaitedPackets {
+  const char *origin; // where that of member 0 in the first column would be
+  unsigned member_stride, column_stride;
+  int root_shift; // how far a broadcast's root has its packets from where the stride puts them
+  int first;
+  unsigned members, columns;
+};
+
+// The slow part of a wait. Gives false if it `may_give_up`, and must.
+RSM_OUT_OF_LINE bool await_packets(Caller caller, rsm_device_team *state, Descriptor descriptor,
+                                   unsigned bytes, AwaitedPackets awaited, uint64_t last_ticket,
+                                   bool may_give_up) {
   constexpr unsigned kPollsPerLook = 16;
+  if (last_ticket >= ticket(*state, kCollective))
+    fail_as_busy(caller);
   const Team team(state);
   const CallInFlight<Grid> call(caller, team, Signature{descriptor, bytes});
-  const PacketFlags flags(call);
+  const PacketFlags flags(call.number(), call.signature.digest());
   unsigned polls = 0;
   bool gives_up = false;
-  call.await(
-      [&] {
-        uint64_t low = 0;
-        uint64_t high = 0;
-        platform::load_pair(packet, low, high);
-        gives_up = may_give_up && polls++ % kPollsPerLook == 0 && has_direct_entry(state);
-        return flags.staleness(low, high) == 0 || gives_up;
-      },
-      [&] { return member; });
+  RSM_NO_UNROLL
+  for (unsigned item = 0; item < kMembersAtOnce * awaited.columns && !gives_up; ++item) {
+    const int member = awaited.first + static_cast<int>(item % kMembersAtOnce);
+    if ((awaited.members >> item % kMembersAtOnce & 1) == 0)
+      continue;
+    const char *const address =
+        awaited.origin +
+        (member * awaited.member_stride + item / kMembersAtOnce * awaited.column_stride) +
+        (member == descriptor.root ? awaited.root_shift : 0);
+    call.await(
+        [&] {
+          Packet packet{};
+          platform::load_pair_if(true, address, packet);
+          if (staleness(flags, packet) == 0)
+            return true;
+          gives_up = may_give_up && polls++ % kPollsPerLook == 0 && has_direct_entry(state);
+          return gives_up;
+        },
+        [&] { return member; });
+  }
   return !gives_up;
 }
 
-// A small call is bound by its count of instructions, so each common case has straight code of its
-// own.
+// A small call's time is that of its instructions, and above all of its jumps, each of which may
+// miss the instruction cache. So each common case has straight code of its own.
 //
 //   shape        members       columns of a lane   the buffers
-//   QuickPair    2             one                 any
+//   QuickPair    2             one                 in one shot
 //   Quick        up to 8       one                 the same source for all members, in one shot
 //   Pair         2             any number          whole packets, in one shot
 //   Sliced       up to 8       any number          whole packets
-//   General      any number    any number          any
+//   General      any number    any number          any; also for workgroups that have no columns,
+//                                                  or may leave early
 enum class LLShape { kQuickPair, kQuick, kPair, kSliced, kGeneral };
 
-constexpr int kMembersAtOnce = 8;
+// With one load and one store for each column, a ragged buffer costs little. The shapes that are
+// compiled for one reduction code save even that.
+template <int kOperation, int kCode, LLShape kShape>
+constexpr bool kNeedsWholePackets =
+    kShape != LLShape::kGeneral &&
+    (kShape > LLShape::kQuick ||
+     (kOperation == RSM_OP_ALLREDUCE ? !kIsAnyCode<kCode> : kShape == LLShape::kQuick));
 
 enum class Outcome {
   kDone,
@@ -104,12 +152,17 @@ template <int kOperation, int kCode, LLShape kShape, class Output> class GridLL 
                         kIsGeneral = kShape == LLShape::kGeneral;
   static constexpr bool kIsPair = kShape == LLShape::kQuickPair || kShape == LLShape::kPair;
   static constexpr bool kMayBeSliced = kShape >= LLShape::kSliced;
-  // With one load and one store for each column, a ragged buffer costs nothing.
-  static constexpr bool kWhole = !kIsGeneral && !(kIsQuick && (kIsPair || kReduces));
+  static constexpr bool kWhole = kNeedsWholePackets<kOperation, kCode, kShape>;
   // A lane has the packets of this many other members and columns in flight at once.
   static constexpr int kMembers = kIsPair ? 1 : kMembersAtOnce,
                        kColumns = kShape == LLShape::kPair ? 4 : 1;
   static constexpr int kCount = kMembers * kColumns;
+
+  // A quick reduction sends to itself too, which is cheaper than setting its own operand apart.
+  static constexpr bool kIncludesSelf = kShape == LLShape::kQuick && kReduces;
+  // Whether all members are sent this member's own packet.
+  static constexpr bool kSendsOwn =
+      kOperation == RSM_OP_ALLGATHER || (kBroadcasts && !kMayBeSliced) || kShape == LLShape::kQuick;
 
   // Columns [first, end) of a buffer, or of one row.
   struct Columns {
@@ -119,41 +172,40 @@ template <int kOperation, int kCode, LLShape kShape, class Output> class GridLL 
   };
 
 public:
-  RSM_INLINE GridLL(const LLCall<Output> &given, const Team &team)
-      : given_(given), plan_(given.plan), team_(team), own_(base_of(plan_.rank)),
-        call_(given.caller, team, given.signature) {}
+  // This reads no memory, and so overlaps a stream call's predecessor.
+  RSM_INLINE GridLL(const LLCall<Output> &given, Team &team)
+      : given_(given), plan_(given.plan), team_(team), call_(given.caller, team, given.signature),
+        lane_(platform::computed_here(Grid::lane())), flags_(0, given.signature.digest()) {
+    flags_.low = platform::computed_here(flags_.low);
+    flags_.high = platform::computed_here(flags_.high);
+  }
 
   // Every lane of the grid calls this, and gets the same outcome.
   RSM_INLINE Outcome run() {
-    bool has_received = false;
-    if constexpr (kIsQuick) {
-      const unsigned first = Grid::workgroup() * plan_.share;
-      run_steps({first, lesser(first + plan_.share, plan_.columns), 0, 0});
-      has_received = first < plan_.columns;
-    } else if (!RSM_RARELY(given_.launch.may_leave_early) ||
-               fits()) { // Turns cannot be given back.
-      each_part(Grid::workgroups(), given_.launch.may_leave_early, &given_.state->next_ll_part,
-                [&](unsigned part) RSM_INLINE_LAMBDA {
-                  const unsigned count = Output::kInRows ? plan_.rows : plan_.columns;
-                  const unsigned first = lesser(part * plan_.share, count);
-                  const unsigned end = lesser(first + plan_.share, count);
-                  if constexpr (Output::kInRows)
-                    run_rows(first, end);
-                  else
-                    run_steps({first, end, 0, 0});
-                  has_received |= first < end;
-                });
-    }
-    if (RSM_RARELY(!fits()))
+    const unsigned count = Output::kInRows ? plan_.rows : plan_.columns;
+    const unsigned own_first = platform::computed_here(Grid::workgroup() * plan_.share);
+    if (RSM_RARELY(!start(lesser(own_first + lane_, count - 1))))
       return Outcome::kNotTried;
-    take_ticket_once();
+    bool has_received = !kIsGeneral;
+    const auto run_from = [&](unsigned first) RSM_INLINE_LAMBDA {
+      const unsigned end = lesser(first + plan_.share, count);
+      if constexpr (Output::kInRows)
+        run_rows(first, end);
+      else
+        run_steps({first, end, 0, 0});
+      has_received |= first < end;
+    };
+    if constexpr (kIsGeneral)
+      each_part(Grid::workgroups(), given_.launch.may_leave_early, &given_.state->next_ll_part,
+                [&](unsigned part) RSM_INLINE_LAMBDA { run_from(part * plan_.share); });
+    else
+      run_from(own_first);
     // Every workgroup must hear from every member, or it could miss that the others give up.
-    if (!Output::kInRows && (kBroadcasts || RSM_RARELY(!has_received)) &&
-        Grid::lane() == Grid::size() - 1)
+    if (!Output::kInRows && (kBroadcasts || !has_received) && lane_ == Grid::size() - 1)
       hear_from_all();
-    call_.fail_if_busy();
     platform::complete_stores();
-    if (RSM_RARELY(Grid::any(gave_up_))) {
+    if (RSM_RARELY(Grid::any(gave_up_ || call_.is_busy()))) {
+      call_.fail_if_busy();
       call_.give_back();
       return Outcome::kGivenUp;
     }
@@ -162,26 +214,46 @@ public:
   }
 
 private:
-  // These three depend on the team's record. They are worked out where they are used, so that
-  // nothing waits for the record before the other loads have started.
-
-  // Whether the plan suits the state of the team.
-  [[nodiscard]] RSM_INLINE bool fits() const {
+  // Reads the team's record, and gives false if the plan does not suit it. A small call has time
+  // for only one trip to memory before it sends. So a quick shape also reads the data of `column`,
+  // and all these loads are of a kind that the compiler must leave where they are.
+  RSM_INLINE bool start(unsigned column) {
+    if (given_.launch.is_stream_call)
+      start_stream_call(given_.launch);
     const bool is_small = plan_.scratch_bytes == 0;
-    return all_hold(team_.calls() - (is_small ? team_.ll_cleared_at : team_.scratch.opened_at) <
-                        UINT32_MAX,
-                    plan_.scratch_bytes == (is_small ? 0 : team_.scratch.bytes));
-  }
-  [[nodiscard]] RSM_INLINE PacketFlags flags() const { return PacketFlags(call_); }
-  [[nodiscard]] RSM_INLINE unsigned buffer() const {
-    return static_cast<unsigned>(team_.calls() % 2) * plan_.buffer_bytes;
+    const rsm_device_team *const state = platform::as_global(given_.state);
+    team_.progress = platform::load_relaxed(&state->progress);
+    const uint64_t zeroed_at =
+        platform::load_relaxed(is_small ? &state->ll_cleared_at : &state->scratch.opened_at);
+    const unsigned scratch_bytes = platform::load_relaxed(&state->scratch.bytes);
+    own_ = base_of(plan_.rank);
+    if constexpr (kIsQuick) {
+      load_bases(0, first_bases_);
+      if (!kBroadcasts || plan_.rank == root()) {
+        first_own_ = read({}, kIsPair ? plan_.rank : 0, column);
+        first_other_ = kSendsOwn ? first_own_ : read({}, member(0, 0), column);
+      }
+    }
+    team_.pes.size = plan_.members;
+    team_.member_areas = plan_.members_memory + (is_small ? 0 : plan_.members);
+    flags_.low = platform::computed_here(flags_.low + static_cast<uint32_t>(call_.number()));
+    flags_.high = platform::computed_here(flags_.high + static_cast<uint32_t>(call_.number()));
+    buffer_ =
+        platform::computed_here(static_cast<unsigned>(team_.calls() % 2) * plan_.buffer_bytes);
+    const bool fits = kIsGeneral || all_hold(team_.calls() - zeroed_at < UINT32_MAX,
+                                             is_small || scratch_bytes == plan_.scratch_bytes);
+    if (kTakesTicketFirst && fits)
+      call_.take();
+    return fits;
   }
 
   [[nodiscard]] RSM_INLINE char *base_of(int member) const {
-    if constexpr (!kIsQuick)
-      return platform::as_global(plan_.members_memory)[member];
-    return reinterpret_cast<char *>(platform::load_relaxed(
-        reinterpret_cast<const uintptr_t *>(platform::as_global(plan_.members_memory)) + member));
+    char *const *const entry = platform::as_global(plan_.members_memory) + member;
+    if constexpr (kIsQuick)
+      return reinterpret_cast<char *>(
+          platform::load_relaxed(reinterpret_cast<const uintptr_t *>(entry)));
+    else
+      return *entry;
   }
 
   [[nodiscard]] RSM_INLINE int root() const { return given_.signature.descriptor.root; }
@@ -202,9 +274,9 @@ private:
     return kIsPair ? plan_.rank ^ 1 : first + i % kMembers;
   }
 
-  [[nodiscard]] RSM_INLINE bool is_other(int member) const {
-    return kIsGeneral ? member < plan_.members && member != plan_.rank
-                      : kIsPair || (plan_.others >> member & 1) != 0;
+  // Whether this member exchanges packets with that one.
+  [[nodiscard]] RSM_INLINE bool is_peer(int member) const {
+    return kIsPair || (member < plan_.members && (kIncludesSelf || member != plan_.rank));
   }
 
   // The column of item i, in the batch that starts at `column`.
@@ -226,8 +298,6 @@ private:
     return !kMayBeSliced || left(member, column) > 0;
   }
 
-  // A load that the compiler must leave where it is, so that it overlaps those of the team's
-  // record.
   [[nodiscard]] RSM_INLINE uint64_t read(const Columns &columns, int member,
                                          unsigned column) const {
     const char *const from =
@@ -235,7 +305,10 @@ private:
         (columns.origin + member * plan_.source_stride + column * kPacketBytes);
     if (!kWhole && RSM_RARELY(!plan_.is_whole))
       return read_packet(from, left(member, column));
-    return platform::load_relaxed(reinterpret_cast<const uint64_t *>(from));
+    if constexpr (kIsQuick)
+      return platform::load_relaxed(reinterpret_cast<const uint64_t *>(from));
+    else
+      return reinterpret_cast<const Word<uint64_t> *>(from)->bits;
   }
 
   RSM_INLINE void write(const Columns &columns, int member, unsigned column, uint64_t bits) const {
@@ -248,99 +321,98 @@ private:
   RSM_INLINE void load_bases(int first, char *(&bases)[kMembers]) const {
     RSM_UNROLL
     for (int i = 0; i < kMembers; ++i)
-      bases[i] = kIsGeneral && !is_other(first + i) ? nullptr : base_of(member(first, i));
+      bases[i] = kIsGeneral && !is_peer(first + i) ? nullptr : base_of(member(first, i));
   }
 
-  // Stores the payloads for which `sends` is true. `offset` is that of the first column's packet in
-  // this member's part.
-  RSM_INLINE void store(char *const (&bases)[kMembers], unsigned offset,
-                        const bool (&sends)[kCount], const uint64_t (&payloads)[kCount]) const {
-    const PacketFlags own = flags();
-    const unsigned first = buffer() + plan_.own_part + offset;
-    RSM_UNROLL
-    for (int i = 0; i < kCount; ++i) {
-      char *const to =
-          platform::as_global(bases[i % kMembers]) + (first + column_of(0, i) * RSM_WIRE_BYTES);
-      if (sends[i])
-        platform::store_pair(reinterpret_cast<uint64_t *>(to), own.low_word(payloads[i]),
-                             own.high_word(payloads[i]));
-    }
+  // Stores the packet of item i. `offset` is that of the batch's first column in this member's
+  // part.
+  RSM_INLINE void store_if(bool condition, char *const (&bases)[kMembers], unsigned offset, int i,
+                           uint64_t data) const {
+    platform::store_pair_if(
+        condition,
+        platform::as_global(bases[i % kMembers]) +
+            (buffer_ + plan_.own_part + offset + column_of(0, i) * RSM_WIRE_BYTES),
+        make_packet(flags_, data));
   }
 
-  [[nodiscard]] RSM_INLINE const uint64_t *locate(PacketId id, unsigned buffer_offset) const {
+  [[nodiscard]] RSM_INLINE const char *locate(PacketId id) const {
     const unsigned part =
         kBroadcasts && id.member == root() ? plan_.root_part : id.member * plan_.part_stride;
-    return reinterpret_cast<const uint64_t *>(platform::as_global(own_) +
-                                              (buffer_offset + id.packet + part));
+    return platform::as_global(own_) + (buffer_ + id.packet + part);
   }
 
   // Waits for the packets that exist, and puts their data in `payloads`. Here an id's `packet` is
-  // its offset in its sender's part.
-  template <int kPackets>
+  // its offset in its sender's part. There are `kEach` ids for each column.
+  template <int kEach, int kPackets>
   RSM_INLINE void receive(const PacketId (&ids)[kPackets], uint64_t (&payloads)[kPackets]) {
-    const PacketFlags own = flags();
-    const unsigned offset = buffer();
-    uint64_t low[kPackets];
-    uint64_t high[kPackets];
+    Packet packets[kPackets];
     RSM_UNROLL
-    for (int i = 0; i < kPackets; ++i) {
-      low[i] = own.low_word(0);
-      high[i] = own.high_word(0);
-    }
-    RSM_NO_UNROLL
-    for (unsigned tries = 1;; ++tries) {
+    for (int i = 0; i < kPackets; ++i)
+      packets[i] = make_packet(flags_, 0);
+    const auto is_waiting = [&]() RSM_INLINE_LAMBDA {
       RSM_UNROLL
       for (int i = 0; i < kPackets; ++i)
-        if (ids[i].exists)
-          platform::load_pair(locate(ids[i], offset), low[i], high[i]);
+        platform::load_pair_if(ids[i].exists, locate(ids[i]), packets[i]);
       uint32_t stale = 0;
       RSM_UNROLL
-      for (int i = 0; i < kPackets; ++i)
-        stale |= own.staleness(low[i], high[i]);
-      if (!platform::any_in_lockstep(stale != 0 && !gave_up_))
-        break;
-      if (RSM_RARELY(tries >= RSM_TRIES_BEFORE_SLOW_WAIT) && stale != 0) {
-        platform::mark_cold();
-        PacketId missing{};
-        RSM_UNROLL
-        for (int i = 0; i < kPackets; ++i)
-          missing = own.staleness(low[i], high[i]) != 0 ? ids[i] : missing;
-        call_.fail_if_busy();
-        gave_up_ = !await_packet(given_.caller, given_.state, given_.signature.descriptor,
-                                 static_cast<unsigned>(given_.signature.bytes),
-                                 locate(missing, offset), missing.member, !Output::kInRows);
-      }
+      for (const Packet &packet : packets)
+        stale |= staleness(flags_, packet);
+      return platform::any_in_lockstep(stale != 0);
+    };
+    unsigned tries = 0;
+    bool waits = false;
+    RSM_NO_UNROLL
+    do
+      waits = is_waiting();
+    while (waits && ++tries < RSM_TRIES_BEFORE_SLOW_WAIT);
+    if (RSM_RARELY(waits)) {
+      platform::mark_cold();
+      gave_up_ = gave_up_ || !await_slowly<kEach>(ids);
+      is_waiting();
     }
     RSM_UNROLL
     for (int i = 0; i < kPackets; ++i)
-      payloads[i] = PacketFlags::data(low[i], high[i]);
+      payloads[i] = data_of(packets[i]);
+  }
+
+  template <int kEach, int kPackets>
+  [[nodiscard]] RSM_INLINE bool await_slowly(const PacketId (&ids)[kPackets]) const {
+    AwaitedPackets awaited{
+        own_ + (buffer_ + ids[0].packet),
+        plan_.part_stride,
+        Grid::size() * RSM_WIRE_BYTES,
+        kBroadcasts ? static_cast<int>(plan_.root_part - root() * plan_.part_stride) : 0,
+        ids[0].member,
+        0,
+        1};
+    RSM_UNROLL
+    for (int i = 0; i < kPackets; ++i) {
+      if (i < kEach)
+        awaited.members |= platform::computed_here(ids[i].exists) << i;
+      else if (i % kEach == 0)
+        awaited.columns += ids[i].exists;
+    }
+    return await_packets(given_.caller, given_.state, given_.signature.descriptor,
+                         static_cast<unsigned>(given_.signature.bytes), awaited,
+                         call_.last_ticket(), !Output::kInRows);
   }
 
   // Waits for the first packet of every member's last shot.
   RSM_INLINE void hear_from_all() {
     each_batch([&](int first) RSM_INLINE_LAMBDA {
       PacketId ids[kMembers];
-      uint64_t payloads[kMembers] = {};
+      uint64_t payloads[kMembers];
       RSM_UNROLL
       for (int i = 0; i < kMembers; ++i)
-        ids[i] = {member(first, i), plan_.last_shot, is_other(member(first, i))};
-      receive(ids, payloads);
+        ids[i] = {member(first, i), plan_.last_shot, is_peer(member(first, i))};
+      receive<kMembers>(ids, payloads);
     });
-  }
-
-  // This follows the first sends, which would otherwise wait for it.
-  RSM_INLINE void take_ticket_once() {
-    if (!has_ticket_)
-      call_.take();
-    has_ticket_ = true;
   }
 
   RSM_INLINE void run_rows(unsigned first, unsigned end) {
     RSM_NO_UNROLL
     for (unsigned row = first; row < end; ++row) {
       run_steps({0, plan_.columns, row * plan_.bytes, row * plan_.columns * RSM_WIRE_BYTES});
-      if (!fits())
-        return;
       given_.output.finish_rows(Range{size_t{row} * plan_.bytes, size_t{row + 1} * plan_.bytes});
     }
   }
@@ -348,7 +420,7 @@ private:
   RSM_INLINE void run_steps(const Columns &columns) {
     const auto each_column = [&](auto step) RSM_INLINE_LAMBDA {
       RSM_NO_UNROLL
-      for (unsigned column = columns.first + Grid::lane(); column < columns.end;
+      for (unsigned column = columns.first + lane_; column < columns.end;
            column += kColumns * Grid::size()) {
         step(column);
         if (kIsQuick)
@@ -356,9 +428,8 @@ private:
       }
     };
     each_column([&](unsigned column) RSM_INLINE_LAMBDA { send(columns, column); });
-    if (RSM_RARELY(!fits()))
-      return;
-    take_ticket_once();
+    if (!kTakesTicketFirst)
+      call_.take();
     if (kReduces || two_shot())
       each_column([&](unsigned column) RSM_INLINE_LAMBDA { combine(columns, column); });
     else if (kIsGeneral && plan_.members > kMembers)
@@ -373,33 +444,31 @@ private:
     if (!has_source && (two_shot() || column != 0))
       return;
     const bool copies_own = !kReduces && !two_shot() && has_source;
-    constexpr bool kSendsOwn = kOperation == RSM_OP_ALLGATHER || (kBroadcasts && !kMayBeSliced) ||
-                               kShape == LLShape::kQuick;
-    char *bases[kMembers];
-    load_bases(0, bases);
-    uint64_t own[kColumns] = {};
+    uint64_t own[kColumns] = {first_own_};
     RSM_UNROLL
     for (int i = 0; i < kColumns; ++i)
-      if ((copies_own || (kReduces && kIsQuick)) && exists(columns, column, i * kMembers))
+      if (!kIsQuick && copies_own && exists(columns, column, i * kMembers))
         own[i] = read(columns, plan_.rank, column_of(column, i * kMembers));
-    first_read_ = own[0];
     each_batch([&](int first) RSM_INLINE_LAMBDA {
-      if (first != 0)
-        load_bases(first, bases);
+      if (!kIsQuick)
+        load_bases(first, first_bases_);
       bool sends[kCount];
       uint64_t payloads[kCount] = {};
       RSM_UNROLL
       for (int i = 0; i < kCount; ++i) {
         const int to = member(first, i);
         const bool has_column = exists(columns, column, i) && (has_source || i < kMembers);
-        sends[i] = all_hold(has_column, is_other(to), has_data(to, column_of(column, i)));
+        sends[i] = all_hold(has_column, is_peer(to), has_data(to, column_of(column, i)));
         if (kSendsOwn)
           payloads[i] = own[i / kMembers];
+        else if (kIsQuick)
+          payloads[i] = first_other_;
         else if (sends[i] && has_source)
           payloads[i] = read(columns, to, column_of(column, i));
       }
-      if (fits())
-        store(bases, columns.start + column * RSM_WIRE_BYTES, sends, payloads);
+      RSM_UNROLL
+      for (int i = 0; i < kCount; ++i)
+        store_if(sends[i], first_bases_, columns.start + column * RSM_WIRE_BYTES, i, payloads[i]);
     });
     RSM_UNROLL
     for (int i = 0; i < kColumns; ++i)
@@ -411,17 +480,16 @@ private:
     if (!has_data(plan_.rank, column))
       return;
     const unsigned offset = columns.start + column * RSM_WIRE_BYTES;
-    uint64_t results[kColumns] = {};
+    uint64_t results[kColumns] = {first_own_};
     RSM_UNROLL
     for (int i = 0; i < kColumns; ++i)
-      if (exists(columns, column, i * kMembers) && (kReduces || plan_.rank == root()))
-        results[i] =
-            kIsQuick ? first_read_ : read(columns, plan_.rank, column_of(column, i * kMembers));
+      if (!kIsQuick && exists(columns, column, i * kMembers) && (kReduces || plan_.rank == root()))
+        results[i] = read(columns, plan_.rank, column_of(column, i * kMembers));
     if constexpr (kReduces) {
       reduce(columns, column, results);
     } else if (plan_.rank != root()) {
       const PacketId ids[kColumns] = {{root(), offset, true}};
-      receive(ids, results);
+      receive<1>(ids, results);
     }
     if (RSM_RARELY(gave_up_))
       return;
@@ -429,17 +497,12 @@ private:
       each_batch([&](int first) RSM_INLINE_LAMBDA {
         char *bases[kMembers];
         load_bases(first, bases);
-        bool sends[kCount];
-        uint64_t payloads[kCount];
         RSM_UNROLL
-        for (int i = 0; i < kCount; ++i) {
-          sends[i] = is_other(member(first, i));
-          payloads[i] = results[0];
-        }
-        store(bases, offset + plan_.last_shot, sends, payloads);
+        for (int i = 0; i < kMembers; ++i)
+          store_if(is_peer(member(first, i)), bases, offset + plan_.last_shot, i, results[0]);
       });
     // Every member has entered, so no long wait is left; see rma/kernel_call.h.
-    if (kReduces && given_.launch.is_stream_call && !given_.launch.may_leave_early)
+    if (kReduces && !kIsGeneral && given_.launch.is_stream_call && plan_.admits)
       platform::admit_next_launch();
     RSM_UNROLL
     for (int i = 0; i < kColumns; ++i)
@@ -453,17 +516,18 @@ private:
     BatchReduction<kCode, uint64_t, kColumns, kOperands> reduction;
     each_batch([&](int first) RSM_INLINE_LAMBDA {
       PacketId ids[kCount];
-      uint64_t payloads[kCount] = {};
+      uint64_t payloads[kCount];
       RSM_UNROLL
       for (int i = 0; i < kCount; ++i)
         ids[i] = {member(first, i), columns.start + column_of(column, i) * RSM_WIRE_BYTES,
-                  exists(columns, column, i) && is_other(member(first, i))};
-      receive(ids, payloads);
+                  exists(columns, column, i) && is_peer(member(first, i))};
+      receive<kMembers>(ids, payloads);
       uint64_t operands[kColumns * kOperands];
       RSM_UNROLL
       for (int i = 0; i < kColumns * kOperands; ++i)
-        operands[i] = first + i % kOperands == plan_.rank ? results[i / kOperands]
-                                                          : payloads[kIsPair ? i / 2 : i];
+        operands[i] = !kIncludesSelf && first + i % kOperands == plan_.rank
+                          ? results[i / kOperands]
+                          : payloads[kIsPair ? i / 2 : i];
       const int members_left = kIsPair      ? 2
                                : kIsGeneral ? plan_.members - first
                                             : lesser(plan_.members, kMembers);
@@ -475,81 +539,107 @@ private:
   RSM_INLINE void deliver(const Columns &columns, unsigned column) {
     each_batch([&](int first) RSM_INLINE_LAMBDA {
       PacketId ids[kCount];
-      uint64_t payloads[kCount] = {};
+      uint64_t payloads[kCount];
       RSM_UNROLL
       for (int i = 0; i < kCount; ++i) {
         const int from = member(first, i);
         ids[i] = {from, columns.start + plan_.last_shot + column_of(column, i) * RSM_WIRE_BYTES,
-                  all_hold(exists(columns, column, i), is_other(from),
+                  all_hold(exists(columns, column, i), is_peer(from),
                            has_data(from, column_of(column, i)),
                            !kBroadcasts || two_shot() || from == root())};
       }
-      receive(ids, payloads);
+      receive<kMembers>(ids, payloads);
+      if (RSM_RARELY(gave_up_))
+        return;
       RSM_UNROLL
       for (int i = 0; i < kCount; ++i)
-        if (ids[i].exists && !gave_up_)
+        if (ids[i].exists)
           write(columns, ids[i].member, column_of(column, i), payloads[i]);
     });
   }
 
   RSM_INLINE void end() const {
-    if (!RSM_RARELY(given_.launch.may_leave_early))
-      return call_.end_own_share();
-    if (Grid::finishes_last(&given_.state->finished_workgroups)) {
-      if (Grid::lane() == 0)
+    if (!kIsGeneral || !given_.launch.may_leave_early) {
+      call_.end_own_share();
+      if (!kIsGeneral && given_.launch.ends_kernel)
+        platform::skip_rest_of_kernel();
+    } else if (Grid::finishes_last(&given_.state->finished_workgroups)) {
+      if (lane_ == 0)
         given_.state->next_ll_part = 0;
       call_.end();
     }
   }
 
+  // Where the steps run only once, the ticket follows the sends, which would otherwise wait for it.
+  static constexpr bool kTakesTicketFirst = kIsGeneral || Output::kInRows;
+
   const LLCall<Output> &given_;
   const rsm_ll_plan &plan_;
-  const Team &team_;
-  char *const own_; // this member's team area or scratch
+  Team &team_;
   CallInFlight<Grid> call_;
-  uint64_t first_read_ = 0; // in a quick shape, this member's own packet
-  bool has_ticket_ = false, gave_up_ = false;
+  const unsigned lane_;
+  PacketFlags flags_;
+  char *own_ = nullptr; // this member's team area or scratch
+  unsigned buffer_ = 0; // the offset of this call's LL buffer in it
+  // What start() has read for a quick shape.
+  char *first_bases_[kMembers] = {};
+  uint64_t first_own_ = 0, first_other_ = 0;
+  bool gave_up_ = false;
 };
 
-// A stream call waits for its predecessor only here, so that all it has done so far overlaps that.
 template <int kOperation, int kCode, LLShape kShape, class Output>
 RSM_INLINE Outcome run_ll(const LLCall<Output> &given) {
-  if (given.launch.is_stream_call)
-    start_stream_call(given.launch);
-  // A small call has time for only one trip to memory before it sends, so these loads must not be
-  // moved to where their values are used.
-  Team team(given.state);
-  team.progress = platform::load_relaxed(&given.state->progress);
-  team.ll_cleared_at = platform::load_relaxed(&given.state->ll_cleared_at);
-  team.scratch = {platform::load_relaxed(&given.state->scratch.opened_at),
-                  platform::load_relaxed(&given.state->scratch.bytes)};
-  team.pes.size = given.plan.members;
-  team.member_areas =
-      given.plan.members_memory + (given.plan.scratch_bytes == 0 ? 0 : given.plan.members);
+  Team team = Team::unread(given.state);
   return GridLL<kOperation, kCode, kShape, Output>(given, team).run();
 }
 
-// Runs the call in one of the shapes for common cases, if there is one for it.
+template <int kOperation, int kCode, LLShape kShape, class Output>
+RSM_INLINE Outcome run_ll_if_it_suits(const LLCall<Output> &given) {
+  if (kNeedsWholePackets<kOperation, kCode, kShape> && RSM_RARELY(!given.plan.is_whole))
+    return Outcome::kNotTried;
+  return run_ll<kOperation, kCode, kShape>(given);
+}
+
 template <int kOperation, int kCode, class Output>
-RSM_INLINE Outcome run_common_ll(const LLCall<Output> &given) {
+RSM_INLINE Outcome choose_shape(const LLCall<Output> &given) {
   const rsm_ll_plan &plan = given.plan;
   const bool is_pair = plan.members == 2 && plan.slice == 0;
-  if (plan.members > kMembersAtOnce)
-    return Outcome::kNotTried;
   if constexpr (!Output::kInRows) {
-    if (plan.share <= Grid::size() && !given.launch.may_leave_early) {
+    if (plan.share <= Grid::size()) {
       if (is_pair)
-        return run_ll<kOperation, kCode, LLShape::kQuickPair>(given);
+        return run_ll_if_it_suits<kOperation, kCode, LLShape::kQuickPair>(given);
       if constexpr (kOperation != RSM_OP_ALLTOALL) {
-        if (plan.source_stride == 0 && (kOperation == RSM_OP_ALLREDUCE || plan.is_whole))
-          return run_ll<kOperation, kCode, LLShape::kQuick>(given);
+        if (plan.source_stride == 0)
+          return run_ll_if_it_suits<kOperation, kCode, LLShape::kQuick>(given);
       }
     }
   }
-  if (!plan.is_whole)
+  return is_pair ? run_ll_if_it_suits<kOperation, kCode, LLShape::kPair>(given)
+                 : run_ll_if_it_suits<kOperation, kCode, LLShape::kSliced>(given);
+}
+
+// Runs the call in one of the shapes for common cases, if there is one for this workgroup.
+template <int kOperation, int kCode, class Output>
+RSM_INLINE Outcome run_common_ll(const LLCall<Output> &given) {
+  const rsm_ll_plan &plan = given.plan;
+  if (RSM_RARELY(
+          !all_hold(plan.members <= kMembersAtOnce, !given.launch.may_leave_early,
+                    Grid::workgroup() * plan.share < (Output::kInRows ? plan.rows : plan.columns))))
     return Outcome::kNotTried;
-  return is_pair ? run_ll<kOperation, kCode, LLShape::kPair>(given)
-                 : run_ll<kOperation, kCode, LLShape::kSliced>(given);
+  // The sums of a model's activations are worth code of their own.
+  if constexpr (kCode == kShortFloatSum || kCode == kAnyCodeOf<RSM_F16, RSM_F32>) {
+    constexpr int kBfloat16Sum = RSM_REDUCTION_CODE(RSM_BF16, ROCSHMEM_SUM);
+    constexpr int kHalfSum = RSM_REDUCTION_CODE(RSM_F16, ROCSHMEM_SUM);
+    const int code = given.signature.descriptor.reduction;
+    if (code == kBfloat16Sum && (Output::kInRows || plan.is_whole))
+      return choose_shape<kOperation, kBfloat16Sum>(given);
+    if (Output::kInRows || (code == kHalfSum && plan.is_whole))
+      return choose_shape<kOperation, kHalfSum>(given);
+  }
+  if constexpr (kCode == kShortFloatSum)
+    return Outcome::kNotTried;
+  else
+    return choose_shape<kOperation, kCode>(given);
 }
 
 } // namespace rocshmem_detail

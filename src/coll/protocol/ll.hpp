@@ -185,32 +185,12 @@ RSM_INLINE void clear_ll_buffers_if_due(const Caller &caller, Team &team,
   }
 }
 
-// The two flags of a call's packets.
-class PacketFlags {
-public:
-  template <class Group>
-  RSM_INLINE explicit PacketFlags(const CallInFlight<Group> &call)
-      : low_(static_cast<uint32_t>(call.number() + call.signature.digest())),
-        high_(static_cast<uint32_t>(call.number() + (call.signature.digest() >> 32))) {}
+struct PacketFlags {
+  uint32_t low, high;
 
-  [[nodiscard]] RSM_INLINE uint64_t low_word(uint64_t data) const {
-    return uint64_t{low_} << 32 | (data & UINT32_MAX);
-  }
-  [[nodiscard]] RSM_INLINE uint64_t high_word(uint64_t data) const {
-    return uint64_t{high_} << 32 | data >> 32;
-  }
-
-  // Gives 0 if both words of a packet have this call's flags.
-  [[nodiscard]] RSM_INLINE uint32_t staleness(uint64_t low, uint64_t high) const {
-    return (static_cast<uint32_t>(low >> 32) ^ low_) | (static_cast<uint32_t>(high >> 32) ^ high_);
-  }
-
-  static RSM_INLINE uint64_t data(uint64_t low, uint64_t high) {
-    return high << 32 | (low & UINT32_MAX);
-  }
-
-private:
-  uint32_t low_, high_;
+  RSM_INLINE PacketFlags(uint64_t call_number, uint64_t digest)
+      : low(static_cast<uint32_t>(call_number + digest)),
+        high(static_cast<uint32_t>(call_number + (digest >> 32))) {}
 };
 
 // One call of the protocol. After clear_ll_buffers_if_due(), every lane calls send(), then
@@ -220,7 +200,8 @@ template <class Group, bool kBatched = true, class Layout = EqualLayout> class L
 public:
   RSM_INLINE LL(const Caller &caller, const Team &team, const Signature &signature,
                 Layout layout = {})
-      : call_(caller, team, signature), team_(team), layout_(layout), flags_(call_) {}
+      : call_(caller, team, signature), team_(team), layout_(layout),
+        flags_(call_.number(), signature.digest()) {}
 
   // Sends `read(id)` for each packet of `items`. The whole group has read its data by the return,
   // so the dest may overlap the source.
@@ -239,7 +220,8 @@ public:
       RSM_UNROLL
       for (int i = 0; i < kCount; ++i)
         if (ids[i].exists)
-          targets[i].store(flags_.low_word(payloads[i]), flags_.high_word(payloads[i]));
+          targets[i].store(make_word(flags_.low, payloads[i]),
+                           make_word(flags_.high, payloads[i] >> 32));
     });
     call_.take();
     Group::sync();
@@ -252,10 +234,13 @@ public:
     uint64_t high[kCount];
     RSM_UNROLL
     for (int i = 0; i < kCount; ++i) {
-      low[i] = flags_.low_word(0);
-      high[i] = flags_.high_word(0);
+      low[i] = make_word(flags_.low, 0);
+      high[i] = make_word(flags_.high, 0);
     }
-    const auto stale = [&](int i) { return flags_.staleness(low[i], high[i]); };
+    const auto stale = [&](int i) {
+      return (static_cast<uint32_t>(low[i] >> 32) ^ flags_.low) |
+             (static_cast<uint32_t>(high[i] >> 32) ^ flags_.high);
+    };
     const auto arrived = [&] {
       RSM_UNROLL
       for (int i = 0; i < kCount; ++i)
@@ -278,7 +263,7 @@ public:
     });
     RSM_UNROLL
     for (int i = 0; i < kCount; ++i)
-      payloads[i] = PacketFlags::data(low[i], high[i]);
+      payloads[i] = high[i] << 32 | (low[i] & UINT32_MAX);
   }
 
   // Calls `write(id, data)` for each packet of `items`, once it has arrived.
@@ -302,6 +287,10 @@ public:
   }
 
 private:
+  static RSM_INLINE uint64_t make_word(uint32_t flag, uint64_t data) {
+    return uint64_t{flag} << 32 | (data & UINT32_MAX);
+  }
+
   // The offset of a packet in the receiver's team area.
   [[nodiscard]] RSM_INLINE unsigned offset(int sender, unsigned packet) const {
     return static_cast<unsigned>(team_.calls() % 2) * RSM_LL_BUFFER_BYTES +

@@ -145,7 +145,7 @@ RSM_OUT_OF_LINE Terms exchange_offers(Caller caller, rsm_device_team *team, bool
     return terms;
   }
   platform::acquire(); // Pairs with the release in open_slab().
-  if (rsm_most_channels(terms.scratch_bytes, team->pes.size) == 0) {
+  if (!rsm_scratch_is_usable(terms.scratch_bytes, team->pes.size)) {
     // A workgroup that starts after this store finds no scratch either, and so acts as this one.
     if (Grid::share().lane == 0)
       team->scratch.opened_at = rsm_ended_calls(team);

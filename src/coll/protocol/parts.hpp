@@ -37,102 +37,134 @@ struct Parts {
   }
 };
 
-// Combines `kUnits` units from every part of `from`, and stores the results in every part of `to`.
-// The first is at `position`. `load(address)` and `store(address, unit)` access one unit.
-template <int kCode, int kUnits, int kMembers, bool kHasBatches, class Load, class Store>
-RSM_INLINE void combine_units(int code, const Parts &to, const Parts &from, size_t position,
-                              Used used, Load load, Store store) {
-  const auto address = [&](char *part, int unit) {
-    return part + position + unit * used.lanes * sizeof(Bytes16);
-  };
-  BatchReduction<kCode, Bytes16, kUnits, kMembers> reduction;
-  Bytes16 results[kUnits] = {};
-  int first = 0;
-  RSM_NO_UNROLL
-  do {
-    char *parts[kMembers];
-    RSM_UNROLL
-    for (int i = 0; i < kMembers; ++i)
-      parts[i] = from.at(first + i < from.count ? first + i : first);
-    Bytes16 units[kUnits * kMembers] = {};
-    RSM_UNROLL
-    for (int i = 0; i < kUnits * kMembers; ++i)
-      if (used.has(i / kMembers) && first + i % kMembers < from.count)
-        units[i] = load(address(parts[i % kMembers], i / kMembers));
-    if constexpr (kCode == kNoArithmetic) {
-      RSM_UNROLL
-      for (int unit = 0; unit < kUnits; ++unit)
-        results[unit] = units[unit];
-    } else {
-      reduction.add(code, units, first == 0,
-                    kHasBatches ? from.count - first : lesser(from.count, kMembers), results);
-    }
-  } while (kHasBatches && (first += kMembers) < from.count);
+// The addresses of both sides, worked out once for a workgroup.
+struct PartTable {
+  static constexpr int kMost = 32;
 
-  constexpr int kAtOnce = kMembers < 4 ? 2 : 4;
-  RSM_NO_UNROLL
-  for (first = 0; first < to.count; first += kAtOnce) {
-    char *parts[kAtOnce];
-    RSM_UNROLL
-    for (int i = 0; i < kAtOnce; ++i)
-      parts[i] = to.at(first + i < to.count ? first + i : first);
-    RSM_UNROLL
-    for (int i = 0; i < kUnits * kAtOnce; ++i)
-      if (used.has(i / kAtOnce) && first + i % kAtOnce < to.count)
-        store(address(parts[i % kAtOnce], i / kAtOnce), results[i / kAtOnce]);
-  }
+  char *to[kMost], *from[kMost];
+};
+
+RSM_INLINE PartTable &part_table() {
+  RSM_WORKGROUP_LOCAL PartTable table;
+  return table;
 }
 
-template <int kCode, int kUnits, int kMembers, bool kHasBatches>
-RSM_INLINE void combine_pieces(int code, const Parts &to, const Parts &from, size_t units,
+// A wave combines `kUnits` units for each lane from every part, `kMembers` parts at a time.
+template <int kCode, int kUnits, int kMembers>
+RSM_INLINE void combine_pieces(int code, int to_count, int from_count, size_t units,
                                const Waves &waves) {
+  const PartTable &table = part_table();
   const unsigned piece = kUnits * Waves::width();
-  waves.distribute(
-      divide_up<size_t>(units, piece),
-      [&](unsigned index, Share share) RSM_INLINE_LAMBDA {
-        const size_t first = size_t{index} * piece + share.lane;
-        if (first < units)
-          combine_units<kCode, kUnits, kMembers, kHasBatches>(
-              code, to, from, first * sizeof(Bytes16),
-              Used{static_cast<unsigned>(lesser<size_t>(units - first, piece)), share.lanes},
-              [](const char *at) { return *reinterpret_cast<const Bytes16 *>(at); },
-              [](char *at, const Bytes16 &unit) { *reinterpret_cast<Bytes16 *>(at) = unit; });
-      },
-      RSM_FEW_COMBINED_PIECES);
+  const auto combine = [&](unsigned index, Share share) RSM_INLINE_LAMBDA {
+    const size_t first_unit = size_t{index} * piece + share.lane;
+    if (first_unit >= units)
+      return;
+    const Used used{static_cast<unsigned>(lesser<size_t>(units - first_unit, piece)), share.lanes};
+    const auto unit_in = [&](char *part, int unit) -> Bytes16 & {
+      return (reinterpret_cast<Bytes16 *>(platform::as_global(part)) +
+              first_unit)[unit * share.lanes];
+    };
+    BatchReduction<kCode, Bytes16, kUnits, kMembers> reduction;
+    Bytes16 results[kUnits] = {};
+    constexpr bool kHasBatches = kMembers > 2;
+    int first = 0;
+    RSM_NO_UNROLL
+    do {
+      Bytes16 loaded[kUnits * kMembers] = {};
+      RSM_UNROLL
+      for (int i = 0; i < kUnits * kMembers; ++i)
+        if (used.has(i / kMembers) && (i % kMembers == 0 || first + i % kMembers < from_count))
+          loaded[i] = unit_in(table.from[first + i % kMembers], i / kMembers);
+      if constexpr (kCode == kNoArithmetic) {
+        RSM_UNROLL
+        for (int unit = 0; unit < kUnits; ++unit)
+          results[unit] = loaded[unit];
+      } else {
+        reduction.add(code, loaded, first == 0,
+                      kHasBatches ? from_count - first : lesser(from_count, kMembers), results);
+      }
+    } while (kHasBatches && (first += kMembers) < from_count);
+    constexpr int kAtOnce = kMembers == 2 ? 2 : 8;
+    first = 0;
+    RSM_NO_UNROLL
+    do {
+      RSM_UNROLL
+      for (int i = 0; i < kAtOnce * kUnits; ++i)
+        if (used.has(i % kUnits) && (i < kUnits || first + i / kUnits < to_count))
+          unit_in(table.to[first + i / kUnits], i % kUnits) = results[i % kUnits];
+    } while ((first += kAtOnce) < to_count);
+  };
+  waves.distribute(divide_up<size_t>(units, piece), combine, RSM_FEW_COMBINED_PIECES);
 }
 
-// The last bytes of the parts, which do not fill a unit.
+// Combines the bytes from `first` on, one unit and one part at a time. It serves the last bytes,
+// which do not fill a unit, and teams that are too large for a PartTable.
 template <int kCode>
-RSM_OUT_OF_LINE void combine_tail(int code, const Parts &to, const Parts &from, size_t bytes) {
-  const unsigned left = bytes % sizeof(Bytes16);
-  const unsigned beyond = left - lesser(left, kPacketBytes);
-  combine_units<kCode, 1, 1, true>(
-      code, to, from, bytes - left, Used::all(),
-      [&](const char *at) {
-        return bit_cast<Bytes16>(
-            Halves{read_by_bytes(at, left), read_by_bytes(at + kPacketBytes, beyond)});
-      },
-      [&](char *at, const Bytes16 &unit) {
-        write_by_bytes(at, left, bit_cast<Halves>(unit).low);
-        write_by_bytes(at + kPacketBytes, beyond, bit_cast<Halves>(unit).high);
+RSM_OUT_OF_LINE void combine_slowly(int code, const Parts &to, const Parts &from, size_t first,
+                                    size_t bytes, Waves waves) {
+  const size_t piece = Waves::width() * sizeof(Bytes16);
+  waves.distribute(
+      divide_up(bytes - first, piece), [&](unsigned index, Share share) RSM_INLINE_LAMBDA {
+        const size_t at = first + index * piece + share.lane * sizeof(Bytes16);
+        if (at >= bytes)
+          return;
+        const auto left = static_cast<unsigned>(lesser(bytes - at, sizeof(Bytes16)));
+        const unsigned beyond = left - lesser(left, kPacketBytes);
+        BatchReduction<kCode, Bytes16, 1, 1> reduction;
+        Bytes16 result[1] = {};
+        RSM_NO_UNROLL
+        for (int member = 0; member < from.count; ++member) {
+          const char *const part = from.at(member) + at;
+          const Bytes16 loaded[] = {bit_cast<Bytes16>(
+              Halves{read_packet(part, left), read_packet(part + kPacketBytes, beyond)})};
+          if constexpr (kCode == kNoArithmetic)
+            result[0] = loaded[0];
+          else
+            reduction.add(code, loaded, member == 0, from.count - member, result);
+        }
+        RSM_NO_UNROLL
+        for (int member = 0; member < to.count; ++member) {
+          const BufferOutput output{to.at(member)};
+          output.store(at, bit_cast<Halves>(result[0]).low, left);
+          output.store(at + kPacketBytes, bit_cast<Halves>(result[0]).high, beyond);
+        }
       });
 }
 
-// With kNoArithmetic, `from` has one part, which is copied.
 template <int kCode>
-RSM_OUT_OF_LINE void combine_parts(int code, Parts to, Parts from, size_t bytes, Waves waves) {
-  // Only the stream reductions' kernels, which take any code, have the registers for more loads.
+RSM_OUT_OF_LINE void combine_units(int code, int to_count, int from_count, size_t units,
+                                   Waves waves) {
+  // Only the stream reductions' kernels have the registers for more loads.
   constexpr int kWide =
       (kIsAnyCode<kCode> && kCode != kShortFloatSum ? RSM_STREAM_REDUCTION_LOADS : 8) / 8;
-  const size_t units = bytes / sizeof(Bytes16);
   if constexpr (kCode == kNoArithmetic)
-    combine_pieces<kCode, 4, 1, false>(code, to, from, units, waves);
-  else if (from.count <= 2)
-    combine_pieces<kCode, 4, 2, false>(code, to, from, units, waves);
+    combine_pieces<kCode, 4, 1>(code, to_count, from_count, units, waves);
+  else if (from_count <= 2)
+    combine_pieces<kCode, 4, 2>(code, to_count, from_count, units, waves);
   else
-    combine_pieces<kCode, kWide, 8, true>(code, to, from, units, waves);
-  if (RSM_RARELY(bytes % sizeof(Bytes16) != 0) && waves.own == 0 && Workgroup::lane() == 0)
-    combine_tail<kCode>(code, Parts(to), Parts(from), bytes);
+    combine_pieces<kCode, kWide, 8>(code, to_count, from_count, units, waves);
+}
+
+// Reduces `from` into every part of `to`. With kNoArithmetic, `from` has one part, which is copied.
+// The whole workgroup calls, and must synchronise before it does so again.
+template <int kCode>
+RSM_INLINE void combine_parts(int code, const Parts &to, const Parts &from, size_t bytes,
+                              const Waves &waves) {
+  if (RSM_RARELY(to.count > PartTable::kMost || from.count > PartTable::kMost))
+    return combine_slowly<kCode>(code, Parts(to), Parts(from), 0, bytes, waves);
+  PartTable &table = part_table();
+  RSM_NO_UNROLL
+  for (auto member = static_cast<int>(Workgroup::lane()); member < PartTable::kMost;
+       member += static_cast<int>(Workgroup::size())) {
+    table.to[member] = to.at(lesser(member, to.count - 1));
+    table.from[member] = from.at(lesser(member, from.count - 1));
+  }
+  Workgroup::sync();
+  const size_t units = bytes / sizeof(Bytes16);
+  combine_units<kCode>(code, to.count, from.count, units, waves);
+  if (RSM_RARELY(bytes % sizeof(Bytes16) != 0) && waves.own == Waves::of_workgroup().own)
+    combine_slowly<kCode>(code, Parts(to), Parts(from), units * sizeof(Bytes16), bytes,
+                          Waves::of_workgroup());
 }
 
 } // namespace rocshmem_detail

@@ -42,22 +42,22 @@ struct PipelinePlan {
                           unsigned row_bytes)
       : parts(static_cast<unsigned>(members) - (terms.any_stages_own_part || members == 1 ? 0 : 1)),
         part_bytes(0), chunk_bytes(0) {
+    // These count in grains, because a GPU takes long over a division of 64 bits.
     constexpr unsigned kGrain = RSM_SCRATCH_GRAIN;
-    constexpr size_t kLeastForChannel = 4 << 10;
-    const unsigned room =
-        (terms.scratch_bytes - rsm_scratch_pipeline_offset(terms.scratch_bytes)) / 2 / parts;
-    const unsigned least = round_up(divide_up(row_bytes == 0 ? 1 : row_bytes, slices), kGrain);
-    const size_t each = divide_up<size_t>(bytes == 0 ? 1 : bytes, slices);
-    channels =
-        lesser(lesser<unsigned>(terms.workgroups, room / least),
-               static_cast<unsigned>(lesser<size_t>(rsm_most_channels(terms.scratch_bytes, members),
-                                                    divide_up(each, kLeastForChannel))));
+    constexpr unsigned kLeastForChannel = 8;
+    const unsigned room = (terms.scratch_bytes - rsm_scratch_pipeline_offset(terms.scratch_bytes)) /
+                          (2 * kGrain * parts);
+    const unsigned each =
+        divide_up(static_cast<unsigned>(
+                      lesser<size_t>(divide_up<size_t>(bytes == 0 ? 1 : bytes, kGrain), INT32_MAX)),
+                  slices);
+    channels = lesser(lesser<unsigned>(terms.workgroups, divide_up(each, kLeastForChannel)),
+                      row_bytes == 0 ? room : room / divide_up(row_bytes, kGrain * slices));
     if (channels == 0)
       return;
     // The chunks are made equal, so that no channel has one more than the others.
-    const size_t for_channel = divide_up<size_t>(each, channels);
-    const size_t chunks = divide_up<size_t>(for_channel, room / channels / kGrain * kGrain);
-    part_bytes = round_up(static_cast<unsigned>(divide_up(for_channel, chunks)), kGrain);
+    const unsigned for_channel = divide_up(each, channels);
+    part_bytes = divide_up(for_channel, divide_up(for_channel, room / channels)) * kGrain;
     chunk_bytes = size_t{part_bytes} * slices;
     if (row_bytes != 0) {
       chunk_bytes = chunk_bytes < row_bytes ? row_bytes : chunk_bytes / row_bytes * row_bytes;
@@ -166,16 +166,26 @@ RSM_INLINE void each_chunk(Caller caller, const Team &team, const Terms &terms,
 template <class BytesOf, class CopyPiece>
 RSM_INLINE void each_piece_of_parts(const Team &team, const PipelinePlan &plan, bool with_own,
                                     BytesOf bytes_of, CopyPiece copy) {
-  const unsigned parts = static_cast<unsigned>(team.pes.size) - (with_own ? 0 : 1);
+  const int parts = team.pes.size - (with_own ? 0 : 1);
   const auto piece = static_cast<unsigned>(piece_bytes());
-  Waves::of_workgroup().distribute(parts * divide_up(plan.part_bytes, piece),
-                                   [&](unsigned index, Share share) RSM_INLINE_LAMBDA {
-                                     const unsigned offset = index / parts * piece;
-                                     const int member = nth_member(team, index % parts);
-                                     if (const size_t bytes = bytes_of(member); offset < bytes)
-                                       copy(member, offset, lesser<size_t>(bytes - offset, piece),
-                                            share);
-                                   });
+  const Waves waves = Waves::of_workgroup();
+  if (parts == 0 || Wave::size() != Waves::width())
+    return;
+  unsigned offset = 0;
+  RSM_NO_UNROLL
+  for (auto step = static_cast<int>(waves.own);; step += static_cast<int>(waves.count)) {
+    RSM_NO_UNROLL
+    for (; step >= parts; step -= parts)
+      offset += piece;
+    if (offset >= plan.part_bytes)
+      return;
+    // Each member starts with a different one, so that all links are busy at once.
+    const int next = team.pes.rank + 1 + step;
+    const int member = next < team.pes.size ? next : next - team.pes.size;
+    if (const size_t bytes = bytes_of(member); offset < bytes)
+      copy(member, offset, lesser<size_t>(bytes - offset, piece),
+           Share{Wave::lane(), Waves::width()});
+  }
 }
 
 // Sends block `from(j)` to member j, where it lands in that member's `to(rank)`. Both give a Side.

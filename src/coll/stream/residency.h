@@ -52,9 +52,9 @@ RSM_INLINE bool leaves_early(rsm_device_team *team, bool is_large) {
 // leaves early. The collective must call start_stream_call() before it reads memory.
 template <class Collective>
 RSM_INLINE void run_collective(const rsm_collective_task &task, Collective collective) {
-  platform::assume_one_dimension();
   const Call call(task.call, false);
-  const Grid::Launch launch{true, gridDim.x > task.reserved_workgroups, task.is_light};
+  const Grid::Launch launch{true, gridDim.x > task.reserved_workgroups, task.is_light,
+                            task.timeline == nullptr};
   bool has_slot = false;
   bool leaves = false;
   if (RSM_RARELY(launch.may_leave_early)) {

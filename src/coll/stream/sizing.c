@@ -32,6 +32,8 @@ static struct rsm_ll_plan plan_ll(const struct rsm_world *world, const struct rs
 /* A lane for each column, or with RMSNorm a workgroup for each row; see protocol/grid_ll.hpp. */
 static size_t ll_workgroups(const struct rsm_collective_task *task) {
   const unsigned lanes = knob("K_COLS", rsm_collective_threads(RSM_NODE_KERNEL, task->operation));
+  if (task->plan.protocol == RSM_SMALL_LL && !task->plan.is_whole && !rsm_reduces(task->operation))
+    return 1; /* A workgroup's own protocol is the quickest for these. */
   return task->row_bytes != 0 ? task->plan.rows : (task->plan.columns + lanes - 1) / lanes;
 }
 
@@ -109,13 +111,25 @@ struct rsm_collective_grid rsm_choose_grid(const struct rsm_world *world,
   const unsigned useful = is_large ? at_most(useful_workgroups(task, members, bytes), limit) : 1;
   grid.workgroups = useful > needed ? useful : needed;
   grid.may_start_early = useful <= needed && knob("K_EARLY", 1);
-  task->plan.share = rsm_ll_share(&task->plan, task->row_bytes != 0, grid.workgroups);
-  if (grid.workgroups == 1)
-    return grid;
-  /* Taking a residency slot costs a round trip to memory, which a reservation saves. */
-  const unsigned reserved = rsm_reserve_workgroups(team->order, is_large ? needed : 2 * needed,
-                                                   knob("K_BUDGET", limits->most_workgroups));
-  task->reserved_workgroups = at_most(reserved, needed);
-  grid.is_light = reserved >= 2 * grid.workgroups && knob("K_LIGHT", 1);
+  if (grid.workgroups > 1) {
+    /* Taking a residency slot costs round trips to memory, which a reservation saves. A small call
+     * is quicker in a smaller grid that needs none. */
+    const unsigned reserved = rsm_reserve_workgroups(team->order, is_large ? needed : 2 * needed,
+                                                     knob("K_BUDGET", limits->most_workgroups));
+    task->reserved_workgroups = at_most(reserved, needed);
+    if (!is_large && 4 * task->reserved_workgroups >= needed)
+      grid.workgroups = task->reserved_workgroups;
+  }
+  if (!is_large) {
+    const bool in_rows = task->row_bytes != 0;
+    task->plan.share = rsm_ll_share(&task->plan, in_rows, grid.workgroups);
+    grid.workgroups = ((in_rows ? task->plan.rows : task->plan.columns) + task->plan.share - 1) /
+                      task->plan.share;
+    if (!knob("K_ADMIT", 1))
+      task->plan.admits = 0;
+  }
+  grid.is_light =
+      grid.workgroups == 1 ||
+      (rsm_reserve_workgroups(team->order, 0, 0) >= 2 * grid.workgroups && knob("K_LIGHT", 1));
   return grid;
 }

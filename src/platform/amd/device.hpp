@@ -171,7 +171,9 @@ struct Misaligned {
 
 RSM_INLINE void mark_cold() {}
 
-RSM_INLINE void assume_one_dimension() {}
+RSM_INLINE void skip_rest_of_kernel() {}
+
+RSM_INLINE uint32_t computed_here(uint32_t value) { return value; }
 
 // A pointer that was loaded from memory would otherwise give flat accesses. Those complete out of
 // order, so a wait for one of them is a wait for all.

@@ -26,6 +26,26 @@ RSM_INLINE void store_pair(uint64_t *to, uint64_t first, uint64_t second) {
   store_relaxed(to + 1, second);
 }
 
+struct WordPair {
+  uint32_t halves[4];
+};
+
+RSM_INLINE void load_pair_if(bool condition, const void *from, WordPair &pair) {
+  if (!condition)
+    return;
+  uint64_t first = 0;
+  uint64_t second = 0;
+  load_pair(static_cast<const uint64_t *>(from), first, second);
+  pair = {{static_cast<uint32_t>(first), static_cast<uint32_t>(first >> 32),
+           static_cast<uint32_t>(second), static_cast<uint32_t>(second >> 32)}};
+}
+
+RSM_INLINE void store_pair_if(bool condition, void *to, const WordPair &pair) {
+  if (condition)
+    store_pair(static_cast<uint64_t *>(to), uint64_t{pair.halves[1]} << 32 | pair.halves[0],
+               uint64_t{pair.halves[3]} << 32 | pair.halves[2]);
+}
+
 template <class Word> RSM_INLINE Word fetch_add(Word *to, Word value) {
   return __atomic_fetch_add(to, value, __ATOMIC_RELAXED);
 }
@@ -84,6 +104,14 @@ hipError_t launch(Kernel kernel, unsigned workgroups, unsigned threads, void **a
                   hipStream_t stream, bool /*may_start_early*/) {
   return hipLaunchKernel(RSM_KERNEL_HANDLE(kernel), dim3(workgroups), dim3(threads), args, 0,
                          stream);
+}
+
+// 16-bit floats.
+
+RSM_INLINE uint16_t float_to_bfloat16(float value); // device.hpp defines it.
+
+RSM_INLINE uint32_t floats_to_bfloat16s(float low, float high) {
+  return uint32_t{float_to_bfloat16(high)} << 16 | float_to_bfloat16(low);
 }
 
 } // namespace rocshmem_detail::platform

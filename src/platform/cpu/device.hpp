@@ -95,7 +95,9 @@ struct Misaligned {
 
 inline void mark_cold() {}
 
-inline void assume_one_dimension() {}
+inline void skip_rest_of_kernel() {}
+
+inline uint32_t computed_here(uint32_t value) { return value; }
 
 template <class T> T *as_global(T *pointer) { return pointer; }
 

@@ -101,6 +101,28 @@ RSM_INLINE void store_pair(uint64_t *to, uint64_t first, uint64_t second) {
                "l"(first), "l"(second));
 }
 
+struct WordPair {
+  uint32_t halves[4];
+};
+
+// With a condition in C++, the compiler makes a branch, and copies the registers after it.
+RSM_INLINE void load_pair_if(bool condition, const void *from, WordPair &pair) {
+  asm volatile("{ .reg .pred p; .reg .b64 a, b; mov.b64 a, {%0, %1}; mov.b64 b, {%2, %3};"
+               "setp.ne.u32 p, %4, 0; @p ld.relaxed.sys.global.v2.b64 {a, b}, [%5];"
+               "mov.b64 {%0, %1}, a; mov.b64 {%2, %3}, b; }"
+               : "+r"(pair.halves[0]), "+r"(pair.halves[1]), "+r"(pair.halves[2]),
+                 "+r"(pair.halves[3])
+               : "r"(static_cast<unsigned>(condition)), "l"(__cvta_generic_to_global(from)));
+}
+
+RSM_INLINE void store_pair_if(bool condition, void *to, const WordPair &pair) {
+  asm volatile(
+      "{ .reg .pred p; .reg .b64 a, b; mov.b64 a, {%0, %1}; mov.b64 b, {%2, %3};"
+      "setp.ne.u32 p, %4, 0; @p st.relaxed.sys.global.v2.b64 [%5], {a, b}; }" ::"r"(pair.halves[0]),
+      "r"(pair.halves[1]), "r"(pair.halves[2]), "r"(pair.halves[3]),
+      "r"(static_cast<unsigned>(condition)), "l"(__cvta_generic_to_global(to)));
+}
+
 template <class Word>
 using Native = std::conditional_t<sizeof(Word) == 8, unsigned long long, unsigned>;
 
@@ -165,12 +187,12 @@ RSM_INLINE void mark_cold() {
 #endif
 }
 
-RSM_INLINE void assume_one_dimension() {
-#ifdef __CUDA_ARCH__
-  __builtin_assume(threadIdx.y == 0 && threadIdx.z == 0 && blockDim.y == 1 && blockDim.z == 1);
-  __builtin_assume(blockIdx.y == 0 && blockIdx.z == 0 && gridDim.y == 1 && gridDim.z == 1);
-#endif
+RSM_INLINE uint32_t computed_here(uint32_t value) {
+  asm volatile("" : "+r"(value));
+  return value;
 }
+
+RSM_INLINE void skip_rest_of_kernel() { asm volatile("exit;" ::: "memory"); }
 
 // Generic accesses are as fast as global ones here.
 template <class T> RSM_INLINE T *as_global(T *pointer) { return pointer; }
@@ -263,6 +285,11 @@ RSM_INLINE float bfloat16_to_float(uint16_t bits) { return __uint_as_float(uint3
 
 RSM_INLINE uint16_t float_to_bfloat16(float value) {
   return __bfloat16_as_ushort(__float2bfloat16_rn(value));
+}
+
+RSM_INLINE uint32_t floats_to_bfloat16s(float low, float high) {
+  const __nv_bfloat162_raw both = __floats2bfloat162_rn(low, high);
+  return uint32_t{both.y} << 16 | both.x;
 }
 
 } // namespace rocshmem_detail::platform
