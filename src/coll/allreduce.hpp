@@ -153,15 +153,14 @@ RSM_OUT_OF_LINE void ll_allreduce_in_pieces(Caller caller, rsm_device_team *stat
   }
 }
 
-// Enters the direct protocol for a reduction. Gives true if the members can reach each other's
-// sources and dests, which needs each to be one symmetric address.
+// Enters the direct protocol for a reduction. Gives true if the members' digests of their
+// sources and dests match.
 template <class Group>
 RSM_INLINE bool enter_reduction(Direct<Group> &direct, const Signature &signature,
                                 const Buffers &found) {
   const bool scatters = signature.descriptor.scatters();
-  const Entry entry =
-      enter_direct(direct, signature, scatters ? 0 : found.dest_digest, found.source_digest);
-  return entry.extras_match && found.source && (!kIsGrid<Group> || scatters || found.dest);
+  return enter_direct(direct, signature, scatters ? 0 : found.dest_digest, found.source_digest)
+      .extras_match;
 }
 
 // The members from which and to which this member reduces.
@@ -194,7 +193,8 @@ RSM_INLINE void direct_allreduce(const Call &call, const Team &team, const Buffe
                                  const Tile<kLevels> &tile, Descriptor descriptor) {
   const Signature signature = signature_of(tile, descriptor);
   Direct<Group> direct(call, team, signature);
-  if (RSM_RARELY(!enter_reduction(direct, signature, found))) {
+  // Members can reach each other's sources and dests only if each is one symmetric address.
+  if (RSM_RARELY(!enter_reduction(direct, signature, found) || !found.source)) {
     platform::mark_cold();
     abandon_direct<Group>(call, team.state, signature);
     if constexpr (kLevels == 0) {

@@ -136,7 +136,7 @@ RSM_OUT_OF_LINE void stage_alltoallv(Caller caller, rsm_device_team *state, Sign
   for (int member = 0; member < team.pes.size; ++member)
     longest = from.bytes(member) > longest ? from.bytes(member) : longest;
   const bool is_open = scratch_is_open(team);
-  const Terms terms = exchange_offers<true>(caller, state, is_open, false, longest);
+  const Terms terms = exchange_offers<true>(caller, state, is_open, Offer::of_grid(false), longest);
   const PipelinePlan plan(terms, team.pes.size, terms.highest_value, 1, 0);
   if (plan.channels != 0) {
     pipeline_blocks(

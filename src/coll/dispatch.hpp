@@ -111,10 +111,12 @@ RSM_OUT_OF_LINE void stage_within_node(Caller caller, rsm_device_team *team,
 }
 
 // After the entry, a grid may finish a call in the pipeline instead. It passes a function
-// `diverts(direct, can_be_direct)` that gives true if it has done so. Other groups pass this.
+// `diverts(direct, digests_match, can_be_direct)` that gives true if it has done so. Other groups
+// pass this.
 struct NoDiversion {
   template <class Group>
-  RSM_INLINE bool operator()(Direct<Group> & /*direct*/, bool /*can_be_direct*/) const {
+  RSM_INLINE bool operator()(Direct<Group> & /*direct*/, bool /*digests_match*/,
+                             bool /*can_be_direct*/) const {
     return false;
   }
 };
@@ -129,7 +131,7 @@ RSM_INLINE void move_directly(const Call &call, const Team &team, const Buffers 
   Direct<Group> direct(call, team, signature);
   const Entry entry = enter_direct(direct, signature, dest_digest, extra);
   const bool can_be_direct = entry.dests_match && (!kIsGrid<Group> || found.dest);
-  if (diverts(direct, can_be_direct))
+  if (diverts(direct, entry.dests_match, can_be_direct))
     return;
   if (RSM_RARELY(!can_be_direct)) {
     platform::mark_cold();

@@ -60,32 +60,47 @@ RSM_INLINE rsm_ll_call describe_ll_call(const Team &team, const Signature &signa
           row_bytes_of(output)};
 }
 
+template <int kCode> RSM_INLINE bool moves_blocks(Descriptor descriptor) {
+  return kCode == kNoArithmetic && descriptor.operation != RSM_OP_BROADCAST;
+}
+
+// A member whose buffers rule out the direct protocol enters it with a digest of its offer in place
+// of their address. If the digests then match, all know the terms, and need not exchange offers.
+template <int kCode, class Output>
+RSM_INLINE Offer own_offer(const Tile<0> &tile, Descriptor descriptor, const Output &output) {
+  return Offer::of_grid(!moves_blocks<kCode>(descriptor) &&
+                        !has_aligned_buffers(tile, descriptor, output));
+}
+
 // Gives true if it has finished the call in the pipeline. All members decide alike.
 template <int kCode, class Output>
 RSM_INLINE bool divert_to_pipeline(Direct<Grid> &direct, const Call &call, const Team &team,
                                    const Tile<0> &tile, const Signature &signature,
-                                   const Output &output, bool can_be_direct) {
+                                   const Output &output, bool digests_match, bool can_be_direct) {
   const Descriptor descriptor = signature.descriptor;
-  const bool moves_blocks = kCode == kNoArithmetic && descriptor.operation != RSM_OP_BROADCAST;
+  const bool has_blocks = moves_blocks<kCode>(descriptor);
   const bool is_open = scratch_is_open(team);
   // A call that scratch would let take the LL protocol opens it for the calls that follow.
   const bool prefers_pipeline =
-      (!moves_blocks && team.limits.avoids_reads != 0) ||
-      (!is_open &&
+      (!has_blocks && team.limits.avoids_reads != 0) ||
+      (RSM_RARELY(!is_open) &&
        rsm_choose_protocol(describe_ll_call(team, signature, output), UINT32_MAX) != RSM_LARGE);
-  if ((can_be_direct && !prefers_pipeline) || (is_open && team.scratch.bytes == 0) ||
-      !direct.all_are_grids())
+  if ((can_be_direct && !prefers_pipeline) || (is_open && team.scratch.bytes == 0))
     return false;
-  const Terms terms = exchange_offers<false>(
-      call, team.state, is_open, !moves_blocks && !has_aligned_buffers(tile, descriptor, output),
-      signature.digest());
+  const Offer offer = own_offer<kCode>(tile, descriptor, output);
+  Terms terms{0, team.scratch.bytes, offer.workgroups, true, offer.stages_own_part};
+  if (!all_hold(digests_match, !can_be_direct, is_open)) {
+    if (!direct.all_are_grids())
+      return false;
+    terms = exchange_offers<false>(call, team.state, is_open, offer, signature.digest());
+  }
   const PipelinePlan plan(terms, team.pes.size, signature.bytes,
-                          moves_blocks || descriptor.scatters() ? 1 : team.pes.size,
+                          has_blocks || descriptor.scatters() ? 1 : team.pes.size,
                           row_bytes_of(output));
   if (!terms.values_match || plan.channels == 0)
     return false;
   direct.start_moving();
-  if (moves_blocks) {
+  if (has_blocks) {
     const auto block = [&](Side side, int member) {
       return buffer_side(side.origin + member * side.block, signature.bytes);
     };
@@ -104,6 +119,8 @@ RSM_INLINE bool divert_to_pipeline(Direct<Grid> &direct, const Call &call, const
 }
 
 // The out-of-line functions below take a Tile's parts, so that the caller's can stay in registers.
+// Those for large calls first look up their buffers. Only the host writes what they read for that,
+// so a stream call need not wait for its predecessor until afterwards.
 RSM_INLINE Tile<0> tile_of(char *dest, char *source, const Signature &signature) {
   Tile<0> tile = buffers(dest, source, signature.bytes);
   tile.element_bytes = signature.descriptor.element_bytes;
@@ -113,15 +130,19 @@ RSM_INLINE Tile<0> tile_of(char *dest, char *source, const Signature &signature)
 
 template <int kOperation>
 RSM_OUT_OF_LINE void large_move(Call call, rsm_device_team *state, char *dest, char *source,
-                                Signature signature) {
+                                Signature signature, Grid::Launch launch) {
   signature.descriptor.operation = kOperation; // so that the compiler knows it
-  const Team team(state);
   const Tile<0> tile = tile_of(dest, source, signature);
   const Descriptor descriptor = signature.descriptor;
-  const Buffers found = find_buffers(call, team.pes.size, tile, descriptor, true);
-  const auto diverts = [&](Direct<Grid> &direct, bool can_be_direct) RSM_INLINE_LAMBDA {
+  Buffers found = find_buffers(call, state->pes.size, tile, descriptor, true);
+  if (!found.dest)
+    found.dest_digest = own_offer<kNoArithmetic>(tile, descriptor, BufferOutput{dest}).digest();
+  begin_grid_call(launch);
+  const Team team(state);
+  const auto diverts = [&](Direct<Grid> &direct, bool digests_match,
+                           bool can_be_direct) RSM_INLINE_LAMBDA {
     return divert_to_pipeline<kNoArithmetic>(direct, call, team, tile, signature,
-                                             BufferOutput{dest}, can_be_direct);
+                                             BufferOutput{dest}, digests_match, can_be_direct);
   };
   if constexpr (kOperation == RSM_OP_BROADCAST)
     direct_broadcast<Grid>(call, team, found, tile, descriptor, diverts);
@@ -144,16 +165,22 @@ RSM_OUT_OF_LINE void reduce_by_workgroup(Caller caller, rsm_device_team *state, 
 
 template <int kCode, class Output>
 RSM_OUT_OF_LINE void large_reduce(Call call, rsm_device_team *state, char *source,
-                                  Signature signature, Output output) {
+                                  Signature signature, Output output, Grid::Launch launch) {
   constexpr bool kMayBeDirect = std::is_same_v<Output, BufferOutput>;
-  const Team team(state);
   const Tile<0> tile = tile_of(output.dest, source, signature);
   const Descriptor descriptor = signature.descriptor;
-  const Buffers found = find_buffers(call, team.pes.size, tile, descriptor,
-                                     kMayBeDirect && has_aligned_buffers(tile, descriptor, output));
+  Buffers found = find_buffers(call, state->pes.size, tile, descriptor,
+                               kMayBeDirect && has_aligned_buffers(tile, descriptor, output));
+  const bool is_symmetric = found.source && (descriptor.scatters() || found.dest);
+  if (!is_symmetric)
+    found.source_digest = own_offer<kCode>(tile, descriptor, output).digest();
+  begin_grid_call(launch);
+  const Team team(state);
   Direct<Grid> direct(call, team, signature);
-  const bool can_be_direct = enter_reduction(direct, signature, found);
-  if (divert_to_pipeline<kCode>(direct, call, team, tile, signature, output, can_be_direct))
+  const bool digests_match = enter_reduction(direct, signature, found);
+  const bool can_be_direct = digests_match && is_symmetric;
+  if (divert_to_pipeline<kCode>(direct, call, team, tile, signature, output, digests_match,
+                                can_be_direct))
     return;
   if (!can_be_direct) {
     if (abandon_direct<Grid>(call, state, signature))
@@ -232,16 +259,18 @@ RSM_INLINE void collective_by_grid(const Call &call, rsm_device_team *state,
     if (!RSM_RARELY(outcome != Outcome::kDone))
       return;
   }
-  begin_grid_call(launch);
-  if (RSM_RARELY(call.inspected()))
-    inspect_collective<Grid>(call, state, signature);
-  if (outcome == Outcome::kNotTried && plan.protocol != RSM_LARGE &&
-      run_general_ll<kOperation, kCode>(call, state, source, signature, output) == Outcome::kDone)
-    return;
+  if (plan.protocol != RSM_LARGE || RSM_RARELY(call.inspected())) {
+    begin_grid_call(launch);
+    if (RSM_RARELY(call.inspected()))
+      inspect_collective<Grid>(call, state, signature);
+    if (outcome == Outcome::kNotTried && plan.protocol != RSM_LARGE &&
+        run_general_ll<kOperation, kCode>(call, state, source, signature, output) == Outcome::kDone)
+      return;
+  }
   if constexpr (kOperation == RSM_OP_ALLREDUCE)
-    large_reduce<kCode>(call, state, source, signature, output);
+    large_reduce<kCode>(call, state, source, signature, output, launch);
   else
-    large_move<kOperation>(call, state, output.dest, source, signature);
+    large_move<kOperation>(call, state, output.dest, source, signature, launch);
 }
 
 // Starts a grid's call on a team that spans nodes, which one workgroup makes alone.

@@ -33,7 +33,6 @@ struct rsm_ll_plan {
   char *const *members_memory; /* each member's team area or scratch */
   int protocol;
   int members, rank;
-  unsigned admits;
   unsigned scratch_bytes; /* that the plan is for, or 0 for the team area */
 
   /* In the caller's buffers. */
@@ -73,7 +72,11 @@ RSM_SHARED enum rsm_grid_protocol rsm_choose_protocol(struct rsm_ll_call call, s
     return RSM_LARGE;
   /* In two shots, every member must have a slice, so that all hear from it. */
   const bool has_slices = call.bytes >= RSM_SLICE_GRAIN * members * members;
-  if (fits_one_shot && (call.bytes <= call.limits.one_shot_bytes || !has_slices))
+  /* A row has only one workgroup, however short the call is, and its lanes would need many turns.
+   */
+  const bool has_long_rows = members > 2 && call.row_bytes > RSM_LL_MAX_BYTES_WORKGROUP / 2;
+  if (fits_one_shot &&
+      ((call.bytes <= call.limits.one_shot_bytes && !has_long_rows) || !has_slices))
     return RSM_ONE_SHOT;
   const unsigned row = call.row_bytes != 0 ? call.row_bytes : (unsigned)call.bytes;
   const size_t slices = (size_t)((unsigned)call.bytes / row) * rsm_slice_bytes(row, call.members);
@@ -102,7 +105,6 @@ RSM_SHARED struct rsm_ll_plan rsm_plan_ll(struct rsm_ll_call call, char *const *
       protocol,
       call.members,
       call.rank,
-      1,
       is_small ? 0 : call.scratch_bytes,
       bytes,
       call.row_bytes != 0 ? (unsigned)call.bytes / call.row_bytes : 1,

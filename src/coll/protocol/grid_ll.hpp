@@ -345,14 +345,20 @@ private:
   // its offset in its sender's part. There are `kEach` ids for each column.
   template <int kEach, int kPackets>
   RSM_INLINE void receive(const PacketId (&ids)[kPackets], uint64_t (&payloads)[kPackets]) {
+    // Many lanes that polled all their packets again would take the memory's time from the senders.
+    constexpr bool kPollsOnlyMissing = kMayBeSliced;
     Packet packets[kPackets];
     RSM_UNROLL
-    for (int i = 0; i < kPackets; ++i)
+    for (int i = 0; i < kPackets; ++i) {
       packets[i] = make_packet(flags_, 0);
+      packets[i].halves[1] += kPollsOnlyMissing && ids[i].exists;
+    }
     const auto is_waiting = [&]() RSM_INLINE_LAMBDA {
       RSM_UNROLL
       for (int i = 0; i < kPackets; ++i)
-        platform::load_pair_if(ids[i].exists, locate(ids[i]), packets[i]);
+        platform::load_pair_if(kPollsOnlyMissing ? staleness(flags_, packets[i]) != 0
+                                                 : ids[i].exists,
+                               locate(ids[i]), packets[i]);
       uint32_t stale = 0;
       RSM_UNROLL
       for (const Packet &packet : packets)
@@ -501,8 +507,10 @@ private:
         for (int i = 0; i < kMembers; ++i)
           store_if(is_peer(member(first, i)), bases, offset + plan_.last_shot, i, results[0]);
       });
-    // Every member has entered, so no long wait is left; see rma/kernel_call.h.
-    if (kReduces && !kIsGeneral && given_.launch.is_stream_call && plan_.admits)
+    // Every member has entered, so no long wait is left; see rma/kernel_call.h. If this grid still
+    // has much to do, its successor's workgroups would be spread unevenly around it.
+    if (kReduces && !kIsGeneral && given_.launch.is_stream_call &&
+        (kIsPair || plan_.share <= Grid::size()))
       platform::admit_next_launch();
     RSM_UNROLL
     for (int i = 0; i < kColumns; ++i)

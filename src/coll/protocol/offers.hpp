@@ -19,6 +19,15 @@ struct Offer {
   uint16_t workgroups;
   bool has_small_slab;
   bool stages_own_part; // Its own data must pass through its scratch too.
+
+  static RSM_INLINE Offer of_grid(bool stages) {
+    return {0, static_cast<uint16_t>(lesser<unsigned>(Grid::workgroups(), RSM_MOST_CHANNELS)),
+            false, stages};
+  }
+
+  [[nodiscard]] RSM_INLINE uint64_t digest() const {
+    return mix(UINT64_MAX, bit_cast<uint64_t>(*this));
+  }
 };
 
 constexpr size_t kAreaAlignment = 256;
@@ -122,11 +131,9 @@ RSM_INLINE Terms await_offers(Caller caller, const rsm_device_team *team, uint64
 // keep_scratch().
 template <bool kMayBeUnmapped>
 RSM_OUT_OF_LINE Terms exchange_offers(Caller caller, rsm_device_team *team, bool is_open,
-                                      bool stages_own_part, uint64_t value) {
+                                      Offer offer, uint64_t value) {
   const bool opens = !is_open && team->nodes == 1;
   if (Grid::workgroup() == 0) {
-    Offer offer{0, static_cast<uint16_t>(lesser<unsigned>(Grid::workgroups(), RSM_MOST_CHANNELS)),
-                false, stages_own_part};
     if (opens)
       open_slab(caller.world, team, offer);
     const auto word = bit_cast<uint64_t>(offer);

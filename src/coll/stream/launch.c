@@ -8,16 +8,18 @@
 
 static hipError_t load(const struct rsm_world *world, enum rsm_collective_kernel which,
                        int operation, int type) {
+  struct rsm_collective_limits *limits = world->collectives;
   return rsm_load_kernel(world, rsm_find_collective_kernel(which, operation, type),
                          rsm_collective_threads(which, operation),
-                         &world->collectives->most_workgroups);
+                         which == RSM_NORM_KERNEL ? &limits->most_norm_workgroups
+                                                  : &limits->most_workgroups);
 }
 
 rsm_status rsm_load_collectives(const struct rsm_call *call) {
   const struct rsm_world *world = call->world;
   struct rsm_collective_limits *limits = world->collectives;
-  limits->most_workgroups = UINT_MAX;
-  hipError_t error = rsm_find_residency_slots(&limits->residency.taken);
+  limits->most_workgroups = limits->most_norm_workgroups = UINT_MAX;
+  hipError_t error = rsm_find_residency_slots(&limits->taken_slots);
   for (int kernel = RSM_MULTINODE_KERNEL; kernel <= RSM_GATE_KERNEL && error == hipSuccess;
        ++kernel)
     error = load(world, (enum rsm_collective_kernel)kernel, RSM_OP_BROADCAST, RSM_U8);
@@ -25,7 +27,11 @@ rsm_status rsm_load_collectives(const struct rsm_call *call) {
     error = load(world, RSM_NODE_KERNEL, operation, RSM_U8);
   for (int type = 0; type < RSM_TYPE_COUNT && error == hipSuccess; ++type)
     error = load(world, RSM_NODE_KERNEL, RSM_OP_ALLREDUCE, type);
-  limits->residency.count = limits->most_workgroups;
+  int units = 0;
+  if (error == hipSuccess)
+    error = hipDeviceGetAttribute(&units, hipDeviceAttributeMultiprocessorCount, world->device);
+  limits->compute_units =
+      units > world->device_sharers ? (unsigned)(units / world->device_sharers) : 1;
   return rsm_device_refuse(error, call->name, RSM_LOADING_KERNELS);
 }
 

@@ -6,8 +6,10 @@
 
 /* What a world's stream collectives may take of their device. */
 struct rsm_collective_limits {
-  unsigned most_workgroups; /* a third of what this PE can have resident */
-  struct rsm_residency_slots residency;
+  unsigned most_workgroups;      /* a third of what this PE can have resident */
+  unsigned most_norm_workgroups; /* the same for the RMSNorm kernel, whose workgroups are larger */
+  unsigned compute_units;        /* this PE's share of them */
+  uint32_t *taken_slots;         /* see rsm_residency_slots */
 };
 
 /* Loads the kernels, and finds the world's share of the device. */

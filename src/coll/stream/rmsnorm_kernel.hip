@@ -18,13 +18,13 @@ struct NormOutput : BufferOutput {
     RSM_NO_UNROLL
     for (size_t offset = rows.first; offset < rows.end; offset += row_bytes)
       if (type == RSM_F16)
-        normalize_row<RSM_F16>(dest, offset, row_bytes, norm);
+        finish_row<RSM_F16>(dest, offset, row_bytes, norm);
       else
-        normalize_row<RSM_BF16>(dest, offset, row_bytes, norm);
+        finish_row<RSM_BF16>(dest, offset, row_bytes, norm);
   }
 };
 
-__global__ void __launch_bounds__(RSM_STREAM_THREADS, 4) rmsnorm_kernel(rsm_collective_task task) {
+__global__ void __launch_bounds__(RSM_STREAM_THREADS, 3) rmsnorm_kernel(rsm_collective_task task) {
   run_collective(task, [&](const Call &call, Grid::Launch launch) RSM_INLINE_LAMBDA {
     rsm_device_team *const team = team_state(call.ctx, task.team);
     const Tile<0> tile = tile_of(task);

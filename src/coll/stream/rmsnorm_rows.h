@@ -53,142 +53,152 @@ template <class Combine> RSM_INLINE float over_workgroup(float value, Combine co
 constexpr int kUnitElements = 8;
 constexpr unsigned kUnitStep = RSM_ROW_UNIT_BYTES * RSM_STREAM_THREADS;
 
-struct UnitElements {
-  uint16_t stored[kUnitElements];
-};
+template <int kType> using Floats = Accumulator<RSM_REDUCTION_CODE(kType, ROCSHMEM_SUM), Bytes16>;
 
-RSM_OUT_OF_LINE Halves load_misaligned(const char *from) {
-  return {read_by_bytes(from, kPacketBytes), read_by_bytes(from + kPacketBytes, kPacketBytes)};
-}
-
-RSM_INLINE Bytes16 load_unit(const void *row, unsigned at) {
+template <bool kAligned> RSM_INLINE Bytes16 load_unit(const void *row, unsigned at) {
   const char *const from = platform::as_global(static_cast<const char *>(row)) + at;
-  if (RSM_RARELY(as_number(row) % sizeof(Bytes16) != 0))
-    return bit_cast<Bytes16>(load_misaligned(from));
-  return *reinterpret_cast<const Bytes16 *>(from);
+  if constexpr (kAligned)
+    return *reinterpret_cast<const Bytes16 *>(from);
+  else
+    return bit_cast<Bytes16>(
+        Halves{read_packet(from, kPacketBytes), read_packet(from + kPacketBytes, kPacketBytes)});
 }
 
-RSM_INLINE void store_unit(char *row, unsigned at, const UnitElements &elements) {
-  if (!RSM_RARELY(as_number(row) % sizeof(Bytes16) != 0)) {
-    *reinterpret_cast<Bytes16 *>(platform::as_global(row) + at) = bit_cast<Bytes16>(elements);
-    return;
+template <bool kAligned> RSM_INLINE void store_unit(char *row, unsigned at, const Bytes16 &unit) {
+  if constexpr (kAligned) {
+    *reinterpret_cast<Bytes16 *>(platform::as_global(row) + at) = unit;
+  } else {
+    BufferOutput{row}.store(at, bit_cast<Halves>(unit).low, kPacketBytes);
+    BufferOutput{row}.store(at + kPacketBytes, bit_cast<Halves>(unit).high, kPacketBytes);
   }
-  write_by_bytes(row + at, kPacketBytes, bit_cast<Halves>(elements).low);
-  write_by_bytes(row + at + kPacketBytes, kPacketBytes, bit_cast<Halves>(elements).high);
 }
-
-// What a lane holds of a row at a time. A row of up to 8,192 elements is one batch, and so stays in
-// registers between the two passes over it.
-struct RowBatch {
-  static constexpr int kUnits = 4;
-  static constexpr unsigned kBytes = kUnits * kUnitStep;
-
-  Bytes16 units[kUnits] = {};
-
-  // Calls `visit(i, offset in the row)` for this lane's units, in the batch that starts at `first`.
-  template <class Visit>
-  static RSM_INLINE void each(unsigned first, unsigned row_bytes, Visit visit) {
-    RSM_UNROLL
-    for (int i = 0; i < kUnits; ++i)
-      if (const unsigned at = first + i * kUnitStep + threadIdx.x * RSM_ROW_UNIT_BYTES;
-          at < row_bytes)
-        visit(i, at);
-  }
-
-  RSM_INLINE void load(const void *row, unsigned first, unsigned row_bytes) {
-    each(first, row_bytes, [&](int i, unsigned at) { units[i] = load_unit(row, at); });
-  }
-
-  [[nodiscard]] RSM_INLINE UnitElements elements(int i) const {
-    return bit_cast<UnitElements>(units[i]);
-  }
-};
 
 // Writes the FP8 form of the finished row at `offset` in `dest`. Each lane reads its own stores.
 template <int kType>
-RSM_INLINE void quantize_row(const char *dest, size_t offset, unsigned row_bytes,
-                             const rocshmem_rmsnorm_t &norm) {
+RSM_OUT_OF_LINE void quantize_row(const char *dest, size_t offset, unsigned row_bytes,
+                                  rocshmem_rmsnorm_t norm) {
   const auto each_unit = [&](auto visit) {
     RSM_NO_UNROLL
     for (unsigned at = threadIdx.x * RSM_ROW_UNIT_BYTES; at < row_bytes; at += kUnitStep)
-      visit(at, bit_cast<UnitElements>(load_unit(dest + offset, at)));
+      visit(at, load_unit<false>(dest + offset, at));
   };
   float scale = norm.fp8_scale != nullptr ? *norm.fp8_scale : 1.0F;
   if (norm.fp8_row_scales != nullptr) {
     float largest = 0;
-    each_unit([&](unsigned /*at*/, const UnitElements &results) {
+    each_unit([&](unsigned /*at*/, const Bytes16 &results) {
       RSM_UNROLL
-      for (const uint16_t result : results.stored)
-        largest = fmaxf(largest, fabsf(Number<kType>::widen(result)));
+      for (int k = 0; k < kUnitElements; ++k)
+        largest = fmaxf(largest, fabsf(Floats<kType>::element(results, k)));
     });
     largest = over_workgroup(largest, [](float one, float next) { return fmaxf(one, next); });
     scale = largest == 0 ? 1.0F : largest / largest_fp8(norm.fp8_format);
     if (threadIdx.x == 0)
       norm.fp8_row_scales[offset / row_bytes] = scale;
   }
-  each_unit([&](unsigned at, const UnitElements &results) {
+  each_unit([&](unsigned at, const Bytes16 &results) {
     uint64_t codes = 0;
     RSM_UNROLL
     for (int k = 0; k < kUnitElements; ++k)
-      codes |= uint64_t{to_fp8(Number<kType>::widen(results.stored[k]) / scale, norm.fp8_format)}
+      codes |= uint64_t{to_fp8(Floats<kType>::element(results, k) / scale, norm.fp8_format)}
                << 8 * k;
     BufferOutput{static_cast<char *>(norm.fp8)}.store((offset + at) / 2, codes, kPacketBytes);
   });
 }
 
-// Turns the row of sums at `offset` in `dest` into the call's results.
-template <int kType>
-RSM_OUT_OF_LINE void normalize_row(char *dest, size_t offset, unsigned row_bytes,
-                                   rocshmem_rmsnorm_t norm) {
-  using Type = Number<kType>;
-  char *const row = dest + offset;
-  const bool is_one_batch = row_bytes <= RowBatch::kBytes;
-  RowBatch added;
-  RowBatch other; // the residual, and later the weights
+// The parts of a rocshmem_rmsnorm_t that normalize_row() needs, for one row.
+struct NormRow {
+  char *dest; // It holds the sums at first.
+  const char *residual;
+  char *residual_out;
+  const void *weight;
+  unsigned bytes;
+  float epsilon;
+};
+
+// A lane holds a batch of units at a time. An aligned row of up to 8,192 elements is one batch, and
+// so stays in registers between the two passes over it.
+template <int kType, bool kAligned> RSM_OUT_OF_LINE void normalize_row(NormRow row) {
+  constexpr int kUnits = kAligned ? 4 : 1;
+  constexpr unsigned kBatchBytes = kUnits * kUnitStep;
+  const auto each_unit = [&](unsigned first, auto visit) RSM_INLINE_LAMBDA {
+    RSM_UNROLL
+    for (int i = 0; i < kUnits; ++i)
+      if (const unsigned at = first + i * kUnitStep + threadIdx.x * RSM_ROW_UNIT_BYTES;
+          at < row.bytes)
+        visit(i, at);
+  };
+  Bytes16 added[kUnits] = {};
+  Bytes16 others[kUnits] = {}; // the residual, and later the weights
+  const auto load = [&](Bytes16(&units)[kUnits], const void *from,
+                        unsigned first) RSM_INLINE_LAMBDA {
+    each_unit(first, [&](int i, unsigned at) { units[i] = load_unit<kAligned>(from, at); });
+  };
+  const bool is_one_batch = row.bytes <= kBatchBytes;
   float squares = 0;
   RSM_NO_UNROLL
-  for (unsigned first = 0; first < row_bytes; first += RowBatch::kBytes) {
-    added.load(row, first, row_bytes);
-    if (norm.residual != nullptr)
-      other.load(static_cast<const char *>(norm.residual) + offset, first, row_bytes);
-    RowBatch::each(first, row_bytes, [&](int i, unsigned at) RSM_INLINE_LAMBDA {
-      UnitElements sums = added.elements(i);
-      if (norm.residual != nullptr) {
-        RSM_UNROLL
-        for (int k = 0; k < kUnitElements; ++k)
-          sums.stored[k] =
-              Type::narrow(Type::widen(sums.stored[k]) + Type::widen(other.elements(i).stored[k]));
-      }
+  for (unsigned first = 0; first < row.bytes; first += kBatchBytes) {
+    load(added, row.dest, first);
+    if (row.residual != nullptr) {
+      load(others, row.residual, first);
       RSM_UNROLL
-      for (const uint16_t sum : sums.stored)
-        squares = fmaf(Type::widen(sum), Type::widen(sum), squares);
-      added.units[i] = bit_cast<Bytes16>(sums);
-      if (norm.residual_out != nullptr)
-        store_unit(static_cast<char *>(norm.residual_out) + offset, at, sums);
-      if (is_one_batch)
-        other.units[i] = load_unit(norm.weight, at);
-      else
-        store_unit(row, at, sums);
+      for (int i = 0; i < kUnits; ++i) {
+        Floats<kType> sum{};
+        sum.add(added[i], true);
+        sum.add(others[i], false);
+        added[i] = sum.rounded();
+      }
+    }
+    if (is_one_batch)
+      load(others, row.weight, first);
+    each_unit(first, [&](int i, unsigned at) RSM_INLINE_LAMBDA {
+      RSM_UNROLL
+      for (int k = 0; k < kUnitElements; ++k)
+        squares =
+            fmaf(Floats<kType>::element(added[i], k), Floats<kType>::element(added[i], k), squares);
+      if (row.residual_out != nullptr)
+        store_unit<kAligned>(row.residual_out, at, added[i]);
+      if (!is_one_batch)
+        store_unit<kAligned>(row.dest, at, added[i]);
     });
   }
   const float mean = over_workgroup(squares, [](float one, float next) { return one + next; }) /
-                     static_cast<float>(row_bytes >> 1);
-  const float factor = 1.0F / sqrtf(mean + norm.epsilon);
+                     static_cast<float>(row.bytes >> 1);
+  const float factor = 1.0F / sqrtf(mean + row.epsilon);
   RSM_NO_UNROLL
-  for (unsigned first = 0; first < row_bytes; first += RowBatch::kBytes) {
-    if (!is_one_batch) {
-      added.load(row, first, row_bytes);
-      other.load(norm.weight, first, row_bytes);
+  for (unsigned first = 0; first < row.bytes; first += kBatchBytes) {
+    if (RSM_RARELY(!is_one_batch)) {
+      load(added, row.dest, first);
+      load(others, row.weight, first);
     }
-    RowBatch::each(first, row_bytes, [&](int i, unsigned at) RSM_INLINE_LAMBDA {
-      UnitElements results = added.elements(i);
+    each_unit(first, [&](int i, unsigned at) RSM_INLINE_LAMBDA {
+      Floats<kType> results{};
       RSM_UNROLL
       for (int k = 0; k < kUnitElements; ++k)
-        results.stored[k] = Type::narrow(Type::widen(results.stored[k]) * factor *
-                                         Type::widen(other.elements(i).stored[k]));
-      store_unit(row, at, results);
+        results.values[k] =
+            Floats<kType>::element(added[i], k) * factor * Floats<kType>::element(others[i], k);
+      store_unit<kAligned>(row.dest, at, results.rounded());
     });
   }
+}
+
+// Turns the row of sums at `offset` in `dest` into the call's results.
+template <int kType>
+RSM_INLINE void finish_row(char *dest, size_t offset, unsigned row_bytes,
+                           const rocshmem_rmsnorm_t &norm) {
+  const NormRow row{
+      dest + offset,
+      norm.residual != nullptr ? static_cast<const char *>(norm.residual) + offset : nullptr,
+      norm.residual_out != nullptr ? static_cast<char *>(norm.residual_out) + offset : nullptr,
+      norm.weight,
+      row_bytes,
+      norm.epsilon};
+  if (RSM_RARELY((as_number(dest) | as_number(norm.residual) | as_number(norm.residual_out) |
+                  as_number(norm.weight)) %
+                     16 !=
+                 0))
+    normalize_row<kType, false>(row);
+  else
+    normalize_row<kType, true>(row);
   if (norm.fp8 != nullptr)
     quantize_row<kType>(dest, offset, row_bytes, norm);
 }
