@@ -85,11 +85,16 @@ def checks_for(setting: Setting, platform: str) -> list[Check]:
         Check("links", "bench/bench_links", [str(link_bytes), str(round_trips)], 2),
         Check("timings", "bench/bench_rocshmem", timings, 1),
         suite("rma", "rma_tests", "*", 6, ROCSHMEM_HEAP_SIZE="64M"),
-        suite("coll", "coll_test", f"-{left_out}", 6),
+        suite("coll", "coll_test", f"-{left_out}", 6, ROCSHMEM_TEAM_SCRATCH_SIZE="512K"),
         suite("tensor", "tensor_tests", "-Limits.*", 2, ROCSHMEM_HEAP_SIZE="1M"),
         suite("place", "place_test", "Job.*:Memory.*", 1),
         suite(
-            "gpucomm", "gpucomm_test", "-Local.*:Leaving.*", 2, ROCSHMEM_GPUCOMM_STAGING_SIZE="64k"
+            "gpucomm",
+            "gpucomm_test",
+            "-Local.*:Leaving.*",
+            2,
+            ROCSHMEM_GPUCOMM_STAGING_SIZE="64k",
+            ROCSHMEM_LARGE_PROTOCOL="direct",  # so that windows are used between devices too
         ),
     ]
     if setting.name == "ipc":  # The variables choose among the protocols within a node.

@@ -134,8 +134,9 @@ TEST_F(Collectives, LargeCallsAtEqualOffsetsAreNotPipelined) {
   test_barrier();
   for (const Kind kind : {kAllReduce, kReduceScatter, kBroadcast, kAllGather})
     for (const Placement placement : {kApart, kSameStart}) {
-      const Trial trial(comm, {kind, large_count(GA_FLOAT), GA_FLOAT, GA_PROD, ranks / 2},
-                        placement, 16);
+      // A direct reduce-scatter needs every block aligned to 16 bytes.
+      const size_t count = large_count(GA_FLOAT) + (kind == kReduceScatter ? 3 : 0);
+      const Trial trial(comm, {kind, count, GA_FLOAT, GA_PROD, ranks / 2}, placement, 16);
       trial.check();
       trial.check();
       EXPECT_EQ(test_has_pipelined(comm), can_pipeline() && !shares_buffers()) << kind;
