@@ -30,14 +30,15 @@ struct Gate {
 // True in the last workgroup to call, which then sees what all the others have stored. It follows a
 // __syncthreads(). `*finished` is zero before and after.
 __device__ inline bool finishes_last(unsigned *finished) {
-  bool is_last = false;
+  __shared__ bool is_last;
   if (threadIdx.x == 0) {
     __threadfence(); // Pairs with the fence below, in the last workgroup.
     is_last = atomicInc(finished, gridDim.x - 1) == gridDim.x - 1;
     if (is_last)
       __threadfence(); // Pairs with the fence above, in the other workgroups.
   }
-  return __syncthreads_or(is_last) != 0;
+  __syncthreads();
+  return is_last;
 }
 
 // The sum of `value` over this lane and the lower lanes of its wave. The whole wave calls.

@@ -12,6 +12,7 @@ enum rsm_problem_kind {
   RSM_NOT_SYMMETRIC,  /* range */
   RSM_NOT_REGISTERED, /* range */
   RSM_UNREACHABLE,    /* range */
+  RSM_NOT_GLOBAL,     /* range */
   RSM_NULL_BUFFER,    /* value: the bytes that are needed */
   RSM_MISALIGNED,     /* range, whose bytes are the alignment */
   RSM_BAD_COMPARISON, /* value */

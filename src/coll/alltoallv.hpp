@@ -31,6 +31,10 @@ struct Blocks {
   [[nodiscard]] RSM_INLINE Side side(int member) const {
     return buffer_side(static_cast<const char *>(start) + offset(member), bytes(member));
   }
+  // From the buffer's start to the end of a block, unless that is empty.
+  [[nodiscard]] RSM_INLINE Side up_to(int member) const {
+    return buffer_side(start, bytes(member) == 0 ? 0 : offset(member) + bytes(member));
+  }
 };
 
 // A receiver's entry payload to one sender. The first number is the block's offset in its region.
@@ -78,11 +82,6 @@ RSM_INLINE bool overlap(Side one, Side other) {
                      span_bytes(other));
 }
 
-// Whether a buffer starts in memory that the library does not know, as only a grid's may.
-template <class Group> RSM_INLINE bool is_plain(const Call &call, const void *start) {
-  return kIsGrid<Group> && start != nullptr && find_region(call, buffer_side(start, 1)) == nullptr;
-}
-
 // Whether the other members must push this member's blocks through its scratch.
 template <class Group> RSM_INLINE bool needs_staging(const Call &call, const Blocks &to) {
   return kIsGrid<Group> && to.start != nullptr && !find_symmetric(call, buffer_side(to.start, 1));
@@ -100,18 +99,17 @@ RSM_INLINE rsm_problem check_blocks(const Call &call, const Team &team, const Bl
     return rsm_describe(Group::lane() == 0 ? RSM_OVER_CAPACITY : RSM_NO_PROBLEM,
                         static_cast<int64_t>(to.offset(last) + to.bytes(last)),
                         static_cast<int64_t>(capacity), 0);
-  const bool checks_dest = !needs_staging<Group>(call, to);
-  const bool checks_source = !is_plain<Group>(call, from.start);
   RSM_NO_UNROLL
   for (int member = static_cast<int>(Group::lane()); member < team.pes.size;
        member += static_cast<int>(Group::size())) {
     // Check from the buffer's start, so that a wild displacement cannot pass by landing in another
     // allocation.
-    const Side dest =
-        buffer_side(to.start, to.bytes(member) == 0 ? 0 : to.offset(member) + to.bytes(member));
+    const Side dest = to.up_to(member);
     Regions found{};
-    const rsm_problem problem = check_sides(call, checks_dest ? dest : Side{},
-                                            checks_source ? from.side(member) : Side{}, found);
+    rsm_problem problem = kIsGrid<Group> ? check_any_memory(call, dest)
+                                         : check_sides(call, dest, from.side(member), found);
+    if (kIsGrid<Group> && problem.kind == RSM_NO_PROBLEM)
+      problem = check_any_memory(call, from.up_to(member));
     if (problem.kind != RSM_NO_PROBLEM)
       return problem;
     RSM_NO_UNROLL
@@ -288,8 +286,9 @@ RSM_INLINE int alltoallv_packed(const Call &call, rocshmem_team_t handle, void *
                                 const void *source, const size_t *source_bytes,
                                 const size_t *source_displacements) {
   static_assert(std::is_same_v<Group, Workgroup>);
-  const rsm_problem problem = rsm_check_count_arrays(handle, team_state(call.ctx, handle)->pes,
-                                                     dest_bytes, dest_displacements, source_bytes);
+  const rsm_problem problem =
+      rsm_check_count_arrays(handle, team_state(call.ctx, handle)->pes, dest_bytes,
+                             dest_displacements, source_bytes, source_displacements);
   if (problem.kind != RSM_NO_PROBLEM)
     return refuse_collective<Group>(call, handle, problem);
   find_counts(call, team_state(call.ctx, handle), dest_bytes, dest_displacements, source_bytes);

@@ -43,6 +43,24 @@ RSM_INLINE rsm_problem check_sides(const Call &call, Side dest, Side source, Reg
              : rsm_problem{};
 }
 
+// A grid's buffers may be in any memory. One that starts in a region must lie within it. Of any
+// other only this is known, that no allocation is so large as a negative number makes it.
+RSM_INLINE rsm_problem check_any_memory(const Call &call, Side side) {
+  constexpr size_t kBeyondAnyMemory = size_t{1} << 47;
+  if (span_bytes(side) == 0)
+    return {};
+  if (side.origin == nullptr)
+    return rsm_describe(RSM_NULL_BUFFER, side.high, 0, 0);
+  const rsm_region *const region = find_region(call, buffer_side(side.origin, 1));
+  const bool fits = region == nullptr
+                        ? span_bytes(side) < kBeyondAnyMemory
+                        : rsm_region_holds(region, lowest_address(side), span_bytes(side));
+  if (!fits)
+    return describe_side(
+        region != nullptr && region->peers != nullptr ? RSM_NOT_SYMMETRIC : RSM_UNREACHABLE, side);
+  return platform::is_global(side.origin) ? rsm_problem{} : describe_side(RSM_NOT_GLOBAL, side);
+}
+
 // Makes every check, and refuses a bad call. Tiles may interleave without sharing a byte, so they
 // are not checked for overlap. Each side is passed as an address and a length, because on AMD
 // arguments beyond 16 registers of structures go on the stack.

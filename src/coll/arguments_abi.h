@@ -52,20 +52,23 @@ RSM_SHARED struct rsm_problem rsm_check_alignment(const void *dest, const void *
                       (int64_t)alignment, 0);
 }
 
-/* Checks what a packed alltoallv needs to find its counts: two arrays to fill, and one to read. */
+/* Checks what a packed alltoallv needs to find its counts: two arrays to fill, and two to keep. */
 RSM_SHARED struct rsm_problem
 rsm_check_count_arrays(const uint64_t *handle, struct rsm_pe_range team, const size_t *dest_counts,
-                       const size_t *dest_displacements, const size_t *source_counts) {
+                       const size_t *dest_displacements, const size_t *source_counts,
+                       const size_t *source_displacements) {
   const size_t bytes = (size_t)team.size * sizeof(size_t);
   const uintptr_t counts = (uintptr_t)dest_counts;
-  const uintptr_t displacements = (uintptr_t)dest_displacements;
+  const uintptr_t offsets = (uintptr_t)dest_displacements;
   const uintptr_t sent = (uintptr_t)source_counts;
+  const uintptr_t origins = (uintptr_t)source_displacements;
   if (team.size == 0)
     return rsm_check_team(handle, team, 0);
-  if (counts == 0 || displacements == 0 || sent == 0)
+  if (counts == 0 || offsets == 0 || sent == 0 || origins == 0)
     return rsm_describe(RSM_NULL_BUFFER, (int64_t)bytes, 0, 0);
-  const bool overlap = rsm_overlap(counts, bytes, displacements, bytes) ||
-                       rsm_overlap(counts, bytes, sent, bytes) ||
-                       rsm_overlap(displacements, bytes, sent, bytes);
+  const bool overlap =
+      rsm_overlap(counts, bytes, offsets, bytes) || rsm_overlap(counts, bytes, sent, bytes) ||
+      rsm_overlap(counts, bytes, origins, bytes) || rsm_overlap(offsets, bytes, sent, bytes) ||
+      rsm_overlap(offsets, bytes, origins, bytes);
   return rsm_describe(overlap ? RSM_ARRAYS_OVERLAP : RSM_NO_PROBLEM, 0, 0, 0);
 }

@@ -41,16 +41,8 @@ RSM_INLINE rsm_problem check_grid_call(const Call &call, rocshmem_team_t handle,
       has_source ? tile.source.blocks(descriptor.blocks(RSM_SOURCE_BLOCKS, team.size)) : Side{}};
   RSM_UNROLL
   for (const Side side : sides) {
-    if (span_bytes(side) == 0)
-      continue;
-    if (side.origin == nullptr)
-      return rsm_describe(RSM_NULL_BUFFER, side.high, 0, 0);
-    // Only of the heap is it known where a buffer must end.
-    const rsm_region *const heap = &call.world()->heap;
-    if (!rsm_region_holds(heap, lowest_address(side), 1))
-      continue;
-    if (!rsm_region_holds(heap, lowest_address(side), span_bytes(side)))
-      return describe_side(RSM_NOT_SYMMETRIC, side);
+    if (const rsm_problem found = check_any_memory(call, side); found.kind != RSM_NO_PROBLEM)
+      return found;
     if (call.inspected() && Grid::share().lane == 0)
       check_allocation(call, side);
   }
@@ -144,8 +136,9 @@ RSM_INLINE int grid_alltoallv_packed(const Call &call, rocshmem_team_t handle, v
                                      size_t *dest_displacements, const void *source,
                                      const size_t *source_bytes,
                                      const size_t *source_displacements) {
-  const rsm_problem problem = rsm_check_count_arrays(handle, team_state(call.ctx, handle)->pes,
-                                                     dest_bytes, dest_displacements, source_bytes);
+  const rsm_problem problem =
+      rsm_check_count_arrays(handle, team_state(call.ctx, handle)->pes, dest_bytes,
+                             dest_displacements, source_bytes, source_displacements);
   return between_grid_barriers(
       call, handle, problem, [&](rsm_device_team *state) RSM_INLINE_LAMBDA {
         if (Grid::workgroup() == 0)

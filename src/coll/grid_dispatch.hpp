@@ -9,7 +9,7 @@
 //
 // rsm_choose_protocol() tells the first row from the next two. A member knows only its own memory,
 // so every large call enters the direct protocol, and the entry payloads then decide. With no
-// scratch, or with a member that calls from a single workgroup, the slow paths of dispatch.hpp and
+// scratch, or with a member that makes a _wg call, the slow paths of dispatch.hpp and
 // allreduce.hpp take the pipeline's place.
 #pragma once
 
@@ -206,7 +206,7 @@ RSM_INLINE rsm_ll_plan plan_ll(const Team &team, const Signature &signature, con
                                const Output &output) {
   rsm_ll_plan plan = rsm_plan_ll(describe_ll_call(team, signature, output), team.member_areas,
                                  as_number(output.dest) | as_number(source));
-  plan.share = rsm_ll_share(&plan, Output::kInRows, Grid::workgroups());
+  rsm_divide_ll(&plan, Output::kInRows, Grid::workgroups(), Grid::size());
   return plan;
 }
 
@@ -259,6 +259,7 @@ RSM_INLINE void collective_by_grid(const Call &call, rsm_device_team *state,
     if (!RSM_RARELY(outcome != Outcome::kDone))
       return;
   }
+  fail_if_destroyed(call, state);
   if (plan.protocol != RSM_LARGE || RSM_RARELY(call.inspected())) {
     begin_grid_call(launch);
     if (RSM_RARELY(call.inspected()))
@@ -276,6 +277,7 @@ RSM_INLINE void collective_by_grid(const Call &call, rsm_device_team *state,
 // Starts a grid's call on a team that spans nodes, which one workgroup makes alone.
 RSM_INLINE MultinodeArgs begin_across_nodes(const Call &call, rsm_device_team *state,
                                             const Tile<0> &tile, Descriptor descriptor) {
+  fail_if_destroyed(call, state);
   if (call.inspected())
     inspect_collective<Workgroup>(call, state, signature_of(tile, descriptor));
   return {find_buffers(call, state->pes.size, tile, descriptor, true), tile, descriptor};

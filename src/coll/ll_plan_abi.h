@@ -51,6 +51,7 @@ struct rsm_ll_plan {
   unsigned last_shot;   /* the offset of the results in a part */
 
   unsigned share; /* the columns, or the rows, that each workgroup takes */
+  unsigned lanes; /* of a workgroup, that take columns */
 };
 
 RSM_SHARED unsigned rsm_slice_bytes(unsigned bytes, int members) {
@@ -118,14 +119,21 @@ RSM_SHARED struct rsm_ll_plan rsm_plan_ll(struct rsm_ll_call call, char *const *
       is_small_broadcast && call.rank == call.root ? root_part : stride * (unsigned)call.rank,
       root_part,
       two_shot ? part_bytes / 2 : 0,
+      0,
       0};
   return plan;
 }
 
-/* Divides the rows, or whole waves' worth of columns, among the workgroups. */
-RSM_SHARED unsigned rsm_ll_share(const struct rsm_ll_plan *plan, bool in_rows,
-                                 unsigned workgroups) {
-  const unsigned unit = in_rows ? 1 : 64;
-  return ((in_rows ? plan->rows : plan->columns) + unit * workgroups - 1) / (unit * workgroups) *
-         unit;
+/* Divides the rows or the columns among the workgroups. A wave waits for all its columns together,
+ * so they must never lie on both sides of the end of another member's share. Shares are therefore
+ * multiples of the widest wave, and so are the lanes, unless they are a power of two below it. */
+RSM_SHARED void rsm_divide_ll(struct rsm_ll_plan *plan, bool in_rows, unsigned workgroups,
+                              unsigned threads) {
+  enum { WIDEST_WAVE = 64 };
+  const unsigned unit = in_rows ? 1 : (unsigned)WIDEST_WAVE;
+  plan->share =
+      ((in_rows ? plan->rows : plan->columns) + unit * workgroups - 1) / (unit * workgroups) * unit;
+  plan->lanes = threads >= WIDEST_WAVE ? threads / WIDEST_WAVE * WIDEST_WAVE : WIDEST_WAVE / 2;
+  while (plan->lanes > threads)
+    plan->lanes /= 2;
 }

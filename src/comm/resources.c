@@ -49,10 +49,13 @@ static rsm_status create_memory(struct rsm_world *world, const char *call_name) 
     size_t total_bytes = 0;
     (void)hipMemGetInfo(&free_bytes, &total_bytes);
     world->memory.base = NULL;
+    const struct rsm_setting *scratch = &world->config.team_scratch;
+    const struct rsm_setting *largest =
+        rsm_scratch_pool_bytes(world) > (size_t)heap_size->value ? scratch : heap_size;
     const struct rsm_text advice =
-        heap_size->variable ? rsm_format("Lower %s (now \"%s\"), which counts bytes per PE",
-                                         heap_size->variable, heap_size->text)
-                            : rsm_format("Free some memory, or use fewer communicators");
+        largest->variable ? rsm_format("Lower %s (now \"%s\"), which counts bytes per PE",
+                                       largest->variable, largest->text)
+                          : rsm_format("Free some memory, or use fewer communicators");
     return RSM_REFUSE(call_name,
                       "cannot allocate a symmetric heap of %lld bytes, and %zu for teams, on "
                       "device %d, which has %zu free: %s. %s.",

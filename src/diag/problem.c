@@ -164,6 +164,11 @@ struct rsm_text rsm_problem_text(const struct rsm_world *world, struct rsm_probl
     return rsm_format("the device cannot reach all %ld bytes at %s. Pass device, managed or pinned "
                       "memory, and check the count.",
                       problem.range.bytes, address_text(world, problem.range.address).text);
+  case RSM_NOT_GLOBAL:
+    return rsm_format(
+        "the buffer at %#lx is in shared memory or on a stack, which other workgroups "
+        "cannot reach. Pass global memory.",
+        problem.range.address);
   case RSM_NULL_BUFFER:
     return rsm_format("a pointer is null where %ld bytes are needed.", problem.value);
   case RSM_MISALIGNED:

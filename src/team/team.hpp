@@ -19,8 +19,15 @@ RSM_INLINE char *own_area(const rsm_device_team &team) {
          rsm_member_table_offset(team.pes.size);
 }
 
+// The host has checked a stream call's team, but a graph may be launched after the team's end.
+RSM_INLINE void fail_if_destroyed(const Call &call, const rsm_device_team *team) {
+  if (RSM_RARELY(team->pes.size == 0))
+    fail(call,
+         rsm_describe(RSM_BAD_TEAM, as_number(RSM_TEAM_HANDLE(team - call.world()->teams)), 0, 0));
+}
+
 // Each member's scratch, once it is open; see scratch_abi.h.
-RSM_INLINE char **member_scratch(const rsm_device_team &team) {
+RSM_INLINE char **member_slabs(const rsm_device_team &team) {
   return const_cast<char **>(platform::as_global(team.member_areas)) - team.pes.size;
 }
 

@@ -13,7 +13,7 @@
  *            +-------------------------+
  *            | rsm_signature_slots[n]  | [i]: member i   coll/agreement.hpp, multinode.hpp
  *            +-------------------------+
- *            | char *member_scratch[n] | the owner       coll/protocol/offers.hpp
+ *            | char *member_slabs[n]   | the owner       coll/protocol/offers.hpp
  *            +-------------------------+
  *            | char *member_areas[n]   | the owner's     team/teams.c
  *            | rsm_node_table[n + 1]   | host, once

@@ -281,7 +281,8 @@ void rsm_destroy_team(const struct rsm_call *call, rocshmem_team_t team) {
     return;
   rsm_order_finish(call, rsm_find_team(teams, team)->order);
   rsm_release_scratch(call, rsm_find_team(teams, team));
-  const struct rsm_device_team none = {0};
+  /* A graph may outlive the team. This sends its small calls to a path that tests the team. */
+  const struct rsm_device_team none = {.ll_cleared_at = 0 - (uint64_t)UINT32_MAX};
   rsm_copy(call, &call->world->on_device->teams[record], &none, sizeof none);
   pthread_mutex_lock(&teams->lock);
   free_slot(&teams->slots[teams->slot_of_record[record]]);

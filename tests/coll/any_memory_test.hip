@@ -238,6 +238,64 @@ TEST(GridBarrier, DISABLED_TheGridIsNotResident) {
   test::finish_everywhere();
 }
 
+// test_fatal.py runs this too.
+TEST_F(GridMemory, DISABLED_AGraphOutlivesItsTeam) {
+  const size_t count = std::stoul(getenv("ROCSHMEM_TEST_COUNT"));
+  const test::DeviceArray<float> numbers(count);
+  hipStream_t stream = nullptr;
+  ASSERT_EQ(hipStreamCreate(&stream), hipSuccess);
+  std::optional<Team> team(std::in_place, world, 0, 1, world.size());
+  const Graph graph(stream, [&] {
+    rocshmem_float_sum_reduce_on_stream(team->handle, numbers.data(), numbers.data(), count,
+                                        stream);
+  });
+  team.reset();
+  graph.launch(stream);
+  test::finish_everywhere();
+}
+
+// This makes only the check, because a whole call would take long to compile.
+__global__ void check_memories(const float *global, int *kinds) {
+  using namespace rocshmem_detail;
+  __shared__ float shared[4];
+  const rocshmem_detail::Call call(ROCSHMEM_CTX_DEFAULT, "", true);
+  kinds[0] = check_any_memory(call, buffer_side(global, sizeof shared)).kind;
+  kinds[1] = check_any_memory(call, buffer_side(shared, sizeof shared)).kind;
+}
+
+TEST_F(GridMemory, SharedMemoryIsRefused) {
+#ifdef __HIP_PLATFORM_CPU__
+  GTEST_SKIP() << "the CPU executor has only one kind of memory";
+#endif
+  const test::DeviceArray<float> global(4);
+  const test::DeviceArray<int> kinds(2);
+  check_memories<<<1, 1>>>(global.data(), kinds.data());
+  test::finish_everywhere();
+  EXPECT_EQ(kinds.read(), (std::vector<int>{RSM_NO_PROBLEM, RSM_NOT_GLOBAL}));
+}
+
+TEST_F(GridMemory, APackedAlltoallvRefusesBadDisplacements) {
+  if (getenv("ROCSHMEM_CHECK") != nullptr)
+    GTEST_SKIP() << "a refusal in a kernel ends a checked job";
+  const size_t members = world.size();
+  const test::DeviceArray<char> data(2 * members);
+  const test::DeviceArray<size_t> found(2 * members);
+  const test::DeviceArray<size_t> counts(std::vector<size_t>(members, 1));
+  const test::DeviceArray<size_t> displacements(std::vector<size_t>(members, SIZE_MAX));
+  const test::DeviceArray<int> status(1);
+  ASSERT_EQ(rocshmem_alltoallvmem_packed_on_stream(
+                world.handle, data.data(), members, found.data(), found.data() + members,
+                data.data() + members, counts.data(), displacements.data(), status.data(), nullptr),
+            0);
+  test::finish_everywhere();
+  EXPECT_NE(status.read()[0], 0);
+  // The call would overwrite these before it has used them.
+  for (const size_t *aliased : {found.data(), found.data() + members})
+    EXPECT_NE(rocshmem_alltoallvmem_packed_on_stream(world.handle, data.data(), members, found.data(), found.data() + members,
+                                                     data.data() + members, counts.data(), aliased, nullptr, nullptr), 0);
+  test::finish_everywhere();
+}
+
 using GridPool = GridMemory;
 
 TEST_F(GridPool, TeamsGetSmallSlabsAndThenNone) {
@@ -265,6 +323,15 @@ TEST_F(GridPool, MembersWhoseSlabsDifferUseTheSmallest) {
     stage.home = plain();
     for (const Form &form : stream_forms())
       run_each_protocol(form, team);
+    if (taken < RSM_SLABS || world.size() == 1)
+      continue;
+    // The other PEs have given back the slabs that they took for the team in vain.
+    std::deque<Team> others;
+    while (others.size() < RSM_FULL_SLABS - 1)
+      stage.open_scratch(others.emplace_back(world, 0, 1, world.size() - 1));
+    if (others.back().rank() >= 0) {
+      EXPECT_EQ(record_of(others.back()).scratch.bytes, full);
+    }
   }
 }
 

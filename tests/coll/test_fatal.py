@@ -107,6 +107,13 @@ class Grids(unittest.TestCase):
     def test_counts_that_take_different_protocols(self):
         self.expect_disagreement([("count", 4), ("count", 16)])
 
+    def test_a_graph_that_outlives_its_team_is_reported(self):
+        for count in (16, 4096, 1 << 20):
+            with self.subTest(count=count):
+                job = run_job(2, "AGraphOutlivesItsTeam", ROCSHMEM_TEST_COUNT=str(count))
+                self.assertEqual(job.returncode, 1, job.stderr)
+                self.assertRegex(job.stderr, "_on_stream: the team .* is invalid: it was destroyed")
+
     def test_a_grid_that_is_not_resident_is_reported(self):
         job = run_job(1, "TheGridIsNotResident", ROCSHMEM_TIMEOUT="1")
         self.assertEqual(job.returncode, 1, job.stderr)

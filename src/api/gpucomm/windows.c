@@ -99,7 +99,7 @@ static bool open_window(const struct rsm_ga_collective *collective, gpudata *buf
 
 /* Whether the world's collective can run on this rank's ranges, and at its full speed. */
 static bool suits_windows(const struct rsm_ga_collective *collective) {
-  if (!collective->dest.buffer) /* The world's rooted reduction needs a dest on every rank. */
+  if (!collective->dest.buffer) /* A direct rooted reduction needs a dest on every rank. */
     return false;
   return collective->source.buffer->shareable && collective->dest.buffer->shareable &&
          (collective->source.offset | collective->dest.offset) % RSM_GA_ALIGNMENT == 0;

@@ -3,8 +3,7 @@
 // area, and match a workgroup's call packet for packet. Larger ones use the team's scratch.
 //
 //   one-shot   1. send      Store the source, or its block j, in member j's buffer.
-//              2. combine   Reduce all members' packets in rank order. A move delivers them
-//              instead.
+//              2. combine   Reduce the packets in rank order; or, in a move, deliver them.
 //
 //   two-shot   1. send      Store slice j of the source in member j's buffer.
 //              2. combine   Reduce the own slice, and store the result in every member's buffer.
@@ -22,7 +21,7 @@
 // A workgroup finishes each step for all its columns, in rising order, before it starts the next.
 // So the members' grids may differ, and need not be resident all at once.
 //
-// A member that makes a call in scratch with a single workgroup takes the direct protocol. The
+// A member that makes a _wg call of a size for scratch takes the direct protocol instead. The
 // grids see its entry payload while they wait, give up, and follow it. No member can have finished
 // the call by then, and none has overwritten a source.
 //
@@ -164,6 +163,8 @@ template <int kOperation, int kCode, LLShape kShape, class Output> class GridLL 
   static constexpr bool kSendsOwn =
       kOperation == RSM_OP_ALLGATHER || (kBroadcasts && !kMayBeSliced) || kShape == LLShape::kQuick;
 
+  static constexpr unsigned kIdleLane = 1U << 30; // beyond every column
+
   // Columns [first, end) of a buffer, or of one row.
   struct Columns {
     unsigned first, end;
@@ -175,7 +176,8 @@ public:
   // This reads no memory, and so overlaps a stream call's predecessor.
   RSM_INLINE GridLL(const LLCall<Output> &given, Team &team)
       : given_(given), plan_(given.plan), team_(team), call_(given.caller, team, given.signature),
-        lane_(platform::computed_here(Grid::lane())), flags_(0, given.signature.digest()) {
+        lane_(platform::computed_here(Grid::lane() < plan_.lanes ? Grid::lane() : kIdleLane)),
+        flags_(0, given.signature.digest()) {
     flags_.low = platform::computed_here(flags_.low);
     flags_.high = platform::computed_here(flags_.high);
   }
@@ -201,7 +203,7 @@ public:
     else
       run_from(own_first);
     // Every workgroup must hear from every member, or it could miss that the others give up.
-    if (!Output::kInRows && (kBroadcasts || !has_received) && lane_ == Grid::size() - 1)
+    if (!Output::kInRows && (kBroadcasts || !has_received) && lane_ == plan_.lanes - 1)
       hear_from_all();
     platform::complete_stores();
     if (RSM_RARELY(Grid::any(gave_up_ || call_.is_busy()))) {
@@ -280,11 +282,11 @@ private:
   }
 
   // The column of item i, in the batch that starts at `column`.
-  static RSM_INLINE unsigned column_of(unsigned column, int i) {
-    return column + i / kMembers * Grid::size();
+  [[nodiscard]] RSM_INLINE unsigned column_of(unsigned column, int i) const {
+    return column + i / kMembers * plan_.lanes;
   }
 
-  static RSM_INLINE bool exists(const Columns &columns, unsigned column, int i) {
+  [[nodiscard]] RSM_INLINE bool exists(const Columns &columns, unsigned column, int i) const {
     return i < kMembers || column_of(column, i) < columns.end;
   }
 
@@ -386,7 +388,7 @@ private:
     AwaitedPackets awaited{
         own_ + (buffer_ + ids[0].packet),
         plan_.part_stride,
-        Grid::size() * RSM_WIRE_BYTES,
+        plan_.lanes * RSM_WIRE_BYTES,
         kBroadcasts ? static_cast<int>(plan_.root_part - root() * plan_.part_stride) : 0,
         ids[0].member,
         0,
@@ -427,7 +429,7 @@ private:
     const auto each_column = [&](auto step) RSM_INLINE_LAMBDA {
       RSM_NO_UNROLL
       for (unsigned column = columns.first + lane_; column < columns.end;
-           column += kColumns * Grid::size()) {
+           column += kColumns * plan_.lanes) {
         step(column);
         if (kIsQuick)
           break;
@@ -510,7 +512,7 @@ private:
     // Every member has entered, so no long wait is left; see rma/kernel_call.h. If this grid still
     // has much to do, its successor's workgroups would be spread unevenly around it.
     if (kReduces && !kIsGeneral && given_.launch.is_stream_call &&
-        (kIsPair || plan_.share <= Grid::size()))
+        (kIsPair || plan_.share <= plan_.lanes))
       platform::admit_next_launch();
     RSM_UNROLL
     for (int i = 0; i < kColumns; ++i)
@@ -613,7 +615,7 @@ RSM_INLINE Outcome choose_shape(const LLCall<Output> &given) {
   const rsm_ll_plan &plan = given.plan;
   const bool is_pair = plan.members == 2 && plan.slice == 0;
   if constexpr (!Output::kInRows) {
-    if (plan.share <= Grid::size()) {
+    if (plan.share <= plan.lanes) {
       if (is_pair)
         return run_ll_if_it_suits<kOperation, kCode, LLShape::kQuickPair>(given);
       if constexpr (kOperation != RSM_OP_ALLTOALL) {

@@ -40,13 +40,22 @@ struct Terms {
   bool values_match, any_stages_own_part;
 };
 
-// Gives the number of the team's slab, which it takes from the pool if need be, or `pool.slabs`.
-RSM_INLINE unsigned take_slab(rsm_device_world *world, const rsm_device_team *team) {
-  rsm_scratch_pool &pool = world->scratch;
-  const auto owner = static_cast<uint32_t>(team - world->teams + 1);
+RSM_INLINE uint32_t owner_of(const rsm_device_world *world, const rsm_device_team *team) {
+  return static_cast<uint32_t>(team - world->teams + 1);
+}
+
+// These two give the number of a slab, or the pool's number of slabs if there is none.
+RSM_INLINE unsigned find_slab(const rsm_device_world *world, uint32_t owner) {
   unsigned slab = 0;
-  while (slab < pool.slabs && platform::load_relaxed(&pool.owners[slab]) != owner)
+  while (slab < world->scratch.slabs &&
+         platform::load_relaxed(&world->scratch.owners[slab]) != owner)
     ++slab;
+  return slab;
+}
+
+RSM_INLINE unsigned take_slab(rsm_device_world *world, uint32_t owner) {
+  rsm_scratch_pool &pool = world->scratch;
+  unsigned slab = find_slab(world, owner);
   if (slab < pool.slabs)
     return slab;
   for (slab = 0; slab < pool.slabs; ++slab)
@@ -58,8 +67,8 @@ RSM_INLINE unsigned take_slab(rsm_device_world *world, const rsm_device_team *te
 // Called by one workgroup. Zeroes all the flags in the team's slab, and fills in the offer's slab.
 RSM_INLINE void open_slab(rsm_device_world *world, const rsm_device_team *team, Offer &offer) {
   const rsm_scratch_pool &pool = world->scratch;
-  const auto slab = static_cast<unsigned>(
-      Workgroup::from_first_lane(Workgroup::lane() == 0 ? take_slab(world, team) : 0));
+  const auto slab = static_cast<unsigned>(Workgroup::from_first_lane(
+      Workgroup::lane() == 0 ? take_slab(world, owner_of(world, team)) : 0));
   if (slab == pool.slabs)
     return;
   char *const start = pool.start + rsm_slab_offset(pool.full_slab_bytes, slab);
@@ -154,8 +163,12 @@ RSM_OUT_OF_LINE Terms exchange_offers(Caller caller, rsm_device_team *team, bool
   platform::acquire(); // Pairs with the release in open_slab().
   if (!rsm_scratch_is_usable(terms.scratch_bytes, team->pes.size)) {
     // A workgroup that starts after this store finds no scratch either, and so acts as this one.
-    if (Grid::share().lane == 0)
+    if (Grid::share().lane == 0) {
       team->scratch.opened_at = rsm_ended_calls(team);
+      if (const unsigned slab = find_slab(caller.world, owner_of(caller.world, team));
+          slab < caller.world->scratch.slabs)
+        platform::store_relaxed(&caller.world->scratch.owners[slab], 0U);
+    }
     terms.scratch_bytes = 0;
     return terms;
   }
@@ -164,8 +177,7 @@ RSM_OUT_OF_LINE Terms exchange_offers(Caller caller, rsm_device_team *team, bool
   for (auto member = static_cast<int>(Grid::lane()); member < team->pes.size;
        member += static_cast<int>(Grid::size())) {
     const auto offer = bit_cast<Offer>(platform::load_relaxed(offer_from(team, member)));
-    member_scratch(*team)[member] =
-        team->member_areas[member] + offer.slab_distance * kAreaAlignment;
+    member_slabs(*team)[member] = team->member_areas[member] + offer.slab_distance * kAreaAlignment;
   }
   gather_stores<Workgroup>();
   return terms;

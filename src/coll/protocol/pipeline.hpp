@@ -15,8 +15,8 @@
 //
 //   allgather, alltoall   one step for each chunk, after which each member copies its buffer out
 //   reduce-scatter        the same, but each member reduces its buffer into its dest
-//   allreduce, reduce     two steps: slice j goes to member j, which reduces it and sends the
-//   result broadcast             the same two steps, in which only the root has operands
+//   allreduce, reduce     two steps: member j gets slice j, reduces it, and sends the result
+//   broadcast             the same two steps, in which only the root has operands
 //
 // A buffer needs no acknowledgement. A member that has set its flag in step s + 1 has finished with
 // the data of step s, and only step s + 2 overwrites that. While some channels wait, others move
@@ -70,7 +70,7 @@ class Channel {
 public:
   RSM_INLINE Channel(Caller caller, const Team &team, const Terms &terms, const PipelinePlan &plan,
                      unsigned index)
-      : caller_(caller), team_(team), plan_(plan), members_(member_scratch(team)),
+      : caller_(caller), team_(team), plan_(plan), members_(member_slabs(team)),
         flags_(rsm_scratch_flags_offset(terms.scratch_bytes) + index * team.pes.size * 8),
         buffers_(rsm_scratch_pipeline_offset(terms.scratch_bytes) +
                  2 * index * plan.parts * plan.part_bytes),

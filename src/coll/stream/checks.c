@@ -42,7 +42,8 @@ static rsm_status check_alltoallv(const struct rsm_call *call, const struct rsm_
   if (!task->is_packed)
     return RSM_OK;
   RSM_TRY(rsm_reject(call, rsm_check_count_arrays(task->team, team->pes, task->dest_bytes,
-                                                  task->dest_displacements, task->source_bytes)));
+                                                  task->dest_displacements, task->source_bytes,
+                                                  task->source_displacements)));
   if (task->status)
     RSM_TRY(check_buffer(call, task->status, sizeof *task->status));
   return task->capacity == 0 ? RSM_OK : check_buffer(call, task->dest, task->capacity);

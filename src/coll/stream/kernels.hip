@@ -44,7 +44,9 @@ __global__ void __launch_bounds__(RSM_STREAM_THREADS, 4)
 __global__ void __launch_bounds__(RSM_STREAM_THREADS, 4) counts_kernel(rsm_collective_task task) {
   platform::await_previous_launch();
   const Call call(task.call, false);
-  find_counts(call, team_state(call.ctx, task.team), const_cast<size_t *>(task.dest_bytes),
+  rsm_device_team *const team = team_state(call.ctx, task.team);
+  fail_if_destroyed(call, team);
+  find_counts(call, team, const_cast<size_t *>(task.dest_bytes),
               const_cast<size_t *>(task.dest_displacements), task.source_bytes);
   count_as_finished(task.timeline);
 }
@@ -54,8 +56,7 @@ __global__ void __launch_bounds__(RSM_STREAM_THREADS, 4)
   platform::await_previous_launch();
   const Call call(task.call, false);
   rsm_device_team *const team = team_state(call.ctx, task.team);
-  if (team->pes.size == 0)
-    fail(call, rsm_describe(RSM_BAD_TEAM, as_number(task.team), 0, 0));
+  fail_if_destroyed(call, team);
   // A task with a count only announces a call, which is counted when it is made.
   if (call.inspected() && task.count == 0 && task.operation != RSM_OP_REFUSED &&
       Workgroup::lane() == 0)

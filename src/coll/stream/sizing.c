@@ -7,15 +7,6 @@
 #include "rma/host.h"
 #include "team/scratch.h"
 #include "team/stream_order.h"
-static int knob(const char *n, int d) {
-  extern char *getenv(const char *);
-  extern int atoi(const char *);
-  static int v[4];
-  int i = n[2] - '0';
-  if (!v[i])
-    v[i] = 1 + (getenv(n) ? atoi(getenv(n)) : d);
-  return v[i] - 1;
-}
 
 /* A grid's workgroups. */
 struct size {
@@ -30,7 +21,7 @@ static unsigned at_most(size_t wanted, unsigned most) {
 /* A short call ends with its busiest compute unit, so all that it uses should have equal work. */
 static unsigned evenly(const struct rsm_world *world, unsigned workgroups) {
   const unsigned units = world->collectives->compute_units;
-  return workgroups <= units || !knob("K_0", 1) ? workgroups : workgroups / units * units;
+  return workgroups <= units ? workgroups : workgroups / units * units;
 }
 
 /* A lane for each column, or with RMSNorm a workgroup for each row; see protocol/grid_ll.hpp. */
@@ -69,10 +60,9 @@ static struct size size_for_reduction(const struct rsm_world *world, size_t all_
   const size_t busy = all_bytes / (size_t)members / RSM_PIECE_LANE_BYTES /
                       RSM_STREAM_REDUCTION_THREADS / RSM_FEW_PIECES;
   const unsigned needed = rsm_workgroups_for(all_bytes, most);
-  const unsigned even = knob("K_1", 1) && busy <= needed ? evenly(world, needed) : needed;
-  return (struct size){even, busy <= needed   ? even
-                             : knob("K_2", 0) ? evenly(world, at_most(busy, most_useful))
-                                              : at_most(busy, most_useful)};
+  if (busy > needed)
+    return (struct size){needed, at_most(busy, most_useful)};
+  return (struct size){evenly(world, needed), evenly(world, needed)};
 }
 
 /* `third` is a third of the workgroups of the task's kernel that this PE can have resident. */
@@ -150,7 +140,9 @@ struct rsm_collective_grid rsm_choose_grid(const struct rsm_world *world,
                         ? task->reserved_workgroups
                         : size.useful;
   if (is_ll) {
-    const unsigned share = task->plan.share = rsm_ll_share(&task->plan, in_rows, grid.workgroups);
+    rsm_divide_ll(&task->plan, in_rows, grid.workgroups,
+                  rsm_collective_threads(grid.kernel, task->operation));
+    const unsigned share = task->plan.share;
     grid.workgroups = ((in_rows ? task->plan.rows : task->plan.columns) + share - 1) / share;
   }
   grid.may_start_early = grid.workgroups <= size.needed;

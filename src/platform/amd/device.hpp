@@ -175,6 +175,16 @@ RSM_INLINE void skip_rest_of_kernel() {}
 
 RSM_INLINE uint32_t computed_here(uint32_t value) { return value; }
 
+RSM_INLINE bool is_global([[maybe_unused]] const void *pointer) {
+#ifdef __HIP_DEVICE_COMPILE__
+  using Flat = const __attribute__((address_space(0))) void;
+  return !__builtin_amdgcn_is_shared((Flat *)pointer) &&
+         !__builtin_amdgcn_is_private((Flat *)pointer);
+#else
+  return true;
+#endif
+}
+
 // A pointer that was loaded from memory would otherwise give flat accesses. Those complete out of
 // order, so a wait for one of them is a wait for all.
 template <class T> RSM_INLINE T *as_global(T *pointer) {

@@ -99,6 +99,8 @@ inline void skip_rest_of_kernel() {}
 
 inline uint32_t computed_here(uint32_t value) { return value; }
 
+inline bool is_global(const void * /*pointer*/) { return true; }
+
 template <class T> T *as_global(T *pointer) { return pointer; }
 
 // Waiting and stopping.

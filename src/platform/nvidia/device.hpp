@@ -194,6 +194,14 @@ RSM_INLINE uint32_t computed_here(uint32_t value) {
 
 RSM_INLINE void skip_rest_of_kernel() { asm volatile("exit;" ::: "memory"); }
 
+RSM_INLINE bool is_global([[maybe_unused]] const void *pointer) {
+#ifdef __CUDA_ARCH__
+  return __isShared(pointer) == 0 && __isLocal(pointer) == 0;
+#else
+  return true;
+#endif
+}
+
 // Generic accesses are as fast as global ones here.
 template <class T> RSM_INLINE T *as_global(T *pointer) { return pointer; }
 

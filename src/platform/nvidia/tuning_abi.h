@@ -1,4 +1,5 @@
-/* Tuning constants, measured on an H100. src/platform/README.md says what each one sets. */
+/* Tuning constants, measured on an H100 or H200, except those for links between devices.
+ * src/platform/README.md says what each one sets. */
 #pragma once
 
 enum {
