@@ -291,8 +291,10 @@ TEST_F(GridMemory, APackedAlltoallvRefusesBadDisplacements) {
   EXPECT_NE(status.read()[0], 0);
   // The call would overwrite these before it has used them.
   for (const size_t *aliased : {found.data(), found.data() + members})
-    EXPECT_NE(rocshmem_alltoallvmem_packed_on_stream(world.handle, data.data(), members, found.data(), found.data() + members,
-                                                     data.data() + members, counts.data(), aliased, nullptr, nullptr), 0);
+    EXPECT_NE(rocshmem_alltoallvmem_packed_on_stream(
+                  world.handle, data.data(), members, found.data(), found.data() + members,
+                  data.data() + members, counts.data(), aliased, nullptr, nullptr),
+              0);
   test::finish_everywhere();
 }
 

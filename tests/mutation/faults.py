@@ -90,9 +90,9 @@ FAULTS = [
     ),
     Fault(
         "every_workgroup_gets_a_residency_slot",
-        "coll/stream/launch.c",
-        "limits->residency.count = limits->most_workgroups;",
-        "limits->residency.count = UINT_MAX;",
+        "coll/stream/sizing.c",
+        "(struct rsm_residency_slots){limits->taken_slots, third};",
+        "(struct rsm_residency_slots){limits->taken_slots, UINT_MAX};",
         "coll.crowded",
         ("coll_test",),
     ),

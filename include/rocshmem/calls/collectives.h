@@ -10,10 +10,10 @@
  * and `source` is symmetric or registered with rocshmem_buffer_register, but an _on_stream or _grid
  * call takes any memory that the device can reach, at any alignment.
  *
- * No PE's buffers are touched before
- * that PE has called. On return, `dest` is complete and `source` may be reused, so calls need no
- * barrier between them. A call with an int result returns 0, or prints the cause and returns
- * non-zero. Bad input to any other call ends the job, as do members that disagree. */
+ * No PE's buffers are touched before that PE has called. On return, `dest` is complete and `source`
+ * may be reused, so calls need no barrier between them. A call with an int result returns 0, or
+ * prints the cause and returns non-zero. Bad input to any other call ends the job, as do members
+ * that disagree. */
 
 /* rocshmem/detail/api/shmem/families_abi.h explains the macros of this list. */
 

@@ -21,10 +21,10 @@
 // and `source` is symmetric or registered with rocshmem_buffer_register, but an _on_stream or _grid
 // call takes any memory that the device can reach, at any alignment.
 //
-// No PE's buffers are touched before
-// that PE has called. On return, `dest` is complete and `source` may be reused, so calls need no
-// barrier between them. A call with an int result returns 0, or prints the cause and returns
-// non-zero. Bad input to any other call ends the job, as do members that disagree.
+// No PE's buffers are touched before that PE has called. On return, `dest` is complete and `source`
+// may be reused, so calls need no barrier between them. A call with an int result returns 0, or
+// prints the cause and returns non-zero. Bad input to any other call ends the job, as do members
+// that disagree.
 //
 // Implementation (in a kernel, one template serves threads, waves and workgroups)
 //   in a kernel   rocshmem_detail::barrier                    src/coll/barrier.hpp

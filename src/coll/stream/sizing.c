@@ -41,8 +41,7 @@ static struct size size_for_ll(const struct rsm_world *world,
 static struct size size_for_move(const struct rsm_world *world,
                                  const struct rsm_collective_task *task, size_t all_bytes,
                                  unsigned most) {
-  /* Only the device knows an alltoallv's lengths, so what is known of its buffers bounds its grid.
-   */
+  /* Only the device knows an alltoallv's lengths, so its buffers' room bounds its grid. */
   if (task->operation == RSM_OP_ALLTOALLV) {
     const size_t dest_room =
         task->is_packed ? task->capacity : rsm_heap_room_after(world, task->dest);
@@ -103,8 +102,7 @@ static enum rsm_collective_kernel kernel_for(const struct rsm_team *team,
   return team->nodes > 1 && !has_own_way ? RSM_MULTINODE_KERNEL : RSM_NODE_KERNEL;
 }
 
-/* Reservations count in the usual workgroups, which may be smaller than those of the task's kernel.
- */
+/* Reservations count in the usual workgroups, which may be smaller than this kernel's. */
 static unsigned reserve(const struct rsm_world *world, const struct rsm_team *team, unsigned wanted,
                         unsigned third) {
   const unsigned budget = world->collectives->most_workgroups;
