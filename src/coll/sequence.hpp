@@ -152,12 +152,9 @@ public:
   }
 
   [[nodiscard]] RSM_INLINE uint64_t last_ticket() const { return last_ticket_; }
-  [[nodiscard]] RSM_INLINE bool is_busy() const {
-    return last_ticket_ >= ticket(team, kCollective);
-  }
 
   RSM_INLINE void fail_if_busy() const {
-    if (RSM_RARELY(is_busy()))
+    if (RSM_RARELY(last_ticket_ >= ticket(team, kCollective)))
       fail_as_busy(caller);
   }
 

@@ -15,6 +15,10 @@ extern const bool rsm_device_is_host;
  * called during a capture, and leaves no error for hipGetLastError. */
 bool rsm_device_reaches(const void *address, size_t bytes);
 
+/* An allocation in a graph gets its memory only when the graph runs, and the driver does not know
+ * its address before. This is true for any such unknown address while `stream` is captured. */
+bool rsm_may_be_graph_allocation(const void *address, hipStream_t stream);
+
 /* Memory that the processes of a node share. */
 
 /* The first two kinds are device memory, and differ only on AMD. */

@@ -9,7 +9,8 @@ rocshmem_add_script_test(NAME check.mistakes SCRIPT test_check.py FULL TIMEOUT 6
 rocshmem_add_script_test(NAME check.stats SCRIPT test_stats.py)
 
 rocshmem_add_script_test(NAME check.agreement.sample SCRIPT test_agreement.py
-                         ARGS Members.test_kinds Members.test_counts OneMember.test_workgroups)
+                         ARGS Members.test_kinds Members.test_counts OneMember.test_workgroups
+                              OneMember.test_a_kernel_beside_a_stream_call)
 rocshmem_add_script_test(NAME check.agreement SCRIPT test_agreement.py FULL TIMEOUT 600)
 rocshmem_add_script_test(NAME check.agreement.sample SCRIPT test_agreement.py
                          ARGS Members.test_kinds FULL NETWORKS ro_tcp SAMPLE ro_tcp)

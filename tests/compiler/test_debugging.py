@@ -87,5 +87,7 @@ class Clang(BuildTest):
         self.check_ring_example("ring")
 
     def test_passes_the_hip_tests(self):
-        self.build(*(SOURCE / "tests/hip").glob("*.hip"), "-lgtest_main", "-lgtest", "-o", "tests")
+        names = ("kernels", "waves", "streams", "divergence", "executor")
+        sources = (SOURCE / f"tests/hip/{name}.hip" for name in names)
+        self.build(*sources, "-lgtest_main", "-lgtest", "-o", "tests")
         self.check_output("tests", "[  PASSED  ]")

@@ -21,9 +21,11 @@ TEST(Reach, StreamOrderedAllocationsAreReachedAlsoInACapture) {
   // The graph never runs, so this allocation gets no memory and needs no free.
   ASSERT_HIP(hipStreamBeginCapture(stream, hipStreamCaptureModeGlobal));
   ASSERT_HIP(hipMallocAsync(&memory, kPoolBytes, stream));
-  EXPECT_TRUE(rsm_device_reaches(memory, kPoolBytes));
-  EXPECT_TRUE(rsm_device_reaches(static_cast<char *>(memory) + kPoolBytes - 1, 1));
+  EXPECT_TRUE(rsm_device_reaches(memory, kPoolBytes) ||
+              rsm_may_be_graph_allocation(memory, stream));
+  EXPECT_FALSE(rsm_may_be_graph_allocation(&graph, stream));
   ASSERT_HIP(hipStreamEndCapture(stream, &graph));
+  EXPECT_FALSE(rsm_may_be_graph_allocation(memory, stream));
   ASSERT_HIP(hipGraphDestroy(graph));
   ASSERT_HIP(hipStreamDestroy(stream));
 }

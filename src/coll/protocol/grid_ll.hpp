@@ -206,8 +206,9 @@ public:
     if (!Output::kInRows && (kBroadcasts || !has_received) && lane_ == plan_.lanes - 1)
       hear_from_all();
     platform::complete_stores();
-    if (RSM_RARELY(Grid::any(gave_up_ || call_.is_busy()))) {
-      call_.fail_if_busy();
+    // The ticket's lane may have had no column. It must tell before it waits for lanes that have.
+    call_.fail_if_busy();
+    if (RSM_RARELY(Grid::any(gave_up_))) {
       call_.give_back();
       return Outcome::kGivenUp;
     }
@@ -444,6 +445,8 @@ private:
       hear_from_all(); // In place, the first members' data overwrites the source.
     if (!kReduces || two_shot())
       each_column([&](unsigned column) RSM_INLINE_LAMBDA { deliver(columns, column); });
+    if (kTakesTicketFirst)
+      call_.fail_if_busy(); // The workgroup synchronises after each row or part.
   }
 
   RSM_INLINE void send(const Columns &columns, unsigned column) {

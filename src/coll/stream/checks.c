@@ -9,7 +9,8 @@
 /* A row's length, in RSM_ROW_UNIT_BYTES, must fit the 16 bits that a signature has for a root. */
 enum { MOST_HIDDEN = 1 << 18, HIDDEN_UNIT = RSM_ROW_UNIT_BYTES / 2 };
 
-static rsm_status check_buffer(const struct rsm_call *call, const void *start, size_t bytes) {
+static rsm_status check_buffer(const struct rsm_call *call, hipStream_t stream, const void *start,
+                               size_t bytes) {
   const struct rsm_world *world = call->world;
   const int64_t address = (int64_t)(uintptr_t)start;
   if (!start)
@@ -21,32 +22,34 @@ static rsm_status check_buffer(const struct rsm_call *call, const void *start, s
     rsm_check_allocation(call, start, bytes);
     return RSM_OK;
   }
-  if (rsm_device_reaches(start, bytes) || rsm_is_registered(call->world, start, bytes))
+  if (rsm_device_reaches(start, bytes) || rsm_is_registered(call->world, start, bytes) ||
+      rsm_may_be_graph_allocation(start, stream))
     return RSM_OK;
   return rsm_reject(call, rsm_describe(RSM_UNREACHABLE, address, (int64_t)bytes, 0));
 }
 
 /* The device checks the rest, since only it can read the lengths. */
-static rsm_status check_alltoallv(const struct rsm_call *call, const struct rsm_team *team,
+static rsm_status check_alltoallv(const struct rsm_call *call, hipStream_t stream,
+                                  const struct rsm_team *team,
                                   const struct rsm_collective_task *task) {
   const size_t *const arrays[] = {task->dest_bytes, task->dest_displacements, task->source_bytes,
                                   task->source_displacements};
   for (size_t i = 0; i < sizeof arrays / sizeof *arrays; ++i)
-    RSM_TRY(check_buffer(call, arrays[i], (size_t)team->pes.size * sizeof(size_t)));
+    RSM_TRY(check_buffer(call, stream, arrays[i], (size_t)team->pes.size * sizeof(size_t)));
   /* A buffer whose blocks are all empty may be null, or lie at the end of an allocation. */
   const char *const buffers[] = {task->dest, task->source};
   for (size_t i = 0; i < 2; ++i)
     if (buffers[i] && !rsm_region_holds(&call->world->heap, (uintptr_t)buffers[i], 0) &&
         !rsm_device_reaches(buffers[i] - 1, 1))
-      RSM_TRY(check_buffer(call, buffers[i], 1));
+      RSM_TRY(check_buffer(call, stream, buffers[i], 1));
   if (!task->is_packed)
     return RSM_OK;
   RSM_TRY(rsm_reject(call, rsm_check_count_arrays(task->team, team->pes, task->dest_bytes,
                                                   task->dest_displacements, task->source_bytes,
                                                   task->source_displacements)));
   if (task->status)
-    RSM_TRY(check_buffer(call, task->status, sizeof *task->status));
-  return task->capacity == 0 ? RSM_OK : check_buffer(call, task->dest, task->capacity);
+    RSM_TRY(check_buffer(call, stream, task->status, sizeof *task->status));
+  return task->capacity == 0 ? RSM_OK : check_buffer(call, stream, task->dest, task->capacity);
 }
 
 struct named_buffer {
@@ -55,8 +58,8 @@ struct named_buffer {
   size_t bytes;
 };
 
-static rsm_status check_rmsnorm(const struct rsm_call *call, const struct rsm_collective_task *task,
-                                size_t bytes) {
+static rsm_status check_rmsnorm(const struct rsm_call *call, hipStream_t stream,
+                                const struct rsm_collective_task *task, size_t bytes) {
   const rocshmem_rmsnorm_t *norm = &task->norm;
   /* The buffers that the call writes come first. */
   enum { DEST, RESIDUAL_OUT, FP8, ROW_SCALES, SOURCE, RESIDUAL, WEIGHT, SCALE, COUNT };
@@ -73,7 +76,7 @@ static rsm_status check_rmsnorm(const struct rsm_call *call, const struct rsm_co
     if (!all[one].start || one == SOURCE)
       continue;
     if (one != DEST)
-      RSM_TRY(check_buffer(call, all[one].start, all[one].bytes));
+      RSM_TRY(check_buffer(call, stream, all[one].start, all[one].bytes));
     if (one == ROW_SCALES || one == SCALE)
       RSM_TRY(rsm_reject(call, rsm_check_alignment(all[one].start, NULL, RSM_F32)));
     for (int other = one + 1; one < SOURCE && other < COUNT; ++other) {
@@ -89,7 +92,8 @@ static rsm_status check_rmsnorm(const struct rsm_call *call, const struct rsm_co
   return RSM_OK;
 }
 
-rsm_status rsm_check_stream_call(const struct rsm_call *call, const struct rsm_team *team,
+rsm_status rsm_check_stream_call(const struct rsm_call *call, hipStream_t stream,
+                                 const struct rsm_team *team,
                                  const struct rsm_collective_task *task) {
   const int operation = task->operation;
   RSM_TRY(rsm_reject(call, task->count < 0 ? rsm_describe(RSM_BAD_COUNT, task->count, 0, 0)
@@ -98,7 +102,7 @@ rsm_status rsm_check_stream_call(const struct rsm_call *call, const struct rsm_t
     return RSM_REFUSE(call->name,
                       "this GPU has no long double. Use the host call, without _on_stream.");
   if (operation == RSM_OP_ALLTOALLV)
-    return check_alltoallv(call, team, task);
+    return check_alltoallv(call, stream, team, task);
   if (task->count == 0)
     return RSM_OK;
 
@@ -109,13 +113,13 @@ rsm_status rsm_check_stream_call(const struct rsm_call *call, const struct rsm_t
   const bool has_dest = operation != RSM_OP_REDUCE || is_root;
   const bool has_source = operation != RSM_OP_BROADCAST || is_root;
   if (has_dest)
-    RSM_TRY(check_buffer(call, task->dest, blocks & RSM_DEST_BLOCKS ? all : bytes));
+    RSM_TRY(check_buffer(call, stream, task->dest, blocks & RSM_DEST_BLOCKS ? all : bytes));
   if (has_source)
-    RSM_TRY(check_buffer(call, task->source, blocks & RSM_SOURCE_BLOCKS ? all : bytes));
+    RSM_TRY(check_buffer(call, stream, task->source, blocks & RSM_SOURCE_BLOCKS ? all : bytes));
   if (has_dest && has_source)
     RSM_TRY(
         rsm_reject(call, rsm_check_overlap(task->dest, task->source, bytes, team->pes, blocks)));
-  return task->row_bytes != 0 ? check_rmsnorm(call, task, bytes) : RSM_OK;
+  return task->row_bytes != 0 ? check_rmsnorm(call, stream, task, bytes) : RSM_OK;
 }
 
 rsm_status rsm_describe_rmsnorm(const struct rsm_call *call, struct rsm_collective_task *task,

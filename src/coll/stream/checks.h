@@ -5,7 +5,8 @@
 #include "team/control.h"
 
 /* The world's device must be current. */
-rsm_status rsm_check_stream_call(const struct rsm_call *call, const struct rsm_team *team,
+rsm_status rsm_check_stream_call(const struct rsm_call *call, hipStream_t stream,
+                                 const struct rsm_team *team,
                                  const struct rsm_collective_task *task);
 
 /* Fills the fields of an allreduce with RMSNorm, or refuses its sizes and options. */

@@ -55,7 +55,7 @@ void rsm_empty_call_on_stream(const struct rsm_call *call, const struct rsm_team
 
 static rsm_status try_to_enqueue(const struct rsm_call *call, const struct rsm_team *team,
                                  struct rsm_collective_task task, hipStream_t stream) {
-  RSM_TRY(rsm_check_stream_call(call, team, &task));
+  RSM_TRY(rsm_check_stream_call(call, stream, team, &task));
   const struct rsm_collective_grid grid = rsm_choose_grid(call->world, team, &task);
   hipError_t error = hipSuccess;
   if (task.is_packed)

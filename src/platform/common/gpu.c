@@ -44,6 +44,14 @@ bool rsm_device_reaches(const void *address, size_t bytes) {
          (reaches_pageable_memory() && host_can_read(first) && host_can_read(last));
 }
 
+bool rsm_may_be_graph_allocation(const void *address, hipStream_t stream) {
+  const uintptr_t byte = (uintptr_t)address;
+  hipStreamCaptureStatus capture = hipStreamCaptureStatusNone;
+  (void)hipStreamIsCapturing(stream, &capture);
+  return capture == hipStreamCaptureStatusActive && !rsm_gpu_has_mapped(byte, byte) &&
+         !host_can_read(byte);
+}
+
 hipError_t rsm_shared_create(struct rsm_shared_memory *memory, enum rsm_memory_kind kind,
                              size_t bytes, hipStream_t stream) {
   if (kind == RSM_MEMORY_HOST)

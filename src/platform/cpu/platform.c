@@ -6,6 +6,13 @@ const bool rsm_device_is_host = true;
 
 const char rsm_sharing_advice[] = "Raise `ulimit -v`";
 
+/* The executor has no stream-ordered allocations. */
+bool rsm_may_be_graph_allocation(const void *address, hipStream_t stream) {
+  (void)address;
+  (void)stream;
+  return false;
+}
+
 hipError_t rsm_shared_create(struct rsm_shared_memory *memory, enum rsm_memory_kind kind,
                              size_t bytes, hipStream_t stream) {
   (void)kind;

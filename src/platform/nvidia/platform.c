@@ -42,25 +42,22 @@ static describe_call *find_describe_call(void) {
   return call;
 }
 
-/* Follows the range through allocations and reserved ranges, for as long as they are adjacent. */
+/* Follows the range through allocations and mappings, for as long as they are adjacent. */
 static bool is_covered(describe_call *describe, uintptr_t next, uintptr_t last) {
   CUpointer_attribute questions[] = {CU_POINTER_ATTRIBUTE_DEVICE_POINTER,
                                      CU_POINTER_ATTRIBUTE_RANGE_START_ADDR,
-                                     CU_POINTER_ATTRIBUTE_RANGE_SIZE, CU_POINTER_ATTRIBUTE_MAPPED};
+                                     CU_POINTER_ATTRIBUTE_RANGE_SIZE};
   while (next <= last) {
     CUdeviceptr for_kernels = 0;
     CUdeviceptr base = 0;
     size_t bytes = 0;
-    unsigned is_backed = 0;
-    void *answers[] = {&for_kernels, &base, &bytes, &is_backed};
+    void *answers[] = {&for_kernels, &base, &bytes};
     if (describe(sizeof questions / sizeof *questions, questions, answers, next) != CUDA_SUCCESS)
       return false;
-    const bool has_bounds = next - base < bytes;
-    /* An allocation in a graph has addresses from the start, and memory only when it runs. */
-    if (for_kernels != next && (is_backed || !has_bounds))
+    if (for_kernels != next)
       return false;
-    if (!has_bounds)
-      break;
+    if (next - base >= bytes)
+      break; /* The driver gives no bounds. */
     next = base + bytes;
   }
   return true;
