@@ -71,18 +71,18 @@ private:
     fits_ = array != nullptr;
   }
 
-  // A grid takes half of the PE's part of its device. That is enough to keep the memory busy, and
-  // leaves room for the kernels of a late PE on the same device.
+  // A grid takes two thirds of the PE's part of its device. That is enough to keep the memory busy,
+  // and leaves room for the kernels of a late PE on the same device.
   template <class Kernel> Launch prepare(Kernel kernel, size_t shared_bytes) {
     int resident = 0;
     if (rocshmem_collective_launch_query_gridsize(kernel, kThreads, shared_bytes, &resident) != 0)
       rocshmem_global_exit(1);
-    const int most = std::max(resident / 2, 1);
+    const int most = std::max(resident * 2 / 3, 1);
     Launch launch{};
     launch.batch = std::min((shape_.tokens + most - 1) / most, kThreads / shape_.top_k);
     launch.workgroups = std::min((shape_.tokens + launch.batch - 1) / launch.batch, most);
-    allocate(launch.gate.passes,
-             1 + shape_.tokens); // The PEs' grids may differ, but not this size.
+    // The PEs' grids may differ, but not this size.
+    allocate(launch.gate.passes, 1 + shape_.tokens);
     launch.all_mapped = true;
     for (int pe = 0; fits_ && pe < shape_.pes; ++pe)
       launch.all_mapped = launch.all_mapped && rocshmem_ptr(heap_.outputs, pe) != nullptr;

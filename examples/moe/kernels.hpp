@@ -142,7 +142,7 @@ __device__ void each_unmapped_choice(const Buffers &heap, int first, int count, 
 
 // The PEs trade their counts first, so that each token can go straight to its final row and no
 // receiver has to pack. A thread reads 16 bytes of a token once, and stores them in all its rows.
-static __global__ void __launch_bounds__(kThreads, 4)
+static __global__ void __launch_bounds__(kThreads, 3)
     dispatch_tokens(Shape shape, Buffers heap, Launch launch, const uint4 *tokens,
                     const float *scales, const int *chosen) {
   extern __shared__ int starts[];                                     // [expert]
@@ -242,7 +242,7 @@ __device__ inline Octet weighted_sum(const Octet *const *answers, const float *w
 }
 
 // Reads a mapped PE's answers where they lie, so that they cross memory once.
-static __global__ void __launch_bounds__(kThreads, 4)
+static __global__ void __launch_bounds__(kThreads, 3)
     combine_answers(Shape shape, Buffers heap, Launch launch, const float *weights,
                     Octet *combined) {
   __shared__ const Octet *answers[kThreads]; // [choice of the batch]

@@ -65,10 +65,10 @@ RSM_SHARED enum rsm_grid_protocol rsm_choose_protocol(struct rsm_ll_call call, s
       rsm_ll_max_bytes(rsm_ll_member_bytes(call.members), call.operation, RSM_BY_WORKGROUP))
     return RSM_SMALL_LL;
   const bool fits_one_shot = 2 * call.bytes <= part_bytes;
-  /* A call with blocks may receive as much as a two-shot allreduce at the limit does. */
+  /* In a call with blocks, the limit is on all that a member receives from the others. */
   if (rsm_blocks_of(call.operation) != RSM_NO_BLOCKS)
-    return fits_one_shot && call.bytes * members <= 2 * (size_t)call.limits.ll_bytes ? RSM_ONE_SHOT
-                                                                                     : RSM_LARGE;
+    return fits_one_shot && call.bytes * (members - 1) <= call.limits.ll_bytes ? RSM_ONE_SHOT
+                                                                               : RSM_LARGE;
   if (call.bytes > call.limits.ll_bytes)
     return RSM_LARGE;
   /* In two shots, every member must have a slice, so that all hear from it. */

@@ -66,7 +66,7 @@ RSM_INLINE void combine_pieces(int code, int to_count, int from_count, size_t un
     };
     BatchReduction<kCode, Bytes16, kUnits, kMembers> reduction;
     Bytes16 results[kUnits] = {};
-    constexpr bool kHasBatches = kMembers > 2;
+    constexpr bool kHasBatches = kMembers > 4;
     int first = 0;
     RSM_NO_UNROLL
     do {
@@ -84,7 +84,7 @@ RSM_INLINE void combine_pieces(int code, int to_count, int from_count, size_t un
                       kHasBatches ? from_count - first : lesser(from_count, kMembers), results);
       }
     } while (kHasBatches && (first += kMembers) < from_count);
-    constexpr int kAtOnce = kMembers == 2 ? 2 : 8;
+    constexpr int kAtOnce = kMembers == 1 ? 8 : kMembers;
     first = 0;
     RSM_NO_UNROLL
     do {
@@ -137,12 +137,17 @@ RSM_OUT_OF_LINE void combine_units(int code, int to_count, int from_count, size_
   // Only the stream reductions' kernels have the registers for more loads.
   constexpr int kWide =
       (kIsAnyCode<kCode> && kCode != kShortFloatSum ? RSM_STREAM_REDUCTION_LOADS : 8) / 8;
-  if constexpr (kCode == kNoArithmetic)
+  if constexpr (kCode == kNoArithmetic) {
     combine_pieces<kCode, 4, 1>(code, to_count, from_count, units, waves);
-  else if (from_count <= 2)
-    combine_pieces<kCode, 4, 2>(code, to_count, from_count, units, waves);
-  else
+  } else {
+    if (from_count <= 2)
+      return combine_pieces<kCode, 4, 2>(code, to_count, from_count, units, waves);
+    // The last form would leave half of its loads unused, but this one takes long to compile.
+    if constexpr (kWide > 1 || kCode == kShortFloatSum)
+      if (from_count <= 4)
+        return combine_pieces<kCode, 2 * kWide, 4>(code, to_count, from_count, units, waves);
     combine_pieces<kCode, kWide, 8>(code, to_count, from_count, units, waves);
+  }
 }
 
 // Reduces `from` into every part of `to`. With kNoArithmetic, `from` has one part, which is copied.
