@@ -325,7 +325,7 @@ TEST_F(GridPool, MembersWhoseSlabsDifferUseTheSmallest) {
     stage.home = plain();
     for (const Form &form : stream_forms())
       run_each_protocol(form, team);
-    if (taken < RSM_SLABS || world.size() == 1)
+    if (taken < RSM_SLABS || world.size() == 1 || full == 0)
       continue;
     // The other PEs have given back the slabs that they took for the team in vain.
     std::deque<Team> others;

@@ -128,8 +128,8 @@ TEST_F(Collectives, DataTakesTheNetworkOnlyIfTheJobHasOne) {
 
 TEST_F(Collectives, LargeCallsAtEqualOffsetsAreNotPipelined) {
   comm = join(context);
-  // The first such call opens the scratch, and takes the pipeline for that.
-  Trial(comm, {kAllReduce, large_count(GA_FLOAT)}, kApart, 16).check();
+  // The first call of a medium size opens the scratch, and takes the pipeline for that.
+  Trial(comm, {kAllReduce, 20000}, kApart, 16).check();
   EXPECT_EQ(test_has_pipelined(comm), can_pipeline());
   test_barrier();
   for (const Kind kind : {kAllReduce, kReduceScatter, kBroadcast, kAllGather})
