@@ -117,6 +117,7 @@ template <int kOp, class T> RSM_INLINE T combine(T left, T right) {
 // The running result for each element of a Unit.
 template <int kCode, class Unit> struct Accumulator {
   using Type = Operand<kCode>;
+  // NOLINTNEXTLINE(bugprone-sizeof-expression): a unit may be one element.
   static constexpr int kCount = sizeof(Unit) / sizeof(typename Type::Stored);
 
   struct Elements {

@@ -88,7 +88,7 @@ NormCase::NormCase(const Team &team, Element element, size_t rows, size_t hidden
       set_real_value(element, &before[at], number_for(~seed, at << 6 | team.rank()));
   if (options.scale == NormOptions::kOneScale)
     std::memcpy(&before[scales.start], &kGivenScale, sizeof kGivenScale);
-  memory_.emplace(before.size());
+  memory_ = std::make_unique<test::DeviceArray<unsigned char>>(before.size());
   EXPECT_HIP(hipDeviceSynchronize()); // The stream would not wait for the array's zeros.
 }
 

@@ -3,6 +3,8 @@
 
 #include <functional>
 
+#include <memory>
+
 #include "stage.hpp"
 
 namespace coll {
@@ -74,7 +76,7 @@ private:
   size_t rows_, hidden_;
   NormOptions options_;
   Operand operand_;
-  std::optional<test::DeviceArray<unsigned char>> memory_;
+  std::unique_ptr<test::DeviceArray<unsigned char>> memory_;
 };
 
 } // namespace coll

@@ -1,6 +1,8 @@
 // Small collectives leave flagged words in a team's scratch. Each test arranges for a later call to
 // use the same flag, and holds one member back, so that a word left over would be taken for its
 // data.
+#include <memory>
+
 #include "stage.hpp"
 
 namespace coll {
@@ -107,11 +109,13 @@ protected:
 
 TEST_F(GridStaleFlags, OfTheSlabsLastTeam) {
   // Each team has a slot of its own, and they all count their calls from the same number.
-  std::optional<Team> teams[3];
-  for (std::optional<Team> &team : teams)
-    raise_call_count(team.emplace(world, 0, 1, world.size()), 3 * kFlagPeriod + 100);
+  std::unique_ptr<Team> teams[3];
+  for (std::unique_ptr<Team> &team : teams) {
+    team = std::make_unique<Team>(world, 0, 1, world.size());
+    raise_call_count(*team, 3 * kFlagPeriod + 100);
+  }
   std::vector<const char *> slabs;
-  for (std::optional<Team> &team : teams) {
+  for (std::unique_ptr<Team> &team : teams) {
     fill_slab(*team);
     const rsm_device_team record = record_of(*team);
     char *slab = nullptr;

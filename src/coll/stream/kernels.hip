@@ -36,7 +36,7 @@ __global__ void __launch_bounds__(RSM_STREAM_THREADS, 4)
         alltoallv<Grid>(call, task.team, task.dest, task.dest_bytes, task.dest_displacements,
                         task.source, task.source_bytes, task.source_displacements, 1,
                         task.is_packed ? lesser(task.capacity, SIZE_MAX - 1) : SIZE_MAX);
-    if (call.returns && Grid::share().lane == 0)
+    if (task.status != nullptr && Grid::share().lane == 0)
       *task.status = status;
   });
 }
