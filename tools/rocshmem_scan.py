@@ -103,9 +103,17 @@ class Function:
             return self.target(index) + self.following(index)
         return self.following(index)
 
+    def last_copy_of_exec(self, index: int) -> str | None:
+        """The scheduler may put other instructions between a spill's copy and its use."""
+        for earlier in range(index - 1, -1, -1):
+            each = self.code[earlier]
+            if each.operation.startswith("s_mov_") and each.operand(-1).startswith("exec"):
+                return each.operand(0)
+        return None
+
     def end_of_spill(self, index: int) -> int | None:
         """If the instruction sets EXEC for a spill of its own, the one that puts EXEC back."""
-        start, before = self.code[index], self.code[index - 1]
+        start = self.code[index]
         if start.operation.startswith("s_not_"):
             restored = start.operand(0)
         elif not start.operand(-1).lstrip("-")[:1].isdigit():
@@ -115,8 +123,10 @@ class Function:
             later = (i for i in range(index + 1, len(self.code)) if self.code[i].writes_exec())
             end = next(later, index)
             return end if self.code[end].operation == start.operation else None
+        elif "saveexec" in start.operation:
+            restored = start.operand(0)
         else:
-            restored = (start if "saveexec" in start.operation else before).operand(0)
+            restored = self.last_copy_of_exec(index)
         ends = (i for i in range(index + 1, len(self.code)) if self.code[i].writes_exec())
         return next((i for i in ends if self.code[i].operand(-1) == restored), None)
 

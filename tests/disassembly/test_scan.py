@@ -23,6 +23,10 @@ FAR_JUMP = (
     ".fill 64, 4, 0xbf810000; 3:"
 )
 SPILL = "s_or_saveexec_b64 s[2:3], -1; v_mov_b32 v4, v5; s_mov_b64 exec, s[2:3]"
+SCALAR_SPILL = (
+    "s_mov_b64 s[2:3], exec; s_mov_b32 s4, 0; s_mov_b64 exec, 3; v_mov_b32 v4, v5;"
+    "s_mov_b64 exec, s[2:3]"
+)
 
 FAULTY = {
     "after_a_loop": f"{LOOP}; {COPY}; {RESTORE}",
@@ -31,12 +35,14 @@ FAULTY = {
     "after_a_far_jump": f"{LOOP}; {FAR_JUMP} {COPY}; {RESTORE}",
     "after_a_uniform_branch": f"{LOOP}; s_cbranch_scc0 2f; {RESTORE}; 2: {COPY}; {RESTORE}",
     "after_a_spill": f"{LOOP}; {SPILL}; {COPY}; {RESTORE}",
+    "after_a_scalar_spill": f"{LOOP}; {SCALAR_SPILL}; {COPY}; {RESTORE}",
 }
 CLEAN = {
     "restored_first": f"{LOOP}; {RESTORE}; {COPY}",
     "short_branch": f"{NARROW}; {COPY}; {RESTORE}",
     "whole_wave_spill": f"{LOOP}; {SPILL}; v_readlane_b32 s0, v4, 0; {RESTORE}",
     "test_that_cannot_fail": f"{SPILL}; s_cbranch_execz 1f; {BODY}; 1: {COPY}",
+    "test_after_a_scalar_spill": f"{SCALAR_SPILL}; s_cbranch_execz 1f; {BODY}; 1: {COPY}",
 }
 
 
