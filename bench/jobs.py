@@ -42,6 +42,7 @@ class Jobs:
         settings: dict[str, str],
         seconds: int | None = None,
         program: list[str] | None = None,
+        launcher: str = "mpirun",
     ) -> dict[str, str]:
         if not requests:
             return {}
@@ -49,7 +50,7 @@ class Jobs:
         seconds = seconds or 120 + len(requests)
         program = program or [str(self.programs / f"bench_{library}")]
         command = ["timeout", "--foreground", "--kill-after=10", str(seconds)]
-        command += ["mpirun", "-np", str(pes), *program, *requests]
+        command += [launcher, "-np", str(pes), *program, *requests]
         job = subprocess.run(
             command,
             env=settings | dict(os.environ),

@@ -21,6 +21,7 @@ OSHMEM = TCP | {
 }
 # The heap of the cpu platform would otherwise need no bounce buffers.
 BOUNCING = {"ROCSHMEM_RO_DIRECT": "0"}
+TWO_HOSTS = str(Path(__file__).parents[1] / "scripts/two-hosts")
 THREADS = {"put_rate_tcp": 256, "put_tcp": 256, "get_tcp": 1}
 
 
@@ -67,8 +68,25 @@ def baseline(jobs: Jobs, point: Point) -> tuple[str, object]:
     return "", ""
 
 
-def measure(jobs: Jobs, points: list[Point]) -> Iterator[tuple[object, ...]]:
+def measure_across(jobs: Jobs, points: list[Point]) -> Iterator[tuple[object, ...]]:
+    """The collectives and their baselines, in one job on two nodes that this machine makes."""
+    if points and subprocess.run([TWO_HOSTS, "-np", "1", "true"], check=False).returncode != 0:
+        say("skipping the collectives across nodes, which need two hosts")
+        return
+    ways = {point: point.baseline.split("+") if point.baseline else [] for point in points}
+    requests = []
     for point in points:
+        requests += [point.request, *(f"{point.request}:{way}" for way in ways[point])]
+    settings = TCP | {"ROCSHMEM_BACKEND": "ro"}
+    times = jobs.run("across", PES, requests, settings, launcher=TWO_HOSTS)
+    for point in (point for point in points if point.request in times):
+        others = {way: times.get(f"{point.request}:{way}") for way in ways[point]}
+        yield from point.rows(PES, times[point.request], others)
+
+
+def measure(jobs: Jobs, points: list[Point]) -> Iterator[tuple[object, ...]]:
+    yield from measure_across(jobs, [point for point in points if point.case.program == "across"])
+    for point in (point for point in points if point.case.program == "network"):
         name = point.case.name
         settings = RO | BOUNCING if name == "proxy_kib_tcp" else RO
         if ours := ask(jobs, "network", point.request, settings):

@@ -28,7 +28,7 @@ class Case:
 
     @property
     def over_tcp(self) -> bool:
-        return self.program == "network"
+        return self.program in ("network", "across")
 
     @property
     def in_workgroup(self) -> bool:
@@ -78,6 +78,9 @@ CASES = {
         Case("put_rate_tcp", (8,), 0, "network", "oshmem"),
         Case("put_tcp", (MIB,), 8, "network", "ucx_perftest"),
         Case("get_tcp", (8,), 0, "network", "ring+network+copy"),
+        Case("sum_across_tcp", (64 * KIB, 16 * MIB), 4, "across", "puts+mpi"),
+        Case("fcollect_across_tcp", (16 * MIB,), 4, "across", "puts+mpi"),
+        Case("broadcast_across_tcp", (16 * MIB,), 4, "across", "puts+mpi"),
         # Microseconds of processor time that a PE uses in a second, beside a whole core's.
         Case("idle_tcp", (0,), 0, "network", "core"),
         # Not a time: KiB of memory that a transfer adds to a process, beside the message's.

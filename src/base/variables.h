@@ -46,7 +46,7 @@ enum rsm_variable_kind { RSM_BYTES, RSM_SECONDS, RSM_COUNT, RSM_CHOICE, RSM_TEXT
   X(disable_ipc_for_ro, RO_DISABLE_IPC, RSM_CHOICE, "0", 0, 0, RSM_SWITCH, \
     "The name that earlier releases of AMD's rocSHMEM have for ROCSHMEM_DISABLE_MIXED_IPC.") \
   X(forced_nic, USE_IB_HCA, RSM_TEXT, "", 0, 0, NULL, \
-    "The NIC for GDA, such as mlx5_0, or mlx5_0:2 for one port. Unset: the one nearest to the GPU.") \
+    "The NIC for GDA, such as mlx5_0, or mlx5_0:2 for one port. Unset: those nearest to the GPU.") \
   X(allowed_nics, HCA_LIST, RSM_TEXT, "", 0, 0, NULL, \
     "The NICs or ports that GDA chooses among, with commas between; ^ first to exclude them.") \
   X(gid_index, GDA_GID_INDEX, RSM_COUNT, "256", 0, 256, NULL, \
@@ -54,7 +54,9 @@ enum rsm_variable_kind { RSM_BYTES, RSM_SECONDS, RSM_COUNT, RSM_CHOICE, RSM_TEXT
   X(traffic_class, GDA_TRAFFIC_CLASS, RSM_COUNT, "0", 0, 255, NULL, \
     "The traffic class of GDA's routed packets, such as the one that a RoCE network keeps lossless.") \
   X(queue_depth, GDA_QUEUE_DEPTH, RSM_COUNT, "1024", 256, 16384, NULL, \
-    "The depth of GDA's send queue to each peer, rounded up to a power of two. Each entry pins 192 bytes of host memory.") \
+    "The depth of each of GDA's send queues, rounded up to a power of two. Each entry pins 192 bytes of host memory.") \
+  X(queue_pairs, GDA_QUEUE_PAIRS, RSM_COUNT, "0", 0, 8, NULL, \
+    "The queue pairs that GDA's kernels have to each peer, for contexts and the channels of collectives. With 0 there are 4 in a job of up to 128 PEs, 2 up to 256 PEs, and else 1.") \
   X(ro_ring_size, RO_RING_SIZE, RSM_BYTES, "4M", 64 << 10, (int64_t)4 << 30, NULL, \
     "Pinned bytes of the ring in which kernels post commands, rounded down to a power of two. A kernel that finds the ring full waits for room.") \
   X(ro_direct, RO_DIRECT, RSM_CHOICE, "1", 0, 0, RSM_SWITCH, \

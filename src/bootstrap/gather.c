@@ -1,6 +1,5 @@
-/* The allgather and alltoall of start-up, which go through the root. That is always PE 0 here.
- * Records travel without their trailing zeros, which are most of an address or a reason, because
- * the root's traffic is their width times the square of the number of PEs. */
+/* The exchanges of start-up, which go through the root. That is always PE 0 here. Records travel
+ * without their trailing zeros, which are most of an address or a reason. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -18,7 +17,7 @@ enum {
   PES_PER_BATCH = 256,
 };
 
-/* The head of the root's answer. One record of `width` bytes for each PE follows. */
+/* The head of the root's answer. Its records, of `width` bytes each, follow. */
 struct answer {
   int32_t lost; /* a PE, or -1 */
   uint32_t width;
@@ -84,26 +83,43 @@ static uint32_t widest_record(const struct rsm_links *links, const char *all, si
   return widest;
 }
 
-static void copy_records(const struct rsm_links *links, char *to, size_t to_pitch, const char *from,
+static void copy_records(size_t count, char *to, size_t to_pitch, const char *from,
                          size_t from_pitch, size_t width) {
-  for (size_t pe = 0; pe < (size_t)links->n_pes; ++pe)
-    memcpy(to + pe * to_pitch, from + pe * from_pitch, width);
+  for (size_t i = 0; i < count; ++i)
+    memcpy(to + i * to_pitch, from + i * from_pitch, width);
+}
+
+/* Packs `count` records, whose `width` may be 0, behind the head of an answer. */
+static struct answer *make_answer(size_t count, const char *records, size_t pitch, uint32_t width) {
+  struct answer *answer = rsm_allocate(1, sizeof *answer + count * width);
+  *answer = (struct answer){-1, width};
+  copy_records(count, (char *)(answer + 1), width, records, pitch, width);
+  return answer;
 }
 
 /* A failed send is not reported: the next exchange, or the watchdog, finds that PE lost. */
-static void send_answer(const struct rsm_links *links, int pe, const char *records, size_t pitch,
-                        uint32_t width, int64_t deadline) {
-  const size_t bytes = sizeof(struct answer) + (size_t)links->n_pes * width;
-  struct answer *message = rsm_allocate(1, bytes);
-  *message = (struct answer){-1, width};
-  copy_records(links, (char *)(message + 1), width, records, pitch, width);
-  rsm_send(links->sockets[pe].fd, message, bytes, deadline);
-  free(message);
+static void send_answer(const struct rsm_links *links, int pe, const struct answer *answer,
+                        size_t count, int64_t deadline) {
+  rsm_send(links->sockets[pe].fd, answer, sizeof *answer + count * answer->width, deadline);
 }
 
-/* Sends `own`, and fills `all` with the answer's records of `bytes`. */
+static void answer_one(const struct rsm_links *links, int pe, size_t count, const char *records,
+                       size_t pitch, size_t width, int64_t deadline) {
+  struct answer *answer = make_answer(count, records, pitch, (uint32_t)width);
+  send_answer(links, pe, answer, count, deadline);
+  free(answer);
+}
+
+/* Where a PE wants the records of an answer. */
+struct records {
+  char *start;
+  size_t count, bytes;
+  bool come_down_tree;
+};
+
+/* Sends `own`, and takes the answer. */
 static void exchange_with_root(struct rsm_links *links, const char *own, size_t own_bytes,
-                               char *all, size_t bytes, struct rsm_init_wait wait) {
+                               struct records wanted, struct rsm_init_wait wait) {
   const int socket = links->sockets[links->root].fd;
   const uint32_t width = used_bytes(own, own_bytes);
   /* Read the answer even if a send fails: the root may have named a lost PE before it closed. */
@@ -113,18 +129,26 @@ static void exchange_with_root(struct rsm_links *links, const char *own, size_t 
   rsm_init_wait_poll(&wait, socket,
                      "PE 0, which names those that are late unless it is late itself");
   struct answer answer;
-  if (!rsm_receive(socket, &answer, sizeof answer, wait.deadline) || answer.width > bytes ||
+  if (!rsm_receive(socket, &answer, sizeof answer, wait.deadline) || answer.width > wanted.bytes ||
       answer.lost >= links->n_pes)
     answer = (struct answer){links->root, 0};
-  char *records = rsm_allocate((size_t)links->n_pes, answer.width + 1);
-  bool is_complete =
-      rsm_receive(socket, records, (size_t)links->n_pes * answer.width, wait.deadline);
-  links->lost = is_complete ? answer.lost : links->root;
+  const bool has_parent = wanted.come_down_tree && links->parent >= 0;
+  const size_t packed_bytes = wanted.count * answer.width;
+  char *packed = rsm_allocate(packed_bytes + 1, 1);
+  if (has_parent && packed_bytes > 0)
+    rsm_init_wait_poll(&wait, links->parent, "the PE that passes on PE 0's answers");
+  links->lost =
+      rsm_receive(has_parent ? links->parent : socket, packed, packed_bytes, wait.deadline)
+          ? answer.lost
+      : has_parent ? rsm_tree_parent(links->pe)
+                   : links->root;
   if (links->lost < 0) {
-    memset(all, 0, (size_t)links->n_pes * bytes);
-    copy_records(links, all, bytes, records, answer.width, answer.width);
+    for (int child = 0; wanted.come_down_tree && child < links->child_count; ++child)
+      rsm_send(links->children[child], packed, packed_bytes, wait.deadline);
+    memset(wanted.start, 0, wanted.count * wanted.bytes);
+    copy_records(wanted.count, wanted.start, wanted.bytes, packed, answer.width, answer.width);
   }
-  free(records);
+  free(packed);
 }
 
 static struct rsm_init_wait begin_wait(const struct rsm_config *config, const char *call_name) {
@@ -145,14 +169,37 @@ rsm_status rsm_links_gather(struct rsm_links *links, void *all, size_t bytes,
   if (links->lost >= 0)
     return RSM_FAILED;
   const struct rsm_init_wait wait = begin_wait(config, call_name);
+  const size_t n_pes = (size_t)links->n_pes;
   if (links->pe != links->root) {
-    exchange_with_root(links, (char *)all + (size_t)links->pe * bytes, bytes, all, bytes, wait);
-  } else {
-    collect(links, all, bytes, wait);
-    const uint32_t width = links->lost < 0 ? widest_record(links, all, bytes) : 0;
-    for (int pe = 1; pe < links->n_pes && links->lost < 0; ++pe)
-      send_answer(links, pe, all, bytes, width, wait.deadline);
+    exchange_with_root(links, (char *)all + (size_t)links->pe * bytes, bytes,
+                       (struct records){all, n_pes, bytes, links->has_tree}, wait);
+    return explain_loss(links, call_name);
   }
+  collect(links, all, bytes, wait);
+  if (links->lost >= 0)
+    return explain_loss(links, call_name);
+  struct answer *answer = make_answer(n_pes, all, bytes, widest_record(links, all, bytes));
+  /* The leaves come first, so that each is ready when its parent sends. */
+  for (int pe = links->n_pes - 1; pe > 0; --pe)
+    send_answer(links, pe, answer, links->has_tree && rsm_tree_parent(pe) != 0 ? 0 : n_pes,
+                wait.deadline);
+  free(answer);
+  return RSM_OK;
+}
+
+rsm_status rsm_links_hand_down(struct rsm_links *links, void *record, size_t bytes,
+                               const struct rsm_config *config, const char *call_name) {
+  const struct rsm_init_wait wait = begin_wait(config, call_name);
+  if (links->pe != links->root) {
+    exchange_with_root(links, record, bytes, (struct records){record, 1, bytes, false}, wait);
+    return explain_loss(links, call_name);
+  }
+  char *all = rsm_allocate((size_t)links->n_pes, bytes);
+  collect(links, memcpy(all, record, bytes), bytes, wait);
+  for (int pe = 1; pe < links->n_pes && links->lost < 0; ++pe)
+    answer_one(links, pe, 1, all + (size_t)rsm_tree_parent(pe) * bytes, bytes, bytes,
+               wait.deadline);
+  free(all);
   return explain_loss(links, call_name);
 }
 
@@ -164,13 +211,13 @@ static void alltoall_at_root(struct rsm_links *links, const char *own, int first
   char *table = rsm_allocate((size_t)links->n_pes, pitch);
   collect(links, memcpy(table, own, pitch), pitch, wait);
   if (first == 0)
-    copy_records(links, in, bytes, table, pitch, bytes);
+    copy_records((size_t)links->n_pes, in, bytes, table, pitch, bytes);
   for (int pe = 1; pe < links->n_pes && links->lost < 0; ++pe)
     if (pe >= first && pe < first + count)
-      send_answer(links, pe, table + (size_t)(pe - first) * bytes, pitch, (uint32_t)bytes,
-                  wait.deadline);
+      answer_one(links, pe, (size_t)links->n_pes, table + (size_t)(pe - first) * bytes, pitch,
+                 bytes, wait.deadline);
     else
-      send_answer(links, pe, table, 0, 0, wait.deadline);
+      answer_one(links, pe, 0, table, 0, 0, wait.deadline);
   free(table);
 }
 
@@ -185,7 +232,8 @@ rsm_status rsm_links_alltoall(struct rsm_links *links, const void *out, void *in
     if (links->pe == links->root)
       alltoall_at_root(links, own, first, count, in, bytes, begin_wait(config, call_name));
     else
-      exchange_with_root(links, own, (size_t)count * bytes, in, is_in_batch ? bytes : 0,
+      exchange_with_root(links, own, (size_t)count * bytes,
+                         (struct records){in, (size_t)links->n_pes, is_in_batch ? bytes : 0, false},
                          begin_wait(config, call_name));
   }
   return explain_loss(links, call_name);

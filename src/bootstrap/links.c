@@ -139,12 +139,15 @@ rsm_status rsm_links_open(struct rsm_links *links, const struct rsm_rendezvous *
     status = connect_to_root(links, &root.address, rsm_now_ms() + timeout_ms, call_name);
   if (listener)
     rsm_listener_close(listener);
+  if (status == RSM_OK)
+    status = rsm_tree_open(links, config, call_name);
   if (status != RSM_OK)
     rsm_links_close(links);
   return status;
 }
 
 void rsm_links_close_sockets(struct rsm_links *links) {
+  rsm_tree_close(links);
   for (int pe = 0; pe < links->n_pes; ++pe) {
     if (links->sockets[pe].fd >= 0)
       close(links->sockets[pe].fd);

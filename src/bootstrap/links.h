@@ -13,6 +13,10 @@
  *      | -- width, record ---------------------> |  waits for all PEs
  *      | <- lost = -1, width, all the records -- |
  *
+ * In a job of more than RSM_TREE_FANOUT + 1 PEs, the root sends all the records only to its
+ * children in a tree (tree.c), which pass them on. Each other PE gets just `lost` and `width` from
+ * the root.
+ *
  * If a PE hangs up or is too late, the root answers with `lost` = that PE and no records. That
  * gather then fails on every PE, and so does each later one. */
 #pragma once
@@ -22,6 +26,10 @@
 
 #include "bootstrap/unique_id.h"
 
+enum { RSM_TREE_FANOUT = 16 };
+
+static inline int rsm_tree_parent(int pe) { return (pe - 1) / RSM_TREE_FANOUT; }
+
 struct rsm_links {
   int pe, n_pes;
   int root;                 /* the PE that relays */
@@ -29,6 +37,12 @@ struct rsm_links {
   struct pollfd *sockets;   /* by PE, and -1 where there is none */
   int lost;                 /* the PE that start-up has lost, or -1 */
   pthread_mutex_t sending;  /* held to send a notice, or to replace a socket */
+
+  /* The tree's links, where they are not the root's. They are open until start-up ends. */
+  bool has_tree;
+  int parent;                    /* a socket, or -1 */
+  int children[RSM_TREE_FANOUT]; /* sockets, for as many PEs as follow `first_child` */
+  int first_child, child_count;
 
   /* These are for a handover, in which a root that leaves passes its role to a successor. */
   int other_root; /* on the old root, the successor; on the successor, the old root */
@@ -69,11 +83,20 @@ void rsm_links_replace(struct rsm_links *links, int pe, int socket);
 /* How many PEs this PE is linked to. */
 int rsm_links_count(const struct rsm_links *links);
 
+/* tree.c. Collective. Connects each PE to its parent, if the job is large enough for a tree. */
+rsm_status rsm_tree_open(struct rsm_links *links, const struct rsm_config *config,
+                         const char *call_name);
+void rsm_tree_close(struct rsm_links *links);
+
 /* The rest is in gather.c, and only for start-up, before the watchdog reads the links. */
 
 /* An allgather. `all` has `bytes` for each PE, and the caller has filled in its own. */
 rsm_status rsm_links_gather(struct rsm_links *links, void *all, size_t bytes,
                             const struct rsm_config *config, const char *call_name);
+
+/* Gives each PE the record of its parent in the tree, in place of its own. */
+rsm_status rsm_links_hand_down(struct rsm_links *links, void *record, size_t bytes,
+                               const struct rsm_config *config, const char *call_name);
 
 /* An alltoall. `out` holds `bytes` for each PE, and `in` gets as many from each. */
 rsm_status rsm_links_alltoall(struct rsm_links *links, const void *out, void *in, size_t bytes,

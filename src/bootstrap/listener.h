@@ -5,7 +5,7 @@
 #include "bootstrap/socket.h"
 
 /* A magic number and version. Change it with the layout of anything that PEs send each other. */
-#define RSM_PROTOCOL UINT64_C(0x33306d6568737372)
+#define RSM_PROTOCOL UINT64_C(0x34306d6568737372)
 
 /* The first message on every connection. */
 struct rsm_hello {

@@ -3,44 +3,12 @@
 //
 //   LL          Each member sends its source to every member: ll_exchange_blocks().
 //   direct      Each member reads its source once, and writes it to every dest.
-//   multinode   Each block goes to one member of each other node, which forwards it there.
+//   multinode   Each block goes to one member of each other node, and is read from there.
 #pragma once
 
 #include <rocshmem/detail/coll/dispatch.hpp>
 
 namespace rocshmem_detail {
-
-template <class Group>
-RSM_OUT_OF_LINE void multinode_allgather(Caller caller, rsm_device_team *team,
-                                         MultinodeArgs &args) {
-  Multinode<Group> nodes(caller, team);
-  const int rank = nodes.rank();
-  // The member of `node` that receives `block`, and forwards it there. The members share that work.
-  const auto gateway = [&](int node, int block) {
-    return node == nodes.node_of(block) ? block : nodes.member(node, block % nodes.size_of(node));
-  };
-  copy_to_own_dest<Group>(args, rank);
-  if (!enter_multinode(nodes, args, true))
-    return;
-  use_dest_strides(args);
-  nodes.next_step();
-  RSM_NO_UNROLL
-  for (int distance = 1; distance < nodes.count(); ++distance)
-    forward(nodes, args, rank, gateway((nodes.own_node() + distance) % nodes.count(), rank));
-  nodes.notify(nodes.count(), [&](int node) { return gateway(node, rank); });
-  RSM_NO_UNROLL
-  for (int i = 0; i < nodes.members(); ++i) {
-    const int block = (rank + i) % nodes.members();
-    if (gateway(nodes.own_node(), block) != rank)
-      continue;
-    nodes.await(block);
-    forward_within_node(nodes, args, block);
-  }
-  nodes.next_step();
-  nodes.fan_in(nodes.leader(nodes.own_node()));
-  nodes.fan_out(nodes.leader(nodes.own_node()));
-  nodes.finish();
-}
 
 template <class Group, int kLevels, class Diverts = NoDiversion>
 RSM_INLINE void direct_allgather(const Call &call, const Team &team, const Buffers &found,
@@ -69,7 +37,6 @@ RSM_INLINE int allgather_tile(const Call &call, rocshmem_team_t handle, const Ti
       [&](const Team &team, const auto &buffer, const Signature &signature) {
         ll_exchange_blocks<Group>(call, team, buffer, signature);
       },
-      [&](rsm_device_team *team, auto &args) { multinode_allgather<Group>(call, team, args); },
       [&](const Team &team, const Buffers &found, Descriptor descriptor) {
         direct_allgather<Group>(call, team, found, tile, descriptor);
       });

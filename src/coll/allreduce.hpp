@@ -5,16 +5,14 @@
 //               to every member, and each reduces all that it receives.
 //   direct      direct_allreduce() is two-shot, in one pass. Each member reduces one slice of all
 //               the sources, and writes the result to every dest.
-//   multinode   multinode_allreduce(): each leader reduces its node's sources, and the leaders then
-//               share the rest of the work; see protocol/multinode_reduce.hpp.
+//   multinode   Each slice is reduced within every node, then by one member over all nodes, and is
+//               then spread to all. In a small call, every member reduces the whole.
 //
 // Every protocol combines in rank order within a node, and then node by node. So all members get
 // the same bits, whatever the size of the call.
 #pragma once
 
 #include <rocshmem/detail/coll/dispatch.hpp>
-#include <rocshmem/detail/coll/output.hpp>
-#include <rocshmem/detail/coll/protocol/multinode_reduce.hpp>
 
 namespace rocshmem_detail {
 
@@ -83,53 +81,6 @@ RSM_INLINE void ll_allreduce(const Caller &caller, const Team &team, const Signa
                                                                       write);
   }
   ll.close();
-}
-
-// Reduces each node's members in rank order, and then the nodes in the order of their leaders.
-template <class Group, int kCode, class... Output>
-RSM_OUT_OF_LINE void multinode_allreduce(Caller caller, rsm_device_team *team,
-                                         const MultinodeArgs &args, const Output &...output) {
-  using Type = Operand<kCode>;
-  using Stored = Word<typename Type::Stored>;
-  using Running = Word<typename Type::Value>;
-  MultinodeChunks<Group> chunks{{caller, team}, args, sizeof(Stored), sizeof(Running)};
-  const Multinode<Group> &nodes = chunks.nodes;
-  // A lane takes the same elements in each pass, so successive passes need no barrier between them.
-  const auto each = [](unsigned count, auto visit) {
-    RSM_NO_UNROLL
-    for (unsigned i = Group::lane(), lanes = Group::size(); i < count; i += lanes)
-      visit(i);
-  };
-  constexpr int kOp = RSM_REDUCTION_OP(kCode);
-  for (; chunks.begin(); chunks.end(output...)) {
-    if (!nodes.leads())
-      continue;
-    const int own = nodes.own_node();
-    auto *node_partials = reinterpret_cast<Running *>(chunks.part(nodes.rank(), kNodePartials));
-    auto *received = reinterpret_cast<Running *>(chunks.part(nodes.rank(), kReceivedPartials));
-    Group::sync();
-    RSM_NO_UNROLL
-    for (int index = 0; index < nodes.size_of(own); ++index) {
-      const auto *operands =
-          reinterpret_cast<Stored *>(chunks.part(nodes.member(own, index), kOperands));
-      each(chunks.count, [=](unsigned i) {
-        const auto value = Type::widen(operands[i].bits);
-        node_partials[i].bits = index == 0 ? value : combine<kOp>(node_partials[i].bits, value);
-      });
-    }
-    chunks.send_partials();
-    RSM_NO_UNROLL
-    for (int node = 1; node < nodes.count(); ++node)
-      each(chunks.slice_count(own), [=, next = received + node * chunks.slice](unsigned i) {
-        received[i].bits = combine<kOp>(received[i].bits, next[i].bits);
-      });
-    auto *results =
-        reinterpret_cast<Stored *>(chunks.part(nodes.rank(), kResults)) + own * chunks.slice;
-    each(chunks.slice_count(own), [=](unsigned i) {
-      const Accumulator<kCode, Stored> sum[] = {{{received[i].bits}}};
-      store_results(sum, [=](const Stored(&result)[1]) { results[i] = result[0]; });
-    });
-  }
 }
 
 // The slow path of a large reduction whose members cannot reach each other's buffers: a series of
@@ -204,7 +155,7 @@ RSM_INLINE void direct_allreduce(const Call &call, const Team &team, const Buffe
     } else {
       signature_only_call<Group>(call, team.state, signature);
       // The members' tiles may differ in their runs, so use the algorithm that packs them.
-      multinode_allreduce<Group, kCode>(call, team.state, MultinodeArgs(found, tile, descriptor));
+      multinode_collective<Group, kCode>(call, team.state, MultinodeArgs(found, tile, descriptor));
       invalidate_ll_buffers<Group>(team.state);
     }
     return;
@@ -226,7 +177,7 @@ RSM_INLINE int reduce_tile(const Call &call, rocshmem_team_t handle, const Tile<
     return RSM_NO_LONG_DOUBLE_IN_KERNELS();
   } else {
     const Descriptor descriptor{operation, root, kCode};
-    return data_collective<Group>(
+    return data_collective<Group, kCode>(
         call, handle, tile, descriptor,
         [&](const Team &team, const auto &buffer, const Signature &signature) {
           const auto bytes = static_cast<unsigned>(buffer.shape.run);
@@ -236,9 +187,6 @@ RSM_INLINE int reduce_tile(const Call &call, rocshmem_team_t handle, const Tile<
               call, team, signature,
               Piece{buffer.source.origin, descriptor.scatters() ? buffer.source.block : 0, bytes},
               [&](unsigned packet, uint64_t bits) { dest.write(0, packet, bits); });
-        },
-        [&](rsm_device_team *team, auto &args) {
-          multinode_allreduce<Group, kCode>(call, team, args);
         },
         [&](const Team &team, const Buffers &found, Descriptor with_form) {
           direct_allreduce<Group, kCode>(call, team, found, tile, with_form);

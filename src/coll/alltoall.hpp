@@ -4,29 +4,12 @@
 //   LL          Each member sends each block to its receiver: ll_exchange_blocks().
 //   direct      Each member writes each block to its receiver's dest. In place, one member of each
 //               pair swaps the pair's two blocks.
-//   multinode   Each member puts each block, between the handshake and a barrier. In place, the
-//               blocks are staged through the LL buffers.
+//   multinode   Each member puts each block to its receiver, piece by piece.
 #pragma once
 
 #include <rocshmem/detail/coll/dispatch.hpp>
 
 namespace rocshmem_detail {
-
-template <class Group>
-RSM_OUT_OF_LINE void multinode_alltoall(Caller caller, rsm_device_team *team, MultinodeArgs &args) {
-  Multinode<Group> nodes(caller, team);
-  if (!enter_multinode(nodes, args, args.dest != args.source))
-    return;
-  RSM_NO_UNROLL
-  for (int i = 1; i <= nodes.members(); ++i) {
-    const int member = (nodes.rank() + i) % nodes.members();
-    nodes.send(member, nodes.copy_on(member, args.symmetric + nodes.rank() * args.dest_block),
-               args.source + member * args.source_block, args.bytes, args.shape());
-  }
-  nodes.complete();
-  nodes.sync_members();
-  nodes.finish();
-}
 
 template <class Group, int kLevels, class Diverts = NoDiversion>
 RSM_INLINE void direct_alltoall(const Call &call, const Team &team, const Buffers &found,
@@ -59,7 +42,6 @@ RSM_INLINE int alltoall_tile(const Call &call, rocshmem_team_t handle, const Til
       [&](const Team &team, const auto &buffer, const Signature &signature) {
         ll_exchange_blocks<Group>(call, team, buffer, signature);
       },
-      [&](rsm_device_team *team, auto &args) { multinode_alltoall<Group>(call, team, args); },
       [&](const Team &team, const Buffers &found, Descriptor descriptor) {
         direct_alltoall<Group>(call, team, found, tile, descriptor);
       });

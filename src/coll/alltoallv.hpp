@@ -6,6 +6,7 @@
 //   multinode   The same steps, with flags and blocks put over the network to unmapped members. The
 //               handshake runs beside the entry.
 //   pipeline    Grids take it if some member's dest is not symmetric: stage_alltoallv().
+//               Across nodes, and with no scratch, one workgroup then makes a multinode alltoall.
 //
 // In the packed form, the members first tell each other their counts, in a small alltoall.
 #pragma once
@@ -14,28 +15,6 @@
 #include <rocshmem/detail/coll/protocol/pipeline.hpp>
 
 namespace rocshmem_detail {
-
-// The blocks of the dest or of the source. Counts and displacements are in elements.
-struct Blocks {
-  const void *start;
-  const size_t *counts;
-  const size_t *displacements;
-  size_t element_bytes;
-
-  [[nodiscard]] RSM_INLINE size_t offset(int member) const {
-    return rsm_bounded_bytes(displacements[member], element_bytes);
-  }
-  [[nodiscard]] RSM_INLINE size_t bytes(int member) const {
-    return rsm_bounded_bytes(counts[member], element_bytes);
-  }
-  [[nodiscard]] RSM_INLINE Side side(int member) const {
-    return buffer_side(static_cast<const char *>(start) + offset(member), bytes(member));
-  }
-  // From the buffer's start to the end of a block, unless that is empty.
-  [[nodiscard]] RSM_INLINE Side up_to(int member) const {
-    return buffer_side(start, bytes(member) == 0 ? 0 : offset(member) + bytes(member));
-  }
-};
 
 // A receiver's entry payload to one sender. The first number is the block's offset in its region.
 // The second holds the region's number above the low bits of the length, which serve only to check
@@ -144,26 +123,13 @@ RSM_OUT_OF_LINE void stage_alltoallv(Caller caller, rsm_device_team *state, Sign
       keep_scratch(state, terms);
     return;
   }
-  if (!direct.leave())
+  if (!direct.leave() || terms.highest_value == 0)
     return;
-  const auto piece_of = [](Side block, size_t first, size_t most) {
-    return lesser(span_bytes(block) - lesser(first, span_bytes(block)), most);
-  };
-  Multinode<Workgroup> nodes(caller, state);
-  nodes.begin();
-  nodes.next_step();
-  stage_pieces(
-      nodes, team.pes.size, true, terms.highest_value,
-      [&](int member, size_t first, size_t most, char *packed) {
-        const size_t bytes = piece_of(from.side(member), first, most);
-        copy_view<Workgroup>({packed}, {from.side(member).origin + first}, bytes);
-        return bytes;
-      },
-      [&](int sender, size_t first, size_t most, char *packed) {
-        copy_view<Workgroup>({to.side(sender).origin + first}, {packed},
-                             piece_of(to.side(sender), first, most));
-      });
-  nodes.finish();
+  MultinodeArgs args(caller.world, buffers(nullptr, nullptr, terms.highest_value),
+                     Descriptor{RSM_OP_ALLTOALLV});
+  args.dest_blocks = &to;
+  args.source_blocks = &from;
+  multinode_collective<Workgroup>(caller, state, args);
   invalidate_ll_buffers<Workgroup>(state);
 }
 
@@ -232,9 +198,11 @@ alltoallv(const Call &call, rocshmem_team_t handle, void *dest, const size_t *de
     char *const address = wanted.address_on(call, team.pe(member));
     if (!rsm_is_unmapped(address))
       move_shape(Copy{address, from.side(member).origin}, Shape<0>{bytes, {}}, share);
-    else if (share.lane == 0)
-      network::transfer<Thread, Direction::kPut>(
-          call, address, team.pe(member), from.side(member).origin, Shape<0>{bytes, {}}, false);
+    else if (share.lane == 0) // The flags take the default queue, whatever the call's context.
+      network::move<Thread>(call,
+                            {static_cast<uint64_t>(as_number(address)), from.side(member).origin,
+                             bytes, nullptr, team.pe(member), false},
+                            Direction::kPut);
   };
   if (!lacks_address)
     each_member<Group>(team, send);
@@ -264,9 +232,7 @@ RSM_INLINE void find_counts(const Call &call, rsm_device_team *state, size_t *de
     inspect_collective<Workgroup>(call, state, signature);
   Team team(state);
   if (RSM_RARELY(team.spans_nodes())) {
-    const rsm_region *const not_symmetric = &call.world()->areas;
-    MultinodeArgs args(Buffers({not_symmetric, not_symmetric}, tile), tile, descriptor);
-    multinode_alltoall<Workgroup>(call, state, args);
+    multinode_collective<Workgroup>(call, state, MultinodeArgs(call.world(), tile, descriptor));
   } else {
     clear_ll_buffers_if_due<Workgroup>(call, team, signature);
     ll_exchange_blocks<Workgroup>(call, team, tile, signature);

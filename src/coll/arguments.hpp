@@ -29,6 +29,33 @@ RSM_INLINE int refuse_collective(const Call &call, rocshmem_team_t handle, rsm_p
                                 Signature{Descriptor{RSM_OP_REFUSED}});
 }
 
+// Bytes [first, end) of a buffer.
+struct Range {
+  size_t first, end;
+};
+
+// The blocks of an alltoallv's dest or source. Counts and displacements are in elements.
+struct Blocks {
+  const void *start;
+  const size_t *counts;
+  const size_t *displacements;
+  size_t element_bytes;
+
+  [[nodiscard]] RSM_INLINE size_t offset(int member) const {
+    return rsm_bounded_bytes(displacements[member], element_bytes);
+  }
+  [[nodiscard]] RSM_INLINE size_t bytes(int member) const {
+    return rsm_bounded_bytes(counts[member], element_bytes);
+  }
+  [[nodiscard]] RSM_INLINE Side side(int member) const {
+    return buffer_side(static_cast<const char *>(start) + offset(member), bytes(member));
+  }
+  // From the buffer's start to the end of a block, unless that is empty.
+  [[nodiscard]] RSM_INLINE Side up_to(int member) const {
+    return buffer_side(start, bytes(member) == 0 ? 0 : offset(member) + bytes(member));
+  }
+};
+
 // The regions that hold a call's buffers. Both are null if the call was refused.
 struct Regions {
   const rsm_region *dest, *source;

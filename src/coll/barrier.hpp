@@ -17,13 +17,12 @@ namespace rocshmem_detail {
 template <class Group>
 RSM_OUT_OF_LINE bool multinode_barrier(Caller caller, rsm_device_team *team, uint64_t digest,
                                        bool completes_operations) {
-  Multinode<Group> nodes(caller, team);
+  const Multinode<Group> nodes(caller, team);
   nodes.begin();
   if (completes_operations)
-    nodes.complete();
-  const bool match = Handshake<Group>(nodes, digest).digests_match();
-  nodes.next_step();
-  nodes.finish();
+    complete_operations<Group>(caller);
+  const bool match = Handshake<Group>(nodes).digests_match(digest);
+  nodes.finish(1);
   return match;
 }
 

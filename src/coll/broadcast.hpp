@@ -3,8 +3,8 @@
 //   LL          The root sends its data to every member. Each other member sends one empty packet.
 //   direct      Each member reads one slice of the root's source, and writes it to every dest. If
 //               the sources are not one symmetric address, the root writes everything.
-//   multinode   The data goes down a binomial tree of nodes. In each node, the member that receives
-//               it copies it to the others.
+//   multinode   The root's node deals the data out in slices, and their receivers pass them on to
+//               the remaining nodes. A small call goes straight to every node.
 #pragma once
 
 #include <rocshmem/detail/coll/dispatch.hpp>
@@ -43,41 +43,6 @@ RSM_INLINE void ll_broadcast(const Call &call, const Team &team, const Tile<0> &
   ll.close();
 }
 
-// A node's position in the tree is its distance from the root's node. Its forwarder is the root in
-// that node, and the leader in every other.
-template <class Group>
-RSM_OUT_OF_LINE void multinode_broadcast(Caller caller, rsm_device_team *team,
-                                         MultinodeArgs &args) {
-  Multinode<Group> nodes(caller, team);
-  const int root = args.signature.descriptor.root;
-  const int first = nodes.node_of(root);
-  const auto forwarder = [&](int position) {
-    return position == 0 ? root : nodes.leader((first + position) % nodes.count());
-  };
-  const int position = (nodes.own_node() + nodes.count() - first) % nodes.count();
-  if (nodes.rank() == root)
-    copy_to_own_dest<Group>(args, 0);
-  if (!enter_multinode(nodes, args, true))
-    return;
-  use_dest_strides(args);
-  nodes.next_step();
-  if (nodes.rank() == forwarder(position)) {
-    int distance = 1;
-    while (distance <= position)
-      distance *= 2;
-    if (position != 0)
-      nodes.await(forwarder(position - distance / 2));
-    RSM_NO_UNROLL
-    for (; position + distance < nodes.count(); distance *= 2) {
-      forward(nodes, args, 0, forwarder(position + distance));
-      nodes.notify(forwarder(position + distance));
-    }
-    forward_within_node(nodes, args, 0);
-  }
-  nodes.fan_out(forwarder(position));
-  nodes.finish();
-}
-
 template <class Group, int kLevels, class Diverts = NoDiversion>
 RSM_INLINE void direct_broadcast(const Call &call, const Team &team, const Buffers &found,
                                  const Tile<kLevels> &tile, Descriptor descriptor,
@@ -105,7 +70,6 @@ RSM_INLINE int broadcast_tile(const Call &call, rocshmem_team_t handle, const Ti
       [&](const Team &team, const auto &buffer, const Signature &signature) {
         ll_broadcast<Group>(call, team, buffer, signature);
       },
-      [&](rsm_device_team *team, auto &args) { multinode_broadcast<Group>(call, team, args); },
       [&](const Team &team, const Buffers &found, Descriptor descriptor) {
         direct_broadcast<Group>(call, team, found, tile, descriptor);
       });

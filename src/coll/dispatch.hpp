@@ -2,7 +2,7 @@
 //
 //   the call is                               protocol     in protocol/
 //   refused, or empty                         none         (empty_call() in barrier.hpp)
-//   on a team that spans nodes                multinode    multinode.hpp
+//   on a team that spans nodes                multinode    multinode_call.hpp
 //   on buffers, up to rsm_ll_max_bytes()      LL           ll.hpp
 //   on larger buffers, or on tiles            direct       direct.hpp
 //
@@ -17,16 +17,15 @@
 
 #include <rocshmem/detail/coll/protocol/direct_shares.hpp>
 #include <rocshmem/detail/coll/protocol/ll.hpp>
-#include <rocshmem/detail/coll/protocol/multinode_data.hpp>
+#include <rocshmem/detail/coll/protocol/multinode_call.hpp>
 
 namespace rocshmem_detail {
 
-// Checks a call, and runs one of `by_ll(team, tile, signature)`, `by_multinode(state, args)` and
+// Checks a call, and runs the multinode protocol, `by_ll(team, tile, signature)` or
 // `by_direct(team, buffers, descriptor)`.
-template <class Group, int kLevels, class ByLL, class ByMultinode, class ByDirect>
+template <class Group, int kCode = kNoArithmetic, int kLevels, class ByLL, class ByDirect>
 RSM_INLINE int data_collective(const Call &call, rocshmem_team_t handle, const Tile<kLevels> &tile,
-                               Descriptor descriptor, ByLL by_ll, ByMultinode by_multinode,
-                               ByDirect by_direct) {
+                               Descriptor descriptor, ByLL by_ll, ByDirect by_direct) {
   descriptor.form = kForm<Group, kLevels>;
   Team team = begin_collective<Group>(call, handle);
   const bool usual = is_usual(call, team, tile, descriptor);
@@ -51,8 +50,8 @@ RSM_INLINE int data_collective(const Call &call, rocshmem_team_t handle, const T
         by_direct(team, buffers, descriptor);
       } else {
         platform::mark_cold();
-        MultinodeArgs args(buffers, tile, descriptor);
-        by_multinode(team.state, args);
+        multinode_collective<Group, kCode>(call, team.state,
+                                           MultinodeArgs(buffers, tile, descriptor));
       }
       return ROCSHMEM_SUCCESS;
     }
@@ -96,17 +95,14 @@ RSM_OUT_OF_LINE bool abandon_direct(Caller caller, rsm_device_team *state, Signa
   return direct.leave();
 }
 
-// The slow path for members whose dests differ. It borrows the multinode protocol's staging.
+// The slow path for members whose dests differ. It borrows the multinode protocol.
 template <class Group>
 RSM_OUT_OF_LINE void stage_within_node(Caller caller, rsm_device_team *team,
                                        const MultinodeArgs &args) {
   if (!abandon_direct<Group>(caller, team, args.signature))
     return;
   signature_only_call<Local<Group>>(caller, team, args.signature);
-  Multinode<Local<Group>> nodes(caller, team);
-  nodes.begin();
-  stage_through_ll_buffers(nodes, args);
-  nodes.finish();
+  multinode_collective<Local<Group>>(caller, team, args);
   invalidate_ll_buffers<Local<Group>>(team);
 }
 

@@ -52,25 +52,27 @@ RSM_INLINE rsm_problem check_grid_call(const Call &call, rocshmem_team_t handle,
              : problem;
 }
 
-// Runs one of `within_node(state, tile)` and, in one workgroup, `across_nodes(state, args)`.
-template <class WithinNode, class AcrossNodes>
-RSM_INLINE int grid_call(const Call &call, rocshmem_team_t handle, void *dest, const void *source,
-                         size_t count, size_t element_bytes, Descriptor descriptor, bool has_dest,
-                         WithinNode within_node, AcrossNodes across_nodes) {
-  Tile<0> tile = buffers(dest, source, rsm_bounded_bytes(count, element_bytes));
+// Runs `within_node(state, tile)`, or else the multinode protocol.
+template <int kCode, class Output, class WithinNode>
+RSM_INLINE int grid_call(const Call &call, rocshmem_team_t handle, const Output &output,
+                         const void *source, size_t count, size_t element_bytes,
+                         Descriptor descriptor, WithinNode within_node) {
+  constexpr bool kHasDest = std::is_same_v<Output, BufferOutput>;
+  Tile<0> tile = buffers(output.dest, source, rsm_bounded_bytes(count, element_bytes));
   tile.element_bytes = element_bytes;
   return between_grid_barriers(
       call, handle,
-      check_grid_call(call, handle, tile, descriptor, static_cast<int64_t>(count), has_dest),
+      check_grid_call(call, handle, tile, descriptor, static_cast<int64_t>(count), kHasDest),
       [&](rsm_device_team *state) RSM_INLINE_LAMBDA {
         if (count != 0 && state->nodes == 1) {
           within_node(state, tile);
+        } else if (count != 0) {
+          platform::mark_cold();
+          multinode_collective<Workgroup, kCode>(
+              call, state, begin_across_nodes(call, state, tile, descriptor), output);
         } else if (Grid::workgroup() == 0) {
           platform::mark_cold();
-          if (count == 0)
-            return skip_collective<Workgroup>(call, state, signature_of(tile, descriptor));
-          MultinodeArgs args = begin_across_nodes(call, state, tile, descriptor);
-          across_nodes(state, args);
+          return skip_collective<Workgroup>(call, state, signature_of(tile, descriptor));
         }
         return static_cast<int>(ROCSHMEM_SUCCESS);
       });
@@ -88,14 +90,12 @@ RSM_INLINE void plan_and_run(const Call &call, rsm_device_team *state, const Til
 template <int kOperation>
 RSM_INLINE int grid_move(const Call &call, rocshmem_team_t handle, void *dest, const void *source,
                          size_t count, size_t element_bytes, int root) {
-  return grid_call(
-      call, handle, dest, source, count, element_bytes, Descriptor{kOperation, root}, true,
+  const BufferOutput output{static_cast<char *>(dest)};
+  const Descriptor descriptor{kOperation, root};
+  return grid_call<kNoArithmetic>(
+      call, handle, output, source, count, element_bytes, descriptor,
       [&](rsm_device_team *state, const Tile<0> &tile) RSM_INLINE_LAMBDA {
-        plan_and_run<kOperation, kNoArithmetic>(call, state, tile, Descriptor{kOperation, root},
-                                                BufferOutput{tile.dest.origin});
-      },
-      [&](rsm_device_team *state, MultinodeArgs &args) {
-        move_across_nodes(call, state, args, kOperation);
+        plan_and_run<kOperation, kNoArithmetic>(call, state, tile, descriptor, output);
       });
 }
 
@@ -107,18 +107,11 @@ RSM_INLINE int grid_reduce(const Call &call, rocshmem_team_t handle, int operati
   constexpr int kCode = RSM_CANONICAL_REDUCTION(kType, kOp);
   static_assert(kIsReduction<kCode>, "this type does not have this operation");
   const Descriptor descriptor{operation, 0, kCode};
-  return grid_call(
-      call, handle, output.dest, source, count, sizeof(T), descriptor,
-      std::is_same_v<Output, BufferOutput>,
-      [&](rsm_device_team *state, const Tile<0> &tile) RSM_INLINE_LAMBDA {
-        plan_and_run<RSM_OP_ALLREDUCE, kCode>(call, state, tile, descriptor, output);
-      },
-      [&](rsm_device_team *state, MultinodeArgs &args) {
-        if constexpr (std::is_same_v<Output, BufferOutput>)
-          multinode_allreduce<Workgroup, kCode>(call, state, args);
-        else
-          multinode_allreduce<Workgroup, kCode>(call, state, args, Output(output));
-      });
+  return grid_call<kCode>(call, handle, output, source, count, sizeof(T), descriptor,
+                          [&](rsm_device_team *state, const Tile<0> &tile) RSM_INLINE_LAMBDA {
+                            plan_and_run<RSM_OP_ALLREDUCE, kCode>(call, state, tile, descriptor,
+                                                                  output);
+                          });
 }
 
 RSM_INLINE int grid_barrier(const Call &call, rocshmem_team_t handle) {

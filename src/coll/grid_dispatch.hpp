@@ -5,7 +5,7 @@
 //   small, or within the team's limits              LL           grid_ll.hpp
 //   larger, on the same symmetric addresses         direct       direct.hpp
 //   larger, on other memory, or between devices     pipeline     pipeline.hpp
-//   on a team that spans nodes                      multinode    multinode.hpp, in one workgroup
+//   on a team that spans nodes                      multinode    multinode_call.hpp
 //
 // rsm_choose_protocol() tells the first row from the next two. A member knows only its own memory,
 // so every large call enters the direct protocol, and the entry payloads then decide. With no
@@ -32,13 +32,6 @@ RSM_INLINE Buffers find_buffers(const Call &call, int members, const Tile<0> &ti
     return region != nullptr ? region : &call.world()->areas; // The areas have no `peers`.
   };
   return {{region_of(tile.dest, RSM_DEST_BLOCKS), region_of(tile.source, RSM_SOURCE_BLOCKS)}, tile};
-}
-
-template <class Output> RSM_INLINE unsigned row_bytes_of(const Output &output) {
-  if constexpr (Output::kInRows)
-    return output.row_bytes;
-  else
-    return 0;
 }
 
 // A lane combines single packets, which cannot hold the widest elements.
@@ -274,23 +267,15 @@ RSM_INLINE void collective_by_grid(const Call &call, rsm_device_team *state,
     large_move<kOperation>(call, state, output.dest, source, signature, launch);
 }
 
-// Starts a grid's call on a team that spans nodes, which one workgroup makes alone.
+// Starts a grid's call on a team that spans nodes.
 RSM_INLINE MultinodeArgs begin_across_nodes(const Call &call, rsm_device_team *state,
                                             const Tile<0> &tile, Descriptor descriptor) {
   fail_if_destroyed(call, state);
   if (call.inspected())
-    inspect_collective<Workgroup>(call, state, signature_of(tile, descriptor));
-  return {find_buffers(call, state->pes.size, tile, descriptor, true), tile, descriptor};
-}
-
-RSM_INLINE void move_across_nodes(const Call &call, rsm_device_team *state, MultinodeArgs &args,
-                                  int operation) {
-  if (operation == RSM_OP_BROADCAST)
-    multinode_broadcast<Workgroup>(call, state, args);
-  else if (operation == RSM_OP_ALLGATHER)
-    multinode_allgather<Workgroup>(call, state, args);
-  else
-    multinode_alltoall<Workgroup>(call, state, args);
+    inspect_collective<Grid>(call, state, signature_of(tile, descriptor));
+  MultinodeArgs args(find_buffers(call, state->pes.size, tile, descriptor, true), tile, descriptor);
+  args.is_grid = true;
+  return args;
 }
 
 } // namespace rocshmem_detail

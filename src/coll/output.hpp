@@ -72,4 +72,11 @@ template <class T, class Functor> struct FunctorOutput {
   }
 };
 
+template <class Output> RSM_INLINE unsigned row_bytes_of(const Output &output) {
+  if constexpr (Output::kInRows)
+    return output.row_bytes;
+  else
+    return 0;
+}
+
 } // namespace rocshmem_detail

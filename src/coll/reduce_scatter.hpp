@@ -4,8 +4,7 @@
 //   LL          Each member sends block r to member r, which reduces all that it receives.
 //   direct      Each member reduces its own block of all the sources into its own dest. In place,
 //               the others first wait for member 0, since they overwrite the block that it reads.
-//   multinode   As an allreduce of all the blocks, but a finished slice goes only to the nodes that
-//               need it, and each member keeps only its own block.
+//   multinode   Block r is reduced within every node, and then by member r over all nodes.
 #pragma once
 
 #include <rocshmem/detail/coll/allreduce.hpp>

@@ -81,6 +81,7 @@ static rsm_status connect_all(const struct rsm_call *call) {
   rsm_warn_of_idle_devices(world, call->name);
   rsm_watchdog_prepare(world);
   RSM_TRY(rsm_choose_backend(call));
+  rsm_tree_close(&world->links);
   RSM_TRY(rsm_watchdog_start(world, call->name));
   const rsm_status status = prepare_calls(call);
   if (all_fine(call, RSM_OP_INIT, status == RSM_OK))

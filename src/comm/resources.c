@@ -38,7 +38,7 @@ static rsm_status open_device(struct rsm_world *world, const char *call_name) {
  */
 static rsm_status create_memory(struct rsm_world *world, const char *call_name) {
   const struct rsm_setting *heap_size = &world->config.heap_size;
-  size_t areas = rsm_team_areas_bytes(world) + rsm_scratch_pool_bytes(world);
+  size_t areas = rsm_team_memory_bytes(world);
   size_t bytes = (areas + (size_t)heap_size->value + 2 * (size_t)RSM_HEAP_ALIGNMENT - 1) /
                  RSM_HEAP_ALIGNMENT * RSM_HEAP_ALIGNMENT;
   hipError_t error =
@@ -133,8 +133,8 @@ void rsm_resources_publish(const struct rsm_call *call) {
   const struct rsm_region heap = {world->heap.base, world->heap.bytes,
                                   rsm_publish_copies(call, RSM_HEAP_REGION, heaps),
                                   RSM_HEAP_REGION};
-  const struct rsm_region areas = {(uintptr_t)world->memory.base, rsm_team_areas_bytes(world), NULL,
-                                   RSM_AREAS_REGION};
+  const struct rsm_region areas = {(uintptr_t)world->memory.base, rsm_team_memory_bytes(world),
+                                   NULL, RSM_AREAS_REGION};
   rsm_copy(call, &world->on_device->heap, &heap, sizeof heap);
   rsm_copy(call, &world->on_device->areas, &areas, sizeof areas);
   rsm_copy(call, (void *)&world->on_device->registered, (const void *)&world->device_registrations,
@@ -143,8 +143,11 @@ void rsm_resources_publish(const struct rsm_call *call) {
 
   size_t count = (size_t)world->config.max_contexts.value;
   rocshmem_ctx_t *contexts = rsm_allocate(count, sizeof *contexts);
-  for (size_t i = 0; i < count; ++i)
+  for (size_t i = 0; i < count; ++i) {
     contexts[i] = rsm_team_context(world, RSM_WORLD_SLOT, rsm_is_inspected(world));
+    if (world->network && world->backend == RSM_BACKEND_GDA)
+      contexts[i].ctx_opaque = rsm_tag_world(world->on_device, (unsigned)i);
+  }
   rsm_copy(call, world->context_array, contexts, count * sizeof *contexts);
   free(contexts);
 }

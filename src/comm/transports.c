@@ -58,7 +58,8 @@ static rsm_status connect_network(const struct rsm_call *call) {
   world->network_running = connected == RSM_OK;
   RSM_TRY(agree(call, connected));
   const bool on_host = world->memory.file >= 0;
-  RSM_TRY(expose(call, RSM_AREAS_REGION, world->memory.base, rsm_team_areas_bytes(world), on_host));
+  RSM_TRY(
+      expose(call, RSM_AREAS_REGION, world->memory.base, rsm_team_memory_bytes(world), on_host));
   RSM_TRY(expose(call, RSM_HEAP_REGION, (char *)world->heap.base, world->heap.bytes, on_host));
   RSM_TRY(expose(call, RSM_CONTROL_REGION, world->control_areas[world->pe],
                  rsm_control_bytes(world), true));

@@ -1,8 +1,11 @@
-/* The GDA (GPU Direct Async) transport on the host. A PE has two QPs to each peer:
+/* The GDA (GPU Direct Async) transport on the host. A PE has two kinds of QP to each peer:
  *
- *   kernel QP   Kernels write its WQEs and ring its doorbell (send_queue.hpp). The host creates it
- *               (kernel_qps.c), and watches its CQEs (watcher.c).
- *   host QP     The host's own calls post to it through libibverbs (host_calls.c).
+ *   kernel QPs  Kernels write their WQEs and ring their doorbells (send_queue.hpp). The host
+ * creates them (kernel_qps.c), and watches their CQEs (watcher.c). a host QP   The host's own calls
+ * post to it through libibverbs (host_calls.c).
+ *
+ * Only one NIC's atomics exclude each other. So the host QPs and those of contexts are all on the
+ * first rail, and only the channels of collectives use the others.
  *
  * mlx5/ has the NIC's formats, and verbs/ is the module that links rdma-core. A function here that
  * returns a status leaves a reason if it fails. */
@@ -19,33 +22,39 @@ struct rsm_gda_doorbell {
   char *for_kernels;
 };
 
-struct rsm_gda_peer {
-  struct rsm_nic_qp *host_qp, *kernel_qp;
-  struct rsm_mlx5_qp mlx5; /* the kernel QP's memory, at the host's addresses */
+struct rsm_gda_kernel_qp {
+  struct rsm_nic_qp *handle;
+  struct rsm_mlx5_qp mlx5; /* its memory, at the host's addresses */
   uint32_t *batches_for_host;
   struct rsm_gda_doorbell doorbell;
+};
+
+struct rsm_gda_rail {
+  struct rsm_nic *nic;
+  struct rsm_nic_port port;
+  int gid_index;
+  struct rsm_nic_keys staging_keys;
 };
 
 struct rsm_gda_region {
   char *base;
   size_t bytes;
-  struct rsm_nic_keys keys;
+  struct rsm_nic_keys keys[RSM_GDA_ORDERINGS][RSM_GDA_RAILS];
 };
 
 struct rsm_gda {
   const struct rsm_verbs_module *verbs;
-  struct rsm_nic *nic;
-  struct rsm_nic_port port;
-  int gid_index;
-  struct rsm_gda_peer *peers;
-  bool doorbell_refused; /* by the GPU's driver */
+  struct rsm_gda_rail rails[RSM_GDA_RAILS];
+  int rail_count;
+  struct rsm_nic_qp **host_qps;         /* by PE */
+  struct rsm_gda_kernel_qp *kernel_qps; /* by their number, and then PE */
+  bool doorbell_refused;                /* by the GPU's driver */
 
   /* What kernels use. */
   struct rsm_gda_state state; /* a copy of the one in device memory */
   struct rsm_gda_state *on_device;
   char *qp_memory;
   struct rsm_shared_memory staging;
-  struct rsm_nic_keys staging_keys;
   pthread_t watcher;
   atomic_bool is_watching;
 
@@ -64,14 +73,23 @@ static inline struct rsm_gda *rsm_gda_of(const struct rsm_world *world) {
   return world->network_state;
 }
 
+static inline int rsm_gda_kernel_qp_count(const struct rsm_gda *gda) {
+  return (int)(gda->state.qps_to_peer * gda->state.n_pes);
+}
+
+/* The rail of the kernel QP at `index`. */
+static inline int rsm_gda_rail_of(const struct rsm_gda *gda, int index) {
+  return index / (int)gda->state.n_pes % gda->rail_count;
+}
+
 /* gda.c */
 
-rsm_status rsm_gda_connect_qp(const struct rsm_world *world, struct rsm_nic_qp *qp,
+rsm_status rsm_gda_connect_qp(const struct rsm_world *world, int rail, struct rsm_nic_qp *qp,
                               const struct rsm_nic_address *to, uint32_t peer_qpn);
 
 /* probe.c */
 
-rsm_status rsm_gda_probe_port(const struct rsm_world *world);
+rsm_status rsm_gda_probe_port(const struct rsm_world *world, int rail);
 rsm_status rsm_gda_probe_paths(const struct rsm_world *world);
 
 /* regions.c */
@@ -79,8 +97,9 @@ rsm_status rsm_gda_probe_paths(const struct rsm_world *world);
 /* The region numbers in all, and those of them that peers may reach. */
 size_t rsm_gda_region_count(const struct rsm_world *world);
 size_t rsm_gda_symmetric_region_count(const struct rsm_world *world);
-rsm_status rsm_gda_register(const struct rsm_world *world, struct rsm_exposed_memory region,
-                            struct rsm_nic_keys *keys);
+rsm_status rsm_gda_register(const struct rsm_world *world, int rail,
+                            struct rsm_exposed_memory region, struct rsm_nic_keys *keys);
+void rsm_gda_deregister_region(const struct rsm_gda *gda, struct rsm_gda_region *region);
 rsm_status rsm_gda_expose(const struct rsm_call *call, size_t number,
                           struct rsm_exposed_memory region, struct rsm_region_key *key);
 void rsm_gda_learn(const struct rsm_call *call, size_t number, const struct rsm_region_key *keys);
@@ -88,12 +107,12 @@ void rsm_gda_withdraw(const struct rsm_call *call, size_t number);
 
 /* kernel_qps.c */
 
-rsm_status rsm_gda_map_doorbell(struct rsm_gda *gda, char *doorbell,
+rsm_status rsm_gda_map_doorbell(struct rsm_gda *gda, int rail, char *doorbell,
                                 struct rsm_gda_doorbell *mapping);
 void rsm_gda_unmap_doorbell(struct rsm_gda_doorbell mapping);
 rsm_status rsm_gda_create_kernel_qps(const struct rsm_world *world);
-/* Copies the state to the device, once the QPs are connected. */
-void rsm_gda_publish_state(const struct rsm_call *call);
+/* Copies the state to the device, once the QPs are connected. No PE has over `most_rails`. */
+void rsm_gda_publish_state(const struct rsm_call *call, int most_rails);
 void rsm_gda_destroy_kernel_qps(const struct rsm_world *world);
 struct rsm_traffic rsm_gda_count(const struct rsm_call *call);
 

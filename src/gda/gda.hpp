@@ -21,7 +21,7 @@ RSM_OUT_OF_LINE uint64_t take_result(Request &request) {
 RSM_OUT_OF_LINE uint64_t send_word(Caller caller, AtomicRequest word) {
   Request request;
   request.caller = caller;
-  begin_request(request, word.op, word.word, word.pe, word.bytes);
+  begin_request(request, word.op, word.word, word.pe, word.queue, word.bytes);
   request.wqe.value = word.value;
   request.wqe.expected = word.expected;
   request.wqe.local = as_number(state_of(caller.world)->staging) + RSM_GDA_DISCARD_OFFSET;
@@ -35,12 +35,16 @@ RSM_OUT_OF_LINE uint64_t send_word(Caller caller, AtomicRequest word) {
   return take_result(request);
 }
 
-RSM_INLINE void store(const Caller &caller, uint64_t dest, int pe, size_t bytes, uint64_t bits) {
-  send_word(caller, {dest, bits, 0, pe, RSM_GDA_WRITE_VALUE, static_cast<uint8_t>(bytes), false});
+RSM_INLINE void store(const Caller &caller, uint64_t dest, int pe, size_t bytes, uint64_t bits,
+                      uint8_t queue) {
+  send_word(caller,
+            {dest, bits, 0, pe, RSM_GDA_WRITE_VALUE, static_cast<uint8_t>(bytes), false, queue});
 }
 
-RSM_INLINE uint64_t load(const Caller &caller, uint64_t source, int pe, size_t bytes) {
-  return send_word(caller, {source, 0, 0, pe, RSM_GDA_READ, static_cast<uint8_t>(bytes), true});
+RSM_INLINE uint64_t load(const Caller &caller, uint64_t source, int pe, size_t bytes,
+                         uint8_t queue) {
+  return send_word(caller,
+                   {source, 0, 0, pe, RSM_GDA_READ, static_cast<uint8_t>(bytes), true, queue});
 }
 
 RSM_INLINE uint64_t atomic(const Caller &caller, const AtomicRequest &request) {
@@ -48,13 +52,20 @@ RSM_INLINE uint64_t atomic(const Caller &caller, const AtomicRequest &request) {
 }
 
 // A quiet posts nothing. Every earlier operation, from any wave, is in a send queue already.
-RSM_OUT_OF_LINE void quiet(Caller caller) {
-  const ActiveLanes active = ActiveLanes::here(kAtQuiet);
-  active.sync();
-  RSM_NO_UNROLL
-  for (unsigned pe = active.rank(); pe < state_of(caller.world)->n_pes; pe += active.size())
-    drain(caller, &state_of(caller.world)->qps[pe]);
-  active.sync();
+RSM_OUT_OF_LINE void quiet(Caller caller, unsigned queue) {
+  const rsm_gda_state *state = state_of(caller.world);
+  const ActiveLanes all = ActiveLanes::here(kAtQuiet);
+  all.sync();
+  // The lanes of a wave may be in different contexts.
+  all.for_each_key(queue, [&](ActiveLanes active) {
+    const unsigned first = state->qp_of_queue[queue] * state->n_pes;
+    const unsigned end =
+        first + state->n_pes * (queue == RSM_DEFAULT_QUEUE ? state->qps_to_peer : 1);
+    RSM_NO_UNROLL
+    for (unsigned index = first + active.rank(); index < end; index += active.size())
+      drain(caller, &state->qps[index]);
+  });
+  all.sync();
   platform::acquire(); // Pairs with the NIC's CQEs, which follow the data of gets.
 }
 

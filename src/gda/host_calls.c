@@ -11,18 +11,18 @@ rsm_status rsm_gda_create_host_qps(const struct rsm_world *world) {
   RSM_TRY(
       rsm_device_unable(hipHostMalloc((void **)&gda->bounce, BOUNCE_BYTES, hipHostMallocDefault),
                         "pin a bounce buffer"));
-  RSM_TRY(rsm_gda_register(world,
+  RSM_TRY(rsm_gda_register(world, 0,
                            (struct rsm_exposed_memory){gda->bounce, BOUNCE_BYTES, true, false},
                            &gda->bounce_keys));
   for (int pe = 0; pe < world->n_pes; ++pe)
-    RSM_TRY(gda->verbs->create_host_qp(gda->nic, &gda->peers[pe].host_qp));
+    RSM_TRY(gda->verbs->create_host_qp(gda->rails[0].nic, &gda->host_qps[pe]));
   return RSM_OK;
 }
 
 void rsm_gda_destroy_host_qps(const struct rsm_world *world) {
   struct rsm_gda *gda = rsm_gda_of(world);
   for (int pe = 0; pe < world->n_pes; ++pe)
-    gda->verbs->destroy_qp(gda->peers[pe].host_qp);
+    gda->verbs->destroy_qp(gda->host_qps[pe]);
   gda->verbs->deregister_memory(&gda->bounce_keys);
   if (gda->bounce)
     (void)hipHostFree(gda->bounce);
@@ -31,7 +31,7 @@ void rsm_gda_destroy_host_qps(const struct rsm_world *world) {
 int rsm_gda_poll_host(struct rsm_gda *gda, struct rsm_nic_failure *failure) {
   int outcome = RSM_GDA_SUCCEEDED;
   while (gda->outstanding > 0 && outcome == RSM_GDA_SUCCEEDED) {
-    outcome = gda->verbs->poll(gda->nic, failure);
+    outcome = gda->verbs->poll(gda->rails[0].nic, failure);
     gda->outstanding -= outcome != RSM_GDA_PENDING;
   }
   return outcome;
@@ -52,7 +52,7 @@ void rsm_gda_await_host(const struct rsm_call *call, int most) {
 static void post(const struct rsm_call *call, int pe, const struct rsm_gda_request *request) {
   struct rsm_gda *gda = rsm_gda_of(call->world);
   rsm_gda_await_host(call, RSM_NIC_HOST_DEPTH - 1);
-  if (gda->verbs->post(gda->peers[pe].host_qp, pe, request) != RSM_OK)
+  if (gda->verbs->post(gda->host_qps[pe], pe, request) != RSM_OK)
     rsm_fail(call->world, call->name, "%s. ROCSHMEM_BACKEND=ro avoids GDA.", rsm_reason());
   ++gda->outstanding;
   ++gda->traffic.commands;
@@ -125,7 +125,8 @@ static void transfer(const struct rsm_call *call, int operation, uint64_t remote
   pthread_mutex_lock(&gda->lock);
   const struct rsm_gda_region *region = find_local_region(call->world, local, &rows);
   struct rsm_gda_request request = {.operation = operation,
-                                    .lkey = region ? region->keys.lkey : gda->bounce_keys.lkey};
+                                    .lkey = region ? region->keys[RSM_GDA_STRICT][0].lkey
+                                                   : gda->bounce_keys.lkey};
   const size_t width =
       smaller(smaller(rows.run, gda->state.max_message_bytes), region ? SIZE_MAX : CHUNK_BYTES);
   const size_t height = region ? rows.levels[0].count : CHUNK_BYTES / width;
@@ -136,7 +137,8 @@ static void transfer(const struct rsm_call *call, int operation, uint64_t remote
       part.levels[0].count = smaller(height, rows.levels[0].count - row);
       const size_t first = row * rows.run + offset;
       rsm_gda_set_target(&request, gda->rkeys, gda->state.n_pes,
-                         remote + (uint64_t)rsm_locate_byte(&rows, RSM_REMOTE, first), pe);
+                         remote + (uint64_t)rsm_locate_byte(&rows, RSM_REMOTE, first), pe,
+                         RSM_GDA_STRICT, 0);
       request.local = (uintptr_t)(local + rsm_locate_byte(&rows, RSM_LOCAL, first));
       if (region)
         post_rows(call, pe, request, &part);
@@ -171,7 +173,7 @@ uint64_t rsm_gda_atomic(const struct rsm_call *call, int op, uint64_t word, int 
                                    .lkey = gda->bounce_keys.lkey,
                                    .value = value,
                                    .expected = expected};
-  rsm_gda_set_target(&atomic, gda->rkeys, gda->state.n_pes, word, pe);
+  rsm_gda_set_target(&atomic, gda->rkeys, gda->state.n_pes, word, pe, RSM_GDA_STRICT, 0);
   post(call, pe, &atomic);
   rsm_gda_await_host(call, 0);
   const uint64_t old = rsm_mlx5_atomic_result(*fetched, bytes);

@@ -108,34 +108,66 @@ static int pci_affinity(const struct rsm_nic_port *port, const char *gpu) {
 
 /* Negative for a port that cannot be used. The kind of network counts before closeness, so that PEs
  * with different GPUs end up on the same network. */
-static int score(const struct rsm_nic_port *port, const struct rsm_gda_port_criteria *criteria) {
+static int score(const struct rsm_nic_port *port, const struct rsm_gda_port_criteria *criteria,
+                 int pe) {
   if (why_unusable(port, criteria))
     return -1;
   int kind = port->address.infiniband
                  ? 2
                  : routability(rsm_gda_choose_gid(port, criteria->gid_index)) >= ROUTABLE;
-  return kind * PATH_MAX + pci_affinity(port, criteria->gpu);
+  return kind * PATH_MAX + pci_affinity(port, criteria->gpus[pe]);
 }
 
-rsm_status rsm_gda_choose_port(const struct rsm_nic_port *ports, int count,
-                               const struct rsm_gda_port_criteria *criteria,
-                               struct rsm_nic_port *chosen) {
+/* Lists the best ports for one of the node's PEs, and gives their number. */
+static int list_best(const struct rsm_nic_port *ports, int count,
+                     const struct rsm_gda_port_criteria *criteria, int pe, int *indices) {
   int best = 0;
   int equals = 0;
   for (int i = 0; i < count; ++i) {
-    int own = score(&ports[i], criteria);
-    equals = own > best ? 1 : equals + (own == best);
-    best = own > best ? own : best;
+    const int own = score(&ports[i], criteria, pe);
+    if (own < best)
+      continue;
+    equals = own > best ? 0 : equals;
+    best = own;
+    indices[equals++] = i;
   }
-  for (int i = 0, seen = 0; i < count && equals > 0; ++i)
-    if (score(&ports[i], criteria) == best && seen++ == criteria->tie_breaker % equals) {
-      *chosen = ports[i];
-      return RSM_OK;
-    }
+  return equals;
+}
+
+static void explain_defects(const struct rsm_nic_port *ports, int count,
+                            const struct rsm_gda_port_criteria *criteria) {
   struct rsm_text defects = {""};
   for (int i = 0; i < count; ++i)
     rsm_append(&defects, "%s%s:%d %s", i > 0 ? ", " : "", ports[i].nic, ports[i].number,
                why_unusable(&ports[i], criteria));
-  return RSM_UNABLE("no suitable NIC was found: %s",
-                    count == 0 ? "this node has no RDMA device" : defects.text);
+  rsm_set_reason("no suitable NIC was found: %s",
+                 count == 0 ? "this node has no RDMA device" : defects.text);
+}
+
+int rsm_gda_choose_ports(const struct rsm_nic_port *ports, int count,
+                         const struct rsm_gda_port_criteria *criteria, int most,
+                         const struct rsm_nic_port *chosen[RSM_GDA_RAILS]) {
+  int best[RSM_NIC_MAX_PORTS];
+  const int equals = list_best(ports, count, criteria, criteria->own, best);
+  if (equals == 0) {
+    explain_defects(ports, count, criteria);
+    return 0;
+  }
+  int sharers = 1;
+  int place = 0;
+  for (int pe = 0; pe < criteria->pes; ++pe) {
+    int theirs[RSM_NIC_MAX_PORTS];
+    if (pe != criteria->own && (strcmp(criteria->gpus[pe], criteria->gpus[criteria->own]) == 0 ||
+                                (list_best(ports, count, criteria, pe, theirs) == equals &&
+                                 memcmp(theirs, best, (size_t)equals * sizeof *best) == 0))) {
+      ++sharers;
+      place += pe < criteria->own;
+    }
+  }
+  int taken = 1;
+  while (2 * taken <= most && 2 * taken * sharers <= equals)
+    taken *= 2;
+  for (int i = 0; i < taken; ++i)
+    chosen[i] = &ports[best[(place * taken + i) % equals]];
+  return taken;
 }

@@ -1,5 +1,5 @@
 /* Tests at start-up, while RO can still take over, what no query can tell: whether the GPU's stores
- * reach the NIC's doorbells, whether the NIC has masked atomics, and whether it reaches all PEs. */
+ * reach the NIC's doorbells, whether the NIC has masked atomics, and whether it reaches the PEs. */
 #include <sched.h>
 #include <stdlib.h>
 
@@ -64,37 +64,39 @@ static rsm_status try_atomic(struct probe *probe, int operation, uint32_t bytes,
              : RSM_UNABLE("the result is wrong");
 }
 
-static rsm_status try_atomics(struct rsm_gda *gda, struct probe *probe) {
+static rsm_status try_atomics(const struct rsm_nic_port *port, struct probe *probe) {
   if (try_atomic(probe, RSM_ATOMIC_ADD, 8, before + operand) != RSM_OK)
-    return RSM_UNABLE("%s:%d fails an atomic on its own memory (%s)", gda->port.nic,
-                      gda->port.number, rsm_reason());
+    return RSM_UNABLE("%s:%d fails an atomic on its own memory (%s)", port->nic, port->number,
+                      rsm_reason());
   /* There is no fallback: changing 4 bytes with an 8-byte atomic can undo a store to the rest. */
   if (try_atomic(probe, RSM_ATOMIC_ADD, 4, before + operand) != RSM_OK ||
       try_atomic(probe, RSM_ATOMIC_OR, 4, before | operand) != RSM_OK ||
       try_atomic(probe, RSM_ATOMIC_XOR, 8, before ^ operand) != RSM_OK ||
       try_atomic(probe, RSM_ATOMIC_AND, 8, before & operand) != RSM_OK)
-    return RSM_UNABLE("%s:%d has no masked atomics, which 32-bit atomics need (%s)", gda->port.nic,
-                      gda->port.number, rsm_reason());
+    return RSM_UNABLE("%s:%d has no masked atomics, which 32-bit atomics need (%s)", port->nic,
+                      port->number, rsm_reason());
   return RSM_OK;
 }
 
-rsm_status rsm_gda_probe_port(const struct rsm_world *world) {
+rsm_status rsm_gda_probe_port(const struct rsm_world *world, int rail) {
   struct rsm_gda *gda = rsm_gda_of(world);
+  const struct rsm_nic_port *port = &gda->rails[rail].port;
   const struct rsm_verbs_module *verbs = gda->verbs;
   struct probe probe = {.stream = world->stream, .words = rsm_allocate(2, sizeof *probe.words)};
   char *memory = rsm_allocate(rsm_nic_qp_bytes(DEPTH), 1);
   struct rsm_nic_qp *qp = NULL;
   rsm_status status = rsm_gda_register(
-      world, (struct rsm_exposed_memory){(char *)probe.words, 2 * sizeof *probe.words, true, true},
+      world, rail,
+      (struct rsm_exposed_memory){(char *)probe.words, 2 * sizeof *probe.words, true, true},
       &probe.keys);
   if (status == RSM_OK)
-    status = verbs->create_kernel_qp(gda->nic, &qp, DEPTH, memory, &probe.mlx5);
+    status = verbs->create_kernel_qp(gda->rails[rail].nic, &qp, DEPTH, memory, &probe.mlx5);
   if (status == RSM_OK)
-    status = rsm_gda_connect_qp(world, qp, &gda->port.address, verbs->qp_number(qp));
+    status = rsm_gda_connect_qp(world, rail, qp, &port->address, verbs->qp_number(qp));
   if (status == RSM_OK)
-    status = rsm_gda_map_doorbell(gda, probe.mlx5.doorbell, &probe.doorbell);
+    status = rsm_gda_map_doorbell(gda, rail, probe.mlx5.doorbell, &probe.doorbell);
   if (status == RSM_OK)
-    status = try_atomics(gda, &probe);
+    status = try_atomics(port, &probe);
   rsm_gda_unmap_doorbell(probe.doorbell);
   verbs->destroy_qp(qp);
   verbs->deregister_memory(&probe.keys);
@@ -104,20 +106,25 @@ rsm_status rsm_gda_probe_port(const struct rsm_world *world) {
 }
 
 /* Connecting a QP sends nothing, and so succeeds even with no path to the peer. This sends each
- * peer an empty write, which needs no key. */
+ * neighbour an empty write, which needs no key. */
 rsm_status rsm_gda_probe_paths(const struct rsm_world *world) {
   struct rsm_gda *gda = rsm_gda_of(world);
+  const struct rsm_nic_port *port = &gda->rails[0].port;
   const struct rsm_gda_request empty_write = {.operation = RSM_GDA_WRITE};
   const int64_t deadline = rsm_now_ms() + TIMEOUT_MS;
   for (int next = 0; next < world->n_pes || gda->outstanding > 0; sched_yield()) {
-    for (; next < world->n_pes && gda->outstanding < RSM_NIC_HOST_DEPTH; ++next, ++gda->outstanding)
-      RSM_TRY(gda->verbs->post(gda->peers[next].host_qp, next, &empty_write));
+    for (; next < world->n_pes && gda->outstanding < RSM_NIC_HOST_DEPTH; ++next) {
+      if (!rsm_is_neighbour(world, next))
+        continue;
+      RSM_TRY(gda->verbs->post(gda->host_qps[next], next, &empty_write));
+      ++gda->outstanding;
+    }
     struct rsm_nic_failure failure;
     if (rsm_gda_poll_host(gda, &failure) == RSM_GDA_FAILED)
-      return RSM_UNABLE("%s:%d does not reach PE %d (%s)", gda->port.nic, gda->port.number,
-                        failure.pe, rsm_mlx5_syndrome_text(failure.syndrome));
+      return RSM_UNABLE("%s:%d does not reach PE %d (%s)", port->nic, port->number, failure.pe,
+                        rsm_mlx5_syndrome_text(failure.syndrome));
     if (rsm_now_ms() > deadline)
-      return RSM_UNABLE("%s does not finish a write to each PE", gda->port.nic);
+      return RSM_UNABLE("%s does not finish its writes to other PEs", port->nic);
   }
   return RSM_OK;
 }

@@ -1,5 +1,5 @@
-// How kernels post to the send queue of a peer's QP, and wait for its CQEs. The active lanes of a
-// wave that target one peer form a batch, with one reservation, one doorbell and one CQE.
+// How kernels post to the send queue of a QP, and wait for its CQEs. The active lanes of a
+// wave that target one QP form a batch, with one reservation and one CQE.
 //
 //           completed            published             reserved
 //    free       |  owned by the NIC  |   being written     |      free        (the ring of WQEBBs)
@@ -8,9 +8,10 @@
 //
 //   1. reserve  The batch's first lane adds to `reserved`, and waits until those WQEBBs are free.
 //   2. write    Each lane writes its own WQE. Only the last WQE asks for a CQE.
-//   3. publish  The last lane waits until `published` reaches the batch, so B follows A. It then
-//               stores the producer index in the doorbell record.
-//   4. ring     That lane rings the doorbell, and advances `published` to let the next batch in.
+//   3. publish  The last lane waits until `published` reaches the batch, so B follows A, and then
+//               advances it. This is the only step that batches take in turn.
+//   4. ring     Unless another lane has done so meanwhile, that lane tells the NIC of all that is
+//               published: it stores the producer index in the doorbell record, and rings.
 //   5. poll     Any lane that needs room, a result or a quiet reads CQEs and advances `completed`.
 //
 // state_abi.h defines these counters, and the positions that `completed` and `posted` hold.
@@ -72,7 +73,9 @@ RSM_OUT_OF_LINE void await_position(Caller caller, rsm_gda_qp *qp, uint64_t goal
     return false;
   };
   spin_until(caller, reached, [&] {
-    return rsm_describe(RSM_AWAITS_NETWORK, qp - state_of(caller.world)->qps, 0, 0);
+    const rsm_gda_state *state = state_of(caller.world);
+    return rsm_describe(RSM_AWAITS_NETWORK, static_cast<uint32_t>(qp - state->qps) % state->n_pes,
+                        0, 0);
   });
 }
 
@@ -108,14 +111,18 @@ struct Request {
 };
 
 // Starts a request on `bytes` at an unmapped `address`. Its lkey is at first the staging pages'.
+// Only a channel's data is relaxed. A program's put may be its flag, or overwrite an earlier put.
 RSM_INLINE void begin_request(Request &request, int operation, uint64_t address, int pe,
-                              uint32_t bytes) {
+                              unsigned queue, uint32_t bytes) {
   const rsm_gda_state *state = state_of(request.caller.world);
-  request.qp = &state->qps[pe];
+  const unsigned number = state->qp_of_queue[queue];
+  const bool is_relaxed = operation == RSM_GDA_WRITE && queue >= RSM_FIRST_CHANNEL_QUEUE;
+  request.qp = &state->qps[number * state->n_pes + pe];
   request.wqe.operation = operation;
   request.wqe.bytes = bytes;
-  request.wqe.lkey = state->staging_lkey;
-  rsm_gda_set_target(&request.wqe, state->rkeys, state->n_pes, address, pe);
+  request.wqe.lkey = state->staging_lkeys[number % RSM_GDA_RAILS];
+  rsm_gda_set_target(&request.wqe, state->rkeys, state->n_pes, address, pe,
+                     is_relaxed ? RSM_GDA_RELAXED : RSM_GDA_STRICT, number % RSM_GDA_RAILS);
 }
 
 // Reserves the batch's WQEBBs. Gives the position that `completed` must reach before they are free.
@@ -155,8 +162,9 @@ RSM_OUT_OF_LINE uint64_t write_wqe(const Request &request, uint32_t flags) {
   return doorbell_word;
 }
 
-// The batch's last lane hands the batch to the NIC, after all batches that were reserved earlier.
-RSM_OUT_OF_LINE void publish(const Request &request, uint64_t doorbell_word) {
+// The batch's last lane puts the batch behind all that were reserved earlier, and gives its
+// position.
+RSM_OUT_OF_LINE uint64_t publish(const Request &request) {
   using platform::load_relaxed;
   using platform::store_relaxed;
   rsm_gda_qp *const qp = request.qp;
@@ -164,24 +172,53 @@ RSM_OUT_OF_LINE void publish(const Request &request, uint64_t doorbell_word) {
   RSM_NO_UNROLL
   for (unsigned tries = 1; load_relaxed(&qp->published) != request.first_wqebb; ++tries)
     back_off(request.caller.world, tries);
-  platform::acquire(); // Pairs with the previous batch's last release, below.
+  platform::acquire_from_device(); // Pairs with the previous batch's release, below.
 
-  // Only one batch at a time gets here, so the doorbell records never move back.
-  store_relaxed(qp->mlx5.cq_dbrec, rsm_mlx5_cq_record(load_relaxed(&qp->completed)));
-  store_relaxed(qp->mlx5.sq_dbrec, rsm_mlx5_sq_record(request.first_wqebb + request.wqebbs));
-  platform::release(); // Pairs with the NIC's read of the record, which the doorbell causes.
-  const uint64_t earlier = load_relaxed(&qp->batches);
-  store_relaxed(rsm_mlx5_doorbell(&qp->mlx5, earlier), doorbell_word);
-
-  store_relaxed(qp->batches_for_host, static_cast<uint32_t>(earlier + 1));
-  store_relaxed(&qp->batches, earlier + 1);
+  const uint64_t batches = load_relaxed(&qp->batches) + 1;
+  const uint64_t position =
+      rsm_gda_position(request.first_wqebb + request.wqebbs_before + 1, batches);
+  store_relaxed(&qp->batches, batches);
   store_relaxed(&qp->wqes, load_relaxed(&qp->wqes) + request.batch.size());
-  store_relaxed(&qp->posted,
-                rsm_gda_position(request.first_wqebb + request.wqebbs_before + 1, earlier + 1));
+  store_relaxed(&qp->posted, position);
   if (request.fetches || request.fenced)
     store_relaxed(&qp->needs_fence, uint32_t{request.fetches});
-  platform::release(); // Pairs with the next batch's acquire, and keeps the doorbells in order.
+  platform::release_to_device(); // Pairs with the next batch's acquire.
   store_relaxed(&qp->published, request.first_wqebb + request.wqebbs);
+  return position;
+}
+
+// Returns once the NIC has been told of the batch at `position`, whose doorbell word is `word`. One
+// doorbell serves all the batches that were published while the last one was rung.
+RSM_OUT_OF_LINE void ring(const Request &request, uint64_t position, uint64_t word) {
+  using platform::load_relaxed;
+  using platform::store_relaxed;
+  rsm_gda_qp *const qp = request.qp;
+  RSM_NO_UNROLL
+  for (unsigned tries = 1;
+       load_relaxed(&qp->ringing) != 0 || platform::exchange(&qp->ringing, 1U) != 0; ++tries) {
+    if (rsm_gda_reached(load_relaxed(&qp->rung), position))
+      return;
+    back_off(request.caller.world, tries);
+  }
+  platform::acquire_from_device(); // Pairs with the last ringer's release, below.
+  if (const uint64_t newest = load_relaxed(&qp->posted); newest != load_relaxed(&qp->rung)) {
+    const auto wqebb = static_cast<uint32_t>(newest >> RSM_MLX5_CQ_INDEX_BITS) - 1;
+    if (newest != position) {
+      platform::acquire(); // Pairs with the release in that batch's publish().
+      word = load_relaxed(rsm_mlx5_doorbell_word(qp->mlx5.sq, wqebb));
+    }
+    store_relaxed(qp->mlx5.cq_dbrec, rsm_mlx5_cq_record(load_relaxed(&qp->completed)));
+    store_relaxed(qp->mlx5.sq_dbrec, rsm_mlx5_sq_record(wqebb + rsm_mlx5_wqebbs_of(word)));
+    platform::release(); // Pairs with the NIC's read of the record, which the doorbell causes.
+    const uint64_t earlier = load_relaxed(&qp->doorbells);
+    store_relaxed(rsm_mlx5_doorbell(&qp->mlx5, earlier), word);
+    store_relaxed(&qp->doorbells, earlier + 1);
+    store_relaxed(qp->batches_for_host, static_cast<uint32_t>(newest));
+    platform::release(); // Pairs with the next ringer's acquire, and keeps the doorbells in order.
+    store_relaxed(&qp->rung, newest);
+  }
+  platform::release_to_device(); // Pairs with the next ringer's acquire, for `rung`.
+  store_relaxed(&qp->ringing, 0U);
 }
 
 // Posts the active lanes' requests, and waits for those that ask for it. It serves one QP at a
@@ -195,7 +232,7 @@ RSM_INLINE void send(Request &request) {
         await_position(request.caller, request.qp, room);
       const uint64_t doorbell_word = write_wqe(request, choose_flags(request));
       if (request.ends_batch())
-        publish(request, doorbell_word);
+        ring(request, publish(request), doorbell_word);
     });
   request.active.sync();
   if (request.polls)

@@ -15,6 +15,7 @@ namespace rocshmem_detail::gda {
 enum class Mode : uint8_t { kDirect, kInline, kStagedByLane, kStagedByWave };
 
 struct TransferRequest : Request {
+  uint8_t queue;
   Mode mode;
   bool blocking;
   uint16_t step; // from one of the lane's pieces to its next
@@ -32,8 +33,10 @@ struct TransferRequest : Request {
 // Until plan_pieces(), the whole transfer is one run, and `step` is the group's size.
 RSM_INLINE void begin_transfer(TransferRequest &request, const Transfer &transfer, bool puts,
                                unsigned lanes) {
-  begin_request(request, puts ? RSM_GDA_WRITE : RSM_GDA_READ, transfer.remote, transfer.pe, 0);
+  begin_request(request, puts ? RSM_GDA_WRITE : RSM_GDA_READ, transfer.remote, transfer.pe,
+                transfer.queue, 0);
   request.blocking = transfer.blocking;
+  request.queue = transfer.queue;
   request.step = static_cast<uint16_t>(lanes);
   request.remote = request.wqe.remote;
   request.local = transfer.local;
@@ -49,7 +52,7 @@ RSM_OUT_OF_LINE void plan_pieces(TransferRequest &request, uint64_t region) {
   const size_t bytes = request.run;
   if (request.shape != nullptr)
     request.run = request.shape->run;
-  const rsm_gda_lkey key = state->lkeys[rsm_unmapped_region(region)];
+  const rsm_gda_lkey &key = state->lkeys[rsm_unmapped_region(region)];
   request.mode = request.puts() && request.run <= RSM_MLX5_INLINE_BYTES ? Mode::kInline
                  : region != 0 && key.is_valid != 0                     ? Mode::kDirect
                  : lanes > 1 && (request.shape == nullptr || request.run > RSM_GDA_LANE_BYTES)
@@ -58,7 +61,7 @@ RSM_OUT_OF_LINE void plan_pieces(TransferRequest &request, uint64_t region) {
   if (request.mode == Mode::kInline)
     request.wqe.operation = RSM_GDA_WRITE_INLINE;
   if (request.mode == Mode::kDirect)
-    request.wqe.lkey = key.key;
+    request.wqe.lkey = key.keys[state->qp_of_queue[request.queue] % RSM_GDA_RAILS];
   const bool by_wave = request.mode == Mode::kStagedByWave;
   const uint32_t room = by_wave ? RSM_GDA_PAGE_BYTES : RSM_GDA_LANE_BYTES;
   request.piece_bytes =

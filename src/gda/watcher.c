@@ -11,7 +11,7 @@
 enum { POLL_INTERVAL_US = 10000, LEAVE_TIMEOUT_MS = 2000 };
 
 void rsm_gda_fail(const struct rsm_call *call, const char *whose, struct rsm_nic_failure failure) {
-  const struct rsm_nic_port *port = &rsm_gda_of(call->world)->port;
+  const struct rsm_nic_port *port = &rsm_gda_of(call->world)->rails[failure.rail].port;
   if (failure.syndrome == RSM_MLX5_RETRY_EXCEEDED)
     rsm_await_death_notice();
   if (rsm_has_departed(call->world, failure.pe))
@@ -27,31 +27,32 @@ void rsm_gda_fail(const struct rsm_call *call, const char *whose, struct rsm_nic
       failure.syndrome, failure.vendor_syndrome, rsm_mlx5_syndrome_text(failure.syndrome));
 }
 
-static uint32_t posted_batches(const struct rsm_gda *gda, int pe) {
-  return __atomic_load_n(gda->peers[pe].batches_for_host, __ATOMIC_ACQUIRE);
+static uint32_t posted_batches(const struct rsm_gda *gda, int index) {
+  return __atomic_load_n(gda->kernel_qps[index].batches_for_host, __ATOMIC_ACQUIRE);
 }
 
-/* Gives the rsm_gda_outcome of the first `batches` batches to `pe`, and the first failure among
- * them. */
-static int outcome_of_batches(const struct rsm_gda *gda, int pe, uint32_t batches,
+/* Gives the rsm_gda_outcome of the first `batches` batches of a kernel QP, and the first failure
+ * among them. */
+static int outcome_of_batches(const struct rsm_gda *gda, int index, uint32_t batches,
                               struct rsm_nic_failure *failure) {
-  const struct rsm_mlx5_qp *qp = &gda->peers[pe].mlx5;
+  const struct rsm_mlx5_qp *qp = &gda->kernel_qps[index].mlx5;
   const uint32_t consumed = rsm_mlx5_consumer_index(qp);
   const uint32_t left = (batches - consumed) & RSM_MLX5_CQ_INDEX_MASK;
   /* Kernels consume only successful CQEs, and may already have consumed more than `batches`. */
   if (left == 0 || left > qp->cqe_count ||
       rsm_mlx5_read_cqe(qp, batches - 1, failure) == RSM_GDA_SUCCEEDED)
     return RSM_GDA_SUCCEEDED;
-  failure->pe = pe;
+  failure->pe = index % (int)gda->state.n_pes;
+  failure->rail = rsm_gda_rail_of(gda, index);
   int outcome = RSM_GDA_SUCCEEDED;
   for (uint32_t i = 0; i < left && outcome == RSM_GDA_SUCCEEDED; ++i)
     outcome = rsm_mlx5_read_cqe(qp, consumed + i, failure);
   return outcome;
 }
 
-static bool has_completed(const struct rsm_call *call, int pe, uint32_t batches) {
+static bool has_completed(const struct rsm_call *call, int index, uint32_t batches) {
   struct rsm_nic_failure failure;
-  int outcome = outcome_of_batches(rsm_gda_of(call->world), pe, batches, &failure);
+  int outcome = outcome_of_batches(rsm_gda_of(call->world), index, batches, &failure);
   if (outcome == RSM_GDA_FAILED)
     rsm_gda_fail(call, "a kernel's", failure);
   return outcome == RSM_GDA_SUCCEEDED;
@@ -62,10 +63,11 @@ void rsm_gda_quiet(const struct rsm_call *call, bool kernels_too) {
   pthread_mutex_lock(&gda->lock);
   rsm_gda_await_host(call, 0);
   pthread_mutex_unlock(&gda->lock);
-  for (int pe = 0; kernels_too && pe < call->world->n_pes; ++pe) {
-    const uint32_t batches = posted_batches(gda, pe);
-    for (struct rsm_waiter waiter = {0}; !has_completed(call, pe, batches);)
-      rsm_pause(call, &waiter, rsm_describe(RSM_AWAITS_NETWORK, pe, 0, 0));
+  for (int index = 0; kernels_too && index < rsm_gda_kernel_qp_count(gda); ++index) {
+    const uint32_t batches = posted_batches(gda, index);
+    for (struct rsm_waiter waiter = {0}; !has_completed(call, index, batches);)
+      rsm_pause(call, &waiter,
+                rsm_describe(RSM_AWAITS_NETWORK, index % (int)gda->state.n_pes, 0, 0));
   }
 }
 
@@ -77,11 +79,12 @@ static void *watch(void *world) {
       rsm_gda_await_host(&call, RSM_NIC_HOST_DEPTH);
       pthread_mutex_unlock(&gda->lock);
     }
-    for (int pe = 0; pe < call.world->n_pes; ++pe) {
-      const uint32_t batches = posted_batches(gda, pe);
-      for (struct rsm_waiter waiter = {0}; gda->is_watching && !has_completed(&call, pe, batches);
-           usleep(POLL_INTERVAL_US))
-        rsm_pause(&call, &waiter, rsm_describe(RSM_AWAITS_NETWORK, pe, 0, 0));
+    for (int index = 0; index < rsm_gda_kernel_qp_count(gda); ++index) {
+      const uint32_t batches = posted_batches(gda, index);
+      for (struct rsm_waiter waiter = {0};
+           gda->is_watching && !has_completed(&call, index, batches); usleep(POLL_INTERVAL_US))
+        rsm_pause(&call, &waiter,
+                  rsm_describe(RSM_AWAITS_NETWORK, index % (int)gda->state.n_pes, 0, 0));
     }
   }
   return NULL;
@@ -100,8 +103,8 @@ rsm_status rsm_gda_start_watcher(struct rsm_world *world) {
 static bool is_idle(const struct rsm_world *world) {
   struct rsm_gda *gda = rsm_gda_of(world);
   struct rsm_nic_failure failure;
-  for (int pe = 0; pe < world->n_pes; ++pe)
-    if (outcome_of_batches(gda, pe, posted_batches(gda, pe), &failure) == RSM_GDA_PENDING)
+  for (int index = 0; index < rsm_gda_kernel_qp_count(gda); ++index)
+    if (outcome_of_batches(gda, index, posted_batches(gda, index), &failure) == RSM_GDA_PENDING)
       return false;
   if (pthread_mutex_trylock(&gda->lock) != 0)
     return false;

@@ -1,6 +1,7 @@
 // Passes a kernel's operations to the job's network transport, GDA or RO. Both keep the issue order
-// for each peer, over all of a PE's waves and kernels. Both release the caller's earlier stores
-// before an operation becomes visible.
+// for each peer and queue, over all of a PE's waves and kernels. The exception is that RO's large
+// puts pass earlier operations on other memory, unless a fence lies between. Both release the
+// caller's earlier stores before an operation becomes visible.
 #pragma once
 
 #include <rocshmem/rocshmem_config.h>
@@ -39,13 +40,15 @@ RSM_OUT_OF_LINE void move(Caller caller, Transfer transfer, Direction direction)
 }
 
 // Puts one aligned element, which arrives whole.
-RSM_OUT_OF_LINE void store(Caller caller, uint64_t dest, int pe, unsigned bytes, uint64_t bits) {
-  return on_gda(caller) ? gda::store(caller, dest, pe, bytes, bits)
+RSM_OUT_OF_LINE void store(Caller caller, uint64_t dest, int pe, unsigned bytes, uint64_t bits,
+                           uint8_t queue = RSM_DEFAULT_QUEUE) {
+  return on_gda(caller) ? gda::store(caller, dest, pe, bytes, bits, queue)
                         : ro::store(caller, dest, pe, bytes, bits);
 }
 
-RSM_OUT_OF_LINE uint64_t load(Caller caller, uint64_t source, int pe, unsigned bytes) {
-  return on_gda(caller) ? gda::load(caller, source, pe, bytes)
+RSM_OUT_OF_LINE uint64_t load(Caller caller, uint64_t source, int pe, unsigned bytes,
+                              uint8_t queue) {
+  return on_gda(caller) ? gda::load(caller, source, pe, bytes, queue)
                         : ro::load(caller, source, pe, bytes);
 }
 
@@ -59,14 +62,17 @@ RSM_OUT_OF_LINE uint64_t atomic(Caller caller, AtomicRequest request, bool peer_
   return old;
 }
 
-// Completes every operation that this PE's kernels have issued, and acquires the data of gets.
-RSM_OUT_OF_LINE void quiet(Caller caller) {
-  return on_gda(caller) ? gda::quiet(caller) : ro::quiet(caller);
+// Completes the operations that this PE's kernels have put in a queue, and acquires the data of
+// gets.
+RSM_OUT_OF_LINE void quiet(Caller caller, unsigned queue = RSM_DEFAULT_QUEUE) {
+  return on_gda(caller) ? gda::quiet(caller, queue) : ro::quiet(caller);
 }
 
-// The network queues keep their order without a fence. But a plain store to a mapped peer could
-// overtake an atomic that is going there through the network, so this waits for such atomics.
+// A plain store to a mapped peer could overtake an atomic that is going there through the network,
+// so a fence also waits for such atomics.
 RSM_OUT_OF_LINE void fence(Caller caller) {
+  if (!on_gda(caller))
+    ro::fence(caller);
   const uint32_t sent = platform::load_relaxed(&caller.world->mapped_atomics_sent);
   if (sent == platform::load_relaxed(&caller.world->mapped_atomics_fenced))
     return;
@@ -89,7 +95,8 @@ RSM_INLINE void transfer(const Call &call, const char *remote, int pe, char *loc
                           kLevels > 0 && runs > 1 ? &data : nullptr,
                           pe,
                           blocking,
-                          timed};
+                          timed,
+                          call.queue()};
   move<Local<Group>>(call, transfer, kDirection);
 }
 

@@ -48,7 +48,7 @@ RSM_INLINE void get(const Call &call, char *dest, Target source, const Shape<kLe
 
 RSM_INLINE void store(const Call &call, Target dest, size_t bytes, uint64_t bits) {
   if (RSM_RARELY(!dest.by_ipc))
-    network::store(call, as_number(dest.address), dest.pe, bytes, bits);
+    network::store(call, as_number(dest.address), dest.pe, bytes, bits, call.queue());
   else
     ipc::store(dest.address, dest.pe, bytes, bits);
 }
@@ -57,7 +57,7 @@ RSM_INLINE uint64_t load(const Call &call, Target source, size_t bytes) {
   if (!RSM_RARELY(!source.by_ipc))
     return ipc::load(platform::as_global(source.address), bytes);
   const WaitTimer<> timer(call, RSM_OP_GET, source.pe);
-  return network::load(call, as_number(source.address), source.pe, bytes);
+  return network::load(call, as_number(source.address), source.pe, bytes, call.queue());
 }
 
 // An atomic is ordered after the wave's earlier puts to that PE, because programs take it as proof
@@ -69,7 +69,7 @@ RSM_INLINE uint64_t atomic(const Call &call, int op, Target word, size_t bytes, 
     return network::atomic(call,
                            {static_cast<uint64_t>(as_number(word.address)), value, expected,
                             word.pe, static_cast<uint8_t>(op), static_cast<uint8_t>(bytes),
-                            call.returns},
+                            call.returns, call.queue()},
                            word.mapped);
   }
   return ipc::atomic(op, word.address, word.pe, bytes, value, expected);
@@ -85,7 +85,7 @@ RSM_INLINE void quiet(const Call &call) {
   const WaitTimer<> timer(call, RSM_OP_QUIET);
   platform::release();
   if (call.networked())
-    network::quiet(call);
+    network::quiet(call, call.queue());
 }
 
 // Between mapped peers, ordering costs as much as completing.

@@ -1,8 +1,20 @@
 /* Checks and queues the messages that arrive, and delivers their data to its destination. */
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "ro/proxy.h"
+
+static void find_bounds(struct rsm_ro_incoming *message) {
+  message->low = UINT64_MAX;
+  for (size_t done = 0; done < message->bytes;) {
+    const struct rsm_ro_entry *entry = (const struct rsm_ro_entry *)(message->entries + done);
+    const struct rsm_span span = rsm_ro_entry_span(entry);
+    message->low = MIN(message->low, entry->address + (uint64_t)span.low);
+    message->high = MAX(message->high, entry->address + (uint64_t)span.high);
+    done += rsm_ro_entry_bytes(entry);
+  }
+}
 
 bool rsm_ro_on_message(void *owner, const void *head, size_t head_bytes,
                        struct rsm_wire_bulk bulk) {
@@ -35,6 +47,8 @@ bool rsm_ro_on_message(void *owner, const void *head, size_t head_bytes,
   if (rsm_ro_check_entries(requests ? &proxy->memory.regions : NULL, message->entries, bytes,
                            bulk.bytes) != RSM_OK)
     rsm_ro_reject(proxy, header.from, rsm_reason());
+  if (requests)
+    find_bounds(message);
 
   /* UCX does not promise to keep messages in order, so requests are sorted by number. */
   struct rsm_ro_incoming **link = requests ? &peer->requests : &proxy->replies;
@@ -48,16 +62,20 @@ bool rsm_ro_on_message(void *owner, const void *head, size_t head_bytes,
   return true;
 }
 
-static void fetch(struct rsm_ro_proxy *proxy, struct rsm_ro_incoming *message, char *dest) {
+bool rsm_ro_fetch(struct rsm_ro_proxy *proxy, struct rsm_ro_incoming *message,
+                  struct rsm_ro_view dest) {
+  if (message->fetching)
+    return true;
+  char *target = rsm_ro_direct_address(proxy, dest);
+  if (target)
+    rsm_ro_complete_accesses(&proxy->memory); /* The wire must not overtake earlier writes. */
+  else
+    target = message->bounce = rsm_ro_take(&proxy->fetch_bounces[message->header.message_class]);
+  if (!target)
+    return false;
   message->fetching = proxy->worked = true;
-  proxy->module->fetch(proxy->wire, message->bulk, dest, &message->work);
-}
-
-void rsm_ro_prefetch(struct rsm_ro_proxy *proxy, struct rsm_ro_incoming *message,
-                     struct rsm_ro_view dest) {
-  if (!message->fetching && !rsm_ro_direct_address(proxy, dest) &&
-      (message->bounce = rsm_ro_take(&proxy->fetch_bounces[message->header.message_class])))
-    fetch(proxy, message, message->bounce);
+  proxy->module->fetch(proxy->wire, message->bulk, target, &message->work);
+  return true;
 }
 
 bool rsm_ro_deliver(struct rsm_ro_proxy *proxy, struct rsm_ro_incoming *message,
@@ -66,14 +84,11 @@ bool rsm_ro_deliver(struct rsm_ro_proxy *proxy, struct rsm_ro_incoming *message,
     rsm_ro_write(&proxy->memory, dest, rsm_ro_entry_data(entry), entry->bytes);
     return true;
   }
-  rsm_ro_prefetch(proxy, message, dest);
-  if (!message->fetching && rsm_ro_direct_address(proxy, dest)) {
-    rsm_ro_complete_accesses(&proxy->memory); /* The wire must not overtake earlier writes. */
-    fetch(proxy, message, rsm_ro_direct_address(proxy, dest));
-  }
+  if (!rsm_ro_fetch(proxy, message, dest))
+    return false;
   if (message->work.failure)
     rsm_ro_on_broken(proxy, message->header.from, message->work.failure);
-  if (!message->fetching || message->work.busy || message->work.failure)
+  if (message->work.busy || message->work.failure)
     return false;
   if (message->bounce)
     rsm_ro_write(&proxy->memory, dest, message->bounce, entry->bytes);

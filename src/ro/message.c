@@ -29,8 +29,7 @@ static rsm_status check_bounds(const struct rsm_ro_regions *regions,
   if (!is_small(entry->first, 1) || (shape && !shape_holds(shape, end)))
     return RSM_UNABLE("its %" PRIu32 " bytes from byte %" PRIu64 " on are not in its shape",
                       entry->bytes, entry->first);
-  struct rsm_span span = shape ? rsm_shape_span(shape, RSM_REMOTE)
-                               : (struct rsm_span){(int64_t)entry->first, (int64_t)end};
+  const struct rsm_span span = rsm_ro_entry_span(entry);
   int64_t offset = (int64_t)rsm_unmapped_offset(entry->address);
   if (offset + span.low < 0 || offset + span.high > (int64_t)region->bytes)
     return RSM_UNABLE("it reaches from offset %" PRId64 " to %" PRId64 " of a region of %zu bytes",

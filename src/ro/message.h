@@ -42,7 +42,8 @@ static inline bool rsm_ro_is_after(uint32_t number, uint32_t other) {
 
 /* One request, or one reply. A reply is a put whose cookie says where it goes. */
 struct rsm_ro_entry {
-  uint8_t kind, op, strided, unused;
+  uint8_t kind, op, strided;
+  uint8_t may_pass; /* A bulk put may land before earlier requests for other memory are applied. */
   uint32_t bytes;
   uint64_t address; /* an unmapped address, or 0 in a reply */
   uint64_t first;   /* where this piece starts among the transfer's bytes */
@@ -67,6 +68,12 @@ static inline size_t rsm_ro_entry_bytes(const struct rsm_ro_entry *entry) {
 
 static inline const struct rsm_shape *rsm_ro_entry_shape(const struct rsm_ro_entry *entry) {
   return entry->strided ? (const struct rsm_shape *)(entry + 1) : NULL;
+}
+
+/* The bytes that a request may touch, as offsets from its address. */
+static inline struct rsm_span rsm_ro_entry_span(const struct rsm_ro_entry *entry) {
+  const struct rsm_span piece = {(int64_t)entry->first, (int64_t)(entry->first + entry->bytes)};
+  return entry->strided ? rsm_shape_span(rsm_ro_entry_shape(entry), RSM_REMOTE) : piece;
 }
 
 static inline char *rsm_ro_entry_data(const struct rsm_ro_entry *entry) {

@@ -31,13 +31,24 @@ static struct rsm_ro_view local_view(const struct rsm_ro_proxy *proxy,
                         command->first + done);
 }
 
+/* Whether an earlier bulk put to the peer already waits for all that this one must follow. The host
+ * has no fences, and keeps all its puts in order. */
+static bool may_pass(const struct rsm_ro_proxy *proxy, int index,
+                     const struct rsm_ro_command *command) {
+  return proxy->consumers[index].issued_bytes > 0 ||
+         (index == RSM_RO_KERNEL_RING &&
+          rsm_ro_reached(proxy->peers[command->pe].ordered, command->inline_data[0]));
+}
+
 /* Sends the next piece of the command at `issued`. False if there is no room yet. */
 static bool issue_piece(struct rsm_ro_proxy *proxy, int index, struct rsm_ro_command *command) {
   struct rsm_ro_consumer *consumer = &proxy->consumers[index];
   uint64_t left = command->bytes - consumer->issued_bytes;
+  const bool is_bulk_put = command->kind == RSM_RO_PUT && left > RSM_RO_BATCHED_DATA_BYTES;
   const struct rsm_ro_entry entry = {
       .kind = command->kind,
       .op = command->op,
+      .may_pass = is_bulk_put && may_pass(proxy, index, command),
       .bytes = left < RSM_RO_BULK_BYTES ? (uint32_t)left : RSM_RO_BULK_BYTES,
       .address = command->remote,
       .first = command->first + consumer->issued_bytes,
@@ -46,6 +57,8 @@ static bool issue_piece(struct rsm_ro_proxy *proxy, int index, struct rsm_ro_com
                    command->strided ? rsm_ro_shape(command) : NULL,
                    local_view(proxy, command, consumer->issued_bytes)))
     return false;
+  if (is_bulk_put && !entry.may_pass && index == RSM_RO_KERNEL_RING)
+    proxy->peers[command->pe].ordered = consumer->issued;
   struct rsm_ro_in_flight *in_flight = in_flight_of(consumer, command);
   in_flight->number = proxy->peers[command->pe].sent;
   if (consumer->issued_bytes == 0 && expects_reply(command))

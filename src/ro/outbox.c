@@ -59,6 +59,8 @@ static void end_message(struct rsm_ro_proxy *proxy, int pe,
   *(struct rsm_ro_header *)message->head = (struct rsm_ro_header){
       world->links.secret, world->pe, message_class, peer->sent, peer->applied};
   peer->ack_sent = peer->applied;
+  if (rsm_ro_connect(proxy, pe) != RSM_OK)
+    rsm_fail(proxy->call.world, proxy->call.name, "%s.", rsm_reason());
   /* Only atomics go to this PE itself, and they have no bulk data. */
   if (pe == world->pe)
     message->work.busy =

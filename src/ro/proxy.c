@@ -24,6 +24,19 @@ void rsm_ro_mark_busy(struct rsm_ro_proxy *proxy, int pe) {
   proxy->peers[pe].listed = true;
 }
 
+rsm_status rsm_ro_connect(struct rsm_ro_proxy *proxy, int pe) {
+  const struct rsm_world *world = proxy->call.world;
+  const struct rsm_node_id *node = &world->peers[pe].node;
+  if (pe == world->pe || proxy->peers[pe].is_connected)
+    return RSM_OK;
+  proxy->peers[pe].is_connected = true;
+  return proxy->module->connect(proxy->wire, pe, &proxy->addresses[pe],
+                                !rsm_same_node(node, &world->peers[world->pe].node)) == RSM_OK
+             ? RSM_OK
+             : RSM_UNABLE("UCX does not reach PE %d on %s (%s); check UCX_TLS and UCX_NET_DEVICES",
+                          pe, node->name, rsm_reason());
+}
+
 void rsm_ro_on_broken(void *owner, int pe, const char *why) {
   ((struct rsm_ro_proxy *)owner)->peers[pe].broken = why;
 }

@@ -23,6 +23,9 @@
  * transfer. */
 enum { RSM_RO_BATCHES = 64, RSM_RO_BOUNCES = 3 };
 
+/* The most bulk puts from one peer that land at once. */
+enum { RSM_RO_OPEN_FETCHES = 8 };
+
 /* Pinned buffers of one size. */
 struct rsm_ro_pool {
   char *free[RSM_RO_BATCHES];
@@ -57,6 +60,7 @@ struct rsm_ro_incoming {
   char *bounce;
   struct rsm_wire_work work;
   size_t bytes, done; /* all bytes of the entries, and those that have been applied */
+  uint64_t low, high; /* the unmapped addresses between which its requests lie */
   struct rsm_ro_header header;
   char entries[];
 };
@@ -66,10 +70,12 @@ struct rsm_ro_peer {
   struct rsm_ro_incoming *requests; /* in order of their numbers */
   uint32_t sent, acked;             /* numbers of this PE's request messages to the peer */
   uint32_t applied, ack_sent;       /* numbers of the peer's request messages to this PE */
-  int open_reads;                   /* replies that the wire has yet to read from a region */
-  bool listed;                      /* among the proxy's busy peers */
-  int64_t silent_ms;                /* how long it has owed an answer, not counting any pause */
-  const char *broken;               /* why the connection has failed, or null */
+  uint64_t ordered; /* the position of the kernels' last bulk put that may pass nothing */
+  int open_reads;   /* replies that the wire has yet to read from a region */
+  bool is_connected;
+  bool listed;        /* among the proxy's busy peers */
+  int64_t silent_ms;  /* how long it has owed an answer, not counting any pause */
+  const char *broken; /* why the connection has failed, or null */
 };
 
 /* What the proxy knows of a command that it has begun. */
@@ -105,7 +111,8 @@ struct rsm_ro_proxy {
       fetch_bounces[RSM_RO_MESSAGE_CLASSES];
   struct rsm_ro_outgoing outgoing[RSM_RO_MESSAGE_CLASSES][RSM_RO_BATCHES];
   int outgoing_count;
-  bool worked; /* whether this pass has done anything */
+  struct rsm_wire_address *addresses; /* by PE */
+  bool worked;                        /* whether this pass has done anything */
 
   struct rsm_traffic traffic;
   pthread_t thread;
@@ -115,6 +122,8 @@ struct rsm_ro_proxy {
 /* proxy.c */
 void *rsm_ro_run(void *owner);
 void rsm_ro_mark_busy(struct rsm_ro_proxy *proxy, int pe);
+/* Connects to a peer, unless that has been done. A failure leaves a reason. */
+rsm_status rsm_ro_connect(struct rsm_ro_proxy *proxy, int pe);
 void rsm_ro_on_broken(void *owner, int pe, const char *why);
 __attribute__((noreturn)) void rsm_ro_reject(struct rsm_ro_proxy *proxy, int pe, const char *why);
 
@@ -144,9 +153,10 @@ bool rsm_ro_on_message(void *owner, const void *head, size_t head_bytes, struct 
 /* Brings an entry's data to `dest`. False until it is there. */
 bool rsm_ro_deliver(struct rsm_ro_proxy *proxy, struct rsm_ro_incoming *message,
                     const struct rsm_ro_entry *entry, struct rsm_ro_view dest);
-/* Starts to fetch bulk data into a bounce buffer, unless the wire can write `dest` in place. */
-void rsm_ro_prefetch(struct rsm_ro_proxy *proxy, struct rsm_ro_incoming *message,
-                     struct rsm_ro_view dest);
+/* Starts to fetch bulk data, unless that has begun: into `dest` if the wire can write it, and else
+ * into a bounce buffer. False if none is free. */
+bool rsm_ro_fetch(struct rsm_ro_proxy *proxy, struct rsm_ro_incoming *message,
+                  struct rsm_ro_view dest);
 /* Calls `apply` on each entry that is left. False if one must wait. */
 bool rsm_ro_each_entry(struct rsm_ro_proxy *proxy, struct rsm_ro_incoming *message,
                        bool (*apply)(struct rsm_ro_proxy *proxy, struct rsm_ro_incoming *message,

@@ -38,8 +38,10 @@ struct __attribute__((aligned(RSM_RO_SLOT_BYTES))) rsm_ro_command {
   uint64_t remote; /* an unmapped address */
   uint64_t local;  /* an unmapped address, or 0 if the data passes through the ring */
   uint64_t bytes;
-  uint64_t first;          /* where this piece starts among the transfer's bytes */
-  uint64_t inline_data[2]; /* short data; or an atomic's two operands, and then its result */
+  uint64_t first; /* where this piece starts among the transfer's bytes */
+  /* Short data; or an atomic's two operands, and then its result. A kernel's put of longer data has
+   * the ring's `fenced` here. */
+  uint64_t inline_data[2];
 };
 
 enum { RSM_RO_SHAPE_SLOTS = 2 };
@@ -86,6 +88,7 @@ struct rsm_ro_ring {
   uint64_t reserved;
   struct rsm_ro_progress seen; /* as last copied from the host */
   uint32_t polling;            /* whether some thread is polling the host on behalf of all */
+  uint64_t fenced;             /* what `reserved` was at the last fence */
   uint64_t reservations;       /* for statistics */
 };
 

@@ -3,6 +3,7 @@
 
 #include <assert.h>
 #include <rocshmem/rocshmem_config.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -44,8 +45,11 @@ static rsm_status open_ro(const struct rsm_call *call) {
   proxy->busy_peers = rsm_allocate((size_t)world->n_pes, sizeof *proxy->busy_peers);
   for (int pe = 0; pe < world->n_pes; ++pe) {
     const uint32_t start = (uint32_t)RSM_RO_FIRST_POSITION;
-    proxy->peers[pe] =
-        (struct rsm_ro_peer){.sent = start, .acked = start, .applied = start, .ack_sent = start};
+    proxy->peers[pe] = (struct rsm_ro_peer){.sent = start,
+                                            .acked = start,
+                                            .applied = start,
+                                            .ack_sent = start,
+                                            .ordered = RSM_RO_FIRST_POSITION};
   }
   proxy->memory.call = &proxy->call;
   struct rsm_ro_regions *regions = &proxy->memory.regions;
@@ -100,6 +104,7 @@ static void start_consumer(struct rsm_ro_consumer *consumer) {
   const uint64_t start = RSM_RO_FIRST_POSITION;
   consumer->in_flight = rsm_allocate(consumer->ring.capacity, sizeof *consumer->in_flight);
   consumer->issued = consumer->completed = consumer->freed = consumer->ring.reserved = start;
+  consumer->ring.fenced = start;
   *consumer->ring.progress = consumer->ring.seen = (struct rsm_ro_progress){start, start};
   memset(consumer->ring.slots, 0, consumer->ring.capacity * RSM_RO_SLOT_BYTES);
 }
@@ -127,29 +132,37 @@ static rsm_status allocate(const struct rsm_call *call, struct rsm_ro *ro) {
   return RSM_OK;
 }
 
-static rsm_status connect_peers(const struct rsm_call *call, struct rsm_ro *ro) {
+/* The proxy connects to any other peer when it first has a message for it. */
+static rsm_status connect_neighbours(const struct rsm_call *call, struct rsm_ro *ro) {
   struct rsm_world *world = call->world;
-  struct rsm_wire_address *all = rsm_allocate((size_t)world->n_pes, sizeof *all);
+  struct rsm_wire_address *all = ro->proxy.addresses =
+      rsm_allocate((size_t)world->n_pes, sizeof *all);
   all[world->pe] = ro->address;
-  rsm_status status = rsm_gather_at_start(call, all, sizeof *all);
-  for (int pe = 0; pe < world->n_pes && status == RSM_OK; ++pe) {
-    const struct rsm_node_id *node = &world->peers[pe].node;
-    if (pe != world->pe &&
-        ro->proxy.module->connect(ro->proxy.wire, pe, &all[pe],
-                                  !rsm_same_node(node, &world->peers[world->pe].node)) != RSM_OK)
-      status = RSM_UNABLE("UCX does not reach PE %d on %s (%s); check UCX_TLS and UCX_NET_DEVICES",
-                          pe, node->name, rsm_reason());
-  }
-  free(all);
-  return status;
+  RSM_TRY(rsm_gather_at_start(call, all, sizeof *all));
+  for (int pe = 0; pe < world->n_pes; ++pe)
+    if (rsm_is_neighbour(world, pe))
+      RSM_TRY(rsm_ro_connect(&ro->proxy, pe));
+  return RSM_OK;
+}
+
+/* mpirun binds each rank of a small job to one core, unless it is told otherwise. */
+static void warn_of_single_core(const struct rsm_call *call) {
+  static atomic_bool checked;
+  cpu_set_t cores;
+  if (!atomic_exchange(&checked, true) && sched_getaffinity(0, sizeof cores, &cores) == 0 &&
+      CPU_COUNT(&cores) == 1)
+    rsm_log(RSM_WARNING, call->name,
+            "this PE is bound to one core, which it must share with RO's proxy thread. That slows "
+            "every transfer. Give each PE two cores, as with `mpirun --bind-to none`.");
 }
 
 static rsm_status connect_ro(const struct rsm_call *call, void **device_state) {
   struct rsm_ro *ro = rsm_ro_of(call);
-  RSM_TRY(connect_peers(call, ro));
+  RSM_TRY(connect_neighbours(call, ro));
   RSM_TRY(allocate(call, ro));
   if (!rsm_start_thread(&ro->proxy.thread, rsm_ro_run, &ro->proxy, "rocshmem-proxy"))
     return RSM_UNABLE("the proxy's thread does not start; raise `ulimit -u`");
+  warn_of_single_core(call);
   *device_state = ro->on_device;
   return RSM_OK;
 }
@@ -232,6 +245,7 @@ static void close_ro(struct rsm_world *world) {
   for (int index = 0; index < RSM_RO_RINGS; ++index)
     free(proxy->consumers[index].in_flight);
   free(proxy->memory.regions.each);
+  free(proxy->addresses);
   free(proxy->busy_peers);
   free(proxy->peers);
   free(ro);

@@ -131,6 +131,8 @@ RSM_OUT_OF_LINE void post_command(const Request &request) {
   command->local = request.local_address;
   command->bytes = request.bytes;
   command->first = request.local.first;
+  if (request.bytes > RSM_RO_INLINE_BYTES)
+    command->inline_data[0] = platform::load_relaxed(&ring_of(request.caller)->fenced);
   RSM_NO_UNROLL
   for (unsigned i = 0; request.strided() && i < sizeof(rsm_shape) / sizeof(uint64_t); ++i)
     reinterpret_cast<Word<uint64_t> *>(rsm_ro_shape(command))[i] =
@@ -224,6 +226,15 @@ RSM_INLINE uint64_t load(const Caller &caller, uint64_t source, int pe, size_t b
 
 RSM_INLINE uint64_t atomic(const Caller &caller, const AtomicRequest &request) {
   return post_word(caller, request.fetches ? RSM_RO_FETCHING_ATOMIC : RSM_RO_ATOMIC, request);
+}
+
+// A fence posts nothing. Later puts tell the proxy which commands they must not pass.
+RSM_INLINE void fence(const Caller &caller) {
+  rsm_ro_ring *const ring = ring_of(caller);
+  const uint64_t position = platform::load_relaxed(&ring->reserved);
+  RSM_NO_UNROLL
+  for (uint64_t seen = 0; !rsm_ro_reached(seen = platform::load_relaxed(&ring->fenced), position);)
+    platform::compare_exchange(&ring->fenced, seen, position);
 }
 
 // A quiet posts nothing. Every earlier operation, from any wave, has its position already.

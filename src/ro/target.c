@@ -1,5 +1,5 @@
-/* The target's role: applies each peer's requests strictly in the order of their sending, which
- * keeps a signal behind its data. */
+/* The target's role: applies each peer's requests in the order of their sending, which keeps a
+ * signal behind its data. Only the data of bulk puts is fetched ahead of its turn. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -37,15 +37,44 @@ static bool apply(struct rsm_ro_proxy *proxy, struct rsm_ro_incoming *message,
          rsm_ro_send(proxy, pe, RSM_RO_REPLIES, reply, NULL, rsm_ro_internal_buffer(&old));
 }
 
+/* Whether the wire may write a bulk put in place, while earlier requests are still open. */
+static bool can_land_early(const struct rsm_ro_peer *peer, const struct rsm_ro_incoming *put) {
+  for (const struct rsm_ro_incoming *earlier = peer->requests; earlier != put;
+       earlier = earlier->next)
+    if (earlier->low < put->high && put->low < earlier->high)
+      return false;
+  return ((const struct rsm_ro_entry *)put->entries)->may_pass && peer->open_reads == 0;
+}
+
+/* Keeps the link busy while the first request waits. It stops at a put that must wait too, so that
+ * no later one passes a fence, or takes the bounce buffer that this one needs. */
+static void fetch_ahead(struct rsm_ro_proxy *proxy, const struct rsm_ro_peer *peer) {
+  const struct rsm_ro_incoming *first = peer->requests;
+  if (!first->fetching)
+    return;
+  uint32_t number = first->header.number;
+  int open = 1;
+  for (struct rsm_ro_incoming *message = first->next;
+       message && message->header.number == ++number && open < RSM_RO_OPEN_FETCHES;
+       message = message->next) {
+    if (!message->bulk.handle)
+      continue;
+    ++open;
+    const struct rsm_ro_entry *entry = (const struct rsm_ro_entry *)message->entries;
+    const struct rsm_ro_view dest = view_of(proxy, entry);
+    const bool is_in_place = rsm_ro_direct_address(proxy, dest);
+    if ((is_in_place && !message->fetching && !can_land_early(peer, message)) ||
+        !rsm_ro_fetch(proxy, message, dest) || !entry->may_pass)
+      return;
+  }
+}
+
 void rsm_ro_serve(struct rsm_ro_proxy *proxy, int pe) {
   struct rsm_ro_peer *peer = &proxy->peers[pe];
   for (struct rsm_ro_incoming *message;
        (message = peer->requests) && message->header.number == peer->applied + 1;) {
-    /* The next message's bulk data can cross the network while the current message's is copied to
-     * the device. The current fetch must have begun, or the next could take its bounce buffer. */
-    struct rsm_ro_incoming *next = message->next;
-    if (message->fetching && next && next->bulk.handle && next->header.number == peer->applied + 2)
-      rsm_ro_prefetch(proxy, next, view_of(proxy, (const struct rsm_ro_entry *)next->entries));
+    /* Data can also cross the network while this message's is copied to the device. */
+    fetch_ahead(proxy, peer);
     if (!rsm_ro_each_entry(proxy, message, apply))
       return;
     ++peer->applied;

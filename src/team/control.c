@@ -2,18 +2,27 @@
 #include "team/control.h"
 
 #include <string.h>
+#include <sys/param.h>
 
 #include "diag/problem.h"
 #include "rma/host.h"
 #include "world/wait.h"
 
+enum { RADIX = 8 };
+
+/* What a member knows so far. The message's `own` is the lowest number that it has heard of. */
+struct news {
+  struct rsm_control_message message;
+  int64_t highest;
+};
+
 /* What a PE keeps for one peer on one channel. The peer writes only `slots`. */
-struct inbox {
+struct __attribute__((aligned(64))) inbox {
   struct control_slot {
-    _Alignas(64) uint64_t number;
-    struct rsm_control_message message;
+    uint64_t number;
+    struct news news;
   } slots[2];
-  _Alignas(64) uint64_t sent; /* how many messages the owner has sent to that peer */
+  uint64_t sent, received; /* how many messages the owner has sent to that peer, and taken */
   /* Only in the owner's inbox for itself: the name of the call that holds the channel, or null. */
   _Atomic(const char *) holder;
 };
@@ -68,7 +77,7 @@ void rsm_clear_channel(const struct rsm_world *world, int channel) {
 }
 
 static void send_message(const struct rsm_call *call, const struct rsm_team *team, int rank,
-                         const struct rsm_control_message *message) {
+                         const struct news *news) {
   const struct rsm_world *world = call->world;
   const int pe = rsm_world_pe(team->pes, rank);
   const uint64_t number = ++own_inbox(world, team->slot, pe)->sent;
@@ -77,22 +86,14 @@ static void send_message(const struct rsm_call *call, const struct rsm_team *tea
   struct control_slot *slot = &inboxes[world->pe].slots[number % 2];
   if (rsm_is_unmapped(slot)) {
     /* The host's puts reach a peer in order. */
-    world->network->put(call, (uintptr_t)&slot->message, pe, message, rsm_one_row(sizeof *message));
+    world->network->put(call, (uintptr_t)&slot->news, pe, news, rsm_one_row(sizeof *news));
     world->network->put(call, (uintptr_t)&slot->number, pe, &number, rsm_one_row(sizeof number));
   } else {
-    slot->message = *message;
-    /* Publishes the message and this PE's earlier stores; pairs with the load in try_to_receive. */
+    slot->news = *news;
+    /* Publishes the message and this PE's earlier stores; pairs with the load in receive_message.
+     */
     __atomic_store_n(&slot->number, number, __ATOMIC_RELEASE);
   }
-}
-
-/* Gives false until the peer has sent as many messages as it has been sent. */
-static bool try_to_receive(const struct inbox *inbox, struct rsm_control_message *message) {
-  const struct control_slot *slot = &inbox->slots[inbox->sent % 2];
-  if (__atomic_load_n(&slot->number, __ATOMIC_ACQUIRE) != inbox->sent)
-    return false;
-  *message = slot->message;
-  return true;
 }
 
 #define ARGUMENTS(enumerator, name, arguments) arguments,
@@ -123,37 +124,75 @@ static uint32_t hang_query_number(const struct rsm_world *world, const struct rs
   return (uint32_t)(rsm_member_slot(team, 0) + (operation == RSM_OP_SPLIT ? channels(world) : 0));
 }
 
-int64_t rsm_exchange(const struct rsm_call *call, const struct rsm_team *team,
-                     struct rsm_control_message message, int64_t *owns) {
+/* Ends the job if the member's message differs from `own`. */
+static struct news receive_message(const struct rsm_call *call, const struct rsm_team *team,
+                                   int rank, const struct rsm_control_message *own) {
   struct rsm_world *world = call->world;
+  const int pe = rsm_world_pe(team->pes, rank);
+  struct inbox *inbox = own_inbox(world, team->slot, pe);
+  const uint64_t number = ++inbox->received;
+  const struct control_slot *slot = &inbox->slots[number % 2];
+  for (struct rsm_waiter waiter = {0}; __atomic_load_n(&slot->number, __ATOMIC_ACQUIRE) != number;)
+    rsm_pause(call, &waiter,
+              rsm_awaiting_member(team->pes, hang_query_number(world, team, own->operation), rank));
+  const struct news theirs = slot->news;
+  if (theirs.message.operation != own->operation ||
+      memcmp(theirs.message.arguments, own->arguments, sizeof own->arguments) != 0)
+    rsm_fail(world, call->name, RSM_DISAGREEMENT, describe(own).text, pe,
+             describe(&theirs.message).text);
+  return theirs;
+}
+
+/* Sends to the `partners` members at multiples of `distance` ahead, and hears from as many behind.
+ * It fills their `owns`, unless that is null. */
+static void make_round(const struct rsm_call *call, const struct rsm_team *team, int distance,
+                       int partners, struct news *news, int64_t *owns) {
+  const int size = team->pes.size;
+  for (int i = 1; i <= partners; ++i)
+    send_message(call, team, (team->pes.rank + i * distance) % size, news);
+  /* In rising order of rank, so that a disagreement names the lowest. */
+  const int below = MIN(partners, team->pes.rank / distance);
+  for (int step = 0; step < partners; ++step) {
+    const int behind = (step < below ? below : below + partners) - step;
+    const int rank = (team->pes.rank + size - behind * distance) % size;
+    const struct news theirs = receive_message(call, team, rank, &news->message);
+    if (owns)
+      owns[rank] = theirs.message.own;
+    news->message.own = MIN(news->message.own, theirs.message.own);
+    news->highest = MAX(news->highest, theirs.highest);
+  }
+}
+
+static int64_t exchange(const struct rsm_call *call, const struct rsm_team *team,
+                        struct rsm_control_message message, int64_t *owns, int radix) {
+  struct rsm_world *world = call->world;
+  const int size = team->pes.size;
   if (world->is_inherited)
     rsm_fail(world, call->name, RSM_IN_FORKED_CHILD);
   rsm_route_quiet(call, true);
-  if (team->pes.size == 0) /* The invalid team has no channel. */
+  if (size == 0) /* The invalid team has no channel. */
     return INT64_MAX;
   rsm_acquire_channel(call, team->slot);
-  for (int rank = 0; rank < team->pes.size; ++rank)
-    send_message(call, team, rank, &message);
-
-  int64_t lowest = INT64_MAX;
-  for (int rank = 0; rank < team->pes.size; ++rank) {
-    int pe = rsm_world_pe(team->pes, rank);
-    struct rsm_control_message theirs;
-    for (struct rsm_waiter waiter = {0};
-         !try_to_receive(own_inbox(world, team->slot, pe), &theirs);)
-      rsm_pause(
-          call, &waiter,
-          rsm_awaiting_member(team->pes, hang_query_number(world, team, message.operation), rank));
-    if (theirs.operation != message.operation ||
-        memcmp(theirs.arguments, message.arguments, sizeof message.arguments) != 0)
-      rsm_fail(world, call->name, RSM_DISAGREEMENT, describe(&message).text, pe,
-               describe(&theirs).text);
-    if (owns)
-      owns[rank] = theirs.own;
-    lowest = theirs.own < lowest ? theirs.own : lowest;
-  }
+  for (int rank = 0; owns && rank < size; ++rank)
+    owns[rank] = message.own;
+  struct news news = {message, message.own};
+  for (int distance = 1; distance < size; distance *= radix)
+    make_round(call, team, distance, MIN(radix - 1, (size - 1) / distance), &news,
+               size <= radix ? owns : NULL);
+  if (owns && size > radix && news.message.own != news.highest)
+    make_round(call, team, 1, size - 1, &(struct news){message, message.own}, owns);
   rsm_release_channel(world, team->slot);
-  return lowest;
+  return news.message.own;
+}
+
+int64_t rsm_exchange(const struct rsm_call *call, const struct rsm_team *team,
+                     struct rsm_control_message message, int64_t *owns) {
+  return exchange(call, team, message, owns, RADIX);
+}
+
+int64_t rsm_exchange_with_all(const struct rsm_call *call, const struct rsm_team *team,
+                              struct rsm_control_message message, int64_t *owns) {
+  return exchange(call, team, message, owns, RSM_MAX_PES);
 }
 
 rsm_status rsm_refuse_together(const struct rsm_call *call, const struct rsm_team *team,

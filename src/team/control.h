@@ -6,13 +6,18 @@
  *
  *   control area    | channel 0 | channel 1 | ...                              |
  *   a channel       | scratch, 64 KiB | inbox for PE 0 | inbox for PE 1 | ...  |
- *   an inbox        | control slot 0 | control slot 1 | count of messages sent |
+ *   an inbox        | control slot 0 | control slot 1 | counts of messages sent and received |
  *   a control slot  | sequence number | control message                        |
  *
- *   1. A member completes its earlier operations.
- *   2. For each receiver, it raises its count of messages sent, n. It writes the message and then n
+ * A member first completes its earlier operations. Then, in round r, it sends to the members that
+ * are i * 8^r ranks ahead, for i from 1 to 7, and hears from those as far behind:
+ *
+ *   1. For each receiver, it raises its count of messages sent, n. It writes the message and then n
  *      to control slot n % 2 of the receiver's inbox for the sender.
- *   3. For each member, it polls its own inbox for number n, and compares the two messages.
+ *   2. For each sender, it polls its own inbox for the next number, and compares the two messages.
+ *
+ * A message carries the lowest and the highest number that its sender has heard of. If a caller
+ * needs each member's number, and those differ, a further round has all members send to all.
  *
  * A sender can be at most one exchange ahead, so two control slots are enough. Data that does not
  * fit a message goes through the scratch, between two exchanges. */
@@ -70,6 +75,11 @@ char *rsm_member_scratch(const struct rsm_world *world, const struct rsm_team *t
  * fills `owns`, unless that is null, with each member's `own`, and gives the lowest of them. */
 int64_t rsm_exchange(const struct rsm_call *call, const struct rsm_team *team,
                      struct rsm_control_message message, int64_t *owns);
+
+/* The same in one round, in which all members send to all. Members then meet, and report their
+ * disagreement, even if they differ on who else is in the team. */
+int64_t rsm_exchange_with_all(const struct rsm_call *call, const struct rsm_team *team,
+                              struct rsm_control_message message, int64_t *owns);
 
 /* An exchange after which every member refuses the call if any does. `status` comes from the
  * caller's own checks, which have printed their reason. `message.own` must not be negative. */

@@ -77,15 +77,20 @@ RSM_INLINE int translate_pe(const Call &call, rocshmem_team_t from, int rank, ro
   return rsm_translate_pe(team_state(call.ctx, from)->pes, rank, team_state(call.ctx, to)->pes);
 }
 
-// A PE's waves share its network queues, so all of a team's contexts are equal, and never run out.
+// Contexts share the network queues in turn, and so never run out.
 template <class Group>
 RSM_INLINE int create_context(const Call &call, rocshmem_team_t handle, rocshmem_ctx_t *ctx) {
   const Team team(team_state(call.ctx, handle));
+  void *world = call.world();
+  if (RSM_RARELY(call.networked()) && network::on_gda(call))
+    world = rsm_tag_world(
+        call.world(),
+        static_cast<unsigned>(Group::from_first_lane(
+            Group::lane() == 0 ? platform::fetch_add(&call.world()->contexts_made, 1U) : 0)));
   // Every thread writes, so that `ctx` may also be a thread's own variable.
   Group::sync();
   *ctx = team.exists()
-             ? rocshmem_ctx_t{call.ctx.ctx_opaque,
-                              rsm_tag_team(team.state, call.networked(), call.inspected())}
+             ? rocshmem_ctx_t{world, rsm_tag_team(team.state, call.networked(), call.inspected())}
              : rocshmem_ctx_t{nullptr, nullptr};
   Group::sync();
   return team.exists() ? 0 : -1;

@@ -9,7 +9,7 @@
  *   128 KiB  +-------------------------+
  *            | rsm_call_in_flight      | the owner       coll/sequence.hpp
  *   + 128    +-------------------------+
- *            | rsm_flags[n]            | [i]: member i   coll/protocol/direct.hpp, multinode.hpp
+ *            | rsm_flags[n]            | [i]: member i   coll/protocol/direct.hpp, multinode*.hpp
  *            +-------------------------+
  *            | rsm_signature_slots[n]  | [i]: member i   coll/agreement.hpp, multinode.hpp
  *            +-------------------------+
@@ -19,7 +19,8 @@
  *            | rsm_node_table[n + 1]   | host, once
  *            +-------------------------+
  *
- * The multinode protocol uses the two LL buffers as plain staging space. */
+ * The multinode protocol uses the two LL buffers as plain staging space. A team that is too large
+ * for those has staging space behind the tables. */
 #pragma once
 
 #include <assert.h>
@@ -91,10 +92,11 @@ RSM_SHARED unsigned rsm_signature_slots_offset(int team_size, int member) {
          (unsigned)member * (unsigned)sizeof(struct rsm_signature_slots);
 }
 
-/* A row of three tables that say which members are on which node. There is one row more than the
+/* A row of four tables that say which members are on which node. There is one row more than the
  * team has members. Nodes are numbered in the order of their lowest ranks. */
 struct rsm_node_table {
   uint16_t node;   /* in row r: the node of rank r */
+  uint16_t row;    /* in row r: the row at which `member` lists rank r */
   uint16_t member; /* all ranks, sorted by node and then by rank */
   uint16_t first;  /* in row k: the row at which `member` lists node k's ranks */
 };
@@ -115,7 +117,24 @@ RSM_SHARED size_t rsm_member_table_offset(int team_size) {
 
 /* Rounded so that neighbouring areas share no cache line. A lane may read 8 entries of any table.
  */
-RSM_SHARED size_t rsm_team_area_bytes(int n_pes) {
+RSM_SHARED size_t rsm_tables_end(int n_pes) {
   const size_t tables = ((size_t)n_pes + 8) * (sizeof(char *) + sizeof(struct rsm_node_table));
   return (rsm_member_table_offset(n_pes) + tables + 255) / 256 * 256;
+}
+
+/* A round of the multinode protocol stages up to 8 pieces of 16 bytes for each member. */
+RSM_SHARED unsigned rsm_staging_bytes(int team_size) {
+  const unsigned needed = 128 * (unsigned)team_size;
+  return needed > RSM_CALL_IN_FLIGHT_OFFSET ? needed : (unsigned)RSM_CALL_IN_FLIGHT_OFFSET;
+}
+
+RSM_SHARED unsigned rsm_staging_offset(int team_size) {
+  return rsm_staging_bytes(team_size) > RSM_CALL_IN_FLIGHT_OFFSET
+             ? (unsigned)rsm_tables_end(team_size)
+             : 0;
+}
+
+RSM_SHARED size_t rsm_team_area_bytes(int n_pes) {
+  const size_t behind = rsm_staging_offset(n_pes) != 0 ? rsm_staging_bytes(n_pes) : 0;
+  return rsm_tables_end(n_pes) + (behind + 255) / 256 * 256;
 }

@@ -2,14 +2,20 @@
 #include "team/teams.h"
 
 #include <stdlib.h>
+#include <sys/param.h>
 
+#include "rma/host.h"
 #include "team/scratch.h"
 #include "team/stream_order.h"
 #include "world/device.h"
 
-size_t rsm_team_areas_bytes(const struct rsm_world *world) {
+static size_t areas_bytes(const struct rsm_world *world) {
   const size_t bytes = (size_t)rsm_team_slots(world) * rsm_team_area_bytes(world->n_pes);
   return (bytes + RSM_SCRATCH_GRAIN - 1) / RSM_SCRATCH_GRAIN * RSM_SCRATCH_GRAIN;
+}
+
+size_t rsm_team_memory_bytes(const struct rsm_world *world) {
+  return areas_bytes(world) + rsm_scratch_pool_bytes(world);
 }
 
 static char *area_of(const struct rsm_world *world, int pe, int slot) {
@@ -32,8 +38,10 @@ void rsm_group_by_node(const struct rsm_world *world, struct rsm_team *team) {
   uint16_t row = 0;
   for (int node = 0; node < team->nodes; ++node) {
     for (int rank = 0; rank < size; ++rank)
-      if (table[rank].node == node)
+      if (table[rank].node == node) {
+        table[rank].row = row;
         table[row++].member = (uint16_t)rank;
+      }
     table[node + 1].first = row;
   }
 }
@@ -54,6 +62,12 @@ static void publish(const struct rsm_call *call, struct rsm_team *team) {
   rsm_copy(call, (void *)(table + size), team->node_table,
            ((size_t)size + 1) * sizeof *team->node_table);
   free((void *)areas);
+  int smallest_node = size;
+  int largest_node = 0;
+  for (int node = 0; node < team->nodes; ++node) {
+    smallest_node = MIN(smallest_node, rsm_node_size(team->node_table, node));
+    largest_node = MAX(largest_node, rsm_node_size(team->node_table, node));
+  }
   const struct rsm_device_team record = {
       .pes = team->pes,
       .member_areas = table,
@@ -61,6 +75,8 @@ static void publish(const struct rsm_call *call, struct rsm_team *team) {
       .scratch.opened_at = 0 - (uint64_t)UINT32_MAX, /* so long ago that it is due */
       .limits = team->limits,
       .nodes = (uint32_t)team->nodes,
+      .smallest_node = (uint16_t)smallest_node,
+      .largest_node = (uint16_t)largest_node,
       .first_slot = (uint32_t)rsm_member_slot(team, 0)};
   rsm_copy(call, &world->on_device->teams[team->record], &record, sizeof record);
 }
@@ -95,7 +111,7 @@ void rsm_teams_open(const struct rsm_call *call) {
   teams->orders = rsm_allocate((size_t)teams->count, sizeof *teams->orders);
   for (int slot = 0; slot < teams->count; ++slot)
     pthread_mutex_init(&teams->orders[slot].lock, NULL);
-  rsm_publish_scratch_pool(call, world->memories[world->pe] + rsm_team_areas_bytes(world));
+  rsm_publish_scratch_pool(call, world->memories[world->pe] + areas_bytes(world));
   teams->slots[RSM_WORLD_SLOT] =
       (struct rsm_team){.pes = {world->pe, world->n_pes, 0, 1}, .slot = RSM_WORLD_SLOT};
   publish(call, &teams->slots[RSM_WORLD_SLOT]);
@@ -184,7 +200,7 @@ static bool exchange_slots(const struct rsm_call *call, const struct rsm_team *p
     members.member_slots[rank] = rsm_member_slot(parent, rsm_translate_pe(pes, rank, parent->pes));
   const struct rsm_control_message message = {
       RSM_OP_SPLIT, {pes.start, pes.stride, pes.size}, own_slot};
-  bool all_have_room = rsm_exchange(call, &members, message, slots) >= 0;
+  bool all_have_room = rsm_exchange_with_all(call, &members, message, slots) >= 0;
   free(members.member_slots);
   return all_have_room;
 }
@@ -280,6 +296,9 @@ void rsm_destroy_team(const struct rsm_call *call, rocshmem_team_t team) {
       rsm_check_live_team(call, team) != RSM_OK)
     return;
   rsm_order_finish(call, rsm_find_team(teams, team)->order);
+  /* The network may still be reading the last collective's data from the team's memory. */
+  if (rsm_find_team(teams, team)->nodes > 1)
+    rsm_route_quiet(call, true);
   rsm_release_scratch(call, rsm_find_team(teams, team));
   /* A graph may outlive the team. This sends its small calls to a path that tests the team. */
   const struct rsm_device_team none = {.ll_cleared_at = 0 - (uint64_t)UINT32_MAX};

@@ -19,8 +19,8 @@ struct rsm_teams {
   uint16_t slot_of_record[RSM_TEAM_RECORDS]; /* 0 for a free record, and for the world team's */
 };
 
-/* The bytes that the teams' areas take at the start of each PE's memory. */
-size_t rsm_team_areas_bytes(const struct rsm_world *world);
+/* The bytes that the teams' areas and scratch take at the start of each PE's memory. */
+size_t rsm_team_memory_bytes(const struct rsm_world *world);
 
 /* Makes the world team and the shared team. */
 void rsm_teams_open(const struct rsm_call *call);

@@ -165,6 +165,12 @@ template <int kCode, class Unit> struct Accumulator {
       values[i] = first ? value : combine<RSM_REDUCTION_OP(kCode)>(values[i], value);
     }
   }
+
+  RSM_INLINE void merge(const Accumulator &later) {
+    RSM_UNROLL
+    for (int i = 0; i < kCount; ++i)
+      values[i] = combine<RSM_REDUCTION_OP(kCode)>(values[i], later.values[i]);
+  }
 };
 
 // Every reduction on the device ends here, whatever its protocol. This rounds each running result

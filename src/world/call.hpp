@@ -17,12 +17,13 @@ struct Call : rsm_device_call {
   // the code for the other case.
   RSM_INLINE Call(const rsm_device_call &from_host, bool has_result)
       : rsm_device_call{from_host.ctx, from_host.name, has_result} {}
-  [[nodiscard]] RSM_INLINE rsm_device_world *world() const {
-    return static_cast<rsm_device_world *>(ctx.ctx_opaque);
-  }
+  [[nodiscard]] RSM_INLINE rsm_device_world *world() const { return rsm_world_of(ctx.ctx_opaque); }
   [[nodiscard]] RSM_INLINE bool networked() const { return (tags() & RSM_NETWORK_TAG) != 0; }
   [[nodiscard]] RSM_INLINE bool inspected() const { return (tags() & RSM_INSPECTION_TAG) != 0; }
   [[nodiscard]] RSM_INLINE bool networked_or_inspected() const { return tags() != 0; }
+  [[nodiscard]] RSM_INLINE uint8_t queue() const {
+    return static_cast<uint8_t>(rsm_queue_of(ctx.ctx_opaque));
+  }
   [[nodiscard]] RSM_INLINE rsm_pe_range team() const {
     return reinterpret_cast<rsm_device_team *>(static_cast<char *>(ctx.team_opaque) - tags())->pes;
   }
@@ -49,7 +50,7 @@ struct Caller {
 };
 
 RSM_INLINE rsm_device_team *team_state(rocshmem_ctx_t ctx, rocshmem_team_t team) {
-  return &static_cast<rsm_device_world *>(ctx.ctx_opaque)->teams[rsm_team_record(team)];
+  return &rsm_world_of(ctx.ctx_opaque)->teams[rsm_team_record(team)];
 }
 
 RSM_INLINE int64_t as_number(const void *address) {

@@ -1,10 +1,19 @@
 /* The host interface of a network transport, RO or GDA. rma/network.hpp calls its device half. */
 #pragma once
 
+#include <stdlib.h>
+
 #include "world/device.h"
 
 /* Collective. An allgather over the job's links, which works only before the watchdog starts. */
 rsm_status rsm_gather_at_start(const struct rsm_call *call, void *all, size_t bytes);
+
+/* Whether a transport tries the path to `pe` at start-up. In a large job it tries only a sample, so
+ * that the messages do not grow as the square of the number of PEs. */
+static inline bool rsm_is_neighbour(const struct rsm_world *world, int pe) {
+  const int distance = abs(pe - world->pe);
+  return distance <= 16 || (distance & (distance - 1)) == 0;
+}
 
 /* This PE's copy of a region, for the transport to register. */
 struct rsm_exposed_memory {
@@ -16,7 +25,8 @@ struct rsm_exposed_memory {
 
 /* What peers need to reach one PE's copy of a region. */
 struct rsm_region_key {
-  uint64_t address, key;
+  uint64_t address;
+  uint32_t keys[8];
 };
 
 /* A transport keeps its state in world->network_state. put, get, atomic, quiet and count are

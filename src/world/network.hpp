@@ -18,6 +18,7 @@ struct Transfer {
   int pe;
   bool blocking;      // If not, the local side is in use until the next quiet.
   bool timed = false; // whether ROCSHMEM_STATS counts its time as waiting
+  uint8_t queue = RSM_DEFAULT_QUEUE;
 };
 
 struct AtomicRequest {
@@ -26,6 +27,7 @@ struct AtomicRequest {
   int pe;
   uint8_t op, bytes;
   bool fetches;
+  uint8_t queue = RSM_DEFAULT_QUEUE;
 };
 
 // Transports take every shape with the remote side as its dest, so a get's sides are exchanged.

@@ -30,6 +30,16 @@ RSM_SHARED size_t rsm_unmapped_region(uint64_t address) { return address >> 48 &
 
 RSM_SHARED uint64_t rsm_unmapped_offset(uint64_t address) { return address << 16 >> 16; }
 
+/* A kernel's network operation names a queue, and stays in order with the others of that queue to
+ * the same peer. A quiet of the default queue completes all queues. The contexts that kernels
+ * create take the next numbers in turn, and the collectives' channels the rest. A transport may
+ * merge queues. */
+enum { RSM_DEFAULT_QUEUE, RSM_CONTEXT_QUEUES = 7, RSM_FIRST_CHANNEL_QUEUE = 8, RSM_QUEUES = 16 };
+
+RSM_SHARED uint8_t rsm_channel_queue(unsigned channel) {
+  return (uint8_t)(RSM_FIRST_CHANNEL_QUEUE + channel % (RSM_QUEUES - RSM_FIRST_CHANNEL_QUEUE));
+}
+
 /* Inside a network transport, a shape's dest is always the remote side, even in a get. */
 enum { RSM_REMOTE = RSM_DEST, RSM_LOCAL = RSM_SOURCE };
 

@@ -11,12 +11,12 @@
 /* The settings that must be equal on all PEs, in the order of rsm_peer's `settings`. */
 #define AT(field) offsetof(struct rsm_config, field)
 static const size_t job_settings[RSM_JOB_SETTINGS] = {
-    AT(heap_size),      AT(max_teams),      AT(max_regions), AT(team_scratch),
-    AT(one_shot_limit), AT(ll_limit),       AT(check),       AT(stats),
-    AT(disable_ipc),    AT(heap_allocator), AT(backend),     AT(large_protocol)};
+    AT(heap_size),      AT(max_teams), AT(max_regions),   AT(team_scratch), AT(one_shot_limit),
+    AT(ll_limit),       AT(check),     AT(stats),         AT(queue_pairs),  AT(disable_ipc),
+    AT(heap_allocator), AT(backend),   AT(large_protocol)};
 /* From this index on, a value is an index into the variable's named choices, which would mean
  * nothing in a message. */
-enum { FIRST_WORD_SETTING = 9 };
+enum { FIRST_WORD_SETTING = 10 };
 
 struct rsm_text rsm_other_layouts(const char *what, uint64_t layouts) {
   return rsm_format("%.200s was built with other rocSHMEM headers (%016" PRIx64

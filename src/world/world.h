@@ -21,7 +21,7 @@ struct rsm_socket_name {
 };
 
 /* How many settings must be equal on all PEs. peers.c lists them. */
-enum { RSM_JOB_SETTINGS = 12 };
+enum { RSM_JOB_SETTINGS = 13 };
 
 /* The record that each PE sends to all others at start-up. */
 struct rsm_peer {

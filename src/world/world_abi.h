@@ -7,10 +7,11 @@
  *   | team_opaque | -------------> | teams[i]                 |
  *   +-------------+  plus tags     | ...                      |
  *                                  +--------------------------+
- *   tags: bit 0 of team_opaque     the job has network peers
- *         bit 1                    the job is inspected (ROCSHMEM_CHECK or ROCSHMEM_STATS)
+ *   tags: bit 0 of team_opaque       the job has network peers
+ *         bit 1                      the job is inspected (ROCSHMEM_CHECK or ROCSHMEM_STATS)
+ *         bits 0 to 2 of ctx_opaque  the context's network queue, which only GDA sets
  *
- * A team's record is aligned, so those bits are free. With them a call chooses its fast path
+ * Both records are aligned, so those bits are free. With them a call chooses its fast path
  * without a load, which would add a tenth to the time of a quiet. */
 #pragma once
 
@@ -87,6 +88,7 @@ struct __attribute__((aligned(64))) rsm_device_team {
   struct rsm_team_scratch scratch;
   struct rsm_protocol_limits limits;
   uint32_t nodes;
+  uint16_t smallest_node, largest_node; /* their numbers of members */
   uint32_t first_slot;                  /* the slot that the team has on member 0 */
   uint32_t signatures_sent, handshakes; /* sequence numbers of those two kinds of message */
   /* For the grid of the call in flight; see coll/grid_work.hpp and coll/stream/residency.h. */
@@ -129,7 +131,8 @@ struct rsm_device_world {
   /* How many atomics have gone through the network to mapped peers, and how many of them a fence
    * has seen complete; see network::fence(). */
   uint32_t mapped_atomics_sent, mapped_atomics_fenced;
-  struct rsm_region areas; /* the teams' areas; it has no `peers` */
+  uint32_t contexts_made;
+  struct rsm_region areas; /* the teams' areas and scratch; it has no `peers` */
   const struct rsm_region *registered;
   size_t registered_count;
   struct rsm_device_inspection inspection;
@@ -151,4 +154,17 @@ enum { RSM_NETWORK_TAG = 1, RSM_INSPECTION_TAG = 2, RSM_ALL_TAGS = 3 };
 
 RSM_SHARED void *rsm_tag_team(struct rsm_device_team *team, bool networked, bool inspected) {
   return (char *)team + (networked ? RSM_NETWORK_TAG : 0) + (inspected ? RSM_INSPECTION_TAG : 0);
+}
+
+RSM_SHARED unsigned rsm_queue_of(const void *ctx_opaque) {
+  return (uintptr_t)ctx_opaque % (RSM_CONTEXT_QUEUES + 1);
+}
+
+RSM_SHARED struct rsm_device_world *rsm_world_of(void *ctx_opaque) {
+  return (struct rsm_device_world *)((char *)ctx_opaque - rsm_queue_of(ctx_opaque));
+}
+
+/* The `ctx_opaque` of the context with this number. Contexts share the queues in turn. */
+RSM_SHARED void *rsm_tag_world(struct rsm_device_world *world, unsigned number) {
+  return (char *)world + 1 + number % RSM_CONTEXT_QUEUES;
 }

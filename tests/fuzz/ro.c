@@ -68,7 +68,7 @@ static void reset(void) {
     struct rsm_ro_progress progress;
     struct rsm_ro_peer peers[2];
   } state;
-  state = (struct state){0};
+  state = (struct state){.peers[PEER].is_connected = true};
   proxy = (struct rsm_ro_proxy){.call.world = &world,
                                 .module = &mirror,
                                 .memory = {.regions = {regions, REGIONS}, .arena = arena},

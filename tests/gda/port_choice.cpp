@@ -42,14 +42,22 @@ protected:
 
   ~Ports() override { fs::remove_all(sysfs_); }
 
-  // The NIC's name, or the reason.
-  std::string choose(const char *gpu, const char *allowed = "", const char *forced = "",
-                     int tie_breaker = 0) {
-    const rsm_gda_port_criteria criteria{forced, allowed, gpu, RSM_NIC_MAX_GIDS, tie_breaker};
-    rsm_nic_port port{};
-    const rsm_status status =
-        rsm_gda_choose_port(ports.data(), static_cast<int>(ports.size()), &criteria, &port);
-    return status == RSM_OK ? port.nic : rsm_reason();
+  // The NICs' names, or the reason.
+  std::string choose_for(const std::vector<const char *> &gpus, int own, int most = RSM_GDA_RAILS,
+                         const char *allowed = "", const char *forced = "") {
+    const rsm_gda_port_criteria criteria{
+        forced, allowed, RSM_NIC_MAX_GIDS, gpus.data(), static_cast<int>(gpus.size()), own};
+    const rsm_nic_port *chosen[RSM_GDA_RAILS];
+    const int count =
+        rsm_gda_choose_ports(ports.data(), static_cast<int>(ports.size()), &criteria, most, chosen);
+    std::string names = count == 0 ? rsm_reason() : "";
+    for (int i = 0; i < count; ++i)
+      names.append(i == 0 ? "" : " ").append(chosen[i]->nic);
+    return names;
+  }
+
+  std::string choose(const char *gpu, const char *allowed = "", const char *forced = "") {
+    return choose_for({gpu}, 0, 1, allowed, forced);
   }
 
   std::vector<rsm_nic_port> ports;
@@ -86,10 +94,23 @@ TEST_F(Ports, TheOneBehindTheGpusSwitchWins) { EXPECT_EQ(choose(kBesideTheSecond
 TEST_F(Ports, WithNoSharedBridgeTheSocketDecides) { EXPECT_EQ(choose("0000:c0:01.0"), "mlx5_10"); }
 
 TEST_F(Ports, PesTakeEquallyNearOnesInTurn) {
-  EXPECT_EQ(choose(kOnTheFirstSocket, "", "", 0), "mlx5_0");
-  EXPECT_EQ(choose(kOnTheFirstSocket, "", "", 1), "mlx5_1");
-  EXPECT_EQ(choose(kOnTheFirstSocket, "", "", 2), "mlx5_0");
-  EXPECT_EQ(choose("an unknown GPU", "", "", 2), "mlx5_10");
+  const std::vector<const char *> gpus(3, kOnTheFirstSocket);
+  EXPECT_EQ(choose_for(gpus, 0), "mlx5_0");
+  EXPECT_EQ(choose_for(gpus, 1), "mlx5_1");
+  EXPECT_EQ(choose_for(gpus, 2), "mlx5_0");
+  EXPECT_EQ(choose_for(std::vector(3, "an unknown GPU"), 2), "mlx5_10");
+}
+
+TEST_F(Ports, OnlyPesThatWantTheSameOnesShareThem) {
+  const std::vector<const char *> gpus{kOnTheFirstSocket, "0000:c0:01.0", kOnTheFirstSocket};
+  EXPECT_EQ(choose_for(gpus, 0), "mlx5_0");
+  EXPECT_EQ(choose_for(gpus, 2), "mlx5_1");
+}
+
+TEST_F(Ports, APeTakesSeveralIfThereAreEnough) {
+  EXPECT_EQ(choose_for({kOnTheFirstSocket, "0000:c0:01.0"}, 0), "mlx5_0 mlx5_1");
+  EXPECT_EQ(choose_for({kOnTheFirstSocket}, 0, 1), "mlx5_0");
+  EXPECT_EQ(choose_for({kBesideTheSecond}, 0), "mlx5_1");
 }
 
 TEST_F(Ports, InfiniBandAndThenARoutableAddressCountBeforeNearness) {

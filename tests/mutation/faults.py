@@ -130,8 +130,8 @@ FAULTS = [
     Fault(
         "gda_quiet_misses_the_last_pe",
         "gda/gda.hpp",
-        "pe < state_of(caller.world)->n_pes",
-        "pe + 1 < state_of(caller.world)->n_pes",
+        "index < end",
+        "index + 1 < end",
         "rma_3_pes.gda_mixed",
         ("rma_tests", "softnic"),
     ),

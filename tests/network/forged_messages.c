@@ -56,7 +56,7 @@ static enum outcome deliver(const struct message *message) {
   static struct rsm_ro_proxy proxy;
   struct rsm_exposed_memory regions[REGIONS] = {[RSM_HEAP_REGION] = {heap, HEAP_BYTES, true, true},
                                                 [LOCAL_REGION] = {local, HEAP_BYTES, true, false}};
-  struct rsm_ro_peer peers[2] = {0};
+  struct rsm_ro_peer peers[2] = {[SENDER].is_connected = true};
   int busy[2];
   proxy = (struct rsm_ro_proxy){.call.world = &world,
                                 .module = &wire,

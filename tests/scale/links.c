@@ -53,9 +53,10 @@ int main(int argc, char **argv) {
 
   REQUIRE(argc == 2);
   n_pes = (int)strtol(argv[1], NULL, 10);
-  /* This process holds both ends of each connection, to the id's maker and then to PE 0. */
+  /* This process holds both ends of each connection, to the id's maker and then to PE 0 and
+   * a parent. */
   rsm_allow_files(2 * n_pes);
-  if (!rsm_has_files_for(3 * n_pes))
+  if (!rsm_has_files_for(9 * n_pes / 2))
     return SKIPPED;
   REQUIRE(rsm_config_read(&config, "test") == RSM_OK &&
           rsm_unique_id_create(&config, &id, "test") == RSM_OK);

@@ -60,7 +60,7 @@ struct rsm_call rsm_enter(struct rsm_call call) {
     size_t record = ((uintptr_t)context->team_opaque - (uintptr_t)world->on_device->teams) /
                     sizeof(struct rsm_device_team);
     call.team = rsm_team_of_record(world->teams, record)->pes;
-    if (context->ctx_opaque != world->on_device || call.team.size == 0)
+    if (rsm_world_of(context->ctx_opaque) != world->on_device || call.team.size == 0)
       rsm_fail(world, call.name, "%s",
                rsm_problem_text(world, rsm_describe(RSM_BAD_CONTEXT, 0, 0, 0)).text);
   }

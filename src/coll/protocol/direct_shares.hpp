@@ -1,14 +1,9 @@
 // Divides the data of the direct protocol among a team's members, and among each member's waves.
 #pragma once
 
-#include <rocshmem/detail/coll/protocol/direct.hpp>
+#include <rocshmem/detail/coll/arguments.hpp>
 
 namespace rocshmem_detail {
-
-// Bytes [first, end) of a buffer.
-struct Range {
-  size_t first, end;
-};
 
 // Cuts a buffer into a slice for each of `members`, and gives that of `rank`. It may be empty.
 RSM_INLINE Range slice_of(size_t bytes, unsigned rank, unsigned members) {

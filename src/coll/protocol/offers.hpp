@@ -25,6 +25,11 @@ struct Offer {
             false, stages};
   }
 
+  [[nodiscard]] RSM_INLINE unsigned slab_bytes(const rsm_device_world *world) const {
+    const unsigned full = world->scratch.full_slab_bytes;
+    return slab_distance == 0 ? 0 : has_small_slab ? full / RSM_SMALL_SLABS : full;
+  }
+
   [[nodiscard]] RSM_INLINE uint64_t digest() const {
     return mix(UINT64_MAX, bit_cast<uint64_t>(*this));
   }
@@ -64,24 +69,32 @@ RSM_INLINE unsigned take_slab(rsm_device_world *world, uint32_t owner) {
   return slab;
 }
 
-// Called by one workgroup. Zeroes all the flags in the team's slab, and fills in the offer's slab.
+RSM_INLINE void give_slab_back(rsm_device_world *world, const rsm_device_team *team) {
+  if (const unsigned slab = find_slab(world, owner_of(world, team)); slab < world->scratch.slabs)
+    platform::store_relaxed(&world->scratch.owners[slab], 0U);
+}
+
+// Zeroes all the flags in the team's slab, and fills in the offer's slab. A team that spans nodes
+// has none in its LL buffers.
+template <class Group>
 RSM_INLINE void open_slab(rsm_device_world *world, const rsm_device_team *team, Offer &offer) {
   const rsm_scratch_pool &pool = world->scratch;
-  const auto slab = static_cast<unsigned>(Workgroup::from_first_lane(
-      Workgroup::lane() == 0 ? take_slab(world, owner_of(world, team)) : 0));
+  const auto slab = static_cast<unsigned>(
+      Group::from_first_lane(Group::lane() == 0 ? take_slab(world, owner_of(world, team)) : 0));
   if (slab == pool.slabs)
     return;
   char *const start = pool.start + rsm_slab_offset(pool.full_slab_bytes, slab);
   const auto bytes = static_cast<unsigned>(rsm_slab_bytes(pool.full_slab_bytes, slab));
   auto *const words = platform::as_global(reinterpret_cast<uint64_t *>(start));
+  const unsigned first = team->nodes > 1 ? rsm_scratch_flags_offset(bytes) / sizeof *words : 0;
   RSM_NO_UNROLL
-  for (unsigned i = 2 * Workgroup::lane(); i < rsm_scratch_pipeline_offset(bytes) / sizeof *words;
-       i += 2 * Workgroup::size())
+  for (unsigned i = first + 2 * Group::lane();
+       i < rsm_scratch_pipeline_offset(bytes) / sizeof *words; i += 2 * Group::size())
     platform::store_pair(&words[i], 0, 0);
   offer.slab_distance = static_cast<uint32_t>((start - own_area(*team)) / kAreaAlignment);
   offer.has_small_slab = slab >= RSM_FULL_SLABS;
-  gather_stores<Workgroup>();
-  platform::release(); // Publishes the zeros. Pairs with the acquire in exchange_offers().
+  gather_stores<Group>();
+  platform::release(); // Publishes the zeros. Pairs with each member's acquire of this offer.
 }
 
 RSM_INLINE unsigned offer_offset(const rsm_device_team *team, int member) {
@@ -93,6 +106,15 @@ RSM_INLINE const uint64_t *offer_from(const rsm_device_team *team, int member) {
   return reinterpret_cast<const uint64_t *>(own_area(*team) + offer_offset(team, member));
 }
 
+template <class Group> RSM_INLINE void find_member_slabs(const rsm_device_team *team) {
+  RSM_NO_UNROLL
+  for (auto member = static_cast<int>(Group::lane()); member < team->pes.size;
+       member += static_cast<int>(Group::size())) {
+    const auto offer = bit_cast<Offer>(platform::load_relaxed(offer_from(team, member)));
+    member_slabs(*team)[member] = team->member_areas[member] + offer.slab_distance * kAreaAlignment;
+  }
+}
+
 RSM_INLINE uint64_t offer_checksum(const rsm_device_team *team, uint64_t offer, uint64_t value) {
   return mix(mix(mix(0, rsm_ended_calls(team) + 1), offer), value);
 }
@@ -100,8 +122,7 @@ RSM_INLINE uint64_t offer_checksum(const rsm_device_team *team, uint64_t offer, 
 // Waits for all members' offers. Every lane reads them all, several at once.
 RSM_INLINE Terms await_offers(Caller caller, const rsm_device_team *team, uint64_t own_value) {
   constexpr int kAtOnce = 4;
-  const unsigned full = caller.world->scratch.full_slab_bytes;
-  Terms terms{0, full, UINT16_MAX, true, false};
+  Terms terms{0, caller.world->scratch.full_slab_bytes, UINT16_MAX, true, false};
   RSM_NO_UNROLL
   for (int first = 0; first < team->pes.size; first += kAtOnce) {
     uint64_t words[kAtOnce][3];
@@ -122,10 +143,7 @@ RSM_INLINE Terms await_offers(Caller caller, const rsm_device_team *team, uint64
     RSM_UNROLL
     for (const auto &its : words) {
       const auto offer = bit_cast<Offer>(its[0]);
-      terms.scratch_bytes =
-          lesser(terms.scratch_bytes, offer.slab_distance == 0 ? 0
-                                      : offer.has_small_slab   ? full / RSM_SMALL_SLABS
-                                                               : full);
+      terms.scratch_bytes = lesser(terms.scratch_bytes, offer.slab_bytes(caller.world));
       terms.workgroups = lesser(terms.workgroups, offer.workgroups);
       terms.any_stages_own_part |= offer.stages_own_part;
       terms.values_match &= its[1] == own_value;
@@ -144,7 +162,7 @@ RSM_OUT_OF_LINE Terms exchange_offers(Caller caller, rsm_device_team *team, bool
   const bool opens = !is_open && team->nodes == 1;
   if (Grid::workgroup() == 0) {
     if (opens)
-      open_slab(caller.world, team, offer);
+      open_slab<Workgroup>(caller.world, team, offer);
     const auto word = bit_cast<uint64_t>(offer);
     RSM_NO_UNROLL
     for (auto item = static_cast<int>(Grid::lane()); item < 3 * team->pes.size;
@@ -157,7 +175,7 @@ RSM_OUT_OF_LINE Terms exchange_offers(Caller caller, rsm_device_team *team, bool
   }
   Terms terms = await_offers(caller, team, value);
   if (!opens) {
-    terms.scratch_bytes = team->scratch.bytes;
+    terms.scratch_bytes = team->nodes == 1 ? team->scratch.bytes : 0;
     return terms;
   }
   platform::acquire(); // Pairs with the release in open_slab().
@@ -165,20 +183,13 @@ RSM_OUT_OF_LINE Terms exchange_offers(Caller caller, rsm_device_team *team, bool
     // A workgroup that starts after this store finds no scratch either, and so acts as this one.
     if (Grid::share().lane == 0) {
       team->scratch.opened_at = rsm_ended_calls(team);
-      if (const unsigned slab = find_slab(caller.world, owner_of(caller.world, team));
-          slab < caller.world->scratch.slabs)
-        platform::store_relaxed(&caller.world->scratch.owners[slab], 0U);
+      give_slab_back(caller.world, team);
     }
     terms.scratch_bytes = 0;
     return terms;
   }
   // Every workgroup writes the same table, so that none has to wait for another.
-  RSM_NO_UNROLL
-  for (auto member = static_cast<int>(Grid::lane()); member < team->pes.size;
-       member += static_cast<int>(Grid::size())) {
-    const auto offer = bit_cast<Offer>(platform::load_relaxed(offer_from(team, member)));
-    member_slabs(*team)[member] = team->member_areas[member] + offer.slab_distance * kAreaAlignment;
-  }
+  find_member_slabs<Workgroup>(team);
   gather_stores<Workgroup>();
   return terms;
 }

@@ -5,19 +5,13 @@
 namespace rocshmem_detail {
 namespace {
 
-// It runs as one workgroup, which is enough to keep up with a network.
-__global__ void __launch_bounds__(RSM_STREAM_THREADS, 4)
+__global__ void __launch_bounds__(RSM_MULTINODE_THREADS, 4)
     multinode_kernel(rsm_collective_task task) {
   platform::await_previous_launch();
   const Call call(task.call, false);
   rsm_device_team *const team = team_state(call.ctx, task.team);
-  MultinodeArgs args = begin_across_nodes(call, team, tile_of(task), descriptor_of(task));
-  if (rsm_reduces(task.operation))
-    with_code<kAnyCode>(task.reduction, [&](auto code) {
-      multinode_allreduce<Workgroup, decltype(code)::value>(call, team, args);
-    });
-  else
-    move_across_nodes(call, team, args, task.operation);
+  multinode_collective<Workgroup, kAnyCode>(
+      call, team, begin_across_nodes(call, team, tile_of(task), descriptor_of(task)));
   count_as_finished(task.timeline);
 }
 

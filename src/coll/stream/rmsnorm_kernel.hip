@@ -35,11 +35,8 @@ __global__ void __launch_bounds__(RSM_STREAM_THREADS, 3) rmsnorm_kernel(rsm_coll
                                                                   descriptor, output, launch);
     platform::mark_cold();
     start_stream_call(launch);
-    const MultinodeArgs args = begin_across_nodes(call, team, tile, descriptor);
-    with_code<kShortFloatSum>(task.reduction, [&](auto code) {
-      multinode_allreduce<Workgroup, decltype(code)::value>(call, team, args);
-    });
-    output.finish_rows({0, tile.shape.run});
+    multinode_collective<Workgroup, kShortFloatSum>(
+        call, team, begin_across_nodes(call, team, tile, descriptor), output);
   });
 }
 

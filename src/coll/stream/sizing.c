@@ -2,6 +2,8 @@
  * knows that for sure, but every protocol works with any grid. */
 #include "coll/stream/sizing.h"
 
+#include <rocshmem/detail/coll/multinode_abi.h>
+
 #include "coll/stream/launch.h"
 #include "heap/heap.h"
 #include "rma/host.h"
@@ -76,8 +78,7 @@ static struct size choose_size(const struct rsm_world *world, const struct rsm_t
   if (task->plan.protocol != RSM_LARGE)
     return size_for_ll(world, task, most);
   const int members = team->pes.size;
-  const size_t all_bytes =
-      bytes * (rsm_blocks_of(task->operation) != RSM_NO_BLOCKS ? (size_t)members : 1);
+  const size_t all_bytes = rsm_all_bytes(task->operation, bytes, members);
   return rsm_reduces(task->operation) ? size_for_reduction(world, all_bytes, members, most,
                                                            at_most(2 * (size_t)third, limit))
                                       : size_for_move(world, task, all_bytes, most);
@@ -110,6 +111,17 @@ static unsigned reserve(const struct rsm_world *world, const struct rsm_team *te
          third / budget;
 }
 
+/* A workgroup for each channel, as far as the team's reservation goes. */
+static unsigned size_across_nodes(const struct rsm_world *world, const struct rsm_team *team,
+                                  const struct rsm_collective_task *task, size_t bytes,
+                                  unsigned third) {
+  const unsigned asked = (unsigned)world->config.collective_cus.value;
+  const unsigned wanted =
+      at_most(rsm_multinode_channels(rsm_all_bytes(task->operation, bytes, team->pes.size)),
+              asked != 0 ? asked : UINT_MAX);
+  return wanted == 1 ? 1 : at_most(reserve(world, team, wanted, third), wanted);
+}
+
 struct rsm_collective_grid rsm_choose_grid(const struct rsm_world *world,
                                            const struct rsm_team *team,
                                            struct rsm_collective_task *task) {
@@ -123,6 +135,11 @@ struct rsm_collective_grid rsm_choose_grid(const struct rsm_world *world,
   task->spans_nodes = team->nodes > 1;
   const size_t bytes = (size_t)task->count * rsm_counted_bytes(task);
   if (task->operation != RSM_OP_ALLTOALLV) {
+    if (task->spans_nodes) {
+      grid.workgroups = task->reserved_workgroups =
+          size_across_nodes(world, team, task, bytes, third);
+      grid.is_light = grid.workgroups == 1;
+    }
     if (bytes == 0 || task->spans_nodes)
       return grid;
     task->plan = plan_ll(world, team, task, bytes);

@@ -160,6 +160,16 @@ RSM_SHARED uint32_t rsm_mlx5_write_atomic_segments(struct rsm_mlx5_segment *oper
   return opmod | (masked ? RSM_MLX5_ATOMIC_MASKED_CS : RSM_MLX5_ATOMIC_CS);
 }
 
+/* The first 8 bytes of the WQE that starts at a producer index. They end with its segments' count.
+ */
+RSM_SHARED const uint64_t *rsm_mlx5_doorbell_word(struct rsm_mlx5_sq sq, uint32_t wqebb) {
+  return &sq.segments[(wqebb & (sq.wqebbs - 1)) * 4].first;
+}
+
+RSM_SHARED uint32_t rsm_mlx5_wqebbs_of(uint64_t doorbell_word) {
+  return ((uint32_t)(doorbell_word >> 56) + 3) / 4;
+}
+
 /* Writes a WQE at the producer index `wqebb`, which counts WQEBBs since the QP's creation. Gives
  * the WQE's first 8 bytes, which are what rings the doorbell for it. */
 RSM_SHARED uint64_t rsm_mlx5_write_wqe(struct rsm_mlx5_sq sq, uint32_t wqebb, uint32_t flags,

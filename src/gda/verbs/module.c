@@ -143,9 +143,11 @@ static void close_nic(struct rsm_nic *nic) {
 }
 
 static bool register_memory(struct rsm_nic *nic, void *base, size_t bytes, int dmabuf,
-                            uint64_t dmabuf_offset, bool shared, struct rsm_nic_keys *keys) {
-  /* IBV_ACCESS_RELAXED_ORDERING stays off, because it would let a signal pass its data. */
+                            uint64_t dmabuf_offset, bool shared, enum rsm_gda_ordering ordering,
+                            struct rsm_nic_keys *keys) {
   int access = IBV_ACCESS_LOCAL_WRITE;
+  if (ordering == RSM_GDA_RELAXED) /* A driver that lacks it ignores it. */
+    access |= IBV_ACCESS_RELAXED_ORDERING;
   if (shared)
     access |= IBV_ACCESS_REMOTE_WRITE | IBV_ACCESS_REMOTE_READ | IBV_ACCESS_REMOTE_ATOMIC;
   struct ibv_mr *region = dmabuf >= 0 ? ibv_reg_dmabuf_mr(nic->domain, dmabuf_offset, bytes,
@@ -346,8 +348,8 @@ static int poll_host_cq(struct rsm_nic *nic, struct rsm_nic_failure *failure) {
     return RSM_GDA_PENDING;
   if (count > 0 && done.status == IBV_WC_SUCCESS)
     return RSM_GDA_SUCCEEDED;
-  *failure =
-      (struct rsm_nic_failure){(int)done.wr_id, rsm_mlx5_syndrome_of(done.status), done.vendor_err};
+  *failure = (struct rsm_nic_failure){(int)done.wr_id, 0, rsm_mlx5_syndrome_of(done.status),
+                                      done.vendor_err};
   return RSM_GDA_FAILED;
 }
 

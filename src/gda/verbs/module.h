@@ -27,6 +27,9 @@ struct rsm_nic_gid {
 /* An address handle has 8 bits for the index of its GID. */
 enum { RSM_NIC_MAX_GIDS = 256 };
 
+/* The most ports of a node that are looked at. */
+enum { RSM_NIC_MAX_PORTS = 256 };
+
 struct rsm_nic_port {
   char nic[64];
   char folder[256]; /* the NIC's folder in sysfs */
@@ -52,7 +55,7 @@ struct rsm_nic_keys {
 
 /* What an error CQE says. */
 struct rsm_nic_failure {
-  int pe;
+  int pe, rail;
   uint32_t syndrome, vendor_syndrome;
 };
 
@@ -79,7 +82,8 @@ struct rsm_verbs_module {
 
   /* Registers through `dmabuf` unless that is negative. Only `shared` memory is open to peers. */
   bool (*register_memory)(struct rsm_nic *nic, void *base, size_t bytes, int dmabuf,
-                          uint64_t dmabuf_offset, bool shared, struct rsm_nic_keys *keys);
+                          uint64_t dmabuf_offset, bool shared, enum rsm_gda_ordering ordering,
+                          struct rsm_nic_keys *keys);
   void (*deregister_memory)(struct rsm_nic_keys *keys);
 
   /* A kernel QP lies in `memory`, which has rsm_nic_qp_bytes(depth). Its user bypasses libmlx5, and

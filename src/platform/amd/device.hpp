@@ -126,6 +126,8 @@ RSM_INLINE void acquire() {
   __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "");
 }
 
+RSM_INLINE void acquire_from_device() { __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "agent"); }
+
 // Copies.
 
 using Words4 = uint32_t __attribute__((vector_size(16)));

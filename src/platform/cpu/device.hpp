@@ -74,6 +74,8 @@ inline void acquire() {
   rocshmem_cpu_yield();
 }
 
+inline void acquire_from_device() { acquire(); }
+
 // A workgroup runs on one OS thread, so any lane's release covers the others' stores.
 inline void complete_stores() {}
 

@@ -72,6 +72,7 @@ RSM_INLINE void acquire() { release(); }
 #endif
 
 RSM_INLINE void release_to_device() { asm volatile("fence.acq_rel.gpu;" ::: "memory"); }
+RSM_INLINE void acquire_from_device() { release_to_device(); }
 
 // The stores of a kernel that has ended are in this GPU's L2 cache or beyond, where peers see them.
 RSM_INLINE void release_earlier_kernels() {}

@@ -27,7 +27,9 @@ static bool run_round(void) {
   struct timespec time;
   clock_gettime(CLOCK_MONOTONIC, &time);
   now = time.tv_sec * 1000000000ull + time.tv_nsec;
+  next_arrival = UINT64_MAX;
   bool worked = receive_packets(take_request, take_reply);
+  land_held_write();
   for (struct queue_pair *qp = queue_pairs; qp; qp = qp->next) {
     worked |= answer_doorbell(qp);
     worked |= advance(qp);
@@ -46,6 +48,7 @@ static void *run(void *unused) {
     if (run_round())
       last_work = now;
     uint64_t idle = now - last_work, nap = idle / NAP_SHARE;
+    nap = next_arrival - now < nap ? next_arrival - now : nap;
     pthread_mutex_unlock(&running);
     if (idle < YIELD_NANOSECONDS)
       sched_yield();

@@ -1,6 +1,7 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <linux/futex.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -28,6 +29,8 @@ struct node {
 
 static struct fabric {
   struct node nodes[NODES];
+  struct link links[SOFTNIC_MOST_PORTS];
+  _Atomic uint64_t last_round;
   struct ring rings[NODES][NODES][2]; /* to, from, lane */
 } *fabric;
 
@@ -66,9 +69,29 @@ bool join_fabric(void) {
   if (!claim_node())
     return refuse(false, "cannot lock a node (%m); at most %d processes fit", NODES - 1);
   fabric->nodes[self].generation++;
-  gethostname(fabric->nodes[self].host, HOST_NAME_MAX);
+  const char *host = getenv("SOFTNIC_HOST");
+  if (host)
+    snprintf(fabric->nodes[self].host, sizeof fabric->nodes[self].host, "%s", host);
+  else
+    gethostname(fabric->nodes[self].host, HOST_NAME_MAX);
   return true;
 }
+
+struct link *find_link(unsigned nic, unsigned port) {
+  uint64_t name = nic << 8 | port;
+  for (const char *letter = fabric->nodes[self].host; *letter; letter++)
+    name = name * 0x100000001b3 + (unsigned char)*letter;
+  for (struct link *link = fabric->links; link < fabric->links + SOFTNIC_MOST_PORTS; link++) {
+    uint64_t seen = 0;
+    if (atomic_compare_exchange_strong(&link->name, &seen, name) || seen == name)
+      return link;
+  }
+  die("the network has more than %d ports", SOFTNIC_MOST_PORTS);
+}
+
+struct link *all_links(void) { return fabric ? fabric->links : NULL; }
+
+_Atomic uint64_t *last_round(void) { return &fabric->last_round; }
 
 unsigned own_node(void) { return self; }
 
@@ -116,7 +139,7 @@ void send_packet(unsigned to, enum channel channel) {
   atomic_store_explicit(&ring->written, end, memory_order_release);
 }
 
-static bool drain(unsigned from, enum channel channel, bool (*take)(const struct packet *)) {
+static bool drain(unsigned from, enum channel channel, bool (*take)(struct packet *)) {
   struct ring *ring = &fabric->rings[self][from][channel];
   uint64_t first = ring->taken, end = ring->written, position = first;
   while (position != end && take(packet_at(ring, position))) {
@@ -129,8 +152,7 @@ static bool drain(unsigned from, enum channel channel, bool (*take)(const struct
   return position != first;
 }
 
-bool receive_packets(bool (*take_request)(const struct packet *),
-                     bool (*take_reply)(const struct packet *)) {
+bool receive_packets(bool (*take_request)(struct packet *), bool (*take_reply)(struct packet *)) {
   uint64_t senders = to_read | atomic_exchange(&fabric->nodes[self].senders, 0);
   bool took = false;
   for (to_read = 0; senders; senders &= senders - 1) {

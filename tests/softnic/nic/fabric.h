@@ -5,6 +5,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "counts.h"
+
 enum { NODES = 64, SERIAL_BITS = 18, PIECE_BYTES = 16384 };
 
 /* Replies have rings of their own and can always be taken, so full rings cannot deadlock. */
@@ -42,11 +44,26 @@ struct packet {
   uint64_t address;
   uint32_t key, bytes;
   uint32_t piece_offset, piece_bytes;
+  uint64_t round, arrives_at;
+  bool has_queued; /* at the receiving port, so that `arrives_at` is final */
   uint8_t opcode, syndrome;
   _Alignas(8) char payload[];
 };
 
+/* One port of one host. */
+struct link {
+  _Atomic uint64_t name; /* a digest, or 0 */
+  _Atomic uint64_t sends_until, receives_until;
+  _Atomic uint64_t bytes, requests, rounds, last_round, relaxed_bytes;
+};
+
 bool join_fabric(void);
+/* A port of this host. */
+struct link *find_link(unsigned nic, unsigned port);
+/* Null before the fabric is joined. */
+struct link *all_links(void);
+/* The latest round of which a packet has arrived. */
+_Atomic uint64_t *last_round(void);
 unsigned own_node(void);
 /* The node in the upper bits, and a serial that its earlier owners have not used lately. */
 uint32_t next_handle(void);
@@ -63,8 +80,7 @@ struct packet *begin_packet(unsigned to, enum channel channel, const struct pack
 void send_packet(unsigned to, enum channel channel);
 /* Offers the packets that have arrived; one that its taker declines comes again. Returns whether
  * any was taken. */
-bool receive_packets(bool (*take_request)(const struct packet *),
-                     bool (*take_reply)(const struct packet *));
+bool receive_packets(bool (*take_request)(struct packet *), bool (*take_reply)(struct packet *));
 /* Wakes the nodes that packets were sent to. */
 void announce_packets(void);
 void nap_until_packets(uint64_t nanoseconds);

@@ -47,6 +47,7 @@ struct queue_pair {
   char *doorbell;
 
   enum ibv_qp_state state;
+  struct link *link;
   unsigned port, rights, reads_accepted;
   uint32_t peer_qpn, peer_generation;
   struct handshake handshake;
@@ -84,7 +85,16 @@ static inline bool fetches(uint8_t opcode) {
 
 /* requester.c: advance() returns whether anything moved, or is about to. */
 bool advance(struct queue_pair *qp);
-bool take_reply(const struct packet *reply);
+bool take_reply(struct packet *reply);
 
 /* responder.c */
-bool take_request(const struct packet *request);
+bool take_request(struct packet *request);
+/* Stores the write that relaxed ordering has held back, if there is one. */
+void land_held_write(void);
+
+/* links.c */
+void depart(const struct queue_pair *qp, struct packet *packet, bool starts_request);
+/* `qp` is the receiver, or null. */
+bool has_arrived(const struct queue_pair *qp, struct packet *packet);
+/* The earliest time at which a packet that was declined in this round will have arrived. */
+extern uint64_t next_arrival;

@@ -46,8 +46,8 @@ static int add_region(struct context *context, uint32_t domain_handle, struct re
   if (wanted.rights & (IBV_ACCESS_REMOTE_WRITE | IBV_ACCESS_REMOTE_ATOMIC) &&
       !(wanted.rights & IBV_ACCESS_LOCAL_WRITE))
     return refuse(EINVAL, "a region that peers may change needs IBV_ACCESS_LOCAL_WRITE");
-  if (wanted.rights & (IBV_ACCESS_RELAXED_ORDERING | IBV_ACCESS_ON_DEMAND))
-    return refuse(EOPNOTSUPP, "relaxed ordering and on-demand paging are not modelled");
+  if (wanted.rights & IBV_ACCESS_ON_DEMAND)
+    return refuse(EOPNOTSUPP, "on-demand paging is not modelled");
   if (wanted.bytes > settings.pin_limit - pinned_bytes)
     return ENOMEM;
   struct region *region = new_object(context, REGION, sizeof *region, domain, NULL);
@@ -121,6 +121,11 @@ void release_region(struct region *region) {
   pinned_bytes -= region->bytes;
   if (region->is_dmabuf)
     munmap(region->memory - region->mapped_before, region->mapped_before + region->bytes);
+}
+
+bool is_relaxed(const struct object *qp, uint32_t key) {
+  const struct region *region = find_object(qp->context, REGION, key >> 8);
+  return region && region->rights & IBV_ACCESS_RELAXED_ORDERING;
 }
 
 char *reach(const struct object *qp, uint32_t key, uint64_t address, uint64_t bytes,

@@ -97,6 +97,7 @@ static bool send_wqe(struct queue_pair *qp, struct wqe *wqe) {
       read_inline_data(qp, wqe, packet->payload);
     else if (payload_bytes && source)
       load_words(packet->payload, source + header.piece_offset, payload_bytes);
+    depart(qp, packet, wqe->pieces_sent == 0);
     send_packet(peer, REQUESTS);
   }
   return true;
@@ -182,8 +183,10 @@ bool advance(struct queue_pair *qp) {
   return sender->fetched + sender->started + sender->retired != steps_before;
 }
 
-bool take_reply(const struct packet *reply) {
+bool take_reply(struct packet *reply) {
   struct queue_pair *qp = find_object(NULL, QUEUE_PAIR, reply->to_qpn);
+  if (!has_arrived(qp, reply))
+    return false;
   if (!qp || qp->state != IBV_QPS_RTS)
     return true;
   struct requester *sender = &qp->requester;

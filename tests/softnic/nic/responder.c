@@ -60,6 +60,31 @@ static void perform_atomic(const struct packet *request, char *target, char *res
   memcpy(result, &old, request->bytes);
 }
 
+static struct {
+  char *target; /* or null */
+  uint32_t bytes;
+  _Alignas(8) char payload[PIECE_BYTES];
+} held;
+
+void land_held_write(void) {
+  if (held.target)
+    store_words(held.target, held.payload, held.bytes);
+  held.target = NULL;
+}
+
+/* A relaxed write may pass earlier writes. So one is sometimes held back until a request comes that
+ * may not, or until the engine's round ends. */
+static void write_relaxed(struct queue_pair *qp, const struct packet *request, char *target) {
+  qp->link->relaxed_bytes += request->piece_bytes;
+  if (held.target || !one_in(2)) {
+    store_words(target, request->payload, request->piece_bytes);
+    return;
+  }
+  held.target = target;
+  held.bytes = request->piece_bytes;
+  memcpy(held.payload, request->payload, held.bytes);
+}
+
 /* Every piece checks the whole range, so that a bad request changes nothing. */
 static uint8_t perform(struct queue_pair *qp, const struct packet *request, char *result) {
   unsigned right = is_atomic(request->opcode) ? IBV_ACCESS_REMOTE_ATOMIC
@@ -81,6 +106,11 @@ static uint8_t perform(struct queue_pair *qp, const struct packet *request, char
   if (!target)
     return MLX5_CQE_SYNDROME_REMOTE_ACCESS_ERR;
   target += request->piece_offset;
+  if (!fetches(request->opcode) && is_relaxed(&qp->object, request->key)) {
+    write_relaxed(qp, request, target);
+    return 0;
+  }
+  land_held_write();
   if (is_atomic(request->opcode))
     perform_atomic(request, target, result);
   else if (fetches(request->opcode))
@@ -90,12 +120,14 @@ static uint8_t perform(struct queue_pair *qp, const struct packet *request, char
   return 0;
 }
 
-bool take_request(const struct packet *request) {
+bool take_request(struct packet *request) {
   struct queue_pair *qp = find_object(NULL, QUEUE_PAIR, request->to_qpn);
   if (request->opcode == OPCODE_HANDSHAKE) {
     take_handshake(qp, request);
     return true;
   }
+  if (!has_arrived(qp, request))
+    return false;
   unsigned peer = node_of(request->from_qpn);
   struct packet *reply =
       begin_packet(peer, REPLIES, request, fetches(request->opcode) ? request->piece_bytes : 0);
@@ -110,6 +142,8 @@ bool take_request(const struct packet *request) {
     qp->state = IBV_QPS_ERR; /* a QP joined to itself gets there by the reply */
   if (reply->syndrome)
     reply->payload_bytes = 0;
+  if (is_listening(qp))
+    depart(qp, reply, false);
   send_packet(peer, REPLIES);
   return true;
 }

@@ -87,6 +87,8 @@ void read_settings(void) {
   settings.seed = number("SOFTNIC_SEED", 1, UINT32_MAX);
   settings.pin_limit = number("SOFTNIC_PIN_LIMIT", UINT64_MAX, UINT64_MAX);
   settings.max_message = number("SOFTNIC_MAX_MESSAGE", 1u << 30, 1u << 31);
+  settings.latency = number("SOFTNIC_LATENCY_US", 0, 1000000) * 1000;
+  settings.bandwidth = number("SOFTNIC_MEGABYTES_A_SECOND", 0, 1000000) * 1000000;
   read_refusals();
   const char *failure = text_of("SOFTNIC_FAIL");
   if (*failure) {

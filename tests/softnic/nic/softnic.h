@@ -22,6 +22,7 @@ extern EXPORTED _Atomic uint64_t softnic_wqes, softnic_doorbells;
 struct settings {
   bool log, no_reg_mr, no_dmabuf, no_create_qp, no_atomics, no_masked_atomics;
   uint64_t seed, pin_limit, max_message, failing_bytes;
+  uint64_t latency, bandwidth; /* in nanoseconds, and bytes a second; 0 for none */
   uint8_t failing_syndrome;
 };
 extern struct settings settings;
@@ -105,6 +106,7 @@ struct region;
 int reg_mr(const struct command *command);
 int reg_dmabuf_mr(struct context *context, void *message);
 void release_region(struct region *region);
+bool is_relaxed(const struct object *qp, uint32_t key);
 /* The memory that a key grants to a QP, or null after saying why not. */
 char *reach(const struct object *qp, uint32_t key, uint64_t address, uint64_t bytes,
             unsigned rights);

@@ -52,6 +52,7 @@ static int to_init(struct queue_pair *qp, const struct ib_uverbs_modify_qp *requ
     return refuse(EINVAL, "there is no port %u with a partition key %u", request->port_num,
                   request->pkey_index);
   qp->port = request->port_num;
+  qp->link = find_link(qp->object.context->index, qp->port);
   return 0;
 }
 
