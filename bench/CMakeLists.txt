@@ -6,6 +6,9 @@ target_include_directories(bench_rocshmem PRIVATE adapters/rocshmem ${harness_in
 
 if(USE_GDA)
   rocshmem_add_program(bench_gda_wqes gda_wqes.hip)
+  rocshmem_add_program(bench_port_counts port_counts.c)
+  target_include_directories(bench_port_counts PRIVATE ${harness_includes} "${PROJECT_SOURCE_DIR}/tests")
+  target_link_libraries(bench_port_counts PRIVATE roc::rocshmem_mpi)
 endif()
 
 # Unlike `all`, this includes the programs of NVSHMEM and NCCL, where those are found.
@@ -18,6 +21,11 @@ add_dependencies(own_benchmarks bench_rocshmem)
 if(USE_RO)
   add_subdirectory(network)
 endif()
+
+rocshmem_add_program(bench_across across.c)
+target_include_directories(bench_across PRIVATE ${harness_includes})
+target_link_libraries(bench_across PRIVATE roc::rocshmem_mpi)
+add_dependencies(own_benchmarks bench_across)
 
 rocshmem_add_program(bench_tensor tensor.c)
 target_include_directories(bench_tensor PRIVATE ${harness_includes})

@@ -4,6 +4,7 @@ import os
 import re
 import subprocess
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 TIMED_OUT = 124
@@ -42,7 +43,7 @@ class Jobs:
         settings: dict[str, str],
         seconds: int | None = None,
         program: list[str] | None = None,
-        launcher: str = "mpirun",
+        launcher: Sequence[str] = ("mpirun",),
     ) -> dict[str, str]:
         if not requests:
             return {}
@@ -50,7 +51,7 @@ class Jobs:
         seconds = seconds or 120 + len(requests)
         program = program or [str(self.programs / f"bench_{library}")]
         command = ["timeout", "--foreground", "--kill-after=10", str(seconds)]
-        command += [launcher, "-np", str(pes), *program, *requests]
+        command += [*launcher, "-np", str(pes), *program, *requests]
         job = subprocess.run(
             command,
             env=settings | dict(os.environ),

@@ -78,7 +78,7 @@ def measure_across(jobs: Jobs, points: list[Point]) -> Iterator[tuple[object, ..
     for point in points:
         requests += [point.request, *(f"{point.request}:{way}" for way in ways[point])]
     settings = TCP | {"ROCSHMEM_BACKEND": "ro"}
-    times = jobs.run("across", PES, requests, settings, launcher=TWO_HOSTS)
+    times = jobs.run("across", PES, requests, settings, launcher=[TWO_HOSTS])
     for point in (point for point in points if point.request in times):
         others = {way: times.get(f"{point.request}:{way}") for way in ways[point]}
         yield from point.rows(PES, times[point.request], others)

@@ -5,11 +5,6 @@ rocshmem_add_program(bench_network main.hip)
 target_include_directories(bench_network PRIVATE "${PROJECT_SOURCE_DIR}/examples")
 add_dependencies(own_benchmarks bench_network)
 
-rocshmem_add_program(bench_across across.c)
-target_include_directories(bench_across PRIVATE "${PROJECT_SOURCE_DIR}/examples")
-target_link_libraries(bench_across PRIVATE roc::rocshmem_mpi)
-add_dependencies(own_benchmarks bench_across)
-
 add_executable(bench_ucx ucx.c)
 target_link_libraries(bench_ucx PRIVATE roc::rocshmem_mpi "${ROCSHMEM_UCP_LIBRARY}"
                                         "${ROCSHMEM_UCS_LIBRARY}")

@@ -145,7 +145,8 @@ void rsm_resources_publish(const struct rsm_call *call) {
   rocshmem_ctx_t *contexts = rsm_allocate(count, sizeof *contexts);
   for (size_t i = 0; i < count; ++i) {
     contexts[i] = rsm_team_context(world, RSM_WORLD_SLOT, rsm_is_inspected(world));
-    if (world->network && world->backend == RSM_BACKEND_GDA)
+    if (i > 0 && world->network &&
+        world->backend == RSM_BACKEND_GDA) /* The first is the default. */
       contexts[i].ctx_opaque = rsm_tag_world(world->on_device, (unsigned)i);
   }
   rsm_copy(call, world->context_array, contexts, count * sizeof *contexts);

@@ -145,13 +145,13 @@ template <int kCode, class Unit> struct Accumulator {
   [[nodiscard]] RSM_INLINE Unit rounded() const {
     if constexpr (kInPairs) {
       Pairs pairs;
-      RSM_UNROLL
+      RSM_UNROLL_ELEMENTS
       for (int i = 0; i < kCount; i += 2)
         pairs.words[i / 2] = platform::floats_to_bfloat16s(values[i], values[i + 1]);
       return bit_cast<Unit>(pairs);
     } else {
       Elements elements;
-      RSM_UNROLL
+      RSM_UNROLL_ELEMENTS
       for (int i = 0; i < kCount; ++i)
         elements.stored[i] = Type::narrow(values[i]);
       return bit_cast<Unit>(elements);
@@ -159,7 +159,7 @@ template <int kCode, class Unit> struct Accumulator {
   }
 
   RSM_INLINE void add(const Unit &unit, bool first) {
-    RSM_UNROLL
+    RSM_UNROLL_ELEMENTS
     for (int i = 0; i < kCount; ++i) {
       const auto value = element(unit, i);
       values[i] = first ? value : combine<RSM_REDUCTION_OP(kCode)>(values[i], value);
@@ -167,7 +167,7 @@ template <int kCode, class Unit> struct Accumulator {
   }
 
   RSM_INLINE void merge(const Accumulator &later) {
-    RSM_UNROLL
+    RSM_UNROLL_ELEMENTS
     for (int i = 0; i < kCount; ++i)
       values[i] = combine<RSM_REDUCTION_OP(kCode)>(values[i], later.values[i]);
   }

@@ -124,6 +124,22 @@ add_grid_test(3pe Grid* PES 3 ${on_networks} ro_tcp gda)
 add_grid_test(2pe Grid* PES 2 ${on_networks} ro_shm)
 add_grid_test(4pe Grid* PES 4 ${on_networks} ro_mixed gda_mixed)
 
+# Three and five nodes of unequal sizes, whose ranks are mixed.
+foreach(placement 01121 012342)
+  string(LENGTH ${placement} pes)
+  set(placed PES ${pes} ENVIRONMENT ROCSHMEM_TEST_PLACEMENT=${placement} ROCSHMEM_TEST_SOAK_CALLS=256)
+  add_coll_test(nodes_${placement} ${everyday} ${placed} ${on_networks} ro_posed gda_posed)
+  add_grid_test(nodes_${placement} Grid* ${placed} ${on_networks} ro_posed gda_posed)
+  add_grid_test(nodes_${placement}.shuffled GridCalls.*:GridSoak.*:Tiles.Random*:Soak.OneTeam ${placed}
+                SHUFFLE 4 ${on_networks} ro_posed gda_posed)
+endforeach()
+add_grid_test(nodes GridMemory.InSeveral*:GridMemory.InPlace* PES 4
+              ENVIRONMENT ROCSHMEM_TEST_PLACEMENT=0121 ${on_networks} ro_posed gda_posed SAMPLE gda_posed)
+add_coll_test(grid.nodes.default_scratch GridMemory.InSeveral*:GridBits.*:GridNorm.OnBoth* PES 4
+              ${on_networks} ro_posed gda_posed)
+add_coll_test(grid.nodes.no_scratch GridMemory.InSeveral*:GridBits.*:GridNorm.OnBoth* PES 4
+              ENVIRONMENT ROCSHMEM_TEAM_SCRATCH_SIZE=0 ${on_networks} ro_posed)
+
 set(sizes GridMemory.OnBoth*:GridMemory.InSeveral*:GridCalls.Pair*:GridNorm.OnBoth*:GridBits.*:GridSoak.*)
 add_coll_test(grid.default_scratch ${sizes} PES 4 ${slow})
 add_grid_test(no_scratch ${sizes} PES 3 ${slow} ENVIRONMENT ROCSHMEM_TEAM_SCRATCH_SIZE=0)
@@ -133,14 +149,7 @@ add_grid_test(limits ${sizes} PES 2 ${slow} ENVIRONMENT ROCSHMEM_ONE_SHOT_LIMIT=
               ROCSHMEM_LL_LIMIT=20003)
 rocshmem_add_script_test(NAME coll.grid.own_units SCRIPT test_units.py FULL)
 
-# Across hosts, one workgroup takes 2 GiB through a reduction or an in-place all-to-all in small steps.
-option(ROCSHMEM_TEST_EVERY_HUGE_CALL "Run all 2 GiB collectives on all networks: minutes for each" OFF)
-set(huge PES 2 ENVIRONMENT ROCSHMEM_HEAP_SIZE=3g ${on_networks})
-if(ROCSHMEM_TEST_EVERY_HUGE_CALL)
-  add_coll_test(huge Huge.* ${huge} ${ROCSHMEM_TEST_NETWORKS})
-else()
-  add_coll_test(huge Huge.Broadcast ${huge} ro_tcp gda)
-endif()
+add_coll_test(huge Huge.* PES 2 ENVIRONMENT ROCSHMEM_HEAP_SIZE=3g ${on_networks} ro_tcp gda)
 
 if(ROCSHMEM_SOFTGPU)
   set(sample Barriers.*:Buffers.EveryLength*:Tiles.Random*:OwnDests.OnBoth*:Streams.AGraph*)

@@ -1,5 +1,6 @@
 #include "stage.hpp"
 
+#include <rocshmem/detail/coll/multinode_abi.h>
 #include <rocshmem/detail/team/scratch_abi.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -192,7 +193,8 @@ void Stage::run(const Form &form, const Team &team, size_t count, Placement plac
 void Stage::open_scratch(const Team &team) {
   const Form form = form_named("host rocshmem_float_sum_reduce_on_stream");
   const Home usual = std::exchange(home, Home{true});
-  run(form, team, cross_over(form, team) + 1);
+  const size_t eager = team.nodes().size() > 1 ? RSM_EAGER_BYTES / sizeof(float) : 0;
+  run(form, team, std::max(cross_over(form, team), eager) + 1);
   home = usual;
 }
 

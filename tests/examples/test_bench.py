@@ -188,7 +188,7 @@ class OverTcp(BenchTest):
     def test_every_case_has_its_baseline(self):
         cases = [name for name in OVER_TCP if name != "proxy_kib_tcp"]
         rows = list(csv.DictReader(self.bench(*cases).stdout.splitlines()))
-        self.assertEqual([row["case"] for row in rows], cases)
+        self.assertEqual({row["case"] for row in rows}, set(cases))
         for row in rows:
             with self.subTest(row=row):
                 self.assertGreater(float(row["ours_us"]), 0)

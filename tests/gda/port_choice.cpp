@@ -98,7 +98,7 @@ TEST_F(Ports, PesTakeEquallyNearOnesInTurn) {
   EXPECT_EQ(choose_for(gpus, 0), "mlx5_0");
   EXPECT_EQ(choose_for(gpus, 1), "mlx5_1");
   EXPECT_EQ(choose_for(gpus, 2), "mlx5_0");
-  EXPECT_EQ(choose_for(std::vector(3, "an unknown GPU"), 2), "mlx5_10");
+  EXPECT_EQ(choose_for(std::vector<const char *>(3, "an unknown GPU"), 2), "mlx5_10");
 }
 
 TEST_F(Ports, OnlyPesThatWantTheSameOnesShareThem) {

@@ -179,6 +179,43 @@ TEST(Queues, TheHostsQuietCompletesWhatAKernelLeft) {
   }
 }
 
+// Notes which QPs have requests whose CQEs no lane has read: bit n for QP number n.
+__global__ void put_in_two_contexts(uint64_t *words, int pe, unsigned *open) {
+  const rsm_gda_state *state = rocshmem_detail::gda::state_of(
+      static_cast<rsm_device_world *>(ROCSHMEM_CTX_DEFAULT.ctx_opaque));
+  const auto note = [&] {
+    for (unsigned number = 0; number < state->qps_to_peer; ++number) {
+      const rsm_gda_qp &qp = state->qps[number * state->n_pes + pe];
+      *open |= (qp.completed != qp.posted ? 1U : 0U) << number;
+    }
+    ++open;
+  };
+  rocshmem_ctx_t first, second;
+  rocshmem_wg_ctx_create(0, &first);
+  rocshmem_wg_ctx_create(0, &second);
+  rocshmem_quiet();
+  rocshmem_uint64_p(words, 1, pe);
+  rocshmem_ctx_uint64_p(first, words + 1, 2, pe);
+  rocshmem_ctx_uint64_p(second, words + 2, 3, pe);
+  note();
+  rocshmem_ctx_quiet(first);
+  note();
+  rocshmem_quiet();
+  note();
+}
+
+TEST(Queues, AContextsQuietWaitsForItsOwnAndTheDefaultsForAll) {
+  HeapArray<uint64_t> words(3);
+  DeviceArray<unsigned> open(3);
+  put_in_two_contexts<<<1, 1>>>(words.data(), next_pe(), open.data());
+  finish_everywhere();
+  EXPECT_EQ(words.read(), counting<uint64_t>(3, 1));
+  std::vector<unsigned> counts = open.read();
+  for (unsigned &count : counts)
+    count = __builtin_popcount(count);
+  EXPECT_EQ(counts, (std::vector<unsigned>{3, 2, 0}));
+}
+
 // Each thread and host has one bit of `flags`, which it sets and clears. `halves` share 8 bytes.
 __host__ __device__ unsigned contend(uint32_t *halves, uint64_t *flags, uint64_t bit, int rounds) {
   unsigned wrong = 0;

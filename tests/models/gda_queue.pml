@@ -39,7 +39,10 @@ short cqes[CQE_COUNT];
 short completed = MARK(FIRST_WQEBB, FIRST_BATCH);
 byte reserved = FIRST_WQEBB;
 byte executed = FIRST_WQEBB; /* The NIC has carried out every earlier WQEBB. */
-bool started;
+bool started, ringing;
+/* Only the ringer writes these, so they land at once here. */
+short rung = MARK(FIRST_WQEBB, FIRST_BATCH);
+bit next_half;
 
 inline poll_cq() {
   step = (due - seen) & 15;
@@ -76,11 +79,8 @@ inline publish() {
   release(fence_before_record);
   LOAD(PUBLISHED) == first || !KEEPS(turn_to_publish);
   atomic {
-    store(CQ_DBREC, completed & 15);
-    store(SQ_DBREC, after);
-    release(fence_before_doorbell);
-    store(DOORBELL(LOAD(BATCHES) % 2), 1);
-    store(POSTED, MARK(first + 1, LOAD(BATCHES) + 1));
+    awaited = MARK(first + 1, LOAD(BATCHES) + 1);
+    store(POSTED, awaited);
     store(BATCHES, LOAD(BATCHES) + 1);
     if
     :: flags & (READS | FENCED) -> store(NEEDS_FENCE, flags & READS)
@@ -90,6 +90,35 @@ inline publish() {
     store(PUBLISHED, after);
     first = 0; flags = 0
   }
+}
+
+#define LAST_WQEBB (((due >> 4) - 1) & 255)
+
+inline ring() {
+  if
+  :: ringing && MARK_REACHED(rung, awaited) -> awaited = 0
+  :: atomic {
+       !ringing || !KEEPS(one_ringer);
+       ringing = true;
+       awaited = 0;
+       due = LOAD(POSTED)
+     }
+     atomic {
+       if
+       :: due != rung ->
+          store(CQ_DBREC, completed & 15);
+          store(SQ_DBREC, (LAST_WQEBB + (LOAD(RING(LAST_WQEBB)) & TWO_WQEBBS -> 2 : 1)) & 255);
+          release(fence_before_doorbell);
+          store(DOORBELL(next_half), 1);
+          next_half = 1 - next_half;
+          rung = due
+       :: else
+       fi;
+       pending_of[_pid] == 0;
+       ringing = false;
+       due = 0
+     }
+  fi
 }
 
 inline send(kind) {
@@ -113,7 +142,8 @@ inline send(kind) {
     :: else
     fi
   }
-  publish()
+  publish();
+  ring()
 }
 
 inline drain() {

@@ -20,10 +20,11 @@ byte count[PES];   /* of the team's calls that have ended */
 byte entered[PES]; /* the calls that each has begun */
 bit digests_differ, synced, stored;
 bool two_slots;
+bit verdicts; /* whose slots take the leader's verdict */
 
 #define SLOT(on, from) handshakes[((on) * PES + (from)) * 2 + (two_slots -> word & 1 : 0)]
 
-inline notify(member) { SLOT(member, pe) = word }
+inline notify(member, sender) { SLOT(member, sender) = word }
 
 inline await(member) {
   atomic {
@@ -43,9 +44,9 @@ inline handshake(call) {
     word = count[pe] + 1 + (pe == 1 && call == 1 && digests_differ -> DIGEST : 0)
   }
   if
-  :: pe == 0 -> await(1); notify(2); await(2); notify(1)
-  :: pe == 1 -> notify(0); await(0)
-  :: pe == 2 -> notify(0); await(0)
+  :: pe == 0 -> notify(1, 0); await(1); notify(2, 0); await(2); notify(1, verdicts)
+  :: pe == 1 -> notify(0, 1); await(0); await(verdicts)
+  :: pe == 2 -> notify(0, 2); await(0)
   fi;
   assert(entered[0] >= call && entered[1] >= call && entered[2] >= call);
   assert(((word & MISMATCH) != 0) == (call == 1 && digests_differ))
@@ -77,6 +78,7 @@ init {
   atomic {
     if :: digests_differ = 1 :: skip fi;
     if :: KEEPS(second_slot) -> two_slots = true :: else fi;
+    if :: KEEPS(slot_for_verdict) -> verdicts = 1 :: else fi;
     run FirstLane();
     run SecondLane();
     run Member(1);

@@ -33,7 +33,17 @@ class Models(ProgramTest):
         self.check("direct", "fence_at_entry", "fence_at_exit", "wait_at_exit")
 
     def test_multinode(self):
-        self.check("multinode", "sync_after_count", "second_slot", "passing_on_mismatch")
+        self.check("multinode", "sync_after_count", "second_slot", "passing_on_mismatch", "slot_for_verdict")
+
+    def test_multinode_channel(self):
+        self.check(
+            "multinode_channel",
+            "last_slot",
+            "second_operand_slot",
+            "wait_for_partial",
+            "wait_for_result",
+            "wait_for_gateway",
+        )
 
     def test_ll(self):
         self.check("ll", "second_buffer", "second_flag")
@@ -79,4 +89,5 @@ class Models(ProgramTest):
             "fence_bit",
             "wait_for_room",
             "turn_to_publish",
+            "one_ringer",
         )

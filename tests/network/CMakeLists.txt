@@ -25,6 +25,7 @@ function(add_fault_test name)
 endfunction()
 
 add_fault_test(dead_peer ARGS DeadPeer FULL NETWORKS ro_posed gda_mixed SAMPLE ro_posed)
+add_fault_test(one_core ARGS OneCore NETWORKS ro_tcp)
 add_fault_test(cut_link ARGS CutLink FULL NETWORKS ro_mixed)
 
 # The ring's positions start just short of their wrap.
@@ -35,6 +36,9 @@ target_link_options(forged_messages PRIVATE LINKER:--wrap=rsm_fail)
 # A refusal frees nothing, since it ends a real job.
 rocshmem_add_job_test(NAME network.forged_messages PROGRAM forged_messages HOST_ONLY
                       ENVIRONMENT LSAN_OPTIONS=detect_leaks=0)
+
+rocshmem_add_program(open_fetches STATIC open_fetches.c)
+rocshmem_add_job_test(NAME network.open_fetches PROGRAM open_fetches HOST_ONLY)
 
 # Each of the ways in which the host copies on AMD, with ROCm's default of four hardware queues.
 if(ROCSHMEM_SOFTGPU)

@@ -1,5 +1,6 @@
 """A peer that dies, or a link that goes down, ends the job with that PE's number and node."""
 
+import os
 import re
 import shlex
 import signal
@@ -23,6 +24,18 @@ class DeadPeer(JobTest):
                 dying.send_signal(signal.SIGKILL)
                 for pe in pes:
                     self.assert_fatal(pe.ending(), f"PE {victim}(?! of)", host)
+
+
+class OneCore(JobTest):
+    def warnings(self, *prefix):
+        job = run([LAUNCHER, "-np", "2", *prefix, C_PE, "init", "finalize"])
+        self.assertEqual(job.status, 0, job.errors)
+        return len(re.findall("warning: .*bound to one core", job.errors))
+
+    def test_draws_a_warning(self):
+        cores = os.sched_getaffinity(0)
+        self.assertEqual(self.warnings("taskset", "-c", str(min(cores))), 2)
+        self.assertEqual(self.warnings(), 2 if len(cores) == 1 else 0)
 
 
 class CutLink(JobTest):

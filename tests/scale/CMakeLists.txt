@@ -10,4 +10,12 @@ if(ROCSHMEM_PLATFORM STREQUAL "cpu")
           ENVIRONMENT ROCSHMEM_HEAP_SIZE=8M ROCSHMEM_TEST_PLACEMENT=01234567)
   rocshmem_add_job_test(${job})
   rocshmem_add_job_test(${job} NETWORKS ro_posed)
+  # More nodes than one round of the handshake reaches, and more PEs than the root answers itself.
+  rocshmem_add_job_test(NAME scale.collectives_18pe PROGRAM scale_collectives PES 18 FULL
+                        ENVIRONMENT ROCSHMEM_HEAP_SIZE=8M ROCSHMEM_TEST_PLACEMENT=0123456789a
+                        NETWORKS ro_posed gda_posed SAMPLE ro_posed)
+  rocshmem_add_job_test(NAME scale.collectives_256pe PROGRAM scale_collectives PES 256 FULL TIMEOUT 1800
+                        ENVIRONMENT ROCSHMEM_HEAP_SIZE=8M ROCSHMEM_MAX_NUM_TEAMS=2 ROCSHMEM_RO_RING_SIZE=256k
+                        ROCSHMEM_RO_PEER_TIMEOUT=0 ROCSHMEM_TEST_PLACEMENT=0123456789abcdef
+                        NETWORKS ro_posed ARGS --gtest_filter=*.Sum*:*.AHost*)
 endif()

@@ -93,6 +93,32 @@ void check_all(rocshmem_team_t team) {
 
 TEST(ManyPes, OnTheWorld) { check_all(ROCSHMEM_TEAM_WORLD); }
 
+TEST(ManyPes, SumInEagerAndLargeCalls) {
+  for (const int count : {3, 40000}) {
+    std::vector<int> own(count), wanted(count);
+    for (int i = 0; i < count; ++i)
+      own[i] = value(my_pe(), i) % 1009;
+    for (int i = 0; i < count * n_pes(); ++i)
+      wanted[i % count] += value(i / count, i % count) % 1009;
+    HeapArray<int> numbers(own);
+    run(Caller::kStream,
+        {Kind::kSum, ROCSHMEM_TEAM_WORLD, numbers.data(), numbers.data(), count, 0});
+    EXPECT_TRUE(numbers.read() == wanted) << count;
+  }
+}
+
+TEST(ManyPes, AHostBarrierTakesLogarithmicMessages) {
+  finish_everywhere();
+  rocshmem_quiet();
+  const uint64_t before = rocshmem_internal_traffic().commands;
+  rocshmem_barrier_all();
+  rocshmem_quiet();
+  uint64_t most = 0;
+  for (int distance = 1; distance < n_pes(); distance *= 8)
+    most += std::min(7, (n_pes() - 1) / distance);
+  EXPECT_LE(rocshmem_internal_traffic().commands - before, 2 * most); // a message, and its number
+}
+
 TEST(ManyPes, OnEveryThirdPe) {
   rocshmem_team_t team = ROCSHMEM_TEAM_INVALID;
   EXPECT_EQ(rocshmem_team_split_strided(ROCSHMEM_TEAM_WORLD, 1, 3, n_pes() / 3, nullptr, 0, &team),

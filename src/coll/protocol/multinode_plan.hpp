@@ -139,6 +139,12 @@ RSM_INLINE void count_staged_pieces(MultinodePlan &plan, const rsm_device_team *
   plan.outgoing = plan.is_flat ? members : plan.reduces ? served * plan.widening : 0;
   plan.incoming = plan.is_flat ? members : plan.reduces ? team->nodes * plan.widening : 1;
   plan.results = plan.spreads ? served : plan.reduces ? 1 : 0;
+  if (plan.mode == kDirect)
+    plan.results = 0;
+  if (plan.mode == kDirect && !plan.reduces) {
+    plan.operands = 0;
+    plan.incoming = 1; // It is unused, but then no size of this plan is 0.
+  }
 }
 
 // Within a node, the team's scratch belongs to the other protocols.

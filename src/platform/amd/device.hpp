@@ -21,6 +21,7 @@
 // after a uniform branch and after a divergent one.
 #define RSM_NO_RETURN __attribute__((cold))
 #define RSM_UNROLL _Pragma("unroll")
+#define RSM_UNROLL_ELEMENTS RSM_UNROLL
 #define RSM_NO_UNROLL _Pragma("nounroll")
 
 #include <rocshmem/detail/common/portable_primitives.hpp>

@@ -16,6 +16,7 @@
 #define RSM_NO_RETURN [[noreturn]]
 #define RSM_OUT_OF_LINE inline __attribute__((noinline))
 #define RSM_UNROLL
+#define RSM_UNROLL_ELEMENTS _Pragma("GCC unroll 4") // so that four floats are one instruction
 #define RSM_NO_UNROLL
 
 #include <rocshmem/detail/common/portable_primitives.hpp>

@@ -8,7 +8,7 @@
 #include <stdbool.h>
 #include <string.h>
 
-#include "measure.h"
+#include "network/measure.h"
 #include "support.h"
 
 enum kind { SUM, FCOLLECT, BROADCAST };
