@@ -15,9 +15,9 @@ namespace rocshmem_detail::gda {
 enum class Mode : uint8_t { kDirect, kInline, kStagedByLane, kStagedByWave };
 
 struct TransferRequest : Request {
-  uint8_t queue;
   Mode mode;
-  bool blocking;
+  bool blocking : 1;
+  uint8_t queue : 7;
   uint16_t step; // from one of the lane's pieces to its next
   uint32_t piece_bytes;
   uint64_t remote; // the transfer's first byte on each side, as the NIC and the kernel name them

@@ -151,14 +151,13 @@ class Checks:
                 self.assertLessEqual(len(function.spills), allowed, name)
 
     def test_gda_writes_back_before_the_record_and_again_before_the_doorbell(self):
-        (name,) = (name for name in self.functions if "3gda7publish" in name)
+        (publish,) = (name for name in self.functions if "3gda7publish" in name)
+        self.check_between(publish, None, r"(global|flat)_store", self.WRITE_BACK)
+        (ring,) = (function for name, function in self.functions.items() if "3gda4ring" in name)
         record, doorbell = r"(global|flat)_store_dword ", r"(global|flat)_store_dwordx2 "
-        self.check_between(name, None, record, self.WRITE_BACK)
-        first_record = self.functions[name].find(record)[:1]
-        skipping = self.functions[name].reachable(
-            first_record, avoiding=self.functions[name].find(self.WRITE_BACK)
-        )
-        self.assertFalse(skipping & set(self.functions[name].find(doorbell)))
+        skipping = ring.reachable(ring.find(record)[:1], avoiding=ring.find(self.WRITE_BACK))
+        self.assertTrue(ring.reachable(ring.find(record)[:1]) & set(ring.find(doorbell)))
+        self.assertFalse(skipping & set(ring.find(doorbell)))
 
 
 class WriteBackChecks(Checks):
@@ -175,7 +174,7 @@ class Gfx90a(WriteBackChecks, unittest.TestCase):
     OPTIONS = ["--offload-arch=gfx90a"]
     WRITE_BACK = "buffer_wbl2"
     INVALIDATE = ["buffer_invl2", "buffer_wbinvl1_vol"]
-    SPILLED_WORDS = 1  # clang 15 keeps the thread's index in memory during a sum.
+    SPILLED_WORDS = 2  # clang 15 keeps the thread's index in memory during a sum, in two forms.
 
 
 class Gfx1030(Checks, unittest.TestCase):
@@ -189,6 +188,12 @@ class Gfx942(WriteBackChecks, unittest.TestCase):
     OPTIONS = ["--offload-arch=gfx942"]
     WRITE_BACK = "buffer_wbl2 sc0 sc1"
     INVALIDATE = ["buffer_inv sc0 sc1"]
+
+    def test_gda_has_no_system_fence_while_it_is_a_batchs_turn(self):
+        (publish,) = (function for name, function in self.functions.items() if "7publish" in name)
+        in_turn = publish.reachable(publish.find(POLL))
+        self.assertTrue(in_turn & set(publish.find("(global|flat)_store")))
+        self.assertFalse(in_turn & set(publish.find("buffer_(wbl2|inv) sc0 sc1")))
 
     @counts_spills
     def test_puts_signals_waits_and_barriers_keep_their_scratch_between_launches(self):

@@ -25,6 +25,19 @@ class DeadPeer(JobTest):
                 for pe in pes:
                     self.assert_fatal(pe.ending(), f"PE {victim}(?! of)", host)
 
+    def test_in_the_middle_of_a_pipeline(self):
+        self.hosts = iter(("host1", "host2", "host1"))
+        pes = self.job(3)
+        block = 1 << 20
+        ask_all(pes, f"malloc {4 * block}")
+        # The victim has begun, and the others have calls left that it never makes.
+        for pe, calls in zip(pes, (9, 8, 9), strict=True):
+            for _ in range(calls):
+                pe.ask(f"start_fcollectmem_on_stream {block}")
+        pes.pop(1).process.send_signal(signal.SIGKILL)
+        for pe in pes:
+            self.assert_fatal(pe.ending(), "PE 1(?! of)", "host2")
+
 
 class OneCore(JobTest):
     def warnings(self, *prefix):

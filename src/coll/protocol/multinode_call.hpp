@@ -51,6 +51,14 @@ RSM_OUT_OF_LINE void reduce_multinode_parts(const MultinodeSum &job, Share share
   }
 }
 
+template <int kCode>
+RSM_OUT_OF_LINE void reduce_any_multinode_parts(int code, const MultinodeSum &job, Share share) {
+  if (job.units != 0)
+    with_code<kCode>(code, [&](auto known) RSM_INLINE_LAMBDA {
+      reduce_multinode_parts<decltype(known)::value>(job, share);
+    });
+}
+
 template <class Group> class MultinodeCall : public MultinodeChannel<Group> {
   using Channel = MultinodeChannel<Group>;
 
@@ -207,21 +215,20 @@ RSM_OUT_OF_LINE void multinode_collective(Caller caller, rsm_device_team *team,
                                           const MultinodeArgs &args, Output output = {}) {
   MultinodeCall<Group> call(caller, team, args);
   call.enter(std::is_same_v<Output, BufferOutput>, row_bytes_of(output));
+  const auto reduce = [&]() RSM_INLINE_LAMBDA {
+    if constexpr (kIsAnyCode<kCode>)
+      reduce_any_multinode_parts<kCode>(args.signature.descriptor.reduction, call.sum,
+                                        Group::share());
+    else if constexpr (kCode != kNoArithmetic)
+      reduce_multinode_parts<kCode>(call.sum, Group::share());
+  };
   while (call.take_channel()) {
     RSM_NO_UNROLL
-    for (size_t half = 0; half < 2 * call.plan.turns(); ++half) {
-      const size_t turn = half / 2;
-      if (half % 2 == 0)
-        call.gather_operands(turn);
-      else
-        call.exchange_partials(turn);
-      if constexpr (kCode != kNoArithmetic)
-        if (call.sum.units != 0)
-          with_code<kCode>(args.signature.descriptor.reduction, [&](auto code) RSM_INLINE_LAMBDA {
-            reduce_multinode_parts<decltype(code)::value>(call.sum, Group::share());
-          });
-      if (half % 2 == 0)
-        continue;
+    for (size_t turn = 0; turn < call.plan.turns(); ++turn) {
+      call.gather_operands(turn);
+      reduce();
+      call.exchange_partials(turn);
+      reduce();
       call.exchange_results(turn);
       if constexpr (std::is_base_of_v<BufferOutput, Output>)
         call.copy_results_to_dest(turn);

@@ -15,12 +15,12 @@
 #define RSM_OUT_OF_LINE __device__ inline __noinline__
 #ifdef __CUDA_ARCH__
 #define RSM_UNROLL _Pragma("unroll")
-#define RSM_UNROLL_ELEMENTS RSM_UNROLL
 #define RSM_NO_UNROLL _Pragma("unroll 1")
 #else
 #define RSM_UNROLL
 #define RSM_NO_UNROLL
 #endif
+#define RSM_UNROLL_ELEMENTS RSM_UNROLL
 
 namespace rocshmem_detail::platform {
 
