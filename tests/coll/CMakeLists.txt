@@ -125,7 +125,7 @@ add_grid_test(2pe Grid* PES 2 ${on_networks} ro_shm)
 add_grid_test(4pe Grid* PES 4 ${on_networks} ro_mixed gda_mixed)
 
 # Three and five nodes of unequal sizes, whose ranks are mixed.
-foreach(placement 01121 012342)
+foreach(placement 10121 012342)
   string(LENGTH ${placement} pes)
   set(placed PES ${pes} ENVIRONMENT ROCSHMEM_TEST_PLACEMENT=${placement} ROCSHMEM_TEST_SOAK_CALLS=256)
   add_coll_test(nodes_${placement} ${everyday} ${placed} ${on_networks} ro_posed gda_posed)

@@ -119,6 +119,7 @@ TEST_F(GridMemory, OnPartialAndReversedTeams) {
   const Team reversed(world, world.size() - 1, -1, world.size());
   for (const Team *team : {&half, &reversed}) {
     stage.open_scratch(*team);
+    placed = 0; // Halves of unequal size have taken unequal numbers of turns.
     run_on_plain_memory(*team);
   }
 }

@@ -30,6 +30,7 @@ class DeadPeer(JobTest):
         pes = self.job(3)
         block = 1 << 20
         ask_all(pes, f"malloc {4 * block}")
+        ask_all(pes, "use_world_team")
         # The victim has begun, and the others have calls left that it never makes.
         for pe, calls in zip(pes, (9, 8, 9), strict=True):
             for _ in range(calls):

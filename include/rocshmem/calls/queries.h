@@ -41,7 +41,7 @@ RSM_CALL(HD, NOTHING, void, query_thread, (int *provided), Thread, query_thread,
  *
  * All threads of a workgroup call, with equal `team`, and the call ends with a workgroup barrier.
  * Every thread gets 0, or for an invalid team -1 and ROCSHMEM_CTX_INVALID. Contexts never run out,
- * because all contexts of a PE share its network queues. rocshmem_wg_ctx_destroy is in
+ * because they share the PE's network queues in turn. rocshmem_wg_ctx_destroy is in
  * rocshmem_queries.hpp, and the host's contexts are in rocshmem_host.h. */
 RSM_CALL(D, VALUE, int, wg_ctx_create, (int64_t options, rocshmem_ctx_t *ctx), Workgroup,
     create_context, (call, RSM_TEAM_HANDLE(RSM_WORLD_SLOT), ctx))
