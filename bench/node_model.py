@@ -58,7 +58,9 @@ def main(build: Path) -> int:
     for nodes in (2, 4):
         sizes = [str(2 * MIB), str(64 * KIB)]
         # The latency must be much longer than these many processes take to react on two cores.
-        for size, counts in run(jobs, "port_counts", nodes, GPUS, sizes, LATENCY_US=200_000).items():
+        for size, counts in run(
+            jobs, "port_counts", nodes, GPUS, sizes, LATENCY_US=200_000
+        ).items():
             sent, requests, rounds = counts.split("/")
             model = f"{port_bytes(nodes, int(size)):.0f},{rounds},{hops(nodes, int(size))}"
             print(f"{nodes},{size},{sent},{model},{requests}", flush=True)

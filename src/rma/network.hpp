@@ -1,6 +1,6 @@
 // Passes a kernel's operations to the job's network transport, GDA or RO. Both keep the issue order
 // for each peer and queue, over all of a PE's waves and kernels. The exception is that RO's large
-// puts pass earlier operations on other memory, unless a fence lies between. Both release the
+// puts may pass earlier operations, unless a fence lies between. Both release the
 // caller's earlier stores before an operation becomes visible.
 #pragma once
 

@@ -43,7 +43,11 @@ static inline bool rsm_ro_is_after(uint32_t number, uint32_t other) {
 /* One request, or one reply. A reply is a put whose cookie says where it goes. */
 struct rsm_ro_entry {
   uint8_t kind, op, strided;
-  uint8_t may_pass; /* A bulk put may land before earlier requests for other memory are applied. */
+  /* A bulk put may land before earlier requests for other memory are applied. */
+  uint8_t may_pass : 1;
+  /* A bulk put whose source is read in place. Its caller either waits for it, or has asked for no
+   * order, so two of these may land in the same memory at once. */
+  uint8_t is_in_place : 1;
   uint32_t bytes;
   uint64_t address; /* an unmapped address, or 0 in a reply */
   uint64_t first;   /* where this piece starts among the transfer's bytes */

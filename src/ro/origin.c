@@ -49,6 +49,7 @@ static bool issue_piece(struct rsm_ro_proxy *proxy, int index, struct rsm_ro_com
       .kind = command->kind,
       .op = command->op,
       .may_pass = is_bulk_put && may_pass(proxy, index, command),
+      .is_in_place = is_bulk_put && command->local != 0,
       .bytes = left < RSM_RO_BULK_BYTES ? (uint32_t)left : RSM_RO_BULK_BYTES,
       .address = command->remote,
       .first = command->first + consumer->issued_bytes,

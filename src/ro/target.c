@@ -37,13 +37,18 @@ static bool apply(struct rsm_ro_proxy *proxy, struct rsm_ro_incoming *message,
          rsm_ro_send(proxy, pe, RSM_RO_REPLIES, reply, NULL, rsm_ro_internal_buffer(&old));
 }
 
+static const struct rsm_ro_entry *first_entry(const struct rsm_ro_incoming *message) {
+  return (const struct rsm_ro_entry *)message->entries;
+}
+
 /* Whether the wire may write a bulk put in place, while earlier requests are still open. */
 static bool can_land_early(const struct rsm_ro_peer *peer, const struct rsm_ro_incoming *put) {
   for (const struct rsm_ro_incoming *earlier = peer->requests; earlier != put;
        earlier = earlier->next)
-    if (earlier->low < put->high && put->low < earlier->high)
+    if (earlier->low < put->high && put->low < earlier->high &&
+        !(first_entry(earlier)->is_in_place && first_entry(put)->is_in_place))
       return false;
-  return ((const struct rsm_ro_entry *)put->entries)->may_pass && peer->open_reads == 0;
+  return first_entry(put)->may_pass && peer->open_reads == 0;
 }
 
 /* Keeps the link busy while the first request waits. It stops at a put that must wait too, so that
@@ -60,10 +65,10 @@ static void fetch_ahead(struct rsm_ro_proxy *proxy, const struct rsm_ro_peer *pe
     if (!message->bulk.handle)
       continue;
     ++open;
-    const struct rsm_ro_entry *entry = (const struct rsm_ro_entry *)message->entries;
+    const struct rsm_ro_entry *entry = first_entry(message);
     const struct rsm_ro_view dest = view_of(proxy, entry);
-    const bool is_in_place = rsm_ro_direct_address(proxy, dest);
-    if ((is_in_place && !message->fetching && !can_land_early(peer, message)) ||
+    const bool lands_in_dest = rsm_ro_direct_address(proxy, dest);
+    if ((lands_in_dest && !message->fetching && !can_land_early(peer, message)) ||
         !rsm_ro_fetch(proxy, message, dest) || !entry->may_pass)
       return;
   }

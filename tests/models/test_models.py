@@ -33,7 +33,13 @@ class Models(ProgramTest):
         self.check("direct", "fence_at_entry", "fence_at_exit", "wait_at_exit")
 
     def test_multinode(self):
-        self.check("multinode", "sync_after_count", "second_slot", "passing_on_mismatch", "slot_for_verdict")
+        self.check(
+            "multinode",
+            "sync_after_count",
+            "second_slot",
+            "passing_on_mismatch",
+            "slot_for_verdict",
+        )
 
     def test_multinode_channel(self):
         self.check(

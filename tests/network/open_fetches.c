@@ -6,7 +6,7 @@
 
 #include "ro/proxy.h"
 
-enum { PEER = 1, SLOTS = 32, LARGE = 16 << 10, MOST_PUTS = 12 };
+enum { PEER = 1, SLOTS = 2048, LARGE = 16 << 10, MOST_PUTS = 12 };
 
 static char heap[(MOST_PUTS + 1) * LARGE];
 static struct rsm_ro_proxy proxy;
@@ -27,25 +27,33 @@ static void fetch(struct rsm_wire *wire, struct rsm_wire_bulk bulk, void *dest,
   ++fetches;
 }
 
+static void post_put(struct rsm_ro_ring *ring, uint64_t place, size_t bytes, bool is_staged) {
+  const struct rsm_ro_command put = {
+      .state = RSM_RO_POSTED,
+      .slots = rsm_ro_slots(false, is_staged ? bytes : 0),
+      .pe = PEER,
+      .kind = RSM_RO_PUT,
+      .remote = rsm_unmapped_address(RSM_HEAP_REGION, place),
+      .local = is_staged ? 0 : rsm_unmapped_address(RSM_HEAP_REGION, (uint64_t)MOST_PUTS * LARGE),
+      .bytes = bytes,
+      .inline_data = {bytes == LARGE ? ring->fenced : UINT64_MAX}};
+  *rsm_ro_slot(ring, ring->reserved) = put;
+  ring->reserved += put.slots;
+}
+
 /* A capital letter is a large put to that letter's place, and a small letter a word to the same
- * place. `|` is a fence. */
+ * place. `|` is a fence, and after `~` the large puts are blocking ones that pass through the ring.
+ */
 static void post(struct rsm_ro_ring *ring, const char *calls) {
-  for (; *calls; ++calls) {
+  for (bool is_staged = false; *calls; ++calls) {
     const bool is_large = *calls < 'a';
     const uint64_t place = (uint64_t)(*calls - (is_large ? 'A' : 'a')) * LARGE;
     if (*calls == '|')
       ring->fenced = ring->reserved;
+    else if (*calls == '~')
+      is_staged = true;
     else
-      *rsm_ro_slot(ring, ring->reserved++) = (struct rsm_ro_command){
-          .state = RSM_RO_POSTED,
-          .slots = 1,
-          .pe = PEER,
-          .kind = RSM_RO_PUT,
-          .remote = rsm_unmapped_address(RSM_HEAP_REGION, place),
-          .local =
-              is_large ? rsm_unmapped_address(RSM_HEAP_REGION, (uint64_t)MOST_PUTS * LARGE) : 0,
-          .bytes = is_large ? LARGE : sizeof(uint64_t),
-          .inline_data = {is_large ? ring->fenced : UINT64_MAX}};
+      post_put(ring, place, is_large ? LARGE : sizeof(uint64_t), is_staged || !is_large);
   }
 }
 
@@ -62,7 +70,8 @@ static bool lands_at_once(const char *calls, int index, int wanted) {
     struct rsm_ro_peer peers[2];
     int busy[2];
   } state;
-  state = (struct state){.peers[PEER].is_connected = true};
+  memset(&state, 0, sizeof state);
+  state.peers[PEER].is_connected = true;
   proxy = (struct rsm_ro_proxy){.call.world = &world,
                                 .module = &wire,
                                 .memory.regions = {regions, RSM_HEAP_REGION + 1},
@@ -90,8 +99,9 @@ int main(void) {
   static const struct {
     const char *calls;
     int fetches;
-  } cases[] = {{"ABC", 3},  {"AdBeC", 3}, {"AB|C", 2}, {"A|dBC", 1},
-               {"|ABC", 3}, {"ABAC", 2},  {"AbB", 1},  {"ABCDEFGHIJKL", RSM_RO_OPEN_FETCHES}};
+  } cases[] = {
+      {"ABC", 3},  {"AdBeC", 3}, {"AB|C", 2}, {"A|dBC", 1}, {"|ABC", 3},
+      {"ABAC", 4}, {"~ABAC", 2}, {"A~A", 1},  {"AbB", 1},   {"ABCDEFGHIJKL", RSM_RO_OPEN_FETCHES}};
   bool right = lands_at_once("ABC", RSM_RO_HOST_RING, 1);
   for (size_t i = 0; i < sizeof cases / sizeof *cases; ++i)
     right &= lands_at_once(cases[i].calls, RSM_RO_KERNEL_RING, cases[i].fetches);

@@ -219,9 +219,10 @@ RSM_OUT_OF_LINE void plan_large_multinode_call(MultinodePlan &plan, const rsm_de
       round_up<size_t>(divide_up<size_t>(bytes, plan.channels), row_bytes != 0 ? row_bytes : kLine);
   plan.channels = static_cast<unsigned>(divide_up(bytes, plan.channel_bytes));
 
-  // Even a call that would fit one round takes several, so that its stages overlap.
+  // Even a call that would fit one round takes as many as can start at once, so that its stages
+  // overlap.
   const size_t each = divide_up<size_t>(plan.channel_bytes, plan.is_sliced ? plan.rows : 1);
-  const size_t wanted = each / 4 > least ? each / 4 : least;
+  const size_t wanted = each / 3 > least ? each / 3 + 1 : least;
   const unsigned most = lesser(
       room / plan.channels / plan.channel_pieces(),
       static_cast<unsigned>(lesser<size_t>(round_up<size_t>(wanted, kLine), plan.kLargestPiece)));
