@@ -114,6 +114,7 @@ class Function:
     def end_of_spill(self, index: int) -> int | None:
         """If the instruction sets EXEC for a spill of its own, the one that puts EXEC back."""
         start = self.code[index]
+        restored: str | None
         if start.operation.startswith("s_not_"):
             restored = start.operand(0)
         elif not start.operand(-1).lstrip("-")[:1].isdigit():

@@ -52,8 +52,12 @@ struct MultinodeSum {
 RSM_OUT_OF_LINE void copy_multinode_piece(const View &to, const View &from, size_t bytes,
                                           Share share) {
   if (to.shape != nullptr || from.shape != nullptr)
-    copy_view(to, from, bytes, share.lane, share.lanes);
-  else if (bytes != 0 && to.origin != from.origin)
+    return copy_view(to, from, bytes, share.lane, share.lanes);
+  if (bytes == 0 || to.origin == from.origin)
+    return;
+  if (RSM_LANE_COPIES_WITH_MEMCPY != 0 && share.lanes == 1)
+    __builtin_memcpy(to.origin, from.origin, bytes);
+  else
     move_buffer(Copy{to.origin, from.origin}, bytes, share);
 }
 

@@ -21,6 +21,7 @@ enum {
   RSM_TWO_SHOT_MAX_BYTES = 512 << 10,
   RSM_LINK_WORKGROUPS = 64,
   RSM_MULTINODE_THREADS = 1, /* Lanes take turns on one core, where more only add switches. */
+  RSM_LANE_COPIES_WITH_MEMCPY = 1,
   RSM_MULTINODE_CHANNELS = 2,
   RSM_TRIES_BEFORE_SLOW_WAIT = 1,
   RSM_TRIES_BEFORE_LEAVING = 16,
