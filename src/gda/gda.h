@@ -101,7 +101,7 @@ rsm_status rsm_gda_register(const struct rsm_world *world, int rail,
                             struct rsm_exposed_memory region, struct rsm_nic_keys *keys);
 void rsm_gda_deregister_region(const struct rsm_gda *gda, struct rsm_gda_region *region);
 rsm_status rsm_gda_expose(const struct rsm_call *call, size_t number,
-                          struct rsm_exposed_memory region, struct rsm_region_key *key);
+                          struct rsm_exposed_memory memory, struct rsm_region_key *key);
 void rsm_gda_learn(const struct rsm_call *call, size_t number, const struct rsm_region_key *keys);
 void rsm_gda_withdraw(const struct rsm_call *call, size_t number);
 

@@ -143,18 +143,22 @@ static struct news receive_message(const struct rsm_call *call, const struct rsm
   return theirs;
 }
 
+static int rank_ahead(const struct rsm_team *team, int distance) {
+  const int rank = team->pes.rank + distance;
+  return rank < team->pes.size ? rank : rank - team->pes.size;
+}
+
 /* Sends to the `partners` members at multiples of `distance` ahead, and hears from as many behind.
  * It fills their `owns`, unless that is null. */
 static void make_round(const struct rsm_call *call, const struct rsm_team *team, int distance,
                        int partners, struct news *news, int64_t *owns) {
-  const int size = team->pes.size;
   for (int i = 1; i <= partners; ++i)
-    send_message(call, team, (team->pes.rank + i * distance) % size, news);
+    send_message(call, team, rank_ahead(team, i * distance), news);
   /* In rising order of rank, so that a disagreement names the lowest. */
   const int below = MIN(partners, team->pes.rank / distance);
   for (int step = 0; step < partners; ++step) {
     const int behind = (step < below ? below : below + partners) - step;
-    const int rank = (team->pes.rank + size - behind * distance) % size;
+    const int rank = rank_ahead(team, team->pes.size - behind * distance);
     const struct news theirs = receive_message(call, team, rank, &news->message);
     if (owns)
       owns[rank] = theirs.message.own;

@@ -105,7 +105,7 @@ public:
     reads_source_ = is_plain && (as_number(args.source) | args.signature.bytes) % 16 == 0;
     // The source is free again once the finishers' flags have come, which an eager call may lack.
     sends_source_ =
-        is_plain && plan.mode != kEager && !(plan.is_flat && args.dest == args.source) &&
+        is_plain && plan.mode != kEager && (!plan.is_flat || args.dest != args.source) &&
         find_local_region(nodes.caller().world, args.source, source_bytes, nullptr) != 0;
   }
 
