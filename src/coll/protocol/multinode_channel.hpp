@@ -134,14 +134,14 @@ public:
       const int first = served_row(0);
       const auto stride = static_cast<unsigned>(operand(first, turn, 1) - operand(first, turn, 0));
       const unsigned units = served_ * plan.piece_bytes / MultinodePlan::kUnit;
-      sum = {outgoing(first, turn),
-             operand(first, turn, 0),
-             nullptr,
-             nullptr,
-             stride,
-             units,
-             size_,
-             -1};
+      sum = MultinodeSum{outgoing(first, turn),
+                         operand(first, turn, 0),
+                         nullptr,
+                         nullptr,
+                         stride,
+                         units,
+                         size_,
+                         -1};
     } else if (is(RSM_OP_ALLGATHER)) {
       stage_partial(row_, turn, Group::share());
     } else if (!is(RSM_OP_BROADCAST) || node_ == root_node_) {
@@ -189,14 +189,14 @@ public:
     if (bytes == 0)
       return;
     if (plan.reduces)
-      sum = {result(row_, round, node_),
-             incoming(row_, round, 0),
-             partial(row_, round),
-             table(),
-             plan.piece_bytes * plan.widening,
-             divide_up(bytes, MultinodePlan::kUnit),
-             count(),
-             node_};
+      sum = MultinodeSum{result(row_, round, node_),
+                         incoming(row_, round, 0),
+                         partial(row_, round),
+                         table(),
+                         plan.piece_bytes * plan.widening,
+                         divide_up(bytes, MultinodePlan::kUnit),
+                         count(),
+                         node_};
     else if (!plan.is_flat)
       copy_multinode_piece({result(row_, round, node_)}, {incoming(row_, round, 0)}, bytes,
                            Group::share());
