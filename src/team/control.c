@@ -168,7 +168,7 @@ static void make_round(const struct rsm_call *call, const struct rsm_team *team,
 }
 
 static int64_t exchange(const struct rsm_call *call, const struct rsm_team *team,
-                        struct rsm_control_message message, int64_t *owns, int radix) {
+                        struct rsm_control_message message, int64_t *owns, bool with_all) {
   struct rsm_world *world = call->world;
   const int size = team->pes.size;
   if (world->is_inherited)
@@ -180,23 +180,25 @@ static int64_t exchange(const struct rsm_call *call, const struct rsm_team *team
   for (int rank = 0; owns && rank < size; ++rank)
     owns[rank] = message.own;
   struct news news = {message, message.own};
-  for (int distance = 1; distance < size; distance *= radix)
-    make_round(call, team, distance, MIN(radix - 1, (size - 1) / distance), &news,
-               size <= radix ? owns : NULL);
-  if (owns && size > radix && news.message.own != news.highest)
-    make_round(call, team, 1, size - 1, &(struct news){message, message.own}, owns);
+  const bool is_one_round = with_all || size <= RADIX;
+  for (int distance = 1; !is_one_round && distance < size; distance *= RADIX)
+    make_round(call, team, distance, MIN(RADIX - 1, (size - 1) / distance), &news, NULL);
+  if (is_one_round || (owns && news.message.own != news.highest)) {
+    news = (struct news){message, message.own};
+    make_round(call, team, 1, size - 1, &news, owns);
+  }
   rsm_release_channel(world, team->slot);
   return news.message.own;
 }
 
 int64_t rsm_exchange(const struct rsm_call *call, const struct rsm_team *team,
                      struct rsm_control_message message, int64_t *owns) {
-  return exchange(call, team, message, owns, RADIX);
+  return exchange(call, team, message, owns, false);
 }
 
 int64_t rsm_exchange_with_all(const struct rsm_call *call, const struct rsm_team *team,
                               struct rsm_control_message message, int64_t *owns) {
-  return exchange(call, team, message, owns, RSM_MAX_PES);
+  return exchange(call, team, message, owns, true);
 }
 
 rsm_status rsm_refuse_together(const struct rsm_call *call, const struct rsm_team *team,
