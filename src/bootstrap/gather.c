@@ -137,11 +137,10 @@ static void exchange_with_root(struct rsm_links *links, const char *own, size_t 
   char *packed = rsm_allocate(packed_bytes + 1, 1);
   if (has_parent && packed_bytes > 0)
     rsm_init_wait_poll(&wait, links->parent, "the PE that passes on PE 0's answers");
-  links->lost =
-      rsm_receive(has_parent ? links->parent : socket, packed, packed_bytes, wait.deadline)
-          ? answer.lost
-      : has_parent ? rsm_tree_parent(links->pe)
-                   : links->root;
+  const int sender = has_parent ? rsm_tree_parent(links->pe) : links->root;
+  const bool is_complete =
+      rsm_receive(has_parent ? links->parent : socket, packed, packed_bytes, wait.deadline);
+  links->lost = is_complete ? answer.lost : sender;
   if (links->lost < 0) {
     for (int child = 0; wanted.come_down_tree && child < links->child_count; ++child)
       rsm_send(links->children[child], packed, packed_bytes, wait.deadline);

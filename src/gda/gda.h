@@ -1,8 +1,8 @@
 /* The GDA (GPU Direct Async) transport on the host. A PE has two kinds of QP to each peer:
  *
- *   kernel QPs  Kernels write their WQEs and ring their doorbells (send_queue.hpp). The host
- * creates them (kernel_qps.c), and watches their CQEs (watcher.c). a host QP   The host's own calls
- * post to it through libibverbs (host_calls.c).
+ *   kernel QPs  Kernels write their WQEs and ring their doorbells (send_queue.hpp).
+ *               The host creates them (kernel_qps.c), and watches their CQEs (watcher.c).
+ *   a host QP   The host's own calls post to it through libibverbs (host_calls.c).
  *
  * Only one NIC's atomics exclude each other. So the host QPs and those of contexts are all on the
  * first rail, and only the channels of collectives use the others.
@@ -75,6 +75,11 @@ static inline struct rsm_gda *rsm_gda_of(const struct rsm_world *world) {
 
 static inline int rsm_gda_kernel_qp_count(const struct rsm_gda *gda) {
   return (int)(gda->state.qps_to_peer * gda->state.n_pes);
+}
+
+/* The peer of the kernel QP at `index`. */
+static inline int rsm_gda_peer_of(const struct rsm_gda *gda, int index) {
+  return index % (int)gda->state.n_pes;
 }
 
 /* The rail of the kernel QP at `index`. */

@@ -42,7 +42,7 @@ static int outcome_of_batches(const struct rsm_gda *gda, int index, uint32_t bat
   if (left == 0 || left > qp->cqe_count ||
       rsm_mlx5_read_cqe(qp, batches - 1, failure) == RSM_GDA_SUCCEEDED)
     return RSM_GDA_SUCCEEDED;
-  failure->pe = index % (int)gda->state.n_pes;
+  failure->pe = rsm_gda_peer_of(gda, index);
   failure->rail = rsm_gda_rail_of(gda, index);
   int outcome = RSM_GDA_SUCCEEDED;
   for (uint32_t i = 0; i < left && outcome == RSM_GDA_SUCCEEDED; ++i)
@@ -66,8 +66,7 @@ void rsm_gda_quiet(const struct rsm_call *call, bool kernels_too) {
   for (int index = 0; kernels_too && index < rsm_gda_kernel_qp_count(gda); ++index) {
     const uint32_t batches = posted_batches(gda, index);
     for (struct rsm_waiter waiter = {0}; !has_completed(call, index, batches);)
-      rsm_pause(call, &waiter,
-                rsm_describe(RSM_AWAITS_NETWORK, index % (int)gda->state.n_pes, 0, 0));
+      rsm_pause(call, &waiter, rsm_describe(RSM_AWAITS_NETWORK, rsm_gda_peer_of(gda, index), 0, 0));
   }
 }
 
@@ -84,7 +83,7 @@ static void *watch(void *world) {
       for (struct rsm_waiter waiter = {0};
            gda->is_watching && !has_completed(&call, index, batches); usleep(POLL_INTERVAL_US))
         rsm_pause(&call, &waiter,
-                  rsm_describe(RSM_AWAITS_NETWORK, index % (int)gda->state.n_pes, 0, 0));
+                  rsm_describe(RSM_AWAITS_NETWORK, rsm_gda_peer_of(gda, index), 0, 0));
     }
   }
   return NULL;

@@ -13,8 +13,7 @@
 //
 //   1. Each member sends its word to the others of its node, through shared memory.
 //   2. In round r, the leader of node k sends its word to those of the nodes k + i * 8^r, for i
-//   from
-//      1 to 7. So up to 8 nodes need one network hop, and up to 64 need two.
+//      from 1 to 7. So up to 8 nodes need one network hop, and up to 64 need two.
 //   3. Each leader sends its word to its members.
 //
 // A receiver sets its own mismatch bit if a word has another digest, or has that bit set. Some path
