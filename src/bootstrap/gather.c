@@ -13,8 +13,6 @@ enum {
   SETUP_MS = 120000,
   /* Only the root can say who is late, so the others wait this much longer than it does. */
   GRACE_MS = 1000,
-  /* An alltoall serves this many receivers at a time, so the root holds no table of all pairs. */
-  PES_PER_BATCH = 256,
 };
 
 /* The head of the root's answer. Its records, of `width` bytes each, follow. */
@@ -103,13 +101,6 @@ static void send_answer(const struct rsm_links *links, int pe, const struct answ
   rsm_send(links->sockets[pe].fd, answer, sizeof *answer + count * answer->width, deadline);
 }
 
-static void answer_one(const struct rsm_links *links, int pe, size_t count, const char *records,
-                       size_t pitch, size_t width, int64_t deadline) {
-  struct answer *answer = make_answer(count, records, pitch, (uint32_t)width);
-  send_answer(links, pe, answer, count, deadline);
-  free(answer);
-}
-
 /* Where a PE wants the records of an answer. */
 struct records {
   char *start;
@@ -195,45 +186,12 @@ rsm_status rsm_links_hand_down(struct rsm_links *links, void *record, size_t byt
   }
   char *all = rsm_allocate((size_t)links->n_pes, bytes);
   collect(links, memcpy(all, record, bytes), bytes, wait);
-  for (int pe = 1; pe < links->n_pes && links->lost < 0; ++pe)
-    answer_one(links, pe, 1, all + (size_t)rsm_tree_parent(pe) * bytes, bytes, bytes,
-               wait.deadline);
-  free(all);
-  return explain_loss(links, call_name);
-}
-
-/* One batch of an alltoall. `own` holds the root's records for the `count` PEs from `first` on. A
- * PE outside the batch gets an empty answer. */
-static void alltoall_at_root(struct rsm_links *links, const char *own, int first, int count,
-                             char *in, size_t bytes, struct rsm_init_wait wait) {
-  const size_t pitch = (size_t)count * bytes;
-  char *table = rsm_allocate((size_t)links->n_pes, pitch);
-  collect(links, memcpy(table, own, pitch), pitch, wait);
-  if (first == 0)
-    copy_records((size_t)links->n_pes, in, bytes, table, pitch, bytes);
-  for (int pe = 1; pe < links->n_pes && links->lost < 0; ++pe)
-    if (pe >= first && pe < first + count)
-      answer_one(links, pe, (size_t)links->n_pes, table + (size_t)(pe - first) * bytes, pitch,
-                 bytes, wait.deadline);
-    else
-      answer_one(links, pe, 0, table, 0, 0, wait.deadline);
-  free(table);
-}
-
-rsm_status rsm_links_alltoall(struct rsm_links *links, const void *out, void *in, size_t bytes,
-                              const struct rsm_config *config, const char *call_name) {
-  if (links->lost >= 0)
-    return RSM_FAILED;
-  for (int first = 0; first < links->n_pes && links->lost < 0; first += PES_PER_BATCH) {
-    const int count = links->n_pes - first < PES_PER_BATCH ? links->n_pes - first : PES_PER_BATCH;
-    const char *own = (const char *)out + (size_t)first * bytes;
-    const bool is_in_batch = links->pe >= first && links->pe < first + count;
-    if (links->pe == links->root)
-      alltoall_at_root(links, own, first, count, in, bytes, begin_wait(config, call_name));
-    else
-      exchange_with_root(links, own, (size_t)count * bytes,
-                         (struct records){in, (size_t)links->n_pes, is_in_batch ? bytes : 0, false},
-                         begin_wait(config, call_name));
+  for (int pe = 1; pe < links->n_pes && links->lost < 0; ++pe) {
+    struct answer *answer =
+        make_answer(1, all + (size_t)rsm_tree_parent(pe) * bytes, bytes, (uint32_t)bytes);
+    send_answer(links, pe, answer, 1, wait.deadline);
+    free(answer);
   }
+  free(all);
   return explain_loss(links, call_name);
 }

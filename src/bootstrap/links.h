@@ -28,6 +28,9 @@
 
 enum { RSM_TREE_FANOUT = 16 };
 
+/* A PE that has another's address connects at once. If it has not for this long, it has failed. */
+enum { RSM_PEER_SILENCE_MS = 20000 };
+
 static inline int rsm_tree_parent(int pe) { return (pe - 1) / RSM_TREE_FANOUT; }
 
 struct rsm_links {
@@ -88,6 +91,18 @@ rsm_status rsm_tree_open(struct rsm_links *links, const struct rsm_config *confi
                          const char *call_name);
 void rsm_tree_close(struct rsm_links *links);
 
+/* Connects to a PE that is not the root. Gives the socket, or else prints why not and gives -1. */
+int rsm_links_connect_to_peer(const struct rsm_links *links, int pe,
+                              const union rsm_address *address, const char *call_name);
+
+/* Waits for a connection from any PE of this job, and gives its socket. Gives -1 if none comes. */
+int rsm_links_accept_peer(const struct rsm_links *links, struct rsm_listener *listener, int *pe);
+
+/* alltoall.c. Collective, during start-up. `out` holds `bytes` for each PE, and `in` gets as many
+ * from each. It may fail on only some PEs, so a gather must follow. */
+rsm_status rsm_links_alltoall(struct rsm_links *links, const void *out, void *in, size_t bytes,
+                              const struct rsm_config *config, const char *call_name);
+
 /* The rest is in gather.c, and only for start-up, before the watchdog reads the links. */
 
 /* An allgather. `all` has `bytes` for each PE, and the caller has filled in its own. */
@@ -97,10 +112,6 @@ rsm_status rsm_links_gather(struct rsm_links *links, void *all, size_t bytes,
 /* Gives each PE the record of its parent in the tree, in place of its own. */
 rsm_status rsm_links_hand_down(struct rsm_links *links, void *record, size_t bytes,
                                const struct rsm_config *config, const char *call_name);
-
-/* An alltoall. `out` holds `bytes` for each PE, and `in` gets as many from each. */
-rsm_status rsm_links_alltoall(struct rsm_links *links, const void *out, void *in, size_t bytes,
-                              const struct rsm_config *config, const char *call_name);
 
 /* On the root, makes the other PEs' current or next gather fail with a message that names `pe`. */
 void rsm_links_report_loss(struct rsm_links *links, int pe);

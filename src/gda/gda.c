@@ -127,7 +127,7 @@ static rsm_status connect_peer(const struct rsm_world *world, int pe, const stru
                                const uint32_t *numbers) {
   struct rsm_gda *gda = rsm_gda_of(world);
   for (int number = 0; number < (int)gda->state.qps_to_peer; ++number) {
-    const int index = number * world->n_pes + pe;
+    const int index = rsm_gda_index_of(gda, pe, number);
     const int rail = rsm_gda_rail_of(gda, index);
     const struct rsm_nic_port *port = &gda->rails[rail].port;
     const struct rsm_nic_address *address = &ports->addresses[number % RSM_GDA_RAILS];
@@ -157,10 +157,12 @@ static rsm_status connect_peers(const struct rsm_call *call, int *most_rails) {
   for (size_t pe = 0; pe < n_pes; ++pe)
     for (size_t number = 0; number < each; ++number)
       own[pe * each + number] = gda->verbs->qp_number(
-          number + 1 < each ? gda->kernel_qps[number * n_pes + pe].handle : gda->host_qps[pe]);
-  /* Once a PE is lost, every exchange fails. So the gather's status covers this one too. */
-  rsm_links_alltoall(&world->links, own, theirs, each * sizeof *own, &world->config, call->name);
-  rsm_status status = rsm_gather_at_start(call, ports, sizeof *ports);
+          number + 1 < each ? gda->kernel_qps[rsm_gda_index_of(gda, (int)pe, (int)number)].handle
+                            : gda->host_qps[pe]);
+  rsm_status status = rsm_links_alltoall(&world->links, own, theirs, each * sizeof *own,
+                                         &world->config, call->name);
+  if (rsm_gather_at_start(call, ports, sizeof *ports) != RSM_OK)
+    status = RSM_FAILED;
   gda->state.max_message_bytes = MAX_MESSAGE_BYTES;
   for (size_t pe = 0; pe < n_pes && status == RSM_OK; ++pe) {
     *most_rails = MAX(*most_rails, ports[pe].rail_count);

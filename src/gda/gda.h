@@ -77,6 +77,11 @@ static inline int rsm_gda_kernel_qp_count(const struct rsm_gda *gda) {
   return (int)(gda->state.qps_to_peer * gda->state.n_pes);
 }
 
+/* The index of kernel QP `number` of those to `pe`. */
+static inline int rsm_gda_index_of(const struct rsm_gda *gda, int pe, int number) {
+  return number * (int)gda->state.n_pes + pe;
+}
+
 /* The peer of the kernel QP at `index`. */
 static inline int rsm_gda_peer_of(const struct rsm_gda *gda, int index) {
   return index % (int)gda->state.n_pes;

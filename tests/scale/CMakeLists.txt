@@ -1,7 +1,8 @@
 rocshmem_add_program(scale_links STATIC links.c)
 rocshmem_add_job_test(NAME scale.links_300pe PROGRAM scale_links ARGS 300 HOST_ONLY)
+rocshmem_add_job_test(NAME scale.links_2000pe PROGRAM scale_links ARGS 2000 HOST_ONLY FULL)
 rocshmem_add_job_test(NAME scale.links_4096pe PROGRAM scale_links ARGS 4096 HOST_ONLY FULL)
-set_property(TEST scale.links_300pe scale.links_4096pe PROPERTY SKIP_RETURN_CODE 77)
+set_property(TEST scale.links_300pe scale.links_2000pe scale.links_4096pe PROPERTY SKIP_RETURN_CODE 77)
 
 # A GPU serves at most 48 processes at once.
 if(ROCSHMEM_PLATFORM STREQUAL "cpu")

@@ -12,6 +12,7 @@ enum { SKIPPED = 77, STACK_BYTES = 256 << 10 };
   ((condition) ? (void)0 : (fprintf(stderr, "not so: %s\n", #condition), exit(EXIT_FAILURE)))
 
 static int n_pes;
+static bool tests_alltoall;
 static struct rsm_config config;
 static struct rsm_unique_id id;
 
@@ -33,9 +34,12 @@ static void *run_pe(void *number) {
   REQUIRE(rsm_links_gather(&links, in, sizeof *in, &config, "test") == RSM_OK);
   for (int other = 0; other < n_pes; ++other)
     REQUIRE(in[other] == record_of(other));
-  REQUIRE(rsm_links_alltoall(&links, out, in, sizeof *in, &config, "test") == RSM_OK);
-  for (int other = 0; other < n_pes; ++other)
-    REQUIRE(in[other] == message(other, pe));
+  if (tests_alltoall) {
+    REQUIRE(rsm_links_alltoall(&links, out, in, sizeof *in, &config, "test") == RSM_OK);
+    for (int other = 0; other < n_pes; ++other)
+      REQUIRE(in[other] == message(other, pe));
+    REQUIRE(rsm_links_gather(&links, in, sizeof *in, &config, "test") == RSM_OK);
+  }
   rsm_links_close(&links);
   free(in);
   return NULL;
@@ -55,9 +59,12 @@ int main(int argc, char **argv) {
   n_pes = (int)strtol(argv[1], NULL, 10);
   /* This process holds both ends of each connection, to the id's maker and then to PE 0 and
    * a parent. */
-  rsm_allow_files(2 * n_pes);
+  rsm_allow_files(3 * n_pes);
   if (!rsm_has_files_for(9 * n_pes / 2))
     return SKIPPED;
+  tests_alltoall = rsm_has_files_for(8 * n_pes);
+  if (!tests_alltoall)
+    puts("The alltoall is left out, because this process may not open enough files.");
   REQUIRE(rsm_config_read(&config, "test") == RSM_OK &&
           rsm_unique_id_create(&config, &id, "test") == RSM_OK);
   pthread_t *threads = rsm_allocate((size_t)n_pes, sizeof *threads);
