@@ -101,6 +101,20 @@ hipError_t rsm_copier_open(struct rsm_copier **copier, int device);
 /* Starts to copy `rows` rows of `bytes`. A pitch may have any value, even a negative one. */
 hipError_t rsm_copier_copy(struct rsm_copier *copier, void *dest, ptrdiff_t dest_pitch,
                            const void *source, ptrdiff_t source_pitch, size_t bytes, size_t rows);
+
+enum { RSM_MOST_SCATTERED = 256 };
+
+/* Small copies from pinned memory to the device. */
+struct rsm_scatter {
+  size_t count;
+  void *dests[RSM_MOST_SCATTERED];
+  const void *sources[RSM_MOST_SCATTERED];
+  size_t bytes[RSM_MOST_SCATTERED];
+};
+
+/* Starts them as one copy, within which they take effect in any order. */
+hipError_t rsm_copier_scatter(struct rsm_copier *copier, struct rsm_scatter *scatter);
+
 /* Waits for the copies. The host then sees the data, and so does a kernel after an acquire. */
 hipError_t rsm_copier_wait(struct rsm_copier *copier);
 void rsm_copier_close(struct rsm_copier *copier);

@@ -81,7 +81,11 @@ bool rsm_ro_fetch(struct rsm_ro_proxy *proxy, struct rsm_ro_incoming *message,
 bool rsm_ro_deliver(struct rsm_ro_proxy *proxy, struct rsm_ro_incoming *message,
                     const struct rsm_ro_entry *entry, struct rsm_ro_view dest) {
   if (!message->bulk.handle) {
-    rsm_ro_write(&proxy->memory, dest, rsm_ro_entry_data(entry), entry->bytes);
+    if (entry->is_unordered)
+      rsm_ro_write_unordered(&proxy->memory, dest, rsm_ro_entry_data(entry), entry->bytes,
+                             entry->may_pass);
+    else
+      rsm_ro_write(&proxy->memory, dest, rsm_ro_entry_data(entry), entry->bytes);
     return true;
   }
   if (!rsm_ro_fetch(proxy, message, dest))

@@ -12,8 +12,17 @@ struct rsm_ro_view rsm_ro_view_of(const struct rsm_ro_memory *memory, uint64_t a
       region->base + rsm_unmapped_offset(address), region->on_host, shape, side, first, false};
 }
 
+static void start_scatter(struct rsm_ro_memory *memory) {
+  if (memory->scatter.count == 0)
+    return;
+  rsm_device_check(memory->call, rsm_copier_scatter(memory->copier, &memory->scatter), "a copy");
+  memory->scatter.count = 0;
+  memory->copying = true;
+}
+
 static void start_copy(struct rsm_ro_memory *memory, char *dest, const char *source,
                        struct rsm_shape rows) {
+  start_scatter(memory);
   rsm_device_check(memory->call,
                    rsm_copier_copy(memory->copier, dest, rows.levels[0].dest, source,
                                    rows.levels[0].source, rows.run, rows.levels[0].count),
@@ -22,6 +31,7 @@ static void start_copy(struct rsm_ro_memory *memory, char *dest, const char *sou
 }
 
 static void await_copies(struct rsm_ro_memory *memory) {
+  start_scatter(memory);
   if (memory->copying)
     rsm_device_check(memory->call, rsm_copier_wait(memory->copier), "a copy");
   memory->copying = false;
@@ -91,6 +101,22 @@ void rsm_ro_write(struct rsm_ro_memory *memory, struct rsm_ro_view dest, const c
        bytes, true);
   if (!small)
     await_copies(memory);
+}
+
+void rsm_ro_write_unordered(struct rsm_ro_memory *memory, struct rsm_ro_view dest,
+                            const char *source, size_t bytes, bool may_pass) {
+  if (dest.on_host || dest.shape) {
+    rsm_ro_write(memory, dest, source, bytes);
+    return;
+  }
+  order_access(memory, dest);
+  struct rsm_scatter *scatter = &memory->scatter;
+  if (!may_pass || scatter->count == RSM_MOST_SCATTERED)
+    start_scatter(memory);
+  const void *held = memcpy(take_from_arena(memory, bytes), source, bytes);
+  scatter->dests[scatter->count] = dest.origin + dest.first;
+  scatter->sources[scatter->count] = held;
+  scatter->bytes[scatter->count++] = bytes;
 }
 
 void rsm_ro_read(struct rsm_ro_memory *memory, char *dest, struct rsm_ro_view source,

@@ -13,6 +13,7 @@ struct rsm_ro_memory {
 
   char *arena; /* pinned; holds small writes until they have been copied */
   size_t arena_used;
+  struct rsm_scatter scatter; /* small writes that have yet to start */
 
   /* The last atomic's word, so that a run of atomics on it costs one read and one write. */
   struct {
@@ -61,6 +62,11 @@ struct rsm_ro_view rsm_ro_view_of(const struct rsm_ro_memory *memory, uint64_t a
 /* `source` may be reused at once. If it is longer than a batch, it must be pinned. */
 void rsm_ro_write(struct rsm_ro_memory *memory, struct rsm_ro_view dest, const char *source,
                   size_t bytes);
+
+/* A write of up to a batch's length. If it `may_pass`, it may take effect before earlier writes by
+ * this function, back to the last that could not. Such writes start together, which costs less. */
+void rsm_ro_write_unordered(struct rsm_ro_memory *memory, struct rsm_ro_view dest,
+                            const char *source, size_t bytes, bool may_pass);
 
 /* `dest` must be pinned, and is filled by the next rsm_ro_complete_accesses. */
 void rsm_ro_read(struct rsm_ro_memory *memory, char *dest, struct rsm_ro_view source, size_t bytes);

@@ -43,11 +43,13 @@ static inline bool rsm_ro_is_after(uint32_t number, uint32_t other) {
 /* One request, or one reply. A reply is a put whose cookie says where it goes. */
 struct rsm_ro_entry {
   uint8_t kind, op, strided;
-  /* A bulk put may land before earlier requests for other memory are applied. */
+  /* A bulk put may land before earlier requests for other memory are applied. A put that is
+   * `unordered` may land before others of its kind, back to the last that lacks this bit. */
   uint8_t may_pass : 1;
   /* A bulk put whose source is read in place. Its caller either waits for it, or has asked for no
    * order, so two of these may land in the same memory at once. */
   uint8_t is_in_place : 1;
+  uint8_t is_unordered : 1; /* a put with its data, for which the caller has asked no order */
   uint32_t bytes;
   uint64_t address; /* an unmapped address, or 0 in a reply */
   uint64_t first;   /* where this piece starts among the transfer's bytes */

@@ -45,10 +45,15 @@ static bool issue_piece(struct rsm_ro_proxy *proxy, int index, struct rsm_ro_com
   struct rsm_ro_consumer *consumer = &proxy->consumers[index];
   uint64_t left = command->bytes - consumer->issued_bytes;
   const bool is_bulk_put = command->kind == RSM_RO_PUT && left > RSM_RO_BATCHED_DATA_BYTES;
+  const bool is_unordered = command->unfenced != 0 && command->bytes <= RSM_RO_BATCHED_DATA_BYTES;
+  struct rsm_ro_peer *peer = &proxy->peers[command->pe];
   const struct rsm_ro_entry entry = {
       .kind = command->kind,
       .op = command->op,
-      .may_pass = is_bulk_put && may_pass(proxy, index, command),
+      .may_pass = is_unordered ? rsm_ro_reached(peer->ordered_small,
+                                                consumer->issued + 1 - command->unfenced)
+                               : is_bulk_put && may_pass(proxy, index, command),
+      .is_unordered = is_unordered,
       .is_in_place = is_bulk_put && command->local != 0,
       .bytes = left < RSM_RO_BULK_BYTES ? (uint32_t)left : RSM_RO_BULK_BYTES,
       .address = command->remote,
@@ -59,9 +64,11 @@ static bool issue_piece(struct rsm_ro_proxy *proxy, int index, struct rsm_ro_com
                    local_view(proxy, command, consumer->issued_bytes)))
     return false;
   if (is_bulk_put && !entry.may_pass && index == RSM_RO_KERNEL_RING)
-    proxy->peers[command->pe].ordered = consumer->issued;
+    peer->ordered = consumer->issued;
+  if (is_unordered && !entry.may_pass)
+    peer->ordered_small = consumer->issued;
   struct rsm_ro_in_flight *in_flight = in_flight_of(consumer, command);
-  in_flight->number = proxy->peers[command->pe].sent;
+  in_flight->number = peer->sent;
   if (consumer->issued_bytes == 0 && expects_reply(command))
     in_flight->reply_bytes = command->bytes;
   consumer->issued_bytes += entry.bytes;

@@ -70,8 +70,9 @@ struct rsm_ro_peer {
   struct rsm_ro_incoming *requests; /* in order of their numbers */
   uint32_t sent, acked;             /* numbers of this PE's request messages to the peer */
   uint32_t applied, ack_sent;       /* numbers of the peer's request messages to this PE */
-  uint64_t ordered; /* the position of the kernels' last bulk put that may pass nothing */
-  int open_reads;   /* replies that the wire has yet to read from a region */
+  uint64_t ordered;       /* the position of the kernels' last bulk put that may pass nothing */
+  uint64_t ordered_small; /* the same among their small non-blocking puts */
+  int open_reads;         /* replies that the wire has yet to read from a region */
   bool is_connected;
   bool listed;        /* among the proxy's busy peers */
   int64_t silent_ms;  /* how long it has owed an answer, not counting any pause */

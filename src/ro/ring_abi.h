@@ -35,6 +35,9 @@ struct __attribute__((aligned(RSM_RO_SLOT_BYTES))) rsm_ro_command {
   int32_t pe;
   uint8_t kind, op;
   bool strided;
+  /* In a kernel's non-blocking put: how many slots, up to and with this one, are known to follow
+   * the last fence. Otherwise 0. */
+  uint8_t unfenced;
   uint64_t remote; /* an unmapped address */
   uint64_t local;  /* an unmapped address, or 0 if the data passes through the ring */
   uint64_t bytes;

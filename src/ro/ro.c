@@ -49,7 +49,8 @@ static rsm_status open_ro(const struct rsm_call *call) {
                                             .acked = start,
                                             .applied = start,
                                             .ack_sent = start,
-                                            .ordered = RSM_RO_FIRST_POSITION};
+                                            .ordered = RSM_RO_FIRST_POSITION,
+                                            .ordered_small = RSM_RO_FIRST_POSITION};
   }
   proxy->memory.call = &proxy->call;
   struct rsm_ro_regions *regions = &proxy->memory.regions;

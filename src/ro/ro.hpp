@@ -131,8 +131,16 @@ RSM_OUT_OF_LINE void post_command(const Request &request) {
   command->local = request.local_address;
   command->bytes = request.bytes;
   command->first = request.local.first;
-  if (request.bytes > RSM_RO_INLINE_BYTES)
-    command->inline_data[0] = platform::load_relaxed(&ring_of(request.caller)->fenced);
+  command->unfenced = 0;
+  if (request.bytes > RSM_RO_INLINE_BYTES || !request.blocking) {
+    const uint64_t fenced = platform::load_relaxed(&ring_of(request.caller)->fenced);
+    const auto since = static_cast<int64_t>(request.end - request.slots() - fenced);
+    if (request.bytes > RSM_RO_INLINE_BYTES)
+      command->inline_data[0] = fenced;
+    if (!request.blocking && request.kind == RSM_RO_PUT)
+      command->unfenced =
+          static_cast<uint8_t>(since < 0 ? 1 : lesser<int64_t>(since + 1, UINT8_MAX));
+  }
   RSM_NO_UNROLL
   for (unsigned i = 0; request.strided() && i < sizeof(rsm_shape) / sizeof(uint64_t); ++i)
     reinterpret_cast<Word<uint64_t> *>(rsm_ro_shape(command))[i] =

@@ -43,12 +43,14 @@ static const struct rsm_ro_entry *first_entry(const struct rsm_ro_incoming *mess
 
 /* Whether the wire may write a bulk put in place, while earlier requests are still open. */
 static bool can_land_early(const struct rsm_ro_peer *peer, const struct rsm_ro_incoming *put) {
+  if (!first_entry(put)->may_pass || peer->open_reads > 0)
+    return false;
   for (const struct rsm_ro_incoming *earlier = peer->requests; earlier != put;
        earlier = earlier->next)
     if (earlier->low < put->high && put->low < earlier->high &&
         !(first_entry(earlier)->is_in_place && first_entry(put)->is_in_place))
       return false;
-  return first_entry(put)->may_pass && peer->open_reads == 0;
+  return true;
 }
 
 /* Keeps the link busy while the first request waits. It stops at a put that must wait too, so that

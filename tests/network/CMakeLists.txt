@@ -17,7 +17,7 @@ add_network_test(all * PES 3 WAVE ${ROCSHMEM_TEST_NARROW_WAVE} FULL NETWORKS ro_
 # To a NIC, each row of a tile is a WQE.
 add_network_test(all -Cost.AStridedTile* PES 3 FULL NETWORKS gda gda_mixed SAMPLE gda_mixed)
 if(ROCSHMEM_PLATFORM STREQUAL "cpu")
-  add_network_test(bouncing Atomics.* PES 3 NETWORKS ro_posed ENVIRONMENT ROCSHMEM_RO_DIRECT=0)
+  add_network_test(bouncing Atomics.*:Queue.AFence* PES 3 NETWORKS ro_posed ENVIRONMENT ROCSHMEM_RO_DIRECT=0)
 endif()
 
 function(add_fault_test name)

@@ -41,7 +41,10 @@ __global__ void occupy(Words *words) {
     atomicAdd(&words->resident, 1);
     if (blockIdx.x == 0) {
       rocshmem_int_wait_until(&words->asked, ROCSHMEM_CMP_EQ, 1);
-      rocshmem_int_p(&words->answer, rocshmem_int_g(&words->count, 1) + 1, 1);
+      const int answer = rocshmem_int_g(&words->count, 1) + 1;
+      // On RO, several such puts take another way to the device than one does.
+      for (int i = 0; i < 300; ++i)
+        rocshmem_int_put_nbi(&words->answer, &answer, 1, 1);
       rocshmem_quiet();
     }
     rocshmem_int_wait_until(&words->done, ROCSHMEM_CMP_EQ, 1);

@@ -153,4 +153,29 @@ TEST(FullQueue, EachPutArrivesOnce) {
   EXPECT_EQ(count.read()[0], kSenders * kPutsPerThread / 4);
 }
 
+constexpr int kLongestRun = 600;
+
+// Overwrites runs of words, which are both shorter and longer than RO's batches.
+__global__ void put_fence_and_overwrite(int *words, int pe) {
+  const int values[] = {1, 2};
+  for (int run = 1, first = 0; run <= kLongestRun; first += run, run = 2 * run + 1) {
+    for (const int &value : values) {
+      for (int i = 0; i < run; ++i)
+        rocshmem_int_put_nbi(&words[first + (value == 1 ? i : run - 1 - i)], &value, 1, pe);
+      rocshmem_fence();
+    }
+  }
+  rocshmem_quiet();
+}
+
+TEST(Queue, AFenceOrdersSmallPutsThatDoNotBlock) {
+  std::vector<int> wanted;
+  for (int run = 1; run <= kLongestRun; run = 2 * run + 1)
+    wanted.insert(wanted.end(), run, 2);
+  const HeapArray<int> words(wanted.size());
+  put_fence_and_overwrite<<<1, 1>>>(words.data(), next_pe());
+  finish_everywhere();
+  EXPECT_EQ(words.read(), wanted);
+}
+
 } // namespace test::queue

@@ -133,6 +133,10 @@ static hipError_t blit_behind_engines(struct rsm_copier *copier, char *dest, con
   return copier->blitting ? blit(dest, source, bytes, copier->stream) : error;
 }
 
+static bool can_store(const struct rsm_copier *copier, struct rsm_copy_side to, size_t bytes) {
+  return copier->has_large_bar && bytes <= MOST_STORED_BYTES && to.location == RSM_IN_OWN_GPU;
+}
+
 hipError_t rsm_copier_copy(struct rsm_copier *copier, void *dest, ptrdiff_t dest_pitch,
                            const void *source, ptrdiff_t source_pitch, size_t bytes, size_t rows) {
   /* HSA would accept an empty copy, and never signal it. */
@@ -140,8 +144,7 @@ hipError_t rsm_copier_copy(struct rsm_copier *copier, void *dest, ptrdiff_t dest
     return hipSuccess;
   const struct rsm_copy_side to = rsm_copier_locate(copier, dest);
   const struct rsm_copy_side from = rsm_copier_locate(copier, source);
-  const bool stores = copier->has_large_bar && bytes <= MOST_STORED_BYTES &&
-                      to.location == RSM_IN_OWN_GPU && from.location == RSM_IN_PINNED_MEMORY;
+  const bool stores = can_store(copier, to, bytes) && from.location == RSM_IN_PINNED_MEMORY;
   hipError_t error = stores ? rsm_copier_wait(copier) : hipSuccess;
   /* Rows are copied one by one, because a pitched copy always takes a default ring. */
   for (ptrdiff_t row = 0; row < (ptrdiff_t)rows && error == hipSuccess; ++row) {
@@ -162,5 +165,24 @@ hipError_t rsm_copier_copy(struct rsm_copier *copier, void *dest, ptrdiff_t dest
   }
   if (stores && error == hipSuccess)
     flush_stores(copier, to.address + ((ptrdiff_t)rows - 1) * dest_pitch + bytes - 1);
+  return error;
+}
+
+/* The stores share one flush, which takes a round trip over the bus. */
+hipError_t rsm_copier_scatter(struct rsm_copier *copier, struct rsm_scatter *scatter) {
+  hipError_t error = hipSuccess;
+  const char *last_stored = NULL;
+  for (size_t i = 0; i < scatter->count && error == hipSuccess; ++i) {
+    const size_t bytes = scatter->bytes[i];
+    const struct rsm_copy_side to = rsm_copier_locate(copier, scatter->dests[i]);
+    if (!can_store(copier, to, bytes)) {
+      error = rsm_copier_copy(copier, scatter->dests[i], 0, scatter->sources[i], 0, bytes, 1);
+    } else if ((error = rsm_copier_wait(copier)) == hipSuccess) {
+      rsm_copy_untorn(to.address, scatter->sources[i], bytes);
+      last_stored = to.address + bytes - 1;
+    }
+  }
+  if (last_stored)
+    flush_stores(copier, last_stored);
   return error;
 }

@@ -49,6 +49,15 @@ bool rsm_is_shut_down(hipError_t error) {
   return false;
 }
 
+/* It goes backwards, so that a test sees whether the order matters. */
+hipError_t rsm_copier_scatter(struct rsm_copier *copier, struct rsm_scatter *scatter) {
+  hipError_t error = hipSuccess;
+  for (size_t i = scatter->count; i-- > 0 && error == hipSuccess;)
+    error =
+        rsm_copier_copy(copier, scatter->dests[i], 0, scatter->sources[i], 0, scatter->bytes[i], 1);
+  return error;
+}
+
 const char rsm_doorbell_advice[] = "check that the NIC's driver has mapped them";
 
 void *rsm_map_doorbells(void *page, size_t bytes) {
