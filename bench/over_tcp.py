@@ -22,6 +22,8 @@ OSHMEM = TCP | {
 # The heap of the cpu platform would otherwise need no bounce buffers.
 BOUNCING = {"ROCSHMEM_RO_DIRECT": "0"}
 TWO_HOSTS = str(Path(__file__).parents[1] / "scripts/two-hosts")
+POSED_HOSTS = [str(Path(__file__).parents[1] / "tests/support/on-network"), "ro_posed", "mpirun"]
+POSED_HOSTS += ["--mca", "btl", "self,tcp", "--mca", "btl_tcp_if_include", "lo"]
 THREADS = {"put_rate_tcp": 256, "put_tcp": 256, "get_tcp": 1}
 
 
@@ -70,15 +72,16 @@ def baseline(jobs: Jobs, point: Point) -> tuple[str, object]:
 
 def measure_across(jobs: Jobs, points: list[Point]) -> Iterator[tuple[object, ...]]:
     """The collectives and their baselines, in one job on two nodes that this machine makes."""
+    launcher = [TWO_HOSTS]
     if points and subprocess.run([TWO_HOSTS, "-np", "1", "true"], check=False).returncode != 0:
-        say("skipping the collectives across nodes, which need two hosts")
-        return
+        say("the PEs only claim to be on two nodes, and their traffic takes the loopback interface")
+        launcher = POSED_HOSTS
     ways = {point: point.baseline.split("+") if point.baseline else [] for point in points}
     requests = []
     for point in points:
         requests += [point.request, *(f"{point.request}:{way}" for way in ways[point])]
     settings = TCP | {"ROCSHMEM_BACKEND": "ro"}
-    times = jobs.run("across", PES, requests, settings, launcher=[TWO_HOSTS])
+    times = jobs.run("across", PES, requests, settings, launcher=launcher)
     for point in (point for point in points if point.request in times):
         others = {way: times.get(f"{point.request}:{way}") for way in ways[point]}
         yield from point.rows(PES, times[point.request], others)
