@@ -166,7 +166,7 @@ int rocshmem_alltoallvmem_packed_on_stream(rocshmem_team_t team, void *dest, siz
                                            const void *source, const size_t *source_bytes,
                                            const size_t *source_displs, int *status,
                                            hipStream_t stream);
-/** A sum over the team, with a residual added and RMSNorm applied, in one kernel. `source` and
+/** A sum over the team, with a residual added and RMSNorm applied, in one call. `source` and
  * `dest` are `rows` rows of `hidden` elements, and may be equal. `hidden` is a multiple of 8, up to
  * 262,144. For each row, with every step computed in float and rounded once to the element type:
  *

@@ -114,7 +114,7 @@ RSM_OUT_OF_LINE void stage_alltoallv(Caller caller, rsm_device_team *state, Sign
     longest = from.bytes(member) > longest ? from.bytes(member) : longest;
   const bool is_open = scratch_is_open(team);
   const Terms terms = exchange_offers<true>(caller, state, is_open, Offer::of_grid(false), longest);
-  const PipelinePlan plan(terms, team.pes.size, terms.highest_value, 1, 0);
+  const PipelinePlan plan(terms, team.pes.size, terms.highest_value, 1);
   if (plan.channels != 0) {
     pipeline_blocks(
         caller, team, terms, plan, terms.highest_value, [&](int member) { return to.side(member); },

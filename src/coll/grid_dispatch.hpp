@@ -39,18 +39,11 @@ RSM_INLINE bool fits_packets(Descriptor descriptor) {
   return !rsm_reduces(descriptor.operation) || descriptor.element_bytes <= kPacketBytes;
 }
 
-template <class Output>
-RSM_INLINE rsm_ll_call describe_ll_call(const Team &team, const Signature &signature,
-                                        const Output &output) {
+RSM_INLINE rsm_ll_call describe_ll_call(const Team &team, const Signature &signature) {
   const bool has_room = scratch_is_open(team) && fits_packets(signature.descriptor);
-  return {team.limits,
-          has_room ? team.scratch.bytes : 0,
-          team.pes.size,
-          team.pes.rank,
-          signature.descriptor.operation,
-          signature.descriptor.root,
-          signature.bytes,
-          row_bytes_of(output)};
+  return {team.limits,    has_room ? team.scratch.bytes : 0, team.pes.size,
+          team.pes.rank,  signature.descriptor.operation,    signature.descriptor.root,
+          signature.bytes};
 }
 
 template <int kCode> RSM_INLINE bool moves_blocks(Descriptor descriptor) {
@@ -77,7 +70,7 @@ RSM_INLINE bool divert_to_pipeline(Direct<Grid> &direct, const Call &call, const
   const bool prefers_pipeline =
       (!has_blocks && team.limits.avoids_reads != 0) ||
       (RSM_RARELY(!is_open) &&
-       rsm_choose_protocol(describe_ll_call(team, signature, output), UINT32_MAX) != RSM_LARGE);
+       rsm_choose_protocol(describe_ll_call(team, signature), UINT32_MAX) != RSM_LARGE);
   if ((can_be_direct && !prefers_pipeline) || (is_open && team.scratch.bytes == 0))
     return false;
   const Offer offer = own_offer<kCode>(tile, descriptor, output);
@@ -88,8 +81,7 @@ RSM_INLINE bool divert_to_pipeline(Direct<Grid> &direct, const Call &call, const
     terms = exchange_offers<false>(call, team.state, is_open, offer, signature.digest());
   }
   const PipelinePlan plan(terms, team.pes.size, signature.bytes,
-                          has_blocks || descriptor.scatters() ? 1 : team.pes.size,
-                          row_bytes_of(output));
+                          has_blocks || descriptor.scatters() ? 1 : team.pes.size);
   if (!terms.values_match || plan.channels == 0)
     return false;
   direct.start_moving();
@@ -152,8 +144,6 @@ RSM_OUT_OF_LINE void reduce_by_workgroup(Caller caller, rsm_device_team *state, 
     ll_allreduce_in_pieces<Workgroup, decltype(code)::value>(caller, state, signature, source,
                                                              output);
   });
-  if constexpr (Output::kInRows)
-    output.finish_rows(Range{0, signature.bytes});
 }
 
 template <int kCode, class Output>
@@ -197,9 +187,9 @@ RSM_OUT_OF_LINE void large_reduce(Call call, rsm_device_team *state, char *sourc
 template <class Output>
 RSM_INLINE rsm_ll_plan plan_ll(const Team &team, const Signature &signature, const char *source,
                                const Output &output) {
-  rsm_ll_plan plan = rsm_plan_ll(describe_ll_call(team, signature, output), team.member_areas,
+  rsm_ll_plan plan = rsm_plan_ll(describe_ll_call(team, signature), team.member_areas,
                                  as_number(output.dest) | as_number(source));
-  rsm_divide_ll(&plan, Output::kInRows, Grid::workgroups(), Grid::size());
+  rsm_divide_ll(&plan, Grid::workgroups(), Grid::size());
   return plan;
 }
 

@@ -24,8 +24,7 @@ struct rsm_ll_call {
   struct rsm_protocol_limits limits;
   unsigned scratch_bytes; /* or 0 */
   int members, rank, operation, root;
-  size_t bytes;       /* of a block */
-  unsigned row_bytes; /* if each row is sliced by itself, and else 0 */
+  size_t bytes; /* of a block */
 };
 
 /* coll/protocol/grid_ll.hpp explains the words. */
@@ -36,8 +35,7 @@ struct rsm_ll_plan {
   unsigned scratch_bytes; /* that the plan is for, or 0 for the team area */
 
   /* In the caller's buffers. */
-  unsigned bytes; /* of a block, or of a row */
-  unsigned rows;
+  unsigned bytes; /* of a block */
   unsigned columns;
   unsigned slice;                      /* a member's bytes in two shots, and else 0 */
   unsigned source_stride, dest_stride; /* between the members' slices or blocks */
@@ -50,7 +48,7 @@ struct rsm_ll_plan {
   unsigned root_part;   /* the offset of the part of a broadcast's root */
   unsigned last_shot;   /* the offset of the results in a part */
 
-  unsigned share; /* the columns, or the rows, that each workgroup takes */
+  unsigned share; /* the columns that each workgroup takes */
   unsigned lanes; /* of a workgroup, that take columns */
 };
 
@@ -73,15 +71,10 @@ RSM_SHARED enum rsm_grid_protocol rsm_choose_protocol(struct rsm_ll_call call, s
     return RSM_LARGE;
   /* In two shots, every member must have a slice, so that all hear from it. */
   const bool has_slices = call.bytes >= RSM_SLICE_GRAIN * members * members;
-  /* A row has only one workgroup, however short the call is, and its lanes would need many turns.
-   */
-  const bool has_long_rows = members > 2 && call.row_bytes > RSM_LL_MAX_BYTES_WORKGROUP / 2;
-  if (fits_one_shot &&
-      ((call.bytes <= call.limits.one_shot_bytes && !has_long_rows) || !has_slices))
+  if (fits_one_shot && (call.bytes <= call.limits.one_shot_bytes || !has_slices))
     return RSM_ONE_SHOT;
-  const unsigned row = call.row_bytes != 0 ? call.row_bytes : (unsigned)call.bytes;
-  const size_t slices = (size_t)((unsigned)call.bytes / row) * rsm_slice_bytes(row, call.members);
-  return has_slices && 4 * slices <= part_bytes ? RSM_TWO_SHOT : RSM_LARGE;
+  const size_t slice = rsm_slice_bytes((unsigned)call.bytes, call.members);
+  return has_slices && 4 * slice <= part_bytes ? RSM_TWO_SHOT : RSM_LARGE;
 }
 
 /* `member_areas` is the team's table, and `addresses` the OR of the dest and the source. */
@@ -91,7 +84,7 @@ RSM_SHARED struct rsm_ll_plan rsm_plan_ll(struct rsm_ll_call call, char *const *
   const int protocol = rsm_choose_protocol(call, part_bytes);
   const bool is_small = protocol == RSM_SMALL_LL;
   const bool two_shot = protocol == RSM_TWO_SHOT;
-  const unsigned bytes = call.row_bytes != 0 ? call.row_bytes : (unsigned)call.bytes;
+  const unsigned bytes = (unsigned)call.bytes;
   const unsigned slice = two_shot ? rsm_slice_bytes(bytes, call.members) : 0;
   const int blocks = rsm_blocks_of(call.operation);
   /* A small broadcast has the BroadcastLayout of coll/protocol/ll.hpp. */
@@ -108,7 +101,6 @@ RSM_SHARED struct rsm_ll_plan rsm_plan_ll(struct rsm_ll_call call, char *const *
       call.rank,
       is_small ? 0 : call.scratch_bytes,
       bytes,
-      call.row_bytes != 0 ? (unsigned)call.bytes / call.row_bytes : 1,
       ((two_shot ? slice : bytes) + RSM_PACKET_BYTES - 1) / RSM_PACKET_BYTES,
       slice,
       blocks & RSM_SOURCE_BLOCKS ? bytes : slice,
@@ -124,15 +116,13 @@ RSM_SHARED struct rsm_ll_plan rsm_plan_ll(struct rsm_ll_call call, char *const *
   return plan;
 }
 
-/* Divides the rows or the columns among the workgroups. A wave waits for all its columns together,
+/* Divides the columns among the workgroups. A wave waits for all its columns together,
  * so they must never lie on both sides of the end of another member's share. Shares are therefore
  * multiples of the widest wave, and so are the lanes, unless they are a power of two below it. */
-RSM_SHARED void rsm_divide_ll(struct rsm_ll_plan *plan, bool in_rows, unsigned workgroups,
-                              unsigned threads) {
+RSM_SHARED void rsm_divide_ll(struct rsm_ll_plan *plan, unsigned workgroups, unsigned threads) {
   enum { WIDEST_WAVE = 64 };
-  const unsigned unit = in_rows ? 1 : (unsigned)WIDEST_WAVE;
-  plan->share =
-      ((in_rows ? plan->rows : plan->columns) + unit * workgroups - 1) / (unit * workgroups) * unit;
+  const unsigned unit = WIDEST_WAVE;
+  plan->share = (plan->columns + unit * workgroups - 1) / (unit * workgroups) * unit;
   plan->lanes = threads >= WIDEST_WAVE ? threads / WIDEST_WAVE * WIDEST_WAVE : WIDEST_WAVE / 2;
   while (plan->lanes > threads)
     plan->lanes /= 2;

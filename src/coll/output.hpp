@@ -4,9 +4,6 @@
 //   store<kWhole>(offset, bits, left) takes the results in one LL packet. Unless it is `kWhole`, it
 //                                     may be misaligned, and only its first `left` bytes may exist.
 //   copy(offset, from, bytes, share)  takes results that lie in memory
-//   kInRows                           whether the class also has the next two members
-//   row_bytes                         a workgroup then gets whole rows of this length, and calls
-//   finish_rows(range)                once it has given them all their results
 #pragma once
 
 #include <rocshmem/detail/coll/protocol/direct_shares.hpp>
@@ -27,8 +24,6 @@ struct Halves {
 };
 
 struct BufferOutput {
-  static constexpr bool kInRows = false;
-
   char *dest; // null on a member that keeps no result
 
   template <bool kWhole = false>
@@ -50,8 +45,6 @@ struct BufferOutput {
 // Calls `functor(index, value)` once for each element, in whichever lane has it. Out-of-line
 // functions take copies, so the functor is called as a constant.
 template <class T, class Functor> struct FunctorOutput {
-  static constexpr bool kInRows = false;
-
   static constexpr char *dest = nullptr;
 
   Functor functor;
@@ -71,12 +64,5 @@ template <class T, class Functor> struct FunctorOutput {
       functor(offset / sizeof(T) + i, reinterpret_cast<const Word<T> *>(from)[i].bits);
   }
 };
-
-template <class Output> RSM_INLINE unsigned row_bytes_of(const Output &output) {
-  if constexpr (Output::kInRows)
-    return output.row_bytes;
-  else
-    return 0;
-}
 
 } // namespace rocshmem_detail

@@ -9,11 +9,10 @@ namespace rocshmem_detail {
 // These take the place of a reduction code as a template argument. With all but the first, the code
 // is given at run time.
 constexpr int kNoArithmetic = -1;
-constexpr int kShortFloatSum = -2; // of halves or of bfloat16s
 
 // Any operation, on these two types or one between them.
 template <int kFirstType, int kLastType>
-constexpr int kAnyCodeOf = -3 - (kFirstType * RSM_TYPE_COUNT + kLastType);
+constexpr int kAnyCodeOf = -2 - (kFirstType * RSM_TYPE_COUNT + kLastType);
 
 constexpr int kAnyCode = kAnyCodeOf<0, RSM_TYPE_COUNT - 1>;
 
@@ -52,18 +51,17 @@ template <int kCode, class Use> RSM_INLINE void with_code(int code, Use use) {
   if constexpr (!kIsAnyCode<kCode>) {
     use(Code<kCode>());
   } else {
-    constexpr bool kOnlySums = kCode == kShortFloatSum;
-    constexpr int kFirst = kOnlySums ? RSM_F16 : (-3 - kCode) / RSM_TYPE_COUNT;
-    constexpr int kEnd = (kOnlySums ? RSM_BF16 : (-3 - kCode) % RSM_TYPE_COUNT) + 1;
+    constexpr int kFirst = (-2 - kCode) / RSM_TYPE_COUNT;
+    constexpr int kEnd = (-2 - kCode) % RSM_TYPE_COUNT + 1;
     const auto use_if_valid = [&](auto known) RSM_INLINE_LAMBDA {
       if constexpr (kIsReduction<decltype(known)::value>)
         use(known);
     };
-    if (kOnlySums || !RSM_RARELY(RSM_REDUCTION_OP(code) != rocshmem::ROCSHMEM_SUM))
+    if (!RSM_RARELY(RSM_REDUCTION_OP(code) != rocshmem::ROCSHMEM_SUM))
       with_number<kFirst, kEnd>(RSM_REDUCTION_TYPE(code), [&](auto type) RSM_INLINE_LAMBDA {
         use_if_valid(Code<RSM_REDUCTION_CODE(decltype(type)::value, rocshmem::ROCSHMEM_SUM)>());
       });
-    else if constexpr (!kOnlySums)
+    else
       with_number<RSM_REDUCTION_CODE(kFirst, 0), RSM_REDUCTION_CODE(kEnd, 0)>(
           code, [&](auto known) RSM_INLINE_LAMBDA {
             if constexpr (RSM_REDUCTION_OP(decltype(known)::value) != rocshmem::ROCSHMEM_SUM)

@@ -126,4 +126,11 @@ template <class Group> RSM_INLINE void gather_stores() {
   Group::sync();
 }
 
+// Calls `visit(i)` in one lane of the group, for each i below `count`.
+template <class Group, class Visit> RSM_INLINE void spread_over(int count, Visit visit) {
+  RSM_NO_UNROLL
+  for (auto i = static_cast<int>(Group::lane()); i < count; i += static_cast<int>(Group::size()))
+    visit(i);
+}
+
 } // namespace rocshmem_detail

@@ -116,7 +116,7 @@ std::vector<size_t> grid_cross_overs(const Operation &operation, const Team &tea
   constexpr size_t kStep = 16;
   const auto protocol = [&](size_t bytes) {
     return rsm_choose_protocol(
-        {record.limits, record.scratch.bytes, team.size(), 0, code, 0, bytes, 0},
+        {record.limits, record.scratch.bytes, team.size(), 0, code, 0, bytes},
         rsm_scratch_ll_part_bytes(record.scratch.bytes, team.size()));
   };
   const size_t longest = RSM_LL_MAX_BYTES_WORKGROUP + record.scratch.bytes / 8;

@@ -160,10 +160,7 @@ private:
 
   template <class Predicate> [[nodiscard]] RSM_INLINE bool any_member(Predicate predicate) const {
     bool found = false;
-    RSM_NO_UNROLL
-    for (auto member = static_cast<int>(Group::lane()); member < team_.pes.size;
-         member += static_cast<int>(Group::size()))
-      found |= predicate(member);
+    spread_over<Group>(team_.pes.size, [&](int member) { found |= predicate(member); });
     return Group::any(found);
   }
 

@@ -71,10 +71,9 @@ struct AwaitedPackets {
   unsigned members, columns;
 };
 
-// The slow part of a wait. Gives false if it `may_give_up`, and must.
+// The slow part of a wait. Gives false if the call must take the direct protocol instead.
 RSM_OUT_OF_LINE bool await_packets(Caller caller, rsm_device_team *state, Descriptor descriptor,
-                                   unsigned bytes, AwaitedPackets awaited, uint64_t last_ticket,
-                                   bool may_give_up) {
+                                   unsigned bytes, AwaitedPackets awaited, uint64_t last_ticket) {
   constexpr unsigned kPollsPerLook = 16;
   if (last_ticket >= ticket(*state, kCollective))
     fail_as_busy(caller);
@@ -98,7 +97,7 @@ RSM_OUT_OF_LINE bool await_packets(Caller caller, rsm_device_team *state, Descri
           platform::load_pair_if(true, address, packet);
           if (staleness(flags, packet) == 0)
             return true;
-          gives_up = may_give_up && polls++ % kPollsPerLook == 0 && has_direct_entry(state);
+          gives_up = polls++ % kPollsPerLook == 0 && has_direct_entry(state);
           return gives_up;
         },
         [&] { return member; });
@@ -165,11 +164,8 @@ template <int kOperation, int kCode, LLShape kShape, class Output> class GridLL 
 
   static constexpr unsigned kIdleLane = 1U << 30; // beyond every column
 
-  // Columns [first, end) of a buffer, or of one row.
   struct Columns {
     unsigned first, end;
-    unsigned origin; // the offset of the row in the caller's buffers
-    unsigned start;  // and in a sender's part
   };
 
 public:
@@ -184,17 +180,14 @@ public:
 
   // Every lane of the grid calls this, and gets the same outcome.
   RSM_INLINE Outcome run() {
-    const unsigned count = Output::kInRows ? plan_.rows : plan_.columns;
+    const unsigned count = plan_.columns;
     const unsigned own_first = platform::computed_here(Grid::workgroup() * plan_.share);
     if (RSM_RARELY(!start(lesser(own_first + lane_, count - 1))))
       return Outcome::kNotTried;
     bool has_received = !kIsGeneral;
     const auto run_from = [&](unsigned first) RSM_INLINE_LAMBDA {
       const unsigned end = lesser(first + plan_.share, count);
-      if constexpr (Output::kInRows)
-        run_rows(first, end);
-      else
-        run_steps({first, end, 0, 0});
+      run_steps({first, end});
       has_received |= first < end;
     };
     if constexpr (kIsGeneral)
@@ -203,7 +196,7 @@ public:
     else
       run_from(own_first);
     // Every workgroup must hear from every member, or it could miss that the others give up.
-    if (!Output::kInRows && (kBroadcasts || !has_received) && lane_ == plan_.lanes - 1)
+    if ((kBroadcasts || !has_received) && lane_ == plan_.lanes - 1)
       hear_from_all();
     platform::complete_stores();
     // The ticket's lane may have had no column. It must tell before it waits for lanes that have.
@@ -233,8 +226,8 @@ private:
     if constexpr (kIsQuick) {
       load_bases(0, first_bases_);
       if (!kBroadcasts || plan_.rank == root()) {
-        first_own_ = read({}, kIsPair ? plan_.rank : 0, column);
-        first_other_ = kSendsOwn ? first_own_ : read({}, member(0, 0), column);
+        first_own_ = read(kIsPair ? plan_.rank : 0, column);
+        first_other_ = kSendsOwn ? first_own_ : read(member(0, 0), column);
       }
     }
     team_.pes.size = plan_.members;
@@ -301,11 +294,9 @@ private:
     return !kMayBeSliced || left(member, column) > 0;
   }
 
-  [[nodiscard]] RSM_INLINE uint64_t read(const Columns &columns, int member,
-                                         unsigned column) const {
+  [[nodiscard]] RSM_INLINE uint64_t read(int member, unsigned column) const {
     const char *const from =
-        platform::as_global(given_.source) +
-        (columns.origin + member * plan_.source_stride + column * kPacketBytes);
+        platform::as_global(given_.source) + (member * plan_.source_stride + column * kPacketBytes);
     if (!kWhole && RSM_RARELY(!plan_.is_whole))
       return read_packet(from, left(member, column));
     if constexpr (kIsQuick)
@@ -314,10 +305,9 @@ private:
       return reinterpret_cast<const Word<uint64_t> *>(from)->bits;
   }
 
-  RSM_INLINE void write(const Columns &columns, int member, unsigned column, uint64_t bits) const {
-    given_.output.template store<kWhole>(columns.origin + member * plan_.dest_stride +
-                                             column * kPacketBytes,
-                                         bits, left(member, column));
+  RSM_INLINE void write(int member, unsigned column, uint64_t bits) const {
+    given_.output.template store<kWhole>(member * plan_.dest_stride + column * kPacketBytes, bits,
+                                         left(member, column));
   }
 
   // The team area goes on beyond the table, so up to 8 entries can be read without a test.
@@ -403,7 +393,7 @@ private:
     }
     return await_packets(given_.caller, given_.state, given_.signature.descriptor,
                          static_cast<unsigned>(given_.signature.bytes), awaited,
-                         call_.last_ticket(), !Output::kInRows);
+                         call_.last_ticket());
   }
 
   // Waits for the first packet of every member's last shot.
@@ -416,14 +406,6 @@ private:
         ids[i] = {member(first, i), plan_.last_shot, is_peer(member(first, i))};
       receive<kMembers>(ids, payloads);
     });
-  }
-
-  RSM_INLINE void run_rows(unsigned first, unsigned end) {
-    RSM_NO_UNROLL
-    for (unsigned row = first; row < end; ++row) {
-      run_steps({0, plan_.columns, row * plan_.bytes, row * plan_.columns * RSM_WIRE_BYTES});
-      given_.output.finish_rows(Range{size_t{row} * plan_.bytes, size_t{row + 1} * plan_.bytes});
-    }
   }
 
   RSM_INLINE void run_steps(const Columns &columns) {
@@ -446,7 +428,7 @@ private:
     if (!kReduces || two_shot())
       each_column([&](unsigned column) RSM_INLINE_LAMBDA { deliver(columns, column); });
     if (kTakesTicketFirst)
-      call_.fail_if_busy(); // The workgroup synchronises after each row or part.
+      call_.fail_if_busy(); // The workgroup synchronises after each part.
   }
 
   RSM_INLINE void send(const Columns &columns, unsigned column) {
@@ -459,7 +441,7 @@ private:
     RSM_UNROLL
     for (int i = 0; i < kColumns; ++i)
       if (!kIsQuick && copies_own && exists(columns, column, i * kMembers))
-        own[i] = read(columns, plan_.rank, column_of(column, i * kMembers));
+        own[i] = read(plan_.rank, column_of(column, i * kMembers));
     each_batch([&](int first) RSM_INLINE_LAMBDA {
       if (!kIsQuick)
         load_bases(first, first_bases_);
@@ -475,27 +457,27 @@ private:
         else if (kIsQuick)
           payloads[i] = first_other_;
         else if (sends[i] && has_source)
-          payloads[i] = read(columns, to, column_of(column, i));
+          payloads[i] = read(to, column_of(column, i));
       }
       RSM_UNROLL
       for (int i = 0; i < kCount; ++i)
-        store_if(sends[i], first_bases_, columns.start + column * RSM_WIRE_BYTES, i, payloads[i]);
+        store_if(sends[i], first_bases_, column * RSM_WIRE_BYTES, i, payloads[i]);
     });
     RSM_UNROLL
     for (int i = 0; i < kColumns; ++i)
       if (copies_own && exists(columns, column, i * kMembers))
-        write(columns, plan_.rank, column_of(column, i * kMembers), own[i]);
+        write(plan_.rank, column_of(column, i * kMembers), own[i]);
   }
 
   RSM_INLINE void combine(const Columns &columns, unsigned column) {
     if (!has_data(plan_.rank, column))
       return;
-    const unsigned offset = columns.start + column * RSM_WIRE_BYTES;
+    const unsigned offset = column * RSM_WIRE_BYTES;
     uint64_t results[kColumns] = {first_own_};
     RSM_UNROLL
     for (int i = 0; i < kColumns; ++i)
       if (!kIsQuick && exists(columns, column, i * kMembers) && (kReduces || plan_.rank == root()))
-        results[i] = read(columns, plan_.rank, column_of(column, i * kMembers));
+        results[i] = read(plan_.rank, column_of(column, i * kMembers));
     if constexpr (kReduces) {
       reduce(columns, column, results);
     } else if (plan_.rank != root()) {
@@ -520,7 +502,7 @@ private:
     RSM_UNROLL
     for (int i = 0; i < kColumns; ++i)
       if (exists(columns, column, i * kMembers))
-        write(columns, plan_.rank, column_of(column, i * kMembers), results[i]);
+        write(plan_.rank, column_of(column, i * kMembers), results[i]);
   }
 
   // Turns this member's operands into the results.
@@ -532,7 +514,7 @@ private:
       uint64_t payloads[kCount];
       RSM_UNROLL
       for (int i = 0; i < kCount; ++i)
-        ids[i] = {member(first, i), columns.start + column_of(column, i) * RSM_WIRE_BYTES,
+        ids[i] = {member(first, i), column_of(column, i) * RSM_WIRE_BYTES,
                   exists(columns, column, i) && is_peer(member(first, i))};
       receive<kMembers>(ids, payloads);
       uint64_t operands[kColumns * kOperands];
@@ -556,7 +538,7 @@ private:
       RSM_UNROLL
       for (int i = 0; i < kCount; ++i) {
         const int from = member(first, i);
-        ids[i] = {from, columns.start + plan_.last_shot + column_of(column, i) * RSM_WIRE_BYTES,
+        ids[i] = {from, plan_.last_shot + column_of(column, i) * RSM_WIRE_BYTES,
                   all_hold(exists(columns, column, i), is_peer(from),
                            has_data(from, column_of(column, i)),
                            !kBroadcasts || two_shot() || from == root())};
@@ -567,7 +549,7 @@ private:
       RSM_UNROLL
       for (int i = 0; i < kCount; ++i)
         if (ids[i].exists)
-          write(columns, ids[i].member, column_of(column, i), payloads[i]);
+          write(ids[i].member, column_of(column, i), payloads[i]);
     });
   }
 
@@ -584,7 +566,7 @@ private:
   }
 
   // Where the steps run only once, the ticket follows the sends, which would otherwise wait for it.
-  static constexpr bool kTakesTicketFirst = kIsGeneral || Output::kInRows;
+  static constexpr bool kTakesTicketFirst = kIsGeneral;
 
   const LLCall<Output> &given_;
   const rsm_ll_plan &plan_;
@@ -617,14 +599,12 @@ template <int kOperation, int kCode, class Output>
 RSM_INLINE Outcome choose_shape(const LLCall<Output> &given) {
   const rsm_ll_plan &plan = given.plan;
   const bool is_pair = plan.members == 2 && plan.slice == 0;
-  if constexpr (!Output::kInRows) {
-    if (plan.share <= plan.lanes) {
-      if (is_pair)
-        return run_ll_if_it_suits<kOperation, kCode, LLShape::kQuickPair>(given);
-      if constexpr (kOperation != RSM_OP_ALLTOALL) {
-        if (plan.source_stride == 0)
-          return run_ll_if_it_suits<kOperation, kCode, LLShape::kQuick>(given);
-      }
+  if (plan.share <= plan.lanes) {
+    if (is_pair)
+      return run_ll_if_it_suits<kOperation, kCode, LLShape::kQuickPair>(given);
+    if constexpr (kOperation != RSM_OP_ALLTOALL) {
+      if (plan.source_stride == 0)
+        return run_ll_if_it_suits<kOperation, kCode, LLShape::kQuick>(given);
     }
   }
   return is_pair ? run_ll_if_it_suits<kOperation, kCode, LLShape::kPair>(given)
@@ -635,24 +615,20 @@ RSM_INLINE Outcome choose_shape(const LLCall<Output> &given) {
 template <int kOperation, int kCode, class Output>
 RSM_INLINE Outcome run_common_ll(const LLCall<Output> &given) {
   const rsm_ll_plan &plan = given.plan;
-  if (RSM_RARELY(
-          !all_hold(plan.members <= kMembersAtOnce, !given.launch.may_leave_early,
-                    Grid::workgroup() * plan.share < (Output::kInRows ? plan.rows : plan.columns))))
+  if (RSM_RARELY(!all_hold(plan.members <= kMembersAtOnce, !given.launch.may_leave_early,
+                           Grid::workgroup() * plan.share < plan.columns)))
     return Outcome::kNotTried;
   // The sums of a model's activations are worth code of their own.
-  if constexpr (kCode == kShortFloatSum || kCode == kAnyCodeOf<RSM_F16, RSM_F32>) {
+  if constexpr (kCode == kAnyCodeOf<RSM_F16, RSM_F32>) {
     constexpr int kBfloat16Sum = RSM_REDUCTION_CODE(RSM_BF16, ROCSHMEM_SUM);
     constexpr int kHalfSum = RSM_REDUCTION_CODE(RSM_F16, ROCSHMEM_SUM);
     const int code = given.signature.descriptor.reduction;
-    if (code == kBfloat16Sum && (Output::kInRows || plan.is_whole))
+    if (code == kBfloat16Sum && plan.is_whole)
       return choose_shape<kOperation, kBfloat16Sum>(given);
-    if (Output::kInRows || (code == kHalfSum && plan.is_whole))
+    if (code == kHalfSum && plan.is_whole)
       return choose_shape<kOperation, kHalfSum>(given);
   }
-  if constexpr (kCode == kShortFloatSum)
-    return Outcome::kNotTried;
-  else
-    return choose_shape<kOperation, kCode>(given);
+  return choose_shape<kOperation, kCode>(given);
 }
 
 } // namespace rocshmem_detail

@@ -72,7 +72,7 @@ public:
 
   // Makes the plan. In a grid, the first workgroup decides the mode for all. Until the last has
   // finished, nothing else that a plan depends on changes.
-  RSM_OUT_OF_LINE void enter(bool writes_dest, unsigned row_bytes) {
+  RSM_OUT_OF_LINE void enter(bool writes_dest) {
     rsm_device_team *const team = nodes.team();
     MultinodeMode mode = kUndecided;
     if (is_first()) {
@@ -88,7 +88,7 @@ public:
       plan.rounds = 1;
     }
     if (mode != kEager)
-      plan_large_multinode_call(plan, nodes.caller().world, team, args, mode, row_bytes);
+      plan_large_multinode_call(plan, nodes.caller().world, team, args, mode);
   }
 
   // Starts this group's next channel, if one is left. Channels start in rising order on every
@@ -214,7 +214,7 @@ template <class Group, int kCode = kNoArithmetic, class Output = BufferOutput>
 RSM_OUT_OF_LINE void multinode_collective(Caller caller, rsm_device_team *team,
                                           const MultinodeArgs &args, Output output = {}) {
   MultinodeCall<Group> call(caller, team, args);
-  call.enter(std::is_same_v<Output, BufferOutput>, row_bytes_of(output));
+  call.enter(std::is_same_v<Output, BufferOutput>);
   const auto reduce = [&]() RSM_INLINE_LAMBDA {
     if constexpr (kIsAnyCode<kCode>)
       reduce_any_multinode_parts<kCode>(args.signature.descriptor.reduction, call.sum,
@@ -230,7 +230,7 @@ RSM_OUT_OF_LINE void multinode_collective(Caller caller, rsm_device_team *team,
       call.exchange_partials(turn);
       reduce();
       call.exchange_results(turn);
-      if constexpr (std::is_base_of_v<BufferOutput, Output>)
+      if constexpr (std::is_same_v<Output, BufferOutput>)
         call.copy_results_to_dest(turn);
       else
         call.each_result(turn, [&](int, size_t offset, char *from, size_t bytes, Share share) {
@@ -238,8 +238,6 @@ RSM_OUT_OF_LINE void multinode_collective(Caller caller, rsm_device_team *team,
         });
     }
     call.finish();
-    if constexpr (Output::kInRows)
-      output.finish_rows(call.range);
   }
   call.leave();
 }

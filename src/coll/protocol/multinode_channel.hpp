@@ -152,7 +152,7 @@ public:
 
   RSM_OUT_OF_LINE void send_partials(size_t turn) {
     gather_stores<Group>();
-    each_lane(turn < plan.rounds ? served_ : 0, [&](int index) {
+    spread_over<Group>(turn < plan.rounds ? served_ : 0, [&](int index) {
       const int row = served_row(index);
       if (row == row_)
         return;
@@ -181,7 +181,7 @@ public:
       return;
     const Range piece = piece_of(row_, round);
     const auto bytes = static_cast<unsigned>(piece.end - piece.first);
-    each_lane(count(), [&](int node) {
+    spread_over<Group>(count(), [&](int node) {
       if (node != node_)
         await(gateway(node, row_), gives_partials(node) && bytes != 0, step(round, kPartials));
     });
@@ -213,7 +213,7 @@ public:
     const size_t round = turn - plan.lag;
     gather_stores<Group>();
     // Each member starts with another node, so that all links are busy at once.
-    each_lane(round < plan.rounds ? count() - 1 : 0, [&](int index) {
+    spread_over<Group>(round < plan.rounds ? count() - 1 : 0, [&](int index) {
       const int node = (node_ + 1 + index) % count();
       const Range piece = piece_of(row_, round);
       const bool has_data = takes_results(node) && piece.first != piece.end;
@@ -228,7 +228,7 @@ public:
     const size_t round = turn - size_t{2} * plan.lag;
     if (round >= plan.rounds)
       return;
-    each_lane(served_, [&](int index) {
+    spread_over<Group>(served_, [&](int index) {
       const int row = served_row(index);
       const Range piece = piece_of(row, round);
       if (row != row_)
@@ -272,11 +272,11 @@ public:
   // Sends `word` to `offset` in every member's area, and waits for theirs. It takes step 1.
   RSM_INLINE void exchange_with_all(unsigned offset, uint64_t word) const {
     gather_stores<Group>();
-    each_lane(nodes.members(), [&](int member) {
+    spread_over<Group>(nodes.members(), [&](int member) {
       store(member, nodes.team()->member_areas[member] + offset, word);
       notify(member, calls_ + 1);
     });
-    each_lane(nodes.members(), [&](int member) { await(member, true, calls_ + 1); });
+    spread_over<Group>(nodes.members(), [&](int member) { await(member, true, calls_ + 1); });
     Group::sync();
   }
 
@@ -455,12 +455,6 @@ private:
     nodes.each(size_, member, [&](int other) { notify(other, step); });
     nodes.each(size_, member, [&](int other) { await(other, true, step); });
     Group::sync();
-  }
-
-  template <class Visit> static RSM_INLINE void each_lane(int count, Visit visit) {
-    RSM_NO_UNROLL
-    for (auto i = static_cast<int>(Group::lane()); i < count; i += static_cast<int>(Group::size()))
-      visit(i);
   }
 
   // Calls `visit(i, share)` for each i below `count`. Small pieces go to different lanes at once.

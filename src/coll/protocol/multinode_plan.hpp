@@ -184,11 +184,9 @@ RSM_OUT_OF_LINE bool plan_eager_multinode_call(MultinodePlan &plan, const rsm_de
   return false;
 }
 
-// A channel gets whole rows of `row_bytes`, unless that is 0.
 RSM_OUT_OF_LINE void plan_large_multinode_call(MultinodePlan &plan, const rsm_device_world *world,
                                                const rsm_device_team *team,
-                                               const MultinodeArgs &args, MultinodeMode mode,
-                                               unsigned row_bytes) {
+                                               const MultinodeArgs &args, MultinodeMode mode) {
   constexpr unsigned kLine = 128;
   const int members = team->pes.size;
   const size_t bytes = args.signature.bytes;
@@ -215,8 +213,7 @@ RSM_OUT_OF_LINE void plan_large_multinode_call(MultinodePlan &plan, const rsm_de
     plan.channels = lesser(rsm_multinode_channels(rsm_all_bytes(args.operation(), bytes, members)),
                            fitting > 1 ? fitting : 1);
   }
-  plan.channel_bytes =
-      round_up<size_t>(divide_up<size_t>(bytes, plan.channels), row_bytes != 0 ? row_bytes : kLine);
+  plan.channel_bytes = round_up<size_t>(divide_up<size_t>(bytes, plan.channels), kLine);
   plan.channels = static_cast<unsigned>(divide_up(bytes, plan.channel_bytes));
 
   // Even a call that would fit one round takes as many as can start at once, so that its stages

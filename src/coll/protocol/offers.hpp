@@ -107,12 +107,10 @@ RSM_INLINE const uint64_t *offer_from(const rsm_device_team *team, int member) {
 }
 
 template <class Group> RSM_INLINE void find_member_slabs(const rsm_device_team *team) {
-  RSM_NO_UNROLL
-  for (auto member = static_cast<int>(Group::lane()); member < team->pes.size;
-       member += static_cast<int>(Group::size())) {
+  spread_over<Group>(team->pes.size, [&](int member) {
     const auto offer = bit_cast<Offer>(platform::load_relaxed(offer_from(team, member)));
     member_slabs(*team)[member] = team->member_areas[member] + offer.slab_distance * kAreaAlignment;
-  }
+  });
 }
 
 RSM_INLINE uint64_t offer_checksum(const rsm_device_team *team, uint64_t offer, uint64_t value) {

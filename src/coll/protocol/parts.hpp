@@ -135,15 +135,14 @@ template <int kCode>
 RSM_OUT_OF_LINE void combine_units(int code, int to_count, int from_count, size_t units,
                                    Waves waves) {
   // Only the stream reductions' kernels have the registers for more loads.
-  constexpr int kWide =
-      (kIsAnyCode<kCode> && kCode != kShortFloatSum ? RSM_STREAM_REDUCTION_LOADS : 8) / 8;
+  constexpr int kWide = (kIsAnyCode<kCode> ? RSM_STREAM_REDUCTION_LOADS : 8) / 8;
   if constexpr (kCode == kNoArithmetic) {
     combine_pieces<kCode, 4, 1>(code, to_count, from_count, units, waves);
   } else {
     if (from_count <= 2)
       return combine_pieces<kCode, 4, 2>(code, to_count, from_count, units, waves);
     // The last form would leave half of its loads unused, but this one takes long to compile.
-    if constexpr (kWide > 1 || kCode == kShortFloatSum)
+    if constexpr (kWide > 1)
       if (from_count <= 4)
         return combine_pieces<kCode, 2 * kWide, 4>(code, to_count, from_count, units, waves);
     combine_pieces<kCode, kWide, 8>(code, to_count, from_count, units, waves);

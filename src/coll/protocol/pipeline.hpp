@@ -37,9 +37,8 @@ struct PipelinePlan {
   unsigned part_bytes;
   size_t chunk_bytes; // of a block
 
-  // A chunk is cut into `slices` parts, and holds whole rows of `row_bytes`, unless that is 0.
-  RSM_INLINE PipelinePlan(const Terms &terms, int members, size_t bytes, unsigned slices,
-                          unsigned row_bytes)
+  // A chunk is cut into `slices` parts.
+  RSM_INLINE PipelinePlan(const Terms &terms, int members, size_t bytes, unsigned slices)
       : parts(static_cast<unsigned>(members) - (terms.any_stages_own_part || members == 1 ? 0 : 1)),
         part_bytes(0), chunk_bytes(0) {
     // These count in grains, because a GPU takes long over a division of 64 bits.
@@ -51,18 +50,13 @@ struct PipelinePlan {
         divide_up(static_cast<unsigned>(
                       lesser<size_t>(divide_up<size_t>(bytes == 0 ? 1 : bytes, kGrain), INT32_MAX)),
                   slices);
-    channels = lesser(lesser<unsigned>(terms.workgroups, divide_up(each, kLeastForChannel)),
-                      row_bytes == 0 ? room : room / divide_up(row_bytes, kGrain * slices));
+    channels = lesser(lesser<unsigned>(terms.workgroups, divide_up(each, kLeastForChannel)), room);
     if (channels == 0)
       return;
     // The chunks are made equal, so that no channel has one more than the others.
     const unsigned for_channel = divide_up(each, channels);
     part_bytes = divide_up(for_channel, divide_up(for_channel, room / channels)) * kGrain;
     chunk_bytes = size_t{part_bytes} * slices;
-    if (row_bytes != 0) {
-      chunk_bytes = chunk_bytes < row_bytes ? row_bytes : chunk_bytes / row_bytes * row_bytes;
-      part_bytes = round_up(static_cast<unsigned>(divide_up<size_t>(chunk_bytes, slices)), kGrain);
-    }
   }
 };
 
@@ -132,11 +126,10 @@ private:
   }
 
   template <class Visit> RSM_INLINE void each_other(Visit visit) const {
-    RSM_NO_UNROLL
-    for (auto member = static_cast<int>(Workgroup::lane()); member < team_.pes.size;
-         member += static_cast<int>(Workgroup::size()))
+    spread_over<Workgroup>(team_.pes.size, [&](int member) RSM_INLINE_LAMBDA {
       if (member != rank())
         visit(member);
+    });
   }
 
   Caller caller_;
@@ -221,7 +214,7 @@ RSM_INLINE void pipeline_blocks(Caller caller, const Team &team, const Terms &te
 template <class Output>
 RSM_INLINE bool has_aligned_buffers(const Tile<0> &tile, Descriptor descriptor,
                                     const Output &output) {
-  return std::is_base_of_v<BufferOutput, Output> &&
+  return std::is_same_v<Output, BufferOutput> &&
          (as_number(output.dest) | as_number(tile.source.origin) |
           (descriptor.scatters() ? tile.source.block : 0)) %
                  16 ==
@@ -287,8 +280,6 @@ RSM_INLINE void pipeline_slices(Caller caller, const Team &team, const Terms &te
               [&](int member, unsigned at, size_t bytes, Share share) RSM_INLINE_LAMBDA {
                 output.copy(first_of(member) + at, channel.incoming(member) + at, bytes, share);
               });
-        if constexpr (Output::kInRows)
-          output.finish_rows(chunk);
       });
 }
 

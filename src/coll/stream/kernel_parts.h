@@ -25,7 +25,7 @@ RSM_INLINE Tile<0> tile_of(const rsm_collective_task &task) {
   return tile_of(task, task.element_bytes);
 }
 
-// A fused allreduce has no root, so its members compare the length of a row in that field.
+// An allreduce has no root, so with RMSNorm its members compare the length of a row in that field.
 RSM_INLINE Descriptor descriptor_of(const rsm_collective_task &task) {
   const int root = task.root + static_cast<int>(task.row_bytes / RSM_ROW_UNIT_BYTES);
   return rsm_reduces(task.operation) ? Descriptor{task.operation, root, task.reduction}

@@ -12,7 +12,7 @@ extern "C" {
 enum rsm_collective_kernel {
   RSM_NODE_KERNEL,      /* It depends on the operation; also for a multinode barrier or alltoallv */
   RSM_MULTINODE_KERNEL, /* for the other collectives of a team that spans nodes */
-  RSM_NORM_KERNEL,      /* the allreduce with RMSNorm, on any team */
+  RSM_NORM_KERNEL,      /* the second half of an allreduce with RMSNorm */
   RSM_COUNTS_KERNEL,    /* the first half of a packed alltoallv */
   RSM_EMPTY_CALL_KERNEL, /* It only compares the members' call signatures. */
   RSM_GATE_KERNEL,       /* It waits until `*timeline` reaches `count`; see order.h. */

@@ -119,6 +119,8 @@ unsigned rsm_collective_threads(rsm_collective_kernel kernel, int operation) {
     return 1;
   if (kernel == RSM_EMPTY_CALL_KERNEL || kernel == RSM_COUNTS_KERNEL || operation == RSM_OP_BARRIER)
     return 32;
+  if (kernel == RSM_NORM_KERNEL)
+    return RSM_NORM_THREADS;
   if (kernel == RSM_MULTINODE_KERNEL)
     return RSM_MULTINODE_THREADS;
   return kernel == RSM_NODE_KERNEL && rsm_reduces(operation) ? RSM_STREAM_REDUCTION_THREADS

@@ -8,17 +8,16 @@
 
 static hipError_t load(const struct rsm_world *world, enum rsm_collective_kernel which,
                        int operation, int type) {
-  struct rsm_collective_limits *limits = world->collectives;
+  unsigned unused = 0; /* RMSNorm's kernel never waits, and so needs no reservation. */
   return rsm_load_kernel(world, rsm_find_collective_kernel(which, operation, type),
                          rsm_collective_threads(which, operation),
-                         which == RSM_NORM_KERNEL ? &limits->most_norm_workgroups
-                                                  : &limits->most_workgroups);
+                         which == RSM_NORM_KERNEL ? &unused : &world->collectives->most_workgroups);
 }
 
 rsm_status rsm_load_collectives(const struct rsm_call *call) {
   const struct rsm_world *world = call->world;
   struct rsm_collective_limits *limits = world->collectives;
-  limits->most_workgroups = limits->most_norm_workgroups = UINT_MAX;
+  limits->most_workgroups = UINT_MAX;
   hipError_t error = rsm_find_residency_slots(&limits->taken_slots);
   for (int kernel = RSM_MULTINODE_KERNEL; kernel <= RSM_GATE_KERNEL && error == hipSuccess;
        ++kernel)
@@ -63,6 +62,8 @@ static rsm_status try_to_enqueue(const struct rsm_call *call, const struct rsm_t
                    stream);
   if (error == hipSuccess)
     error = launch(call, team, task, grid, stream);
+  if (error == hipSuccess && task.row_bytes != 0 && task.count != 0)
+    error = launch(call, team, task, rsm_choose_norm_grid(call->world, &task), stream);
   if (error != hipSuccess && call->returns)
     return RSM_REFUSE(call->name, "the launch failed: %s. Check the stream.",
                       hipGetErrorString(error));

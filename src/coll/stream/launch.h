@@ -6,18 +6,18 @@
 
 /* What a world's stream collectives may take of their device. */
 struct rsm_collective_limits {
-  unsigned most_workgroups;      /* a third of what this PE can have resident */
-  unsigned most_norm_workgroups; /* the same for the RMSNorm kernel, whose workgroups are larger */
-  unsigned compute_units;        /* this PE's share of them */
-  uint32_t *taken_slots;         /* see rsm_residency_slots */
+  unsigned most_workgroups; /* a third of what this PE can have resident */
+  unsigned compute_units;   /* this PE's share of them */
+  uint32_t *taken_slots;    /* see rsm_residency_slots */
 };
 
 /* Loads the kernels, and finds the world's share of the device. */
 rsm_status rsm_load_collectives(const struct rsm_call *call);
 
-/* Makes one launch, and does not wait. A packed alltoallv takes one more, and so does a change of
- * stream. The caller fills only the collective's own arguments in `task`. A call that is refused
- * still takes its ticket, as an empty call, so that the other members do not wait for it in vain.
+/* Makes one launch, and does not wait. A packed alltoallv, RMSNorm and a change of stream each
+ * take one more. The caller fills only the collective's own arguments in `task`. A call that is
+ * refused still takes its ticket, as an empty call, so that the other members do not wait for it in
+ * vain.
  */
 rsm_status rsm_enqueue_collective(const struct rsm_call *call, const struct rsm_team *team,
                                   struct rsm_collective_task task, hipStream_t stream);

@@ -1,43 +1,26 @@
-// The stream allreduce that is fused with a residual and RMSNorm. The protocols give each workgroup
-// whole rows of sums, which it then finishes in place, while they are still in its cache.
+// The second kernel of the stream allreduce with RMSNorm, which turns the rows of sums into
+// results. A row needs one workgroup, whereas its sum is quickest in many. So two kernels take less
+// time than one that does both.
 #include "coll/stream/kernel_parts.h"
 #include "coll/stream/rmsnorm_rows.h"
 
 namespace rocshmem_detail {
 namespace {
 
-struct NormOutput : BufferOutput {
-  static constexpr bool kInRows = true;
-
-  unsigned row_bytes;
-  int type;
-  rocshmem_rmsnorm_t norm;
-
-  RSM_INLINE void finish_rows(Range rows) const {
-    gather_stores<Workgroup>();
-    RSM_NO_UNROLL
-    for (size_t offset = rows.first; offset < rows.end; offset += row_bytes)
-      if (type == RSM_F16)
-        finish_row<RSM_F16>(dest, offset, row_bytes, norm);
-      else
-        finish_row<RSM_BF16>(dest, offset, row_bytes, norm);
-  }
-};
-
-__global__ void __launch_bounds__(RSM_STREAM_THREADS, 3) rmsnorm_kernel(rsm_collective_task task) {
-  run_collective(task, [&](const Call &call, Grid::Launch launch) RSM_INLINE_LAMBDA {
-    rsm_device_team *const team = team_state(call.ctx, task.team);
-    const Tile<0> tile = tile_of(task);
-    const Descriptor descriptor{RSM_OP_ALLREDUCE, descriptor_of(task).root, task.reduction};
-    const NormOutput output{{tile.dest.origin}, task.row_bytes, descriptor.type(), task.norm};
-    if (!RSM_RARELY(task.spans_nodes))
-      return collective_by_grid<RSM_OP_ALLREDUCE, kShortFloatSum>(call, team, task.plan, tile,
-                                                                  descriptor, output, launch);
-    platform::mark_cold();
-    start_stream_call(launch);
-    multinode_collective<Workgroup, kShortFloatSum>(
-        call, team, begin_across_nodes(call, team, tile, descriptor), output);
-  });
+// A workgroup must fit in the third of a compute unit that waiting kernels leave free.
+__global__ void __launch_bounds__(RSM_NORM_THREADS, 3) rmsnorm_kernel(rsm_collective_task task) {
+  platform::await_previous_launch();
+  platform::admit_next_launch(); // This kernel waits for nothing.
+  char *const dest = static_cast<char *>(task.dest);
+  const size_t bytes = static_cast<size_t>(task.count) * task.element_bytes;
+  RSM_NO_UNROLL
+  for (size_t offset = size_t{blockIdx.x} * task.row_bytes; offset < bytes;
+       offset += size_t{gridDim.x} * task.row_bytes)
+    if (RSM_REDUCTION_TYPE(task.reduction) == RSM_BF16)
+      finish_row<RSM_BF16>(dest, offset, task.row_bytes, task.norm);
+    else
+      finish_row<RSM_F16>(dest, offset, task.row_bytes, task.norm);
+  count_as_finished(task.timeline);
 }
 
 } // namespace

@@ -1,5 +1,5 @@
-// The arithmetic that follows the sum in the fused allreduce: a residual, RMSNorm and FP8. One
-// workgroup of RSM_STREAM_THREADS takes a row, and always adds in the same order. So a row's bits
+// The arithmetic that follows the sum in the allreduce with RMSNorm: a residual, RMSNorm and FP8.
+// One workgroup of RSM_NORM_THREADS takes a row, and always adds in the same order. So a row's bits
 // depend neither on its batch nor on the protocol.
 #pragma once
 
@@ -28,30 +28,27 @@ RSM_INLINE uint32_t to_fp8(float value, rocshmem_fp8_format_t format) {
   return is_fnuz && code == 0 ? 0 : bits >> 31 << 7 | code;
 }
 
-// Gives every lane `combine` over all lanes' values.
+// Gives every lane `combine` over all lanes' values, in an order that no wave size changes.
 template <class Combine> RSM_INLINE float over_workgroup(float value, Combine combine) {
-  constexpr unsigned kGroups = 16;
-  RSM_WORKGROUP_LOCAL float of_lanes[RSM_STREAM_THREADS];
-  RSM_WORKGROUP_LOCAL float of_groups[kGroups];
-  of_lanes[threadIdx.x] = value;
-  Workgroup::sync();
-  if (threadIdx.x < kGroups) {
-    RSM_UNROLL
-    for (unsigned i = kGroups; i < RSM_STREAM_THREADS; i += kGroups)
-      value = combine(value, of_lanes[threadIdx.x + i]);
-    of_groups[threadIdx.x] = value;
-  }
+  constexpr int kWidth = 32;
+  RSM_WORKGROUP_LOCAL float of_groups[RSM_NORM_THREADS / kWidth];
+  RSM_UNROLL
+  for (int distance = 1; distance < kWidth; distance *= 2)
+    value = combine(value, __shfl_xor(value, distance));
+  Workgroup::sync(); // All lanes have read the values of the last call.
+  if (threadIdx.x % kWidth == 0)
+    of_groups[threadIdx.x / kWidth] = value;
   Workgroup::sync();
   value = of_groups[0];
   RSM_UNROLL
-  for (unsigned i = 1; i < kGroups; ++i)
+  for (int i = 1; i < RSM_NORM_THREADS / kWidth; ++i)
     value = combine(value, of_groups[i]);
   return value;
 }
 
 // A lane takes units of 8 elements, a workgroup's width apart.
 constexpr int kUnitElements = 8;
-constexpr unsigned kUnitStep = RSM_ROW_UNIT_BYTES * RSM_STREAM_THREADS;
+constexpr unsigned kUnitStep = RSM_ROW_UNIT_BYTES * RSM_NORM_THREADS;
 
 template <int kType> using Floats = Accumulator<RSM_REDUCTION_CODE(kType, ROCSHMEM_SUM), Bytes16>;
 
@@ -115,10 +112,10 @@ struct NormRow {
   float epsilon;
 };
 
-// A lane holds a batch of units at a time. An aligned row of up to 8,192 elements is one batch, and
-// so stays in registers between the two passes over it.
-template <int kType, bool kAligned> RSM_OUT_OF_LINE void normalize_row(NormRow row) {
-  constexpr int kUnits = kAligned ? 4 : 1;
+// A lane holds a batch of units at a time. On a GPU an aligned row of up to 8,192 elements is one
+// batch, and so stays in registers between the two passes over it.
+template <int kType, bool kAligned> RSM_INLINE void normalize_row(NormRow row) {
+  constexpr int kUnits = kAligned ? 2 : 1;
   constexpr unsigned kBatchBytes = kUnits * kUnitStep;
   const auto each_unit = [&](unsigned first, auto visit) RSM_INLINE_LAMBDA {
     RSM_UNROLL
@@ -128,7 +125,7 @@ template <int kType, bool kAligned> RSM_OUT_OF_LINE void normalize_row(NormRow r
         visit(i, at);
   };
   Bytes16 added[kUnits] = {};
-  Bytes16 others[kUnits] = {}; // the residual, and later the weights
+  Bytes16 weights[kUnits] = {};
   const auto load = [&](Bytes16(&units)[kUnits], const void *from,
                         unsigned first) RSM_INLINE_LAMBDA {
     each_unit(first, [&](int i, unsigned at) { units[i] = load_unit<kAligned>(from, at); });
@@ -138,18 +135,19 @@ template <int kType, bool kAligned> RSM_OUT_OF_LINE void normalize_row(NormRow r
   RSM_NO_UNROLL
   for (unsigned first = 0; first < row.bytes; first += kBatchBytes) {
     load(added, row.dest, first);
+    if (is_one_batch)
+      load(weights, row.weight, first);
     if (row.residual != nullptr) {
-      load(others, row.residual, first);
+      Bytes16 residual[kUnits] = {};
+      load(residual, row.residual, first);
       RSM_UNROLL
       for (int i = 0; i < kUnits; ++i) {
         Floats<kType> sum{};
         sum.add(added[i], true);
-        sum.add(others[i], false);
+        sum.add(residual[i], false);
         added[i] = sum.rounded();
       }
     }
-    if (is_one_batch)
-      load(others, row.weight, first);
     each_unit(first, [&](int i, unsigned at) RSM_INLINE_LAMBDA {
       RSM_UNROLL
       for (int k = 0; k < kUnitElements; ++k)
@@ -168,17 +166,21 @@ template <int kType, bool kAligned> RSM_OUT_OF_LINE void normalize_row(NormRow r
   for (unsigned first = 0; first < row.bytes; first += kBatchBytes) {
     if (RSM_RARELY(!is_one_batch)) {
       load(added, row.dest, first);
-      load(others, row.weight, first);
+      load(weights, row.weight, first);
     }
     each_unit(first, [&](int i, unsigned at) RSM_INLINE_LAMBDA {
       Floats<kType> results{};
       RSM_UNROLL
       for (int k = 0; k < kUnitElements; ++k)
         results.values[k] =
-            Floats<kType>::element(added[i], k) * factor * Floats<kType>::element(others[i], k);
+            Floats<kType>::element(added[i], k) * factor * Floats<kType>::element(weights[i], k);
       store_unit<kAligned>(row.dest, at, results.rounded());
     });
   }
+}
+
+template <int kType> RSM_OUT_OF_LINE void normalize_misaligned_row(NormRow row) {
+  normalize_row<kType, false>(row);
 }
 
 // Turns the row of sums at `offset` in `dest` into the call's results.
@@ -196,7 +198,7 @@ RSM_INLINE void finish_row(char *dest, size_t offset, unsigned row_bytes,
                   as_number(norm.weight)) %
                      16 !=
                  0))
-    normalize_row<kType, false>(row);
+    normalize_misaligned_row<kType>(row);
   else
     normalize_row<kType, true>(row);
   if (norm.fp8 != nullptr)

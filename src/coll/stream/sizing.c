@@ -26,12 +26,12 @@ static unsigned evenly(const struct rsm_world *world, unsigned workgroups) {
   return workgroups <= units ? workgroups : workgroups / units * units;
 }
 
-/* A lane for each column, or with RMSNorm a workgroup for each row; see protocol/grid_ll.hpp. */
+/* A lane for each column; see protocol/grid_ll.hpp. */
 static struct size size_for_ll(const struct rsm_world *world,
                                const struct rsm_collective_task *task, unsigned most) {
   const struct rsm_ll_plan *plan = &task->plan;
   const unsigned lanes = rsm_collective_threads(RSM_NODE_KERNEL, task->operation);
-  size_t wanted = task->row_bytes != 0 ? plan->rows : (plan->columns + lanes - 1) / lanes;
+  size_t wanted = (plan->columns + lanes - 1) / lanes;
   /* A workgroup's own protocol is the quickest for a small ragged move. */
   if (plan->protocol == RSM_SMALL_LL && !plan->is_whole && !rsm_reduces(task->operation))
     wanted = 1;
@@ -66,7 +66,7 @@ static struct size size_for_reduction(const struct rsm_world *world, size_t all_
   return (struct size){evenly(world, needed), evenly(world, needed)};
 }
 
-/* `third` is a third of the workgroups of the task's kernel that this PE can have resident. */
+/* `third` is a third of the workgroups that this PE can have resident. */
 static struct size choose_size(const struct rsm_world *world, const struct rsm_team *team,
                                const struct rsm_collective_task *task, size_t bytes,
                                unsigned third) {
@@ -89,7 +89,7 @@ static struct rsm_ll_plan plan_ll(const struct rsm_world *world, const struct rs
   const unsigned scratch_bytes =
       rsm_counted_bytes(task) <= RSM_PACKET_BYTES ? (unsigned)rsm_full_slab_bytes(world) : 0;
   const struct rsm_ll_call call = {team->limits,    scratch_bytes, team->pes.size, team->pes.rank,
-                                   task->operation, task->root,    bytes,          task->row_bytes};
+                                   task->operation, task->root,    bytes};
   return rsm_plan_ll(call, team->member_areas, (uintptr_t)task->dest | (uintptr_t)task->source);
 }
 
@@ -98,17 +98,7 @@ static enum rsm_collective_kernel kernel_for(const struct rsm_team *team,
   const bool has_own_way = task->operation == RSM_OP_BARRIER || task->operation == RSM_OP_ALLTOALLV;
   if (task->count == 0 && !has_own_way)
     return RSM_EMPTY_CALL_KERNEL;
-  if (task->row_bytes != 0)
-    return RSM_NORM_KERNEL;
   return team->nodes > 1 && !has_own_way ? RSM_MULTINODE_KERNEL : RSM_NODE_KERNEL;
-}
-
-/* Reservations count in the usual workgroups, which may be smaller than this kernel's. */
-static unsigned reserve(const struct rsm_world *world, const struct rsm_team *team, unsigned wanted,
-                        unsigned third) {
-  const unsigned budget = world->collectives->most_workgroups;
-  return rsm_reserve_workgroups(team->order, (wanted * budget + third - 1) / third, budget) *
-         third / budget;
 }
 
 /* A workgroup for each channel, as far as the team's reservation goes. */
@@ -119,16 +109,14 @@ static unsigned size_across_nodes(const struct rsm_world *world, const struct rs
   const unsigned wanted =
       at_most(rsm_multinode_channels(rsm_all_bytes(task->operation, bytes, team->pes.size)),
               asked != 0 ? asked : UINT_MAX);
-  return wanted == 1 ? 1 : at_most(reserve(world, team, wanted, third), wanted);
+  return wanted == 1 ? 1 : at_most(rsm_reserve_workgroups(team->order, wanted, third), wanted);
 }
 
 struct rsm_collective_grid rsm_choose_grid(const struct rsm_world *world,
                                            const struct rsm_team *team,
                                            struct rsm_collective_task *task) {
   const struct rsm_collective_limits *limits = world->collectives;
-  const bool in_rows = task->row_bytes != 0;
-  const unsigned third = in_rows ? at_most(limits->most_norm_workgroups, limits->most_workgroups)
-                                 : limits->most_workgroups;
+  const unsigned third = limits->most_workgroups;
   struct rsm_collective_grid grid = {kernel_for(team, task), 1, true, true};
   task->reserved_workgroups = 1;
   task->residency = (struct rsm_residency_slots){limits->taken_slots, third};
@@ -149,18 +137,30 @@ struct rsm_collective_grid rsm_choose_grid(const struct rsm_world *world,
   /* Taking a residency slot costs round trips to memory, which a reservation saves. An LL call asks
    * for its successor's workgroups too. It is quicker in a smaller grid than with slots. */
   const unsigned reserved =
-      size.useful == 1 ? 1 : reserve(world, team, size.needed * (is_ll ? 2 : 1), third);
+      size.useful == 1 ? 1
+                       : rsm_reserve_workgroups(team->order, size.needed * (is_ll ? 2 : 1), third);
   task->reserved_workgroups = at_most(reserved, size.needed);
   grid.workgroups = is_ll && 4 * task->reserved_workgroups >= size.needed
                         ? task->reserved_workgroups
                         : size.useful;
   if (is_ll) {
-    rsm_divide_ll(&task->plan, in_rows, grid.workgroups,
+    rsm_divide_ll(&task->plan, grid.workgroups,
                   rsm_collective_threads(grid.kernel, task->operation));
     const unsigned share = task->plan.share;
-    grid.workgroups = ((in_rows ? task->plan.rows : task->plan.columns) + share - 1) / share;
+    grid.workgroups = (task->plan.columns + share - 1) / share;
   }
   grid.may_start_early = grid.workgroups <= size.needed;
-  grid.is_light = grid.workgroups == 1 || reserved >= 2 * grid.workgroups;
+  /* RMSNorm's grid, which follows, may be larger than the reservation. */
+  grid.is_light = task->row_bytes == 0 && (grid.workgroups == 1 || reserved >= 2 * grid.workgroups);
   return grid;
+}
+
+/* A workgroup for each row. None of them waits, so they may fill this PE's part of the device. */
+struct rsm_collective_grid rsm_choose_norm_grid(const struct rsm_world *world,
+                                                const struct rsm_collective_task *task) {
+  const size_t rows = (size_t)task->count * rsm_counted_bytes(task) / task->row_bytes;
+  const unsigned third = world->collectives->most_workgroups;
+  const unsigned asked = (unsigned)world->config.collective_cus.value;
+  return (struct rsm_collective_grid){
+      RSM_NORM_KERNEL, at_most(rows, asked != 0 ? asked : 3 * third), rows <= third, false};
 }

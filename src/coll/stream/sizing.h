@@ -8,3 +8,7 @@
 struct rsm_collective_grid rsm_choose_grid(const struct rsm_world *world,
                                            const struct rsm_team *team,
                                            struct rsm_collective_task *task);
+
+/* The grid that applies RMSNorm to the task's sum. */
+struct rsm_collective_grid rsm_choose_norm_grid(const struct rsm_world *world,
+                                                const struct rsm_collective_task *task);

@@ -12,6 +12,7 @@ enum {
   /* A stream's share of the registers is best spent on few threads with many loads each. */
   RSM_STREAM_REDUCTION_THREADS = 128,
   RSM_STREAM_REDUCTION_LOADS = 16,
+  RSM_NORM_THREADS = 512,
   RSM_BYTES_PER_WORKGROUP = 32 << 10,
   RSM_MOST_COPY_WORKGROUPS = 1 << 14,
   RSM_LL_MAX_BYTES_WORKGROUP = 8 << 10,
