@@ -11,6 +11,9 @@ set(private_headers "")
 function(rocshmem_add_detail_headers folder name)
   file(CREATE_LINK "${folder}" "${include_folder}/rocshmem/detail/${name}" SYMBOLIC)
   file(GLOB_RECURSE headers CONFIGURE_DEPENDS "${folder}/*.hpp" "${folder}/*_abi.h")
+  if(ROCSHMEM_PLATFORM STREQUAL "amd")
+    list(FILTER headers EXCLUDE REGEX "/common/hip/") # It has ROCm's HIP.
+  endif()
   foreach(header IN LISTS headers)
     string(REPLACE "${folder}" include/rocshmem/detail/${name} installed "${header}")
     cmake_path(GET installed PARENT_PATH destination)
@@ -41,11 +44,6 @@ file(CONFIGURE OUTPUT include/rocshmem/detail/headers_hash.h @ONLY CONTENT
      "/* CMake generates this. */\n#pragma once\n\n#define RSM_HEADERS_HASH 0x@headers_hash@U\n")
 install(FILES "${include_folder}/rocshmem/detail/headers_hash.h" DESTINATION include/rocshmem/detail)
 
-if(EXISTS "${platform_folder}/hip")
-  file(CREATE_LINK "${platform_folder}/hip" "${include_folder}/hip" SYMBOLIC)
-  install(DIRECTORY "${platform_folder}/hip" DESTINATION include)
-endif()
-
 file(GLOB public_headers CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/include/rocshmem/*")
 foreach(header IN LISTS public_headers)
   cmake_path(GET header FILENAME name)
@@ -69,6 +67,7 @@ if(NOT DEFINED ROCSHMEM_GIT_HASH)
   set(ROCSHMEM_GIT_HASH "${hash}" CACHE STRING "The commit that rocshmem_config.h names")
 endif()
 
+set(HAVE_DEVICE_MALLOC_UNCACHED ON)
 if(ROCSHMEM_PLATFORM STREQUAL "amd")
   file(STRINGS "${ROCSHMEM_GPU_INCLUDE}/hip/hip_runtime_api.h" HAVE_DEVICE_MALLOC_UNCACHED
        REGEX "define hipDeviceMallocUncached")

@@ -1,17 +1,39 @@
 # Lets any C++ compiler build kernels, by putting rocshmem-cc in front of it as a launcher.
-# The global property ROCSHMEM_CC holds the wrapper's path.
+# The global properties ROCSHMEM_CC and ROCSHMEM_PLATFORM hold the wrapper's path and platform.
 
 # Compiles the C++ and HIP sources of TARGET as HIP.
 function(rocshmem_compile_as_hip target)
   get_target_property(sources ${target} SOURCES)
   get_target_property(folder ${target} SOURCE_DIR)
-  list(FILTER sources INCLUDE REGEX "\\.(hip|cu)$")
+  get_property(wrapper GLOBAL PROPERTY ROCSHMEM_CC)
+  get_property(platform GLOBAL PROPERTY ROCSHMEM_PLATFORM)
+  get_directory_property(has_hip DIRECTORY "${folder}" DEFINITION CMAKE_HIP_COMPILER_LOADED)
+
+  # CMake's own HIP language is AMD's compiler, with the project's flags and architectures.
+  set(language CXX)
+  if(has_hip AND platform STREQUAL "amd")
+    set(language HIP)
+    target_compile_features(${target} PRIVATE hip_std_17)
+    get_target_property(architectures ${target} HIP_ARCHITECTURES)
+    if(architectures)
+      list(TRANSFORM architectures PREPEND --offload-arch=)
+      list(APPEND wrapper ${architectures})
+    endif()
+  endif()
+
+  list(FILTER sources EXCLUDE REGEX "\\$<")
   foreach(source IN LISTS sources)
     cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY "${folder}")
-    set_source_files_properties("${source}" TARGET_DIRECTORY ${target} PROPERTIES LANGUAGE CXX)
+    set(given "")
+    if(has_hip)
+      get_source_file_property(given "${source}" TARGET_DIRECTORY ${target} LANGUAGE)
+    endif()
+    if(source MATCHES "\\.(hip|cu)$" OR given STREQUAL "HIP")
+      set_source_files_properties("${source}" TARGET_DIRECTORY ${target}
+                                  PROPERTIES LANGUAGE ${language})
+    endif()
   endforeach()
 
-  get_property(wrapper GLOBAL PROPERTY ROCSHMEM_CC)
   if(NOT CMAKE_CXX_COMPILER MATCHES "(rocshmem-cc|hipcc)$")
     set_target_properties(${target} PROPERTIES CXX_COMPILER_LAUNCHER "${wrapper};--launcher"
                                                CXX_LINKER_LAUNCHER "${wrapper};--launcher")
@@ -21,7 +43,7 @@ endfunction()
 # Sets RESULT if TARGET links the library, itself or through another target's interface.
 function(_rocshmem_is_linked_by target result)
   get_target_property(pending ${target} LINK_LIBRARIES)
-  set(seen "")
+  set(seen hip::host) # It is for code with no kernels.
   set(${result} OFF PARENT_SCOPE)
   while(pending)
     list(POP_FRONT pending library)

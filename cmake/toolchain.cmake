@@ -139,6 +139,7 @@ install(DIRECTORY tools/rocshmem_cc DESTINATION share/rocshmem
 install(FILES "${PROJECT_BINARY_DIR}/share/rocshmem/toolchain.json" DESTINATION share/rocshmem)
 
 set_property(GLOBAL PROPERTY ROCSHMEM_CC "${PROJECT_BINARY_DIR}/bin/rocshmem-cc")
+set_property(GLOBAL PROPERTY ROCSHMEM_PLATFORM "${ROCSHMEM_PLATFORM}")
 include("${CMAKE_CURRENT_LIST_DIR}/rocshmem-kernels.cmake")
 if(NOT PROJECT_IS_TOP_LEVEL)
   _rocshmem_adopt_targets_at_end_of("${CMAKE_SOURCE_DIR}")

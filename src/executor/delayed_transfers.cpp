@@ -21,6 +21,7 @@
 #include <vector>
 
 #include "executor/lanes.hpp"
+#include "executor/preemption.h"
 #include "platform/common/whole_copy.h"
 
 namespace rocshmem_detail::cpu {
@@ -273,6 +274,7 @@ void await_delayed_transfers() { store().await_own(); }
 using namespace rocshmem_detail::cpu;
 
 void rocshmem_cpu_delay(const rsm_cpu_transfer *transfer, unsigned group_size) {
+  const InExecutor inside;
   Lane &lane = this_lane();
   const uint64_t position = uint64_t{lane.barriers} << 24 | ++lane.transfers % (1U << 24);
   if (transfer == nullptr)
@@ -290,8 +292,17 @@ void rocshmem_cpu_delay(const rsm_cpu_transfer *transfer, unsigned group_size) {
   store().add(std::move(delayed), deliver_now);
 }
 
-void rocshmem_cpu_fence_delayed() { store().fence(); }
+void rocshmem_cpu_fence_delayed() {
+  const InExecutor inside;
+  store().fence();
+}
 
-void rocshmem_cpu_deliver_all() { store().deliver_all(); }
+void rocshmem_cpu_deliver_all() {
+  const InExecutor inside;
+  store().deliver_all();
+}
 
-void rocshmem_cpu_deliver_before_atomic(int pe) { store().deliver_before_atomic(pe, this_wave()); }
+void rocshmem_cpu_deliver_before_atomic(int pe) {
+  const InExecutor inside;
+  store().deliver_before_atomic(pe, this_wave());
+}

@@ -19,7 +19,7 @@ void rsm_cpu_release_event(hipEvent_t event) {
 
 hipError_t hipEventCreateWithFlags(hipEvent_t *event, unsigned flags) {
   if (!event)
-    return rsm_cpu_result(hipErrorInvalidValue);
+    return rsm_cpu_require(false);
   *event = rsm_cpu_resize(NULL, sizeof **event);
   **event = (struct ihipEvent_t){.references = 1, .timed = !(flags & hipEventDisableTiming)};
   return hipSuccess;
@@ -57,13 +57,15 @@ static hipError_t record(hipEvent_t event, hipStream_t stream) {
 
 static hipError_t query(hipEvent_t event, hipStream_t stream) {
   (void)stream;
+  if (event->node)
+    return hipErrorCapturedEvent;
   return !event->task || event->task->done ? hipSuccess : hipErrorNotReady;
 }
 
 static hipError_t synchronize(hipEvent_t event, hipStream_t stream) {
   (void)stream;
   rsm_cpu_await(event->task);
-  return hipSuccess;
+  return event->node ? hipErrorCapturedEvent : hipSuccess;
 }
 
 static hipError_t make_stream_wait(hipEvent_t event, hipStream_t stream) {
@@ -84,7 +86,10 @@ hipError_t hipEventRecord(hipEvent_t event, hipStream_t stream) {
 
 hipError_t hipEventQuery(hipEvent_t event) { return with_event(event, NULL, query); }
 
-hipError_t hipEventSynchronize(hipEvent_t event) { return with_event(event, NULL, synchronize); }
+hipError_t hipEventSynchronize(hipEvent_t event) {
+  const hipError_t error = rsm_cpu_check_captures();
+  return error != hipSuccess ? error : with_event(event, NULL, synchronize);
+}
 
 hipError_t hipStreamWaitEvent(hipStream_t stream, hipEvent_t event, unsigned flags) {
   (void)flags;

@@ -10,8 +10,8 @@ extern "C" {
 #endif
 
 enum {
-  RSM_CPU_MAX_THREADS = 1024,
-  RSM_CPU_MULTIPROCESSORS = 32,
+  RSM_CPU_STACK_BYTES = 256 << 10,
+  RSM_CPU_REGISTERS_PER_THREAD = 32, /* as reported */
   RSM_CPU_WORKGROUPS_PER_MULTIPROCESSOR = 8,
   RSM_CPU_MAX_RESIDENT = RSM_CPU_MULTIPROCESSORS * RSM_CPU_WORKGROUPS_PER_MULTIPROCESSOR,
 };
@@ -24,12 +24,12 @@ void rsm_cpu_configure(void);
  * poll. RSM_CPU_WAITS: it paused in a wait. */
 enum rsm_cpu_activity { RSM_CPU_WORKS, RSM_CPU_POLLS, RSM_CPU_WAITS };
 
-/* What a running workgroup publishes for starvation.c, with relaxed atomics. A turn is one lane's
- * run between two switches. */
+/* What a running workgroup publishes for preemption.c, and with relaxed atomics for starvation.c. A
+ * turn is one lane's run between two switches. */
 struct rsm_cpu_progress {
   uint64_t turns;
-  unsigned lane, ready; /* the running lane, and how many others could run */
-  unsigned activity;    /* the rsm_cpu_activity of the last turn */
+  unsigned ready;    /* how many other lanes could run */
+  unsigned activity; /* the rsm_cpu_activity of the last turn */
 };
 
 /* Runs one workgroup on this thread, at the blockIdx, blockDim and gridDim already set. */

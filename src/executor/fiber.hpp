@@ -28,7 +28,7 @@ context::transfer_t jump_fcontext(context::fcontext_t to, void *vp);
 }
 
 // A stack is an odd number of cache lines, so that the stacks' tops fall in different cache sets.
-constexpr size_t kStackBytes = (256 << 10) + 5 * 64;
+constexpr size_t kStackBytes = RSM_CPU_STACK_BYTES + 5 * 64;
 
 class Fiber {
 public:

@@ -20,8 +20,18 @@ struct ihipGraph {
   struct node *nodes;
   size_t node_count;
   size_t branch_count;
+  struct rsm_cpu_capture_rules rules;
+};
+
+/* A graph is edited only during its capture, so an executable needs no copy of it. */
+struct hipGraphExec {
+  hipGraph_t graph;
   struct rsm_cpu_task *last_replay;
 };
+
+struct rsm_cpu_capture_rules *rsm_cpu_rules_of(hipStream_t stream) {
+  return &stream->capture->rules;
+}
 
 uint64_t rsm_cpu_capture_id(hipStream_t stream) { return stream->capture->id; }
 
@@ -62,16 +72,16 @@ hipError_t rsm_cpu_capture_wait(hipStream_t stream, uint64_t capture_id, size_t 
 }
 
 hipError_t hipStreamBeginCapture(hipStream_t stream, hipStreamCaptureMode mode) {
-  (void)mode;
   static uint64_t captures;
-  if (!stream)
+  if (!stream || stream == hipStreamLegacy)
     return rsm_cpu_result(hipErrorStreamCaptureUnsupported);
   pthread_mutex_lock(&rsm_cpu_lock);
   stream = rsm_cpu_resolve_stream(stream);
   bool was_free = !stream->capture;
   if (was_free) {
     hipGraph_t graph = rsm_cpu_resize(NULL, sizeof *graph);
-    *graph = (struct ihipGraph){.references = 1, .id = ++captures};
+    *graph = (struct ihipGraph){
+        .references = 1, .id = ++captures, .rules = {mode, pthread_self(), false}};
     join_capture(stream, graph);
   }
   pthread_mutex_unlock(&rsm_cpu_lock);
@@ -89,39 +99,35 @@ hipError_t hipStreamEndCapture(hipStream_t stream, hipGraph_t *graph) {
         member->capture = NULL;
   }
   pthread_mutex_unlock(&rsm_cpu_lock);
-  return rsm_cpu_result(valid ? hipSuccess : hipErrorIllegalState);
+  if (!valid || !(*graph)->rules.is_ruined)
+    return rsm_cpu_result(valid ? hipSuccess : hipErrorIllegalState);
+  (void)hipGraphDestroy(*graph);
+  *graph = NULL;
+  return rsm_cpu_result(hipErrorStreamCaptureInvalidated);
 }
 
 hipError_t hipStreamIsCapturing(hipStream_t stream, hipStreamCaptureStatus *status) {
   if (!status)
-    return rsm_cpu_result(hipErrorInvalidValue);
+    return rsm_cpu_require(false);
   pthread_mutex_lock(&rsm_cpu_lock);
-  *status = rsm_cpu_resolve_stream(stream)->capture ? hipStreamCaptureStatusActive
-                                                    : hipStreamCaptureStatusNone;
+  hipGraph_t graph = rsm_cpu_resolve_stream(stream)->capture;
+  *status = !graph                   ? hipStreamCaptureStatusNone
+            : graph->rules.is_ruined ? hipStreamCaptureStatusInvalidated
+                                     : hipStreamCaptureStatusActive;
   pthread_mutex_unlock(&rsm_cpu_lock);
   return hipSuccess;
 }
 
-hipError_t hipThreadExchangeStreamCaptureMode(hipStreamCaptureMode *mode) {
-  static _Thread_local hipStreamCaptureMode current;
-  if (!mode)
-    return rsm_cpu_result(hipErrorInvalidValue);
-  hipStreamCaptureMode before = current;
-  current = *mode;
-  *mode = before;
-  return hipSuccess;
-}
-
-/* A graph is edited only during its capture, so its executable is the graph itself. */
 hipError_t hipGraphInstantiateWithFlags(hipGraphExec_t *executable, hipGraph_t graph,
                                         unsigned long long flags) {
   (void)flags;
   if (!executable || !graph)
-    return rsm_cpu_result(hipErrorInvalidValue);
+    return rsm_cpu_require(false);
   pthread_mutex_lock(&rsm_cpu_lock);
   ++graph->references;
   pthread_mutex_unlock(&rsm_cpu_lock);
-  *executable = (hipGraphExec_t)graph;
+  *executable = rsm_cpu_resize(NULL, sizeof **executable);
+  **executable = (struct hipGraphExec){graph, NULL};
   return hipSuccess;
 }
 
@@ -131,6 +137,41 @@ hipError_t hipGraphInstantiate(hipGraphExec_t *executable, hipGraph_t graph,
   if (log && log_bytes)
     *log = '\0';
   return hipGraphInstantiateWithFlags(executable, graph, 0);
+}
+
+static hipGraphExecUpdateResult compare(hipGraph_t old, hipGraph_t graph) {
+  if (old->node_count != graph->node_count)
+    return hipGraphExecUpdateErrorTopologyChanged;
+  for (size_t i = 0; i < old->node_count; ++i) {
+    const struct node *was = &old->nodes[i];
+    const struct node *is = &graph->nodes[i];
+    if (was->branch != is->branch || was->after != is->after)
+      return hipGraphExecUpdateErrorTopologyChanged;
+    if ((was->work ? was->work->run : NULL) != (is->work ? is->work->run : NULL))
+      return hipGraphExecUpdateErrorNodeTypeChanged;
+  }
+  return hipGraphExecUpdateSuccess;
+}
+
+hipError_t hipGraphExecUpdate(hipGraphExec_t executable, hipGraph_t graph, hipGraphNode_t *bad_node,
+                              hipGraphExecUpdateResult *result) {
+  if (!executable || !graph || !result)
+    return rsm_cpu_require(false);
+  if (bad_node)
+    *bad_node = NULL;
+  pthread_mutex_lock(&rsm_cpu_lock);
+  hipGraph_t old = executable->graph;
+  *result = compare(old, graph);
+  if (*result == hipGraphExecUpdateSuccess)
+    ++(executable->graph = graph)->references;
+  pthread_mutex_unlock(&rsm_cpu_lock);
+  return *result == hipGraphExecUpdateSuccess ? hipGraphDestroy(old)
+                                              : rsm_cpu_result(hipErrorGraphExecUpdateFailure);
+}
+
+hipError_t hipGraphUpload(hipGraphExec_t executable, hipStream_t stream) {
+  (void)stream;
+  return rsm_cpu_require(executable);
 }
 
 static struct rsm_cpu_task *replay_node(const struct node *node, hipStream_t *branches,
@@ -146,7 +187,8 @@ static struct rsm_cpu_task *replay_node(const struct node *node, hipStream_t *br
 }
 
 /* Tasks stay valid throughout, because none can finish while the lock is held. */
-static void replay(hipGraph_t graph, hipStream_t stream) {
+static void replay(hipGraphExec_t executable, hipStream_t stream) {
+  hipGraph_t graph = executable->graph;
   hipStream_t *branches = rsm_cpu_resize(NULL, graph->branch_count * sizeof(hipStream_t));
   struct rsm_cpu_task **tasks =
       rsm_cpu_resize(NULL, (graph->node_count + 1) * sizeof(struct rsm_cpu_task *));
@@ -154,7 +196,7 @@ static void replay(hipGraph_t graph, hipStream_t stream) {
   for (size_t i = 1; i < graph->branch_count; ++i)
     branches[i] = rsm_cpu_new_stream(stream->device, false, stream->priority);
 
-  tasks[0] = rsm_cpu_enqueue(stream, NULL, graph->last_replay);
+  tasks[0] = rsm_cpu_enqueue(stream, NULL, executable->last_replay);
   for (size_t i = 1; i < graph->branch_count; ++i)
     rsm_cpu_enqueue(branches[i], NULL, tasks[0]);
   /* Records go last, because they may depend on later nodes. */
@@ -166,35 +208,34 @@ static void replay(hipGraph_t graph, hipStream_t stream) {
     rsm_cpu_enqueue(stream, NULL, branches[i]->last);
     branches[i]->in_use = false;
   }
-  rsm_cpu_release_task(graph->last_replay);
-  graph->last_replay = stream->last;
-  ++graph->last_replay->references;
+  rsm_cpu_release_task(executable->last_replay);
+  executable->last_replay = stream->last;
+  ++executable->last_replay->references;
   free((void *)tasks);
   free((void *)branches);
 }
 
 hipError_t hipGraphLaunch(hipGraphExec_t executable, hipStream_t stream) {
   if (!executable)
-    return rsm_cpu_result(hipErrorInvalidValue);
+    return rsm_cpu_require(false);
   pthread_mutex_lock(&rsm_cpu_lock);
   stream = rsm_cpu_resolve_stream(stream);
   bool capturing = stream->capture;
   if (!capturing)
-    replay((hipGraph_t)executable, stream);
+    replay(executable, stream);
   pthread_mutex_unlock(&rsm_cpu_lock);
   return rsm_cpu_result(capturing ? hipErrorStreamCaptureUnsupported : hipSuccess);
 }
 
 hipError_t hipGraphDestroy(hipGraph_t graph) {
   if (!graph)
-    return rsm_cpu_result(hipErrorInvalidValue);
+    return rsm_cpu_require(false);
   pthread_mutex_lock(&rsm_cpu_lock);
   if (--graph->references == 0) {
     for (size_t i = 0; i < graph->node_count; ++i) {
       rsm_cpu_release_work(graph->nodes[i].work);
       rsm_cpu_release_event(graph->nodes[i].event);
     }
-    rsm_cpu_release_task(graph->last_replay);
     free(graph->nodes);
     free(graph);
   }
@@ -203,7 +244,14 @@ hipError_t hipGraphDestroy(hipGraph_t graph) {
 }
 
 hipError_t hipGraphExecDestroy(hipGraphExec_t executable) {
-  return hipGraphDestroy((hipGraph_t)executable);
+  if (!executable)
+    return rsm_cpu_require(false);
+  hipGraph_t graph = executable->graph;
+  pthread_mutex_lock(&rsm_cpu_lock);
+  rsm_cpu_release_task(executable->last_replay);
+  pthread_mutex_unlock(&rsm_cpu_lock);
+  free(executable);
+  return hipGraphDestroy(graph);
 }
 
 /* The rest are the edits that order a graph under capture against work outside it. Any other edit

@@ -14,15 +14,17 @@
  * 4. The stream's thread removes the grid when its last workgroup has ended. */
 #include "executor/grid.h"
 
+#include "executor/kernels.h"
+#include "executor/preemption.h"
 #include "executor/queue.h"
+#include "executor/sanitizer.h"
 
 enum { EAGER_THREADS = 16 };
 
 struct launch {
   struct rsm_cpu_work work;
   struct rsm_cpu_closure kernel;
-  uint3 grid, block;
-  size_t shared_bytes;
+  struct rsm_cpu_launch_config config;
 };
 
 static struct {
@@ -72,28 +74,14 @@ static void wake_pool_thread(void) {
     ++pool.threads;
 }
 
-#pragma GCC visibility push(default)
-__attribute__((weak)) void __asan_poison_memory_region(const volatile void *start, size_t bytes);
-__attribute__((weak)) void __asan_unpoison_memory_region(const volatile void *start, size_t bytes);
-#pragma GCC visibility pop
-
-/* In a program with AddressSanitizer, this thread's dynamic shared memory then ends at `bytes`. */
-static void limit_dynamic_shared(size_t bytes) {
-  if (!__asan_poison_memory_region)
-    return;
-  const char *shared = rocshmem_cpu_dynamic_shared();
-  __asan_unpoison_memory_region(shared, bytes);
-  __asan_poison_memory_region(shared + bytes, RSM_CPU_SHARED_BYTES - bytes);
-}
-
 /* Runs the grid's workgroups until all have started. The caller holds the pool's lock, which is
  * released while a workgroup runs. */
 static void run_workgroups(struct rsm_cpu_grid *grid) {
-  limit_dynamic_shared(grid->shared_bytes);
+  rsm_cpu_limit_accesses(rocshmem_cpu_dynamic_shared(), grid->shared_bytes, RSM_CPU_SHARED_BYTES);
   running = grid;
   gridDim = grid->size;
   blockDim = grid->workgroup_size;
-  struct rsm_cpu_resident resident = {.thread = pthread_self(), .next = grid->residents};
+  struct rsm_cpu_resident resident = {.next = grid->residents};
   grid->residents = &resident;
   ++grid->threads;
   ++pool.residents;
@@ -107,9 +95,12 @@ static void run_workgroups(struct rsm_cpu_grid *grid) {
         (uint3){(unsigned)(index % gridDim.x), (unsigned)(index / gridDim.x % gridDim.y),
                 (unsigned)(index / gridDim.x / gridDim.y)};
     pthread_mutex_unlock(&pool.lock);
+    if (first)
+      rsm_cpu_begin_preempting(grid->code, &resident.progress);
     rsm_cpu_run_workgroup(grid->kernel, &resident.progress);
     pthread_mutex_lock(&pool.lock);
   }
+  rsm_cpu_end_preempting();
   struct rsm_cpu_resident **link = &grid->residents;
   while (*link != &resident)
     link = &(*link)->next;
@@ -146,14 +137,22 @@ void rsm_cpu_allow_another_thread(void) {
   pthread_mutex_unlock(&pool.lock);
 }
 
+uint64_t *rocshmem_cpu_grid_arrivals(void) {
+  return running && running->is_cooperative ? &running->arrivals : NULL;
+}
+
+static uint64_t volume_of(dim3 size) { return (uint64_t)size.x * size.y * size.z; }
+
 static void run_grid(struct rsm_cpu_work *work) {
   const struct launch *launch = (struct launch *)work;
+  const struct rsm_cpu_launch_config *config = &launch->config;
   struct rsm_cpu_grid grid = {.kernel = &launch->kernel,
-                              .size = launch->grid,
-                              .workgroup_size = launch->block,
-                              .shared_bytes = launch->shared_bytes,
-                              .workgroups =
-                                  (uint64_t)launch->grid.x * launch->grid.y * launch->grid.z,
+                              .size = {config->grid.x, config->grid.y, config->grid.z},
+                              .workgroup_size = {config->block.x, config->block.y, config->block.z},
+                              .shared_bytes = config->shared_bytes,
+                              .code = rsm_cpu_find_segment(launch->kernel.identity),
+                              .is_cooperative = config->is_cooperative,
+                              .workgroups = volume_of(config->grid),
                               .drained = PTHREAD_COND_INITIALIZER};
   grid.threads_allowed =
       grid.workgroups <= RSM_CPU_MAX_RESIDENT ? RSM_CPU_MAX_RESIDENT : EAGER_THREADS;
@@ -186,19 +185,24 @@ static bool within(dim3 size, unsigned x_limit, unsigned yz_limit) {
   return size.x - 1 < x_limit && size.y - 1 < yz_limit && size.z - 1 < yz_limit;
 }
 
-hipError_t rocshmem_cpu_launch(struct rsm_cpu_closure kernel, dim3 grid, dim3 block,
-                               size_t shared_bytes, hipStream_t stream) {
+static hipError_t check_launch(const void *kernel, const struct rsm_cpu_launch_config *config) {
+  if (!within(config->grid, INT32_MAX, UINT16_MAX) ||
+      !within(config->block, RSM_CPU_MAX_THREADS, RSM_CPU_MAX_THREADS) ||
+      !rsm_cpu_fits(kernel, volume_of(config->block), config->shared_bytes))
+    return hipErrorInvalidConfiguration;
+  return config->is_cooperative && volume_of(config->grid) > RSM_CPU_MAX_RESIDENT
+             ? hipErrorCooperativeLaunchTooLarge
+             : hipSuccess;
+}
+
+hipError_t rocshmem_cpu_launch(struct rsm_cpu_closure kernel,
+                               const struct rsm_cpu_launch_config *config) {
   rsm_cpu_configure();
-  if (!within(grid, INT32_MAX, UINT16_MAX) ||
-      !within(block, RSM_CPU_MAX_THREADS, RSM_CPU_MAX_THREADS) ||
-      block.x * block.y * block.z > RSM_CPU_MAX_THREADS || shared_bytes > RSM_CPU_SHARED_BYTES) {
+  const hipError_t error = check_launch(kernel.identity, config);
+  if (error != hipSuccess) {
     kernel.destroy(kernel.data);
-    return rsm_cpu_result(hipErrorInvalidConfiguration);
+    return rsm_cpu_result(error);
   }
-  struct launch launch = {{.run = run_grid, .destroy = destroy_launch},
-                          kernel,
-                          {grid.x, grid.y, grid.z},
-                          {block.x, block.y, block.z},
-                          shared_bytes};
-  return rsm_cpu_submit(stream, &launch.work, sizeof launch);
+  const struct launch launch = {{.run = run_grid, .destroy = destroy_launch}, kernel, *config};
+  return rsm_cpu_submit(config->stream, &launch.work, sizeof launch);
 }

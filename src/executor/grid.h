@@ -5,24 +5,22 @@
 #include <pthread.h>
 
 #include "executor/executor.h"
+#include "executor/ranges.h"
 
 /* A thread that runs a grid's workgroups. */
 struct rsm_cpu_resident {
   struct rsm_cpu_progress progress;
-  pthread_t thread;
   uint3 index; /* the blockIdx of its current workgroup */
   struct rsm_cpu_resident *next;
-
-  /* For starvation.c: the current turn, when it was first seen, and the thread's CPU time at the
-   * next inspection. */
-  uint64_t seen_turns;
-  int64_t seen_at_ms, seen_cpu_ms;
 };
 
 struct rsm_cpu_grid {
   const struct rsm_cpu_closure *kernel;
   uint3 size, workgroup_size;
   size_t shared_bytes;
+  struct rsm_cpu_range code; /* the segment that holds the kernel */
+  bool is_cooperative;
+  uint64_t arrivals;            /* at its barrier; only kernels use this, with atomics */
   uint64_t workgroups, started; /* how many there are, and how many have started */
   unsigned threads, threads_allowed;
   struct rsm_cpu_resident *residents;

@@ -120,7 +120,7 @@ static void create_thread_stream_key(void) {
 
 hipStream_t rsm_cpu_resolve_stream(hipStream_t stream) {
   if (stream != hipStreamPerThread)
-    return stream ? stream : null_stream();
+    return stream && stream != hipStreamLegacy ? stream : null_stream();
   static pthread_once_t once = PTHREAD_ONCE_INIT;
   pthread_once(&once, create_thread_stream_key);
   if (!pthread_getspecific(thread_stream))

@@ -102,6 +102,20 @@ size_t rsm_cpu_capture(hipStream_t stream, struct rsm_cpu_work *work, size_t aft
 hipError_t rsm_cpu_capture_wait(hipStream_t stream, uint64_t capture_id, size_t node);
 uint64_t rsm_cpu_capture_id(hipStream_t stream);
 
+/* How a capture was begun, and whether a call that it forbids has been made since. */
+struct rsm_cpu_capture_rules {
+  hipStreamCaptureMode mode;
+  pthread_t thread;
+  bool is_ruined;
+};
+
+/* Locked. These two take a stream that is capturing. The second gives the error for such a call. */
+struct rsm_cpu_capture_rules *rsm_cpu_rules_of(hipStream_t stream);
+hipError_t rsm_cpu_ruin_capture(hipStream_t stream);
+
+/* A call that allocates or waits starts with this. It fails if some capture forbids such calls. */
+hipError_t rsm_cpu_check_captures(void);
+
 /* Queues or captures a copy of `work`, which is `bytes` long. */
 hipError_t rsm_cpu_submit(hipStream_t stream, const struct rsm_cpu_work *work, size_t bytes);
 

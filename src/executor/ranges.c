@@ -31,7 +31,7 @@ static struct rsm_cpu_range *overlapping(const void *address, size_t bytes) {
 
 static void forget(struct rsm_cpu_range *range) {
   tdelete(range, &ranges, by_address);
-  if (range->kind == RSM_CPU_MAPPED)
+  if (range->file >= 0)
     close(range->file);
   free(range);
 }
@@ -80,37 +80,65 @@ static int find_segment(struct dl_phdr_info *object, size_t info_bytes, void *se
   return 0;
 }
 
+struct rsm_cpu_range rsm_cpu_find_segment(const void *address) {
+  struct rsm_cpu_range range = {.base = (char *)address};
+  dl_iterate_phdr(find_segment, &range);
+  return range;
+}
+
 /* A __device__ variable is a plain global here, so all static storage counts as device memory. */
 static struct rsm_cpu_range memory_at(const void *address) {
-  struct rsm_cpu_range range = rsm_cpu_find_range(address, 1);
-  if (range.kind == RSM_CPU_NO_RANGE) {
-    range.base = (char *)address;
-    dl_iterate_phdr(find_segment, &range);
-  }
-  return range;
+  const struct rsm_cpu_range range = rsm_cpu_find_range(address, 1);
+  return range.kind != RSM_CPU_NO_RANGE ? range : rsm_cpu_find_segment(address);
 }
 
 hipError_t hipPointerGetAttributes(hipPointerAttribute_t *attributes, const void *pointer) {
   if (!attributes)
-    return rsm_cpu_result(hipErrorInvalidValue);
-  void *address = (void *)pointer;
-  switch (memory_at(pointer).kind) {
-  case RSM_CPU_NO_RANGE:
-    *attributes = (hipPointerAttribute_t){hipMemoryTypeUnregistered, hipInvalidDeviceId, 0, 0};
-    break;
-  case RSM_CPU_DEVICE:
-  case RSM_CPU_MAPPED:
-    *attributes = (hipPointerAttribute_t){hipMemoryTypeDevice, 0, address, NULL};
-    break;
-  case RSM_CPU_MANAGED:
-    *attributes = (hipPointerAttribute_t){hipMemoryTypeManaged, 0, address, address};
-    break;
-  case RSM_CPU_PINNED:
-  case RSM_CPU_REGISTERED:
-    *attributes = (hipPointerAttribute_t){hipMemoryTypeHost, 0, address, address};
-    break;
+    return rsm_cpu_require(false);
+  const enum rsm_cpu_range_kind kind = memory_at(pointer).kind;
+  const bool is_on_host = kind & (RSM_CPU_PINNED | RSM_CPU_REGISTERED);
+  const bool is_managed = kind == RSM_CPU_MANAGED;
+  *attributes =
+      (hipPointerAttribute_t){.type = hipMemoryTypeUnregistered, .device = hipInvalidDeviceId};
+  if (kind != RSM_CPU_NO_RANGE)
+    *attributes =
+        (hipPointerAttribute_t){.type = is_on_host   ? hipMemoryTypeHost
+                                        : is_managed ? hipMemoryTypeManaged
+                                                     : hipMemoryTypeDevice,
+                                .devicePointer = (void *)pointer,
+                                .hostPointer = is_on_host || is_managed ? (void *)pointer : NULL,
+                                .isManaged = is_managed};
+  return hipSuccess;
+}
+
+hipError_t hipPointerGetAttribute(void *value, hipPointer_attribute attribute,
+                                  hipDeviceptr_t pointer) {
+  const struct rsm_cpu_range range = memory_at(pointer);
+  hipPointerAttribute_t all;
+  if (!value || range.kind == RSM_CPU_NO_RANGE ||
+      hipPointerGetAttributes(&all, pointer) != hipSuccess)
+    return rsm_cpu_require(false);
+  switch (attribute) {
+  case HIP_POINTER_ATTRIBUTE_MEMORY_TYPE: *(unsigned *)value = all.type; break;
+  case HIP_POINTER_ATTRIBUTE_DEVICE_POINTER: *(void **)value = pointer; break;
+  case HIP_POINTER_ATTRIBUTE_HOST_POINTER:
+    *(void **)value = all.hostPointer;
+    return rsm_cpu_require(all.hostPointer != NULL);
+  case HIP_POINTER_ATTRIBUTE_SYNC_MEMOPS: *(unsigned *)value = 1; break;
+  case HIP_POINTER_ATTRIBUTE_IS_MANAGED: *(int *)value = all.isManaged; break;
+  case HIP_POINTER_ATTRIBUTE_DEVICE_ORDINAL: *(int *)value = all.device; break;
+  case HIP_POINTER_ATTRIBUTE_RANGE_START_ADDR: *(void **)value = range.base; break;
+  case HIP_POINTER_ATTRIBUTE_RANGE_SIZE: *(size_t *)value = range.bytes; break;
+  default: return rsm_cpu_require(false);
   }
   return hipSuccess;
+}
+
+/* A blocking copy is always complete when it returns. */
+hipError_t hipPointerSetAttribute(const void *value, hipPointer_attribute attribute,
+                                  hipDeviceptr_t pointer) {
+  return rsm_cpu_require(value && attribute == HIP_POINTER_ATTRIBUTE_SYNC_MEMOPS &&
+                         memory_at(pointer).kind != RSM_CPU_NO_RANGE);
 }
 
 /* Kernels could use any memory here. The answer is a GPU's, so that a program's mistake shows. */

@@ -13,10 +13,6 @@ struct ihipMemGenericAllocationHandle {
   int file;
 };
 
-static hipError_t checked(bool valid) {
-  return rsm_cpu_result(valid ? hipSuccess : hipErrorInvalidValue);
-}
-
 static bool whole_pages(size_t bytes) { return bytes > 0 && bytes % (size_t)getpagesize() == 0; }
 
 static int duplicate(int file) { return fcntl(file, F_DUPFD_CLOEXEC, 0); }
@@ -26,7 +22,7 @@ static hipError_t wrap(hipMemGenericAllocationHandle_t *handle, int file) {
     *handle = rsm_cpu_resize(NULL, sizeof **handle);
     (*handle)->file = file;
   }
-  return checked(file >= 0);
+  return rsm_cpu_require(file >= 0);
 }
 
 hipError_t hipMemGetAllocationGranularity(size_t *granularity,
@@ -35,20 +31,20 @@ hipError_t hipMemGetAllocationGranularity(size_t *granularity,
   (void)option;
   if (granularity)
     *granularity = (size_t)getpagesize();
-  return checked(granularity && properties);
+  return rsm_cpu_require(granularity && properties);
 }
 
 hipError_t hipMemCreate(hipMemGenericAllocationHandle_t *handle, size_t bytes,
                         const hipMemAllocationProp *properties, unsigned long long flags) {
   if (!handle || !properties || flags || !whole_pages(bytes))
-    return checked(false);
+    return rsm_cpu_require(false);
   int file = rsm_cpu_make_memory_file(bytes);
   return file >= 0 ? wrap(handle, file) : rsm_cpu_result(hipErrorOutOfMemory);
 }
 
 hipError_t hipMemRelease(hipMemGenericAllocationHandle_t handle) {
   if (!handle)
-    return checked(false);
+    return rsm_cpu_require(false);
   close(handle->file);
   free(handle);
   return hipSuccess;
@@ -57,7 +53,7 @@ hipError_t hipMemRelease(hipMemGenericAllocationHandle_t handle) {
 hipError_t hipMemGetAddressRange(hipDeviceptr_t *base, size_t *bytes, hipDeviceptr_t address) {
   const struct rsm_cpu_range range = rsm_cpu_find_range(address, 1);
   if (range.kind == RSM_CPU_NO_RANGE)
-    return checked(false);
+    return rsm_cpu_require(false);
   if (base)
     *base = range.base;
   if (bytes)
@@ -74,9 +70,9 @@ hipError_t hipMemExportToShareableHandle(void *file, hipMemGenericAllocationHand
                                          hipMemAllocationHandleType type,
                                          unsigned long long flags) {
   if (!file || !handle || flags || type != hipMemHandleTypePosixFileDescriptor)
-    return checked(false);
+    return rsm_cpu_require(false);
   *(int *)file = duplicate(handle->file);
-  return checked(*(int *)file >= 0);
+  return rsm_cpu_require(*(int *)file >= 0);
 }
 
 hipError_t hipMemImportFromShareableHandle(hipMemGenericAllocationHandle_t *handle, void *file,
@@ -89,13 +85,13 @@ hipError_t hipMemImportFromShareableHandle(hipMemGenericAllocationHandle_t *hand
 hipError_t hipMemAddressReserve(void **address, size_t bytes, size_t alignment, void *hint,
                                 unsigned long long flags) {
   if (!address || flags || !whole_pages(bytes) || (alignment & (alignment - 1)))
-    return checked(false);
+    return rsm_cpu_require(false);
   *address = rsm_cpu_reserve_addresses(hint, bytes, alignment);
   return rsm_cpu_result(*address ? hipSuccess : hipErrorOutOfMemory);
 }
 
 hipError_t hipMemAddressFree(void *address, size_t bytes) {
-  return checked(address && munmap(address, bytes) == 0);
+  return rsm_cpu_require(address && munmap(address, bytes) == 0);
 }
 
 hipError_t hipMemMap(void *address, size_t bytes, size_t offset,
@@ -104,7 +100,7 @@ hipError_t hipMemMap(void *address, size_t bytes, size_t offset,
   if (!address || !handle || offset || flags || !whole_pages(bytes) ||
       fstat(handle->file, &status) != 0 || bytes != (size_t)status.st_size ||
       mmap(address, bytes, PROT_NONE, MAP_SHARED | MAP_FIXED, handle->file, 0) == MAP_FAILED)
-    return checked(false);
+    return rsm_cpu_require(false);
   rsm_cpu_add_range(
       (struct rsm_cpu_range){RSM_CPU_MAPPED, address, bytes, rsm_cpu_keep_file(handle->file)});
   return hipSuccess;
@@ -119,10 +115,15 @@ hipError_t hipMemUnmap(void *address, size_t bytes) {
       break;
     unmapped = rsm_cpu_vacate_addresses(range.base, range.bytes);
   }
-  return checked(unmapped);
+  return rsm_cpu_require(unmapped);
 }
 
 hipError_t hipMemSetAccess(void *address, size_t bytes, const hipMemAccessDesc *access,
                            size_t count) {
-  return checked(access && count && mprotect(address, bytes, PROT_READ | PROT_WRITE) == 0);
+  int allowed = PROT_NONE;
+  for (size_t i = 0; access && i < count; ++i)
+    allowed |= access[i].flags == hipMemAccessFlagsProtReadWrite ? PROT_READ | PROT_WRITE
+               : access[i].flags == hipMemAccessFlagsProtRead    ? PROT_READ
+                                                                 : PROT_NONE;
+  return rsm_cpu_require(access && count && mprotect(address, bytes, allowed) == 0);
 }

@@ -1,7 +1,7 @@
 // Runs one workgroup on one OS thread. Each lane is a fiber, and runs until it blocks, yields or
 // ends. It then switches straight to the next ready lane: there is no scheduler fiber.
 //
-//     .------------ yields: an atomic, a fence or a poll -----------.
+//     .------------ yields: an atomic, a fence or a tick -----------.
 //     v                                                             |
 //   ready ------------------- its turn comes -------------------> running ----> ended
 //     ^                                                             |
@@ -20,6 +20,7 @@
 #include <cstdio>
 
 #include "executor/lanes.hpp"
+#include "executor/preemption.h"
 
 extern "C" {
 __thread void *rocshmem_cpu_workgroup;
@@ -234,7 +235,6 @@ private:
       return live_ == 0 ? thread_fiber_ : deadlock();
     current_ = ready_.take(progress_->activity == RSM_CPU_WAITS);
     publish(progress_->turns, progress_->turns + 1);
-    publish(progress_->lane, current_);
     publish(progress_->ready, ready_.count());
     threadIdx = running().index;
     if (running().fiber == nullptr)
@@ -267,7 +267,9 @@ private:
     Fiber::arrive(from, nullptr);
     Workgroup &self = *static_cast<Workgroup *>(rocshmem_cpu_workgroup);
     for (Fiber &fiber = *self.running().fiber;;) {
+      InExecutor::set(1);
       self.kernel_->run(self.kernel_->data);
+      InExecutor::set(0);
       if (self.running().has_gets_to_stack)
         forget_gets_to_stack(self.running());
       self.wave().live &= ~self.bit();
@@ -307,6 +309,7 @@ Lane &this_lane() { return this_workgroup().running(); }
 
 } // namespace rocshmem_detail::cpu
 
+using rocshmem_detail::cpu::InExecutor;
 using rocshmem_detail::cpu::this_workgroup;
 
 void rsm_cpu_run_workgroup(const rsm_cpu_closure *kernel, rsm_cpu_progress *progress) {
@@ -319,17 +322,23 @@ void rsm_cpu_run_workgroup(const rsm_cpu_closure *kernel, rsm_cpu_progress *prog
 
 void *rocshmem_cpu_dynamic_shared() { return rocshmem_cpu_shared_bytes; }
 
-int rocshmem_cpu_barrier(int vote) { return this_workgroup().barrier(vote != 0); }
+int rocshmem_cpu_barrier(int vote) {
+  const InExecutor inside;
+  return this_workgroup().barrier(vote != 0);
+}
 
 rsm_cpu_vote_result rocshmem_cpu_vote(uint64_t value, unsigned from_lane, uint64_t mask, int line) {
+  const InExecutor inside;
   return this_workgroup().vote(value, from_lane, mask, line);
 }
 
 uint64_t rocshmem_cpu_active_lanes(int call_site) {
+  const InExecutor inside;
   return this_workgroup().active_lanes(call_site);
 }
 
 void rocshmem_cpu_pause(unsigned tries) {
+  const InExecutor inside;
   if (rocshmem_cpu_workgroup != nullptr)
     this_workgroup().yield(tries);
 }

@@ -92,6 +92,9 @@ bool rsm_is_shut_down(hipError_t error);
 /* Gives a number that no other stream with queued work has. The stream must not be capturing. */
 uint64_t rsm_stream_identity(hipStream_t stream);
 
+/* Keeps later launches from holding up a copier, where a launch can. The device must be idle. */
+hipError_t rsm_reserve_stacks(void);
+
 /* A copier copies between device memory and pinned host memory, in the order of the calls. Its
  * copies never queue behind the program's work. If possible they need no compute unit, because the
  * program's kernel may occupy them all. Only one thread at a time may use a copier. */
@@ -141,8 +144,7 @@ void rsm_executor_set_pe(int pe, int n_pes, bool checks);
  * of the grid is taken never to start. */
 enum rsm_starvation_kind { RSM_NO_STARVATION, RSM_POSSIBLE_STARVATION, RSM_LASTING_STARVATION };
 
-/* Describes a kernel of which some lanes never get to run: its grid is not all resident, or one
- * lane never yields. */
+/* Describes a kernel of which some workgroups never get to run. */
 struct rsm_starvation {
   int kind;
   char text[320];

@@ -23,6 +23,11 @@ using ::ROCSHMEM_TEAM_WORLD;
 static __constant__ const rocshmem_team_t ROCSHMEM_TEAM_INVALID __attribute__((unused)) = nullptr;
 static __constant__ rocshmem_ctx_t ROCSHMEM_CTX_INVALID
     __attribute__((unused)) = {nullptr, nullptr};
+namespace device {
+using ::ROCSHMEM_TEAM_SHARED;
+using ::ROCSHMEM_TEAM_WORLD;
+using rocshmem::ROCSHMEM_TEAM_INVALID;
+} // namespace device
 } // namespace rocshmem
 namespace rocshmem_detail {
 static __constant__ const rsm_mapped_heaps mapped_heaps __attribute__((unused)) = {};
@@ -38,24 +43,28 @@ static __constant__ const rsm_mapped_heaps mapped_heaps __attribute__((unused)) 
       __attribute__((unused)) = {nullptr, nullptr};
 
 // Host code and kernels cannot share a variable, so each compiler pass sees its own copy of these.
-namespace rocshmem_detail::on_host {
+namespace rocshmem::host {
 RSM_DEFINE_HANDLES(inline)
 extern rocshmem::rocshmem_team_t ROCSHMEM_TEAM_SHARED __asm__("rocshmem_internal_shared_team");
-} // namespace rocshmem_detail::on_host
+} // namespace rocshmem::host
 
 #if RSM_PASS_DEVICE || RSM_PASS_HOST
-namespace rocshmem_detail::on_device {
+namespace rocshmem::device {
 RSM_DEFINE_HANDLES(static __constant__)
 static __constant__ rocshmem::rocshmem_team_t ROCSHMEM_TEAM_SHARED;
-} // namespace rocshmem_detail::on_device
+} // namespace rocshmem::device
+#else
+namespace rocshmem::device {
+using namespace host;
+}
 #endif
 #undef RSM_DEFINE_HANDLES
 
 namespace rocshmem {
 #if RSM_PASS_DEVICE
-#define RSM_THIS_SIDE rocshmem_detail::on_device
+#define RSM_THIS_SIDE rocshmem::device
 #else
-#define RSM_THIS_SIDE rocshmem_detail::on_host
+#define RSM_THIS_SIDE rocshmem::host
 #endif
 using RSM_THIS_SIDE::ROCSHMEM_CTX_INVALID;
 using RSM_THIS_SIDE::ROCSHMEM_TEAM_INVALID;
@@ -94,7 +103,7 @@ static hipError_t fill_this_unit(const rsm_unit_values *values, hipStream_t stre
   set(rocshmem::rocshmem_ctx_array, values->context_array);
   set(mapped_heaps, values->mapped_heaps);
 #if !RSM_PASS_SINGLE
-  set(on_device::ROCSHMEM_TEAM_SHARED, rocshmem_internal_shared_team);
+  set(rocshmem::device::ROCSHMEM_TEAM_SHARED, rocshmem_internal_shared_team);
 #endif
   return error;
 }

@@ -73,12 +73,8 @@ class Calls(Case):
 
 
 class Jams(Case):
-    def test_a_time_out_explains_a_volatile_poll(self):
-        self.assertRegex(
-            self.errors_of("volatile_poll", CHECK=0, TIMEOUT=1),
-            r"warning: .*thread \(1, 0, 0\) of block \(0, 0, 0\) has run for [\d.]+ s without "
-            r"giving up its turn, while 2 threads of its workgroup and 0 workgroups.*volatile",
-        )
+    def test_a_volatile_poll_is_none(self):
+        self.assertEqual(self.errors_of("volatile_poll", 0, CHECK=0), "")
 
     def test_a_time_out_explains_an_overfull_grid(self):
         self.assertRegex(self.errors_of("overfull_grid", TIMEOUT=3), f"warning: {OVERFULL}")
@@ -98,5 +94,5 @@ class LongJams(Case):
     def test_a_grid_that_polls_with_atomics(self):
         self.assertRegex(
             self.errors_of("overfull_grid_of_atomics", TIMEOUT=10),
-            "warning: " + OVERFULL.replace("waited", "polled or used atomics"),
+            "warning: " + OVERFULL.replace("waited", "polled, used atomics or computed"),
         )

@@ -46,6 +46,10 @@ static_assert(std::integral_constant<ROCSHMEM_OP, ROCSHMEM_PROD>::value == 3);
 static_assert(!std::is_convertible_v<BackendType, int>);
 static_assert(int(BackendType::GDA_BACKEND) == 0 && int(BackendType::RO_BACKEND) == 1 &&
               int(BackendType::IPC_BACKEND) == 2);
+static_assert(ROCSHMEM_TILE_ELEMENT_UNKNOWN == 0 && ROCSHMEM_TILE_ELEMENT_INT8 == 1 &&
+              ROCSHMEM_TILE_ELEMENT_ULONGLONG == 18);
+static_assert(std::is_same_v<decltype(rocshmem::host::ROCSHMEM_TEAM_WORLD),
+                             decltype(rocshmem::device::ROCSHMEM_TEAM_WORLD)>);
 static_assert(std::is_enum_v<ROCSHMEM_TILE_ELEMENT_TYPE> &&
               ROCSHMEM_TILE_ELEMENT_TYPE_SHIFT == 56 && ROCSHMEM_TILE_ELEMENT_TYPE_MASK != 0);
 

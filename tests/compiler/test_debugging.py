@@ -51,7 +51,7 @@ class Sanitizers(BuildTest):
         self.check_silent()
         self.check_silent("own_mpi")
         for mistake, words, status in (
-            ("device", "SUMMARY: AddressSanitizer: heap-buffer-overflow @", 1),
+            ("device", "SUMMARY: AddressSanitizer: use-after-poison @", 1),
             ("stack", "SUMMARY: AddressSanitizer: stack-buffer-overflow @", 1),
             ("shared", "SUMMARY: AddressSanitizer: heap-buffer-overflow @", 1),
             ("dynamic", "SUMMARY: AddressSanitizer: use-after-poison @", 1),
@@ -88,6 +88,7 @@ class Clang(BuildTest):
 
     def test_passes_the_hip_tests(self):
         names = ("kernels", "waves", "streams", "divergence", "executor")
+        names += ("host_calls", "language", "same_bits")
         sources = (SOURCE / f"tests/hip/{name}.hip" for name in names)
         self.build(*sources, "-lgtest_main", "-lgtest", "-o", "tests")
         self.check_output("tests", "[  PASSED  ]")

@@ -1,5 +1,6 @@
 """The rewriter that gives a CPU compiler HIP's syntax."""
 
+import re
 import sys
 import unittest
 
@@ -12,7 +13,8 @@ from rocshmem_cc.rewrite import KERNEL, rewrite  # noqa: E402
 
 
 def squeezed(text):
-    return "".join(text.split())
+    """Drops the blanks, and the checks of shared sizes, which test_hip.py covers."""
+    return "".join(re.sub(r"static_assert\(sizeof [^;]*;", "", text).split())
 
 
 class Launches(unittest.TestCase):

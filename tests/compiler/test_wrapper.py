@@ -132,7 +132,10 @@ class Modules(BuildTest):
 
     def test_its_globals_have_plain_names(self):
         self.cc("-DROCSHMEM_MODULE", "-Wall", "-Werror", "-c", PROGRAMS / "module.hip", "-o", "m.o")
-        self.assertIn(b"\0ROCSHMEM_CTX_DEFAULT\0", (self.folder / "m.o").read_bytes())
+        # A table of names may keep one as the end of another.
+        self.assertRegex(
+            (self.folder / "m.o").read_bytes(), rb"\0(_GLOBAL__sub_I_)?ROCSHMEM_CTX_DEFAULT\0"
+        )
 
 
 class LongDouble(BuildTest):

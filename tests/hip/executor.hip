@@ -67,7 +67,7 @@ TEST(Executor, ShortFloatsRoundToNearestEven) {
   // Each pair of neighbouring finite halves, subnormals included.
   for (uint16_t bits = 0; bits < 0x7bff; ++bits) {
     const float low = __ushort_as_half(bits);
-    const float middle = (low + __ushort_as_half(bits + 1)) / 2;
+    const float middle = (low + __half2float(__ushort_as_half(bits + 1))) / 2;
     ASSERT_EQ(__half_as_ushort(low), bits);
     ASSERT_EQ(__half_as_ushort(middle), bits + bits % 2);
     ASSERT_EQ(__half_as_ushort(nextafterf(middle, INFINITY)), bits + 1);

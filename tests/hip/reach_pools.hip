@@ -1,4 +1,4 @@
-// rsm_device_reaches accepts stream-ordered allocations, which only the GPU platforms offer.
+// rsm_device_reaches accepts stream-ordered allocations.
 #include "harness.hpp"
 
 extern "C" {

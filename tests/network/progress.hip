@@ -88,7 +88,12 @@ __global__ void await_done(Words *words) {
   rocshmem_int_wait_until(&words->done, ROCSHMEM_CMP_EQ, 1);
 }
 
-__global__ void count_launch(Words *words) { ++words->resident; }
+// Its stack is larger than CUDA's default, and than that of any earlier kernel.
+__global__ void count_launch(Words *words) {
+  volatile int stack[448];
+  stack[words->resident % 448] = 1;
+  words->resident += stack[words->resident % 448];
+}
 
 // CUDA's queue holds about a thousand launches, and the next one blocks inside the driver.
 TEST(Progress, GoesOnWhileTheLaunchQueueIsFull) {

@@ -8,6 +8,7 @@ endfunction()
 
 add_install_test(moved Moved)
 add_install_test(find_package FindPackage)
+add_install_test(hip_project HipProject)
 add_install_test(debian Debian FULL)
 add_install_test(without_optional_libraries WithoutOptionalLibraries FULL)
 add_install_test(fetch_content FetchContent FULL)

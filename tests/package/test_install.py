@@ -11,14 +11,18 @@ from compiler.workbench import (
     AMD_GPU,
     GENERATOR,
     RING_EXAMPLE,
+    SQUARE,
     BuildTest,
     has_device,
     needs,
     only_on,
 )
-from support.programs import BUILD, PLATFORM, SOURCE
+from support.programs import BUILD, ON_SOFTGPU, PLATFORM, SOURCE
 
 CONSUMER = SOURCE / "tests/package/consumer"
+HIP_PROJECT = SOURCE / "tests/package/hip_project"
+# Debian's CMake cannot use Debian's HIP as a language. .ci/run installs a current one here.
+CURRENT_CMAKE = SOURCE / "build/tools/python/bin/cmake"
 STRICT = ["-Wall", "-Wextra", "-Werror"]
 
 
@@ -139,6 +143,27 @@ class Moved(InstallTest):
 class FindPackage(InstallTest):
     def test_an_outside_project_builds_kernels(self):
         self.check_consumer(f"-DCMAKE_PREFIX_PATH={self.install()}")
+
+
+class HipProject(InstallTest):
+    @only_on("cpu", "nvidia")
+    def test_find_package_hip_finds_us(self):
+        self.cmake(HIP_PROJECT, f"-DEXAMPLE={SQUARE}", f"-DCMAKE_PREFIX_PATH={self.install()}")
+        self.check_output("out/square")
+        self.check_output("out/count_devices", "found")
+
+    @only_on("amd")
+    @unittest.skipIf(ON_SOFTGPU, "the software GPU's part of ROCm has no CMake files")
+    @unittest.skipUnless(CURRENT_CMAKE.exists(), "needs CMake from PyPI; .ci/run installs it")
+    def test_the_hip_language_keeps_its_settings(self):
+        options = [f"-DEXAMPLE={RING_EXAMPLE}", "-DONLY_HIP=ON", "-DCMAKE_HIP_ARCHITECTURES=gfx908"]
+        options += [f"-DCMAKE_PREFIX_PATH={self.install()}", "-DCMAKE_HIP_FLAGS=-DFROM_HIP_FLAGS"]
+        self.execute([CURRENT_CMAKE, "-S", HIP_PROJECT, "-B", "out", "-G", GENERATOR, *options])
+        self.execute([CURRENT_CMAKE, "--build", "out"])
+        targets = re.findall(
+            rb"amdgcn-amd-amdhsa--(gfx\w+)", (self.folder / "out/ring").read_bytes()
+        )
+        self.assertEqual(set(targets), {b"gfx908"})
 
 
 class WithoutOptionalLibraries(InstallTest):

@@ -11,23 +11,18 @@ else()
   target_compile_definitions(rma_tests PRIVATE TEST_EVERY_CALL=0 TEST_STRESS_ROUNDS=2000)
 endif()
 
-# What hipModuleLoad takes: a shared library on cpu, and device code alone on a GPU.
-if(ROCSHMEM_PLATFORM STREQUAL "cpu")
-  set(make_module "${CMAKE_CXX_COMPILER}" -shared -fPIC -D__device__= -x c++)
-elseif(ROCSHMEM_PLATFORM STREQUAL "nvidia")
-  list(TRANSFORM architectures REPLACE "sm_(.*)" "-gencode=arch=compute_\\1,code=sm_\\1"
-       OUTPUT_VARIABLE targets)
-  set(make_module "${kernel_compiler}" -ccbin "${CMAKE_CXX_COMPILER}" -fatbin ${targets} -x cu)
-else()
-  list(TRANSFORM architectures PREPEND --offload-arch= OUTPUT_VARIABLE targets)
-  set(make_module "${kernel_compiler}" --genco ${targets} -include hip/hip_runtime.h -x hip)
-endif()
+# add_hip_module(NAME SOURCE options...)
+function(add_hip_module name source)
+  add_custom_command(OUTPUT ${name}.module DEPENDS ${source} rocshmem VERBATIM
+                     COMMAND "${PROJECT_BINARY_DIR}/bin/rocshmem-cc" --genco ${ARGN}
+                             "${CMAKE_CURRENT_SOURCE_DIR}/${source}" -o ${name}.module)
+  target_sources(rma_tests PRIVATE ${name}.module)
+endfunction()
+
 foreach(variant complete missing narrow)
-  add_custom_command(OUTPUT ${variant}.module DEPENDS module.hip VERBATIM
-                     COMMAND ${make_module} "${CMAKE_CURRENT_SOURCE_DIR}/module.hip"
-                             -DMODULE_${variant} -o ${variant}.module)
-  target_sources(rma_tests PRIVATE ${variant}.module)
+  add_hip_module(${variant} module.hip -DMODULE_${variant})
 endforeach()
+add_hip_module(kernels module_kernels.hip -DROCSHMEM_MODULE)
 
 rocshmem_add_script_test(NAME rma_fatal SCRIPT test_fatal.py)
 

@@ -1,5 +1,6 @@
 // A module as a JIT compiler makes it: three globals, and nothing of the library. Two of the
 // variants get the last global wrong.
+#include <hip/hip_runtime.h>
 
 extern "C" {
 __device__ void *ROCSHMEM_CTX_DEFAULT[2];

@@ -144,6 +144,29 @@ TEST(Modules, GetTheJobsState) {
   expect_prepared(module);
 }
 
+TEST(Modules, RunKernelsThatCallTheLibrary) {
+  const Module module("kernels.module");
+  ASSERT_EQ(rocshmem_hipmodule_init(module), 0);
+  EXPECT_HIP(hipStreamSynchronize(hipStreamPerThread));
+  hipFunction_t kernel = nullptr;
+  EXPECT_HIP(hipModuleGetFunction(&kernel, module, "greet_next_pe"));
+
+  const HeapArray<int> words(2);
+  struct {
+    char times;
+    int *word;
+  } packed = {2, words.data()};
+  void *args[] = {&packed.times, &packed.word};
+  EXPECT_HIP(hipModuleLaunchKernel(kernel, 1, 1, 1, 1, 1, 1, 0, nullptr, args, nullptr));
+  packed = {3, words.data() + 1};
+  size_t bytes = sizeof packed;
+  void *extra[] = {HIP_LAUNCH_PARAM_BUFFER_POINTER, &packed, HIP_LAUNCH_PARAM_BUFFER_SIZE, &bytes,
+                   HIP_LAUNCH_PARAM_END};
+  EXPECT_HIP(hipModuleLaunchKernel(kernel, 1, 1, 1, 1, 1, 1, 0, nullptr, nullptr, extra));
+  finish_everywhere();
+  EXPECT_EQ(words.read(), (std::vector<int>{2 * (previous_pe() + 1), 3 * (previous_pe() + 1)}));
+}
+
 TEST(Modules, CanBePreparedDuringGraphCapture) {
   const Module module("complete.module");
   const Stream stream;

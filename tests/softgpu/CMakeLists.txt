@@ -11,7 +11,7 @@ find_library(ROCSHMEM_MSGPACK_LIBRARY NAMES msgpack-c msgpackc REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS isa/*.c device/*.c runtime/*.c)
 set(borrowed base/parse.c platform/common/threads.c)
-foreach(part address_space errors event graph queue stream)
+foreach(part address_space capture_rules errors event graph queue stream)
   list(APPEND borrowed executor/${part}.c)
 endforeach()
 list(TRANSFORM borrowed PREPEND "${PROJECT_SOURCE_DIR}/src/")

@@ -15,7 +15,8 @@ C_SUFFIXES = {".c", ".h", ".s", ".S"}
 KERNEL_LANGUAGES = {"hip", "cu", "cuda", "c++"}
 
 # Earliest first: of several, the earliest wins.
-STAGES = ("-M", "-MM", "-E", "-fsyntax-only", "-S", "-c")
+STAGES = ("-M", "-MM", "-E", "-fsyntax-only", "-S", "--genco", "-c")
+DEVICE_ONLY = {"--cuda-device-only", "--offload-device-only"}
 
 PREPROCESSOR_OPTIONS = ("-I", "-D", "-U", "-isystem", "-iquote", "-idirafter", "-include",
                         "-imacros", "-Xpreprocessor", "-Wp,")  # fmt: skip
@@ -137,7 +138,7 @@ def add_file(command: Command, path: str, language: str | None) -> None:
 
 
 def add_option(command: Command, option: Option, platform: str) -> None:
-    name = option[0]
+    name = "--genco" if option[0] in DEVICE_ONLY and platform != "amd" else option[0]
     if name in STAGES:
         command.stage = min(name, command.stage or name, key=STAGES.index)
     elif name.startswith("-o"):

@@ -12,14 +12,14 @@ from .nvidia import Nvidia
 from .toolchain import Installation, Step, Toolchain
 
 TOOLCHAINS: dict[str, type[Toolchain]] = {"cpu": Cpu, "amd": Amd, "nvidia": Nvidia}
-OUTPUT_SUFFIXES = {"-c": ".o", "-S": ".s"}
+OUTPUT_SUFFIXES = {"-c": ".o", "-S": ".s", "--genco": ".co"}
 
 HELP = """\
 usage: rocshmem-cc [options] files...
 
 Compiles .hip, .cu and .cpp files as HIP and .c files as C, and links them with
 rocSHMEM and MPI. It takes gcc's and hipcc's options (-o, -c, -shared, -I, -D, -l,
--fgpu-rdc, --offload-arch=, ...), and these:
+-fgpu-rdc, --genco, --offload-arch=, ...), and these:
 
   --show            print the commands instead of running them
   --compiler=PATH   use another C++ compiler (on amd, another hipcc)

@@ -18,7 +18,7 @@ TRANSLATIONS = {
     "-Wpedantic": [],
 }
 SAME_IN_NVCC = {"-O0", "-O1", "-O2", "-O3", "-g", "-w", "-v"}
-STAGES = {"-S": "-ptx", "-fsyntax-only": "-c"}
+STAGES = {"--genco": "-fatbin", "-S": "-ptx", "-fsyntax-only": "-c"}
 
 
 def escape(word: str) -> str:
@@ -58,6 +58,8 @@ class Nvidia(Toolchain):
     def compile_kernels(self, step: Step) -> None:
         # In HIP, kernels may call constexpr functions and be handed lambdas.
         words = [*self.kernel_compiler(), "--expt-relaxed-constexpr", "--extended-lambda"]
+        # nvcc reads CUDA's header before ours could define this.
+        words.append("-D__NV_NO_VECTOR_DEPRECATION_DIAG=")
         # Any HIP kernel may be launched with 1,024 threads, which leaves each 64 registers.
         if not self.command.has("-maxrregcount", "--maxrregcount"):
             words.append("-maxrregcount=64")

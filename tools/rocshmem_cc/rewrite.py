@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
-from .scan import Code, is_word, on_one_line, only_line_breaks
+from .kernels import kernel_edits
+from .scan import Code, Edit, on_one_line, only_line_breaks
 
 # The expansion of RSM_CPU_KERNEL(@) in launch.hpp.
 KERNEL = (
@@ -13,9 +13,6 @@ KERNEL = (
     "[&](auto &...rsm_args) { @(rsm_args...); })"
 )
 
-BEFORE_EXPRESSION = {"return", "else", "do", "co_return"}
-BEFORE_CONDITION = {"if", "while", "for", "switch", "constexpr"}
-
 HIP_SYNTAX = re.compile(r"<<<|__(?<!\w__)(?:shared|noinline)__\b")
 SHAPE_TOKEN = re.compile(r"<<<|>>>(?=\s*\()|[][(){};]")
 ALIGNAS = re.compile(r"(?:\s*alignas\s*(?:\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)))*")
@@ -23,44 +20,11 @@ NAMESPACE_HEAD = re.compile(r"\bnamespace\b|\bextern\s*$")
 EXTERN = re.compile(r"\bextern\b")
 UNSIZED_ARRAY = re.compile(r"(\w+)(\s*\[\s*\](?:\s*\[[^]]*\])*)")
 INITIALIZER = re.compile(r"\]\s*[={]")
+VECTOR_ATTRIBUTE = re.compile(r"(?:\bclang\s*::\s*)?\b_*ext_vector_type_*\s*\(")
+ATTRIBUTE = re.compile(r"\b__attribute__\s*(\()|(\[)\[")
+TYPEDEF = re.compile(r"\btypedef\b(?P<type>[^,]+|.+>)\s*\b(?P<name>\w+)\s*$", re.DOTALL)
+ALIAS = re.compile(r"\busing\s+(?P<name>\w+)\s*=(?P<type>.+)", re.DOTALL)
 DECLARATION_TOKEN = re.compile(r"(\w+)(?=\s*\[(?!\[))|<<|<=|>=|->|[][(){}<>]")
-
-
-class Edit(NamedTuple):
-    start: int
-    end: int
-    text: str
-
-
-def ends_operand(code: Code, token: str, start: int) -> bool:
-    """Whether a bracket or `::` after this token continues the same expression."""
-    if token == ")":
-        opener = code.opener(start)
-        is_cast = code.bare[opener + 1 : start].strip() == "void"
-        return not is_cast and code.token_before(opener)[0] not in BEFORE_CONDITION
-    if token == "]":
-        return not code.bare.startswith("[[", code.opener(start))
-    return token == ">" or (is_word(token) and token not in BEFORE_EXPRESSION)
-
-
-def kernel_start(code: Code, end: int) -> int:
-    """Walks back over the postfix expression that ends at `end`."""
-    while True:
-        token, start = code.token_before(end)
-        if token in (")", "]", ">"):
-            end = code.opener(start)
-            if not ends_operand(code, *code.token_before(end)):
-                return end
-            continue
-        if not is_word(token):
-            raise code.error(end, "expected a kernel before <<<")
-        joint, end = code.token_before(start)
-        if joint == "template":
-            joint, end = code.token_before(end)
-        if joint not in ("::", ".", "->"):
-            return start
-        if not ends_operand(code, *code.token_before(end)):
-            return end
 
 
 def shape_end(code: Code, start: int) -> int:
@@ -81,7 +45,7 @@ def shape_end(code: Code, start: int) -> int:
 def launch_edits(code: Code, chevrons: int) -> Iterator[Edit]:
     if code.token_before(chevrons)[0] == "operator":
         return
-    start = kernel_start(code, chevrons)
+    start = code.expression_start(chevrons)
     name = code.text[start:chevrons]
     launch = KERNEL.replace("@", on_one_line(name))
     yield Edit(start, chevrons + 3, f" {launch}{only_line_breaks(name)}(")
@@ -89,14 +53,10 @@ def launch_edits(code: Code, chevrons: int) -> Iterator[Edit]:
     yield Edit(end, end + 3, ")")
 
 
-def statement_start(code: Code, offset: int) -> int:
-    return max(code.bare.rfind(mark, 0, offset) for mark in ";{}") + 1
-
-
 def at_block_scope(code: Code, offset: int) -> bool:
     brace = code.enclosing_brace(offset)
     return brace is not None and not NAMESPACE_HEAD.search(
-        code.bare, statement_start(code, brace), brace
+        code.bare, code.statement_start(brace), brace
     )
 
 
@@ -119,7 +79,7 @@ def bind_array(code: Code, array: re.Match[str], storage: str) -> Iterator[Edit]
 
 
 def shared_edits(code: Code, start: int, end: int, guard: bool) -> Iterator[Edit]:
-    first, last = statement_start(code, start), code.bare.find(";", end)
+    first, last = code.statement_start(start), code.bare.find(";", end)
     extern = EXTERN.search(code.bare, first, last)
     arrays = list(UNSIZED_ARRAY.finditer(code.bare, end, last))
     # C++ wants alignas ahead of every specifier.
@@ -154,10 +114,37 @@ def declarator_end(code: Code, offset: int) -> int:
     return offset
 
 
-def rewrite(text: str, guard_shared: bool = False) -> str:
-    """`guard_shared` puts __shared__ arrays on the heap, where AddressSanitizer guards them."""
+def vector_edit(code: Code, attribute: re.Match[str]) -> Edit:
+    """Makes an ext_vector_type name a class, for a compiler with no such types."""
+    start = code.statement_start(attribute.start())
+    end = code.next_outside_brackets(start, ";")
+    own = code.bare[attribute.start() : code.closer(attribute.end() - 1) + 1]
+    rest, others = code.bare[start:end], ""
+    for found in ATTRIBUTE.finditer(code.bare, start, end):
+        text = code.bare[found.start() : code.closer(found.start(found.lastindex or 0)) + 1]
+        rest = rest.replace(text, " " * len(text))
+        others += on_one_line(text.replace(own, "")) if found[1] else ""
+    alias = TYPEDEF.search(rest) or ALIAS.search(rest)
+    if not alias or start + alias.start() > attribute.start():
+        raise code.error(attribute.start(), "g++ takes ext_vector_type only in a typedef or using")
+    start += alias.start()
+    vector = f"::rsm_ext_vector<{on_one_line(alias['type'])}, ({code.inside(attribute.end() - 1)})>"
+    breaks = only_line_breaks(code.text[start:end])
+    if alias.re is TYPEDEF:
+        # g++ lowers an alignment only once the class is instantiated.
+        return Edit(start, end, f"typedef decltype({vector}{{}}) {alias['name']} {others}{breaks}")
+    return Edit(start, end, f"using {alias['name']} {others} = {vector}{breaks}")
+
+
+def rewrite(text: str, guard_shared: bool = False, has_vectors: bool = False) -> str:
+    """`guard_shared` puts __shared__ arrays on the heap, where AddressSanitizer guards them.
+
+    `has_vectors` says that the compiler knows ext_vector_type.
+    """
     code = Code(text)
-    edits: list[Edit] = []
+    edits = list(kernel_edits(code))
+    if not has_vectors and "ext_vector_type" in code.bare:
+        edits += (vector_edit(code, found) for found in VECTOR_ATTRIBUTE.finditer(code.bare))
     for found in HIP_SYNTAX.finditer(code.bare):
         if found[0] == "<<<":
             edits += launch_edits(code, found.start())
@@ -169,7 +156,7 @@ def rewrite(text: str, guard_shared: bool = False) -> str:
 
     pieces = []
     done = 0
-    for edit in sorted(edits):
+    for edit in sorted(edits, key=lambda edit: (edit.start, edit.end)):
         pieces += [text[done : edit.start], edit.text]
         done = edit.end
     return "".join(pieces) + text[done:]

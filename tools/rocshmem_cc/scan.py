@@ -1,6 +1,9 @@
 """Finds its way through preprocessed C++ without parsing it."""
 
 import re
+from bisect import bisect_left
+from functools import cached_property
+from typing import NamedTuple
 
 from .command import UsageError
 
@@ -19,6 +22,15 @@ NOT_CODE = re.compile(
 )
 LINE_MARKER = re.compile(r'^# (\d+) "(.*)".*\n', re.MULTILINE)
 OPENERS = {")": "(", "]": "[", "}": "{", ">": "<"}
+BRACKET_OR_MARK = re.compile(r"<<|<=|>=|==|!=|->|[][(){}<>,;=]")
+BEFORE_EXPRESSION = {"return", "else", "do", "co_return", "void"}
+BEFORE_CONDITION = {"if", "while", "for", "switch", "constexpr"}
+
+
+class Edit(NamedTuple):
+    start: int
+    end: int
+    text: str
 
 
 class Code:
@@ -62,14 +74,101 @@ class Code:
             elif token in OPENERS and (token != ">" or wanted == "<"):
                 start = self.opener(start)
 
-    def enclosing_brace(self, offset: int) -> int | None:
-        opened = []
-        for brace in re.finditer("[{}]", self.bare[:offset]):
+    def next_outside_brackets(self, offset: int, marks: str) -> int:
+        """Where the first of `marks` is that lies in no bracket which opens after `offset`."""
+        depth = 0
+        for token in BRACKET_OR_MARK.finditer(self.bare, offset):
+            if depth == 0 and token[0] in marks:
+                return token.start()
+            depth += (token[0] in "([{") - (token[0] in ")]}")
+        raise self.error(offset, f"expected one of {marks}")
+
+    def closer(self, opener: int) -> int:
+        """Where the bracket or template argument list that starts at `opener` ends."""
+        if self.bare[opener] != "<":
+            return self.next_outside_brackets(opener + 1, ")]}")
+        while self.bare[opener := self.next_outside_brackets(opener + 1, "<;>")] == "<":
+            opener = self.closer(opener)
+        return opener - (self.bare[opener] == ";")  # It was a comparison.
+
+    def inside(self, opener: int) -> str:
+        return on_one_line(self.text[opener + 1 : self.closer(opener)])
+
+    def split(self, start: int, end: int, mark: str) -> list[tuple[int, int]]:
+        """The spans between each `mark` that is in no bracket and no template's arguments."""
+        spans = []
+        brackets = angles = 0
+        for token in BRACKET_OR_MARK.finditer(self.bare, start, end):
+            brackets += (token[0] in "([{") - (token[0] in ")]}")
+            if brackets == 0:
+                angles = max(0, angles + (token[0] == "<") - (token[0] == ">"))
+                if angles == 0 and token[0] == mark:
+                    spans.append((start, token.start()))
+                    start = token.end()
+        return [*spans, (start, end)]
+
+    def is_balanced(self, start: int, end: int) -> bool:
+        """Whether every bracket, and every `<` outside them, opens and closes in this span."""
+        brackets = angles = 0
+        for token in BRACKET_OR_MARK.finditer(self.bare, start, end):
+            brackets += (token[0] in "([{") - (token[0] in ")]}")
+            if brackets == 0:
+                angles += (token[0] == "<") - (token[0] == ">")
+            if brackets < 0 or angles < 0:
+                return False
+        return brackets == angles == 0
+
+    def has_code(self, start: int, end: int) -> bool:
+        return self.bare[start:end].strip() != ""
+
+    def statement_start(self, offset: int) -> int:
+        return max(self.bare.rfind(mark, 0, offset) for mark in ";{}") + 1
+
+    def ends_operand(self, token: str, start: int) -> bool:
+        """Whether a bracket or `::` after this token continues the same expression."""
+        if token == ")":
+            opener = self.opener(start)
+            is_cast = self.bare[opener + 1 : start].strip() == "void"
+            before = self.token_before(opener)[0]
+            return not is_cast and before not in BEFORE_CONDITION
+        if token == "]":
+            return not self.bare.startswith("[[", self.opener(start))
+        return token == ">" or (is_word(token) and token not in BEFORE_EXPRESSION)
+
+    def expression_start(self, end: int) -> int:
+        """Walks back over the postfix expression, a kernel's name, that ends at `end`."""
+        while True:
+            token, start = self.token_before(end)
+            if token in (")", "]", ">"):
+                end = self.opener(start)
+                if not self.ends_operand(*self.token_before(end)):
+                    return end
+                continue
+            if not is_word(token):
+                raise self.error(end, "expected a kernel before <<<")
+            joint, end = self.token_before(start)
+            if joint == "template":
+                joint, end = self.token_before(end)
+            if joint not in ("::", ".", "->"):
+                return start
+            if not self.ends_operand(*self.token_before(end)):
+                return end
+
+    @cached_property
+    def braces(self) -> list[tuple[int, int]]:
+        """Where each brace is, and where the innermost one is that is open after it, or -1."""
+        opened, found = [-1], [(-1, -1)]
+        for brace in re.finditer("[{}]", self.bare):
             if brace[0] == "{":
                 opened.append(brace.start())
-            elif opened:
+            elif len(opened) > 1:
                 opened.pop()
-        return opened[-1] if opened else None
+            found.append((brace.start(), opened[-1]))
+        return found
+
+    def enclosing_brace(self, offset: int) -> int | None:
+        brace = self.braces[bisect_left(self.braces, (offset, -1)) - 1][1]
+        return brace if brace >= 0 else None
 
 
 def is_word(token: str) -> bool:

@@ -9,6 +9,7 @@ import sys
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from pathlib import Path
+from typing import IO
 
 from .command import AMD_OPTIONS, Command, Option, Source, UsageError, flatten
 
@@ -83,13 +84,13 @@ class Toolchain(ABC):
         """The options that a compiler with no GPU support can take."""
         return [option for option in self.command.options if not option[0].startswith(AMD_OPTIONS)]
 
-    def run(self, words: list[str]) -> None:
+    def run(self, words: list[str], complaints: IO[bytes] | None = None) -> None:
         if self.command.show or ("-v",) in self.command.options:
             print(shlex.join(words), file=sys.stdout if self.command.show else sys.stderr)
         if self.command.show:
             return
         try:
-            subprocess.run(words, check=True)
+            subprocess.run(words, check=True, stderr=complaints)
         except OSError as error:
             raise UsageError(f"cannot run {words[0]}: {error.strerror}. Install it.") from error
 

@@ -75,6 +75,8 @@ bool rsm_keep_memory_at_exit(int device) {
   return false;
 }
 
+hipError_t rsm_reserve_stacks(void) { return hipSuccess; }
+
 bool rsm_is_shut_down(hipError_t error) { return error == hipErrorDeinitialized; }
 
 /* The rules for virtual-memory handles differ between ROCm releases that have the same soname, so

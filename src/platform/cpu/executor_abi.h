@@ -5,14 +5,31 @@
 #include <rocshmem/detail/common/shape_abi.h>
 #include <stdbool.h>
 
-enum { RSM_CPU_SHARED_BYTES = 64 << 10 };
+enum { RSM_CPU_SHARED_BYTES = 64 << 10, RSM_CPU_MAX_THREADS = 1024, RSM_CPU_MULTIPROCESSORS = 32 };
+
+struct rsm_cpu_launch_config {
+  dim3 grid, block;
+  size_t shared_bytes;
+  hipStream_t stream;
+  bool is_cooperative;
+};
+
+/* What rocshmem-cc has found out about a kernel. hipFunction_t points to one of these. */
+struct ihipModuleSymbol_t {
+  const void *address;
+  unsigned most_threads;
+  size_t shared_bytes; /* of the variables in its own body */
+  /* Takes a pointer to each argument, or if `args` is null, all of them in `packed`. */
+  hipError_t (*launch)(const void *address, const struct rsm_cpu_launch_config *config, void **args,
+                       char *packed, size_t packed_bytes);
+};
 
 /* A kernel with its arguments. `run` is called once for each lane. */
 struct rsm_cpu_closure {
   void (*run)(void *data);
   void (*destroy)(void *data);
   void *data;
-  const void *identity; /* the same for every launch of one kernel */
+  const void *identity; /* the kernel's address, if that is known, and else `run` */
 };
 
 struct rsm_cpu_vote_result {
@@ -54,14 +71,27 @@ extern __thread uint3 threadIdx __asm__("rocshmem_cpu_thread_index");
 extern __thread uint3 blockIdx __asm__("rocshmem_cpu_block_index");
 extern __thread uint3 blockDim __asm__("rocshmem_cpu_block_size");
 extern __thread uint3 gridDim __asm__("rocshmem_cpu_grid_size");
+
+/* Ends the process if the wave size has been set to another. `file` names the caller. */
+bool rocshmem_cpu_fix_wave_size(int size, const char *file);
+#if defined(ROCSHMEM_CPU_WAVE_SIZE) && defined(__cplusplus)
+constexpr int warpSize = ROCSHMEM_CPU_WAVE_SIZE;
+static const bool rsm_cpu_has_fixed_waves = rocshmem_cpu_fix_wave_size(warpSize, __BASE_FILE__);
+#else
 extern int warpSize __asm__("rocshmem_cpu_wave_size");
+#endif
 
 /* This thread's workgroup, or null outside a kernel. */
 extern __thread void *rocshmem_cpu_workgroup;
 
-hipError_t rocshmem_cpu_launch(struct rsm_cpu_closure kernel, dim3 grid, dim3 block,
-                               size_t shared_bytes, hipStream_t stream);
+/* Keeps a copy, which replaces any earlier one for that address. */
+bool rocshmem_cpu_describe_kernel(const struct ihipModuleSymbol_t *kernel);
+hipError_t rocshmem_cpu_launch(struct rsm_cpu_closure kernel,
+                               const struct rsm_cpu_launch_config *config);
 void *rocshmem_cpu_dynamic_shared(void);
+
+/* The counter of the running grid's barrier, or null unless its launch is cooperative. */
+uint64_t *rocshmem_cpu_grid_arrivals(void);
 
 /* Waits for the workgroup's live lanes; returns how many gave a non-zero `vote`. */
 int rocshmem_cpu_barrier(int vote);

@@ -6,7 +6,7 @@ const bool rsm_device_is_host = true;
 
 const char rsm_sharing_advice[] = "Raise `ulimit -v`";
 
-/* The executor has no stream-ordered allocations. */
+/* The executor gives a graph's allocation its memory at once. */
 bool rsm_may_be_graph_allocation(const void *address, hipStream_t stream) {
   (void)address;
   (void)stream;
@@ -43,6 +43,8 @@ bool rsm_keep_memory_at_exit(int device) {
   (void)device;
   return true;
 }
+
+hipError_t rsm_reserve_stacks(void) { return hipSuccess; }
 
 bool rsm_is_shut_down(hipError_t error) {
   (void)error;

@@ -27,23 +27,23 @@ static inline cudaError_t rsm_complete_copy(cudaError_t error, int waits) {
   return error == cudaSuccess && waits ? cudaStreamSynchronize(0) : error;
 }
 
-static inline cudaError_t hipMemset(void *dest, int value, size_t bytes) {
+RSM_HIP_CALL cudaError_t hipMemset(void *dest, int value, size_t bytes) {
   if (rsm_syncs_memops(dest))
     rsm_await_null_stream();
   return cudaMemset(dest, value, bytes);
 }
 
-static inline cudaError_t hipMemcpy(void *dest, const void *source, size_t bytes,
-                                    enum cudaMemcpyKind kind) {
+RSM_HIP_CALL cudaError_t hipMemcpy(void *dest, const void *source, size_t bytes,
+                                   enum cudaMemcpyKind kind) {
   const int waits = rsm_copy_waits(dest, source, kind);
   if (waits)
     rsm_await_null_stream();
   return rsm_complete_copy(cudaMemcpy(dest, source, bytes, kind), waits);
 }
 
-static inline cudaError_t hipMemcpy2D(void *dest, size_t dest_pitch, const void *source,
-                                      size_t source_pitch, size_t width, size_t height,
-                                      enum cudaMemcpyKind kind) {
+RSM_HIP_CALL cudaError_t hipMemcpy2D(void *dest, size_t dest_pitch, const void *source,
+                                     size_t source_pitch, size_t width, size_t height,
+                                     enum cudaMemcpyKind kind) {
   const int waits = rsm_copy_waits(dest, source, kind);
   if (waits)
     rsm_await_null_stream();
@@ -65,35 +65,30 @@ static inline void rsm_await_pageable(const void *dest, const void *source, size
     rsm_await_null_stream();
 }
 
-#ifdef __cplusplus
-#define RSM_OPTIONAL_STREAM cudaStream_t stream = 0
-#else
-#define RSM_OPTIONAL_STREAM cudaStream_t stream
-#endif
-
-static inline cudaError_t hipMemcpyAsync(void *dest, const void *source, size_t bytes,
-                                         enum cudaMemcpyKind kind, RSM_OPTIONAL_STREAM) {
+RSM_HIP_CALL cudaError_t hipMemcpyAsync(void *dest, const void *source, size_t bytes,
+                                        enum cudaMemcpyKind kind,
+                                        cudaStream_t stream RSM_HIP_DEFAULT(nullptr)) {
   rsm_await_pageable(dest, source, bytes, stream);
   return cudaMemcpyAsync(dest, source, bytes, kind, stream);
 }
 
-static inline cudaError_t hipMemcpy2DAsync(void *dest, size_t dest_pitch, const void *source,
-                                           size_t source_pitch, size_t width, size_t height,
-                                           enum cudaMemcpyKind kind, RSM_OPTIONAL_STREAM) {
+RSM_HIP_CALL cudaError_t hipMemcpy2DAsync(void *dest, size_t dest_pitch, const void *source,
+                                          size_t source_pitch, size_t width, size_t height,
+                                          enum cudaMemcpyKind kind,
+                                          cudaStream_t stream RSM_HIP_DEFAULT(nullptr)) {
   rsm_await_pageable(dest, source, width * height, stream);
   return cudaMemcpy2DAsync(dest, dest_pitch, source, source_pitch, width, height, kind, stream);
 }
-#undef RSM_OPTIONAL_STREAM
 
 #define hipMemcpyToSymbol(...) (rsm_await_null_stream(), cudaMemcpyToSymbol(__VA_ARGS__))
 #define hipMemcpyFromSymbol(...) (rsm_await_null_stream(), cudaMemcpyFromSymbol(__VA_ARGS__))
 
 /* A call that releases memory waits for the whole device. */
-#define RSM_RELEASING_CALL(NAME, CUDA_NAME)      \
-  static inline cudaError_t NAME(void *memory) { \
-    if (memory)                                  \
-      (void)cudaDeviceSynchronize();             \
-    return CUDA_NAME(memory);                    \
+#define RSM_RELEASING_CALL(NAME, CUDA_NAME)     \
+  RSM_HIP_CALL cudaError_t NAME(void *memory) { \
+    if (memory)                                 \
+      (void)cudaDeviceSynchronize();            \
+    return CUDA_NAME(memory);                   \
   }
 RSM_RELEASING_CALL(hipFree, cudaFree)
 RSM_RELEASING_CALL(hipHostFree, cudaFreeHost)

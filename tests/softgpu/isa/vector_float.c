@@ -126,6 +126,38 @@ static uint32_t half_towards_zero(float value) {
 
 VECTOR(v_cvt_pkrtz_f16_f32, U32, F32, F32, NO, half_towards_zero(a) | half_towards_zero(b) << 16);
 
+/* The 8-bit floats of gfx942. Their only NaN has the code of -0. */
+static float from_8_bits(uint32_t bits, int mantissa_bits) {
+  const int field = (int)(bits & 0x7f) >> mantissa_bits;
+  const int mantissa = (int)bits % (1 << mantissa_bits) + (field ? 1 << mantissa_bits : 0);
+  const float size = ldexpf((float)mantissa, MAX(field, 1) - (64 >> mantissa_bits) - mantissa_bits);
+  return bits == 0x80 ? NAN : bits & 0x80 ? -size : size;
+}
+
+/* Counts the midpoints that the value has passed. One that overflows becomes NaN. */
+static uint32_t to_8_bits(float value, int mantissa_bits) {
+  uint32_t code = 0;
+  for (; code < 0x80; ++code) {
+    const uint32_t in_binade = MIN(code, 0x7eU);
+    const float step =
+        from_8_bits(in_binade + 1, mantissa_bits) - from_8_bits(in_binade, mantissa_bits);
+    const float middle = from_8_bits(code, mantissa_bits) + step / 2;
+    if (fabs(value) < middle || (fabs(value) == middle && code % 2 == 0))
+      break;
+  }
+  return code && value < 0 ? code | 0x80 : code;
+}
+
+#define EIGHT_BITS(S, M)                                                                       \
+  UNARY(v_cvt_f32_##S, F32, U32, from_8_bits(a & 0xff, M));                                    \
+  UNARY(v_cvt_pk_f32_##S, U64, U32,                                                            \
+        f32_bits(from_8_bits(a & 0xff, M)) | (uint64_t)f32_bits(from_8_bits(a >> 8 & 0xff, M)) \
+                                                 << 32);                                       \
+  VECTOR_WITH(CHOOSES_HALF, v_cvt_pk_##S##_f32, U16, F32, F32, NO,                             \
+              to_8_bits(a, M) | to_8_bits(b, M) << 8)
+EIGHT_BITS(fp8, 3);
+EIGHT_BITS(bf8, 2);
+
 static double dot_product(uint32_t a, uint32_t b) {
   return f16_from((uint16_t)a) * f16_from((uint16_t)b) + f16_from(a >> 16) * f16_from(b >> 16);
 }

@@ -1,7 +1,13 @@
 /* Maps HIP's host calls onto CUDA's. This header is valid C11. */
 #pragma once
 
+/* CUDA deprecates double4 and the like, which HIP has. */
+#ifndef __NV_NO_VECTOR_DEPRECATION_DIAG
+#define __NV_NO_VECTOR_DEPRECATION_DIAG
+#endif
+
 #include <cuda_runtime_api.h>
+#include <stdint.h>
 #ifdef __cplusplus
 #include <cuda_runtime.h>
 #endif
@@ -10,14 +16,23 @@
 #define __HIP_PLATFORM_NVIDIA__ 1
 #endif
 
-typedef struct cudaDeviceProp hipDeviceProp_t;
-typedef struct cudaFuncAttributes hipFuncAttributes;
-typedef struct cudaPointerAttributes hipPointerAttribute_t;
 typedef enum cudaMemoryType hipMemoryType;
-typedef enum cudaDeviceAttr hipDeviceAttribute_t;
 typedef enum cudaMemcpyKind hipMemcpyKind;
 typedef enum cudaStreamCaptureMode hipStreamCaptureMode;
 typedef enum cudaStreamCaptureStatus hipStreamCaptureStatus;
+typedef enum cudaGraphExecUpdateResult hipGraphExecUpdateResult;
+typedef enum cudaFuncAttribute hipFuncAttribute;
+typedef enum cudaFuncCache hipFuncCache_t;
+typedef enum cudaLimit hipLimit_t;
+typedef enum cudaDeviceP2PAttr hipDeviceP2PAttr;
+typedef enum cudaMemPoolAttr hipMemPoolAttr;
+typedef struct cudaPitchedPtr hipPitchedPtr;
+typedef struct cudaExtent hipExtent;
+typedef struct cudaPos hipPos;
+typedef struct cudaMemcpy3DParms hipMemcpy3DParms;
+typedef cudaMemPool_t hipMemPool_t;
+
+#include <rocshmem/detail/common/hip/host_types_abi.h>
 
 #define hipSuccess cudaSuccess
 #define hipErrorInvalidValue cudaErrorInvalidValue
@@ -35,6 +50,22 @@ typedef enum cudaStreamCaptureStatus hipStreamCaptureStatus;
 #define hipErrorNotSupported cudaErrorNotSupported
 #define hipErrorStreamCaptureUnsupported cudaErrorStreamCaptureUnsupported
 #define hipErrorStreamCaptureIsolation cudaErrorStreamCaptureIsolation
+#define hipErrorInvalidPitchValue cudaErrorInvalidPitchValue
+#define hipErrorInvalidMemcpyDirection cudaErrorInvalidMemcpyDirection
+#define hipErrorInsufficientDriver cudaErrorInsufficientDriver
+#define hipErrorInvalidDeviceFunction cudaErrorInvalidDeviceFunction
+#define hipErrorUnsupportedLimit cudaErrorUnsupportedLimit
+#define hipErrorPeerAccessUnsupported cudaErrorPeerAccessUnsupported
+#define hipErrorPeerAccessNotEnabled cudaErrorPeerAccessNotEnabled
+#define hipErrorIllegalAddress cudaErrorIllegalAddress
+#define hipErrorLaunchOutOfResources cudaErrorLaunchOutOfResources
+#define hipErrorAssert cudaErrorAssert
+#define hipErrorHostMemoryAlreadyRegistered cudaErrorHostMemoryAlreadyRegistered
+#define hipErrorHostMemoryNotRegistered cudaErrorHostMemoryNotRegistered
+#define hipErrorStreamCaptureInvalidated cudaErrorStreamCaptureInvalidated
+#define hipErrorCapturedEvent cudaErrorCapturedEvent
+#define hipErrorGraphExecUpdateFailure cudaErrorGraphExecUpdateFailure
+#define hipErrorInitializationError cudaErrorInitializationError
 #define hipErrorUnknown cudaErrorUnknown
 #define hipErrorMemoryAllocation cudaErrorMemoryAllocation
 #define hipErrorInvalidResourceHandle cudaErrorInvalidResourceHandle
@@ -58,7 +89,6 @@ typedef enum cudaStreamCaptureStatus hipStreamCaptureStatus;
 #define hipMemoryTypeHost cudaMemoryTypeHost
 #define hipMemoryTypeDevice cudaMemoryTypeDevice
 #define hipMemoryTypeManaged cudaMemoryTypeManaged
-#define hipInvalidDeviceId cudaInvalidDeviceId
 #define hipStreamCaptureModeGlobal cudaStreamCaptureModeGlobal
 #define hipStreamCaptureModeThreadLocal cudaStreamCaptureModeThreadLocal
 #define hipStreamCaptureModeRelaxed cudaStreamCaptureModeRelaxed
@@ -67,17 +97,25 @@ typedef enum cudaStreamCaptureStatus hipStreamCaptureStatus;
 #define hipStreamCaptureStatusInvalidated cudaStreamCaptureStatusInvalidated
 #define hipStreamAddCaptureDependencies cudaStreamAddCaptureDependencies
 #define hipStreamSetCaptureDependencies cudaStreamSetCaptureDependencies
-#define hipStreamDefault cudaStreamDefault
-#define hipStreamNonBlocking cudaStreamNonBlocking
+#define hipStreamLegacy cudaStreamLegacy
+#define hipGraphExecUpdateSuccess cudaGraphExecUpdateSuccess
+#define hipGraphExecUpdateError cudaGraphExecUpdateError
+#define hipGraphExecUpdateErrorTopologyChanged cudaGraphExecUpdateErrorTopologyChanged
+#define hipGraphExecUpdateErrorNodeTypeChanged cudaGraphExecUpdateErrorNodeTypeChanged
+#define hipFuncAttributeMaxDynamicSharedMemorySize cudaFuncAttributeMaxDynamicSharedMemorySize
+#define hipFuncAttributePreferredSharedMemoryCarveout cudaFuncAttributePreferredSharedMemoryCarveout
+#define hipFuncCachePreferNone cudaFuncCachePreferNone
+#define hipFuncCachePreferShared cudaFuncCachePreferShared
+#define hipFuncCachePreferL1 cudaFuncCachePreferL1
+#define hipFuncCachePreferEqual cudaFuncCachePreferEqual
+#define hipLimitStackSize cudaLimitStackSize
+#define hipLimitPrintfFifoSize cudaLimitPrintfFifoSize
+#define hipLimitMallocHeapSize cudaLimitMallocHeapSize
+#define hipDevP2PAttrPerformanceRank cudaDevP2PAttrPerformanceRank
+#define hipDevP2PAttrAccessSupported cudaDevP2PAttrAccessSupported
+#define hipDevP2PAttrNativeAtomicSupported cudaDevP2PAttrNativeAtomicSupported
+#define hipMemPoolAttrReleaseThreshold cudaMemPoolAttrReleaseThreshold
 #define hipStreamPerThread cudaStreamPerThread
-#define hipEventDefault cudaEventDefault
-#define hipEventBlockingSync cudaEventBlockingSync
-#define hipEventDisableTiming cudaEventDisableTiming
-#define hipHostRegisterDefault cudaHostRegisterDefault
-#define hipHostRegisterPortable cudaHostRegisterPortable
-#define hipHostRegisterMapped cudaHostRegisterMapped
-#define hipMemAttachGlobal cudaMemAttachGlobal
-#define hipIpcMemLazyEnablePeerAccess cudaIpcMemLazyEnablePeerAccess
 
 #define hipGetErrorName cudaGetErrorName
 #define hipGetErrorString cudaGetErrorString
@@ -86,23 +124,41 @@ typedef enum cudaStreamCaptureStatus hipStreamCaptureStatus;
 #define hipGetDeviceCount cudaGetDeviceCount
 #define hipGetDevice cudaGetDevice
 #define hipSetDevice cudaSetDevice
-#define hipGetDeviceProperties cudaGetDeviceProperties
-#define hipDeviceGetAttribute cudaDeviceGetAttribute
 #define hipDeviceGetPCIBusId cudaDeviceGetPCIBusId
 #define hipDeviceGetStreamPriorityRange cudaDeviceGetStreamPriorityRange
 #define hipDeviceSynchronize cudaDeviceSynchronize
 #define hipDeviceReset cudaDeviceReset
-#define hipFuncGetAttributes cudaFuncGetAttributes
 #define hipOccupancyMaxActiveBlocksPerMultiprocessor cudaOccupancyMaxActiveBlocksPerMultiprocessor
 #define hipLaunchKernel cudaLaunchKernel
+#define hipLaunchCooperativeKernel cudaLaunchCooperativeKernel
+#define hipFuncSetAttribute cudaFuncSetAttribute
+#define hipFuncSetCacheConfig cudaFuncSetCacheConfig
+#define hipDeviceSetCacheConfig cudaDeviceSetCacheConfig
+#define hipDeviceGetLimit cudaDeviceGetLimit
+#define hipDeviceSetLimit cudaDeviceSetLimit
+#define hipSetDeviceFlags cudaSetDeviceFlags
+#define hipGetDeviceFlags cudaGetDeviceFlags
+#define hipDeviceGetByPCIBusId cudaDeviceGetByPCIBusId
+#define hipDeviceCanAccessPeer cudaDeviceCanAccessPeer
+#define hipDeviceEnablePeerAccess cudaDeviceEnablePeerAccess
+#define hipDeviceDisablePeerAccess cudaDeviceDisablePeerAccess
+#define hipDeviceGetP2PAttribute cudaDeviceGetP2PAttribute
 
 #define hipMalloc cudaMalloc
 #define hipMallocAsync cudaMallocAsync
 #define hipFreeAsync cudaFreeAsync
+#define hipMallocFromPoolAsync cudaMallocFromPoolAsync
+#define hipDeviceGetDefaultMemPool cudaDeviceGetDefaultMemPool
+#define hipMemPoolSetAttribute cudaMemPoolSetAttribute
+#define hipMemPoolGetAttribute cudaMemPoolGetAttribute
+#define hipMemPoolTrimTo cudaMemPoolTrimTo
+#define hipMallocPitch cudaMallocPitch
+#define hipMemset2DAsync cudaMemset2DAsync
+#define hipMemcpy3DAsync cudaMemcpy3DAsync
+#define hipGetSymbolSize cudaGetSymbolSize
 #define hipMallocManaged cudaMallocManaged
 #define hipHostRegister cudaHostRegister
 #define hipHostGetDevicePointer cudaHostGetDevicePointer
-#define hipPointerGetAttributes cudaPointerGetAttributes
 #define hipMemGetInfo cudaMemGetInfo
 #define hipMemsetAsync cudaMemsetAsync
 #define hipGetSymbolAddress cudaGetSymbolAddress
@@ -116,13 +172,15 @@ typedef enum cudaStreamCaptureStatus hipStreamCaptureStatus;
 #define hipStreamCreateWithFlags cudaStreamCreateWithFlags
 #define hipStreamCreateWithPriority cudaStreamCreateWithPriority
 #define hipStreamDestroy cudaStreamDestroy
+#define hipStreamGetFlags cudaStreamGetFlags
+#define hipStreamGetPriority cudaStreamGetPriority
+#define hipStreamGetDevice cudaStreamGetDevice
 #define hipStreamQuery cudaStreamQuery
 #define hipStreamSynchronize cudaStreamSynchronize
 #define hipStreamWaitEvent cudaStreamWaitEvent
 #define hipStreamAddCallback cudaStreamAddCallback
 #define hipLaunchHostFunc cudaLaunchHostFunc
 #define hipEventCreate cudaEventCreate
-#define hipEventCreateWithFlags cudaEventCreateWithFlags
 #define hipEventDestroy cudaEventDestroy
 #define hipEventRecord cudaEventRecord
 #define hipEventQuery cudaEventQuery
@@ -137,66 +195,24 @@ typedef enum cudaStreamCaptureStatus hipStreamCaptureStatus;
 #define hipGraphAddEventWaitNode cudaGraphAddEventWaitNode
 #define hipGraphAddEventRecordNode cudaGraphAddEventRecordNode
 #define hipGraphLaunch cudaGraphLaunch
+#define hipGraphUpload cudaGraphUpload
 #define hipGraphDestroy cudaGraphDestroy
 #define hipGraphExecDestroy cudaGraphExecDestroy
 
 #define hipErrorOutOfMemory cudaErrorMemoryAllocation
 #define hipErrorNotInitialized cudaErrorInitializationError
 #define hipErrorInvalidHandle cudaErrorInvalidResourceHandle
+#define hipErrorDeinitialized cudaErrorCudartUnloading
+#define hipErrorInvalidImage cudaErrorInvalidKernelImage
+#define hipErrorInvalidContext cudaErrorDeviceUninitialized
+#define hipErrorNoBinaryForGpu cudaErrorNoKernelImageForDevice
+#define hipErrorLaunchTimeOut cudaErrorLaunchTimeout
 #define hipErrorNotFound cudaErrorSymbolNotFound
-#define hipDeviceAttributeWarpSize cudaDevAttrWarpSize
-#define hipDeviceAttributeMultiprocessorCount cudaDevAttrMultiProcessorCount
-#define hipDeviceAttributeMaxThreadsPerBlock cudaDevAttrMaxThreadsPerBlock
-#define hipDeviceAttributeMaxThreadsPerMultiProcessor cudaDevAttrMaxThreadsPerMultiProcessor
-#define hipDeviceAttributeMaxSharedMemoryPerBlock cudaDevAttrMaxSharedMemoryPerBlock
-#define hipDeviceAttributeClockRate cudaDevAttrClockRate
-#define hipDeviceAttributeCooperativeLaunch cudaDevAttrCooperativeLaunch
-#define hipDeviceAttributePageableMemoryAccess cudaDevAttrPageableMemoryAccess
-#define hipHostMallocDefault cudaHostAllocDefault
-#define hipHostMallocPortable cudaHostAllocPortable
-#define hipHostMallocMapped cudaHostAllocMapped
-#define hipHostMallocCoherent cudaHostAllocDefault
-#define hipDeviceMallocDefault 0U
-#define hipDeviceMallocFinegrained 1U
-#define hipDeviceMallocUncached 3U
-
-#define HIP_SYMBOL(symbol) (symbol)
-#define hipInit(flags) cudaFree(NULL)
-#define hipExtMallocWithFlags(pointer, bytes, flags) cudaMalloc(pointer, bytes)
-#define hipGraphInstantiate(executable, graph, bad_node, log, log_bytes) \
-  cudaGraphInstantiateWithFlags(executable, graph, 0)
-
-/* In CUDA 13 these calls take an argument for the data of each edge, which HIP does not have. */
-#if CUDART_VERSION >= 13000
-#define RSM_EDGE_DATA(data) data,
-#else
-#define RSM_EDGE_DATA(data)
-#endif
-#define hipStreamUpdateCaptureDependencies(stream, nodes, count, flags) \
-  cudaStreamUpdateCaptureDependencies(stream, nodes, RSM_EDGE_DATA(NULL) count, flags)
-#define hipGraphAddDependencies(graph, from, to, count) \
-  cudaGraphAddDependencies(graph, from, to, RSM_EDGE_DATA(NULL) count)
-#define hipGraphRemoveDependencies(graph, from, to, count) \
-  cudaGraphRemoveDependencies(graph, from, to, RSM_EDGE_DATA(NULL) count)
-
-static inline hipError_t hipStreamGetCaptureInfo_v2(hipStream_t stream,
-                                                    hipStreamCaptureStatus *status,
-                                                    unsigned long long *id, hipGraph_t *graph,
-                                                    const hipGraphNode_t **nodes, size_t *count) {
-#if CUDART_VERSION >= 13000
-  const cudaGraphEdgeData *edges = NULL;
-#endif
-  return cudaStreamGetCaptureInfo(stream, status, id, graph, nodes,
-                                  RSM_EDGE_DATA(nodes ? &edges : NULL) count);
-}
-
-#ifdef __cplusplus
-template <class T> hipError_t hipHostMalloc(T **pointer, size_t bytes, unsigned flags = 0) {
-  return cudaHostAlloc((void **)pointer, bytes, flags);
-}
-#else
-#define hipHostMalloc cudaHostAlloc
-#endif
 
 #include <rocshmem/detail/platform/driver_abi.h>
+
+#include <rocshmem/detail/platform/adapted_calls_abi.h>
+#include <rocshmem/detail/platform/properties_abi.h>
 #include <rocshmem/detail/platform/waiting_calls_abi.h>
+
+#include <rocshmem/detail/common/hip/derived_calls_abi.h>

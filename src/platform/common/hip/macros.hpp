@@ -1,5 +1,5 @@
 // HIP's macros that the cpu and nvidia platforms must supply: the older spellings of the built-in
-// coordinates, and the memory scopes.
+// coordinates, the memory scopes, and AMD's attributes.
 #pragma once
 
 #define hipThreadIdx_x threadIdx.x
@@ -22,3 +22,10 @@
 #define __HIP_MEMORY_SCOPE_WORKGROUP 3
 #define __HIP_MEMORY_SCOPE_AGENT 4
 #define __HIP_MEMORY_SCOPE_SYSTEM 5
+
+// These attributes only tune AMD's register allocation.
+#define amdgpu_waves_per_eu(...)
+#define amdgpu_num_vgpr(...)
+#define amdgpu_num_sgpr(...)
+
+#define __AMDGCN_WAVEFRONT_SIZE__ __AMDGCN_WAVEFRONT_SIZE

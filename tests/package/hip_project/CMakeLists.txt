@@ -1,0 +1,17 @@
+# A user's project that is written for ROCm. With -DONLY_HIP=ON, HIP is its only language.
+cmake_minimum_required(VERSION 3.22)
+
+if(ONLY_HIP)
+  project(hip_project LANGUAGES HIP)
+  find_package(rocshmem REQUIRED)
+  add_executable(ring "${EXAMPLE}" settings.hip)
+  set_target_properties(ring PROPERTIES HIP_STANDARD 20)
+  target_link_libraries(ring PRIVATE roc::rocshmem)
+else()
+  project(hip_project LANGUAGES CXX)
+  find_package(hip 6.0 REQUIRED)
+  add_executable(square "${EXAMPLE}")
+  target_link_libraries(square PRIVATE hip::device)
+  add_executable(count_devices count_devices.cpp)
+  target_link_libraries(count_devices PRIVATE hip::host)
+endif()
