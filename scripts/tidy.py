@@ -26,7 +26,7 @@ def write_overlay(scratch: Path) -> Path:
             if path.suffix in (".hip", ".cpp", ".hpp"):
                 copy = scratch / f"{len(entries)}{path.suffix}"
                 text = path.read_text()
-                if (rewritten := rewrite(text)) != text:
+                if (rewritten := rewrite(text, has_vectors=True)) != text:
                     copy.write_text(rewritten)
                     entries.append(
                         {"name": str(path), "type": "file", "external-contents": str(copy)}

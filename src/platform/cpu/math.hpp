@@ -65,7 +65,7 @@ template <class IsBelow> double bisect(IsBelow is_below) {
 }
 
 inline double inverse_of_erfc(double y) {
-  if (!(y > 0 && y < 2))
+  if (!(y > 0 && y < 2)) // NOLINT(readability-simplify-boolean-expr): NaN too.
     return y == 0 ? HUGE_VAL : y == 2 ? -HUGE_VAL : NAN;
   const double tail = fmin(y, 2 - y);
   return y == 1 ? 0
