@@ -157,7 +157,14 @@ class HipProject(InstallTest):
     @unittest.skipUnless(CURRENT_CMAKE.exists(), "needs CMake from PyPI; .ci/run installs it")
     def test_the_hip_language_keeps_its_settings(self):
         options = [f"-DEXAMPLE={RING_EXAMPLE}", "-DONLY_HIP=ON", "-DCMAKE_HIP_ARCHITECTURES=gfx908"]
-        options += [f"-DCMAKE_PREFIX_PATH={self.install()}", "-DCMAKE_HIP_FLAGS=-DFROM_HIP_FLAGS"]
+        flags = "-DFROM_HIP_FLAGS"
+        if cached("ROCSHMEM_KERNEL_COMPILER") == "/usr/bin/hipcc":
+            # CMake does not find the parts of Debian's HIP by itself.
+            libgcc = self.execute(["cc", "-print-libgcc-file-name"]).stdout.strip()
+            options += ["-DCMAKE_HIP_COMPILER=clang++-15", f"-DCLANGRT_BUILTINS={libgcc}"]
+            bitcode = os.path.dirname(cached("ROCSHMEM_GPU_LIBRARY")) + "/amdgcn/bitcode"
+            flags += f" --rocm-path=/usr --rocm-device-lib-path={bitcode}"
+        options += [f"-DCMAKE_PREFIX_PATH={self.install()}", f"-DCMAKE_HIP_FLAGS={flags}"]
         self.execute([CURRENT_CMAKE, "-S", HIP_PROJECT, "-B", "out", "-G", GENERATOR, *options])
         self.execute([CURRENT_CMAKE, "--build", "out"])
         targets = re.findall(
