@@ -6,6 +6,8 @@ import re
 from compiler.workbench import PROGRAMS, BuildTest, only_on
 from support.programs import BUILD, SOURCE
 
+MODULE = '#include <hip/hip_runtime.h>\nextern "C" __global__ void set(int *p) { p[1] = 6 * *p; }\n'
+
 
 class Refusals(BuildTest):
     def refusal(self, text):
@@ -36,6 +38,12 @@ class Kernels(BuildTest):
         self.assertEqual(self.execute(["./a.out"]).stdout, "64:0 " * 11 + "64:120 " + "1024:0 " * 2)
         refusal = self.execute(["./a.out"], status=1, ROCSHMEM_CPU_WAVE_SIZE="32").stderr
         self.assertIn("-DROCSHMEM_CPU_WAVE_SIZE=32", refusal)
+
+    def test_a_module_from_memory_writes_to_a_peers_allocation(self):
+        self.write("m.hip", MODULE)
+        self.cc("--genco", "-O0", "m.hip")
+        self.cc(PROGRAMS / "share_by_handle.c")
+        self.check_output("a.out", "rank 0 finds 7 and 42", pes=2, arguments=["m.co"])
 
 
 class Library(BuildTest):

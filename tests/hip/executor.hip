@@ -2,6 +2,7 @@
 #include "harness.hpp"
 
 #include <hip/hip_bf16.h>
+#include <hip/hip_cooperative_groups.h>
 #include <hip/hip_fp16.h>
 
 #include <set>
@@ -78,6 +79,16 @@ TEST(Executor, ShortFloatsRoundToNearestEven) {
   EXPECT_EQ(__bfloat16_as_ushort(259.0F), 0x4382);
 }
 
+TEST(Executor, HasTheFunctionsThatTheCLibraryLacks) {
+  EXPECT_EQ(sinpi(1e15), 0);
+  EXPECT_EQ(cospif(3), -1);
+  EXPECT_DOUBLE_EQ(sinpi(-0.25), -M_SQRT1_2);
+  EXPECT_DOUBLE_EQ(erfinv(erf(-0.3)), -0.3);
+  EXPECT_DOUBLE_EQ(erfcinv(erfc(9.0)), 9);
+  EXPECT_NEAR(normcdfinv(0.975), 1.959963984540054, 1e-14);
+  EXPECT_FLOAT_EQ(rnorm3df(2, 3, 6), 1.0F / 7);
+}
+
 TEST(Executor, MappingsOfOneAllocationShareItsBytes) {
   hipMemAllocationProp properties{};
   hipMemGenericAllocationHandle_t made = nullptr;
@@ -140,6 +151,13 @@ __global__ void overrun_stack() {
   __syncthreads();
 }
 
+__global__ void sync_a_plain_grid() { cooperative_groups::this_grid().sync(); }
+
+int chosen_order = __ATOMIC_RELEASE;
+__global__ void load_in_the_chosen_order() {
+  __hip_atomic_load(&chosen_order, chosen_order, __HIP_MEMORY_SCOPE_AGENT);
+}
+
 void run(void (*kernel)(), int threads) {
   kernel<<<1, threads>>>();
   (void)hipDeviceSynchronize();
@@ -150,6 +168,8 @@ TEST(ExecutorDeathTest, ExplainsMistakes) {
   const testing::ExitedWithCode failed(1);
   EXPECT_EXIT(run(split_between_barrier_and_wave, 4), failed, "1 threads wait in a barrier.* 3 in");
   EXPECT_EXIT(run(overrun_stack, 1), failed, "overran its 256 KiB stack");
+  EXPECT_EXIT(run(sync_a_plain_grid, 1), failed, "needs a cooperative launch");
+  EXPECT_EXIT(run(load_in_the_chosen_order, 1), failed, "a memory order or scope");
   EXPECT_EXIT(__syncthreads(), failed, "Call it from a kernel");
 }
 

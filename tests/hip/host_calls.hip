@@ -221,6 +221,23 @@ TEST_F(OnAStream, ACaptureRefusesToAllocateOrWait) {
   }
 }
 
+TEST_F(OnAStream, ALaunchMayRecordEvents) {
+  hipEvent_t start = nullptr;
+  hipEvent_t stop = nullptr;
+  float milliseconds = -1;
+  ASSERT_HIP(hipEventCreate(&start));
+  ASSERT_HIP(hipEventCreate(&stop));
+  const Ints values = results_of<int>(2, [&](int *out) {
+    hipExtLaunchKernelGGL(HIP_KERNEL_NAME(reverse<int, 2>), 1, 2, 0, stream_, start, stop, 0, out,
+                          5);
+  });
+  EXPECT_EQ(values, (Ints{6, 5}));
+  ASSERT_HIP(hipEventElapsedTime(&milliseconds, start, stop));
+  EXPECT_GE(milliseconds, 0);
+  ASSERT_HIP(hipEventDestroy(start));
+  ASSERT_HIP(hipEventDestroy(stop));
+}
+
 TEST_F(OnAStream, WorkWaitsForAValue) {
   const Ints values = results_of<int>(3, [&](int *out) {
     hipStream_t other = nullptr;
