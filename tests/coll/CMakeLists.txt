@@ -133,7 +133,7 @@ foreach(placement 10121 012342)
   add_grid_test(nodes_${placement}.shuffled GridCalls.*:GridSoak.*:Tiles.Random*:Soak.OneTeam ${placed}
                 SHUFFLE 4 ${on_networks} ro_posed gda_posed)
 endforeach()
-add_grid_test(nodes GridMemory.InSeveral*:GridMemory.InPlace* PES 4
+add_grid_test(nodes GridMemory.InSeveral*:GridMemory.InPlace*:GridStaleFlags.OfAnother* PES 4
               ENVIRONMENT ROCSHMEM_TEST_PLACEMENT=0121 ${on_networks} ro_posed gda_posed SAMPLE gda_posed)
 add_coll_test(grid.nodes.default_scratch GridMemory.InSeveral*:GridBits.*:GridNorm.OnBoth* PES 4
               ${on_networks} ro_posed gda_posed)

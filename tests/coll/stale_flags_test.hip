@@ -93,6 +93,16 @@ TEST_F(StaleFlags, EveryAlgorithmCrossesTheWrap) {
   }
 }
 
+char *own_slab(const Team &team) {
+  const rsm_device_team record = record_of(team);
+  char *slab = nullptr;
+  EXPECT_HIP(
+      hipMemcpy(static_cast<void *>(&slab),
+                static_cast<const void *>(record.member_areas - record.pes.size + record.pes.rank),
+                sizeof slab, hipMemcpyDefault));
+  return slab;
+}
+
 class GridStaleFlags : public StaleFlags {
 protected:
   // Opens the team's scratch, and leaves flags in both LL buffers and in the pipeline.
@@ -117,17 +127,32 @@ TEST_F(GridStaleFlags, OfTheSlabsLastTeam) {
   std::vector<const char *> slabs;
   for (std::unique_ptr<Team> &team : teams) {
     fill_slab(*team);
-    const rsm_device_team record = record_of(*team);
-    char *slab = nullptr;
-    ASSERT_EQ(hipMemcpy(static_cast<void *>(&slab),
-                        static_cast<const void *>(record.member_areas - record.pes.size +
-                                                  record.pes.rank),
-                        sizeof slab, hipMemcpyDefault),
-              hipSuccess);
-    slabs.push_back(slab);
+    slabs.push_back(own_slab(*team));
     team.reset();
   }
   EXPECT_TRUE(slabs[1] == slabs[0] && slabs[2] == slabs[0]);
+}
+
+// A full slab that is laid out as a small one has its flags where its last team kept data.
+TEST_F(GridStaleFlags, OfAnotherLayout) {
+  {
+    const Team last = copy_of(world);
+    stage.open_scratch(last);
+    rocshmem_team_sync(last.handle);
+    EXPECT_HIP(hipMemset(own_slab(last), 0x7f, record_of(last).scratch.bytes / RSM_SMALL_SLABS));
+    EXPECT_HIP(hipDeviceSynchronize());
+  }
+  std::deque<Team> alone;
+  while (alone.size() < RSM_FULL_SLABS)
+    stage.open_scratch(alone.emplace_back(world, world.size() - 1, 1, 1));
+  const Team team = copy_of(world);
+  stage.open_scratch(team);
+  // A stale flag does harm only if its sender is late, so this reads one that no channel has used.
+  const char *const end =
+      own_slab(team) + rsm_scratch_pipeline_offset(record_of(team).scratch.bytes);
+  uint64_t last_flag = 1;
+  EXPECT_HIP(hipMemcpy(&last_flag, end - sizeof last_flag, sizeof last_flag, hipMemcpyDefault));
+  EXPECT_EQ(last_flag, 0U);
 }
 
 TEST_F(GridStaleFlags, FromOneWrapAgo) {

@@ -75,7 +75,8 @@ RSM_INLINE void give_slab_back(rsm_device_world *world, const rsm_device_team *t
 }
 
 // Zeroes all the flags in the team's slab, and fills in the offer's slab. A team that spans nodes
-// has none in its LL buffers.
+// has none in its LL buffers. It zeroes the flags of a small slab's layout too, which it takes if
+// another member has such a slab.
 template <class Group>
 RSM_INLINE void open_slab(rsm_device_world *world, const rsm_device_team *team, Offer &offer) {
   const rsm_scratch_pool &pool = world->scratch;
@@ -84,13 +85,17 @@ RSM_INLINE void open_slab(rsm_device_world *world, const rsm_device_team *team, 
   if (slab == pool.slabs)
     return;
   char *const start = pool.start + rsm_slab_offset(pool.full_slab_bytes, slab);
-  const auto bytes = static_cast<unsigned>(rsm_slab_bytes(pool.full_slab_bytes, slab));
   auto *const words = platform::as_global(reinterpret_cast<uint64_t *>(start));
-  const unsigned first = team->nodes > 1 ? rsm_scratch_flags_offset(bytes) / sizeof *words : 0;
+  const unsigned small = pool.full_slab_bytes / RSM_SMALL_SLABS;
   RSM_NO_UNROLL
-  for (unsigned i = first + 2 * Group::lane();
-       i < rsm_scratch_pipeline_offset(bytes) / sizeof *words; i += 2 * Group::size())
-    platform::store_pair(&words[i], 0, 0);
+  for (auto bytes = static_cast<unsigned>(rsm_slab_bytes(pool.full_slab_bytes, slab)); bytes != 0;
+       bytes = team->nodes > 1 && bytes != small ? small : 0) {
+    const unsigned first = team->nodes > 1 ? rsm_scratch_flags_offset(bytes) / sizeof *words : 0;
+    RSM_NO_UNROLL
+    for (unsigned i = first + 2 * Group::lane();
+         i < rsm_scratch_pipeline_offset(bytes) / sizeof *words; i += 2 * Group::size())
+      platform::store_pair(&words[i], 0, 0);
+  }
   offer.slab_distance = static_cast<uint32_t>((start - own_area(*team)) / kAreaAlignment);
   offer.has_small_slab = slab >= RSM_FULL_SLABS;
   gather_stores<Group>();
