@@ -74,7 +74,7 @@ def declared_arrays(code: Code, start: int, end: int) -> Iterator[re.Match[str]]
 def bind_array(code: Code, array: re.Match[str], storage: str) -> Iterator[Edit]:
     """Turns a declared array into a reference to `storage`."""
     yield Edit(*array.span(1), f"(&{array[1]})")
-    end = declarator_end(code, array.end())
+    end = code.next_outside_brackets(array.end(), ",;")  # past its bounds and attributes
     yield Edit(end, end, f" = *static_cast<decltype(&{array[1]})>({storage})")
 
 
@@ -103,15 +103,6 @@ def shared_edits(code: Code, start: int, end: int, guard: bool) -> Iterator[Edit
         yield Edit(after, after, " extern __thread ")
         for array in arrays:
             yield Edit(array.end(), array.end(), ' __asm__("rocshmem_cpu_shared_bytes")')
-
-
-def declarator_end(code: Code, offset: int) -> int:
-    """Goes past a declarator's bounds and attributes."""
-    depth = 0
-    while depth > 0 or code.bare[offset] not in ",;":
-        depth += (code.bare[offset] in "([") - (code.bare[offset] in ")]")
-        offset += 1
-    return offset
 
 
 def vector_edit(code: Code, attribute: re.Match[str]) -> Edit:
