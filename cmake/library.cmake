@@ -24,6 +24,7 @@ set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
 add_library(rocshmem_objects OBJECT ${sources})
 rocshmem_compile_as_hip(rocshmem_objects)
 target_include_directories(rocshmem_objects PRIVATE src "${include_folder}")
+target_compile_definitions(rocshmem_objects PRIVATE RSM_LIBRARY_KERNELS)
 target_link_libraries(rocshmem_objects PRIVATE roc::rocshmem_gpu roc::rocshmem_mpi)
 set_target_properties(rocshmem_objects PROPERTIES C_VISIBILITY_PRESET hidden
                                                   CXX_VISIBILITY_PRESET hidden)

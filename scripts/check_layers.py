@@ -23,7 +23,7 @@ LAYERS = [
     ["coll"],
     ["comm"],
     ["api/shmem"],
-    ["api/place", "api/wholememory", "api/gpucomm"],
+    ["api/place", "api/wholememory", "api/gpucomm", "api/nccl"],
 ]
 ROW_OF = {folder: row for row, folders in enumerate(LAYERS) for folder in folders}
 SUFFIXES = (".c", ".h", ".cpp", ".hpp", ".hip", ".cuh")

@@ -45,6 +45,19 @@ void rocshmem_global_exit(int status);
  */
 int rocshmem_hipmodule_init(hipModule_t module, hipStream_t stream RSM_DEFAULT_ARGUMENT(nullptr));
 
+/* Outliving a failure; docs/recovery.md has the rules. These calls are local. */
+
+/** Sets what a failure does to the jobs that this process starts from now on. By default it ends
+ * them. With ROCSHMEM_FAILURE_IS_RETURNED it stops the job's waits, and the process lives on. */
+int rocshmem_set_failure_mode(rocshmem_failure_mode_t mode);
+/** Returns non-zero if the job has failed, and fills `failure` unless that is null. Results are
+ * valid only if this returns 0 after they are complete. Any thread may call it. */
+int rocshmem_query_failure(rocshmem_failure_t *failure);
+/** Fills `attr` for a new job of all PEs but the `count` in `lost`, in their present order. Each of
+ * them calls this with the same PEs, then rocshmem_finalize, and then rocshmem_init_attr with
+ * ROCSHMEM_INIT_WITH_UNIQUEID. */
+int rocshmem_set_attr_survivors(const int *lost, int count, rocshmem_init_attr_t *attr);
+
 /* Queries, which are local. reference/queries.hpp has those that kernels can also make. */
 
 /** Gives the version of OpenSHMEM that the interface follows. */

@@ -88,6 +88,26 @@ typedef struct rocshmem_init_attr_t {
   void *mpi_comm;
 } rocshmem_init_attr_t;
 
+/** What a failure of the job does; see rocshmem_set_failure_mode. */
+typedef enum { ROCSHMEM_FAILURE_ENDS_JOB, ROCSHMEM_FAILURE_IS_RETURNED } rocshmem_failure_mode_t;
+
+typedef enum {
+  ROCSHMEM_NO_FAILURE,
+  ROCSHMEM_FAILURE_LOST_PE, /**< A PE has died, or has left while another needed it. */
+  ROCSHMEM_FAILURE_MISUSE,  /**< PEs disagree on a call, or a kernel has made a bad one. */
+  ROCSHMEM_FAILURE_TIMEOUT, /**< A wait has passed ROCSHMEM_TIMEOUT. */
+  ROCSHMEM_FAILURE_SYSTEM,  /**< The network or the operating system has failed. */
+  ROCSHMEM_FAILURE_DEVICE,  /**< A call of the GPU's runtime has failed. */
+  ROCSHMEM_FAILURE_ABORTED  /**< A rank has aborted a communicator. */
+} rocshmem_failure_cause_t;
+
+/** The first failure of a job, as one PE saw it. */
+typedef struct rocshmem_failure_t {
+  rocshmem_failure_cause_t cause;
+  int pe; /**< the PE that was lost, or else the one that met the failure */
+  char message[1000];
+} rocshmem_failure_t;
+
 enum ROCSHMEM_STATUS { ROCSHMEM_SUCCESS, ROCSHMEM_ERROR };
 
 /** The operations of reductions. No call takes one: a reduction has its operation in its name. */

@@ -1,16 +1,18 @@
-/* Prints and builds messages, and keeps each thread's reason for its last failure. */
+/* Prints and builds messages, and keeps each thread's errors and the reason of its last failure. */
 #include "base/log.h"
 
 #include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
 
+#include "base/abort.h"
 #include "base/status.h"
 
 static atomic_int threshold = RSM_WARNING;
 static atomic_int own_pe = -1;
 static atomic_int job_size;
 static _Thread_local char reason[RSM_REASON_BYTES];
+static _Thread_local struct rsm_text errors;
 
 void rsm_log_set_level(int level) { threshold = level; }
 
@@ -23,7 +25,8 @@ bool rsm_log_has_pe(void) { return own_pe >= 0; }
 
 void rsm_log_list(enum rsm_log_level level, const char *call_name, const char *format,
                   va_list values) {
-  if ((int)level > threshold)
+  const bool is_error = level == RSM_FATAL || level == RSM_ERROR;
+  if (is_error ? rsm_is_aborted() : (int)level > threshold)
     return;
   char who[48] = "";
   if (own_pe >= 0)
@@ -34,6 +37,10 @@ void rsm_log_list(enum rsm_log_level level, const char *call_name, const char *f
   for (char *at = text; *at; ++at)
     if ((unsigned char)*at < ' ' || *at == '\x7f')
       *at = '?';
+  if (is_error)
+    rsm_append(&errors, "%s%s: %s", *errors.text ? " " : "", call_name, text);
+  if ((int)level > threshold)
+    return;
   /* fprintf may write a line in pieces, and a launcher would mix those with other PEs' output. */
   char line[sizeof text + 256];
   snprintf(line, sizeof line, "rocshmem: %s: %s%s: %s\n",
@@ -68,6 +75,14 @@ void rsm_append(struct rsm_text *line, const char *format, ...) {
   vsnprintf(line->text + used, sizeof line->text - used, format, values);
   va_end(values);
 }
+
+struct rsm_text rsm_take_errors(void) {
+  const struct rsm_text taken = errors;
+  rsm_forget_errors();
+  return taken;
+}
+
+void rsm_forget_errors(void) { errors.text[0] = '\0'; }
 
 const char *rsm_reason(void) { return reason; }
 

@@ -38,3 +38,8 @@ struct rsm_text {
 
 RSM_PRINTF(1) struct rsm_text rsm_format(const char *format, ...);
 RSM_PRINTF(2) void rsm_append(struct rsm_text *line, const char *format, ...);
+
+/* Gives the errors that this thread has logged since it last took or forgot them, oldest first,
+ * also those that the level kept from being printed. */
+struct rsm_text rsm_take_errors(void);
+void rsm_forget_errors(void);

@@ -29,6 +29,8 @@
   X(RSM_OP_REDUCE_SCATTER, "reduce_scatter", "")                                   \
   X(RSM_OP_REDUCE, "rooted_reduce", "")                                            \
   X(RSM_OP_REFUSED, "a refused call", "")                                          \
+  X(RSM_OP_GATHER, "gather", "")                                                   \
+  X(RSM_OP_SCATTER, "scatter", "")                                                 \
   X(RSM_OP_READ_CLOCK, "reading the clock", "")                                    \
   X(RSM_OP_INIT, "rocshmem_init", "")                                              \
   X(RSM_OP_FINALIZE, "rocshmem_finalize", "")                                      \
@@ -40,7 +42,7 @@
   X(RSM_OP_SPLIT, "a team split", "first world PE,world stride,size")              \
   X(RSM_OP_SPLIT_2D, "rocshmem_team_split_2d", "xrange")                           \
   X(RSM_OP_FLAT_MAPPING, "the mapping or unmapping of a flat range", "")           \
-  X(RSM_OP_SPLIT_COMMUNICATOR, "wholememory_split_communicator", "")               \
+  X(RSM_OP_SPLIT_COMMUNICATOR, "the split of a communicator", "")                  \
   X(RSM_OP_MAKE_HANDLE, "a WholeMemory allocation", "")                            \
   X(RSM_OP_FREE_HANDLE, "a WholeMemory free", "")                                  \
   X(RSM_OP_GATHER_ROWS, "wholememory_gather", "")                                  \
@@ -75,6 +77,9 @@ enum rsm_atomic {
 #define RSM_REDUCTION_CODE(type, op) ((type) * 8 + (op))
 #define RSM_REDUCTION_TYPE(code) ((code) / 8)
 #define RSM_REDUCTION_OP(code) ((code) % 8)
+
+/* In a signature, this operation stands for an average, or a sum with a scalar or an addend. */
+enum { RSM_SCALED_SUM = 7 };
 
 #define RSM_IS_MIN_OR_MAX(op) \
   ((int)(op) == RSM_PUBLIC(ROCSHMEM_MIN) || (int)(op) == RSM_PUBLIC(ROCSHMEM_MAX))

@@ -23,8 +23,9 @@ enum rsm_problem_kind {
   RSM_OVERLAP,        /* overlap: two addresses */
   RSM_BLOCKS_OVERLAP, /* overlap: the member whose block is received, and whose is sent */
   RSM_ARRAYS_OVERLAP,
-  RSM_COUNTS_DIFFER, /* counts */
-  RSM_OVER_CAPACITY, /* capacity */
+  RSM_COUNTS_DIFFER,           /* counts */
+  RSM_SIZES_OF_MESSAGE_DIFFER, /* counts */
+  RSM_OVER_CAPACITY,           /* capacity */
   RSM_MEMBER_REFUSED,
   RSM_NEEDS_GRIDS,
   RSM_BAD_BOX,       /* box */
@@ -43,6 +44,8 @@ enum rsm_problem_kind {
   RSM_AWAITS_MEMBER,  /* member */
   RSM_AWAITS_GRID,    /* value: its workgroups */
   RSM_AWAITS_FILE,    /* pe */
+  RSM_AWAITS_SEND,    /* pe */
+  RSM_AWAITS_RECEIVE, /* pe */
   RSM_AWAITS_LOCK,    /* lock */
   RSM_AWAITS_NETWORK, /* pe, or -1 for any */
 };

@@ -49,6 +49,9 @@ enum rsm_type {
   RSM_COMPLEX_F32,
   RSM_COMPLEX_F64,
   RSM_TYPE_COUNT,
+  /* Only a communicator reduces these, by way of floats; see comm/conversion_kernel.h. */
+  RSM_F8_E4M3 = RSM_TYPE_COUNT,
+  RSM_F8_E5M2,
   RSM_CHAR = CHAR_MIN < 0 ? RSM_I8 : RSM_U8,
 };
 
@@ -61,7 +64,7 @@ RSM_SHARED size_t rsm_type_bytes(int type) {
   case RSM_COMPLEX_F32: return 8;
   case RSM_LONG_DOUBLE:
   case RSM_COMPLEX_F64: return 16;
-  default: return (size_t)1 << (type / 2);
+  default: return (size_t)1 << (type > RSM_U64 ? 0 : type / 2);
   }
 }
 

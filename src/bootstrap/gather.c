@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/abort.h"
 #include "base/system.h"
 #include "bootstrap/init_wait.h"
 #include "bootstrap/links.h"
@@ -28,7 +29,7 @@ static uint32_t used_bytes(const char *record, size_t bytes) {
 }
 
 void rsm_links_report_loss(struct rsm_links *links, int pe) {
-  const struct answer answer = {links->lost = pe, 0};
+  const struct answer answer = {links->lost = rsm_is_aborted() ? links->pe : pe, 0};
   for (int other = 0; other < links->n_pes; ++other)
     if (links->sockets[other].fd >= 0)
       rsm_send(links->sockets[other].fd, &answer, sizeof answer, rsm_now_ms());

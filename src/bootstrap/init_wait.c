@@ -3,6 +3,7 @@
 
 #include <poll.h>
 
+#include "base/abort.h"
 #include "base/system.h"
 
 /* A ROCSHMEM_TIMEOUT that suits a program's waits can be shorter than a device takes to start. */
@@ -29,7 +30,9 @@ void rsm_init_wait_report(const struct rsm_init_wait *wait, enum rsm_log_level l
 }
 
 void rsm_init_wait_check(struct rsm_init_wait *wait) {
-  if (wait->signals_seen != rsm_status_signals()) {
+  if (rsm_is_aborted()) {
+    wait->deadline = 0;
+  } else if (wait->signals_seen != rsm_status_signals()) {
     wait->signals_seen = rsm_status_signals();
     rsm_init_wait_report(wait, RSM_STATUS);
   } else if (!wait->has_warned && rsm_now_ms() >= wait->warn_at) {

@@ -25,7 +25,7 @@ struct rsm_init_wait rsm_init_wait_begin(const struct rsm_config *config, int64_
 
 void rsm_init_wait_report(const struct rsm_init_wait *wait, enum rsm_log_level level);
 
-/* Prints a report if one is due. */
+/* Prints a report if one is due. After an abort (base/abort.h), it makes the deadline pass. */
 void rsm_init_wait_check(struct rsm_init_wait *wait);
 
 /* Returns when the socket has something to read, or at the deadline. */

@@ -5,7 +5,7 @@
 #include "bootstrap/socket.h"
 
 /* A magic number and version. Change it with the layout of anything that PEs send each other. */
-#define RSM_PROTOCOL UINT64_C(0x34306d6568737372)
+#define RSM_PROTOCOL UINT64_C(0x35306d6568737372)
 
 /* The first message on every connection. */
 struct rsm_hello {
@@ -16,6 +16,7 @@ struct rsm_hello {
   int32_t timeout_ms;      /* how long the sender will wait for the other PEs */
   int32_t is_retry;        /* The sender's last attempt was with the same id. */
   struct rsm_contact root; /* valid from rank 0 */
+  uint64_t group;          /* as in the id */
 };
 
 /* Connects and sends `hello`. Gives the socket, or -1 with errno set. */

@@ -10,6 +10,7 @@ enum { HEAD_BYTES = offsetof(struct rsm_notice, pes) };
 /* Most notices are sent without a body, so that thousands fit the socket buffer of a stopped PE. */
 static size_t body_bytes(const struct rsm_notice *notice) {
   return notice->kind == RSM_NOTICE_ARRIVAL_SET ? sizeof notice->pes
+         : notice->kind == RSM_NOTICE_FAILED    ? sizeof notice->failure
          : notice->kind == RSM_NOTICE_MOVE      ? sizeof notice->address
                                                 : 0;
 }
@@ -35,9 +36,12 @@ static void send_to_all(struct rsm_links *links, const struct rsm_notice *notice
       rsm_links_send(links, pe, notice);
 }
 
+void rsm_links_send_to_all(struct rsm_links *links, const struct rsm_notice *notice) {
+  send_to_all(links, notice, links->pe);
+}
+
 void rsm_links_announce(struct rsm_links *links, int kind, int value) {
-  send_to_all(links, &(struct rsm_notice){.kind = kind, .pe = links->pe, .value = value},
-              links->pe);
+  rsm_links_send_to_all(links, &(struct rsm_notice){.kind = kind, .pe = links->pe, .value = value});
 }
 
 /* The successor's side of RSM_NOTICE_TAKE_OVER. */

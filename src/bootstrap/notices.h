@@ -23,7 +23,7 @@
 /* The order matters: code tests for ranges of kinds. */
 enum rsm_notice_kind {
   /* These reach every PE. */
-  RSM_NOTICE_FAILED, /* `pe` has printed an error, and ends the job. */
+  RSM_NOTICE_FAILED, /* `pe` has met `failure`, whose rocshmem_failure_cause_t is `value`. */
   RSM_NOTICE_EXIT,   /* `pe` has called rocshmem_global_exit with the status `value`. */
   RSM_NOTICE_LOST,   /* The link to `pe` has closed, or `pe` is exiting with an error. */
   RSM_NOTICE_LEFT,   /* `pe` is leaving without an error, and without finalizing. */
@@ -48,11 +48,16 @@ struct rsm_notice {
   union {
     uint8_t pes[RSM_MAX_PES / 8]; /* a bit for each */
     union rsm_address address;
+    struct {
+      int32_t pe; /* as in rocshmem_failure_t */
+      char text[RSM_MAX_PES / 8 - sizeof(int32_t)];
+    } failure;
   };
 };
 
 /* These send to every linked PE, or to one. Any thread may call them, and they do not wait. */
 void rsm_links_announce(struct rsm_links *links, int kind, int value);
+void rsm_links_send_to_all(struct rsm_links *links, const struct rsm_notice *notice);
 void rsm_links_send(struct rsm_links *links, int pe, const struct rsm_notice *notice);
 
 /* Waits up to `milliseconds` for a notice. It also relays the notices that reach every PE, and

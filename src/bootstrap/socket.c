@@ -11,6 +11,7 @@
 #include <sys/random.h>
 #include <unistd.h>
 
+#include "base/abort.h"
 #include "base/ending.h"
 #include "base/system.h"
 
@@ -115,14 +116,17 @@ int rsm_close_keeping_errno(int socket) {
 }
 
 static bool await(int socket, short events, int64_t deadline) {
+  enum { TICK_MS = 100 };
   for (;;) {
-    int64_t left = deadline - rsm_now_ms();
+    const int64_t left = rsm_is_aborted() ? 0 : deadline - rsm_now_ms();
     struct pollfd watched = {.fd = socket, .events = events};
-    int ready = poll(&watched, 1, left > 0 ? (int)left : 0);
-    if (ready == 0)
-      errno = ETIMEDOUT;
-    if (ready >= 0 || errno != EINTR)
+    const int ready = poll(&watched, 1, left > TICK_MS ? TICK_MS : left > 0 ? (int)left : 0);
+    if (ready > 0 || (ready < 0 && errno != EINTR))
       return ready > 0;
+    if (ready == 0 && left <= TICK_MS) {
+      errno = ETIMEDOUT;
+      return false;
+    }
   }
 }
 

@@ -2,6 +2,7 @@
  * PEs to more than RSM_TREE_FANOUT others. */
 #include <unistd.h>
 
+#include "base/abort.h"
 #include "base/system.h"
 #include "bootstrap/init_wait.h"
 #include "bootstrap/links.h"
@@ -20,7 +21,8 @@ int rsm_links_connect_to_peer(const struct rsm_links *links, int pe,
 int rsm_links_accept_peer(const struct rsm_links *links, struct rsm_listener *listener, int *pe) {
   /* The root sends nothing now, unless it has lost a PE. */
   for (const int64_t deadline = rsm_now_ms() + RSM_PEER_SILENCE_MS;
-       rsm_now_ms() <= deadline && poll(&links->sockets[links->root], 1, 0) <= 0;) {
+       rsm_now_ms() <= deadline && !rsm_is_aborted() &&
+       poll(&links->sockets[links->root], 1, 0) <= 0;) {
     struct rsm_hello hello;
     const int socket = rsm_listener_take(listener, &hello);
     if (socket < 0) {

@@ -19,6 +19,7 @@ enum {
  * id can be tried again. */
 struct rendezvous {
   struct rsm_secret secret;
+  uint64_t group;
   int size, first_rank; /* from the attempt's first hello */
   int arrived;
   int *sockets;     /* by rank, and -1 until it arrives; null between attempts */
@@ -36,6 +37,8 @@ static struct {
   struct rsm_listener *listener; /* null while no thread serves */
   union rsm_address address;
   struct rendezvous *unused_ids; /* newest first */
+  unsigned meeting_point_holds;
+  struct rsm_secret meeting_point;
 } server = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
 /* A null `result` closes the socket without an answer. */
@@ -143,10 +146,32 @@ static void add_pe(struct rendezvous **entry, int socket, const struct rsm_hello
               &(struct rsm_rendezvous_result){.outcome = RSM_ALL_JOINED, .root = rendezvous->root});
 }
 
+/* Some clients make an id on every rank and use only one, so unused ids need a limit. */
+static void retire_oldest_past_limit(void) {
+  struct rendezvous **entry = &server.unused_ids;
+  for (int count = 0; *entry && count < MOST_UNUSED_IDS; ++count)
+    entry = &(*entry)->next;
+  if (*entry)
+    retire_id(entry, &(struct rsm_rendezvous_result){.outcome = RSM_UNKNOWN_ID});
+}
+
+/* Gives the new id's entry. */
+static struct rendezvous **add_id(struct rsm_secret secret, uint64_t group) {
+  struct rendezvous *rendezvous = rsm_allocate(1, sizeof *rendezvous);
+  *rendezvous = (struct rendezvous){.secret = secret, .group = group, .next = server.unused_ids};
+  server.unused_ids = rendezvous;
+  retire_oldest_past_limit();
+  return &server.unused_ids;
+}
+
 static void handle_hello(int socket, const struct rsm_hello *hello) {
   struct rendezvous **entry = &server.unused_ids;
-  while (*entry && !rsm_same_secret(&(*entry)->secret, &hello->secret))
+  while (*entry &&
+         !(rsm_same_secret(&(*entry)->secret, &hello->secret) && (*entry)->group == hello->group))
     entry = &(*entry)->next;
+  if (!*entry && server.meeting_point_holds > 0 &&
+      rsm_same_secret(&server.meeting_point, &hello->secret))
+    entry = add_id(hello->secret, hello->group);
   if (*entry && hello->size <= RSM_MAX_PES && hello->rank >= 0 && hello->rank < hello->size)
     add_pe(entry, socket, hello);
   else
@@ -180,7 +205,7 @@ static void *serve(void *listener) {
       }
       next_check = rsm_now_ms() + TICK_MS;
     }
-    open = server.unused_ids;
+    open = server.unused_ids || server.meeting_point_holds > 0;
     if (!open) {
       rsm_listener_close(listener);
       server.listener = NULL;
@@ -202,6 +227,7 @@ static void close_server_in_child(void) {
   if (server.listener)
     rsm_listener_close(server.listener);
   server.listener = NULL;
+  server.meeting_point_holds = 0;
   unlock_server();
 }
 
@@ -219,32 +245,47 @@ static rsm_status start_server(union rsm_address address, const char *call_name)
   return RSM_OK;
 }
 
-/* Some clients make an id on every rank and use only one, so unused ids need a limit. */
-static void retire_oldest_past_limit(void) {
-  struct rendezvous **entry = &server.unused_ids;
-  for (int count = 0; *entry && count < MOST_UNUSED_IDS; ++count)
-    entry = &(*entry)->next;
-  if (*entry)
-    retire_id(entry, &(struct rsm_rendezvous_result){.outcome = RSM_UNKNOWN_ID});
-}
-
-rsm_status rsm_unique_id_create(const struct rsm_config *config, struct rsm_unique_id *id,
-                                const char *call_name) {
+/* If this succeeds, the server runs and the caller has its lock. */
+static rsm_status enter_server(const struct rsm_config *config, const char *call_name) {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
   pthread_once(&once, watch_forks);
   union rsm_address address;
   RSM_TRY(rsm_choose_address(config, false, &address, call_name));
   lock_server();
-  rsm_status status = server.listener ? RSM_OK : start_server(address, call_name);
-  if (status == RSM_OK) {
-    struct rendezvous *rendezvous = rsm_allocate(1, sizeof *rendezvous);
-    *rendezvous = (struct rendezvous){.secret = rsm_new_secret(), .next = server.unused_ids};
-    server.unused_ids = rendezvous;
-    retire_oldest_past_limit();
-    *id = (struct rsm_unique_id){RSM_PROTOCOL, {server.address, rendezvous->secret}};
-  }
+  if (server.listener || start_server(address, call_name) == RSM_OK)
+    return RSM_OK;
   unlock_server();
-  return status;
+  return RSM_FAILED;
+}
+
+rsm_status rsm_unique_id_create(const struct rsm_config *config, struct rsm_unique_id *id,
+                                const char *call_name) {
+  RSM_TRY(enter_server(config, call_name));
+  *id = (struct rsm_unique_id){RSM_PROTOCOL, {server.address, rsm_new_secret()}, 0};
+  add_id(id->contact.secret, 0);
+  unlock_server();
+  return RSM_OK;
+}
+
+rsm_status rsm_hold_meeting_point(const struct rsm_config *config, struct rsm_unique_id *id,
+                                  const char *call_name) {
+  RSM_TRY(enter_server(config, call_name));
+  if (server.meeting_point_holds++ == 0)
+    server.meeting_point = rsm_new_secret();
+  *id = (struct rsm_unique_id){RSM_PROTOCOL, {server.address, server.meeting_point}, 0};
+  unlock_server();
+  return RSM_OK;
+}
+
+void rsm_drop_meeting_point(void) {
+  lock_server();
+  const bool is_last = --server.meeting_point_holds == 0;
+  for (struct rendezvous **entry = &server.unused_ids; is_last && *entry;)
+    if (rsm_same_secret(&(*entry)->secret, &server.meeting_point))
+      retire_id(entry, &(struct rsm_rendezvous_result){.outcome = RSM_UNKNOWN_ID});
+    else
+      entry = &(*entry)->next;
+  unlock_server();
 }
 
 static rsm_status explain_missing_pes(const struct rsm_rendezvous_result *result,
@@ -303,7 +344,8 @@ rsm_status rsm_unique_id_join(const struct rsm_config *config, const struct rsm_
                                   .size = size,
                                   .timeout_ms = (int32_t)config->bootstrap_timeout_ms.value,
                                   .is_retry = rsm_same_secret(&last_tried, &id->contact.secret),
-                                  .root = *root};
+                                  .root = *root,
+                                  .group = id->group};
   last_tried = id->contact.secret;
 
   int64_t deadline = rsm_now_ms() + hello.timeout_ms;

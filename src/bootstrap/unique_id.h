@@ -9,7 +9,10 @@
  *     | <================ links to the root (links.h) ========= |
  *
  * If two hellos conflict, a PE dies or time runs out, every PE gets the same failure as its result,
- * and the id can be tried again. An id that has started a job is retired. */
+ * and the id can be tried again. An id that has started a job is retired.
+ *
+ * A meeting point is an id that is never retired. Any set of processes that know it can start a job
+ * there, with a `group` number of their own, and need no message to agree on an id. */
 #pragma once
 
 #include "bootstrap/listener.h"
@@ -17,6 +20,7 @@
 struct rsm_unique_id {
   uint64_t protocol;
   struct rsm_contact contact;
+  uint64_t group; /* 0, except for a job at a meeting point */
 };
 
 enum rsm_outcome {
@@ -42,6 +46,11 @@ struct rsm_rendezvous_result {
 /* Makes an id. A process's ids share one thread and one port, which last while any is unused. */
 rsm_status rsm_unique_id_create(const struct rsm_config *config, struct rsm_unique_id *id,
                                 const char *call_name);
+
+/* A process has one meeting point, which lasts until each hold on it has been dropped. */
+rsm_status rsm_hold_meeting_point(const struct rsm_config *config, struct rsm_unique_id *id,
+                                  const char *call_name);
+void rsm_drop_meeting_point(void);
 
 /* Waits for all PEs, and broadcasts `root` from rank 0. */
 rsm_status rsm_unique_id_join(const struct rsm_config *config, const struct rsm_unique_id *id,

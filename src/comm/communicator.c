@@ -1,176 +1,24 @@
-/* The steps that start and end a world, in their order. */
+/* Opens, splits, cancels and frees communicators. */
 #include "comm/communicator.h"
 
-#include <assert.h>
-#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/system.h"
 #include "bootstrap/rendezvous.h"
-#include "comm/exit.h"
-#include "comm/symmetric_regions.h"
-#include "comm/transports.h"
-#include "diag/watchdog.h"
-#include "ipc/ipc.h"
+#include "comm/conversion_kernel.h"
+#include "comm/messages.h"
+#include "team/stream_order.h"
+#include "world/failure.h"
 #include "world/peers.h"
 
-static_assert(sizeof(struct rsm_unique_id) <= RSM_ID_BYTES, "the id must fit");
-
-rsm_status rsm_make_id(char id[RSM_ID_BYTES], const char *call_name) {
-  struct rsm_config config;
-  struct rsm_unique_id unique_id;
-  RSM_TRY(rsm_config_read(&config, call_name));
-  RSM_TRY(rsm_unique_id_create(&config, &unique_id, call_name));
-  memset(id, 0, RSM_ID_BYTES);
-  memcpy(id, &unique_id, sizeof unique_id);
-  return RSM_OK;
-}
-
-/* An exchange among all PEs that works before the world team exists. */
-static bool all_fine(const struct rsm_call *call, int operation, bool fine) {
-  const struct rsm_team everyone = {.pes = {call->world->pe, call->world->n_pes, 0, 1},
-                                    .slot = RSM_WORLD_SLOT};
-  return rsm_all_fine(call, &everyone, (struct rsm_control_message){.operation = operation}, fine);
-}
-
-/* Every PE unmaps its peers' memory before any PE frees its own. */
-static void disconnect(const struct rsm_call *call) {
-  struct rsm_world *world = call->world;
-  if (!rsm_is_exiting()) {
-    rsm_drop_regions(world);
-    rsm_undo_mapping(world, &world->memory_mapping);
-  }
-  rsm_watchdog_expect_departures(world);
-  all_fine(call, RSM_OP_FINALIZE, true);
-}
-
-static rsm_status map_peers(const struct rsm_call *call) {
-  struct rsm_world *world = call->world;
-  if (!world->network)
-    rsm_ipc_warn_of_unsafe_atomics(call);
-  world->control_mapping =
-      rsm_ipc_map_files(call, world->control_file, rsm_control_bytes(world), world->control_areas);
-  rsm_mark_unmapped_copies(world, world->control_areas, RSM_CONTROL_REGION);
-  if (world->memory_mapping.undo) /* Device memory has been mapped already. */
+rsm_status rsm_check_rank(int rank, int size, const char *call_name) {
+  if (size >= 1 && size <= RSM_MAX_PES && rank >= 0 && rank < size)
     return RSM_OK;
-  /* No PE may send its heap's file while a peer still expects the files of the control areas. */
-  all_fine(call, RSM_OP_INIT, true);
-  struct rsm_shared_memory *all = rsm_allocate((size_t)world->n_pes, sizeof *all);
-  for (int pe = 0; pe < world->n_pes; ++pe)
-    all[pe] = world->peers[pe].memory;
-  const rsm_status status = rsm_ipc_map_memory(call, all, world->memories, &world->memory_mapping);
-  free(all);
-  return status;
-}
-
-static rsm_status prepare_calls(const struct rsm_call *call) {
-  RSM_TRY(map_peers(call));
-  RSM_TRY(rsm_rma_open(call));
-  RSM_TRY(rsm_load_collectives(call));
-  rsm_resources_publish(call);
-  rsm_teams_open(call);
-  return RSM_OK;
-}
-
-static rsm_status connect_all(const struct rsm_call *call) {
-  struct rsm_world *world = call->world;
-  RSM_TRY(rsm_ipc_map_device_heaps(call, &world->memory_mapping));
-  RSM_TRY(rsm_check_nodes(world, call->name));
-  rsm_warn_of_idle_devices(world, call->name);
-  rsm_watchdog_prepare(world);
-  RSM_TRY(rsm_choose_backend(call));
-  rsm_tree_close(&world->links);
-  RSM_TRY(rsm_watchdog_start(world, call->name));
-  const rsm_status status = prepare_calls(call);
-  if (all_fine(call, RSM_OP_INIT, status == RSM_OK))
-    return RSM_OK;
-  disconnect(call);
-  RSM_TRY(status);
-  return RSM_REFUSE(call->name, "another PE could not start; its message says why.");
-}
-
-/* Frees whatever has been created so far. */
-static void destroy(struct rsm_world *world) {
-  rsm_leave_network(world);
-  rsm_watchdog_stop(world);
-  if (rsm_is_exiting()) /* The GPU's runtime may be gone, and the rest goes with the process. */
-    return;
-  rsm_remove_open_world(world);
-  rsm_close_network(world);
-  rsm_links_close(&world->links);
-  rsm_teams_close(world->teams);
-  rsm_rma_close(world->rma);
-  rsm_drop_regions(world);
-  rsm_undo_mapping(world, &world->memory_mapping);
-  rsm_undo_mapping(world, &world->control_mapping);
-  rsm_resources_close(world);
-  free(world->registrations);
-  free((void *)world->control_areas);
-  free((void *)world->memories);
-  free(world->leaders);
-  free(world->peers);
-  free(world->collectives);
-  free(world->teams);
-  free(world->rma);
-  free(world->allocator);
-  free(world);
-}
-
-rsm_status rsm_world_open(struct rsm_world **opened, const struct rsm_rendezvous *rendezvous,
-                          const struct rsm_config *config, const char *call_name) {
-  struct rsm_world *world = rsm_allocate(1, sizeof *world);
-  *world = (struct rsm_world){.control_file = -1,
-                              .pe = rendezvous->pe,
-                              .n_pes = rendezvous->n_pes,
-                              .config = *config,
-                              .file_socket = -1,
-                              .registrations_lock = PTHREAD_MUTEX_INITIALIZER};
-  if (rsm_links_open(&world->links, rendezvous, config, call_name) != RSM_OK) {
-    free(world);
-    return RSM_FAILED;
-  }
-  world->allocator = rsm_allocate(1, sizeof *world->allocator);
-  world->rma = rsm_allocate(1, sizeof *world->rma);
-  world->teams = rsm_allocate(1, sizeof *world->teams);
-  world->collectives = rsm_allocate(1, sizeof *world->collectives);
-  world->peers = rsm_allocate((size_t)world->n_pes, sizeof *world->peers);
-  world->leaders = rsm_allocate((size_t)world->n_pes, sizeof *world->leaders);
-  world->memories = (char **)rsm_allocate((size_t)world->n_pes, sizeof *world->memories);
-  world->control_areas = (char **)rsm_allocate((size_t)world->n_pes, sizeof *world->control_areas);
-  world->registrations = rsm_allocate(rsm_registration_slots(world), sizeof *world->registrations);
-  const struct rsm_call call = {.world = world, .name = call_name};
-  if (rsm_exchange_peer_records(world, rsm_resources_open(&call), call_name) == RSM_OK &&
-      connect_all(&call) == RSM_OK) {
-    rsm_add_open_world(world);
-    *opened = world;
-    return RSM_OK;
-  }
-  destroy(world);
-  (void)hipGetLastError(); /* It has been reported, and must not fail the program's next check. */
-  return RSM_FAILED;
-}
-
-void rsm_world_close(struct rsm_world *world, const char *call_name) {
-  const struct rsm_call call = {.world = world, .name = call_name, .only_releases = true};
-  if (rsm_has_left(world))
-    return;
-  all_fine(&call, RSM_OP_FINALIZE, true);
-  if (world->network) {
-    struct rsm_traffic sent = world->network->count(&call);
-    rsm_log(RSM_INFO, call_name, "back end %s carried %" PRIu64 " commands and %" PRIu64 " bytes.",
-            rsm_backend_name(world->backend), sent.commands, sent.bytes);
-  }
-  disconnect(&call);
-  destroy(world);
-}
-
-void rsm_world_leave(struct rsm_world *world) {
-  if (world->is_inherited)
-    return;
-  rsm_leave_job(world, 0);
-  destroy(world);
+  return RSM_REFUSE(
+      call_name,
+      "rank %d of %d is not valid: a communicator has 1 to %d ranks, which count from 0.", rank,
+      size, RSM_MAX_PES);
 }
 
 static void override_setting(struct rsm_setting *setting, int64_t value) {
@@ -178,33 +26,114 @@ static void override_setting(struct rsm_setting *setting, int64_t value) {
   snprintf(setting->text, sizeof setting->text, "%lld", (long long)value);
 }
 
-rsm_status rsm_private_world_open(struct rsm_world **opened, const char id[RSM_ID_BYTES], int rank,
-                                  int size, struct rsm_world_needs needs, const char *call_name) {
-  if (size < 1 || size > RSM_MAX_PES || rank < 0 || rank >= size)
-    return RSM_REFUSE(
-        call_name,
-        "rank %d of %d is not valid: a communicator has 1 to %d ranks, which count from 0.", rank,
-        size, RSM_MAX_PES);
+static rsm_status configure(const struct rsm_comm *comm, struct rsm_config *config,
+                            const char *call_name) {
+  const struct rsm_comm_options *options = &comm->options;
+  RSM_TRY(rsm_config_read(config, call_name));
+  override_setting(&config->heap_size,
+                   (int64_t)(options->heap_bytes ? options->heap_bytes
+                                                 : comm->mailboxes.bytes + RSM_STAGING_BYTES));
+  if (options->scratch_bytes >= 0) {
+    override_setting(&config->team_scratch, options->scratch_bytes);
+    config->team_scratch.variable = options->scratch_variable;
+  }
+  if (options->most_workgroups > 0)
+    override_setting(&config->collective_cus, options->most_workgroups);
+  override_setting(&config->max_teams, 0);
+  override_setting(&config->max_regions, options->regions);
+  /* A private world is not inspected: its heap has no allocations, and its calls are not the
+   * program's. */
+  override_setting(&config->check, 0);
+  override_setting(&config->stats, 0);
+  return RSM_OK;
+}
+
+/* The world has loaded kernels from the same file, so these cannot fail alone. */
+static void load_kernels(const struct rsm_world *world) {
+  unsigned unused = 0; /* A conversion never waits, and so needs no reservation. */
+  (void)rsm_load_kernel(world, rsm_conversion_kernel(), RSM_STREAM_THREADS, &unused);
+  (void)rsm_load_kernel(world, rsm_message_kernel(), RSM_MULTINODE_THREADS,
+                        &world->collectives->most_workgroups);
+}
+
+static void drop_meeting_point(const struct rsm_comm *comm) {
+  if (comm->options.can_split)
+    rsm_drop_meeting_point();
+}
+
+static rsm_status open_with_id(struct rsm_comm *comm, const struct rsm_unique_id *id, int rank,
+                               int size, struct rsm_comm_options options, const char *call_name) {
+  *comm = (struct rsm_comm){NULL, options, rsm_plan_mailboxes(size), PTHREAD_MUTEX_INITIALIZER};
   /* Messages name the process by its PE in the default world, or else by its first communicator. */
   if (!rsm_log_has_pe())
     rsm_log_set_pe(rank, size);
   struct rsm_config config;
-  RSM_TRY(rsm_config_read(&config, call_name));
-  override_setting(&config.heap_size, (int64_t)needs.heap_bytes);
-  override_setting(&config.team_scratch, (int64_t)needs.scratch_bytes);
-  config.team_scratch.variable = needs.scratch_variable;
-  override_setting(&config.max_teams, 0);
-  override_setting(&config.max_regions, needs.regions);
-  /* A private world is not inspected: its API lays out the heap itself, and its calls are not the
-   * program's. */
-  override_setting(&config.check, 0);
-  override_setting(&config.stats, 0);
+  struct rsm_world_options world_options = {.is_recoverable = options.is_recoverable};
+  RSM_TRY(configure(comm, &config, call_name));
+  if (options.can_split)
+    RSM_TRY(rsm_hold_meeting_point(&config, &world_options.meeting_point, call_name));
+  const struct rsm_rendezvous rendezvous = rsm_rendezvous_by_id(id, rank, size);
+  rsm_take_status_signal();
+  const rsm_status status =
+      rsm_world_open(&comm->world, &rendezvous, &config, world_options, call_name);
+  rsm_return_status_signal();
+  if (status != RSM_OK)
+    drop_meeting_point(comm);
+  else if (options.heap_bytes == 0)
+    load_kernels(comm->world);
+  return status;
+}
 
+rsm_status rsm_comm_open(struct rsm_comm *comm, const char id[RSM_ID_BYTES], int rank, int size,
+                         struct rsm_comm_options options, const char *call_name) {
+  RSM_TRY(rsm_check_rank(rank, size, call_name));
   struct rsm_unique_id unique_id;
   memcpy(&unique_id, id, sizeof unique_id);
-  const struct rsm_rendezvous rendezvous = rsm_rendezvous_by_id(&unique_id, rank, size);
-  rsm_take_status_signal();
-  const rsm_status status = rsm_world_open(opened, &rendezvous, &config, call_name);
-  rsm_return_status_signal();
+  return open_with_id(comm, &unique_id, rank, size, options, call_name);
+}
+
+rsm_status rsm_comm_open_part(struct rsm_comm *comm, const struct rsm_comm *parent,
+                              const struct rsm_members *members, struct rsm_comm_options options,
+                              const char *call_name) {
+  const struct rsm_unique_id id = rsm_id_of_members(parent->world, members->ranks, members->count);
+  const struct rsm_device_scope scope = rsm_device_enter(parent->world);
+  const rsm_status status =
+      open_with_id(comm, &id, members->own, members->count, options, call_name);
+  rsm_device_leave(parent->world, scope);
   return status;
+}
+
+rsm_status rsm_comm_split(struct rsm_comm *comm, const struct rsm_comm *parent, int color, int key,
+                          struct rsm_comm_options options, const char *call_name) {
+  const struct rsm_call call = rsm_comm_call(parent, call_name);
+  struct rsm_members members;
+  comm->world = NULL;
+  RSM_TRY(rsm_members_by_color(&call, color, key, &members));
+  const rsm_status status =
+      members.count == 0 ? RSM_OK : rsm_comm_open_part(comm, parent, &members, options, call_name);
+  free(members.ranks);
+  return status;
+}
+
+bool rsm_comm_is_idle(const struct rsm_comm *comm, const char *call_name) {
+  const struct rsm_call call = rsm_releasing(rsm_comm_call(comm, call_name));
+  return rsm_order_is_idle(&call, rsm_world_team(comm->world)->order) &&
+         !rsm_has_failed(comm->world);
+}
+
+void rsm_comm_cancel(const struct rsm_comm *comm, const char *call_name) {
+  rsm_raise_failure(comm->world, ROCSHMEM_FAILURE_ABORTED, call_name,
+                    "PE %d has stopped the communicator's calls.", comm->world->pe);
+}
+
+void rsm_comm_close(struct rsm_comm *comm, const char *call_name) {
+  rsm_world_close(comm->world, call_name);
+  drop_meeting_point(comm);
+}
+
+void rsm_comm_leave(struct rsm_comm *comm) {
+  if (comm->world->is_inherited)
+    return;
+  rsm_world_leave(comm->world);
+  drop_meeting_point(comm);
 }

@@ -22,9 +22,9 @@ void rsm_leave_job(struct rsm_world *world, int status) {
   if (status == 0)
     rsm_leave_network(world);
   rsm_watchdog_stop(world);
-  if (status == 0) {
+  if (status == 0 && !rsm_has_failed(world))
     rsm_links_leave(&world->links);
-  } else {
+  if (status != 0) {
     rsm_links_announce(&world->links, RSM_NOTICE_LOST, status);
     rsm_stop_waiting_kernels(world);
   }

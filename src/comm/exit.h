@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "comm/communicator.h"
+#include "comm/worlds.h"
 
 /* Tells the other PEs, and stops this PE's threads. A `status` other than 0 ends the whole job. A
  * second call does nothing. */

@@ -55,12 +55,13 @@ size_t rsm_flat_page_bytes(const struct rsm_call *call, const struct rsm_team *t
 /* Collective. Gives the highest fault that any member has met. */
 static enum rsm_flat_fault agree(const struct rsm_call *call, const struct rsm_team *team,
                                  hipError_t error) {
-  return (enum rsm_flat_fault)rsm_highest(
+  const int64_t highest = rsm_highest(
       call, team, message,
       error == hipSuccess                                               ? RSM_FLAT_NO_FAULT
       : error == hipErrorOutOfMemory                                    ? RSM_FLAT_NO_MEMORY
       : error == hipErrorNotSupported || error == hipErrorInvalidDevice ? RSM_FLAT_UNSUPPORTED
                                                                         : RSM_FLAT_OTHER_FAULT);
+  return rsm_has_failed(call->world) ? RSM_FLAT_OTHER_FAULT : (enum rsm_flat_fault)highest;
 }
 
 /* Collective. Opens the sockets through which the members pass files. It sets `error` on a member

@@ -2,7 +2,7 @@
  * members. Its base may differ between them. */
 #pragma once
 
-#include "comm/communicator.h"
+#include "comm/worlds.h"
 
 /* Why a range could not be opened. A public call chooses its error code by this. */
 enum rsm_flat_fault {

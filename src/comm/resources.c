@@ -1,5 +1,5 @@
 /* What one PE holds for a world: its stream, heap and control area, and its kernels' tables. */
-#include "comm/communicator.h"
+#include "comm/worlds.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -31,7 +31,8 @@ static rsm_status expose(const struct rsm_call *call, size_t number,
   }
   struct rsm_region_key *keys =
       rsm_gather_records(call, rsm_world_team(call->world), opening, &own, sizeof own);
-  network->learn(call, number, keys);
+  if (!rsm_has_failed(call->world))
+    network->learn(call, number, keys);
   free(keys);
   return RSM_OK;
 }

@@ -3,7 +3,7 @@
  * PEs, because they open and close regions in the same order. */
 #pragma once
 
-#include "comm/communicator.h"
+#include "comm/worlds.h"
 
 /* Makes a region of memory from rsm_shared_create, which must be of one kind on all PEs. Its size
  * may differ between them. The caller releases the memory after rsm_close_region. */

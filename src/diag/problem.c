@@ -14,8 +14,9 @@ const char *rsm_operation_name(int operation) {
 }
 
 static struct rsm_text elements_text(struct rsm_collective_descriptor descriptor) {
-  static const char *const reals[] = {"halves",       "bfloat16s",      "floats",         "doubles",
-                                      "long doubles", "complex floats", "complex doubles"};
+  static const char *const reals[] = {"halves",          "bfloat16s",    "floats",
+                                      "doubles",         "long doubles", "complex floats",
+                                      "complex doubles", "E4M3 floats",  "E5M2 floats"};
   int type = RSM_REDUCTION_TYPE(descriptor.reduction);
   int op = RSM_REDUCTION_OP(descriptor.reduction);
   /* Only min and max depend on the sign. Other reductions do not record it in their descriptor. */
@@ -36,9 +37,10 @@ static struct rsm_text elements_text(struct rsm_collective_descriptor descriptor
 
 struct rsm_text rsm_signature_text(struct rsm_collective_descriptor descriptor, int64_t count) {
   static const char *const ops[8] = {
-      [ROCSHMEM_SUM] = " (sum)",   [ROCSHMEM_MAX] = " (max)", [ROCSHMEM_MIN] = " (min)",
-      [ROCSHMEM_PROD] = " (prod)", [ROCSHMEM_AND] = " (and)", [ROCSHMEM_OR] = " (or)",
-      [ROCSHMEM_XOR] = " (xor)"};
+      [ROCSHMEM_SUM] = " (sum)", [ROCSHMEM_MAX] = " (max)",
+      [ROCSHMEM_MIN] = " (min)", [ROCSHMEM_PROD] = " (prod)",
+      [ROCSHMEM_AND] = " (and)", [ROCSHMEM_OR] = " (or)",
+      [ROCSHMEM_XOR] = " (xor)", [RSM_SCALED_SUM] = " (average or scaled sum)"};
   static const char *const forms[] = {"", "wave's ", "thread's ", "tile "};
   if (descriptor.operation == RSM_OP_BARRIER)
     return rsm_format("barrier");
@@ -48,7 +50,8 @@ struct rsm_text rsm_signature_text(struct rsm_collective_descriptor descriptor, 
   if (descriptor.operation != RSM_OP_ALLTOALLV)
     rsm_append(&result, "%lld ", (long long)count);
   rsm_append(&result, "%s", elements_text(descriptor).text);
-  if (descriptor.operation == RSM_OP_BROADCAST || descriptor.operation == RSM_OP_REDUCE)
+  if (descriptor.operation == RSM_OP_BROADCAST || descriptor.operation == RSM_OP_REDUCE ||
+      descriptor.operation == RSM_OP_GATHER || descriptor.operation == RSM_OP_SCATTER)
     rsm_append(&result, " with root %d", descriptor.root);
   else if (descriptor.root != 0)
     rsm_append(&result, " with RMSNorm over rows of %d", descriptor.root * RSM_ROW_UNIT_BYTES / 2);
@@ -207,6 +210,11 @@ struct rsm_text rsm_problem_text(const struct rsm_world *world, struct rsm_probl
     return rsm_format(
         "this PE sends %ld bytes to member %ld, which expects %ld. Make the two counts equal.",
         problem.counts.sent, problem.counts.member, problem.counts.expected);
+  case RSM_SIZES_OF_MESSAGE_DIFFER:
+    return rsm_format(
+        "PE %ld sends %ld bytes, but this PE receives %ld. Give a send and its receive "
+        "the same size, and make a pair's calls in the same order.",
+        problem.counts.member, problem.counts.sent, problem.counts.expected);
   case RSM_OVER_CAPACITY:
     return rsm_format("the members send %ld bytes to this PE, but its capacity is %ld, so nothing "
                       "was moved. Give a larger dest, or send less.",
@@ -265,6 +273,8 @@ struct rsm_text rsm_problem_text(const struct rsm_world *world, struct rsm_probl
                       "the call",
                       problem.value);
   case RSM_AWAITS_FILE: return rsm_format("PE %ld to exchange shared memory", problem.pe);
+  case RSM_AWAITS_SEND: return rsm_format("PE %ld to make the matching send", problem.pe);
+  case RSM_AWAITS_RECEIVE: return rsm_format("PE %ld to make the matching receive", problem.pe);
   case RSM_AWAITS_NETWORK:
     return problem.pe < 0 ? rsm_format("the network to complete earlier operations")
                           : rsm_format("an answer over the network from PE %ld on %s", problem.pe,

@@ -170,6 +170,8 @@ static bool needs_departed_pe(struct rsm_world *world, struct rsm_problem awaite
            (has_departed_member(world, awaited_team(awaited)) && !rsm_may_be_paused(world, pe));
   case RSM_AWAITS_NETWORK:
     return world->liveness.network_awaits_departed_pe || (pe >= 0 && rsm_has_departed(world, pe));
+  case RSM_AWAITS_SEND:
+  case RSM_AWAITS_RECEIVE:
   case RSM_AWAITS_FILE: return rsm_has_departed(world, pe);
   default: return false;
   }

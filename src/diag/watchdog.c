@@ -47,13 +47,14 @@ static void print_kernel_problems(struct rsm_world *world) {
   while (*printed < RSM_REFUSAL_REPORTS &&
          __atomic_load_n(&reports->refusals[*printed].ready, __ATOMIC_ACQUIRE)) {
     print_problem(world, RSM_ERROR, &reports->refusals[*printed]);
+    rsm_forget_errors(); /* A refusal is no part of a later failure's message. */
     if (++*printed == RSM_REFUSAL_REPORTS)
       rsm_log(RSM_WARNING, "watchdog",
               "further refused calls in kernels return their status without a message.");
   }
-  if (__atomic_load_n(&reports->failure.ready, __ATOMIC_ACQUIRE)) {
+  if (!rsm_has_failed(world) && __atomic_load_n(&reports->failure.ready, __ATOMIC_ACQUIRE)) {
     print_problem(world, RSM_FATAL, &reports->failure);
-    rsm_fail_world(world, RSM_OWN_FAILURE, EXIT_FAILURE);
+    rsm_fail_job(world, ROCSHMEM_FAILURE_MISUSE, world->pe, true);
   }
 }
 
@@ -68,15 +69,19 @@ static void finish_hang_query(struct rsm_world *world) {
   rsm_hang_query_finish(world, &watchdog->query);
 }
 
+static const char *consequence(const struct rsm_world *world) {
+  return world->is_recoverable ? "" : " Ending the job.";
+}
+
 static void print_departures(const struct rsm_world *world, const char *waiter) {
   uint8_t remaining[RSM_MAX_PES / 8] = {0};
   for (int pe = 0; pe < world->n_pes; ++pe)
     if (!rsm_has_departed(world, pe))
       rsm_add_pe(remaining, pe);
-  rsm_log(RSM_FATAL, "watchdog",
-          "%s exited without finishing rocshmem_finalize, and %s PE is still waiting. "
-          "Ending the job.",
-          rsm_missing_pes(world->n_pes, remaining).text, waiter);
+  rsm_log(RSM_FATAL, "watchdog", "%s %s, and %s PE is still waiting.%s",
+          rsm_missing_pes(world->n_pes, remaining).text,
+          world->is_recoverable ? "left early" : "exited without finishing rocshmem_finalize",
+          waiter, consequence(world));
 }
 
 static void time_out(struct rsm_world *world) {
@@ -151,16 +156,38 @@ static void note_departure(struct rsm_world *world, int pe) {
 }
 
 static void end_for_peer(struct rsm_world *world, const struct rsm_notice *notice) {
+  if (!world->is_recoverable && !rsm_claim_ending())
+    return;
   finish_hang_query(world);
+  if (notice->kind == RSM_NOTICE_EXIT)
+    rsm_end_process(world, notice->value);
+  if (rsm_has_failed(world))
+    return;
   if (notice->kind == RSM_NOTICE_LOST)
     rsm_log(RSM_FATAL, "watchdog",
             "PE %d on %s has died: it crashed, was killed, exited with an error, or can no "
-            "longer be reached. Ending the job.",
-            notice->pe, world->peers[notice->pe].node.name);
-  else if (notice->kind == RSM_NOTICE_FAILED && !world->watchdog->end_at)
+            "longer be reached.%s",
+            notice->pe, world->peers[notice->pe].node.name, consequence(world));
+  else if (world->is_recoverable && !world->watchdog->end_at)
+    rsm_log(RSM_FATAL, "watchdog", "PE %d reports: %.*s", notice->pe,
+            (int)sizeof notice->failure.text, notice->failure.text);
+  else if (!world->watchdog->end_at)
     rsm_log(RSM_FATAL, "watchdog", "PE %d has ended the job; its message says why.", notice->pe);
-  rsm_fail_world(world, RSM_ENDED_BY_PEER,
-                 notice->kind == RSM_NOTICE_EXIT ? notice->value : EXIT_FAILURE);
+  if (notice->kind == RSM_NOTICE_LOST)
+    rsm_fail_job(world, ROCSHMEM_FAILURE_LOST_PE, notice->pe, false);
+  else
+    rsm_fail_job(world, (rocshmem_failure_cause_t)notice->value, notice->failure.pe, false);
+}
+
+/* Fails the job once the PEs have listed their waits. */
+static void end_after_query(struct rsm_world *world) {
+  int departed = 0;
+  while (departed < world->n_pes && !rsm_has_departed(world, departed))
+    ++departed;
+  if (departed < world->n_pes)
+    rsm_fail_job(world, ROCSHMEM_FAILURE_LOST_PE, departed, true);
+  else
+    rsm_fail_job(world, ROCSHMEM_FAILURE_TIMEOUT, world->pe, true);
 }
 
 /* With no launcher each PE has a log of its own, so each must name the PEs that have left. */
@@ -170,6 +197,8 @@ static void receive_query_notice(struct rsm_world *world, const struct rsm_notic
   rsm_hang_query_receive(world, &watchdog->query, notice);
   if (!was_ending && is_ending(watchdog) && watchdog->any_pe_left)
     print_departures(world, "another");
+  else if (!was_ending && is_ending(watchdog) && world->is_recoverable)
+    rsm_log(RSM_FATAL, "watchdog", "a wait has timed out on another PE.");
 }
 
 static void handle_notice(struct rsm_world *world, const struct rsm_notice *notice) {
@@ -178,10 +207,10 @@ static void handle_notice(struct rsm_world *world, const struct rsm_notice *noti
     note_departure(world, notice->pe);
   else if (notice->kind >= RSM_NOTICE_PING)
     rsm_liveness_receive(world, notice, rsm_is_stuck(&world->watchdog->history));
-  else if (notice->kind > RSM_NOTICE_LOST && !world->watchdog->end_at)
-    receive_query_notice(world, notice);
-  else if (notice->kind <= RSM_NOTICE_LOST && rsm_claim_ending())
+  else if (notice->kind <= RSM_NOTICE_LOST)
     end_for_peer(world, notice);
+  else if (!world->watchdog->end_at && !rsm_has_failed(world))
+    receive_query_notice(world, notice);
 }
 
 /* Reports a kernel on the CPU executor some of whose lanes never get to run. The report comes
@@ -210,6 +239,8 @@ static void *watch(void *data) {
     print_kernel_problems(world);
     if (noticed)
       handle_notice(world, &notice);
+    if (rsm_has_failed(world)) /* A root must still relay the other PEs' notices. */
+      continue;
 
     int64_t now = rsm_now_ms();
     /* The clock is never 0, which to a wait means that it has not read the clock yet. */
@@ -226,13 +257,13 @@ static void *watch(void *data) {
     if (rsm_hang_query_advance(world, &watchdog->query))
       finish_hang_query(world);
     if (watchdog->end_at && now >= watchdog->end_at)
-      rsm_fail_world(world, RSM_OWN_FAILURE, EXIT_FAILURE);
+      end_after_query(world);
   }
   world->liveness.can_ping = false;
   print_kernel_problems(world);
   finish_hang_query(world);
   if (watchdog->end_at)
-    rsm_fail_world(world, RSM_OWN_FAILURE, EXIT_FAILURE);
+    end_after_query(world);
   return NULL;
 }
 

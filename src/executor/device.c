@@ -21,12 +21,17 @@ enum {
 int warpSize = 64;
 uint64_t rocshmem_cpu_shuffle_seed;
 bool rocshmem_cpu_checks;
+bool rsm_cpu_holds_stopped_kernels;
 static bool is_configured;
 static char message_prefix[40];
 
 void rsm_executor_set_pe(int pe, int n_pes, bool checks) {
   snprintf(message_prefix, sizeof message_prefix, "PE %d of %d: ", pe, n_pes);
   rocshmem_cpu_checks = checks;
+}
+
+void rsm_executor_hold_stopped_kernels(void) {
+  __atomic_store_n(&rsm_cpu_holds_stopped_kernels, true, __ATOMIC_RELAXED);
 }
 
 void rsm_cpu_give_up(const char *problem) { rocshmem_cpu_fail("the CPU executor", problem); }

@@ -9,6 +9,9 @@
 extern "C" {
 #endif
 
+/* See rsm_executor_hold_stopped_kernels. */
+extern bool rsm_cpu_holds_stopped_kernels;
+
 enum {
   RSM_CPU_STACK_BYTES = 256 << 10,
   RSM_CPU_REGISTERS_PER_THREAD = 32, /* as reported */

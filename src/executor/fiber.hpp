@@ -8,6 +8,7 @@
 #include <cstdint>
 
 #include "executor/executor.h"
+#include "executor/sanitizer.h"
 
 extern "C" {
 __attribute__((weak, visibility("default"))) void
@@ -89,6 +90,12 @@ public:
   }
 
   void give_back(Fiber &fiber) { idle_[idle_count_++] = &fiber; }
+
+  // Drops every fiber, even in the middle of a call. None of them may be running.
+  void drop_all() {
+    rsm_cpu_limit_accesses(stacks_ + kStackBytes, made_ * kStackBytes, made_ * kStackBytes);
+    made_ = idle_count_ = 0;
+  }
 
 private:
   // One spare stack lies lowest, so that the first fiber's overrun is caught like any other's.

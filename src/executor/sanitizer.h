@@ -4,8 +4,14 @@
 #include <stddef.h>
 
 #pragma GCC visibility push(default)
+#ifdef __cplusplus
+extern "C" {
+#endif
 __attribute__((weak)) void __asan_poison_memory_region(const volatile void *start, size_t bytes);
 __attribute__((weak)) void __asan_unpoison_memory_region(const volatile void *start, size_t bytes);
+#ifdef __cplusplus
+}
+#endif
 #pragma GCC visibility pop
 
 /* Of `room` bytes at `start`, only the first `bytes` may then be accessed. */

@@ -69,6 +69,8 @@ public:
           ready_.add(lane);
         }
     switch_from(thread_fiber_);
+    if (live_ > 0)
+      drop_lanes();
     if (rocshmem_cpu_shuffle_seed != 0)
       await_delayed_transfers();
   }
@@ -127,7 +129,24 @@ public:
     switch_from(*running().fiber);
   }
 
+  [[noreturn]] void stop() {
+    running().fiber->switch_to(thread_fiber_);
+    __builtin_unreachable();
+  }
+
 private:
+  // Forgets the lanes of a workgroup that has been stopped.
+  void drop_lanes() {
+    for (unsigned lane = 0; lane < size_; ++lane)
+      if (lanes_[lane].has_gets_to_stack)
+        forget_gets_to_stack(lanes_[lane]);
+    ready_ = {};
+    at_barrier_ = 0;
+    votes_ = 0;
+    start_round();
+    fibers_.drop_all();
+  }
+
   Wave &wave() { return waves_[current_ / width_]; }
   Lane &wave_lane(unsigned index) { return lanes_[current_ - current_ % width_ + index]; }
   [[nodiscard]] uint64_t bit() const { return uint64_t{1} << current_ % width_; }
@@ -292,7 +311,7 @@ private:
   ReadyLanes ready_;
   Wave waves_[kMaxLanes / 32] = {};
   Lane lanes_[kMaxLanes] = {};
-  Fiber thread_fiber_; // the OS thread's own stack, which resumes when all lanes have ended
+  Fiber thread_fiber_; // the OS thread's own stack, which resumes when the workgroup ends
   FiberPool fibers_;
 };
 
@@ -341,6 +360,13 @@ void rocshmem_cpu_pause(unsigned tries) {
   const InExecutor inside;
   if (rocshmem_cpu_workgroup != nullptr)
     this_workgroup().yield(tries);
+}
+
+void rocshmem_cpu_stop() {
+  const InExecutor inside;
+  while (__atomic_load_n(&rsm_cpu_holds_stopped_kernels, __ATOMIC_RELAXED))
+    pause();
+  this_workgroup().stop();
 }
 
 void rocshmem_cpu_yield() { rocshmem_cpu_pause(rocshmem_detail::cpu::kBusy); }

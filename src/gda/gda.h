@@ -128,9 +128,8 @@ struct rsm_traffic rsm_gda_count(const struct rsm_call *call);
 
 /* watcher.c */
 
-/* Ends the job for an error CQE. `whose` is "a kernel's" or "the host's". */
-__attribute__((noreturn)) void rsm_gda_fail(const struct rsm_call *call, const char *whose,
-                                            struct rsm_nic_failure failure);
+/* Fails the job for an error CQE. `whose` is "a kernel's" or "the host's". */
+void rsm_gda_fail(const struct rsm_call *call, const char *whose, struct rsm_nic_failure failure);
 rsm_status rsm_gda_start_watcher(struct rsm_world *world);
 void rsm_gda_quiet(const struct rsm_call *call, bool kernels_too);
 void rsm_gda_leave(struct rsm_world *world);

@@ -1,6 +1,7 @@
 /* The host's puts, gets and atomics, on the host QPs. Gets and atomics complete before they return,
  * so nothing can pass them, and no WQE needs a fence. */
 #include "gda/gda.h"
+#include "world/failure.h"
 #include "world/wait.h"
 
 /* Memory that is not registered passes through the bounce buffer, a chunk at a time. */
@@ -39,21 +40,23 @@ int rsm_gda_poll_host(struct rsm_gda *gda, struct rsm_nic_failure *failure) {
 
 void rsm_gda_await_host(const struct rsm_call *call, int most) {
   struct rsm_gda *gda = rsm_gda_of(call->world);
-  for (struct rsm_waiter waiter = {0};;
-       rsm_pause(call, &waiter, rsm_describe(RSM_AWAITS_NETWORK, -1, 0, 0))) {
+  struct rsm_waiter waiter = {0};
+  do {
     struct rsm_nic_failure failure;
     if (rsm_gda_poll_host(gda, &failure) == RSM_GDA_FAILED)
       rsm_gda_fail(call, "the host's", failure);
-    if (gda->outstanding <= most)
-      return;
-  }
+  } while (gda->outstanding > most &&
+           rsm_pause(call, &waiter, rsm_describe(RSM_AWAITS_NETWORK, -1, 0, 0)) == RSM_OK);
 }
 
 static void post(const struct rsm_call *call, int pe, const struct rsm_gda_request *request) {
   struct rsm_gda *gda = rsm_gda_of(call->world);
   rsm_gda_await_host(call, RSM_NIC_HOST_DEPTH - 1);
+  if (rsm_has_failed(call->world))
+    return;
   if (gda->verbs->post(gda->host_qps[pe], pe, request) != RSM_OK)
-    rsm_fail(call->world, call->name, "%s. ROCSHMEM_BACKEND=ro avoids GDA.", rsm_reason());
+    rsm_raise_failure(call->world, ROCSHMEM_FAILURE_SYSTEM, call->name,
+                      "%s. ROCSHMEM_BACKEND=ro avoids GDA.", rsm_reason());
   ++gda->outstanding;
   ++gda->traffic.commands;
   ++gda->traffic.doorbells;
@@ -65,7 +68,7 @@ static char *take_bounce(const struct rsm_call *call, size_t bytes) {
   struct rsm_gda *gda = rsm_gda_of(call->world);
   if (gda->bounce_used + bytes > BOUNCE_BYTES)
     rsm_gda_await_host(call, 0);
-  if (gda->outstanding == 0)
+  if (gda->outstanding == 0 || rsm_has_failed(call->world))
     gda->bounce_used = 0;
   char *start = gda->bounce + gda->bounce_used;
   gda->bounce_used += (bytes + 63) / 64 * 64;

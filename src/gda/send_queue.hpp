@@ -35,11 +35,10 @@ RSM_INLINE rsm_gda_state *state_of(const rsm_device_world *world) {
 // One pause in a wait for another wave. If that wave is stuck, it is in await_position() and
 // reports the hang from there. So these waits can do without spin_until and the registers that it
 // takes.
-RSM_INLINE void back_off(const rsm_device_world *world, unsigned tries) {
+RSM_INLINE void back_off(rsm_device_world *world, unsigned tries) {
   platform::pause(tries);
-  if (tries % RSM_TRIES_PER_STALL_CHECK == 0 &&
-      platform::load_relaxed(&world->reports->ending) != 0)
-    platform::stop();
+  if (tries % RSM_TRIES_PER_STALL_CHECK == 0)
+    stop_if_failed(world);
 }
 
 // Advances `completed` from the position `seen` towards the position `due`. A CQE implies all

@@ -13,14 +13,16 @@ enum { POLL_INTERVAL_US = 10000, LEAVE_TIMEOUT_MS = 2000 };
 void rsm_gda_fail(const struct rsm_call *call, const char *whose, struct rsm_nic_failure failure) {
   const struct rsm_nic_port *port = &rsm_gda_of(call->world)->rails[failure.rail].port;
   if (failure.syndrome == RSM_MLX5_RETRY_EXCEEDED)
-    rsm_await_death_notice();
-  if (rsm_has_departed(call->world, failure.pe))
-    rsm_fail(call->world, call->name,
-             "PE %d exited without finishing rocshmem_finalize, before %s operation on it was "
-             "complete. Finalize on every PE.",
-             failure.pe, whose);
-  rsm_fail(
-      call->world, call->name,
+    rsm_await_death_notice(call->world);
+  if (rsm_has_departed(call->world, failure.pe) && !rsm_has_failed(call->world)) {
+    rsm_log(RSM_FATAL, call->name,
+            "PE %d exited without finishing rocshmem_finalize, before %s operation on it was "
+            "complete. Finalize on every PE.",
+            failure.pe, whose);
+    rsm_fail_job(call->world, ROCSHMEM_FAILURE_LOST_PE, failure.pe, true);
+  }
+  rsm_raise_failure(
+      call->world, ROCSHMEM_FAILURE_SYSTEM, call->name,
       "%s operation on PE %d on %s failed at NIC %s:%d with syndrome 0x%02x (vendor's 0x%02x), "
       "%s. Look at that PE's output and both kernel logs; ROCSHMEM_BACKEND=ro avoids GDA.",
       whose, failure.pe, call->world->peers[failure.pe].node.name, port->nic, port->number,
@@ -58,6 +60,11 @@ static bool has_completed(const struct rsm_call *call, int index, uint32_t batch
   return outcome == RSM_GDA_SUCCEEDED;
 }
 
+static rsm_status pause_for(const struct rsm_call *call, struct rsm_waiter *waiter, int index) {
+  const int pe = rsm_gda_peer_of(rsm_gda_of(call->world), index);
+  return rsm_pause(call, waiter, rsm_describe(RSM_AWAITS_NETWORK, pe, 0, 0));
+}
+
 void rsm_gda_quiet(const struct rsm_call *call, bool kernels_too) {
   struct rsm_gda *gda = rsm_gda_of(call->world);
   pthread_mutex_lock(&gda->lock);
@@ -66,7 +73,8 @@ void rsm_gda_quiet(const struct rsm_call *call, bool kernels_too) {
   for (int index = 0; kernels_too && index < rsm_gda_kernel_qp_count(gda); ++index) {
     const uint32_t batches = posted_batches(gda, index);
     for (struct rsm_waiter waiter = {0}; !has_completed(call, index, batches);)
-      rsm_pause(call, &waiter, rsm_describe(RSM_AWAITS_NETWORK, rsm_gda_peer_of(gda, index), 0, 0));
+      if (pause_for(call, &waiter, index) != RSM_OK)
+        return;
   }
 }
 
@@ -82,8 +90,8 @@ static void *watch(void *world) {
       const uint32_t batches = posted_batches(gda, index);
       for (struct rsm_waiter waiter = {0};
            gda->is_watching && !has_completed(&call, index, batches); usleep(POLL_INTERVAL_US))
-        rsm_pause(&call, &waiter,
-                  rsm_describe(RSM_AWAITS_NETWORK, rsm_gda_peer_of(gda, index), 0, 0));
+        if (pause_for(&call, &waiter, index) != RSM_OK)
+          return NULL;
     }
   }
   return NULL;
@@ -119,6 +127,6 @@ void rsm_gda_leave(struct rsm_world *world) {
     return;
   pthread_join(gda->watcher, NULL);
   for (int64_t deadline = rsm_now_ms() + LEAVE_TIMEOUT_MS;
-       !is_idle(world) && rsm_now_ms() < deadline;)
+       !rsm_has_failed(world) && !is_idle(world) && rsm_now_ms() < deadline;)
     usleep(100);
 }

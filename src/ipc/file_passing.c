@@ -82,9 +82,11 @@ static bool send_file(const struct rsm_call *call, struct rsm_file_group group, 
     return true;
   if (errno == EAGAIN || errno == ETOOMANYREFS)
     return false;
-  rsm_await_death_notice();
-  rsm_fail(call->world, call->name,
-           "cannot pass shared memory to PE %d: %m. Look at its output for the cause.", pe);
+  rsm_await_death_notice(world);
+  rsm_raise_failure(call->world, ROCSHMEM_FAILURE_SYSTEM, call->name,
+                    "cannot pass shared memory to PE %d: %m. Look at its output for the cause.",
+                    pe);
+  return false;
 }
 
 /* False if nothing has come. A datagram without the job's secret is dropped. */
@@ -108,10 +110,11 @@ static bool receive_file(const struct rsm_call *call, int socket, int *files) {
     return false;
   }
   if (file < 0 && datagram.header.has_file)
-    rsm_fail(call->world, call->name,
-             "cannot receive PE %d's shared memory: too many files are open. Raise `ulimit -n` "
-             "to %d.",
-             pe, rsm_files_for(world->n_pes));
+    rsm_raise_failure(
+        call->world, ROCSHMEM_FAILURE_SYSTEM, call->name,
+        "cannot receive PE %d's shared memory: too many files are open. Raise `ulimit -n` "
+        "to %d.",
+        pe, rsm_files_for(world->n_pes));
   files[pe] = file;
   return true;
 }
@@ -139,10 +142,14 @@ int *rsm_ipc_pass_in_group(const struct rsm_call *call, struct rsm_file_group gr
       next = next_in(group, world, next);
     while (missing != world->pe && files[missing] != AWAITED)
       missing = next_in(group, world, missing);
-    if (!sent && !received)
-      rsm_pause(call, &waiter,
-                rsm_describe(RSM_AWAITS_FILE, next != world->pe ? next : missing, 0, 0));
+    if (!sent && !received &&
+        rsm_pause(call, &waiter,
+                  rsm_describe(RSM_AWAITS_FILE, next != world->pe ? next : missing, 0, 0)) !=
+            RSM_OK)
+      break;
   }
+  for (int pe = 0; pe < world->n_pes; ++pe)
+    files[pe] = files[pe] == AWAITED ? -1 : files[pe];
   return files;
 }
 

@@ -6,6 +6,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "world/failure.h"
 #include "world/network.h"
 
 void rsm_ipc_warn_of_unsafe_atomics(const struct rsm_call *call) {
@@ -68,6 +69,10 @@ rsm_status rsm_ipc_map_memory(const struct rsm_call *call, const struct rsm_shar
   for (int pe = 0; pe < world->n_pes; ++pe) {
     if (pe == world->pe || !rsm_is_mapped(world, pe))
       continue;
+    if (files && files[pe] < 0) { /* The world has failed. */
+      status = RSM_FAILED;
+      continue;
+    }
     attached[pe] =
         (struct rsm_shared_memory){.bytes = all[pe].bytes, .file = files ? files[pe] : -1};
     memcpy(attached[pe].handle, all[pe].handle, sizeof all[pe].handle);
@@ -153,9 +158,10 @@ struct rsm_mapping rsm_ipc_map_files(const struct rsm_call *call, int file, size
       continue;
     bases[pe] = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, files[pe], 0);
     if (bases[pe] == MAP_FAILED)
-      rsm_fail(world, call->name, "cannot map %zu bytes of PE %d's: %m. Raise `ulimit -v`.", bytes,
-               pe);
-    mapped[pe] = (struct rsm_shared_memory){.base = bases[pe], .bytes = bytes};
+      rsm_raise_failure(world, ROCSHMEM_FAILURE_SYSTEM, call->name,
+                        "cannot map %zu bytes of PE %d's: %m. Raise `ulimit -v`.", bytes, pe);
+    else
+      mapped[pe] = (struct rsm_shared_memory){.base = bases[pe], .bytes = bytes};
     close(files[pe]);
   }
   free(files);

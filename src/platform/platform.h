@@ -140,6 +140,9 @@ void rsm_blocking_copier_close(struct rsm_blocking_copier *copier);
  * of a wave or workgroup make each _wave or _wg call, with equal arguments. */
 void rsm_executor_set_pe(int pe, int n_pes, bool checks);
 
+/* For a process that is about to end. A kernel that stops from now on never seems to finish. */
+void rsm_executor_hold_stopped_kernels(void);
+
 /* Starvation is lasting once every resident workgroup has been in a wait for so long that the rest
  * of the grid is taken never to start. */
 enum rsm_starvation_kind { RSM_NO_STARVATION, RSM_POSSIBLE_STARVATION, RSM_LASTING_STARVATION };

@@ -174,12 +174,12 @@ uint64_t rsm_wait_or_test(const struct rsm_call *call, const struct rsm_wait *wa
   rsm_check_allocation(call, wait->words, wait->count * rsm_type_bytes(wait->type));
   void *copy = rsm_allocate(wait->count, rsm_type_bytes(wait->type));
   struct rsm_scan scan = {0};
-  for (struct rsm_waiter waiter = {0};; rsm_pause(call, &waiter, rsm_describe_wait(wait, &scan))) {
+  struct rsm_waiter waiter = {0};
+  do {
     if (wait->count > 0)
       rsm_copy(call, copy, wait->words, wait->count * rsm_type_bytes(wait->type));
-    if (rsm_scan_words(wait, copy, &scan) || !blocking)
-      break;
-  }
+  } while (!rsm_scan_words(wait, copy, &scan) && blocking &&
+           rsm_pause(call, &waiter, rsm_describe_wait(wait, &scan)) == RSM_OK);
   free(copy);
   /* Pairs with the sender's quiet, where the heap is host memory. */
   atomic_thread_fence(memory_order_acquire);
@@ -194,6 +194,8 @@ static uint32_t lock_atomic(const struct rsm_call *call, int op, uint32_t *word,
 
 static bool is_served(const struct rsm_call *call, const long *word, uint32_t ticket,
                       uint32_t serving) {
+  if (rsm_has_failed(call->world))
+    return false;
   rsm_require(call, !rsm_lock_has_passed(ticket, serving),
               rsm_describe(RSM_BAD_LOCK, (int64_t)(uintptr_t)word, 0, 0));
   return ticket == serving;
@@ -204,10 +206,11 @@ void rsm_set_lock(const struct rsm_call *call, long *word) {
   uint32_t ticket = lock_atomic(call, RSM_ATOMIC_ADD, &lock->next, 1, 0);
   for (struct rsm_waiter waiter = {0};;) {
     uint32_t serving = lock_atomic(call, RSM_ATOMIC_FETCH, &lock->serving, 0, 0);
-    if (is_served(call, word, ticket, serving))
+    if (is_served(call, word, ticket, serving) ||
+        rsm_pause(call, &waiter,
+                  rsm_describe(RSM_AWAITS_LOCK, (int64_t)(uintptr_t)word, ticket - serving, 0)) !=
+            RSM_OK)
       return;
-    rsm_pause(call, &waiter,
-              rsm_describe(RSM_AWAITS_LOCK, (int64_t)(uintptr_t)word, ticket - serving, 0));
   }
 }
 

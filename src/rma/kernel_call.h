@@ -10,6 +10,18 @@
 
 namespace rocshmem_detail {
 
+// Every kernel of the library starts with this. `failures` is from rsm_failures_to_check. In a job
+// that can outlive a failure, a call that follows a stopped one must do nothing: the other members
+// could take its data for that of the stopped call.
+RSM_INLINE void start_kernel(const uint32_t *failures) {
+  platform::prepare_to_stop();
+  if (failures == nullptr)
+    return;
+  platform::await_previous_launch();
+  if (platform::load_relaxed(failures) != 0)
+    platform::stop();
+}
+
 // Every workgroup of a stream call ends with this; see rma/timelines.h.
 RSM_INLINE void count_as_finished(uint64_t *timeline) {
   if (timeline == nullptr)

@@ -6,6 +6,7 @@
 
 #include "platform/common/threads.h"
 #include "world/device.h"
+#include "world/failure.h"
 
 /* Reading the device's counters takes as long as several calls. So the records are pruned only once
  * there are this many streams, or this many calls on one stream. */
@@ -95,10 +96,12 @@ static struct rsm_timeline *take(const struct rsm_call *call, uint64_t stream) {
     drop_finished_calls(call);
     timeline = find(all, stream);
   }
-  if (!timeline && all->count == RSM_TIMELINES)
-    rsm_fail(call->world, call->name,
-             "%d streams have calls queued, which is the limit. Let some finish first.",
-             RSM_TIMELINES);
+  if (!timeline && all->count == RSM_TIMELINES) {
+    rsm_raise_failure(call->world, ROCSHMEM_FAILURE_MISUSE, call->name,
+                      "%d streams have calls queued, which is the limit. Let some finish first.",
+                      RSM_TIMELINES);
+    timeline = all->each; /* In a world that has failed, no mark is awaited. */
+  }
   if (!timeline) {
     timeline = &all->each[all->count];
     pthread_mutex_init(&timeline->launching, NULL);
@@ -225,7 +228,7 @@ bool rsm_has_passed(const struct rsm_call *call, struct rsm_mark mark) {
 
 /* The call may be queued behind hours of the program's own work, so this wait never times out. */
 void rsm_await_mark(const struct rsm_call *call, struct rsm_mark mark) {
-  for (int64_t since = rsm_now_us(); !rsm_has_passed(call, mark);)
+  for (int64_t since = rsm_now_us(); !rsm_has_passed(call, mark) && !rsm_has_failed(call->world);)
     rsm_back_off(rsm_now_us() - since);
 }
 

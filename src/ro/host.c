@@ -18,20 +18,23 @@ static void wake_proxy(const struct rsm_call *call) {
     proxy->module->wake(proxy->wire);
 }
 
-static void await_proxy(const struct rsm_call *call, const uint64_t *counter, uint64_t goal) {
+static rsm_status await_proxy(const struct rsm_call *call, const uint64_t *counter, uint64_t goal) {
   for (struct rsm_waiter waiter = {0};
        !rsm_ro_reached(__atomic_load_n(counter, __ATOMIC_ACQUIRE), goal);) {
     wake_proxy(call);
-    rsm_pause(call, &waiter, rsm_describe(RSM_AWAITS_NETWORK, -1, 0, 0));
+    RSM_TRY(rsm_pause(call, &waiter, rsm_describe(RSM_AWAITS_NETWORK, -1, 0, 0)));
   }
+  return RSM_OK;
 }
 
-/* Reserves slots for the command `wanted`, and writes it there without posting it. */
+/* Reserves slots for the command `wanted`, and writes it there without posting it. Gives null if
+ * the world has failed. */
 static struct rsm_ro_command *begin(const struct rsm_call *call, struct rsm_ro_command wanted) {
   const struct rsm_ro_ring *ring = ring_of(call, RSM_RO_HOST_RING);
   wanted.slots = rsm_ro_slots(wanted.strided, wanted.bytes);
   uint64_t position = atomic_fetch_add(&rsm_ro_of(call)->host_reserved, wanted.slots);
-  await_proxy(call, &ring->progress->freed, position + wanted.slots - ring->capacity);
+  if (await_proxy(call, &ring->progress->freed, position + wanted.slots - ring->capacity) != RSM_OK)
+    return NULL;
   /* The copy leaves out the state, which the proxy is polling. */
   const size_t kept = sizeof wanted.state;
   struct rsm_ro_command *command = rsm_ro_slot(ring, position);
@@ -44,10 +47,11 @@ static void set_state(const struct rsm_call *call, struct rsm_ro_command *comman
   wake_proxy(call);
 }
 
-static void await_answer(const struct rsm_call *call, const struct rsm_ro_command *command) {
+static rsm_status await_answer(const struct rsm_call *call, const struct rsm_ro_command *command) {
   for (struct rsm_waiter waiter = {0};
        __atomic_load_n(&command->state, __ATOMIC_ACQUIRE) != RSM_RO_ANSWERED;)
-    rsm_pause(call, &waiter, rsm_describe(RSM_AWAITS_NETWORK, command->pe, 0, 0));
+    RSM_TRY(rsm_pause(call, &waiter, rsm_describe(RSM_AWAITS_NETWORK, command->pe, 0, 0)));
+  return RSM_OK;
 }
 
 /* Copies into or out of the ring. Transfers to the control region are one row of host memory. They
@@ -73,6 +77,8 @@ static void transfer(const struct rsm_call *call, int kind, uint64_t remote, int
                                             .remote = remote,
                                             .bytes = unpacking.run * unpacking.levels[0].count,
                                             .first = first});
+    if (!command)
+      return;
     if (command->strided)
       *rsm_ro_shape(command) = rows;
     char *packed = rsm_ro_data(command, command->strided, command->bytes);
@@ -82,7 +88,8 @@ static void transfer(const struct rsm_call *call, int kind, uint64_t remote, int
       stage(call, remote, packed, strided, rsm_reverse_rows(unpacking));
     set_state(call, command, RSM_RO_POSTED);
     if (kind == RSM_RO_GET) {
-      await_answer(call, command);
+      if (await_answer(call, command) != RSM_OK)
+        return;
       stage(call, remote, strided, packed, unpacking);
       set_state(call, command, RSM_RO_RELEASED);
     }
@@ -108,8 +115,11 @@ uint64_t rsm_ro_atomic(const struct rsm_call *call, int op, uint64_t word, int p
                                           .remote = word,
                                           .bytes = bytes,
                                           .inline_data = {value, expected}});
+  if (!command)
+    return 0;
   set_state(call, command, RSM_RO_POSTED);
-  await_answer(call, command);
+  if (await_answer(call, command) != RSM_OK)
+    return 0;
   uint64_t old = 0;
   memcpy(&old, command->inline_data, bytes);
   set_state(call, command, RSM_RO_RELEASED);

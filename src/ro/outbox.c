@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "ro/proxy.h"
+#include "world/failure.h"
 
 static struct rsm_ro_outgoing *begin_message(struct rsm_ro_proxy *proxy, int pe,
                                              enum rsm_ro_message_class message_class) {
@@ -60,7 +61,10 @@ static void end_message(struct rsm_ro_proxy *proxy, int pe,
       world->links.secret, world->pe, message_class, peer->sent, peer->applied};
   peer->ack_sent = peer->applied;
   if (rsm_ro_connect(proxy, pe) != RSM_OK)
-    rsm_fail(proxy->call.world, proxy->call.name, "%s.", rsm_reason());
+    rsm_raise_failure(proxy->call.world, ROCSHMEM_FAILURE_SYSTEM, proxy->call.name, "%s.",
+                      rsm_reason());
+  if (rsm_has_failed(world))
+    return;
   /* Only atomics go to this PE itself, and they have no bulk data. */
   if (pe == world->pe)
     message->work.busy =

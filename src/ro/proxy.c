@@ -4,6 +4,8 @@
 #include <sched.h>
 #include <sys/prctl.h>
 
+#include "world/failure.h"
+
 enum {
   /* A kernel's store wakes no one. So the proxy polls for a while, and then sleeps for a fraction
    * of the time that it has been idle. */
@@ -30,8 +32,9 @@ rsm_status rsm_ro_connect(struct rsm_ro_proxy *proxy, int pe) {
   if (pe == world->pe || proxy->peers[pe].is_connected)
     return RSM_OK;
   proxy->peers[pe].is_connected = true;
-  return proxy->module->connect(proxy->wire, pe, &proxy->addresses[pe],
-                                !rsm_same_node(node, &world->peers[world->pe].node)) == RSM_OK
+  const bool outlives_peer = world->is_recoverable || world->peers[pe].is_recoverable ||
+                             !rsm_same_node(node, &world->peers[world->pe].node);
+  return proxy->module->connect(proxy->wire, pe, &proxy->addresses[pe], outlives_peer) == RSM_OK
              ? RSM_OK
              : RSM_UNABLE("UCX does not reach PE %d on %s (%s); check UCX_TLS and UCX_NET_DEVICES",
                           pe, node->name, rsm_reason());
@@ -100,15 +103,17 @@ static void check_peers(struct rsm_ro_proxy *proxy) {
     return;
   const struct rsm_ro_peer *peer = &proxy->peers[pe];
   if (peer->broken && peer->silent_ms > BROKEN_GRACE_MS)
-    rsm_fail(world, proxy->call.name,
-             "the connection to PE %d on %s has failed: %s. Check the link, and UCX_NET_DEVICES.",
-             pe, world->peers[pe].node.name, peer->broken);
+    rsm_raise_failure(
+        world, ROCSHMEM_FAILURE_SYSTEM, proxy->call.name,
+        "the connection to PE %d on %s has failed: %s. Check the link, and UCX_NET_DEVICES.", pe,
+        world->peers[pe].node.name, peer->broken);
   if (limit->value > 0 && peer->silent_ms > limit->value)
-    rsm_fail(world, proxy->call.name,
-             "PE %d on %s has not answered for %.0f s, although it is not paused: UCX's link to it "
-             "is down, or its proxy is held up. Check the link and UCX_NET_DEVICES, or raise "
-             "ROCSHMEM_RO_PEER_TIMEOUT (now \"%s\").",
-             pe, world->peers[pe].node.name, (double)peer->silent_ms / 1e3, limit->text);
+    rsm_raise_failure(
+        world, ROCSHMEM_FAILURE_SYSTEM, proxy->call.name,
+        "PE %d on %s has not answered for %.0f s, although it is not paused: UCX's link to it "
+        "is down, or its proxy is held up. Check the link and UCX_NET_DEVICES, or raise "
+        "ROCSHMEM_RO_PEER_TIMEOUT (now \"%s\").",
+        pe, world->peers[pe].node.name, (double)peer->silent_ms / 1e3, limit->text);
 }
 
 /* The last peer that made progress is served last in the next pass. */
@@ -173,7 +178,7 @@ static int first_owing_peer(const struct rsm_ro_proxy *proxy) {
  * paused does not count towards the timeout. */
 static void drain(struct rsm_ro_proxy *proxy) {
   int64_t checked_at = rsm_now_ms();
-  for (int waited_ms = 0; waited_ms < LEAVE_TIMEOUT_MS;) {
+  for (int waited_ms = 0; waited_ms < LEAVE_TIMEOUT_MS && !rsm_has_failed(proxy->call.world);) {
     make_progress(proxy);
     const int pe = first_owing_peer(proxy);
     if (pe < 0 && !proxy->worked && proxy->outgoing_count == 0)
@@ -193,7 +198,7 @@ void *rsm_ro_run(void *owner) {
   prctl(PR_SET_TIMERSLACK, 5000); /* in ns; the default of 50 us would double the shortest sleep */
   int64_t worked_at = rsm_now_us();
   int64_t checked_at = worked_at;
-  while (!proxy->leaving) {
+  while (!proxy->leaving && !rsm_has_failed(proxy->call.world)) {
     int64_t idle_us = rsm_now_us() - worked_at;
     if (idle_us < POLLING_US)
       make_progress(proxy);

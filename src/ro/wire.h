@@ -41,7 +41,7 @@ struct rsm_wire_module {
   rsm_status (*open)(struct rsm_wire **wire, int n_pes, struct rsm_wire_events events,
                      struct rsm_wire_address *address);
   rsm_status (*connect)(struct rsm_wire *wire, int pe, const struct rsm_wire_address *address,
-                        bool other_node);
+                        bool outlives_peer);
   /* Cancels all work. It also accepts a wire that failed to open. */
   void (*close)(struct rsm_wire *wire);
 

@@ -14,6 +14,10 @@ int rsm_agree(const struct rsm_call *call, const struct rsm_team *team,
       .operation = operation, .own = own_code != 0 ? -own_code : (int64_t)(digest & INT64_MAX)};
   int64_t all[RSM_MAX_PES];
   const int64_t lowest = rsm_exchange(call, team, message, all);
+  if (rsm_has_failed(call->world)) {
+    rsm_set_reason("an earlier failure has stopped this job");
+    return mismatch_code;
+  }
   for (int rank = 0; rank < team->pes.size; ++rank) {
     if (lowest < 0 && all[rank] == lowest) {
       rsm_set_reason("the call failed on rank %d, and so fails on all. Its message says why", rank);

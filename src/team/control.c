@@ -6,6 +6,7 @@
 
 #include "diag/problem.h"
 #include "rma/host.h"
+#include "world/failure.h"
 #include "world/wait.h"
 
 enum { RADIX = 8 };
@@ -124,23 +125,26 @@ static uint32_t hang_query_number(const struct rsm_world *world, const struct rs
   return (uint32_t)(rsm_member_slot(team, 0) + (operation == RSM_OP_SPLIT ? channels(world) : 0));
 }
 
-/* Ends the job if the member's message differs from `own`. */
-static struct news receive_message(const struct rsm_call *call, const struct rsm_team *team,
-                                   int rank, const struct rsm_control_message *own) {
+/* Fails the job if the member's message differs from `own`. */
+static rsm_status receive_message(const struct rsm_call *call, const struct rsm_team *team,
+                                  int rank, const struct rsm_control_message *own,
+                                  struct news *theirs) {
   struct rsm_world *world = call->world;
   const int pe = rsm_world_pe(team->pes, rank);
   struct inbox *inbox = own_inbox(world, team->slot, pe);
   const uint64_t number = ++inbox->received;
   const struct control_slot *slot = &inbox->slots[number % 2];
   for (struct rsm_waiter waiter = {0}; __atomic_load_n(&slot->number, __ATOMIC_ACQUIRE) != number;)
-    rsm_pause(call, &waiter,
-              rsm_awaiting_member(team->pes, hang_query_number(world, team, own->operation), rank));
-  const struct news theirs = slot->news;
-  if (theirs.message.operation != own->operation ||
-      memcmp(theirs.message.arguments, own->arguments, sizeof own->arguments) != 0)
-    rsm_fail(world, call->name, RSM_DISAGREEMENT, describe(own).text, pe,
-             describe(&theirs.message).text);
-  return theirs;
+    RSM_TRY(rsm_pause(
+        call, &waiter,
+        rsm_awaiting_member(team->pes, hang_query_number(world, team, own->operation), rank)));
+  *theirs = slot->news;
+  if (theirs->message.operation == own->operation &&
+      memcmp(theirs->message.arguments, own->arguments, sizeof own->arguments) == 0)
+    return RSM_OK;
+  rsm_raise_failure(world, ROCSHMEM_FAILURE_MISUSE, call->name, RSM_DISAGREEMENT,
+                    describe(own).text, pe, describe(&theirs->message).text);
+  return RSM_FAILED;
 }
 
 static int rank_ahead(const struct rsm_team *team, int distance) {
@@ -152,6 +156,8 @@ static int rank_ahead(const struct rsm_team *team, int distance) {
  * It fills their `owns`, unless that is null. */
 static void make_round(const struct rsm_call *call, const struct rsm_team *team, int distance,
                        int partners, struct news *news, int64_t *owns) {
+  if (rsm_has_failed(call->world))
+    return;
   for (int i = 1; i <= partners; ++i)
     send_message(call, team, rank_ahead(team, i * distance), news);
   /* In rising order of rank, so that a disagreement names the lowest. */
@@ -159,7 +165,9 @@ static void make_round(const struct rsm_call *call, const struct rsm_team *team,
   for (int step = 0; step < partners; ++step) {
     const int behind = (step < below ? below : below + partners) - step;
     const int rank = rank_ahead(team, team->pes.size - behind * distance);
-    const struct news theirs = receive_message(call, team, rank, &news->message);
+    struct news theirs;
+    if (receive_message(call, team, rank, &news->message, &theirs) != RSM_OK)
+      return;
     if (owns)
       owns[rank] = theirs.message.own;
     news->message.own = MIN(news->message.own, theirs.message.own);
@@ -188,7 +196,7 @@ static int64_t exchange(const struct rsm_call *call, const struct rsm_team *team
     make_round(call, team, 1, size - 1, &news, owns);
   }
   rsm_release_channel(world, team->slot);
-  return news.message.own;
+  return rsm_has_failed(world) ? RSM_FAILED_EXCHANGE : news.message.own;
 }
 
 int64_t rsm_exchange(const struct rsm_call *call, const struct rsm_team *team,
@@ -207,6 +215,7 @@ rsm_status rsm_refuse_together(const struct rsm_call *call, const struct rsm_tea
   message.own = status == RSM_OK ? message.own : -1;
   if (rsm_exchange(call, team, message, owns) >= 0 || status != RSM_OK)
     return status;
+  RSM_TRY(rsm_check_world(call));
   return rsm_reject(call, rsm_describe(RSM_MEMBER_REFUSED, 0, 0, 0));
 }
 
@@ -216,7 +225,7 @@ void *rsm_gather_records(const struct rsm_call *call, const struct rsm_team *tea
   rsm_acquire_channel(call, team->slot);
   memcpy(rsm_member_scratch(call->world, team, team->pes.rank), own, bytes);
   rsm_exchange(call, team, message, NULL);
-  for (int rank = 0; rank < team->pes.size; ++rank)
+  for (int rank = 0; rank < team->pes.size && !rsm_has_failed(call->world); ++rank)
     rsm_route_get(call, all + (size_t)rank * bytes, rsm_member_scratch(call->world, team, rank),
                   rsm_world_pe(team->pes, rank), rsm_one_row(bytes));
   rsm_exchange(call, team, message, NULL);

@@ -71,7 +71,10 @@ void rsm_clear_channel(const struct rsm_world *world, int channel);
 /* Gives a member's scratch for this team, as a pointer or an unmapped address. */
 char *rsm_member_scratch(const struct rsm_world *world, const struct rsm_team *team, int rank);
 
-/* Makes one exchange. It ends the job if a member made another call, or gave other arguments. It
+/* What an exchange gives in a world that has failed. */
+enum { RSM_FAILED_EXCHANGE = -INT_MAX };
+
+/* Makes one exchange. It fails the job if a member made another call, or gave other arguments. It
  * fills `owns`, unless that is null, with each member's `own`, and gives the lowest of them. */
 int64_t rsm_exchange(const struct rsm_call *call, const struct rsm_team *team,
                      struct rsm_control_message message, int64_t *owns);
@@ -87,7 +90,8 @@ rsm_status rsm_refuse_together(const struct rsm_call *call, const struct rsm_tea
                                struct rsm_control_message message, rsm_status status,
                                int64_t *owns);
 
-/* Gathers a record of up to RSM_SCRATCH_BYTES from every member. The caller frees the array. */
+/* Gathers a record of up to RSM_SCRATCH_BYTES from every member. The caller frees the array. It
+ * is incomplete if the world has failed. */
 void *rsm_gather_records(const struct rsm_call *call, const struct rsm_team *team,
                          struct rsm_control_message message, const void *own, size_t bytes);
 
@@ -95,7 +99,7 @@ void *rsm_gather_records(const struct rsm_call *call, const struct rsm_team *tea
 static inline bool rsm_all_fine(const struct rsm_call *call, const struct rsm_team *team,
                                 struct rsm_control_message message, bool fine) {
   message.own = fine;
-  return rsm_exchange(call, team, message, NULL) != 0;
+  return rsm_exchange(call, team, message, NULL) > 0;
 }
 
 /* Gives the highest `value` of any member. */

@@ -1,6 +1,8 @@
 /* Ends a team's order of stream calls, and reserves room on the device for their grids. */
 #include "team/stream_order.h"
 
+#include "world/device.h"
+
 /* All worlds of the process share the device, and so they share this count. */
 static atomic_uint all_reserved;
 
@@ -23,6 +25,18 @@ unsigned rsm_reserve_workgroups(struct rsm_order *order, unsigned wanted, unsign
 static void give_up_reservation(struct rsm_order *order) {
   all_reserved -= order->reserved;
   order->reserved = 0;
+}
+
+bool rsm_order_is_idle(const struct rsm_call *call, struct rsm_order *order) {
+  if (pthread_mutex_trylock(&order->lock) != 0)
+    return false;
+  const struct rsm_device_scope scope = rsm_device_enter(call->world);
+  const bool is_idle =
+      rsm_has_passed(call, order->last) &&
+      (order->capture_count == 0 || hipEventQuery(order->event) != hipErrorNotReady);
+  rsm_device_leave(call->world, scope);
+  pthread_mutex_unlock(&order->lock);
+  return is_idle;
 }
 
 void rsm_order_finish(const struct rsm_call *call, struct rsm_order *order) {

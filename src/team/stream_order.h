@@ -34,6 +34,10 @@ struct rsm_order {
  * (coll/stream/residency.h). The team keeps them until its order is finished. */
 unsigned rsm_reserve_workgroups(struct rsm_order *order, unsigned wanted, unsigned budget);
 
+/* Whether the team's queued calls, and its graphs' launches, have all ended. It does not wait, and
+ * is false while another thread launches. */
+bool rsm_order_is_idle(const struct rsm_call *call, struct rsm_order *order);
+
 /* Waits for the team's queued calls, and resets the order for the next team in the slot. */
 void rsm_order_finish(const struct rsm_call *call, struct rsm_order *order);
 

@@ -8,6 +8,7 @@
 #include "team/scratch.h"
 #include "team/stream_order.h"
 #include "world/device.h"
+#include "world/failure.h"
 
 static size_t areas_bytes(const struct rsm_world *world) {
   const size_t bytes = (size_t)rsm_team_slots(world) * rsm_team_area_bytes(world->n_pes);
@@ -205,6 +206,17 @@ static bool exchange_slots(const struct rsm_call *call, const struct rsm_team *p
   return all_have_room;
 }
 
+static void explain_lack_of_room(const struct rsm_call *call, struct rsm_pe_range pes,
+                                 const int64_t *slots) {
+  int full = 0;
+  while (slots[full] >= 0)
+    ++full;
+  rsm_log(RSM_ERROR, call->name,
+          "PE %d already has %d teams, which is the limit. Destroy one, or raise "
+          "ROCSHMEM_MAX_NUM_TEAMS.",
+          rsm_world_pe(pes, full), call->world->teams->count - RSM_FIRST_USER_SLOT);
+}
+
 static rsm_status create_team(const struct rsm_call *call, const struct rsm_team *parent,
                               struct rsm_pe_range pes, rocshmem_team_t *handle) {
   struct rsm_teams *teams = call->world->teams;
@@ -223,13 +235,8 @@ static rsm_status create_team(const struct rsm_call *call, const struct rsm_team
   } else {
     if (team.slot >= 0)
       free_slot(&teams->slots[team.slot]);
-    int full = 0;
-    while (slots[full] >= 0)
-      ++full;
-    rsm_log(RSM_ERROR, call->name,
-            "PE %d already has %d teams, which is the limit. Destroy one, or raise "
-            "ROCSHMEM_MAX_NUM_TEAMS.",
-            rsm_world_pe(pes, full), teams->count - RSM_FIRST_USER_SLOT);
+    if (rsm_check_world(call) == RSM_OK)
+      explain_lack_of_room(call, pes, slots);
   }
   pthread_mutex_unlock(&teams->lock);
   free(slots);

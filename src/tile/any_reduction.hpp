@@ -26,8 +26,8 @@ constexpr bool is_reduction(int code) {
       (type == RSM_LONG_DOUBLE && !RSM_DEVICE_HAS_LONG_DOUBLE))
     return false;
   if (type >= RSM_COMPLEX_F32)
-    return op == ROCSHMEM_SUM || op == ROCSHMEM_PROD;
-  return op <= (type <= RSM_U64 ? ROCSHMEM_XOR : ROCSHMEM_PROD);
+    return op == rocshmem::ROCSHMEM_SUM || op == rocshmem::ROCSHMEM_PROD;
+  return op <= (type <= RSM_U64 ? rocshmem::ROCSHMEM_XOR : rocshmem::ROCSHMEM_PROD);
 }
 
 template <int kCode> constexpr bool kIsReduction = is_reduction(kCode);

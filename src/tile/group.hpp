@@ -34,7 +34,7 @@ struct Workgroup {
     const dim3 dims = platform::block_dim();
     return dims.x * dims.y * dims.z;
   }
-  static RSM_INLINE void sync() { __syncthreads(); }
+  static RSM_INLINE void sync() { platform::workgroup_sync(); }
   static RSM_INLINE bool any(bool value) { return platform::workgroup_any(value, lane(), size()); }
   static RSM_INLINE Share share() { return {lane(), size()}; }
 

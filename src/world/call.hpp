@@ -75,8 +75,17 @@ RSM_OUT_OF_LINE void post_report(rsm_report &report, uint32_t ready, const char 
   platform::store_relaxed(&report.ready, ready);
 }
 
-// Asks the watchdog to print the problem and end the job. The thread waits until the job is ending,
-// so that the program cannot see the kernel succeed first.
+// Stops the thread if the job has failed. The mark that it leaves keeps the library's later kernels
+// from starting on the state of an unfinished call; see start_kernel().
+RSM_INLINE void stop_if_failed(rsm_device_world *world) {
+  if (platform::load_relaxed(&world->reports->ending) == 0)
+    return;
+  platform::store_relaxed(&world->failures, 1U);
+  platform::stop();
+}
+
+// Asks the watchdog to print the problem and fail the job. The thread waits until it has, so that
+// the program cannot see the kernel succeed first.
 RSM_NO_RETURN RSM_OUT_OF_LINE void fail(rsm_device_world *world, const char *name,
                                         rsm_problem problem) {
   if (platform::exchange(&world->failures, 1U) == 0) {

@@ -1,6 +1,8 @@
 /* Checked HIP calls on a world's device and private stream. */
 #include "world/device.h"
 
+#include "world/failure.h"
+
 struct rsm_device_scope rsm_device_enter(const struct rsm_world *world) {
   struct rsm_device_scope scope = {world->device, hipStreamCaptureModeRelaxed};
   (void)hipGetDevice(&scope.device);
@@ -18,10 +20,11 @@ void rsm_device_leave(const struct rsm_world *world, struct rsm_device_scope sco
 
 void rsm_device_check(const struct rsm_call *call, hipError_t error, const char *action) {
   if (error != hipSuccess && !(call->only_releases && rsm_is_shut_down(error)))
-    rsm_fail(call->world, call->name,
-             "%s failed: %s (%s). Check the call's pointers and stream, and whether an earlier "
-             "kernel faulted.",
-             action, hipGetErrorString(error), hipGetErrorName(error));
+    rsm_raise_failure(
+        call->world, ROCSHMEM_FAILURE_DEVICE, call->name,
+        "%s failed: %s (%s). Check the call's pointers and stream, and whether an earlier "
+        "kernel faulted.",
+        action, hipGetErrorString(error), hipGetErrorName(error));
 }
 
 rsm_status rsm_device_refuse(hipError_t error, const char *call_name, const char *action) {

@@ -13,7 +13,7 @@ struct rsm_device_scope {
 struct rsm_device_scope rsm_device_enter(const struct rsm_world *world);
 void rsm_device_leave(const struct rsm_world *world, struct rsm_device_scope scope);
 
-/* Ends the job unless `error` is hipSuccess. `action` comes before "failed" in the message. */
+/* Fails the job unless `error` is hipSuccess. `action` comes before "failed" in the message. */
 void rsm_device_check(const struct rsm_call *call, hipError_t error, const char *action);
 
 /* These make `error` a status, with RSM_REFUSE or RSM_UNABLE. `action` follows "cannot". */

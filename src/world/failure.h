@@ -1,25 +1,34 @@
-/* Ending a whole job from any thread of any PE. */
+/* Failing a whole job from any thread of any PE. That ends the processes, except those in which the
+ * world is recoverable: there it stops the world's kernels and waits, and leaves a record. */
 #pragma once
 
 #include "base/ending.h"
 #include "world/world.h"
 
 /* Call this before reporting an error that a peer's death would explain. It gives the watchdog time
- * to end the process with a message that names the dead PE. It keeps errno. */
-void rsm_await_death_notice(void);
+ * to fail the world with a message that names the dead PE. It keeps errno. */
+void rsm_await_death_notice(const struct rsm_world *world);
 
-/* Tells the kernels that wait for peers to stop, and gives them a moment to do so. */
+/* For a process that is about to end. It tells the kernels that wait for peers to stop, and gives
+ * them a moment to do so. */
 void rsm_stop_waiting_kernels(struct rsm_world *world);
 
-enum rsm_failure {
-  RSM_OWN_FAILURE,   /* This PE has printed an error. */
-  RSM_GLOBAL_EXIT,   /* This PE has called rocshmem_global_exit. */
-  RSM_ENDED_BY_PEER, /* Another PE has done either, or has died. */
-};
+/* Prints the message and fails the job. It returns only if the world is recoverable, and prints
+ * nothing if that has failed already. */
+RSM_PRINTF(4)
+void rsm_raise_failure(struct rsm_world *world, rocshmem_failure_cause_t cause,
+                       const char *call_name, const char *format, ...);
 
-/* The one way in which a world ends other than by being closed or left: every fatal error, from the
- * host, a kernel or a peer, comes here. (rsm_fatal is for a process with no world, or no memory
- * left.) It tells the other PEs, stops the kernels that wait, and exits with `status`. `world` may
- * be null. */
-__attribute__((noreturn)) void rsm_fail_world(struct rsm_world *world, enum rsm_failure cause,
-                                              int status);
+/* The same for a failure whose message is the errors that this thread has logged; see
+ * rsm_take_errors. `pe` is as in rocshmem_failure_t. The other PEs are told if `is_own`. */
+void rsm_fail_job(struct rsm_world *world, rocshmem_failure_cause_t cause, int pe, bool is_own);
+
+/* Fails if the world has, and then logs why as an error of the call. */
+rsm_status rsm_check_world(const struct rsm_call *call);
+
+/* Ends the process with `status`, after it has stopped the kernels that wait. It does not tell the
+ * other PEs. `world` may be null. */
+__attribute__((noreturn)) void rsm_end_process(struct rsm_world *world, int status);
+
+/* Ends every PE's process with `status`, whether or not its world is recoverable. */
+__attribute__((noreturn)) void rsm_global_exit(struct rsm_world *world, int status);

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/hash.h"
 #include "world/network.h"
 
 /* The settings that must be equal on all PEs, in the order of rsm_peer's `settings`. */
@@ -41,6 +42,16 @@ static rsm_status check_setting(const struct rsm_world *world, int pe, int index
                     own->variable, (long long)own->value, (long long)theirs, pe);
 }
 
+/* Containers and namespaces of one machine are different nodes, but have the same GPUs. */
+static bool on_same_machine(const struct rsm_peer *one, const struct rsm_peer *other) {
+  return *one->node.boot ? strcmp(one->node.boot, other->node.boot) == 0
+                         : rsm_same_node(&one->node, &other->node);
+}
+
+static bool on_same_device(const struct rsm_peer *one, const struct rsm_peer *other) {
+  return on_same_machine(one, other) && strcmp(one->device, other->device) == 0;
+}
+
 /* Checks a PE's record, and then finds its leader and whether it shares this PE's device. All PEs
  * check the same records, so all fail or none does. */
 static rsm_status accept_peer(struct rsm_world *world, int pe, const char *call_name) {
@@ -58,8 +69,7 @@ static rsm_status accept_peer(struct rsm_world *world, int pe, const char *call_
   while (*leader < pe && (world->config.disable_ipc.value ||
                           !rsm_same_node(&peer->node, &world->peers[*leader].node)))
     ++*leader;
-  world->device_sharers +=
-      rsm_same_node(&self->node, &peer->node) && strcmp(self->device, peer->device) == 0;
+  world->device_sharers += on_same_device(self, peer);
   return RSM_OK;
 }
 
@@ -80,16 +90,6 @@ rsm_status rsm_check_nodes(const struct rsm_world *world, const char *call_name)
                           "and %d. Place the PEs otherwise; ROCSHMEM_DISABLE_MIXED_IPC makes each "
                           "a node.",
                           nodes, largest, RSM_MAX_NODES, RSM_MAX_NODE_PES);
-}
-
-/* Containers and namespaces of one machine are different nodes, but have the same GPUs. */
-static bool on_same_machine(const struct rsm_peer *one, const struct rsm_peer *other) {
-  return *one->node.boot ? strcmp(one->node.boot, other->node.boot) == 0
-                         : rsm_same_node(&one->node, &other->node);
-}
-
-static bool on_same_device(const struct rsm_peer *one, const struct rsm_peer *other) {
-  return on_same_machine(one, other) && strcmp(one->device, other->device) == 0;
 }
 
 static int lowest_pe_on_device(const struct rsm_world *world, int pe) {
@@ -126,6 +126,7 @@ rsm_status rsm_exchange_peer_records(struct rsm_world *world, rsm_status status,
   struct rsm_peer *self = &world->peers[world->pe];
   self->layouts = RSM_LAYOUTS;
   self->status = status;
+  self->is_recoverable = world->is_recoverable;
   self->node = rsm_this_node(config->node_name.text);
   for (int index = 0; index < RSM_JOB_SETTINGS; ++index)
     self->settings[index] = RSM_SETTING_AT(config, job_settings[index])->value;
@@ -158,6 +159,16 @@ rsm_status rsm_check_same_pes(const struct rsm_world *world,
   free(all);
   rsm_links_close(&links);
   return status;
+}
+
+struct rsm_unique_id rsm_id_of_members(const struct rsm_world *world, const int *members,
+                                       int count) {
+  struct rsm_unique_id id = world->peers[members[0]].meeting_point;
+  /* Half of the secret tells this job from the others at that meeting point. */
+  memcpy(&id.group, world->links.secret.bytes, sizeof id.group);
+  for (int rank = 0; rank < count; ++rank)
+    id.group = rsm_hash(id.group, (uint64_t)members[rank]);
+  return id;
 }
 
 rsm_status rsm_gather_at_start(const struct rsm_call *call, void *all, size_t bytes) {

@@ -20,5 +20,10 @@ rsm_status rsm_check_same_pes(const struct rsm_world *world,
                               const struct rsm_rendezvous *rendezvous,
                               const struct rsm_config *config, const char *call_name);
 
+/* Local. Gives the id with which these PEs start a job of their own, in this order. It needs no
+ * message, and so serves after a failure too. The first member must have a meeting point. */
+struct rsm_unique_id rsm_id_of_members(const struct rsm_world *world, const int *members,
+                                       int count);
+
 /* Says that `what` was built from other headers, with the given RSM_LAYOUTS, and how to cure it. */
 struct rsm_text rsm_other_layouts(const char *what, uint64_t layouts);

@@ -31,7 +31,7 @@ struct rsm_reports {
   uint64_t limit_ms; /* a longer wait sets `overdue` */
   uint32_t now_ms;
   uint32_t hang_query; /* the host raises this to ask every waiter what it waits for */
-  uint32_t ending;     /* set when the job is ending, so that waiting kernels stop */
+  uint32_t ending;     /* set when the job has failed, so that waiting kernels stop */
 
   /* Written by the threads that wait or fail. */
   uint32_t overdue;

@@ -1,6 +1,9 @@
 /* One pause of a host wait, in which it also answers the watchdog. */
 #include "world/wait.h"
 
+#include "base/abort.h"
+#include "world/failure.h"
+
 static void answer_hang_query(const struct rsm_call *call, const struct rsm_waiter *waiter,
                               struct rsm_problem awaited) {
   struct rsm_stalls *stalls = &call->world->reports->stalls[RSM_ON_THE_HOST];
@@ -15,7 +18,12 @@ static void answer_hang_query(const struct rsm_call *call, const struct rsm_wait
   __atomic_store_n(&report->ready, waiter->answered, __ATOMIC_RELEASE);
 }
 
-void rsm_pause(const struct rsm_call *call, struct rsm_waiter *waiter, struct rsm_problem awaited) {
+rsm_status rsm_pause(const struct rsm_call *call, struct rsm_waiter *waiter,
+                     struct rsm_problem awaited) {
+  if (rsm_is_aborted())
+    rsm_fail_job(call->world, ROCSHMEM_FAILURE_ABORTED, call->world->pe, true);
+  if (rsm_has_failed(call->world))
+    return RSM_FAILED;
   struct rsm_reports *reports = call->world->reports;
   uint32_t now = __atomic_load_n(&reports->now_ms, __ATOMIC_ACQUIRE);
   uint32_t hang_query = __atomic_load_n(&reports->hang_query, __ATOMIC_ACQUIRE);
@@ -30,4 +38,5 @@ void rsm_pause(const struct rsm_call *call, struct rsm_waiter *waiter, struct rs
   }
 
   rsm_back_off(rsm_now_us() - waiter->since_us);
+  return RSM_OK;
 }

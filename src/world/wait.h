@@ -1,7 +1,7 @@
 /* The one loop in which the host waits for other PEs. wait.hpp has the kernels' loop.
  *
  *   for (struct rsm_waiter waiter = {0}; !ready();)
- *     rsm_pause(call, &waiter, awaited);
+ *     RSM_TRY(rsm_pause(call, &waiter, awaited));
  */
 #pragma once
 
@@ -14,5 +14,7 @@ struct rsm_waiter {
 };
 
 /* Yields or sleeps. It tells the watchdog if the wait is overdue, and answers a hang query with
- * `awaited`. */
-void rsm_pause(const struct rsm_call *call, struct rsm_waiter *waiter, struct rsm_problem awaited);
+ * `awaited`. It fails, with no message, if the world has: the caller must then stop waiting. */
+__attribute__((warn_unused_result)) rsm_status rsm_pause(const struct rsm_call *call,
+                                                         struct rsm_waiter *waiter,
+                                                         struct rsm_problem awaited);

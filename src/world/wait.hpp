@@ -12,14 +12,13 @@ struct Stall {
   rsm_report *report = nullptr; // for the caller to fill, in answer to a hang query
 };
 
-// The slow part of a wait. It stops the thread if the job is ending, tells the watchdog if the wait
-// is overdue, and takes a report in `list` if there is a new hang query. It has few arguments,
+// The slow part of a wait. It stops the thread if the job has failed, tells the watchdog if the
+// wait is overdue, and takes a report in `list` if there is a new hang query. It has few arguments,
 // because a call inside a wait loop costs the whole kernel its registers.
 RSM_OUT_OF_LINE Stall check_stall(rsm_device_world *world, uint32_t since_ms, uint32_t answered,
                                   unsigned list) {
   rsm_reports *reports = world->reports;
-  if (platform::load_relaxed(&reports->ending) != 0)
-    platform::stop();
+  stop_if_failed(world);
   const uint32_t now = platform::load_relaxed(&reports->now_ms);
   const uint32_t hang_query = platform::load_relaxed(&reports->hang_query);
   if (since_ms == 0)

@@ -1,5 +1,5 @@
 /* The world: one PE's object for its job, which the transports and every layer above them work on.
- * A process has one for its rocSHMEM job, and one for each communicator. comm/communicator.c opens
+ * A process has one for its rocSHMEM job, and one for each communicator. comm/worlds.c opens
  * and closes them. */
 #pragma once
 
@@ -35,6 +35,8 @@ struct rsm_peer {
   uint64_t heap_offset; /* in `memory`, which starts with the teams' areas */
   struct rsm_shared_memory memory;
   struct rsm_socket_name socket_name; /* of its `file_socket` */
+  bool is_recoverable;
+  struct rsm_unique_id meeting_point; /* of its process, or all zero; see rsm_id_of_members */
 };
 
 struct rsm_world;
@@ -60,13 +62,18 @@ struct rsm_registration {
 
 /* The fields are grouped by the code that fills them. An array "by PE" has n_pes entries. */
 struct rsm_world {
-  /* The job: comm/communicator.c and world/peers.c. */
+  /* The job: comm/worlds.c and world/peers.c. */
   int pe, n_pes;
   struct rsm_config config; /* the variables, as read when the world opened */
   struct rsm_links links;   /* the sockets for start-up and notices */
   struct rsm_peer *peers;   /* by PE: its start-up record */
   int *leaders;             /* by PE: the lowest PE of its node */
   int device_sharers;       /* how many PEs use this PE's device, itself included */
+
+  /* Failure: world/failure.c. */
+  bool is_recoverable; /* A failure is recorded here, and does not end the process. */
+  atomic_bool is_failing, has_failed; /* The first is set before `failure`, and the second after. */
+  rocshmem_failure_t failure;
 
   /* The process: comm/exit.c. */
   struct rsm_world *next; /* in the list of open worlds */
@@ -122,6 +129,15 @@ static inline bool rsm_is_mapped(const struct rsm_world *world, int pe) {
   return world->leaders[pe] == world->leaders[world->pe];
 }
 
+/* Once a recoverable world has failed, every wait in it ends at once, and what its calls deliver is
+ * undefined. A call that has a status must then fail. */
+static inline bool rsm_has_failed(const struct rsm_world *world) { return world->has_failed; }
+
+/* The word that the library's kernels check before they start, or null; see rma/kernel_call.h. */
+static inline const uint32_t *rsm_failures_to_check(const struct rsm_world *world) {
+  return world->is_recoverable ? &world->on_device->failures : NULL;
+}
+
 static inline bool rsm_is_inspected(const struct rsm_world *world) {
   return world->config.check.value || world->config.stats.value;
 }
@@ -146,7 +162,8 @@ static inline struct rsm_call rsm_releasing(struct rsm_call call) {
   return call;
 }
 
-/* Prints the message and ends the job through rsm_fail_world. `world` may be null. */
+/* Prints the message and ends the process, even in a recoverable world. This is for a mistake after
+ * which the caller cannot go on; see also rsm_raise_failure. `world` may be null. */
 __attribute__((noreturn)) RSM_PRINTF(3) void rsm_fail(struct rsm_world *world,
                                                       const char *call_name, const char *format,
                                                       ...);

@@ -138,7 +138,9 @@ struct rsm_device_world {
   struct rsm_device_inspection inspection;
   struct rsm_scratch_pool scratch;
   struct rsm_reports *reports;
-  uint32_t failures, refusals;
+  uint32_t failures; /* not 0 once a kernel has failed, or has been stopped */
+  uint32_t refusals;
+  uint32_t held_residency_slots; /* by this world's kernels; see coll/stream/residency.h */
   /* For each of the kernels' lists of stalls: the hang query in the upper half, and its answers in
    * the lower. */
   uint64_t stall_answers[RSM_ON_THE_HOST];

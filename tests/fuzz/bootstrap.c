@@ -67,7 +67,7 @@ static int lowest_free_file(void) {
 /* A PE joins only with a valid id and a complete, successful result. It leaves no socket behind. */
 void fuzz_unique_id(void) {
   const struct rsm_contact contact = {.address.any.sa_family = AF_INET};
-  struct rsm_unique_id id = {RSM_PROTOCOL, contact};
+  struct rsm_unique_id id = {RSM_PROTOCOL, contact, 0};
   answer = (struct rsm_rendezvous_result){.outcome = (int32_t)below(RSM_TOO_FEW_FILES + 1),
                                           .size = PES,
                                           .missing = (int32_t)below(12),

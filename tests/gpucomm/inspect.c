@@ -17,7 +17,7 @@ int test_open_windows(const gpucomm *comm) {
 }
 
 bool test_has_pipelined(gpucomm *comm) {
-  const struct rsm_call call = {.world = comm->world, .name = __func__};
+  const struct rsm_call call = {.world = comm->base.world, .name = __func__};
   struct rsm_scratch_pool pool;
   rsm_copy(&call, &pool, &call.world->on_device->scratch, sizeof pool);
   /* One of any two members is another rank, which sets its flag in the first channel. */
@@ -29,6 +29,6 @@ bool test_has_pipelined(gpucomm *comm) {
 }
 
 uint64_t test_network_bytes(gpucomm *comm) {
-  const struct rsm_call call = {.world = comm->world, .name = __func__};
+  const struct rsm_call call = {.world = comm->base.world, .name = __func__};
   return call.world->network ? call.world->network->count(&call).bytes : 0;
 }

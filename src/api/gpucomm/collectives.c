@@ -99,7 +99,7 @@ static int check(struct rsm_ga_collective *collective, const struct arguments *a
 static int run(const char *call_name, gpucomm *comm, int operation, struct arguments args) {
   if (!comm)
     return RSM_GA_REFUSE(NULL, GA_VALUE_ERROR, call_name, "comm is null.");
-  struct rsm_world *world = comm->world;
+  struct rsm_world *world = comm->base.world;
   const struct rsm_team *team = rsm_world_team(world);
   const bool gets_result = operation != RSM_OP_REDUCE || world->pe == args.root;
   struct rsm_ga_collective collective = {

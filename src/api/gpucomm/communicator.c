@@ -22,15 +22,15 @@ int gpucomm_new(gpucomm **comm, gpucontext *ctx, gpucommCliqueId comm_id, int nd
     return RSM_GA_REFUSE(ctx, GA_VALUE_ERROR, __func__, "comm or ctx is null.");
   /* The heap is not used, and so is as small as it can be. */
   const size_t most_scratch = 1 << 30;
-  const struct rsm_world_needs needs = {
+  const struct rsm_comm_options options = {
       .heap_bytes = 4096,
-      .scratch_bytes = ctx->staging_bytes < most_scratch ? ctx->staging_bytes : most_scratch,
+      .scratch_bytes =
+          (int64_t)(ctx->staging_bytes < most_scratch ? ctx->staging_bytes : most_scratch),
       .scratch_variable = "ROCSHMEM_GPUCOMM_STAGING_SIZE",
       .regions = RSM_GA_WINDOWS};
   int previous = rsm_ga_enter(ctx);
-  struct rsm_world *world = NULL;
-  const rsm_status status =
-      rsm_private_world_open(&world, comm_id.internal, rank, ndev, needs, __func__);
+  struct rsm_comm base;
+  const rsm_status status = rsm_comm_open(&base, comm_id.internal, rank, ndev, options, __func__);
   rsm_ga_leave(ctx, previous, hipSuccess, __func__);
   if (status != RSM_OK)
     return RSM_GA_REFUSE(
@@ -41,7 +41,7 @@ int gpucomm_new(gpucomm **comm, gpucontext *ctx, gpucommCliqueId comm_id, int nd
         rank, ndev);
   *comm = rsm_allocate(1, sizeof **comm);
   **comm = (gpucomm){
-      .context = rsm_ga_retain(ctx), .world = world, .has_no_windows = world->network != NULL};
+      .context = rsm_ga_retain(ctx), .base = base, .has_no_windows = base.world->network != NULL};
   return 0;
 }
 
@@ -51,7 +51,7 @@ void gpucomm_free(gpucomm *comm) {
     return;
   int previous = rsm_ga_enter(comm->context);
   hipError_t error = hipStreamSynchronize(comm->context->stream);
-  rsm_world_leave(comm->world);
+  rsm_comm_leave(&comm->base);
   rsm_ga_leave(comm->context, previous, error, __func__);
   rsm_ga_drop_windows(comm);
   gpucontext_deref(comm->context);
@@ -66,13 +66,13 @@ int gpucomm_get_count(gpucomm *comm, int *devcount) {
   if (!comm || !devcount)
     return RSM_GA_REFUSE(gpucomm_context(comm), GA_VALUE_ERROR, __func__,
                          "comm or devcount is null.");
-  *devcount = comm->world->n_pes;
+  *devcount = comm->base.world->n_pes;
   return 0;
 }
 
 int gpucomm_get_rank(gpucomm *comm, int *rank) {
   if (!comm || !rank)
     return RSM_GA_REFUSE(gpucomm_context(comm), GA_VALUE_ERROR, __func__, "comm or rank is null.");
-  *rank = comm->world->pe;
+  *rank = comm->base.world->pe;
   return 0;
 }

@@ -52,7 +52,7 @@ struct _gpudata {
 
 struct _gpucomm {
   gpucontext *context;
-  struct rsm_world *world;
+  struct rsm_comm base;
   bool has_no_windows;              /* some rank is unmapped, or mapping a buffer has failed */
   gpudata *windows[RSM_GA_WINDOWS]; /* this rank's buffer in each region slot, or null */
 };

@@ -59,7 +59,7 @@ static int64_t find_stale_windows(const struct rsm_ga_collective *collective) {
   int64_t all[RSM_MAX_PES];
   rsm_exchange(&collective->call, collective->team, message, all);
   int64_t stale = 0;
-  for (int rank = 0; rank < comm->world->n_pes; ++rank)
+  for (int rank = 0; rank < comm->base.world->n_pes; ++rank)
     stale |= all[rank];
   return stale;
 }

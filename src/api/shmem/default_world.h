@@ -5,10 +5,13 @@
 #include <rocshmem/detail/api/shmem/host_abi.h>
 #include <rocshmem/detail/world/unit_abi.h>
 
-#include "comm/communicator.h"
+#include "comm/worlds.h"
 
 /* Null outside a job. */
 extern struct rsm_world *rsm_default_world;
+
+/* recovery.c. What the next init asks for. */
+extern struct rsm_world_options rsm_default_options;
 
 /* Fills in the call's world and team. Ends the process if there is no job, or the context is bad.
  */

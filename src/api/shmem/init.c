@@ -87,7 +87,8 @@ static rsm_status start(const struct rsm_rendezvous *rendezvous, const struct rs
     return RSM_OK;
   }
   rsm_log_set_pe(rendezvous->pe, rendezvous->n_pes);
-  if (rsm_world_open(&rsm_default_world, rendezvous, config, call_name) != RSM_OK) {
+  if (rsm_world_open(&rsm_default_world, rendezvous, config, rsm_default_options, call_name) !=
+      RSM_OK) {
     rsm_log_set_pe(-1, 0);
     return RSM_FAILED;
   }
@@ -131,7 +132,7 @@ void rocshmem_init(void) {
   if (configure(&config, __func__) != RSM_OK ||
       rsm_rendezvous_by_default(&rendezvous, &config, __func__) != RSM_OK ||
       start(&rendezvous, &config, __func__) != RSM_OK)
-    rsm_fail_world(NULL, RSM_OWN_FAILURE, EXIT_FAILURE);
+    rsm_end_process(NULL, EXIT_FAILURE);
   rsm_return_status_signal();
 }
 
@@ -195,6 +196,4 @@ void rocshmem_finalize(void) {
   rsm_default_world = NULL;
 }
 
-void rocshmem_global_exit(int status) {
-  rsm_fail_world(rsm_default_world, RSM_GLOBAL_EXIT, status);
-}
+void rocshmem_global_exit(int status) { rsm_global_exit(rsm_default_world, status); }

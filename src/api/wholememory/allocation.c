@@ -18,7 +18,7 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static rsm_status divide(wholememory_handle_t handle, const size_t *partition) {
   if (handle->granularity == 0 || handle->bytes % handle->granularity != 0)
     return RSM_UNABLE("the size must be a multiple of a granularity that is not 0");
-  const int ranks = handle->comm->world->n_pes;
+  const int ranks = handle->comm->base.world->n_pes;
   size_t left = handle->bytes / handle->granularity;
   size_t each = 0;
   wholememory_equal_entry_partition_plan(&each, left, ranks);
@@ -41,7 +41,7 @@ static wholememory_error_code_t agree_on_shares(wholememory_handle_t handle,
     code = RSM_WM_REFUSE(INVALID_VALUE, call_name, "cannot make %zu bytes in entries of %zu: %s.",
                          handle->bytes, handle->granularity, rsm_reason());
   uint64_t hash = 0;
-  for (int rank = 0; rank < handle->comm->world->n_pes; ++rank)
+  for (int rank = 0; rank < handle->comm->base.world->n_pes; ++rank)
     hash = rsm_hash(hash, handle->offsets[rank]);
   const struct rsm_text arguments = rsm_format(
       "%zu bytes in entries of %zu, type %d, location %d and a partition with the hash %" PRIx64,
@@ -62,8 +62,8 @@ static rsm_status open_on_devices(wholememory_handle_t handle, const struct rsm_
     runs[rank] = (struct rsm_run){end - start, rank};
     start = end;
   }
-  rsm_status status = rsm_flat_open(&handle->flat, call, rsm_world_team(handle->comm->world), page,
-                                    runs, (size_t)ranks);
+  rsm_status status = rsm_flat_open(&handle->flat, call, rsm_world_team(handle->comm->base.world),
+                                    page, runs, (size_t)ranks);
   free(runs);
   return status;
 }
@@ -76,7 +76,7 @@ static wholememory_error_code_t open_flat(wholememory_handle_t handle,
                                                    [RSM_FLAT_OTHER_FAULT] = WHOLEMEMORY_CUDA_ERROR};
   rsm_status status =
       handle->location == WHOLEMEMORY_ML_HOST
-          ? rsm_flat_open_on_host(&handle->flat, call, rsm_world_team(handle->comm->world),
+          ? rsm_flat_open_on_host(&handle->flat, call, rsm_world_team(handle->comm->base.world),
                                   handle->bytes)
           : open_on_devices(handle, call);
   handle->reference =
@@ -189,7 +189,7 @@ wholememory_error_code_t rsm_wm_allocate(wholememory_handle_t *handle,
                                          const char *call_name) {
   wholememory_handle_t made = rsm_allocate(1, sizeof wanted);
   *made = wanted;
-  made->offsets = rsm_allocate((size_t)made->comm->world->n_pes + 1, sizeof *made->offsets);
+  made->offsets = rsm_allocate((size_t)made->comm->base.world->n_pes + 1, sizeof *made->offsets);
   wholememory_error_code_t code = open_handle(made, partition, call_name);
   if (code != WHOLEMEMORY_SUCCESS) {
     discard(made);
@@ -237,7 +237,7 @@ static void close_handle(wholememory_handle_t handle, const char *call_name) {
   /* Queued kernels may still use the memory. If one has faulted, the program's checks find that. */
   (void)hipDeviceSynchronize();
   if (rsm_wm_is_flat(handle)) {
-    rsm_flat_close(&handle->flat, &call, rsm_world_team(comm->world));
+    rsm_flat_close(&handle->flat, &call, rsm_world_team(comm->base.world));
   } else {
     rsm_close_region(&call, handle->region_slot);
     release_share(handle);
@@ -264,7 +264,7 @@ wholememory_error_code_t rsm_wm_free(wholememory_handle_t handle, const char *ca
         INVALID_INPUT, call_name,
         "%p is not a live handle. Look for an earlier free, or the end of its communicator.",
         (void *)handle);
-  if (rsm_has_left(handle->comm->world))
+  if (rsm_has_left(handle->comm->base.world))
     return WHOLEMEMORY_SUCCESS;
   RSM_WM_TRY(
       rsm_wm_agree(handle->comm, call_name, RSM_OP_FREE_HANDLE, WHOLEMEMORY_SUCCESS,

@@ -8,6 +8,7 @@
 #include "team/agreement.h"
 
 static_assert(WHOLEMEMORY_UNIQUE_ID_BYTES == RSM_ID_BYTES, "a unique id is a world's id");
+static_assert(WHOLEMEMORY_SPILT_NO_COLOR == (int)RSM_NO_COLOR, "a color is a communicator's");
 
 static atomic_bool initialized;
 static atomic_bool silent;
@@ -30,7 +31,7 @@ wholememory_error_code_t rsm_wm_agree(wholememory_comm_t comm, const char *call_
                                       enum rsm_operation operation,
                                       wholememory_error_code_t own_code, const char *arguments) {
   const struct rsm_call call = rsm_wm_call(comm, call_name);
-  const int code = rsm_agree(&call, rsm_world_team(comm->world), operation, (int)own_code,
+  const int code = rsm_agree(&call, rsm_world_team(comm->base.world), operation, (int)own_code,
                              arguments, WHOLEMEMORY_INVALID_VALUE);
   if (own_code != WHOLEMEMORY_SUCCESS || code == WHOLEMEMORY_SUCCESS)
     return own_code;
@@ -68,10 +69,10 @@ static wholememory_comm_t unlist(wholememory_comm_t wanted) {
 }
 
 static void destroy(wholememory_comm_t comm, const char *call_name) {
-  if (rsm_has_left(comm->world))
+  if (rsm_has_left(comm->base.world))
     return;
   rsm_wm_free_all(comm, call_name);
-  rsm_world_close(comm->world, call_name);
+  rsm_comm_close(&comm->base, call_name);
   free(comm);
 }
 
@@ -89,28 +90,28 @@ wholememory_error_code_t wholememory_create_unique_id(wholememory_unique_id_t *u
                                                               : WHOLEMEMORY_SYSTEM_ERROR;
 }
 
-static wholememory_error_code_t create(wholememory_comm_t *made, const char *id, int rank, int size,
-                                       const char *call_name) {
-  const struct rsm_world_needs needs = {.heap_bytes = RSM_WM_STAGING_BYTES,
-                                        .regions = RSM_WM_MAX_REGIONS};
-  struct rsm_world *world;
-  if (rsm_private_world_open(&world, id, rank, size, needs, call_name) != RSM_OK)
-    return WHOLEMEMORY_COMMUNICATION_ERROR;
-  rsm_load_row_kernels();
+static const struct rsm_comm_options options = {
+    .heap_bytes = RSM_WM_STAGING_BYTES, .regions = RSM_WM_MAX_REGIONS, .can_split = true};
 
-  wholememory_comm_t comm = *made = rsm_allocate(1, sizeof *comm);
-  comm->world = world;
+static wholememory_comm_t wrap(struct rsm_comm base, const char *call_name) {
+  const struct rsm_world *world = base.world;
+  const struct rsm_device_scope scope = rsm_device_enter(world);
+  rsm_load_row_kernels();
+  rsm_device_leave(world, scope);
+
+  wholememory_comm_t comm = rsm_allocate(1, sizeof *comm);
+  comm->base = base;
   comm->all_mapped = true;
-  for (int pe = 0; pe < size; ++pe) {
+  for (int pe = 0; pe < world->n_pes; ++pe) {
     comm->all_mapped &= rsm_is_mapped(world, pe);
-    comm->local_size += rsm_same_node(&world->peers[pe].node, &world->peers[rank].node);
+    comm->local_size += rsm_same_node(&world->peers[pe].node, &world->peers[world->pe].node);
   }
   const struct rsm_call call = rsm_wm_call(comm, call_name);
   comm->page_bytes = rsm_flat_page_bytes(&call, rsm_world_team(world));
   pthread_mutex_lock(&lock);
   TAILQ_INSERT_TAIL(&communicators, comm, link);
   pthread_mutex_unlock(&lock);
-  return WHOLEMEMORY_SUCCESS;
+  return comm;
 }
 
 wholememory_error_code_t wholememory_create_communicator(wholememory_comm_t *comm,
@@ -125,40 +126,11 @@ wholememory_error_code_t wholememory_create_communicator(wholememory_comm_t *com
         rank, size, RSM_MAX_PES);
   if (!initialized)
     return RSM_WM_REFUSE(LOGIC_ERROR, __func__, "call wholememory_init first.");
-  return create(comm, unique_id.internal, rank, size, __func__);
-}
-
-/* What each rank tells the others in a split. */
-struct split_record {
-  int color, key;
-  wholememory_unique_id_t id; /* filled in only by a group's leader */
-};
-
-/* The ranks that gave the same color as the caller. */
-struct group {
-  int rank, size;
-  int leader; /* the group's lowest rank in the parent */
-};
-
-static struct group find_group(const struct rsm_world *world, const struct split_record *all) {
-  const struct split_record *own = &all[world->pe];
-  struct group group = {0};
-  for (int pe = world->n_pes - 1; pe >= 0; --pe) {
-    if (all[pe].color != own->color)
-      continue;
-    group.rank += all[pe].key < own->key || (all[pe].key == own->key && pe < world->pe);
-    group.leader = pe;
-    ++group.size;
-  }
-  return group;
-}
-
-/* Collective. Gives every rank's record, in an array for the caller to free. */
-static struct split_record *gather_records(wholememory_comm_t comm, struct split_record own,
-                                           const char *call_name) {
-  const struct rsm_call call = rsm_wm_call(comm, call_name);
-  const struct rsm_control_message message = {.operation = RSM_OP_SPLIT_COMMUNICATOR};
-  return rsm_gather_records(&call, rsm_world_team(comm->world), message, &own, sizeof own);
+  struct rsm_comm base;
+  if (rsm_comm_open(&base, unique_id.internal, rank, size, options, __func__) != RSM_OK)
+    return WHOLEMEMORY_COMMUNICATION_ERROR;
+  *comm = wrap(base, __func__);
+  return WHOLEMEMORY_SUCCESS;
 }
 
 wholememory_error_code_t wholememory_split_communicator(wholememory_comm_t *new_comm,
@@ -173,23 +145,12 @@ wholememory_error_code_t wholememory_split_communicator(wholememory_comm_t *new_
         RSM_WM_REFUSE(INVALID_INPUT, __func__,
                       "the color is %d. Give one from 0 up, or WHOLEMEMORY_SPILT_NO_COLOR.", color);
   RSM_WM_TRY(rsm_wm_agree(comm, __func__, RSM_OP_SPLIT_COMMUNICATOR, code, ""));
-  struct split_record own = {.color = color, .key = key};
-  struct split_record *all = gather_records(comm, own, __func__);
-  const struct group group = find_group(comm->world, all);
-  free(all);
-
-  /* Each group's leader makes an id, and a second gather hands it to the group. */
-  const bool joins = color != WHOLEMEMORY_SPILT_NO_COLOR;
-  if (joins && group.leader == comm->world->pe && rsm_make_id(own.id.internal, __func__) != RSM_OK)
-    code = WHOLEMEMORY_COMMUNICATION_ERROR;
-  RSM_WM_TRY(rsm_wm_agree(comm, __func__, RSM_OP_SPLIT_COMMUNICATOR, code, ""));
-  all = gather_records(comm, own, __func__);
-  struct rsm_device_scope scope = rsm_device_enter(comm->world);
-  if (joins)
-    code = create(new_comm, all[group.leader].id.internal, group.rank, group.size, __func__);
-  rsm_device_leave(comm->world, scope);
-  free(all);
-  return code;
+  struct rsm_comm base;
+  if (rsm_comm_split(&base, &comm->base, color, key, options, __func__) != RSM_OK)
+    return WHOLEMEMORY_COMMUNICATION_ERROR;
+  if (base.world)
+    *new_comm = wrap(base, __func__);
+  return WHOLEMEMORY_SUCCESS;
 }
 
 wholememory_error_code_t wholememory_destroy_communicator(wholememory_comm_t comm) {
@@ -205,14 +166,14 @@ wholememory_error_code_t wholememory_destroy_communicator(wholememory_comm_t com
 wholememory_error_code_t wholememory_communicator_get_rank(int *rank, wholememory_comm_t comm) {
   RSM_WM_REQUIRE(rank);
   RSM_WM_REQUIRE(comm);
-  *rank = comm->world->pe;
+  *rank = comm->base.world->pe;
   return WHOLEMEMORY_SUCCESS;
 }
 
 wholememory_error_code_t wholememory_communicator_get_size(int *size, wholememory_comm_t comm) {
   RSM_WM_REQUIRE(size);
   RSM_WM_REQUIRE(comm);
-  *size = comm->world->n_pes;
+  *size = comm->base.world->n_pes;
   return WHOLEMEMORY_SUCCESS;
 }
 
@@ -225,7 +186,7 @@ wholememory_error_code_t wholememory_communicator_get_local_size(int *local_size
 }
 
 bool wholememory_is_intranode_communicator(wholememory_comm_t comm) {
-  return comm && comm->local_size == comm->world->n_pes;
+  return comm && comm->local_size == comm->base.world->n_pes;
 }
 
 wholememory_error_code_t wholememory_communicator_barrier(wholememory_comm_t comm) {

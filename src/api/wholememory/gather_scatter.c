@@ -87,7 +87,7 @@ static wholememory_error_code_t make_task(struct rsm_row_task *task,
 
   const size_t element_bytes = wholememory_dtype_get_element_size(table.dtype);
   wholememory_handle_t handle = request->table->handle;
-  struct rsm_world *world = handle ? handle->comm->world : NULL;
+  struct rsm_world *world = handle ? handle->comm->base.world : NULL;
   *task = (struct rsm_row_task){
       .scatters = request->scatters,
       .call = world ? rsm_call_on_device(&(struct rsm_call){call_name, .world = world}, false)
@@ -198,7 +198,7 @@ static hipError_t launch_in_batches(const struct rsm_row_task *task,
   hipError_t error = hipSuccess;
   for (size_t start = 0; start < task->row_bytes; start += RSM_WM_STAGING_BYTES) {
     struct rsm_row_task batch = *task;
-    batch.staging = (char *)request->table->handle->comm->world->heap.base;
+    batch.staging = (char *)request->table->handle->comm->base.world->heap.base;
     batch.table_offset += start;
     batch.dense += start / task->table_element_bytes * task->dense_element_bytes;
     batch.row_bytes = task->row_bytes - start < RSM_WM_STAGING_BYTES ? task->row_bytes - start
@@ -259,7 +259,7 @@ static wholememory_error_code_t move_distributed(const struct request *request) 
 
 static wholememory_error_code_t move_rows(const struct request *request) {
   if (is_distributed(request->table)) {
-    const struct rsm_world *world = request->table->handle->comm->world;
+    const struct rsm_world *world = request->table->handle->comm->base.world;
     struct rsm_device_scope scope = rsm_device_enter(world);
     const wholememory_error_code_t code = move_distributed(request);
     rsm_device_leave(world, scope);

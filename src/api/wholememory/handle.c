@@ -11,7 +11,7 @@ char *rsm_wm_share(wholememory_handle_t handle, int rank) {
   if (rsm_wm_is_flat(handle))
     return handle->flat.base ? handle->flat.base + handle->offsets[rank] : NULL;
   return handle->offsets[rank + 1] > handle->offsets[rank]
-             ? handle->comm->world->registrations[handle->region_slot].range.peers[rank]
+             ? handle->comm->base.world->registrations[handle->region_slot].range.peers[rank]
              : NULL;
 }
 
@@ -61,7 +61,7 @@ wholememory_error_code_t wholememory_get_local_memory(void **local_ptr, size_t *
                                                       size_t *local_offset,
                                                       wholememory_handle_t handle) {
   RSM_WM_REQUIRE(handle);
-  return describe_share(local_ptr, local_size, local_offset, handle->comm->world->pe, handle);
+  return describe_share(local_ptr, local_size, local_offset, handle->comm->base.world->pe, handle);
 }
 
 wholememory_error_code_t wholememory_get_local_size(size_t *local_size,
@@ -82,7 +82,7 @@ wholememory_error_code_t wholememory_get_rank_memory(void **rank_ptr, size_t *ra
                                                      size_t *rank_offset, int rank,
                                                      wholememory_handle_t handle) {
   RSM_WM_REQUIRE(handle);
-  int size = handle->comm->world->n_pes;
+  int size = handle->comm->base.world->n_pes;
   if (rank < 0 || rank >= size)
     return RSM_WM_REFUSE(INVALID_INPUT, __func__, "the rank is %d, but must be from 0 to %d.", rank,
                          size - 1);
@@ -95,7 +95,7 @@ wholememory_error_code_t wholememory_get_rank_partition_sizes(size_t *sizes,
                                                               wholememory_handle_t handle) {
   RSM_WM_REQUIRE(sizes);
   RSM_WM_REQUIRE(handle);
-  for (int rank = 0; rank < handle->comm->world->n_pes; ++rank)
+  for (int rank = 0; rank < handle->comm->base.world->n_pes; ++rank)
     describe_share(NULL, &sizes[rank], NULL, rank, handle);
   return WHOLEMEMORY_SUCCESS;
 }
@@ -104,7 +104,7 @@ wholememory_error_code_t wholememory_get_rank_partition_offsets(size_t *offsets,
                                                                 wholememory_handle_t handle) {
   RSM_WM_REQUIRE(offsets);
   RSM_WM_REQUIRE(handle);
-  memcpy(offsets, handle->offsets, ((size_t)handle->comm->world->n_pes + 1) * sizeof *offsets);
+  memcpy(offsets, handle->offsets, ((size_t)handle->comm->base.world->n_pes + 1) * sizeof *offsets);
   return WHOLEMEMORY_SUCCESS;
 }
 

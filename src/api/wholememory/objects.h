@@ -25,10 +25,11 @@
 #include <sys/queue.h>
 #include <wholememory/wholememory_tensor.h>
 
+#include "comm/communicator.h"
 #include "comm/flat_mapping.h"
 
 struct wholememory_comm_ {
-  struct rsm_world *world;
+  struct rsm_comm base;
   size_t page_bytes; /* of a flat mapping on the devices, or 0 if there can be none */
   bool all_mapped;
   int local_size;      /* the ranks on this node */
@@ -93,8 +94,8 @@ static inline bool rsm_wm_is_flat(wholememory_handle_t handle) {
 
 /* The record that the world's functions take, for a public call on `comm`. */
 static inline struct rsm_call rsm_wm_call(wholememory_comm_t comm, const char *call_name) {
-  return (struct rsm_call){call_name, .returns = true, .world = comm->world,
-                           .team = rsm_world_team(comm->world)->pes};
+  return (struct rsm_call){call_name, .returns = true, .world = comm->base.world,
+                           .team = rsm_world_team(comm->base.world)->pes};
 }
 
 /* Collective: rsm_agree (team/agreement.h) among the communicator's ranks. Differing `arguments`

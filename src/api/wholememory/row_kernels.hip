@@ -130,6 +130,7 @@ RSM_INLINE char *reachable(const rsm_row_task &task, const Piece &piece) {
 
 // Three workgroups on each compute unit keep enough loads in flight to fill the memory system.
 __global__ void __launch_bounds__(RSM_ROW_THREADS, 3) copy_rows(rsm_row_task task) {
+  start_kernel(nullptr);
   platform::await_previous_launch();
   for_each_piece(task, task.lane_bits, [&](const Piece &piece, Share share) {
     char *const table = reachable(task, piece);
@@ -163,6 +164,7 @@ RSM_INLINE void convert_elements(Elements to, Elements from, size_t count, Share
 }
 
 __global__ void __launch_bounds__(RSM_ROW_THREADS, 3) convert_rows(rsm_row_task task) {
+  start_kernel(nullptr);
   platform::await_previous_launch();
   const int shift = __ffs(static_cast<int>(task.table_element_bytes)) - 1;
   for_each_piece(task, task.lane_bits, [&](const Piece &piece, Share share) {
@@ -177,6 +179,7 @@ __global__ void __launch_bounds__(RSM_ROW_THREADS, 3) convert_rows(rsm_row_task 
 
 // Each lane takes a row, so that a wave hands the transport many transfers at once.
 __global__ void __launch_bounds__(RSM_ROW_THREADS) start_transfers(rsm_row_task task) {
+  start_kernel(nullptr);
   platform::await_previous_launch();
   const Call call(task.call, false);
   for_each_piece(task, 0, [&](const Piece &piece, Share /*share*/) {
@@ -193,6 +196,7 @@ __global__ void __launch_bounds__(RSM_ROW_THREADS) start_transfers(rsm_row_task 
 }
 
 __global__ void finish_transfers(rsm_device_call call) {
+  start_kernel(nullptr);
   platform::await_previous_launch();
   route::quiet(Call(call, false));
 }

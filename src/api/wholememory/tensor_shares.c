@@ -3,7 +3,7 @@
 #include "api/wholememory/objects.h"
 
 static int rank_count(wholememory_tensor_t tensor) {
-  return tensor->handle ? tensor->handle->comm->world->n_pes : 1;
+  return tensor->handle ? tensor->handle->comm->base.world->n_pes : 1;
 }
 
 /* The first row in a rank's share. A `rank` of rank_count() gives the number of rows. */
@@ -49,7 +49,7 @@ wholememory_error_code_t wholememory_tensor_get_entry_partition_sizes(size_t *en
 /* The rows in the caller's share. Either output may be null. */
 static wholememory_error_code_t find_own_rows(size_t *start, size_t *count,
                                               wholememory_tensor_t tensor, const char *call_name) {
-  int rank = tensor->handle ? tensor->handle->comm->world->pe : 0;
+  int rank = tensor->handle ? tensor->handle->comm->base.world->pe : 0;
   RSM_WM_TRY(check_whole_rows(tensor, rank, rank + 1, call_name));
   if (start)
     *start = first_row(tensor, rank);
@@ -90,7 +90,7 @@ wholememory_error_code_t wholememory_tensor_map_local_tensor(wholememory_tensor_
   RSM_WM_TRY(find_own_rows(&start, &count, tensor, __func__));
   int64_t left = local.sizes[0] > (int64_t)start ? local.sizes[0] - (int64_t)start : 0;
   local.sizes[0] = left < (int64_t)count ? left : (int64_t)count;
-  char *share = rsm_wm_share(tensor->handle, tensor->handle->comm->world->pe);
+  char *share = rsm_wm_share(tensor->handle, tensor->handle->comm->base.world->pe);
   return wholememory_make_tensor_from_pointer(local_tensor, share, &local);
 }
 
@@ -99,7 +99,7 @@ wholememory_error_code_t wholememory_tensor_map_local_tensor(wholememory_tensor_
 static char *find_bytes(wholememory_handle_t handle, size_t start, size_t end) {
   if (rsm_wm_is_flat(handle))
     return handle->flat.base + start;
-  const struct rsm_world *world = handle->comm->world;
+  const struct rsm_world *world = handle->comm->base.world;
   for (int rank = 0; rank < world->n_pes; ++rank)
     if (handle->offsets[rank] <= start && end <= handle->offsets[rank + 1] &&
         (rank == world->pe || handle->type != WHOLEMEMORY_MT_DISTRIBUTED))

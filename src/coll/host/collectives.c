@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "diag/inspection.h"
+#include "world/failure.h"
 
 rsm_status rsm_collective_on_host(const struct rsm_call *call, const struct rsm_team *team,
                                   struct rsm_collective_task task, size_t element_bytes) {
@@ -26,7 +27,7 @@ rsm_status rsm_collective_on_host(const struct rsm_call *call, const struct rsm_
     (reduces ? rsm_host_reduce : rsm_host_broadcast)(&collective);
   rsm_release_channel(call->world, team->slot);
   free(dests);
-  if (status == RSM_OK)
-    rsm_count_call(call, task.operation, 0, buffers.source_bytes, started);
-  return status;
+  RSM_TRY(status);
+  rsm_count_call(call, task.operation, 0, buffers.source_bytes, started);
+  return rsm_check_world(call);
 }

@@ -9,8 +9,8 @@
 /* A row's length, in RSM_ROW_UNIT_BYTES, must fit the 16 bits that a signature has for a root. */
 enum { MOST_HIDDEN = 1 << 18, HIDDEN_UNIT = RSM_ROW_UNIT_BYTES / 2 };
 
-static rsm_status check_buffer(const struct rsm_call *call, hipStream_t stream, const void *start,
-                               size_t bytes) {
+rsm_status rsm_check_stream_buffer(const struct rsm_call *call, hipStream_t stream,
+                                   const void *start, size_t bytes) {
   const struct rsm_world *world = call->world;
   const int64_t address = (int64_t)(uintptr_t)start;
   if (!start)
@@ -35,21 +35,23 @@ static rsm_status check_alltoallv(const struct rsm_call *call, hipStream_t strea
   const size_t *const arrays[] = {task->dest_bytes, task->dest_displacements, task->source_bytes,
                                   task->source_displacements};
   for (size_t i = 0; i < sizeof arrays / sizeof *arrays; ++i)
-    RSM_TRY(check_buffer(call, stream, arrays[i], (size_t)team->pes.size * sizeof(size_t)));
+    RSM_TRY(
+        rsm_check_stream_buffer(call, stream, arrays[i], (size_t)team->pes.size * sizeof(size_t)));
   /* A buffer whose blocks are all empty may be null, or lie at the end of an allocation. */
   const char *const buffers[] = {task->dest, task->source};
   for (size_t i = 0; i < 2; ++i)
     if (buffers[i] && !rsm_region_holds(&call->world->heap, (uintptr_t)buffers[i], 0) &&
         !rsm_device_reaches(buffers[i] - 1, 1))
-      RSM_TRY(check_buffer(call, stream, buffers[i], 1));
+      RSM_TRY(rsm_check_stream_buffer(call, stream, buffers[i], 1));
   if (!task->is_packed)
     return RSM_OK;
   RSM_TRY(rsm_reject(call, rsm_check_count_arrays(task->team, team->pes, task->dest_bytes,
                                                   task->dest_displacements, task->source_bytes,
                                                   task->source_displacements)));
   if (task->status)
-    RSM_TRY(check_buffer(call, stream, task->status, sizeof *task->status));
-  return task->capacity == 0 ? RSM_OK : check_buffer(call, stream, task->dest, task->capacity);
+    RSM_TRY(rsm_check_stream_buffer(call, stream, task->status, sizeof *task->status));
+  return task->capacity == 0 ? RSM_OK
+                             : rsm_check_stream_buffer(call, stream, task->dest, task->capacity);
 }
 
 struct named_buffer {
@@ -76,7 +78,7 @@ static rsm_status check_rmsnorm(const struct rsm_call *call, hipStream_t stream,
     if (!all[one].start || one == SOURCE)
       continue;
     if (one != DEST)
-      RSM_TRY(check_buffer(call, stream, all[one].start, all[one].bytes));
+      RSM_TRY(rsm_check_stream_buffer(call, stream, all[one].start, all[one].bytes));
     if (one == ROW_SCALES || one == SCALE)
       RSM_TRY(rsm_reject(call, rsm_check_alignment(all[one].start, NULL, RSM_F32)));
     for (int other = one + 1; one < SOURCE && other < COUNT; ++other) {
@@ -113,9 +115,11 @@ rsm_status rsm_check_stream_call(const struct rsm_call *call, hipStream_t stream
   const bool has_dest = operation != RSM_OP_REDUCE || is_root;
   const bool has_source = operation != RSM_OP_BROADCAST || is_root;
   if (has_dest)
-    RSM_TRY(check_buffer(call, stream, task->dest, blocks & RSM_DEST_BLOCKS ? all : bytes));
+    RSM_TRY(
+        rsm_check_stream_buffer(call, stream, task->dest, blocks & RSM_DEST_BLOCKS ? all : bytes));
   if (has_source)
-    RSM_TRY(check_buffer(call, stream, task->source, blocks & RSM_SOURCE_BLOCKS ? all : bytes));
+    RSM_TRY(rsm_check_stream_buffer(call, stream, task->source,
+                                    blocks & RSM_SOURCE_BLOCKS ? all : bytes));
   if (has_dest && has_source)
     RSM_TRY(
         rsm_reject(call, rsm_check_overlap(task->dest, task->source, bytes, team->pes, blocks)));

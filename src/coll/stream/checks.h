@@ -4,7 +4,9 @@
 #include "coll/stream/kernels.h"
 #include "team/control.h"
 
-/* The world's device must be current. */
+/* For these two, the world's device must be current. */
+rsm_status rsm_check_stream_buffer(const struct rsm_call *call, hipStream_t stream,
+                                   const void *start, size_t bytes);
 rsm_status rsm_check_stream_call(const struct rsm_call *call, hipStream_t stream,
                                  const struct rsm_team *team,
                                  const struct rsm_collective_task *task);

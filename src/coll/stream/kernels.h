@@ -27,7 +27,8 @@ struct rsm_residency_slots {
 /* A collective's arguments, for a launch or for a host call. */
 struct rsm_collective_task {
   struct rsm_device_call call;
-  uint64_t *timeline; /* or null; see rma/timelines.h */
+  const uint32_t *failures; /* see rsm_failures_to_check */
+  uint64_t *timeline;       /* or null; see rma/timelines.h */
   int operation;
   int root;
   int reduction;
@@ -66,6 +67,9 @@ unsigned rsm_collective_threads(enum rsm_collective_kernel kernel, int operation
 
 /* Finds this process's count of taken residency slots on the current device. */
 hipError_t rsm_find_residency_slots(uint32_t **taken);
+
+/* Gives back the residency slots that the world's stopped kernels took with them. */
+hipError_t rsm_return_residency_slots(struct rsm_device_world *world, hipStream_t stream);
 
 struct rsm_collective_grid {
   enum rsm_collective_kernel kernel;

@@ -42,6 +42,7 @@ __global__ void __launch_bounds__(RSM_STREAM_THREADS, 4)
 }
 
 __global__ void __launch_bounds__(RSM_STREAM_THREADS, 4) counts_kernel(rsm_collective_task task) {
+  start_kernel(task.failures);
   platform::await_previous_launch();
   const Call call(task.call, false);
   rsm_device_team *const team = team_state(call.ctx, task.team);
@@ -53,6 +54,7 @@ __global__ void __launch_bounds__(RSM_STREAM_THREADS, 4) counts_kernel(rsm_colle
 
 __global__ void __launch_bounds__(RSM_STREAM_THREADS, 4)
     empty_call_kernel(rsm_collective_task task) {
+  start_kernel(task.failures);
   platform::await_previous_launch();
   const Call call(task.call, false);
   rsm_device_team *const team = team_state(call.ctx, task.team);
@@ -68,15 +70,20 @@ __global__ void __launch_bounds__(RSM_STREAM_THREADS, 4)
 // Holds a stream back until a team's last call, on another stream, has finished; see order.h. That
 // call may be queued behind hours of the program's work, so this wait never times out.
 __global__ void __launch_bounds__(RSM_STREAM_THREADS, 4) gate_kernel(rsm_collective_task task) {
+  start_kernel(task.failures);
   platform::await_previous_launch();
-  const rsm_reports *const reports = Call(task.call, false).world()->reports;
   for (unsigned tries = 1;
        platform::load_relaxed(task.timeline) < static_cast<uint64_t>(task.count); ++tries) {
     platform::pause(tries);
-    if (tries % RSM_TRIES_PER_STALL_CHECK == 0 && platform::load_relaxed(&reports->ending) != 0)
-      platform::stop();
+    if (tries % RSM_TRIES_PER_STALL_CHECK == 0)
+      stop_if_failed(Call(task.call, false).world());
   }
   platform::acquire(); // Pairs with the release in count_as_finished().
+}
+
+__global__ void return_slots_kernel(rsm_device_world *world) {
+  platform::await_previous_launch();
+  platform::fetch_add(&residency_slots_taken, 0 - world->held_residency_slots);
 }
 
 Kernel find_node_kernel(int operation, int type) {
@@ -130,6 +137,10 @@ unsigned rsm_collective_threads(rsm_collective_kernel kernel, int operation) {
 hipError_t rsm_find_residency_slots(uint32_t **taken) {
   return hipGetSymbolAddress(reinterpret_cast<void **>(taken),
                              HIP_SYMBOL(rocshmem_detail::residency_slots_taken));
+}
+
+hipError_t rsm_return_residency_slots(rsm_device_world *world, hipStream_t stream) {
+  return rocshmem_detail::launch(rocshmem_detail::return_slots_kernel, world, 1, 1, stream, false);
 }
 
 hipError_t rsm_launch_collective(rsm_collective_task task, rsm_collective_grid grid,

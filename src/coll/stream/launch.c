@@ -5,6 +5,7 @@
 #include "coll/stream/order.h"
 #include "coll/stream/sizing.h"
 #include "rma/host.h"
+#include "world/failure.h"
 
 static hipError_t load(const struct rsm_world *world, enum rsm_collective_kernel which,
                        int operation, int type) {
@@ -34,11 +35,37 @@ rsm_status rsm_load_collectives(const struct rsm_call *call) {
   return rsm_device_refuse(error, call->name, RSM_LOADING_KERNELS);
 }
 
+static struct rsm_uses uses_of(const struct rsm_collective_task *task) {
+  const rocshmem_rmsnorm_t *norm = &task->norm;
+  if (task->row_bytes != 0)
+    return (struct rsm_uses){{task->dest, task->source, norm->residual, norm->residual_out,
+                              norm->weight, norm->fp8, norm->fp8_scale, norm->fp8_row_scales}};
+  return (struct rsm_uses){{task->dest, task->source, task->dest_bytes, task->dest_displacements,
+                            task->source_bytes, task->source_displacements, task->status}};
+}
+
+struct collective_launch {
+  struct rsm_collective_task task;
+  struct rsm_collective_grid grid;
+};
+
+static hipError_t start(const struct rsm_launch *launch, uint64_t *timeline, hipStream_t stream) {
+  struct collective_launch collective = *(const struct collective_launch *)launch->task;
+  collective.task.timeline = timeline;
+  collective.grid.may_start_early = launch->may_start_early;
+  return rsm_launch_collective(collective.task, collective.grid, stream);
+}
+
 static hipError_t launch(const struct rsm_call *call, const struct rsm_team *team,
                          struct rsm_collective_task task, struct rsm_collective_grid grid,
                          hipStream_t stream) {
   task.call = rsm_call_on_device(call, rsm_is_inspected(call->world));
-  return rsm_launch_in_order(call, team->order, task, grid, stream);
+  task.failures = rsm_failures_to_check(call->world);
+  const struct collective_launch collective = {task, grid};
+  return rsm_launch_in_order(call, team->order,
+                             (struct rsm_launch){start, &collective, grid.workgroups,
+                                                 grid.may_start_early, uses_of(&task)},
+                             stream);
 }
 
 void rsm_empty_call_on_stream(const struct rsm_call *call, const struct rsm_team *team,
@@ -50,6 +77,14 @@ void rsm_empty_call_on_stream(const struct rsm_call *call, const struct rsm_team
   if (launch(call, team, task, grid, stream) != hipSuccess)
     rsm_device_check(call, launch(call, team, task, grid, hipStreamPerThread), "the launch");
   rsm_device_leave(call->world, scope);
+}
+
+rsm_status rsm_check_launch(const struct rsm_call *call, hipError_t error) {
+  if (error != hipSuccess && call->returns)
+    return RSM_REFUSE(call->name, "the launch failed: %s. Check the stream.",
+                      hipGetErrorString(error));
+  rsm_device_check(call, error, "the launch");
+  return RSM_OK;
 }
 
 static rsm_status try_to_enqueue(const struct rsm_call *call, const struct rsm_team *team,
@@ -64,15 +99,12 @@ static rsm_status try_to_enqueue(const struct rsm_call *call, const struct rsm_t
     error = launch(call, team, task, grid, stream);
   if (error == hipSuccess && task.row_bytes != 0 && task.count != 0)
     error = launch(call, team, task, rsm_choose_norm_grid(call->world, &task), stream);
-  if (error != hipSuccess && call->returns)
-    return RSM_REFUSE(call->name, "the launch failed: %s. Check the stream.",
-                      hipGetErrorString(error));
-  rsm_device_check(call, error, "the launch");
-  return RSM_OK;
+  return rsm_check_launch(call, error);
 }
 
 rsm_status rsm_enqueue_collective(const struct rsm_call *call, const struct rsm_team *team,
                                   struct rsm_collective_task task, hipStream_t stream) {
+  RSM_TRY(rsm_check_world(call));
   const struct rsm_device_scope scope = rsm_device_enter(call->world);
   const rsm_status status = try_to_enqueue(call, team, task, stream);
   rsm_device_leave(call->world, scope);

@@ -14,6 +14,9 @@ struct rsm_collective_limits {
 /* Loads the kernels, and finds the world's share of the device. */
 rsm_status rsm_load_collectives(const struct rsm_call *call);
 
+/* Refuses a launch that has failed, or fails the job if the call has no status. */
+rsm_status rsm_check_launch(const struct rsm_call *call, hipError_t error);
+
 /* Makes one launch, and does not wait. A packed alltoallv, RMSNorm and a change of stream each
  * take one more. The caller fills only the collective's own arguments in `task`. A call that is
  * refused still takes its ticket, as an empty call, so that the other members do not wait for it in

@@ -16,19 +16,11 @@ enum { RECORDED_CALLS = 16 };
       return step_error;                  \
   } while (0)
 
-static struct rsm_uses uses_of(const struct rsm_collective_task *task) {
-  const rocshmem_rmsnorm_t *norm = &task->norm;
-  if (task->row_bytes != 0)
-    return (struct rsm_uses){{task->dest, task->source, norm->residual, norm->residual_out,
-                              norm->weight, norm->fp8, norm->fp8_scale, norm->fp8_row_scales}};
-  return (struct rsm_uses){{task->dest, task->source, task->dest_bytes, task->dest_displacements,
-                            task->source_bytes, task->source_displacements, task->status}};
-}
-
-static hipError_t launch_gate(struct rsm_collective_task task, struct rsm_mark mark,
+static hipError_t launch_gate(const struct rsm_call *call, struct rsm_mark mark,
                               hipStream_t stream) {
-  task.timeline = mark.counter;
-  task.count = (int64_t)mark.value;
+  const struct rsm_collective_task task = {.call = rsm_call_on_device(call, false),
+                                           .timeline = mark.counter,
+                                           .count = (int64_t)mark.value};
   return rsm_launch_collective(task, (struct rsm_collective_grid){RSM_GATE_KERNEL, 1, true, true},
                                stream);
 }
@@ -37,7 +29,7 @@ static hipError_t make_event(struct rsm_order *order) {
   return order->event ? hipSuccess : hipEventCreateWithFlags(&order->event, hipEventDisableTiming);
 }
 
-static hipError_t follow_last_call(struct rsm_order *order, struct rsm_collective_task task,
+static hipError_t follow_last_call(const struct rsm_call *call, struct rsm_order *order,
                                    uint64_t identity, hipStream_t stream) {
   bool changes = order->last.counter && order->last_stream != identity;
   if (changes || order->capture_count > 0)
@@ -47,22 +39,21 @@ static hipError_t follow_last_call(struct rsm_order *order, struct rsm_collectiv
   if (!changes)
     return hipSuccess;
   TRY_HIP(make_event(order));
-  return launch_gate(task, order->last, stream);
+  return launch_gate(call, order->last, stream);
 }
 
 static hipError_t launch_now(const struct rsm_call *call, struct rsm_order *order,
-                             struct rsm_timeline *timeline, struct rsm_collective_task task,
-                             struct rsm_collective_grid grid, hipStream_t stream) {
+                             struct rsm_timeline *timeline, struct rsm_launch launch,
+                             hipStream_t stream) {
   uint64_t identity = rsm_timeline_stream(timeline);
   /* The team's reservation has no room for a grid that sits behind a gate. */
-  if (order->last_stream != identity && grid.workgroups > 1)
-    grid.may_start_early = false;
-  hipError_t error = follow_last_call(order, task, identity, stream);
-  task.timeline = rsm_timeline_counter(timeline);
+  if (order->last_stream != identity && launch.workgroups > 1)
+    launch.may_start_early = false;
+  hipError_t error = follow_last_call(call, order, identity, stream);
   if (error == hipSuccess)
-    error = rsm_launch_collective(task, grid, stream);
+    error = launch.start(&launch, rsm_timeline_counter(timeline), stream);
   const struct rsm_mark end =
-      rsm_timeline_leave(call, timeline, error == hipSuccess ? grid.workgroups : 0, uses_of(&task));
+      rsm_timeline_leave(call, timeline, error == hipSuccess ? launch.workgroups : 0, launch.uses);
   TRY_HIP(error);
   order->last = end;
   order->last_stream = identity;
@@ -91,14 +82,13 @@ static hipError_t find_frontier(hipStream_t stream, struct frontier *found) {
 
 /* Makes the event stand for the team's last call. This happens outside the graph, which is then the
  * same whether or not that call has ended, so that one capture can update another. */
-static hipError_t record_last_call(const struct rsm_call *call, struct rsm_order *order,
-                                   struct rsm_collective_task task) {
+static hipError_t record_last_call(const struct rsm_call *call, struct rsm_order *order) {
   TRY_HIP(make_event(order));
   if (order->last_is_recorded || rsm_has_passed(call, order->last))
     return hipSuccess;
   if (!order->stream)
     TRY_HIP(rsm_create_stream(&order->stream, RSM_STREAM_WAITS_FOR_PEERS));
-  TRY_HIP(launch_gate(task, order->last, order->stream));
+  TRY_HIP(launch_gate(call, order->last, order->stream));
   TRY_HIP(hipEventRecord(order->event, order->stream));
   order->last_is_recorded = true;
   return hipSuccess;
@@ -106,8 +96,8 @@ static hipError_t record_last_call(const struct rsm_call *call, struct rsm_order
 
 /* Puts a capture's first call behind all the team's calls that precede the graph's launch. */
 static hipError_t start_capture(const struct rsm_call *call, struct rsm_order *order,
-                                struct rsm_collective_task task, hipStream_t stream) {
-  TRY_HIP(record_last_call(call, order, task));
+                                hipStream_t stream) {
+  TRY_HIP(record_last_call(call, order));
   struct frontier frontier;
   TRY_HIP(find_frontier(stream, &frontier));
   hipGraphNode_t wait = NULL;
@@ -148,34 +138,32 @@ static bool follows(const struct frontier *frontier, hipGraphNode_t node) {
 }
 
 static hipError_t launch_captured(const struct rsm_call *call, struct rsm_order *order,
-                                  struct rsm_collective_task task, struct rsm_collective_grid grid,
-                                  hipStream_t stream) {
+                                  struct rsm_launch launch, hipStream_t stream) {
   struct frontier frontier;
   TRY_HIP(find_frontier(stream, &frontier));
   struct rsm_capture *capture = find_capture(order, frontier.capture);
   if (!capture) {
-    TRY_HIP(start_capture(call, order, task, stream));
+    TRY_HIP(start_capture(call, order, stream));
     capture = &order->captures[order->capture_count++ % RSM_OPEN_CAPTURES];
     *capture = (struct rsm_capture){.id = frontier.capture};
-    grid.may_start_early = false;
+    launch.may_start_early = false;
   } else if ((capture->stream != stream || !pthread_equal(capture->thread, pthread_self())) &&
              !follows(&frontier, capture->last_call)) {
     TRY_HIP(hipStreamUpdateCaptureDependencies(stream, &capture->last_call, 1,
                                                hipStreamAddCaptureDependencies));
-    grid.may_start_early = false;
+    launch.may_start_early = false;
   }
-  const hipError_t error = rsm_launch_collective(task, grid, stream);
-  rsm_note_captured_uses(call->world, order->event, uses_of(&task));
+  const hipError_t error = launch.start(&launch, NULL, stream);
+  rsm_note_captured_uses(call->world, order->event, launch.uses);
   return error != hipSuccess ? error : move_record(order, capture, stream);
 }
 
 hipError_t rsm_launch_in_order(const struct rsm_call *call, struct rsm_order *order,
-                               struct rsm_collective_task task, struct rsm_collective_grid grid,
-                               hipStream_t stream) {
+                               struct rsm_launch launch, hipStream_t stream) {
   pthread_mutex_lock(&order->lock);
   struct rsm_timeline *timeline = rsm_timeline_enter(call, stream);
-  hipError_t error = timeline ? launch_now(call, order, timeline, task, grid, stream)
-                              : launch_captured(call, order, task, grid, stream);
+  hipError_t error = timeline ? launch_now(call, order, timeline, launch, stream)
+                              : launch_captured(call, order, launch, stream);
   pthread_mutex_unlock(&order->lock);
   return error;
 }

@@ -20,7 +20,16 @@
 #include "coll/stream/kernels.h"
 #include "team/stream_order.h"
 
+/* One kernel that is about to be launched. */
+struct rsm_launch {
+  /* Launches it, with `timeline` for count_as_finished(). */
+  hipError_t (*start)(const struct rsm_launch *launch, uint64_t *timeline, hipStream_t stream);
+  const void *task; /* for `start` */
+  unsigned workgroups;
+  bool may_start_early; /* as in rsm_collective_grid */
+  struct rsm_uses uses;
+};
+
 /* The world's device must be current. */
 hipError_t rsm_launch_in_order(const struct rsm_call *call, struct rsm_order *order,
-                               struct rsm_collective_task task, struct rsm_collective_grid grid,
-                               hipStream_t stream);
+                               struct rsm_launch launch, hipStream_t stream);

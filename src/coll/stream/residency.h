@@ -11,7 +11,8 @@
 // A residency slot is room for one workgroup that may wait. There are few, and all teams of the
 // process share them, as one count in device memory. Waves take their data from a counter
 // (coll/grid_work.hpp), so the workgroups that stay do the work of those that leave.
-// The call is then slower, but still correct.
+// The call is then slower, but still correct. A world also counts its own slots, so that it can
+// give back those of kernels that a failure has stopped.
 #pragma once
 
 #include <rocshmem/detail/coll/grid_work.hpp>
@@ -52,6 +53,7 @@ RSM_INLINE bool leaves_early(rsm_device_team *team, bool is_large) {
 // leaves early. The collective must call start_stream_call() before it reads memory.
 template <class Collective>
 RSM_INLINE void run_collective(const rsm_collective_task &task, Collective collective) {
+  start_kernel(task.failures);
   const Call call(task.call, false);
   const Grid::Launch launch{true, gridDim.x > task.reserved_workgroups, task.is_light,
                             task.timeline == nullptr};
@@ -61,6 +63,8 @@ RSM_INLINE void run_collective(const rsm_collective_task &task, Collective colle
     start_stream_call(launch);
     if (Grid::lane() == 0 && blockIdx.x >= task.reserved_workgroups) {
       has_slot = take_residency_slot(task);
+      if (has_slot)
+        platform::fetch_add(&call.world()->held_residency_slots, 1U);
       leaves = !has_slot &&
                leaves_early(team_state(call.ctx, task.team), task.plan.protocol == RSM_LARGE);
     }
@@ -68,8 +72,10 @@ RSM_INLINE void run_collective(const rsm_collective_task &task, Collective colle
   }
   if (!leaves)
     collective(call, launch);
-  if (has_slot)
+  if (has_slot) {
     platform::fetch_add(task.residency.taken, ~0U);
+    platform::fetch_add(&call.world()->held_residency_slots, ~0U);
+  }
   count_as_finished(task.timeline);
 }
 

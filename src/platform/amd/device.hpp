@@ -25,6 +25,7 @@
 #define RSM_NO_UNROLL _Pragma("nounroll")
 
 #include <rocshmem/detail/common/portable_primitives.hpp>
+#include <rocshmem/detail/common/stopped_lanes.hpp>
 
 namespace rocshmem_detail::platform {
 
@@ -66,7 +67,7 @@ RSM_INLINE bool workgroup_any(bool value, unsigned lane, unsigned lanes) {
   }
   __syncthreads();
   const uint32_t valid_votes = votes << (31 - (lanes - 1) / wave_size());
-  __syncthreads(); // No wave votes again before all have read.
+  workgroup_sync(); // No wave votes again before all have read.
   return valid_votes != 0;
 }
 
@@ -213,7 +214,12 @@ RSM_INLINE void pause(unsigned tries) {
     __builtin_amdgcn_s_sleep(2);
 }
 
-RSM_INLINE void stop() { asm volatile("s_endpgm"); }
+RSM_INLINE void end_lane() { asm volatile("s_endpgm"); }
+
+RSM_INLINE void stop() {
+  mark_stopped_lane();
+  end_lane();
+}
 
 // Printing needs a hostcall buffer, which every kernel would then declare (see block_dim). But the
 // runtime prints the address of a memory fault, so this faults at an address that spells "bad job".

@@ -4,7 +4,10 @@
 
 #include <assert.h>
 #include <errno.h>
+#include <pthread.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/queue.h>
 #include <sys/uio.h>
 #include <unistd.h>
 
@@ -70,19 +73,100 @@ hipError_t rsm_shared_create(struct rsm_shared_memory *memory, enum rsm_memory_k
   return hipSuccess;
 }
 
+/* A process cannot open its own IPC handle. So PEs that share a process use each other's memory at
+ * its own address, and the last of them frees it. */
+struct exported {
+  struct rsm_shared_memory memory;
+  int device;
+  unsigned users;
+  LIST_ENTRY(exported) link;
+};
+
+static LIST_HEAD(, exported) exports = LIST_HEAD_INITIALIZER(exports);
+static pthread_mutex_t exports_lock = PTHREAD_MUTEX_INITIALIZER;
+
+/* The caller holds the lock. */
+static struct exported *find_export(const void *base) {
+  struct exported *found = LIST_FIRST(&exports);
+  while (found && found->memory.base != base)
+    found = LIST_NEXT(found, link);
+  return found;
+}
+
+static hipError_t add_export(const struct rsm_shared_memory *memory, struct exported **added) {
+  hipIpcMemHandle_t handle;
+  int device = 0;
+  hipError_t error = hipIpcGetMemHandle(&handle, memory->base);
+  if (error == hipSuccess)
+    error = hipGetDevice(&device);
+  if (error != hipSuccess)
+    return error;
+  struct exported *entry = *added = malloc(sizeof *entry);
+  if (!entry)
+    return hipErrorOutOfMemory;
+  *entry = (struct exported){*memory, device, .users = 1};
+  memcpy(entry->memory.handle, &handle, sizeof handle);
+  LIST_INSERT_HEAD(&exports, entry, link);
+  return hipSuccess;
+}
+
 hipError_t rsm_shared_export(struct rsm_shared_memory *memory) {
   if (memory->file >= 0)
     return hipSuccess;
-  hipIpcMemHandle_t handle;
-  hipError_t error = hipIpcGetMemHandle(&handle, memory->base);
+  pthread_mutex_lock(&exports_lock);
+  struct exported *entry = find_export(memory->base);
+  const hipError_t error = entry ? hipSuccess : add_export(memory, &entry);
   if (error == hipSuccess)
-    memcpy(memory->handle, &handle, sizeof handle);
+    memcpy(memory->handle, entry->memory.handle, sizeof memory->handle);
+  pthread_mutex_unlock(&exports_lock);
   return error;
+}
+
+static hipError_t reach_device(int peer) {
+  int device = 0;
+  hipError_t error = hipGetDevice(&device);
+  if (error == hipSuccess && device != peer)
+    error = hipDeviceEnablePeerAccess(peer, 0);
+  if (error != hipErrorPeerAccessAlreadyEnabled)
+    return error;
+  (void)hipGetLastError();
+  return hipSuccess;
+}
+
+/* Gives hipErrorNotFound if the memory is another process's. */
+static hipError_t attach_own(struct rsm_shared_memory *memory) {
+  pthread_mutex_lock(&exports_lock);
+  struct exported *entry = LIST_FIRST(&exports);
+  while (entry && memcmp(entry->memory.handle, memory->handle, sizeof memory->handle) != 0)
+    entry = LIST_NEXT(entry, link);
+  const hipError_t error = entry ? reach_device(entry->device) : hipErrorNotFound;
+  if (error == hipSuccess) {
+    ++entry->users;
+    memory->base = entry->memory.base;
+    memory->attached = false;
+  }
+  pthread_mutex_unlock(&exports_lock);
+  return error;
+}
+
+static bool is_last_user(const void *base) {
+  pthread_mutex_lock(&exports_lock);
+  struct exported *entry = find_export(base);
+  const bool is_last = !entry || --entry->users == 0;
+  if (entry && is_last) {
+    LIST_REMOVE(entry, link);
+    free(entry);
+  }
+  pthread_mutex_unlock(&exports_lock);
+  return is_last;
 }
 
 hipError_t rsm_shared_attach(struct rsm_shared_memory *memory) {
   if (memory->file >= 0)
     return rsm_host_memory_attach(memory);
+  const hipError_t error = attach_own(memory);
+  if (error != hipErrorNotFound)
+    return error;
   hipIpcMemHandle_t handle;
   memcpy(&handle, memory->handle, sizeof handle);
   memory->attached = true;
@@ -94,7 +178,7 @@ void rsm_shared_release(struct rsm_shared_memory *memory) {
     rsm_host_memory_release(memory);
   else if (memory->attached)
     (void)hipIpcCloseMemHandle(memory->base);
-  else
+  else if (is_last_user(memory->base))
     (void)hipFree(memory->base);
 }
 
@@ -104,6 +188,8 @@ void rsm_executor_set_pe(int pe, int n_pes, bool checks) {
   (void)n_pes;
   (void)checks;
 }
+
+void rsm_executor_hold_stopped_kernels(void) {}
 
 struct rsm_starvation rsm_executor_find_starvation(int64_t now_ms, int64_t patience_ms) {
   (void)now_ms;

@@ -39,6 +39,8 @@ inline uint32_t wave_first(uint32_t value, unsigned /*lanes*/) {
   return static_cast<uint32_t>(rocshmem_cpu_vote(value, 0, cpu::kWholeWave, 0).value);
 }
 
+inline void workgroup_sync() { __syncthreads(); }
+
 inline bool workgroup_any(bool value, unsigned /*lane*/, unsigned /*lanes*/) {
   return __syncthreads_or(value) != 0;
 }
@@ -114,11 +116,9 @@ inline uint64_t ticks() { return static_cast<uint64_t>(wall_clock64()); }
 
 inline void pause(unsigned tries) { rocshmem_cpu_pause(tries); }
 
-// The watchdog is about to end the process. The kernel must not seem to have finished meanwhile.
-[[noreturn]] inline void stop() {
-  for (;;)
-    ::pause();
-}
+inline void prepare_to_stop() {}
+
+[[noreturn]] inline void stop() { rocshmem_cpu_stop(); }
 
 [[noreturn]] inline void stop_with(const char *call, const char *problem) {
   rocshmem_cpu_fail(call, problem);

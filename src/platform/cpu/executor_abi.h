@@ -125,6 +125,9 @@ void rocshmem_cpu_deliver_all(void);
 /* Delivers the puts to `pe` that are this wave's, or that came before a fence. */
 void rocshmem_cpu_deliver_before_atomic(int pe);
 
+/* Ends every lane of the workgroup, wherever it is. */
+__attribute__((noreturn)) void rocshmem_cpu_stop(void);
+
 /* Prints an error, and ends the process. */
 __attribute__((noreturn)) void rocshmem_cpu_fail(const char *where, const char *problem);
 

@@ -22,6 +22,8 @@
 #endif
 #define RSM_UNROLL_ELEMENTS RSM_UNROLL
 
+#include <rocshmem/detail/common/stopped_lanes.hpp>
+
 namespace rocshmem_detail::platform {
 
 // Waves and workgroups.
@@ -32,7 +34,10 @@ RSM_INLINE unsigned wave_size() { return 32; }
 
 RSM_INLINE unsigned lane_mask(unsigned lanes) { return ~0U >> (32 - lanes); }
 
-RSM_INLINE void wave_sync(unsigned lanes) { __syncwarp(lane_mask(lanes)); }
+RSM_INLINE void wave_sync(unsigned lanes) {
+  __syncwarp(lane_mask(lanes));
+  follow_stopped_lane();
+}
 
 RSM_INLINE bool wave_any(bool value, unsigned lanes) { return __any_sync(lane_mask(lanes), value); }
 
@@ -41,7 +46,9 @@ RSM_INLINE uint32_t wave_first(uint32_t value, unsigned lanes) {
 }
 
 RSM_INLINE bool workgroup_any(bool value, unsigned /*lane*/, unsigned /*lanes*/) {
-  return __syncthreads_or(value) != 0;
+  const bool any = __syncthreads_or(value) != 0;
+  follow_stopped_lane();
+  return any;
 }
 
 // Active lanes.
@@ -51,7 +58,10 @@ RSM_INLINE bool any_in_lockstep(bool value) { return value; }
 
 RSM_INLINE uint64_t active_lanes(int /*call_site*/) { return __activemask(); }
 
-RSM_INLINE void sync_among(uint64_t lanes) { __syncwarp(static_cast<unsigned>(lanes)); }
+RSM_INLINE void sync_among(uint64_t lanes) {
+  __syncwarp(static_cast<unsigned>(lanes));
+  follow_stopped_lane();
+}
 
 RSM_INLINE uint64_t vote_among(uint64_t lanes, bool value) {
   return __ballot_sync(static_cast<unsigned>(lanes), value);
@@ -229,8 +239,11 @@ RSM_INLINE void pause(unsigned tries) {
 }
 
 // This does not trap, because under MPS a trap also faults every other process on the GPU.
+RSM_INLINE void end_lane() { asm volatile("exit;"); }
+
 [[noreturn]] RSM_INLINE void stop() {
-  asm volatile("exit;");
+  mark_stopped_lane();
+  end_lane();
   __builtin_unreachable();
 }
 

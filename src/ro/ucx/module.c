@@ -131,16 +131,16 @@ static void on_broken(void *argument, ucp_ep_h handle, ucs_status_t status) {
   wire->events.broken(wire->events.owner, (int)(endpoint - wire->endpoints), failure(status));
 }
 
-/* UCX's peer error handling rules out shared memory, so it is used only between nodes. */
+/* UCX's peer error handling rules out shared memory, so it is used only where needed. */
 static rsm_status connect_peer(struct rsm_wire *wire, int pe,
-                               const struct rsm_wire_address *address, bool other_node) {
+                               const struct rsm_wire_address *address, bool outlives_peer) {
   struct endpoint *endpoint = &wire->endpoints[pe];
   endpoint->wire = wire;
   const ucp_ep_params_t parameters = {
       .field_mask = UCP_EP_PARAM_FIELD_REMOTE_ADDRESS | UCP_EP_PARAM_FIELD_ERR_HANDLING_MODE |
-                    (other_node ? UCP_EP_PARAM_FIELD_ERR_HANDLER : 0),
+                    (outlives_peer ? UCP_EP_PARAM_FIELD_ERR_HANDLER : 0),
       .address = (const ucp_address_t *)address->bytes,
-      .err_mode = other_node ? UCP_ERR_HANDLING_MODE_PEER : UCP_ERR_HANDLING_MODE_NONE,
+      .err_mode = outlives_peer ? UCP_ERR_HANDLING_MODE_PEER : UCP_ERR_HANDLING_MODE_NONE,
       .err_handler = {on_broken, endpoint}};
   return check(ucp_ep_create(wire->worker, &parameters, &endpoint->handle));
 }

@@ -1,0 +1,129 @@
+// Failures in which every process lives: the communicator stops, and all else goes on.
+#include <thread>
+
+#include "handles.hpp"
+
+namespace test {
+namespace {
+
+class Failures : public testing::Test {
+protected:
+  void SetUp() override {
+    if (test_ranks() < 2)
+      GTEST_SKIP() << "it needs two ranks";
+  }
+
+  // Waits for the failure. The ranks then start afresh from the failed communicator.
+  void expect_failure(ncclComm_t comm, ncclResult_t result, const std::string &pattern) {
+    stream.finish();
+    while (state_of(comm) == ncclSuccess)
+      usleep(1000);
+    EXPECT_EQ(state_of(comm), result);
+    EXPECT_TRUE(matches(ncclGetLastError(comm), pattern));
+    EXPECT_EQ(ncclBcast(nullptr, 0, ncclInt, 0, comm, stream), result);
+    test_barrier();
+  }
+
+  const Stream stream;
+  const bool is_last = test_rank() == test_ranks() - 1;
+  const std::string last = std::to_string(test_ranks() - 1);
+};
+
+// The calls that follow the bad one must not take its place.
+TEST_F(Failures, RanksThatDisagreeAllLearnOfIt) {
+  const Comm bystander;
+  ncclComm_t comm = Comm().release();
+  const std::pair<Call, Call> pairs[] = {
+      {{kAllReduce, 100}, {kAllReduce, 101}},
+      {{kAllGather, 100}, {kAllGather, 400000}},
+      {{kAllReduce, 50, ncclFloat, ncclAvg}, {kAllReduce, 50, ncclFloat, ncclSum}},
+      {{kReduce, 64, ncclFloat8e4m3}, {kReduce, 64, ncclFloat8e5m2}},
+      {{kGather, 8}, {kGather, 8, ncclInt, ncclSum, 1}}};
+  for (const auto &[usual, odd] : pairs) {
+    const Collective first(is_last ? odd : usual, comm);
+    const Collective second(usual, comm);
+    EXPECT_NCCL(first.enqueue(stream));
+    (void)second.enqueue(stream); // The failure may have come already.
+    stream.finish();
+    EXPECT_EQ(state_of(comm), ncclInvalidUsage);
+    expect_failure(comm, ncclInvalidUsage,
+                   "the ranks disagree: this rank called .* but rank [0-9] called");
+    ncclComm_t next = nullptr;
+    EXPECT_NCCL(ncclCommShrink(comm, nullptr, 0, &next, nullptr, NCCL_SHRINK_ABORT));
+    EXPECT_NCCL(ncclCommAbort(std::exchange(comm, next)));
+  }
+  run_and_check({kAllReduce, 200000}, comm, stream);
+  run_and_check({kAllReduce, 100}, bystander, stream);
+  EXPECT_NCCL(ncclCommDestroy(comm));
+}
+
+TEST_F(Failures, ACallThatOneRankRefusesFailsTheOthers) {
+  const Comm comm;
+  const Buffer buffer(16);
+  EXPECT_EQ(ncclAllReduce(buffer.at(), buffer.at(), 4, is_last ? ncclNumTypes : ncclInt, ncclSum,
+                          comm, stream),
+            is_last ? ncclInvalidArgument : ncclSuccess);
+  expect_failure(comm, ncclInvalidUsage, "refused its arguments");
+}
+
+TEST_F(Failures, AMessageOfAnotherSizeIsNamed) {
+  for (const size_t sent : {0, 200000}) {
+    const Comm comm;
+    const Buffer buffer(test_rank() == 0 ? 40 : sent);
+    if (is_last) {
+      EXPECT_NCCL(ncclSend(buffer.at(), sent, ncclChar, 0, comm, stream));
+    } else if (test_rank() == 0) {
+      EXPECT_NCCL(ncclRecv(buffer.at(), 10, ncclInt, test_ranks() - 1, comm, stream));
+    }
+    expect_failure(comm, ncclInvalidUsage,
+                   "rank " + last + " sends " + std::to_string(sent) +
+                       " bytes, but this rank receives 40");
+    (void)buffer.read();
+  }
+}
+
+TEST_F(Failures, AnUnmatchedSendTimesOut) {
+  setenv("ROCSHMEM_TIMEOUT", "1", 1);
+  const Comm comm;
+  unsetenv("ROCSHMEM_TIMEOUT");
+  const Buffer buffer(4);
+  if (test_rank() == 0) {
+    EXPECT_NCCL(ncclSend(buffer.at(), 1, ncclInt, test_ranks() - 1, comm, stream));
+  }
+  expect_failure(comm, ncclRemoteError,
+                 test_rank() == 0 ? "for rank " + last + " to make the matching receive"
+                                  : "timed out");
+}
+
+// The last rank never makes the call. Rank 0 has many queued, which all end.
+TEST_F(Failures, AnotherThreadAbortsACallThatHangs) {
+  ncclComm_t comm = Comm().release();
+  const Collective sum({kAllReduce, 300000}, comm);
+  for (int i = 0; i < 20 && !is_last; ++i)
+    EXPECT_NCCL(sum.enqueue(stream));
+  test_barrier();
+  if (test_rank() == 0) {
+    std::thread aborter([&] { EXPECT_NCCL(ncclCommAbort(comm)); });
+    stream.finish();
+    aborter.join();
+    test_barrier();
+  } else {
+    expect_failure(comm, ncclRemoteError, "rank 0 has stopped the communicator's calls");
+    EXPECT_NCCL(ncclCommDestroy(comm));
+  }
+}
+
+// Nobody asks for the state, so the destroy must tell.
+TEST_F(Failures, ARankThatLeavesEarlyIsNamed) {
+  ncclComm_t comm = Comm().release();
+  if (is_last) {
+    EXPECT_NCCL(ncclCommAbort(comm));
+    return;
+  }
+  const Buffer buffer(4);
+  EXPECT_NCCL(ncclRecv(buffer.at(), 1, ncclInt, test_ranks() - 1, comm, stream));
+  EXPECT_REFUSED(ncclCommDestroy(comm), ncclRemoteError, "rank " + last + " left early");
+}
+
+} // namespace
+} // namespace test
