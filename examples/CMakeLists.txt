@@ -6,6 +6,8 @@ foreach(example ring_put put_signal allreduce stream_collective embedding decode
 endforeach()
 rocshmem_add_program(place_stencil place_stencil.hip)
 rocshmem_add_program(gradient_average gradient_average.c)
+rocshmem_add_program(survivors survivors.c)
+target_link_libraries(survivors PRIVATE rocshmem_nccl)
 rocshmem_add_program(moe moe/main.hip)
 rocshmem_add_program(matmul matmul/main.hip)
 include(matmul/unit.cmake)

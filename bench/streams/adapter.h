@@ -20,7 +20,8 @@ enum collective {
   FLOAT_SUM_SCATTER,
   ALLTOALL,
   FCOLLECT,
-  BROADCAST
+  BROADCAST,
+  RING /* a send to the next PE, and a receive from the previous one */
 };
 
 struct operands {

@@ -36,6 +36,7 @@ constexpr Case kCases[] = {
     {"alltoall_on_stream", ALLTOALL, Pattern::kAlltoall},
     {"fcollect_on_stream", FCOLLECT, Pattern::kFcollect},
     {"broadcast_on_stream", BROADCAST, Pattern::kBroadcast},
+    {"ring_on_stream", RING, Pattern::kPut},
 };
 
 struct Request {

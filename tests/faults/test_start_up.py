@@ -20,7 +20,7 @@ from runtime.pes import (
 )
 
 CROWD = 300  # more than the library keeps waiting
-HELLO_BYTES = 88
+HELLO_BYTES = 96
 
 
 def count_sockets(pe):

@@ -75,6 +75,15 @@ class Models(ProgramTest):
             "wait_at_entry",
         )
 
+    def test_messages(self):
+        self.check(
+            "messages",
+            "wait_for_slot",
+            "fence_before_flag",
+            "number_in_flag",
+            "wait_for_last_taken",
+        )
+
     def test_ro_ring(self):
         self.check(
             "ro_ring",

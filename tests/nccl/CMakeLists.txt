@@ -32,3 +32,6 @@ target_link_libraries(recovery_test PRIVATE GTest::gtest_main)
 rocshmem_add_job_test(NAME nccl.recovery PROGRAM recovery_test ENVIRONMENT ROCSHMEM_HEAP_SIZE=8M)
 rocshmem_add_job_test(NAME nccl.recovery PROGRAM recovery_test FULL NETWORKS ro_tcp gda
                       ENVIRONMENT ROCSHMEM_HEAP_SIZE=8M ROCSHMEM_TEST_KILLS=20)
+
+rocshmem_add_script_test(NAME nccl.programs SCRIPT test_programs.py ARGS Example Benchmark)
+rocshmem_add_script_test(NAME nccl.installed SCRIPT test_programs.py ARGS Installed HOST_ONLY)

@@ -42,8 +42,8 @@ TEST_F(Failures, RanksThatDisagreeAllLearnOfIt) {
   for (const auto &[usual, odd] : pairs) {
     const Collective first(is_last ? odd : usual, comm);
     const Collective second(usual, comm);
-    EXPECT_NCCL(first.enqueue(stream));
-    (void)second.enqueue(stream); // The failure may have come already.
+    for (const Collective *call : {&first, &second})
+      (void)call->enqueue(stream); // The failure may come even before this returns.
     stream.finish();
     EXPECT_EQ(state_of(comm), ncclInvalidUsage);
     expect_failure(comm, ncclInvalidUsage,

@@ -12,7 +12,7 @@
 namespace test {
 
 struct Holdings {
-  ptrdiff_t files = 0, threads = 0, shared_mappings = 0;
+  ptrdiff_t files = 0, threads = 0, other_threads = 0, shared_mappings = 0;
   size_t heap_bytes = 0;
 
   static Holdings now() {
@@ -22,7 +22,7 @@ struct Holdings {
     std::string line;
     for (const auto &task : fs::directory_iterator("/proc/self/task"))
       if (std::getline(std::ifstream(task.path() / "comm"), line))
-        found.threads += line.rfind("rocshmem-", 0) == 0 ? 1 : 0;
+        ++(line.rfind("rocshmem-", 0) == 0 ? found.threads : found.other_threads);
     for (std::ifstream maps("/proc/self/maps"); std::getline(maps, line);)
       found.shared_mappings += line.find("memfd:") != std::string::npos ? 1 : 0;
     const auto heap = mallinfo2();
@@ -38,13 +38,16 @@ struct Holdings {
   }
 };
 
-// A world's host state alone is over 400 KB. The allowance is for the runtime's pools.
+// A world's host state is over 400 KB. The CPU executor's pool may have grown, by a thread that has
+// the state of a workgroup.
 inline void expect_nothing_left_since(const Holdings &before) {
   const Holdings after = Holdings::at_rest();
   EXPECT_EQ(after.threads, 0);
   EXPECT_EQ(after.files, before.files);
   EXPECT_EQ(after.shared_mappings, before.shared_mappings);
-  EXPECT_LE(after.heap_bytes, before.heap_bytes + (384 << 10));
+  EXPECT_LE(after.heap_bytes,
+            before.heap_bytes + (128 << 10) +
+                std::max<ptrdiff_t>(after.other_threads - before.other_threads, 0) * (192 << 10));
 }
 
 } // namespace test

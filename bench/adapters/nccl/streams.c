@@ -1,4 +1,5 @@
-/* The calls of bench_streams, made with NCCL or RCCL. Its symmetric memory is a window. */
+/* The calls of bench_streams, made with NCCL, RCCL or, if IS_OURS, this library's NCCL interface.
+ * Its symmetric memory is a window. */
 #include NCCL_HEADER
 #include <mpi.h>
 
@@ -6,13 +7,13 @@
 #include "support.h"
 
 #define HAS_WINDOWS (NCCL_VERSION_CODE >= NCCL_VERSION(2, 27, 0))
-#define HAS_ALLTOALL (NCCL_VERSION_CODE >= NCCL_VERSION(2, 28, 0))
+#define HAS_ALLTOALL (IS_OURS || NCCL_VERSION_CODE >= NCCL_VERSION(2, 28, 0))
 #define REQUIRE(call) (succeeds((call), #call) ? (void)0 : (void)MPI_Abort(MPI_COMM_WORLD, 1))
 
 const char adapter_name[] = "nccl";
 
 static ncclComm_t comm;
-static int ranks;
+static int rank, ranks;
 static float *barrier_word;
 
 static bool succeeds(ncclResult_t result, const char *call) {
@@ -51,9 +52,30 @@ static void share_gpu(int sharers) {
   set_default("NCCL_NVLS_ENABLE", "0");
 }
 
+static double free_mebibytes(void) {
+  size_t free_bytes = 0;
+  size_t all_bytes = 0;
+  CHECK_HIP(hipDeviceSynchronize());
+  MPI_Barrier(MPI_COMM_WORLD);
+  CHECK_HIP(hipMemGetInfo(&free_bytes, &all_bytes));
+  MPI_Barrier(MPI_COMM_WORLD);
+  return (double)free_bytes / (1 << 20);
+}
+
+/* The first call counts too, since a library may connect in it. */
+static void time_start(ncclUniqueId id, int sharers) {
+  const double free_before = free_mebibytes();
+  const double started = MPI_Wtime();
+  REQUIRE(ncclCommInitRank(&comm, ranks, id, rank));
+  adapter_barrier(NULL);
+  const double taken = free_before - free_mebibytes();
+  if (rank == 0)
+    printf("result start_us %.0f\nresult device_mib %.1f\n", (MPI_Wtime() - started) * 1e6,
+           taken > 0 ? taken / sharers : 0);
+}
+
 const char *adapter_start(size_t symmetric_bytes) {
   (void)symmetric_bytes;
-  int rank = 0;
   int gpus = 0;
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
   MPI_Comm_size(MPI_COMM_WORLD, &ranks);
@@ -61,7 +83,7 @@ const char *adapter_start(size_t symmetric_bytes) {
   const int neighbours = ranks_on_node();
   int sharers = (neighbours + gpus - 1) / gpus;
   MPI_Allreduce(MPI_IN_PLACE, &sharers, 1, MPI_INT, MPI_MAX, MPI_COMM_WORLD);
-  if (sharers > 1 && NCCL_VERSION_CODE < NCCL_VERSION(2, 30, 0))
+  if (!IS_OURS && sharers > 1 && NCCL_VERSION_CODE < NCCL_VERSION(2, 30, 0))
     return "ranks can share a GPU only from NCCL 2.30; name a newer one in ROCSHMEM_NCCL_ROOT";
   if (sharers > 1)
     share_gpu(sharers);
@@ -75,10 +97,9 @@ const char *adapter_start(size_t symmetric_bytes) {
   if (rank == 0)
     REQUIRE(ncclGetUniqueId(&id));
   MPI_Bcast(&id, sizeof id, MPI_BYTE, 0, MPI_COMM_WORLD);
-  REQUIRE(ncclCommInitRank(&comm, ranks, id, rank));
   CHECK_HIP(hipMalloc((void **)&barrier_word, sizeof *barrier_word));
   CHECK_HIP(hipMemset(barrier_word, 0, sizeof *barrier_word));
-  CHECK_HIP(hipDeviceSynchronize());
+  time_start(id, sharers);
   return NULL;
 }
 
@@ -135,6 +156,13 @@ static ncclResult_t alltoall(const struct operands *o) {
 #endif
 }
 
+static ncclResult_t ring(const struct operands *o) {
+  REQUIRE(ncclGroupStart());
+  REQUIRE(ncclSend(o->source, o->bytes, ncclChar, (rank + 1) % ranks, comm, o->stream));
+  REQUIRE(ncclRecv(o->dest, o->bytes, ncclChar, (rank + ranks - 1) % ranks, comm, o->stream));
+  return ncclGroupEnd();
+}
+
 static ncclResult_t enqueue(enum collective collective, const struct operands *o) {
   const size_t halves = o->bytes / sizeof(uint16_t);
   const size_t floats = o->bytes / sizeof(float);
@@ -145,6 +173,7 @@ static ncclResult_t enqueue(enum collective collective, const struct operands *o
     return ncclAllReduce(o->source, o->dest, floats, ncclFloat, ncclSum, comm, o->stream);
   case FLOAT_SUM_SCATTER:
     return ncclReduceScatter(o->source, o->dest, floats, ncclFloat, ncclSum, comm, o->stream);
+  case RING: return ring(o);
   case ALLTOALL: return alltoall(o);
   case FCOLLECT: return ncclAllGather(o->source, o->dest, floats, ncclFloat, comm, o->stream);
   case BROADCAST:

@@ -19,9 +19,8 @@ const char *adapter_start(size_t symmetric_bytes) {
 void adapter_stop(void) { rocshmem_finalize(); }
 
 const char *adapter_lacks(enum collective collective, bool symmetric) {
-  (void)collective;
   (void)symmetric;
-  return NULL;
+  return collective == RING ? "only the NCCL interface has sends and receives" : NULL;
 }
 
 void *adapter_allocate(size_t bytes) { return rocshmem_malloc(bytes); }
@@ -34,6 +33,7 @@ bool adapter_enqueue(enum collective collective, const struct operands *o) {
   const size_t floats = o->bytes / sizeof(float);
   int status = 0;
   switch (collective) {
+  case RING: return false;
   case BFLOAT16_SUM:
     status = rocshmem_bfloat16_sum_reduce_on_stream(world, o->dest, o->source, halves, o->stream);
     break;

@@ -15,6 +15,7 @@ enum { MESSAGE_ID = 1 };
 struct endpoint {
   ucp_ep_h handle;
   struct rsm_wire *wire;
+  bool handles_errors;
 };
 
 struct rsm_wire {
@@ -22,6 +23,7 @@ struct rsm_wire {
   ucp_worker_h worker;
   int events_file;
   struct rsm_wire_events events;
+  bool is_closing;
   int n_pes;
   struct endpoint endpoints[];
 };
@@ -37,6 +39,8 @@ static rsm_status check(ucs_status_t status) {
 static ucs_status_t on_message(void *argument, const void *header, size_t header_bytes, void *data,
                                size_t data_bytes, const ucp_am_recv_param_t *details) {
   const struct rsm_wire_events *events = &((struct rsm_wire *)argument)->events;
+  if (((struct rsm_wire *)argument)->is_closing)
+    return UCS_OK; /* UCX drops the message. */
   if (!(details->recv_attr & UCP_AM_RECV_ATTR_FLAG_RNDV)) {
     events->arrived(events->owner, data, data_bytes, (struct rsm_wire_bulk){0});
     return UCS_OK;
@@ -135,7 +139,7 @@ static void on_broken(void *argument, ucp_ep_h handle, ucs_status_t status) {
 static rsm_status connect_peer(struct rsm_wire *wire, int pe,
                                const struct rsm_wire_address *address, bool outlives_peer) {
   struct endpoint *endpoint = &wire->endpoints[pe];
-  endpoint->wire = wire;
+  *endpoint = (struct endpoint){NULL, wire, outlives_peer};
   const ucp_ep_params_t parameters = {
       .field_mask = UCP_EP_PARAM_FIELD_REMOTE_ADDRESS | UCP_EP_PARAM_FIELD_ERR_HANDLING_MODE |
                     (outlives_peer ? UCP_EP_PARAM_FIELD_ERR_HANDLER : 0),
@@ -145,8 +149,27 @@ static rsm_status connect_peer(struct rsm_wire *wire, int pe,
   return check(ucp_ep_create(wire->worker, &parameters, &endpoint->handle));
 }
 
-/* Destroying the worker frees its endpoints. Closing each would wait for peers that may be gone. */
+/* This cancels the endpoint's transfers, and waits for no peer. */
+static void force_close(struct rsm_wire *wire, ucp_ep_h handle) {
+  const ucp_request_param_t parameters = {.op_attr_mask = UCP_OP_ATTR_FIELD_FLAGS,
+                                          .flags = UCP_EP_CLOSE_FLAG_FORCE};
+  ucs_status_ptr_t request = ucp_ep_close_nbx(handle, &parameters);
+  if (!UCS_PTR_IS_PTR(request))
+    return;
+  while (ucp_request_check_status(request) == UCS_INPROGRESS)
+    ucp_worker_progress(wire->worker);
+  ucp_request_free(request);
+}
+
+/* UCX aborts if it destroys a worker whose endpoint is still failing, so those that can fail are
+ * closed first. The others go with the worker: closing them would wait for peers that may be gone.
+ */
 static void close_wire(struct rsm_wire *wire) {
+  for (int pe = 0; wire && pe < wire->n_pes; ++pe) {
+    wire->is_closing = true;
+    if (wire->endpoints[pe].handle && wire->endpoints[pe].handles_errors)
+      force_close(wire, wire->endpoints[pe].handle);
+  }
   if (wire && wire->worker)
     ucp_worker_destroy(wire->worker);
   if (wire && wire->context)
