@@ -1,9 +1,9 @@
 // The full exchange of signatures, in which each member sends its own to every other. It is slow,
 // but it works across nodes, and names any difference.
 //
-// An inspected job makes the exchange before every collective, and ROCSHMEM_STATS counts that as
-// the call's waiting time. Other jobs make it only in rare cases: in an empty or refused call, and
-// when the members' digests differ.
+// A checked or counted job makes the exchange before every collective, and ROCSHMEM_STATS counts
+// that as the call's waiting time. Other jobs make it only in rare cases: in an empty or refused
+// call, and when the members' digests differ.
 //
 // The out-of-line functions that kernels call here do not call each other, because each level of
 // calls adds its registers and its stack to those of every kernel.
@@ -83,7 +83,8 @@ RSM_INLINE void exchange_signatures(Caller caller, rsm_device_team *team, Signat
 template <class Group>
 RSM_OUT_OF_LINE void inspect_collective(Caller caller, rsm_device_team *team, Signature signature) {
   const int operation = signature.descriptor.operation;
-  if (Group::share().lane == 0) {
+  stop_with_others(caller);
+  if (Group::share().lane == 0 && is_checked_or_counted(caller)) {
     count_calls(caller, operation, 0, 1,
                 signature.bytes * signature.descriptor.blocks(RSM_SOURCE_BLOCKS, team->pes.size));
     take_ticket_or_fail(caller, team, kInspection);

@@ -27,11 +27,11 @@ RSM_OUT_OF_LINE bool multinode_barrier(Caller caller, rsm_device_team *team, uin
 }
 
 // Takes the number of a call that is empty or refused, and compares signatures. It must start as a
-// member in a real call does, so that the two meet: with the exchange of signatures in an inspected
-// job, and otherwise with the handshake if the team spans nodes.
+// member in a real call does, so that the two meet: with the exchange of signatures in a checked or
+// counted job, and otherwise with the handshake if the team spans nodes.
 template <class Group>
 RSM_INLINE void empty_call(const Call &call, rsm_device_team *team, const Signature &signature) {
-  if (call.inspected() || team->nodes == 1 ||
+  if ((call.inspected() && is_checked_or_counted(call)) || team->nodes == 1 ||
       !multinode_barrier<Group>(call, team, signature.digest(), false))
     signature_only_call<Group>(call, team, signature);
 }

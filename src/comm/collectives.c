@@ -136,7 +136,7 @@ static hipError_t start_conversion(const struct rsm_launch *launch, uint64_t *ti
 static rsm_status convert(const struct enqueuing *self, struct rsm_conversion_task task) {
   enum { ELEMENTS_PER_WORKGROUP = 4 * RSM_STREAM_THREADS };
   const struct rsm_world *world = self->comm->world;
-  task.failures = rsm_failures_to_check(world);
+  task.has_stopped = rsm_stop_mark(world);
   task.type = self->given->type;
   task.ranks = world->n_pes;
   task.scale = self->given->scale;

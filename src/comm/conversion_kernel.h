@@ -31,8 +31,8 @@ RSM_SHARED bool rsm_is_fp8(int type) { return type >= RSM_F8_E4M3; }
 RSM_SHARED int rsm_operand_type(int type) { return rsm_is_fp8(type) ? RSM_F32 : type; }
 
 struct rsm_conversion_task {
-  const uint32_t *failures; /* see rsm_failures_to_check */
-  uint64_t *timeline;       /* or null; see rma/timelines.h */
+  const uint8_t *has_stopped; /* see rsm_stop_mark */
+  uint64_t *timeline;         /* or null; see rma/timelines.h */
   int type, ranks;
   bool makes_results; /* Otherwise it makes operands. */
   struct rsm_scale scale;

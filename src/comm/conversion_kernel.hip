@@ -122,7 +122,7 @@ template <int kType> struct Conversion {
 };
 
 __global__ void __launch_bounds__(RSM_STREAM_THREADS) conversion_kernel(rsm_conversion_task task) {
-  start_kernel(task.failures);
+  start_kernel(task.has_stopped);
   platform::await_previous_launch();
   with_number<0, RSM_F8_E5M2 + 1>(task.type, [&](auto known) RSM_INLINE_LAMBDA {
     constexpr int kType = decltype(known)::value;

@@ -57,8 +57,8 @@ struct rsm_message {
 
 struct rsm_message_task {
   struct rsm_device_call call;
-  const uint32_t *failures; /* see rsm_failures_to_check */
-  uint64_t *timeline;       /* or null; see rma/timelines.h */
+  const uint8_t *has_stopped; /* see rsm_stop_mark */
+  uint64_t *timeline;         /* or null; see rma/timelines.h */
   struct rsm_mailboxes mailboxes;
   unsigned count, flows;
   struct rsm_message messages[RSM_MESSAGES_AT_ONCE];

@@ -76,7 +76,7 @@ static rsm_status launch_batch(const struct rsm_comm *comm, const struct rsm_cal
                                hipStream_t stream) {
   const struct rsm_world *world = comm->world;
   struct rsm_message_task task = {.call = rsm_call_on_device(call, false),
-                                  .failures = rsm_failures_to_check(world),
+                                  .has_stopped = rsm_stop_mark(world),
                                   .mailboxes = comm->mailboxes};
   for (; task.count < count; ++task.count)
     task.messages[task.count] = messages[task.count];

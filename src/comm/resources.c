@@ -144,7 +144,7 @@ void rsm_resources_publish(const struct rsm_call *call) {
   size_t count = (size_t)world->config.max_contexts.value;
   rocshmem_ctx_t *contexts = rsm_allocate(count, sizeof *contexts);
   for (size_t i = 0; i < count; ++i) {
-    contexts[i] = rsm_team_context(world, RSM_WORLD_SLOT, rsm_is_inspected(world));
+    contexts[i] = rsm_team_context(world, RSM_WORLD_SLOT, rsm_kernels_are_inspected(world));
     if (i > 0 && world->network &&
         world->backend == RSM_BACKEND_GDA) /* The first is the default. */
       contexts[i].ctx_opaque = rsm_tag_world(world->on_device, (unsigned)i);

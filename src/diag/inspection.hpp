@@ -11,6 +11,18 @@ RSM_INLINE bool is_checked(Caller caller) {
   return caller.world->inspection.allocations != nullptr;
 }
 
+// False in a job that is inspected only because it is recoverable.
+RSM_INLINE bool is_checked_or_counted(Caller caller) {
+  return is_checked(caller) || caller.world->inspection.counters != nullptr;
+}
+
+// Ends a thread whose fellows a failure has stopped in a wait. If only they wait, it could
+// otherwise loop over calls for ever.
+RSM_INLINE void stop_with_others(Caller caller) {
+  if (platform::load_relaxed(&caller.world->has_stopped) != 0)
+    platform::stop();
+}
+
 // Null without ROCSHMEM_STATS.
 RSM_INLINE rsm_counters *find_counters(Caller caller, int operation, int pe) {
   rsm_counters *const table = caller.world->inspection.counters;
@@ -65,6 +77,7 @@ RSM_INLINE void check_allocation(Caller caller, Side side) {
 // Counts and checks a call that names one range of memory, and whose arguments are valid.
 RSM_OUT_OF_LINE void inspect(Caller caller, int operation, int pe, const void *start,
                              size_t bytes) {
+  stop_with_others(caller);
   count_calls(caller, operation, pe, 1, operation < RSM_OPERATIONS_WITH_PEER ? bytes : 0);
   check_allocation(caller, reinterpret_cast<uintptr_t>(start), bytes);
 }
@@ -74,6 +87,7 @@ template <class Group>
 RSM_OUT_OF_LINE void inspect_transfer(Caller caller, int operation, int pe, size_t bytes,
                                       uintptr_t remote, size_t remote_span, uintptr_t local,
                                       size_t local_span) {
+  stop_with_others(caller);
   if (Group::lane() != 0 || bytes == 0)
     return;
   if (Group::share().lane == 0)
@@ -105,6 +119,7 @@ private:
 // Counts a fence or a quiet, and checks that its context's team exists, which the fast path never
 // does.
 RSM_OUT_OF_LINE void inspect_ordering(Call call, int operation) {
+  stop_with_others(call);
   if (is_checked(call) && call.team().size == 0)
     fail(call, rsm_describe(RSM_BAD_PE, 0, 0, 0));
   count_calls(call, operation, 0, 1, 0);

@@ -10,15 +10,15 @@
 
 namespace rocshmem_detail {
 
-// Every kernel of the library starts with this. `failures` is from rsm_failures_to_check. In a job
+// Every kernel of the library starts with this. `has_stopped` is from rsm_stop_mark. In a job
 // that can outlive a failure, a call that follows a stopped one must do nothing: the other members
 // could take its data for that of the stopped call.
-RSM_INLINE void start_kernel(const uint32_t *failures) {
+RSM_INLINE void start_kernel(const uint8_t *has_stopped) {
   platform::prepare_to_stop();
-  if (failures == nullptr)
+  if (has_stopped == nullptr)
     return;
   platform::await_previous_launch();
-  if (platform::load_relaxed(failures) != 0)
+  if (platform::load_relaxed(has_stopped) != 0)
     platform::stop();
 }
 

@@ -13,9 +13,9 @@ extern "C" {
 /* The arguments of one launch. */
 struct rsm_rma_task {
   struct rsm_device_call call;
-  const uint32_t *failures; /* see rsm_failures_to_check */
-  uint64_t *timeline;       /* or null; see rma/timelines.h */
-  int operation;            /* RSM_OP_SIGNAL means a put, which may be empty, and then a signal. */
+  const uint8_t *has_stopped; /* see rsm_stop_mark */
+  uint64_t *timeline;         /* or null; see rma/timelines.h */
+  int operation; /* RSM_OP_SIGNAL means a put, which may be empty, and then a signal. */
   int pe;
   void *dest;
   const void *source;

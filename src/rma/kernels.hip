@@ -35,7 +35,7 @@ RSM_INLINE void run(const rsm_rma_task &task) {
 }
 
 __global__ void __launch_bounds__(RSM_STREAM_THREADS) rma_kernel(rsm_rma_task task) {
-  start_kernel(task.failures);
+  start_kernel(task.has_stopped);
   platform::await_previous_launch();
   platform::admit_next_launch(); // A grid of several workgroups only copies, and never waits.
   run(task);

@@ -58,7 +58,7 @@ void rsm_rma_on_stream(const struct rsm_call *call, struct rsm_rma_task task, hi
   struct rsm_device_scope scope = rsm_device_enter(world);
   struct rsm_timeline *timeline = rsm_timeline_enter(call, stream);
   task.call = rsm_call_on_device(call, rsm_is_inspected(world));
-  task.failures = rsm_failures_to_check(world);
+  task.has_stopped = rsm_stop_mark(world);
   task.timeline = rsm_timeline_counter(timeline);
   unsigned workgroups = grid.workgroups;
   if (task.operation == RSM_OP_SIGNAL && grid.workgroups > 1 && !reserve_counter(world, &task)) {

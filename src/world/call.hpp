@@ -75,13 +75,16 @@ RSM_OUT_OF_LINE void post_report(rsm_report &report, uint32_t ready, const char 
   platform::store_relaxed(&report.ready, ready);
 }
 
-// Stops the thread if the job has failed. The mark that it leaves keeps the library's later kernels
-// from starting on the state of an unfinished call; see start_kernel().
-RSM_INLINE void stop_if_failed(rsm_device_world *world) {
-  if (platform::load_relaxed(&world->reports->ending) == 0)
-    return;
-  platform::store_relaxed(&world->failures, 1U);
+// The mark keeps later calls from starting on the state of an unfinished one; see start_kernel()
+// and stop_with_others().
+RSM_NO_RETURN RSM_INLINE void mark_and_stop(rsm_device_world *world) {
+  platform::store_relaxed(&world->has_stopped, uint8_t{1});
   platform::stop();
+}
+
+RSM_INLINE void stop_if_failed(rsm_device_world *world) {
+  if (platform::load_relaxed(&world->reports->ending) != 0)
+    mark_and_stop(world);
 }
 
 // Asks the watchdog to print the problem and fail the job. The thread waits until it has, so that
@@ -94,7 +97,7 @@ RSM_NO_RETURN RSM_OUT_OF_LINE void fail(rsm_device_world *world, const char *nam
   }
   for (unsigned tries = 0; platform::load_relaxed(&world->reports->ending) == 0; ++tries)
     platform::pause(tries);
-  platform::stop();
+  mark_and_stop(world);
 }
 
 RSM_NO_RETURN RSM_INLINE void fail(const Call &call, rsm_problem problem) {

@@ -133,13 +133,19 @@ static inline bool rsm_is_mapped(const struct rsm_world *world, int pe) {
  * undefined. A call that has a status must then fail. */
 static inline bool rsm_has_failed(const struct rsm_world *world) { return world->has_failed; }
 
-/* The word that the library's kernels check before they start, or null; see rma/kernel_call.h. */
-static inline const uint32_t *rsm_failures_to_check(const struct rsm_world *world) {
-  return world->is_recoverable ? &world->on_device->failures : NULL;
+/* The mark that the library's kernels check before they start, or null; see rma/kernel_call.h. */
+static inline const uint8_t *rsm_stop_mark(const struct rsm_world *world) {
+  return world->is_recoverable ? &world->on_device->has_stopped : NULL;
 }
 
 static inline bool rsm_is_inspected(const struct rsm_world *world) {
   return world->config.check.value || world->config.stats.value;
+}
+
+/* Whether the program's own kernels take the slow path of every call. In a recoverable world, that
+ * is where their threads learn that others have stopped. */
+static inline bool rsm_kernels_are_inspected(const struct rsm_world *world) {
+  return rsm_is_inspected(world) || world->is_recoverable;
 }
 
 /* The context of the team whose record has this index in rsm_device_world's `teams`. */

@@ -8,7 +8,7 @@
  *   +-------------+  plus tags     | ...                      |
  *                                  +--------------------------+
  *   tags: bit 0 of team_opaque       the job has network peers
- *         bit 1                      the job is inspected (ROCSHMEM_CHECK or ROCSHMEM_STATS)
+ *         bit 1                      the job is inspected (see rsm_kernels_are_inspected)
  *         bits 0 to 2 of ctx_opaque  the context's network queue, which only GDA sets
  *
  * Both records are aligned, so those bits are free. With them a call chooses its fast path
@@ -138,8 +138,8 @@ struct rsm_device_world {
   struct rsm_device_inspection inspection;
   struct rsm_scratch_pool scratch;
   struct rsm_reports *reports;
-  uint32_t failures; /* not 0 once a kernel has failed, or has been stopped */
-  uint32_t refusals;
+  uint32_t failures, refusals;
+  uint8_t has_stopped; /* A thread has, which it does only once the host knows of the failure. */
   uint32_t held_residency_slots; /* by this world's kernels; see coll/stream/residency.h */
   /* For each of the kernels' lists of stalls: the hang query in the upper half, and its answers in
    * the lower. */

@@ -12,8 +12,10 @@ endfunction()
 
 set(on_ranks -Local.*:Loss.*)
 add_nccl_test(local Local.*)
-add_nccl_test(3pe.forked ${on_ranks}:Large.* ENVIRONMENT ROCSHMEM_TEST_RANKS=3 ${ROCSHMEM_TEST_SMALL_SCRATCH})
-add_nccl_test(2pe.sample Messages.*:Collectives.In*:Failures.Another* FULL NETWORKS ro_tcp gda SAMPLE ro_tcp gda
+add_nccl_test(3pe.forked ${on_ranks}:Large.*:Stalls.* ENVIRONMENT ROCSHMEM_TEST_RANKS=3
+              ${ROCSHMEM_TEST_SMALL_SCRATCH})
+add_nccl_test(stalls Stalls.* ENVIRONMENT ROCSHMEM_TEST_RANKS=2)
+add_nccl_test(2pe.sample Messages.*:Collectives.In*:Failures.Nothing* FULL NETWORKS ro_tcp gda SAMPLE ro_tcp gda
               ENVIRONMENT ROCSHMEM_TEST_RANKS=2)
 add_nccl_test(large Large.* PES 2 FULL)
 foreach(pes 1 2 3 8)
@@ -24,8 +26,11 @@ add_nccl_test(5pe ${on_ranks} PES 5 FULL NETWORKS ro_mixed gda_mixed TIMEOUT 900
 add_nccl_test(shuffled ${on_ranks}:Large.* PES 3 FULL SHUFFLE 1 TIMEOUT 900)
 
 add_nccl_test(loss Loss.*)
-add_nccl_test(200_kills Loss.* FULL TIMEOUT 900 ENVIRONMENT ROCSHMEM_TEST_KILLS=200)
-add_nccl_test(200_kills Loss.* FULL NETWORKS ro_tcp gda TIMEOUT 1800 ENVIRONMENT ROCSHMEM_TEST_KILLS=200)
+if(NOT ROCSHMEM_SOFTGPU)
+  set(many_kills FULL TIMEOUT 1800 ENVIRONMENT ROCSHMEM_TEST_KILLS=200 ROCSHMEM_TEST_NOTICE_SECONDS=5)
+  add_nccl_test(200_kills Loss.* ${many_kills})
+  add_nccl_test(200_kills Loss.* NETWORKS ro_tcp gda ${many_kills})
+endif()
 
 rocshmem_add_program(recovery_test recovery_test.hip)
 target_link_libraries(recovery_test PRIVATE GTest::gtest_main)

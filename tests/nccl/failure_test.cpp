@@ -82,7 +82,9 @@ TEST_F(Failures, AMessageOfAnotherSizeIsNamed) {
   }
 }
 
-TEST_F(Failures, AnUnmatchedSendTimesOut) {
+using Stalls = Failures; // The watchdog finds these by asking the kernels what they wait for.
+
+TEST_F(Stalls, AnUnmatchedSendTimesOut) {
   setenv("ROCSHMEM_TIMEOUT", "1", 1);
   const Comm comm;
   unsetenv("ROCSHMEM_TIMEOUT");
@@ -113,8 +115,27 @@ TEST_F(Failures, AnotherThreadAbortsACallThatHangs) {
   }
 }
 
+// Only one lane waits for the message. The copy that follows needs no other rank, and so would run.
+TEST_F(Failures, NothingRunsBehindAStoppedCall) {
+  const Comm comm;
+  const Bytes before = random_elements(ncclUint8, 200, 1);
+  const Buffer buffer(before);
+  const int rank = test_rank();
+  EXPECT_NCCL(ncclRecv(buffer.at(), 50, ncclChar, (rank + 1) % test_ranks(), comm, stream));
+  EXPECT_NCCL(ncclGroupStart());
+  EXPECT_NCCL(ncclSend(buffer.at(100), 50, ncclChar, rank, comm, stream));
+  EXPECT_NCCL(ncclRecv(buffer.at(150), 50, ncclChar, rank, comm, stream));
+  EXPECT_NCCL(ncclGroupEnd());
+  test_barrier();
+  if (is_last) {
+    EXPECT_NCCL(ncclCommRevoke(comm, NCCL_REVOKE_DEFAULT));
+  }
+  expect_failure(comm, ncclRemoteError, "rank " + last + " has stopped");
+  EXPECT_EQ(buffer.read(), before);
+}
+
 // Nobody asks for the state, so the destroy must tell.
-TEST_F(Failures, ARankThatLeavesEarlyIsNamed) {
+TEST_F(Stalls, ARankThatLeavesEarlyIsNamed) {
   ncclComm_t comm = Comm().release();
   if (is_last) {
     EXPECT_NCCL(ncclCommAbort(comm));

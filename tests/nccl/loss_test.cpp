@@ -31,9 +31,12 @@ ncclResult_t work_until_failure(const Cycle &cycle, ncclComm_t comm, const Strea
     }
     collective.fill(seed);
     (void)collective.enqueue(stream);
-    stream.finish();
-    if (const ncclResult_t state = state_of(comm); state != ncclSuccess)
+    while (hipStreamQuery(stream) == hipErrorNotReady && state_of(comm) == ncclSuccess)
+      usleep(200);
+    if (const ncclResult_t state = state_of(comm); state != ncclSuccess) {
+      cycle.expect_prompt_notice();
       return state;
+    }
     collective.check();
   }
 }
@@ -54,7 +57,6 @@ TEST(Loss, SurvivorsShrinkAndGoOn) {
     ncclComm_t comm = nullptr;
     EXPECT_NCCL(ncclCommInitRank(&comm, Kills::kRanks, id_of(cycle), cycle.rank));
     EXPECT_EQ(work_until_failure(cycle, comm, stream), ncclRemoteError);
-    EXPECT_LT(cycle.seconds_since_kill(), 5);
     EXPECT_TRUE(matches(ncclGetLastError(comm),
                         "rank " + std::to_string(cycle.victim) + " on .* has died"));
     int lost = cycle.victim;
@@ -82,7 +84,7 @@ TEST(Loss, DuringInitIsAnErrorToo) {
     } else {
       EXPECT_EQ(comm, nullptr);
     }
-    EXPECT_GT(cycle.seconds_since_kill(), 0);
+    cycle.expect_prompt_notice();
     EXPECT_TRUE(matches(ncclGetLastError(comm), "rank"));
     EXPECT_NCCL(ncclCommAbort(comm));
   });

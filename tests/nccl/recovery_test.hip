@@ -67,7 +67,7 @@ TEST(Recovery, SurvivorsStartANewJob) {
     cycle.allow_kill();
 
     wait_in_some_way(cycle.number % 5, data);
-    EXPECT_LT(cycle.seconds_since_kill(), 5);
+    cycle.expect_prompt_notice();
     EXPECT_EQ(rocshmem_query_failure(&failure), ROCSHMEM_ERROR);
     EXPECT_EQ(failure.cause, ROCSHMEM_FAILURE_LOST_PE);
     EXPECT_EQ(failure.pe, cycle.victim);

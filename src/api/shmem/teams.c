@@ -65,7 +65,7 @@ static int create_context(const char *name, rocshmem_team_t handle, rocshmem_ctx
     return rsm_shmem_code(RSM_REFUSE(name, "ctx is null."));
   const struct rsm_team *team = rsm_find_team(call.world->teams, handle);
   *context = team->pes.size > 0
-                 ? rsm_team_context(call.world, team->record, rsm_is_inspected(call.world))
+                 ? rsm_team_context(call.world, team->record, rsm_kernels_are_inspected(call.world))
                  : ROCSHMEM_CTX_INVALID;
   return rsm_check_live_team(&call, handle) == RSM_OK ? 0 : -1;
 }

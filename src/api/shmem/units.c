@@ -42,7 +42,7 @@ void rocshmem_internal_remove_unit(struct rsm_translation_unit *unit) {
 
 static struct rsm_mapped_heaps find_mapped_heaps(const struct rsm_world *world) {
   struct rsm_mapped_heaps heaps = {
-      world->heap.base, rsm_is_inspected(world) ? 0 : world->heap.bytes, 0, {0}};
+      world->heap.base, rsm_kernels_are_inspected(world) ? 0 : world->heap.bytes, 0, {0}};
   while (!rsm_is_mapped(world, heaps.first_pe))
     ++heaps.first_pe;
   for (int i = 0, pe = heaps.first_pe; i < RSM_MAPPED_HEAPS && pe < world->n_pes; ++i, ++pe)
@@ -53,7 +53,8 @@ static struct rsm_mapped_heaps find_mapped_heaps(const struct rsm_world *world) 
 static struct rsm_unit_values values_of(const struct rsm_world *world) {
   if (!world)
     return (struct rsm_unit_values){0};
-  const rocshmem_ctx_t context = rsm_team_context(world, RSM_WORLD_SLOT, rsm_is_inspected(world));
+  const rocshmem_ctx_t context =
+      rsm_team_context(world, RSM_WORLD_SLOT, rsm_kernels_are_inspected(world));
   return (struct rsm_unit_values){
       {context.ctx_opaque, context.team_opaque}, world->context_array, find_mapped_heaps(world)};
 }

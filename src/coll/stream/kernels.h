@@ -27,8 +27,8 @@ struct rsm_residency_slots {
 /* A collective's arguments, for a launch or for a host call. */
 struct rsm_collective_task {
   struct rsm_device_call call;
-  const uint32_t *failures; /* see rsm_failures_to_check */
-  uint64_t *timeline;       /* or null; see rma/timelines.h */
+  const uint8_t *has_stopped; /* see rsm_stop_mark */
+  uint64_t *timeline;         /* or null; see rma/timelines.h */
   int operation;
   int root;
   int reduction;

@@ -42,7 +42,7 @@ __global__ void __launch_bounds__(RSM_STREAM_THREADS, 4)
 }
 
 __global__ void __launch_bounds__(RSM_STREAM_THREADS, 4) counts_kernel(rsm_collective_task task) {
-  start_kernel(task.failures);
+  start_kernel(task.has_stopped);
   platform::await_previous_launch();
   const Call call(task.call, false);
   rsm_device_team *const team = team_state(call.ctx, task.team);
@@ -54,7 +54,7 @@ __global__ void __launch_bounds__(RSM_STREAM_THREADS, 4) counts_kernel(rsm_colle
 
 __global__ void __launch_bounds__(RSM_STREAM_THREADS, 4)
     empty_call_kernel(rsm_collective_task task) {
-  start_kernel(task.failures);
+  start_kernel(task.has_stopped);
   platform::await_previous_launch();
   const Call call(task.call, false);
   rsm_device_team *const team = team_state(call.ctx, task.team);
@@ -70,7 +70,7 @@ __global__ void __launch_bounds__(RSM_STREAM_THREADS, 4)
 // Holds a stream back until a team's last call, on another stream, has finished; see order.h. That
 // call may be queued behind hours of the program's work, so this wait never times out.
 __global__ void __launch_bounds__(RSM_STREAM_THREADS, 4) gate_kernel(rsm_collective_task task) {
-  start_kernel(task.failures);
+  start_kernel(task.has_stopped);
   platform::await_previous_launch();
   for (unsigned tries = 1;
        platform::load_relaxed(task.timeline) < static_cast<uint64_t>(task.count); ++tries) {

@@ -60,7 +60,7 @@ static hipError_t launch(const struct rsm_call *call, const struct rsm_team *tea
                          struct rsm_collective_task task, struct rsm_collective_grid grid,
                          hipStream_t stream) {
   task.call = rsm_call_on_device(call, rsm_is_inspected(call->world));
-  task.failures = rsm_failures_to_check(call->world);
+  task.has_stopped = rsm_stop_mark(call->world);
   const struct collective_launch collective = {task, grid};
   return rsm_launch_in_order(call, team->order,
                              (struct rsm_launch){start, &collective, grid.workgroups,

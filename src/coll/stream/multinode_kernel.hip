@@ -7,7 +7,7 @@ namespace {
 
 __global__ void __launch_bounds__(RSM_MULTINODE_THREADS, 4)
     multinode_kernel(rsm_collective_task task) {
-  start_kernel(task.failures);
+  start_kernel(task.has_stopped);
   platform::await_previous_launch();
   const Call call(task.call, false);
   rsm_device_team *const team = team_state(call.ctx, task.team);

@@ -53,7 +53,7 @@ RSM_INLINE bool leaves_early(rsm_device_team *team, bool is_large) {
 // leaves early. The collective must call start_stream_call() before it reads memory.
 template <class Collective>
 RSM_INLINE void run_collective(const rsm_collective_task &task, Collective collective) {
-  start_kernel(task.failures);
+  start_kernel(task.has_stopped);
   const Call call(task.call, false);
   const Grid::Launch launch{true, gridDim.x > task.reserved_workgroups, task.is_light,
                             task.timeline == nullptr};

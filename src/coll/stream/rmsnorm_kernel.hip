@@ -9,7 +9,7 @@ namespace {
 
 // A workgroup must fit in the third of a compute unit that waiting kernels leave free.
 __global__ void __launch_bounds__(RSM_NORM_THREADS, 3) rmsnorm_kernel(rsm_collective_task task) {
-  start_kernel(task.failures);
+  start_kernel(task.has_stopped);
   platform::await_previous_launch();
   platform::admit_next_launch(); // This kernel waits for nothing.
   char *const dest = static_cast<char *>(task.dest);
