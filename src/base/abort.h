@@ -4,7 +4,7 @@
 #include <stdbool.h>
 
 /* From now on, this thread's waits for other PEs end soon after `is_aborted(data)` turns true, and
- * it prints no errors. A null function ends that. */
+ * it prints no RSM_ERROR. A null function ends that. */
 void rsm_watch_for_abort(bool (*is_aborted)(const void *data), const void *data);
 
 bool rsm_is_aborted(void);

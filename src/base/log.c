@@ -26,7 +26,7 @@ bool rsm_log_has_pe(void) { return own_pe >= 0; }
 void rsm_log_list(enum rsm_log_level level, const char *call_name, const char *format,
                   va_list values) {
   const bool is_error = level == RSM_FATAL || level == RSM_ERROR;
-  if (is_error ? rsm_is_aborted() : (int)level > threshold)
+  if (is_error ? level == RSM_ERROR && rsm_is_aborted() : (int)level > threshold)
     return;
   char who[48] = "";
   if (own_pe >= 0)

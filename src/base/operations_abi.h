@@ -78,8 +78,11 @@ enum rsm_atomic {
 #define RSM_REDUCTION_TYPE(code) ((code) / 8)
 #define RSM_REDUCTION_OP(code) ((code) % 8)
 
-/* In a signature, this operation stands for an average, or a sum with a scalar or an addend. */
-enum { RSM_SCALED_SUM = 7 };
+/* In a signature, the operation RSM_VARIANT stands for a reduction that only communicators have.
+ * The bits of the root from RSM_VARIANT_SHIFT on then hold a ROCSHMEM_OP up to the product, or one
+ * of the next two, and perhaps RSM_WITH_BIAS. */
+enum { RSM_VARIANT = 7, RSM_VARIANT_SHIFT = 12 };
+enum { RSM_AVERAGE = 4, RSM_SCALED_SUM, RSM_WITH_BIAS = 8 };
 
 #define RSM_IS_MIN_OR_MAX(op) \
   ((int)(op) == RSM_PUBLIC(ROCSHMEM_MIN) || (int)(op) == RSM_PUBLIC(ROCSHMEM_MAX))

@@ -201,8 +201,13 @@ static rsm_status reduce_with_conversion(const struct enqueuing *self) {
   if (check_conversion(self) != RSM_OK)
     return rsm_refuse_on_stream(&self->call, self->team, self->stream);
   struct rsm_collective_task announced = task_of(self, given->type);
-  if (given->scale.kind != RSM_UNSCALED || given->addend)
-    announced.reduction = RSM_REDUCTION_CODE(given->type, RSM_SCALED_SUM);
+  if (given->scale.kind != RSM_UNSCALED || given->addend) {
+    const int op = given->scale.kind == RSM_UNSCALED   ? given->op
+                   : given->scale.kind == RSM_AVERAGED ? RSM_AVERAGE
+                                                       : RSM_SCALED_SUM;
+    announced.reduction = RSM_REDUCTION_CODE(given->type, RSM_VARIANT);
+    announced.root += (op + (given->addend ? RSM_WITH_BIAS : 0)) << RSM_VARIANT_SHIFT;
+  }
   rsm_empty_call_on_stream(&self->call, self->team, announced, self->stream);
   if (given->count == 0)
     return RSM_OK;

@@ -91,6 +91,8 @@ void rsm_close_region(const struct rsm_call *call, int slot) {
   struct rsm_registration region = world->registrations[slot];
   rsm_await_uses(call, region.range.base, region.range.bytes);
   rsm_exchange(call, rsm_world_team(world), message, NULL);
+  if (rsm_has_failed(world)) /* The transport's thread may still be writing to the region. */
+    rsm_leave_network(world);
   struct rsm_device_scope scope = rsm_device_enter(world);
   if (world->network)
     world->network->withdraw(call, RSM_FIRST_REGISTERED_REGION + (size_t)slot);

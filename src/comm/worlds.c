@@ -13,6 +13,7 @@
 #include "comm/transports.h"
 #include "diag/watchdog.h"
 #include "ipc/ipc.h"
+#include "rma/timelines.h"
 #include "world/failure.h"
 #include "world/peers.h"
 
@@ -87,7 +88,9 @@ static rsm_status connect_all(const struct rsm_call *call) {
   rsm_tree_close(&world->links);
   RSM_TRY(rsm_watchdog_start(world, call->name));
   const rsm_status status = prepare_calls(call);
-  if (all_fine(call, RSM_OP_INIT, status == RSM_OK))
+  /* After a failure in this exchange, other PEs may have the world already. They need this one to
+   * have it too, if they are to shrink it. */
+  if (all_fine(call, RSM_OP_INIT, status == RSM_OK) || (status == RSM_OK && rsm_has_failed(world)))
     return RSM_OK;
   disconnect(call);
   RSM_TRY(rsm_check_world(call));
@@ -101,6 +104,7 @@ static void destroy(struct rsm_world *world) {
   rsm_watchdog_stop(world);
   if (rsm_is_exiting()) /* The GPU's runtime may be gone, and the rest goes with the process. */
     return;
+  const struct rsm_device_scope scope = rsm_device_enter(world);
   rsm_remove_open_world(world);
   rsm_close_network(world);
   rsm_links_close(&world->links);
@@ -110,6 +114,7 @@ static void destroy(struct rsm_world *world) {
   rsm_undo_mapping(world, &world->memory_mapping);
   rsm_undo_mapping(world, &world->control_mapping);
   rsm_resources_close(world);
+  rsm_device_leave(world, scope);
   free(world->registrations);
   free((void *)world->control_areas);
   free((void *)world->memories);
@@ -131,6 +136,7 @@ rsm_status rsm_world_open(struct rsm_world **opened, const struct rsm_rendezvous
                               .n_pes = rendezvous->n_pes,
                               .config = *config,
                               .is_recoverable = options.is_recoverable,
+                              .serves_program_kernels = options.serves_program_kernels,
                               .file_socket = -1,
                               .registrations_lock = PTHREAD_MUTEX_INITIALIZER};
   if (rsm_links_open(&world->links, rendezvous, config, call_name) != RSM_OK) {
@@ -159,12 +165,13 @@ rsm_status rsm_world_open(struct rsm_world **opened, const struct rsm_rendezvous
   return RSM_FAILED;
 }
 
-/* A stopped kernel counts on no timeline, so only the runtime knows when all of them have ended. */
-static void await_stopped_kernels(const struct rsm_world *world) {
+/* After a failure no exchange shows that the world's memory is out of use. */
+static void settle_after_failure(struct rsm_world *world) {
   if (!rsm_has_failed(world) || rsm_is_exiting())
     return;
+  rsm_await_stopped_kernels(world);
+  rsm_leave_network(world);
   const struct rsm_device_scope scope = rsm_device_enter(world);
-  (void)hipDeviceSynchronize();
   (void)rsm_return_residency_slots(world->on_device, world->stream);
   (void)hipStreamSynchronize(world->stream);
   rsm_device_leave(world, scope);
@@ -174,8 +181,8 @@ void rsm_world_close(struct rsm_world *world, const char *call_name) {
   const struct rsm_call call = {.world = world, .name = call_name, .only_releases = true};
   if (rsm_has_left(world))
     return;
-  await_stopped_kernels(world);
   all_fine(&call, RSM_OP_FINALIZE, true);
+  settle_after_failure(world);
   if (world->network) {
     struct rsm_traffic sent = world->network->count(&call);
     rsm_log(RSM_INFO, call_name, "back end %s carried %" PRIu64 " commands and %" PRIu64 " bytes.",
@@ -188,7 +195,7 @@ void rsm_world_close(struct rsm_world *world, const char *call_name) {
 void rsm_world_leave(struct rsm_world *world) {
   if (world->is_inherited)
     return;
-  await_stopped_kernels(world);
+  settle_after_failure(world);
   rsm_leave_job(world, 0);
   destroy(world);
 }

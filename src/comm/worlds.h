@@ -16,7 +16,8 @@ rsm_status rsm_make_id(char id[RSM_ID_BYTES], const char *call_name);
 
 /* What a world's owner chooses, beyond the variables. */
 struct rsm_world_options {
-  bool is_recoverable;                /* see rsm_has_failed */
+  bool is_recoverable; /* see rsm_has_failed */
+  bool serves_program_kernels;
   struct rsm_unique_id meeting_point; /* which the owner holds, or all zero */
 };
 

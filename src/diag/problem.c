@@ -35,18 +35,33 @@ static struct rsm_text elements_text(struct rsm_collective_descriptor descriptor
   return rsm_format("bytes");
 }
 
+static struct rsm_text operator_text(struct rsm_collective_descriptor descriptor) {
+  static const char *const ops[RSM_VARIANT] = {
+      [ROCSHMEM_SUM] = "sum",   [ROCSHMEM_MAX] = "max", [ROCSHMEM_MIN] = "min",
+      [ROCSHMEM_PROD] = "prod", [ROCSHMEM_AND] = "and", [ROCSHMEM_OR] = "or",
+      [ROCSHMEM_XOR] = "xor"};
+  if (!rsm_reduces(descriptor.operation))
+    return (struct rsm_text){""};
+  if (RSM_REDUCTION_OP(descriptor.reduction) != RSM_VARIANT)
+    return rsm_format(" (%s)", ops[RSM_REDUCTION_OP(descriptor.reduction)]);
+  const int variant = descriptor.root >> RSM_VARIANT_SHIFT;
+  const int op = variant % RSM_WITH_BIAS;
+  return rsm_format(" (%s%s)",
+                    op < RSM_AVERAGE    ? ops[op]
+                    : op == RSM_AVERAGE ? "average"
+                                        : "scaled sum",
+                    variant >= RSM_WITH_BIAS ? " with a bias" : "");
+}
+
 struct rsm_text rsm_signature_text(struct rsm_collective_descriptor descriptor, int64_t count) {
-  static const char *const ops[8] = {
-      [ROCSHMEM_SUM] = " (sum)", [ROCSHMEM_MAX] = " (max)",
-      [ROCSHMEM_MIN] = " (min)", [ROCSHMEM_PROD] = " (prod)",
-      [ROCSHMEM_AND] = " (and)", [ROCSHMEM_OR] = " (or)",
-      [ROCSHMEM_XOR] = " (xor)", [RSM_SCALED_SUM] = " (average or scaled sum)"};
   static const char *const forms[] = {"", "wave's ", "thread's ", "tile "};
   if (descriptor.operation == RSM_OP_BARRIER)
     return rsm_format("barrier");
-  struct rsm_text result = rsm_format(
-      "%s%s%s of ", forms[descriptor.form], rsm_operation_name(descriptor.operation),
-      rsm_reduces(descriptor.operation) ? ops[RSM_REDUCTION_OP(descriptor.reduction)] : "");
+  struct rsm_text result =
+      rsm_format("%s%s%s of ", forms[descriptor.form], rsm_operation_name(descriptor.operation),
+                 operator_text(descriptor).text);
+  if (RSM_REDUCTION_OP(descriptor.reduction) == RSM_VARIANT)
+    descriptor.root %= 1 << RSM_VARIANT_SHIFT;
   if (descriptor.operation != RSM_OP_ALLTOALLV)
     rsm_append(&result, "%lld ", (long long)count);
   rsm_append(&result, "%s", elements_text(descriptor).text);

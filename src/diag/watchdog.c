@@ -6,6 +6,7 @@
 #include "diag/hang_query.h"
 #include "diag/problem.h"
 #include "diag/stalls.h"
+#include "world/device.h"
 #include "world/failure.h"
 
 enum {
@@ -16,6 +17,7 @@ enum {
   SURVEY_FOR_WARNING_MS = 5000,
   STARVATION_MS = 2000, /* With ROCSHMEM_CHECK, starvation is reported after at most this long. */
   PRINTING_MS = 300,    /* The other PEs get this long to print, before a launcher kills them. */
+  HEARING_MS = 2000,    /* for the message of the PE that has started to fail a recoverable job */
 };
 
 /* Times are in rsm_now_ms(). */
@@ -31,7 +33,9 @@ struct rsm_watchdog {
   int64_t warned_at; /* of the last warning about a long wait, or 0 */
   struct rsm_survey_history history;
   struct rsm_hang_query query;
-  int64_t end_at; /* when this PE will end the job, or 0 */
+  int64_t end_at;                     /* when this PE will end the job, or 0 */
+  rocshmem_failure_cause_t own_cause; /* if this PE has started to end it */
+  bool has_marked_stop;
 };
 
 static void print_problem(const struct rsm_world *world, enum rsm_log_level level,
@@ -65,7 +69,8 @@ static bool is_ending(const struct rsm_watchdog *watchdog) {
 static void finish_hang_query(struct rsm_world *world) {
   struct rsm_watchdog *watchdog = world->watchdog;
   if (watchdog->query.purpose == RSM_QUERY_FOR_ENDING)
-    watchdog->end_at = rsm_now_ms() + PRINTING_MS;
+    watchdog->end_at =
+        rsm_now_ms() + (world->is_recoverable && !watchdog->own_cause ? HEARING_MS : PRINTING_MS);
   rsm_hang_query_finish(world, &watchdog->query);
 }
 
@@ -84,12 +89,17 @@ static void print_departures(const struct rsm_world *world, const char *waiter) 
           waiter, consequence(world));
 }
 
+static void start_ending(struct rsm_world *world, rocshmem_failure_cause_t cause) {
+  world->watchdog->own_cause = cause;
+  rsm_hang_query_start(world, &world->watchdog->query, RSM_QUERY_FOR_ENDING);
+}
+
 static void time_out(struct rsm_world *world) {
   rsm_log(RSM_FATAL, "watchdog",
           "a wait timed out after ROCSHMEM_TIMEOUT (%s). Each PE lists its waits before the job "
           "ends; look first at a PE that others wait for, or that has none.",
           world->config.timeout_ms.text);
-  rsm_hang_query_start(world, &world->watchdog->query, RSM_QUERY_FOR_ENDING);
+  start_ending(world, ROCSHMEM_FAILURE_TIMEOUT);
 }
 
 static void warn(struct rsm_world *world, int64_t now) {
@@ -117,7 +127,7 @@ static void finish_survey(struct rsm_world *world, int64_t now) {
   }
   if (watchdog->any_pe_left && rsm_is_stranded(world, &watchdog->history, list)) {
     print_departures(world, "this");
-    rsm_hang_query_start(world, &watchdog->query, RSM_QUERY_FOR_ENDING);
+    start_ending(world, ROCSHMEM_FAILURE_LOST_PE);
   } else if (timed_out) {
     time_out(world);
   } else if (warns) {
@@ -163,15 +173,18 @@ static void end_for_peer(struct rsm_world *world, const struct rsm_notice *notic
     rsm_end_process(world, notice->value);
   if (rsm_has_failed(world))
     return;
+  const bool has_own_message = world->watchdog->own_cause && notice->kind != RSM_NOTICE_LOST;
+  if (!has_own_message)
+    rsm_forget_errors();
   if (notice->kind == RSM_NOTICE_LOST)
     rsm_log(RSM_FATAL, "watchdog",
             "PE %d on %s has died: it crashed, was killed, exited with an error, or can no "
             "longer be reached.%s",
             notice->pe, world->peers[notice->pe].node.name, consequence(world));
-  else if (world->is_recoverable && !world->watchdog->end_at)
+  else if (world->is_recoverable && !has_own_message)
     rsm_log(RSM_FATAL, "watchdog", "PE %d reports: %.*s", notice->pe,
             (int)sizeof notice->failure.text, notice->failure.text);
-  else if (!world->watchdog->end_at)
+  else if (!world->is_recoverable && !world->watchdog->end_at)
     rsm_log(RSM_FATAL, "watchdog", "PE %d has ended the job; its message says why.", notice->pe);
   if (notice->kind == RSM_NOTICE_LOST)
     rsm_fail_job(world, ROCSHMEM_FAILURE_LOST_PE, notice->pe, false);
@@ -181,13 +194,12 @@ static void end_for_peer(struct rsm_world *world, const struct rsm_notice *notic
 
 /* Fails the job once the PEs have listed their waits. */
 static void end_after_query(struct rsm_world *world) {
+  const rocshmem_failure_cause_t cause = world->watchdog->own_cause;
   int departed = 0;
-  while (departed < world->n_pes && !rsm_has_departed(world, departed))
+  while (departed < world->n_pes - 1 && !rsm_has_departed(world, departed))
     ++departed;
-  if (departed < world->n_pes)
-    rsm_fail_job(world, ROCSHMEM_FAILURE_LOST_PE, departed, true);
-  else
-    rsm_fail_job(world, ROCSHMEM_FAILURE_TIMEOUT, world->pe, true);
+  rsm_fail_job(world, cause ? cause : ROCSHMEM_FAILURE_TIMEOUT,
+               cause == ROCSHMEM_FAILURE_LOST_PE ? departed : world->pe, true);
 }
 
 /* With no launcher each PE has a log of its own, so each must name the PEs that have left. */
@@ -195,10 +207,8 @@ static void receive_query_notice(struct rsm_world *world, const struct rsm_notic
   struct rsm_watchdog *watchdog = world->watchdog;
   const bool was_ending = is_ending(watchdog);
   rsm_hang_query_receive(world, &watchdog->query, notice);
-  if (!was_ending && is_ending(watchdog) && watchdog->any_pe_left)
+  if (!was_ending && is_ending(watchdog) && watchdog->any_pe_left && !world->is_recoverable)
     print_departures(world, "another");
-  else if (!was_ending && is_ending(watchdog) && world->is_recoverable)
-    rsm_log(RSM_FATAL, "watchdog", "a wait has timed out on another PE.");
 }
 
 static void handle_notice(struct rsm_world *world, const struct rsm_notice *notice) {
@@ -227,7 +237,16 @@ static void check_for_starvation(struct rsm_world *world, int64_t now) {
   if (fatal || starvation.kind == RSM_POSSIBLE_STARVATION)
     rsm_log(fatal ? RSM_FATAL : RSM_WARNING, "the CPU executor", "%s", starvation.text);
   if (fatal)
-    rsm_hang_query_start(world, &world->watchdog->query, RSM_QUERY_FOR_ENDING);
+    start_ending(world, ROCSHMEM_FAILURE_MISUSE);
+}
+
+/* Stops the program's threads that poll through calls, and so are in no wait of the library. */
+static void mark_stop(struct rsm_world *world) {
+  if (!world->serves_program_kernels || world->watchdog->has_marked_stop)
+    return;
+  const struct rsm_call call = {.name = "watchdog", .world = world};
+  rsm_copy(&call, &world->on_device->has_stopped, &(uint8_t){1}, sizeof(uint8_t));
+  world->watchdog->has_marked_stop = true;
 }
 
 static void *watch(void *data) {
@@ -239,8 +258,10 @@ static void *watch(void *data) {
     print_kernel_problems(world);
     if (noticed)
       handle_notice(world, &notice);
-    if (rsm_has_failed(world)) /* A root must still relay the other PEs' notices. */
+    if (rsm_has_failed(world)) { /* A root must still relay the other PEs' notices. */
+      mark_stop(world);
       continue;
+    }
 
     int64_t now = rsm_now_ms();
     /* The clock is never 0, which to a wait means that it has not read the clock yet. */

@@ -228,8 +228,18 @@ bool rsm_has_passed(const struct rsm_call *call, struct rsm_mark mark) {
 
 /* The call may be queued behind hours of the program's own work, so this wait never times out. */
 void rsm_await_mark(const struct rsm_call *call, struct rsm_mark mark) {
-  for (int64_t since = rsm_now_us(); !rsm_has_passed(call, mark) && !rsm_has_failed(call->world);)
-    rsm_back_off(rsm_now_us() - since);
+  for (int64_t since = rsm_now_us(); !rsm_has_passed(call, mark);
+       rsm_back_off(rsm_now_us() - since))
+    if (rsm_has_failed(call->world)) {
+      rsm_await_stopped_kernels(call->world);
+      return;
+    }
+}
+
+void rsm_await_stopped_kernels(const struct rsm_world *world) {
+  const struct rsm_device_scope scope = rsm_device_enter(world);
+  (void)hipDeviceSynchronize();
+  rsm_device_leave(world, scope);
 }
 
 void rsm_await_event(const struct rsm_call *call, hipEvent_t event) {

@@ -55,6 +55,10 @@ bool rsm_has_passed(const struct rsm_call *call, struct rsm_mark mark);
 void rsm_await_mark(const struct rsm_call *call, struct rsm_mark mark);
 void rsm_await_event(const struct rsm_call *call, hipEvent_t event);
 
+/* For a world that has failed. A stopped kernel counts on no timeline, so this waits for all work
+ * on the device. */
+void rsm_await_stopped_kernels(const struct rsm_world *world);
+
 /* Waits for the queued calls that use any of these bytes. It waits for no other calls, since those
  * may be waiting for what the caller does next. The exception is a captured collective: its event
  * stands for the last call of its team. */

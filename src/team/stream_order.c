@@ -3,16 +3,21 @@
 
 #include "world/device.h"
 
-/* All worlds of the process share the device, and so they share this count. */
-static atomic_uint all_reserved;
+/* The process's worlds on one device share a count. Past this many devices, some share one too. */
+enum { DEVICES = 64 };
+
+static atomic_uint *reserved_on_device(const struct rsm_order *order) {
+  static atomic_uint counts[DEVICES];
+  return &counts[order->device % DEVICES];
+}
 
 unsigned rsm_reserve_workgroups(struct rsm_order *order, unsigned wanted, unsigned budget) {
   pthread_mutex_lock(&order->lock);
-  unsigned taken = all_reserved;
+  unsigned taken = *reserved_on_device(order);
   while (order->reserved < wanted && taken < budget) {
     const unsigned more =
         wanted - order->reserved < budget - taken ? wanted - order->reserved : budget - taken;
-    if (atomic_compare_exchange_strong(&all_reserved, &taken, taken + more)) {
+    if (atomic_compare_exchange_strong(reserved_on_device(order), &taken, taken + more)) {
       order->reserved += more;
       break;
     }
@@ -23,7 +28,7 @@ unsigned rsm_reserve_workgroups(struct rsm_order *order, unsigned wanted, unsign
 }
 
 static void give_up_reservation(struct rsm_order *order) {
-  all_reserved -= order->reserved;
+  *reserved_on_device(order) -= order->reserved;
   order->reserved = 0;
 }
 

@@ -18,6 +18,7 @@ enum { RSM_OPEN_CAPTURES = 8 };
 
 struct rsm_order {
   pthread_mutex_t lock;
+  int device;
   struct rsm_mark last; /* of the last call outside a graph */
   uint64_t last_stream;
   bool last_is_recorded;    /* `event` stands for that call. */
@@ -29,8 +30,8 @@ struct rsm_order {
   struct rsm_capture captures[RSM_OPEN_CAPTURES];
 };
 
-/* Raises the team's reservation towards `wanted`, as long as all teams of the process together stay
- * within `budget`, and gives it. Reserved workgroups take no residency slots
+/* Raises the team's reservation towards `wanted`, as long as all teams of the process on its device
+ * together stay within `budget`, and gives it. Reserved workgroups take no residency slots
  * (coll/stream/residency.h). The team keeps them until its order is finished. */
 unsigned rsm_reserve_workgroups(struct rsm_order *order, unsigned wanted, unsigned budget);
 

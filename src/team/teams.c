@@ -111,7 +111,7 @@ void rsm_teams_open(const struct rsm_call *call) {
   teams->slots = rsm_allocate((size_t)teams->count, sizeof *teams->slots);
   teams->orders = rsm_allocate((size_t)teams->count, sizeof *teams->orders);
   for (int slot = 0; slot < teams->count; ++slot)
-    pthread_mutex_init(&teams->orders[slot].lock, NULL);
+    teams->orders[slot] = (struct rsm_order){PTHREAD_MUTEX_INITIALIZER, .device = world->device};
   rsm_publish_scratch_pool(call, world->memories[world->pe] + areas_bytes(world));
   teams->slots[RSM_WORLD_SLOT] =
       (struct rsm_team){.pes = {world->pe, world->n_pes, 0, 1}, .slot = RSM_WORLD_SLOT};

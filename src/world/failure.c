@@ -22,9 +22,28 @@ void rsm_await_death_notice(const struct rsm_world *world) {
   errno = error;
 }
 
+/* Only the first failure is kept. The record is complete when this returns. */
+static void record(struct rsm_world *world, rocshmem_failure_cause_t cause, int pe,
+                   const char *text) {
+  if (atomic_exchange(&world->is_failing, true)) {
+    while (!rsm_has_failed(world))
+      sched_yield();
+    return;
+  }
+  world->failure = (rocshmem_failure_t){.cause = cause, .pe = pe};
+  snprintf(world->failure.message, sizeof world->failure.message, "%s", text);
+  world->has_failed = true;
+}
+
+void rsm_end_kernels_waits(const struct rsm_world *world) {
+  __atomic_store_n(&world->reports->ending, 1, __ATOMIC_RELEASE);
+}
+
 void rsm_stop_waiting_kernels(struct rsm_world *world) {
   rsm_executor_hold_stopped_kernels();
-  __atomic_store_n(&world->reports->ending, 1, __ATOMIC_RELEASE);
+  if (world->is_recoverable)
+    record(world, ROCSHMEM_FAILURE_LOST_PE, world->pe, "this process is ending.");
+  rsm_end_kernels_waits(world);
   usleep(GRACE_US);
 }
 
@@ -72,19 +91,12 @@ void rsm_fail_job(struct rsm_world *world, rocshmem_failure_cause_t cause, int p
       announce(world, cause, pe, errors.text);
     rsm_end_process(world, EXIT_FAILURE);
   }
-  if (atomic_exchange(&world->is_failing, true)) {
-    while (!rsm_has_failed(world))
-      sched_yield();
-    return;
-  }
-  world->failure = (rocshmem_failure_t){.cause = cause, .pe = pe};
-  snprintf(world->failure.message, sizeof world->failure.message, "%s", errors.text);
-  if (is_own)
+  /* The others are told first: the program may close the links as soon as it sees the record. */
+  if (is_own && !world->is_failing)
     announce(world, cause, pe, errors.text);
-  /* This comes before any kernel stops, so that whoever sees a stream end also sees the failure. */
-  world->has_failed = true;
+  record(world, cause, pe, errors.text);
   if (world->reports)
-    __atomic_store_n(&world->reports->ending, 1, __ATOMIC_RELEASE);
+    rsm_end_kernels_waits(world);
 }
 
 void rsm_raise_failure(struct rsm_world *world, rocshmem_failure_cause_t cause,

@@ -9,6 +9,10 @@
  * to fail the world with a message that names the dead PE. It keeps errno. */
 void rsm_await_death_notice(const struct rsm_world *world);
 
+/* Tells the kernels that wait for peers to stop. Their streams then end, so the program must by now
+ * be unable to take the world for healthy. */
+void rsm_end_kernels_waits(const struct rsm_world *world);
+
 /* For a process that is about to end. It tells the kernels that wait for peers to stop, and gives
  * them a moment to do so. */
 void rsm_stop_waiting_kernels(struct rsm_world *world);

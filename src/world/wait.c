@@ -21,7 +21,8 @@ static void answer_hang_query(const struct rsm_call *call, const struct rsm_wait
 rsm_status rsm_pause(const struct rsm_call *call, struct rsm_waiter *waiter,
                      struct rsm_problem awaited) {
   if (rsm_is_aborted())
-    rsm_fail_job(call->world, ROCSHMEM_FAILURE_ABORTED, call->world->pe, true);
+    rsm_raise_failure(call->world, ROCSHMEM_FAILURE_ABORTED, call->name,
+                      "PE %d has aborted this call.", call->world->pe);
   if (rsm_has_failed(call->world))
     return RSM_FAILED;
   struct rsm_reports *reports = call->world->reports;

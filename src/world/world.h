@@ -71,7 +71,8 @@ struct rsm_world {
   int device_sharers;       /* how many PEs use this PE's device, itself included */
 
   /* Failure: world/failure.c. */
-  bool is_recoverable; /* A failure is recorded here, and does not end the process. */
+  bool is_recoverable;         /* A failure is recorded here, and does not end the process. */
+  bool serves_program_kernels; /* as opposed to only those of the library */
   atomic_bool is_failing, has_failed; /* The first is set before `failure`, and the second after. */
   rocshmem_failure_t failure;
 

@@ -139,7 +139,7 @@ struct rsm_device_world {
   struct rsm_scratch_pool scratch;
   struct rsm_reports *reports;
   uint32_t failures, refusals;
-  uint8_t has_stopped; /* A thread has, which it does only once the host knows of the failure. */
+  uint8_t has_stopped; /* Threads stop, which they do only once the host knows of a failure. */
   uint32_t held_residency_slots; /* by this world's kernels; see coll/stream/residency.h */
   /* For each of the kernels' lists of stalls: the hang query in the upper half, and its answers in
    * the lower. */

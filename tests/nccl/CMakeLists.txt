@@ -14,7 +14,7 @@ set(on_ranks -Local.*:Loss.*)
 add_nccl_test(local Local.*)
 add_nccl_test(3pe.forked ${on_ranks}:Large.*:Stalls.* ENVIRONMENT ROCSHMEM_TEST_RANKS=3
               ${ROCSHMEM_TEST_SMALL_SCRATCH})
-add_nccl_test(stalls Stalls.* ENVIRONMENT ROCSHMEM_TEST_RANKS=2)
+add_nccl_test(stalls Stalls.* ENVIRONMENT ROCSHMEM_TEST_RANKS=3)
 add_nccl_test(2pe.sample Messages.*:Collectives.In*:Failures.Nothing* FULL NETWORKS ro_tcp gda SAMPLE ro_tcp gda
               ENVIRONMENT ROCSHMEM_TEST_RANKS=2)
 add_nccl_test(large Large.* PES 2 FULL)

@@ -6,7 +6,7 @@ namespace {
 
 TEST(BadInput, OfADataCallIsNamedAndChangesNothing) {
   const Comm comm;
-  const Bytes before(size_t{256} * test_ranks(), 3);
+  const Bytes before = random_elements(ncclInt, size_t{64} * test_ranks(), 1);
   const Buffer buffer(before);
   char *const at = buffer.at();
   const int ranks = test_ranks();
@@ -48,6 +48,13 @@ TEST(BadInput, OfADataCallIsNamedAndChangesNothing) {
   EXPECT_NCCL(ncclAllReduce(at, at, 4, ncclInt, ncclProd, comm, nullptr));
   ncclSimInfo_t estimate = NCCL_SIM_INFO_INITIALIZER;
   EXPECT_REFUSED(ncclGroupSimulateEnd(&estimate), ncclInvalidUsage, "no model");
+
+  // The second send must not take the place of the first.
+  EXPECT_NCCL(ncclGroupStart());
+  EXPECT_EQ(ncclSend(nullptr, 4, ncclInt, (test_rank() + 1) % ranks, comm, nullptr), kBad);
+  EXPECT_NCCL(ncclSend(at, 4, ncclInt, (test_rank() + 1) % ranks, comm, nullptr));
+  EXPECT_NCCL(ncclRecv(at + 16, 4, ncclInt, (test_rank() + ranks - 1) % ranks, comm, nullptr));
+  EXPECT_EQ(ncclGroupEnd(), kBad);
 
   run_and_check({kGather, 10}, comm);
   EXPECT_EQ(buffer.read(), before);

@@ -104,6 +104,25 @@ TEST(Communicators, StartSplitAndFinalizeWithoutBlocking) {
   EXPECT_EQ(Holdings::at_rest().threads, 0);
 }
 
+TEST(Communicators, ShrinksThatDoNotBlockOutliveTheirParent) {
+  ncclComm_t comm = Comm().release();
+  ncclConfig_t config = without_blocking();
+  ncclComm_t parts[2] = {};
+  for (ncclComm_t &part : parts)
+    EXPECT_EQ(ncclCommShrink(comm, nullptr, 0, &part, &config, NCCL_SHRINK_DEFAULT),
+              ncclInProgress);
+  EXPECT_NCCL(ncclCommAbort(comm));
+  for (ncclComm_t part : parts) {
+    EXPECT_NCCL(poll(part));
+    const Collective sum({kAllReduce, 10}, part);
+    EXPECT_NCCL(ncclGroupStart());
+    EXPECT_NCCL(sum.enqueue(nullptr));
+    EXPECT_NCCL(ncclCommDestroy(part));
+    EXPECT_NCCL(ncclGroupEnd());
+    sum.check();
+  }
+}
+
 TEST(Local, OneThreadDrivesSeveralRanks) {
   constexpr int kRanks = 3;
   const int devices[kRanks] = {};

@@ -37,6 +37,8 @@ TEST_F(Failures, RanksThatDisagreeAllLearnOfIt) {
       {{kAllReduce, 100}, {kAllReduce, 101}},
       {{kAllGather, 100}, {kAllGather, 400000}},
       {{kAllReduce, 50, ncclFloat, ncclAvg}, {kAllReduce, 50, ncclFloat, ncclSum}},
+      {{kReduce, 50, ncclFloat, ncclAvg, 1}, {kReduce, 50, ncclFloat, kHostScalar, 1}},
+      {{kAllReduce, 50, ncclInt, ncclAvg}, {kWithBias, 50, ncclInt, ncclAvg}},
       {{kReduce, 64, ncclFloat8e4m3}, {kReduce, 64, ncclFloat8e5m2}},
       {{kGather, 8}, {kGather, 8, ncclInt, ncclSum, 1}}};
   for (const auto &[usual, odd] : pairs) {
@@ -84,17 +86,22 @@ TEST_F(Failures, AMessageOfAnotherSizeIsNamed) {
 
 using Stalls = Failures; // The watchdog finds these by asking the kernels what they wait for.
 
+// With three ranks or more, rank 1 leaves in good order, and must not be blamed.
 TEST_F(Stalls, AnUnmatchedSendTimesOut) {
   setenv("ROCSHMEM_TIMEOUT", "1", 1);
-  const Comm comm;
+  Comm comm;
   unsetenv("ROCSHMEM_TIMEOUT");
   const Buffer buffer(4);
+  if (test_rank() == 1 && !is_last) {
+    EXPECT_NCCL(ncclCommDestroy(comm.release()));
+    test_barrier();
+    return;
+  }
   if (test_rank() == 0) {
     EXPECT_NCCL(ncclSend(buffer.at(), 1, ncclInt, test_ranks() - 1, comm, stream));
   }
   expect_failure(comm, ncclRemoteError,
-                 test_rank() == 0 ? "for rank " + last + " to make the matching receive"
-                                  : "timed out");
+                 "timed out.* for rank " + last + " to make the matching receive");
 }
 
 // The last rank never makes the call. Rank 0 has many queued, which all end.
@@ -132,6 +139,21 @@ TEST_F(Failures, NothingRunsBehindAStoppedCall) {
   }
   expect_failure(comm, ncclRemoteError, "rank " + last + " has stopped");
   EXPECT_EQ(buffer.read(), before);
+}
+
+// Only rank 0 calls, and its second split is queued behind the first.
+TEST_F(Failures, AnAbortedSplitFailsItsParent) {
+  const Comm comm;
+  if (test_rank() == 0) {
+    ncclConfig_t config = NCCL_CONFIG_INITIALIZER;
+    config.blocking = 0;
+    ncclComm_t parts[2] = {};
+    for (ncclComm_t &part : parts)
+      EXPECT_EQ(ncclCommSplit(comm, 0, 0, &part, &config), ncclInProgress);
+    EXPECT_NCCL(ncclCommAbort(parts[1]));
+    EXPECT_NCCL(ncclCommAbort(parts[0]));
+  }
+  expect_failure(comm, ncclRemoteError, "ncclCommSplit: rank 0 has stopped");
 }
 
 // Nobody asks for the state, so the destroy must tell.

@@ -18,6 +18,11 @@ __global__ void sum_for_ever(int *sums, const int *values) {
 
 __global__ void wait_for_nobody(int *flag) { rocshmem_int_wait_until(flag, ROCSHMEM_CMP_EQ, -1); }
 
+__global__ void poll_for_nobody(int *flag) {
+  while (rocshmem_int_test(flag, ROCSHMEM_CMP_EQ, -1) == 0)
+    ;
+}
+
 // Each of these returns only because the job fails.
 void wait_in_some_way(int way, int *data) {
   switch (way) {
@@ -29,6 +34,7 @@ void wait_in_some_way(int way, int *data) {
                                        kCount) == 0)
       rocshmem_int_atomic_fetch_add(data + kCount, 1, 0);
     break;
+  case 4: poll_for_nobody<<<1, 1>>>(data); break;
   default:
     for (rocshmem_team_t team = nullptr;
          rocshmem_team_split_strided(ROCSHMEM_TEAM_WORLD, 0, 1, Kills::kRanks, nullptr, 0, &team) ==
@@ -53,7 +59,7 @@ void expect_right_sum() {
 }
 
 TEST(Recovery, SurvivorsStartANewJob) {
-  Kills(5, 30000).run([](const Kills::Cycle &cycle) {
+  Kills(6, 30000).run([](const Kills::Cycle &cycle) {
     ASSERT_EQ(rocshmem_set_failure_mode(ROCSHMEM_FAILURE_IS_RETURNED), 0);
     rocshmem_init_attr_t attributes{cycle.rank, Kills::kRanks,
                                     cycle.share_id<rocshmem_uniqueid_t>(rocshmem_get_uniqueid),
@@ -66,7 +72,7 @@ TEST(Recovery, SurvivorsStartANewJob) {
     EXPECT_EQ(failure.cause, ROCSHMEM_NO_FAILURE);
     cycle.allow_kill();
 
-    wait_in_some_way(cycle.number % 5, data);
+    wait_in_some_way(cycle.number % 6, data);
     cycle.expect_prompt_notice();
     EXPECT_EQ(rocshmem_query_failure(&failure), ROCSHMEM_ERROR);
     EXPECT_EQ(failure.cause, ROCSHMEM_FAILURE_LOST_PE);

@@ -107,22 +107,31 @@ struct elements {
   bool sends;
 };
 
+static ncclResult_t describe_message(struct rsm_nccl_step *step, struct elements elements,
+                                     ncclDataType_t given_type) {
+  int type = 0;
+  RSM_NCCL_TRY(rsm_nccl_find_type(given_type, &type, step->call_name));
+  const size_t size = rsm_type_bytes(type);
+  step->message = (struct rsm_message){
+      (char *)((uintptr_t)elements.buffer + rsm_bounded_bytes(elements.first, size)),
+      rsm_bounded_bytes(elements.count, size), elements.peer, .sends = elements.sends};
+  return rsm_nccl_result(
+      step->comm,
+      rsm_check_message(&step->comm->base, step->call_name, &step->message, step->stream),
+      ncclInvalidArgument);
+}
+
 /* A refused message takes no turn: its peer waits, and matches the call that the program retries.
  */
 static ncclResult_t submit_message(const char *call_name, struct elements elements,
-                                   ncclDataType_t given_type, ncclComm_t comm, hipStream_t stream) {
-  int type = 0;
-  RSM_NCCL_TRY(rsm_nccl_note_in_group(rsm_nccl_find_type(given_type, &type, call_name)));
+                                   ncclDataType_t type, ncclComm_t comm, hipStream_t stream) {
   RSM_NCCL_TRY(rsm_nccl_note_in_group(enter_for_data(comm, call_name)));
-  const size_t size = rsm_type_bytes(type);
-  const struct rsm_nccl_step step = {
-      RSM_NCCL_MESSAGE, call_name, comm, stream,
-      .message = {(char *)((uintptr_t)elements.buffer + rsm_bounded_bytes(elements.first, size)),
-                  rsm_bounded_bytes(elements.count, size), elements.peer, .sends = elements.sends}};
-  const rsm_status status = rsm_check_message(&comm->base, call_name, &step.message, stream);
-  RSM_NCCL_TRY(rsm_nccl_note_in_group(
-      rsm_nccl_leave(comm, rsm_nccl_result(comm, status, ncclInvalidArgument))));
-  return rsm_nccl_submit(&step);
+  struct rsm_nccl_step step = {RSM_NCCL_MESSAGE, call_name, comm, .stream = stream};
+  const ncclResult_t checked = rsm_nccl_leave(comm, describe_message(&step, elements, type));
+  if (checked != ncclSuccess)
+    step.kind = RSM_NCCL_BAD_MESSAGE;
+  const ncclResult_t submitted = rsm_nccl_submit(&step);
+  return checked != ncclSuccess ? rsm_nccl_note_in_group(checked) : submitted;
 }
 
 ncclResult_t ncclSend(const void *source, size_t count, ncclDataType_t type, int peer,
@@ -148,7 +157,6 @@ ncclResult_t ncclAlltoAllv(const void *source, const size_t *source_counts,
   const int ranks = comm->base.world->n_pes;
   rsm_nccl_leave(comm, ncclSuccess);
   ncclGroupStart();
-  const size_t earlier_steps = rsm_nccl_count_steps();
   ncclResult_t result = ncclSuccess;
   for (int item = 0; item < 2 * ranks && result == ncclSuccess; ++item) {
     const int peer = item / 2;
@@ -159,8 +167,6 @@ ncclResult_t ncclAlltoAllv(const void *source, const size_t *source_counts,
             : (struct elements){dest, dest_displacements[peer], dest_counts[peer], peer, false},
         type, comm, stream);
   }
-  if (result != ncclSuccess)
-    rsm_nccl_drop_steps_after(earlier_steps);
   const ncclResult_t ended = ncclGroupEnd();
   return result != ncclSuccess ? result : ended;
 }

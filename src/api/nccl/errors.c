@@ -95,10 +95,9 @@ ncclResult_t ncclCommGetAsyncError(ncclComm_t comm, ncclResult_t *state) {
   RSM_NCCL_REQUIRE(state);
   RSM_NCCL_TRY(rsm_nccl_enter(comm, __func__));
   /* Progress is read first: a failure is what may have ended it. */
-  const bool is_busy =
-      comm->start_result == ncclSuccess &&
-      (comm->splits_ended != comm->splits_begun ||
-       (!comm->is_blocking && comm->is_finalized && !rsm_comm_is_idle(&comm->base, __func__)));
+  const bool is_busy = comm->start_result == ncclSuccess &&
+                       (comm->polled_parts > 0 || (!comm->is_blocking && comm->is_finalized &&
+                                                   !rsm_comm_is_idle(&comm->base, __func__)));
   *state = rsm_nccl_state(comm);
   if (*state == ncclSuccess && is_busy)
     *state = ncclInProgress;

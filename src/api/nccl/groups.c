@@ -29,7 +29,7 @@ ncclResult_t rsm_nccl_note_in_group(ncclResult_t result) {
 }
 
 static bool is_data_step_of(const struct rsm_nccl_step *step, const struct ncclComm *comm) {
-  return step->kind <= RSM_NCCL_MESSAGE && step->comm == comm;
+  return step->kind < RSM_NCCL_START && step->comm == comm;
 }
 
 static bool is_first_on_its_stream(const struct rsm_nccl_step *first,
@@ -80,6 +80,11 @@ static ncclResult_t launch_collective(const struct rsm_nccl_step *step, hipStrea
 
 static ncclResult_t launch_messages(const struct rsm_nccl_step *first,
                                     const struct rsm_nccl_step *end) {
+  /* The peer of a refused message would take the next one for it. Its call has returned the error.
+   */
+  for (const struct rsm_nccl_step *step = first; step < end; ++step)
+    if (step->comm == first->comm && step->kind == RSM_NCCL_BAD_MESSAGE)
+      return ncclSuccess;
   struct rsm_message *messages = NULL;
   size_t count = 0;
   const char *call_name = NULL;
@@ -132,18 +137,20 @@ static bool is_first_of_its_communicator(const struct rsm_nccl_step *steps,
   return steps == step;
 }
 
-/* Frees come last, since they wait for the starts to leave their handles. */
+/* Destroys and frees come last, since they wait for the other steps. */
 static ncclResult_t run_steps(const struct rsm_nccl_step *steps, size_t count, bool launches) {
   ncclResult_t result = ncclSuccess;
   for (size_t i = 0; i < count; ++i)
     if (steps[i].kind == RSM_NCCL_START)
       result = worse(result, rsm_nccl_finish_start(steps[i].comm, steps[i].handle));
-    else if (launches && steps[i].kind != RSM_NCCL_FREE &&
+    else if (launches && steps[i].kind < RSM_NCCL_START &&
              is_first_of_its_communicator(steps, &steps[i]))
       result = worse(result, run_data_steps(&steps[i], steps + count));
   for (size_t i = 0; i < count; ++i)
     if (steps[i].kind == RSM_NCCL_FREE)
       rsm_nccl_free(steps[i].comm);
+    else if (steps[i].kind == RSM_NCCL_DESTROY)
+      result = worse(result, rsm_nccl_destroy(steps[i].comm, steps[i].call_name));
   return result;
 }
 
@@ -157,10 +164,6 @@ ncclResult_t rsm_nccl_submit(const struct rsm_nccl_step *step) {
   group.steps[group.count++] = *step;
   return ncclSuccess;
 }
-
-size_t rsm_nccl_count_steps(void) { return group.count; }
-
-void rsm_nccl_drop_steps_after(size_t count) { group.count = count; }
 
 ncclResult_t ncclGroupStart(void) {
   ++group.depth;

@@ -42,8 +42,9 @@ struct ncclComm {
   atomic_bool is_aborted, is_finalized;
   atomic_bool has_reported_failure;
   atomic_uint launchers; /* threads that are about to launch, or may be blocked in a launch */
-  atomic_uint splits_begun,
-      splits_ended; /* A rank's splits take turns, in the order of its calls. */
+  /* Its splits and shrinks take turns, in the order of the calls. */
+  atomic_uint parts_begun, parts_ended;
+  atomic_uint polled_parts; /* those that have not ended, and do not block their caller */
 
   pthread_mutex_t operators_lock;
   LIST_HEAD(, rsm_nccl_operator) operators;
@@ -114,14 +115,23 @@ ncclResult_t rsm_nccl_await_start(ncclComm_t comm);
  * `*handle`. */
 ncclResult_t rsm_nccl_finish_start(ncclComm_t comm, ncclComm_t *handle);
 
+/* end.c */
+
+/* Whether it has unfinished calls, splits or shrinks, or has failed. */
+bool rsm_nccl_is_busy(const struct ncclComm *comm, const char *call_name);
+
+ncclResult_t rsm_nccl_destroy(ncclComm_t comm, const char *call_name);
+
 /* groups.c. A data call that is made outside a group is a group of its own. */
 
 enum rsm_nccl_step_kind {
   RSM_NCCL_COLLECTIVE,
   RSM_NCCL_REFUSAL, /* It takes the turn of a collective that this layer has refused. */
   RSM_NCCL_MESSAGE,
-  RSM_NCCL_START, /* for rsm_nccl_finish_start */
-  RSM_NCCL_FREE,  /* for rsm_nccl_free */
+  RSM_NCCL_BAD_MESSAGE, /* It keeps back all the group's messages on its communicator. */
+  RSM_NCCL_START,       /* for rsm_nccl_finish_start */
+  RSM_NCCL_DESTROY,     /* for rsm_nccl_destroy */
+  RSM_NCCL_FREE,        /* for rsm_nccl_free */
 };
 
 struct rsm_nccl_step {
@@ -140,10 +150,6 @@ bool rsm_nccl_is_in_group(void);
 
 /* Runs the step now, or at the end of the thread's group. */
 ncclResult_t rsm_nccl_submit(const struct rsm_nccl_step *step);
-
-/* With these, a call of several steps takes them back from its group. */
-size_t rsm_nccl_count_steps(void);
-void rsm_nccl_drop_steps_after(size_t count);
 
 /* Makes the thread's group, if there is one, end with this result unless it is ncclSuccess. Gives
  * the result. */

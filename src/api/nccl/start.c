@@ -12,7 +12,6 @@ static_assert(NCCL_UNIQUE_ID_BYTES == RSM_ID_BYTES, "a unique id is a world's id
 static_assert(NCCL_SPLIT_NOCOLOR == RSM_NO_COLOR, "a color is a communicator's");
 
 struct start {
-  rsm_status (*open)(const struct start *start, struct rsm_comm *opened);
   const char *call_name;
   ncclComm_t comm;
   struct rsm_comm_options options;
@@ -25,18 +24,20 @@ struct start {
 
   /* A split or a shrink, which has entered the parent. */
   ncclComm_t parent;
+  bool is_split;
   int color, key;
   unsigned turn;
   struct rsm_members members;
 };
 
-static rsm_status open_split(const struct start *start, struct rsm_comm *opened);
-
-/* A split also gives up if its parent fails, since a rank that it waits for may be the lost one. */
+/* A split also gives up if its parent fails, since a rank that it waits for may be the lost one. A
+ * shrink that does not block outlives its parent's abort, which may follow the call at once. */
 static bool is_aborted(const void *data) {
   const struct start *start = data;
-  return start->comm->is_aborted || (start->parent && start->parent->is_aborted) ||
-         (start->open == open_split && rsm_has_failed(start->parent->base.world));
+  if (start->comm->is_aborted || !start->parent)
+    return start->comm->is_aborted;
+  return start->is_split ? start->parent->is_aborted || rsm_has_failed(start->parent->base.world)
+                         : start->parent->is_aborted && start->is_blocking;
 }
 
 /* The maker of an id serves it until it has been used. So rank 0 uses each spare one up, alone. */
@@ -52,25 +53,28 @@ static rsm_status open_by_id(const struct start *start, struct rsm_comm *opened)
   return RSM_OK;
 }
 
-static rsm_status open_split(const struct start *start, struct rsm_comm *opened) {
-  for (const int64_t since = rsm_now_us(); start->parent->splits_ended != start->turn;)
+static rsm_status open_part(const struct start *start, struct rsm_comm *opened) {
+  const struct rsm_comm *parent = &start->parent->base;
+  for (const int64_t since = rsm_now_us(); start->parent->parts_ended != start->turn;) {
+    /* The other ranks would wait for an aborted split in vain. */
+    if (start->is_split && rsm_is_aborted())
+      rsm_comm_cancel(parent, start->call_name);
     rsm_back_off(rsm_now_us() - since);
-  return rsm_comm_split(opened, &start->parent->base, start->color, start->key, start->options,
-                        start->call_name);
-}
-
-static rsm_status open_shrunk(const struct start *start, struct rsm_comm *opened) {
-  return rsm_comm_open_part(opened, &start->parent->base, &start->members, start->options,
-                            start->call_name);
+  }
+  return start->is_split ? rsm_comm_split(opened, parent, start->color, start->key, start->options,
+                                          start->call_name)
+                         : rsm_comm_open_part(opened, parent, &start->members, start->options,
+                                              start->call_name);
 }
 
 /* Gives the result of a start that has failed, and sets its text. */
 static ncclResult_t explain_failure(const struct start *start) {
   const bool was_aborted = is_aborted(start);
-  if (was_aborted && (start->open != open_split ||
-                      rsm_check_world(&(struct rsm_call){
-                          .name = start->call_name, .world = start->parent->base.world}) == RSM_OK))
-    rsm_log(RSM_ERROR, start->call_name, "the communicator was aborted while it started.");
+  if (was_aborted)
+    rsm_log(RSM_ERROR, start->call_name, "the communicator was aborted while it started. %s",
+            start->is_split && rsm_has_failed(start->parent->base.world)
+                ? start->parent->base.world->failure.message
+                : "");
   start->comm->start_error = rsm_take_errors();
   return was_aborted ? ncclRemoteError : ncclSystemError;
 }
@@ -81,10 +85,11 @@ static void end_start(struct start *start, rsm_status status) {
   /* The program gets no handle for a split with no color, so nobody else would free this one. */
   const bool discards = start->color == NCCL_SPLIT_NOCOLOR && !start->is_blocking;
   comm->start_result = result;
-  if (start->open == open_split)
-    ++start->parent->splits_ended;
-  if (start->parent)
+  if (start->parent) {
+    ++start->parent->parts_ended;
+    start->parent->polled_parts -= !start->is_blocking;
     rsm_nccl_leave(start->parent, ncclSuccess);
+  }
   free(start->ids);
   free(start->members.ranks);
   free(start);
@@ -97,7 +102,7 @@ static void end_start(struct start *start, rsm_status status) {
 static void *run(void *data) {
   struct start *start = data;
   rsm_watch_for_abort(is_aborted, start);
-  const rsm_status status = start->open(start, &start->comm->base);
+  const rsm_status status = (start->parent ? open_part : open_by_id)(start, &start->comm->base);
   rsm_watch_for_abort(NULL, NULL);
   end_start(start, status);
   return NULL;
@@ -126,6 +131,10 @@ ncclResult_t rsm_nccl_finish_start(ncclComm_t comm, ncclComm_t *handle) {
 static ncclResult_t begin(struct start given, ncclComm_t *handle) {
   ncclComm_t comm = given.comm = rsm_nccl_new_handle();
   comm->is_blocking = given.is_blocking;
+  if (given.parent) {
+    given.turn = given.parent->parts_begun++;
+    given.parent->polled_parts += !given.is_blocking;
+  }
   if (given.is_blocking)
     (void)rsm_nccl_try_enter(comm); /* for rsm_nccl_finish_start */
   __atomic_store_n(handle, given.color == NCCL_SPLIT_NOCOLOR ? NULL : comm, __ATOMIC_RELEASE);
@@ -197,7 +206,7 @@ static ncclResult_t init(const char *call_name, ncclComm_t *handle, int size, in
   if (!handle)
     return rsm_nccl_note_in_group(RSM_NCCL_REFUSE(ncclInvalidArgument, call_name, "comm is null."));
   *handle = NULL;
-  struct start start = {open_by_id, call_name, .rank = rank, .size = size, .id_count = id_count};
+  struct start start = {call_name, .rank = rank, .size = size, .id_count = id_count};
   RSM_NCCL_TRY(rsm_nccl_note_in_group(check_init(&start, ids, config)));
   start.device = device < 0 ? start.device : device;
   start.ids =
@@ -263,19 +272,18 @@ static ncclResult_t prepare_part(struct start *start, ncclComm_t *part,
 
 ncclResult_t ncclCommSplit(ncclComm_t comm, int color, int key, ncclComm_t *part,
                            ncclConfig_t *config) {
-  struct start start = {open_split, __func__, .parent = comm, .color = color, .key = key};
+  struct start start = {__func__, .parent = comm, .is_split = true, .color = color, .key = key};
   if (color < NCCL_SPLIT_NOCOLOR)
     return rsm_nccl_note_in_group(
         RSM_NCCL_REFUSE(ncclInvalidArgument, __func__,
                         "the color is %d. Give one from 0 up, or NCCL_SPLIT_NOCOLOR.", color));
   RSM_NCCL_TRY(rsm_nccl_note_in_group(prepare_part(&start, part, config)));
-  start.turn = comm->splits_begun++;
   return begin(start, part);
 }
 
 ncclResult_t ncclCommShrink(ncclComm_t comm, int *excluded, int count, ncclComm_t *part,
                             ncclConfig_t *config, int flags) {
-  struct start start = {open_shrunk, __func__, .parent = comm};
+  struct start start = {__func__, .parent = comm};
   if (flags != NCCL_SHRINK_DEFAULT && flags != NCCL_SHRINK_ABORT)
     return rsm_nccl_note_in_group(
         RSM_NCCL_REFUSE(ncclInvalidArgument, __func__,
@@ -284,7 +292,7 @@ ncclResult_t ncclCommShrink(ncclComm_t comm, int *excluded, int count, ncclComm_
   const struct rsm_call call = rsm_comm_call(&comm->base, __func__);
   if (rsm_members_without(&call, excluded, count, &start.members) != RSM_OK)
     return rsm_nccl_note_in_group(rsm_nccl_leave(comm, rsm_nccl_keep_error(ncclInvalidArgument)));
-  if (flags == NCCL_SHRINK_ABORT) {
+  if (flags == NCCL_SHRINK_ABORT && rsm_nccl_is_busy(comm, __func__)) {
     rsm_comm_cancel(&comm->base, __func__);
     comm->has_reported_failure = true;
   }

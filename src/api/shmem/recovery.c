@@ -7,7 +7,7 @@
 #include "comm/members.h"
 #include "world/peers.h"
 
-struct rsm_world_options rsm_default_options;
+struct rsm_world_options rsm_default_options = {.serves_program_kernels = true};
 
 /* The meeting point is held from one job to the next, because the survivors finalize before they
  * meet there. */
@@ -18,7 +18,8 @@ static rsm_status set_failure_mode(rocshmem_failure_mode_t mode, const char *cal
         (int)mode);
   if (rsm_default_world)
     return RSM_REFUSE(call_name, "a job is running. Set the mode before init.");
-  struct rsm_world_options options = {.is_recoverable = mode == ROCSHMEM_FAILURE_IS_RETURNED};
+  struct rsm_world_options options = {.is_recoverable = mode == ROCSHMEM_FAILURE_IS_RETURNED,
+                                      .serves_program_kernels = true};
   if (options.is_recoverable) {
     struct rsm_config config;
     RSM_TRY(rsm_config_read(&config, call_name));
