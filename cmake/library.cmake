@@ -8,7 +8,7 @@ if(ROCSHMEM_PLATFORM STREQUAL "cpu")
   list(APPEND patterns src/executor/*.c src/executor/*.cpp)
 endif()
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
-list(FILTER sources EXCLUDE REGEX "/(linkage|mpi|ucx|verbs)/[^/]*$") # These are added below.
+list(FILTER sources EXCLUDE REGEX "/(linkage|mpi|ucx|verbs|bitcode)/[^/]*$") # These are built apart.
 
 # Each platform also takes some of the files in src/platform/common.
 set(common_amd gpu stream_identity)
@@ -66,8 +66,11 @@ target_link_options(rocshmem_static INTERFACE
 # Its threads and exit handlers outlive a dlclose, hence nodelete.
 set(exports "${PROJECT_SOURCE_DIR}/cmake/exports.map")
 target_link_options(rocshmem PRIVATE "LINKER:-z,nodelete" "LINKER:--version-script=${exports}")
-set_target_properties(rocshmem PROPERTIES VERSION ${PROJECT_VERSION} LINK_DEPENDS "${exports}"
-                                          SOVERSION ${PROJECT_VERSION_MAJOR}.${headers_hash})
+set_target_properties(rocshmem PROPERTIES LINK_DEPENDS "${exports}")
+if(NOT SKBUILD) # A wheel cannot hold links, so each further name would be a whole copy.
+  set_target_properties(rocshmem PROPERTIES VERSION ${PROJECT_VERSION}
+                                            SOVERSION ${PROJECT_VERSION_MAJOR}.${headers_hash})
+endif()
 install(TARGETS rocshmem rocshmem_static EXPORT rocshmem-targets DESTINATION lib)
 
 # Makes librocshmem_NAME.so from the files of FOLDER. It links the remaining arguments.

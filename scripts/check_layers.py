@@ -24,6 +24,7 @@ LAYERS = [
     ["comm"],
     ["api/shmem"],
     ["api/place", "api/wholememory", "api/gpucomm", "api/nccl"],
+    ["api/binding", "api/bitcode"],
 ]
 ROW_OF = {folder: row for row, folders in enumerate(LAYERS) for folder in folders}
 SUFFIXES = (".c", ".h", ".cpp", ".hpp", ".hip", ".cuh")

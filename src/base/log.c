@@ -13,6 +13,7 @@ static atomic_int own_pe = -1;
 static atomic_int job_size;
 static _Thread_local char reason[RSM_REASON_BYTES];
 static _Thread_local struct rsm_text errors;
+static _Thread_local bool raises_errors;
 
 void rsm_log_set_level(int level) { threshold = level; }
 
@@ -39,7 +40,7 @@ void rsm_log_list(enum rsm_log_level level, const char *call_name, const char *f
       *at = '?';
   if (is_error)
     rsm_append(&errors, "%s%s: %s", *errors.text ? " " : "", call_name, text);
-  if ((int)level > threshold)
+  if ((int)level > threshold || (level == RSM_ERROR && raises_errors))
     return;
   /* fprintf may write a line in pieces, and a launcher would mix those with other PEs' output. */
   char line[sizeof text + 256];
@@ -78,11 +79,16 @@ void rsm_append(struct rsm_text *line, const char *format, ...) {
 
 struct rsm_text rsm_take_errors(void) {
   const struct rsm_text taken = errors;
-  rsm_forget_errors();
+  if (!raises_errors)
+    rsm_forget_errors();
   return taken;
 }
 
 void rsm_forget_errors(void) { errors.text[0] = '\0'; }
+
+void rsm_raise_errors(bool raises) { raises_errors = raises; }
+
+bool rsm_raises_errors(void) { return raises_errors; }
 
 const char *rsm_reason(void) { return reason; }
 

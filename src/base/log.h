@@ -43,3 +43,8 @@ RSM_PRINTF(2) void rsm_append(struct rsm_text *line, const char *format, ...);
  * also those that the level kept from being printed. */
 struct rsm_text rsm_take_errors(void);
 void rsm_forget_errors(void);
+
+/* While a thread raises its errors, a binding turns them into exceptions; see api/binding. They are
+ * then not printed, taking them does not forget them, and bad input does not end the job. */
+void rsm_raise_errors(bool raises);
+bool rsm_raises_errors(void);

@@ -50,7 +50,8 @@
   X(RSM_OP_PLACE_ALLOCATE, "rocshmem_place_allocate_nd", "")                       \
   X(RSM_OP_PLACE_DEALLOCATE, "rocshmem_place_deallocate", "")                      \
   X(RSM_OP_GPUCOMM, "a large gpucomm call", "operation,block size,reduction,root") \
-  X(RSM_OP_LAUNCH, "rocshmem_collective_launch", "")
+  X(RSM_OP_LAUNCH, "rocshmem_collective_launch", "")                               \
+  X(RSM_OP_VOTE, "a binding's free or new table", "heap offset")
 
 #define RSM_ENUMERATOR(enumerator, name, arguments) enumerator,
 enum rsm_operation { RSM_OPERATIONS(RSM_ENUMERATOR) };

@@ -37,9 +37,9 @@ static bool all_fine(const struct rsm_call *call, int operation, bool fine) {
 }
 
 /* Every PE unmaps its peers' memory before any PE frees its own. */
-static void disconnect(const struct rsm_call *call) {
+static void disconnect(const struct rsm_call *call, bool keeps_memory) {
   struct rsm_world *world = call->world;
-  if (!rsm_is_exiting()) {
+  if (!rsm_is_exiting() && !keeps_memory) {
     rsm_drop_regions(world);
     rsm_undo_mapping(world, &world->memory_mapping);
   }
@@ -92,7 +92,7 @@ static rsm_status connect_all(const struct rsm_call *call) {
    * have it too, if they are to shrink it. */
   if (all_fine(call, RSM_OP_INIT, status == RSM_OK) || (status == RSM_OK && rsm_has_failed(world)))
     return RSM_OK;
-  disconnect(call);
+  disconnect(call, false);
   RSM_TRY(rsm_check_world(call));
   RSM_TRY(status);
   return RSM_REFUSE(call->name, "another PE could not start; its message says why.");
@@ -177,10 +177,8 @@ static void settle_after_failure(struct rsm_world *world) {
   rsm_device_leave(world, scope);
 }
 
-void rsm_world_close(struct rsm_world *world, const char *call_name) {
+static void end_job(struct rsm_world *world, bool keeps_memory, const char *call_name) {
   const struct rsm_call call = {.world = world, .name = call_name, .only_releases = true};
-  if (rsm_has_left(world))
-    return;
   all_fine(&call, RSM_OP_FINALIZE, true);
   settle_after_failure(world);
   if (world->network) {
@@ -188,7 +186,24 @@ void rsm_world_close(struct rsm_world *world, const char *call_name) {
     rsm_log(RSM_INFO, call_name, "back end %s carried %" PRIu64 " commands and %" PRIu64 " bytes.",
             rsm_backend_name(world->backend), sent.commands, sent.bytes);
   }
-  disconnect(&call);
+  disconnect(&call, keeps_memory);
+}
+
+void rsm_world_disconnect(struct rsm_world *world, const char *call_name) {
+  end_job(world, true, call_name);
+  rsm_leave_network(world);
+  rsm_watchdog_stop(world);
+}
+
+void rsm_world_release(struct rsm_world *world) {
+  if (!world->is_inherited)
+    destroy(world);
+}
+
+void rsm_world_close(struct rsm_world *world, const char *call_name) {
+  if (rsm_has_left(world))
+    return;
+  end_job(world, false, call_name);
   destroy(world);
 }
 

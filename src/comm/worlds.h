@@ -29,6 +29,11 @@ rsm_status rsm_world_open(struct rsm_world **opened, const struct rsm_rendezvous
 /* Collective. */
 void rsm_world_close(struct rsm_world *world, const char *call_name);
 
+/* The two halves of rsm_world_close. The first is collective, and ends the world's threads and
+ * connections. Its memory and its mappings of the peers' stay until the second, which is local. */
+void rsm_world_disconnect(struct rsm_world *world, const char *call_name);
+void rsm_world_release(struct rsm_world *world);
+
 /* Closes the world without waiting for the other PEs. They go on, unless they then wait for this
  * PE. */
 void rsm_world_leave(struct rsm_world *world);

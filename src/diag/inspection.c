@@ -96,17 +96,17 @@ void rsm_unlist_allocation(const struct rsm_call *call, uintptr_t start) {
   pthread_mutex_unlock(&checks->lock);
 }
 
-void rsm_check_allocation(const struct rsm_call *call, const void *address, size_t bytes) {
+rsm_status rsm_check_allocation(const struct rsm_call *call, const void *address, size_t bytes) {
   const struct rsm_region *heap = &call->world->heap;
   struct rsm_checks *checks = call->world->checks;
   if (!checks || bytes == 0 || (uintptr_t)address - heap->base >= heap->bytes)
-    return;
+    return RSM_OK;
   pthread_mutex_lock(&checks->lock);
   struct rsm_problem problem =
       rsm_check_within_allocation(checks->allocations, checks->count, (uintptr_t)address, bytes);
   bool is_valid = problem.kind == RSM_NO_PROBLEM || checks->overflowed;
   pthread_mutex_unlock(&checks->lock);
-  rsm_require(call, is_valid, problem);
+  return rsm_require(call, is_valid, problem);
 }
 
 void rsm_count_call(const struct rsm_call *call, int operation, int rank, size_t bytes,

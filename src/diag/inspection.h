@@ -18,8 +18,8 @@ enum { RSM_GUARD_BYTES = 128 };
 void rsm_list_allocation(const struct rsm_call *call, uintptr_t start, size_t bytes);
 void rsm_unlist_allocation(const struct rsm_call *call, uintptr_t start);
 
-/* Ends the job if the bytes start on the heap, and are not all in one live allocation. */
-void rsm_check_allocation(const struct rsm_call *call, const void *address, size_t bytes);
+/* Requires that bytes which start on the heap are all in one live allocation; see rsm_require. */
+rsm_status rsm_check_allocation(const struct rsm_call *call, const void *address, size_t bytes);
 
 /* ROCSHMEM_STATS. */
 

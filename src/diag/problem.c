@@ -301,14 +301,14 @@ struct rsm_text rsm_problem_text(const struct rsm_world *world, struct rsm_probl
   return rsm_format("no problem.");
 }
 
-void rsm_require(const struct rsm_call *call, bool condition, struct rsm_problem problem) {
-  if (!condition)
-    rsm_fail(call->world, call->name, "%s", rsm_problem_text(call->world, problem).text);
+rsm_status rsm_require(const struct rsm_call *call, bool condition, struct rsm_problem problem) {
+  return condition ? RSM_OK
+                   : RSM_REFUSE_OR_END(call, "%s", rsm_problem_text(call->world, problem).text);
 }
 
 rsm_status rsm_reject(const struct rsm_call *call, struct rsm_problem problem) {
   if (problem.kind == RSM_NO_PROBLEM)
     return RSM_OK;
-  rsm_require(call, call->returns, problem);
+  RSM_TRY(rsm_require(call, call->returns, problem));
   return RSM_REFUSE(call->name, "%s", rsm_problem_text(call->world, problem).text);
 }

@@ -3,12 +3,18 @@
 
 #include "world/world.h"
 
+/* For bad input to a call that has no status. It ends the job, unless the thread raises its errors.
+ */
+#define RSM_REFUSE_OR_END(call, ...)                           \
+  (rsm_raises_errors() ? RSM_REFUSE((call)->name, __VA_ARGS__) \
+                       : (rsm_fail((call)->world, (call)->name, __VA_ARGS__), RSM_FAILED))
+
 /* Succeeds for no problem. Otherwise it prints the problem, and then fails if the call can
  * return a status, or else ends the job. */
 rsm_status rsm_reject(const struct rsm_call *call, struct rsm_problem problem);
 
-/* Ends the job with the problem's message, unless `condition` holds. */
-void rsm_require(const struct rsm_call *call, bool condition, struct rsm_problem problem);
+/* Succeeds if `condition` holds. Otherwise it is RSM_REFUSE_OR_END with the problem's message. */
+rsm_status rsm_require(const struct rsm_call *call, bool condition, struct rsm_problem problem);
 
 /* Gives whole sentences for an error, and for a wait a phrase that follows "has waited for". */
 struct rsm_text rsm_problem_text(const struct rsm_world *world, struct rsm_problem problem);

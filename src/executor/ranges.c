@@ -141,12 +141,18 @@ hipError_t hipPointerSetAttribute(const void *value, hipPointer_attribute attrib
                          memory_at(pointer).kind != RSM_CPU_NO_RANGE);
 }
 
+static bool reaches_pageable_memory;
+
+void rsm_executor_reach_pageable_memory(void) {
+  __atomic_store_n(&reaches_pageable_memory, true, __ATOMIC_RELAXED);
+}
+
 /* Kernels could use any memory here. The answer is a GPU's, so that a program's mistake shows. */
 bool rsm_device_reaches(const void *address, size_t bytes) {
   for (size_t covered = 0; covered < bytes;) {
     const struct rsm_cpu_range range = memory_at((const void *)((uintptr_t)address + covered));
     if (range.kind == RSM_CPU_NO_RANGE)
-      return false;
+      return address && __atomic_load_n(&reaches_pageable_memory, __ATOMIC_RELAXED);
     covered = (uintptr_t)range.base + range.bytes - (uintptr_t)address;
   }
   return true;

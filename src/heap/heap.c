@@ -2,6 +2,7 @@
 #include "heap/heap.h"
 
 #include "diag/inspection.h"
+#include "diag/problem.h"
 #include "heap/allocator.h"
 
 static bool take(const struct rsm_world *world, size_t bytes, size_t alignment, size_t *offset) {
@@ -41,26 +42,30 @@ void *rsm_heap_allocate(const struct rsm_call *call, size_t bytes, size_t alignm
   return NULL;
 }
 
-size_t rsm_heap_check_free(const struct rsm_call *call, const void *pointer) {
+rsm_status rsm_heap_check_free(const struct rsm_call *call, const void *pointer, size_t *bytes) {
   struct rsm_world *world = call->world;
   const size_t offset = (uintptr_t)pointer - world->heap.base;
   if (offset >= world->heap.bytes)
-    rsm_fail(world, call->name,
-             "%p is not in the symmetric heap, so rocshmem_malloc did not return it. Free it with "
-             "the call that matches its allocator.",
-             pointer);
+    return RSM_REFUSE_OR_END(
+        call,
+        "%p is not in the symmetric heap, so rocshmem_malloc did not return it. Free it with "
+        "the call that matches its allocator.",
+        pointer);
   const struct rsm_extent *allocation = rsm_allocator_find(world->allocator, offset);
   if (!allocation)
-    rsm_fail(world, call->name,
-             "%p (heap offset %zu) is not allocated: it was already freed, or never returned. Look "
-             "for a double free.",
-             pointer, offset);
+    return RSM_REFUSE_OR_END(
+        call,
+        "%p (heap offset %zu) is not allocated: it was already freed, or never returned. Look "
+        "for a double free.",
+        pointer, offset);
   if (allocation->offset != offset)
-    rsm_fail(world, call->name,
-             "%p (heap offset %zu) is %zu bytes inside an allocation. Pass the pointer that the "
-             "allocating call returned.",
-             pointer, offset, offset - allocation->offset);
-  return allocation->bytes;
+    return RSM_REFUSE_OR_END(
+        call,
+        "%p (heap offset %zu) is %zu bytes inside an allocation. Pass the pointer that the "
+        "allocating call returned.",
+        pointer, offset, offset - allocation->offset);
+  *bytes = allocation->bytes;
+  return RSM_OK;
 }
 
 void rsm_heap_free(const struct rsm_call *call, const void *allocation) {

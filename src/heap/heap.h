@@ -8,8 +8,8 @@
  */
 void *rsm_heap_allocate(const struct rsm_call *call, size_t bytes, size_t alignment);
 
-/* Gives the length of the allocation that starts at `pointer`. Ends the job if there is none. */
-size_t rsm_heap_check_free(const struct rsm_call *call, const void *pointer);
+/* Gives the length of the allocation that starts at `pointer`, or else is RSM_REFUSE_OR_END. */
+rsm_status rsm_heap_check_free(const struct rsm_call *call, const void *pointer, size_t *bytes);
 
 void rsm_heap_free(const struct rsm_call *call, const void *allocation);
 

@@ -134,11 +134,14 @@ hipError_t rsm_blocking_copy(struct rsm_blocking_copier *copier, void *dest, ptr
                              const void *source, ptrdiff_t source_pitch, size_t bytes, size_t rows);
 void rsm_blocking_copier_close(struct rsm_blocking_copier *copier);
 
-/* The CPU executor's diagnostics. On a GPU these functions do nothing. */
+/* The CPU executor's diagnostics and settings. On a GPU these functions do nothing. */
 
 /* Tells the executor which PE to name in its messages. With `checks`, it verifies that all lanes
  * of a wave or workgroup make each _wave or _wg call, with equal arguments. */
 void rsm_executor_set_pe(int pe, int n_pes, bool checks);
+
+/* From now on, rsm_device_reaches accepts any memory, which is where a framework's tensors lie. */
+void rsm_executor_reach_pageable_memory(void);
 
 /* For a process that is about to end. A kernel that stops from now on never seems to finish. */
 void rsm_executor_hold_stopped_kernels(void);

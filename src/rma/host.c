@@ -44,41 +44,65 @@ void rsm_rma_close(struct rsm_rma *rma) {
     (void)hipHostFree(rma->pinned);
 }
 
-int rsm_check_pe(const struct rsm_call *call, int rank) {
-  rsm_require(call, rank >= 0 && rank < call->team.size,
-              rsm_describe(RSM_BAD_PE, rank, call->team.size, 0));
-  return rsm_world_pe(call->team, rank);
+rsm_status rsm_check_pe(const struct rsm_call *call, int rank) {
+  return rsm_require(call, rank >= 0 && rank < call->team.size,
+                     rsm_describe(RSM_BAD_PE, rank, call->team.size, 0));
 }
 
 /* `side` is RSM_DEST or RSM_SOURCE. With a negative stride, the rows reach below `remote`. */
-static struct rsm_symmetric check_remote(const struct rsm_call *call, const char *remote, int side,
-                                         struct rsm_shape rows) {
-  const struct rsm_span span = rsm_shape_span(&rows, side);
+static rsm_status check_remote(const struct rsm_call *call, const char *remote, int side,
+                               const struct rsm_shape *shape, struct rsm_symmetric *found) {
+  const struct rsm_span span = rsm_shape_span(shape, side);
   const size_t bytes = (size_t)span.high - (size_t)span.low;
-  struct rsm_symmetric found = rsm_find_symmetric(call->world, remote + span.low, bytes);
-  rsm_require(
-      call, found.peers,
-      rsm_describe(RSM_NOT_SYMMETRIC, (int64_t)(uintptr_t)remote + span.low, (int64_t)bytes, 0));
-  rsm_check_allocation(call, remote + span.low, bytes);
-  found.offset -= (size_t)span.low;
-  return found;
+  *found = rsm_find_symmetric(call->world, remote + span.low, bytes);
+  RSM_TRY(rsm_require(
+      call, found->peers,
+      rsm_describe(RSM_NOT_SYMMETRIC, (int64_t)(uintptr_t)remote + span.low, (int64_t)bytes, 0)));
+  found->offset -= (size_t)span.low;
+  return rsm_check_allocation(call, remote + span.low, bytes);
 }
 
-static void check_local(const struct rsm_call *call, const char *local, int side,
-                        struct rsm_shape rows) {
-  rsm_require(call, local,
-              rsm_describe(RSM_NULL_BUFFER, (int64_t)(rows.run * rows.levels[0].count), 0, 0));
-  const struct rsm_span span = rsm_shape_span(&rows, side);
-  rsm_check_allocation(call, local + span.low, (size_t)span.high - (size_t)span.low);
+static rsm_status check_local(const struct rsm_call *call, const char *local, int side,
+                              const struct rsm_shape *shape) {
+  RSM_TRY(rsm_require(
+      call, local,
+      rsm_describe(RSM_NULL_BUFFER, (int64_t)(shape->run * shape->levels[0].count), 0, 0)));
+  const struct rsm_span span = rsm_shape_span(shape, side);
+  return rsm_check_allocation(call, local + span.low, (size_t)span.high - (size_t)span.low);
+}
+
+rsm_status rsm_check_transfer(const struct rsm_call *call, bool is_put, const void *dest,
+                              const void *source, const struct rsm_shape *shape, int rank,
+                              struct rsm_symmetric *remote) {
+  *remote = (struct rsm_symmetric){0};
+  RSM_TRY(rsm_check_pe(call, rank));
+  if (shape->run == 0 || shape->levels[0].count == 0)
+    return RSM_OK;
+  RSM_TRY(
+      check_remote(call, is_put ? dest : source, is_put ? RSM_DEST : RSM_SOURCE, shape, remote));
+  return check_local(call, is_put ? source : dest, is_put ? RSM_SOURCE : RSM_DEST, shape);
+}
+
+rsm_status rsm_check_word(const struct rsm_call *call, const void *word, size_t bytes, int rank,
+                          struct rsm_symmetric *found) {
+  const struct rsm_shape shape = rsm_one_row(bytes);
+  RSM_TRY(rsm_check_pe(call, rank));
+  RSM_TRY(check_remote(call, word, RSM_DEST, &shape, found));
+  return rsm_require(call, (uintptr_t)word % bytes == 0,
+                     rsm_describe(RSM_MISALIGNED, (int64_t)(uintptr_t)word, (int64_t)bytes, 0));
+}
+
+rsm_status rsm_check_signal_op(const struct rsm_call *call, int op) {
+  return rsm_require(call, op == ROCSHMEM_SIGNAL_SET || op == ROCSHMEM_SIGNAL_ADD,
+                     rsm_describe(RSM_BAD_SIGNAL_OP, op, 0, 0));
 }
 
 void rsm_put(const struct rsm_call *call, void *dest, const void *source, struct rsm_shape rows,
              int rank) {
-  int pe = rsm_check_pe(call, rank);
-  if (rows.run == 0 || rows.levels[0].count == 0)
+  struct rsm_symmetric found;
+  if (rsm_check_transfer(call, true, dest, source, &rows, rank, &found) != RSM_OK || !found.peers)
     return;
-  struct rsm_symmetric found = check_remote(call, dest, RSM_DEST, rows);
-  check_local(call, source, RSM_SOURCE, rows);
+  const int pe = rsm_world_pe(call->team, rank);
   int64_t started = rsm_start_timing(call->world);
   rsm_route_put(call, found.peers[pe] + found.offset, pe, source, rows);
   rsm_route_quiet(call, false);
@@ -87,11 +111,10 @@ void rsm_put(const struct rsm_call *call, void *dest, const void *source, struct
 
 void rsm_get(const struct rsm_call *call, void *dest, const void *source, struct rsm_shape rows,
              int rank) {
-  int pe = rsm_check_pe(call, rank);
-  if (rows.run == 0 || rows.levels[0].count == 0)
+  struct rsm_symmetric found;
+  if (rsm_check_transfer(call, false, dest, source, &rows, rank, &found) != RSM_OK || !found.peers)
     return;
-  struct rsm_symmetric found = check_remote(call, source, RSM_SOURCE, rows);
-  check_local(call, dest, RSM_DEST, rows);
+  const int pe = rsm_world_pe(call->team, rank);
   int64_t started = rsm_start_timing(call->world);
   rsm_route_get(call, dest, found.peers[pe] + found.offset, pe, rows);
   rsm_count_call(call, RSM_OP_GET, rank, rows.run * rows.levels[0].count, started);
@@ -143,10 +166,10 @@ struct rsm_clock_reading rsm_read_clocks(const struct rsm_call *call) {
 uint64_t rsm_atomic(const struct rsm_call *call, int op, void *word, size_t bytes, uint64_t value,
                     uint64_t expected, int rank) {
   struct rsm_world *world = call->world;
-  int pe = rsm_check_pe(call, rank);
-  struct rsm_symmetric found = check_remote(call, word, RSM_DEST, rsm_one_row(bytes));
-  rsm_require(call, (uintptr_t)word % bytes == 0,
-              rsm_describe(RSM_MISALIGNED, (int64_t)(uintptr_t)word, (int64_t)bytes, 0));
+  struct rsm_symmetric found;
+  if (rsm_check_word(call, word, bytes, rank, &found) != RSM_OK)
+    return 0;
+  const int pe = rsm_world_pe(call->team, rank);
   if (world->network)
     return world->network->atomic(call, op, rsm_unmapped_address(found.region, found.offset), pe,
                                   bytes, value, expected);
@@ -161,17 +184,17 @@ uint64_t rsm_atomic(const struct rsm_call *call, int op, void *word, size_t byte
 }
 
 void rsm_signal(const struct rsm_call *call, uint64_t *word, uint64_t value, int op, int rank) {
-  rsm_require(call, op == ROCSHMEM_SIGNAL_SET || op == ROCSHMEM_SIGNAL_ADD,
-              rsm_describe(RSM_BAD_SIGNAL_OP, op, 0, 0));
-  rsm_atomic(call, op == ROCSHMEM_SIGNAL_SET ? RSM_ATOMIC_SET : RSM_ATOMIC_ADD, word, sizeof *word,
-             value, 0, rank);
+  if (rsm_check_signal_op(call, op) == RSM_OK)
+    rsm_atomic(call, op == ROCSHMEM_SIGNAL_SET ? RSM_ATOMIC_SET : RSM_ATOMIC_ADD, word,
+               sizeof *word, value, 0, rank);
 }
 
 /* The words may be in device memory, so each poll reads a fresh copy of them. */
 uint64_t rsm_wait_or_test(const struct rsm_call *call, const struct rsm_wait *wait, bool blocking) {
   struct rsm_problem problem = rsm_check_wait(wait);
-  rsm_require(call, problem.kind == RSM_NO_PROBLEM, problem);
-  rsm_check_allocation(call, wait->words, wait->count * rsm_type_bytes(wait->type));
+  if (rsm_require(call, problem.kind == RSM_NO_PROBLEM, problem) != RSM_OK ||
+      rsm_check_allocation(call, wait->words, wait->count * rsm_type_bytes(wait->type)) != RSM_OK)
+    return 0;
   void *copy = rsm_allocate(wait->count, rsm_type_bytes(wait->type));
   struct rsm_scan scan = {0};
   struct rsm_waiter waiter = {0};

@@ -42,8 +42,15 @@ unsigned rsm_workgroups_for(size_t bytes, unsigned most_workgroups);
 /* Reads the device's clock, with a kernel, and the host's. */
 struct rsm_clock_reading rsm_read_clocks(const struct rsm_call *call);
 
-/* Checks `rank`, and gives its world PE. */
-int rsm_check_pe(const struct rsm_call *call, int rank);
+/* These check a call's arguments as rsm_require does. A transfer of nothing leaves `remote` zeroed.
+ */
+rsm_status rsm_check_pe(const struct rsm_call *call, int rank);
+rsm_status rsm_check_transfer(const struct rsm_call *call, bool is_put, const void *dest,
+                              const void *source, const struct rsm_shape *shape, int rank,
+                              struct rsm_symmetric *remote);
+rsm_status rsm_check_word(const struct rsm_call *call, const void *word, size_t bytes, int rank,
+                          struct rsm_symmetric *found);
+rsm_status rsm_check_signal_op(const struct rsm_call *call, int op);
 
 /* The calls from here to rsm_clear_lock are complete when they return. */
 void rsm_put(const struct rsm_call *call, void *dest, const void *source, struct rsm_shape rows,
@@ -62,8 +69,13 @@ void rsm_clear_lock(const struct rsm_call *call, long *word);
 struct rsm_shape rsm_strided_rows(const struct rsm_call *call, ptrdiff_t dest_stride,
                                   ptrdiff_t source_stride, size_t count, size_t element_bytes);
 
-/* Enqueues `task`, and fills in its `call` and `timeline`. The kernel checks the arguments. */
+/* Enqueues `task`, and fills in its `call` and `timeline`. The kernel checks the arguments. So does
+ * the host first, if the thread raises its errors. */
 void rsm_rma_on_stream(const struct rsm_call *call, struct rsm_rma_task task, hipStream_t stream);
+
+/* The same for a put or get of strided memory. The task's `bytes` is filled in too. */
+void rsm_tile_on_stream(const struct rsm_call *call, struct rsm_rma_task task,
+                        const struct rsm_shape *shape, hipStream_t stream);
 
 /* The path to a peer, as route.hpp has it for kernels. These check nothing. The remote side is a
  * pointer if the peer is mapped, and an unmapped address otherwise. */

@@ -1,7 +1,8 @@
-/* The library's own point-to-point kernel, behind the stream calls and the host's atomics. */
+/* The library's own point-to-point kernels, behind the stream calls and the host's atomics. */
 #pragma once
 
 #include <hip/hip_runtime_api.h>
+#include <rocshmem/detail/common/shape_abi.h>
 #include <rocshmem/detail/platform/tuning_abi.h>
 #include <rocshmem/detail/world/call_abi.h>
 #include <rocshmem/detail/world/world_abi.h>
@@ -34,6 +35,12 @@ const void *rsm_rma_kernel(void);
 /* A `bounded` grid takes no more than one stream call's share of the device. */
 hipError_t rsm_launch_rma(struct rsm_rma_task task, unsigned workgroups, bool bounded,
                           hipStream_t stream);
+
+/* A put or get of strided memory has a kernel of its own, so that its registers do not count
+ * against the plain calls. */
+const void *rsm_tile_kernel(void);
+hipError_t rsm_launch_tile(struct rsm_rma_task task, struct rsm_shape shape, unsigned workgroups,
+                           bool bounded, hipStream_t stream);
 
 #ifdef __cplusplus
 }

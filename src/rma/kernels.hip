@@ -1,5 +1,6 @@
-// The kernel behind the point-to-point stream calls and the host's atomics.
+// The kernels behind the point-to-point stream calls and the host's atomics.
 #include <rocshmem/detail/rma/wait.hpp>
+#include <rocshmem/detail/tile/shape_abi.h>
 
 #include "rma/kernel_call.h"
 
@@ -42,6 +43,30 @@ __global__ void __launch_bounds__(RSM_STREAM_THREADS) rma_kernel(rsm_rma_task ta
   count_as_finished(task.timeline);
 }
 
+struct TileTask {
+  rsm_rma_task transfer;
+  Tile<RSM_MAX_LEVELS> tile;
+};
+
+__global__ void __launch_bounds__(RSM_STREAM_THREADS) tile_kernel(TileTask task) {
+  start_kernel(task.transfer.has_stopped);
+  platform::await_previous_launch();
+  platform::admit_next_launch();
+  const Call call(task.transfer.call, false);
+  Tile<RSM_MAX_LEVELS> tile = task.tile;
+  merge_levels(tile.shape);
+  if (task.transfer.operation == RSM_OP_GET)
+    transfer<Grid, Direction::kGet>(call, tile, task.transfer.pe);
+  else
+    transfer<Grid, Direction::kPut>(call, tile, task.transfer.pe);
+  count_as_finished(task.transfer.timeline);
+}
+
+Side side_of(const void *origin, const rsm_shape &shape, int side) {
+  const rsm_span span = rsm_shape_span(&shape, side);
+  return {const_cast<char *>(static_cast<const char *>(origin)), span.low, span.high, 0};
+}
+
 } // namespace
 } // namespace rocshmem_detail
 
@@ -53,4 +78,20 @@ hipError_t rsm_launch_rma(rsm_rma_task task, unsigned workgroups, bool bounded,
       task.operation != RSM_OP_WAIT && task.operation != RSM_OP_ATOMIC && task.bytes > 0;
   return rocshmem_detail::launch(rocshmem_detail::rma_kernel, task, workgroups,
                                  moves_data ? RSM_STREAM_THREADS : 1, stream, bounded);
+}
+
+const void *rsm_tile_kernel() {
+  return reinterpret_cast<const void *>(rocshmem_detail::tile_kernel);
+}
+
+hipError_t rsm_launch_tile(rsm_rma_task task, rsm_shape shape, unsigned workgroups, bool bounded,
+                           hipStream_t stream) {
+  using namespace rocshmem_detail;
+  TileTask arguments{task,
+                     {side_of(task.dest, shape, RSM_DEST),
+                      side_of(task.source, shape, RSM_SOURCE),
+                      {shape.run, {}}}};
+  for (int level = 0; level < RSM_MAX_LEVELS; ++level)
+    arguments.tile.shape.levels[level] = shape.levels[level];
+  return launch(tile_kernel, arguments, workgroups, RSM_STREAM_THREADS, stream, bounded);
 }

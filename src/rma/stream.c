@@ -1,4 +1,5 @@
 /* Chooses the grid of a point-to-point stream call, and launches it. */
+#include "diag/problem.h"
 #include "rma/host.h"
 #include "rma/timelines.h"
 
@@ -47,12 +48,53 @@ static bool reserve_counter(const struct rsm_world *world, struct rsm_rma_task *
   return true;
 }
 
-static void launch(const struct rsm_call *call, struct rsm_rma_task task, struct grid grid,
-                   hipStream_t stream) {
-  rsm_device_check(call, rsm_launch_rma(task, grid.workgroups, grid.bounded, stream), "the launch");
+static void launch(const struct rsm_call *call, struct rsm_rma_task task,
+                   const struct rsm_shape *tile, struct grid grid, hipStream_t stream) {
+  rsm_device_check(call,
+                   tile ? rsm_launch_tile(task, *tile, grid.workgroups, grid.bounded, stream)
+                        : rsm_launch_rma(task, grid.workgroups, grid.bounded, stream),
+                   "the launch");
 }
 
-void rsm_rma_on_stream(const struct rsm_call *call, struct rsm_rma_task task, hipStream_t stream) {
+static rsm_status check_reach(const struct rsm_call *call, const char *origin, struct rsm_span span,
+                              hipStream_t stream) {
+  const char *first = origin + span.low;
+  const size_t bytes = (size_t)(span.high - span.low);
+  const struct rsm_device_scope scope = rsm_device_enter(call->world);
+  const bool reaches = rsm_find_symmetric(call->world, first, bytes).peers ||
+                       rsm_device_reaches(first, bytes) ||
+                       rsm_may_be_graph_allocation(first, stream);
+  rsm_device_leave(call->world, scope);
+  return rsm_require(call, reaches,
+                     rsm_describe(RSM_UNREACHABLE, (int64_t)(uintptr_t)first, (int64_t)bytes, 0));
+}
+
+/* A kernel that meets bad input fails the whole job, where the host can refuse the one call. */
+static rsm_status check(const struct rsm_call *call, const struct rsm_rma_task *task,
+                        struct rsm_shape shape, hipStream_t stream) {
+  struct rsm_symmetric found;
+  if (task->operation == RSM_OP_WAIT) {
+    const struct rsm_wait wait = rsm_one_word(task->word, task->op, task->value);
+    RSM_TRY(rsm_reject(call, rsm_check_wait(&wait)));
+    return check_reach(call, task->word, (struct rsm_span){0, sizeof(uint64_t)}, stream);
+  }
+  if (task->operation == RSM_OP_SIGNAL) {
+    RSM_TRY(rsm_check_signal_op(call, task->op));
+    RSM_TRY(rsm_check_word(call, task->word, sizeof(uint64_t), task->pe, &found));
+  }
+  const bool is_put = task->operation != RSM_OP_GET;
+  RSM_TRY(rsm_check_transfer(call, is_put, task->dest, task->source, &shape, task->pe, &found));
+  return found.peers ? check_reach(call, is_put ? task->source : task->dest,
+                                   rsm_shape_span(&shape, is_put ? RSM_SOURCE : RSM_DEST), stream)
+                     : RSM_OK;
+}
+
+/* `tile` is null for contiguous bytes. */
+static void enqueue(const struct rsm_call *call, struct rsm_rma_task task,
+                    const struct rsm_shape *tile, hipStream_t stream) {
+  if (rsm_raises_errors() &&
+      check(call, &task, tile ? *tile : rsm_one_row(task.bytes), stream) != RSM_OK)
+    return;
   struct rsm_world *world = call->world;
   struct grid grid = choose_grid(world, &task);
   struct rsm_device_scope scope = rsm_device_enter(world);
@@ -65,14 +107,26 @@ void rsm_rma_on_stream(const struct rsm_call *call, struct rsm_rma_task task, hi
     /* With no counter, the signal needs a launch of its own. */
     struct rsm_rma_task data = task;
     data.operation = RSM_OP_PUT;
-    launch(call, data, grid, stream);
+    launch(call, data, tile, grid, stream);
     task.bytes = 0;
     grid = one_workgroup;
     ++workgroups;
   }
-  launch(call, task, grid, stream);
+  launch(call, task, tile, grid, stream);
   if (timeline)
     rsm_timeline_leave(call, timeline, workgroups,
                        (struct rsm_uses){{task.dest, task.source, task.word}});
   rsm_device_leave(world, scope);
+}
+
+void rsm_rma_on_stream(const struct rsm_call *call, struct rsm_rma_task task, hipStream_t stream) {
+  enqueue(call, task, NULL, stream);
+}
+
+void rsm_tile_on_stream(const struct rsm_call *call, struct rsm_rma_task task,
+                        const struct rsm_shape *shape, hipStream_t stream) {
+  task.bytes = shape->run;
+  for (int level = 0; level < RSM_MAX_LEVELS; ++level)
+    task.bytes *= shape->levels[level].count;
+  enqueue(call, task, shape, stream);
 }

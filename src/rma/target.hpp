@@ -16,14 +16,15 @@ struct Target {
 // The fast path. It sets `by_ipc` only if the context is the default one, and `remote` is not empty
 // and lies wholly on a mapped peer's heap.
 RSM_INLINE Target find_mapped_target(const Call &call, Side remote, int rank) {
-  const unsigned index = static_cast<unsigned>(rank) - static_cast<unsigned>(mapped_heaps.first_pe);
-  char *const heap = mapped_heaps.copies[index % RSM_MAPPED_HEAPS];
-  const uintptr_t offset = reinterpret_cast<uintptr_t>(remote.origin) - mapped_heaps.base;
+  const rsm_mapped_heaps &heaps = rocshmem_mapped_heaps;
+  const unsigned index = static_cast<unsigned>(rank) - static_cast<unsigned>(heaps.first_pe);
+  char *const heap = heaps.copies[index % RSM_MAPPED_HEAPS];
+  const uintptr_t offset = reinterpret_cast<uintptr_t>(remote.origin) - heaps.base;
   const uintptr_t low = offset + static_cast<uintptr_t>(remote.low);
   const uintptr_t high = offset + static_cast<uintptr_t>(remote.high);
   const bool usual =
       all_hold(call.ctx.team_opaque == ROCSHMEM_CTX_DEFAULT.team_opaque, index < RSM_MAPPED_HEAPS,
-               heap != nullptr, low < high, high <= mapped_heaps.bytes);
+               heap != nullptr, low < high, high <= heaps.bytes);
   return {usual ? heap + offset : nullptr, rank, usual, true};
 }
 

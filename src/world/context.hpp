@@ -15,6 +15,7 @@ RSM_MODULE_GLOBAL rocshmem::rocshmem_ctx_t ROCSHMEM_CTX_DEFAULT;
 RSM_MODULE_GLOBAL rocshmem::rocshmem_team_t ROCSHMEM_TEAM_WORLD;
 RSM_MODULE_GLOBAL rocshmem::rocshmem_team_t ROCSHMEM_TEAM_SHARED;
 RSM_MODULE_GLOBAL uint64_t rocshmem_module_layouts = RSM_LAYOUTS;
+RSM_MODULE_GLOBAL rsm_mapped_heaps rocshmem_mapped_heaps;
 }
 namespace rocshmem {
 using ::ROCSHMEM_CTX_DEFAULT;
@@ -29,9 +30,6 @@ using ::ROCSHMEM_TEAM_WORLD;
 using rocshmem::ROCSHMEM_TEAM_INVALID;
 } // namespace device
 } // namespace rocshmem
-namespace rocshmem_detail {
-static __constant__ const rsm_mapped_heaps mapped_heaps __attribute__((unused)) = {};
-}
 #undef RSM_MODULE_GLOBAL
 #else
 
@@ -89,7 +87,7 @@ static __constant__ rocshmem_ctx_t *rocshmem_ctx_array;
 
 namespace rocshmem_detail {
 
-static __constant__ rsm_mapped_heaps mapped_heaps;
+static __constant__ rsm_mapped_heaps rocshmem_mapped_heaps;
 
 // The unit sets its own constants, because only the HIP runtime that it links is sure to know them.
 static hipError_t fill_this_unit(const rsm_unit_values *values, hipStream_t stream) {
@@ -101,7 +99,7 @@ static hipError_t fill_this_unit(const rsm_unit_values *values, hipStream_t stre
   };
   set(rocshmem::ROCSHMEM_CTX_DEFAULT, values->context);
   set(rocshmem::rocshmem_ctx_array, values->context_array);
-  set(mapped_heaps, values->mapped_heaps);
+  set(rocshmem_mapped_heaps, values->mapped_heaps);
 #if !RSM_PASS_SINGLE
   set(rocshmem::device::ROCSHMEM_TEAM_SHARED, rocshmem_internal_shared_team);
 #endif

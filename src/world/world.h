@@ -72,7 +72,7 @@ struct rsm_world {
 
   /* Failure: world/failure.c. */
   bool is_recoverable;         /* A failure is recorded here, and does not end the process. */
-  bool serves_program_kernels; /* as opposed to only those of the library */
+  bool serves_program_kernels; /* A failure stops their threads even if those never wait. */
   atomic_bool is_failing, has_failed; /* The first is set before `failure`, and the second after. */
   rocshmem_failure_t failure;
 
@@ -143,10 +143,10 @@ static inline bool rsm_is_inspected(const struct rsm_world *world) {
   return world->config.check.value || world->config.stats.value;
 }
 
-/* Whether the program's own kernels take the slow path of every call. In a recoverable world, that
- * is where their threads learn that others have stopped. */
+/* Whether the program's own kernels take the slow path of every call. In a recoverable world that
+ * serves them, that is where their threads learn that others have stopped. */
 static inline bool rsm_kernels_are_inspected(const struct rsm_world *world) {
-  return rsm_is_inspected(world) || world->is_recoverable;
+  return rsm_is_inspected(world) || (world->is_recoverable && world->serves_program_kernels);
 }
 
 /* The context of the team whose record has this index in rsm_device_world's `teams`. */

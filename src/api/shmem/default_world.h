@@ -13,6 +13,10 @@ extern struct rsm_world *rsm_default_world;
 /* recovery.c. What the next init asks for. */
 extern struct rsm_world_options rsm_default_options;
 
+/* init.c. Collective. Acts as rocshmem_finalize. With `keeps_memory`, the world only leaves its
+ * job, and the result is what rsm_world_release must free later. Otherwise the result is null. */
+struct rsm_world *rsm_finalize(const char *call_name, bool keeps_memory);
+
 /* Fills in the call's world and team. Ends the process if there is no job, or the context is bad.
  */
 struct rsm_call rsm_enter(struct rsm_call call);
@@ -39,5 +43,11 @@ void rsm_report_stats(const struct rsm_call *call);
  * that are loaded later get the same. */
 void rsm_set_units(const struct rsm_call *call, struct rsm_world *world);
 
+/* What they then see of the heaps. */
+extern struct rsm_mapped_heaps rsm_default_heaps;
+
 /* Tries once more to fill the units that could not be filled while their library was loading. */
 void rsm_retry_units(const struct rsm_call *call);
+
+/* modules.c. Gives the device address of a global of that size, or null. */
+void *rsm_find_module_global(hipModule_t module, const char *name, size_t bytes);

@@ -175,10 +175,10 @@ int rocshmem_set_attr_uniqueid_args(int rank, int nranks, rocshmem_uniqueid_t *u
   return ROCSHMEM_SUCCESS;
 }
 
-void rocshmem_finalize(void) {
+struct rsm_world *rsm_finalize(const char *call_name, bool keeps_memory) {
   if (rsm_default_world && rsm_has_left(rsm_default_world))
-    return;
-  const struct rsm_call call = rsm_releasing(RSM_ENTER(false));
+    return NULL;
+  const struct rsm_call call = rsm_releasing(rsm_enter(rsm_new_call(NULL, call_name, false)));
   struct rsm_device_scope scope = rsm_device_enter(call.world);
   const hipError_t error = hipDeviceSynchronize();
   rsm_device_check(&call, error, "waiting for this PE's kernels");
@@ -187,13 +187,19 @@ void rocshmem_finalize(void) {
   if (nested_inits > 0) {
     const struct rsm_control_message message = {RSM_OP_INNER_FINALIZE, {nested_inits--}, 0};
     rsm_exchange(&call, rsm_world_team(call.world), message, NULL);
-    return;
+    return NULL;
   }
   if (!rsm_is_shut_down(error))
     rsm_report_stats(&call);
   rsm_set_units(&call, NULL);
-  rsm_world_close(rsm_default_world, __func__);
+  if (keeps_memory)
+    rsm_world_disconnect(call.world, call_name);
+  else
+    rsm_world_close(call.world, call_name);
   rsm_default_world = NULL;
+  return keeps_memory ? call.world : NULL;
 }
+
+void rocshmem_finalize(void) { rsm_finalize(__func__, false); }
 
 void rocshmem_global_exit(int status) { rsm_global_exit(rsm_default_world, status); }

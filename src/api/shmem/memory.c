@@ -43,8 +43,11 @@ void rocshmem_free(void *ptr) {
   if (rsm_all_released())
     return;
   const struct rsm_call call = rsm_releasing(RSM_ENTER(false));
+  size_t bytes = 0;
+  if (ptr && rsm_heap_check_free(&call, ptr, &bytes) != RSM_OK)
+    ptr = NULL; /* A refused call still takes its turn. */
   if (ptr)
-    rsm_await_uses(&call, (uintptr_t)ptr, rsm_heap_check_free(&call, ptr));
+    rsm_await_uses(&call, (uintptr_t)ptr, bytes);
   const int64_t offset = ptr ? (int64_t)((uintptr_t)ptr - call.world->heap.base) : -1;
   rsm_exchange(&call, rsm_world_team(call.world),
                (struct rsm_control_message){RSM_OP_FREE, {offset}, 0}, NULL);

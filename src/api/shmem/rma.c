@@ -117,7 +117,8 @@ void rocshmem_internal_clear_lock(struct rsm_call call, long *lock) {
 
 void *rocshmem_internal_pointer(struct rsm_call call, const void *address, int pe) {
   call = rsm_enter(call);
-  rsm_check_pe(&call, pe);
+  if (rsm_check_pe(&call, pe) != RSM_OK)
+    return NULL;
   struct rsm_symmetric found = rsm_find_symmetric(call.world, address, 1);
   return found.peers && rsm_is_mapped(call.world, pe) ? found.peers[pe] + found.offset : NULL;
 }

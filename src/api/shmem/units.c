@@ -1,12 +1,12 @@
-/* Keeps the device variables of each translation unit, and of loaded modules, in step with the
- * default world. */
+/* Keeps the device variables of each translation unit in step with the default world. */
 #include <dlfcn.h>
 #include <rocshmem/detail/world/layouts_abi.h>
-#include <rocshmem/rocshmem_host.h>
 
 #include "api/shmem/default_world.h"
 #include "comm/exit.h"
 #include "world/peers.h"
+
+struct rsm_mapped_heaps rsm_default_heaps;
 
 /* Units come and go with their libraries, also outside a job, so this state is the process's. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -64,6 +64,7 @@ static struct rsm_unit_values values_of(const struct rsm_world *world) {
  * constructor. */
 static void update_units(const struct rsm_call *call, bool loading) {
   const struct rsm_unit_values values = values_of(units_world);
+  rsm_default_heaps = values.mapped_heaps;
   const bool filled = units_world;
   bool failed = false;
   struct rsm_device_scope scope = rsm_device_enter(call->world);
@@ -106,66 +107,4 @@ void rsm_set_units(const struct rsm_call *call, struct rsm_world *world) {
 void rsm_retry_units(const struct rsm_call *call) {
   if (any_failed)
     rsm_set_units(call, rsm_default_world);
-}
-
-/* A module with only the three public globals, as a JIT compiler makes it, has no layouts to check.
- */
-static rsm_status check_module(const struct rsm_call *call, hipModule_t module) {
-  hipDeviceptr_t address = NULL;
-  size_t bytes = 0;
-  if (hipModuleGetGlobal(&address, &bytes, module, "rocshmem_module_layouts") != hipSuccess) {
-    (void)hipGetLastError();
-    return RSM_OK;
-  }
-  uint64_t layouts = 0;
-  struct rsm_device_scope scope = rsm_device_enter(call->world);
-  rsm_device_finish(
-      call, scope,
-      hipMemcpyAsync(&layouts, address, sizeof layouts, hipMemcpyDefault, call->world->stream),
-      "reading the module");
-  return layouts == RSM_LAYOUTS
-             ? RSM_OK
-             : RSM_REFUSE(call->name, "%s.", rsm_other_layouts("the module", layouts).text);
-}
-
-int rocshmem_hipmodule_init(hipModule_t module, hipStream_t stream) {
-  const struct rsm_call call = RSM_ENTER(true);
-  /* A captured copy reads its source at each replay, so the sources must last. */
-  static const rocshmem_team_t world = ROCSHMEM_TEAM_WORLD;
-  struct {
-    const char *name;
-    const void *source;
-    size_t bytes;
-    hipDeviceptr_t address;
-  } globals[] = {
-      {"ROCSHMEM_CTX_DEFAULT", rsm_default_world->context_array, sizeof(rocshmem_ctx_t), NULL},
-      {"ROCSHMEM_TEAM_WORLD", (const void *)&world, sizeof world, NULL},
-      {"ROCSHMEM_TEAM_SHARED", (const void *)&ROCSHMEM_TEAM_SHARED, sizeof world, NULL},
-  };
-  enum { COUNT = sizeof globals / sizeof *globals };
-
-  for (int i = 0; i < COUNT; ++i) {
-    size_t bytes = 0;
-    if (!module ||
-        hipModuleGetGlobal(&globals[i].address, &bytes, module, globals[i].name) != hipSuccess ||
-        bytes != globals[i].bytes) {
-      (void)hipGetLastError();
-      return rsm_shmem_code(
-          RSM_REFUSE(__func__,
-                     "the module has no global %s of %zu bytes. Compile it with "
-                     "-DROCSHMEM_MODULE, or define it there as extern \"C\" __device__.",
-                     globals[i].name, globals[i].bytes));
-    }
-  }
-  if (check_module(&call, module) != RSM_OK)
-    return ROCSHMEM_ERROR;
-  for (int i = 0; i < COUNT; ++i) {
-    hipError_t error = hipMemcpyAsync(globals[i].address, globals[i].source, globals[i].bytes,
-                                      hipMemcpyDefault, stream ? stream : hipStreamPerThread);
-    if (error != hipSuccess)
-      return rsm_shmem_code(RSM_REFUSE(__func__,
-                                       "cannot set the module's %s: %s. Check the stream.",
-                                       globals[i].name, hipGetErrorString(error)));
-  }
-  return ROCSHMEM_SUCCESS;
 }

@@ -90,8 +90,12 @@ wholememory_error_code_t wholememory_create_unique_id(wholememory_unique_id_t *u
                                                               : WHOLEMEMORY_SYSTEM_ERROR;
 }
 
-static const struct rsm_comm_options options = {
-    .heap_bytes = RSM_WM_STAGING_BYTES, .regions = RSM_WM_MAX_REGIONS, .can_split = true};
+static struct rsm_comm_options options(void) {
+  return (struct rsm_comm_options){.heap_bytes = RSM_WM_STAGING_BYTES,
+                                   .regions = RSM_WM_MAX_REGIONS,
+                                   .can_split = true,
+                                   .is_recoverable = rsm_raises_errors()};
+}
 
 static wholememory_comm_t wrap(struct rsm_comm base, const char *call_name) {
   const struct rsm_world *world = base.world;
@@ -124,10 +128,10 @@ wholememory_error_code_t wholememory_create_communicator(wholememory_comm_t *com
         INVALID_INPUT, __func__,
         "rank %d of %d is not valid. Give a size from 1 to %d, and a rank that counts from 0.",
         rank, size, RSM_MAX_PES);
-  if (!initialized)
+  if (!initialized && !rsm_raises_errors()) /* A binding leaves the init to the program. */
     return RSM_WM_REFUSE(LOGIC_ERROR, __func__, "call wholememory_init first.");
   struct rsm_comm base;
-  if (rsm_comm_open(&base, unique_id.internal, rank, size, options, __func__) != RSM_OK)
+  if (rsm_comm_open(&base, unique_id.internal, rank, size, options(), __func__) != RSM_OK)
     return WHOLEMEMORY_COMMUNICATION_ERROR;
   *comm = wrap(base, __func__);
   return WHOLEMEMORY_SUCCESS;
@@ -146,9 +150,9 @@ wholememory_error_code_t wholememory_split_communicator(wholememory_comm_t *new_
                       "the color is %d. Give one from 0 up, or WHOLEMEMORY_SPILT_NO_COLOR.", color);
   RSM_WM_TRY(rsm_wm_agree(comm, __func__, RSM_OP_SPLIT_COMMUNICATOR, code, ""));
   struct rsm_comm base;
-  if (rsm_comm_split(&base, &comm->base, color, key, options, __func__) != RSM_OK)
+  if (rsm_comm_split(&base, &comm->base, color, key, options(), __func__) != RSM_OK)
     return WHOLEMEMORY_COMMUNICATION_ERROR;
-  if (base.world)
+  if (new_comm && base.world)
     *new_comm = wrap(base, __func__);
   return WHOLEMEMORY_SUCCESS;
 }

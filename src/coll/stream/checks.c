@@ -19,8 +19,7 @@ rsm_status rsm_check_stream_buffer(const struct rsm_call *call, hipStream_t stre
   if (rsm_region_holds(&world->heap, (uintptr_t)start, 1)) {
     if (!rsm_region_holds(&world->heap, (uintptr_t)start, bytes))
       return rsm_reject(call, rsm_describe(RSM_NOT_SYMMETRIC, address, (int64_t)bytes, 0));
-    rsm_check_allocation(call, start, bytes);
-    return RSM_OK;
+    return rsm_check_allocation(call, start, bytes);
   }
   if (rsm_device_reaches(start, bytes) || rsm_is_registered(call->world, start, bytes) ||
       rsm_may_be_graph_allocation(start, stream))

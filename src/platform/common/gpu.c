@@ -189,6 +189,8 @@ void rsm_executor_set_pe(int pe, int n_pes, bool checks) {
   (void)checks;
 }
 
+void rsm_executor_reach_pageable_memory(void) {}
+
 void rsm_executor_hold_stopped_kernels(void) {}
 
 struct rsm_starvation rsm_executor_find_starvation(int64_t now_ms, int64_t patience_ms) {
