@@ -12,6 +12,12 @@ if(NOT ROCSHMEM_PLATFORM STREQUAL "amd")
   include(cmake/hip.cmake)
 endif()
 include(cmake/programs.cmake)
+if(NOT ROCSHMEM_PLATFORM STREQUAL "cpu")
+  include(cmake/bitcode.cmake)
+endif()
+if(PROJECT_IS_TOP_LEVEL AND NOT ROCSHMEM_SANITIZE)
+  include(cmake/python.cmake)
+endif()
 
 rocshmem_add_program(rocshmem_info STATIC tools/rocshmem_info.c)
 set_target_properties(rocshmem_info PROPERTIES RUNTIME_OUTPUT_DIRECTORY bin

@@ -188,8 +188,8 @@ RSM_CONSTANT(size_t, ROCSHMEM_FCOLLECT_SYNC_SIZE, 513);
 RSM_CONSTANT(size_t, ROCSHMEM_REDUCE_MIN_WRKDATA_SIZE, 1024);
 RSM_CONSTANT(size_t, ROCSHMEM_SYNC_VALUE, 0);
 
-/* rocSHMEM keeps an element type in the top byte of a tile call's `flags`. This library ignores
- * that byte, and takes the type from the tensor. */
+/* rocSHMEM keeps an element type in the top byte of a tile call's `flags`. Only the bitcode's
+ * reductions read that byte. The C++ calls take the type from the tensor. */
 enum ROCSHMEM_TILE_ELEMENT_TYPE {
   ROCSHMEM_TILE_ELEMENT_UNKNOWN,
   ROCSHMEM_TILE_ELEMENT_INT8,

@@ -10,7 +10,14 @@
 
 #define RSM_INLINE __device__ __forceinline__
 #define RSM_INLINE_LAMBDA __attribute__((always_inline))
+#ifdef RSM_BITCODE
+// Triton's own shared memory follows our variables, and its tensor core code needs it this aligned.
+extern __shared__ __align__(1024) char rocshmem_dynamic_memory[];
+#define RSM_KEEP_ALIGNMENT asm volatile("" ::"l"(rocshmem_dynamic_memory));
+#define RSM_WORKGROUP_LOCAL RSM_KEEP_ALIGNMENT __shared__
+#else
 #define RSM_WORKGROUP_LOCAL __shared__
+#endif
 #define RSM_NO_RETURN [[noreturn]]
 #define RSM_OUT_OF_LINE __device__ inline __noinline__
 #ifdef __CUDA_ARCH__
@@ -74,7 +81,7 @@ RSM_INLINE uint32_t read_lane(uint64_t lanes, uint32_t value, unsigned lane) {
 // Fences.
 
 // One-way fences came with sm_90 and PTX 8.6. An acquire alone does not wait for earlier stores.
-#if __CUDA_ARCH__ >= 900 && __CUDACC_VER_MAJOR__ * 100 + __CUDACC_VER_MINOR__ >= 1208
+#if __CUDA_ARCH__ >= 900 && CUDART_VERSION >= 12080
 RSM_INLINE void release() { asm volatile("fence.release.sys;" ::: "memory"); }
 RSM_INLINE void acquire() { asm volatile("fence.acquire.sys;" ::: "memory"); }
 #else

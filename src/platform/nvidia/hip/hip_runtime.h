@@ -29,9 +29,12 @@
 #define ext_vector_type(size) aligned(nvcc_has_no_ext_vector_type__use_float4_or_the_like)
 #define __ext_vector_type__ ext_vector_type
 
+/* These stand on nvcc's builtins, and clang compiles the bitcode, which needs none of them. */
+#ifndef RSM_BITCODE
 #include <rocshmem/detail/platform/atomics.hpp>
 #include <rocshmem/detail/platform/intrinsics.hpp>
 
 #include <rocshmem/detail/common/hip/amd_builtins.hpp>
 #include <rocshmem/detail/common/hip/atomics.hpp>
+#endif
 #endif
