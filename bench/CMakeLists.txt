@@ -41,6 +41,10 @@ target_include_directories(bench_startup PRIVATE ${harness_includes})
 rocshmem_add_program(bench_links links.hip)
 target_include_directories(bench_links PRIVATE ${harness_includes})
 
+add_library(bench_python MODULE EXCLUDE_FROM_ALL python/native.hip)
+rocshmem_compile_as_hip(bench_python)
+target_link_libraries(bench_python PRIVATE rocshmem)
+
 add_subdirectory(streams)
 
 include(nvshmem.cmake)

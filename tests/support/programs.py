@@ -38,6 +38,8 @@ def one_rank_each(*commands):
 
 
 class ProgramTest(unittest.TestCase):
+    seconds = 200  # for one command
+
     def setUp(self):
         folder = tempfile.TemporaryDirectory()
         self.addCleanup(folder.cleanup)
@@ -46,7 +48,7 @@ class ProgramTest(unittest.TestCase):
     def execute(self, command, status=0, **variables):
         """Runs a command in this test's own folder, and checks its exit status."""
         result = subprocess.run(
-            ["timeout", "--kill-after=10", "200", *map(str, command)],
+            ["timeout", "--kill-after=10", str(self.seconds), *map(str, command)],
             cwd=self.folder,
             env=os.environ | variables,
             stdin=subprocess.DEVNULL,

@@ -1,7 +1,7 @@
 # The tests of a build with ROCSHMEM_SANITIZE.
 
 # These test the tools or the benchmarks, or build programs and libraries of their own.
-set(areas_left_out "compiler|disassembly|hosts|models|mutation|package")
+set(areas_left_out "compiler|disassembly|hosts|models|mutation|package|python")
 set(unsanitized_tests "^bench\\.|\\.(headers|installed|tutorial)$")
 # These run the code of their neighbours in the matrix, so they wait for --full.
 set(slow_in_this_build "^rma_[23]_pes_wave_64$|^rma_3_pes\\.gda_mixed$|^coll\\.(3pe|grid\\.sample|traffic\\.gda_mixed)$")
