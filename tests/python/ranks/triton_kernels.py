@@ -71,6 +71,7 @@ class Kernels(unittest.TestCase):
 
     def test_a_loaded_kernel_follows_into_the_next_job(self):
         self.check_ring()
+        _old_heap = zeros(1)  # It keeps the next job from having the same addresses.
         shmem.finalize()
         self.assertRaisesRegex(shmem.Error, "no job", kernels.ring[(1,)])
         shmem.init()
