@@ -4,8 +4,8 @@ set(ROCSHMEM_WITH_BITCODE AUTO CACHE STRING "Build the bitcode for Triton (AUTO:
 
 if(ROCSHMEM_PLATFORM STREQUAL "amd")
   set(bitcode_compiler "${kernel_compiler}")
-  # The JIT compiler chooses the version of the code object.
-  set(bitcode_options -x hip -Xclang -mcode-object-version=none)
+  # The JIT compiler chooses the version of the code object. An older hipcc adds libraries to link.
+  set(bitcode_options -x hip -Xclang -mcode-object-version=none -Wno-unused-command-line-argument)
   set(edit true)
 else()
   # nvcc makes no bitcode, and an older clang cannot read CUDA 13's headers.
@@ -18,12 +18,21 @@ else()
   set(edit sed -i -E -e [[/^attributes/s/ "target-(cpu|features)"="[^"]*"//g]]
            -e /^!/s/nvvm-reflect-ftz/unused-ftz/)
 endif()
+list(TRANSFORM architectures REPLACE ":.*" "" OUTPUT_VARIABLE processors) # without xnack and the like
+list(REMOVE_DUPLICATES processors)
+set(cannot_compile ON)
 if(bitcode_compiler)
+  # The GPU or the toolkit may be newer than clang.
+  list(TRANSFORM processors PREPEND --offload-arch= OUTPUT_VARIABLE targets)
+  execute_process(COMMAND "${bitcode_compiler}" ${bitcode_options} ${targets} --cuda-device-only
+                          -fsyntax-only /dev/null
+                  RESULT_VARIABLE cannot_compile OUTPUT_QUIET ERROR_QUIET)
   execute_process(COMMAND "${bitcode_compiler}" -print-resource-dir OUTPUT_VARIABLE resources
                   OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
   find_program(ROCSHMEM_BITCODE_OPT opt PATHS "${resources}/../../../bin" NO_DEFAULT_PATH)
 endif()
-rocshmem_settle(ROCSHMEM_WITH_BITCODE "clang-22 and llvm-22" ROCSHMEM_BITCODE_OPT)
+rocshmem_settle(ROCSHMEM_WITH_BITCODE "a clang and LLVM that know this GPU and its toolkit"
+                ROCSHMEM_BITCODE_OPT AND NOT cannot_compile)
 if(NOT ROCSHMEM_WITH_BITCODE)
   return()
 endif()
@@ -31,8 +40,6 @@ endif()
 set(source "${PROJECT_SOURCE_DIR}/src/api/bitcode/bitcode.hip")
 # clang lists no dependencies when it compiles for the device alone.
 file(GLOB inputs CONFIGURE_DEPENDS src/api/bitcode/* include/rocshmem/*.h* include/rocshmem/calls/*)
-list(TRANSFORM architectures REPLACE ":.*" "" OUTPUT_VARIABLE processors) # without xnack and the like
-list(REMOVE_DUPLICATES processors)
 set(bitcode_files "")
 foreach(processor IN LISTS processors)
   set(file "${PROJECT_BINARY_DIR}/lib/librocshmem_device_${processor}.bc")
