@@ -2,11 +2,12 @@
 
 set(ROCSHMEM_WITH_BITCODE AUTO CACHE STRING "Build the bitcode for Triton (AUTO: if a compiler can)")
 
+# What sed changes in the compiler's output. An installed file must not name the source folder.
+set(edits -e [[/^source_filename/s,"/.*/,",]])
 if(ROCSHMEM_PLATFORM STREQUAL "amd")
   set(bitcode_compiler "${kernel_compiler}")
   # The JIT compiler chooses the version of the code object. An older hipcc adds libraries to link.
   set(bitcode_options -x hip -Xclang -mcode-object-version=none -Wno-unused-command-line-argument)
-  set(edit true)
 else()
   # nvcc makes no bitcode, and an older clang cannot read CUDA 13's headers.
   find_program(ROCSHMEM_BITCODE_COMPILER NAMES clang++-22 clang++-23 clang++-24)
@@ -15,8 +16,8 @@ else()
                       -D__NV_NO_VECTOR_DEPRECATION_DIAG=)
   # Triton inlines no function that names a target, and links no module whose flag for denormals
   # differs from its own. To set that flag instead would make our sums flush them.
-  set(edit sed -i -E -e [[/^attributes/s/ "target-(cpu|features)"="[^"]*"//g]]
-           -e /^!/s/nvvm-reflect-ftz/unused-ftz/)
+  list(APPEND edits -e [[/^attributes/s/ "target-(cpu|features)"="[^"]*"//g]]
+       -e /^!/s/nvvm-reflect-ftz/unused-ftz/)
 endif()
 list(TRANSFORM architectures REPLACE ":.*" "" OUTPUT_VARIABLE processors) # without xnack and the like
 list(REMOVE_DUPLICATES processors)
@@ -52,7 +53,7 @@ foreach(processor IN LISTS processors)
                              -std=c++17 -Wall $<$<BOOL:${ROCSHMEM_WERROR}>:-Werror>
                              -I "${PROJECT_SOURCE_DIR}/src" -I "${include_folder}"
                              "${source}" -o "${file}"
-                     COMMAND ${edit} "${file}"
+                     COMMAND sed -i -E ${edits} "${file}"
                      COMMAND "${ROCSHMEM_BITCODE_OPT}" -passes=strip-nondebug "${file}" -o "${file}"
                      COMMAND_EXPAND_LISTS COMMENT "Building the bitcode for ${processor}")
   list(APPEND bitcode_files "${file}")
