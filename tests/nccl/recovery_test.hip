@@ -30,8 +30,7 @@ void wait_in_some_way(int way, int *data) {
   case 1: wait_for_nobody<<<2, 64>>>(data); break;
   case 2: rocshmem_int_wait_until(data, ROCSHMEM_CMP_EQ, -1); break;
   case 3:
-    while (rocshmem_ctx_int_sum_reduce(ROCSHMEM_CTX_DEFAULT, ROCSHMEM_TEAM_WORLD, data, data,
-                                       kCount) == 0)
+    while (rocshmem_int_sum_reduce(ROCSHMEM_TEAM_WORLD, data, data, kCount) == 0)
       rocshmem_int_atomic_fetch_add(data + kCount, 1, 0);
     break;
   case 4: poll_for_nobody<<<1, 1>>>(data); break;
@@ -50,9 +49,7 @@ void wait_in_some_way(int way, int *data) {
 void expect_right_sum() {
   auto *value = static_cast<int *>(rocshmem_malloc(sizeof(int)));
   rocshmem_int_p(value, 1 << rocshmem_my_pe(), rocshmem_my_pe());
-  EXPECT_EQ(rocshmem_ctx_int_sum_reduce_on_stream(ROCSHMEM_CTX_DEFAULT, ROCSHMEM_TEAM_WORLD, value,
-                                                  value, 1, nullptr),
-            0);
+  EXPECT_EQ(rocshmem_int_sum_reduce_on_stream(ROCSHMEM_TEAM_WORLD, value, value, 1, nullptr), 0);
   EXPECT_EQ(hipStreamSynchronize(nullptr), hipSuccess);
   EXPECT_EQ(rocshmem_int_g(value, rocshmem_my_pe()), (1 << (Kills::kRanks - 1)) - 1);
   EXPECT_EQ(rocshmem_query_failure(nullptr), ROCSHMEM_SUCCESS);
