@@ -8,8 +8,8 @@
 #include "bootstrap/init_wait.h"
 
 /* After a rendezvous that waits for all PEs, they connect at once. If none does for this long, the
- * rest have died. */
-enum { SILENCE_MS = 5000 };
+ * rest have died. It allows for two lost SYN packets, and tells the survivors within 5 s. */
+enum { SILENCE_MS = 4000 };
 
 int rsm_links_count(const struct rsm_links *links) {
   int count = 0;
