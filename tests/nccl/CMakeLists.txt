@@ -27,7 +27,9 @@ add_nccl_test(shuffled ${on_ranks}:Large.* PES 3 FULL SHUFFLE 1 TIMEOUT 900)
 
 add_nccl_test(loss Loss.*)
 if(NOT ROCSHMEM_SOFTGPU)
-  set(many_kills FULL TIMEOUT 1800 ENVIRONMENT ROCSHMEM_TEST_KILLS=200 ROCSHMEM_TEST_NOTICE_SECONDS=5)
+  # The blocks in glibc's caches would count as in use.
+  set(many_kills FULL TIMEOUT 1800 ENVIRONMENT ROCSHMEM_TEST_KILLS=200 ROCSHMEM_TEST_NOTICE_SECONDS=5
+                 GLIBC_TUNABLES=glibc.malloc.tcache_count=0)
   add_nccl_test(200_kills Loss.* ${many_kills})
   add_nccl_test(200_kills Loss.* NETWORKS ro_tcp gda ${many_kills})
 endif()

@@ -38,16 +38,15 @@ struct Holdings {
   }
 };
 
-// A world's host state is over 400 KB. The CPU executor's pool may have grown, by a thread that has
-// the state of a workgroup.
+// A world's host state is over 400 KB. A thread of the CPU executor's pool takes 144 KB at its
+// first workgroup. The pool may have grown, and its newest threads may not have had one before.
 inline void expect_nothing_left_since(const Holdings &before) {
   const Holdings after = Holdings::at_rest();
   EXPECT_EQ(after.threads, 0);
   EXPECT_EQ(after.files, before.files);
   EXPECT_EQ(after.shared_mappings, before.shared_mappings);
-  EXPECT_LE(after.heap_bytes,
-            before.heap_bytes + (128 << 10) +
-                std::max<ptrdiff_t>(after.other_threads - before.other_threads, 0) * (192 << 10));
+  const ptrdiff_t new_threads = std::max<ptrdiff_t>(after.other_threads - before.other_threads, 0);
+  EXPECT_LE(after.heap_bytes, before.heap_bytes + (new_threads + 2) * (192 << 10));
 }
 
 } // namespace test
