@@ -51,9 +51,12 @@ def _run(enqueue: _Enqueue, team: int, dst: Array, src: Array, extra: Any, strea
         if not (dest[4] and source[4]):
             if stream is not None:
                 raise ValueError("strided arrays are copied on the current stream: give no stream.")
-            staged = None if dest[4] else _arrays.dense_copy(dst)
-            src = src if source[4] else _arrays.dense_copy(src)
-            dest, source = dest if dest[4] else memory_of(staged), memory_of(src)
+            if not dest[4]:
+                staged = _arrays.dense_copy(dst)
+                dest = memory_of(staged)
+            if not source[4]:
+                src = _arrays.dense_copy(src)
+                source = memory_of(src)
         enqueue(team, dest, source, extra, handle)
     except Error:
         raise
@@ -89,7 +92,7 @@ def _check_counts(
 
 
 def _reduction(name: str, op: str) -> tuple[int, int]:
-    codes = _REDUCTIONS.get((name, str(op).strip().lower()))
+    codes = _REDUCTIONS.get((name, op)) or _REDUCTIONS.get((name, str(op).strip().lower()))
     if codes is None:
         valid = ", ".join(each for kind, each in _REDUCTIONS if kind == name) or "no reduction"
         raise ValueError(f"there is no reduction {op!r} of {name}. That type has: {valid}.")
@@ -98,7 +101,7 @@ def _reduction(name: str, op: str) -> tuple[int, int]:
 
 def _allreduce(team: int, dest: Memory, source: Memory, op: str, stream: int) -> None:
     _check_counts(dest, source)
-    type_code, op_code = _REDUCTIONS.get((dest[2], op)) or _reduction(dest[2], op)
+    type_code, op_code = _reduction(dest[2], op)
     _native.allreduce(team, dest[0], source[0], dest[1], type_code, op_code, stream)
 
 

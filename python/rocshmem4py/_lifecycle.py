@@ -12,7 +12,6 @@ from . import _job, _native, _rendezvous, _streams
 from ._rendezvous import Place
 
 _LOCAL_RANKS = ("LOCAL_RANK", "OMPI_COMM_WORLD_LOCAL_RANK", "MPI_LOCALRANKID", "SLURM_LOCALID")
-_CURRENT_DEVICE = -1
 _made_process_group = False
 
 
@@ -26,7 +25,7 @@ def _choose_device(device: int | None) -> int:
     elif torch and torch.cuda.is_initialized():
         chosen = _native.choose_device(torch.cuda.current_device(), False)
     else:
-        local_rank = _rendezvous.number(variable) if variable else _CURRENT_DEVICE
+        local_rank = _rendezvous.number(variable) if variable else _streams.CURRENT_DEVICE
         chosen = _native.choose_device(local_rank, True)
     if torch and torch.cuda.is_available():
         torch.cuda.set_device(chosen)
@@ -100,7 +99,7 @@ def rocshmem_init() -> None:
 
 def rocshmem_init_attr(rank: int, nranks: int, unique_id: bytes) -> int:
     """Collective. Joins the job `unique_id` as PE `rank` of `nranks`, on the current device."""
-    device = _native.choose_device(_CURRENT_DEVICE, False)
+    device = _native.choose_device(_streams.CURRENT_DEVICE, False)
     _start(lambda: Place(rank, nranks, unique_id), device)
     return _native.CONSTANTS["ROCSHMEM_SUCCESS"]
 

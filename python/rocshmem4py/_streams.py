@@ -14,6 +14,7 @@ Stream: TypeAlias = Any
 HAS_GPU = _native.PLATFORM != "cpu"
 PER_THREAD = _native.CONSTANTS["hipStreamPerThread"]
 FOREVER_MS = 2**63 - 1
+CURRENT_DEVICE = -1
 
 
 def handle_of(stream: Stream, array: object = None) -> int:

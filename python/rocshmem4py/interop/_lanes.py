@@ -18,10 +18,8 @@ import torch.distributed as dist
 from .. import _native, _rendezvous
 from .._communicator import Communicator
 from .._native import Error, Failure
-from .._streams import FOREVER_MS, HAS_GPU, PER_THREAD
+from .._streams import CURRENT_DEVICE, FOREVER_MS, HAS_GPU, PER_THREAD
 from ._work import Work
-
-_CURRENT_DEVICE = -1
 
 # No stream is ever destroyed, because PyTorch's allocator may still record an event on it.
 _spare_streams: dict[torch.device, list[Any]] = defaultdict(list)
@@ -57,7 +55,7 @@ class Lane:
         self.device = device
         self.stream: Any = _take_stream(device) if HAS_GPU else None
         self.last_event: Any = None
-        self._device_number = device.index if HAS_GPU else _CURRENT_DEVICE
+        self._device_number = device.index if HAS_GPU else CURRENT_DEVICE
         self._store, self._key = store, _rendezvous.store_key(name)
         self._communicator: Communicator | None = None
         self._error: BaseException | None = None
@@ -191,12 +189,12 @@ class Lane:
         if thread is not None:
             thread.join()
         self._error = self._error or Error("the process group has been destroyed.")
-        if HAS_GPU and self.stream is not None:
+        if self.stream is not None:
             _native.await_any_stream(self._device_number, self.stream.cuda_stream, FOREVER_MS)
 
     def free(self) -> None:
         """Waits for the whole device, where the caller's streams may still have calls."""
-        if HAS_GPU and self.stream is not None:
+        if self.stream is not None:
             torch.cuda.synchronize(self.device)
             _spare_streams[self.device].append(self.stream)
             self.stream = None

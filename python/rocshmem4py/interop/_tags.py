@@ -34,10 +34,10 @@ class Inbox:
         self._early: dict[int, deque[torch.Tensor]] = defaultdict(deque)
 
     def post(self, tensor: torch.Tensor, tag: int) -> Work:
-        work = self._lane.prepare([tensor], [tensor])
         with self._lock:
             early = self._take(self._early, tag)
             if early is None:
+                work = self._lane.prepare([tensor], [tensor])
                 self._posted[tag].append((tensor, work))
         if early is None:
             return self._lane.submit(lambda: self._receive_until(work), work)
