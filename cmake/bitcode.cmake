@@ -18,6 +18,9 @@ else()
   # differs from its own. To set that flag instead would make our sums flush them.
   list(APPEND edits -e [[/^attributes/s/ "target-(cpu|features)"="[^"]*"//g]]
        -e /^!/s/nvvm-reflect-ftz/unused-ftz/)
+  # Triton 3.6 crashes on a call that copies a struct (byval). In unoptimised C++ the caller has
+  # already made a copy of its own, so the pointer will do.
+  list(APPEND edits -e [[/^define.* @rocshmem_/!s/ byval\((%"[^"]*"|[^)"]*)\)//g]])
 endif()
 list(TRANSFORM architectures REPLACE ":.*" "" OUTPUT_VARIABLE processors) # without xnack and the like
 list(REMOVE_DUPLICATES processors)
@@ -46,7 +49,8 @@ foreach(processor IN LISTS processors)
   set(file "${PROJECT_BINARY_DIR}/lib/librocshmem_device_${processor}.bc")
   # Nothing is optimised here, because inlining would multiply the size of the thousands of
   # functions. The JIT compiler optimises those that a kernel calls. Private functions lose their
-  # names, or Triton would take our copy of one such as __ockl_get_num_groups for its own.
+  # names, or Triton would take our copy of one such as __ockl_get_num_groups for its own. Triton
+  # 3.6 cannot read a file that has the attribute nocreateundeforpoison.
   add_custom_command(OUTPUT "${file}" DEPENDS ${inputs} ${private_headers} VERBATIM
                      COMMAND "${bitcode_compiler}" ${bitcode_options} --offload-arch=${processor}
                              --cuda-device-only -fgpu-rdc -S -emit-llvm -O3 -Xclang -disable-llvm-passes
@@ -54,7 +58,8 @@ foreach(processor IN LISTS processors)
                              -I "${PROJECT_SOURCE_DIR}/src" -I "${include_folder}"
                              "${source}" -o "${file}"
                      COMMAND sed -i -E ${edits} "${file}"
-                     COMMAND "${ROCSHMEM_BITCODE_OPT}" -passes=strip-nondebug "${file}" -o "${file}"
+                     COMMAND "${ROCSHMEM_BITCODE_OPT}" -passes=strip-nondebug,forceattrs
+                             -force-remove-attribute=nocreateundeforpoison "${file}" -o "${file}"
                      COMMAND_EXPAND_LISTS COMMENT "Building the bitcode for ${processor}")
   list(APPEND bitcode_files "${file}")
 endforeach()

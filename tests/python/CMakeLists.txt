@@ -20,6 +20,8 @@ add_python_test(plain Plain.test_calls_under_mpirun FULL NETWORKS ro_tcp gda)
 if(NOT ROCSHMEM_SOFTGPU) # PyTorch cannot use the software GPU.
   add_python_test(torch Torch TIMEOUT 600)
   add_python_test(torch Torch FULL NETWORKS ro_tcp gda TIMEOUT 900)
+  add_python_test(preloaded Preloaded)
+  add_python_test(cupy CuPy)
   add_python_test(examples Examples)
   add_python_test(inductor Inductor FULL TIMEOUT 600)
   rocshmem_add_script_test(NAME python.installed SCRIPT test_installed.py FULL TIMEOUT 1800)

@@ -30,7 +30,7 @@ def mpirun(ranks, *command):
 
 def cases(*names):
     """The arguments with which each rank runs those modules or classes of ranks/."""
-    return ["-m", "unittest", "--failfast", *names]
+    return ["-m", "rank", *names]
 
 
 class PythonTest(ProgramTest):

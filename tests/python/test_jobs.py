@@ -1,9 +1,10 @@
 """Starts the ranks that run the cases of ranks/, and the examples."""
 
 import re
+import unittest
 
 from interpreter import EXAMPLES, PYTHON, PythonTest, cases, mpirun, needs, torchrun
-from programs import BACKEND, NETWORK, PLATFORM, SOURCE
+from programs import BACKEND, BUILD, NETWORK, PLATFORM, SOURCE
 
 
 class JobTest(PythonTest):
@@ -31,6 +32,22 @@ class Plain(JobTest):
         if PLATFORM != "cpu":
             self.skipTest("NumPy's arrays are not on a GPU")
         self.check_cases(3, mpirun(3, *cases("numpy_arrays")))
+
+
+@needs("cupy")
+@unittest.skipIf(PLATFORM == "cpu", "CuPy needs a GPU")
+class CuPy(JobTest):
+    def test_arrays(self):
+        self.check_cases(3, mpirun(3, *cases("cupy_arrays")))
+
+
+@needs("torch")
+@unittest.skipIf(PLATFORM == "cpu", "PyTorch's NCCL back end needs a GPU")
+class Preloaded(JobTest):
+    def test_pytorchs_nccl_back_end(self):
+        name = "libnccl.so.2" if PLATFORM == "nvidia" else "librccl.so.1"
+        library = BUILD / "lib/rocshmem/nccl/lib" / name
+        self.check_cases(4, torchrun(4, *cases("preloaded")), LD_PRELOAD=str(library))
 
 
 @needs("torch")

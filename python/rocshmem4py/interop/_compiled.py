@@ -79,6 +79,11 @@ for _operator in (_collective, _rmsnorm):
     _operator.register_effect(torch.library.EffectType.ORDERED)
 
 
+def _handle(team: int) -> int:
+    """A Team as a plain int. PyTorch 2.11 cannot trace int(team)."""
+    return team.real
+
+
 def _check(dst: Tensor, src: Tensor, stream: Stream) -> None:
     if stream is not None:
         raise ValueError("a compiled call runs on the current stream, so give no stream.")
@@ -90,7 +95,7 @@ def _run(
     name: str, team: int, dst: Tensor, src: Tensor, stream: Stream, op: str = "", root: int = 0
 ) -> None:
     _check(dst, src, stream)
-    dst.detach().copy_(_collective(name, int(team), src.detach(), list(dst.shape), op, root))
+    dst.detach().copy_(_collective(name, _handle(team), src.detach(), list(dst.shape), op, root))
 
 
 def allreduce(team: int, dst: Tensor, src: Tensor, op: str = "sum", stream: Stream = None) -> None:
@@ -131,7 +136,7 @@ def allreduce_rmsnorm(
 ) -> None:
     _check(dst, src, stream)
     results = _rmsnorm(
-        int(team),
+        _handle(team),
         src.detach(),
         weight.detach(),
         epsilon,

@@ -63,7 +63,7 @@ class ProcessGroup(dist.ProcessGroup):
     supports_splitting = False
 
     def __init__(self, store: Any, rank: int, size: int, timeout: timedelta) -> None:
-        super().__init__(store, rank, size)
+        super().__init__(rank, size)  # PyTorch 2.11 takes no store from a subclass.
         self._store = store
         self._seconds = timeout.total_seconds()
         self._name = self._description = ""
@@ -285,6 +285,9 @@ class ProcessGroup(dist.ProcessGroup):
         self._seconds = timeout.total_seconds()
         for lane in self._lanes.values():
             lane.seconds = self._seconds
+
+    def get_group_store(self) -> Any:
+        return self._store
 
     def getBackendName(self) -> str:
         return NAME

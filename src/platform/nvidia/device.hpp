@@ -52,10 +52,14 @@ RSM_INLINE uint32_t wave_first(uint32_t value, unsigned lanes) {
   return __shfl_sync(lane_mask(lanes), value, 0);
 }
 
+// In bitcode, __syncthreads_or would be an intrinsic that Triton 3.6 does not know.
 RSM_INLINE bool workgroup_any(bool value, unsigned /*lane*/, unsigned /*lanes*/) {
-  const bool any = __syncthreads_or(value) != 0;
+  unsigned any = value;
+  asm volatile("{ .reg .pred vote; setp.ne.u32 vote, %0, 0; bar.red.or.pred vote, 0, vote;"
+               "selp.u32 %0, 1, 0, vote; }"
+               : "+r"(any)::"memory");
   follow_stopped_lane();
-  return any;
+  return any != 0;
 }
 
 // Active lanes.

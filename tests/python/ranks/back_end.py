@@ -207,7 +207,9 @@ class BackEnd(TensorTest):
         dist.barrier(group)
         with self.assertRaises(shmem.Failure) if RANK != 1 else contextlib.nullcontext():
             if RANK == 0:
-                dist.barrier(group, timeout=timedelta(seconds=0.5))
+                options = dist.BarrierOptions()
+                options.timeout = timedelta(seconds=0.5)
+                group.barrier(options).wait()
             elif RANK != 1:
                 dist.barrier(group, async_op=True).wait(timedelta(seconds=100))
         dist.barrier()
