@@ -18,6 +18,8 @@ else()
   # differs from its own. To set that flag instead would make our sums flush them.
   list(APPEND edits -e [[/^attributes/s/ "target-(cpu|features)"="[^"]*"//g]]
        -e /^!/s/nvvm-reflect-ftz/unused-ftz/)
+  # Triton's own shared memory follows our word, and its tensor core code needs it aligned to 1 KiB.
+  list(APPEND edits -e [[s/(addrspace\(3\) global) i64 (.*align) 8/\1 [1024 x i8] \2 1024/]])
   # Triton 3.6 crashes on a call that copies a struct (byval). In unoptimised C++ the caller has
   # already made a copy of its own, so the pointer will do.
   list(APPEND edits -e [[/^define.* @rocshmem_/!s/ byval\((%"[^"]*"|[^)"]*)\)//g]])

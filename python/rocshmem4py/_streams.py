@@ -19,26 +19,26 @@ CURRENT_DEVICE = -1
 
 def handle_of(stream: Stream, array: object = None) -> int:
     """`array` chooses between PyTorch and CuPy. With none, CuPy's beats PyTorch's default."""
-    if stream is None:
-        return _current(array) if HAS_GPU else PER_THREAD
-    if type(stream) is int:
-        return stream
+    if stream is not None:
+        return stream if type(stream) is int else _handle_in(stream)
+    if not HAS_GPU:
+        return PER_THREAD
+    torch, cupy = sys.modules.get("torch"), sys.modules.get("cupy")
+    handle = 0
+    if torch and torch.cuda.is_initialized() and not (cupy and isinstance(array, cupy.ndarray)):
+        # torch.cuda.current_stream makes an object, which takes longer than our whole call.
+        handle = torch._C._cuda_getCurrentRawStream((_job.running or _job.current()).device)
+    if cupy and handle == 0 and not (torch and isinstance(array, torch.Tensor)):
+        handle = cupy.cuda.get_current_stream().ptr
+    return handle
+
+
+def _handle_in(stream: Stream) -> int:
     handle = getattr(stream, "cuda_stream", getattr(stream, "ptr", stream))
     if not isinstance(handle, int):
         raise TypeError(
             f"{stream!r} is no stream. Give PyTorch's or CuPy's, or a handle as an int."
         )
-    return handle
-
-
-def _current(array: object) -> int:
-    torch, cupy = sys.modules.get("torch"), sys.modules.get("cupy")
-    handle = 0
-    if torch and torch.cuda.is_initialized() and not (cupy and isinstance(array, cupy.ndarray)):
-        # torch.cuda.current_stream makes an object, which takes longer than our whole call.
-        handle = torch._C._cuda_getCurrentRawStream(_job.current().device)
-    if cupy and handle == 0 and not (torch and isinstance(array, torch.Tensor)):
-        handle = cupy.cuda.get_current_stream().ptr
     return handle
 
 

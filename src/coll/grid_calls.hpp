@@ -137,7 +137,7 @@ RSM_INLINE int grid_alltoallv_packed(const Call &call, rocshmem_team_t handle, v
         if (Grid::workgroup() == 0)
           find_counts(call, state, dest_bytes, dest_displacements, source_bytes);
         sync_grid(call, state);
-        begin_grid_call({});
+        begin_grid_call(call, {});
         return alltoallv<Grid>(call, handle, dest, dest_bytes, dest_displacements, source,
                                source_bytes, source_displacements, 1,
                                lesser(capacity, SIZE_MAX - 1));

@@ -122,7 +122,7 @@ RSM_OUT_OF_LINE void large_move(Call call, rsm_device_team *state, char *dest, c
   Buffers found = find_buffers(call, state->pes.size, tile, descriptor, true);
   if (!found.dest)
     found.dest_digest = own_offer<kNoArithmetic>(tile, descriptor, BufferOutput{dest}).digest();
-  begin_grid_call(launch);
+  begin_grid_call(call, launch);
   const Team team(state);
   const auto diverts = [&](Direct<Grid> &direct, bool digests_match,
                            bool can_be_direct) RSM_INLINE_LAMBDA {
@@ -157,7 +157,7 @@ RSM_OUT_OF_LINE void large_reduce(Call call, rsm_device_team *state, char *sourc
   const bool is_symmetric = found.source && (descriptor.scatters() || found.dest);
   if (!is_symmetric)
     found.source_digest = own_offer<kCode>(tile, descriptor, output).digest();
-  begin_grid_call(launch);
+  begin_grid_call(call, launch);
   const Team team(state);
   Direct<Grid> direct(call, team, signature);
   const bool digests_match = enter_reduction(direct, signature, found);
@@ -244,7 +244,7 @@ RSM_INLINE void collective_by_grid(const Call &call, rsm_device_team *state,
   }
   fail_if_destroyed(call, state);
   if (plan.protocol != RSM_LARGE || RSM_RARELY(call.inspected())) {
-    begin_grid_call(launch);
+    begin_grid_call(call, launch);
     if (RSM_RARELY(call.inspected()))
       inspect_collective<Grid>(call, state, signature);
     if (outcome == Outcome::kNotTried && plan.protocol != RSM_LARGE &&

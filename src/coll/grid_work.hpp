@@ -79,17 +79,23 @@ RSM_INLINE void each_part(unsigned parts, bool takes_turns, uint32_t *next, Visi
   } while (takes_turns);
 }
 
-// A stream call must do this before it reads any memory. It may do so more than once.
-RSM_INLINE void start_stream_call(Grid::Launch launch) {
+RSM_INLINE void await_turn_on_stream(Grid::Launch launch) {
   platform::await_previous_launch();
   if (launch.is_light)
     platform::admit_next_launch();
 }
 
+// A stream call must do this before it reads any memory. It may do so more than once.
+RSM_INLINE void start_stream_call(Caller caller, Grid::Launch launch) {
+  await_turn_on_stream(launch);
+  if (launch.may_follow_stop)
+    stop_with_others(caller);
+}
+
 // Sets Grid::launch().
-RSM_INLINE void begin_grid_call(Grid::Launch launch) {
+RSM_INLINE void begin_grid_call(Caller caller, Grid::Launch launch) {
   if (launch.is_stream_call)
-    start_stream_call(launch);
+    start_stream_call(caller, launch);
   if (Grid::lane() == 0)
     Grid::launch() = launch;
   Grid::sync();

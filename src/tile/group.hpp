@@ -90,6 +90,7 @@ struct Grid : Workgroup {
     bool may_leave_early;
     bool is_light;    // It admits the stream's next launch at once; see rma/kernel_call.h.
     bool ends_kernel; // The kernel has nothing to do after the collective.
+    bool may_follow_stop; // The job can outlive a failure; see start_kernel() in rma/kernel_call.h.
   };
 
   static RSM_INLINE Launch &launch() {

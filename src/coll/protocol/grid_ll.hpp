@@ -182,8 +182,10 @@ public:
   RSM_INLINE Outcome run() {
     const unsigned count = plan_.columns;
     const unsigned own_first = platform::computed_here(Grid::workgroup() * plan_.share);
-    if (RSM_RARELY(!start(lesser(own_first + lane_, count - 1))))
+    if (RSM_RARELY(!start(lesser(own_first + lane_, count - 1)))) {
+      stop_with_others(given_.caller);
       return Outcome::kNotTried;
+    }
     bool has_received = !kIsGeneral;
     const auto run_from = [&](unsigned first) RSM_INLINE_LAMBDA {
       const unsigned end = lesser(first + plan_.share, count);
@@ -210,12 +212,16 @@ public:
   }
 
 private:
-  // Reads the team's record, and gives false if the plan does not suit it. A small call has time
-  // for only one trip to memory before it sends. So a quick shape also reads the data of `column`,
-  // and all these loads are of a kind that the compiler must leave where they are.
+  // Reads the team's record, and gives false if the plan does not suit it, or if a failure has
+  // stopped an earlier call. A small call has time for only one trip to memory before it sends. So
+  // a quick shape also reads the data of `column`, and all these loads are of a kind that the
+  // compiler must leave where they are.
   RSM_INLINE bool start(unsigned column) {
     if (given_.launch.is_stream_call)
-      start_stream_call(given_.launch);
+      await_turn_on_stream(given_.launch);
+    const bool has_stopped =
+        given_.launch.is_stream_call &&
+        platform::load_relaxed(&platform::as_global(given_.caller.world)->has_stopped) != 0;
     const bool is_small = plan_.scratch_bytes == 0;
     const rsm_device_team *const state = platform::as_global(given_.state);
     team_.progress = platform::load_relaxed(&state->progress);
@@ -236,7 +242,7 @@ private:
     flags_.high = platform::computed_here(flags_.high + static_cast<uint32_t>(call_.number()));
     buffer_ =
         platform::computed_here(static_cast<unsigned>(team_.calls() % 2) * plan_.buffer_bytes);
-    const bool fits = kIsGeneral || all_hold(team_.calls() - zeroed_at < UINT32_MAX,
+    const bool fits = kIsGeneral || all_hold(!has_stopped, team_.calls() - zeroed_at < UINT32_MAX,
                                              is_small || scratch_bytes == plan_.scratch_bytes);
     if (kTakesTicketFirst && fits)
       call_.take();

@@ -17,7 +17,7 @@ template <int kOperation>
 __global__ void __launch_bounds__(RSM_STREAM_THREADS, 4) move_kernel(rsm_collective_task task) {
   run_collective(task, [&](const Call &call, Grid::Launch launch) RSM_INLINE_LAMBDA {
     if constexpr (kOperation == RSM_OP_BARRIER) {
-      start_stream_call(launch);
+      start_stream_call(call, launch);
       barrier<Workgroup>(call, task.team);
     } else {
       collective_by_grid<kOperation, kNoArithmetic>(
@@ -30,7 +30,7 @@ __global__ void __launch_bounds__(RSM_STREAM_THREADS, 4) move_kernel(rsm_collect
 __global__ void __launch_bounds__(RSM_STREAM_THREADS, 4)
     alltoallv_kernel(rsm_collective_task task) {
   run_collective(task, [&](Call call, Grid::Launch launch) RSM_INLINE_LAMBDA {
-    begin_grid_call(launch);
+    begin_grid_call(call, launch);
     call.returns = task.status != nullptr;
     const int status =
         alltoallv<Grid>(call, task.team, task.dest, task.dest_bytes, task.dest_displacements,

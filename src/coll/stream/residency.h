@@ -53,14 +53,14 @@ RSM_INLINE bool leaves_early(rsm_device_team *team, bool is_large) {
 // leaves early. The collective must call start_stream_call() before it reads memory.
 template <class Collective>
 RSM_INLINE void run_collective(const rsm_collective_task &task, Collective collective) {
-  start_kernel(task.has_stopped);
+  platform::prepare_to_stop();
   const Call call(task.call, false);
   const Grid::Launch launch{true, gridDim.x > task.reserved_workgroups, task.is_light,
-                            task.timeline == nullptr};
+                            task.timeline == nullptr, task.has_stopped != nullptr};
   bool has_slot = false;
   bool leaves = false;
   if (RSM_RARELY(launch.may_leave_early)) {
-    start_stream_call(launch);
+    start_stream_call(call, launch);
     if (Grid::lane() == 0 && blockIdx.x >= task.reserved_workgroups) {
       has_slot = take_residency_slot(task);
       if (has_slot)

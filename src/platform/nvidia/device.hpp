@@ -10,14 +10,7 @@
 
 #define RSM_INLINE __device__ __forceinline__
 #define RSM_INLINE_LAMBDA __attribute__((always_inline))
-#ifdef RSM_BITCODE
-// Triton's own shared memory follows our variables, and its tensor core code needs it this aligned.
-extern __shared__ __align__(1024) char rocshmem_dynamic_memory[];
-#define RSM_KEEP_ALIGNMENT asm volatile("" ::"l"(rocshmem_dynamic_memory));
-#define RSM_WORKGROUP_LOCAL RSM_KEEP_ALIGNMENT __shared__
-#else
 #define RSM_WORKGROUP_LOCAL __shared__
-#endif
 #define RSM_NO_RETURN [[noreturn]]
 #define RSM_OUT_OF_LINE __device__ inline __noinline__
 #ifdef __CUDA_ARCH__
@@ -175,7 +168,12 @@ template <class Word> RSM_INLINE Word compare_exchange(Word *to, Word expected, 
 
 // Copies.
 
+#ifdef RSM_BITCODE
+// Clang would copy a struct in halves, and through the stack.
+using Bytes16 = uint32_t __attribute__((vector_size(16), may_alias));
+#else
 using Bytes16 = uint4;
+#endif
 
 // Loads must be aligned, so this reads the three 8-byte words that the value touches, and shifts.
 struct Misaligned {

@@ -64,8 +64,15 @@ class Compiling(unittest.TestCase):
         )
         code = compile_kernel(allgather_matmul.kernel, types, **sizes).asm
         self.assertRegex(code["ptx" if IS_NVIDIA else "amdgcn"], "mma|mfma")
+        if IS_NVIDIA:  # Any other size would misalign Triton's own shared memory, which follows.
+            ours = re.findall(r"\.shared \.align .* _ZZN\w+(.*);", code["ptx"])
+            self.assertEqual(ours, ["[1024]"])
+
+    def test_a_put_keeps_several_wide_loads_in_flight(self):
+        code = compile_kernel(kernels.ring.kernel, "*i32 *i32 *i32 *i64 i32").asm
         if IS_NVIDIA:
-            self.assertIn("1024", re.findall(r"\.extern \.shared \.align (\d+)", code["ptx"]))
+            widths = re.findall(r"(?m)^\s*(ld|st)\.(?:global\.)?(v4.b32|v2.b64)?", code["ptx"])
+            self.assertIn("l" * 4, "".join(kind[0] if wide else "-" for kind, wide in widths))
 
     def test_mistakes_are_named(self):
         for text in (
