@@ -1,6 +1,6 @@
 # librocshmem.so and librocshmem.a from one set of objects, and the modules that they load.
 
-set(patterns "${platform_folder}/*.c")
+set(patterns "${platform_folder}/*.c" "${platform_folder}/*.hip")
 foreach(layer IN LISTS layers)
   list(APPEND patterns "src/${layer}/*.c" "src/${layer}/*.hip")
 endforeach()

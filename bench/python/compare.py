@@ -16,7 +16,7 @@ import rocshmem4py as shmem
 import rocshmem4py.interop.torch as shmem_torch
 import torch
 
-CALLS, REPEATS, THREADS = 100, 7, 256
+CALLS, REPEATS, THREADS = 100, 101, 256
 HAS_GPU = shmem.PLATFORM != "cpu"
 DEVICE = "cuda" if HAS_GPU else "cpu"
 WORLD = shmem.ROCSHMEM_TEAM_WORLD
@@ -74,16 +74,22 @@ def compare_sums(nbytes: int, in_graph: bool) -> None:
 
     def from_python() -> None:
         for _ in range(CALLS):
-            shmem_torch.allreduce(WORLD, dest, source, stream=given)
+            shmem_torch.allreduce(WORLD, dest, source, "sum", given)
+
+    def by_general_path() -> None:
+        for _ in range(CALLS):
+            shmem.allreduce(WORLD, dest, source, "sum", given)
 
     def from_c() -> None:
         native.enqueue_sums(dest.data_ptr(), source.data_ptr(), len(source), CALLS, stream())
 
-    times = [
-        measure(captured(batch) if in_graph else batch, dest, WORLD.size, on_host=not in_graph)
-        for batch in (from_python, from_c)
-    ]
-    report("allreduce_in_graph" if in_graph else "allreduce_enqueue", nbytes, *times)
+    def time_of(batch: Batch) -> float:
+        return measure(captured(batch) if in_graph else batch, dest, WORLD.size, not in_graph)
+
+    name = "allreduce_in_graph" if in_graph else "allreduce_enqueue"
+    report(name, nbytes, time_of(from_python), time_of(from_c))
+    if not in_graph:
+        report("general_enqueue", nbytes, time_of(by_general_path), time_of(from_c))
 
 
 def compare_puts(nbytes: int) -> None:

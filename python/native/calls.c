@@ -30,10 +30,16 @@ static rocshmem_team_t split(rocshmem_team_t parent, int start, int stride, int 
   return team;
 }
 
-static void reduce(const union value *arguments, bool scatters) {
+void enqueue_reduction(bool scatters, int reduction, rocshmem_team_t team, void *dest,
+                       const void *source, int64_t count, hipStream_t stream) {
   (scatters ? rocshmem_internal_reduce_scatter_on_stream : rocshmem_internal_allreduce_on_stream)(
-      rsm_new_call(NULL, scatters ? "reduce_scatter" : "allreduce", true),
-      RSM_CANONICAL_REDUCTION(I(4), I(5)), T(0), P(1), P(2), (int64_t)Z(3), P(6));
+      rsm_new_call(NULL, scatters ? "reduce_scatter" : "allreduce", true), reduction, team, dest,
+      source, count, stream);
+}
+
+static void reduce(const union value *arguments, bool scatters) {
+  enqueue_reduction(scatters, RSM_CANONICAL_REDUCTION(I(4), I(5)), T(0), P(1), P(2), (int64_t)Z(3),
+                    P(6));
 }
 
 static void reduce_and_normalize(const union value *arguments) {
@@ -224,6 +230,8 @@ static PyObject *release_job(PyObject *module, PyObject *job) {
 }
 
 #define LIST(name, ...) {#name, (PyCFunction)(void (*)(void))python_##name, METH_FASTCALL, NULL},
-PyMethodDef native_calls[] = {CALLS(LIST){"release_job", release_job, METH_O, NULL},
-                              {"export_dlpack", export_dlpack, METH_VARARGS, NULL},
-                              {NULL, NULL, 0, NULL}};
+PyMethodDef native_calls[] = {
+    CALLS(LIST){"release_job", release_job, METH_O, NULL},
+    {"export_dlpack", export_dlpack, METH_VARARGS, NULL},
+    {"enqueue_on_tensors", (PyCFunction)(void (*)(void))enqueue_on_tensors, METH_FASTCALL, NULL},
+    {NULL, NULL, 0, NULL}};

@@ -1,16 +1,6 @@
 /* Lends bytes to an array library through DLPack. The structures have the layouts of its ABI. */
 #include "native.h"
 
-struct dlpack_tensor {
-  void *data;
-  int32_t device_type, device;
-  int32_t dimensions;
-  uint8_t type_code, type_bits;
-  uint16_t type_lanes;
-  int64_t *shape, *strides;
-  uint64_t byte_offset;
-};
-
 /* What a capsule holds before version 1.0, and from it on. */
 struct dlpack_unversioned {
   struct dlpack_tensor tensor;
@@ -25,8 +15,6 @@ struct dlpack_versioned {
   uint64_t flags;
   struct dlpack_tensor tensor;
 };
-
-enum { DLPACK_UNSIGNED = 1 };
 
 struct loan {
   union {

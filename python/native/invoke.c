@@ -28,7 +28,7 @@ static bool is_interrupted(const void *unused) {
   return running.is_interrupted;
 }
 
-static bool from_python(char kind, PyObject *object, union value *value) {
+bool from_python(char kind, PyObject *object, union value *value) {
   if (kind == 'r') {
     value->real = PyFloat_AsDouble(object);
     return !PyErr_Occurred();
@@ -92,6 +92,10 @@ PyObject *invoke(const struct native_call *call, PyObject *const *arguments, Py_
   for (Py_ssize_t i = 0; i < count; ++i)
     if (!from_python(call->parameters[i], arguments[i], &values[i]))
       return refuse_argument(call, call->parameters[i], arguments[i]);
+  return invoke_on_values(call, values);
+}
+
+PyObject *invoke_on_values(const struct native_call *call, const union value *values) {
   if (running.interpreter)
     return PyErr_Format(error_type,
                         "%s: called from a signal handler, while this thread waits in the library. "

@@ -26,7 +26,8 @@ PyObject *error_type, *failure_type;
   X(ncclInProgress) X(ncclSum) X(ncclProd) X(ncclMax) X(ncclMin) X(ncclAvg) X(ncclNumTypes) \
   X(ncclInt8) X(ncclUint8) X(ncclInt32) X(ncclUint32) X(ncclInt64) X(ncclUint64) X(ncclFloat16) \
   X(ncclFloat32) X(ncclFloat64) X(ncclBfloat16) X(ncclFloat8e4m3) X(ncclFloat8e5m2) \
-  X(hipStreamPerThread)
+  X(RSM_OP_ALLREDUCE) X(RSM_OP_REDUCE_SCATTER) X(RSM_OP_ALLGATHER) X(RSM_OP_ALLTOALL) \
+  X(RSM_OP_BROADCAST) X(hipStreamPerThread)
 /* clang-format on */
 
 static bool add(PyObject *module, const char *name, PyObject *owned) {

@@ -59,7 +59,7 @@ def _of_buffer(buffer: Buffer, _is_written: bool) -> Memory:
 
 
 @cache
-def reader_of(kind: type) -> Callable[[Array, bool], Memory]:
+def _reader_of(kind: type) -> Callable[[Array, bool], Memory]:
     torch = sys.modules.get("torch")
     if torch and issubclass(kind, torch.Tensor):
         return _of_tensor
@@ -76,7 +76,7 @@ def reader_of(kind: type) -> Callable[[Array, bool], Memory]:
 
 def memory_of(array: Array, is_written: bool = False) -> Memory:
     kind: type = type(array)
-    return reader_of(kind)(array, is_written)
+    return _reader_of(kind)(array, is_written)
 
 
 def address_of(

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from . import _arrays, _native, _streams
-from ._arrays import Array, Memory, address_of, memory_of, reader_of
+from ._arrays import Array, Memory, address_of, memory_of
 from ._native import CONSTANTS, Error
-from ._streams import HAS_GPU, Stream
+from ._streams import Stream
 from ._teams import ROCSHMEM_TEAM_WORLD
 
 _INTEGERS = {
@@ -41,12 +41,11 @@ _Enqueue = Callable[[int, Memory, Memory, Any, int], object]
 
 
 def _run(enqueue: _Enqueue, team: int, dst: Array, src: Array, extra: Any, stream: Stream) -> None:
-    """Each call of a Python function on the common path adds about 0.1 µs, so this makes few."""
     handle = _streams.handle_of(stream, dst)
     staged = None
     try:
-        dest = reader_of(dst.__class__)(dst, True)
-        source = dest if src is dst else reader_of(src.__class__)(src, False)
+        dest = memory_of(dst, True)
+        source = dest if src is dst else memory_of(src)
         if dest[2] != source[2]:
             raise TypeError(f"dst has the type {dest[2]} and src {source[2]}. Give both the same.")
         if not (dest[4] and source[4]):
@@ -66,8 +65,7 @@ def _run(enqueue: _Enqueue, team: int, dst: Array, src: Array, extra: Any, strea
         if isinstance(team, int):
             _native.refuse_on_stream(team, handle)
         raise
-    if not HAS_GPU:
-        _streams.finish(stream)
+    _streams.finish(stream)
     if staged is not None:
         _arrays.assign(dst, staged)
 
@@ -102,9 +100,8 @@ def _reduction(name: str, op: str) -> tuple[int, int]:
 
 
 def _allreduce(team: int, dest: Memory, source: Memory, op: str, stream: int) -> None:
-    if dest[1] != source[1]:
-        _check_counts(dest, source)
-    type_code, op_code = _REDUCTIONS.get((dest[2], op)) or _reduction(dest[2], op)
+    _check_counts(dest, source)
+    type_code, op_code = _reduction(dest[2], op)
     _native.allreduce(team, dest[0], source[0], dest[1], type_code, op_code, stream)
 
 

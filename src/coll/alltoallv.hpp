@@ -117,8 +117,8 @@ RSM_OUT_OF_LINE void stage_alltoallv(Caller caller, rsm_device_team *state, Sign
   const PipelinePlan plan(terms, team.pes.size, terms.highest_value, 1);
   if (plan.channels != 0) {
     pipeline_blocks(
-        caller, team, terms, plan, terms.highest_value, [&](int member) { return to.side(member); },
-        [&](int member) { return from.side(member); });
+        caller, team, terms, plan, terms.highest_value, Copying::kToScratch,
+        [&](int member) { return to.side(member); }, [&](int member) { return from.side(member); });
     if (direct.leave(kNoStores) && !is_open)
       keep_scratch(state, terms);
     return;

@@ -46,15 +46,17 @@ RSM_INLINE rsm_ll_call describe_ll_call(const Team &team, const Signature &signa
           signature.bytes};
 }
 
-template <int kCode> RSM_INLINE bool moves_blocks(Descriptor descriptor) {
-  return kCode == kNoArithmetic && descriptor.operation != RSM_OP_BROADCAST;
+// Whether the pipeline sends whole blocks, and not slices that their receivers pass on.
+template <int kCode> RSM_INLINE bool moves_blocks(Descriptor descriptor, int members) {
+  return kCode == kNoArithmetic && (descriptor.operation != RSM_OP_BROADCAST || members == 2);
 }
 
 // A member whose buffers rule out the direct protocol enters it with a digest of its offer in place
 // of their address. If the digests then match, all know the terms, and need not exchange offers.
 template <int kCode, class Output>
-RSM_INLINE Offer own_offer(const Tile<0> &tile, Descriptor descriptor, const Output &output) {
-  return Offer::of_grid(!moves_blocks<kCode>(descriptor) &&
+RSM_INLINE Offer own_offer(const Tile<0> &tile, Descriptor descriptor, int members,
+                           const Output &output) {
+  return Offer::of_grid(!moves_blocks<kCode>(descriptor, members) &&
                         !has_aligned_buffers(tile, descriptor, output));
 }
 
@@ -64,16 +66,17 @@ RSM_INLINE bool divert_to_pipeline(Direct<Grid> &direct, const Call &call, const
                                    const Tile<0> &tile, const Signature &signature,
                                    const Output &output, bool digests_match, bool can_be_direct) {
   const Descriptor descriptor = signature.descriptor;
-  const bool has_blocks = moves_blocks<kCode>(descriptor);
+  const bool has_blocks = moves_blocks<kCode>(descriptor, team.pes.size);
+  const bool broadcasts = descriptor.operation == RSM_OP_BROADCAST;
   const bool is_open = scratch_is_open(team);
   // A call that scratch would let take the LL protocol opens it for the calls that follow.
   const bool prefers_pipeline =
-      (!has_blocks && team.limits.avoids_reads != 0) ||
+      ((!has_blocks || broadcasts) && team.limits.avoids_reads != 0) ||
       (RSM_RARELY(!is_open) &&
        rsm_choose_protocol(describe_ll_call(team, signature), UINT32_MAX) != RSM_LARGE);
   if ((can_be_direct && !prefers_pipeline) || (is_open && team.scratch.bytes == 0))
     return false;
-  const Offer offer = own_offer<kCode>(tile, descriptor, output);
+  const Offer offer = own_offer<kCode>(tile, descriptor, team.pes.size, output);
   Terms terms{0, team.scratch.bytes, offer.workgroups, true, offer.stages_own_part};
   if (!all_hold(digests_match, !can_be_direct, is_open)) {
     if (!direct.all_are_grids())
@@ -86,14 +89,17 @@ RSM_INLINE bool divert_to_pipeline(Direct<Grid> &direct, const Call &call, const
     return false;
   direct.start_moving();
   if (has_blocks) {
-    const auto block = [&](Side side, int member) {
-      return buffer_side(side.origin + member * side.block, signature.bytes);
+    const auto block = [&](Side side, int index, int sender) {
+      return buffer_side(side.origin + (broadcasts ? 0 : index * side.block),
+                         broadcasts && sender != descriptor.root ? 0 : signature.bytes);
     };
     pipeline_blocks(
         call, team, terms, plan, signature.bytes,
-        [&](int member) { return block(tile.dest, member); },
+        descriptor.operation == RSM_OP_ALLTOALL ? Copying::kToScratch : Copying::kSameToScratch,
+        [&](int member) { return block(tile.dest, member, member); },
         [&](int member) {
-          return block(tile.source, descriptor.operation == RSM_OP_ALLTOALL ? member : 0);
+          return block(tile.source, descriptor.operation == RSM_OP_ALLTOALL ? member : 0,
+                       team.pes.rank);
         });
   } else {
     pipeline_slices<kCode>(call, team, terms, plan, tile, descriptor, output);
@@ -121,7 +127,8 @@ RSM_OUT_OF_LINE void large_move(Call call, rsm_device_team *state, char *dest, c
   const Descriptor descriptor = signature.descriptor;
   Buffers found = find_buffers(call, state->pes.size, tile, descriptor, true);
   if (!found.dest)
-    found.dest_digest = own_offer<kNoArithmetic>(tile, descriptor, BufferOutput{dest}).digest();
+    found.dest_digest =
+        own_offer<kNoArithmetic>(tile, descriptor, state->pes.size, BufferOutput{dest}).digest();
   begin_grid_call(call, launch);
   const Team team(state);
   const auto diverts = [&](Direct<Grid> &direct, bool digests_match,
@@ -156,7 +163,7 @@ RSM_OUT_OF_LINE void large_reduce(Call call, rsm_device_team *state, char *sourc
                                kMayBeDirect && has_aligned_buffers(tile, descriptor, output));
   const bool is_symmetric = found.source && (descriptor.scatters() || found.dest);
   if (!is_symmetric)
-    found.source_digest = own_offer<kCode>(tile, descriptor, output).digest();
+    found.source_digest = own_offer<kCode>(tile, descriptor, state->pes.size, output).digest();
   begin_grid_call(call, launch);
   const Team team(state);
   Direct<Grid> direct(call, team, signature);

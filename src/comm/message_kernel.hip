@@ -214,9 +214,9 @@ RSM_INLINE void copy(const Call &call, const Piece &piece) {
 __global__ void __launch_bounds__(RSM_MULTINODE_THREADS, 4) message_kernel(rsm_message_task task) {
   RSM_WORKGROUP_LOCAL Flow states[RSM_FLOWS_AT_ONCE];
   RSM_WORKGROUP_LOCAL Piece piece;
+  Flows flows(task, states); // It reads only what the host has written.
   start_kernel(task.has_stopped);
   platform::await_previous_launch();
-  Flows flows(task, states);
   flows.start();
   RSM_NO_UNROLL
   for (;;) {

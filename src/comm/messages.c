@@ -84,7 +84,11 @@ static rsm_status launch_batch(const struct rsm_comm *comm, const struct rsm_cal
 
   struct rsm_order *order = rsm_world_team(world)->order;
   const unsigned asked = (unsigned)world->config.collective_cus.value;
-  const unsigned wanted = asked != 0 ? MIN(asked, task.flows) : task.flows;
+  /* One workgroup lets the next launch start early, which a short exchange gains more from. */
+  const bool is_short_pair =
+      count == 2 && messages[0].bytes + messages[1].bytes <= 2 * (size_t)BYTES_PER_CHANNEL;
+  const unsigned useful = is_short_pair ? 1 : task.flows;
+  const unsigned wanted = asked != 0 ? MIN(asked, useful) : useful;
   const unsigned reserved =
       wanted == 1 ? 1 : rsm_reserve_workgroups(order, wanted, world->collectives->most_workgroups);
   const struct rsm_launch launch = {.start = start,

@@ -92,8 +92,9 @@ bool rsm_is_shut_down(hipError_t error);
 /* Gives a number that no other stream with queued work has. The stream must not be capturing. */
 uint64_t rsm_stream_identity(hipStream_t stream);
 
-/* Keeps later launches from holding up a copier, where a launch can. The device must be idle. */
-hipError_t rsm_reserve_stacks(void);
+/* Keeps later launches from holding up a copier, where a launch can. The first call on a device
+ * waits for all its work, and a later one for `stream`. */
+hipError_t rsm_prepare_for_launches(hipStream_t stream);
 
 /* A copier copies between device memory and pinned host memory, in the order of the calls. Its
  * copies never queue behind the program's work. If possible they need no compute unit, because the

@@ -64,7 +64,7 @@ static rsm_status open_ro(const struct rsm_call *call) {
     return RSM_UNABLE("UCX does not start (%s); check UCX_TLS and UCX_NET_DEVICES", rsm_reason());
   proxy->wire_reaches_device = world->config.ro_direct.value && !rsm_device_is_host &&
                                proxy->module->reaches_device(proxy->wire, ROCSHMEM_PLATFORM);
-  const hipError_t error = rsm_reserve_stacks();
+  const hipError_t error = rsm_prepare_for_launches(world->stream);
   if (error != hipSuccess)
     return RSM_UNABLE(
         "the device has no room for its threads' stacks (%s); free some of its memory",

@@ -13,7 +13,7 @@ from torch.compiler import is_compiling
 
 from .. import _collectives, _heap, _job, _transfers
 from .._buffers import Buffer
-from . import _compiled, _process_group
+from . import _compiled, _dense, _process_group
 
 _process_group.register()
 
@@ -32,16 +32,16 @@ def _compilable(eager: Callable[_Parameters, None]) -> Callable[_Parameters, Non
     return call
 
 
-allgather = _compilable(_collectives.allgather)
-allreduce = _compilable(_collectives.allreduce)
+allgather = _dense.allgather
+allreduce = _dense.allreduce
 allreduce_rmsnorm = _compilable(_collectives.allreduce_rmsnorm)
-alltoall = _compilable(_collectives.alltoall)
+alltoall = _dense.alltoall
 alltoallv = _compilable(_collectives.alltoallv)
 alltoallv_packed = _compilable(_collectives.alltoallv_packed)
 barrier = _compilable(_collectives.barrier)
 barrier_all = _compilable(_collectives.barrier_all)
-broadcast = _compilable(_collectives.broadcast)
-reduce_scatter = _compilable(_collectives.reduce_scatter)
+broadcast = _dense.broadcast
+reduce_scatter = _dense.reduce_scatter
 get = _compilable(_transfers.get)
 put = _compilable(_transfers.put)
 put_signal = _compilable(_transfers.put_signal)

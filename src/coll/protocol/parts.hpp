@@ -1,6 +1,6 @@
-// The loop in which a grid combines the members' parts of a large call, for the direct protocol and
-// the pipeline. A wave loads a piece from all members at once, so that pieces are small, and a call
-// ends soon after its last piece has started.
+// The loops in which a grid copies and combines the members' parts of a large call, for the direct
+// protocol and the pipeline. To combine, a wave loads a piece from all members at once, so that
+// pieces are small, and a call ends soon after its last piece has started.
 #pragma once
 
 #include <rocshmem/detail/coll/output.hpp>
@@ -42,11 +42,66 @@ struct PartTable {
   static constexpr int kMost = 32;
 
   char *to[kMost], *from[kMost];
+  // Only for copies. With a narrower type, gcc 12.2 takes copy_listed_bytes() for a null
+  // dereference, and drops its calls (its bug 110702).
+  size_t bytes[kMost];
 };
 
 RSM_INLINE PartTable &part_table() {
   RSM_WORKGROUP_LOCAL PartTable table;
   return table;
+}
+
+RSM_INLINE Copy listed_copy(unsigned index) {
+  return {platform::as_global(part_table().to[index]),
+          platform::as_global(part_table().from[index])};
+}
+
+// The workgroup makes the table's first `count` copies.
+RSM_OUT_OF_LINE void copy_listed_bytes(unsigned count) {
+  RSM_NO_UNROLL
+  for (unsigned index = 0; index < count; ++index)
+    move_buffer(listed_copy(index), part_table().bytes[index], Workgroup::share());
+}
+
+// The same for whole waves, and for copies of aligned units that have up to `longest` bytes. With
+// `has_one_source`, they all read the same bytes. Only the first `to_scratch` write what is soon
+// read again, and should stay in the cache. This is out of line so that it spills no registers.
+RSM_OUT_OF_LINE void copy_listed_units(unsigned count, bool has_one_source, unsigned to_scratch,
+                                       unsigned longest) {
+  const Waves waves = Waves::of_workgroup();
+  const unsigned lanes = platform::wave_size();
+  const unsigned sources = has_one_source ? 1 : count;
+  RSM_NO_UNROLL
+  for (unsigned index = waves.own, unit = Wave::lane();; index += waves.count) {
+    RSM_NO_UNROLL
+    for (; index >= sources; index -= sources)
+      unit += RSM_LOADS_IN_FLIGHT * lanes;
+    if (unit >= longest / sizeof(Bytes16))
+      return;
+    const unsigned units = static_cast<unsigned>(part_table().bytes[index]) / sizeof(Bytes16);
+    if (unit >= units)
+      continue;
+    const auto each_unit = [&](auto visit) RSM_INLINE_LAMBDA {
+      RSM_UNROLL
+      for (int i = 0; i < RSM_LOADS_IN_FLIGHT; ++i)
+        if (Used{units - unit, lanes}.has(i))
+          visit(i, size_t{lanes} * i);
+    };
+    const auto *const from = reinterpret_cast<const Bytes16 *>(listed_copy(index).from) + unit;
+    Bytes16 loaded[RSM_LOADS_IN_FLIGHT] = {};
+    each_unit([&](int i, size_t at)
+                  RSM_INLINE_LAMBDA { loaded[i] = platform::load_once(from + at); });
+    RSM_NO_UNROLL
+    for (unsigned target = index; target <= index + count - sources; ++target) {
+      auto *const to = reinterpret_cast<Bytes16 *>(listed_copy(target).to) + unit;
+      if (target < to_scratch)
+        each_unit([&](int i, size_t at) RSM_INLINE_LAMBDA { to[at] = loaded[i]; });
+      else
+        each_unit([&](int i, size_t at)
+                      RSM_INLINE_LAMBDA { platform::store_once(to + at, loaded[i]); });
+    }
+  }
 }
 
 // A wave combines `kUnits` units for each lane from every part, `kMembers` parts at a time.
@@ -74,7 +129,7 @@ RSM_INLINE void combine_pieces(int code, int to_count, int from_count, size_t un
       RSM_UNROLL
       for (int i = 0; i < kUnits * kMembers; ++i)
         if (used.has(i / kMembers) && (i % kMembers == 0 || first + i % kMembers < from_count))
-          loaded[i] = unit_in(table.from[first + i % kMembers], i / kMembers);
+          loaded[i] = platform::load_once(&unit_in(table.from[first + i % kMembers], i / kMembers));
       if constexpr (kCode == kNoArithmetic) {
         RSM_UNROLL
         for (int unit = 0; unit < kUnits; ++unit)

@@ -16,7 +16,8 @@
 //   allgather, alltoall   one step for each chunk, after which each member copies its buffer out
 //   reduce-scatter        the same, but each member reduces its buffer into its dest
 //   allreduce, reduce     two steps: member j gets slice j, reduces it, and sends the result
-//   broadcast             the same two steps, in which only the root has operands
+//   broadcast             the same two steps, in which only the root has operands; or with
+//                         two members, an allgather in which only the root has a block
 //
 // A buffer needs no acknowledgement. A member that has set its flag in step s + 1 has finished with
 // the data of step s, and only step s + 2 overwrites that. While some channels wait, others move
@@ -154,30 +155,42 @@ RSM_INLINE void each_chunk(Caller caller, const Team &team, const Terms &terms,
             });
 }
 
-// The workgroup's waves cover the first `bytes_of(member)` of the other members' parts, and if
-// `with_own` of this member's too. They call `copy(member, offset, bytes, share)` for each piece.
-template <class BytesOf, class CopyPiece>
-RSM_INLINE void each_piece_of_parts(const Team &team, const PipelinePlan &plan, bool with_own,
-                                    BytesOf bytes_of, CopyPiece copy) {
+struct PartCopy {
+  char *to;
+  const char *from;
+  size_t bytes;
+};
+
+enum class Copying { kToScratch, kSameToScratch, kFromScratch };
+
+// The workgroup makes the copy `describe(member)` for the other members, and if `with_own` for this
+// member too. None is longer than a part.
+template <class Describe>
+RSM_INLINE void copy_parts(const Team &team, const PipelinePlan &plan, Copying copying,
+                           bool with_own, Describe describe) {
   const int parts = team.pes.size - (with_own ? 0 : 1);
-  const auto piece = static_cast<unsigned>(piece_bytes());
-  const Waves waves = Waves::of_workgroup();
-  if (parts == 0 || Wave::size() != Waves::width())
-    return;
-  unsigned offset = 0;
+  PartTable &table = part_table();
   RSM_NO_UNROLL
-  for (auto step = static_cast<int>(waves.own);; step += static_cast<int>(waves.count)) {
-    RSM_NO_UNROLL
-    for (; step >= parts; step -= parts)
-      offset += piece;
-    if (offset >= plan.part_bytes)
-      return;
-    // Each member starts with a different one, so that all links are busy at once.
-    const int next = team.pes.rank + 1 + step;
-    const int member = next < team.pes.size ? next : next - team.pes.size;
-    if (const size_t bytes = bytes_of(member); offset < bytes)
-      copy(member, offset, lesser<size_t>(bytes - offset, piece),
-           Share{Wave::lane(), Waves::width()});
+  for (int first = 0; first < parts; first += PartTable::kMost) {
+    const int count = lesser(parts - first, PartTable::kMost);
+    bool is_ragged = Workgroup::size() % platform::wave_size() != 0;
+    Workgroup::sync(); // Other waves may still read the table.
+    spread_over<Workgroup>(count, [&](int index) RSM_INLINE_LAMBDA {
+      // Each member starts with a different one, so that all links are busy at once.
+      const int next = team.pes.rank + 1 + first + index;
+      const PartCopy copy = describe(next < team.pes.size ? next : next - team.pes.size);
+      table.to[index] = copy.to;
+      table.from[index] = const_cast<char *>(copy.from);
+      table.bytes[index] = copy.bytes;
+      is_ragged |=
+          copy.bytes != 0 && (as_number(copy.to) | as_number(copy.from) | copy.bytes) % 16 != 0;
+    });
+    if (RSM_RARELY(Workgroup::any(is_ragged)))
+      copy_listed_bytes(static_cast<unsigned>(count));
+    else
+      copy_listed_units(static_cast<unsigned>(count), copying == Copying::kSameToScratch,
+                        copying == Copying::kFromScratch ? 0 : team.pes.size - 1 - first,
+                        plan.part_bytes);
   }
 }
 
@@ -185,28 +198,25 @@ RSM_INLINE void each_piece_of_parts(const Team &team, const PipelinePlan &plan, 
 // `longest` is the length of the longest block of any member.
 template <class To, class From>
 RSM_INLINE void pipeline_blocks(Caller caller, const Team &team, const Terms &terms,
-                                const PipelinePlan &plan, size_t longest, To to, From from) {
+                                const PipelinePlan &plan, size_t longest, Copying sending, To to,
+                                From from) {
   const int rank = team.pes.rank;
   each_chunk(
       caller, team, terms, plan, longest, [&](Channel &channel, Range chunk) RSM_INLINE_LAMBDA {
         const auto bytes_of = [&](Side block) {
           return lesser(chunk.end, span_bytes(block)) - lesser(chunk.first, span_bytes(block));
         };
-        each_piece_of_parts(
-            team, plan, to(rank).origin != from(rank).origin,
-            [&](int member) { return bytes_of(from(member)); },
-            [&](int member, unsigned at, size_t bytes, Share share) RSM_INLINE_LAMBDA {
-              char *const part =
-                  member == rank ? to(rank).origin + chunk.first : channel.outgoing(member);
-              move_buffer(Copy{part + at, from(member).origin + chunk.first + at}, bytes, share);
-            });
+        copy_parts(team, plan, sending, to(rank).origin != from(rank).origin,
+                   [&](int member) RSM_INLINE_LAMBDA {
+                     return PartCopy{member == rank ? to(rank).origin + chunk.first
+                                                    : channel.outgoing(member),
+                                     from(member).origin + chunk.first, bytes_of(from(member))};
+                   });
         channel.exchange();
-        each_piece_of_parts(
-            team, plan, false, [&](int member) { return bytes_of(to(member)); },
-            [&](int member, unsigned at, size_t bytes, Share share) RSM_INLINE_LAMBDA {
-              move_buffer(Copy{to(member).origin + chunk.first + at, channel.incoming(member) + at},
-                          bytes, share);
-            });
+        copy_parts(team, plan, Copying::kFromScratch, false, [&](int member) RSM_INLINE_LAMBDA {
+          return PartCopy{to(member).origin + chunk.first, channel.incoming(member),
+                          bytes_of(to(member))};
+        });
       });
 }
 
@@ -244,12 +254,9 @@ RSM_INLINE void pipeline_slices(Caller caller, const Team &team, const Terms &te
                  first_of(member);
         };
         if (kCode != kNoArithmetic || rank == descriptor.root)
-          each_piece_of_parts(
-              team, plan, stages, bytes_of,
-              [&](int member, unsigned at, size_t bytes, Share share) RSM_INLINE_LAMBDA {
-                move_buffer(Copy{channel.outgoing(member) + at, source_of(member) + at}, bytes,
-                            share);
-              });
+          copy_parts(team, plan, Copying::kToScratch, stages, [&](int member) RSM_INLINE_LAMBDA {
+            return PartCopy{channel.outgoing(member), source_of(member), bytes_of(member)};
+          });
         channel.exchange();
 
         const auto only = [&](const char *address) {
@@ -273,13 +280,20 @@ RSM_INLINE void pipeline_slices(Caller caller, const Team &team, const Terms &te
           channel.exchange();
         else if (stages)
           gather_stores<Workgroup>();
-        if (!scatters || stages)
-          each_piece_of_parts(
-              team, plan, stages,
-              [&](int member) { return !scatters || member == rank ? bytes_of(member) : 0; },
-              [&](int member, unsigned at, size_t bytes, Share share) RSM_INLINE_LAMBDA {
-                output.copy(first_of(member) + at, channel.incoming(member) + at, bytes, share);
-              });
+        const auto result_bytes = [&](int member) {
+          return !scatters || member == rank ? bytes_of(member) : 0;
+        };
+        if constexpr (!std::is_same_v<Output, BufferOutput>) {
+          RSM_NO_UNROLL
+          for (int member = 0; member < team.pes.size; ++member)
+            output.copy(first_of(member), channel.incoming(member), result_bytes(member),
+                        Workgroup::share());
+        } else if (output.dest != nullptr && (!scatters || stages)) {
+          copy_parts(team, plan, Copying::kFromScratch, stages, [&](int member) RSM_INLINE_LAMBDA {
+            return PartCopy{output.dest + first_of(member), channel.incoming(member),
+                            result_bytes(member)};
+          });
+        }
       });
 }
 

@@ -39,10 +39,11 @@ static struct size size_for_ll(const struct rsm_world *world,
   return (struct size){needed, needed};
 }
 
-/* Plain moves measure faster with a quarter of the resident workgroups than with a third. */
+/* Plain moves measure faster with a quarter of the resident workgroups than with a third, except
+ * where only one member of a pair sends. */
 static struct size size_for_move(const struct rsm_world *world,
                                  const struct rsm_collective_task *task, size_t all_bytes,
-                                 unsigned most) {
+                                 int members, unsigned most) {
   /* Only the device knows an alltoallv's lengths, so its buffers' room bounds its grid. */
   if (task->operation == RSM_OP_ALLTOALLV) {
     const size_t dest_room =
@@ -51,7 +52,9 @@ static struct size size_for_move(const struct rsm_world *world,
     all_bytes = dest_room > source_room ? dest_room : source_room;
   }
   const unsigned third = world->collectives->most_workgroups;
-  const unsigned needed = rsm_workgroups_for(all_bytes, at_most(third - (third + 2) / 4, most));
+  const unsigned best =
+      task->operation == RSM_OP_BROADCAST && members == 2 ? third : third - (third + 2) / 4;
+  const unsigned needed = rsm_workgroups_for(all_bytes, at_most(best, most));
   return (struct size){needed, needed};
 }
 
@@ -81,7 +84,7 @@ static struct size choose_size(const struct rsm_world *world, const struct rsm_t
   const size_t all_bytes = rsm_all_bytes(task->operation, bytes, members);
   return rsm_reduces(task->operation) ? size_for_reduction(world, all_bytes, members, most,
                                                            at_most(2 * (size_t)third, limit))
-                                      : size_for_move(world, task, all_bytes, most);
+                                      : size_for_move(world, task, all_bytes, members, most);
 }
 
 static struct rsm_ll_plan plan_ll(const struct rsm_world *world, const struct rsm_team *team,

@@ -75,7 +75,10 @@ bool rsm_keep_memory_at_exit(int device) {
   return false;
 }
 
-hipError_t rsm_reserve_stacks(void) { return hipSuccess; }
+hipError_t rsm_prepare_for_launches(hipStream_t stream) {
+  (void)stream;
+  return hipSuccess;
+}
 
 bool rsm_is_shut_down(hipError_t error) { return error == hipErrorDeinitialized; }
 

@@ -82,6 +82,12 @@ template <class Word> RSM_INLINE Word fetch_xor(Word *to, Word value) {
   return fetch_changed(to, [=](Word old) { return old ^ value; });
 }
 
+// Copies.
+
+template <class Unit> RSM_INLINE Unit load_once(const Unit *from) { return *from; }
+
+template <class Unit> RSM_INLINE void store_once(Unit *to, const Unit &value) { *to = value; }
+
 // Launches. Here a kernel never starts before the previous one in its stream has ended.
 
 RSM_INLINE void admit_next_launch() {}

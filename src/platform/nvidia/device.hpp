@@ -175,6 +175,24 @@ using Bytes16 = uint32_t __attribute__((vector_size(16), may_alias));
 using Bytes16 = uint4;
 #endif
 
+// These are the first to be evicted from the caches.
+RSM_INLINE Bytes16 load_once(const Bytes16 *from) {
+  uint32_t words[4];
+  asm volatile("ld.global.cs.v4.b32 {%0, %1, %2, %3}, [%4];"
+               : "=r"(words[0]), "=r"(words[1]), "=r"(words[2]), "=r"(words[3])
+               : "l"(__cvta_generic_to_global(from))
+               : "memory");
+  return Bytes16{words[0], words[1], words[2], words[3]};
+}
+
+RSM_INLINE void store_once(Bytes16 *to, Bytes16 value) {
+  uint32_t words[4];
+  __builtin_memcpy(words, &value, sizeof words);
+  asm volatile("st.global.cs.v4.b32 [%4], {%0, %1, %2, %3};" ::"r"(words[0]), "r"(words[1]),
+               "r"(words[2]), "r"(words[3]), "l"(__cvta_generic_to_global(to))
+               : "memory");
+}
+
 // Loads must be aligned, so this reads the three 8-byte words that the value touches, and shifts.
 struct Misaligned {
   uint2 pairs[3];

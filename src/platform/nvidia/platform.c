@@ -15,17 +15,6 @@ __attribute__((constructor)) static void load_kernels_early(void) {
   setenv("CUDA_MODULE_LOADING", "EAGER", 0);
 }
 
-/* The launch of a kernel that needs more stack than CUDA has reserved holds up the proxy in the
- * same way. CUDA starts with 1 KiB for each thread, and a collective across nodes needs a little
- * more. */
-hipError_t rsm_reserve_stacks(void) {
-  const size_t wanted = 2048;
-  size_t reserved = 0;
-  const hipError_t error = hipDeviceGetLimit(&reserved, hipLimitStackSize);
-  return error != hipSuccess || reserved >= wanted ? error
-                                                   : hipDeviceSetLimit(hipLimitStackSize, wanted);
-}
-
 hipError_t rsm_gpu_allocate(void **base, size_t bytes, enum rsm_memory_kind kind) {
   (void)kind; /* All device memory is coherent at system scope. */
   hipError_t error = hipMalloc(base, bytes);

@@ -71,6 +71,33 @@ class Collectives(TensorTest):
         self.assert_same(own, parts[-1])
         shmem_torch.allreduce(WORLD, empty(0), empty(0))
 
+    def test_dense_calls_on_a_stream_match_the_general_path(self):
+        def outcome(module, name, dest_shape, source, *extra):
+            dest = torch.zeros(dest_shape, dtype=source.dtype, device=DEVICE)
+            try:
+                getattr(module, name)(WORLD, dest, source, *extra, 0)
+            except (TypeError, ValueError, RuntimeError) as error:
+                return repr(error)
+            finally:
+                shmem.synchronize(0)
+            return dest.tolist()
+
+        block = data(RANK, SIZE, 3) - 1
+        types = "int8 uint8 int16 int32 int64 float16 bfloat16 float32 float64 bool complex64"
+        sources = [block.long().to(getattr(torch, name)) for name in types.split()]
+        sources += [block.T.contiguous().T, torch._neg_view(block), block.to_sparse(), block[1:]]
+        for source in (*sources, block.to("meta")):
+            for call in (
+                ("allreduce", (SIZE, 3), source, "min"),
+                ("allreduce", source.shape, source, "xor"),
+                ("reduce_scatter", 3, source, "sum"),
+                ("allgather", (SIZE, SIZE, 3), source),
+                ("alltoall", source.shape, source),
+                ("broadcast", (SIZE, 3), source, 1),
+            ):
+                with self.subTest(call[0], dtype=source.dtype):
+                    self.assertEqual(outcome(shmem_torch, *call), outcome(shmem, *call))
+
     def test_large_sum_on_a_team(self):
         row, column = WORLD.split_2d(2)
         with row, column:
