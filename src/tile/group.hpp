@@ -88,8 +88,8 @@ struct Grid : Workgroup {
     // Workgroups other than the first may leave without doing any work, so that none can be
     // assigned in advance; see coll/stream/residency.h.
     bool may_leave_early;
-    bool is_light;    // It admits the stream's next launch at once; see rma/kernel_call.h.
-    bool ends_kernel; // The kernel has nothing to do after the collective.
+    bool is_light;        // It admits the stream's next launch at once; see rma/kernel_call.h.
+    bool ends_kernel;     // The kernel has nothing to do after the collective.
     bool may_follow_stop; // The job can outlive a failure; see start_kernel() in rma/kernel_call.h.
   };
 

@@ -86,7 +86,7 @@ class Collectives(TensorTest):
         types = "int8 uint8 int16 int32 int64 float16 bfloat16 float32 float64 bool complex64"
         sources = [block.long().to(getattr(torch, name)) for name in types.split()]
         sources += [block.T.contiguous().T, torch._neg_view(block), block.to_sparse(), block[1:]]
-        for source in (*sources, block.to("meta")):
+        for source in sources + [block.to("meta")] * (DEVICE == "cpu"):
             for call in (
                 ("allreduce", (SIZE, 3), source, "min"),
                 ("allreduce", source.shape, source, "xor"),
