@@ -18,16 +18,21 @@ enum { DEST_COUNT = ARGUMENTS, SOURCE_COUNT, ELEMENT_BYTES, TYPE, VALUES };
 enum { DLPACK_CPU = 1, NO_TYPE = -1 };
 
 static int type_of(const struct dlpack_tensor *tensor) {
-  const bool is_signed = tensor->type_code == DLPACK_SIGNED;
   const int bits = tensor->type_bits;
-  if (is_signed || tensor->type_code == DLPACK_UNSIGNED)
-    return bits == 8    ? (is_signed ? RSM_I8 : RSM_U8)
-           : bits == 32 ? (is_signed ? RSM_I32 : RSM_U32)
-           : bits == 64 ? (is_signed ? RSM_I64 : RSM_U64)
-                        : NO_TYPE;
+  /* PyTorch describes its integers of under 8 bits as bytes, so bytes take the general path. */
+  if (tensor->type_code == DLPACK_SIGNED)
+    return bits == 32 ? RSM_I32 : bits == 64 ? RSM_I64 : NO_TYPE;
   if (tensor->type_code == DLPACK_FLOAT)
     return bits == 16 ? RSM_F16 : bits == 32 ? RSM_F32 : RSM_F64;
   return tensor->type_code == DLPACK_BFLOAT ? RSM_BF16 : NO_TYPE;
+}
+
+static const char *name_of(int operation) {
+  return operation == RSM_OP_ALLREDUCE        ? "allreduce"
+         : operation == RSM_OP_REDUCE_SCATTER ? "reduce_scatter"
+         : operation == RSM_OP_ALLGATHER      ? "allgather"
+         : operation == RSM_OP_ALLTOALL       ? "alltoall"
+                                              : "broadcast";
 }
 
 /* Gives false unless the array is dense, and on this platform's kind of device. */
@@ -81,7 +86,6 @@ static union value run(const union value *values) {
 /* Gives a true value if it has made the call. The arrays must be of the exchange table's type. */
 PyObject *enqueue_on_tensors(PyObject *module, PyObject *const *arguments, Py_ssize_t count) {
   (void)module;
-  static const struct native_call call = {"a collective", "", 'i', RSM_NEEDS_A_HEALTHY_JOB, run};
   const struct dlpack_exchange *exchange =
       count == ARGUMENTS ? PyCapsule_GetPointer(arguments[EXCHANGE], "dlpack_exchange_api") : NULL;
   union value values[VALUES];
@@ -97,6 +101,8 @@ PyObject *enqueue_on_tensors(PyObject *module, PyObject *const *arguments, Py_ss
       type_of(&dest) != NO_TYPE && type_of(&dest) == type_of(&source)) {
     values[TYPE].number = type_of(&dest);
     values[ELEMENT_BYTES].size = dest.type_bits / 8U;
+    const struct native_call call = {name_of(values[OPERATION].number), "", 'i',
+                                     RSM_NEEDS_A_HEALTHY_JOB, run};
     return invoke_on_values(&call, values);
   }
   PyErr_Clear();

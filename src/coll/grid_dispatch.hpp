@@ -1,5 +1,5 @@
 // The data collectives of a grid, for stream calls and for a program's _grid calls. The arguments
-// have been checked, and the buffers may be any memory that the device can reach.
+// have been checked, and the buffers may be any global memory that the device can reach.
 //
 //   the call is                                     protocol     in protocol/
 //   small, or within the team's limits              LL           grid_ll.hpp

@@ -85,7 +85,8 @@ RSM_INLINE void await_turn_on_stream(Grid::Launch launch) {
     platform::admit_next_launch();
 }
 
-// A stream call must do this before it reads any memory. It may do so more than once.
+// A stream call must do this before it reads what earlier calls write, and may do so more than
+// once. GridLL's common shapes instead read the stop mark together with the team's record.
 RSM_INLINE void start_stream_call(Caller caller, Grid::Launch launch) {
   await_turn_on_stream(launch);
   if (launch.may_follow_stop)

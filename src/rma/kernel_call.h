@@ -10,9 +10,10 @@
 
 namespace rocshmem_detail {
 
-// Every kernel of the library starts with this. `has_stopped` is from rsm_stop_mark. In a job
-// that can outlive a failure, a call that follows a stopped one must do nothing: the other members
-// could take its data for that of the stopped call.
+// A kernel of the library does this before it changes anything. `has_stopped` is from
+// rsm_stop_mark. In a job that can outlive a failure, a call that follows a stopped one must do
+// nothing: the other members could take its data for that of the stopped call. To save a trip to
+// memory, the kernels of run_collective() read the mark later.
 RSM_INLINE void start_kernel(const uint8_t *has_stopped) {
   platform::prepare_to_stop();
   if (has_stopped == nullptr)

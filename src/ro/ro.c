@@ -67,7 +67,8 @@ static rsm_status open_ro(const struct rsm_call *call) {
   const hipError_t error = rsm_prepare_for_launches(world->stream);
   if (error != hipSuccess)
     return RSM_UNABLE(
-        "the device has no room for its threads' stacks (%s); free some of its memory",
+        "the device cannot reserve its threads' stacks and run a kernel (%s); free some of its "
+        "memory, and check that the library was built for this GPU",
         hipGetErrorName(error));
   return RSM_OK;
 }

@@ -213,9 +213,9 @@ public:
 
 private:
   // Reads the team's record, and gives false if the plan does not suit it, or if a failure has
-  // stopped an earlier call. A small call has time for only one trip to memory before it sends. So
-  // a quick shape also reads the data of `column`, and all these loads are of a kind that the
-  // compiler must leave where they are.
+  // stopped an earlier call. The general shape's caller has ruled out both. A small call has time
+  // for only one trip to memory before it sends. So a quick shape also reads the data of `column`,
+  // and all these loads are of a kind that the compiler must leave where they are.
   RSM_INLINE bool start(unsigned column) {
     if (given_.launch.is_stream_call)
       await_turn_on_stream(given_.launch);

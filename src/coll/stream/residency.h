@@ -50,7 +50,7 @@ RSM_INLINE bool leaves_early(rsm_device_team *team, bool is_large) {
 }
 
 // The body of a collective's kernel. It runs `collective(call, launch)`, unless this workgroup
-// leaves early. The collective must call start_stream_call() before it reads memory.
+// leaves early. The collective must start as start_stream_call() says.
 template <class Collective>
 RSM_INLINE void run_collective(const rsm_collective_task &task, Collective collective) {
   platform::prepare_to_stop();
