@@ -71,7 +71,7 @@ static ucs_log_func_rc_t on_log(const char *file, unsigned line, const char *fun
   /* UCX aborts if a peer on this node dies in a copy. The sleep lets the watchdog name it first. */
   if (level == UCS_LOG_LEVEL_FATAL)
     sleep(5);
-  /* With no InfiniBand, no transport uses read_config()'s setting, and UCX would warn of that. */
+  /* With no InfiniBand, no transport uses read_config()'s timeout, and UCX would warn of that. */
   return is_creating_worker && strstr(format, "invalid configuration") == format
              ? UCS_LOG_FUNC_RC_STOP
              : UCS_LOG_FUNC_RC_CONTINUE;
@@ -79,14 +79,17 @@ static ucs_log_func_rc_t on_log(const char *file, unsigned line, const char *fun
 
 static void watch_log(void) { ucs_log_push_handler(on_log); }
 
-/* On InfiniBand, UCX sends some messages as datagrams, which the peer's process must acknowledge.
- * By default it gives a paused peer only 30 s, so this raises the limit to 30 days. The proxy and
- * the watchdog notice a dead peer without it. */
 static ucs_status_t read_config(ucp_config_t **config) {
-  const ucs_status_t status = ucp_config_read(NULL, NULL, config);
-  return status != UCS_OK || getenv("UCX_UD_TIMEOUT")
-             ? status
-             : ucp_config_modify(*config, "UD_TIMEOUT", "43200m");
+  ucs_status_t status = ucp_config_read(NULL, NULL, config);
+  /* On InfiniBand, UCX sends some messages as datagrams, which the peer's process must acknowledge.
+   * By default it gives a paused peer only 30 s, so this raises the limit to 30 days. The proxy and
+   * the watchdog notice a dead peer without it. */
+  if (status == UCS_OK && !getenv("UCX_UD_TIMEOUT"))
+    status = ucp_config_modify(*config, "UD_TIMEOUT", "43200m");
+  /* UCX 1.13 aborts if the peer dies just after a blocking TCP connect. */
+  if (status == UCS_OK && !getenv("UCX_TCP_CONN_NB"))
+    status = ucp_config_modify(*config, "CONN_NB", "y");
+  return status;
 }
 
 static rsm_status open_wire(struct rsm_wire **opened, int n_pes, struct rsm_wire_events events,
