@@ -58,7 +58,7 @@ static rsm_status open_ro(const struct rsm_call *call) {
   regions->each = rsm_allocate(regions->count, sizeof *regions->each);
 
   RSM_TRY(load(&world->config, &proxy->module));
-  if (proxy->module->open(&proxy->wire, world->n_pes,
+  if (proxy->module->open(&proxy->wire, world->n_pes, world->is_recoverable,
                           (struct rsm_wire_events){proxy, rsm_ro_on_message, rsm_ro_on_broken},
                           &ro->address) != RSM_OK)
     return RSM_UNABLE("UCX does not start (%s); check UCX_TLS and UCX_NET_DEVICES", rsm_reason());

@@ -38,8 +38,8 @@ struct rsm_wire_work {
 
 /* A call that fails leaves a reason. */
 struct rsm_wire_module {
-  rsm_status (*open)(struct rsm_wire **wire, int n_pes, struct rsm_wire_events events,
-                     struct rsm_wire_address *address);
+  rsm_status (*open)(struct rsm_wire **wire, int n_pes, bool is_recoverable,
+                     struct rsm_wire_events events, struct rsm_wire_address *address);
   rsm_status (*connect)(struct rsm_wire *wire, int pe, const struct rsm_wire_address *address,
                         bool outlives_peer);
   /* Cancels all work. It also accepts a wire that failed to open. */

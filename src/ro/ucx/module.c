@@ -79,21 +79,22 @@ static ucs_log_func_rc_t on_log(const char *file, unsigned line, const char *fun
 
 static void watch_log(void) { ucs_log_push_handler(on_log); }
 
-static ucs_status_t read_config(ucp_config_t **config) {
+static ucs_status_t read_config(ucp_config_t **config, bool is_recoverable) {
   ucs_status_t status = ucp_config_read(NULL, NULL, config);
   /* On InfiniBand, UCX sends some messages as datagrams, which the peer's process must acknowledge.
    * By default it gives a paused peer only 30 s, so this raises the limit to 30 days. The proxy and
    * the watchdog notice a dead peer without it. */
   if (status == UCS_OK && !getenv("UCX_UD_TIMEOUT"))
     status = ucp_config_modify(*config, "UD_TIMEOUT", "43200m");
-  /* UCX 1.13 aborts if the peer dies just after a blocking TCP connect. */
-  if (status == UCS_OK && !getenv("UCX_TCP_CONN_NB"))
+  /* UCX 1.13 aborts if the peer dies just after a blocking TCP connect. Other jobs end then anyway.
+   */
+  if (status == UCS_OK && is_recoverable && !getenv("UCX_TCP_CONN_NB"))
     status = ucp_config_modify(*config, "CONN_NB", "y");
   return status;
 }
 
-static rsm_status open_wire(struct rsm_wire **opened, int n_pes, struct rsm_wire_events events,
-                            struct rsm_wire_address *address) {
+static rsm_status open_wire(struct rsm_wire **opened, int n_pes, bool is_recoverable,
+                            struct rsm_wire_events events, struct rsm_wire_address *address) {
   struct rsm_wire *wire = *opened =
       calloc(1, sizeof *wire + (size_t)n_pes * sizeof *wire->endpoints);
   if (!wire)
@@ -116,7 +117,7 @@ static rsm_status open_wire(struct rsm_wire **opened, int n_pes, struct rsm_wire
       .cb = on_message,
       .arg = wire};
   ucp_config_t *config = NULL;
-  ucs_status_t status = read_config(&config);
+  ucs_status_t status = read_config(&config, is_recoverable);
   if (status == UCS_OK)
     status = ucp_init(&context, config, &wire->context);
   if (config)
