@@ -68,11 +68,11 @@ class Compiling(unittest.TestCase):
             ours = re.findall(r"\.shared \.align .* _ZZN\w+(.*);", code["ptx"])
             self.assertEqual(ours, ["[1024]"])
 
+    @unittest.skipUnless(IS_NVIDIA, "it reads PTX")
     def test_a_put_keeps_several_wide_loads_in_flight(self):
         code = compile_kernel(kernels.ring.kernel, "*i32 *i32 *i32 *i64 i32").asm
-        if IS_NVIDIA:
-            widths = re.findall(r"(?m)^\s*(ld|st)\.(?:global\.)?(v4.b32|v2.b64)?", code["ptx"])
-            self.assertIn("l" * 4, "".join(kind[0] if wide else "-" for kind, wide in widths))
+        widths = re.findall(r"(?m)^\s*(ld|st)\.(?:global\.)?(v4.b32|v2.b64)?", code["ptx"])
+        self.assertIn("l" * 4, "".join(kind[0] if wide else "-" for kind, wide in widths))
 
     def test_mistakes_are_named(self):
         for text in (
