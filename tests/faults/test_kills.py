@@ -43,10 +43,12 @@ def processes_in(sessions):
     return found
 
 
-def shared_memory(creators):
+def shared_memory(creators=None):
     """Whatever else runs here has names too, but only for a while."""
     segments = [row.split() for row in Path("/proc/sysvipc/shm").read_text().splitlines()[1:]]
-    own = {f"System V segment {row[1]}" for row in segments if int(row[4]) in creators}
+    if creators is not None:
+        segments = [row for row in segments if int(row[4]) in creators]
+    own = {f"System V segment {row[1]}" for row in segments}
     # The job's own MPI keeps its files in the folder that is checked apart.
     return own | {name for name in os.listdir("/dev/shm") if not name.startswith(MPI_SEGMENTS)}
 
@@ -126,7 +128,7 @@ class Kills(JobTest):
         folder = Path(tempfile.mkdtemp(dir=self.folder))
         temporary = folder / "tmp"
         temporary.mkdir()
-        before = shared_memory(())
+        before = shared_memory()  # An older segment may bear a pid that the job gets again.
         places = {"TMPDIR": str(temporary), "OMPI_MCA_btl_vader_backing_directory": str(temporary)}
         # On a shared fabric, packets for a dead PE would reach the next job.
         places["SOFTNIC_FABRIC"] = str(folder / "fabric")
