@@ -175,12 +175,21 @@ static void make_round(const struct rsm_call *call, const struct rsm_team *team,
   }
 }
 
+static int partners_at(const struct rsm_team *team, int distance) {
+  return MIN(RADIX - 1, (team->pes.size - 1) / distance);
+}
+
+/* A forked child shares its parent's control area, and must not write to it. */
+static void refuse_forked_child(const struct rsm_call *call) {
+  if (call->world->is_inherited)
+    rsm_fail(call->world, call->name, RSM_IN_FORKED_CHILD);
+}
+
 static int64_t exchange(const struct rsm_call *call, const struct rsm_team *team,
                         struct rsm_control_message message, int64_t *owns, bool with_all) {
   struct rsm_world *world = call->world;
   const int size = team->pes.size;
-  if (world->is_inherited)
-    rsm_fail(world, call->name, RSM_IN_FORKED_CHILD);
+  refuse_forked_child(call);
   rsm_route_quiet(call, true);
   if (size == 0) /* The invalid team has no channel. */
     return INT64_MAX;
@@ -190,7 +199,7 @@ static int64_t exchange(const struct rsm_call *call, const struct rsm_team *team
   struct news news = {message, message.own};
   const bool is_one_round = with_all || size <= RADIX;
   for (int distance = 1; !is_one_round && distance < size; distance *= RADIX)
-    make_round(call, team, distance, MIN(RADIX - 1, (size - 1) / distance), &news, NULL);
+    make_round(call, team, distance, partners_at(team, distance), &news, NULL);
   if (is_one_round || (owns && news.message.own != news.highest)) {
     news = (struct news){message, message.own};
     make_round(call, team, 1, size - 1, &news, owns);
@@ -219,16 +228,43 @@ rsm_status rsm_refuse_together(const struct rsm_call *call, const struct rsm_tea
   return rsm_reject(call, rsm_describe(RSM_MEMBER_REFUSED, 0, 0, 0));
 }
 
+/* Fills the scratch with a slice from each member: first its own, and then those of the members 1,
+ * 2, ... ranks behind. After each round, a member appends what its senders had before that round.
+ */
+static void collect_slices(const struct rsm_call *call, const struct rsm_team *team,
+                           struct rsm_control_message message, char *slices, size_t width) {
+  const int size = team->pes.size;
+  struct news news = {message, message.own};
+  for (int distance = 1; distance < size; distance *= RADIX) {
+    const int partners = partners_at(team, distance);
+    make_round(call, team, distance, partners, &news, NULL);
+    for (int i = 1; i <= partners && !rsm_has_failed(call->world); ++i) {
+      const int behind = i * distance;
+      const int rank = rank_ahead(team, size - behind);
+      rsm_route_get(call, slices + (size_t)behind * width,
+                    rsm_member_scratch(call->world, team, rank), rsm_world_pe(team->pes, rank),
+                    rsm_one_row((size_t)MIN(distance, size - behind) * width));
+    }
+  }
+}
+
 void *rsm_gather_records(const struct rsm_call *call, const struct rsm_team *team,
                          struct rsm_control_message message, const void *own, size_t bytes) {
-  char *all = rsm_allocate((size_t)team->pes.size, bytes);
+  const int size = team->pes.size;
+  char *all = rsm_allocate((size_t)size, bytes);
+  char *slices = rsm_member_scratch(call->world, team, team->pes.rank);
+  const size_t most = RSM_SCRATCH_BYTES / (size_t)size;
+  refuse_forked_child(call);
   rsm_acquire_channel(call, team->slot);
-  memcpy(rsm_member_scratch(call->world, team, team->pes.rank), own, bytes);
-  rsm_exchange(call, team, message, NULL);
-  for (int rank = 0; rank < team->pes.size && !rsm_has_failed(call->world); ++rank)
-    rsm_route_get(call, all + (size_t)rank * bytes, rsm_member_scratch(call->world, team, rank),
-                  rsm_world_pe(team->pes, rank), rsm_one_row(bytes));
-  rsm_exchange(call, team, message, NULL);
+  for (size_t first = 0; first < bytes; first += most) {
+    const size_t width = MIN(most, bytes - first);
+    memcpy(slices, (const char *)own + first, width);
+    collect_slices(call, team, message, slices, width);
+    for (int behind = 0; behind < size && !rsm_has_failed(call->world); ++behind)
+      memcpy(all + (size_t)rank_ahead(team, size - behind) * bytes + first,
+             slices + (size_t)behind * width, width);
+    rsm_exchange(call, team, message, NULL); /* All have then read this member's scratch. */
+  }
   rsm_release_channel(call->world, team->slot);
   return all;
 }

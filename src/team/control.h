@@ -90,8 +90,8 @@ rsm_status rsm_refuse_together(const struct rsm_call *call, const struct rsm_tea
                                struct rsm_control_message message, rsm_status status,
                                int64_t *owns);
 
-/* Gathers a record of up to RSM_SCRATCH_BYTES from every member. The caller frees the array. It
- * is incomplete if the world has failed. */
+/* Gathers a record from every member, in two exchanges for each RSM_SCRATCH_BYTES of the array. The
+ * caller frees the array. It is incomplete if the world has failed. */
 void *rsm_gather_records(const struct rsm_call *call, const struct rsm_team *team,
                          struct rsm_control_message message, const void *own, size_t bytes);
 

@@ -6,7 +6,7 @@ set_property(TEST scale.links_300pe scale.links_2000pe scale.links_4096pe PROPER
 
 # A GPU serves at most 48 processes at once.
 if(ROCSHMEM_PLATFORM STREQUAL "cpu")
-  rocshmem_add_job_program(scale_collectives collectives.hip)
+  rocshmem_add_job_program(scale_collectives STATIC collectives.hip records.c)
   set(job NAME scale.collectives_64pe PROGRAM scale_collectives PES 64 FULL TIMEOUT 900
           ENVIRONMENT ROCSHMEM_HEAP_SIZE=8M ROCSHMEM_TEST_PLACEMENT=01234567)
   rocshmem_add_job_test(${job})

@@ -1,5 +1,6 @@
 // Each collective on a job of many PEs: by mail and beyond it, from a kernel, a stream and the
 // host.
+#include "records.h"
 #include "support/job.hpp"
 
 using namespace rocshmem;
@@ -107,16 +108,46 @@ TEST(ManyPes, SumInEagerAndLargeCalls) {
   }
 }
 
-TEST(ManyPes, AHostBarrierTakesLogarithmicMessages) {
+template <class Call> uint64_t commands_of(Call call) {
   finish_everywhere();
   rocshmem_quiet();
   const uint64_t before = rocshmem_internal_traffic().commands;
-  rocshmem_barrier_all();
+  call();
   rocshmem_quiet();
-  uint64_t most = 0;
+  return rocshmem_internal_traffic().commands - before;
+}
+
+uint64_t partners_in_an_exchange() {
+  uint64_t partners = 0;
   for (int distance = 1; distance < n_pes(); distance *= 8)
-    most += std::min(7, (n_pes() - 1) / distance);
-  EXPECT_LE(rocshmem_internal_traffic().commands - before, 2 * most); // a message, and its number
+    partners += std::min(7, (n_pes() - 1) / distance);
+  return partners;
+}
+
+TEST(ManyPes, AHostBarrierTakesLogarithmicMessages) {
+  // Each partner gets a message, and its number.
+  EXPECT_LE(commands_of([] { rocshmem_barrier_all(); }), 2 * partners_in_an_exchange());
+}
+
+void check_gather(int count) {
+  std::vector<int> wanted(static_cast<size_t>(n_pes()) * count);
+  for (size_t i = 0; i < wanted.size(); ++i)
+    wanted[i] = value(static_cast<int>(i) / count, static_cast<int>(i) % count + count);
+  std::vector<int> all(wanted.size());
+  test_gather_records(all.data(), &wanted[static_cast<size_t>(my_pe()) * count],
+                      count * sizeof(int));
+  EXPECT_TRUE(all == wanted) << count;
+}
+
+TEST(ManyPes, AHostGatherTakesLogarithmicMessages) {
+  // It is two exchanges, and a get from each partner.
+  EXPECT_LE(commands_of([] { check_gather(3); }), 5 * partners_in_an_exchange());
+}
+
+TEST(ManyPes, AHostGatherMayExceedTheControlArea) {
+  const int fitting = (64 << 10) / n_pes() / static_cast<int>(sizeof(int));
+  for (const int count : {fitting, fitting + 1, 2 * fitting + 7, 1})
+    check_gather(count);
 }
 
 TEST(ManyPes, OnEveryThirdPe) {
