@@ -61,9 +61,7 @@ static rsm_status check_reach(const struct rsm_call *call, const char *origin, s
   const char *first = origin + span.low;
   const size_t bytes = (size_t)(span.high - span.low);
   const struct rsm_device_scope scope = rsm_device_enter(call->world);
-  const bool reaches = rsm_find_symmetric(call->world, first, bytes).peers ||
-                       rsm_device_reaches(first, bytes) ||
-                       rsm_may_be_graph_allocation(first, stream);
+  const bool reaches = rsm_stream_reaches(call->world, stream, first, bytes);
   rsm_device_leave(call->world, scope);
   return rsm_require(call, reaches,
                      rsm_describe(RSM_UNREACHABLE, (int64_t)(uintptr_t)first, (int64_t)bytes, 0));

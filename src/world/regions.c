@@ -36,6 +36,14 @@ bool rsm_is_registered(struct rsm_world *world, const void *address, size_t byte
   return find(world, address, bytes).bytes > 0;
 }
 
+bool rsm_stream_reaches(struct rsm_world *world, hipStream_t stream, const void *address,
+                        size_t bytes) {
+  /* The likely cases come first, and take no lock of the world's. */
+  return rsm_region_holds(&world->heap, (uintptr_t)address, bytes) ||
+         rsm_device_reaches(address, bytes) || rsm_is_registered(world, address, bytes) ||
+         rsm_may_be_graph_allocation(address, stream);
+}
+
 void rsm_mark_unmapped_copies(const struct rsm_world *world, char **copies, size_t region) {
   for (int pe = 0; pe < world->n_pes; ++pe)
     if (!rsm_is_mapped(world, pe))

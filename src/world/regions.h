@@ -22,6 +22,11 @@ char *const *rsm_region_copies(struct rsm_world *world, size_t region);
 /* Whether the range is symmetric, or in registered local memory. */
 bool rsm_is_registered(struct rsm_world *world, const void *address, size_t bytes);
 
+/* Whether a kernel that is launched on the stream can use the range. The world's device must be
+ * current. */
+bool rsm_stream_reaches(struct rsm_world *world, hipStream_t stream, const void *address,
+                        size_t bytes);
+
 /* Fills a slot, for the host and for later kernels. A registration of 0 bytes frees the slot. The
  * caller holds registrations_lock. */
 void rsm_publish_registration(const struct rsm_call *call, size_t slot,

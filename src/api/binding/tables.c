@@ -4,6 +4,7 @@
 #include "api/binding/binding.h"
 #include "api/wholememory/objects.h"
 #include "comm/exit.h"
+#include "world/regions.h"
 
 static wholememory_comm_t comm_of(wholememory_tensor_t table) { return table->handle->comm; }
 
@@ -50,9 +51,8 @@ static void unwrap(wholememory_tensor_t tensor) {
 }
 
 /* WholeMemory's own calls trust their pointers. A null result makes them refuse. */
-static void *if_reachable(void *start, int64_t bytes, hipStream_t stream) {
-  if (bytes <= 0 || !start || rsm_device_reaches(start, (size_t)bytes) ||
-      rsm_may_be_graph_allocation(start, stream))
+static void *if_reachable(struct rsm_world *world, hipStream_t stream, void *start, int64_t bytes) {
+  if (bytes <= 0 || !start || rsm_stream_reaches(world, stream, start, (size_t)bytes))
     return start;
   rsm_log(RSM_ERROR, "a table's call", "the GPU cannot reach %p. Give device memory.", start);
   return NULL;
@@ -61,7 +61,7 @@ static void *if_reachable(void *start, int64_t bytes, hipStream_t stream) {
 void rocshmem_internal_move_rows(wholememory_tensor_t table, bool scatters, void *dense,
                                  wholememory_matrix_description_t dense_shape, void *indices,
                                  wholememory_array_description_t index_shape, hipStream_t stream) {
-  const struct rsm_world *world = comm_of(table)->base.world;
+  struct rsm_world *world = comm_of(table)->base.world;
   const struct rsm_device_scope scope = rsm_device_enter(world);
   const int64_t dense_bytes =
       dense_shape.sizes[0] == 0
@@ -70,11 +70,11 @@ void rocshmem_internal_move_rows(wholememory_tensor_t table, bool scatters, void
                 (int64_t)wholememory_dtype_get_element_size(dense_shape.dtype);
   wholememory_tensor_description_t description;
   wholememory_copy_matrix_desc_to_tensor(&description, &dense_shape);
-  wholememory_tensor_t rows = wrap(if_reachable(dense, dense_bytes, stream), description);
+  wholememory_tensor_t rows = wrap(if_reachable(world, stream, dense, dense_bytes), description);
   wholememory_copy_array_desc_to_tensor(&description, &index_shape);
-  wholememory_tensor_t numbers =
-      wrap(if_reachable(indices, wholememory_get_memory_size_from_array(&index_shape), stream),
-           description);
+  wholememory_tensor_t numbers = wrap(
+      if_reachable(world, stream, indices, wholememory_get_memory_size_from_array(&index_shape)),
+      description);
   if (scatters)
     wholememory_scatter(rows, numbers, table, NULL, stream, -1);
   else

@@ -21,8 +21,7 @@ rsm_status rsm_check_stream_buffer(const struct rsm_call *call, hipStream_t stre
       return rsm_reject(call, rsm_describe(RSM_NOT_SYMMETRIC, address, (int64_t)bytes, 0));
     return rsm_check_allocation(call, start, bytes);
   }
-  if (rsm_device_reaches(start, bytes) || rsm_is_registered(call->world, start, bytes) ||
-      rsm_may_be_graph_allocation(start, stream))
+  if (rsm_stream_reaches(call->world, stream, start, bytes))
     return RSM_OK;
   return rsm_reject(call, rsm_describe(RSM_UNREACHABLE, address, (int64_t)bytes, 0));
 }
