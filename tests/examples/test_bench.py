@@ -5,7 +5,7 @@ import os
 import subprocess
 import sys
 
-from support.programs import BUILD, PLATFORM, SOURCE, ProgramTest
+from support.programs import BUILD, PLATFORM, SOURCE, ProgramTest, with_benchmarks
 
 sys.path.append(str(SOURCE / "bench"))
 import sweep  # noqa: E402
@@ -16,6 +16,7 @@ from workloads import WORKLOADS  # noqa: E402
 OVER_TCP = [name for name, case in CASES.items() if case.over_tcp]
 
 
+@with_benchmarks
 class BenchTest(ProgramTest):
     def bench(self, *arguments, status=0, **variables):
         driver = [sys.executable, SOURCE / "bench" / "run.py", "--platform", PLATFORM]

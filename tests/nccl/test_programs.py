@@ -8,7 +8,15 @@ from pathlib import Path
 
 from compiler.workbench import has_device
 from package.test_install import STRICT, InstallTest
-from support.programs import BUILD, PLATFORM, SOURCE, ProgramTest, example, unsanitized
+from support.programs import (
+    BUILD,
+    PLATFORM,
+    SOURCE,
+    ProgramTest,
+    example,
+    unsanitized,
+    with_benchmarks,
+)
 
 CLIENTS = SOURCE / "tests/nccl/clients"
 NVIDIA_HEADERS = Path(shutil.which("nvcc") or "/usr/local/cuda/bin/nvcc").parent.parent / "include"
@@ -31,6 +39,7 @@ class Example(ProgramTest):
         self.assertRegex(result.stderr, "PE 0 on .* has died")
 
 
+@with_benchmarks
 class Benchmark(ProgramTest):
     @unsanitized
     def test_every_call_is_timed_and_right(self):

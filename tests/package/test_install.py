@@ -47,6 +47,8 @@ if PLATFORM == "cpu":
 
 
 class InstallTest(BuildTest):
+    seconds = 800  # Some commands build the whole library, which for a GPU takes minutes.
+
     def install(self, build=BUILD, name="moved here"):
         self.execute(["cmake", "--install", build, "--prefix", self.folder / "installed"])
         return (self.folder / "installed").rename(self.folder / name)

@@ -23,6 +23,13 @@ KILL_AT_ONCE = {"OMPI_MCA_odls_base_sigkill_timeout": "0"}
 
 # A sanitized build has no benchmarks, and its runtime takes memory and address space of its own.
 unsanitized = unittest.skipIf("ROCSHMEM_TEST_SANITIZER" in os.environ, "not with a sanitizer")
+with_benchmarks = unittest.skipIf(
+    "ROCSHMEM_TEST_NO_BENCHMARKS" in os.environ, "ROCSHMEM_SKIP_KERNELS_IN has left them out"
+)
+
+# The hosts of scripts/two-hosts share one machine's GPUs, and each starts again at the first. With
+# few PEs that rightly draws this warning.
+IDLE_DEVICES = r"rocshmem: warning: .* PEs share device .*\n"
 
 
 def example(name, *arguments, pes=None):
@@ -57,6 +64,8 @@ class ProgramTest(unittest.TestCase):
             check=False,
         )
         self.assertEqual(result.returncode, status, result.stdout + result.stderr)
+        if NETWORK.endswith("_mixed"):
+            result.stderr = re.sub(IDLE_DEVICES, "", result.stderr)
         return result
 
     def run_quiet_job(self, command, **variables):

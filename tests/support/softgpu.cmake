@@ -11,3 +11,6 @@ string(APPEND slow_in_this_build "|^coll\\.grid\\.sample$")
 
 # These run by default here, so that every area meets every back end.
 set(sampled_in_this_build "^coll\\.sample\\.(ro_tcp|gda)$|^gpucomm\\.2pe\\.sample\\.gda$")
+
+# On busy cores, an interpreted wave misses the time that it has to answer a hang query.
+set(alone_in_this_build "^faults\\.stalls")
