@@ -47,8 +47,6 @@ if PLATFORM == "cpu":
 
 
 class InstallTest(BuildTest):
-    seconds = 800  # Some commands build the whole library, which for a GPU takes minutes.
-
     def install(self, build=BUILD, name="moved here"):
         self.execute(["cmake", "--install", build, "--prefix", self.folder / "installed"])
         return (self.folder / "installed").rename(self.folder / name)
@@ -175,7 +173,11 @@ class HipProject(InstallTest):
         self.assertEqual(set(targets), {b"gfx908"})
 
 
-class WithoutOptionalLibraries(InstallTest):
+class SourceBuildTest(InstallTest):
+    seconds = 800  # One command builds the whole library, which for a GPU takes minutes.
+
+
+class WithoutOptionalLibraries(SourceBuildTest):
     def check_header_alone(self, prefix, header):
         source = self.write(f"{header}.hip", f"#include <rocshmem/{header}>\n")
         compile_alone = [
@@ -225,7 +227,7 @@ class WithoutOptionalLibraries(InstallTest):
 
 
 @needs("git")
-class FetchContent(InstallTest):
+class FetchContent(SourceBuildTest):
     def test_builds_only_the_library_from_a_git_url(self):
         origin = self.folder / "origin"
         shutil.copytree(SOURCE, origin, ignore=shutil.ignore_patterns(".*", "build", "shared"))
