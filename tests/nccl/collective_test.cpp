@@ -1,4 +1,5 @@
 // Every collective against the model: alone, in groups and in graphs.
+#include <cstring>
 #include <deque>
 
 #include "handles.hpp"
@@ -100,6 +101,27 @@ TEST(Collectives, Fp8RoundsToNearestAndSaturates) {
       EXPECT_HIP(hipStreamSynchronize(nullptr));
       EXPECT_EQ(buffer.read(), expected) << "type " << type << ", factor " << factor;
     }
+}
+
+// As above. A compiler may fuse the product with its conversion, and lose the sign of a zero.
+TEST(Collectives, AScaledHalfKeepsItsSign) {
+  const Comm comm;
+  constexpr uint16_t kMinusZero = 0x8000;
+  const std::vector<uint16_t> halves{kMinusZero, 0, 0x8001, 0xc000};
+  const std::vector<uint16_t> quarters{kMinusZero, 0, kMinusZero, 0xb800};
+  const auto as_bytes = [](const std::vector<uint16_t> &codes) {
+    Bytes bytes(codes.size() * sizeof(uint16_t));
+    std::memcpy(bytes.data(), codes.data(), bytes.size());
+    return bytes;
+  };
+  const Buffer buffer(
+      as_bytes(test_rank() == 0 ? halves : std::vector<uint16_t>(halves.size(), kMinusZero)));
+  uint16_t quarter = 0x3400;
+  ncclRedOp_t op = ncclSum;
+  EXPECT_NCCL(ncclRedOpCreatePreMulSum(&op, &quarter, ncclHalf, ncclScalarHostImmediate, comm));
+  EXPECT_NCCL(ncclAllReduce(buffer.at(), buffer.at(), halves.size(), ncclHalf, op, comm, nullptr));
+  EXPECT_HIP(hipStreamSynchronize(nullptr));
+  EXPECT_EQ(buffer.read(), as_bytes(quarters));
 }
 
 // The staging memory holds 8 MiB of operands.

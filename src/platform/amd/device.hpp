@@ -235,6 +235,10 @@ RSM_INLINE void stop() {
 RSM_INLINE float half_to_float(uint16_t bits) { return __builtin_bit_cast(_Float16, bits); }
 
 RSM_INLINE uint16_t float_to_half(float value) {
+#ifdef __HIP_DEVICE_COMPILE__
+  // Clang would fuse a product with this conversion, as a * b + 0. That loses the sign of a zero.
+  asm("" : "+v"(value));
+#endif
   return __builtin_bit_cast(uint16_t, static_cast<_Float16>(value));
 }
 
