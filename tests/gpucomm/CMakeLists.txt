@@ -27,7 +27,8 @@ endforeach()
 add_gpucomm_test(4pe ${on_ranks} PES 4 FULL NETWORKS ${ROCSHMEM_TEST_NETWORKS} ro_posed TIMEOUT 900)
 add_gpucomm_test(leaving Leaving.* FULL NETWORKS ro_tcp ro_shm gda)
 rocshmem_add_job_test(NAME gpucomm.default_staging PROGRAM gpucomm_test PES 2 FULL
-                      ARGS --gtest_filter=Collectives.Large* --gtest_brief=1)
+                      ARGS --gtest_filter=Collectives.Large* --gtest_brief=1
+                      ENVIRONMENT ROCSHMEM_LARGE_PROTOCOL=direct)
 
 rocshmem_add_script_test(NAME gpucomm.programs SCRIPT test_programs.py ARGS Example Benchmark
                          Disagreement.test_counts_that_pad_alike_or_take_different_paths)

@@ -35,10 +35,16 @@ static long long join(struct arguments given) {
   FILE *file = fopen(given.path, "rb");
   if (!file || fread(&id, sizeof id, 1, file) != 1 || fclose(file) != 0)
     abort();
+  int device = 0;
+  (void)hipGetDevice(&device);
   test_choose_device((int)given.first);
   int status =
       rocshmem_set_attr_uniqueid_args((int)given.first, (int)given.second, &id, &attributes);
-  return status != 0 ? status : rocshmem_init_attr(ROCSHMEM_INIT_WITH_UNIQUEID, &attributes);
+  if (status == 0)
+    status = rocshmem_init_attr(ROCSHMEM_INIT_WITH_UNIQUEID, &attributes);
+  if (status != 0) /* A job that is already running has that device. */
+    (void)hipSetDevice(device);
+  return status;
 }
 
 static long long count_accepted_nonsense(struct arguments given) {

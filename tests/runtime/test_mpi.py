@@ -1,8 +1,18 @@
 """Jobs that mpirun starts."""
 
+import dataclasses
+import re
+
 from pes import BACKEND, C_PE, HIP_PE, NETWORK, JobTest, mpirun, mpirun_command, run, run_alone
 
+from support.programs import IDLE_DEVICES
+
 WORK = "use_every_family; finalize"
+
+
+def without_idle_devices(job):
+    """Ranks 0 and 2 share the first of two GPUs. A job of only those rightly draws a warning."""
+    return dataclasses.replace(job, errors=re.sub(IDLE_DEVICES, "", job.errors))
 
 
 class Ownership(JobTest):
@@ -77,7 +87,7 @@ class Absence(JobTest):
         rest = "init_on_part; n_pes; finalize"
         steps = (f"0; {rest}", "1", f"0; sleep_ms 1500; {rest}")
         job = mpirun([f"mpi_init; split_off {step}; mpi_finalize" for step in steps], HIP_PE)
-        self.assert_clean(job)
+        self.assert_clean(without_idle_devices(job))
         self.assertEqual(job.answers("n_pes"), [2, 2])
 
     def test_a_rank_that_is_stuck_elsewhere_ends_the_job_at_the_time_out(self):
@@ -102,7 +112,7 @@ class Communicators(JobTest):
                 job = mpirun(
                     [f"mpi_init; {s}; n_pes; {WORK}; mpi_finalize" for s in starts], HIP_PE
                 )
-                self.assert_clean(job)
+                self.assert_clean(without_idle_devices(job))
                 self.assertCountEqual(job.answers("n_pes"), [2, 1, 2])
                 self.assertEqual(job.answers("my_pe"), [0])
                 self.assertEqual(job.answers("use_every_family"), [0] * 3)

@@ -31,7 +31,7 @@ OF_INTEGERS = [
     "__umulhi({u32}, {u32})",
     "u64({u32}) * {u32} + {u64}",
     "u64(i64({i32}) * {i32}) + {u64}",
-    "({u32} & 0xffffff) * ({u32} >> 8) + {u32}",
+    "({u32} >> 8) * ({u32} >> 8) + {u32}",  # Clang 22 can lose a mask of 24 bits here.
     "u32(({i32} >> 8) * i64({i32} >> 9))",
     "(u64({u32}) << 32 | {u32}) >> ({u32} & 31)",
     "({u32} & 0xff00ff00) | ({u32} >> 8 & 0x00ff00ff)",
@@ -132,6 +132,10 @@ class Program:
         forms += OF_SINGLES_AND_DOUBLES if kind in FLOATS[1:] else []
         if kind == "f16":
             forms = [form.replace("{integer}", "{i16}") for form in forms]
+            # Clang 22 fuses a product with its conversion to half, and so loses a zero's sign.
+            forms = [
+                f"{form} + 0.0F" if form.startswith(("{f32}", "ldexp")) else form for form in forms
+            ]
         return f"static_cast<{kind}>({self.expand(self.random.choice(forms), kind, depth)})"
 
     def add_statement(self):
