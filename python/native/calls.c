@@ -168,6 +168,7 @@ static int communicator_state(ncclComm_t comm) {
   \
   X(start_communicator, NO_JOB, POINTER, "pii", start_communicator(P(0), I(1), I(2))) \
   X(communicator_state, NO_JOB, NUMBER, "p", communicator_state(P(0))) \
+  INTERNAL(X, communicator_has_proxy, NO_JOB, NUMBER, "p", P(0)) \
   X(communicator_error, NO_JOB, TEXT, "p", own_ncclGetLastError(P(0))) \
   NCCL(X, ncclCommRevoke, "p", P(0), NCCL_REVOKE_DEFAULT) \
   NCCL(X, ncclCommAbort, "p", P(0)) \

@@ -21,6 +21,10 @@ class Communicator:
         self.check()
         return True
 
+    def has_proxy(self) -> bool:
+        """Whether it runs over RO. It must have started."""
+        return bool(_native.communicator_has_proxy(self._handle))
+
     def check(self) -> None:
         if self._handle and _native.communicator_state(self._handle) != 0:
             raise Failure(_native.communicator_error(self._handle)) from None

@@ -90,5 +90,7 @@ class Examples(PythonTest):
     def test_allgather_matmul(self):
         if PLATFORM == "cpu":
             self.skipTest("Triton needs a GPU")
+        if not any((BUILD / "lib").glob("librocshmem_device_*.bc")):
+            self.skipTest("this build has no bitcode; see ROCSHMEM_WITH_BITCODE")
         result = self.run_python(torchrun(2, EXAMPLES / "allgather_matmul.py"))
         self.assertIn("2 ranks match PyTorch", result.stdout)

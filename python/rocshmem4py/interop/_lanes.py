@@ -3,6 +3,10 @@
 A lane is one communicator with the order of its calls. It starts at its first call, because only
 then is the GPU known. A call whose caller must not wait goes to the lane's thread: on the cpu
 platform every call, and on a GPU a send or a receive, whose lane may still have to start.
+
+Over RO on NVIDIA, a blocking copy such as `.cpu()` behind an unfinished call would hold up the
+proxy that the call needs. PyTorch makes such copies itself, so there the host waits wherever a
+stream of the caller's does.
 """
 
 import contextlib
@@ -58,6 +62,7 @@ class Lane:
         self._device_number = device.index if HAS_GPU else CURRENT_DEVICE
         self._store, self._key = store, _rendezvous.store_key(name)
         self._communicator: Communicator | None = None
+        self._holds_host = False
         self._error: BaseException | None = None
         self._last: Work | None = None
         self._lock = threading.Lock()  # It keeps a stop from overlapping the communicator's free.
@@ -103,6 +108,7 @@ class Lane:
         if self._communicator is None:
             with self._on_own_stream():  # It also makes the lane's device current.
                 self._communicator = self._start()
+            self._holds_host = _native.PLATFORM == "nvidia" and self._communicator.has_proxy()
             self._raise_if_stopped()
         self._communicator.enqueue(call, arguments, self._stream_handle())
         if not HAS_GPU:
@@ -117,6 +123,10 @@ class Lane:
             self._communicator.await_stream(
                 self._device_number, self._stream_handle(), self.seconds
             )
+
+    def holds_host(self) -> bool:
+        """Whether the host must wait for the calls that the current stream waits for."""
+        return self._holds_host and not torch.cuda.is_current_stream_capturing()
 
     def check(self) -> None:
         if self._communicator is not None:
@@ -169,6 +179,8 @@ class Lane:
         """Uses the caller's thread and stream, as a synchronous collective does on a GPU."""
         with torch.inference_mode():
             action()
+        if self.holds_host():
+            self.synchronize()
         work = Work(self, [], results)
         work.finish()
         return work

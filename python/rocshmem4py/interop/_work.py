@@ -17,6 +17,8 @@ from .._streams import HAS_GPU
 if TYPE_CHECKING:
     from ._lanes import Lane
 
+_NO_BACKWARD_PASS = -1
+
 
 class Work(dist.Work):
     """A call's progress. On a GPU it counts as issued once it is on the lane's stream."""
@@ -71,6 +73,8 @@ class Work(dist.Work):
         self._issued.result()
         if self._ended is not None:
             torch.cuda.current_stream(self._lane.device).wait_event(self._ended)
+            if self._lane.holds_host():
+                self._lane.synchronize()
         if HAS_GPU:
             self._lane.check()
         return True
@@ -94,6 +98,15 @@ class Work(dist.Work):
     def result(self) -> list[torch.Tensor]:
         return self._results
 
+    def _hold_host_for_future(self) -> None:
+        """Nothing shows when a future is awaited. DDP does that at the end of the backward pass."""
+        if self._ended is None or not self._lane.holds_host():
+            return
+        if torch._C._current_graph_task_id() == _NO_BACKWARD_PASS:
+            self._ended.synchronize()
+        else:
+            torch.autograd.Variable._execution_engine.queue_callback(self._ended.synchronize)
+
     def get_future(self) -> Any:
         future = torch.futures.Future(devices=[self._lane.device] if HAS_GPU else None)
         results, stream = self._results, self._lane.stream if self._ready is not None else None
@@ -104,6 +117,7 @@ class Work(dist.Work):
                 if error := issued.exception():
                     future.set_exception(error)
                 else:
+                    self._hold_host_for_future()
                     future.set_result(results)
 
         def complete_aside(issued: Future[None]) -> None:

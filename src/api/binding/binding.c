@@ -4,6 +4,7 @@
 #include <rocshmem/rocshmem_host.h>
 #include <stdlib.h>
 
+#include "api/nccl/objects.h"
 #include "api/shmem/default_world.h"
 #include "base/abort.h"
 #include "base/system.h"
@@ -146,4 +147,9 @@ void rocshmem_internal_refuse_on_stream(rocshmem_team_t team, hipStream_t stream
 
 bool rocshmem_internal_module_needs_init(hipModule_t module) {
   return rsm_find_module_global(module, "rocshmem_module_layouts", sizeof(uint64_t));
+}
+
+bool rocshmem_internal_communicator_has_proxy(const void *communicator) {
+  const struct ncclComm *comm = communicator;
+  return comm->base.world->backend == RSM_BACKEND_RO;
 }

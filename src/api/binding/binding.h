@@ -70,6 +70,9 @@ void rocshmem_internal_refuse_on_stream(rocshmem_team_t team, hipStream_t stream
 /* Whether a loaded module has this library's device code. */
 bool rocshmem_internal_module_needs_init(hipModule_t module);
 
+/* Whether a proxy carries the traffic of this ncclComm_t, which has started. */
+bool rocshmem_internal_communicator_has_proxy(const void *communicator);
+
 /* tables.c. A table is a WholeMemory matrix on a communicator of its own, so that a failure or a
  * bad index spoils only that table. */
 

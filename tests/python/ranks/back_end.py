@@ -6,6 +6,7 @@ Every rank runs every case.
 import contextlib
 import copy
 import os
+import time
 from datetime import timedelta
 
 import rocshmem4py as shmem
@@ -162,6 +163,24 @@ class BackEnd(TensorTest):
                 (model(batch + step) - 1).square().mean().backward()
                 optimizer.step()
         torch.testing.assert_close(list(own.parameters()), list(alone.parameters()))
+
+    def test_a_blocking_copy_may_follow_a_call_that_awaits_a_late_rank(self):
+        model = torch.nn.parallel.DistributedDataParallel(torch.nn.Linear(3, 1).to(DEVICE))
+
+        def by_ddp(tensor):
+            model(tensor * SIZE).backward()
+            tensor.copy_(model.module.weight.grad[0])
+
+        for add_up in (
+            dist.all_reduce,
+            lambda tensor: dist.all_reduce(tensor, async_op=True).wait(),
+            lambda tensor: dist.all_reduce(tensor, async_op=True).get_future().wait(),
+            by_ddp,
+        ):
+            total = data(RANK, 3)
+            time.sleep(0.2 if RANK == 1 else 0)
+            add_up(total)
+            self.assert_same(total.cpu(), everyones(3).sum(0))
 
     def test_what_gloo_lacks(self):
         mean, scaled = data(RANK, 5), data(RANK, 5)
