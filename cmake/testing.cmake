@@ -17,6 +17,9 @@ set(ROCSHMEM_TEST_NETWORKS ro_tcp ro_shm ro_mixed gda gda_mixed)
 # With this, small collectives reach every protocol. A test with a small heap always gets it.
 set(ROCSHMEM_TEST_SMALL_SCRATCH ROCSHMEM_TEAM_SCRATCH_SIZE=512K)
 
+# For a test that kills a PE. Under NVIDIA's MPS, its running kernels would fault all the others.
+set(ROCSHMEM_TEST_WITHOUT_MPS CUDA_MPS_PIPE_DIRECTORY=/dev/null)
+
 # For a test that should run with narrow waves on cpu, and on a GPU all the same.
 set(ROCSHMEM_TEST_NARROW_WAVE 64)
 if(ROCSHMEM_PLATFORM STREQUAL "cpu")

@@ -17,7 +17,14 @@ enum {
   SURVEY_FOR_WARNING_MS = 5000,
   STARVATION_MS = 2000, /* With ROCSHMEM_CHECK, starvation is reported after at most this long. */
   PRINTING_MS = 300,    /* The other PEs get this long to print, before a launcher kills them. */
+  HELD_COPY_MS = 10000, /* A transport's copy that lasts this long draws a warning. */
   HEARING_MS = 2000,    /* for the message of the PE that has started to fail a recoverable job */
+};
+
+struct copier_watch {
+  unsigned call; /* liveness.copier_calls, as last seen */
+  int64_t seen_at;
+  int64_t lasted_ms;
 };
 
 /* Times are in rsm_now_ms(). */
@@ -36,6 +43,7 @@ struct rsm_watchdog {
   int64_t end_at;                     /* when this PE will end the job, or 0 */
   rocshmem_failure_cause_t own_cause; /* if this PE has started to end it */
   bool has_marked_stop;
+  struct copier_watch copiers[RSM_WATCHED_COPIERS];
 };
 
 static void print_problem(const struct rsm_world *world, enum rsm_log_level level,
@@ -240,6 +248,26 @@ static void check_for_starvation(struct rsm_world *world, int64_t now) {
     start_ending(world, ROCSHMEM_FAILURE_MISUSE);
 }
 
+/* The warning comes before the peers give up on this PE, since they cannot tell the cause. */
+static void check_copier(struct rsm_world *world, int copier, int64_t now) {
+  struct copier_watch *seen = &world->watchdog->copiers[copier];
+  const unsigned call = world->liveness.copier_calls[copier];
+  const int64_t half_timeout_ms = world->config.ro_peer_timeout_ms.value / 2;
+  const int64_t limit_ms =
+      half_timeout_ms > 0 && half_timeout_ms < HELD_COPY_MS ? half_timeout_ms : HELD_COPY_MS;
+  const int64_t before_ms = seen->lasted_ms;
+  /* A pause of the whole process counts as one tick. */
+  const int64_t passed_ms = now - seen->seen_at < TICK_MS ? now - seen->seen_at : TICK_MS;
+  seen->lasted_ms = call % 2 == 1 && call == seen->call ? before_ms + passed_ms : 0;
+  seen->call = call;
+  seen->seen_at = now;
+  if (before_ms < limit_ms && seen->lasted_ms >= limit_ms)
+    rsm_log(RSM_WARNING, "watchdog",
+            "%s has waited %.1f s for a copy to or from the GPU, and can do nothing else. %s.",
+            copier == RSM_PROXYS_COPIER ? "the proxy" : "a quiet or barrier",
+            (double)limit_ms / 1e3, rsm_copier_advice);
+}
+
 /* Stops the program's threads that poll through calls, and so are in no wait of the library. */
 static void mark_stop(struct rsm_world *world) {
   if (!world->serves_program_kernels || world->watchdog->has_marked_stop)
@@ -268,6 +296,8 @@ static void *watch(void *data) {
     __atomic_store_n(&world->reports->now_ms, (uint32_t)(now - watchdog->started_at) | 1,
                      __ATOMIC_RELAXED);
     check_for_starvation(world, now);
+    for (int copier = 0; copier < RSM_WATCHED_COPIERS; ++copier)
+      check_copier(world, copier, now);
     rsm_liveness_send_pings(world);
     if (!is_ending(watchdog))
       check_long_waits(world, now);

@@ -7,6 +7,14 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* Returns the error from the calling function if `step` fails. */
+#define RSM_TRY_HIP(step)                 \
+  do {                                    \
+    const hipError_t step_error = (step); \
+    if (step_error != hipSuccess)         \
+      return step_error;                  \
+  } while (0)
+
 /* True where device memory is ordinary host memory. */
 extern const bool rsm_device_is_host;
 
@@ -97,12 +105,17 @@ uint64_t rsm_stream_identity(hipStream_t stream);
 hipError_t rsm_prepare_for_launches(hipStream_t stream);
 
 /* A copier copies between device memory and pinned host memory, in the order of the calls. Its
- * copies never queue behind the program's work. If possible they need no compute unit, because the
- * program's kernel may occupy them all. Only one thread at a time may use a copier. */
+ * copies keep clear of the program's kernels: if possible they share no hardware queue with them,
+ * and need no compute unit. Only one thread at a time may use a copier. */
 struct rsm_copier;
 
+/* What may hold a copier up and what the user can try, as sentences with no last full stop. */
+extern const char rsm_copier_advice[];
+
+/* A copier that is not null must be closed, also if this fails. */
 hipError_t rsm_copier_open(struct rsm_copier **copier, int device);
-/* Starts to copy `rows` rows of `bytes`. A pitch may have any value, even a negative one. */
+/* Starts to copy `rows` rows of `bytes`. A pitch may have any value, even a negative one. A source
+ * on the host must hold its data already. */
 hipError_t rsm_copier_copy(struct rsm_copier *copier, void *dest, ptrdiff_t dest_pitch,
                            const void *source, ptrdiff_t source_pitch, size_t bytes, size_t rows);
 
@@ -123,9 +136,9 @@ hipError_t rsm_copier_scatter(struct rsm_copier *copier, struct rsm_scatter *sca
 hipError_t rsm_copier_wait(struct rsm_copier *copier);
 void rsm_copier_close(struct rsm_copier *copier);
 
-/* A blocking copier makes the copies of host calls, between any kinds of memory. They never queue
- * behind the program's work. It may use `stream`, which must outlive it. Any thread may copy, if
- * `device` is that thread's current device. */
+/* A blocking copier makes the copies of host calls, between any kinds of memory. On NVIDIA they
+ * need a hardware queue that the program has not blocked. It may use `stream`, which must outlive
+ * it. Any thread may copy, if `device` is that thread's current device. */
 struct rsm_blocking_copier;
 
 hipError_t rsm_blocking_copier_open(struct rsm_blocking_copier **copier, int device,

@@ -134,9 +134,11 @@ static uint64_t reserved_by_kernels(const struct rsm_call *call) {
     return __atomic_load_n(&ro->on_device->reserved, __ATOMIC_RELAXED);
   pthread_mutex_lock(&ro->peek.lock);
   struct rsm_device_scope scope = rsm_device_enter(call->world);
+  rsm_count_copier_call(&call->world->liveness, RSM_QUIETS_COPIER);
   hipError_t error = rsm_copier_copy(ro->peek.copier, ro->peek.word, 0, &ro->on_device->reserved, 0,
                                      sizeof *ro->peek.word, 1);
   rsm_device_check(call, error != hipSuccess ? error : rsm_copier_wait(ro->peek.copier), "a copy");
+  rsm_count_copier_call(&call->world->liveness, RSM_QUIETS_COPIER);
   rsm_device_leave(call->world, scope);
   uint64_t reserved = *ro->peek.word;
   pthread_mutex_unlock(&ro->peek.lock);

@@ -12,10 +12,20 @@ struct rsm_ro_view rsm_ro_view_of(const struct rsm_ro_memory *memory, uint64_t a
       region->base + rsm_unmapped_offset(address), region->on_host, shape, side, first, false};
 }
 
+static struct rsm_copier *enter_copier(const struct rsm_ro_memory *memory) {
+  rsm_count_copier_call(&memory->call->world->liveness, RSM_PROXYS_COPIER);
+  return memory->copier;
+}
+
+static void leave_copier(const struct rsm_ro_memory *memory, hipError_t error) {
+  rsm_count_copier_call(&memory->call->world->liveness, RSM_PROXYS_COPIER);
+  rsm_device_check(memory->call, error, "a copy");
+}
+
 static void start_scatter(struct rsm_ro_memory *memory) {
   if (memory->scatter.count == 0)
     return;
-  rsm_device_check(memory->call, rsm_copier_scatter(memory->copier, &memory->scatter), "a copy");
+  leave_copier(memory, rsm_copier_scatter(enter_copier(memory), &memory->scatter));
   memory->scatter.count = 0;
   memory->copying = true;
 }
@@ -23,17 +33,15 @@ static void start_scatter(struct rsm_ro_memory *memory) {
 static void start_copy(struct rsm_ro_memory *memory, char *dest, const char *source,
                        struct rsm_shape rows) {
   start_scatter(memory);
-  rsm_device_check(memory->call,
-                   rsm_copier_copy(memory->copier, dest, rows.levels[0].dest, source,
-                                   rows.levels[0].source, rows.run, rows.levels[0].count),
-                   "a copy");
+  leave_copier(memory, rsm_copier_copy(enter_copier(memory), dest, rows.levels[0].dest, source,
+                                       rows.levels[0].source, rows.run, rows.levels[0].count));
   memory->copying = true;
 }
 
 static void await_copies(struct rsm_ro_memory *memory) {
   start_scatter(memory);
   if (memory->copying)
-    rsm_device_check(memory->call, rsm_copier_wait(memory->copier), "a copy");
+    leave_copier(memory, rsm_copier_wait(enter_copier(memory)));
   memory->copying = false;
   memory->arena_used = 0;
 }

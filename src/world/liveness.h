@@ -15,7 +15,10 @@
 
 struct rsm_world;
 
-/* The arrays are indexed by PE. */
+/* A transport's copiers, whose calls the watchdog reports if they do not return. */
+enum rsm_watched_copier { RSM_PROXYS_COPIER, RSM_QUIETS_COPIER, RSM_WATCHED_COPIERS };
+
+/* Arrays of RSM_MAX_PES are indexed by PE. */
 struct rsm_liveness {
   _Atomic uint8_t departed[RSM_MAX_PES];
   /* At most one ping to a PE is unanswered, so that a long pause does not fill its socket. */
@@ -27,7 +30,14 @@ struct rsm_liveness {
   /* A transport that completes operations in one order for all peers sets this while it waits for a
    * PE that has left. Waits for other peers cannot end then either. */
   atomic_bool network_awaits_departed_pe;
+  _Atomic unsigned copier_calls[RSM_WATCHED_COPIERS]; /* odd during a call */
 };
+
+/* The copier's user calls this before each call of it, and again afterwards. */
+static inline void rsm_count_copier_call(struct rsm_liveness *liveness,
+                                         enum rsm_watched_copier copier) {
+  atomic_fetch_add_explicit(&liveness->copier_calls[copier], 1, memory_order_relaxed);
+}
 
 /* Any thread may call these two. */
 

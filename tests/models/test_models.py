@@ -95,6 +95,16 @@ class Models(ProgramTest):
             "clearing_of_data",
         )
 
+    def test_word_stores(self):
+        self.check(
+            "word_stores",
+            "fence_after_start",
+            "fence_after_cancel",
+            "fence_before_end",
+            "wait_for_end",
+            "wait_for_last_kernel",
+        )
+
     def test_gda_queue(self):
         self.check(
             "gda_queue",

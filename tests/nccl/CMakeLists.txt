@@ -25,13 +25,11 @@ endforeach()
 add_nccl_test(5pe ${on_ranks} PES 5 FULL NETWORKS ro_mixed gda_mixed TIMEOUT 900)
 add_nccl_test(shuffled ${on_ranks}:Large.* PES 3 FULL SHUFFLE 1 TIMEOUT 900)
 
-# Under NVIDIA's MPS, the running kernels of a killed process would fault all the others.
-set(without_mps CUDA_MPS_PIPE_DIRECTORY=/dev/null)
-add_nccl_test(loss Loss.* ENVIRONMENT ${without_mps})
+add_nccl_test(loss Loss.* ENVIRONMENT ${ROCSHMEM_TEST_WITHOUT_MPS})
 if(NOT ROCSHMEM_SOFTGPU)
   # The blocks in glibc's caches would count as in use.
   set(many_kills FULL TIMEOUT 1800 ENVIRONMENT ROCSHMEM_TEST_KILLS=200 ROCSHMEM_TEST_NOTICE_SECONDS=5
-                 GLIBC_TUNABLES=glibc.malloc.tcache_count=0 ${without_mps})
+                 GLIBC_TUNABLES=glibc.malloc.tcache_count=0 ${ROCSHMEM_TEST_WITHOUT_MPS})
   add_nccl_test(200_kills Loss.* ${many_kills})
   add_nccl_test(200_kills Loss.* NETWORKS ro_tcp gda ${many_kills})
 endif()
@@ -39,9 +37,10 @@ endif()
 rocshmem_add_program(recovery_test recovery_test.hip)
 target_link_libraries(recovery_test PRIVATE GTest::gtest_main)
 rocshmem_add_job_test(NAME nccl.recovery PROGRAM recovery_test
-                      ENVIRONMENT ROCSHMEM_HEAP_SIZE=8M ${without_mps})
+                      ENVIRONMENT ROCSHMEM_HEAP_SIZE=8M ${ROCSHMEM_TEST_WITHOUT_MPS})
 rocshmem_add_job_test(NAME nccl.recovery PROGRAM recovery_test FULL NETWORKS ro_tcp gda
-                      ENVIRONMENT ROCSHMEM_HEAP_SIZE=8M ROCSHMEM_TEST_KILLS=20 ${without_mps})
+                      ENVIRONMENT ROCSHMEM_HEAP_SIZE=8M ROCSHMEM_TEST_KILLS=20
+                                  ${ROCSHMEM_TEST_WITHOUT_MPS})
 
 rocshmem_add_script_test(NAME nccl.programs SCRIPT test_programs.py ARGS Example Benchmark)
 rocshmem_add_script_test(NAME nccl.installed SCRIPT test_programs.py ARGS Installed HOST_ONLY)

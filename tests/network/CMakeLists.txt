@@ -24,7 +24,8 @@ function(add_fault_test name)
   rocshmem_add_script_test(NAME network.${name} SCRIPT test_faults.py ${ARGN})
 endfunction()
 
-add_fault_test(dead_peer ARGS DeadPeer FULL NETWORKS ro_posed gda_mixed SAMPLE ro_posed)
+add_fault_test(dead_peer ARGS DeadPeer FULL NETWORKS ro_posed gda_mixed SAMPLE ro_posed
+               ENVIRONMENT ${ROCSHMEM_TEST_WITHOUT_MPS})
 add_fault_test(one_core ARGS OneCore NETWORKS ro_tcp)
 add_fault_test(cut_link ARGS CutLink FULL NETWORKS ro_mixed)
 
@@ -39,6 +40,17 @@ rocshmem_add_job_test(NAME network.forged_messages PROGRAM forged_messages HOST_
 
 rocshmem_add_program(open_fetches STATIC open_fetches.c)
 rocshmem_add_job_test(NAME network.open_fetches PROGRAM open_fetches HOST_ONLY)
+
+rocshmem_add_program(held_copier STATIC held_copier.c)
+target_link_options(held_copier PRIVATE LINKER:--wrap=rsm_copier_wait)
+rocshmem_add_job_test(NAME network.held_copier PROGRAM held_copier PES 2 NETWORKS ro_tcp
+                      ENVIRONMENT ROCSHMEM_RO_DIRECT=0 ROCSHMEM_RO_PEER_TIMEOUT=4s)
+
+# Frameworks ask CUDA for a single queue, to keep their launches in order.
+if(ROCSHMEM_PLATFORM STREQUAL "nvidia")
+  add_network_test(one_queue SharedQueues.Small*:Progress.*Fills* PES 3 NETWORKS ro_tcp
+                   ENVIRONMENT CUDA_DEVICE_MAX_CONNECTIONS=1)
+endif()
 
 # Each of the ways in which the host copies on AMD, with ROCm's default of four hardware queues.
 if(ROCSHMEM_SOFTGPU)

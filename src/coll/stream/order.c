@@ -8,14 +8,6 @@
  * time. */
 enum { RECORDED_CALLS = 16 };
 
-/* Returns the error from the calling function if `step` fails. */
-#define TRY_HIP(step)                     \
-  do {                                    \
-    const hipError_t step_error = (step); \
-    if (step_error != hipSuccess)         \
-      return step_error;                  \
-  } while (0)
-
 static hipError_t launch_gate(const struct rsm_call *call, struct rsm_mark mark,
                               hipStream_t stream) {
   const struct rsm_collective_task task = {.call = rsm_call_on_device(call, false),
@@ -38,7 +30,7 @@ static hipError_t follow_last_call(const struct rsm_call *call, struct rsm_order
     return hipStreamWaitEvent(stream, order->event, 0);
   if (!changes)
     return hipSuccess;
-  TRY_HIP(make_event(order));
+  RSM_TRY_HIP(make_event(order));
   return launch_gate(call, order->last, stream);
 }
 
@@ -54,7 +46,7 @@ static hipError_t launch_now(const struct rsm_call *call, struct rsm_order *orde
     error = launch.start(&launch, rsm_timeline_counter(timeline), stream);
   const struct rsm_mark end =
       rsm_timeline_leave(call, timeline, error == hipSuccess ? launch.workgroups : 0, launch.uses);
-  TRY_HIP(error);
+  RSM_TRY_HIP(error);
   order->last = end;
   order->last_stream = identity;
   order->last_is_recorded = order->calls_to_record > 0;
@@ -75,21 +67,21 @@ struct frontier {
 
 static hipError_t find_frontier(hipStream_t stream, struct frontier *found) {
   hipStreamCaptureStatus status = hipStreamCaptureStatusNone;
-  TRY_HIP(hipStreamGetCaptureInfo_v2(stream, &status, &found->capture, &found->graph, &found->nodes,
-                                     &found->count));
+  RSM_TRY_HIP(hipStreamGetCaptureInfo_v2(stream, &status, &found->capture, &found->graph,
+                                         &found->nodes, &found->count));
   return status == hipStreamCaptureStatusActive ? hipSuccess : hipErrorIllegalState;
 }
 
 /* Makes the event stand for the team's last call. This happens outside the graph, which is then the
  * same whether or not that call has ended, so that one capture can update another. */
 static hipError_t record_last_call(const struct rsm_call *call, struct rsm_order *order) {
-  TRY_HIP(make_event(order));
+  RSM_TRY_HIP(make_event(order));
   if (order->last_is_recorded || rsm_has_passed(call, order->last))
     return hipSuccess;
   if (!order->stream)
-    TRY_HIP(rsm_create_stream(&order->stream, RSM_STREAM_WAITS_FOR_PEERS));
-  TRY_HIP(launch_gate(call, order->last, order->stream));
-  TRY_HIP(hipEventRecord(order->event, order->stream));
+    RSM_TRY_HIP(rsm_create_stream(&order->stream, RSM_STREAM_WAITS_FOR_PEERS));
+  RSM_TRY_HIP(launch_gate(call, order->last, order->stream));
+  RSM_TRY_HIP(hipEventRecord(order->event, order->stream));
   order->last_is_recorded = true;
   return hipSuccess;
 }
@@ -97,12 +89,12 @@ static hipError_t record_last_call(const struct rsm_call *call, struct rsm_order
 /* Puts a capture's first call behind all the team's calls that precede the graph's launch. */
 static hipError_t start_capture(const struct rsm_call *call, struct rsm_order *order,
                                 hipStream_t stream) {
-  TRY_HIP(record_last_call(call, order));
+  RSM_TRY_HIP(record_last_call(call, order));
   struct frontier frontier;
-  TRY_HIP(find_frontier(stream, &frontier));
+  RSM_TRY_HIP(find_frontier(stream, &frontier));
   hipGraphNode_t wait = NULL;
-  TRY_HIP(hipGraphAddEventWaitNode(&wait, frontier.graph, frontier.nodes, frontier.count,
-                                   order->event));
+  RSM_TRY_HIP(hipGraphAddEventWaitNode(&wait, frontier.graph, frontier.nodes, frontier.count,
+                                       order->event));
   return hipStreamUpdateCaptureDependencies(stream, &wait, 1, hipStreamSetCaptureDependencies);
 }
 
@@ -111,7 +103,7 @@ static hipError_t start_capture(const struct rsm_call *call, struct rsm_order *o
 static hipError_t move_record(struct rsm_order *order, struct rsm_capture *capture,
                               hipStream_t stream) {
   struct frontier frontier;
-  TRY_HIP(find_frontier(stream, &frontier));
+  RSM_TRY_HIP(find_frontier(stream, &frontier));
   hipGraphNode_t before = capture->last_call;
   capture->last_call = frontier.nodes[0];
   capture->stream = stream;
@@ -119,7 +111,7 @@ static hipError_t move_record(struct rsm_order *order, struct rsm_capture *captu
   if (!capture->record)
     return hipGraphAddEventRecordNode(&capture->record, frontier.graph, &capture->last_call, 1,
                                       order->event);
-  TRY_HIP(hipGraphRemoveDependencies(frontier.graph, &before, &capture->record, 1));
+  RSM_TRY_HIP(hipGraphRemoveDependencies(frontier.graph, &before, &capture->record, 1));
   return hipGraphAddDependencies(frontier.graph, &capture->last_call, &capture->record, 1);
 }
 
@@ -140,17 +132,17 @@ static bool follows(const struct frontier *frontier, hipGraphNode_t node) {
 static hipError_t launch_captured(const struct rsm_call *call, struct rsm_order *order,
                                   struct rsm_launch launch, hipStream_t stream) {
   struct frontier frontier;
-  TRY_HIP(find_frontier(stream, &frontier));
+  RSM_TRY_HIP(find_frontier(stream, &frontier));
   struct rsm_capture *capture = find_capture(order, frontier.capture);
   if (!capture) {
-    TRY_HIP(start_capture(call, order, stream));
+    RSM_TRY_HIP(start_capture(call, order, stream));
     capture = &order->captures[order->capture_count++ % RSM_OPEN_CAPTURES];
     *capture = (struct rsm_capture){.id = frontier.capture};
     launch.may_start_early = false;
   } else if ((capture->stream != stream || !pthread_equal(capture->thread, pthread_self())) &&
              !follows(&frontier, capture->last_call)) {
-    TRY_HIP(hipStreamUpdateCaptureDependencies(stream, &capture->last_call, 1,
-                                               hipStreamAddCaptureDependencies));
+    RSM_TRY_HIP(hipStreamUpdateCaptureDependencies(stream, &capture->last_call, 1,
+                                                   hipStreamAddCaptureDependencies));
     launch.may_start_early = false;
   }
   const hipError_t error = launch.start(&launch, NULL, stream);

@@ -1,6 +1,6 @@
-/* Creates the library's own streams. All streams of one priority share a few hardware queues, each
- * of which runs in order. The library therefore avoids the default priority, where its work could
- * queue behind a program's kernel that waits for that work. */
+/* Creates the library's own streams. On AMD the streams of one priority share a few hardware
+ * queues, each of which runs in order. The library therefore avoids the default priority, where its
+ * work could queue behind a program's kernel that waits for that work. */
 #pragma once
 
 #include <hip/hip_runtime_api.h>

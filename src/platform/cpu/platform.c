@@ -1,6 +1,8 @@
 /* The parts of platform.h that are particular to the CPU executor. Kernels run in the process
  * itself, and every kind of memory is host memory. */
 #include "platform/common/host_memory.h"
+#include "platform/common/plain_hip.h"
+#include "platform/common/streams.h"
 
 const bool rsm_device_is_host = true;
 
@@ -54,6 +56,23 @@ bool rsm_is_shut_down(hipError_t error) {
   return false;
 }
 
+const char rsm_copier_advice[] = "Check that the process gets enough of the CPU";
+
+/* A copier is only a stream, since each stream has a thread of its own. */
+hipError_t rsm_copier_open(struct rsm_copier **copier, int device) {
+  (void)device;
+  hipStream_t stream = NULL;
+  const hipError_t error = rsm_create_stream(&stream, RSM_STREAM_NEVER_WAITS);
+  *copier = (struct rsm_copier *)stream;
+  return error;
+}
+
+hipError_t rsm_copier_copy(struct rsm_copier *copier, void *dest, ptrdiff_t dest_pitch,
+                           const void *source, ptrdiff_t source_pitch, size_t bytes, size_t rows) {
+  return rsm_copy_on_stream((hipStream_t)copier, dest, dest_pitch, source, source_pitch, bytes,
+                            rows);
+}
+
 /* It goes backwards, so that a test sees whether the order matters. */
 hipError_t rsm_copier_scatter(struct rsm_copier *copier, struct rsm_scatter *scatter) {
   hipError_t error = hipSuccess;
@@ -62,6 +81,12 @@ hipError_t rsm_copier_scatter(struct rsm_copier *copier, struct rsm_scatter *sca
         rsm_copier_copy(copier, scatter->dests[i], 0, scatter->sources[i], 0, scatter->bytes[i], 1);
   return error;
 }
+
+hipError_t rsm_copier_wait(struct rsm_copier *copier) {
+  return hipStreamSynchronize((hipStream_t)copier);
+}
+
+void rsm_copier_close(struct rsm_copier *copier) { (void)hipStreamDestroy((hipStream_t)copier); }
 
 const char rsm_doorbell_advice[] = "check that the NIC's driver has mapped them";
 

@@ -101,15 +101,6 @@ uint64_t rsm_stream_identity(hipStream_t stream) {
   return identity;
 }
 
-/* A copier is a stream here; see common/plain_hip.c. */
-hipError_t rsm_copier_scatter(struct rsm_copier *copier, struct rsm_scatter *scatter) {
-  struct cudaMemcpyAttributes attributes = {.srcAccessOrder = cudaMemcpySrcAccessOrderStream,
-                                            .flags = cudaMemcpyFlagPreferOverlapWithCompute};
-  size_t first = 0;
-  return cudaMemcpyBatchAsync(scatter->dests, scatter->sources, scatter->bytes, scatter->count,
-                              &attributes, &first, 1, (cudaStream_t)copier);
-}
-
 const char rsm_doorbell_advice[] =
     "load the nvidia module with NVreg_RegistryDwords=\"PeerMappingOverride=1;\"";
 
