@@ -51,7 +51,7 @@ def poll(is_done: Callable[[], bool], seconds: float, check: Callable[[], None] 
         waited = time.monotonic() - start
         if waited > seconds:
             return False
-        time.sleep(min(0.05, 0.001 + waited / 10))
+        time.sleep(min(0.05, waited / 10))
     return True
 
 

@@ -124,6 +124,9 @@ class Lane:
                 self._device_number, self._stream_handle(), self.seconds
             )
 
+    def has_thread(self) -> bool:
+        return self._thread is not None
+
     def holds_host(self) -> bool:
         """Whether the host must wait for the calls that the current stream waits for."""
         return self._holds_host and not torch.cuda.is_current_stream_capturing()
@@ -179,8 +182,6 @@ class Lane:
         """Uses the caller's thread and stream, as a synchronous collective does on a GPU."""
         with torch.inference_mode():
             action()
-        if self.holds_host():
-            self.synchronize()
         work = Work(self, [], results)
         work.finish()
         return work

@@ -104,7 +104,10 @@ class ProcessGroup(dist.ProcessGroup):
                 raise
 
         if HAS_GPU and tensors and not getattr(opts, "asyncOp", True):
-            return lane.run_in_place(action, outputs)
+            work = lane.run_in_place(action, outputs)
+            if lane.holds_host():
+                lane.synchronize()
+            return work
         work = lane.prepare(tensors, outputs)
         seconds = getattr(opts, "timeout", timedelta()).total_seconds()
         if seconds > 0 or not tensors:  # A barrier's wait always holds the host.

@@ -56,8 +56,8 @@ class Work(dist.Work):
         if self._ready is not None:
             self._lane.stream.wait_event(self._ready)
 
-    def wait(self, timeout: timedelta | None = None) -> bool:
-        seconds = timeout.total_seconds() if timeout else self.seconds
+    def _await_on_host(self, seconds: float | None) -> None:
+        """With no limit, it waits only until the call is issued."""
         try:
             self._issued.exception(seconds)
             if seconds and not _rendezvous.poll(self.is_completed, seconds):
@@ -71,10 +71,20 @@ class Work(dist.Work):
                 ) from None
             raise
         self._issued.result()
+
+    def _must_end_on_host(self) -> bool:
+        return self._ended is not None and self._lane.holds_host()
+
+    def _await_end(self) -> None:
+        self._await_on_host(self._lane.seconds)
+        self._lane.check()
+
+    def wait(self, timeout: timedelta | None = None) -> bool:
+        self._await_on_host(timeout.total_seconds() if timeout else self.seconds)
+        if self._must_end_on_host():
+            self._await_end()
         if self._ended is not None:
             torch.cuda.current_stream(self._lane.device).wait_event(self._ended)
-            if self._lane.holds_host():
-                self._lane.synchronize()
         if HAS_GPU:
             self._lane.check()
         return True
@@ -100,12 +110,12 @@ class Work(dist.Work):
 
     def _hold_host_for_future(self) -> None:
         """Nothing shows when a future is awaited. DDP does that at the end of the backward pass."""
-        if self._ended is None or not self._lane.holds_host():
+        if not self._must_end_on_host():
             return
         if torch._C._current_graph_task_id() == _NO_BACKWARD_PASS:
-            self._ended.synchronize()
+            self._await_end()
         else:
-            torch.autograd.Variable._execution_engine.queue_callback(self._ended.synchronize)
+            torch.autograd.Variable._execution_engine.queue_callback(self._await_end)
 
     def get_future(self) -> Any:
         future = torch.futures.Future(devices=[self._lane.device] if HAS_GPU else None)
@@ -114,16 +124,22 @@ class Work(dist.Work):
         def complete(issued: Future[None]) -> None:
             # A future on a GPU makes its users wait for the stream that is current here.
             with torch.cuda.stream(stream) if stream else contextlib.nullcontext():
-                if error := issued.exception():
+                try:
+                    issued.result()
+                    self._hold_host_for_future()
+                except Exception as error:
                     future.set_exception(error)
                 else:
-                    self._hold_host_for_future()
                     future.set_result(results)
 
         def complete_aside(issued: Future[None]) -> None:
             threading.Thread(target=complete, args=(issued,), name="rocshmem-callbacks").start()
 
         # The future's callbacks may wait for further calls, so they cannot take the lane's thread.
-        self._issued.add_done_callback(complete if self._issued.done() else complete_aside)
+        # Nor may a message hold up the caller, whose next call could be what the peer awaits.
+        is_inline = self._issued.done() and not (
+            self._lane.has_thread() and self._must_end_on_host()
+        )
+        self._issued.add_done_callback(complete if is_inline else complete_aside)
         # C++ callers such as DDP take set_exception for a result, but see a callback's error.
         return future.then(lambda done: done.value())

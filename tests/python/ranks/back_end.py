@@ -182,6 +182,16 @@ class BackEnd(TensorTest):
             add_up(total)
             self.assert_same(total.cpu(), everyones(3).sum(0))
 
+    def test_a_receives_future_may_be_taken_before_the_send(self):
+        for _ in range(2):  # The second time, the lanes have started.
+            received = data(9, 3)
+            work = dist.irecv(received, RANK ^ 1)
+            time.sleep(0.1)
+            future = work.get_future()
+            dist.send(data(RANK, 3), RANK ^ 1)
+            future.wait()
+            self.assert_same(received.cpu(), data(RANK ^ 1, 3))
+
     def test_what_gloo_lacks(self):
         mean, scaled = data(RANK, 5), data(RANK, 5)
         dist.all_reduce(mean, dist.ReduceOp.AVG)
