@@ -129,7 +129,7 @@ struct rsm_scatter {
   size_t bytes[RSM_MOST_SCATTERED];
 };
 
-/* Starts them as one copy, within which they take effect in any order. */
+/* Acts as rsm_copier_copy for each, but they may take effect in any order, which can cost less. */
 hipError_t rsm_copier_scatter(struct rsm_copier *copier, struct rsm_scatter *scatter);
 
 /* Waits for the copies. The host then sees the data, and so does a kernel after an acquire. */

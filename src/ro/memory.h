@@ -1,4 +1,4 @@
-/* The proxy's access to this PE's memory: by the CPU for host memory, and by the copy engine for
+/* The proxy's access to this PE's memory: by the CPU for host memory, and by a copier for
  * device memory. Accesses to regions take effect in the order of the calls. A failed copy ends the
  * job. */
 #pragma once

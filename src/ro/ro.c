@@ -129,7 +129,7 @@ static rsm_status allocate(const struct rsm_call *call, struct rsm_ro *ro) {
   if (error == hipSuccess)
     error = rsm_copier_open(&ro->peek.copier, call->world->device);
   if (error != hipSuccess)
-    return RSM_UNABLE("the proxy cannot have its %zu bytes of pinned memory and a copy engine (%s)",
+    return RSM_UNABLE("the proxy cannot have its %zu bytes of pinned memory and its copiers (%s)",
                       bytes, hipGetErrorString(error));
   lay_out(ro, ro->pinned);
   for (int index = 0; index < RSM_RO_RINGS; ++index)

@@ -2,10 +2,11 @@
  *
  * A process's streams of all priorities share a few hardware queues for kernels, and a few others
  * for copies. CUDA sends a small copy to the device through a queue for kernels, where it could
- * land behind a kernel that waits for it. So the copier uses only forms that keep to the queues for
- * copies: a copy of several rows, and a stream's write of a word, which takes the kind of queue
- * that the stream used last. CUDA documents none of this; tests/network/shared_queues.hip holds it.
- */
+ * land behind a kernel that waits for it. So where it can, the copier uses forms that keep to the
+ * queues for copies: a copy of several rows, and a stream's write of a word, which takes the kind
+ * of queue that the stream used last. A large batch goes to a kernel that can be cancelled.
+ *
+ * CUDA does not document its choice of queue. tests/network/shared_queues.hip tests it. */
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
@@ -80,7 +81,7 @@ static hipError_t write_word(struct rsm_copier *copier, void *dest, const void *
     copier->is_on_copy_queue = false;
     return cudaMemcpyAsync(dest, source, bytes, cudaMemcpyDefault, copier->stream);
   }
-  if (!copier->is_on_copy_queue)
+  if (!copier->is_on_copy_queue) /* A read takes the stream there. */
     RSM_TRY_HIP(
         cudaMemcpyAsync(&copier->pinned->unused, dest, 1, cudaMemcpyDefault, copier->stream));
   copier->is_on_copy_queue = true;
@@ -106,6 +107,7 @@ static hipError_t write_small(struct rsm_copier *copier, char *dest, const char 
   const size_t word = widest_word((uintptr_t)dest | bytes);
   if (bytes == word)
     return write_word(copier, dest, source, bytes);
+  /* Of an odd number of words, three go first. The rest make two equal rows. */
   const size_t odd = bytes / word % 2 * 3 * word;
   if (odd > 0)
     RSM_TRY_HIP(write_as_rows(copier, dest, source, odd, 3));
@@ -120,8 +122,11 @@ static bool is_device_memory(const void *memory) {
 
 hipError_t rsm_copier_copy(struct rsm_copier *copier, void *dest, ptrdiff_t dest_pitch,
                            const void *source, ptrdiff_t source_pitch, size_t bytes, size_t rows) {
-  if (bytes == 0 || bytes > SMALL_COPY_BYTES ||
-      rsm_is_2d_copy(dest_pitch, source_pitch, bytes, rows) || !is_device_memory(dest))
+  const bool writes_device = is_device_memory(dest);
+  if (!writes_device && !is_device_memory(source)) /* Managed memory may take either queue. */
+    copier->is_on_copy_queue = false;
+  if (!writes_device || bytes == 0 || bytes > SMALL_COPY_BYTES ||
+      rsm_is_2d_copy(dest_pitch, source_pitch, bytes, rows))
     return rsm_copy_on_stream(copier->stream, dest, dest_pitch, source, source_pitch, bytes, rows);
   for (ptrdiff_t row = 0; row < (ptrdiff_t)rows; ++row)
     RSM_TRY_HIP(write_small(copier, (char *)dest + row * dest_pitch,
