@@ -36,6 +36,8 @@ int main(void) {
   long *word = rocshmem_calloc(1, sizeof *word);
   const int own_stderr = dup(STDERR_FILENO);
   messages = memfd_create("messages", 0);
+  if (own_stderr < 0 || messages < 0)
+    return 1;
   dup2(messages, STDERR_FILENO);
   holds_next_copy = true;
   rocshmem_long_atomic_fetch_add(word, 5, rocshmem_my_pe());
