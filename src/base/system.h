@@ -8,8 +8,7 @@
 
 #include "platform/common/threads.h"
 
-/* A monotonic clock. */
-int64_t rsm_now_us(void);
+/* rsm_now_us in milliseconds. */
 int64_t rsm_now_ms(void);
 
 /* Gives zeroed host memory. If none is left, these two end the process, and so the job. */

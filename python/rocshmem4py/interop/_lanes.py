@@ -167,7 +167,7 @@ class Lane:
     def submit(self, action: Callable[[], None], work: Work) -> Work:
         self._last = work
         work._issued.add_done_callback(lambda _: self._forget(work))
-        if self._thread is not None:
+        if self.has_thread():
             self._queue.put((action, work))
         else:
             self.run(action, work)

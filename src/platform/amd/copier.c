@@ -28,9 +28,9 @@ struct rsm_copier {
   __typeof__(hsa_agent_get_info) *describe_agent;
 };
 
-const char rsm_copier_advice[] = "Without a spare SDMA engine, a copy is a kernel. Leave room on "
-                                 "the GPU for one more workgroup, "
-                                 "and keep waiting kernels off streams of the greatest priority";
+const char rsm_copier_advice[] =
+    "Without a spare SDMA engine, a copy is a kernel. Leave room on the GPU for one more "
+    "workgroup, and keep waiting kernels off streams of the greatest priority";
 
 hipError_t rsm_copier_open_on(struct rsm_copier **copier, int device, hipStream_t stream) {
   hsa_agent_t gpu;

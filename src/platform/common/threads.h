@@ -5,6 +5,7 @@
 #include <sched.h>
 #include <stdbool.h>
 #include <stdint.h>
+#include <time.h>
 #include <unistd.h>
 
 #ifdef __cplusplus
@@ -14,6 +15,13 @@ extern "C" {
 /* Starts a thread, which is detached if `thread` is null. It blocks signals, so that they go to the
  * program's threads. */
 bool rsm_start_thread(pthread_t *thread, void *(*run)(void *), void *data, const char *name);
+
+/* The monotonic clock. */
+static inline int64_t rsm_now_us(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return now.tv_sec * 1000000 + now.tv_nsec / 1000;
+}
 
 /* Backs off between two polls of a wait: it yields for the first 2 ms, and then sleeps. Sleeping
  * sooner would delay the peer enough to make its next wait sleep too. Sleeping later, or waking

@@ -10,10 +10,10 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 #include "platform/common/plain_hip.h"
 #include "platform/common/streams.h"
+#include "platform/common/threads.h"
 #include "platform/nvidia/word_stores.h"
 #include "platform/platform.h"
 
@@ -167,12 +167,6 @@ static int state_of(const struct rsm_word_stores *stores) {
   return __atomic_load_n(&stores->state, __ATOMIC_ACQUIRE);
 }
 
-static int64_t now_us(void) {
-  struct timespec now;
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return now.tv_sec * 1000000 + now.tv_nsec / 1000;
-}
-
 /* Afterwards the state is RSM_WORDS_STORED, or else the kernel will store nothing. */
 static hipError_t run_kernel(struct rsm_copier *copier, unsigned count) {
   struct rsm_word_stores *stores = &copier->pinned->stores;
@@ -180,8 +174,8 @@ static hipError_t run_kernel(struct rsm_copier *copier, unsigned count) {
   stores->state = RSM_WORDS_QUEUED;
   stores->is_cancelled = false;
   RSM_TRY_HIP(rsm_launch_word_stores(stores, count, copier->kernel_stream));
-  const int64_t deadline = now_us() + KERNEL_START_US;
-  while (state_of(stores) != RSM_WORDS_STORED && now_us() < deadline) {
+  const int64_t deadline = rsm_now_us() + KERNEL_START_US;
+  while (state_of(stores) != RSM_WORDS_STORED && rsm_now_us() < deadline) {
   }
   __atomic_store_n(&stores->is_cancelled, true, __ATOMIC_RELAXED);
   atomic_thread_fence(memory_order_seq_cst); /* Pairs with the kernel's fence as it starts. */
